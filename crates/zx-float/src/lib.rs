@@ -1,0 +1,1 @@
+//! The five-byte number of Sinclair BASIC, bit for bit.

@@ -1,0 +1,1 @@
+//! Sinclair BASIC as text: reading and checking listings.

@@ -1,0 +1,1 @@
+//! Pictures and sound from a zxrun machine.

@@ -1,0 +1,1 @@
+//! Character sets, keywords and grammar of tokenised Sinclair BASIC.

@@ -1,0 +1,1 @@
+//! What stands in for the Sinclair ROMs in zxrun.
