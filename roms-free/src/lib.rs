@@ -1,1 +1,18 @@
 //! What stands in for the Sinclair ROMs in zxrun.
+
+mod art;
+
+use zx_model::Model;
+
+static SPECTRUM: [u8; 768] = art::compile(include_str!("../fonts/spectrum.txt"));
+static ZX81: [u8; 512] = art::compile(include_str!("../fonts/zx81.txt"));
+
+/// The character set as the machine keeps it: eight bytes a glyph, top row first, bit 7 on the left.
+///
+/// It covers codes 32 to 127 on the Spectrum and TS2068 (768 bytes), and 0 to 63 on the ZX81 (512 bytes).
+pub fn font(model: Model) -> &'static [u8] {
+    match model {
+        Model::Zx81 => &ZX81,
+        Model::Spectrum | Model::Ts2068 => &SPECTRUM,
+    }
+}
