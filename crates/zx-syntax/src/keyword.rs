@@ -1,0 +1,192 @@
+//! The keywords, each described once for all three machines.
+
+use zx_model::Model;
+
+macro_rules! words {
+    ($($word:ident $text:literal $spectrum:literal $zx81:literal,)*) => {
+        /// A keyword of any of the machines.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Word { $($word,)* }
+
+        const RECORDS: &[Record] = &[$(Record { word: Word::$word, text: $text, spectrum: $spectrum, zx81: $zx81 },)*];
+    };
+}
+
+/// A code of 0 means that the machine lacks the word. Spectrum codes under 128 are the TS2068's additions.
+struct Record {
+    word: Word,
+    text: &'static str,
+    spectrum: u8,
+    zx81: u8,
+}
+
+words! {
+    Rnd "RND" 165 64,
+    Inkey "INKEY$" 166 65,
+    Pi "PI" 167 66,
+    Fn "FN" 168 0,
+    Point "POINT" 169 0,
+    Screen "SCREEN$" 170 0,
+    Attr "ATTR" 171 0,
+    At "AT" 172 193,
+    Tab "TAB" 173 194,
+    ValString "VAL$" 174 0,
+    Code "CODE" 175 196,
+    Val "VAL" 176 197,
+    Len "LEN" 177 198,
+    Sin "SIN" 178 199,
+    Cos "COS" 179 200,
+    Tan "TAN" 180 201,
+    Asn "ASN" 181 202,
+    Acs "ACS" 182 203,
+    Atn "ATN" 183 204,
+    Ln "LN" 184 205,
+    Exp "EXP" 185 206,
+    Int "INT" 186 207,
+    Sqr "SQR" 187 208,
+    Sgn "SGN" 188 209,
+    Abs "ABS" 189 210,
+    Peek "PEEK" 190 211,
+    In "IN" 191 0,
+    Usr "USR" 192 212,
+    Str "STR$" 193 213,
+    Chr "CHR$" 194 214,
+    Not "NOT" 195 215,
+    Bin "BIN" 196 0,
+    Or "OR" 197 217,
+    And "AND" 198 218,
+    LessOrEqual "<=" 199 219,
+    GreaterOrEqual ">=" 200 220,
+    NotEqual "<>" 201 221,
+    Line "LINE" 202 0,
+    Then "THEN" 203 222,
+    To "TO" 204 223,
+    Step "STEP" 205 224,
+    DefFn "DEF FN" 206 0,
+    Cat "CAT" 207 0,
+    Format "FORMAT" 208 0,
+    Move "MOVE" 209 0,
+    Erase "ERASE" 210 0,
+    Open "OPEN #" 211 0,
+    Close "CLOSE #" 212 0,
+    Merge "MERGE" 213 0,
+    Verify "VERIFY" 214 0,
+    Beep "BEEP" 215 0,
+    Circle "CIRCLE" 216 0,
+    Ink "INK" 217 0,
+    Paper "PAPER" 218 0,
+    Flash "FLASH" 219 0,
+    Bright "BRIGHT" 220 0,
+    Inverse "INVERSE" 221 0,
+    Over "OVER" 222 0,
+    Out "OUT" 223 0,
+    Lprint "LPRINT" 224 225,
+    Llist "LLIST" 225 226,
+    Stop "STOP" 226 227,
+    Read "READ" 227 0,
+    Data "DATA" 228 0,
+    Restore "RESTORE" 229 0,
+    New "NEW" 230 230,
+    Border "BORDER" 231 0,
+    Continue "CONTINUE" 232 232,
+    Dim "DIM" 233 233,
+    Rem "REM" 234 234,
+    For "FOR" 235 235,
+    GoTo "GO TO" 236 236,
+    GoSub "GO SUB" 237 237,
+    Input "INPUT" 238 238,
+    Load "LOAD" 239 239,
+    List "LIST" 240 240,
+    Let "LET" 241 241,
+    Pause "PAUSE" 242 242,
+    Next "NEXT" 243 243,
+    Poke "POKE" 244 244,
+    Print "PRINT" 245 245,
+    Plot "PLOT" 246 246,
+    Run "RUN" 247 247,
+    Save "SAVE" 248 248,
+    Randomize "RANDOMIZE" 249 249,
+    If "IF" 250 250,
+    Cls "CLS" 251 251,
+    Draw "DRAW" 252 0,
+    Clear "CLEAR" 253 253,
+    Return "RETURN" 254 254,
+    Copy "COPY" 255 255,
+    Delete "DELETE" 12 0,
+    OnErr "ON ERR" 123 0,
+    Stick "STICK" 124 0,
+    Sound "SOUND" 125 0,
+    Free "FREE" 126 0,
+    Reset "RESET" 127 0,
+    Power "**" 0 216,
+    Slow "SLOW" 0 228,
+    Fast "FAST" 0 229,
+    Scroll "SCROLL" 0 231,
+    Unplot "UNPLOT" 0 252,
+}
+
+const fn by_code(model: Model) -> [Option<Word>; 256] {
+    let (mut table, mut at) = ([None; 256], 0);
+    while at < RECORDS.len() {
+        if let Some(code) = RECORDS[at].word.code(model) {
+            table[code as usize] = Some(RECORDS[at].word);
+        }
+        at += 1;
+    }
+    table
+}
+
+static BY_CODE: [[Option<Word>; 256]; 3] = [by_code(Model::Zx81), by_code(Model::Spectrum), by_code(Model::Ts2068)];
+
+impl Word {
+    /// Every keyword of every machine.
+    pub fn all() -> impl Iterator<Item = Word> {
+        RECORDS.iter().map(|record| record.word)
+    }
+
+    /// The keyword that `code` can stand for. The TS2068's own six share their codes with characters.
+    pub fn from_code(model: Model, code: u8) -> Option<Word> {
+        BY_CODE[model as usize][usize::from(code)]
+    }
+
+    /// The token, if this machine has the word.
+    pub const fn code(self, model: Model) -> Option<u8> {
+        let record = &RECORDS[self as usize];
+        match model {
+            Model::Zx81 if record.zx81 != 0 => Some(record.zx81),
+            Model::Spectrum if record.spectrum >= 128 => Some(record.spectrum),
+            Model::Ts2068 if record.spectrum != 0 => Some(record.spectrum),
+            _ => None,
+        }
+    }
+
+    /// The word as this machine spells it.
+    pub fn text(self, model: Model) -> &'static str {
+        match (model, self) {
+            (Model::Zx81, Word::GoTo) => "GOTO",
+            (Model::Zx81, Word::GoSub) => "GOSUB",
+            (Model::Zx81, Word::Continue) => "CONT",
+            (Model::Zx81, Word::Randomize) => "RAND",
+            _ => RECORDS[self as usize].text,
+        }
+    }
+
+    /// Whether a statement can begin with this word.
+    pub fn is_command(self) -> bool {
+        let record = &RECORDS[self as usize];
+        record.spectrum >= 206 || record.zx81 >= 225 || matches!(self, Word::Delete | Word::OnErr | Word::Sound | Word::Reset)
+    }
+
+    /// Whether LIST puts a space before the word, unless one is there already.
+    pub fn has_leading_space(self, model: Model) -> bool {
+        let first_spaced = if model.is_zx81() { 217 } else { 197 };
+        let spaced = self.code(model).is_some_and(|code| code >= first_spaced || (!model.is_zx81() && code < 128));
+        spaced && self.text(model).starts_with(|c: char| c.is_ascii_alphabetic())
+    }
+
+    /// Whether LIST puts a space after the word.
+    pub fn has_trailing_space(self, model: Model) -> bool {
+        !matches!(self, Word::Rnd | Word::Inkey | Word::Pi)
+            && self.text(model).ends_with(|c: char| c.is_ascii_alphabetic() || c == '$')
+    }
+}
