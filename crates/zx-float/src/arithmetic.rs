@@ -1,0 +1,190 @@
+//! The four operations and comparison: small integers first, then zeros, then floats.
+
+use crate::float::Float;
+use crate::time::Step;
+use crate::{Calculator, Fault, Number};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// Adds small integers as 24 bits. This lets -65536 through, and keeps the unused last byte of `a`.
+#[inline(always)]
+fn small_sum(a: Number, b: Number) -> Option<Number> {
+    let (word, carry) = a.word().overflowing_add(b.word());
+    let sign = a.sign_byte().wrapping_add(b.sign_byte()).wrapping_add(carry.into());
+    matches!(sign, 0 | 0xFF).then(|| Number::new(0, Number::small(sign, word).mantissa() | a.mantissa() & 0xFF))
+}
+
+impl Calculator {
+    #[inline(always)]
+    pub fn add(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
+        if Number::both_small(a, b) {
+            if self.model.is_zx81() {
+                return Ok(self.rarely(move |this| this.sum_of_zx81_zeros(a, b)));
+            }
+            if let Some(sum) = small_sum(a, b) {
+                self.spend(Step::AddSmall);
+                return Ok(sum);
+            }
+            self.spend(Step::AddSmallOverflow);
+        }
+        let (a, b) = (self.float_form(a), self.float_form(b));
+        self.sum(Float::unpack(a), Float::unpack(b)).pack()
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
+        if self.model.is_zx81() {
+            if b.exponent() == 0 {
+                self.spend(Step::SubtractZero);
+                return Ok(a);
+            }
+        } else if Number::both_natural(a, b) {
+            self.spend_on_natural_difference(b);
+            let (word, borrow) = a.word().overflowing_sub(b.word());
+            let difference = Number::small(0u8.wrapping_sub(borrow.into()), word);
+            return Ok(Number::new(0, difference.mantissa() | a.mantissa() & 0xFF));
+        }
+        let b = self.subtrahend(b);
+        self.add(a, b)
+    }
+
+    #[inline(always)]
+    pub fn multiply(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
+        if !self.model.is_zx81() && Number::both_small(a, b) {
+            let multiplier = u32::from(a.small_magnitude());
+            let product = multiplier * u32::from(b.small_magnitude());
+            if let Ok(magnitude) = u16::try_from(product) {
+                self.spend(Step::MultiplySmall);
+                // The ROM's time goes by the bits that are set, but the length is near enough and cheaper.
+                self.repeat(Step::MultiplySmallBit, (multiplier | 1).ilog2());
+                let sign = if magnitude == 0 { 0 } else { a.sign_byte() ^ b.sign_byte() };
+                return Ok(Number::small_from_magnitude(sign, magnitude));
+            }
+            self.spend(Step::MultiplySmallOverflow);
+        }
+        let (a, b) = (self.float_form(a), self.float_form(b));
+        if a.exponent() == 0 {
+            self.spend(Step::MultiplyZero);
+            return Ok(a);
+        }
+        if b.exponent() == 0 {
+            self.spend(Step::MultiplyByZero);
+            return Ok(Number::ZERO);
+        }
+        self.product(Float::unpack(a), Float::unpack(b)).pack()
+    }
+
+    #[inline(always)]
+    pub fn divide(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
+        let (a, b) = (self.float_form(a), self.float_form(b));
+        if b.exponent() == 0 {
+            std::hint::cold_path();
+            return Err(Fault::TooBig);
+        }
+        if a.exponent() == 0 {
+            self.spend(Step::DivideZero);
+            return Ok(a);
+        }
+        self.quotient(Float::unpack(a), Float::unpack(b)).pack()
+    }
+
+    /// Compares by subtracting, so it can overflow, and can find two different numbers equal.
+    #[inline(always)]
+    pub fn compare(&mut self, how: Comparison, a: Number, b: Number) -> Result<bool, Fault> {
+        let (step, a, b) = match how {
+            Comparison::Equal => (Step::Equal, a, b),
+            Comparison::NotEqual => (Step::NotEqual, a, b),
+            Comparison::Greater => (Step::Greater, a, b),
+            Comparison::LessOrEqual => (Step::LessOrEqual, a, b),
+            Comparison::Less => (Step::Less, b, a),
+            Comparison::GreaterOrEqual => (Step::GreaterOrEqual, b, a),
+        };
+        self.spend(step);
+        let (zero, negative) = self.classify_difference(a, b)?;
+        if matches!(how, Comparison::Equal | Comparison::NotEqual) {
+            if self.model.is_zx81() {
+                self.repeat(Step::CompareSign, zero.into());
+            }
+            return Ok(zero == (how == Comparison::Equal));
+        }
+        self.repeat(Step::CompareSign, (!zero).into());
+        Ok((!zero && !negative) == matches!(how, Comparison::Greater | Comparison::Less))
+    }
+
+    /// Whether `a - b` is zero and whether it is negative, without building it where that can be avoided.
+    #[inline(always)]
+    fn classify_difference(&mut self, a: Number, b: Number) -> Result<(bool, bool), Fault> {
+        if !self.model.is_zx81() && Number::both_natural(a, b) {
+            self.spend_on_natural_difference(b);
+            return Ok((a.word() == b.word(), a.word() < b.word()));
+        }
+        if self.model.is_zx81() && b.exponent() == 0 {
+            self.spend(Step::SubtractZero);
+            return Ok((a.exponent() == 0, a.is_negative()));
+        }
+        let b = self.subtrahend(b);
+        if !self.model.is_zx81() && Number::both_small(a, b) {
+            if let Some(difference) = small_sum(a, b) {
+                self.spend(Step::AddSmall);
+                return Ok((difference.is_zero(), difference.is_negative()));
+            }
+            self.spend(Step::AddSmallOverflow);
+        }
+        let (a, b) = (self.float_form(a), self.float_form(b));
+        self.sum(Float::unpack(a), Float::unpack(b)).classify()
+    }
+
+    #[inline(always)]
+    fn spend_on_natural_difference(&mut self, b: Number) {
+        self.spend(Step::AddSmall);
+        self.spend(Step::Subtract);
+        self.repeat(Step::SubtractSmall, (!b.is_zero()).into());
+    }
+
+    /// Negates `b` on the way to an addition.
+    #[inline(always)]
+    fn subtrahend(&mut self, b: Number) -> Number {
+        self.spend(Step::Subtract);
+        if self.model.is_zx81() || b.exponent() != 0 {
+            self.spend(Step::SubtractFloat);
+            b.with_sign_flipped()
+        } else if b.is_zero() {
+            b
+        } else {
+            self.spend(Step::SubtractSmall);
+            Number::small_from_magnitude(!b.sign_byte(), b.small_magnitude())
+        }
+    }
+
+    /// Turns a small integer into a float. The ZX81 has no such operation, and spends no time.
+    #[inline(always)]
+    pub fn restack(&mut self, a: Number) -> Number {
+        self.spend(Step::Restack);
+        self.float_form(a)
+    }
+
+    #[inline(always)]
+    fn float_form(&mut self, a: Number) -> Number {
+        if self.model.is_zx81() || a.exponent() != 0 {
+            return a;
+        }
+        let magnitude = u32::from(a.small_magnitude());
+        if magnitude == 0 {
+            self.spend(Step::RestackZero);
+            return Number::ZERO;
+        }
+        self.spend(Step::RestackSmall);
+        self.repeat(Step::RestackBit, magnitude.leading_zeros() % 8);
+        let float = Number::float(magnitude);
+        // Here the ROM takes the sign from the lowest bit of the sign byte.
+        Number::new(float.exponent(), float.mantissa() | u32::from(a.sign_byte()) << 31)
+    }
+}

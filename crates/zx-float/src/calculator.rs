@@ -1,0 +1,113 @@
+//! The calculator itself: its model, its clock and its constants.
+
+use std::fmt;
+
+use zx_model::Model;
+
+use crate::Number;
+use crate::time::Step;
+
+/// Why an operation stopped the program.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Fault {
+    /// Report 6.
+    TooBig,
+    /// Report A.
+    InvalidArgument,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Fault::TooBig => "number too big",
+            Fault::InvalidArgument => "invalid argument",
+        })
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// The numbers that have a calculator literal of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Constant {
+    Zero,
+    One,
+    Half,
+    HalfPi,
+    Ten,
+}
+
+/// Does one model's arithmetic and counts its time. It is cheap to make one for each operation.
+#[derive(Clone, Copy, Debug)]
+pub struct Calculator {
+    pub(crate) model: Model,
+    /// The T-states that the ROM would have spent so far.
+    pub t_states: u64,
+}
+
+impl Calculator {
+    #[inline(always)]
+    pub const fn new(model: Model) -> Calculator {
+        Calculator { model, t_states: 0 }
+    }
+
+    #[inline(always)]
+    pub fn constant(&mut self, constant: Constant) -> Number {
+        let (step, value) = match constant {
+            Constant::Zero => (Step::Zero, Number::ZERO),
+            Constant::One => (Step::One, Number::truth(self.model, true)),
+            Constant::Half => (Step::Half, Number::new(0x80, 0)),
+            Constant::HalfPi => (Step::HalfPi, Number::new(0x81, 0x490F_DAA2)),
+            Constant::Ten => (Step::Ten, if self.model.is_zx81() { Number::float(10) } else { Number::small(0, 10) }),
+        };
+        self.spend(step);
+        value
+    }
+
+    /// The value of the keyword PI.
+    #[inline(always)]
+    pub fn pi(&mut self) -> Number {
+        self.spend(Step::Pi);
+        self.constant(Constant::HalfPi).with_exponent(0x82)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_zero(&self, a: Number) -> bool {
+        if self.model.is_zx81() { a.exponent() == 0 } else { a.is_zero() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_positive(&self, a: Number) -> bool {
+        !self.is_zero(a) && !a.is_negative()
+    }
+
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, step: Step) {
+        self.repeat(step, 1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn repeat(&mut self, step: Step, times: u32) {
+        self.t_states = self.t_states.wrapping_add(step.cost(self.model) * u64::from(times));
+    }
+
+    /// Does long work out of line on a calculator of its own, so that this one can stay in registers.
+    #[inline(always)]
+    pub(crate) fn apart<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
+        #[inline(never)]
+        fn call<T>(model: Model, work: impl FnOnce(&mut Calculator) -> T) -> (T, u64) {
+            let mut calculator = Calculator::new(model);
+            (work(&mut calculator), calculator.t_states)
+        }
+        let (value, t_states) = call(self.model, work);
+        self.t_states = self.t_states.wrapping_add(t_states);
+        value
+    }
+
+    /// As [`Self::apart`], for rare cases.
+    #[inline(always)]
+    pub(crate) fn rarely<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
+        std::hint::cold_path();
+        self.apart(work)
+    }
+}

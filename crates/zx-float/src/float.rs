@@ -1,0 +1,182 @@
+//! Addition, multiplication and division of unpacked floats, with the ROMs' rounding.
+
+use std::hint::{cold_path, select_unpredictable};
+
+use zx_model::Model;
+
+use crate::time::Step;
+use crate::{Calculator, Fault, Number};
+
+const TOP_BIT: u64 = 1 << 31;
+
+/// A float in the middle of a calculation.
+#[derive(Clone, Copy)]
+pub(crate) struct Float {
+    /// Unbounded. Over 255 is an overflow, 0 becomes the smallest number, and under 0 is zero.
+    exponent: i32,
+    /// 32 bits, with the top one set.
+    magnitude: u64,
+    /// All ones if negative.
+    sign: i64,
+}
+
+impl Float {
+    const ZERO: Float = Float { exponent: -1, magnitude: TOP_BIT, sign: 0 };
+
+    #[inline(always)]
+    pub(crate) fn unpack(a: Number) -> Float {
+        Float {
+            exponent: a.exponent().into(),
+            magnitude: a.magnitude().into(),
+            sign: i64::from(a.mantissa() as i32 >> 31),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pack(self) -> Result<Number, Fault> {
+        let sign = (self.sign as u32) << 31;
+        if self.in_range() {
+            return Ok(Number::new(self.exponent as u8, self.magnitude as u32 & !(1 << 31) | sign));
+        }
+        cold_path();
+        match self.exponent {
+            ..0 => Ok(Number::ZERO),
+            0 => Ok(Number::new(1, sign)),
+            _ => Err(Fault::TooBig),
+        }
+    }
+
+    /// The sign of the number that [`Self::pack`] would give, as (is zero, is negative).
+    #[inline(always)]
+    pub(crate) fn classify(self) -> Result<(bool, bool), Fault> {
+        if self.exponent > 255 {
+            cold_path();
+            return Err(Fault::TooBig);
+        }
+        Ok((self.exponent < 0, self.sign != 0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_range(self) -> bool {
+        (1..=255).contains(&self.exponent)
+    }
+
+    #[inline(always)]
+    pub(crate) fn negated(self) -> Float {
+        Float { sign: !self.sign, ..self }
+    }
+
+    #[inline(always)]
+    fn signed(self) -> i64 {
+        (self.magnitude as i64 ^ self.sign) - self.sign
+    }
+
+    #[inline(always)]
+    fn negatives(self) -> u32 {
+        self.sign as u32 & 1
+    }
+
+    /// Normalises and rounds a product or quotient that has one of its top two bits set.
+    #[inline(always)]
+    fn rounded(exponent: i32, wide: u64, sign: i64) -> Float {
+        let top = (wide >> 63) as u32;
+        let exponent = exponent - 1 + top as i32;
+        let magnitude = ((wide >> (30 + top)) + 1) >> 1;
+        if magnitude >> 32 != 0 {
+            cold_path();
+            // The ROM gives up on an underflow before it rounds.
+            return Float { exponent: exponent + i32::from(exponent >= 0), magnitude: TOP_BIT, sign };
+        }
+        Float { exponent, magnitude, sign }
+    }
+}
+
+impl Calculator {
+    /// Adds two floats, either of which may have been unpacked from zero.
+    #[inline(always)]
+    pub(crate) fn sum(&mut self, a: Float, b: Float) -> Float {
+        let distance = a.exponent.abs_diff(b.exponent);
+        let first_is_larger = a.exponent > b.exponent;
+        if distance > 32 {
+            let (large, little) = if first_is_larger { (a, b) } else { (b, a) };
+            self.spend(if little.exponent == 0 { Step::AddZero } else { Step::AddNegligible });
+            self.repeat(Step::AddNegativeOperand, a.negatives() + b.negatives());
+            self.repeat(Step::AddNegativeSum, large.negatives());
+            return large;
+        }
+        if a.exponent == 0 || b.exponent == 0 {
+            return self.rarely(move |this| this.sum_near_zero(a, b));
+        }
+        self.repeat(Step::AddNegativeOperand, a.negatives() + b.negatives());
+        let large = select_unpredictable(first_is_larger, a.signed(), b.signed());
+        let little = select_unpredictable(first_is_larger, b.signed(), a.signed());
+        self.align_and_add(a.exponent.max(b.exponent), large, little, distance)
+    }
+
+    /// The ROM takes the mantissa of a number with a zero exponent as it stands, sign bit and all.
+    fn sum_near_zero(&mut self, a: Float, b: Float) -> Float {
+        let value =
+            |x: Float| if x.exponent == 0 { (x.magnitude ^ TOP_BIT & !x.sign as u64) as i64 } else { x.signed() };
+        let (large, little) = if a.exponent > b.exponent { (a, b) } else { (b, a) };
+        if value(a) == 0 && value(b) == 0 {
+            self.spend(Step::AddTwoZeros);
+            return Float::ZERO;
+        }
+        self.repeat(Step::AddNegativeOperand, u32::from(value(large) < 0));
+        self.align_and_add(large.exponent, value(large), value(little), large.exponent as u32)
+    }
+
+    #[inline(always)]
+    fn align_and_add(&mut self, exponent: i32, large: i64, little: i64, distance: u32) -> Float {
+        // Both shifts to the right act on two's complement, so they round halves upwards, not away from zero.
+        let total = large + (((little << 1 >> distance) + 1) >> 1);
+        if total == 0 {
+            self.spend(Step::AddCancelling);
+            self.repeat(Step::AddAlignBit, distance);
+            return Float::ZERO;
+        }
+        let magnitude = total.unsigned_abs() + u64::from(total >> 32 > 0);
+        let zeros = magnitude.leading_zeros();
+        let sum =
+            Float { exponent: exponent + 32 - zeros as i32, magnitude: magnitude << zeros >> 32, sign: total >> 63 };
+        self.spend(Step::Add);
+        self.repeat(Step::AddAlign, u32::from(distance != 0));
+        self.repeat(Step::AddAlignBit, distance);
+        self.repeat(Step::AddCarry, (magnitude >> 32) as u32);
+        self.repeat(Step::AddNegativeSum, sum.negatives());
+        self.repeat(Step::NormaliseBit, zeros.saturating_sub(32));
+        sum
+    }
+
+    /// On the ZX81, two malformed zeros can add up to an exponent that wraps round instead of underflowing.
+    pub(crate) fn sum_of_zx81_zeros(&mut self, a: Number, b: Number) -> Number {
+        let sum = self.sum_near_zero(Float::unpack(a), Float::unpack(b));
+        if a == Number::ZERO && b == Number::ZERO {
+            return Number::ZERO;
+        }
+        Number::new(sum.exponent as u8, sum.magnitude as u32).with_sign_cleared()
+    }
+
+    /// Multiplies two floats that are not zero.
+    #[inline(always)]
+    pub(crate) fn product(&mut self, a: Float, b: Float) -> Float {
+        let wide = a.magnitude * b.magnitude;
+        self.spend(Step::Multiply);
+        self.repeat(Step::MultiplySetBit, (a.magnitude as u32).count_ones());
+        self.repeat(Step::NormaliseBit, (!wide >> 63) as u32);
+        Float::rounded(a.exponent + b.exponent - 128, wide, a.sign ^ b.sign)
+    }
+
+    /// Divides two floats that are not zero.
+    #[inline(always)]
+    pub(crate) fn quotient(&mut self, a: Float, b: Float) -> Float {
+        let (dividend, divisor) = (a.magnitude << 32, b.magnitude | TOP_BIT);
+        let bits = dividend / divisor;
+        // Only the TS2068 works out the 34th bit. The others take it as 0, so half their quotients are not rounded.
+        let last_bit = self.model == Model::Ts2068 && dividend % divisor * 2 >= divisor;
+        self.spend(Step::Divide);
+        self.repeat(Step::DivideClearBit, (bits as u32).count_zeros());
+        self.repeat(Step::DivideSmaller, u32::from(a.magnitude < divisor));
+        Float::rounded(a.exponent - b.exponent + 129, bits << 31 | u64::from(last_bit) << 30, a.sign ^ b.sign)
+    }
+}

@@ -1,0 +1,144 @@
+//! The five bytes, and the ways in which the ROMs read them.
+
+use zx_model::Model;
+
+const SIGN: u64 = 1 << 31;
+
+/// Any five bytes. Equality is that of the bytes, not of the values that they stand for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Number(u64);
+
+impl Number {
+    pub const ZERO: Number = Number(0);
+
+    #[inline(always)]
+    pub const fn from_bytes(bytes: [u8; 5]) -> Number {
+        let [exponent, mantissa @ ..] = bytes;
+        Number::new(exponent, u32::from_be_bytes(mantissa))
+    }
+
+    #[inline(always)]
+    pub const fn to_bytes(self) -> [u8; 5] {
+        let mut bytes = [self.exponent(); 5];
+        let [_, mantissa @ ..] = &mut bytes;
+        *mantissa = self.mantissa().to_be_bytes();
+        bytes
+    }
+
+    /// Zero as IF, NOT, AND and OR see it on the Spectrum: the last byte is ignored. The ZX81 looks at the exponent
+    /// alone, which is the same test for every number that it can compute.
+    #[inline(always)]
+    pub fn is_zero(self) -> bool {
+        self.0 < 0x100
+    }
+
+    /// Whether the sign bit is set.
+    #[inline(always)]
+    pub fn is_negative(self) -> bool {
+        self.0 & SIGN != 0
+    }
+
+    /// The 0 or 1 of a comparison.
+    #[inline(always)]
+    pub const fn truth(model: Model, value: bool) -> Number {
+        let one = if model.is_zx81() { Number::new(0x81, 0) } else { Number::small(0, 1) };
+        Number(one.0 * value as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn new(exponent: u8, mantissa: u32) -> Number {
+        Number((exponent as u64) << 32 | mantissa as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn exponent(self) -> u8 {
+        (self.0 >> 32) as u8
+    }
+
+    /// The last four bytes as stored, with the sign in the top bit.
+    #[inline(always)]
+    pub(crate) const fn mantissa(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// The mantissa of a float with its top bit restored.
+    #[inline(always)]
+    pub(crate) const fn magnitude(self) -> u32 {
+        (self.0 | SIGN) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) const fn with_exponent(self, exponent: u8) -> Number {
+        Number::new(exponent, self.mantissa())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn with_sign_flipped(self) -> Number {
+        Number(self.0 ^ SIGN)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn with_sign_cleared(self) -> Number {
+        Number(self.0 & !SIGN)
+    }
+
+    /// A whole number as a float.
+    #[inline(always)]
+    pub(crate) const fn float(value: u32) -> Number {
+        if value == 0 {
+            return Number::ZERO;
+        }
+        let zeros = value.leading_zeros();
+        Number::new(0xA0 - zeros as u8, value << zeros).with_sign_cleared()
+    }
+
+    #[inline(always)]
+    pub(crate) const fn both_small(a: Number, b: Number) -> bool {
+        (a.0 | b.0) >> 32 == 0
+    }
+
+    /// Whether both are small integers with a sign byte of zero.
+    #[inline(always)]
+    pub(crate) const fn both_natural(a: Number, b: Number) -> bool {
+        (a.0 | b.0) >> 24 == 0
+    }
+
+    /// A small integer from its sign byte and its two's complement word.
+    #[inline(always)]
+    pub(crate) const fn small(sign: u8, word: u16) -> Number {
+        Number::new(0, (sign as u32) << 24 | (word.swap_bytes() as u32) << 8)
+    }
+
+    /// INT-STORE: a small integer from its sign byte and its magnitude.
+    #[inline(always)]
+    pub(crate) const fn small_from_magnitude(sign: u8, magnitude: u16) -> Number {
+        Number::small(sign, apply_sign(sign, magnitude))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn sign_byte(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) const fn word(self) -> u16 {
+        ((self.0 >> 8) as u16).swap_bytes()
+    }
+
+    /// INT-FETCH. It makes 0 of -65536, which addition and INT can produce.
+    #[inline(always)]
+    pub(crate) const fn small_magnitude(self) -> u16 {
+        apply_sign(self.sign_byte(), self.word())
+    }
+}
+
+/// Negates a word if `sign` is 255 and keeps it if `sign` is 0. Other signs scramble it as they do in the ROM.
+#[inline(always)]
+const fn apply_sign(sign: u8, word: u16) -> u16 {
+    if sign == 0 {
+        return word;
+    }
+    let [low, high] = word.to_le_bytes();
+    let (low, borrow) = (low ^ sign).overflowing_sub(sign);
+    u16::from_le_bytes([low, high.wrapping_add(sign).wrapping_add(borrow as u8) ^ sign])
+}
