@@ -1,0 +1,43 @@
+#machine zx81
+# A reconstruction of Dice, signed A.W. in January 1983.
+1 CLS
+5 DIM D$(6,9)
+10 LET D$(1)="% % % % %O% % % % "
+20 LET D$(2)="%O% % % % % % % %O"
+30 LET D$(3)="%O% % % %O% % % %O"
+40 LET D$(4)="%O% %O% % % %O% %O"
+50 LET D$(5)="%O% %O% %O% %O% %O"
+60 LET D$(6)="%O% %O%O% %O%O% %O"
+62 GOSUB 800
+64 PRINT AT 7,3;"I THROW THE DICE FOR YOU."
+66 PRINT AT 9,2;"ASK FOR LESS THAN 5 AT ONCE."
+68 LET B=0
+70 PRINT AT 19,3;"HOW MANY DICE? (0 TO STOP)"
+100 INPUT A
+110 IF B=0 THEN RAND
+200 CLS
+210 GOSUB 800
+300 IF A=0 THEN GOTO 2000
+310 IF A>5 THEN GOTO 1000
+400 FOR X=1 TO A
+410 LET C=6*X-3*INT A+10
+420 PRINT AT 8,C;"\ .\..\..\..\. "
+500 LET B=INT (1+6*RND)
+510 FOR Y=1 TO 9 STEP 3
+520 PRINT TAB C;"\ :";D$(B,Y TO Y+2);"\: "
+530 NEXT Y
+540 PRINT TAB C;"\ '\''\''\''\' "
+600 NEXT X
+700 GOTO 70
+750 STOP
+800 PRINT AT 1,10;"\..\..\..\..\..\..\..\..\..\..\..";TAB 10;"% % %D% %I% %C% %E% % ";TAB 10;"\''\''\''\''\''\''\''\''\''\''\''"
+810 RETURN
+1000 PRINT AT 9,3;"THE SCREEN IS TOO NARROW."
+1010 PRINT AT 11,2;"CHOOSE NUMBERS LESS THAN 5."
+1020 GOTO 70
+2000 PRINT AT 9,6;"THANKS FOR PLAYING."
+2010 PRINT AT 19,24;"1/83/%A%W"
+2020 STOP
+2030 CLEAR
+2040 SAVE "DIC%E"
+2050 RUN
