@@ -88,7 +88,12 @@ impl Calculator {
 
     #[inline(always)]
     pub(crate) fn repeat(&mut self, step: Step, times: u32) {
-        self.t_states = self.t_states.wrapping_add(step.cost(self.model) * u64::from(times));
+        self.spend_t_states(step.cost(self.model) * u64::from(times));
+    }
+
+    #[inline(always)]
+    pub(crate) fn spend_t_states(&mut self, t_states: u64) {
+        self.t_states = self.t_states.wrapping_add(t_states);
     }
 
     /// Does long work out of line on a calculator of its own, so that this one can stay in registers.
@@ -100,7 +105,7 @@ impl Calculator {
             (work(&mut calculator), calculator.t_states)
         }
         let (value, t_states) = call(self.model, work);
-        self.t_states = self.t_states.wrapping_add(t_states);
+        self.spend_t_states(t_states);
         value
     }
 

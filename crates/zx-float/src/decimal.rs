@@ -110,7 +110,7 @@ impl Calculator {
             if a.exponent() == 0 && left.exponent() > 0x8A {
                 let rounds = (left.magnitude() >> 0xA0u8.saturating_sub(left.exponent())) / 7;
                 let round = self.t_states.wrapping_sub(started);
-                self.t_states = self.t_states.wrapping_add(round * u64::from(rounds));
+                self.spend_t_states(round * u64::from(rounds));
                 return Ok(a);
             }
         }

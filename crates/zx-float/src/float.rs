@@ -9,6 +9,29 @@ use crate::{Calculator, Fault, Number};
 
 const TOP_BIT: u64 = 1 << 31;
 
+/// The steps of an addition, summed in advance because counting them would take longer than the addition.
+struct AddTimes {
+    /// By the difference of the exponents.
+    by_distance: [u32; 64],
+    /// By the leading zeros of the total in 64 bits: 31 after a carry, and over 32 if it needs normalising.
+    by_zeros: [u32; 64],
+}
+
+static ADD_TIMES: [AddTimes; 3] = {
+    let mut all = [const { AddTimes { by_distance: [0; 64], by_zeros: [0; 64] } }; 3];
+    let mut index = 0;
+    while index < 3 * 64 {
+        let (model, bits) = (Model::ALL[index / 64], index as u64 % 64);
+        let align = if bits == 0 { 0 } else { Step::AddAlign.cost(model) + Step::AddAlignBit.cost(model) * bits };
+        let normalise =
+            if bits < 32 { Step::AddCarry.cost(model) } else { Step::NormaliseBit.cost(model) * (bits - 32) };
+        all[model as usize].by_distance[bits as usize] = (Step::Add.cost(model) + align) as u32;
+        all[model as usize].by_zeros[bits as usize] = normalise as u32;
+        index += 1;
+    }
+    all
+};
+
 /// A float in the middle of a calculation.
 #[derive(Clone, Copy)]
 pub(crate) struct Float {
@@ -139,12 +162,9 @@ impl Calculator {
         let zeros = magnitude.leading_zeros();
         let sum =
             Float { exponent: exponent + 32 - zeros as i32, magnitude: magnitude << zeros >> 32, sign: total >> 63 };
-        self.spend(Step::Add);
-        self.repeat(Step::AddAlign, u32::from(distance != 0));
-        self.repeat(Step::AddAlignBit, distance);
-        self.repeat(Step::AddCarry, (magnitude >> 32) as u32);
+        let times = &ADD_TIMES[self.model as usize];
+        self.spend_t_states(u64::from(times.by_distance[distance as usize % 64] + times.by_zeros[zeros as usize % 64]));
         self.repeat(Step::AddNegativeSum, sum.negatives());
-        self.repeat(Step::NormaliseBit, zeros.saturating_sub(32));
         sum
     }
 

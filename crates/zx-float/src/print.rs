@@ -191,7 +191,6 @@ impl Calculator {
         if count > 8 {
             return Ok(Decimal::rounded(digits / 10, digits % 10 >= 5, point));
         }
-        self.spend(Step::PrintFraction);
         let mut bits = match 0x80u8.wrapping_sub(fraction.exponent()) {
             shift @ ..=32 => {
                 self.repeat(Step::AddAlignBit, shift.into());

@@ -89,7 +89,7 @@ impl Calculator {
             Model::Spectrum => float_rounds(Model::Spectrum, doubled, terms, constants),
             Model::Ts2068 => float_rounds(Model::Ts2068, doubled, terms, constants),
         }?;
-        self.t_states += t_states;
+        self.spend_t_states(t_states);
         Some(sum)
     }
 }

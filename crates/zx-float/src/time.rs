@@ -37,50 +37,50 @@ steps! {
     // Turning a small integer into a float.
     Restack:                     0    233    233
     RestackZero:                 0    226    226
-    RestackSmall:                0    285    284
+    RestackSmall:                0    284    285
     RestackBit:                  0     27     27
 
     // Addition. A `Bit` is one place of a shift.
     AddSmall:                    0    498    498
-    AddSmallOverflow:            0    129    130
-    Add:                      1257   1365   1371
-    AddZero:                  1275   1385   1385
-    AddTwoZeros:              4384   4540      0
-    AddNegligible:            1320   1429   1429
-    AddCancelling:            4415   4092   4583
-    AddNegativeOperand:        276    277    277
-    AddNegativeSum:             92     93     94
-    AddAlign:                   54     57     57
+    AddSmallOverflow:            0    134    134
+    Add:                      1252   1361   1360
+    AddZero:                  1276   1386   1386
+    AddTwoZeros:              4384   4493   4492
+    AddNegligible:            1321   1429   1430
+    AddCancelling:            4475   4583   4585
+    AddNegativeOperand:        274    276    275
+    AddNegativeSum:             92     92     93
+    AddAlign:                   57     62     62
     AddAlignBit:                61     61     61
-    AddCarry:                  155    158    154
-    NormaliseBit:               89     97     84
+    AddCarry:                  160    163    164
+    NormaliseBit:               99     98     98
 
     // Subtraction, on top of the addition. The ZX81 skips the addition for `SubtractZero`.
-    Subtract:                   50    168    169
-    SubtractFloat:               0     79     70
+    Subtract:                   51    168    168
+    SubtractFloat:               0     71     72
     SubtractSmall:               0    310    310
     SubtractZero:              265      0      0
 
     // Comparison, on top of the subtraction.
-    Equal:                     429    452    450
-    NotEqual:                  658    706    705
-    Greater:                   209    390    347
-    LessOrEqual:               433    643    599
-    Less:                      566    752    707
-    GreaterOrEqual:            790   1003    957
-    CompareSign:               226     90    137
+    Equal:                     428    452    452
+    NotEqual:                  658    706    706
+    Greater:                   210    354    354
+    LessOrEqual:               433    606    605
+    Less:                      569    714    713
+    GreaterOrEqual:            791    964    964
+    CompareSign:               224    132    132
 
     // Multiplication and division.
-    MultiplySmall:               0   1678   1681
+    MultiplySmall:               0   1680   1680
     MultiplySmallBit:            0      7      7
-    MultiplySmallOverflow:       0    935   1002
-    Multiply:                 4484   4790   4801
-    MultiplySetBit:             30     30     29
+    MultiplySmallOverflow:       0    970    999
+    Multiply:                 4476   4790   4789
+    MultiplySetBit:             30     30     30
     MultiplyZero:              312    530    530
     MultiplyByZero:            732   1048   1048
-    Divide:                   6069   6349   6362
+    Divide:                   6070   6350   6363
     DivideClearBit:             41     41     42
-    DivideSmaller:             104    105    121
+    DivideSmaller:             105    105    119
     DivideZero:                419    709    709
 
     // Signs.
@@ -96,70 +96,68 @@ steps! {
     Integer:                  1375    789    809
     IntegerNotZero:             93      0      0
     IntegerBit:                 39      0      0
-    Truncate:                  355    376      0
-    TruncateByte:               28     44     46
-    TruncateMask:               15      5    370
-    TruncateMaskBit:            21     29     32
+    Truncate:                  356    392    392
+    TruncateByte:               27     28     28
+    TruncateMask:               16     11     11
+    TruncateMaskBit:            21     25     25
     TruncateSmall:               0    233    233
     TruncateLarge:             255    295    295
-    TruncateToZero:            471    480    481
+    TruncateToZero:            471    480    480
     TruncateToSmall:             0    568    568
     TruncateShiftBit:            0     29     29
-    Int:                      1832   1790   1810
-    IntNegative:              5041   5058   5112
+    Int:                      1833   1790   1810
+    IntNegative:              5000   5025   5103
     Round:                     619   1273   1273
-    RoundWhole:                  0   5720   5800
-    RoundFloat:                109    399    398
+    RoundPositive:               0   5720   5801
+    RoundFloat:                109    397    398
     RoundShiftBit:              32      0      0
     RoundUp:                    21      0      0
     RoundTooBig:                36      0      0
-    Modulo:                   5284   5341   5453
+    Modulo:                   5274   5321   5434
 
     // The whole of RND.
-    Random:                  38012  45934  46449
-    RandomLowSeed:           31657  41290  41802
-    RandomSeedBit:              66    139    124
-    RandomLeadingZero:           0      0      0
+    Random:                  38126  46080  46348
+    RandomLowSeed:           31731  41390  41727
+    RandomSeedBit:              54    120    137
 
     // Functions: the stack shuffling, tests and jumps between the operations that count for themselves.
-    Series:                   4156   4232   4302
-    SeriesTerm:               5145   5151   5293
-    Power:                    2138   2247   2318
+    Series:                   4166   4225   4324
+    SeriesTerm:               5140   5157   5279
+    Power:                    2212   2192   2227
     PowerOfZero:              6154   6304   6364
     PowerZeroToZero:          5738   5835   5915
-    Sqr:                      1650   1703   1570
+    Sqr:                      1540   1656   1709
     SqrZero:                  1896   1940   1960
-    Exp:                      3824   3913   3979
-    ExpUnderflow:             1602   1573   1749
-    Ln:                      10066  10147  10270
-    LnDoubling:               1280   1415   1293
-    ReduceAngle:              5530   5619   5790
-    ReflectAngle:             1084    965   1026
-    Sin:                      2159   2231   2237
-    Cos:                      3337   3384   3444
-    Tan:                      1685   1684   1689
-    Atn:                      3610   3565   3471
-    AtnInverting:             1612   1526   1543
-    Asn:                      2286   2506   2454
-    Acs:                       596    650    617
+    Exp:                      3894   3937   4049
+    ExpUnderflow:             1429   1412   1452
+    Ln:                      10080  10146  10309
+    LnDoubling:               1237   1300   1302
+    ReduceAngle:              5500   5604   5749
+    ReflectAngle:             1062    987    991
+    Sin:                      2224   2240   2309
+    Cos:                      3372   3408   3489
+    Tan:                      1643   1686   1705
+    Atn:                      3676   3552   3619
+    AtnInverting:             1689   1535   1576
+    Asn:                      2505   2371   2324
+    Acs:                       447    634    627
 
     // Reading and printing, likewise.
-    Read:                     1452   1475   1505
-    ReadDigit:                1150   1150   1142
-    ReadPoint:                2969   3121   3216
-    ReadFractionDigit:        2010   2151   2177
-    ReadExponent:             3083   1934   1916
-    Scale:                    4001   1301   1312
-    ScaleOnce:                6448   2956   3009
+    Read:                     1451   1486   1505
+    ReadDigit:                1150   1142   1143
+    ReadPoint:                2971   3139   3209
+    ReadFractionDigit:        2017   2147   2179
+    ReadExponent:             3123   1876   1968
+    Scale:                    3996   1310   1292
+    ScaleOnce:                6407   2955   2998
     ScaleSevenfold:           7916      0      0
-    ScaleSquaring:               0    870    879
+    ScaleSquaring:               0    866    887
     PrintZero:                2913   3022   3062
-    PrintPositive:           20660  14690  14789
-    PrintNegative:           19754  13787  13879
-    PrintLarge:                  0   5998   6385
-    PrintSmall:                  0   3186   3356
-    PrintWholeBit:               0    291    282
-    PrintFraction:               0      0      0
-    PrintFractionDigit:          0    693    705
-    PrintCharacter:             88      6     27
+    PrintPositive:           20309  14514  14740
+    PrintNegative:           19448  13614  13825
+    PrintLarge:                  0   5686   6006
+    PrintSmall:                  0   3059   3382
+    PrintWholeBit:               0    283    279
+    PrintFractionDigit:          0    714    719
+    PrintCharacter:             27     19     18
 }

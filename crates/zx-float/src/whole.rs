@@ -107,11 +107,13 @@ impl Calculator {
         if exponent == 0 {
             return Ok(Rounded { magnitude: Some(a.small_magnitude()), negative: a.is_negative() });
         }
-        if (0x81..=0x90).contains(&exponent) && !a.is_negative() && a.mantissa() << (exponent - 0x80) == 0 {
-            self.spend(Step::RoundWhole);
+        if (0x81..=0x90).contains(&exponent) && !a.is_negative() {
+            // Adding the half can lose a bit only just above a power of two, where truncation drops it anyway.
+            let halves = a.magnitude() >> (0x9F - exponent);
+            self.spend(Step::RoundPositive);
             self.repeat(Step::AddAlignBit, u32::from(exponent - 0x80));
             self.spend_on_truncating_to_small(exponent);
-            return Ok(Rounded { magnitude: Some((a.magnitude() >> (0xA0 - exponent)) as u16), negative: false });
+            return Ok(Rounded { magnitude: u16::try_from((halves + 1) >> 1).ok(), negative: false });
         }
         self.apart(move |this| {
             this.spend(Step::RoundFloat);
@@ -169,7 +171,6 @@ impl Calculator {
         let next = product % 65537 - 1;
         self.spend(if product < 65537 { Step::RandomLowSeed } else { Step::Random });
         self.repeat(Step::RandomSeedBit, seed.count_ones());
-        self.repeat(Step::RandomLeadingZero, (next as u16).leading_zeros());
         let value = Number::float(next);
         (next as u16, value.with_exponent(value.exponent().saturating_sub(16)))
     }
