@@ -1,0 +1,129 @@
+//! What the machine's editor makes of each line.
+
+use zx_model::Model;
+use zx_syntax::{Fault, Word, character, check_line, next_significant};
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::LogicalLine;
+use crate::tokenise::{Spelling, Typed, assigned_keywords, tokenise};
+use crate::{Line, escape, hint};
+
+const LAST_LINE_NUMBER: u16 = 9999;
+
+/// A whole listing, as one machine takes it.
+pub(crate) struct Reading {
+    pub model: Model,
+    pub entries: Vec<Entry>,
+}
+
+impl Reading {
+    /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
+    /// exactly if it can be, unless the listing shows elsewhere that it does not care about case.
+    pub fn new(lines: &[LogicalLine], model: Model) -> Reading {
+        let mut entries: Vec<_> = lines.iter().map(|line| Entry::new(model, Spelling::Exact, line.text())).collect();
+        if entries.iter().any(Entry::is_refused) {
+            let mut names: Vec<Word> = Vec::new();
+            for word in lines.iter().flat_map(|line| assigned_keywords(model, line.text())) {
+                if !names.contains(&word) {
+                    names.push(word);
+                }
+            }
+            let loosely = |line: &LogicalLine| Entry::new(model, Spelling::Loose { names: &names }, line.text());
+            let loose: Vec<_> = lines.iter().map(loosely).collect();
+            let needs_folding = |(exact, loose): (&Entry, &Entry)| loose.typed.folded_case && loose.outdoes(exact);
+            let any_case = entries.iter().zip(&loose).any(needs_folding);
+            for (entry, loose) in entries.iter_mut().zip(loose) {
+                if loose.outdoes(entry) || (any_case && !entry.outdoes(&loose)) {
+                    *entry = loose;
+                }
+            }
+        }
+        Reading { model, entries }
+    }
+
+    pub fn refusals(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.is_refused()).count()
+    }
+}
+
+pub(crate) struct Entry {
+    pub typed: Typed,
+    number: Option<u16>,
+    /// How many keystrokes come before the first statement.
+    body: usize,
+    /// Its offset counts from `body`.
+    fault: Option<Fault>,
+}
+
+impl Entry {
+    fn new(model: Model, spelling: Spelling, text: &str) -> Entry {
+        let typed = tokenise(model, spelling, text);
+        let (number, body) = line_number(model, &typed.codes);
+        let fault = check_line(model, &typed.codes[body..]).fault;
+        Entry { typed, number, body, fault }
+    }
+
+    fn is_refused(&self) -> bool {
+        self.fault.is_some() || self.typed.flaw.is_some() || self.number > Some(LAST_LINE_NUMBER)
+    }
+
+    /// Where in the text the syntax goes wrong; past its end if it does so only there.
+    fn fault_offset(&self) -> Option<usize> {
+        let offset =
+            |fault: Fault| self.typed.offsets.get(self.body + fault.offset).map_or(usize::MAX, |&at| at as usize);
+        self.fault.map(offset)
+    }
+
+    /// Whether this reading of a line makes sense for longer than `other` does.
+    fn outdoes(&self, other: &Entry) -> bool {
+        other.fault_offset().is_some_and(|theirs| self.fault_offset().is_none_or(|ours| ours > theirs))
+    }
+
+    /// The one thing most worth saying about the line.
+    pub fn diagnostic(&self, line: &LogicalLine, model: Model) -> Option<Diagnostic> {
+        let text = line.text();
+        let start = text.len() - text.trim_start().len();
+        let fault_at = self.fault_offset().map(|at| at.min(text.trim_end().len()));
+        let (severity, at, reason, hint) = if self.number > Some(LAST_LINE_NUMBER) {
+            (Severity::Error, start, format!("line numbers run from 1 to {LAST_LINE_NUMBER}"), None)
+        } else if let Some((flaw, at)) = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault)) {
+            (Severity::Error, at, flaw.describe(model), hint::for_flaw(model, flaw))
+        } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
+            let hint = match self.number {
+                None => Some("a line begins with its number, and a comment with #".into()),
+                Some(_) => hint::for_fault(model, fault.problem, text, at, &self.typed),
+            };
+            (Severity::Error, at, fault.problem.to_string(), hint)
+        } else if matches!(self.number, None | Some(0)) {
+            let hint = format!("the {model} would obey it at once and not store it; number it from 1 to 9999");
+            let reason = if self.number.is_none() { "a line with no number is left out" } else { "line 0 is left out" };
+            (Severity::Warning, start, reason.into(), Some(hint))
+        } else {
+            let (code, at) = self.typed.latin1?;
+            let reason =
+                format!("the {model} has no character {}, so this is code {code}", escape::quoted(code.into()));
+            (Severity::Warning, at, reason, Some(format!("write \\{{{code}}} if that is meant")))
+        };
+        Some(Diagnostic::new(severity, line.locate(at), reason, hint))
+    }
+
+    pub fn into_line(mut self, line: &LogicalLine) -> Option<Line> {
+        let number = self.number.filter(|number| (1..=LAST_LINE_NUMBER).contains(number))?;
+        self.typed.codes.drain(..self.body);
+        Some(Line { number, tokens: self.typed.codes, source_line: line.locate(0).line })
+    }
+}
+
+/// The number that a line begins with, and where the rest starts. The ZX81 passes over spaces after each digit, so it
+/// never stores one at the start of a line; the Spectrum does.
+fn line_number(model: Model, codes: &[u8]) -> (Option<u16>, usize) {
+    let (mut number, mut at) = (None::<u16>, next_significant(model, codes));
+    while let Some(digit) = codes.get(at).and_then(|&code| character(model, code)?.to_digit(10)) {
+        number = Some(number.unwrap_or(0).saturating_mul(10).saturating_add(digit as u16));
+        at += 1;
+        if model.is_zx81() {
+            at += next_significant(model, &codes[at..]);
+        }
+    }
+    (number, at)
+}

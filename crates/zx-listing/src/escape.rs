@@ -1,0 +1,100 @@
+//! Characters, and the escapes for those that a text file lacks.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{anychar, char, digit1, satisfy};
+use nom::combinator::{map_opt, verify};
+use nom::sequence::{delimited, preceded};
+use zx_model::Model;
+use zx_syntax::code_of;
+
+use crate::source::Scan;
+
+const FIRST_UDG: u8 = 144;
+const ZX81_INVERSE: u8 = 128;
+/// Indexed by a bit each for top left, bottom left, top right and bottom right.
+const BLOCKS: [char; 16] = [' ', '▘', '▖', '▌', '▝', '▀', '▞', '▛', '▗', '▚', '▄', '▙', '▐', '▜', '▟', '█'];
+
+/// What a character or an escape stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelt {
+    Code(u8),
+    /// A Latin-1 character that the machine lacks. Its number is taken as a code.
+    Latin1(u8),
+    Flawed(Flaw),
+}
+
+/// Why some text cannot be typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    NoSuchCharacter(char),
+    NoInverse(char),
+    ByteTooBig,
+}
+
+impl Spelt {
+    pub fn code(self) -> Result<u8, Flaw> {
+        match self {
+            Spelt::Code(code) | Spelt::Latin1(code) => Ok(code),
+            Spelt::Flawed(flaw) => Err(flaw),
+        }
+    }
+}
+
+impl Flaw {
+    pub fn describe(self, model: Model) -> String {
+        match self {
+            Flaw::NoSuchCharacter(c) => format!("the {model} has no character {}", quoted(c)),
+            Flaw::NoInverse(c) => format!("the {model} has no inverse {}", quoted(c)),
+            Flaw::ByteTooBig => "a character code is at most 255".into(),
+        }
+    }
+}
+
+pub(crate) fn quoted(c: char) -> String {
+    if c.is_ascii_graphic() { format!("`{c}`") } else { format!("`{c}` (U+{:04X})", u32::from(c)) }
+}
+
+/// One character or escape. Fails only at the end of the text.
+pub(crate) fn character(model: Model, input: &str) -> Scan<'_, Spelt> {
+    let escaped = preceded(char('\\'), alt((raw_byte, |input| block(model, input), |input| named(model, input))));
+    alt((escaped, |input| inverse(model, input), anychar.map(|c| plain(model, c)))).parse(input)
+}
+
+fn raw_byte(input: &str) -> Scan<'_, Spelt> {
+    delimited(char('{'), digit1, char('}'))
+        .map(|digits: &str| digits.parse().map_or(Spelt::Flawed(Flaw::ByteTooBig), Spelt::Code))
+        .parse(input)
+}
+
+/// A block graphic, drawn as its left and right halves.
+fn block(model: Model, input: &str) -> Scan<'_, Spelt> {
+    let half = || map_opt(anychar, |c| " '.:".find(c));
+    let code = |(left, right): (usize, usize)| match BLOCKS[left + 4 * right] {
+        // The Spectrum has an empty block as well as a space.
+        ' ' if !model.is_zx81() => Some(128),
+        shape => code_of(model, shape),
+    };
+    map_opt((half(), half()), code).map(Spelt::Code).parse(input)
+}
+
+/// A UDG or a backslash.
+fn named(model: Model, input: &str) -> Scan<'_, Spelt> {
+    let udg = satisfy(|c| matches!(c, 'a'..='u')).map(|letter| FIRST_UDG + (letter as u8 - b'a'));
+    verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !model.is_zx81()).map(Spelt::Code).parse(input)
+}
+
+fn inverse(model: Model, input: &str) -> Scan<'_, Spelt> {
+    preceded(verify(char('%'), |_| model.is_zx81()), anychar)
+        .map(|c| code_of(model, c).map_or(Spelt::Flawed(Flaw::NoInverse(c)), |code| Spelt::Code(code ^ ZX81_INVERSE)))
+        .parse(input)
+}
+
+fn plain(model: Model, c: char) -> Spelt {
+    match (code_of(model, c), u8::try_from(c)) {
+        (Some(code), _) => Spelt::Code(code),
+        (None, Ok(code)) if !model.is_zx81() && code.is_ascii() => Spelt::Code(code),
+        (None, Ok(code)) if !model.is_zx81() => Spelt::Latin1(code),
+        _ => Spelt::Flawed(Flaw::NoSuchCharacter(c)),
+    }
+}

@@ -1,0 +1,184 @@
+//! Guesses at what the author of a refused line meant.
+
+use zx_model::Model;
+use zx_syntax::{Problem, Word};
+
+use crate::escape::Flaw;
+use crate::keyword::{self, is_letter};
+use crate::tokenise::Typed;
+
+/// Longer than any keyword.
+const LONGEST_WORD: usize = 12;
+
+/// Words of other BASICs, and what to do without them.
+const OTHER_DIALECTS: &[(&str, &str)] = &[
+    ("ELSE", "use a second IF"),
+    ("END", "use STOP"),
+    ("WHILE", "loop with IF and a jump"),
+    ("WEND", "loop with IF and a jump"),
+    ("REPEAT", "loop with IF and a jump"),
+    ("UNTIL", "loop with IF and a jump"),
+    ("ON", "a jump can compute its line number"),
+    ("LOCATE", "use PRINT AT"),
+    ("HOME", "use CLS"),
+    ("LEFT$", "use a slice, as in A$( TO 3)"),
+    ("MID$", "use a slice, as in A$(2 TO 3)"),
+    ("RIGHT$", "use a slice, as in A$(3 TO )"),
+    ("ASC", "use CODE"),
+    ("LOG", "use LN"),
+    ("SQRT", "use SQR"),
+    ("MOD", "use A-B*INT (A/B)"),
+];
+
+pub(crate) fn for_flaw(model: Model, flaw: Flaw) -> Option<String> {
+    let Flaw::NoSuchCharacter(c) = flaw else { return None };
+    let hint = match c {
+        '^' | '↑' => "the ZX81 writes powers with **",
+        '“' | '”' | '„' => "use a plain \" for quotes",
+        '−' | '–' | '—' => "use a plain - for minus",
+        '%' => "on the ZX81, % makes the next character inverse",
+        '\\' => "the ZX81's escapes are \\{n} and block graphics such as \\:.",
+        _ if model.is_zx81() => "besides letters and digits it has only \" £ $ : ? ( ) > < = + - * / ; , .",
+        _ => "write any code as \\{n}, or draw the character as a UDG",
+    };
+    Some(hint.into())
+}
+
+/// `at` is where the fault stands in `text`.
+pub(crate) fn for_fault(model: Model, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<String> {
+    let (before, after) = text.split_at(at);
+    let last_word = typed.words.iter().rev().find(|&&(_, start)| start < at).map(|&(word, _)| word);
+    let site = Site { model, problem, text, before: before.trim_end(), after, typed, last_word };
+    site.missing_let()
+        .or_else(|| site.foreign_word())
+        .or_else(|| site.wrong_sign())
+        .or_else(|| site.misplaced())
+        .or_else(|| site.misspelt())
+}
+
+/// A fault and its surroundings.
+struct Site<'a> {
+    model: Model,
+    problem: Problem,
+    text: &'a str,
+    before: &'a str,
+    after: &'a str,
+    typed: &'a Typed,
+    last_word: Option<Word>,
+}
+
+impl Site<'_> {
+    /// The text from each word that was taken for a name, or part of one, at the fault or just before it. Spaces do
+    /// not end a name, so in `PRINT INK 2;A` the ZX81 sees nothing wrong, and in `IF A THN STOP` it stops at STOP.
+    fn suspects(&self) -> impl Iterator<Item = &str> {
+        let at = self.text.len() - self.after.len();
+        let in_name = |c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '$';
+        let from = self.before.trim_end_matches(in_name).len().max(at.saturating_sub(4 * LONGEST_WORD));
+        let begins_name = move |&start: &usize| {
+            self.text.get(start..).is_some_and(|rest| rest.starts_with(is_letter))
+                && keyword::may_begin(self.text, start)
+                && self.typed.offsets.binary_search(&(start as u32)).is_ok()
+                && self.typed.words.binary_search_by_key(&start, |&(_, start)| start).is_err()
+        };
+        (from..=at).rev().filter(begins_name).map(|start| &self.text[start..])
+    }
+
+    fn missing_let(&self) -> Option<String> {
+        let (target, _) = self.after.split_once('=')?;
+        let (name, subscripts) = target.trim_end().split_at(first_word(target).len());
+        let rest = subscripts.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+        let is_variable = !name.is_empty() && (rest.is_empty() || (rest.starts_with('(') && rest.ends_with(')')));
+        (self.problem == Problem::ExpectedCommand && is_variable).then(|| "an assignment begins with LET".into())
+    }
+
+    fn foreign_word(&self) -> Option<String> {
+        let model = self.model;
+        self.suspects().find_map(|text| {
+            if let Some((_, word)) = keyword::loose(text, |word| word.code(model).is_none()) {
+                let owner =
+                    [Model::Spectrum, Model::Ts2068, Model::Zx81].into_iter().find(|&m| word.code(m).is_some())?;
+                let (text, option) = (word.text(owner), owner.name());
+                return Some(format!("the {model} has no {text}; the {owner} has (--machine {option})"));
+            }
+            let (word, advice) = OTHER_DIALECTS.iter().find(|(word, _)| word.eq_ignore_ascii_case(first_word(text)))?;
+            Some(format!("the {model} has no {word}: {advice}"))
+        })
+    }
+
+    fn wrong_sign(&self) -> Option<String> {
+        let pair = (self.before.chars().next_back()?, self.after.chars().next()?);
+        let hint = match pair {
+            ('=', '<') => "write <= for =<",
+            ('=', '>') => "write >= for =>",
+            ('>', '<') => "write <> for ><",
+            ('=', '=') => "a single = compares",
+            ('<' | '>', '=') | ('<', '>') => "<=, >= and <> are single keywords, with no space inside",
+            (_, '!') if self.after.starts_with("!=") => "write <> for !=",
+            ('*', '*') if !self.model.is_zx81() => "write ^ for a power; ** is the ZX81's",
+            (_, ':') if self.model.is_zx81() => "the ZX81 takes one statement a line",
+            (_, '?') if self.problem == Problem::ExpectedCommand => "write PRINT in full",
+            (_, '_') => "a name has only letters and digits",
+            (_, '[') => "subscripts go in round brackets",
+            _ => return None,
+        };
+        Some(hint.into())
+    }
+
+    fn misplaced(&self) -> Option<String> {
+        let (zx81, go_to) = (self.model.is_zx81(), Word::GoTo.text(self.model));
+        let next_word = keyword::loose(self.after, |word| word.code(self.model).is_some()).map(|(_, word)| word);
+        let next = self.after.chars().next();
+        let hint = match (self.problem, self.last_word, next) {
+            (Problem::ExpectedCommand, Some(Word::Then), Some('0'..='9')) => {
+                let number: String = self.after.chars().take_while(char::is_ascii_digit).take(5).collect();
+                return Some(format!("write THEN {go_to} {number}"));
+            }
+            (Problem::Expected("a name"), ..) if next_word.is_some() => {
+                return Some(format!("{} is a keyword, so it cannot be a name", next_word?.text(self.model)));
+            }
+            (Problem::Expected("THEN"), ..) if next_word == Some(Word::GoTo) => {
+                return Some(format!("write THEN {go_to}"));
+            }
+            (Problem::Expected("a name"), Some(Word::Next), _) => "NEXT names its variable, as in NEXT I",
+            (Problem::ExpectedEnd, Some(Word::Next), Some(',')) => "each loop needs its own NEXT",
+            (Problem::ExpectedEnd, Some(Word::Dim), Some(',')) => "each array needs its own DIM",
+            (_, Some(Word::Input), Some('"' | ',' | ';')) if zx81 => {
+                "the ZX81's INPUT takes one variable and no prompt: PRINT the prompt first"
+            }
+            (Problem::ExpectedEnd, Some(Word::Rnd), Some('(')) => "RND takes no argument",
+            (Problem::ExpectedNumber, Some(Word::Let), _) => {
+                "VAL makes a number of a string; a string's name ends in $"
+            }
+            (Problem::ExpectedString, Some(Word::Let), _) => "STR$ makes a string of a number",
+            _ => return None,
+        };
+        Some(hint.into())
+    }
+
+    fn misspelt(&self) -> Option<String> {
+        let wants_command = self.problem == Problem::ExpectedCommand;
+        let words = || Word::all().filter(|word| word.code(self.model).is_some() && word.is_command() == wants_command);
+        self.suspects().take(if wants_command { 1 } else { 3 }).find_map(|text| {
+            let written = first_word(text);
+            let written = written[..written.len().min(LONGEST_WORD)].to_ascii_uppercase();
+            if written.len() < 3 {
+                return None;
+            }
+            let spellings = words().map(|word| word.text(self.model));
+            let distance = |text: &str| strsim::osa_distance(&written, &text.replace(' ', ""));
+            let (distance, nearest) = spellings.map(|text| (distance(text), text)).min()?;
+            if (1..=1 + written.len() / 6).contains(&distance) {
+                return Some(format!("did you mean {nearest}?"));
+            }
+            let joined = |text: &&str| wants_command && written.starts_with(&text.replace(' ', ""));
+            words().map(|word| word.text(self.model)).find(joined).map(|text| format!("put a space after {text}"))
+        })
+    }
+}
+
+/// The letters that `text` begins with, and a dollar sign after them.
+fn first_word(text: &str) -> &str {
+    let rest = text.trim_start_matches(is_letter);
+    let rest = if rest.len() < text.len() { rest.strip_prefix('$').unwrap_or(rest) } else { rest };
+    &text[..text.len() - rest.len()]
+}

@@ -1,0 +1,71 @@
+//! The ways in which keywords are spelt.
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use nom::Parser;
+use nom::bytes::complete::{tag, tag_no_case};
+use nom::character::complete::{satisfy, space0};
+use nom::combinator::{cond, not};
+use zx_model::Model;
+use zx_syntax::Word;
+
+use crate::source::Scan;
+
+/// Every spelling, filed under its first character, longest first.
+static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {
+    let mut table = vec![Vec::new(); 128];
+    let listed = Word::all().flat_map(|word| [Model::Spectrum, Model::Zx81].map(|model| (word.text(model), word)));
+    for (text, word) in listed.chain([("RANDOMISE", Word::Randomize)]) {
+        table[usize::from(text.as_bytes()[0])].push((text, word));
+    }
+    for spellings in &mut table {
+        spellings.dedup();
+        spellings.sort_by_key(|(text, _)| Reverse(text.len()));
+    }
+    table
+});
+
+fn candidates(input: &str) -> impl Iterator<Item = (&'static str, Word)> {
+    let first = input.bytes().next().and_then(|first| SPELLINGS.get(usize::from(first.to_ascii_uppercase())));
+    first.into_iter().flatten().copied()
+}
+
+/// A keyword of `model`, just as it lists it, and the text after it.
+pub(crate) fn exact(model: Model, input: &str) -> Option<(&str, Word)> {
+    candidates(input).filter(|&(text, word)| word.code(model).is_some() && word.text(model) == text).find_map(
+        |(text, word)| {
+            let (rest, _) = (tag(text), |rest| boundary(text, rest)).parse(input).ok()?;
+            Some((rest, word))
+        },
+    )
+}
+
+/// A keyword of any machine, in any case and spelling, and the text after it.
+pub(crate) fn loose(input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
+    candidates(input)
+        .filter(|&(_, word)| wanted(word))
+        .find_map(|(text, word)| Some((loosely(text, input).ok()?.0, word)))
+}
+
+fn loosely<'a>(spelling: &str, input: &'a str) -> Scan<'a, ()> {
+    let (rest, _) = match spelling.split_once(' ') {
+        Some((first, second)) => (tag_no_case(first), space0, tag_no_case(second)).map(drop).parse(input)?,
+        None => tag_no_case(spelling).map(drop).parse(input)?,
+    };
+    boundary(spelling, rest)
+}
+
+/// A keyword that ends in a letter must not run into a name.
+fn boundary<'a>(spelling: &str, rest: &'a str) -> Scan<'a, ()> {
+    cond(spelling.ends_with(is_letter), not(satisfy(is_letter))).map(drop).parse(rest)
+}
+
+/// Whether a keyword may begin at `at`: not in the middle of a name.
+pub(crate) fn may_begin(text: &str, at: usize) -> bool {
+    !(text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter))
+}
+
+pub(crate) fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic()
+}
