@@ -57,6 +57,9 @@ pub(crate) fn quoted(c: char) -> String {
 
 /// One character or escape. Fails only at the end of the text.
 pub(crate) fn character(model: Model, input: &str) -> Scan<'_, Spelt> {
+    if !input.starts_with(['\\', '%']) {
+        return anychar.map(|c| plain(model, c)).parse(input);
+    }
     let escaped = preceded(char('\\'), alt((raw_byte, |input| block(model, input), |input| named(model, input))));
     alt((escaped, |input| inverse(model, input), anychar.map(|c| plain(model, c)))).parse(input)
 }

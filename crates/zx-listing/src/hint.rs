@@ -164,10 +164,14 @@ impl Site<'_> {
             if written.len() < 3 {
                 return None;
             }
-            let spellings = words().map(|word| word.text(self.model));
+            let comparable = |text: &&str| {
+                text.len().abs_diff(written.len()) <= 2 && (text.ends_with('$') || !written.ends_with('$'))
+            };
+            let spellings = words().map(|word| word.text(self.model)).filter(comparable);
             let distance = |text: &str| strsim::osa_distance(&written, &text.replace(' ', ""));
-            let (distance, nearest) = spellings.map(|text| (distance(text), text)).min()?;
-            if (1..=1 + written.len() / 6).contains(&distance) {
+            if let Some((distance, nearest)) = spellings.map(|text| (distance(text), text)).min()
+                && (1..=1 + written.len() / 6).contains(&distance)
+            {
                 return Some(format!("did you mean {nearest}?"));
             }
             let joined = |text: &&str| wants_command && written.starts_with(&text.replace(' ', ""));

@@ -11,12 +11,26 @@ use crate::source::LogicalLine;
 
 /// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins.
 pub(crate) fn best_reading(lines: &[LogicalLine]) -> Reading {
-    let rank = |reading: &Reading| (Reverse(reading.refusals()), affinity(reading, lines));
-    let better = |best: Reading, model| {
-        let other = Reading::new(lines, model);
-        if rank(&other) > rank(&best) { other } else { best }
-    };
-    [Model::Ts2068, Model::Zx81].into_iter().fold(Reading::new(lines, Model::Spectrum), better)
+    let mut best = Reading::new(lines, Model::Spectrum);
+    let mut best_rank = (Reverse(best.refusals()), 0);
+    let mentions_timex = lines.iter().any(|line| has_timex_word(line.text()));
+    for model in mentions_timex.then_some(Model::Ts2068).into_iter().chain([Model::Zx81]) {
+        let rival = Reading::new(lines, model);
+        let affinity = affinity(&rival, lines);
+        // One line is too little to go on: the ZX81 takes a mistaken `BIN 102` for a name.
+        let rank = (Reverse(rival.refusals() + usize::from(affinity <= 0)), affinity);
+        if rank > best_rank {
+            (best, best_rank) = (rival, rank);
+        }
+    }
+    best
+}
+
+/// Whether one of the TS2068's own keywords stands anywhere, even in a string.
+fn has_timex_word(text: &str) -> bool {
+    let is_timex = |word: Word| word.code(Model::Ts2068).is_some() && word.code(Model::Spectrum).is_none();
+    let mut starts = text.match_indices(keyword::is_letter).filter(|&(at, _)| keyword::may_begin(text, at));
+    starts.any(|(at, _)| keyword::loose(&text[at..], is_timex).is_some())
 }
 
 /// Above 0 if the listing looks more like this machine's than a Spectrum's.

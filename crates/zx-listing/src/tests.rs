@@ -97,6 +97,8 @@ fn the_machine_is_named_or_inferred() {
         ("10 PRINT \"SCROLL 50% OFF\"\n20 REM FAST", Spectrum),
         ("10 PRINT \"Hello\"\n20 GOTO 10", Spectrum),
         ("10 CLS: GOTO 10", Spectrum),
+        ("10 PRINT BIN 102", Spectrum),
+        ("10 LET LINE=1\n20 PRINT LINE", Zx81),
         ("10 LET FREE=1: LET FAST=2", Spectrum),
         ("10 PRINT \"HELLO\"\n20 GOTO 10", Zx81),
         ("10 PRINT \"%H%I\"", Zx81),
