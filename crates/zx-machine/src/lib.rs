@@ -1,1 +1,32 @@
 //! A ZX81, Spectrum or TS2068 that runs BASIC with no ROM.
+//!
+//! A [`Machine`] is one plain, deterministic value. Its 64K hold the screen, system variables, program, variables and
+//! stacks where and as the original keeps them; everything quick is a cache of that. A host calls [`Machine::run`]
+//! with a [`Limit`] and gets back a [`Stop`].
+
+mod boot;
+mod clock;
+mod code;
+mod cost;
+mod keyboard;
+mod machine;
+mod memory;
+mod ports;
+mod program;
+mod report;
+mod room;
+mod run;
+mod spectrum;
+mod sysvars;
+mod tape;
+mod variables;
+mod view;
+mod zx81;
+
+pub use boot::{NoRoom, WrongFontSize};
+pub use keyboard::Key;
+pub use machine::{Limit, Machine, Stop};
+pub use report::Report;
+pub use spectrum::Tone;
+pub use tape::Saved;
+pub use view::Cell;

@@ -1,10 +1,10 @@
 //! Expressions: operands, subscripts and operators by priority.
 
-use zx_float::{Calculator, Comparison};
+use zx_float::Comparison;
 
 use crate::lexer::{self, Symbol};
 use crate::parser::{Parser, Step};
-use crate::{Fault, Follows, Hidden, Kind, MAX_NESTING, Name, Node, Operator, Place, Problem, Word};
+use crate::{Fault, Follows, Hidden, Kind, MAX_NESTING, Name, Node, Operator, Place, Problem, Word, end_of_line};
 
 /// Bytes of the ROM's stack, for [`crate::Item::stack`].
 const SCANNER_STACK: usize = 4;
@@ -120,7 +120,11 @@ impl Parser<'_> {
             Symbol::Char(b'0'..=b'9' | b'.') | Symbol::Word(Word::Bin) => self.literal(first).map(|()| Kind::Number),
             Symbol::Char(b'"') => {
                 let start = self.at + 1;
-                let text = self.scan(lexer::string).ok_or(self.fault(Problem::UnclosedString))?;
+                let Some(text) = self.scan(lexer::string) else {
+                    let unclosed = self.fault(Problem::UnclosedString);
+                    self.at += self.rest().iter().take_while(|&&code| code != end_of_line(self.model)).count();
+                    return Err(unclosed);
+                };
                 let doubled = !self.model.is_zx81() && text.contains(&b'"');
                 self.emit(Node::Text { start, length: text.len(), doubled });
                 Ok(Kind::String)
@@ -167,15 +171,15 @@ impl Parser<'_> {
             return Ok(());
         }
         let too_big = self.fault(Problem::NumberTooBig);
-        let mut calculator = Calculator::new(self.model);
         let value = if first == Symbol::Word(Word::Bin) {
             self.advance();
-            calculator.integer(self.scan(lexer::binary).flatten().ok_or(too_big)?)
+            let value = self.scan(lexer::binary).flatten().ok_or(too_big)?;
+            self.calculator.integer(value)
         } else {
             let Some((text, true)) = self.scan(lexer::decimal) else {
                 return Err(self.fault(Problem::Expected("a digit")));
             };
-            calculator.read_decimal(&text).map_err(|_| too_big)?
+            self.calculator.read_decimal(&text).map_err(|_| too_big)?
         };
         self.peek();
         self.hidden.push((self.at, Hidden::Number(value)));

@@ -174,7 +174,9 @@ impl Word {
     /// Whether a statement can begin with this word.
     pub fn is_command(self) -> bool {
         let record = &RECORDS[self as usize];
-        record.spectrum >= 206 || record.zx81 >= 225 || matches!(self, Word::Delete | Word::OnErr | Word::Sound | Word::Reset)
+        record.spectrum >= 206
+            || record.zx81 >= 225
+            || matches!(self, Word::Delete | Word::OnErr | Word::Sound | Word::Reset)
     }
 
     /// Whether LIST puts a space before the word, unless one is there already.

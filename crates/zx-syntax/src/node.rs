@@ -72,7 +72,11 @@ pub enum Node {
     /// The value of an operand that was left out.
     Default(u16),
     /// A string literal. In one that is `doubled`, each pair of quotes stands for one.
-    Text { start: usize, length: usize, doubled: bool },
+    Text {
+        start: usize,
+        length: usize,
+        doubled: bool,
+    },
     Variable(Name),
     StringVariable(u8),
     /// Subscripts follow, each ended by `Subscript`, and then `Element` or `Target`.

@@ -1,6 +1,6 @@
 //! The scanner's state, and the ways in.
 
-use zx_float::Number;
+use zx_float::{Calculator, Number};
 use zx_model::Model;
 
 use crate::lexer::{self, Scan, Symbol};
@@ -20,10 +20,17 @@ pub enum Hidden {
 
 /// The editor's verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Checked {
     /// What to insert before which offsets, in order. Statements after a fault get theirs too, so that they can run.
     pub hidden: Vec<(usize, Hidden)>,
     pub fault: Option<Fault>,
+    /// How far the scan got, which is where the machine's editor marks a faulty expression.
+    pub reached: usize,
+    /// What the ROM spends on reading the numbers.
+    pub t_states: u64,
+    /// Whether the scan met INKEY$, for which the ZX81 reads its keyboard even now.
+    pub has_inkey: bool,
 }
 
 impl Checked {
@@ -63,9 +70,8 @@ pub fn check_line(model: Model, text: &[u8]) -> Checked {
             break;
         }
         parser.advance();
-        parser.items.clear();
     }
-    Checked { hidden: parser.hidden, fault: first_fault }
+    parser.verdict(first_fault)
 }
 
 /// Checks that all of `text` is one expression of the given kind, or of either, as VAL and INPUT do.
@@ -76,7 +82,7 @@ pub fn check_expression(model: Model, text: &[u8], kind: Option<Kind>) -> Checke
         None => parser.expression().map(drop),
     };
     let fault = scanned.err().or_else(|| (parser.peek() != Symbol::End).then(|| parser.fault(Problem::ExpectedEnd)));
-    Checked { hidden: parser.hidden, fault }
+    parser.verdict(fault)
 }
 
 /// Parses the stored statement at the start of `text`, which may run on past it.
@@ -104,6 +110,7 @@ pub(crate) struct Parser<'a> {
     pub checking: bool,
     pub hidden: Vec<(usize, Hidden)>,
     items: Vec<Item>,
+    pub calculator: Calculator,
     blanks: usize,
     pub nesting: usize,
     /// See [`Item::stack`].
@@ -112,12 +119,17 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(model: Model, text: &'a [u8], checking: bool) -> Parser<'a> {
-        let (hidden, items) = (Vec::new(), Vec::new());
-        Parser { model, text, at: 0, checking, hidden, items, blanks: 0, nesting: 0, stack: 0 }
+        let (hidden, items, calculator) = (Vec::new(), Vec::new(), Calculator::new(model));
+        Parser { model, text, at: 0, checking, hidden, items, calculator, blanks: 0, nesting: 0, stack: 0 }
     }
 
     fn finish(self, ending: Ending, kind: Option<Kind>) -> Parsed {
         Parsed { items: self.items, ending, length: self.at, blanks: self.blanks, kind }
+    }
+
+    fn verdict(self, fault: Option<Fault>) -> Checked {
+        let has_inkey = self.items.iter().any(|item| item.node == Node::Function(Word::Inkey));
+        Checked { hidden: self.hidden, fault, reached: self.at, t_states: self.calculator.t_states, has_inkey }
     }
 
     pub fn rest(&self) -> &'a [u8] {

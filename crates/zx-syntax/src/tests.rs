@@ -48,7 +48,10 @@ fn operands_come_before_their_operator() {
     let nodes: Vec<Node> = parse_expression(Model::Spectrum, &text).items.into_iter().map(|item| item.node).collect();
     let variable = |letter| Node::Variable(Name { letter, rest: Vec::new() });
     let binary = |operator| Node::Binary(operator, Kind::Number);
-    assert_eq!(nodes, [variable(1), variable(2), binary(Operator::Power), Node::Negate, variable(3), binary(Operator::Add)]);
+    assert_eq!(
+        nodes,
+        [variable(1), variable(2), binary(Operator::Power), Node::Negate, variable(3), binary(Operator::Add)]
+    );
 }
 
 #[test]

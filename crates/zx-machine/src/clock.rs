@@ -1,0 +1,100 @@
+//! Emulated time.
+//!
+//! Operations charge *work*: the T-states that the ROM's code would take on an undisturbed processor. Time runs ahead
+//! of work by a *stretch*, which stands for interrupts, contended memory and the ZX81's drawing of its own picture.
+
+use zx_model::Model;
+
+use crate::cost::Cost;
+use crate::machine::Machine;
+use crate::sysvars::{sv, sv81};
+
+/// A stretch of 1.
+pub const UNSTRETCHED: u32 = 1000;
+
+#[derive(Clone)]
+pub struct Clock {
+    /// Since the last change of stretch.
+    pub work: u64,
+    stretch: u32,
+    /// The time when `work` was 0.
+    origin: u64,
+    pub idle: u64,
+    /// The time of the first step.
+    pub started: Option<u64>,
+    /// Frames that FRAMES has been told of.
+    frames: u64,
+}
+
+impl Clock {
+    pub fn new() -> Clock {
+        Clock { work: 0, stretch: UNSTRETCHED, origin: 0, idle: 0, started: None, frames: 0 }
+    }
+
+    pub fn now(&self) -> u64 {
+        let stretched = u128::from(self.work) * u128::from(self.stretch) / u128::from(UNSTRETCHED);
+        self.origin.saturating_add(stretched as u64)
+    }
+
+    /// The least work that takes the clock to `time`.
+    pub fn work_at(&self, time: u64) -> u64 {
+        let ahead = u128::from(time.saturating_sub(self.origin)) * u128::from(UNSTRETCHED);
+        u64::try_from(ahead.div_ceil(self.stretch.into())).unwrap_or(u64::MAX)
+    }
+
+    /// Lets time pass in which the program does nothing.
+    pub fn wait(&mut self, t_states: u64) {
+        self.origin = self.origin.saturating_add(t_states);
+        self.idle = self.idle.saturating_add(t_states);
+    }
+
+    fn set_stretch(&mut self, stretch: u32) {
+        if stretch != self.stretch {
+            (self.origin, self.work, self.stretch) = (self.now(), 0, stretch.max(1));
+        }
+    }
+}
+
+impl Machine {
+    #[inline]
+    pub(crate) fn charge(&mut self, cost: Cost) {
+        self.clock.work += u64::from(self.costs[cost]);
+    }
+
+    #[inline]
+    pub(crate) fn charge_each(&mut self, cost: Cost, count: impl Into<u64>) {
+        self.clock.work += u64::from(self.costs[cost]) * count.into();
+    }
+
+    /// Follows a change between FAST and SLOW.
+    pub(crate) fn restretch(&mut self) {
+        let is_fast = self.model.is_zx81() && !self.memory.flag(sv81::IS_SLOW);
+        self.clock.set_stretch(if is_fast { UNSTRETCHED } else { self.costs[Cost::Stretch] });
+        self.want_attention();
+    }
+
+    /// The time of the `count`th interrupt from now.
+    pub(crate) fn frames_from_now(&self, count: u16) -> u64 {
+        let frame = self.model.frame();
+        (self.clock.now() / frame + u64::from(count)).saturating_mul(frame)
+    }
+
+    /// The frames begun since the last call.
+    pub(crate) fn take_frames(&mut self) -> u64 {
+        let frames = self.clock.now() / self.model.frame();
+        frames - std::mem::replace(&mut self.clock.frames, frames)
+    }
+
+    /// Brings FRAMES up to date. Nothing counts them until something might look.
+    pub(crate) fn count_frames(&mut self) {
+        let frames = self.take_frames();
+        if self.model != Model::Zx81 {
+            let low = u64::from(self.memory.word(sv::FRAMES)) + frames;
+            self.memory.set_word(sv::FRAMES, low as u16);
+            self.memory.set(sv::FRAMES + 2, self.memory.byte(sv::FRAMES + 2).wrapping_add((low >> 16) as u8));
+        } else if frames > 0 && self.memory.flag(sv81::IS_SLOW) {
+            let count = self.memory.word(sv81::FRAMES);
+            self.memory.set_word(sv81::FRAMES, count & 0x8000 | count.wrapping_sub(frames as u16) & 0x7FFF);
+        }
+    }
+}

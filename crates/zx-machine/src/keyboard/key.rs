@@ -1,0 +1,84 @@
+//! Keys, the codes that they give, and where they are in the matrix.
+
+use zx_model::Model;
+use zx_syntax::code_of;
+
+/// A key of the host's keyboard, by what it means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Key {
+    /// What the key says, after any shift.
+    Char(char),
+    Enter,
+    Delete,
+    Left,
+    Right,
+    Up,
+    Down,
+    Break,
+    Edit,
+    CapsShift,
+    SymbolShift,
+}
+
+/// The eight half-rows, each from bit 0. 1 is CAPS SHIFT; 2 is SYMBOL SHIFT, or the ZX81's full stop.
+const MATRIX: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
+const CAPS: u8 = 1;
+const SYMBOL: u8 = 2;
+
+/// Signs, each followed by the key that gives it with a shift.
+const SPECTRUM_SIGNS: &str = "!1@2#3$4%5&6'7(8)9_0<r>t;o\"p^h↑h-j+k=l:z£x`x?c/v*b,n.m~a|s\\d{f}g[y]u©p";
+const ZX81_SIGNS: &str = "$u(i)o\"p-j+k=l:z;x?c/v*b<n>m£ ,\x02";
+
+impl Key {
+    /// Whether the machine has a way to type this.
+    pub fn exists_on(self, model: Model) -> bool {
+        self.matrix(model) != 0
+    }
+
+    /// The keys held for this one: bit 5r+b is bit b of half-row r.
+    pub(crate) fn matrix(self, model: Model) -> u64 {
+        let bit = |key: u8| MATRIX.iter().position(|&known| known == key).map_or(0, |at| 1 << at);
+        let (zx81, shifted) = (model.is_zx81(), |key: u8| bit(CAPS) | bit(key));
+        match self {
+            Key::Char(letter @ 'A'..='Z') if zx81 => bit(letter as u8 | 0x20),
+            Key::Char(letter @ 'A'..='Z') => shifted(letter as u8 | 0x20),
+            Key::Char(plain @ ('a'..='z' | '0'..='9' | ' ')) => bit(plain as u8),
+            Key::Char('.') if zx81 => bit(SYMBOL),
+            Key::Char(sign) => {
+                let table: Vec<char> = if zx81 { ZX81_SIGNS } else { SPECTRUM_SIGNS }.chars().collect();
+                let found = table.chunks(2).find(|pair| pair[0] == sign);
+                found.map_or(0, |pair| bit(if zx81 { CAPS } else { SYMBOL }) | bit(pair[1] as u8))
+            }
+            Key::Enter => bit(b'\r'),
+            Key::Delete => shifted(b'0'),
+            Key::Edit => shifted(b'1'),
+            Key::Left => shifted(b'5'),
+            Key::Down => shifted(b'6'),
+            Key::Up => shifted(b'7'),
+            Key::Right => shifted(b'8'),
+            Key::Break if zx81 => bit(b' '),
+            Key::Break => shifted(b' '),
+            Key::CapsShift => bit(CAPS),
+            Key::SymbolShift if zx81 => 0,
+            Key::SymbolShift => bit(SYMBOL),
+        }
+    }
+
+    /// What INKEY$ gives for it, with no caps lock. A shift alone gives nothing.
+    pub(crate) fn code(self, model: Model) -> Option<u8> {
+        let (zx81, spectrum) = match self {
+            Key::Char(character) => return code_of(model, character),
+            Key::CapsShift | Key::SymbolShift => return None,
+            Key::Enter => (0x76, 13),
+            Key::Delete => (0x77, 12),
+            Key::Edit => (0x75, 7),
+            Key::Left => (0x72, 8),
+            Key::Right => (0x73, 9),
+            Key::Down => (0x71, 10),
+            Key::Up => (0x70, 11),
+            Key::Break => (0, b' '),
+        };
+        Some(if model.is_zx81() { zx81 } else { spectrum })
+    }
+}

@@ -1,0 +1,193 @@
+//! The keyboard, live or scripted, as the machine sees it.
+
+mod key;
+mod live;
+mod script;
+
+pub use key::Key;
+use live::{Live, Moment};
+use script::Script;
+use zx_syntax::end_of_line;
+
+use crate::machine::Machine;
+use crate::sysvars::{sv, sv81};
+
+/// How many steps a scripted key, or a tap that ends a PAUSE, stays down.
+const KEY_STEPS: u64 = 20;
+/// The ZX81 has no repeat of its own. These are frames, as REPDEL and REPPER.
+const ZX81_REPEAT: (u64, u64) = (35, 5);
+
+#[derive(Clone, Default)]
+pub struct Keyboard {
+    live: Live,
+    script: Option<Script>,
+    /// The ZX81 reads its keyboard for an INKEY$ even in a line that it is only checking. That is a look, in step 0.
+    pub looked_early: bool,
+}
+
+impl Keyboard {
+    pub fn is_live(&self) -> bool {
+        self.script.is_none()
+    }
+
+    pub fn is_breaking(&self) -> bool {
+        self.live.is_breaking
+    }
+
+    /// The count of steps after which the keyboard needs tending.
+    pub fn next_event(&self, steps: u64) -> u64 {
+        self.script.as_ref().map_or(u64::MAX, |script| script.next_event(steps))
+    }
+}
+
+impl Machine {
+    /// Makes the run a scripted one, in which these keys come by the rules of `docs/scripting.md`.
+    pub fn script(&mut self, keys: &[Key]) {
+        self.keyboard.script = Some(Script::new(keys));
+    }
+
+    /// Types these codes and ENTER, after [`crate::Stop::Input`].
+    pub fn answer(&mut self, codes: &[u8]) {
+        if let Some(script) = &mut self.keyboard.script {
+            script.typed.extend(codes.iter().chain(&[end_of_line(self.model)]));
+        }
+    }
+
+    /// A key of a live keyboard goes down. No tap is lost, however short.
+    pub fn press(&mut self, key: Key) {
+        if key.exists_on(self.model) {
+            self.keyboard.live.press(key);
+        }
+    }
+
+    pub fn release(&mut self, key: Key) {
+        self.keyboard.live.release(Some(key));
+    }
+
+    pub fn release_all(&mut self) {
+        self.keyboard.live.release(None);
+    }
+
+    fn moment(&self) -> Moment {
+        let statement = if self.model.is_zx81() { 0 } else { self.memory.byte(sv::SUBPPC) };
+        let place = u32::from(self.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
+        Moment { step: self.steps(), place, frame: self.clock.now() / self.model.frame() }
+    }
+
+    fn key_code(&self, key: Key) -> Option<u8> {
+        let is_locked = !self.model.is_zx81() && self.memory.flag(sv::CAPS_LOCK);
+        key.code(self.model).map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
+    }
+
+    /// Does what the interrupt routine would have done by now.
+    pub(crate) fn tend_keyboard(&mut self) {
+        self.tend_keys(self.interpreter.wait.is_some());
+    }
+
+    fn tend_keys(&mut self, is_waiting: bool) {
+        let (steps, zx81) = (self.steps(), self.model.is_zx81());
+        if let Some(script) = &mut self.keyboard.script {
+            if std::mem::take(&mut self.keyboard.looked_early) {
+                script.look(0);
+            }
+            if let Some(code) =
+                script.going_down(steps).and_then(|key| key.code(self.model)).filter(|_| !zx81 && !is_waiting)
+            {
+                self.memory.set(sv::LAST_K, code);
+            }
+        } else if !self.keyboard.live.is_quiet() {
+            let repeat = match zx81 {
+                true => ZX81_REPEAT,
+                false => (self.memory.byte(sv::REPDEL).into(), self.memory.byte(sv::REPPER).into()),
+            };
+            let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
+            if zx81 {
+                self.memory.set_word(sv81::LAST_K, self.scan_zx81());
+            } else if let Some(code) = fresh.and_then(|key| self.key_code(key)) {
+                self.memory.set(sv::LAST_K, code);
+                self.memory.set_flag(sv::NEW_KEY, true);
+            }
+        }
+    }
+
+    /// INKEY$, or BASIC's IN.
+    pub(crate) fn look_at_keyboard(&mut self) {
+        let steps = self.steps();
+        match &mut self.keyboard.script {
+            Some(script) => {
+                script.look(steps);
+                let registers = &mut self.interpreter.registers;
+                registers.step_limit = registers.step_limit.min(script.next_event(steps));
+            }
+            None => self.glance_at_keyboard(),
+        }
+    }
+
+    /// Any other reading of the keys, which a script does not count.
+    pub(crate) fn glance_at_keyboard(&mut self) {
+        if self.keyboard.is_live() {
+            self.tend_keys(false);
+            self.keyboard.live.look(self.moment());
+        }
+    }
+
+    fn held_keys(&self) -> impl DoubleEndedIterator<Item = Key> {
+        self.keyboard.script.iter().filter_map(|script| script.held(self.steps())).chain(self.keyboard.live.held())
+    }
+
+    /// What INKEY$ gives. Of several keys, the latest counts.
+    pub(crate) fn look_for_key(&mut self) -> Option<u8> {
+        self.look_at_keyboard();
+        self.held_keys().rev().find_map(|key| self.key_code(key))
+    }
+
+    /// A 1 for each column that has a key down in any of the half-rows that `rows` has a 1 for.
+    pub(crate) fn keys_in_rows(&self, rows: u8) -> u8 {
+        let matrix = self.held_keys().fold(0, |matrix, key| matrix | key.matrix(self.model));
+        (0..8).filter(|row| rows >> row & 1 != 0).fold(0, |columns, row| columns | (matrix >> (5 * row)) as u8 & 31)
+    }
+
+    /// The ZX81's LAST K: a 0 in the low byte for each half-row with a key, and in the high byte for each column.
+    fn scan_zx81(&self) -> u16 {
+        let shift = self.keys_in_rows(1) & 1;
+        let pressed = (0..8).map(|row| (row, self.keys_in_rows(1 << row) & !u8::from(row == 0)));
+        let (rows, columns) =
+            pressed.filter(|&(_, keys)| keys != 0).fold((0, 0), |sum, (row, keys)| (sum.0 | 1 << row, sum.1 | keys));
+        !u16::from_le_bytes([rows, columns << 1 | shift])
+    }
+
+    pub(crate) fn take_break(&mut self) -> bool {
+        std::mem::take(&mut self.keyboard.live.is_breaking)
+    }
+
+    fn take_live_key(&mut self, pause_step: Option<u64>) -> Option<Key> {
+        self.tend_keys(true);
+        while self.keyboard.live.has_more() {
+            self.tend_keys(true);
+        }
+        self.keyboard.live.take(pause_step)
+    }
+
+    /// The next key for the editor or a question, if one has come.
+    pub(crate) fn take_typed(&mut self) -> Option<u8> {
+        match &mut self.keyboard.script {
+            Some(script) => script.typed.pop_front(),
+            None if self.keyboard.live.is_breaking => self.take_break().then_some(self.layout.space),
+            None => self.take_live_key(None).and_then(|key| self.key_code(key)),
+        }
+    }
+
+    /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.
+    pub(crate) fn take_key_for_pause(&mut self) -> bool {
+        let is_pressed = self.keyboard.is_live() && self.take_live_key(Some(self.steps())).is_some();
+        is_pressed || self.keyboard.is_breaking() || (!self.model.is_zx81() && self.memory.flag(sv::NEW_KEY))
+    }
+
+    /// Tells whether the script had a key for it.
+    pub(crate) fn end_long_pause(&mut self) -> bool {
+        let steps = self.steps();
+        let has_key = self.keyboard.script.as_mut().is_some_and(|script| script.end_pause(steps));
+        self.tend_keys(false);
+        has_key
+    }
+}

@@ -1,0 +1,63 @@
+//! The scripted keyboard, which goes by steps and not by time.
+
+use std::collections::VecDeque;
+
+use super::{KEY_STEPS, Key};
+
+#[derive(Clone, Default)]
+pub struct Script {
+    keys: Vec<Key>,
+    sent: usize,
+    /// The first step in which the last key sent is down.
+    down: u64,
+    is_noticed: bool,
+    /// The rest of an answer to INPUT.
+    pub typed: VecDeque<u8>,
+}
+
+impl Script {
+    pub fn new(keys: &[Key]) -> Script {
+        Script { keys: keys.to_vec(), ..Script::default() }
+    }
+
+    fn last_sent(&self) -> Option<Key> {
+        self.keys.get(self.sent.checked_sub(1)?).copied()
+    }
+
+    pub fn held(&self, step: u64) -> Option<Key> {
+        self.last_sent().filter(|_| (self.down..self.down + KEY_STEPS).contains(&step))
+    }
+
+    /// The key that goes down in this very step.
+    pub fn going_down(&self, step: u64) -> Option<Key> {
+        self.last_sent().filter(|_| step == self.down)
+    }
+
+    /// The count of steps after which a key goes down.
+    pub fn next_event(&self, step: u64) -> u64 {
+        if self.down > step { self.down - 1 } else { u64::MAX }
+    }
+
+    fn send(&mut self, step: u64, delay: u64) -> bool {
+        let has_key = self.sent < self.keys.len();
+        if has_key {
+            (self.sent, self.down, self.is_noticed) = (self.sent + 1, step + delay, delay == 0);
+        }
+        has_key
+    }
+
+    pub fn look(&mut self, step: u64) {
+        if self.sent == 0 || step >= self.down + KEY_STEPS {
+            self.send(step, KEY_STEPS);
+        }
+        self.is_noticed |= self.held(step).is_some();
+    }
+
+    /// Puts a key down now: the last one sent if no look saw it, or else the next. Tells whether there was one.
+    pub fn end_pause(&mut self, step: u64) -> bool {
+        if self.sent > 0 && !self.is_noticed {
+            self.sent -= 1;
+        }
+        self.send(step, 0)
+    }
+}

@@ -1,0 +1,225 @@
+//! The driver: it runs the inner loop, and does what that leaves to it.
+
+mod actions;
+mod arrays;
+mod assign;
+mod calls;
+mod commands;
+mod flow;
+mod functions;
+mod quick;
+mod strings;
+mod waits;
+
+use calls::Call;
+use flow::Leave;
+use quick::{Exit, Registers, Tables};
+pub use waits::{Question, Wait};
+
+use crate::code::{Action, Position};
+use crate::machine::{Limit, Machine, Stop};
+use crate::report::{Error, Flow};
+use crate::room::TIGHT;
+use crate::sysvars::sv;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    /// The system variables say where to go next.
+    #[default]
+    Between,
+    /// The statement in the registers is next.
+    Before,
+    Within,
+    /// This error is to be reported.
+    Failed(Error),
+}
+
+/// The state of a run that the ROM keeps in its processor and on its machine stack.
+#[derive(Clone, Default)]
+pub struct Interpreter {
+    pub registers: Registers,
+    phase: Phase,
+    pub wait: Option<Wait>,
+    calls: Vec<Call>,
+    subscripts: Vec<arrays::Subscripts>,
+    dim: arrays::Dim,
+    /// The next line that LIST will show.
+    pub listing: u16,
+    /// The program may have moved under the running statement, so CH ADD tells where that ends.
+    pinned: bool,
+}
+
+impl Interpreter {
+    /// Bytes of machine stack that the ROM would hold for unfinished calls of FN and VAL.
+    #[inline]
+    pub fn call_stack(&self) -> u32 {
+        self.calls.last().map_or(0, |call| call.stack)
+    }
+
+    fn forget_statement(&mut self) {
+        self.calls.clear();
+        self.subscripts.clear();
+        (self.wait, self.pinned) = (None, false);
+    }
+}
+
+impl Machine {
+    /// Runs until `limit` or until the host is needed. After a report it returns that report again.
+    pub fn run(&mut self, limit: Limit) -> Stop {
+        self.want_attention();
+        let stop = loop {
+            match self.advance(limit) {
+                Ok(None) => {}
+                Ok(Some(stop)) => break stop,
+                Err(error) => {
+                    self.interpreter.forget_statement();
+                    self.interpreter.phase = Phase::Failed(error);
+                }
+            }
+        };
+        self.count_frames();
+        stop
+    }
+
+    fn advance(&mut self, limit: Limit) -> Flow<Option<Stop>> {
+        // Before the first step no time counts, but a command may still loop for ever.
+        let end = match self.clock.started {
+            Some(started) => started.saturating_add(limit.time),
+            None => u64::MAX,
+        };
+        if self.interpreter.wait.is_some() {
+            return self.go_on_waiting(end);
+        }
+        match self.interpreter.phase {
+            Phase::Between => self.leave(Leave::Resume)?,
+            Phase::Before => return self.begin(limit.steps, end),
+            Phase::Within => return self.interpret(end),
+            Phase::Failed(error) => {
+                self.interpreter.phase = Phase::Between;
+                self.fail(error);
+                return Ok((self.interpreter.wait.is_none() && self.clock.now() >= end).then_some(Stop::Time));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes the running statement the last that the inner loop begins by itself.
+    #[inline]
+    pub(crate) fn want_attention(&mut self) {
+        self.interpreter.registers.work_limit = 0;
+    }
+
+    fn begin(&mut self, step_limit: u64, end: u64) -> Flow<Option<Stop>> {
+        let id = self.interpreter.registers.statement;
+        let Position { direct, .. } = self.code.statements[id as usize].position;
+        if !(direct && self.model.is_zx81()) {
+            self.clear_workspace();
+        }
+        if self.clock.now() >= end {
+            return Ok(Some(Stop::Time));
+        }
+        if !direct {
+            if self.steps() >= step_limit {
+                return Ok(Some(Stop::Steps));
+            }
+            self.count_step();
+        }
+        if self.code.statements[id as usize].pc == 0 {
+            self.compile_statement(id);
+        }
+        let (statement, room) = (&self.code.statements[id as usize], self.memory.room(self.layout));
+        let needs_care = room < TIGHT || self.keyboard.is_breaking() || end == u64::MAX && self.steps() <= 1;
+        let registers = &mut self.interpreter.registers;
+        registers.pc = statement.pc;
+        registers.step_limit = step_limit.min(self.keyboard.next_event(registers.steps));
+        registers.work_limit = if needs_care { 0 } else { self.clock.work_at(end) };
+        self.clock.work += u64::from(statement.cost);
+        self.interpreter.phase = Phase::Within;
+        if statement.need > 0 && i64::from(room) <= statement.need.into() {
+            Err(Error::OUT_OF_MEMORY)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn count_step(&mut self) {
+        if self.steps() == 0 {
+            self.clock.started.get_or_insert(self.clock.now());
+            self.clock.idle = 0;
+            if self.fixed_seed != 0 {
+                self.memory.set_word(self.layout.seed, self.fixed_seed);
+            }
+        }
+        self.interpreter.registers.steps += 1;
+        self.tend_keyboard();
+    }
+
+    fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
+        loop {
+            let tables =
+                Tables { ops: &self.code.ops, statements: &self.code.statements, slots: &self.variables.slots };
+            let registers = &mut self.interpreter.registers;
+            let action = match quick::run(self.model, &mut self.memory, tables, registers, &mut self.clock.work)? {
+                Exit::Act(action) => action,
+                Exit::Leave(how) => return self.leave(how).map(|()| None),
+            };
+            self.act(action)?;
+            if self.interpreter.wait.is_some() {
+                return Ok(self.keyboard.is_live().then_some(Stop::Time));
+            }
+            // Calls and listings can keep one statement going for ever.
+            let is_long = matches!(action, Action::Return | Action::ListLine);
+            if is_long && self.clock.work >= self.interpreter.registers.work_limit && self.clock.now() >= end {
+                return Ok(Some(Stop::Time));
+            }
+        }
+    }
+
+    /// Runs a direct command, which the editor must accept.
+    pub(crate) fn command(&mut self, tokens: &[u8]) {
+        self.interpreter.forget_statement();
+        self.code.outdate();
+        self.interpreter.phase = match self.enter_command(tokens) {
+            Ok(()) => Phase::Between,
+            Err(error) => Phase::Failed(error),
+        };
+    }
+
+    fn enter_command(&mut self, tokens: &[u8]) -> Flow {
+        let text = self.fill_edit_line(tokens)?;
+        self.hide_numbers(text, &zx_syntax::check_line(self.model, tokens))?;
+        if self.model.is_zx81() {
+            return self.prepare_command_zx81();
+        }
+        self.prepare_command_spectrum()?;
+        self.set_jump(0xFFFE, 1);
+        Ok(())
+    }
+
+    /// Asks for a jump when the running statement ends.
+    pub(crate) fn set_jump(&mut self, line: u16, statement: u8) {
+        if self.model.is_zx81() {
+            let found = self.find_line(line);
+            self.memory.set_word(self.layout.nxtlin, found.address);
+        } else {
+            self.memory.set_word(sv::NEWPPC, line);
+            self.memory.set(sv::NSPPC, statement);
+        }
+        self.want_attention();
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.count_frames();
+        self.memory.set(self.layout.err_nr, error.0.wrapping_sub(1));
+        self.memory.set_word(self.layout.stkend, self.memory.word(self.layout.stkbot));
+        if self.trap_error(error) {
+            return;
+        }
+        let report = if self.model.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
+        self.end(Stop::Report(report));
+    }
+
+    pub(crate) fn end(&mut self, stop: Stop) {
+        self.interpreter.wait = Some(Wait::Ended(stop));
+    }
+}

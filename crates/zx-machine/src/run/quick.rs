@@ -1,0 +1,374 @@
+//! The inner loop: arithmetic, numeric variables, and jumps that have been made before.
+
+use zx_float::{Calculator, Comparison, Number};
+use zx_model::Model;
+
+use super::flow::Leave;
+use crate::code::{Action, Link, Op, Pc, Statement, StatementId, jump_key};
+use crate::memory::Memory;
+use crate::report::{Error, Flow};
+use crate::room::TIGHT;
+use crate::sysvars::{Layout, sv, timex};
+use crate::variables::{Slot, SlotId};
+
+/// What the inner loop keeps between calls.
+#[derive(Clone, Default)]
+pub struct Registers {
+    pub pc: Pc,
+    pub statement: StatementId,
+    pub steps: u64,
+    /// No statement is entered without the driver once either of these is reached.
+    pub step_limit: u64,
+    pub work_limit: u64,
+    /// Bytes of the ROM's machine stack in use at the latest action.
+    pub stack: u16,
+}
+
+/// Why the inner loop returned. The accumulator is never live then.
+pub enum Exit {
+    Act(Action),
+    Leave(Leave),
+}
+
+/// The caches that the loop reads.
+#[derive(Clone, Copy)]
+pub struct Tables<'a> {
+    pub ops: &'a [Op],
+    pub statements: &'a [Statement],
+    pub slots: &'a [Slot],
+}
+
+#[inline]
+pub fn run(model: Model, memory: &mut Memory, tables: Tables, registers: &mut Registers, work: &mut u64) -> Flow<Exit> {
+    match model {
+        Model::Zx81 => run_as::<0>(memory, tables, registers, work),
+        Model::Spectrum => run_as::<1>(memory, tables, registers, work),
+        Model::Ts2068 => run_as::<2>(memory, tables, registers, work),
+    }
+}
+
+/// A copy for each model, so that its addresses and its arithmetic are constants.
+fn run_as<const MODEL: usize>(
+    memory: &mut Memory,
+    tables: Tables,
+    registers: &mut Registers,
+    work: &mut u64,
+) -> Flow<Exit> {
+    let mut calculator = Calculator::new(Model::ALL[MODEL]);
+    calculator.t_states = *work;
+    let vars = memory.word(Quick::<MODEL>::LAYOUT.vars);
+    let mut quick = Quick::<MODEL> {
+        memory,
+        tables,
+        calculator,
+        vars,
+        pc: registers.pc as usize,
+        statement: registers.statement,
+        steps: registers.steps,
+        registers,
+    };
+    let exit = quick.interpret();
+    *work = quick.calculator.t_states;
+    (quick.registers.pc, quick.registers.statement) = (quick.pc as Pc, quick.statement);
+    quick.registers.steps = quick.steps;
+    exit
+}
+
+struct Quick<'a, const MODEL: usize> {
+    memory: &'a mut Memory,
+    tables: Tables<'a>,
+    /// Its count of T-states is the clock's work.
+    calculator: Calculator,
+    vars: u16,
+    pc: usize,
+    statement: StatementId,
+    steps: u64,
+    registers: &'a mut Registers,
+}
+
+impl<'a, const MODEL: usize> Quick<'a, MODEL> {
+    const MODEL: Model = Model::ALL[MODEL];
+    const LAYOUT: &'static Layout = Layout::of(Self::MODEL);
+    const ZX81: bool = Self::MODEL.is_zx81();
+
+    #[inline(always)]
+    fn interpret(&mut self) -> Flow<Exit> {
+        let mut top = Number::ZERO;
+        macro_rules! follow {
+            ($link:ident, $how:expr) => {
+                if !self.enter(self.current().$link) {
+                    return Ok(Exit::Leave($how));
+                }
+            };
+        }
+        macro_rules! jump {
+            ($target:expr) => {{
+                let (line, statement) = $target;
+                if !self.jump(line, statement) {
+                    return Ok(Exit::Leave(Leave::Jump(line, statement)));
+                }
+            }};
+        }
+        macro_rules! binary {
+            ($operation:ident, $left:expr, $right:expr) => {{
+                let (left, right) = ($left, $right);
+                top = self.calculator.$operation(left, right)?
+            }};
+        }
+        loop {
+            let op = &self.tables.ops[self.pc];
+            self.pc += 1;
+            match *op {
+                Op::Push => self.push(top),
+                Op::Pop => top = self.pop(),
+                Op::Constant(value) => top = value,
+                Op::Variable(slot) => top = self.value(slot)?,
+                Op::Parameter(at) => top = self.memory.number(at),
+                Op::PushConstant(value) => self.push(std::mem::replace(&mut top, value)),
+                Op::PushVariable(slot) => {
+                    self.push(top);
+                    top = self.value(slot)?;
+                }
+
+                Op::Add => binary!(add, self.pop(), top),
+                Op::AddConstant(value) => binary!(add, top, value),
+                Op::AddVariable(slot) => binary!(add, top, self.value(slot)?),
+                Op::Subtract => binary!(subtract, self.pop(), top),
+                Op::SubtractConstant(value) => binary!(subtract, top, value),
+                Op::SubtractVariable(slot) => binary!(subtract, top, self.value(slot)?),
+                Op::Multiply => binary!(multiply, self.pop(), top),
+                Op::MultiplyConstant(value) => binary!(multiply, top, value),
+                Op::MultiplyVariable(slot) => binary!(multiply, top, self.value(slot)?),
+                Op::Divide => binary!(divide, self.pop(), top),
+                Op::DivideConstant(value) => binary!(divide, top, value),
+                Op::DivideVariable(slot) => binary!(divide, top, self.value(slot)?),
+                Op::Compare(how) => {
+                    let left = self.pop();
+                    top = self.compare(how, left, top)?;
+                }
+                Op::CompareConstant(how, value) => top = self.compare(how, top, value)?,
+                Op::CompareVariable(how, slot) => {
+                    let right = self.value(slot)?;
+                    top = self.compare(how, top, right)?;
+                }
+                Op::And => {
+                    let left = self.pop();
+                    top = if top.is_zero() { Number::ZERO } else { left };
+                }
+                Op::Or => {
+                    let left = self.pop();
+                    top = if top.is_zero() { left } else { Number::truth(Self::MODEL, true) };
+                }
+                Op::Not => top = Number::truth(Self::MODEL, top.is_zero()),
+                Op::Negate => top = self.calculator.negate(top),
+                Op::Int => top = self.calculator.int(top)?,
+
+                Op::Element(slot) => {
+                    let at = self.element(slot, top)?;
+                    top = self.memory.number(at);
+                }
+                Op::TargetElement(slot) => {
+                    let at = self.element(slot, top)?;
+                    self.memory.set_word(Self::LAYOUT.dest, at.wrapping_sub(1));
+                }
+                Op::StoreElement => self.memory.set_number(self.memory.word(Self::LAYOUT.dest).wrapping_add(1), top),
+                Op::Store(slot) => match self.find(slot) {
+                    Ok(name) => self.memory.set_number(name.wrapping_add(1), top),
+                    Err(_) => {
+                        self.push(top);
+                        return Ok(Exit::Act(Action::Create(slot)));
+                    }
+                },
+                Op::StoreParameter(at) => self.memory.set_number(at, top),
+
+                Op::End => follow!(next, Leave::End),
+                Op::SkipLine => follow!(skip, Leave::Line),
+                Op::Branch if top.is_zero() => follow!(skip, Leave::Line),
+                Op::Branch => follow!(next, Leave::Then),
+                Op::Guard if top.is_zero() => follow!(next, Leave::End),
+                Op::Guard => {}
+                Op::GoTo => jump!((self.line_number(top)?, 0)),
+                Op::GoToLine(line) => jump!((line, 0)),
+                Op::GoSub => {
+                    self.push_return();
+                    let line = self.line_number(top)?;
+                    jump!((self.test_stack(line)?, 0));
+                }
+                Op::GoSubLine(line) => {
+                    self.push_return();
+                    jump!((self.test_stack(line)?, 0));
+                }
+                Op::Return => jump!(self.pop_return()?),
+                Op::Next(slot) => match self.next(slot)? {
+                    Some(target) => jump!(target),
+                    None => follow!(next, Leave::End),
+                },
+
+                Op::Act(action, stack) => {
+                    self.registers.stack = stack;
+                    return Ok(Exit::Act(action));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn current(&self) -> &'a Statement {
+        &self.tables.statements[self.statement as usize]
+    }
+
+    /// Begins the statement that `link` leads to, unless the driver must.
+    #[inline(always)]
+    fn enter(&mut self, link: Link) -> bool {
+        let next = &self.tables.statements[link.to as usize];
+        let work = self.calculator.t_states + u64::from(link.cost);
+        if next.quick_pc == 0 || work >= self.registers.work_limit || self.steps >= self.registers.step_limit {
+            return false;
+        }
+        self.calculator.t_states = work + u64::from(next.cost);
+        (self.pc, self.statement, self.steps) = (next.quick_pc as usize, link.to, self.steps + 1);
+        self.memory.set_word(Self::LAYOUT.ppc, next.position.line);
+        self.memory.set_word(Self::LAYOUT.nxtlin, next.position.next_line);
+        if !Self::ZX81 {
+            self.memory.set(sv::SUBPPC, next.position.number);
+        }
+        let workspace = self.memory.word(Self::LAYOUT.worksp);
+        self.memory.set_word(Self::LAYOUT.stkbot, workspace);
+        self.memory.set_word(Self::LAYOUT.stkend, workspace);
+        true
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, line: u16, statement: u8) -> bool {
+        if !Self::ZX81 {
+            self.memory.set_word(sv::NEWPPC, line);
+        }
+        let current = self.current();
+        current.jump_key == jump_key(line, statement) && self.enter(current.jump)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: Number) {
+        self.memory.push(Self::LAYOUT, value);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Number {
+        self.memory.pop(Self::LAYOUT)
+    }
+
+    /// The address of the last byte of a variable's name.
+    #[inline(always)]
+    fn find(&mut self, slot: SlotId) -> Flow<u16> {
+        let slot = self.tables.slots[usize::from(slot)];
+        if slot.is_missing() {
+            return Err(Error::VARIABLE_NOT_FOUND);
+        }
+        self.calculator.t_states += u64::from(slot.cost);
+        Ok(self.vars.wrapping_add(slot.offset))
+    }
+
+    #[inline(always)]
+    fn value(&mut self, slot: SlotId) -> Flow<Number> {
+        let name = self.find(slot)?;
+        Ok(self.memory.number(name.wrapping_add(1)))
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, how: Comparison, left: Number, right: Number) -> Flow<Number> {
+        Ok(Number::truth(Self::MODEL, self.calculator.compare(how, left, right)?))
+    }
+
+    #[inline(always)]
+    fn whole(&mut self, number: Number) -> Flow<u16> {
+        match self.calculator.round_to_u16(number)? {
+            Some((whole, false)) => Ok(whole),
+            _ => Err(Error::OUT_OF_RANGE),
+        }
+    }
+
+    #[inline(always)]
+    fn line_number(&mut self, number: Number) -> Flow<u16> {
+        Some(self.whole(number)?).filter(|&line| line < 0xF000).ok_or(Error::OUT_OF_RANGE)
+    }
+
+    #[inline(always)]
+    fn element(&mut self, slot: SlotId, subscript: Number) -> Flow<u16> {
+        let array = self.find(slot)?;
+        let index = self.whole(subscript)?.wrapping_sub(1);
+        if self.memory.byte_at(array, 3) != 1 || index >= self.memory.word_at(array, 4) {
+            return Err(Error::SUBSCRIPT);
+        }
+        Ok(array.wrapping_add(6).wrapping_add(index.wrapping_mul(5)))
+    }
+
+    /// Steps a loop, and tells where it goes back to if it goes on.
+    #[inline(always)]
+    fn next(&mut self, slot: SlotId) -> Flow<Option<(u16, u8)>> {
+        let name = self.find(slot)?;
+        if self.memory.byte(name) & 0x80 == 0 {
+            return Err(Error::NEXT_WITHOUT_FOR);
+        }
+        let field = |offset: u16| self.memory.number(name.wrapping_add(offset));
+        let (value, limit, step) = (field(1), field(6), field(11));
+        let value = self.calculator.add(value, step)?;
+        self.memory.set_number(name.wrapping_add(1), value);
+        if has_passed(&mut self.calculator, value, limit, step)? {
+            return Ok(None);
+        }
+        Ok(Some((self.memory.word_at(name, 16), if Self::ZX81 { 0 } else { self.memory.byte_at(name, 18) })))
+    }
+
+    /// A return point goes under the address that ERR SP points to.
+    const RETURN_SIZE: u16 = if Self::ZX81 { 2 } else { 3 };
+
+    #[inline(always)]
+    fn push_return(&mut self) {
+        let old = self.memory.word(Self::LAYOUT.err_sp);
+        let new = old.wrapping_sub(Self::RETURN_SIZE);
+        let line = self.memory.word(Self::LAYOUT.ppc);
+        self.memory.set_word(new, self.memory.word(old));
+        self.memory.set_word(new.wrapping_add(2), line.wrapping_add(Self::ZX81.into()));
+        if !Self::ZX81 {
+            self.memory.set(new.wrapping_add(4), self.memory.byte(sv::SUBPPC).wrapping_add(1));
+        }
+        self.memory.set_word(Self::LAYOUT.err_sp, new);
+    }
+
+    /// GO SUB's test for room. Passes `line` through.
+    #[inline(always)]
+    fn test_stack(&mut self, line: u16) -> Flow<u16> {
+        let left = match Self::MODEL {
+            Model::Zx81 => self.memory.room(Self::LAYOUT) - 6,
+            Model::Spectrum => self.memory.room(Self::LAYOUT) - 22,
+            Model::Ts2068 => i32::from(self.memory.word(sv::ERR_SP)) + 238 - i32::from(self.memory.word(timex::MSTBOT)),
+        };
+        if left <= 0 {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        if left < TIGHT && !matches!(Self::MODEL, Model::Ts2068) {
+            self.registers.work_limit = 0;
+        }
+        Ok(line)
+    }
+
+    #[inline(always)]
+    fn pop_return(&mut self) -> Flow<(u16, u8)> {
+        let old = self.memory.word(Self::LAYOUT.err_sp);
+        let (line, statement) = (self.memory.word_at(old, 2), if Self::ZX81 { 0 } else { self.memory.byte_at(old, 4) });
+        if line >> 8 == 0x3E {
+            return Err(Error::RETURN_WITHOUT_GOSUB);
+        }
+        let new = old.wrapping_add(Self::RETURN_SIZE);
+        self.memory.set_word(new, self.memory.word(old));
+        self.memory.set_word(Self::LAYOUT.err_sp, new);
+        Ok((line, statement))
+    }
+}
+
+/// Whether a loop's value is beyond its limit. A step of 0 counts as upward.
+#[inline(always)]
+pub fn has_passed(calculator: &mut Calculator, value: Number, limit: Number, step: Number) -> Flow<bool> {
+    let (high, low) = if step.is_negative() { (limit, value) } else { (value, limit) };
+    Ok(calculator.compare(Comparison::Greater, high, low)?)
+}

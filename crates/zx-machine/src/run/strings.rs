@@ -1,0 +1,73 @@
+//! String literals and operators.
+
+use std::cmp::Ordering;
+
+use zx_float::{Comparison, Number};
+
+use crate::code::Origin;
+use crate::cost::Cost;
+use crate::machine::Machine;
+use crate::report::Flow;
+use crate::room::Text;
+
+impl Machine {
+    pub(super) fn push_literal(&mut self, origin: Origin, start: u16, length: u16, doubled: bool) -> Flow {
+        let base = match origin {
+            Origin::Program => 0,
+            Origin::EditLine => self.memory.word(self.layout.e_line),
+            Origin::Workspace => self.memory.word(self.layout.worksp).wrapping_add(self.workspace_text()),
+        };
+        let text = Text { start: base.wrapping_add(start), length };
+        if !doubled {
+            self.push(text);
+            return Ok(());
+        }
+        let (mut single, mut codes) = (Vec::new(), self.text(text).iter());
+        while let Some(&code) = codes.next() {
+            single.push(code);
+            if code == b'"' {
+                codes.next();
+            }
+        }
+        // The ROM copies the closing quote too.
+        single.push(b'"');
+        let copy = self.reserve(single.len())?;
+        self.memory.write(copy.start, &single);
+        self.push(Text { length: copy.length - 1, ..copy });
+        Ok(())
+    }
+
+    pub(crate) fn text(&self, text: Text) -> &[u8] {
+        self.memory.bytes(text.start, text.length)
+    }
+
+    pub(super) fn concatenate(&mut self) -> Flow {
+        let (right, left) = (self.pop_text(), self.pop_text());
+        let both = self.reserve(usize::from(left.length) + usize::from(right.length))?;
+        self.memory.copy(left.start, both.start, left.length);
+        self.memory.copy(right.start, both.start.wrapping_add(left.length), right.length);
+        self.charge_each(Cost::ByteMoved, both.length);
+        self.push(both);
+        Ok(())
+    }
+
+    pub(super) fn string_and(&mut self) -> Flow {
+        let (condition, text) = (self.pop(), self.pop_text());
+        self.push(if condition.is_zero() { Text { length: 0, ..text } } else { text });
+        Ok(())
+    }
+
+    pub(super) fn compare_strings(&mut self, how: Comparison) -> Flow {
+        let (right, left) = (self.pop_text(), self.pop_text());
+        let (left, right) = (self.text(left), self.text(right));
+        let alike = left.iter().zip(right).take_while(|(a, b)| a == b).count();
+        let holds = match (left.get(alike).cmp(&right.get(alike)), how) {
+            (Ordering::Less, _) => matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual),
+            (Ordering::Equal, _) => !matches!(how, Comparison::Less | Comparison::Greater | Comparison::NotEqual),
+            (Ordering::Greater, _) => !matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::Equal),
+        };
+        self.charge_each(Cost::ByteCompared, alike as u64);
+        self.push(Number::truth(self.model, holds));
+        Ok(())
+    }
+}

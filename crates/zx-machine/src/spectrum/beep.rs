@@ -1,0 +1,90 @@
+//! BEEP and the key click.
+
+use zx_float::{Calculator, Constant, Number};
+
+use crate::machine::Machine;
+use crate::report::{Error, Flow};
+use crate::run::Wait;
+use crate::sysvars::sv;
+
+/// Middle C and the eleven semitones above it, in hertz.
+const SEMITONES: [&str; 12] = [
+    "261.625565",
+    "277.182631",
+    "293.664768",
+    "311.126984",
+    "329.627557",
+    "349.228231",
+    "369.994423",
+    "391.995436",
+    "415.304698",
+    "440",
+    "466.163762",
+    "493.883301",
+];
+/// How much of itself a frequency gains over a semitone, taken as a straight line.
+const SLOPE: &[u8] = b".0577622606";
+/// A host that never takes the tones must not make them pile up.
+const MOST_TONES: usize = 4096;
+
+/// A square wave from the speaker.
+#[derive(Clone, Copy, Debug)]
+pub struct Tone {
+    /// As [`Machine::time`].
+    pub start: u64,
+    /// In T-states.
+    pub half_period: u32,
+    pub cycles: u32,
+}
+
+fn frequency(c: &mut Calculator, pitch: Number) -> Flow<Number> {
+    let mut free = *c;
+    let whole = c.int(pitch)?;
+    let semitones = match c.round_to_u16(whole)? {
+        Some((below @ ..=60, true)) => 60 - below as u8,
+        Some((above @ ..128, false)) => 60 + above as u8,
+        _ => return Err(Error::OUT_OF_RANGE),
+    };
+    let fraction = c.subtract(pitch, whole)?;
+    let (gain, one) = (c.multiply(fraction, free.read_decimal(SLOPE)?)?, c.constant(Constant::One));
+    let factor = c.add(gain, one)?;
+    let mut bytes =
+        c.multiply(factor, free.read_decimal(SEMITONES[usize::from(semitones % 12)].as_bytes())?)?.to_bytes();
+    bytes[0] = bytes[0].wrapping_add(semitones / 12).wrapping_sub(5);
+    Ok(Number::from_bytes(bytes))
+}
+
+impl Machine {
+    pub(super) fn beep(&mut self) -> Flow {
+        let (pitch, seconds) = (self.pop(), self.pop());
+        let hertz = self.calculate(|c| frequency(c, pitch))?;
+        self.push(seconds);
+        if self.pop_byte()? > 10 {
+            return Err(Error::OUT_OF_RANGE);
+        }
+        let (cycles, delay) = self.calculate(|c| -> Flow<_> {
+            let mut free = *c;
+            let period = c.divide(free.read_decimal(b"437500")?, hertz)?;
+            Ok((c.multiply(seconds, hertz)?, c.subtract(period, free.read_decimal(b"30.125")?)?))
+        })?;
+        self.push(cycles);
+        self.push(delay);
+        let (delay, cycles) = (self.pop_word()?, self.pop_word()?);
+        if cycles > 0 {
+            let length = self.sound_speaker(delay, cycles.into());
+            self.interpreter.wait = Some(Wait::Busy(self.clock.now().saturating_add(length)));
+        }
+        Ok(())
+    }
+
+    /// Starts `cycles` of the ROM's loop with `delay` in it, and returns their length. The loop resets the border.
+    pub(super) fn sound_speaker(&mut self, delay: u16, cycles: u32) -> u64 {
+        let half_period = 4 * u32::from(delay) + 118;
+        self.count_frames();
+        self.write_port(0xFE, self.memory.byte(sv::BORDCR) >> 3 & 7 | 0x10);
+        if self.keyboard.is_live() && self.tones.len() < MOST_TONES {
+            self.tones.push(Tone { start: self.time(), half_period, cycles });
+        }
+        2 * u64::from(half_period) * u64::from(cycles)
+    }
+}

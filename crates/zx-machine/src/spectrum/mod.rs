@@ -1,0 +1,18 @@
+//! What the Spectrum and the TS2068 do and the ZX81 does not.
+
+mod arcs;
+mod beep;
+mod channels;
+mod colour;
+mod commands;
+mod editor;
+mod graphics;
+mod list;
+mod print;
+mod screen;
+mod session;
+mod timex;
+
+pub use beep::Tone;
+pub use print::HeldOutput;
+pub use screen::cell_address;

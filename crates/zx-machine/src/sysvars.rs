@@ -1,0 +1,250 @@
+//! Where the system variables stand, under their names in the manuals.
+
+use zx_model::Model;
+
+/// One bit of a system variable.
+#[derive(Clone, Copy)]
+pub struct Flag(pub u16, pub u8);
+
+/// The Spectrum's and the TS2068's.
+pub mod sv {
+    use super::Flag;
+
+    pub const SCREEN: u16 = 0x4000;
+    pub const ATTRIBUTES: u16 = 0x5800;
+    pub const PRINTER_BUFFER: u16 = 0x5B00;
+    pub const KSTATE: u16 = 23552;
+    pub const LAST_K: u16 = 23560;
+    pub const REPDEL: u16 = 23561;
+    pub const REPPER: u16 = 23562;
+    pub const DEFADD: u16 = 23563;
+    pub const TVDATA: u16 = 23566;
+    pub const STRMS: u16 = 23568;
+    pub const CHARS: u16 = 23606;
+    pub const RASP: u16 = 23608;
+    pub const PIP: u16 = 23609;
+    pub const ERR_NR: u16 = 23610;
+    pub const FLAGS: u16 = 23611;
+    pub const TV_FLAG: u16 = 23612;
+    pub const ERR_SP: u16 = 23613;
+    pub const LIST_SP: u16 = 23615;
+    pub const MODE: u16 = 23617;
+    pub const NEWPPC: u16 = 23618;
+    pub const NSPPC: u16 = 23620;
+    pub const PPC: u16 = 23621;
+    pub const SUBPPC: u16 = 23623;
+    pub const BORDCR: u16 = 23624;
+    pub const E_PPC: u16 = 23625;
+    pub const VARS: u16 = 23627;
+    pub const DEST: u16 = 23629;
+    pub const CHANS: u16 = 23631;
+    pub const CURCHL: u16 = 23633;
+    pub const PROG: u16 = 23635;
+    pub const NXTLIN: u16 = 23637;
+    pub const DATADD: u16 = 23639;
+    pub const E_LINE: u16 = 23641;
+    pub const K_CUR: u16 = 23643;
+    pub const CH_ADD: u16 = 23645;
+    pub const X_PTR: u16 = 23647;
+    pub const WORKSP: u16 = 23649;
+    pub const STKBOT: u16 = 23651;
+    pub const STKEND: u16 = 23653;
+    pub const MEM: u16 = 23656;
+    pub const FLAGS2: u16 = 23658;
+    pub const DF_SZ: u16 = 23659;
+    pub const OLDPPC: u16 = 23662;
+    pub const OSPPC: u16 = 23664;
+    pub const FLAGX: u16 = 23665;
+    pub const STRLEN: u16 = 23666;
+    pub const SEED: u16 = 23670;
+    pub const FRAMES: u16 = 23672;
+    pub const UDG: u16 = 23675;
+    pub const COORDS: u16 = 23677;
+    pub const P_POSN: u16 = 23679;
+    pub const PR_CC: u16 = 23680;
+    pub const ECHO_E: u16 = 23682;
+    pub const DF_CC: u16 = 23684;
+    pub const DF_CCL: u16 = 23686;
+    pub const S_POSN: u16 = 23688;
+    pub const S_POSNL: u16 = 23690;
+    pub const SCR_CT: u16 = 23692;
+    pub const ATTR_P: u16 = 23693;
+    pub const ATTR_T: u16 = 23695;
+    pub const MASK_T: u16 = 23696;
+    pub const P_FLAG: u16 = 23697;
+    pub const MEMBOT: u16 = 23698;
+    pub const RAMTOP: u16 = 23730;
+    pub const P_RAMT: u16 = 23732;
+
+    pub const NO_LEADING_SPACE: Flag = Flag(FLAGS, 0);
+    pub const TO_PRINTER: Flag = Flag(FLAGS, 1);
+    pub const LISTING_LETTERS: Flag = Flag(FLAGS, 2);
+    pub const TYPING_LETTERS: Flag = Flag(FLAGS, 3);
+    pub const NEW_KEY: Flag = Flag(FLAGS, 5);
+    pub const RUNNING: Flag = Flag(FLAGS, 7);
+    pub const TO_LOWER_SCREEN: Flag = Flag(TV_FLAG, 0);
+    pub const CLEAR_LOWER_ON_KEY: Flag = Flag(TV_FLAG, 5);
+    pub const PRINTER_BUFFER_USED: Flag = Flag(FLAGS2, 1);
+    pub const IN_QUOTES: Flag = Flag(FLAGS2, 2);
+    pub const CAPS_LOCK: Flag = Flag(FLAGS2, 3);
+    pub const KEYBOARD_CHANNEL: Flag = Flag(FLAGS2, 4);
+    pub const INPUTTING: Flag = Flag(FLAGX, 5);
+}
+
+/// The TS2068's own.
+pub mod timex {
+    use super::Flag;
+
+    pub const ERRLN: u16 = 23734;
+    pub const ERRC: u16 = 23736;
+    pub const ERRS: u16 = 23738;
+    pub const ERRT: u16 = 23739;
+    pub const SYSCON: u16 = 23740;
+    pub const MSTBOT: u16 = 23744;
+
+    /// Codes 12, 123, 125 and 127 print as characters, not keywords.
+    pub const PLAIN_CODES: Flag = Flag(super::sv::FLAGS, 4);
+    pub const HANDLING_ERROR: Flag = Flag(ERRLN + 1, 6);
+    pub const TRAPPING_ERRORS: Flag = Flag(ERRLN + 1, 7);
+}
+
+/// The ZX81's.
+pub mod sv81 {
+    use super::Flag;
+
+    pub const ERR_NR: u16 = 16384;
+    pub const FLAGS: u16 = 16385;
+    pub const ERR_SP: u16 = 16386;
+    pub const RAMTOP: u16 = 16388;
+    pub const PPC: u16 = 16391;
+    pub const VERSN: u16 = 16393;
+    pub const E_PPC: u16 = 16394;
+    pub const D_FILE: u16 = 16396;
+    pub const DF_CC: u16 = 16398;
+    pub const VARS: u16 = 16400;
+    pub const DEST: u16 = 16402;
+    pub const E_LINE: u16 = 16404;
+    pub const CH_ADD: u16 = 16406;
+    pub const X_PTR: u16 = 16408;
+    pub const STKBOT: u16 = 16410;
+    pub const STKEND: u16 = 16412;
+    pub const MEM: u16 = 16415;
+    pub const DF_SZ: u16 = 16418;
+    pub const LAST_K: u16 = 16421;
+    pub const DEBOUNCE: u16 = 16423;
+    pub const MARGIN: u16 = 16424;
+    pub const NXTLIN: u16 = 16425;
+    pub const OLDPPC: u16 = 16427;
+    pub const FLAGX: u16 = 16429;
+    pub const STRLEN: u16 = 16430;
+    pub const T_ADDR: u16 = 16432;
+    pub const SEED: u16 = 16434;
+    pub const FRAMES: u16 = 16436;
+    pub const COORDS: u16 = 16438;
+    pub const PR_CC: u16 = 16440;
+    pub const S_POSN: u16 = 16441;
+    pub const CDFLAG: u16 = 16443;
+    pub const PRBUFF: u16 = 16444;
+    pub const MEMBOT: u16 = 16477;
+    pub const PROGRAM: u16 = 16509;
+
+    pub const NO_LEADING_SPACE: Flag = Flag(FLAGS, 0);
+    pub const TO_PRINTER: Flag = Flag(FLAGS, 1);
+    pub const LETTER_CURSOR: Flag = Flag(FLAGS, 2);
+    pub const INPUTTING: Flag = Flag(FLAGX, 5);
+    pub const WANTS_SLOW: Flag = Flag(CDFLAG, 6);
+    pub const IS_SLOW: Flag = Flag(CDFLAG, 7);
+    pub const PRINTER_BUFFER_EMPTY: Flag = Flag(PR_CC, 7);
+}
+
+/// What every machine has, at its own addresses.
+pub struct Layout {
+    /// The system variables, first to just past the last.
+    pub system: (u16, u16),
+    /// The first of the pointers that move with memory. STKEND is the last.
+    pub first_pointer: u16,
+    pub err_nr: u16,
+    pub err_sp: u16,
+    pub ppc: u16,
+    pub e_ppc: u16,
+    pub nxtlin: u16,
+    /// The pointer to the end of the program.
+    pub program_end: u16,
+    pub vars: u16,
+    pub dest: u16,
+    pub strlen: u16,
+    pub e_line: u16,
+    pub worksp: u16,
+    pub stkbot: u16,
+    pub stkend: u16,
+    pub seed: u16,
+    pub frames: u16,
+    /// Bytes that must stay free above STKEND.
+    pub margin: u32,
+    /// The pointer to what STKEND must stay under.
+    pub ceiling: u16,
+    /// The size of a loop's variable.
+    pub loop_size: u16,
+    pub font: u16,
+    pub space: u8,
+}
+
+impl Layout {
+    pub const fn of(model: Model) -> &'static Layout {
+        const ZX81: Layout = Layout {
+            system: (sv81::ERR_NR, sv81::PROGRAM),
+            first_pointer: sv81::D_FILE,
+            err_nr: sv81::ERR_NR,
+            err_sp: sv81::ERR_SP,
+            ppc: sv81::PPC,
+            e_ppc: sv81::E_PPC,
+            nxtlin: sv81::NXTLIN,
+            program_end: sv81::D_FILE,
+            vars: sv81::VARS,
+            dest: sv81::DEST,
+            strlen: sv81::STRLEN,
+            e_line: sv81::E_LINE,
+            worksp: sv81::E_LINE,
+            stkbot: sv81::STKBOT,
+            stkend: sv81::STKEND,
+            seed: sv81::SEED,
+            frames: sv81::FRAMES,
+            margin: 36,
+            ceiling: sv81::ERR_SP,
+            loop_size: 18,
+            font: 0x1E00,
+            space: 0,
+        };
+        const SPECTRUM: Layout = Layout {
+            system: (sv::KSTATE, 23734),
+            first_pointer: sv::VARS,
+            err_nr: sv::ERR_NR,
+            err_sp: sv::ERR_SP,
+            ppc: sv::PPC,
+            e_ppc: sv::E_PPC,
+            nxtlin: sv::NXTLIN,
+            program_end: sv::VARS,
+            vars: sv::VARS,
+            dest: sv::DEST,
+            strlen: sv::STRLEN,
+            e_line: sv::E_LINE,
+            worksp: sv::WORKSP,
+            stkbot: sv::STKBOT,
+            stkend: sv::STKEND,
+            seed: sv::SEED,
+            frames: sv::FRAMES,
+            margin: 80,
+            ceiling: sv::ERR_SP,
+            loop_size: 19,
+            font: 0x3D00,
+            space: b' ',
+        };
+        // The TS2068 keeps its machine stack below the program, so that stack takes no room from BASIC.
+        const TS2068: Layout = Layout { system: (sv::KSTATE, 23756), ceiling: sv::RAMTOP, ..SPECTRUM };
+        match model {
+            Model::Zx81 => &ZX81,
+            Model::Spectrum => &SPECTRUM,
+            Model::Ts2068 => &TS2068,
+        }
+    }
+}

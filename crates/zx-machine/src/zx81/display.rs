@@ -1,0 +1,127 @@
+//! The display file: 24 rows between NEWLINEs, any of which may be short and grow when written to.
+//!
+//! Positions are the ROM's: the top row is 24, the left column 33, and both count down.
+
+use super::NEWLINE;
+use crate::cost::Cost;
+use crate::machine::Machine;
+use crate::report::{Error, Flow};
+use crate::sysvars::sv81;
+
+/// With RAMTOP under this, a cleared row is left empty, to save memory.
+const ROOM_FOR_FULL_ROWS: u16 = 0x4D00;
+const STACK: u32 = 16;
+
+impl Machine {
+    pub(super) fn position_zx81(&self) -> (u8, u8) {
+        (self.memory.byte(sv81::S_POSN + 1), self.memory.byte(sv81::S_POSN))
+    }
+
+    /// Moves the print position, and pads its row with spaces up to there.
+    pub(super) fn locate(&mut self, row: u8, column: u8) -> Flow {
+        self.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
+        let vars = self.memory.word(sv81::VARS);
+        let before = self.memory.bytes(0, vars).iter().enumerate().rev().filter(|&(_, &code)| code == NEWLINE);
+        let start = { before }.nth(row.into()).map_or(0, |(at, _)| at as u16 + 1);
+        let wanted = 33u8.wrapping_sub(column).into();
+        let present = self.memory.bytes(start, wanted).iter().take_while(|&&code| code != NEWLINE).count() as u16;
+        self.charge(Cost::Locate);
+        self.charge_each(Cost::ByteSearched, vars - start + present);
+        let end = start.wrapping_add(present);
+        self.memory.set_word(sv81::DF_CC, end);
+        if present < wanted && column != 1 {
+            self.make_room(end, (wanted - present).into(), STACK)?;
+            self.memory.fill(end, wanted - present, 0);
+            self.memory.set_word(sv81::DF_CC, start.wrapping_add(wanted));
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_on_screen(&mut self, code: u8) -> Flow {
+        let (mut row, mut column) = self.position_zx81();
+        self.charge(Cost::Glyph);
+        loop {
+            if column == 33 && (row == self.memory.byte(sv81::DF_SZ) || row == 0) {
+                return Err(Error::OUT_OF_SCREEN);
+            }
+            if code == NEWLINE {
+                self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
+                return self.locate(row.wrapping_sub(1), 33);
+            }
+            let at = self.memory.word(sv81::DF_CC);
+            if self.memory.byte(at) == NEWLINE && column == 1 {
+                (row, column) = (row.wrapping_sub(1), 33);
+                self.memory.add(sv81::DF_CC, 1);
+                self.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
+                continue;
+            }
+            if self.memory.byte(at) == NEWLINE {
+                self.make_room(at, 1, STACK)?;
+            }
+            self.memory.set(at, code);
+            self.memory.set_word(sv81::DF_CC, at.wrapping_add(1));
+            self.memory.set(sv81::S_POSN, column.wrapping_sub(1));
+            return Ok(());
+        }
+    }
+
+    /// Clears the bottom `rows`, and moves to the first of them.
+    pub(super) fn clear_rows_zx81(&mut self, rows: u8) -> Flow {
+        self.memory.set_flag(sv81::TO_PRINTER, false);
+        self.locate(rows, 33)?;
+        if self.memory.word(sv81::RAMTOP) < ROOM_FOR_FULL_ROWS {
+            let start = self.memory.word(sv81::DF_CC);
+            self.memory.fill(start, rows.into(), NEWLINE);
+            let end = start.wrapping_add(rows.into());
+            self.reclaim(end, self.memory.word(sv81::VARS).saturating_sub(end));
+            return Ok(());
+        }
+        // The top bit keeps the test for the lower screen from firing.
+        self.memory.set(sv81::S_POSN + 1, rows | 0x80);
+        for _ in 0..u16::MAX {
+            self.put_on_screen(0)?;
+            if self.memory.word(sv81::S_POSN) & 0x7E7E == 0 {
+                break;
+            }
+        }
+        self.locate(rows, 33)
+    }
+
+    /// The new row is empty, not full of spaces.
+    pub(super) fn scroll_zx81(&mut self) -> Flow {
+        let lower_rows = self.memory.byte(sv81::DF_SZ);
+        self.locate(lower_rows, 33)?;
+        let end_of_upper = self.memory.word(sv81::DF_CC);
+        self.make_room(end_of_upper, 1, STACK)?;
+        self.memory.set(end_of_upper, NEWLINE);
+        self.memory.set(sv81::S_POSN + 1, lower_rows.wrapping_add(1));
+        let top = self.memory.word(sv81::D_FILE).wrapping_add(1);
+        let length = self.memory.from(top).iter().take_while(|&&code| code != NEWLINE).count();
+        self.reclaim(top, (length as u16).saturating_add(1));
+        Ok(())
+    }
+
+    /// PLOT and UNPLOT print a character, so they move the print position.
+    pub(super) fn plot_zx81(&mut self, x: u8, y: u8, is_set: bool) -> Flow {
+        const INVERTED: u8 = 0x8F;
+        self.memory.set_word(sv81::COORDS, u16::from_le_bytes([x, y]));
+        let down = 43u8.checked_sub(y).ok_or(Error::OUT_OF_RANGE)?;
+        self.print_at_zx81(down / 2, (x as i8 >> 1) as u8)?;
+        let old = match self.memory.byte(self.memory.word(sv81::DF_CC)) {
+            code @ 0..8 => code,
+            code @ 0x80..0x88 => code ^ INVERTED,
+            _ => 0,
+        };
+        let quarter = 1 << (down % 2 * 2 + x % 2);
+        let quarters = if is_set { old | quarter } else { old & !quarter };
+        self.print_zx81(if quarters < 8 { quarters } else { quarters ^ INVERTED })
+    }
+
+    /// The character codes of a row of the picture.
+    pub(crate) fn row_zx81(&self, row: u8) -> &[u8] {
+        let start = self.memory.word(sv81::D_FILE).wrapping_add(1);
+        let file = self.memory.bytes(start, self.memory.word(sv81::VARS).saturating_sub(start));
+        let codes = file.split(|&code| code == NEWLINE).nth(row.into()).unwrap_or_default();
+        &codes[..codes.len().min(32)]
+    }
+}

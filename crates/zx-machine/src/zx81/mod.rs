@@ -1,0 +1,9 @@
+//! What the ZX81 does in its own way.
+
+mod display;
+mod editor;
+mod print;
+mod session;
+
+/// Ends a line of the program, and a row of the display file.
+pub const NEWLINE: u8 = 0x76;

@@ -1,0 +1,200 @@
+//! PRINT, LPRINT, LIST and COPY.
+
+use zx_model::Model;
+use zx_syntax::Word;
+
+use super::NEWLINE;
+use crate::cost::Cost;
+use crate::machine::Machine;
+use crate::report::{Error, Flow};
+use crate::room::Text;
+use crate::sysvars::sv81;
+
+pub const QUOTE: u8 = 0x0B;
+pub const CURSOR: u8 = 0x7F;
+const QUESTION_MARK: u8 = 0x0F;
+const NUMBER: u8 = 0x7E;
+const QUOTE_IMAGE: u8 = 0xC0;
+/// The low byte of the NEWLINE that ends the printer's buffer.
+const BUFFER_END: u8 = 0x5C;
+
+impl Machine {
+    pub(crate) fn select_printer_zx81(&mut self) -> Flow {
+        self.memory.set_flag(sv81::TO_PRINTER, true);
+        self.want_attention();
+        Ok(())
+    }
+
+    pub(crate) fn print_zx81(&mut self, code: u8) -> Flow {
+        if code != 0 {
+            self.memory.set_flag(sv81::NO_LEADING_SPACE, false);
+        }
+        self.put(code)
+    }
+
+    fn put(&mut self, code: u8) -> Flow {
+        if !self.memory.flag(sv81::TO_PRINTER) {
+            return self.put_on_screen(code);
+        }
+        self.charge(Cost::Glyph);
+        if code == NEWLINE || self.memory.byte(sv81::PR_CC) & 0x7F == BUFFER_END {
+            self.flush_printer_zx81();
+        }
+        if code != NEWLINE {
+            let at = self.memory.byte(sv81::PR_CC) & 0x7F;
+            self.memory.set(0x4000 | u16::from(at), code);
+            self.memory.set(sv81::PR_CC, at + 1);
+        }
+        Ok(())
+    }
+
+    pub(super) fn print_codes_zx81(&mut self, codes: &[u8]) -> Flow {
+        codes.iter().try_for_each(|&code| self.print_zx81(code))
+    }
+
+    /// The ROM prints the zeros that lead a fraction from a register that the printer's routine spoils.
+    pub(crate) fn print_digits_zx81(&mut self, digits: &[u8]) -> Flow {
+        let point = usize::from(digits.first() == Some(&b'-'));
+        let zeros = digits.iter().skip(point + 1).take_while(|&&digit| digit == b'0').count();
+        let is_spoilt = self.memory.flag(sv81::TO_PRINTER) && digits.get(point) == Some(&b'.');
+        for (at, &digit) in digits.iter().enumerate() {
+            let code = match is_spoilt && (point + 2..=point + zeros).contains(&at) {
+                true => (self.memory.byte(sv81::PR_CC) & 0x7F).wrapping_sub(1),
+                false => self.code_of_ascii(digit),
+            };
+            self.print_zx81(code)?;
+        }
+        Ok(())
+    }
+
+    /// The display file may grow and move the string, so X PTR keeps the place.
+    pub(crate) fn print_text_zx81(&mut self, text: Text) -> Flow {
+        self.memory.set_word(sv81::X_PTR, text.start);
+        for _ in 0..text.length {
+            let code = self.memory.byte(self.memory.word(sv81::X_PTR));
+            self.memory.add(sv81::X_PTR, 1);
+            self.print_any_zx81(if code == QUOTE_IMAGE { QUOTE } else { code })?;
+        }
+        self.memory.set(sv81::X_PTR + 1, 0xC0);
+        Ok(())
+    }
+
+    fn print_any_zx81(&mut self, code: u8) -> Flow {
+        if code & 0x40 == 0 {
+            return self.print_zx81(code);
+        }
+        let Some(word) = Word::from_code(Model::Zx81, code) else {
+            return self.print_codes_zx81(if code == QUOTE_IMAGE { &[QUOTE, QUOTE] } else { &[QUESTION_MARK] });
+        };
+        self.charge_each(Cost::TokenPassed, (code & 0x3F) | (!code >> 1 & 0x40));
+        if word.has_leading_space(Model::Zx81) && !self.memory.flag(sv81::NO_LEADING_SPACE) {
+            self.put(0)?;
+        }
+        word.text(Model::Zx81).bytes().try_for_each(|ascii| self.print_zx81(self.code_of_ascii(ascii)))?;
+        if word.has_trailing_space(Model::Zx81) {
+            self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
+            self.put(0)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn print_at_zx81(&mut self, row: u8, column: u8) -> Flow {
+        self.move_within(23u8.checked_sub(row).ok_or(Error::OUT_OF_RANGE)?, column)
+    }
+
+    /// Moves to a column, on the row that has `below` rows under it.
+    fn move_within(&mut self, below: u8, column: u8) -> Flow {
+        if below < self.memory.byte(sv81::DF_SZ) {
+            return Err(Error::OUT_OF_SCREEN);
+        }
+        if column > 31 {
+            return Err(Error::OUT_OF_RANGE);
+        }
+        self.move_zx81(below.wrapping_add(1), 33 - column)
+    }
+
+    fn move_zx81(&mut self, row: u8, column: u8) -> Flow {
+        if self.memory.flag(sv81::TO_PRINTER) {
+            self.memory.set(sv81::PR_CC, (BUFFER_END + 1).wrapping_sub(column));
+            return Ok(());
+        }
+        self.locate(row, column)
+    }
+
+    pub(crate) fn tab_zx81(&mut self) -> Flow {
+        let column = self.pop_byte()? & 31;
+        let mut against = column;
+        if self.memory.flag(sv81::TO_PRINTER) {
+            let (sum, is_ahead) = (column.wrapping_sub(self.memory.byte(sv81::PR_CC)) | 0x80).overflowing_add(0x3C);
+            against = sum;
+            if !is_ahead {
+                self.flush_printer_zx81();
+                against = self.memory.byte(sv81::PR_CC);
+            }
+        }
+        // Even for the printer, the ROM tests whether the screen has a row to go to.
+        let (row, at) = self.position_zx81();
+        self.move_within(row.wrapping_sub(1).wrapping_sub((against.wrapping_add(at) < 33).into()), column)?;
+        self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
+        Ok(())
+    }
+
+    pub(crate) fn comma_zx81(&mut self) -> Flow {
+        self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
+        self.put(0)?;
+        let (row, mut column) = self.position_zx81();
+        if self.memory.flag(sv81::TO_PRINTER) {
+            column = (BUFFER_END + 1).wrapping_sub(self.memory.byte(sv81::PR_CC));
+        }
+        self.move_zx81(row, if column >= 17 { 17 } else { 1 })
+    }
+
+    pub(crate) fn list_line_zx81(&mut self, line: u16) -> Flow<u16> {
+        const POINTER: u8 = 0x92;
+        let number = self.line_number_at(line);
+        self.print_codes_zx81(&self.line_number_codes(number, true))?;
+        self.print_zx81(if number == self.memory.word(sv81::E_PPC) { POINTER } else { 0 })?;
+        self.list_text_zx81(line.wrapping_add(4))
+    }
+
+    /// Returns the address after the first NEWLINE. CH ADD keeps the place, as the edit line may move.
+    pub(super) fn list_text_zx81(&mut self, start: u16) -> Flow<u16> {
+        const INVERSE_S: u8 = 0xB8;
+        const INVERSE_K: u8 = 0xB0;
+        self.memory.set_word(sv81::CH_ADD, start);
+        self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
+        for _ in 0..u16::MAX {
+            if self.memory.word(sv81::CH_ADD) == self.memory.word(sv81::X_PTR) {
+                self.print_zx81(INVERSE_S)?;
+            }
+            let code = self.memory.byte(self.memory.word(sv81::CH_ADD));
+            self.memory.add(sv81::CH_ADD, if code == NUMBER { 6 } else { 1 });
+            self.charge(Cost::ByteListed);
+            match code {
+                NUMBER => {}
+                CURSOR => self.put(INVERSE_K + u8::from(self.memory.flag(sv81::LETTER_CURSOR)))?,
+                NEWLINE => break,
+                _ => self.print_any_zx81(code)?,
+            }
+        }
+        self.print_zx81(NEWLINE)?;
+        Ok(self.memory.word(sv81::CH_ADD))
+    }
+
+    pub(super) fn flush_printer_zx81(&mut self) {
+        self.copy_rows(sv81::PRBUFF, 1);
+    }
+
+    pub(super) fn copy_rows(&mut self, start: u16, rows: usize) {
+        for row in self.memory.from(start).split(|&code| code == NEWLINE).take(rows) {
+            self.paper.add_codes(row);
+        }
+        self.clear_printer_buffer_zx81();
+    }
+
+    pub(super) fn clear_printer_buffer_zx81(&mut self) {
+        self.memory.fill(sv81::PRBUFF, 32, 0);
+        self.memory.set(sv81::PRBUFF + 32, NEWLINE);
+        self.memory.set(sv81::PR_CC, sv81::PRBUFF as u8 | 0x80);
+    }
+}
