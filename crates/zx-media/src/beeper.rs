@@ -1,0 +1,150 @@
+//! Tones to samples.
+
+use std::collections::VecDeque;
+
+use zx_machine::Tone;
+use zx_model::Model;
+
+const VOLUME: f64 = 0.2;
+/// Seconds over which a tone fades in and out, so that it does not click.
+const FADE: f64 = 0.002;
+/// Seconds by which sound trails the run. Hosts hand tones over a frame at a time, and this evens that out.
+const LEAD: f64 = 0.05;
+/// A tone due further ahead than this means that the host's clock and the device's have parted.
+const MAX_LEAD: f64 = 0.3;
+
+/// A tone in units of samples.
+#[derive(Clone, Copy, Debug)]
+struct Note {
+    start: f64,
+    length: f64,
+    period: f64,
+}
+
+/// The loudspeaker: an endless stream of mono samples.
+#[derive(Clone, Debug)]
+pub struct Beeper {
+    hertz: f64,
+    rate: f64,
+    /// Samples taken so far.
+    now: f64,
+    /// The sample at which the host's clock read zero.
+    origin: Option<f64>,
+    notes: VecDeque<Note>,
+}
+
+impl Beeper {
+    pub fn new(model: Model, sample_rate: u32) -> Beeper {
+        Beeper { hertz: model.hertz() as f64, rate: sample_rate.into(), now: 0.0, origin: None, notes: VecDeque::new() }
+    }
+
+    /// Queues a tone that starts `at` seconds on the host's clock. Tones keep their spacing on that clock, which at
+    /// speed is not the machine's.
+    pub fn play(&mut self, tone: Tone, at: f64) {
+        let at = at * self.rate;
+        let is_in_step = |origin: &f64| (0.0..MAX_LEAD * self.rate).contains(&(origin + at - self.now));
+        let origin = self.origin.filter(is_in_step).unwrap_or(self.now + LEAD * self.rate - at);
+        self.origin = Some(origin);
+
+        let start = origin + at;
+        // There is one speaker, so a tone cuts short whatever would still be sounding.
+        while self.notes.pop_back_if(|note| note.start >= start).is_some() {}
+        if let Some(last) = self.notes.back_mut() {
+            last.length = last.length.min(start - last.start);
+        }
+        let period = 2.0 * f64::from(tone.half_period) / self.hertz * self.rate;
+        // Above half the sample rate, all that could be heard is an alias.
+        if period > 2.0 {
+            self.notes.push_back(Note { start, length: period * f64::from(tone.cycles), period });
+        }
+    }
+
+    /// The next sample, from -1 to 1.
+    pub fn sample(&mut self) -> f32 {
+        self.now += 1.0;
+        while self.notes.pop_front_if(|note| note.start + note.length <= self.now).is_some() {}
+        let Some(note) = self.notes.front().filter(|note| note.start < self.now) else { return 0.0 };
+        let age = self.now - note.start;
+        let fade = (FADE * self.rate).min(note.length / 2.0);
+        let gain = (age.min(note.length - age) / fade).min(1.0);
+        (VOLUME * gain * square(age, note.period)) as f32
+    }
+}
+
+/// A square wave, with each edge smoothed over two samples (PolyBLEP) to keep its high harmonics from aliasing.
+fn square(age: f64, period: f64) -> f64 {
+    let half = period / 2.0;
+    let since_edge = age % half;
+    let rounding = |distance: f64| (1.0 - distance).max(0.0).powi(2);
+    let level = 1.0 - rounding(since_edge) - rounding(half - since_edge);
+    if age % period < half { level } else { -level }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RATE: usize = 48_000;
+
+    fn tone(frequency: f64, seconds: f64) -> Tone {
+        Tone { start: 0, half_period: (1_750_000.0 / frequency).round() as u32, cycles: (frequency * seconds) as u32 }
+    }
+
+    /// Two seconds of sound.
+    fn record(tones: &[(Tone, f64)]) -> Vec<f32> {
+        let mut beeper = Beeper::new(Model::Spectrum, RATE as u32);
+        tones.iter().for_each(|&(tone, at)| beeper.play(tone, at));
+        (0..2 * RATE).map(|_| beeper.sample()).collect()
+    }
+
+    /// From the first sound to the last.
+    fn trimmed(samples: &[f32]) -> &[f32] {
+        let sounds = |sample: &f32| *sample != 0.0;
+        &samples[samples.iter().position(sounds).unwrap()..=samples.iter().rposition(sounds).unwrap()]
+    }
+
+    fn strength(samples: &[f32], frequency: f64) -> f64 {
+        let step = std::f64::consts::TAU * frequency / RATE as f64;
+        let sum = |wave: fn(f64) -> f64| -> f64 {
+            samples.iter().enumerate().map(|(at, &sample)| f64::from(sample) * wave(step * at as f64)).sum()
+        };
+        sum(f64::sin).hypot(sum(f64::cos))
+    }
+
+    #[test]
+    fn a_tone_has_its_pitch_and_length() {
+        let samples = record(&[(tone(440.0, 1.0), 0.0)]);
+        let sound = trimmed(&samples);
+        assert!(sound.len().abs_diff(RATE) < 10, "{}", sound.len());
+        assert_eq!(sound.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count(), 440);
+    }
+
+    #[test]
+    fn a_tone_starts_and_ends_without_a_click() {
+        let samples = record(&[(tone(100.0, 0.5), 0.0)]);
+        let sound = trimmed(&samples);
+        assert!(sound[..4].iter().chain(&sound[sound.len() - 4..]).all(|sample| sample.abs() < 0.01));
+    }
+
+    #[test]
+    fn aliases_are_faint() {
+        // The ninth harmonic of 5 kHz folds down to 3 kHz, where a plain square wave has a ninth of full strength.
+        let samples = record(&[(tone(5000.0, 1.0), 0.0)]);
+        assert!(strength(&samples, 3000.0) < strength(&samples, 5000.0) / 500.0);
+        assert!(record(&[(tone(30_000.0, 1.0), 0.0)]).iter().all(|&sample| sample == 0.0));
+    }
+
+    #[test]
+    fn tones_keep_their_spacing() {
+        let samples = record(&[(tone(1000.0, 0.05), 7.0), (tone(1000.0, 0.05), 7.15)]);
+        let sound = trimmed(&samples);
+        assert!(sound.len().abs_diff(RATE / 5) < 4, "{}", sound.len());
+        assert!(sound[RATE / 20 + 2..3 * RATE / 20 - 2].iter().all(|&sample| sample == 0.0));
+    }
+
+    #[test]
+    fn a_stalled_device_builds_no_backlog() {
+        let tones: Vec<_> = (0..1000).map(|second| (tone(440.0, 0.5), f64::from(second))).collect();
+        assert!(trimmed(&record(&tones)).len() < RATE);
+    }
+}

@@ -1,0 +1,146 @@
+//! The scripted host: no clock and no window, so a run has the same outcome anywhere.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::json;
+use zx_listing::encode_answer;
+use zx_machine::{Key, Limit, Machine, Stop};
+use zx_model::Model;
+
+use crate::ending::Ending;
+use crate::options::{RunOptions, ScriptOptions};
+use crate::save::SaveFolder;
+use crate::{console, interrupt, open};
+
+/// Emulated seconds between looks at Ctrl-C: milliseconds on the host.
+const SLICE_SECONDS: u64 = 10;
+/// The longest line of standard input, in bytes. No machine has room for such an answer.
+const MAX_ANSWER: usize = 1 << 16;
+
+pub fn run(mut machine: Machine, options: &RunOptions, saves: &mut SaveFolder) -> Result<Ending> {
+    let (script, model) = (&options.script, machine.model());
+    let mut answers = Answers::new(&script.input, model)?;
+    machine.script(keys(script, model)?);
+    if let Some(seed) = options.seed {
+        machine.set_seed(seed);
+    }
+    machine.start();
+    let limit = Limit {
+        steps: script.steps.unwrap_or(Limit::NONE.steps),
+        time: script.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(model.frame())),
+    };
+    let ending = play(&mut machine, limit, &mut answers, saves)?;
+
+    let dumped = script.dump_memory.as_ref().map_or(Ok(()), |path| {
+        std::fs::write(path, machine.memory()).with_context(|| format!("cannot write {}", open::name(path)))
+    });
+    console::print(&if script.json { outcome(&machine, ending) } else { console::lines(&machine.screen_text()) })?;
+    dumped.map(|()| ending)
+}
+
+fn keys(script: &ScriptOptions, model: Model) -> Result<&[Key]> {
+    let keys = script.keys.as_ref().map_or(&[][..], |keys| &keys.0);
+    match keys.iter().find(|key| !key.exists_on(model)) {
+        Some(Key::Char(character)) => bail!("--keys: the {model} has no key for {character:?}"),
+        Some(key) => bail!("--keys: the {model} has no {key:?} key"),
+        None => Ok(keys),
+    }
+}
+
+fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, saves: &mut SaveFolder) -> Result<Ending> {
+    let slice = SLICE_SECONDS * machine.model().hertz();
+    while !interrupt::requested() {
+        let stop = machine.run(Limit { time: limit.time.min(machine.time().saturating_add(slice)), ..limit });
+        saves.collect(machine).iter().for_each(|message| console::note(message));
+        match stop {
+            Stop::Time if machine.time() < limit.time => {}
+            Stop::Input => match answers.next(machine)? {
+                Some(answer) => machine.answer(&answer),
+                None if interrupt::requested() => break,
+                None => return Ok(Ending::Machine(stop)),
+            },
+            _ => return Ok(Ending::Machine(stop)),
+        }
+    }
+    Ok(Ending::Interrupted)
+}
+
+fn outcome(machine: &Machine, ending: Ending) -> String {
+    let report = ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement}));
+    let outcome = json!({
+        "machine": machine.model().name(),
+        "end": ending.name(),
+        "report": report,
+        "steps": machine.steps(),
+        "seconds": machine.time() as f64 / machine.model().hertz() as f64,
+        "border": machine.border(),
+        "screen": machine.screen_text(),
+        "printer": machine.printer_text(),
+    });
+    format!("{outcome}\n")
+}
+
+/// Where the answers to INPUT come from.
+enum Answers {
+    Given(std::vec::IntoIter<Vec<u8>>),
+    /// Left untouched until the program first asks.
+    StandardInput {
+        lines: Option<Receiver<Result<String>>>,
+        number: u64,
+    },
+}
+
+impl Answers {
+    fn new(given: &[String], model: Model) -> Result<Answers> {
+        if given.is_empty() {
+            return Ok(Answers::StandardInput { lines: None, number: 0 });
+        }
+        let encoded = given.iter().map(|text| encode_answer(model, text).with_context(|| format!("--input {text:?}")));
+        Ok(Answers::Given(encoded.collect::<Result<Vec<_>>>()?.into_iter()))
+    }
+
+    /// The next answer as character codes, or `None` when there are no more or Ctrl-C cuts the wait short.
+    fn next(&mut self, machine: &Machine) -> Result<Option<Vec<u8>>> {
+        let (lines, number) = match self {
+            Answers::Given(answers) => return Ok(answers.next()),
+            Answers::StandardInput { lines, number } => (lines.get_or_insert_with(read_in_background), number),
+        };
+        *number += 1;
+        if io::stdin().is_terminal() {
+            // Someone is typing the answers, and needs to see the question.
+            console::print_aside(&console::lines(&machine.screen_text()));
+        }
+        while !interrupt::requested() {
+            match lines.recv_timeout(Duration::from_millis(50)) {
+                Ok(line) => {
+                    let answer = line.and_then(|line| Ok(encode_answer(machine.model(), &line)?));
+                    return answer.map(Some).with_context(|| format!("line {number} of standard input"));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Lines of standard input, from a thread because a blocked read does not return on Ctrl-C.
+fn read_in_background() -> Receiver<Result<String>> {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    std::thread::spawn(move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)));
+    receiver
+}
+
+fn read_line() -> Result<Option<String>> {
+    let mut line = Vec::new();
+    if io::stdin().lock().take(MAX_ANSWER as u64 + 2).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    line.pop_if(|byte| *byte == b'\n');
+    line.pop_if(|byte| *byte == b'\r');
+    ensure!(line.len() <= MAX_ANSWER, "the answer is longer than {MAX_ANSWER} bytes");
+    String::from_utf8(line).map(Some).map_err(|_| anyhow!("the answer is not UTF-8 text"))
+}

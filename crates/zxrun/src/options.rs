@@ -1,0 +1,145 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, Parser, Subcommand};
+use zx_machine::Key;
+use zx_model::Model;
+
+use crate::live::Speed;
+
+/// Runs ZX81, ZX Spectrum and TS2068 BASIC with no ROM.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(arg_required_else_help = true, disable_help_subcommand = true)]
+pub struct Options {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show each line that the machine's editor would refuse
+    Check(CheckOptions),
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// The listings to check
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// zx81, spectrum or ts2068 [default: the listing's #machine line, else by its keywords]
+    #[arg(long)]
+    pub machine: Option<Model>,
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// The listing to run
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
+    /// zx81, spectrum or ts2068 [default: the listing's #machine line, else by its keywords]
+    #[arg(long)]
+    pub machine: Option<Model>,
+    /// Compute N times as fast; PAUSE and BEEP keep their length [default: the listing's #speed line, else 1]
+    #[arg(long, value_name = "N|max")]
+    pub speed: Option<Speed>,
+    /// Start RND from N, which RANDOMIZE also uses in place of the clock
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u16>,
+    /// The character set: 768 bytes, or 512 on the ZX81
+    #[arg(long, value_name = "FILE")]
+    pub font: Option<PathBuf>,
+    /// Where SAVE writes
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub save_dir: PathBuf,
+    #[command(flatten)]
+    pub script: ScriptOptions,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Scripted runs (each implies --headless)")]
+pub struct ScriptOptions {
+    /// Run at full speed with no window, and print the final screen
+    #[arg(long)]
+    pub headless: bool,
+    /// The answer to one INPUT item; may be repeated [default: lines of standard input]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub input: Vec<String>,
+    /// Key presses, one a character; \n is ENTER
+    #[arg(long, allow_hyphen_values = true)]
+    pub keys: Option<Keys>,
+    /// End after N statements
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// End after N frames of emulated time
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Write the 65,536 bytes of memory at the end of the run
+    #[arg(long, value_name = "FILE")]
+    pub dump_memory: Option<PathBuf>,
+    /// Print the outcome as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl ScriptOptions {
+    pub fn any_given(&self) -> bool {
+        *self != ScriptOptions::default()
+    }
+}
+
+/// The value of `--keys`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keys(pub Vec<Key>);
+
+const KEY_ESCAPES: [(&str, Key); 12] = [
+    ("\n", Key::Enter),
+    (r"\n", Key::Enter),
+    (r"\\", Key::Char('\\')),
+    (r"\{left}", Key::Left),
+    (r"\{right}", Key::Right),
+    (r"\{up}", Key::Up),
+    (r"\{down}", Key::Down),
+    (r"\{delete}", Key::Delete),
+    (r"\{edit}", Key::Edit),
+    (r"\{break}", Key::Break),
+    (r"\{caps}", Key::CapsShift),
+    (r"\{symbol}", Key::SymbolShift),
+];
+
+impl FromStr for Keys {
+    type Err = String;
+
+    fn from_str(mut text: &str) -> Result<Keys, String> {
+        let mut keys = Vec::new();
+        while let Some(first) = text.chars().next() {
+            let (length, key) = match KEY_ESCAPES.iter().find(|(escape, _)| text.starts_with(escape)) {
+                Some((escape, key)) => (escape.len(), *key),
+                None if first == '\\' => {
+                    let known: Vec<&str> = KEY_ESCAPES[1..].iter().map(|(escape, _)| *escape).collect();
+                    return Err(format!("key {} is none of {}", keys.len() + 1, known.join(" ")));
+                }
+                None => (first.len_utf8(), Key::Char(first)),
+            };
+            keys.push(key);
+            text = &text[length..];
+        }
+        Ok(Keys(keys))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_take_escapes() {
+        let keys = vec![Key::Char('£'), Key::Enter, Key::Enter, Key::Char('\\'), Key::Char('n'), Key::Up];
+        assert_eq!("£\n\\n\\\\n\\{up}".parse(), Ok(Keys(keys)));
+        assert!(r"ab\{home}".parse::<Keys>().unwrap_err().starts_with("key 3 is none of"));
+    }
+}
