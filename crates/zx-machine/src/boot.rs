@@ -124,7 +124,8 @@ impl Machine {
     pub(crate) fn hide_numbers(&mut self, text: u16, checked: &Checked) -> Flow {
         for (done, &(offset, hidden)) in checked.hidden.iter().enumerate() {
             let at = text.wrapping_add((offset + 6 * done) as u16);
-            self.make_room(at, 6, 0)?;
+            // Room for an argument opens at the name, whose last character so stays in it.
+            self.make_room(at.wrapping_sub((hidden == Hidden::Argument).into()), 6, 0)?;
             self.memory.set(at, number_marker(self.model));
             if let Hidden::Number(value) = hidden {
                 self.memory.set_number(at.wrapping_add(1), value);

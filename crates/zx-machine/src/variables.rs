@@ -196,7 +196,7 @@ impl Machine {
     /// Makes room for a new variable after the others. Fill it, then call `note_added`.
     pub(crate) fn room_for_variable(&mut self, bytes: usize, stack: u32) -> Flow<u16> {
         let at = self.end_of_variables();
-        self.make_room(at, bytes, stack)?;
+        self.make_room(at, bytes, stack + if self.model.is_zx81() { 2 } else { 0 })?;
         self.charge(Cost::NewVariable);
         Ok(at)
     }

@@ -23,7 +23,12 @@ impl Parser<'_> {
                 return Ending::Line;
             }
             self.advance();
-            self.stack = if matches!(word, Word::Let | Word::Print | Word::Lprint) { 6 } else { 4 };
+            self.stack = match (self.model, word) {
+                (Model::Zx81, Word::Print | Word::Lprint) => 0,
+                (Model::Zx81, _) => 2,
+                (_, Word::Let | Word::Print | Word::Lprint) => 6,
+                _ => 4,
+            };
             if let Err(fault) = self.command(word) {
                 return Ending::Fault(fault);
             }

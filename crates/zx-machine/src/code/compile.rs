@@ -139,7 +139,7 @@ impl<'a> Compiler<'a> {
     fn count_value(&mut self) {
         self.values += 1;
         let stack = match self.machine.model {
-            Model::Zx81 => self.stack + 6,
+            Model::Zx81 => self.stack + 10,
             Model::Spectrum => self.stack + 12,
             Model::Ts2068 => 0,
         };

@@ -192,7 +192,7 @@ impl Machine {
     pub(super) fn finish_dim(&mut self) -> Flow {
         let Dim { slot, sizes, bytes } = std::mem::take(&mut self.interpreter.dim);
         let header = 4 + 2 * sizes.len();
-        let stack = 2 * sizes.len() as u32 + if self.model.is_zx81() { 12 } else { 14 };
+        let stack = 2 * sizes.len() as u32 + if self.model.is_zx81() { 10 } else { 14 };
         let at = self.room_for_variable(header + usize::from(bytes), stack)?;
         let mut start = vec![0x80 | slot as u8];
         start.extend((bytes + header as u16 - 3).to_le_bytes());

@@ -81,12 +81,15 @@ impl Machine {
                 Ok(())
             }
             9 => {
-                // The ROM prints a space OVER the cell, and forgets to store the new position.
+                // Both print a space OVER the cell, but the Spectrum forgets to store the new position.
                 let style = self.memory.byte(sv::P_FLAG);
                 self.memory.set(sv::P_FLAG, 1);
                 let printed = self.draw_character(spot, b' ');
                 self.memory.set(sv::P_FLAG, style);
-                printed.map(drop)
+                if let (Some(next), Model::Ts2068) = (printed?, self.model) {
+                    self.store_spot(next);
+                }
+                Ok(())
             }
             13 => self.new_line(spot),
             16..24 => {
@@ -107,7 +110,7 @@ impl Machine {
     #[inline]
     fn keyword_for(&self, code: u8) -> Option<Word> {
         let word = Word::from_code(self.model, code)?;
-        let is_plain = code < 0x80 && word.is_command() && self.memory.flag(timex::PLAIN_CODES) != (code == 12);
+        let is_plain = code < 0x80 && word.is_command() && self.memory.flag(timex::PLAIN_CODES);
         (!is_plain).then_some(word)
     }
 
@@ -138,7 +141,7 @@ impl Machine {
         if !to_printer && self.memory.flag(sv::TO_LOWER_SCREEN) {
             return self.make_way(row, column).map(drop);
         }
-        if !to_printer && row < self.memory.byte(sv::DF_SZ) {
+        if !to_printer && row <= self.memory.byte(sv::DF_SZ) {
             return Err(Error::OUT_OF_SCREEN);
         }
         self.move_to(row, column);

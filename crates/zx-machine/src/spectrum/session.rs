@@ -13,7 +13,7 @@ const UNUSED_ROM: std::ops::Range<u16> = 0x386E..0x3D00;
 impl Machine {
     pub(crate) fn switch_on_spectrum(&mut self) {
         let timex = self.model == Model::Ts2068;
-        let program = self.create_channels(if timex { 0x6840 } else { 0x5CB6 });
+        let program = self.create_channels(if timex { 0x6840 } else { 0x5CB6 }) + u16::from(timex);
         for (variable, value) in [
             (sv::P_RAMT, 0xFFFF),
             (sv::UDG, 0xFF58),
