@@ -21,8 +21,18 @@ const ZX81_REPEAT: (u64, u64) = (35, 5);
 pub struct Keyboard {
     live: Live,
     script: Option<Script>,
+    tempo: Tempo,
     /// The ZX81 reads its keyboard for an INKEY$ even in a line that it is only checking. That is a look, in step 0.
     pub looked_early: bool,
+}
+
+/// The host's speed, and the clocks when it was set.
+#[derive(Clone, Copy, Default)]
+struct Tempo {
+    divisor: u64,
+    persons_time: u64,
+    now: u64,
+    idle: u64,
 }
 
 impl Keyboard {
@@ -68,10 +78,23 @@ impl Machine {
         self.keyboard.live.release(None);
     }
 
+    /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
+    /// repeats, and a tap still waits, by the person's time.
+    pub fn set_speed(&mut self, factor: u32) {
+        let (now, idle) = (self.clock.now(), self.clock.idle);
+        self.keyboard.tempo = Tempo { divisor: factor.into(), persons_time: self.persons_time(), now, idle };
+    }
+
+    fn persons_time(&self) -> u64 {
+        let tempo = self.keyboard.tempo;
+        let idle = self.clock.idle.saturating_sub(tempo.idle);
+        tempo.persons_time + idle + (self.clock.now() - tempo.now).saturating_sub(idle) / tempo.divisor.max(1)
+    }
+
     fn moment(&self) -> Moment {
         let statement = if self.model.is_zx81() { 0 } else { self.memory.byte(sv::SUBPPC) };
         let place = u32::from(self.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
-        Moment { step: self.steps(), place, frame: self.clock.now() / self.model.frame() }
+        Moment { step: self.steps(), place, frame: self.persons_time() / self.model.frame() }
     }
 
     fn key_code(&self, key: Key) -> Option<u8> {

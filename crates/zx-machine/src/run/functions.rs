@@ -6,7 +6,7 @@ use zx_syntax::{Kind, Word};
 use crate::cost::Cost;
 use crate::machine::{Machine, Stop};
 use crate::report::{Error, Flow};
-use crate::sysvars::sv;
+use crate::sysvars::{sv, sv81};
 
 impl Machine {
     pub(super) fn function(&mut self, word: Word) -> Flow {
@@ -84,6 +84,14 @@ impl Machine {
 
     fn number_to_string(&mut self) -> Flow {
         let printed = self.pop_printed()?;
+        if self.model.is_zx81() {
+            // STR$ prints into the workspace, so in LPRINT the digits go to the printer and the string is empty.
+            if self.memory.flag(sv81::TO_PRINTER) {
+                self.print_digits_zx81(printed.text())?;
+                return self.push_bytes(&[]);
+            }
+            self.memory.set_flag(sv81::NO_LEADING_SPACE, false);
+        }
         let digits: Vec<u8> = printed.text().iter().map(|&ascii| self.code_of_ascii(ascii)).collect();
         // The ROM prints them, one by one, ahead of a spare byte.
         let room = self.reserve(digits.len() + 1)?;

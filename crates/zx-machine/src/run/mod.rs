@@ -118,6 +118,7 @@ impl Machine {
         if self.clock.now() >= end {
             return Ok(Some(Stop::Time));
         }
+        let is_first = !direct && self.steps() == 0;
         if !direct {
             if self.steps() >= step_limit {
                 return Ok(Some(Stop::Steps));
@@ -128,7 +129,8 @@ impl Machine {
             self.compile_statement(id);
         }
         let (statement, room) = (&self.code.statements[id as usize], self.memory.room(self.layout));
-        let needs_care = room < TIGHT || self.keyboard.is_breaking() || end == u64::MAX && self.steps() <= 1;
+        // The limit on time counts from the first step, so it was not known until now.
+        let needs_care = is_first || room < TIGHT || self.keyboard.is_breaking();
         let registers = &mut self.interpreter.registers;
         registers.pc = statement.pc;
         registers.step_limit = step_limit.min(self.keyboard.next_event(registers.steps));

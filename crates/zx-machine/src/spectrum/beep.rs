@@ -48,8 +48,8 @@ fn frequency(c: &mut Calculator, pitch: Number) -> Flow<Number> {
     let fraction = c.subtract(pitch, whole)?;
     let (gain, one) = (c.multiply(fraction, free.read_decimal(SLOPE)?)?, c.constant(Constant::One));
     let factor = c.add(gain, one)?;
-    let mut bytes =
-        c.multiply(factor, free.read_decimal(SEMITONES[usize::from(semitones % 12)].as_bytes())?)?.to_bytes();
+    let note = free.read_decimal(SEMITONES[usize::from(semitones % 12)].as_bytes())?;
+    let mut bytes = c.multiply(factor, free.restack(note))?.to_bytes();
     bytes[0] = bytes[0].wrapping_add(semitones / 12).wrapping_sub(5);
     Ok(Number::from_bytes(bytes))
 }

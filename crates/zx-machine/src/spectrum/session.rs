@@ -43,6 +43,7 @@ impl Machine {
         }
         self.memory.write_rom(0, &[0xF3]);
         if timex {
+            self.memory.set_flag(timex::PLAIN_CODES, true);
             self.memory.set_word(timex::SYSCON, 0x5EEA);
             self.memory.set_word(timex::MSTBOT, 0x6200);
         } else {

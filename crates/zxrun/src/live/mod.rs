@@ -56,6 +56,7 @@ impl Session {
         let now = Instant::now();
         self.pace.grant(now - std::mem::replace(&mut self.last_tick, now));
         let speed = if self.turbo { Speed::MAX } else { self.speed };
+        self.machine.set_speed(speed.factor());
         while self.stop.is_none()
             && let Some(budget) = self.pace.budget(speed, self.machine.is_idle())
         {

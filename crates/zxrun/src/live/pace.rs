@@ -16,6 +16,10 @@ pub struct Speed(f64);
 impl Speed {
     pub const ORIGINAL: Speed = Speed(1.0);
     pub const MAX: Speed = Speed(f64::INFINITY);
+
+    pub fn factor(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 impl FromStr for Speed {

@@ -1,0 +1,86 @@
+//! No program can panic the host, or outlast its limit.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use zx_machine::{Key, Limit, Machine, Stop};
+use zx_model::Model;
+
+use crate::running;
+
+const COMMON: &str = "PRINT A;A$;N(2),AT 20,30;\"ABC\";TAB 4;.5|LET A$=A$+\"XY\"|LET A=A+VAL \"A\"|DIM N(9)|LET N(2)=1|LIST|\
+    LET LONG=1|FOR I=1 TO 3|NEXT I|FOR J=2 TO 1|NEXT J|GOSUB 900|RETURN|CLS|CLEAR|PLOT 9,9|INPUT A|INPUT B$|LPRINT A$;TAB 3|\
+    COPY|DIM B$(3,4)|LET B$(2)=A$(1 TO )|LET A$(1)=STR$ A|SAVE \"X\"|LOAD \"\"|PAUSE 2|CONT|GOTO 30000|RUN 100|LLIST 900";
+const ZX81: &str = "SCROLL|UNPLOT 63,0|FAST|SLOW";
+const SPECTRUM: &str = "READ A,A$|RESTORE|PRINT FN F(A);SCREEN$ (0,0);CHR$ 8;#0;INKEY$#1|CIRCLE 90,90,9|DRAW 5,5,1|\
+    INPUT AT 9,0; LINE A$|OPEN #4,\"P\"|CLOSE #4|BEEP .01,0|INK 9|SAVE \"X\" DATA N()|SAVE \"X\" CODE 65530,9|MERGE \"\"|CLEAR 27000";
+
+/// Runs to the limit, and tells whether it got beyond the first statements.
+fn survives(mut machine: Machine) -> bool {
+    machine.script(&[Key::Char('a')]);
+    let limit = Limit { steps: 300, time: 3000 * machine.model().frame() };
+    for _ in 0..20 {
+        if machine.run(limit) != Stop::Input {
+            break;
+        }
+        machine.answer(&[if machine.model().is_zx81() { 29 } else { b'1' }]);
+    }
+    assert!(machine.steps() <= limit.steps);
+    assert_eq!(machine.screen_text().len(), 24);
+    machine.printer_text();
+    machine.steps() > 8
+}
+
+fn rounds() -> u64 {
+    std::env::var("ZXRUN_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap())
+}
+
+#[test]
+fn pokes_to_system_variables_and_program() {
+    let mut deep = 0;
+    for seed in 0..rounds() {
+        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
+        let own = if model.is_zx81() { ZX81 } else { SPECTRUM };
+        let statements: Vec<&str> = COMMON.split('|').chain(own.split('|')).collect();
+        let mut source = String::from("1 LET A=1\n2 LET A$=\"ABC\"\n3 DIM N(3)\n900 RETURN\n");
+        if !model.is_zx81() {
+            source += "910 DATA 1,\"A\": DEF FN F(X)=X*2\n";
+        }
+        if model == Model::Ts2068 {
+            source += "4 ON ERR GO TO 950\n950 GO TO PEEK 23736+256*PEEK 23737+1\n";
+        }
+        for line in 100..130 {
+            let address = match (model, random.random_bool(0.6)) {
+                (Model::Zx81, true) => random.random_range(16384..16445),
+                (Model::Zx81, false) => random.random_range(16509..18200),
+                (_, true) => random.random_range(23560..23746),
+                (Model::Spectrum, false) => random.random_range(23734..24600),
+                (Model::Ts2068, false) => random.random_range(26688..27600),
+            };
+            let value =
+                *[0, 255, 13, 14, 118, 128, random.random::<u8>(), random.random()].choose(&mut random).unwrap();
+            let poke = format!("POKE {address},{value}");
+            source += &format!(
+                "{line} {}\n",
+                if random.random_bool(0.5) { &poke } else { *statements.choose(&mut random).unwrap() }
+            );
+        }
+        deep += u64::from(survives(running(model, &source)));
+    }
+    assert!(deep > rounds() / 3, "only {deep} programs got far");
+}
+
+#[test]
+fn lines_of_random_bytes() {
+    for seed in 0..rounds() {
+        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
+        let mut machine = Machine::new(model);
+        let signs: Vec<u8> = "A$(),;1\"=".chars().filter_map(|c| zx_syntax::code_of(model, c)).collect();
+        let mut line = vec![random.random_range(225..=255)];
+        for _ in 0..random.random_range(0..12) {
+            line.push(if random.random_bool(0.3) { random.random() } else { *signs.choose(&mut random).unwrap() });
+        }
+        machine.enter_line(10, &line).unwrap();
+        machine.start();
+        survives(machine);
+    }
+}
