@@ -9,6 +9,8 @@ use crate::tokenise::{Spelling, Typed, assigned_keywords, tokenise};
 use crate::{Line, escape, hint};
 
 const LAST_LINE_NUMBER: u16 = 9999;
+/// Past this, the machines take a line for the start of the variables.
+const LAST_STORED_NUMBER: u16 = 16383;
 
 /// A whole listing, as one machine takes it.
 pub(crate) struct Reading {
@@ -19,16 +21,16 @@ pub(crate) struct Reading {
 impl Reading {
     /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
     /// exactly if it can be, unless the listing shows elsewhere that it does not care about case.
-    pub fn new(lines: &[LogicalLine], model: Model) -> Reading {
-        let mut entries: Vec<_> = lines.iter().map(|line| Entry::new(model, Spelling::Exact, line.text())).collect();
-        if entries.iter().any(Entry::is_refused) {
+    pub fn new(lines: &[LogicalLine], model: Model, exact: bool, plain: bool) -> Reading {
+        let mut entries: Vec<_> = lines.iter().map(|line| Entry::new(model, Spelling::Exact, line.text(), exact)).collect();
+        if !plain && entries.iter().any(Entry::is_refused) {
             let mut names: Vec<Word> = Vec::new();
             for word in lines.iter().flat_map(|line| assigned_keywords(model, line.text())) {
                 if !names.contains(&word) {
                     names.push(word);
                 }
             }
-            let loosely = |line: &LogicalLine| Entry::new(model, Spelling::Loose { names: &names }, line.text());
+            let loosely = |line: &LogicalLine| Entry::new(model, Spelling::Loose { names: &names }, line.text(), exact);
             let loose: Vec<_> = lines.iter().map(loosely).collect();
             let needs_folding = |(exact, loose): (&Entry, &Entry)| loose.typed.folded_case && loose.outdoes(exact);
             let any_case = entries.iter().zip(&loose).any(needs_folding);
@@ -49,6 +51,7 @@ impl Reading {
 pub(crate) struct Entry {
     pub typed: Typed,
     number: Option<u16>,
+    last_number: u16,
     /// How many keystrokes come before the first statement.
     body: usize,
     /// Its offset counts from `body`.
@@ -56,15 +59,16 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn new(model: Model, spelling: Spelling, text: &str) -> Entry {
+    fn new(model: Model, spelling: Spelling, text: &str, exact: bool) -> Entry {
         let typed = tokenise(model, spelling, text);
-        let (number, body) = line_number(model, &typed.codes);
+        let (number, body) = if exact { written_number(text) } else { line_number(model, &typed.codes) };
+        let last_number = if exact { LAST_STORED_NUMBER } else { LAST_LINE_NUMBER };
         let fault = check_line(model, &typed.codes[body..]).fault;
-        Entry { typed, number, body, fault }
+        Entry { typed, number, last_number, body, fault }
     }
 
     fn is_refused(&self) -> bool {
-        self.fault.is_some() || self.typed.flaw.is_some() || self.number > Some(LAST_LINE_NUMBER)
+        self.fault.is_some() || self.typed.flaw.is_some() || self.number > Some(self.last_number)
     }
 
     /// Where in the text the syntax goes wrong; past its end if it does so only there.
@@ -84,8 +88,8 @@ impl Entry {
         let text = line.text();
         let start = text.len() - text.trim_start().len();
         let fault_at = self.fault_offset().map(|at| at.min(text.trim_end().len()));
-        let (severity, at, reason, hint) = if self.number > Some(LAST_LINE_NUMBER) {
-            (Severity::Error, start, format!("line numbers run from 1 to {LAST_LINE_NUMBER}"), None)
+        let (severity, at, reason, hint) = if self.number > Some(self.last_number) {
+            (Severity::Error, start, format!("line numbers run from 1 to {}", self.last_number), None)
         } else if let Some((flaw, at)) = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault)) {
             (Severity::Error, at, flaw.describe(model), hint::for_flaw(model, flaw))
         } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
@@ -94,9 +98,9 @@ impl Entry {
                 Some(_) => hint::for_fault(model, fault.problem, text, at, &self.typed),
             };
             (Severity::Error, at, fault.problem.to_string(), hint)
-        } else if matches!(self.number, None | Some(0)) {
+        } else if self.number.is_none() {
             let hint = format!("the {model} would obey it at once and not store it; number it from 1 to 9999");
-            let reason = if self.number.is_none() { "a line with no number is left out" } else { "line 0 is left out" };
+            let reason = "a line with no number is left out";
             (Severity::Warning, start, reason.into(), Some(hint))
         } else {
             let (code, at) = self.typed.latin1?;
@@ -108,10 +112,18 @@ impl Entry {
     }
 
     pub fn into_line(mut self, line: &LogicalLine) -> Option<Line> {
-        let number = self.number.filter(|number| (1..=LAST_LINE_NUMBER).contains(number))?;
+        let number = self.number.filter(|&number| number <= self.last_number)?;
         self.typed.codes.drain(..self.body);
-        Some(Line { number, tokens: self.typed.codes, source_line: line.locate(0).line })
+        let pins = self.typed.pins.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
+        Some(Line { pins, number, tokens: self.typed.codes, source_line: line.locate(0).line })
     }
+}
+
+/// The digits that `text` begins with, and how many they are. Whatever follows them belongs to the line.
+fn written_number(text: &str) -> (Option<u16>, usize) {
+    let text = text.trim_start();
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    ((digits > 0).then(|| text[..digits].parse().unwrap_or(u16::MAX)), digits)
 }
 
 /// The number that a line begins with, and where the rest starts. The ZX81 passes over spaces after each digit, so it

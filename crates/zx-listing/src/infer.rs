@@ -11,11 +11,11 @@ use crate::source::LogicalLine;
 
 /// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins.
 pub(crate) fn best_reading(lines: &[LogicalLine]) -> Reading {
-    let mut best = Reading::new(lines, Model::Spectrum);
+    let mut best = Reading::new(lines, Model::Spectrum, false, false);
     let mut best_rank = (Reverse(best.refusals()), 0);
     let mentions_timex = lines.iter().any(|line| has_timex_word(line.text()));
     for model in mentions_timex.then_some(Model::Ts2068).into_iter().chain([Model::Zx81]) {
-        let rival = Reading::new(lines, model);
+        let rival = Reading::new(lines, model, false, false);
         let affinity = affinity(&rival, lines);
         // One line is too little to go on: the ZX81 takes a mistaken `BIN 102` for a name.
         let rank = (Reverse(rival.refusals() + usize::from(affinity <= 0)), affinity);

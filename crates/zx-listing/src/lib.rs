@@ -6,11 +6,14 @@
 
 mod decode;
 mod diagnostic;
+mod dialect;
 mod entry;
 mod escape;
 mod hint;
 mod infer;
 mod keyword;
+mod number;
+mod program;
 mod source;
 mod tokenise;
 
@@ -19,6 +22,7 @@ use std::fmt;
 use zx_model::Model;
 
 pub use diagnostic::Diagnostic;
+pub use dialect::Dialect;
 
 use crate::entry::Reading;
 use crate::source::Source;
@@ -37,6 +41,25 @@ pub struct Listing {
     pub lines: Vec<Line>,
     /// In file order.
     pub diagnostics: Vec<Diagnostic>,
+    /// The line at which the program starts itself.
+    pub auto_start: Option<u16>,
+    /// Saved variables as they are stored, without the end marker.
+    pub variables: Vec<u8>,
+    /// Whether the lines are stored just as they come.
+    exact: bool,
+    /// The bytes of each `#bytes`, after its line in the file.
+    raw: Vec<(usize, Vec<u8>)>,
+}
+
+/// What is known of a listing apart from its text.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Overrides `#machine`.
+    pub model: Option<Model>,
+    /// Only a hint: `.b81` and `.b82` are EightyOne's.
+    pub file_name: Option<String>,
+    /// Overrides `#dialect`.
+    pub dialect: Option<Dialect>,
 }
 
 /// A line as typed: it has no hidden numbers and no ENTER.
@@ -48,6 +71,8 @@ pub struct Line {
     pub tokens: Vec<u8>,
     /// Counted from 1.
     pub source_line: usize,
+    /// Each `\{NUMBER}`, after its offset in `tokens`.
+    pins: Vec<(usize, Option<[u8; 5]>)>,
 }
 
 /// Why a file is no listing, or an answer cannot be typed. It displays as one line.
@@ -71,15 +96,21 @@ impl std::error::Error for Unreadable {}
 /// # Ok::<(), zx_listing::Unreadable>(())
 /// ```
 pub fn read(file: &[u8], model: Option<Model>) -> Result<Listing, Unreadable> {
+    read_as(file, &ReadOptions { model, ..ReadOptions::default() })
+}
+
+/// As [`read`], with more to go on.
+pub fn read_as(file: &[u8], options: &ReadOptions) -> Result<Listing, Unreadable> {
     let text = decode::decode(file)?;
     let source = Source::split(&text)?;
-    let named = if model.is_some() { model } else { source.model()? };
+    let named = if options.model.is_some() { options.model } else { source.model()? };
     let reading = match named {
-        Some(model) => Reading::new(&source.lines, model),
+        Some(model) => Reading::new(&source.lines, model, source.exact, options.dialect.or(source.dialect) == Some(Dialect::Zxrun)),
         None => infer::best_reading(&source.lines),
     };
     let (model, speed) = (reading.model, source.speed().map(str::to_owned));
-    let mut listing = Listing { model, speed, lines: Vec::new(), diagnostics: Vec::new() };
+    let Source { auto_start, variables, exact, raw, .. } = source;
+    let mut listing = Listing { model, speed, lines: Vec::new(), diagnostics: Vec::new(), auto_start, variables, exact, raw };
     for (line, entry) in source.lines.iter().zip(reading.entries) {
         listing.diagnostics.extend(entry.diagnostic(line, model));
         listing.lines.extend(entry.into_line(line));

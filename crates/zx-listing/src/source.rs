@@ -8,7 +8,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use zx_model::Model;
 
-use crate::Unreadable;
+use crate::{Dialect, Unreadable, number};
 
 /// Ten times as many lines as there are line numbers.
 pub(crate) const MAX_LINES: usize = 100_000;
@@ -41,7 +41,13 @@ impl LogicalLine<'_> {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Source<'a> {
+    pub dialect: Option<Dialect>,
+    pub exact: bool,
+    pub auto_start: Option<u16>,
+    pub variables: Vec<u8>,
+    pub raw: Vec<(usize, Vec<u8>)>,
     pub lines: Vec<LogicalLine<'a>>,
     /// The text after `#machine`, and its line.
     machine: Option<(&'a str, usize)>,
@@ -53,7 +59,7 @@ impl<'a> Source<'a> {
         if text.trim().is_empty() {
             return Err(Unreadable("the file is empty".into()));
         }
-        let mut source = Source { lines: Vec::new(), machine: None, speed: None };
+        let mut source = Source::default();
         let mut source_line = 0;
         while let (false, Ok((after, line))) = (text.is_empty(), physical_line(text)) {
             (text, source_line) = (after, source_line + 1);
@@ -63,6 +69,11 @@ impl<'a> Source<'a> {
                 let name = directive("machine", trimmed).filter(|name| !name.contains(char::is_whitespace));
                 source.machine = source.machine.or(name.map(|name| (name, source_line)));
                 source.speed = source.speed.or(directive("speed", trimmed));
+                source.dialect = source.dialect.or(directive("dialect", trimmed).and_then(|name| name.parse().ok()));
+                source.auto_start = source.auto_start.or(directive("autostart", trimmed).and_then(|n| n.parse().ok()));
+                source.variables.extend(directive("variables", trimmed).and_then(number::hex).unwrap_or_default());
+                source.raw.extend(directive("bytes", trimmed).and_then(number::hex).map(|bytes| (source_line, bytes)));
+                source.exact |= trimmed == "#exact" || !source.raw.is_empty();
             } else if !trimmed.is_empty() {
                 if source.lines.len() == MAX_LINES {
                     return Err(Unreadable(format!("line {source_line}: a listing has at most {MAX_LINES} lines")));
@@ -70,7 +81,7 @@ impl<'a> Source<'a> {
                 source.lines.push(LogicalLine { text: line, source_line });
             }
         }
-        if source.lines.is_empty() {
+        if source.lines.is_empty() && !source.exact && source.variables.is_empty() && source.dialect.is_none() {
             return Err(Unreadable("the file has only comments, and no lines of BASIC".into()));
         }
         Ok(source)

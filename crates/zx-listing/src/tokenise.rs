@@ -4,7 +4,7 @@ use zx_model::Model;
 use zx_syntax::{Word, code_of};
 
 use crate::escape::{self, Flaw, Spelt};
-use crate::keyword;
+use crate::{keyword, number};
 
 const ZX81_QUOTE_IMAGE: u8 = 192;
 
@@ -25,6 +25,8 @@ pub(crate) struct Typed {
     pub offsets: Vec<u32>,
     /// Each keyword, and where it came from.
     pub words: Vec<(Word, usize)>,
+    /// Each `\{NUMBER}`, after its offset in `codes`.
+    pub pins: Vec<(usize, Option<[u8; 5]>)>,
     /// The first thing that cannot be typed. A question mark stands for it.
     pub flaw: Option<(Flaw, usize)>,
     /// The first Latin-1 character taken as a code.
@@ -82,6 +84,9 @@ pub(crate) fn tokenise(model: Model, spelling: Spelling, text: &str) -> Typed {
             if word == Word::Rem {
                 (within, rest) = (Within::Remark, rest.strip_prefix(' ').unwrap_or(rest));
             }
+        } else if let Some((after, value)) = number::pin(model, rest) {
+            typed.pins.push((typed.codes.len(), value));
+            rest = after;
         } else if within == Within::String
             && model.is_zx81()
             && let Some(after) = rest.strip_prefix("\"\"")

@@ -1,0 +1,36 @@
+//! The families of conventions in which listings are written.
+
+use std::str::FromStr;
+
+/// Whose conventions a listing follows, where the tools disagree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// The plain conventions and nothing else.
+    Zxrun,
+    Zmakebas,
+    Zxtext2p,
+    EightyOne,
+    Basin,
+    Bas2tap,
+}
+
+const NAMES: [(&str, Dialect); 6] = [
+    ("zxrun", Dialect::Zxrun),
+    ("zmakebas", Dialect::Zmakebas),
+    ("zxtext2p", Dialect::Zxtext2p),
+    ("eightyone", Dialect::EightyOne),
+    ("basin", Dialect::Basin),
+    ("bas2tap", Dialect::Bas2tap),
+];
+
+impl FromStr for Dialect {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Dialect, String> {
+        let found = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|&(_, dialect)| dialect).ok_or_else(|| {
+            format!("no dialect is called {name:?}; choose from {}", NAMES.map(|(name, _)| name).join(", "))
+        })
+    }
+}

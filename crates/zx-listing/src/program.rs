@@ -1,0 +1,58 @@
+//! From lines as typed to the bytes that the machine stores.
+
+use std::collections::BTreeMap;
+
+use zx_model::Model;
+use zx_syntax::{Hidden, check_line, end_of_line, number_marker};
+
+use crate::{Line, Listing};
+
+impl Listing {
+    /// The stored program: lines sorted, replaced and deleted as typing would, with their hidden numbers.
+    pub fn program(&self) -> Vec<u8> {
+        if self.exact {
+            let lines = self.lines.iter().map(|line| (line.source_line, line.stored(self.model)));
+            let mut pieces: Vec<_> = lines.chain(self.raw.iter().cloned()).collect();
+            pieces.sort_by_key(|&(source_line, _)| source_line);
+            return pieces.into_iter().flat_map(|(_, bytes)| bytes).collect();
+        }
+        let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
+        let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.pins.is_empty());
+        kept.flat_map(|line| line.stored(self.model)).collect()
+    }
+
+    /// Whether typing [`Self::lines`] gives the program. If not, or if there are variables, it must be installed.
+    pub fn is_typable(&self) -> bool {
+        !self.exact
+            && self.variables.is_empty()
+            && self.lines.iter().all(|line| line.number > 0 && line.pins.is_empty())
+    }
+}
+
+impl Line {
+    /// Number, length, text and ENTER.
+    fn stored(&self, model: Model) -> Vec<u8> {
+        let is_pinned = |offset: usize| self.pins.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
+        let hidden = check_line(model, &self.tokens).hidden.into_iter().filter(|&(offset, _)| !is_pinned(offset));
+        let mut numbers: Vec<_> = hidden
+            .map(|(offset, hidden)| match hidden {
+                Hidden::Number(value) => (offset, value.to_bytes()),
+                Hidden::Argument => (offset, [0; 5]),
+            })
+            .chain(self.pins.iter().filter_map(|&(offset, value)| Some((offset, value?))))
+            .collect();
+        numbers.sort_by_key(|&(offset, _)| offset);
+        let length = u16::try_from(self.tokens.len() + 6 * numbers.len() + 1).unwrap_or(u16::MAX);
+        let (mut stored, mut copied) = ([self.number.to_be_bytes(), length.to_le_bytes()].concat(), 0);
+        for (offset, value) in numbers {
+            let offset = offset.min(self.tokens.len());
+            stored.extend(&self.tokens[copied..offset]);
+            stored.push(number_marker(model));
+            stored.extend(value);
+            copied = offset;
+        }
+        stored.extend(&self.tokens[copied..]);
+        stored.push(end_of_line(model));
+        stored
+    }
+}
