@@ -5,7 +5,7 @@ use std::fmt;
 use zx_model::Model;
 use zx_syntax::{Checked, Hidden, Word, check_line, end_of_line, number_marker};
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Stop};
 use crate::report::Flow;
 use crate::sysvars::sv;
 
@@ -25,16 +25,19 @@ impl fmt::Display for WrongFontSize {
 
 impl std::error::Error for WrongFontSize {}
 
-/// A line that does not fit in the machine's memory.
+/// A line or a program that does not fit in the machine's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NoRoom {
     model: Model,
-    line: u16,
+    line: Option<u16>,
 }
 
 impl fmt::Display for NoRoom {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the {} has no room for line {}", self.model, self.line)
+        match self.line {
+            Some(line) => write!(out, "the {} has no room for line {line}", self.model),
+            None => write!(out, "the {} has no room for this program", self.model),
+        }
     }
 }
 
@@ -72,14 +75,17 @@ impl Machine {
     /// Enters a line as if typed: `tokens` has no hidden numbers and no ENTER, and deletes the line if empty.
     /// A line that the editor would refuse is stored all the same, and fails when its faulty statement is reached.
     pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> Result<(), NoRoom> {
+        // Typing takes none of the run's time.
+        let work = self.clock.work;
         let entered = self.type_line(number, tokens);
+        self.clock.work = work;
         self.clear_edit_line();
-        entered.map_err(|_| NoRoom { model: self.model, line: number })
+        entered.map_err(|_| NoRoom { model: self.model, line: Some(number) })
     }
 
     /// Goes through the edit line as the ROM does, because DEF FN's parameters keep bytes that were left there.
     fn type_line(&mut self, number: u16, tokens: &[u8]) -> Flow {
-        let mut typed: Vec<u8> = number.to_string().bytes().map(|digit| self.code_of_ascii(digit)).collect();
+        let mut typed = self.digits(number);
         let digits = typed.len() as u16;
         typed.extend(tokens);
         let text = self.fill_edit_line(&typed)?.wrapping_add(digits);
@@ -132,6 +138,50 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// Puts a stored program and its variables in place of what is there.
+    pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Result<(), NoRoom> {
+        self.clear_variables();
+        let start = self.program_start();
+        self.reclaim(start, self.program().len() as u16);
+        let installed = self.insert_in_program(start, program.len()).and_then(|()| {
+            self.memory.write(start, program);
+            let at = self.room_for_variable(variables.len(), 0)?;
+            self.memory.write(at, variables);
+            Ok(())
+        });
+        self.forget_caches();
+        installed.map_err(|_| NoRoom { model: self.model, line: None })
+    }
+
+    /// The program's stored lines.
+    pub fn program(&self) -> &[u8] {
+        let start = self.program_start();
+        self.memory.bytes(start, self.memory.word(self.layout.program_end).saturating_sub(start))
+    }
+
+    /// The variables, without the byte that ends them.
+    pub fn variables(&self) -> &[u8] {
+        let start = self.memory.word(self.layout.vars);
+        self.memory.bytes(start, self.end_of_variables().saturating_sub(start))
+    }
+
+    /// Puts up a Spectrum's picture and stays so: every run ends at once, with [`Stop::Pause`].
+    pub fn show_picture(&mut self, screen: &[u8; 6912]) {
+        self.memory.write(sv::SCREEN, screen);
+        self.end(Stop::Pause);
+    }
+
+    /// Types GO TO, which keeps the variables.
+    pub fn start_at(&mut self, line: u16) {
+        let mut typed = vec![Word::GoTo.code(self.model).unwrap_or_default()];
+        typed.extend(self.digits(line));
+        self.command(&typed);
+    }
+
+    fn digits(&self, number: u16) -> Vec<u8> {
+        number.to_string().bytes().map(|digit| self.code_of_ascii(digit)).collect()
     }
 
     /// Types RUN.

@@ -28,5 +28,5 @@ pub use keyboard::Key;
 pub use machine::{Limit, Machine, Stop};
 pub use report::Report;
 pub use spectrum::Tone;
-pub use tape::Saved;
+pub use tape::{Block, Saved};
 pub use view::Cell;

@@ -37,6 +37,7 @@ impl Error {
     pub const INVALID_STREAM: Error = Error(24);
     pub const FN_WITHOUT_DEF: Error = Error(25);
     pub const PARAMETER: Error = Error(26);
+    pub const TAPE: Error = Error(27);
 
     pub fn code(self) -> char {
         char::from_digit(self.0.into(), 36).map_or('?', |code| code.to_ascii_uppercase())

@@ -22,6 +22,9 @@ use crate::report::{Error, Flow};
 use crate::room::TIGHT;
 use crate::sysvars::sv;
 
+/// In seconds.
+const LONGEST_PRELUDE: u64 = 600;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
     /// The system variables say where to go next.
@@ -82,11 +85,12 @@ impl Machine {
     }
 
     fn advance(&mut self, limit: Limit) -> Flow<Option<Stop>> {
-        // Before the first step no time counts, but a command may still loop for ever.
-        let end = match self.clock.started {
-            Some(started) => started.saturating_add(limit.time),
-            None => u64::MAX,
-        };
+        // Time counts from the first step, or from when a command has kept that waiting too long.
+        if self.clock.started.is_none() && self.clock.now() > LONGEST_PRELUDE * self.model.hertz() {
+            self.start_clock();
+        }
+        let prelude_end = LONGEST_PRELUDE * self.model.hertz() + 1;
+        let end = self.clock.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
         if self.interpreter.wait.is_some() {
             return self.go_on_waiting(end);
         }
@@ -144,10 +148,15 @@ impl Machine {
         }
     }
 
+    fn start_clock(&mut self) {
+        if self.clock.started.is_none() {
+            (self.clock.started, self.clock.idle) = (Some(self.clock.now()), 0);
+        }
+    }
+
     fn count_step(&mut self) {
         if self.steps() == 0 {
-            self.clock.started.get_or_insert(self.clock.now());
-            self.clock.idle = 0;
+            self.start_clock();
             if self.fixed_seed != 0 {
                 self.memory.set_word(self.layout.seed, self.fixed_seed);
             }
@@ -175,6 +184,13 @@ impl Machine {
                 return Ok(Some(Stop::Time));
             }
         }
+    }
+
+    /// Anything in memory may have changed.
+    pub(crate) fn forget_caches(&mut self) {
+        self.code.outdate();
+        self.index_variables();
+        self.restretch();
     }
 
     /// Runs a direct command, which the editor must accept.
@@ -218,7 +234,9 @@ impl Machine {
             return;
         }
         let report = if self.model.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
-        self.end(Stop::Report(report));
+        if !self.start_after_loading(error) {
+            self.end(Stop::Report(report));
+        }
     }
 
     pub(crate) fn end(&mut self, stop: Stop) {

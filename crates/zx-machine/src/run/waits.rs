@@ -1,6 +1,6 @@
 //! What a statement can wait for. Only here does time pass without work.
 
-use zx_syntax::Kind;
+use zx_syntax::{Kind, Word};
 
 use crate::machine::{Machine, Stop};
 use crate::report::{Error, Flow};
@@ -18,6 +18,8 @@ pub enum Wait {
     Busy(u64),
     Scroll(HeldOutput),
     StartTape,
+    /// LOAD, VERIFY or MERGE has come to the end of the tape.
+    Tape(Word),
     Answer(Question),
     Ended(Stop),
 }
@@ -76,6 +78,11 @@ impl Machine {
             Wait::Answer(_) if !self.keyboard.is_live() => {
                 self.interpreter.wait = Some(wait);
                 return Ok(Some(Stop::Input));
+            }
+            Wait::Tape(word) if self.has_more_tape() => return self.search_tape(word).map(|()| None),
+            Wait::Tape(_) => {
+                self.interpreter.wait = Some(wait);
+                return Ok(Some(Stop::Tape));
             }
             Wait::Ended(stop) => {
                 self.interpreter.wait = Some(wait);

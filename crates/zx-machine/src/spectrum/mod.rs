@@ -14,5 +14,6 @@ mod session;
 mod timex;
 
 pub use beep::Tone;
+pub use channels::UPPER_SCREEN;
 pub use print::HeldOutput;
 pub use screen::cell_address;

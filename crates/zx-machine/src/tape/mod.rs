@@ -1,43 +1,72 @@
-//! SAVE.
+//! The tape: what is on it, and the header that SAVE, LOAD, VERIFY and MERGE begin by making.
 
+mod load;
+mod merge;
+mod save;
+
+use std::sync::Arc;
+
+pub use save::Saved;
 use zx_syntax::{Kind, TapeContent, Word, character};
 
-use crate::machine::{Machine, Stop};
+use crate::machine::Machine;
 use crate::report::{Error, Flow};
 use crate::room::Text;
-use crate::run::Wait;
-use crate::sysvars::{sv, sv81};
+use crate::sysvars::sv;
 use crate::variables::array_slot;
 
 const HEADER_SIZE: u16 = 17;
 
-/// What one SAVE wrote.
-#[derive(Clone, Debug)]
-pub struct Saved {
-    /// The program's own text, which may not be safe as the name of a file.
-    pub name: String,
-    /// A header and its data, each with its flag and checksum. On the ZX81, one block: the image in a .p file.
-    pub blocks: Vec<Vec<u8>>,
+/// One recording on a tape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// On the ZX81, the codes of the program's name, the last one inverted. An empty name matches any.
+    pub name: Vec<u8>,
+    /// A flag, data and a checksum; on the ZX81, the image in a .p file.
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Default)]
 pub struct Deck {
+    blocks: Vec<Arc<Block>>,
+    position: usize,
     saved: Vec<Saved>,
+    /// Bytes that SAVE has added to the tape.
+    recorded: usize,
     /// The header in the workspace, and the bytes that it describes; on the ZX81, the name.
     header: u16,
     data: Text,
+    /// What to type once the first LOAD is over.
+    after_loading: Option<Start>,
 }
 
-fn block(flag: u8, bytes: impl Iterator<Item = u8>) -> Vec<u8> {
-    let mut block: Vec<u8> = [flag].into_iter().chain(bytes).collect();
-    block.push(block.iter().fold(0, |sum, byte| sum ^ byte));
-    block
+#[derive(Clone, Copy)]
+enum Start {
+    Run,
+    GoTo(u16),
 }
 
 impl Machine {
-    /// What SAVE has written since the last call.
-    pub fn take_saved(&mut self) -> Vec<Saved> {
-        std::mem::take(&mut self.deck.saved)
+    /// Adds blocks to the end of the inserted tape.
+    pub fn extend_tape(&mut self, blocks: impl IntoIterator<Item = Block>) {
+        self.deck.blocks.extend(blocks.into_iter().map(Arc::new));
+    }
+
+    /// Types `LOAD ""`, and then RUN unless the program starts itself. With a `line`, GO TO takes the place of both.
+    pub fn start_tape(&mut self, line: Option<u16>) {
+        let quote = zx_syntax::quote(self.model);
+        self.deck.after_loading = Some(line.map_or(Start::Run, Start::GoTo));
+        self.command(&[Word::Load.code(self.model).unwrap_or_default(), quote, quote]);
+    }
+
+    /// Tells whether this report only ends the loading, so that the program is now to start.
+    pub(crate) fn start_after_loading(&mut self, error: Error) -> bool {
+        match self.deck.after_loading.take().filter(|_| error == Error::OK && self.steps() == 0) {
+            Some(Start::Run) => self.start(),
+            Some(Start::GoTo(line)) => self.start_at(line),
+            None => return false,
+        }
+        true
     }
 
     pub(crate) fn tape_name(&mut self, word: Word) -> Flow {
@@ -71,20 +100,12 @@ impl Machine {
     }
 
     pub(crate) fn tape_command(&mut self, word: Word, content: TapeContent) -> Flow {
-        if word != Word::Save {
-            self.end(Stop::Tape);
-        } else if self.model.is_zx81() {
-            self.count_frames();
-            let image = self.memory.bytes(sv81::VERSN, self.memory.word(sv81::E_LINE).saturating_sub(sv81::VERSN));
-            self.deck.saved.push(Saved { name: self.name_text(self.deck.data), blocks: vec![image.to_vec()] });
-        } else {
-            self.describe(content)?;
-            match self.ask_for_tape()? {
-                true => self.record()?,
-                false => self.interpreter.wait = Some(Wait::StartTape),
-            }
+        // A block may hold the system variables, and then the run goes on from the statement that saved it.
+        self.pin_statement();
+        if !self.model.is_zx81() {
+            self.describe(word, content)?;
         }
-        Ok(())
+        if word == Word::Save { self.save() } else { self.search_tape(word) }
     }
 
     fn name_text(&self, name: Text) -> String {
@@ -94,7 +115,7 @@ impl Machine {
     }
 
     /// Fills in the header. Fields that a kind of file does not use keep what was in the workspace.
-    fn describe(&mut self, content: TapeContent) -> Flow {
+    fn describe(&mut self, word: Word, content: TapeContent) -> Flow {
         let header = self.deck.header;
         let field = |offset: u16| header.wrapping_add(offset);
         let (kind, data) = match content {
@@ -102,9 +123,12 @@ impl Machine {
             TapeContent::Code => (3, Text { length: self.pop_word()?, start: self.pop_word()? }),
             TapeContent::Array(letter, kind) => {
                 let slot = array_slot(letter, kind);
-                let at = self.find_variable(slot).ok_or(Error::VARIABLE_NOT_FOUND)?;
                 self.memory.set(field(14), 0x80 | slot as u8);
-                let data = Text { start: at.wrapping_add(3), length: self.memory.word_at(at, 1) };
+                let data = match self.find_variable(slot) {
+                    Some(at) => Text { start: at.wrapping_add(3), length: self.memory.word_at(at, 1) },
+                    None if word == Word::Load => Text::default(),
+                    None => return Err(Error::VARIABLE_NOT_FOUND),
+                };
                 (if kind == Kind::String { 2 } else { 1 }, data)
             }
             TapeContent::Program | TapeContent::AutoStart => {
@@ -124,24 +148,6 @@ impl Machine {
         self.memory.set(header, kind);
         self.memory.set_word(field(11), data.length);
         self.deck.data = data;
-        Ok(())
-    }
-
-    /// Writes the header and the data, once "Start tape" has been answered.
-    pub(crate) fn record(&mut self) -> Flow {
-        self.clear_lower_screen()?;
-        self.count_frames();
-        let Deck { header, data, .. } = self.deck;
-        let bytes = |Text { start, length }: Text| (0..length).map(move |offset| start.wrapping_add(offset));
-        let read = |at: u16| self.memory.byte(at);
-        let blocks = vec![
-            block(0, bytes(Text { start: header, length: HEADER_SIZE }).map(read)),
-            block(0xFF, bytes(data).map(read)),
-        ];
-        let name = self.name_text(Text { start: header.wrapping_add(1), length: 10 });
-        self.deck.saved.push(Saved { name, blocks });
-        self.write_port(0xFE, self.memory.byte(sv::BORDCR) >> 3 & 7);
-        self.interpreter.wait = Some(Wait::Busy(self.frames_from_now(50)));
         Ok(())
     }
 }

@@ -1,0 +1,41 @@
+//! MERGE.
+
+use crate::machine::Machine;
+use crate::report::Flow;
+use crate::room::Text;
+
+impl Machine {
+    /// The file goes into the workspace, and from there its lines and variables take the places of their namesakes.
+    pub(super) fn merge(&mut self, length: u16) -> Flow {
+        let room = self.reserve(usize::from(length) + 1)?;
+        self.memory.set(room.start.wrapping_add(length), 0x80);
+        self.read_data(Text { length, ..room }, false)?;
+        let (mut pieces, mut at, end) = (Vec::new(), room.start, room.start.saturating_add(length));
+        while let Some(next) = self.after(at).filter(|&next| next <= end && self.memory.byte(at) != 0x80) {
+            let name_length = if self.is_line(at) { 0 } else { self.measure_variable(at).0 };
+            pieces.push((self.memory.bytes(at, next - at).to_vec(), usize::from(name_length)));
+            at = next;
+        }
+        self.clear_workspace();
+        pieces.iter().try_for_each(|(bytes, name_length)| match bytes[..] {
+            [high, low, _, _, ref text @ ..] if *name_length == 0 => {
+                self.replace_line(u16::from_be_bytes([high, low]), text)
+            }
+            _ => self.merge_variable(&bytes[..*name_length], bytes),
+        })
+    }
+
+    /// Names must agree in their whole first byte, so a loop's variable does not replace a plain number.
+    fn merge_variable(&mut self, name: &[u8], variable: &[u8]) -> Flow {
+        let (mut at, end) = (self.memory.word(self.layout.vars), self.end_of_variables());
+        while at < end && !self.memory.from(at).starts_with(name) {
+            at = self.after(at).map_or(end, |next| next.min(end));
+        }
+        if at < end {
+            self.reclaim(at, self.measure_variable(at).1.min(end - at));
+        }
+        self.make_room(at, variable.len(), 10)?;
+        self.memory.write(at, variable);
+        Ok(())
+    }
+}
