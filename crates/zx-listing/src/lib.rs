@@ -16,6 +16,7 @@ mod number;
 mod program;
 mod source;
 mod tokenise;
+mod write;
 
 use std::fmt;
 
@@ -23,6 +24,7 @@ use zx_model::Model;
 
 pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
+pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write};
 
 use crate::entry::Reading;
 use crate::source::Source;

@@ -1,0 +1,192 @@
+//! A stored program as text that reads back to the same bytes.
+
+mod pieces;
+mod renumber;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+use std::fmt::Write;
+
+pub use pieces::uses_timex_keywords;
+use pieces::{Piece, StoredLine, lines, pieces, printed};
+pub use renumber::{Renumbered, renumber};
+pub use variables::describe_variables;
+use zx_float::{Calculator, Number};
+use zx_model::Model;
+use zx_syntax::{Hidden, Word, character, check_line, quote};
+
+const BYTES_IN_A_ROW: usize = 32;
+
+/// A program as a machine or a tape holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stored<'a> {
+    pub model: Model,
+    pub program: &'a [u8],
+    /// Without the byte that ends them.
+    pub variables: &'a [u8],
+    pub auto_start: Option<u16>,
+}
+
+/// Writes a listing, with exact forms only where the plain text would not give the same bytes.
+pub fn write(stored: &Stored<'_>) -> String {
+    let model = stored.model;
+    let lines: String = lines(model, stored.program).map(|line| write_line(model, &line)).collect();
+    let mut text = header(model);
+    if !reads_as(model, &format!("{text}{lines}"), stored.program) {
+        text += "#exact\n";
+    }
+    if let Some(line) = stored.auto_start {
+        text += &format!("#autostart {line}\n");
+    }
+    text += &lines;
+    text.extend(describe_variables(model, stored.variables).iter().map(|variable| format!("# {variable}\n")));
+    text + &hex_rows("#variables", stored.variables)
+}
+
+fn header(model: Model) -> String {
+    format!("#machine {}\n#dialect zxrun\n", model.name())
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect()
+}
+
+fn hex_rows(directive: &str, bytes: &[u8]) -> String {
+    bytes.chunks(BYTES_IN_A_ROW).map(|row| format!("{directive} {}\n", hex(row))).collect()
+}
+
+/// What cannot be written as a line is given as bytes, under a comment that shows what it says.
+fn write_line(model: Model, line: &StoredLine<'_>) -> String {
+    let readable = match (line.parts, line.bytes) {
+        (Some((number, text)), _) => format!("{number} {}", line_text(model, text)),
+        (_, [high @ ..0x40, low, _, _, text @ ..]) => {
+            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(model, text))
+        }
+        _ => return hex_rows("#bytes", line.bytes),
+    };
+    if reads_as(model, &format!("{}#exact\n{readable}\n", header(model)), line.bytes) {
+        format!("{}\n", readable.trim_end())
+    } else {
+        format!("# {}\n{}", readable.trim_end(), hex_rows("#bytes", line.bytes))
+    }
+}
+
+fn reads_as(model: Model, text: &str, program: &[u8]) -> bool {
+    crate::read(text.as_bytes(), Some(model)).is_ok_and(|listing| listing.program() == program)
+}
+
+fn line_text(model: Model, stored: &[u8]) -> String {
+    let pieces = pieces(model, stored);
+    let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(model)).collect();
+    let mut added = check_line(model, &typed).hidden.into_iter().peekable();
+    let (mut text, mut offset) = (String::new(), 0);
+    for (index, piece) in pieces.iter().map(Some).chain([None]).enumerate() {
+        let expected = added.next_if(|&(at, _)| at == offset).map(|(_, hidden)| hidden);
+        if let Some(&Piece::Number(value)) = piece {
+            let is_alone = !matches!(pieces.get(index + 1), Some(Piece::Number(_)));
+            if expected != Some(Hidden::Number(value)) || !is_alone {
+                text += &hidden_number(model, value);
+            }
+            continue;
+        }
+        if expected.is_some() {
+            text += "\\{NUMBER none}";
+        }
+        offset += 1;
+        let Some(&piece) = piece else { break };
+        let is_last = index + 1 == pieces.len();
+        match piece {
+            Piece::Keyword(word) => push_keyword(&mut text, model, word, pieces.get(index + 1)),
+            Piece::Code(code)
+                if code == quote(model)
+                    && model.is_zx81()
+                    && text.ends_with('"')
+                    && is_closed(model, &pieces[..index]) =>
+            {
+                text += " \""
+            }
+            Piece::Code(code) if is_misread(model, &pieces, index) => push_escape(&mut text, code),
+            Piece::Text(0xC0) if model.is_zx81() => text += "\"\"",
+            Piece::Raw(code) | Piece::Text(code) if is_last && shows(model, code) == Some(' ') => {
+                push_escape(&mut text, code)
+            }
+            Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => push_character(&mut text, model, code),
+            Piece::Number(_) => {}
+        }
+    }
+    text
+}
+
+/// Whether every string in `pieces` has ended.
+fn is_closed(model: Model, pieces: &[Piece]) -> bool {
+    pieces.iter().filter(|&&piece| piece == Piece::Code(quote(model))).count() % 2 == 0
+}
+
+fn hidden_number(model: Model, value: Number) -> String {
+    let digits = printed(model, value);
+    let is_whole = digits.parse::<u16>().is_ok() && Calculator::new(model).read_decimal(digits.as_bytes()) == Ok(value);
+    format!("\\{{NUMBER {}}}", if is_whole { digits } else { format!("${}", hex(&value.to_bytes())) })
+}
+
+fn push_keyword(text: &mut String, model: Model, word: Word, next: Option<&Piece>) {
+    let spelling = word.text(model);
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let runs_together = match spelling {
+        "**" => text.ends_with('*'),
+        "<=" | ">=" | "<>" => text.ends_with(['<', '>']),
+        _ => text.ends_with(is_letter),
+    };
+    if !text.is_empty() && !text.ends_with(' ') && (word.has_leading_space(model) || runs_together) {
+        text.push(' ');
+    }
+    *text += spelling;
+    let letter_follows = matches!(next, Some(&Piece::Code(code)) if shows(model, code).is_some_and(is_letter));
+    if next.is_some() && (word.has_trailing_space(model) || (letter_follows && spelling.ends_with(is_letter))) {
+        text.push(' ');
+    }
+}
+
+/// The ASCII character that a code shows.
+fn shows(model: Model, code: u8) -> Option<char> {
+    character(model, code).filter(|shown| shown.is_ascii() && code < 128)
+}
+
+/// Whether the character at `index`, written plainly, would be dropped or would begin a keyword.
+fn is_misread(model: Model, pieces: &[Piece], index: usize) -> bool {
+    let shown = |piece: &Piece| if let Piece::Code(code) = *piece { shows(model, code) } else { None };
+    let ahead: String = pieces[index..].iter().map_while(shown).take(10).collect();
+    let follows_letter =
+        index.checked_sub(1).and_then(|at| shown(&pieces[at])).is_some_and(|c| c.is_ascii_alphabetic());
+    let begins = |word: Word| {
+        let (spelling, is_letter) = (word.text(model), |c: char| c.is_ascii_alphabetic());
+        ahead.strip_prefix(spelling).is_some_and(|rest| {
+            !(spelling.starts_with(is_letter) && follows_letter
+                || spelling.ends_with(is_letter) && rest.starts_with(is_letter))
+        })
+    };
+    ahead.starts_with(' ')
+        || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))
+        || Word::all().filter(|word| word.code(model).is_some()).any(begins)
+}
+
+fn push_escape(text: &mut String, code: u8) {
+    let _ = write!(text, "\\{{{code}}}");
+}
+
+/// Writes one character in printable text, with an escape where it has none.
+fn push_character(text: &mut String, model: Model, code: u8) {
+    const QUARTERS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
+    let half = |bits: usize| [' ', '\'', '.', ':'][bits & 1 | bits >> 1 & 2];
+    match (character(model, code), character(model, code & 0x3F)) {
+        (Some(block), _) if let Some(bits @ 1..) = QUARTERS.chars().position(|known| known == block) => {
+            // One that ends in a space could lose it to a trimming editor.
+            if bits & 0b1010 == 0 { text.push(block) } else { text.extend(['\\', half(bits), half(bits >> 1)]) }
+        }
+        (Some('\\'), _) => *text += "\\\\",
+        (Some(shown), _) if code < 128 => text.push(shown),
+        (_, Some(plain)) if model.is_zx81() && (140..192).contains(&code) => text.extend(['%', plain]),
+        _ if !model.is_zx81() && (144..165).contains(&code) => text.extend(['\\', char::from(code - 144 + b'a')]),
+        _ => push_escape(text, code),
+    }
+}

@@ -1,0 +1,103 @@
+//! Takes a stored program apart.
+
+use zx_float::{Calculator, Number};
+use zx_model::Model;
+use zx_syntax::{Word, end_of_line, number_marker, quote};
+
+/// A line as it is stored, or bytes that do not make one.
+pub struct StoredLine<'a> {
+    pub bytes: &'a [u8],
+    /// The number, and the text without its ENTER.
+    pub parts: Option<(u16, &'a [u8])>,
+}
+
+pub fn lines(model: Model, mut program: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
+    std::iter::from_fn(move || {
+        let length = match *program {
+            [] => return None,
+            [..0x40, _, low, high, ..] => program.len().min(4 + usize::from(u16::from_le_bytes([low, high]))),
+            _ => program.len(),
+        };
+        let bytes = program.split_off(..length)?;
+        let parts = match *bytes {
+            [high @ ..0x40, low, a, b, ref text @ .., last]
+                if last == end_of_line(model) && usize::from(u16::from_le_bytes([a, b])) == text.len() + 1 =>
+            {
+                Some((u16::from_be_bytes([high, low]), text))
+            }
+            _ => None,
+        };
+        Some(StoredLine { bytes, parts })
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Keyword(Word),
+    /// Any other byte that the machine reads as BASIC, quotes included.
+    Code(u8),
+    /// A byte inside a string.
+    Text(u8),
+    /// A byte of a REM, or the operand of a control code.
+    Raw(u8),
+    Number(Number),
+}
+
+pub fn pieces(model: Model, mut text: &[u8]) -> Vec<Piece> {
+    let (mut pieces, mut quoted) = (Vec::new(), false);
+    while let Some(&code) = text.split_off_first() {
+        let word = Word::from_code(model, code);
+        quoted ^= code == quote(model);
+        pieces.push(match (word, text.first_chunk()) {
+            _ if quoted && code != quote(model) => Piece::Text(code),
+            (Some(word), _) => Piece::Keyword(word),
+            (_, Some(&bytes)) if code == number_marker(model) => {
+                text = &text[5..];
+                Piece::Number(Number::from_bytes(bytes))
+            }
+            _ => Piece::Code(code),
+        });
+        let raw = match code {
+            _ if quoted => 0,
+            _ if word == Some(Word::Rem) => text.len(),
+            16..22 if !model.is_zx81() => 1,
+            22 | 23 if !model.is_zx81() => 2,
+            _ => 0,
+        };
+        pieces.extend(text.split_off(..raw.min(text.len())).unwrap_or_default().iter().map(|&code| Piece::Raw(code)));
+    }
+    pieces
+}
+
+impl Piece {
+    /// The byte that is typed for it.
+    pub fn typed(self, model: Model) -> Option<u8> {
+        match self {
+            Piece::Keyword(word) => word.code(model),
+            Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => Some(code),
+            Piece::Number(_) => None,
+        }
+    }
+
+    pub fn stored(self, model: Model) -> Vec<u8> {
+        match self {
+            Piece::Number(value) => [&[number_marker(model)][..], &value.to_bytes()].concat(),
+            _ => self.typed(model).into_iter().collect(),
+        }
+    }
+}
+
+/// A number as PRINT shows it.
+pub fn printed(model: Model, value: Number) -> String {
+    Calculator::new(model).print(value).map_or("?".into(), |digits| String::from_utf8_lossy(digits.text()).into())
+}
+
+/// Whether a stored program uses any of the TS2068's keywords where a Spectrum would find nonsense.
+pub fn uses_timex_keywords(program: &[u8]) -> bool {
+    lines(Model::Ts2068, program).filter_map(|line| line.parts).any(|(_, text)| {
+        let pieces = pieces(Model::Ts2068, text);
+        let is_own = |piece: &Piece| matches!(piece, Piece::Keyword(word) if word.code(Model::Spectrum).is_none());
+        let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(Model::Ts2068)).collect();
+        pieces.iter().any(is_own) && zx_syntax::check_line(Model::Ts2068, &typed).fault.is_none()
+    })
+}
