@@ -1,0 +1,101 @@
+//! One recording on a tape, and the Spectrum's header.
+
+pub(crate) const HEADER_FLAG: u8 = 0;
+pub(crate) const DATA_FLAG: u8 = 0xFF;
+/// With its flag and checksum.
+pub(crate) const HEADER_SIZE: usize = 19;
+/// What SAVE leaves in a parameter that it has no value for, such as a missing LINE.
+pub(crate) const UNUSED_PARAMETER: u16 = 0x8000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Where it starts in the file that it was read from.
+    pub offset: usize,
+    /// ZX81 only: the name's codes, the last one inverted. A .p file has none.
+    pub name: Vec<u8>,
+    /// Spectrum: flag, data and checksum. ZX81: the .p image.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Program,
+    Numbers,
+    Characters,
+    Code,
+}
+
+/// Describes the Spectrum block that follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub kind: Kind,
+    pub name: [u8; 10],
+    pub length: u16,
+    /// A program's auto-start line, code's address, or (in the high byte) an array's name.
+    pub parameter1: u16,
+    /// A program's length without its variables.
+    pub parameter2: u16,
+}
+
+pub(crate) fn parity(bytes: &[u8]) -> u8 {
+    bytes.iter().fold(0, |sum, byte| sum ^ byte)
+}
+
+impl Header {
+    pub(crate) fn parse(bytes: &[u8]) -> Option<Header> {
+        let head = bytes.get(..HEADER_SIZE).filter(|head| head[0] == HEADER_FLAG)?;
+        // The ROM takes the 19th byte for the checksum and hears no more, so a longer block passes if that byte fits.
+        if bytes.len() > HEADER_SIZE && parity(head) != 0 {
+            return None;
+        }
+        let word = |at: usize| u16::from_le_bytes([head[at], head[at + 1]]);
+        Some(Header {
+            kind: *[Kind::Program, Kind::Numbers, Kind::Characters, Kind::Code].get(usize::from(head[1]))?,
+            name: head[2..12].try_into().ok()?,
+            length: word(12),
+            parameter1: word(14),
+            parameter2: word(16),
+        })
+    }
+
+    pub(crate) fn to_block(self) -> Block {
+        let words = [self.length, self.parameter1, self.parameter2].map(u16::to_le_bytes);
+        Block::framed(HEADER_FLAG, &[&[self.kind as u8][..], &self.name, words.as_flattened()].concat())
+    }
+}
+
+impl Block {
+    pub(crate) fn unnamed(offset: usize, bytes: &[u8]) -> Block {
+        Block { offset, name: Vec::new(), bytes: bytes.to_vec() }
+    }
+
+    pub(crate) fn framed(flag: u8, data: &[u8]) -> Block {
+        Block { offset: 0, name: Vec::new(), bytes: [&[flag], data, &[flag ^ parity(data)]].concat() }
+    }
+
+    /// What a Spectrum block says, if it is a header. One of the usual size is given even if its checksum is wrong.
+    pub fn header(&self) -> Option<Header> {
+        Header::parse(&self.bytes)
+    }
+
+    /// A Spectrum block without its flag and checksum.
+    pub fn data(&self) -> &[u8] {
+        match &self.bytes[..] {
+            [_, data @ .., _] => data,
+            _ => &[],
+        }
+    }
+
+    /// Whether a Spectrum block is undamaged. A long header is judged as the ROM judges it, by its first 19 bytes.
+    pub fn checksum_is_right(&self) -> bool {
+        let is_long_header = self.bytes.len() > HEADER_SIZE && self.header().is_some();
+        is_long_header || (self.bytes.len() >= 2 && parity(&self.bytes) == 0)
+    }
+
+    /// As much as there is of the `length` bytes that a header promises.
+    pub(crate) fn promised(&self, length: u16) -> Option<&[u8]> {
+        let data = self.bytes.strip_prefix(&[DATA_FLAG])?;
+        let is_whole_but_short = data.len() <= length.into() && self.checksum_is_right();
+        Some(if is_whole_but_short { self.data() } else { &data[..data.len().min(length.into())] })
+    }
+}

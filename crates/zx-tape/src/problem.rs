@@ -1,0 +1,52 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+use crate::MAX_SIZE;
+
+/// Something wrong with a tape. Its text gives the block (from 1, in `Tape::blocks`), the file offset and the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    place: Place,
+    cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    WholeFile,
+    In { number: usize, offset: usize },
+    After { count: usize, offset: usize },
+}
+
+impl Problem {
+    pub(crate) fn new(cause: impl Into<String>) -> Problem {
+        Problem { place: Place::WholeFile, cause: cause.into() }
+    }
+
+    pub(crate) fn in_block(index: usize, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::In { number: index + 1, offset }, cause: cause.into() }
+    }
+
+    /// For a part of the file that gives no block, and so has no number of its own.
+    pub(crate) fn after_blocks(count: usize, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::After { count, offset }, cause: cause.into() }
+    }
+
+    pub(crate) fn too_large(subject: &str) -> Problem {
+        Problem::new(format!("{subject} larger than the limit of {} MiB", MAX_SIZE >> 20))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.place {
+            Place::WholeFile => {}
+            Place::In { number, offset } => write!(f, "block {number}, offset {offset}: ")?,
+            Place::After { count: 0, offset } => write!(f, "before block 1, offset {offset}: ")?,
+            Place::After { count, offset } => write!(f, "after block {count}, offset {offset}: ")?,
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,92 @@
+//! The .tap format: Spectrum blocks, each after its two-byte length.
+
+use nom::number::complete::le_u16;
+
+use crate::block::{DATA_FLAG, HEADER_FLAG, HEADER_SIZE, parity};
+use crate::reel::Reel;
+use crate::{Block, Header, Problem, Tape};
+
+/// How far into a file [`is_tap`] looks.
+const BLOCKS_EXAMINED: usize = 8;
+
+/// A block as the file has it: `bytes` is shorter than `length` where the file ends too soon.
+struct Record<'a> {
+    offset: usize,
+    length: usize,
+    bytes: &'a [u8],
+}
+
+impl Record<'_> {
+    fn is_whole(&self) -> bool {
+        self.bytes.len() == self.length
+    }
+
+    fn starts_like_header(&self) -> bool {
+        self.length == HEADER_SIZE && matches!(self.bytes, [] | [HEADER_FLAG] | [HEADER_FLAG, 0..=3, ..])
+    }
+}
+
+fn records(file: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    let mut rest = file;
+    std::iter::from_fn(move || {
+        let offset = file.len() - rest.len();
+        let (after, length) = le_u16::<_, ()>(rest).ok()?;
+        let bytes;
+        (bytes, rest) = after.split_at(after.len().min(length.into()));
+        Some(Record { offset, length: length.into(), bytes })
+    })
+}
+
+/// The format has no signature, so this looks for a header, or else for sound blocks that fill the file.
+pub fn is_tap(file: &[u8]) -> bool {
+    let first: Vec<Record> = records(file).take(BLOCKS_EXAMINED).filter(|record| record.length > 0).collect();
+    let is_sound = |record: &Record| record.is_whole() && record.length > 2 && parity(record.bytes) == 0;
+    // Runs of zeros have the right checksum too.
+    let is_sound_header = |record: &Record| {
+        Header::parse(record.bytes).is_some_and(|header| header.name != [0; 10] && header.length > 0)
+            && parity(&record.bytes[..HEADER_SIZE]) == 0
+    };
+    let has_damaged_length = || {
+        file.get(2..2 + HEADER_SIZE).is_some_and(|bytes| {
+            is_sound_header(&Record { offset: 0, length: HEADER_SIZE, bytes }) && file.get(23) == Some(&DATA_FLAG)
+        })
+    };
+    let Some(start) = first.first() else { return false };
+    (start.offset == 0 && start.starts_like_header())
+        || first.iter().any(|record| record.length < 256 && is_sound_header(record))
+        || has_damaged_length()
+        || (start.bytes.first() == Some(&DATA_FLAG) && first.iter().take(2).all(is_sound))
+        || (start.offset == 0 && records(file).all(|record| is_sound(&record)))
+}
+
+pub fn read(file: &[u8], reel: &mut Reel) {
+    for record in records(file) {
+        let is_meant_as_block = record.is_whole()
+            || record.offset == 0
+            || reel.awaits_data()
+            || record.starts_like_header()
+            || (record.bytes.first() == Some(&DATA_FLAG) && record.length != usize::from(u16::MAX));
+        // Anything else is padding or rubbish after the last block, which a real machine would never get to.
+        if reel.is_full() || !is_meant_as_block {
+            return;
+        }
+        reel.add_part(Block::unnamed(record.offset, record.bytes), record.length);
+    }
+}
+
+impl Tape {
+    pub fn to_tap(&self) -> Result<Vec<u8>, Problem> {
+        if self.is_zx81 {
+            return Err(Problem::new("a .tap file cannot hold a ZX81 program: use .p or .tzx"));
+        }
+        let mut file = Vec::new();
+        for (index, block) in self.blocks.iter().enumerate() {
+            let length = u16::try_from(block.bytes.len()).map_err(|_| {
+                Problem::in_block(index, block.offset, "a .tap file cannot hold a block of over 65535 bytes: use .tzx")
+            })?;
+            file.extend(length.to_le_bytes());
+            file.extend(&block.bytes);
+        }
+        Ok(file)
+    }
+}

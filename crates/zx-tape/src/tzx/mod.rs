@@ -1,0 +1,95 @@
+//! The .tzx format: playing its blocks in order, through loops, jumps and calls.
+
+mod generalized;
+mod parse;
+mod write;
+
+use crate::reel::{MAX_BLOCKS, Reel};
+use crate::{Block, MAX_SIZE};
+use parse::{Content, Entry};
+
+pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
+/// The signature and the version.
+const PREAMBLE_SIZE: usize = 10;
+/// Counts notes, tones and pauses too, and a repeated block each time that it plays.
+const MAX_ENTRIES: usize = 16 * MAX_BLOCKS;
+
+pub fn read(file: &[u8], reel: &mut Reel) {
+    if file.len() < PREAMBLE_SIZE {
+        return reel.break_off(file.len(), "the file ends within the TZX signature");
+    }
+    let entries: Vec<Entry> = parse::entries(file, PREAMBLE_SIZE).take(MAX_ENTRIES + 1).collect();
+    let mut player = Player { has_played: vec![false; entries.len()], repeat: None, call: None };
+    let (mut at, mut count, mut size) = (0, 0, 0);
+    while let Some(entry) = entries.get(at).filter(|_| !reel.is_full()) {
+        count += 1;
+        size += entry.size;
+        if count > MAX_ENTRIES || size > MAX_SIZE {
+            let cause = format!("the tape plays past the limit of {} MiB or {MAX_ENTRIES} TZX blocks", MAX_SIZE >> 20);
+            return reel.break_off(entry.offset, cause);
+        }
+        take_data(entry, reel);
+        at = player.next(at, &entry.content).unwrap_or_else(|| {
+            reel.complain_at(entry.offset, "a TZX jump or call leads nowhere");
+            at + 1
+        });
+    }
+}
+
+fn take_data(&Entry { offset, ref content, .. }: &Entry, reel: &mut Reel) {
+    match *content {
+        Content::Data { bytes, length } if length > 0 && reel.admits(false, offset) => {
+            reel.add_part(Block::unnamed(offset, bytes), length);
+        }
+        Content::Generalized(body) => generalized::read(body, offset, reel),
+        Content::Unreadable(id) => reel.complain_at(offset, format!("{} cannot be read", parse::describe(id))),
+        Content::CutShort(id) => reel.break_off(offset, format!("the file ends within {}", parse::describe(id))),
+        _ => {}
+    }
+}
+
+/// The format allows neither loops nor calls to nest.
+struct Player<'a> {
+    has_played: Vec<bool>,
+    /// The loop's first entry, and the passes left.
+    repeat: Option<(usize, u16)>,
+    /// The calling entry, and the targets left.
+    call: Option<(usize, &'a [[u8; 2]])>,
+}
+
+impl<'a> Player<'a> {
+    /// The entry to play after this one, or `None` if it names one that does not exist.
+    fn next(&mut self, at: usize, content: &Content<'a>) -> Option<usize> {
+        self.has_played[at] = true;
+        match (content, self.repeat, self.call) {
+            (&Content::LoopStart(passes), ..) => self.repeat = Some((at + 1, passes)),
+            (Content::LoopEnd, Some((start, passes @ 2..)), _) => {
+                self.repeat = Some((start, passes - 1));
+                return Some(start);
+            }
+            (Content::LoopEnd, ..) => self.repeat = None,
+            (&Content::Jump(distance), ..) => {
+                let target = self.target(at, distance)?;
+                // A jump back to what has played makes an endless tape, of which once is enough.
+                let is_endless = target < at && self.has_played[target] && self.call.is_none();
+                return Some(if is_endless { self.has_played.len() } else { target });
+            }
+            (&Content::Call(targets), ..) => return self.call_next(at, targets),
+            (Content::Return, _, Some((caller, targets))) => return self.call_next(caller, targets),
+            _ => {}
+        }
+        Some(at + 1)
+    }
+
+    fn call_next(&mut self, caller: usize, targets: &'a [[u8; 2]]) -> Option<usize> {
+        self.call = None;
+        let Some((&first, rest)) = targets.split_first() else { return Some(caller + 1) };
+        let target = self.target(caller, i16::from_le_bytes(first))?;
+        self.call = Some((caller, rest));
+        Some(target)
+    }
+
+    fn target(&self, from: usize, distance: i16) -> Option<usize> {
+        from.checked_add_signed(distance.into()).filter(|&target| target != from && target <= self.has_played.len())
+    }
+}

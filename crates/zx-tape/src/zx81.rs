@@ -1,0 +1,122 @@
+//! The ZX81's recording: a name, then memory from VERSN up to E_LINE. A .p file leaves out the name; a .p81 keeps it.
+
+use crate::reel::{Reel, cut_short};
+use crate::{Block, Problem, Program, Tape};
+
+const ORIGIN: usize = 0x4009;
+// Offsets in an image.
+const D_FILE: usize = 0x400C - ORIGIN;
+const VARS: usize = 0x4010 - ORIGIN;
+const E_LINE: usize = 0x4014 - ORIGIN;
+const MEM: usize = 0x401F - ORIGIN;
+const NXTLIN: usize = 0x4029 - ORIGIN;
+const PRBUFF_END: usize = 0x405C - ORIGIN;
+const MEMBOT: usize = 0x405D - ORIGIN;
+const PROGRAM: usize = 0x407D - ORIGIN;
+
+const NEWLINE: u8 = 0x76;
+const END_OF_VARIABLES: u8 = 0x80;
+const INVERSE: u8 = 0x80;
+const MAX_NAME: usize = 127;
+/// ZXRUN: a signal cannot do without a name.
+const DEFAULT_NAME: &[u8] = &[0x3F, 0x3D, 0x37, 0x3A, 0x33 | INVERSE];
+
+/// The offset that a system variable points to.
+fn pointer(image: &[u8], variable: usize) -> Option<usize> {
+    usize::from(u16::from_le_bytes(*image.get(variable..)?.first_chunk()?)).checked_sub(ORIGIN)
+}
+
+/// Weighs several signs, since damage or an assembler may have spoilt any one of them.
+pub fn is_image(image: &[u8]) -> bool {
+    let [display, variables, end] = [D_FILE, VARS, E_LINE].map(|variable| pointer(image, variable));
+    let byte = |at: Option<usize>| image.get(at?).copied();
+    let signs = [
+        image.first() == Some(&0),
+        Some(PROGRAM) <= display && display < variables && variables < end,
+        pointer(image, MEM) == Some(MEMBOT),
+        byte(Some(PRBUFF_END)) == Some(NEWLINE),
+        byte(display) == Some(NEWLINE),
+        byte(end.and_then(|end| end.checked_sub(1))) == Some(END_OF_VARIABLES),
+    ];
+    signs.iter().filter(|&&sign| sign).count() >= if image.len() < PROGRAM { 2 } else { 3 }
+}
+
+pub fn split_name(recording: &[u8]) -> Option<(&[u8], &[u8])> {
+    let last = recording.iter().take(MAX_NAME).position(|code| code & INVERSE != 0)?;
+    Some(recording.split_at(last + 1))
+}
+
+pub fn is_named_image(recording: &[u8]) -> bool {
+    split_name(recording).is_some_and(|(_, image)| is_image(image))
+}
+
+/// Adds the image at the start of `bytes` and returns what follows it: LOAD stops listening at E_LINE.
+pub fn add_image<'a>(reel: &mut Reel, offset: usize, name: &[u8], bytes: &'a [u8]) -> &'a [u8] {
+    let end = pointer(bytes, E_LINE).filter(|&end| end >= PROGRAM);
+    let (image, rest) = bytes.split_at(end.unwrap_or(0x10000 - ORIGIN).min(bytes.len()));
+    let fault = match end {
+        Some(end) if image.len() < end => Some(cut_short(image.len(), end)),
+        None if image.len() < PROGRAM => Some("it is cut short within the system variables".into()),
+        None => Some("the system variable E_LINE, which gives its length, is damaged".into()),
+        // Machine code may keep its display anywhere above the program, even past what was saved.
+        Some(_) if pointer(image, D_FILE) < Some(PROGRAM) => {
+            Some("the system variable D_FILE, which marks the end of the program, is damaged".into())
+        }
+        Some(_) => None,
+    };
+    reel.add_judged(Block { offset, name: name.to_vec(), bytes: image.to_vec() }, fault);
+    rest
+}
+
+pub fn read_p(file: &[u8], reel: &mut Reel) {
+    add_image(reel, 0, &[], file);
+}
+
+pub fn read_p81(file: &[u8], reel: &mut Reel) {
+    let mut rest = file;
+    while let Some((name, bytes)) = split_name(rest) {
+        rest = add_image(reel, file.len() - rest.len(), name, bytes);
+        if reel.is_full() || !is_named_image(rest) {
+            break;
+        }
+    }
+}
+
+pub fn program(index: usize, block: &Block) -> Program<'_> {
+    let image = &block.bytes[..];
+    let part = |start: Option<usize>, end: Option<usize>| image.get(start?..end?.min(image.len()));
+    let variables = part(pointer(image, VARS), pointer(image, E_LINE).map(|end| end.saturating_sub(1)));
+    // After LOAD the machine goes on with the line at NXTLIN, unless what stands there cannot be a line number.
+    let next_line = pointer(image, NXTLIN).and_then(|at| image.get(at..)?.first_chunk().copied());
+    Program {
+        block: index,
+        name: &block.name,
+        program: part(Some(PROGRAM), pointer(image, D_FILE)).unwrap_or_default(),
+        variables: variables.unwrap_or_default(),
+        auto_start: next_line.map(u16::from_be_bytes).filter(|&line| line < 0x4000),
+    }
+}
+
+/// The bytes that SAVE would send out.
+pub fn recording(block: &Block) -> Vec<u8> {
+    [if block.name.is_empty() { DEFAULT_NAME } else { &block.name }, &block.bytes].concat()
+}
+
+impl Tape {
+    /// A ZX81 tape of one .p image. The name is in ZX81 codes; its last one is inverted here if it is not already.
+    pub fn of_image(name: &[u8], p: &[u8]) -> Tape {
+        let mut name: Vec<u8> = name.iter().take(MAX_NAME).map(|code| code & !INVERSE).collect();
+        if let Some(last) = name.last_mut() {
+            *last |= INVERSE;
+        }
+        Tape { is_zx81: true, blocks: vec![Block { offset: 0, name, bytes: p.to_vec() }], problems: Vec::new() }
+    }
+
+    pub fn to_p(&self) -> Result<Vec<u8>, Problem> {
+        match &self.blocks[..] {
+            _ if !self.is_zx81 => Err(Problem::new("a .p file holds only a ZX81 program: use .tap or .tzx")),
+            [only] => Ok(only.bytes.clone()),
+            all => Err(Problem::new(format!("a .p file holds one program, and this tape has {}", all.len()))),
+        }
+    }
+}
