@@ -1,14 +1,19 @@
 //! The `zxrun` command: it opens a file into a machine and hands that to a host.
 
-mod check;
+mod choice;
 mod console;
 mod ending;
+mod file;
+mod folders;
 mod hosts;
 mod interrupt;
 mod live;
+mod names;
 mod open;
 mod options;
+mod program;
 mod save;
+mod tools;
 
 use std::process::ExitCode;
 
@@ -22,7 +27,11 @@ const TROUBLE: u8 = 2;
 fn main() -> ExitCode {
     let options = Options::parse();
     let status = match &options.command {
-        Some(Command::Check(options)) => check::run(options),
+        Some(Command::Check(options)) => tools::check::run(options),
+        Some(Command::List(options)) => tools::list::run(options),
+        Some(Command::Info(options)) => tools::info::run(options),
+        Some(Command::Convert(options)) => tools::convert::run(options),
+        Some(Command::Renumber(options)) => tools::renumber::run(options),
         None => hosts::run(&options.run),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

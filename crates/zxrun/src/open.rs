@@ -1,68 +1,96 @@
-//! From a file to a machine that holds its program.
+//! From a file to a machine that is ready to run it.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use zx_listing::Listing;
 use zx_machine::Machine;
-use zx_model::Model;
 
+use crate::choice::{self, Chosen};
 use crate::console;
+use crate::file::{self, Content, Item};
+use crate::folders::machine_blocks;
 use crate::live::Speed;
 use crate::options::RunOptions;
 
 /// Warnings shown before a run. `zxrun check` shows them all.
 const MAX_WARNINGS: usize = 10;
 
-/// A program that is typed in but not started.
-pub struct Program {
+/// A machine with a program typed in or a tape inserted, and not yet started.
+pub struct Ready {
     pub machine: Machine,
+    pub start: Start,
     /// What the listing's `#speed` line asks for.
     pub speed: Option<Speed>,
 }
 
-/// Reads the program, and warns of the lines that the machine's editor would refuse.
-pub fn program(path: &Path, options: &RunOptions) -> Result<Program> {
-    let listing = listing(path, options.machine)?;
-    let mut machine = Machine::new(listing.model);
+pub enum Start {
+    Run,
+    GoTo(u16),
+    /// LOAD "", and then GO TO the line if there is one.
+    Load(Option<u16>),
+    Show(Box<[u8; 6912]>),
+}
+
+impl Start {
+    pub fn apply(self, machine: &mut Machine) {
+        match self {
+            Start::Run => machine.start(),
+            Start::GoTo(line) => machine.start_at(line),
+            Start::Load(line) => machine.start_tape(line),
+            Start::Show(picture) => machine.show_picture(&picture),
+        }
+    }
+}
+
+/// Reads the file and warns of its faults. The other members of its archive are returned for LOAD to find.
+pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item>)> {
+    let Chosen { item, others, model, choice, .. } = Chosen::open(path, &options.source)?;
+    let Some(choice) = choice else { bail!(choice::lack_of_program(&item)) };
+    let mut machine = Machine::new(model);
     if let Some(font) = &options.font {
-        machine.set_font(&read(font)?).with_context(|| name(font))?;
+        machine.set_font(&file::read(font)?).with_context(|| file::name(font))?;
+    }
+    let (start, speed) = match &item.content {
+        Content::Listing(listing) => {
+            type_in(&mut machine, listing, &item.name)?;
+            warn(listing, &item.name);
+            (options.start.or(listing.auto_start).map_or(Start::Run, Start::GoTo), speed(listing, &item.name))
+        }
+        Content::Tape(tape) => {
+            item.report_problems();
+            let first = if options.source.program.is_some() { choice.block } else { 0 };
+            machine.extend_tape(machine_blocks(&tape.blocks[first..]));
+            match tape.picture().filter(|_| choice.is_picture) {
+                Some(picture) => (Start::Show(Box::new(*picture)), None),
+                None => (Start::Load(options.start), None),
+            }
+        }
+    };
+    Ok((Ready { machine, start, speed }, others))
+}
+
+fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {
+    if !listing.is_typable() {
+        return machine.install(&listing.program(), &listing.variables).with_context(|| name.to_owned());
     }
     for line in &listing.lines {
-        machine
-            .enter_line(line.number, &line.tokens)
-            .with_context(|| format!("{}:{}", name(path), line.source_line))?;
+        machine.enter_line(line.number, &line.tokens).with_context(|| format!("{name}:{}", line.source_line))?;
     }
-    warn(&listing, &name(path));
-    let speed = listing.speed.as_deref().and_then(|text| {
-        text.parse().inspect_err(|error| console::note(&format!("{}: #speed is ignored: {error}", name(path)))).ok()
-    });
-    Ok(Program { machine, speed })
+    if !listing.variables.is_empty() {
+        let program = machine.program().to_vec();
+        machine.install(&program, &listing.variables).with_context(|| name.to_owned())?;
+    }
+    Ok(())
 }
 
-pub fn listing(path: &Path, model: Option<Model>) -> Result<Listing> {
-    zx_listing::read(&read(path)?, model).with_context(|| name(path))
+fn speed(listing: &Listing, name: &str) -> Option<Speed> {
+    let parsed = listing.speed.as_deref()?.parse();
+    parsed.inspect_err(|error| console::note(&format!("{name}: #speed is ignored: {error}"))).ok()
 }
 
-/// The path as messages show it.
-pub fn name(path: &Path) -> String {
-    console::printable(&path.to_string_lossy())
-}
-
-/// Reads no further than the size limit, since a device or a pipe may never end.
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(zx_listing::MAX_SIZE as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| name(path))?;
-    let limit = zx_listing::MAX_SIZE;
-    ensure!(bytes.len() <= limit, "{}: the file is too large: the limit is {} MiB", name(path), limit >> 20);
-    Ok(bytes)
-}
-
-fn warn(listing: &Listing, name: &str) {
+/// Warns of the lines that the machine's editor would refuse.
+pub fn warn(listing: &Listing, name: &str) {
     let colour = console::takes_colour(&std::io::stderr());
     for diagnostic in listing.diagnostics.iter().take(MAX_WARNINGS) {
         console::print_aside(&format!("{}\n", diagnostic.render(name, true, colour).trim_end()));

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, value_parser};
+use zx_listing::Dialect;
 use zx_machine::Key;
 use zx_model::Model;
 
@@ -24,26 +25,101 @@ pub struct Options {
 pub enum Command {
     /// Show each line that the machine's editor would refuse
     Check(CheckOptions),
+    /// Print a program as text
+    List(ListOptions),
+    /// Show a file's blocks, programs, auto-start lines and variables
+    Info(InfoOptions),
+    /// Convert to a listing, .tap, .tzx, .p or .wav
+    Convert(ConvertOptions),
+    /// Renumber a program's lines, and mend its jumps
+    Renumber(RenumberOptions),
+}
+
+/// How to read a file.
+#[derive(Args)]
+pub struct ReadingOptions {
+    /// zx81, spectrum or ts2068 [default: by the tape's format, the listing's #machine line or the keywords]
+    #[arg(long)]
+    pub machine: Option<Model>,
+    /// The conventions that a listing follows [default: by its content]
+    #[arg(long, value_name = "NAME")]
+    pub dialect: Option<Dialect>,
+}
+
+/// How to read a file, and which of its programs to take.
+#[derive(Args)]
+pub struct SourceOptions {
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+    /// One of several programs on a tape or in a .zip, as `zxrun info` shows them [default: the first]
+    #[arg(long, value_name = "NAME|N")]
+    pub program: Option<String>,
 }
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// The listings to check
+    /// The listings or tapes to check
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// zx81, spectrum or ts2068 [default: the listing's #machine line, else by its keywords]
-    #[arg(long)]
-    pub machine: Option<Model>,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+#[derive(Args)]
+pub struct ListOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
+pub struct InfoOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+#[derive(Args)]
+pub struct ConvertOptions {
+    /// A listing, tape or .zip
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81 or .wav
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
+pub struct RenumberOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    /// The first line's number
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=9999))]
+    pub first: u16,
+    /// The gap between numbers
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=9999))]
+    pub step: u16,
+    /// The file to write, of a kind that `convert` writes [default: a listing on standard output]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceOptions,
 }
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The listing to run
+    /// The listing, tape (.tap, .tzx, .p, .81, .p81), picture (.scr) or .zip to run
     #[arg(required = true)]
     pub file: Option<PathBuf>,
-    /// zx81, spectrum or ts2068 [default: the listing's #machine line, else by its keywords]
-    #[arg(long)]
-    pub machine: Option<Model>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+    /// Start with GO TO LINE, which keeps saved variables [default: the auto-start line, else RUN]
+    #[arg(long, value_name = "LINE", value_parser = value_parser!(u16).range(..=16383))]
+    pub start: Option<u16>,
     /// Compute N times as fast; PAUSE and BEEP keep their length [default: the listing's #speed line, else 1]
     #[arg(long, value_name = "N|max")]
     pub speed: Option<Speed>,
@@ -53,7 +129,7 @@ pub struct RunOptions {
     /// The character set: 768 bytes, or 512 on the ZX81
     #[arg(long, value_name = "FILE")]
     pub font: Option<PathBuf>,
-    /// Where SAVE writes
+    /// Where SAVE writes, and LOAD looks once the tape has run out
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub save_dir: PathBuf,
     #[command(flatten)]

@@ -10,35 +10,35 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::ending::Ending;
+use crate::folders::Folders;
 use crate::live::Session;
-use crate::open::{self, Program};
+use crate::open::{self, Ready};
 use crate::options::RunOptions;
-use crate::save::SaveFolder;
-use crate::{TROUBLE, console, interrupt};
+use crate::{TROUBLE, console, file, interrupt};
 
 /// Runs the file in the best host to be had, and returns the exit status.
 pub fn run(options: &RunOptions) -> Result<u8> {
     let path = options.file.as_deref().context("no file to run")?;
-    let program = open::program(path, options)?;
+    let (ready, members) = open::for_running(path, options)?;
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen()?;
-    let mut saves = SaveFolder::new(&options.save_dir);
+    let mut folders = Folders::new(&options.save_dir, path, members);
     let ending = if options.script.any_given() {
-        scripted::run(program.machine, options, &mut saves)?
+        scripted::run(ready, options, &mut folders)?
     } else {
-        run_live(path, program, options, &mut saves)?
+        run_live(path, ready, options, &mut folders)?
     };
     if let Some(complaint) = ending.complaint() {
         console::note(&complaint);
     }
-    Ok(if saves.has_failed() { TROUBLE } else { ending.status() })
+    Ok(if folders.has_failed() { TROUBLE } else { ending.status() })
 }
 
-fn run_live(path: &Path, program: Program, options: &RunOptions, saves: &mut SaveFolder) -> Result<Ending> {
-    let title = format!("{} ({})", open::name(path.file_name().map_or(path, Path::new)), program.machine.model());
+fn run_live(path: &Path, ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<Ending> {
+    let title = format!("{} ({})", file::name(path.file_name().map_or(path, Path::new)), ready.machine.model());
     #[cfg(feature = "window")]
     let lack = match window::Window::open(&title) {
-        Some(window) => return window.run(Session::start(program, options), saves),
+        Some(window) => return window.run(Session::start(ready, options), folders),
         None => "no display",
     };
     #[cfg(not(feature = "window"))]
@@ -46,9 +46,9 @@ fn run_live(path: &Path, program: Program, options: &RunOptions, saves: &mut Sav
 
     if terminal::is_available() {
         console::note(&format!("{lack}: running in the terminal"));
-        terminal::run(Session::start(program, options), &title, saves)
+        terminal::run(Session::start(ready, options), &title, folders)
     } else {
         console::note(&format!("{lack} and no terminal: running as with --headless"));
-        scripted::run(program.machine, options, saves)
+        scripted::run(ready, options, folders)
     }
 }

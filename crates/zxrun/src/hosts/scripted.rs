@@ -11,31 +11,34 @@ use zx_machine::{Key, Limit, Machine, Stop};
 use zx_model::Model;
 
 use crate::ending::Ending;
+use crate::folders::Folders;
+use crate::open::Ready;
 use crate::options::{RunOptions, ScriptOptions};
-use crate::save::SaveFolder;
-use crate::{console, interrupt, open};
+use crate::{console, file, interrupt};
 
 /// Emulated seconds between looks at Ctrl-C: milliseconds on the host.
 const SLICE_SECONDS: u64 = 10;
 /// The longest line of standard input, in bytes. No machine has room for such an answer.
 const MAX_ANSWER: usize = 1 << 16;
 
-pub fn run(mut machine: Machine, options: &RunOptions, saves: &mut SaveFolder) -> Result<Ending> {
+pub fn run(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<Ending> {
+    let Ready { mut machine, start, .. } = ready;
+    folders.never_rewind();
     let (script, model) = (&options.script, machine.model());
     let mut answers = Answers::new(&script.input, model)?;
     machine.script(keys(script, model)?);
     if let Some(seed) = options.seed {
         machine.set_seed(seed);
     }
-    machine.start();
+    start.apply(&mut machine);
     let limit = Limit {
         steps: script.steps.unwrap_or(Limit::NONE.steps),
         time: script.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(model.frame())),
     };
-    let ending = play(&mut machine, limit, &mut answers, saves)?;
+    let ending = play(&mut machine, limit, &mut answers, folders)?;
 
     let dumped = script.dump_memory.as_ref().map_or(Ok(()), |path| {
-        std::fs::write(path, machine.memory()).with_context(|| format!("cannot write {}", open::name(path)))
+        std::fs::write(path, machine.memory()).with_context(|| format!("cannot write {}", file::name(path)))
     });
     console::print(&if script.json { outcome(&machine, ending) } else { console::lines(&machine.screen_text()) })?;
     dumped.map(|()| ending)
@@ -50,15 +53,20 @@ fn keys(script: &ScriptOptions, model: Model) -> Result<&[Key]> {
     }
 }
 
-fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, saves: &mut SaveFolder) -> Result<Ending> {
+fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, folders: &mut Folders) -> Result<Ending> {
     let slice = SLICE_SECONDS * machine.model().hertz();
     while !interrupt::requested() {
         let stop = machine.run(Limit { time: limit.time.min(machine.time().saturating_add(slice)), ..limit });
-        saves.collect(machine).iter().for_each(|message| console::note(message));
+        folders.save(machine).iter().for_each(|message| console::note(message));
         match stop {
             Stop::Time if machine.time() < limit.time => {}
             Stop::Input => match answers.next(machine)? {
                 Some(answer) => machine.answer(&answer),
+                None if interrupt::requested() => break,
+                None => return Ok(Ending::Machine(stop)),
+            },
+            Stop::Tape => match folders.load(machine) {
+                Some(message) => console::note(&message),
                 None if interrupt::requested() => break,
                 None => return Ok(Ending::Machine(stop)),
             },

@@ -11,8 +11,8 @@ use crossterm::{cursor, execute, queue};
 use zx_machine::{Key, Machine};
 
 use crate::ending::Ending;
+use crate::folders::Folders;
 use crate::live::Session;
-use crate::save::SaveFolder;
 use crate::{console, interrupt};
 
 /// Terminals report no releases, so a key counts as down for this long.
@@ -22,21 +22,21 @@ pub fn is_available() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !console::is_dumb()
 }
 
-pub fn run(mut session: Session, title: &str, saves: &mut SaveFolder) -> Result<Ending> {
+pub fn run(mut session: Session, title: &str, folders: &mut Folders) -> Result<Ending> {
     let mut messages = Vec::new();
-    let ending = FullScreen::enter().and_then(|_restore| play(&mut session, title, saves, &mut messages));
+    let ending = FullScreen::enter().and_then(|_restore| play(&mut session, title, folders, &mut messages));
     // The alternate screen has gone, so this copy is the one that stays up.
     console::print(&console::lines(&session.machine.screen_text()))?;
     messages.iter().for_each(|message| console::note(message));
     ending.context("cannot use the terminal")
 }
 
-fn play(session: &mut Session, title: &str, saves: &mut SaveFolder, messages: &mut Vec<String>) -> io::Result<Ending> {
+fn play(session: &mut Session, title: &str, folders: &mut Folders, messages: &mut Vec<String>) -> io::Result<Ending> {
     let mut shown = Vec::new();
     let mut held: Option<(Key, Instant)> = None;
     while !interrupt::requested() {
         session.tick();
-        messages.extend(saves.collect(&mut session.machine));
+        messages.extend(session.serve(folders));
         if let Some(stop) = session.stop() {
             return Ok(Ending::Machine(stop));
         }

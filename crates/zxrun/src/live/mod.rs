@@ -10,7 +10,8 @@ use zx_machine::{Limit, Machine, Stop};
 
 use self::pace::Pace;
 pub use self::pace::Speed;
-use crate::open::Program;
+use crate::folders::Folders;
+use crate::open::Ready;
 use crate::options::RunOptions;
 
 pub struct Session {
@@ -21,25 +22,28 @@ pub struct Session {
     pace: Pace,
     last_tick: Instant,
     stop: Option<Stop>,
+    /// LOAD has run off the tape, and the folders have not been searched yet.
+    wants_file: bool,
     #[cfg(feature = "sound")]
     speaker: sound::Speaker,
 }
 
 impl Session {
-    pub fn start(program: Program, options: &RunOptions) -> Session {
-        let Program { mut machine, speed } = program;
+    pub fn start(ready: Ready, options: &RunOptions) -> Session {
+        let Ready { mut machine, start, speed } = ready;
         match options.seed {
             Some(seed) => machine.set_seed(seed),
             // A real machine has been on for a while, which is what makes each game different.
             None => machine.age(rand::random(), rand::random()),
         }
-        machine.start();
+        start.apply(&mut machine);
         Session {
             turbo: false,
             speed: options.speed.or(speed).unwrap_or(Speed::ORIGINAL),
             pace: Pace::new(machine.model().hertz()),
             last_tick: Instant::now(),
             stop: None,
+            wants_file: false,
             #[cfg(feature = "sound")]
             speaker: sound::Speaker::new(machine.model()),
             machine,
@@ -49,6 +53,18 @@ impl Session {
     /// Why the program ended, once it has.
     pub fn stop(&self) -> Option<Stop> {
         self.stop
+    }
+
+    /// Writes what the program has saved, finds what it wants to load, and returns the messages about both.
+    pub fn serve(&mut self, folders: &mut Folders) -> Vec<String> {
+        let mut messages = folders.save(&mut self.machine);
+        if std::mem::take(&mut self.wants_file)
+            && let Some(message) = folders.load(&mut self.machine)
+        {
+            messages.push(message);
+            self.stop = None;
+        }
+        messages
     }
 
     /// Lets the machine catch up with the wall clock. It returns after about a frame at most.
@@ -90,6 +106,7 @@ impl Session {
         let idle = self.machine.idle_time() - idle;
         self.pace.spend((self.machine.time() - time).saturating_sub(idle), idle, speed);
         self.stop = (stop != Stop::Time).then_some(stop);
+        self.wants_file = stop == Stop::Tape;
 
         let tones = self.machine.take_tones();
         #[cfg(feature = "sound")]

@@ -12,8 +12,8 @@ use zx_media::Picture;
 
 use self::keyboard::{Action, Keyboard};
 use crate::ending::Ending;
+use crate::folders::Folders;
 use crate::live::Session;
-use crate::save::SaveFolder;
 use crate::{console, interrupt};
 
 /// Three host pixels to each of the machine's, with a border of 32 by 24.
@@ -55,7 +55,7 @@ impl Window {
     }
 
     /// Runs until the window is closed, which may be long after the program has ended.
-    pub fn run(mut self, mut session: Session, saves: &mut SaveFolder) -> Result<Ending> {
+    pub fn run(mut self, mut session: Session, folders: &mut Folders) -> Result<Ending> {
         let opened = Instant::now();
         while self.window.is_open() && !interrupt::requested() {
             for action in self.keyboard.actions(self.window.is_active()) {
@@ -66,7 +66,7 @@ impl Window {
             } else {
                 session.tick();
             }
-            saves.collect(&mut session.machine).iter().for_each(|message| console::note(message));
+            session.serve(folders).iter().for_each(|message| console::note(message));
 
             // FLASH follows the wall clock: it goes on after a report, and does not strobe at speed.
             let flashes = opened.elapsed().div_duration_f64(session.frame() * FLASH_FRAMES) as u64;
@@ -99,6 +99,7 @@ impl Window {
     fn retitle(&mut self, session: &Session) {
         let state = match session.stop() {
             Some(Stop::Report(report)) => format!("{} {}, line {}", report.code, report.message(), report.line),
+            Some(Stop::Pause) => "a picture".to_owned(),
             Some(stop) => Ending::Machine(stop).complaint().unwrap_or_else(|| "the machine was reset".to_owned()),
             None if session.turbo => "turbo".to_owned(),
             None => "F1 shows the keys".to_owned(),

@@ -1,0 +1,18 @@
+//! The names of files on tape, as text and as character codes.
+
+use zx_model::Model;
+
+/// Spelt as `Machine::wanted_file` spells it: a code that is no plain character is `?`.
+pub fn to_text(model: Model, codes: &[u8]) -> String {
+    // The ZX81 inverts a name's last character.
+    let mask = if model.is_zx81() { 0x7F } else { 0xFF };
+    let name: String = codes.iter().map(|code| zx_syntax::character(model, code & mask).unwrap_or('?')).collect();
+    name.trim_end().to_owned()
+}
+
+/// A character that the machine lacks becomes `-`.
+pub fn to_codes(model: Model, text: &str) -> Vec<u8> {
+    let code = |character| zx_syntax::code_of(model, character);
+    let text = if model.is_zx81() { text.to_ascii_uppercase() } else { text.to_owned() };
+    text.chars().filter_map(|character| code(character).or(code('-'))).collect()
+}

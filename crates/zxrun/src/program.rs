@@ -1,0 +1,74 @@
+//! A program as the machine stores it, whichever kind of file it came from.
+
+use anyhow::{Context, Result};
+use zx_listing::Stored;
+use zx_machine::Machine;
+use zx_model::Model;
+use zx_tape::Tape;
+
+use crate::file::{self, Content, Item};
+use crate::{console, names};
+
+pub struct Program {
+    pub model: Model,
+    pub name: String,
+    /// On a tape, the index of its first block.
+    pub block: usize,
+    pub lines: Vec<u8>,
+    pub variables: Vec<u8>,
+    pub auto_start: Option<u16>,
+    /// The text after a listing's `#speed`.
+    pub speed: Option<String>,
+}
+
+impl Program {
+    pub fn all_in(item: &Item, model: Model) -> Vec<Program> {
+        match &item.content {
+            Content::Listing(listing) => vec![Program {
+                model,
+                name: file::stem(&item.file_name),
+                block: 0,
+                lines: listing.program(),
+                variables: listing.variables.clone(),
+                auto_start: listing.auto_start,
+                speed: listing.speed.clone(),
+            }],
+            Content::Tape(tape) => (tape.programs().into_iter())
+                .map(|found| Program {
+                    model,
+                    name: Some(names::to_text(model, found.name))
+                        .filter(|name| !name.is_empty())
+                        .unwrap_or_else(|| file::stem(&item.file_name)),
+                    block: found.block,
+                    lines: found.program.to_vec(),
+                    variables: found.variables.to_vec(),
+                    auto_start: found.auto_start,
+                    speed: None,
+                })
+                .collect(),
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        let (model, auto_start) = (self.model, self.auto_start);
+        let text = zx_listing::write(&Stored { model, program: &self.lines, variables: &self.variables, auto_start });
+        match (&self.speed, text.split_once('\n')) {
+            (Some(speed), Some((machine, rest))) => {
+                format!("{machine}\n#speed {}\n{rest}", console::printable(speed))
+            }
+            _ => text,
+        }
+    }
+
+    /// The tape that the machine would save. A program too large for the machine is an error.
+    pub fn to_tape(&self) -> Result<Tape> {
+        let mut machine = Machine::new(self.model);
+        machine.install(&self.lines, &self.variables).context("the program is too large")?;
+        let name = names::to_codes(self.model, &self.name);
+        Ok(if self.model.is_zx81() {
+            Tape::of_image(&name, &machine.image(self.auto_start))
+        } else {
+            Tape::of_program(&name, &self.lines, &self.variables, self.auto_start)
+        })
+    }
+}

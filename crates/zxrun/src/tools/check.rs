@@ -1,0 +1,51 @@
+//! `zxrun check`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use zx_listing::Listing;
+
+use super::FAULTY;
+use crate::file::{self, Content};
+use crate::options::{CheckOptions, ReadingOptions};
+use crate::program::Program;
+use crate::{TROUBLE, choice, console};
+
+/// Checks every file, and returns the worst status.
+pub fn run(options: &CheckOptions) -> Result<u8> {
+    let statuses = options.files.iter().map(|path| check(path, &options.reading).inspect_err(console::complain));
+    Ok(statuses.map(|status| status.unwrap_or(TROUBLE)).max().unwrap_or(0))
+}
+
+fn check(path: &Path, options: &ReadingOptions) -> Result<u8> {
+    let items = file::open(path, options)?;
+    if choice::all(&items).is_empty() && !items[0].problems().is_empty() {
+        bail!(choice::lack_of_program(&items[0]));
+    }
+    let mut is_faulty = false;
+    for item in &items {
+        if let Content::Listing(listing) = &item.content {
+            is_faulty |= show(listing, &item.name)?;
+            continue;
+        }
+        let model = item.model(options.machine)?;
+        is_faulty |= item.report_problems();
+        for program in Program::all_in(item, model) {
+            // Places are those in the text that `zxrun list` prints.
+            let listing = zx_listing::read(program.to_text().as_bytes(), Some(model));
+            if let (Ok(listing), false) = (listing, program.lines.is_empty()) {
+                is_faulty |= show(&listing, &format!("{}({})", item.name, program.name.trim()))?;
+            }
+        }
+    }
+    Ok(if is_faulty { FAULTY } else { 0 })
+}
+
+/// Prints the diagnostics, and returns whether one is an error.
+fn show(listing: &Listing, name: &str) -> Result<bool> {
+    let colour = console::takes_colour(&std::io::stdout());
+    for diagnostic in &listing.diagnostics {
+        console::print(&format!("{}\n", diagnostic.render(name, false, colour).trim_end()))?;
+    }
+    Ok(listing.diagnostics.iter().any(|diagnostic| diagnostic.is_error()))
+}

@@ -1,0 +1,109 @@
+//! `zxrun convert`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use zx_tape::Tape;
+
+use crate::choice::{self, Chosen};
+use crate::file::{self, Content};
+use crate::options::ConvertOptions;
+use crate::program::Program;
+use crate::{console, names, save};
+
+/// The kind of file that a name asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Listing,
+    Tap,
+    Tzx,
+    P,
+    Wav,
+}
+
+pub fn run(options: &ConvertOptions) -> Result<u8> {
+    let (path, is_picked) = (&options.output, options.source.program.is_some());
+    let kind = Kind::of(path)?;
+    let chosen = Chosen::open(&options.input, &options.source)?;
+    kind.check_machine(chosen.model.is_zx81(), path)?;
+    let (bytes, status) = match &chosen.item.content {
+        Content::Tape(tape) if kind != Kind::Listing => {
+            ensure!(!tape.blocks.is_empty(), choice::lack_of_program(&chosen.item));
+            let mut part = if is_picked { part(tape, &chosen) } else { tape.clone() };
+            // A .p has no name of its own, and a recording needs one.
+            for block in part.blocks.iter_mut().filter(|block| tape.is_zx81 && block.name.is_empty()) {
+                block.name = Tape::of_image(&names::to_codes(chosen.model, &file::stem(path)), &block.bytes)
+                    .blocks
+                    .remove(0)
+                    .name;
+            }
+            let count = part.blocks.len();
+            ensure!(kind != Kind::P || count == 1, "a .p holds one program, not {count}: pick one with --program");
+            (kind.encode_tape(&part, path)?, super::report_faults(&chosen))
+        }
+        _ => {
+            let (mut program, status) = super::one_program(&chosen, is_picked)?;
+            program.name = file::stem(path);
+            (kind.encode(&program, path)?, status)
+        }
+    };
+    write(path, &bytes)?;
+    Ok(status)
+}
+
+/// The chosen program, and the blocks between it and the next.
+fn part(tape: &Tape, chosen: &Chosen) -> Tape {
+    let first = chosen.choice.as_ref().map_or(0, |choice| choice.block);
+    let mut part = tape.clone();
+    let next = tape.programs().iter().map(|program| program.block).find(|&block| block > first);
+    part.blocks.truncate(next.unwrap_or(usize::MAX));
+    part.blocks.drain(..first);
+    part
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Result<Kind> {
+        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
+            "bas" | "b81" | "txt" => Kind::Listing,
+            "tap" => Kind::Tap,
+            "tzx" => Kind::Tzx,
+            "p" | "81" => Kind::P,
+            "wav" => Kind::Wav,
+            _ => bail!("{}: the name must end in .bas, .b81, .txt, .tap, .tzx, .p, .81 or .wav", file::name(path)),
+        })
+    }
+
+    pub fn check_machine(self, is_zx81: bool, path: &Path) -> Result<()> {
+        let name = file::name(path);
+        match (self, is_zx81) {
+            (Kind::Tap, true) => bail!("{name}: a .tap cannot hold a ZX81 program: write a .p or .tzx"),
+            (Kind::P, false) => bail!("{name}: a .p holds only a ZX81 program: write a .tap or .tzx, or see --machine"),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn encode(self, program: &Program, path: &Path) -> Result<Vec<u8>> {
+        match self {
+            Kind::Listing => Ok(program.to_text().into_bytes()),
+            _ => self.encode_tape(&program.to_tape().with_context(|| file::name(path))?, path),
+        }
+    }
+
+    fn encode_tape(self, tape: &Tape, path: &Path) -> Result<Vec<u8>> {
+        let bytes = match self {
+            Kind::Tzx => Ok(tape.to_tzx()),
+            Kind::P => tape.to_p(),
+            Kind::Wav => tape.to_wav(),
+            Kind::Tap | Kind::Listing => tape.to_tap(),
+        };
+        bytes.with_context(|| file::name(path))
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let name = file::name(path);
+    if let Some(kept) = save::replace(path, bytes).with_context(|| format!("cannot write {name}"))? {
+        console::note(&format!("wrote {name} (the earlier file is now {})", file::name(&kept)));
+    }
+    Ok(())
+}

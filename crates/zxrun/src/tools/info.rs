@@ -1,0 +1,73 @@
+//! `zxrun info`.
+
+use anyhow::{Result, bail};
+use zx_model::Model;
+use zx_tape::{Block, Header, Kind};
+
+use super::FAULTY;
+use crate::file::{self, Content};
+use crate::options::InfoOptions;
+use crate::program::Program;
+use crate::{choice, console, names};
+
+pub fn run(options: &InfoOptions) -> Result<u8> {
+    let items = file::open(&options.file, &options.reading)?;
+    if items.iter().all(|item| matches!(&item.content, Content::Tape(tape) if tape.blocks.is_empty())) {
+        bail!(choice::lack_of_program(&items[0]));
+    }
+    let (mut number, mut is_faulty) = (0, false);
+    for item in &items {
+        let model = item.model(options.reading.machine)?;
+        let programs = Program::all_in(item, model);
+        let mut lines = Vec::new();
+        match &item.content {
+            Content::Listing(_) => lines.push(format!("{}: a {model} listing", item.name)),
+            Content::Tape(tape) => {
+                lines.push(format!("{}: a {model} tape", item.name));
+                lines.push("  Block    Offset   Bytes  Content".to_owned());
+                for (index, block) in (1..).zip(&tape.blocks) {
+                    let content = describe(block, model);
+                    lines.push(format!("  {index:5} {:9} {:7}  {content}", block.offset, block.bytes.len()));
+                }
+                if programs.is_empty() && tape.picture().is_some() {
+                    number += 1;
+                    lines.push(format!("  Picture {number}"));
+                }
+            }
+        }
+        for program in &programs {
+            number += 1;
+
+            let start =
+                program.auto_start.map_or("no auto-start".to_owned(), |line| format!("auto-start at line {line}"));
+            let (name, size, saved) = (program.name.trim(), program.lines.len(), program.variables.len());
+            lines.push(format!("  Program {number} \"{name}\": {size} bytes, {start}, {saved} bytes of variables"));
+            let variables = zx_listing::describe_variables(model, &program.variables);
+            lines.extend(variables.iter().map(|variable| format!("    {variable}")));
+        }
+        console::print(&console::lines(&lines))?;
+        is_faulty |= item.report_problems();
+    }
+    Ok(if is_faulty { FAULTY } else { 0 })
+}
+
+fn describe(block: &Block, model: Model) -> String {
+    match (block.header(), block.bytes.first()) {
+        _ if model.is_zx81() => "program".to_owned(),
+        (Some(header), _) => describe_header(&header, model),
+        (None, Some(0xFF)) => "data".to_owned(),
+        (None, Some(flag)) => format!("data with flag {flag}"),
+        (None, None) => "empty".to_owned(),
+    }
+}
+
+fn describe_header(header: &Header, model: Model) -> String {
+    let (name, length) = (names::to_text(model, &header.name), header.length);
+    let letter = char::from(0x60 | header.parameter1.to_be_bytes()[0] & 0x1F);
+    match header.kind {
+        Kind::Program => format!("Program: \"{name}\", {length} bytes"),
+        Kind::Numbers => format!("Number array: \"{name}\", {letter}(), {length} bytes"),
+        Kind::Characters => format!("Character array: \"{name}\", {letter}$(), {length} bytes"),
+        Kind::Code => format!("Bytes: \"{name}\", {length} bytes at {}", header.parameter1),
+    }
+}
