@@ -81,6 +81,7 @@ pub mod sv {
     pub const LISTING_LETTERS: Flag = Flag(FLAGS, 2);
     pub const TYPING_LETTERS: Flag = Flag(FLAGS, 3);
     pub const NEW_KEY: Flag = Flag(FLAGS, 5);
+    pub const NUMERIC_RESULT: Flag = Flag(FLAGS, 6);
     pub const RUNNING: Flag = Flag(FLAGS, 7);
     pub const TO_LOWER_SCREEN: Flag = Flag(TV_FLAG, 0);
     pub const CLEAR_LOWER_ON_KEY: Flag = Flag(TV_FLAG, 5);

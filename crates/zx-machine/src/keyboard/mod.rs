@@ -67,6 +67,7 @@ impl Machine {
     pub fn press(&mut self, key: Key) {
         if key.exists_on(self.model) {
             self.keyboard.live.press(key);
+            self.tend_live_keys(false);
         }
     }
 
@@ -81,6 +82,9 @@ impl Machine {
     /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
     /// repeats, and a tap still waits, by the person's time.
     pub fn set_speed(&mut self, factor: u32) {
+        if self.keyboard.tempo.divisor == u64::from(factor) {
+            return;
+        }
         let (now, idle) = (self.clock.now(), self.clock.idle);
         self.keyboard.tempo = Tempo { divisor: factor.into(), persons_time: self.persons_time(), now, idle };
     }
@@ -102,35 +106,43 @@ impl Machine {
         key.code(self.model).map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
     }
 
-    /// Does what the interrupt routine would have done by now.
-    pub(crate) fn tend_keyboard(&mut self) {
-        self.tend_keys(self.interpreter.wait.is_some());
+    /// A scripted key that goes down in this step sets LAST K.
+    pub(crate) fn tend_script(&mut self) {
+        let steps = self.steps();
+        let Some(script) = &mut self.keyboard.script else { return };
+        if std::mem::take(&mut self.keyboard.looked_early) {
+            script.look(0);
+        }
+        if let Some(code) =
+            script.going_down(steps).and_then(|key| key.code(self.model)).filter(|_| !self.model.is_zx81())
+        {
+            self.memory.set(sv::LAST_K, code);
+        }
     }
 
-    fn tend_keys(&mut self, is_waiting: bool) {
-        let (steps, zx81) = (self.steps(), self.model.is_zx81());
-        if let Some(script) = &mut self.keyboard.script {
-            if std::mem::take(&mut self.keyboard.looked_early) {
-                script.look(0);
-            }
-            if let Some(code) =
-                script.going_down(steps).and_then(|key| key.code(self.model)).filter(|_| !zx81 && !is_waiting)
-            {
-                self.memory.set(sv::LAST_K, code);
-            }
-        } else if !self.keyboard.live.is_quiet() {
-            let repeat = match zx81 {
-                true => ZX81_REPEAT,
-                false => (self.memory.byte(sv::REPDEL).into(), self.memory.byte(sv::REPPER).into()),
-            };
-            let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
-            if zx81 {
-                self.memory.set_word(sv81::LAST_K, self.scan_zx81());
-            } else if let Some(code) = fresh.and_then(|key| self.key_code(key)) {
-                self.memory.set(sv::LAST_K, code);
-                self.memory.set_flag(sv::NEW_KEY, true);
-            }
+    /// Does what the interrupt routine would have done by now. Only a press, a look or a wait calls this, and never
+    /// the end of a host's slice, so that the same presses at the same times replay exactly.
+    fn tend_live_keys(&mut self, is_waiting: bool) {
+        if self.keyboard.live.is_quiet() {
+            return;
         }
+        let repeat = match self.model.is_zx81() {
+            true => ZX81_REPEAT,
+            false => (self.memory.byte(sv::REPDEL).into(), self.memory.byte(sv::REPPER).into()),
+        };
+        let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
+        if self.model.is_zx81() {
+            self.memory.set_word(sv81::LAST_K, self.scan_zx81());
+        } else if let Some(code) = fresh.and_then(|key| self.key_code(key)) {
+            self.memory.set(sv::LAST_K, code);
+            self.memory.set_flag(sv::NEW_KEY, true);
+        }
+    }
+
+    /// When a waiting machine must next look for a repeating key.
+    pub(crate) fn next_key_time(&self) -> u64 {
+        let frame = self.model.frame();
+        if self.keyboard.live.is_quiet() { u64::MAX } else { self.clock.now() + frame - self.persons_time() % frame }
     }
 
     /// INKEY$, or BASIC's IN.
@@ -149,7 +161,7 @@ impl Machine {
     /// Any other reading of the keys, which a script does not count.
     pub(crate) fn glance_at_keyboard(&mut self) {
         if self.keyboard.is_live() {
-            self.tend_keys(false);
+            self.tend_live_keys(false);
             self.keyboard.live.look(self.moment());
         }
     }
@@ -184,9 +196,9 @@ impl Machine {
     }
 
     fn take_live_key(&mut self, pause_step: Option<u64>) -> Option<Key> {
-        self.tend_keys(true);
+        self.tend_live_keys(true);
         while self.keyboard.live.has_more() {
-            self.tend_keys(true);
+            self.tend_live_keys(true);
         }
         self.keyboard.live.take(pause_step)
     }
@@ -210,7 +222,7 @@ impl Machine {
     pub(crate) fn end_long_pause(&mut self) -> bool {
         let steps = self.steps();
         let has_key = self.keyboard.script.as_mut().is_some_and(|script| script.end_pause(steps));
-        self.tend_keys(false);
+        self.tend_script();
         has_key
     }
 }

@@ -179,8 +179,8 @@ impl Machine {
 
     pub(super) fn dimension(&mut self) -> Flow {
         let size = self.pop_word()?;
-        // The ROM sets only the high byte of this limit, and so refuses from somewhere in the page after it.
-        if size == 0 || size >> 8 > if self.model.is_zx81() { 0x40 } else { 0xFF } {
+        // The ROM sets only the high byte of this limit, and leaves the low one to chance.
+        if size == 0 || size > if self.model.is_zx81() { 0x4080 } else { 0xFF80 } {
             return Err(Error::SUBSCRIPT);
         }
         let dim = &mut self.interpreter.dim;

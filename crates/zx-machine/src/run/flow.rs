@@ -223,7 +223,9 @@ impl Machine {
         for _ in 0..=u16::MAX {
             step = match step {
                 Step::NextLine => {
-                    let text = self.open_line(self.memory.word(sv::NXTLIN))?;
+                    // Running off the end gives whatever report ERR NR holds, which a program can POKE.
+                    let at_end = Error(self.memory.byte(sv::ERR_NR).wrapping_add(1));
+                    let text = self.open_line(self.memory.word(sv::NXTLIN)).map_err(|_| at_end)?;
                     self.memory.set(sv::NSPPC, 0xFF);
                     self.memory.set(sv::SUBPPC, 0);
                     Step::Start(text)

@@ -162,7 +162,7 @@ impl Machine {
             }
         }
         self.interpreter.registers.steps += 1;
-        self.tend_keyboard();
+        self.tend_script();
     }
 
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {

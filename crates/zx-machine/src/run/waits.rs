@@ -91,6 +91,7 @@ impl Machine {
             Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) => u64::MAX,
         };
         let (now, is_deaf) = (self.clock.now(), matches!(wait, Wait::Busy(_)));
+        let until = until.min(self.next_key_time());
         // With no end in sight, a second at a time keeps the clock in range.
         let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.model.hertz());
         self.clock.wait(next.saturating_sub(now));

@@ -210,7 +210,9 @@ impl Machine {
                 true => spot.address & 0xFF00 | u16::from((spot.address as u8).wrapping_add(32 * row)),
                 false => spot.address.wrapping_add(256 * u16::from(row)),
             };
-            self.memory.set(at, self.memory.byte(at) & kept ^ bits ^ flipped);
+            let line = self.memory.byte(at) & kept ^ bits ^ flipped;
+            // A position above the top row, or a POKE to DF CC, prints into the rest of memory.
+            if at < sv::KSTATE { self.memory.set(at, line) } else { self.poke(at, line) }
         }
         if to_printer {
             self.memory.set_flag(sv::PRINTER_BUFFER_USED, true);

@@ -62,6 +62,8 @@ impl Machine {
         self.clear_lower_screen()?;
         self.memory.set(sv::SCR_CT, 25u8.wrapping_sub(self.memory.byte(sv::S_POSN + 1)));
         self.memory.set_flag(sv::RUNNING, true);
+        // PEEK, being numeric, only ever sees this set.
+        self.memory.set_flag(sv::NUMERIC_RESULT, true);
         self.memory.set(sv::ERR_NR, 0xFF);
         if self.model == Model::Ts2068 {
             self.memory.set(timex::ERRLN, 0);

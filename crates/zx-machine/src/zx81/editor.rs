@@ -2,8 +2,8 @@
 
 use zx_syntax::{Kind, check_expression, next_significant};
 
-use super::NEWLINE;
 use super::print::{CURSOR, QUOTE};
+use super::{NEWLINE, RUNNING};
 use crate::cost::Cost;
 use crate::machine::Machine;
 use crate::report::{Error, Flow};
@@ -98,7 +98,7 @@ impl Machine {
         let [column, row] = self.memory.word(sv81::T_ADDR).to_le_bytes();
         self.locate(row, column)?;
         self.memory.set(sv81::DF_SZ, 2);
-        self.memory.set(sv81::FLAGS, 0x80);
+        self.memory.set(sv81::FLAGS, RUNNING);
         self.memory.set_flag(sv81::INPUTTING, false);
         if is_stop { Err(Error::BREAK_REPEATS) } else { self.call_answer().map(|()| true) }
     }

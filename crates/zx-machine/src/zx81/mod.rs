@@ -7,3 +7,5 @@ mod session;
 
 /// Ends a line of the program, and a row of the display file.
 pub const NEWLINE: u8 = 0x76;
+/// FLAGS as PEEK sees it in a run.
+const RUNNING: u8 = 0xC0;

@@ -2,7 +2,7 @@
 
 use zx_syntax::Word;
 
-use super::NEWLINE;
+use super::{NEWLINE, RUNNING};
 use crate::machine::Machine;
 use crate::report::{Error, Flow, Report};
 use crate::sysvars::sv81;
@@ -41,7 +41,7 @@ impl Machine {
         self.clear_rows_zx81(24)?;
         self.memory.set(sv81::DF_SZ, 2);
         self.memory.set(sv81::ERR_NR, 0xFF);
-        self.memory.set(sv81::FLAGS, 0x80);
+        self.memory.set(sv81::FLAGS, RUNNING);
         self.memory.set_word(sv81::PPC, 0xFFFE);
         self.memory.set_word(sv81::NXTLIN, self.memory.word(sv81::D_FILE));
         self.memory.set_word(sv81::CH_ADD, self.memory.word(sv81::E_LINE));
