@@ -3,10 +3,14 @@
 mod bad_input;
 mod command;
 mod conformance;
+mod loading;
+mod media;
 mod programs;
 mod saving;
 mod support;
+mod tapes;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod tools;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;

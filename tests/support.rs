@@ -70,6 +70,14 @@ impl Folder {
         self.finish(Process::start(&mut self.command(arguments)))
     }
 
+    /// The file that `zxrun convert` writes, which it must do without complaint.
+    #[track_caller]
+    pub fn converted(&self, input: &str, output: &str) -> Vec<u8> {
+        let outcome = self.zxrun(&["convert", input, output]);
+        assert_eq!(outcome.status, 0, "{outcome:?}");
+        self.read(output)
+    }
+
     pub fn finish(&self, mut process: Process) -> Output {
         let status = process.0.wait_timeout(PATIENCE).unwrap().expect("zxrun hangs");
         let stderr = self.text("stderr");
@@ -111,6 +119,11 @@ impl Output {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// Whether standard output has this line, apart from the spaces around it.
+    pub fn shows(&self, text: &str) -> bool {
+        self.stdout.lines().any(|line| line.trim() == text)
     }
 
     /// Exit status 2, and one line that holds each of `words`.

@@ -59,3 +59,17 @@ fn ctrl_c_restores_the_terminal() {
     terminal.tmux(&["send-keys", "C-c"]);
     terminal.wait_for("restored after exit 130");
 }
+
+#[test]
+fn a_live_load_finds_a_file_in_the_folder() {
+    if !installed(&["tmux"]) {
+        return;
+    }
+    let terminal = Terminal::run("10 INPUT \"Name? \";n$: LOAD n$ CODE: PRINT \"got \";PEEK 40000");
+    terminal.0.write("level.tap", crate::media::code("level", 40000, &[77]));
+    terminal.wait_for("Name?");
+    terminal.tmux(&["send-keys", "level", "Enter"]);
+    for text in ["restored after exit 0", "got 77"] {
+        terminal.wait_for(text);
+    }
+}
