@@ -55,6 +55,7 @@ pub fn is_tap(file: &[u8]) -> bool {
     (start.offset == 0 && start.starts_like_header())
         || first.iter().any(|record| record.length < 256 && is_sound_header(record))
         || has_damaged_length()
+        || (start.length == HEADER_SIZE && first.get(1).is_some_and(is_sound))
         || (start.bytes.first() == Some(&DATA_FLAG) && first.iter().take(2).all(is_sound))
         || (start.offset == 0 && records(file).all(|record| is_sound(&record)))
 }

@@ -1,0 +1,58 @@
+//! Reads a file as a tape, lists its programs, writes it out again and runs it.
+
+#![no_main]
+
+use std::hint::black_box;
+
+use libfuzzer_sys::fuzz_target;
+use zx_listing::Stored;
+use zx_model::Model;
+use zx_tape::{Format, Program, Tape};
+
+/// A small file can unzip or loop into thousands of tapes and programs, which would only slow the search.
+const MOST_TRIED: usize = 4;
+
+fuzz_target!(|file: &[u8]| {
+    if zx_tape::identify(file) != Some(Format::Zip) {
+        return open(file);
+    }
+    for (_, member) in zx_tape::unzip(file).unwrap_or_default().iter().take(MOST_TRIED) {
+        open(member);
+    }
+});
+
+fn open(file: &[u8]) {
+    let Some(format) = zx_tape::identify(file) else { return };
+    let tape = zx_tape::read(file, format);
+    for problem in &tape.problems {
+        assert!(!problem.to_string().contains(char::is_control));
+    }
+    let programs = tape.programs();
+    let model = match programs.first() {
+        _ if tape.is_zx81 => Model::Zx81,
+        Some(first) if zx_listing::uses_timex_keywords(first.program) => Model::Ts2068,
+        _ => Model::Spectrum,
+    };
+    for &Program { program, variables, auto_start, .. } in programs.iter().take(MOST_TRIED) {
+        black_box(zx_listing::write(&Stored { model, program, variables, auto_start }));
+        black_box(zx_listing::describe_variables(model, variables));
+    }
+    check_rewriting(&tape);
+
+    let mut machine = zxrun_fuzz::machine(model);
+    if let Some(picture) = tape.picture() {
+        machine.show_picture(picture);
+    } else {
+        machine.extend_tape(tape.blocks.into_iter().map(|b| zx_machine::Block { name: b.name, bytes: b.bytes }));
+        machine.start_tape(None);
+    }
+    zxrun_fuzz::run(machine);
+}
+
+fn check_rewriting(tape: &Tape) {
+    let file = tape.to_tzx();
+    if tape.problems.is_empty() && file.len() <= zx_tape::MAX_SIZE {
+        let again = zx_tape::read(&file, Format::Tzx);
+        assert!(again.blocks.iter().map(|block| &block.bytes).eq(tape.blocks.iter().map(|block| &block.bytes)));
+    }
+}

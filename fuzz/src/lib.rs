@@ -1,0 +1,31 @@
+//! What the fuzz targets share.
+
+use std::hint::black_box;
+
+use zx_machine::{Key, Limit, Machine, Stop};
+use zx_model::Model;
+
+/// Enough to get well into a program, yet few enough for many runs a second. The time is in T-states.
+const LIMIT: Limit = Limit { steps: 500, time: 35_000_000 };
+const ANSWERS: [&str; 4] = ["1", "Y", "25", ""];
+
+/// A machine with a scripted keyboard, so that a run depends on nothing but the input.
+pub fn machine(model: Model) -> Machine {
+    let mut machine = Machine::new(model);
+    machine.script(&[Key::Char('y'), Key::Char('1'), Key::Enter, Key::Char('5'), Key::Char('n'), Key::Enter]);
+    machine
+}
+
+/// Runs a started machine to its limit, answering its first INPUTs, and then looks at it as a host would.
+pub fn run(mut machine: Machine) {
+    let mut stop = machine.run(LIMIT);
+    for answer in ANSWERS {
+        if stop == Stop::Input {
+            let codes = zx_listing::encode_answer(machine.model(), answer).expect("every machine has these keys");
+            machine.answer(&codes);
+            stop = machine.run(LIMIT);
+        }
+    }
+    black_box((machine.screen_text(), machine.printer_text(), machine.wanted_file(), machine.take_saved()));
+    black_box((machine.program(), machine.variables()));
+}
