@@ -124,7 +124,9 @@ fn ctrl_c_prints_the_screen_while_computing_or_reading() {
     for rest in ["GO TO 20", "INPUT a"] {
         // The message from SAVE shows that the run is under way.
         let folder = Folder::with_listing(format!("10 PRINT \"so far\": SAVE \"x\"\n20 {rest}"));
-        let process = Process::start(folder.command(&["a.bas", "--json"]).stdin(Stdio::piped()));
+        let mut process = Process::start(folder.command(&["a.bas", "--json"]).stdin(Stdio::piped()));
+        // Waiting would close the pipe, and the end of input would race the signal.
+        let _open = process.0.stdin.take();
         wait_until("the program runs", || folder.text("stderr").contains("saved"));
         process.signal("INT");
         let output = folder.finish(process);

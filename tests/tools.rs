@@ -56,6 +56,7 @@ fn tape_to_tape_keeps_every_block() {
     assert_eq!(folder.converted("b.tzx", "c.tap"), tape);
     folder.zxrun(&["convert", "a.tap", "d.tap", "--program=2"]);
     assert_eq!(folder.read("d.tap"), second);
+    assert!(folder.zxrun(&["convert", "a.tap", "e.bas"]).stderr.contains("without the tape's other blocks"));
     assert_eq!(&folder.converted("a.tap", "a.wav")[8..12], b"WAVE");
 }
 

@@ -43,6 +43,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         }
         _ => {
             let (mut program, status) = super::one_program(&chosen, is_picked)?;
+            warn_of_other_blocks(&chosen);
             program.name = file::stem(path);
             (kind.encode(&program, path)?, status)
         }
@@ -59,6 +60,14 @@ fn part(tape: &Tape, chosen: &Chosen) -> Tape {
     part.blocks.truncate(next.unwrap_or(usize::MAX));
     part.blocks.drain(..first);
     part
+}
+
+/// A program that loads the rest of its tape will not run alone.
+pub fn warn_of_other_blocks(chosen: &Chosen) {
+    let own_blocks = if chosen.model.is_zx81() { 1 } else { 2 };
+    if matches!(&chosen.item.content, Content::Tape(tape) if tape.blocks.len() > own_blocks) {
+        console::note(&format!("{}: only the program is written, without the tape's other blocks", chosen.item.name));
+    }
 }
 
 impl Kind {

@@ -5,7 +5,6 @@ use anyhow::{Result, anyhow};
 use super::convert::{self, Kind};
 use crate::choice::Chosen;
 use crate::console;
-use crate::file::Content;
 use crate::options::RenumberOptions;
 
 pub fn run(options: &RenumberOptions) -> Result<u8> {
@@ -22,9 +21,6 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
     let Some((path, kind)) = output else { return console::print(&program.to_text()).map(|()| status) };
     kind.check_machine(program.model.is_zx81(), path)?;
     convert::write(path, &kind.encode(&program, path)?)?;
-    let own_blocks = if program.model.is_zx81() { 1 } else { 2 };
-    if matches!(&chosen.item.content, Content::Tape(tape) if tape.blocks.len() > own_blocks) {
-        console::note(&format!("{name}: only the program was written, without the tape's other blocks"));
-    }
+    convert::warn_of_other_blocks(&chosen);
     Ok(status)
 }
