@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::source::Position;
+use crate::layout::Position;
 
 /// How many characters of a long line are shown on each side of the caret.
 const CONTEXT: usize = 60;
@@ -41,6 +41,10 @@ impl Diagnostic {
         };
         let (reason, hint) = (printable(&reason), hint.as_deref().map(printable));
         Diagnostic { severity, line, column: before.chars().count() + 1, excerpt, caret, reason, hint }
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.line
     }
 
     /// Whether the machine's editor would refuse the line.

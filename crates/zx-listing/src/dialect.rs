@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use zx_model::Model;
+
 /// Whose conventions a listing follows, where the tools disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,6 +25,17 @@ const NAMES: [(&str, Dialect); 6] = [
     ("basin", Dialect::Basin),
     ("bas2tap", Dialect::Bas2tap),
 ];
+
+impl Dialect {
+    /// The machine that the tool is for, if it is for only one.
+    pub(crate) fn model(self) -> Option<Model> {
+        match self {
+            Dialect::Zxtext2p => Some(Model::Zx81),
+            Dialect::Basin | Dialect::Bas2tap => Some(Model::Spectrum),
+            Dialect::Zxrun | Dialect::Zmakebas | Dialect::EightyOne => None,
+        }
+    }
+}
 
 impl FromStr for Dialect {
     type Err = String;

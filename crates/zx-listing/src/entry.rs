@@ -4,49 +4,13 @@ use zx_model::Model;
 use zx_syntax::{Fault, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::source::LogicalLine;
-use crate::tokenise::{Spelling, Typed, assigned_keywords, tokenise};
+use crate::layout::LogicalLine;
+use crate::tokenise::{Spelling, Style, Typed, tokenise};
 use crate::{Line, escape, hint};
 
 const LAST_LINE_NUMBER: u16 = 9999;
 /// Past this, the machines take a line for the start of the variables.
 const LAST_STORED_NUMBER: u16 = 16383;
-
-/// A whole listing, as one machine takes it.
-pub(crate) struct Reading {
-    pub model: Model,
-    pub entries: Vec<Entry>,
-}
-
-impl Reading {
-    /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
-    /// exactly if it can be, unless the listing shows elsewhere that it does not care about case.
-    pub fn new(lines: &[LogicalLine], model: Model, exact: bool, plain: bool) -> Reading {
-        let mut entries: Vec<_> = lines.iter().map(|line| Entry::new(model, Spelling::Exact, line.text(), exact)).collect();
-        if !plain && entries.iter().any(Entry::is_refused) {
-            let mut names: Vec<Word> = Vec::new();
-            for word in lines.iter().flat_map(|line| assigned_keywords(model, line.text())) {
-                if !names.contains(&word) {
-                    names.push(word);
-                }
-            }
-            let loosely = |line: &LogicalLine| Entry::new(model, Spelling::Loose { names: &names }, line.text(), exact);
-            let loose: Vec<_> = lines.iter().map(loosely).collect();
-            let needs_folding = |(exact, loose): (&Entry, &Entry)| loose.typed.folded_case && loose.outdoes(exact);
-            let any_case = entries.iter().zip(&loose).any(needs_folding);
-            for (entry, loose) in entries.iter_mut().zip(loose) {
-                if loose.outdoes(entry) || (any_case && !entry.outdoes(&loose)) {
-                    *entry = loose;
-                }
-            }
-        }
-        Reading { model, entries }
-    }
-
-    pub fn refusals(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.is_refused()).count()
-    }
-}
 
 pub(crate) struct Entry {
     pub typed: Typed,
@@ -59,15 +23,32 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn new(model: Model, spelling: Spelling, text: &str, exact: bool) -> Entry {
-        let typed = tokenise(model, spelling, text);
-        let (number, body) = if exact { written_number(text) } else { line_number(model, &typed.codes) };
+    pub fn new(style: Style, spelling: Spelling, line: &LogicalLine) -> Entry {
+        let Style { model, exact, .. } = style;
+        let typed = tokenise(style, spelling, line.text());
+        let (number, body) = match line.number {
+            Some(given) => (Some(given), 0),
+            None if exact => written_number(line.text()),
+            None => line_number(model, &typed.codes),
+        };
         let last_number = if exact { LAST_STORED_NUMBER } else { LAST_LINE_NUMBER };
         let fault = check_line(model, &typed.codes[body..]).fault;
         Entry { typed, number, last_number, body, fault }
     }
 
-    fn is_refused(&self) -> bool {
+    pub fn is_grammatical(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    /// Whether the line opens with a LET or REM that may be the start of an ordinary word.
+    pub fn begins_inside_word(&self, text: &str) -> bool {
+        self.typed.words.first().is_some_and(|&(word, at)| {
+            let letters = text[at..].bytes().take_while(u8::is_ascii_alphabetic);
+            matches!(word, Word::Let | Word::Rem) && letters.skip(1).filter(u8::is_ascii_lowercase).count() > 3
+        })
+    }
+
+    pub fn is_refused(&self) -> bool {
         self.fault.is_some() || self.typed.flaw.is_some() || self.number > Some(self.last_number)
     }
 
@@ -79,7 +60,7 @@ impl Entry {
     }
 
     /// Whether this reading of a line makes sense for longer than `other` does.
-    fn outdoes(&self, other: &Entry) -> bool {
+    pub fn outdoes(&self, other: &Entry) -> bool {
         other.fault_offset().is_some_and(|theirs| self.fault_offset().is_none_or(|ours| ours > theirs))
     }
 
@@ -115,7 +96,7 @@ impl Entry {
         let number = self.number.filter(|&number| number <= self.last_number)?;
         self.typed.codes.drain(..self.body);
         let pins = self.typed.pins.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
-        Some(Line { pins, number, tokens: self.typed.codes, source_line: line.locate(0).line })
+        Some(Line { pins, number, tokens: self.typed.codes, source_line: line.first.line })
     }
 }
 

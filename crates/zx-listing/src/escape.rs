@@ -10,8 +10,9 @@ use zx_syntax::code_of;
 
 use crate::source::Scan;
 
-const FIRST_UDG: u8 = 144;
-const ZX81_INVERSE: u8 = 128;
+pub(crate) const FIRST_UDG: u8 = 144;
+pub(crate) const ZX81_INVERSE: u8 = 128;
+pub(crate) const ZX81_QUOTE_IMAGE: u8 = 192;
 /// Indexed by a bit each for top left, bottom left, top right and bottom right.
 const BLOCKS: [char; 16] = [' ', '▘', '▖', '▌', '▝', '▀', '▞', '▛', '▗', '▚', '▄', '▙', '▐', '▜', '▟', '█'];
 
@@ -30,6 +31,7 @@ pub(crate) enum Flaw {
     NoSuchCharacter(char),
     NoInverse(char),
     ByteTooBig,
+    NoSuchLabel,
 }
 
 impl Spelt {
@@ -46,6 +48,7 @@ impl Flaw {
         match self {
             Flaw::NoSuchCharacter(c) => format!("the {model} has no character {}", quoted(c)),
             Flaw::NoInverse(c) => format!("the {model} has no inverse {}", quoted(c)),
+            Flaw::NoSuchLabel => "no line has this label".into(),
             Flaw::ByteTooBig => "a character code is at most 255".into(),
         }
     }

@@ -34,8 +34,6 @@ pub(crate) fn for_flaw(model: Model, flaw: Flaw) -> Option<String> {
     let Flaw::NoSuchCharacter(c) = flaw else { return None };
     let hint = match c {
         '^' | '↑' => "the ZX81 writes powers with **",
-        '“' | '”' | '„' => "use a plain \" for quotes",
-        '−' | '–' | '—' => "use a plain - for minus",
         '%' => "on the ZX81, % makes the next character inverse",
         '\\' => "the ZX81's escapes are \\{n} and block graphics such as \\:.",
         _ if model.is_zx81() => "besides letters and digits it has only \" £ $ : ? ( ) > < = + - * / ; , .",

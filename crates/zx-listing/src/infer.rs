@@ -5,66 +5,111 @@ use std::cmp::Reverse;
 use zx_model::Model;
 use zx_syntax::Word;
 
-use crate::entry::Reading;
 use crate::keyword;
-use crate::source::LogicalLine;
+use crate::layout::LogicalLine;
+use crate::reading::Reading;
+use crate::style::Marks;
 
-/// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins.
-pub(crate) fn best_reading(lines: &[LogicalLine]) -> Reading {
-    let mut best = Reading::new(lines, Model::Spectrum, false, false);
-    let mut best_rank = (Reverse(best.refusals()), 0);
-    let mentions_timex = lines.iter().any(|line| has_timex_word(line.text()));
-    for model in mentions_timex.then_some(Model::Ts2068).into_iter().chain([Model::Zx81]) {
-        let rival = Reading::new(lines, model, false, false);
-        let affinity = affinity(&rival, lines);
-        // One line is too little to go on: the ZX81 takes a mistaken `BIN 102` for a name.
-        let rank = (Reverse(rival.refusals() + usize::from(affinity <= 0)), affinity);
-        if rank > best_rank {
-            (best, best_rank) = (rival, rank);
+/// The words whose effect differs most between the machines.
+const MACHINE_BOUND: [Word; 4] = [Word::Peek, Word::Poke, Word::Usr, Word::Plot];
+/// A Spectrum's program seldom runs to this many lines without a colon, a colour or a small letter.
+const TELLING_LENGTH: usize = 12;
+
+pub(crate) struct Choice {
+    pub reading: Reading,
+    /// A line's index and an offset in it, if nothing tells the machines apart and the choice matters there.
+    pub doubt: Option<(usize, usize)>,
+}
+
+/// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins. `hinted` is the
+/// machine that a header or the file's name points to.
+pub(crate) fn choose(
+    lines: &[LogicalLine],
+    marks: &Marks,
+    hinted: Option<Model>,
+    read: impl Fn(Model) -> Reading,
+) -> Choice {
+    let mut best = read(Model::Spectrum);
+    if lines.iter().any(|line| has_timex_word(line.text())) {
+        let timex = read(Model::Ts2068);
+        let own_keyword = sound_words(&timex).any(|word| word.code(Model::Spectrum).is_none());
+        if timex.refusals() + usize::from(!own_keyword) < best.refusals() + usize::from(own_keyword) {
+            best = timex;
         }
     }
-    best
+    let zx81 = read(Model::Zx81);
+    let signs = signs(&zx81, &best, lines, marks, hinted);
+    let affinity: i32 = signs.iter().sum();
+    // One line is too little to go on: the ZX81 takes a mistaken `BIN 102` for a name.
+    let handicap = usize::from(affinity <= 0);
+    // A stray `!` in a string does not undo all the signs of a ZX81.
+    let zx81_refusals = if affinity >= 4 {
+        zx81.entries.iter().filter(|entry| !entry.is_grammatical()).count()
+    } else {
+        zx81.refusals()
+    };
+    if (Reverse(zx81_refusals + handicap), affinity) > (Reverse(best.refusals()), 0) {
+        return Choice { reading: zx81, doubt: None };
+    }
+    let is_open = signs.is_empty() && zx81.refusals() == 0 && is_all_capitals(lines);
+    let mut words = best
+        .entries
+        .iter()
+        .enumerate()
+        .flat_map(|(index, entry)| entry.typed.words.iter().map(move |word| (index, word)));
+    let doubt =
+        words.find(|(_, (word, _))| is_open && MACHINE_BOUND.contains(word)).map(|(index, &(_, at))| (index, at));
+    Choice { reading: best, doubt }
+}
+
+fn is_all_capitals(lines: &[LogicalLine]) -> bool {
+    !lines.iter().any(|line| line.text().contains(char::is_lowercase))
 }
 
 /// Whether one of the TS2068's own keywords stands anywhere, even in a string.
 fn has_timex_word(text: &str) -> bool {
     let is_timex = |word: Word| word.code(Model::Ts2068).is_some() && word.code(Model::Spectrum).is_none();
-    let mut starts = text.match_indices(keyword::is_letter).filter(|&(at, _)| keyword::may_begin(text, at));
-    starts.any(|(at, _)| keyword::loose(&text[at..], is_timex).is_some())
+    text.match_indices(keyword::is_letter).any(|(at, _)| keyword::glued(&text[at..], is_timex).is_some())
 }
 
-/// Above 0 if the listing looks more like this machine's than a Spectrum's.
-fn affinity(reading: &Reading, lines: &[LogicalLine]) -> i32 {
-    let model = reading.model;
-    let words = || {
-        let entries = reading.entries.iter().zip(lines);
-        entries.flat_map(|(entry, line)| entry.typed.words.iter().map(|&(word, at)| (word, &line.text()[at..])))
+/// The keywords of the lines that make sense.
+fn sound_words(reading: &Reading) -> impl Iterator<Item = Word> {
+    let entries = reading.entries.iter().filter(|entry| entry.is_grammatical());
+    entries.flat_map(|entry| entry.typed.words.iter().map(|&(word, _)| word))
+}
+
+/// The weight of each sign that is there: above 0 for the ZX81, and below for its rival.
+fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, hinted: Option<Model>) -> Vec<i32> {
+    let respelt = || {
+        let entries = zx81.entries.iter().zip(lines);
+        let words =
+            entries.flat_map(|(entry, line)| entry.typed.words.iter().map(|&(word, at)| (word, &line.text()[at..])));
+        words.filter(|(word, _)| word.text(Model::Zx81) != word.text(Model::Spectrum))
     };
-    let own_keyword = words().any(|(word, _)| word.code(Model::Spectrum).is_none());
-    if !model.is_zx81() {
-        return own_keyword.into();
-    }
-    let respelt = || words().filter(|(word, _)| word.text(model) != word.text(Model::Spectrum));
     let spelt_as = |model: Model, (word, text): (Word, &str)| {
-        let length = keyword::loose(text, |found| found == word).map_or(0, |(rest, _)| text.len() - rest.len());
+        let length = keyword::glued(text, |found| found == word).map_or(0, |(rest, _)| text.len() - rest.len());
         text[..length].eq_ignore_ascii_case(word.text(model))
     };
+    let spellings = |model: Model| respelt().filter(|&found| spelt_as(model, found)).count();
+    let is_inverse = marks.dialect(Model::Zx81) == Some(crate::Dialect::Zmakebas) && marks.grey;
     let evidence = [
-        (4, own_keyword),
-        (2, lines.iter().any(|line| has_inverse_text(line.text()))),
+        (4, sound_words(zx81).any(|word| word.code(Model::Spectrum).is_none())),
+        (4, hinted == Some(Model::Zx81)),
+        (4, marks.grey),
+        (2, marks.inverse_text),
+        (
+            1,
+            rival.entries.iter().any(|entry| entry.typed.keyword_as_name)
+                && !zx81.entries.iter().any(|entry| entry.typed.keyword_as_name),
+        ),
         (1, respelt().any(|found| found.0 == Word::Randomize && spelt_as(Model::Zx81, found))),
-        (1, respelt().any(|found| spelt_as(Model::Zx81, found))),
-        (-1, respelt().any(|found| spelt_as(Model::Spectrum, found))),
-        (-1, reading.entries.iter().any(|entry| entry.typed.small_letters_in_strings)),
+        (1, spellings(Model::Zx81) > spellings(Model::Spectrum)),
+        (-1, spellings(Model::Spectrum) > spellings(Model::Zx81)),
+        (1, lines.len() >= TELLING_LENGTH && zx81.refusals() == 0 && is_all_capitals(lines)),
+        (-1, !is_inverse && zx81.entries.iter().any(|entry| entry.typed.small_letters_in_strings)),
+        (-2, marks.udg),
+        (-3, sound_words(rival).any(|word| word.code(Model::Zx81).is_none())),
+        (-4, hinted == Some(Model::Spectrum)),
     ];
-    evidence.into_iter().filter_map(|(weight, seen)| seen.then_some(weight)).sum()
-}
-
-/// `%A` or `% %`, but not the per cent sign of `50% OFF` or `"% OFF"`.
-fn has_inverse_text(text: &str) -> bool {
-    text.as_bytes().windows(3).any(|three| match *three {
-        [b'%', b' ', b'%'] => true,
-        [before, b'%', after] => !before.is_ascii_digit() && (after.is_ascii_uppercase() || after.is_ascii_digit()),
-        _ => false,
-    })
+    evidence.into_iter().filter_map(|(weight, seen)| seen.then_some(weight)).collect()
 }

@@ -45,15 +45,21 @@ pub(crate) fn exact(model: Model, input: &str) -> Option<(&str, Word)> {
 pub(crate) fn loose(input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
     candidates(input)
         .filter(|&(_, word)| wanted(word))
+        .find_map(|(text, word)| Some((boundary(text, loosely(text, input).ok()?.0).ok()?.0, word)))
+}
+
+/// As [`loose`], but a name may follow with no space.
+pub(crate) fn glued(input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
+    candidates(input)
+        .filter(|&(_, word)| wanted(word))
         .find_map(|(text, word)| Some((loosely(text, input).ok()?.0, word)))
 }
 
 fn loosely<'a>(spelling: &str, input: &'a str) -> Scan<'a, ()> {
-    let (rest, _) = match spelling.split_once(' ') {
-        Some((first, second)) => (tag_no_case(first), space0, tag_no_case(second)).map(drop).parse(input)?,
-        None => tag_no_case(spelling).map(drop).parse(input)?,
-    };
-    boundary(spelling, rest)
+    match spelling.split_once(' ') {
+        Some((first, second)) => (tag_no_case(first), space0, tag_no_case(second)).map(drop).parse(input),
+        None => tag_no_case(spelling).map(drop).parse(input),
+    }
 }
 
 /// A keyword that ends in a letter must not run into a name.

@@ -1,9 +1,12 @@
 //! Sinclair BASIC as text: reading and checking listings.
 //!
-//! A file is decoded (`decode`) and split into lines (`source`). Each line becomes the keystrokes that would enter it
-//! (`tokenise`, with `escape` and `keyword`) and gets the editor's verdict (`entry`). `infer` chooses the machine when
-//! nobody has named one, and `diagnostic` and `hint` explain what is wrong.
+//! A file is decoded (`decode`, `pasted`) and split into lines (`source`, `layout`, `label`). Each line becomes the
+//! keystrokes that would enter it (`tokenise`, with `escape`, `markup` and `keyword`) and gets the editor's verdict
+//! (`entry`). `reading` chooses between spellings, `style` between tools and `infer` between machines. `diagnostic` and
+//! `hint` explain what is wrong, and `program` gives the stored bytes.
 
+mod assemble;
+mod context;
 mod decode;
 mod diagnostic;
 mod dialect;
@@ -12,10 +15,17 @@ mod escape;
 mod hint;
 mod infer;
 mod keyword;
+mod label;
+mod layout;
+mod markup;
 mod number;
+mod pasted;
 mod program;
+mod reading;
 mod source;
+mod style;
 mod tokenise;
+mod variables;
 mod write;
 
 use std::fmt;
@@ -26,8 +36,6 @@ pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
 pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write};
 
-use crate::entry::Reading;
-use crate::source::Source;
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;
@@ -103,21 +111,7 @@ pub fn read(file: &[u8], model: Option<Model>) -> Result<Listing, Unreadable> {
 
 /// As [`read`], with more to go on.
 pub fn read_as(file: &[u8], options: &ReadOptions) -> Result<Listing, Unreadable> {
-    let text = decode::decode(file)?;
-    let source = Source::split(&text)?;
-    let named = if options.model.is_some() { options.model } else { source.model()? };
-    let reading = match named {
-        Some(model) => Reading::new(&source.lines, model, source.exact, options.dialect.or(source.dialect) == Some(Dialect::Zxrun)),
-        None => infer::best_reading(&source.lines),
-    };
-    let (model, speed) = (reading.model, source.speed().map(str::to_owned));
-    let Source { auto_start, variables, exact, raw, .. } = source;
-    let mut listing = Listing { model, speed, lines: Vec::new(), diagnostics: Vec::new(), auto_start, variables, exact, raw };
-    for (line, entry) in source.lines.iter().zip(reading.entries) {
-        listing.diagnostics.extend(entry.diagnostic(line, model));
-        listing.lines.extend(entry.into_line(line));
-    }
-    Ok(listing)
+    assemble::listing(&pasted::straighten(decode::decode(file)?), options)
 }
 
 /// The character codes of an answer to INPUT. It takes a listing's escapes, but has no keywords.

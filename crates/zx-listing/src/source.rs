@@ -1,110 +1,156 @@
 //! From text to directives and lines of BASIC, each of which knows where it came from.
 
-use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till};
-use nom::character::complete::{char, space1};
-use nom::combinator::{eof, rest};
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
+use nom::IResult;
 use zx_model::Model;
 
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::label::{self, Labels};
+use crate::layout::{self, LogicalLine, Row};
 use crate::{Dialect, Unreadable, number};
 
 /// Ten times as many lines as there are line numbers.
 pub(crate) const MAX_LINES: usize = 100_000;
+/// Two spaces, which BASin leaves where there is no start line.
+const BASIN_NO_START: &str = "8224";
 
 pub(crate) type Scan<'a, T> = IResult<&'a str, T, ()>;
 
-/// What is typed before one ENTER.
-pub(crate) struct LogicalLine<'a> {
-    text: &'a str,
-    source_line: usize,
-}
-
-/// A place in the file.
-pub(crate) struct Position<'a> {
-    /// Counted from 1.
-    pub line: usize,
-    pub before: &'a str,
-    pub after: &'a str,
-}
-
-impl LogicalLine<'_> {
-    pub fn text(&self) -> &str {
-        self.text
-    }
-
-    /// Where the byte at `offset` in [`Self::text`] stands in the file.
-    pub fn locate(&self, offset: usize) -> Position<'_> {
-        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
-        Position { line: self.source_line, before, after }
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Source<'a> {
-    pub dialect: Option<Dialect>,
-    pub exact: bool,
-    pub auto_start: Option<u16>,
-    pub variables: Vec<u8>,
-    pub raw: Vec<(usize, Vec<u8>)>,
     pub lines: Vec<LogicalLine<'a>>,
+    pub labels: Labels<'a>,
+    /// The one that was asked for, or BASin's if its header is there.
+    pub dialect: Option<Dialect>,
+    /// The machine that the header's tool is for.
+    pub header_model: Option<Model>,
+    pub exact: bool,
+    pub speed: Option<&'a str>,
+    /// From `#variables`.
+    pub variables: Vec<u8>,
+    /// Variables written out by other tools, each after its row.
+    pub written_variables: Vec<(Row<'a>, &'a str)>,
+    pub raw: Vec<(usize, Vec<u8>)>,
+    pub warnings: Vec<Diagnostic>,
+    /// A line number or a label.
+    start: Option<&'a str>,
     /// The text after `#machine`, and its line.
     machine: Option<(&'a str, usize)>,
-    speed: Option<&'a str>,
 }
 
 impl<'a> Source<'a> {
-    pub fn split(mut text: &'a str) -> Result<Source<'a>, Unreadable> {
+    pub fn split(text: &'a str, dialect: Option<Dialect>) -> Result<Source<'a>, Unreadable> {
         if text.trim().is_empty() {
             return Err(Unreadable("the file is empty".into()));
         }
-        let mut source = Source::default();
-        let mut source_line = 0;
-        while let (false, Ok((after, line))) = (text.is_empty(), physical_line(text)) {
-            (text, source_line) = (after, source_line + 1);
-            let trimmed = line.trim();
+        let (mut source, mut rows, mut basic) = (Source { dialect, ..Source::default() }, Vec::new(), 0);
+        let mut begun = false;
+        let texts = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        for row in texts.zip(1..).map(|(text, line)| Row { text, line }).filter(|row| !row.text.is_empty()) {
+            let trimmed = row.text.trim();
             if trimmed.starts_with('#') {
-                // Several words make it a remark, such as "#machine code follows".
-                let name = directive("machine", trimmed).filter(|name| !name.contains(char::is_whitespace));
-                source.machine = source.machine.or(name.map(|name| (name, source_line)));
-                source.speed = source.speed.or(directive("speed", trimmed));
-                source.dialect = source.dialect.or(directive("dialect", trimmed).and_then(|name| name.parse().ok()));
-                source.auto_start = source.auto_start.or(directive("autostart", trimmed).and_then(|n| n.parse().ok()));
-                source.variables.extend(directive("variables", trimmed).and_then(number::hex).unwrap_or_default());
-                source.raw.extend(directive("bytes", trimmed).and_then(number::hex).map(|bytes| (source_line, bytes)));
-                source.exact |= trimmed == "#exact" || !source.raw.is_empty();
+                source.directive(row)?;
+            } else if !source.is_plain() && source.basin_header(row, begun) {
+                continue;
             } else if !trimmed.is_empty() {
-                if source.lines.len() == MAX_LINES {
-                    return Err(Unreadable(format!("line {source_line}: a listing has at most {MAX_LINES} lines")));
+                begun |= layout::numbered_statement(trimmed).is_some();
+                basic += 1;
+                if basic > MAX_LINES {
+                    return Err(Unreadable(format!("line {}: a listing has at most {MAX_LINES} lines", row.line)));
                 }
-                source.lines.push(LogicalLine { text: line, source_line });
             }
+            rows.push(row);
         }
-        if source.lines.is_empty() && !source.exact && source.variables.is_empty() && source.dialect.is_none() {
+        if source.is_plain() {
+            source.lines = rows.into_iter().filter(|row| !row.is_blank_or_comment()).map(LogicalLine::new).collect();
+            return Ok(source);
+        }
+        if let Some(title) = layout::remove_title(&mut rows) {
+            let reason = "the text above the first numbered line is left out".into();
+            let hint = Some("begin a comment line with #".into());
+            source.warnings.push(Diagnostic::new(Severity::Warning, title.start(), reason, hint));
+        }
+        source.lines = layout::join(&rows, source.dialect);
+        let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };
+        source.labels = label::number_lines(&mut source.lines, step)?;
+        if source.lines.is_empty() && source.variables.is_empty() {
             return Err(Unreadable("the file has only comments, and no lines of BASIC".into()));
         }
         Ok(source)
     }
 
+    /// Whether each row is one line, to be taken as it stands.
+    fn is_plain(&self) -> bool {
+        self.exact || self.dialect == Some(Dialect::Zxrun)
+    }
+
+    fn directive(&mut self, row: Row<'a>) -> Result<(), Unreadable> {
+        let text = row.text.trim().strip_prefix('#').unwrap_or_default();
+        let (name, value) = text.split_once([' ', '\t', '=']).unwrap_or((text, ""));
+        let (assigns, value) = (text[name.len()..].starts_with('='), value.trim());
+        // Several words make it a remark, such as "#machine code follows".
+        let is_word = !value.is_empty() && !value.contains(char::is_whitespace);
+        let refuse = |reason: String| Unreadable(format!("line {}: {reason}", row.line));
+        match name.to_ascii_lowercase().as_str() {
+            "machine" if is_word => self.machine = self.machine.or(Some((value, row.line))),
+            "speed" if !value.is_empty() => self.speed = self.speed.or(Some(value)),
+            "dialect" if is_word && self.dialect.is_none() => self.dialect = Some(cut(value).parse().map_err(refuse)?),
+            "exact" if value.is_empty() => self.exact = true,
+            "autostart" if assigns => {
+                self.header_model = Some(Model::Zx81);
+                self.start = Some(value).filter(|&line| line != "0");
+            }
+            "autostart" | "!basic-start" if is_word => self.start = Some(value),
+            "vars" if name == "VARS" && value.contains('=') => self.written_variables.push((row, value)),
+            kind @ ("bytes" | "variables") => match number::hex(value).filter(|bytes| !bytes.is_empty()) {
+                Some(bytes) if kind == "variables" => self.variables.extend(bytes),
+                Some(bytes) => {
+                    self.raw.push((row.line, bytes));
+                    self.exact = true;
+                }
+                None if self.is_plain() || value.starts_with(|c: char| c.is_ascii_digit()) => {
+                    return Err(refuse(format!("#{kind} takes pairs of hex digits")));
+                }
+                None => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes the row if it is one of those that BASin writes above a program. Only `Auto` may come once it has `begun`.
+    fn basin_header(&mut self, row: Row<'a>, begun: bool) -> bool {
+        let Some((name, value)) = row.text.trim().split_once(' ') else { return false };
+        let value = value.trim_start();
+        match name.to_ascii_lowercase().as_str() {
+            "check" if !begun && value.len() == 8 && number::hex(value).is_some() => {}
+            "auto" if value.starts_with('@') || value.parse::<u32>().is_ok() => {
+                self.start = Some(value).filter(|&line| line != BASIN_NO_START);
+            }
+            "var" if !begun && value.contains(':') && value.contains('=') => self.written_variables.push((row, value)),
+            _ => return false,
+        }
+        self.header_model = Some(Model::Spectrum);
+        self.dialect = self.dialect.or(Some(Dialect::Basin));
+        true
+    }
+
+    pub fn auto_start(&self) -> Option<u16> {
+        match self.start?.strip_prefix('@') {
+            Some(name) => self.labels.get(name).copied(),
+            // The machines take any number with its top bit set for "none".
+            None => self.start?.parse().ok().filter(|&line| line < 0x8000),
+        }
+    }
+
     pub fn model(&self) -> Result<Option<Model>, Unreadable> {
         let parse = |(name, line): (&str, usize)| {
-            let name = &name[..name.floor_char_boundary(40)];
-            name.parse().map_err(|reason| Unreadable(format!("line {line}: {reason}")))
+            cut(name).parse().map_err(|reason| Unreadable(format!("line {line}: {reason}")))
         };
         self.machine.map(parse).transpose()
     }
-
-    pub fn speed(&self) -> Option<&'a str> {
-        self.speed
-    }
 }
 
-fn physical_line(text: &str) -> Scan<'_, &str> {
-    terminated(take_till(|c| c == '\n' || c == '\r'), alt((tag("\r\n"), tag("\n"), tag("\r"), eof))).parse(text)
-}
-
-fn directive<'a>(name: &str, line: &'a str) -> Option<&'a str> {
-    let found: Scan<'a, &str> = preceded((char('#'), tag_no_case(name), space1), rest).parse(line);
-    found.ok().map(|(_, value)| value)
+/// Short enough to quote in a message.
+fn cut(name: &str) -> &str {
+    &name[..name.floor_char_boundary(40)]
 }

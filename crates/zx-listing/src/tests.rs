@@ -49,9 +49,9 @@ fn line_numbers() {
     assert_eq!(lines(Spectrum, "00010 CLS\n9999 CLS\n1 0"), [(10, vec![251]), (9999, vec![251]), (10, vec![])]);
     assert_eq!(lines(Spectrum, r"\{32}10 \{32}"), [(10, vec![32])]);
     assert_eq!(lines(Zx81, r"1\{0}0 \{0}CLS \{0}"), [(10, vec![251, 0])]);
-    for (text, is_error) in [("10000 CLS", true), ("65546 CLS", true), ("CLS", false), ("hi", true)] {
+    for (text, is_error) in [("10000 CLS", true), ("65546 CLS", true), ("1\nCLS", false), ("1\nhi", true)] {
         let listing = listing(Spectrum, text);
-        assert_eq!((listing.lines.len(), listing.diagnostics[0].is_error()), (0, is_error), "{text}");
+        assert_eq!((listing.program().len(), listing.diagnostics[0].is_error()), (0, is_error), "{text}");
     }
 }
 
@@ -160,7 +160,7 @@ fn hints() {
         (Spectrum, "PRINT MID$(a$,1,2)", "the Spectrum has no MID$: use a slice, as in A$(2 TO 3)"),
         (Spectrum, "cls: pritn 1", "did you mean PRINT?"),
         (Spectrum, "IF a THNE STOP", "did you mean THEN?"),
-        (Spectrum, "PRINTabc", "put a space after PRINT"),
+        (Spectrum, "PRINTabc$", "put a space after PRINT"),
         (Spectrum, "LET INK=1", "INK is a keyword, so it cannot be a name"),
         (Spectrum, "NEXT", "NEXT names its variable, as in NEXT I"),
         (Spectrum, "DIM a(1),b(1)", "each array needs its own DIM"),

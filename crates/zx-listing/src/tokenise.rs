@@ -1,20 +1,44 @@
 //! From a line of text to the keystrokes that enter it.
 
+use std::collections::{HashMap, HashSet};
+
 use zx_model::Model;
 use zx_syntax::{Word, code_of};
 
-use crate::escape::{self, Flaw, Spelt};
-use crate::{keyword, number};
+use crate::context::{Context, Due, is_operator};
+use crate::escape::{self, Flaw, Spelt, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
+use crate::label::{self, Labels};
+use crate::{Dialect, keyword, markup, number};
 
-const ZX81_QUOTE_IMAGE: u8 = 192;
+/// Longer names are not told from the keywords inside them.
+const LONGEST_NAME: usize = 24;
+/// Where the ZX81's program begins. Every address in it has five digits.
+pub(crate) const ZX81_PROGRAM: u16 = 16509;
+
+/// What holds for every line of a listing.
+#[derive(Clone, Copy)]
+pub(crate) struct Style<'a> {
+    pub model: Model,
+    pub dialect: Option<Dialect>,
+    /// See `#exact`.
+    pub exact: bool,
+    pub labels: &'a Labels<'a>,
+    /// Of each line, once they are known.
+    pub addresses: &'a HashMap<u16, u16>,
+}
+
+/// The names to which a listing gives values, in small letters.
+pub(crate) type Names = HashSet<String>;
 
 /// Which words count as keywords.
 #[derive(Clone, Copy)]
 pub(crate) enum Spelling<'a> {
     /// Only those in capitals, as the machine lists them.
     Exact,
-    /// Any case and any machine's spelling. `names` are keywords that the program also uses for variables.
-    Loose { names: &'a [Word] },
+    /// Any case and any machine's spelling, except for the listing's own names.
+    Loose(&'a Names),
+    /// As `Loose`, and touching names too, wherever the grammar allows a keyword.
+    Glued(&'a Names),
 }
 
 /// A line's keystrokes, number included. Offsets are into the line's text.
@@ -27,35 +51,19 @@ pub(crate) struct Typed {
     pub words: Vec<(Word, usize)>,
     /// Each `\{NUMBER}`, after its offset in `codes`.
     pub pins: Vec<(usize, Option<[u8; 5]>)>,
+    /// Where each name that is given a value begins.
+    pub targets: Vec<usize>,
     /// The first thing that cannot be typed. A question mark stands for it.
     pub flaw: Option<(Flaw, usize)>,
     /// The first Latin-1 character taken as a code.
     pub latin1: Option<(u8, usize)>,
     /// Whether some keyword was not in capitals.
     pub folded_case: bool,
+    /// Whether a keyword in capitals was taken for a name.
+    pub keyword_as_name: bool,
+    pub space_in_name: bool,
     pub small_letters_in_strings: bool,
-}
-
-impl Typed {
-    fn push(&mut self, code: u8, at: usize) {
-        self.codes.push(code);
-        self.offsets.push(at as u32);
-    }
-
-    fn push_spelt(&mut self, model: Model, spelt: Spelt, at: usize) {
-        match spelt {
-            Spelt::Code(_) => {}
-            Spelt::Latin1(code) => self.latin1 = self.latin1.or(Some((code, at))),
-            Spelt::Flawed(flaw) => self.flaw = self.flaw.or(Some((flaw, at))),
-        }
-        self.push(spelt.code().ok().or_else(|| code_of(model, '?')).unwrap_or_default(), at);
-    }
-
-    /// Whether a command is due.
-    fn at_statement_start(&self, model: Model) -> bool {
-        let separator = |&code: &u8| Word::from_code(model, code) == Some(Word::Then) || code == b':';
-        self.words.is_empty() || self.codes.last().is_some_and(separator)
-    }
+    pub uses_addresses: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,65 +73,200 @@ enum Within {
     Remark,
 }
 
-pub(crate) fn tokenise(model: Model, spelling: Spelling, text: &str) -> Typed {
-    let (mut typed, mut rest, mut within) = (Typed::default(), text, Within::Statement);
+struct Typist<'a> {
+    style: Style<'a>,
+    spelling: Spelling<'a>,
+    text: &'a str,
+    at: usize,
+    within: Within,
+    context: Context,
+    /// Where the name that is being typed ends, if that is known.
+    name_end: usize,
+    typed: Typed,
+}
+
+pub(crate) fn tokenise(style: Style, spelling: Spelling, text: &str) -> Typed {
+    let (within, context, typed) = (Within::Statement, Context::default(), Typed::default());
+    let mut typist = Typist { style, spelling, text, at: 0, within, context, name_end: 0, typed };
+    let mut rest = text;
     loop {
-        if within == Within::Statement {
+        if typist.within == Within::Statement {
             rest = rest.trim_start();
         }
-        let at = text.len() - rest.len();
-        if within == Within::Statement
-            && keyword::may_begin(text, at)
-            && let Some((after, word)) = next_keyword(model, spelling, rest, &typed)
-            && let Some(code) = word.code(model)
-        {
-            typed.push(code, at);
-            typed.words.push((word, at));
-            typed.folded_case |= has_small_letters(&rest[..rest.len() - after.len()]);
-            rest = after;
-            if word == Word::Rem {
-                (within, rest) = (Within::Remark, rest.strip_prefix(' ').unwrap_or(rest));
-            }
-        } else if let Some((after, value)) = number::pin(model, rest) {
-            typed.pins.push((typed.codes.len(), value));
-            rest = after;
-        } else if within == Within::String
-            && model.is_zx81()
-            && let Some(after) = rest.strip_prefix("\"\"")
-        {
-            typed.push(ZX81_QUOTE_IMAGE, at);
-            rest = after;
-        } else if let Ok((after, spelt)) = escape::character(model, rest) {
-            typed.push_spelt(model, spelt, at);
-            match (within, rest.as_bytes()[0]) {
-                (Within::Statement, b'"') => within = Within::String,
-                (Within::String, b'"') => within = Within::Statement,
-                (Within::String, b'a'..=b'z') => typed.small_letters_in_strings = true,
-                _ => {}
-            }
-            rest = after;
-        } else {
-            return typed;
+        typist.at = text.len() - rest.len();
+        match typist.keyword(rest).or_else(|| typist.markup(rest)).or_else(|| typist.character(rest)) {
+            Some(after) => rest = after,
+            None => return typist.typed,
         }
     }
 }
 
-fn next_keyword<'a>(model: Model, spelling: Spelling, input: &'a str, typed: &Typed) -> Option<(&'a str, Word)> {
-    let Spelling::Loose { names } = spelling else { return keyword::exact(model, input) };
-    let is_name = |word| names.contains(&word) && !typed.at_statement_start(model);
-    keyword::loose(input, |word| word.code(model).is_some() && !is_name(word)).or_else(|| keyword::exact(model, input))
+/// The letters and digits that `text` begins with, in small letters.
+pub(crate) fn name_at(text: &str) -> String {
+    text.chars().take(LONGEST_NAME).take_while(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-fn has_small_letters(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_lowercase())
+/// Whether `text` begins with something that a keyword before it would work on.
+fn begins_with_value(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '"' | '(' | '.'))
+        && keyword::loose(text, is_operator).is_none()
 }
 
-/// The keywords that LET assigns to in `text`, as in `let ink=2`.
-pub(crate) fn assigned_keywords(model: Model, text: &str) -> Vec<Word> {
-    let typed = tokenise(model, Spelling::Loose { names: &[] }, text);
-    let assigned = |codes: &[u8]| {
-        let is_assignment = Some(codes[0]) == Word::Let.code(model) && Some(codes[2]) == code_of(model, '=');
-        Word::from_code(model, codes[1]).filter(|_| is_assignment)
-    };
-    typed.codes.windows(3).filter_map(assigned).collect()
+impl<'a> Typist<'a> {
+    fn push(&mut self, code: u8) {
+        self.typed.codes.push(code);
+        self.typed.offsets.push(self.at as u32);
+    }
+
+    fn push_spelt(&mut self, spelt: Spelt) {
+        match spelt {
+            Spelt::Code(_) => {}
+            Spelt::Latin1(code) => self.typed.latin1 = self.typed.latin1.or(Some((code, self.at))),
+            Spelt::Flawed(flaw) => self.typed.flaw = self.typed.flaw.or(Some((flaw, self.at))),
+        }
+        self.push(spelt.code().ok().or_else(|| code_of(self.style.model, '?')).unwrap_or_default());
+    }
+
+    fn keyword(&mut self, input: &'a str) -> Option<&'a str> {
+        if self.within != Within::Statement || self.at < self.name_end {
+            return None;
+        }
+        let (after, word) = match self.spelling {
+            Spelling::Glued(names) => self.glued_keyword(names, input),
+            _ if !keyword::may_begin(self.text, self.at) => None,
+            Spelling::Exact => keyword::exact(self.style.model, input),
+            Spelling::Loose(names) => self.loose_keyword(names, input),
+        }?;
+        self.push(word.code(self.style.model)?);
+        self.typed.words.push((word, self.at));
+        self.typed.folded_case |= input[..input.len() - after.len()].bytes().any(|byte| byte.is_ascii_lowercase());
+        self.context.after_word(word);
+        if word == Word::Rem {
+            self.within = Within::Remark;
+            return Some(after.strip_prefix(' ').unwrap_or(after));
+        }
+        Some(after)
+    }
+
+    fn loose_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
+        let model = self.style.model;
+        let found = keyword::loose(input, |word| word.code(model).is_some());
+        if matches!(self.context.due, Due::Command | Due::Operator) || names.is_empty() {
+            return found;
+        }
+        let name = name_at(input);
+        let after = &input[name.len()..];
+        // In `PRINT INK INK`, the first has something to work on.
+        let is_keyword = |(rest, _): (&str, Word)| rest.len() <= after.len() && begins_with_value(rest);
+        if !names.contains(&name) || after.starts_with('$') || found.is_some_and(is_keyword) {
+            return found;
+        }
+        self.typed.keyword_as_name |= keyword::exact(model, input).is_some();
+        self.name_end = self.at + name.len();
+        None
+    }
+
+    fn glued_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
+        let found = keyword::glued(input, |word| word.code(self.style.model).is_some() && self.context.allows(word));
+        if !matches!(self.context.due, Due::Item | Due::Value) {
+            return found;
+        }
+        // `INPUT line` gives a value to a name.
+        let found = found.filter(|(rest, _)| !self.context.assigns() || begins_with_value(rest));
+        let (run, shortest) = (name_at(input), found.map_or(1, |(rest, _)| input.len() - rest.len() + 1));
+        let is_whole = |length: usize| {
+            let after = &input[length..];
+            length == run.len() || keyword::glued(after, is_operator).is_some()
+        };
+        match (shortest..=run.len()).rev().find(|&length| names.contains(&run[..length]) && is_whole(length)) {
+            Some(length) => self.name_end = self.at + length,
+            None => return found,
+        }
+        None
+    }
+
+    /// Whatever stands for other than one code, or is not among the plain conventions.
+    fn markup(&mut self, input: &'a str) -> Option<&'a str> {
+        let Style { model, dialect, .. } = self.style;
+        if let Some((after, value)) = number::pin(model, input) {
+            self.typed.pins.push((self.typed.codes.len(), value));
+            return Some(after);
+        }
+        if let (true, Within::String, Some(after)) = (model.is_zx81(), self.within, input.strip_prefix("\"\"")) {
+            self.push(ZX81_QUOTE_IMAGE);
+            return Some(after);
+        }
+        if self.within == Within::Statement && dialect != Some(Dialect::Zxrun) {
+            // The ZX81 has no apostrophe, so one that stands apart begins a comment.
+            let stands_apart = || self.text[..self.at].ends_with([' ', '\t']) && !input.contains('"');
+            let is_comment = model.is_zx81() && input.starts_with('\'') && self.typed.flaw.is_none() && stands_apart();
+            if is_comment || input.strip_prefix('\\').is_some_and(|rest| matches!(rest, "" | " ")) {
+                return Some("");
+            }
+        }
+        self.label(input).or_else(|| {
+            let (after, codes) = markup::escape(model, dialect, input)?;
+            codes.into_iter().for_each(|code| self.push(code));
+            Some(after)
+        })
+    }
+
+    /// `@name` is a line's number, and on the ZX81 `&name` is its address.
+    fn label(&mut self, input: &'a str) -> Option<&'a str> {
+        let Style { model, labels, addresses, .. } = self.style;
+        let (name, after) = label::name(input.strip_prefix(['@', '&']).filter(|_| !labels.is_empty())?);
+        let (is_address, in_statement) = (input.starts_with('&'), self.within == Within::Statement);
+        // VAL "@name" saves memory; any other string is text.
+        let is_evaluated =
+            self.within == Within::String && self.typed.words.last().is_some_and(|last| last.0 == Word::Val);
+        if (is_address && !model.is_zx81()) || !(in_statement || (is_evaluated && labels.contains_key(name))) {
+            return None;
+        }
+        let Some(&line) = labels.get(name) else {
+            self.push_spelt(Spelt::Flawed(Flaw::NoSuchLabel));
+            return Some(after);
+        };
+        self.typed.uses_addresses |= is_address;
+        let value = if is_address { addresses.get(&line).copied().unwrap_or(ZX81_PROGRAM) } else { line };
+        value.to_string().chars().filter_map(|digit| code_of(model, digit)).for_each(|code| self.push(code));
+        self.context.due = Due::Operator;
+        Some(after)
+    }
+
+    fn character(&mut self, input: &'a str) -> Option<&'a str> {
+        let Style { model, dialect, .. } = self.style;
+        let (after, mut spelt) = escape::character(model, input).ok()?;
+        let first = input.chars().next()?;
+        if self.within == Within::Statement {
+            self.note_name(first);
+            if first != '\\' {
+                self.context.after_character(first);
+            }
+        } else if let (true, Spelt::Code(code)) = (first.is_ascii_lowercase(), &mut spelt) {
+            let is_inverse = model.is_zx81() && dialect == Some(Dialect::Zmakebas);
+            *code |= if is_inverse { ZX81_INVERSE } else { 0 };
+            self.typed.small_letters_in_strings |= self.within == Within::String;
+        }
+        self.push_spelt(spelt);
+        match (self.within, first) {
+            (Within::Statement, '"') => self.within = Within::String,
+            (Within::String, '"') => self.within = Within::Statement,
+            _ => {}
+        }
+        Some(after)
+    }
+
+    fn note_name(&mut self, next: char) {
+        if !next.is_ascii_alphanumeric() {
+            return;
+        }
+        let previous = self.typed.offsets.last().map_or(0, |&at| at as usize);
+        let follows_word = self.typed.words.last().is_none_or(|&(_, at)| at == previous);
+        let in_name = !follows_word && self.text[previous..].starts_with(|c: char| c.is_ascii_alphanumeric());
+        self.typed.space_in_name |= in_name && previous + 1 < self.at;
+        if self.context.assigns() && !in_name && next.is_ascii_alphabetic() {
+            self.typed.targets.push(self.at);
+        }
+    }
 }

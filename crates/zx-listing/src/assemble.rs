@@ -1,0 +1,101 @@
+//! Puts the steps of reading together.
+
+use std::collections::HashMap;
+
+use zx_model::Model;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::infer::{self, Choice};
+use crate::reading::Reading;
+use crate::source::Source;
+use crate::style::Marks;
+use crate::tokenise::{Style, ZX81_PROGRAM};
+use crate::{Dialect, Listing, ReadOptions, Unreadable, variables};
+
+pub(crate) fn listing(text: &str, options: &ReadOptions) -> Result<Listing, Unreadable> {
+    let source = Source::split(text, options.dialect)?;
+    let (lines, marks) = (&source.lines[..], Marks::find(&source.lines));
+    let named_for = options.file_name.as_deref().and_then(eighty_one_model);
+    let dialect = source.dialect.or(named_for.map(|_| Dialect::EightyOne));
+    let read = |model: Model, addresses: &HashMap<u16, u16>| {
+        let dialect = dialect.or_else(|| marks.dialect(model));
+        Reading::new(lines, Style { model, dialect, exact: source.exact, labels: &source.labels, addresses })
+    };
+    let given = if options.model.is_some() { options.model } else { source.model()? };
+    let Choice { reading, doubt } = match given {
+        Some(model) => Choice { reading: read(model, &HashMap::new()), doubt: None },
+        None => {
+            let tool_for = dialect.and_then(Dialect::model);
+            infer::choose(lines, &marks, named_for.or(source.header_model).or(tool_for), |model| {
+                read(model, &HashMap::new())
+            })
+        }
+    };
+    let model = reading.model;
+    let has_small_letters = reading.entries.iter().any(|entry| entry.typed.small_letters_in_strings);
+    let machine_doubt = doubt.map(|place| {
+        let reason = "the ZX81 would take this listing too, and does this differently; it is read for the Spectrum";
+        (place, reason, "settle it with --machine zx81 or --machine spectrum, or a #machine line")
+    });
+    let doubts = machine_doubt.into_iter().chain(marks.doubt(model, has_small_letters).filter(|_| dialect.is_none()));
+
+    let uses_addresses = reading.entries.iter().any(|entry| entry.typed.uses_addresses);
+    let mut listing = from_reading(&source, reading);
+    if uses_addresses {
+        listing = from_reading(&source, read(model, &addresses(&listing.program())));
+    }
+    listing.diagnostics.extend(doubts.map(|((index, at), reason, hint)| {
+        Diagnostic::new(Severity::Warning, lines[index].locate(at), reason.into(), Some(hint.into()))
+    }));
+    listing.diagnostics.sort_by_key(Diagnostic::line);
+    Ok(listing)
+}
+
+fn from_reading(source: &Source, reading: Reading) -> Listing {
+    let mut listing = Listing {
+        model: reading.model,
+        speed: source.speed.map(str::to_owned),
+        lines: Vec::new(),
+        diagnostics: source.warnings.clone(),
+        auto_start: source.auto_start(),
+        variables: source.variables.clone(),
+        exact: source.exact,
+        raw: source.raw.clone(),
+    };
+    for &(row, text) in &source.written_variables {
+        // More than any machine holds, so the listing will be refused for want of room.
+        if listing.variables.len() > usize::from(u16::MAX) {
+            break;
+        }
+        match variables::stored(listing.model, text) {
+            Some(stored) => listing.variables.extend(stored),
+            None => {
+                let reason = "this saved variable cannot be read, and is left out".into();
+                listing.diagnostics.push(Diagnostic::new(Severity::Warning, row.start(), reason, None));
+            }
+        }
+    }
+    for (line, entry) in source.lines.iter().zip(reading.entries) {
+        listing.diagnostics.extend(entry.diagnostic(line, listing.model));
+        listing.lines.extend(entry.into_line(line));
+    }
+    listing
+}
+
+fn eighty_one_model(file_name: &str) -> Option<Model> {
+    match file_name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "b81" => Some(Model::Zx81),
+        "b82" => Some(Model::Spectrum),
+        _ => None,
+    }
+}
+
+/// Where each line of a ZX81's program begins in memory.
+fn addresses(program: &[u8]) -> HashMap<u16, u16> {
+    let (mut addresses, mut at) = (HashMap::new(), 0);
+    while let Some(&[high, low, length_low, length_high]) = program.get(at..at + 4) {
+        addresses.insert(u16::from_be_bytes([high, low]), ZX81_PROGRAM.wrapping_add(at as u16));
+        at += 4 + usize::from(u16::from_le_bytes([length_low, length_high]));
+    }
+    addresses
+}

@@ -1,0 +1,86 @@
+//! A whole listing as one machine takes it, and the choice between strict and lenient spellings.
+
+use std::collections::HashMap;
+
+use zx_model::Model;
+
+use crate::entry::Entry;
+use crate::layout::LogicalLine;
+use crate::tokenise::{Names, Spelling, Style, name_at, tokenise};
+use crate::{Dialect, keyword};
+
+pub(crate) struct Reading {
+    pub model: Model,
+    pub entries: Vec<Entry>,
+}
+
+impl Reading {
+    /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
+    /// exactly if it can be, unless the listing shows elsewhere that it does not care about case, or about spaces.
+    pub fn new(lines: &[LogicalLine], style: Style) -> Reading {
+        let entries = lines.iter().map(|line| Entry::new(style, Spelling::Exact, line)).collect();
+        let mut reading = Reading { model: style.model, entries };
+        if reading.refusals() > 0 && style.dialect != Some(Dialect::Zxrun) {
+            let names = reading.names(lines, style);
+            reading.loosen(lines.iter().map(|line| Entry::new(style, Spelling::Loose(&names), line)).collect());
+            if reading.refusals() > 0 {
+                reading.unglue(
+                    lines,
+                    &names,
+                    lines.iter().map(|line| Entry::new(style, Spelling::Glued(&names), line)).collect(),
+                );
+            }
+        }
+        reading
+    }
+
+    pub fn refusals(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.is_refused()).count()
+    }
+
+    /// A lone `LET INK=1` is more likely a mistake than a variable, so a keyword in capitals must come up again.
+    fn names(&self, lines: &[LogicalLine], style: Style) -> Names {
+        let mut uses = HashMap::new();
+        for &(word, _) in self.entries.iter().flat_map(|entry| &entry.typed.words) {
+            *uses.entry(word).or_insert(0) += 1;
+        }
+        let is_mistake = |text: &str| {
+            keyword::exact(style.model, text).is_some_and(|(rest, word)| {
+                !rest.starts_with(|c: char| c.is_ascii_digit()) && uses.get(&word).is_none_or(|&count| count < 2)
+            })
+        };
+        let mut names = Names::new();
+        for text in lines.iter().map(LogicalLine::text) {
+            let targets = tokenise(style, Spelling::Glued(&Names::new()), text).targets;
+            names.extend(targets.into_iter().map(|at| &text[at..]).filter(|text| !is_mistake(text)).map(name_at));
+        }
+        names
+    }
+
+    fn loosen(&mut self, loose: Vec<Entry>) {
+        let sets_style = |(exact, loose): (&Entry, &Entry)| {
+            (loose.typed.folded_case || loose.typed.keyword_as_name) && loose.outdoes(exact)
+        };
+        let throughout = self.entries.iter().zip(&loose).any(sets_style);
+        for (entry, loose) in self.entries.iter_mut().zip(loose) {
+            if loose.outdoes(entry) || (throughout && !entry.outdoes(&loose)) {
+                *entry = loose;
+            }
+        }
+    }
+
+    fn unglue(&mut self, lines: &[LogicalLine], names: &Names, glued: Vec<Entry>) {
+        // `PRINTT a` is a slip, not `PRINT Ta`.
+        let is_sound = |entry: &Entry| entry.is_grammatical() && !entry.typed.space_in_name;
+        let mended = self.entries.iter().zip(&glued).filter(|(old, new)| is_sound(new) && new.outdoes(old)).count();
+        let throughout = mended > 1 && 4 * mended > lines.len();
+        for ((entry, glued), line) in self.entries.iter_mut().zip(glued).zip(lines) {
+            // On its own, `letter=1` lacks a LET, and `remove x` is no remark.
+            let hides_mistake = mended == 1 && lines.len() > 1 && glued.begins_inside_word(line.text());
+            let has_good_names = glued.typed.targets.iter().all(|&at| names.contains(&name_at(&line.text()[at..])));
+            if is_sound(&glued) && has_good_names && !hides_mistake && (throughout || glued.outdoes(entry)) {
+                *entry = glued;
+            }
+        }
+    }
+}

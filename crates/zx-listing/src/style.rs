@@ -1,0 +1,96 @@
+//! Which tool's escapes a listing uses, told from the marks that only one of them leaves.
+
+use zx_model::Model;
+
+use crate::Dialect;
+use crate::layout::LogicalLine;
+use crate::markup::{self, ZMAKEBAS_GREYS};
+
+/// The marks in a listing. A place is the index of a line and an offset in it.
+#[derive(Default)]
+pub(crate) struct Marks {
+    /// On the ZX81.
+    zmakebas: Option<(usize, usize)>,
+    zxtext2p: Option<(usize, usize)>,
+    bas2tap: bool,
+    /// `{A}`, which may well be plain text.
+    braced_letter: Option<(usize, usize)>,
+    backslash: bool,
+    pub grey: bool,
+    pub inverse_text: bool,
+    pub udg: bool,
+}
+
+impl Marks {
+    pub fn find(lines: &[LogicalLine]) -> Marks {
+        let mut marks = Marks::default();
+        for (index, line) in lines.iter().enumerate() {
+            let (text, mut escaped_until) = (line.text(), 0);
+            marks.inverse_text |= has_inverse_text(text);
+            for (at, sign) in text.match_indices(['\\', '`', '%', '{']) {
+                if at >= escaped_until {
+                    marks.note(sign, &text[at + 1..], (index, at));
+                    escaped_until = at + if sign == "\\" { 2 } else { 1 };
+                }
+            }
+        }
+        marks
+    }
+
+    fn note(&mut self, sign: &str, rest: &str, place: (usize, usize)) {
+        let begins = |spellings: &[&str]| spellings.iter().any(|spelling| rest.starts_with(spelling));
+        let (mut zmakebas, mut zxtext2p) = (sign == "`", sign == "%");
+        if sign == "\\" {
+            self.backslash = true;
+            self.grey |= begins(&ZMAKEBAS_GREYS) || begins(&markup::ZXTEXT2P_GREYS);
+            let is_hex = rest.get(..2).is_some_and(|pair| pair.bytes().all(|byte| byte.is_ascii_hexdigit()));
+            self.udg |= rest.starts_with(|c| matches!(c, 'a'..='u' | '*')) && !is_hex;
+            zmakebas = begins(&ZMAKEBAS_GREYS)
+                || rest.starts_with(['\\', '$', '?', '(', ')', '*', '+', '-', '=', '<', '>', '/'])
+                || (rest.starts_with(|c: char| c.is_ascii_digit()) && !is_hex);
+            zxtext2p = begins(&["##", "~~", "!!"]);
+        } else if sign == "{"
+            && let Some((after, _)) = markup::enclosed(rest, b'}', markup::bas2tap)
+        {
+            let length = rest.len() - after.len() - 1;
+            self.bas2tap |= length > 2 || rest.starts_with(['+', '-']);
+            self.braced_letter = self.braced_letter.or((length == 1).then_some(place));
+        }
+        self.zmakebas = self.zmakebas.or(zmakebas.then_some(place));
+        self.zxtext2p = self.zxtext2p.or(zxtext2p.then_some(place));
+    }
+
+    pub fn dialect(&self, model: Model) -> Option<Dialect> {
+        match (self.zxtext2p, self.zmakebas) {
+            _ if !model.is_zx81() => (self.bas2tap && !self.backslash).then_some(Dialect::Bas2tap),
+            (Some(_), _) => Some(Dialect::Zxtext2p),
+            (None, Some(_)) => Some(Dialect::Zmakebas),
+            (None, None) => None,
+        }
+    }
+
+    /// Where the marks leave the meaning open, why, and how to settle it.
+    pub fn doubt(&self, model: Model, has_small_letters: bool) -> Option<((usize, usize), &'static str, &'static str)> {
+        if model.is_zx81() {
+            let reason = "this is zmakebas's escape, but others are zxtext2p's, so small letters are read as capitals";
+            let place = self.zxtext2p.and(self.zmakebas).filter(|_| has_small_letters)?;
+            return Some((
+                place,
+                reason,
+                "--dialect zmakebas makes them inverse; --dialect zxtext2p keeps this reading",
+            ));
+        }
+        let place = self.braced_letter.filter(|_| !self.bas2tap && !self.backslash)?;
+        let reason = "this is read as plain text, but bas2tap would take it for a UDG";
+        Some((place, reason, "--dialect bas2tap makes it a UDG; --dialect zmakebas keeps this reading"))
+    }
+}
+
+/// `%A` or `% %`, but not the per cent sign of `50% OFF` or `"% OFF"`.
+fn has_inverse_text(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|three| match *three {
+        [b'%', b' ' | b'a'..=b'z' | b'*' | b'-' | b'=' | b'.', b'%'] => true,
+        [before, b'%', after] => !before.is_ascii_digit() && (after.is_ascii_uppercase() || after.is_ascii_digit()),
+        _ => false,
+    })
+}

@@ -1,0 +1,79 @@
+//! Saved variables, as BASin and zx81-decompile write them out.
+
+use zx_model::Model;
+use zx_syntax::code_of;
+
+use crate::{Dialect, escape, markup, number};
+
+/// The top three bits of a variable's first byte.
+const STRING: u8 = 0x40;
+const NUMBER: u8 = 0x60;
+const NUMBER_ARRAY: u8 = 0x80;
+const LONG_NAME: u8 = 0xA0;
+const STRING_ARRAY: u8 = 0xC0;
+const LOOP: u8 = 0xE0;
+
+/// The stored form of `a: NumArray(2) = 1, 2` or `A(2)=1,2`.
+pub(crate) fn stored(model: Model, text: &str) -> Option<Vec<u8>> {
+    let (head, values) = text.split_once('=')?;
+    let name = head.split([':', '(']).next()?.trim().to_ascii_lowercase();
+    let (name, is_string) = name.strip_suffix('$').map_or((&name[..], false), |name| (name, true));
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
+        return None;
+    }
+    let mut codes: Vec<u8> = name.chars().map(|c| code_of(model, c)).collect::<Option<_>>()?;
+    let (letter, is_long) = (codes[0] & 0x1F, codes.len() > 1);
+    let numbers = |items: &[&str]| -> Option<Vec<u8>> {
+        Some(items.iter().map(|item| number::decimal(model, item)).collect::<Option<Vec<_>>>()?.concat())
+    };
+    let sized = |kind: u8, body: Vec<u8>| {
+        Some([&[kind | letter][..], &u16::try_from(body.len()).ok()?.to_le_bytes(), &body].concat())
+            .filter(|_| !is_long)
+    };
+    let items: Vec<_> = values.split(',').map(str::trim).collect();
+    if let Some((_, sizes)) = head.split_once('(') {
+        let sizes = sizes.trim_end().strip_suffix(')')?.split(',').map(|size| size.trim().parse::<u16>().ok());
+        let sizes: Vec<_> = sizes.collect::<Option<_>>()?;
+        let count = sizes.iter().try_fold(1usize, |count, &size| count.checked_mul(size.into()))?;
+        let mut body = vec![u8::try_from(sizes.len()).ok()?];
+        body.extend(sizes.iter().flat_map(|size| size.to_le_bytes()));
+        if is_string {
+            let readings = [values.to_owned(), values.replace("\"\"", "\""), values.replace("\",\"", "")];
+            let mut codes =
+                readings.iter().filter_map(|text| string(model, text)).find(|codes| codes.len() <= count)?;
+            // BASin sometimes writes fewer characters than the array holds.
+            codes.resize(u16::try_from(count).ok()?.into(), code_of(model, ' ')?);
+            body.extend(codes);
+        } else {
+            body.extend(numbers(&items).filter(|_| items.len() == count)?);
+        }
+        return sized(if is_string { STRING_ARRAY } else { NUMBER_ARRAY }, body);
+    }
+    match items[..] {
+        _ if is_string => sized(STRING, string(model, values)?),
+        [_] => {
+            codes[0] = letter | if is_long { LONG_NAME } else { NUMBER };
+            *codes.last_mut()? |= if is_long { 0x80 } else { 0 };
+            Some([codes, numbers(&items)?].concat())
+        }
+        [_, _, _, line, ref statement @ ..] if !is_long && statement.len() == usize::from(!model.is_zx81()) => {
+            let statement: Vec<u8> = statement.iter().map(|item| item.parse().ok()).collect::<Option<_>>()?;
+            let line = line.parse::<u16>().ok()?.to_le_bytes();
+            Some([&[LOOP | letter][..], &numbers(&items[..3])?, &line, &statement].concat())
+        }
+        _ => None,
+    }
+}
+
+/// The codes between the first quote and the last.
+fn string(model: Model, text: &str) -> Option<Vec<u8>> {
+    let (mut rest, mut codes) = (text.trim().strip_prefix('"')?.strip_suffix('"')?, Vec::new());
+    while !rest.is_empty() {
+        let plain =
+            || escape::character(model, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.code().ok()?])));
+        let (after, more) = markup::escape(model, Some(Dialect::Basin), rest).or_else(plain)?;
+        codes.extend(more);
+        rest = after;
+    }
+    Some(codes)
+}
