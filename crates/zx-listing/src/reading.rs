@@ -20,10 +20,10 @@ impl Reading {
     pub fn new(lines: &[LogicalLine], style: Style) -> Reading {
         let entries = lines.iter().map(|line| Entry::new(style, Spelling::Exact, line)).collect();
         let mut reading = Reading { model: style.model, entries };
-        if reading.refusals() > 0 && style.dialect != Some(Dialect::Zxrun) {
+        if reading.has_faults() && style.dialect != Some(Dialect::Zxrun) {
             let names = reading.names(lines, style);
             reading.loosen(lines.iter().map(|line| Entry::new(style, Spelling::Loose(&names), line)).collect());
-            if reading.refusals() > 0 {
+            if reading.has_faults() {
                 reading.unglue(
                     lines,
                     &names,
@@ -32,6 +32,10 @@ impl Reading {
             }
         }
         reading
+    }
+
+    fn has_faults(&self) -> bool {
+        !self.entries.iter().all(Entry::is_grammatical)
     }
 
     pub fn refusals(&self) -> usize {
