@@ -36,7 +36,6 @@ pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
 pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write};
 
-
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;
 
