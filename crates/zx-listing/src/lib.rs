@@ -34,7 +34,7 @@ use zx_model::Model;
 
 pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
-pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write};
+pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write, write_text};
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;

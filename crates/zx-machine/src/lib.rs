@@ -27,6 +27,7 @@ pub use boot::{NoRoom, WrongFontSize};
 pub use keyboard::Key;
 pub use machine::{Limit, Machine, Stop};
 pub use report::Report;
+pub use run::{Refusal, Site, Value};
 pub use spectrum::Tone;
 pub use tape::{Block, Saved};
 pub use view::Cell;

@@ -9,7 +9,7 @@ use crate::keyboard::Keyboard;
 use crate::memory::Memory;
 use crate::ports::Ports;
 use crate::report::Report;
-use crate::run::Interpreter;
+use crate::run::{Breakpoints, Interpreter};
 use crate::spectrum::Tone;
 use crate::sysvars::Layout;
 use crate::tape::Deck;
@@ -32,6 +32,7 @@ pub struct Machine {
     /// What stands in for the clock in RANDOMIZE, if not 0.
     pub(crate) fixed_seed: u16,
     pub(crate) interpreter: Interpreter,
+    pub(crate) breakpoints: Breakpoints,
     /// Caches of memory.
     pub(crate) code: Code,
     pub(crate) variables: Variables,
@@ -55,6 +56,8 @@ pub enum Stop {
     /// The time is up, or a live machine has begun to wait.
     Time,
     Steps,
+    /// Before a statement named to [`Machine::set_breakpoints`].
+    Breakpoint,
     Report(Report),
     /// A scripted run needs [`Machine::answer`].
     Input,
@@ -87,6 +90,7 @@ impl Machine {
             tones: Vec::new(),
             fixed_seed: 0,
             interpreter: Interpreter::default(),
+            breakpoints: Breakpoints::default(),
             code: Code::new(),
             variables: Variables::new(),
         };

@@ -1,5 +1,7 @@
 //! The screen and the printer's paper, as cells and as text.
 
+use std::sync::Arc;
+
 use zx_model::Model;
 use zx_syntax::character;
 
@@ -8,6 +10,7 @@ use crate::spectrum::cell_address;
 
 /// The printer runs out of paper after this many lines.
 const MOST_LINES: usize = 50_000;
+const SHEET: usize = 50;
 /// A cell that holds no known character.
 const UNKNOWN: char = '▒';
 const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
@@ -28,20 +31,25 @@ enum Line {
     Codes(Vec<u8>),
 }
 
-/// What has been printed.
+/// What has been printed, in sheets that snapshots share.
 #[derive(Clone, Default)]
-pub struct Paper(Vec<Line>);
+pub struct Paper(Vec<Arc<Vec<Line>>>);
 
 impl Paper {
     pub fn add(&mut self, glyphs: [[u8; 8]; 32]) {
-        if self.0.len() < MOST_LINES {
-            self.0.push(Line::Glyphs(Box::new(glyphs)));
-        }
+        self.push(Line::Glyphs(Box::new(glyphs)));
     }
 
     pub fn add_codes(&mut self, codes: &[u8]) {
-        if self.0.len() < MOST_LINES {
-            self.0.push(Line::Codes(codes[..codes.len().min(255)].to_vec()));
+        self.push(Line::Codes(codes[..codes.len().min(255)].to_vec()));
+    }
+
+    fn push(&mut self, line: Line) {
+        let has_more = self.0.len() < MOST_LINES / SHEET;
+        match self.0.last_mut() {
+            Some(sheet) if sheet.len() < SHEET => Arc::make_mut(sheet).push(line),
+            _ if has_more => self.0.push(Arc::new(vec![line])),
+            _ => {}
         }
     }
 }
@@ -77,7 +85,7 @@ impl Machine {
             Line::Glyphs(glyphs) => self.glyphs_text(glyphs.iter().copied()),
             Line::Codes(codes) => codes_text(codes),
         };
-        self.paper.0.iter().map(line_text).collect()
+        self.paper.0.iter().flat_map(|sheet| sheet.iter()).map(line_text).collect()
     }
 
     fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {

@@ -11,7 +11,7 @@ use std::fmt::Write;
 pub use pieces::uses_timex_keywords;
 use pieces::{Piece, StoredLine, lines, pieces, printed};
 pub use renumber::{Renumbered, renumber};
-pub use variables::describe_variables;
+pub use variables::{describe_variables, write_text};
 use zx_float::{Calculator, Number};
 use zx_model::Model;
 use zx_syntax::{Hidden, Word, character, check_line, quote};

@@ -26,12 +26,12 @@ pub fn describe_variables(model: Model, mut stored: &[u8]) -> Vec<String> {
 
 fn describe(model: Model, stored: &mut &[u8]) -> Option<String> {
     let &first = stored.split_off_first().filter(|&&first| first >= 0x40)?;
-    let mut name = plain(model, &[first & 0x1F | if model.is_zx81() { 0x20 } else { 0x60 }]);
+    let mut name = write_text(model, &[first & 0x1F | if model.is_zx81() { 0x20 } else { 0x60 }]);
     Some(match first >> 5 {
         0b011 => format!("{name} = {}", number(model, stored)?),
         0b101 => {
             let letters = stored.split_off(..=stored.iter().position(|&code| code >= 0x80)?)?;
-            name += &plain(model, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
+            name += &write_text(model, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
             format!("{name} = {}", number(model, stored)?)
         }
         0b111 => {
@@ -65,7 +65,8 @@ fn number(model: Model, stored: &mut &[u8]) -> Option<String> {
     Some(printed(model, Number::from_bytes(stored.split_off(..5)?.try_into().ok()?)))
 }
 
-fn plain(model: Model, codes: &[u8]) -> String {
+/// Character codes as printable text, with a listing's escapes for those that have no character.
+pub fn write_text(model: Model, codes: &[u8]) -> String {
     let mut text = String::new();
     codes.iter().for_each(|&code| push_character(&mut text, model, code));
     text
@@ -73,7 +74,7 @@ fn plain(model: Model, codes: &[u8]) -> String {
 
 fn string(model: Model, codes: &[u8]) -> String {
     match codes.get(..MOST_CHARACTERS).filter(|shown| shown.len() < codes.len()) {
-        Some(shown) => format!("\"{}\"... ({} characters)", plain(model, shown), codes.len()),
-        None => format!("\"{}\"", plain(model, codes)),
+        Some(shown) => format!("\"{}\"... ({} characters)", write_text(model, shown), codes.len()),
+        None => format!("\"{}\"", write_text(model, codes)),
     }
 }

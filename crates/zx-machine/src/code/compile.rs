@@ -26,8 +26,16 @@ pub enum Origin {
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     Data(u16),
-    Function { defadd: u16, body: u16 },
-    Workspace { stored: &'a [u8], defadd: u16 },
+    Function {
+        defadd: u16,
+        body: u16,
+    },
+    Workspace {
+        stored: &'a [u8],
+        defadd: u16,
+    },
+    /// A whole statement, in the workspace.
+    Command(&'a [u8]),
 }
 
 impl Machine {
@@ -46,7 +54,7 @@ impl Machine {
         let cost = cost.saturating_add(self.costs[Cost::Statement]);
         let statement = &mut self.code.statements[id as usize];
         (statement.pc, statement.cost, statement.need, statement.length) = (pc, cost, need, length);
-        statement.quick_pc = if position.direct { 0 } else { pc };
+        statement.quick_pc = self.breakpoints.quick_pc(statement);
     }
 
     pub(crate) fn compile_routine(&mut self, source: Source<'_>) -> Routine {
@@ -54,15 +62,17 @@ impl Machine {
             Source::Data(at) => (Origin::Program, at, 0, self.memory.from(at)),
             Source::Function { defadd, body } => (Origin::Program, body, defadd, self.memory.from(body)),
             Source::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
+            Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
         };
-        let parsed = parse_expression(self.model, text);
+        let parse = if matches!(source, Source::Command(_)) { parse_statement } else { parse_expression };
+        let parsed = parse(self.model, text);
         let length = parsed.length as u16;
         let (pc, cost, _) = Compiler::new(self, origin, start, defadd).compile(&parsed, Op::Act(Action::Return, 0));
         let routine = Routine { pc, cost, length, kind: parsed.kind };
         match source {
             Source::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
             Source::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),
-            Source::Workspace { .. } => return routine,
+            Source::Workspace { .. } | Source::Command(_) => return routine,
         }
         self.code.routines.insert(start, routine);
         routine

@@ -4,6 +4,8 @@ mod key;
 mod live;
 mod script;
 
+use std::collections::VecDeque;
+
 pub use key::Key;
 use live::{Live, Moment};
 use script::Script;
@@ -22,6 +24,8 @@ pub struct Keyboard {
     live: Live,
     script: Option<Script>,
     tempo: Tempo,
+    /// The rest of an answer to INPUT.
+    typed: VecDeque<u8>,
     /// The ZX81 reads its keyboard for an INKEY$ even in a line that it is only checking. That is a look, in step 0.
     pub looked_early: bool,
 }
@@ -56,10 +60,19 @@ impl Machine {
         self.keyboard.script = Some(Script::new(keys));
     }
 
-    /// Types these codes and ENTER, after [`crate::Stop::Input`].
+    /// Types these codes and ENTER for INPUT. A scripted run asks for them with [`crate::Stop::Input`].
     pub fn answer(&mut self, codes: &[u8]) {
-        if let Some(script) = &mut self.keyboard.script {
-            script.typed.extend(codes.iter().chain(&[end_of_line(self.model)]));
+        self.keyboard.typed.extend(codes.iter().chain(&[end_of_line(self.model)]));
+    }
+
+    /// Adds a key to the script, or presses and releases it on a live keyboard.
+    pub fn tap(&mut self, key: Key) {
+        match &mut self.keyboard.script {
+            Some(script) => script.add(key),
+            None => {
+                self.press(key);
+                self.release(key);
+            }
         }
     }
 
@@ -205,11 +218,10 @@ impl Machine {
 
     /// The next key for the editor or a question, if one has come.
     pub(crate) fn take_typed(&mut self) -> Option<u8> {
-        match &mut self.keyboard.script {
-            Some(script) => script.typed.pop_front(),
-            None if self.keyboard.live.is_breaking => self.take_break().then_some(self.layout.space),
-            None => self.take_live_key(None).and_then(|key| self.key_code(key)),
+        if self.take_break() {
+            return Some(self.layout.space);
         }
+        self.keyboard.typed.pop_front().or_else(|| self.take_live_key(None).and_then(|key| self.key_code(key)))
     }
 
     /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.

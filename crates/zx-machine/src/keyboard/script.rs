@@ -1,7 +1,5 @@
 //! The scripted keyboard, which goes by steps and not by time.
 
-use std::collections::VecDeque;
-
 use super::{KEY_STEPS, Key};
 
 #[derive(Clone, Default)]
@@ -11,13 +9,15 @@ pub struct Script {
     /// The first step in which the last key sent is down.
     down: u64,
     is_noticed: bool,
-    /// The rest of an answer to INPUT.
-    pub typed: VecDeque<u8>,
 }
 
 impl Script {
     pub fn new(keys: &[Key]) -> Script {
         Script { keys: keys.to_vec(), ..Script::default() }
+    }
+
+    pub fn add(&mut self, key: Key) {
+        self.keys.push(key);
     }
 
     fn last_sent(&self) -> Option<Key> {

@@ -103,11 +103,16 @@ impl Machine {
     pub(super) fn value_of_text(&mut self, kind: Kind) -> Flow {
         let text = self.pop_text();
         let evaluation = self.evaluation(self.text(text).to_vec(), kind)?;
-        let copy = self.reserve(evaluation.stored.len())?;
-        self.memory.write(copy.start, &evaluation.stored);
         self.charge_each(Cost::ValByte, text.length);
+        self.call_text(evaluation.routine, &evaluation.stored)
+    }
+
+    /// Calls what was compiled from `stored`, whose strings it finds in a copy in the workspace.
+    pub(super) fn call_text(&mut self, routine: Routine, stored: &[u8]) -> Flow {
+        let copy = self.reserve(stored.len())?;
+        self.memory.write(copy.start, stored);
         let offset = copy.start.wrapping_sub(self.memory.word(self.layout.worksp));
-        self.call(evaluation.routine, VAL_STACK, offset, Then::Nothing)
+        self.call(routine, VAL_STACK, offset, Then::Nothing)
     }
 
     /// Works out an answer that stands checked at the start of the workspace.

@@ -7,12 +7,14 @@ mod calls;
 mod commands;
 mod flow;
 mod functions;
+mod inspect;
 mod quick;
 mod strings;
 mod waits;
 
 use calls::Call;
 use flow::Leave;
+pub use inspect::{Breakpoints, Refusal, Site, Value};
 use quick::{Exit, Registers, Tables};
 pub use waits::{Question, Wait};
 
@@ -115,7 +117,7 @@ impl Machine {
 
     fn begin(&mut self, step_limit: u64, end: u64) -> Flow<Option<Stop>> {
         let id = self.interpreter.registers.statement;
-        let Position { direct, .. } = self.code.statements[id as usize].position;
+        let Position { direct, line, number, .. } = self.code.statements[id as usize].position;
         if !(direct && self.model.is_zx81()) {
             self.clear_workspace();
         }
@@ -126,6 +128,9 @@ impl Machine {
         if !direct {
             if self.steps() >= step_limit {
                 return Ok(Some(Stop::Steps));
+            }
+            if self.breakpoints.stops(line, number, self.steps()) {
+                return Ok(Some(Stop::Breakpoint));
             }
             self.count_step();
         }
@@ -165,12 +170,15 @@ impl Machine {
         self.tend_script();
     }
 
+    #[inline]
+    fn run_quickly(&mut self) -> Flow<Exit> {
+        let tables = Tables { ops: &self.code.ops, statements: &self.code.statements, slots: &self.variables.slots };
+        quick::run(self.model, &mut self.memory, tables, &mut self.interpreter.registers, &mut self.clock.work)
+    }
+
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
         loop {
-            let tables =
-                Tables { ops: &self.code.ops, statements: &self.code.statements, slots: &self.variables.slots };
-            let registers = &mut self.interpreter.registers;
-            let action = match quick::run(self.model, &mut self.memory, tables, registers, &mut self.clock.work)? {
+            let action = match self.run_quickly()? {
                 Exit::Act(action) => action,
                 Exit::Leave(how) => return self.leave(how).map(|()| None),
             };

@@ -17,6 +17,8 @@ pub enum Wait {
     /// Until a time, with interrupts off: BEEP.
     Busy(u64),
     Scroll(HeldOutput),
+    /// A long PAUSE has found the script empty.
+    ScriptedKey,
     StartTape,
     /// LOAD, VERIFY or MERGE has come to the end of the tape.
     Tape(Word),
@@ -33,7 +35,7 @@ impl Machine {
         let is_endless = if zx81 { frames >= 0x8000 } else { frames == 0 };
         if !self.keyboard.is_live() && (is_endless || frames > LONG_PAUSE) {
             if !self.end_long_pause() {
-                self.end(Stop::Pause);
+                self.interpreter.wait = Some(Wait::ScriptedKey);
             }
             return;
         }
@@ -83,6 +85,11 @@ impl Machine {
             Wait::Tape(_) => {
                 self.interpreter.wait = Some(wait);
                 return Ok(Some(Stop::Tape));
+            }
+            Wait::ScriptedKey if self.end_long_pause() => return Ok(None),
+            Wait::ScriptedKey => {
+                self.interpreter.wait = Some(wait);
+                return Ok(Some(Stop::Pause));
             }
             Wait::Ended(stop) => {
                 self.interpreter.wait = Some(wait);

@@ -1,0 +1,154 @@
+//! Going backwards: each stretch between two snapshots is replayed, the latest first, until one holds what is sought.
+
+use zx_machine::{Cell, Machine, Stop, Value};
+
+use crate::history::Cursor;
+use crate::{Debugger, Event, Expression, points};
+
+/// Something whose last change can be found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Subject {
+    Cell {
+        row: u8,
+        column: u8,
+    },
+    Value(Expression),
+    /// Whatever this function picks out of the machine, such as the bytes of a whole array.
+    Bytes(fn(&Machine, &str) -> Option<Vec<u8>>, String),
+}
+
+#[derive(PartialEq)]
+enum Reading {
+    Cell(Cell),
+    Value(Option<Value>),
+    Bytes(Option<Vec<u8>>),
+}
+
+impl Subject {
+    fn read(&self, machine: &Machine) -> Reading {
+        match self {
+            Subject::Cell { row, column } => Reading::Cell(machine.cell(*row, *column)),
+            Subject::Value(expression) => Reading::Value(expression.evaluate(machine).ok()),
+            Subject::Bytes(pick, name) => Reading::Bytes(pick(machine, name)),
+        }
+    }
+}
+
+/// What a search finds in one stretch: the count of steps before the statement, and why it stops there.
+type Found = Option<(u64, Event)>;
+
+impl Debugger {
+    /// Goes back `count` statements. From inside one, or from a report, the first goes to before that statement.
+    pub fn back(&mut self, count: u64) -> Event {
+        let steps = self.machine().steps();
+        self.go_to(steps.saturating_sub(count));
+        if count > steps { Event::Start } else { Event::Arrived }
+    }
+
+    fn go_to(&mut self, steps: u64) {
+        if let Some(mut cursor) = self.history.before(steps) {
+            self.history.replay_to(&mut cursor, steps);
+            (self.cursor, self.examined) = (cursor, Some(steps));
+            self.read_watches();
+        }
+    }
+
+    /// Goes back to the last breakpoint, or to before the last statement that changed a watch, or else to the start.
+    pub fn reverse_continue(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
+        let is_watching = !self.points.read(self.machine()).is_empty();
+        let event = self.search(is_cancelled, |cursor, end| {
+            if !is_watching {
+                return self.last_breakpoint(cursor, end);
+            }
+            let read = |machine: &Machine| (self.points.hit(machine), self.points.read(machine));
+            self.last_change(cursor, end, is_cancelled, read, |old, new| {
+                points::change(&old.1, &new.1).or(old.0.clone())
+            })
+        });
+        match event {
+            Ok(Some((steps, event))) => {
+                self.go_to(steps);
+                self.points.count_hit(&event);
+                event
+            }
+            Ok(None) => {
+                self.go_to(0);
+                Event::Start
+            }
+            Err(cancelled) => cancelled,
+        }
+    }
+
+    /// Goes back to before the statement that last changed `subject`. If none has, stays and returns [`Event::Start`].
+    pub fn who(&mut self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Event {
+        let differs = |old: &Reading, new: &Reading| match (old, new) {
+            (Reading::Value(old), Reading::Value(new)) => (!points::is_same(old, new)).then_some(Event::Arrived),
+            _ => (old != new).then_some(Event::Arrived),
+        };
+        let read = |machine: &Machine| subject.read(machine);
+        match self.search(is_cancelled, |cursor, end| self.last_change(cursor, end, is_cancelled, read, differs)) {
+            Ok(Some((steps, event))) => {
+                self.go_to(steps);
+                event
+            }
+            Ok(None) => Event::Start,
+            Err(cancelled) => cancelled,
+        }
+    }
+
+    fn search(&self, is_cancelled: &dyn Fn() -> bool, scan: impl Fn(Cursor, u64) -> Found) -> Result<Found, Event> {
+        let mut end = self.machine().steps();
+        while let Some(cursor) = end.checked_sub(1).and_then(|last| self.history.before(last)) {
+            let start = cursor.machine.steps();
+            let found = scan(cursor, end);
+            if is_cancelled() {
+                return Err(Event::Cancelled);
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+            end = start;
+        }
+        Ok(None)
+    }
+
+    fn last_breakpoint(&self, mut cursor: Cursor, end: u64) -> Found {
+        let (sites, mut found) = (self.points.sites(), None);
+        while !sites.is_empty() && cursor.machine.steps() < end {
+            let steps = cursor.machine.steps();
+            found = self.points.hit(&cursor.machine).map(|event| (steps, event)).or(found);
+            cursor.machine.set_breakpoints(&sites, steps + 1);
+            // The last statement may not have ended yet, so it is never replayed.
+            if steps + 1 == end
+                || !matches!(self.history.replay_to(&mut cursor, end - 1), Stop::Steps | Stop::Breakpoint)
+            {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Compares what `read` gives before and after each statement up to `end`.
+    fn last_change<T>(
+        &self,
+        mut cursor: Cursor,
+        end: u64,
+        is_cancelled: &dyn Fn() -> bool,
+        read: impl Fn(&Machine) -> T,
+        compare: impl Fn(&T, &T) -> Option<Event>,
+    ) -> Found {
+        let (mut old, mut found) = (read(&cursor.machine), None);
+        for steps in (cursor.machine.steps()..end).take_while(|steps| steps % 1024 != 0 || !is_cancelled()) {
+            let new = if steps + 1 == self.machine().steps() {
+                read(self.machine())
+            } else {
+                self.history.replay_to(&mut cursor, steps + 1);
+                read(&cursor.machine)
+            };
+            found = compare(&old, &new).map(|event| (steps, event)).or(found);
+            old = new;
+        }
+        found
+    }
+}

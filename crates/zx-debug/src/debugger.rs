@@ -1,0 +1,274 @@
+//! Going forwards.
+
+use zx_machine::{Limit, Machine, Saved, Site, Stop, Tone, Value};
+
+use crate::expression::operands;
+use crate::history::{Change, Cursor, History};
+use crate::points::{self, Points, Readings};
+use crate::{Input, Mistake, Profile};
+
+/// While it must look at every step, one call of [`Debugger::run`] does no more than this many.
+const MOST_SINGLE_STEPS: usize = 2000;
+
+/// How far to go forwards. A breakpoint, a watch or a report ends any of these early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// This many statements. 0 finishes the one in hand, and so stops a running program.
+    Step(u64),
+    /// To another line, or back to the start of this one, over any GO SUB.
+    Next,
+    /// Out of the current GO SUB.
+    Finish,
+    Until(Site),
+    Continue,
+}
+
+/// Why a motion ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    Arrived,
+    Breakpoint(u32),
+    /// `old` and `new` are in the order of the program's own time, whichever way the debugger was going.
+    Watch {
+        id: u32,
+        old: Option<Value>,
+        new: Option<Value>,
+    },
+    /// The machine has ended, has reached the limit on steps, or needs its host: never [`Stop::Time`].
+    /// The motion is kept, so that a host can give an answer or more tape and run on.
+    Machine(Stop),
+    /// Going backwards, there is no earlier step.
+    Start,
+    /// A search backwards was called off, and nothing has moved.
+    Cancelled,
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    Steps(u64),
+    Next { from: Site, depth: usize },
+    Finish { depth: usize },
+    Until(Site),
+    None,
+}
+
+pub struct Debugger {
+    pub(crate) cursor: Cursor,
+    pub(crate) history: History,
+    pub(crate) points: Points,
+    readings: Readings,
+    goal: Goal,
+    /// The count of steps at the last point between statements that has been looked at.
+    pub(crate) examined: Option<u64>,
+    speed: u32,
+    profile: Option<Profile>,
+    trace: Option<Vec<Site>>,
+    saved: Vec<Saved>,
+}
+
+impl Debugger {
+    /// Takes over a machine that has been started. Its motion is [`Motion::Continue`].
+    pub fn new(machine: Machine) -> Debugger {
+        Debugger {
+            cursor: Cursor::new(machine),
+            history: History::default(),
+            points: Points::default(),
+            readings: Readings::new(),
+            goal: Goal::None,
+            examined: None,
+            speed: 1,
+            profile: None,
+            trace: None,
+            saved: Vec::new(),
+        }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.cursor.machine
+    }
+
+    /// Whether the run has been further than this before, so that going forwards replays the same keys and answers.
+    pub fn is_in_the_past(&self) -> bool {
+        self.cursor.moment() < self.history.frontier
+    }
+
+    /// Gives the machine an input. In the past, a key or an answer replaces the future.
+    pub fn input(&mut self, input: Input) {
+        match input {
+            Input::Speed(factor) if self.is_in_the_past() || std::mem::replace(&mut self.speed, factor) == factor => {}
+            Input::Release(_) if self.is_in_the_past() => {}
+            // Only LET can be refused.
+            _ => drop(self.change(Change::Input(input))),
+        }
+    }
+
+    /// Does LET with text such as `a(2)=5`. In the past, that replaces the future.
+    pub fn assign(&mut self, text: &str) -> Result<(), Mistake> {
+        self.change(Change::Assign(operands(self.machine().model(), "LET", text)?))?;
+        self.read_watches();
+        Ok(())
+    }
+
+    fn change(&mut self, change: Change) -> Result<(), Mistake> {
+        let was_in_the_past = self.is_in_the_past();
+        let is_press = matches!(change, Change::Input(Input::Press(_)));
+        // Keys that were down then will now never come up.
+        if was_in_the_past && is_press {
+            self.history.change(&mut self.cursor, Change::ReleaseAll)?;
+        }
+        self.history.change(&mut self.cursor, change)?;
+        if was_in_the_past && !is_press {
+            self.history.change(&mut self.cursor, Change::ReleaseAll)?;
+        }
+        if was_in_the_past {
+            self.speed = 0;
+        }
+        Ok(())
+    }
+
+    /// What SAVE has written since the last call. A replayed SAVE writes nothing.
+    pub fn take_saved(&mut self) -> Vec<Saved> {
+        std::mem::take(&mut self.saved)
+    }
+
+    pub fn take_tones(&mut self) -> Vec<Tone> {
+        self.cursor.machine.take_tones()
+    }
+
+    pub fn start_profile(&mut self) {
+        self.profile.get_or_insert_default();
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_ref()
+    }
+
+    pub fn start_trace(&mut self) {
+        self.trace.get_or_insert_default();
+    }
+
+    /// The statements begun since the last call, if [`Debugger::start_trace`] has been called.
+    pub fn take_trace(&mut self) -> Vec<Site> {
+        self.trace.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(crate) fn read_watches(&mut self) {
+        self.readings = self.points.read(self.machine());
+    }
+
+    /// Sets what [`Debugger::run`] is to do. A breakpoint on the statement that is next does not stop it again.
+    pub fn resume(&mut self, motion: Motion) {
+        let machine = self.machine();
+        let (steps, depth, is_between) = (machine.steps(), machine.calls().count(), machine.is_between_statements());
+        self.goal = match motion {
+            Motion::Step(count) => Goal::Steps(steps.saturating_add(count.saturating_sub((!is_between).into()))),
+            Motion::Next => Goal::Next { from: machine.site(), depth },
+            Motion::Finish => Goal::Finish { depth },
+            Motion::Until(site) => Goal::Until(site),
+            Motion::Continue => Goal::None,
+        };
+    }
+
+    /// Goes on with the motion up to `limit`. Returns nothing if the motion is not over: call it again, with a later
+    /// time if the machine has reached that.
+    pub fn run(&mut self, limit: Limit) -> Option<Event> {
+        for _ in 0..MOST_SINGLE_STEPS {
+            if let Some(event) = self.examine() {
+                self.points.count_hit(&event);
+                return Some(event);
+            }
+            let stop = self.advance(limit);
+            match stop {
+                Stop::Steps
+                    if self.machine().steps() >= limit.steps && self.examined == Some(self.machine().steps()) => {}
+                Stop::Steps | Stop::Breakpoint => continue,
+                Stop::Time if self.needs_examining() => continue,
+                Stop::Time => return None,
+                _ => self.read_watches(),
+            }
+            return Some(Event::Machine(stop));
+        }
+        None
+    }
+
+    fn needs_examining(&self) -> bool {
+        self.machine().is_between_statements() && !self.is_in_command() && self.examined != Some(self.machine().steps())
+    }
+
+    fn is_in_command(&self) -> bool {
+        self.machine().site().line >= 0x8000
+    }
+
+    /// Looks, once, at a point between two statements.
+    fn examine(&mut self) -> Option<Event> {
+        let (steps, is_between) = (self.machine().steps(), self.machine().is_between_statements());
+        if !self.needs_examining() {
+            let is_there =
+                is_between && !self.is_in_command() && matches!(self.goal, Goal::Steps(goal) if steps >= goal);
+            return is_there.then_some(Event::Arrived);
+        }
+        self.examined = Some(steps);
+        if steps >= self.history.next_snapshot() {
+            self.history.take_snapshot(&self.cursor);
+        }
+        let new = self.points.read(self.machine());
+        let watched = points::change(&std::mem::replace(&mut self.readings, new), &self.readings);
+        watched.or_else(|| self.points.hit(self.machine())).or_else(|| self.has_arrived().then_some(Event::Arrived))
+    }
+
+    fn has_arrived(&mut self) -> bool {
+        let machine = &self.cursor.machine;
+        let (site, is_shallower) = (machine.site(), |depth: usize| machine.calls().take(depth).count() < depth);
+        match &mut self.goal {
+            Goal::Steps(goal) => machine.steps() >= *goal,
+            Goal::Next { depth, .. } if !is_shallower(*depth + 1) => false,
+            Goal::Next { from, depth } => {
+                site.line != from.line || site.statement <= from.statement.min(1) || is_shallower(*depth)
+            }
+            Goal::Finish { depth } => is_shallower(*depth),
+            Goal::Until(goal) => site == *goal,
+            Goal::None => false,
+        }
+    }
+
+    /// Runs to the next point that needs examining.
+    fn advance(&mut self, limit: Limit) -> Stop {
+        let (steps, site) = (self.machine().steps(), self.machine().site());
+        let is_between = self.machine().is_between_statements() && !self.is_in_command();
+        let next_point = steps + u64::from(is_between);
+        let is_watching = !self.readings.is_empty() || self.profile.is_some() || self.trace.is_some();
+        let mut sites = self.points.sites();
+        let mut until = match self.goal {
+            _ if is_watching => next_point,
+            Goal::Next { .. } | Goal::Finish { .. } => next_point,
+            Goal::Steps(goal) => goal,
+            Goal::Until(site) => {
+                sites.push(site);
+                u64::MAX
+            }
+            Goal::None => u64::MAX,
+        };
+        let (is_new, frontier) = (!self.is_in_the_past(), self.history.frontier);
+        until = until.min(self.history.next_snapshot()).max(next_point).min(limit.steps);
+        // Stopping at the frontier tells a replayed SAVE from a new one.
+        let time = if is_new { limit.time } else { limit.time.min(frontier.1) };
+        self.cursor.machine.set_breakpoints(&sites, next_point);
+        let stop = self.history.replay(&mut self.cursor, Limit { steps: until, time });
+
+        let (saved, has_begun) = (self.cursor.machine.take_saved(), self.machine().steps() > steps);
+        self.trace.iter_mut().filter(|_| has_begun).for_each(|trace| trace.push(site));
+        if is_new {
+            self.saved.extend(saved);
+            if let Some(profile) = &mut self.profile {
+                if has_begun {
+                    profile.begin(site);
+                }
+                profile.spend(self.cursor.machine.time());
+            }
+        }
+        self.history.frontier = frontier.max(self.cursor.moment());
+        stop
+    }
+}

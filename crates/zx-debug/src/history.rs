@@ -1,0 +1,155 @@
+//! The past of a run: its inputs, and snapshots to replay them from.
+
+use zx_machine::{Block, Key, Limit, Machine, Refusal, Stop};
+
+/// Steps between snapshots. Replaying so many takes a few milliseconds at most.
+const SPACING: u64 = 20_000;
+/// A snapshot takes about 70 KiB. Past this many, every other one in the older half goes.
+const MOST_SNAPSHOTS: usize = 1500;
+
+/// Anything that reaches the machine from outside.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    Press(Key),
+    Release(Key),
+    /// One more key: for the script in a scripted run, and otherwise a press and a release.
+    Tap(Key),
+    /// Character codes for INPUT, without the ENTER.
+    Answer(Vec<u8>),
+    /// See [`Machine::set_speed`].
+    Speed(u32),
+    Tape(Vec<Block>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Change {
+    Input(Input),
+    ReleaseAll,
+    Assign(Vec<u8>),
+}
+
+impl Change {
+    fn apply(&self, machine: &mut Machine) -> Result<(), Refusal> {
+        match self {
+            Change::Input(Input::Press(key)) => machine.press(*key),
+            Change::Input(Input::Release(key)) => machine.release(*key),
+            Change::Input(Input::Tap(key)) => machine.tap(*key),
+            Change::Input(Input::Answer(codes)) => machine.answer(codes),
+            Change::Input(Input::Speed(factor)) => machine.set_speed(*factor),
+            Change::Input(Input::Tape(blocks)) => machine.extend_tape(blocks.iter().cloned()),
+            Change::ReleaseAll => machine.release_all(),
+            Change::Assign(tokens) => return machine.assign(tokens),
+        }
+        Ok(())
+    }
+}
+
+/// Steps and time, in which order moments sort.
+pub(crate) type Moment = (u64, u64);
+
+/// A machine at some point of its history.
+#[derive(Clone)]
+pub(crate) struct Cursor {
+    pub machine: Machine,
+    /// How many of the logged changes it has had.
+    applied: usize,
+}
+
+impl Cursor {
+    pub fn new(machine: Machine) -> Cursor {
+        Cursor { machine, applied: 0 }
+    }
+
+    pub fn moment(&self) -> Moment {
+        (self.machine.steps(), self.machine.time())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    /// Each stands between two statements.
+    snapshots: Vec<Cursor>,
+    log: Vec<(Moment, Change)>,
+    /// The furthest that the run has been. What it does before there, it has done before.
+    pub frontier: Moment,
+}
+
+impl History {
+    /// Changes the machine now, which makes any later history untrue.
+    pub fn change(&mut self, cursor: &mut Cursor, change: Change) -> Result<(), Refusal> {
+        change.apply(&mut cursor.machine)?;
+        let now = cursor.moment();
+        self.log.truncate(cursor.applied);
+        self.snapshots.truncate(self.snapshots.partition_point(|snapshot| snapshot.moment() <= now));
+        self.frontier = now;
+        // History begins at the first statement, with whatever came before it.
+        if !self.snapshots.is_empty() {
+            self.log.push((now, change));
+            cursor.applied += 1;
+        }
+        Ok(())
+    }
+
+    /// Runs as [`Machine::run`] does, making the logged changes on the way.
+    pub fn replay(&self, cursor: &mut Cursor, limit: Limit) -> Stop {
+        loop {
+            self.catch_up(cursor);
+            let next = self.log.get(cursor.applied).map_or(u64::MAX, |&((_, time), _)| time);
+            let stop = cursor.machine.run(Limit { time: limit.time.min(next), ..limit });
+            let is_changed = self.catch_up(cursor);
+            let goes_on = match stop {
+                Stop::Time => is_changed && cursor.machine.time() < limit.time,
+                Stop::Input | Stop::Pause | Stop::Tape => is_changed,
+                _ => false,
+            };
+            if !goes_on {
+                return stop;
+            }
+        }
+    }
+
+    fn catch_up(&self, cursor: &mut Cursor) -> bool {
+        let before = cursor.applied;
+        while let Some((_, change)) = self.log.get(cursor.applied).filter(|(moment, _)| *moment <= cursor.moment()) {
+            // It was taken once, in this same state.
+            let _ = change.apply(&mut cursor.machine);
+            cursor.applied += 1;
+        }
+        cursor.applied > before
+    }
+
+    /// Runs to the point before step `steps` + 1, or to a breakpoint. The run must have been there before.
+    pub fn replay_to(&self, cursor: &mut Cursor, steps: u64) -> Stop {
+        loop {
+            let stop = self.replay(cursor, Limit { steps, ..Limit::NONE });
+            if stop != Stop::Time || cursor.moment() > self.frontier {
+                cursor.machine.take_saved();
+                cursor.machine.take_tones();
+                return stop;
+            }
+        }
+    }
+
+    /// The count of steps at which the next snapshot is due.
+    pub fn next_snapshot(&self) -> u64 {
+        self.snapshots.last().map_or(0, |last| last.machine.steps() + SPACING)
+    }
+
+    pub fn take_snapshot(&mut self, cursor: &Cursor) {
+        self.snapshots.push(Cursor { machine: cursor.machine.snapshot(), ..*cursor });
+        if self.snapshots.len() > MOST_SNAPSHOTS {
+            let mut index = 0..;
+            self.snapshots.retain(|_| index.next().is_some_and(|index| index % 2 == 0 || index > MOST_SNAPSHOTS / 2));
+        }
+    }
+
+    /// The latest snapshot that has done no more than `steps`, with no breakpoints.
+    pub fn before(&self, steps: u64) -> Option<Cursor> {
+        let count = self.snapshots.partition_point(|snapshot| snapshot.machine.steps() <= steps);
+        let mut cursor = self.snapshots.get(count.checked_sub(1)?)?.clone();
+        cursor.machine.set_breakpoints(&[], 0);
+        self.catch_up(&mut cursor);
+        Some(cursor)
+    }
+}

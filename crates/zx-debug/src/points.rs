@@ -1,0 +1,101 @@
+//! Breakpoints and watches.
+
+use zx_machine::{Machine, Site, Value};
+
+use crate::{Debugger, Event, Expression, Mistake};
+
+/// A breakpoint or a watch, under a number that is never used again.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Point {
+    pub id: u32,
+    pub trigger: Trigger,
+    /// How often it has stopped the run.
+    pub hits: u64,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Trigger {
+    Break(Site, Option<Expression>),
+    Watch(Expression),
+}
+
+#[derive(Default)]
+pub(crate) struct Points {
+    list: Vec<Point>,
+    last_id: u32,
+}
+
+/// The value of each watch; none while it cannot be worked out, as before its variable exists.
+pub(crate) type Readings = Vec<(u32, Option<Value>)>;
+
+impl Points {
+    pub fn sites(&self) -> Vec<Site> {
+        let site = |point: &Point| if let Trigger::Break(site, _) = point.trigger { Some(site) } else { None };
+        self.list.iter().filter_map(site).collect()
+    }
+
+    /// The first breakpoint that stops the statement which is about to run.
+    pub fn hit(&self, machine: &Machine) -> Option<Event> {
+        let stops = |point: &&Point| match &point.trigger {
+            Trigger::Break(site, condition) => {
+                *site == machine.site() && condition.as_ref().is_none_or(|condition| condition.holds(machine))
+            }
+            Trigger::Watch(_) => false,
+        };
+        self.list.iter().find(stops).map(|point| Event::Breakpoint(point.id))
+    }
+
+    pub fn read(&self, machine: &Machine) -> Readings {
+        let read = |point: &Point| match &point.trigger {
+            Trigger::Watch(expression) => Some((point.id, expression.evaluate(machine).ok())),
+            Trigger::Break(..) => None,
+        };
+        self.list.iter().filter_map(read).collect()
+    }
+
+    pub fn count_hit(&mut self, event: &Event) {
+        if let Event::Breakpoint(id) | Event::Watch { id, .. } = event {
+            self.list.iter_mut().filter(|point| point.id == *id).for_each(|point| point.hits += 1);
+        }
+    }
+}
+
+/// The first watch that differs.
+pub(crate) fn change(old: &Readings, new: &Readings) -> Option<Event> {
+    let ((id, old), (_, new)) = old.iter().zip(new).find(|(old, new)| !is_same(&old.1, &new.1))?;
+    Some(Event::Watch { id: *id, old: old.clone(), new: new.clone() })
+}
+
+/// The Spectrum has two forms for a whole number, and a change from one to the other is none.
+pub(crate) fn is_same(old: &Option<Value>, new: &Option<Value>) -> bool {
+    match (old, new) {
+        (Some(Value::Number(a, old)), Some(Value::Number(b, new))) if (a[0] == 0) != (b[0] == 0) => old == new,
+        _ => old == new,
+    }
+}
+
+impl Debugger {
+    pub fn points(&self) -> &[Point] {
+        &self.points.list
+    }
+
+    /// Adds a breakpoint or a watch, and returns its number.
+    pub fn add(&mut self, trigger: Trigger) -> Result<u32, Mistake> {
+        if matches!(&trigger, Trigger::Break(_, Some(condition)) if !condition.is_numeric(self.machine().model())) {
+            return Err(Mistake("a condition must be a number, as after IF".into()));
+        }
+        self.points.last_id += 1;
+        self.points.list.push(Point { id: self.points.last_id, trigger, hits: 0 });
+        self.read_watches();
+        Ok(self.points.last_id)
+    }
+
+    /// Tells whether there was such a point.
+    pub fn delete(&mut self, id: u32) -> bool {
+        let removed = self.points.list.extract_if(.., |point| point.id == id).count();
+        self.read_watches();
+        removed > 0
+    }
+}

@@ -1,0 +1,203 @@
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use zx_debug::{Debugger, Event, Expression, Input, Motion, Subject, Trigger, show};
+use zx_machine::{Key, Limit, Machine, Site, Stop};
+use zx_model::Model;
+
+fn started(model: Model, source: &str, keys: Option<&[Key]>) -> Machine {
+    let mut machine = Machine::new(model);
+    keys.inspect(|keys| machine.script(keys));
+    for line in zx_listing::read(source.as_bytes(), Some(model)).unwrap().lines {
+        machine.enter_line(line.number, &line.tokens).unwrap();
+    }
+    machine.start();
+    machine
+}
+
+fn debugger(model: Model, source: &str) -> Debugger {
+    let mut debugger = Debugger::new(started(model, source, Some(&[])));
+    assert_eq!(go(&mut debugger, Motion::Step(0)), Event::Arrived);
+    debugger
+}
+
+fn go(debugger: &mut Debugger, motion: Motion) -> Event {
+    debugger.resume(motion);
+    run(debugger)
+}
+
+fn run(debugger: &mut Debugger) -> Event {
+    std::iter::repeat_with(|| debugger.run(Limit::NONE)).flatten().next().unwrap()
+}
+
+fn expression(debugger: &Debugger, text: &str) -> Expression {
+    Expression::new(debugger.machine().model(), text).unwrap()
+}
+
+fn print(debugger: &Debugger, text: &str) -> String {
+    let value = expression(debugger, text).evaluate(debugger.machine());
+    value.map_or_else(|mistake| mistake.0, |value| show(debugger.machine().model(), &value))
+}
+
+fn at(debugger: &Debugger) -> String {
+    debugger.machine().site().to_string()
+}
+
+fn first_difference(a: &Machine, b: &Machine) -> Option<usize> {
+    a.memory().iter().zip(b.memory()).position(|(a, b)| a != b)
+}
+
+const BUSY: &str = "10 DIM A(9)\n15 LET A$=\"\"\n20 FOR I=1 TO 9\n30 LET A(I)=RND*I+PEEK 16436+PEEK 23672\n40 GOSUB 100\n\
+    50 NEXT I\n55 IF RND<.1 THEN INPUT N\n60 PAUSE 2\n70 CLS\n80 GOTO 15\n100 LET A$=A$+STR$ INT A(I)+INKEY$\n\
+    110 IF I>4 THEN PRINT VAL \"I*2\";A$\n120 RETURN";
+
+#[test]
+fn any_mix_of_steps_reaches_the_memory_of_a_straight_run() {
+    let mut random = StdRng::seed_from_u64(4);
+    for model in Model::ALL {
+        let answer = zx_listing::encode_answer(model, "7").unwrap();
+        let fresh = started(model, BUSY, Some(&[Key::Char('a'); 500]));
+        let mut debugger = Debugger::new(fresh.clone());
+        go(&mut debugger, Motion::Step(0));
+        let mut wanted = 0u64;
+        for _ in 0..40 {
+            let count = [1, 3, 50, 15_000][random.random_range(0..4)];
+            if random.random_bool(0.4) && wanted < 60_000 {
+                wanted += count;
+                debugger.resume(Motion::Step(count));
+                while run(&mut debugger) == Event::Machine(Stop::Input) {
+                    debugger.input(Input::Answer(answer.clone()));
+                }
+            } else {
+                wanted = wanted.saturating_sub(count / 2 + 1);
+                debugger.back(count / 2 + 1);
+            }
+            let mut straight = fresh.clone();
+            while straight.run(Limit { steps: wanted, ..Limit::NONE }) == Stop::Input {
+                straight.answer(&answer);
+            }
+            assert_eq!((debugger.machine().steps(), debugger.machine().time()), (wanted, straight.time()), "{model}");
+            assert_eq!(first_difference(debugger.machine(), &straight), None, "{model} at step {wanted}");
+        }
+    }
+}
+
+#[test]
+fn live_keys_replay_as_they_came() {
+    let mut random = StdRng::seed_from_u64(5);
+    for model in Model::ALL {
+        let mut debugger = Debugger::new(started(model, BUSY, None));
+        let mut marks = Vec::new();
+        for _ in 0..1500 {
+            let key = [Key::Char('1'), Key::Enter][random.random_range(0..2)];
+            match random.random_range(0..30) {
+                0 => debugger.input(Input::Press(key)),
+                1..4 => debugger.input(Input::Release(key)),
+                4 => debugger.input(Input::Speed(random.random_range(1..4))),
+                _ => {}
+            }
+            debugger.run(Limit { time: debugger.machine().time() + random.random_range(1..400_000), ..Limit::NONE });
+            if debugger.machine().is_between_statements() && debugger.machine().steps() > 0 {
+                marks.push(debugger.machine().clone());
+                debugger.run(Limit { time: debugger.machine().time() + 1, ..Limit::NONE });
+            }
+        }
+        assert!(marks.len() > 100, "{model}: {}", marks.len());
+        for mark in marks.iter().rev().step_by(40) {
+            debugger.back(debugger.machine().steps() - mark.steps());
+            assert_eq!(debugger.machine().time(), mark.time(), "{model}");
+            assert_eq!(first_difference(debugger.machine(), mark), None, "{model}");
+        }
+    }
+}
+
+const LOOP: &str = "10 LET t=0\n20 FOR i=1 TO 5: GO SUB 100: PRINT AT 2,i;i: NEXT i\n30 PRINT 1/(t-15)\n\
+    100 LET t=t+i: GO SUB 200: RETURN\n200 RETURN";
+
+#[test]
+fn next_finish_and_until() {
+    let mut debugger = debugger(Model::Spectrum, LOOP);
+    go(&mut debugger, Motion::Until(Site { line: 200, statement: 1 }));
+    assert_eq!(debugger.machine().calls().map(|site| site.to_string()).collect::<Vec<_>>(), ["100:2", "20:2"]);
+    for (motion, site) in
+        [(Motion::Finish, "100:3"), (Motion::Next, "20:3"), (Motion::Step(2), "20:2"), (Motion::Next, "30:1")]
+    {
+        assert_eq!((go(&mut debugger, motion), at(&debugger)), (Event::Arrived, site.into()));
+    }
+}
+
+#[test]
+fn breakpoints_and_watches_stop_in_both_directions() {
+    let mut debugger = debugger(Model::Spectrum, LOOP);
+    let even = Some(expression(&debugger, "i=2 or i=4"));
+    let id = debugger.add(Trigger::Break(Site { line: 100, statement: 2 }, even)).unwrap();
+    for total in ["3", "10"] {
+        assert_eq!((go(&mut debugger, Motion::Continue), print(&debugger, "t")), (Event::Breakpoint(id), total.into()));
+    }
+    assert!(matches!(go(&mut debugger, Motion::Continue), Event::Machine(Stop::Report(report)) if report.code == '6'));
+    for total in ["10", "3"] {
+        assert_eq!(
+            (debugger.reverse_continue(&|| false), print(&debugger, "t")),
+            (Event::Breakpoint(id), total.into())
+        );
+    }
+    assert!(debugger.delete(id));
+    debugger.add(Trigger::Watch(expression(&debugger, "t>5"))).unwrap();
+    assert!(matches!(go(&mut debugger, Motion::Continue), Event::Watch { .. }));
+    assert_eq!((at(&debugger), print(&debugger, "t")), ("100:2".into(), "6".into()));
+    assert!(matches!(debugger.reverse_continue(&|| false), Event::Watch { .. }));
+    assert_eq!((at(&debugger), print(&debugger, "t")), ("100:1".into(), "3".into()));
+    assert_eq!(debugger.reverse_continue(&|| true), Event::Cancelled);
+}
+
+#[test]
+fn who_finds_the_statement() {
+    let mut debugger = debugger(Model::Spectrum, LOOP);
+    go(&mut debugger, Motion::Continue);
+    assert_eq!(debugger.who(&Subject::Cell { row: 9, column: 9 }, &|| false), Event::Start);
+    assert_eq!(debugger.who(&Subject::Cell { row: 2, column: 3 }, &|| false), Event::Arrived);
+    assert_eq!((at(&debugger), print(&debugger, "i")), ("20:3".into(), "3".into()));
+    debugger.who(&Subject::Value(expression(&debugger, "t")), &|| false);
+    assert_eq!((at(&debugger), print(&debugger, "t")), ("100:1".into(), "3".into()));
+}
+
+#[test]
+fn print_disturbs_nothing_and_let_replaces_the_future() {
+    let mut debugger = debugger(Model::Spectrum, LOOP);
+    go(&mut debugger, Motion::Continue);
+    debugger.back(1);
+    let before = debugger.machine().clone();
+    assert_eq!(print(&debugger, "rnd"), print(&debugger, "RND"));
+    assert_eq!(print(&debugger, "\"a\"+str$ t"), "a15");
+    assert_eq!(print(&debugger, "q"), "2 Variable not found");
+    for wrong in ["t=", "t=1/0", "t=1: STOP", "t$=1"] {
+        assert!(debugger.assign(wrong).is_err(), "{wrong}");
+    }
+    assert_eq!(first_difference(debugger.machine(), &before), None);
+    debugger.assign("t=17").unwrap();
+    go(&mut debugger, Motion::Step(2));
+    debugger.back(1);
+    assert_eq!(debugger.machine().screen_text()[3], "0.5");
+}
+
+#[test]
+fn a_replayed_save_writes_nothing() {
+    let mut debugger = debugger(Model::Spectrum, "10 SAVE \"a\": PRINT 1: SAVE \"b\": STOP");
+    let mut names = Vec::new();
+    for steps in [2, 4, 4] {
+        go(&mut debugger, Motion::Step(steps));
+        debugger.back(9);
+        names.extend(debugger.take_saved().into_iter().map(|saved| saved.name));
+    }
+    assert_eq!(names, ["a", "b"]);
+}
+
+#[test]
+fn the_profile_counts_lines_and_all_the_time() {
+    let mut debugger = Debugger::new(started(Model::Spectrum, LOOP, Some(&[])));
+    debugger.start_profile();
+    debugger.start_trace();
+    run(&mut debugger);
+    let lines = debugger.profile().unwrap().lines();
+    assert_eq!((lines[&200].count, lines[&100].statements), (5, 15));
+    assert_eq!(lines.values().map(|line| line.t_states).sum::<u64>(), debugger.machine().time());
+    assert_eq!(debugger.take_trace().len() as u64, debugger.machine().steps());
+}
