@@ -10,6 +10,9 @@ mod expression;
 mod history;
 mod points;
 mod profile;
+mod source;
+mod system;
+mod variables;
 
 pub use backward::Subject;
 pub use debugger::{Debugger, Event, Motion};
@@ -17,3 +20,7 @@ pub use expression::{Expression, Mistake, show};
 pub use history::Input;
 pub use points::{Point, Trigger};
 pub use profile::{LineProfile, Profile};
+pub use source::Source;
+pub use system::{SystemVariable, system_variables};
+pub use variables::{changes, variable_bytes, variables};
+pub use zx_listing::{ListedLine as SourceLine, Variable};

@@ -46,7 +46,7 @@ fn first_difference(a: &Machine, b: &Machine) -> Option<usize> {
 }
 
 const BUSY: &str = "10 DIM A(9)\n15 LET A$=\"\"\n20 FOR I=1 TO 9\n30 LET A(I)=RND*I+PEEK 16436+PEEK 23672\n40 GOSUB 100\n\
-    50 NEXT I\n55 IF RND<.1 THEN INPUT N\n60 PAUSE 2\n70 CLS\n80 GOTO 15\n100 LET A$=A$+STR$ INT A(I)+INKEY$\n\
+    50 NEXT I\n55 IF RND<.1 THEN INPUT B$\n60 PAUSE 2\n70 CLS\n80 GOTO 15\n100 LET A$=A$+STR$ INT A(I)+INKEY$\n\
     110 IF I>4 THEN PRINT VAL \"I*2\";A$\n120 RETURN";
 
 #[test]
@@ -200,4 +200,28 @@ fn the_profile_counts_lines_and_all_the_time() {
     assert_eq!((lines[&200].count, lines[&100].statements), (5, 15));
     assert_eq!(lines.values().map(|line| line.t_states).sum::<u64>(), debugger.machine().time());
     assert_eq!(debugger.take_trace().len() as u64, debugger.machine().steps());
+}
+
+#[test]
+fn views_of_source_variables_and_system() {
+    let mut debugger =
+        debugger(Model::Ts2068, "10 ::DIM a(2,2): DIM b$(2,3)\n20 IF 1 THEN LET a(2,1)=5: LET b$(2)=\":\"");
+    let source = zx_debug::Source::of(debugger.machine());
+    let line = source.line(20).unwrap();
+    let texts: Vec<&str> = line.statements.iter().map(|(_, range)| &line.text[range.clone()]).collect();
+    assert_eq!(texts, ["IF 1 THEN", "LET a(2,1)=5", "LET b$(2)=\":\""]);
+    assert_eq!(source.resolve(10, None), Ok(debugger.machine().site()));
+    assert_eq!(source.resolve(15, None).unwrap_err().0, "there is no line 15: the next is 20");
+
+    go(&mut debugger, Motion::Next);
+    let before = zx_debug::variables(debugger.machine());
+    go(&mut debugger, Motion::Continue);
+    assert_eq!(zx_debug::changes(&before, &zx_debug::variables(debugger.machine())), ["a(2,1) = 5", "b$(2) = \":  \""]);
+    let system = zx_debug::system_variables(debugger.machine());
+    let found =
+        |name| system.iter().find(|variable| variable.name == name).map(|variable| (variable.address, variable.value));
+    assert_eq!(
+        [found("PPC"), found("RAMTOP"), found("MSTBOT")],
+        [Some((23621, 20)), Some((23730, 65367)), Some((23744, 0x6200))]
+    );
 }

@@ -34,7 +34,10 @@ use zx_model::Model;
 
 pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
-pub use write::{Renumbered, Stored, describe_variables, renumber, uses_timex_keywords, write, write_text};
+pub use write::{
+    ListedLine, Renumbered, Stored, Variable, describe_variables, list, read_variables, renumber, uses_timex_keywords,
+    write, write_text,
+};
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;

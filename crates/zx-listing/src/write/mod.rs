@@ -7,11 +7,12 @@ mod tests;
 mod variables;
 
 use std::fmt::Write;
+use std::ops::Range;
 
 pub use pieces::uses_timex_keywords;
 use pieces::{Piece, StoredLine, lines, pieces, printed};
 pub use renumber::{Renumbered, renumber};
-pub use variables::{describe_variables, write_text};
+pub use variables::{Variable, describe_variables, read_variables, write_text};
 use zx_float::{Calculator, Number};
 use zx_model::Model;
 use zx_syntax::{Hidden, Word, character, check_line, quote};
@@ -59,9 +60,9 @@ fn hex_rows(directive: &str, bytes: &[u8]) -> String {
 /// What cannot be written as a line is given as bytes, under a comment that shows what it says.
 fn write_line(model: Model, line: &StoredLine<'_>) -> String {
     let readable = match (line.parts, line.bytes) {
-        (Some((number, text)), _) => format!("{number} {}", line_text(model, text)),
+        (Some((number, text)), _) => format!("{number} {}", line_text(model, text, true).text),
         (_, [high @ ..0x40, low, _, _, text @ ..]) => {
-            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(model, text))
+            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(model, text, true).text)
         }
         _ => return hex_rows("#bytes", line.bytes),
     };
@@ -76,26 +77,48 @@ fn reads_as(model: Model, text: &str, program: &[u8]) -> bool {
     crate::read(text.as_bytes(), Some(model)).is_ok_and(|listing| listing.program() == program)
 }
 
-fn line_text(model: Model, stored: &[u8]) -> String {
+/// A line of a stored program, for reading.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedLine {
+    pub number: u16,
+    /// Without the number.
+    pub text: String,
+    /// The number of each statement that is not empty, from 1, and where it stands in `text`.
+    pub statements: Vec<(u8, Range<usize>)>,
+}
+
+/// The lines of a stored program as LIST would show them, without the forms that only keep its exact bytes.
+pub fn list(model: Model, program: &[u8]) -> Vec<ListedLine> {
+    let listed = |line: StoredLine<'_>| match *line.bytes {
+        [high @ ..0x40, low, _, _, ref text @ .., _] => {
+            Some(ListedLine { number: u16::from_be_bytes([high, low]), ..line_text(model, text, false) })
+        }
+        _ => None,
+    };
+    lines(model, program).filter_map(listed).collect()
+}
+
+fn line_text(model: Model, stored: &[u8], is_exact: bool) -> ListedLine {
     let pieces = pieces(model, stored);
     let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(model)).collect();
     let mut added = check_line(model, &typed).hidden.into_iter().peekable();
-    let (mut text, mut offset) = (String::new(), 0);
+    let (mut text, mut offset, mut separators) = (String::new(), 0, Vec::new());
     for (index, piece) in pieces.iter().map(Some).chain([None]).enumerate() {
         let expected = added.next_if(|&(at, _)| at == offset).map(|(_, hidden)| hidden);
         if let Some(&Piece::Number(value)) = piece {
             let is_alone = !matches!(pieces.get(index + 1), Some(Piece::Number(_)));
-            if expected != Some(Hidden::Number(value)) || !is_alone {
+            if is_exact && (expected != Some(Hidden::Number(value)) || !is_alone) {
                 text += &hidden_number(model, value);
             }
             continue;
         }
-        if expected.is_some() {
+        if is_exact && expected.is_some() {
             text += "\\{NUMBER none}";
         }
         offset += 1;
         let Some(&piece) = piece else { break };
-        let is_last = index + 1 == pieces.len();
+        let (is_last, start) = (is_exact && index + 1 == pieces.len(), text.len());
         match piece {
             Piece::Keyword(word) => push_keyword(&mut text, model, word, pieces.get(index + 1)),
             Piece::Code(code)
@@ -106,7 +129,7 @@ fn line_text(model: Model, stored: &[u8]) -> String {
             {
                 text += " \""
             }
-            Piece::Code(code) if is_misread(model, &pieces, index) => push_escape(&mut text, code),
+            Piece::Code(code) if is_exact && is_misread(model, &pieces, index) => push_escape(&mut text, code),
             Piece::Text(0xC0) if model.is_zx81() => text += "\"\"",
             Piece::Raw(code) | Piece::Text(code) if is_last && shows(model, code) == Some(' ') => {
                 push_escape(&mut text, code)
@@ -114,8 +137,22 @@ fn line_text(model: Model, stored: &[u8]) -> String {
             Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => push_character(&mut text, model, code),
             Piece::Number(_) => {}
         }
+        match piece {
+            _ if model.is_zx81() => {}
+            Piece::Code(b':') => separators.push((start, text.len())),
+            Piece::Keyword(Word::Then) => separators.push((text.len(), text.len())),
+            _ => {}
+        }
     }
-    text
+    separators.push((text.len(), text.len()));
+    let (mut statements, mut start) = (Vec::new(), 0);
+    for (number, (end, next)) in (1..=u8::MAX).zip(separators) {
+        let from = end - text[start..end].trim_start().len();
+        let length = text[from..end].trim_end().len();
+        statements.extend((length > 0).then_some((number, from..from + length)));
+        start = next;
+    }
+    ListedLine { number: 0, text, statements }
 }
 
 /// Whether every string in `pieces` has ended.

@@ -10,51 +10,98 @@ use super::push_character;
 const MOST_CHARACTERS: usize = 60;
 const MOST_ELEMENTS: usize = 8;
 
-/// One line of printable text for each variable in `stored`, which has no end marker.
-pub fn describe_variables(model: Model, mut stored: &[u8]) -> Vec<String> {
-    let mut lines = Vec::new();
-    while stored.first().is_some_and(|&first| first != 0x80) {
-        let left = stored.len();
-        let Some(line) = describe(model, &mut stored) else {
-            lines.push(format!("({left} bytes that are not a variable)"));
-            break;
-        };
-        lines.push(line);
-    }
-    lines
+/// One of a program's variables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Such as `a`, `a$`, `a()` or `a$()`.
+    pub name: String,
+    /// Its value on one line, cut short if it is long.
+    pub summary: String,
+    /// As it is stored.
+    pub bytes: Vec<u8>,
+    /// An array's dimensions. A string array's last is the length of its strings.
+    pub sizes: Vec<usize>,
+    model: Model,
 }
 
-fn describe(model: Model, stored: &mut &[u8]) -> Option<String> {
-    let &first = stored.split_off_first().filter(|&&first| first >= 0x40)?;
+impl Variable {
+    /// The name and the whole value of each element of an array.
+    pub fn elements(&self) -> Vec<(String, String)> {
+        let (stem, is_text) = (self.name.trim_end_matches("()"), self.name.contains('$'));
+        let (sizes, width) = match self.sizes.split_last() {
+            Some((&width, outer)) if is_text && !outer.is_empty() => (outer, width),
+            Some(_) if !is_text => (&self.sizes[..], 5),
+            _ => return Vec::new(),
+        };
+        let element = |(mut index, mut bytes): (usize, &[u8])| {
+            let mut subscripts = vec![String::new(); sizes.len()];
+            for (subscript, &size) in subscripts.iter_mut().zip(sizes).rev() {
+                (*subscript, index) = ((index % size.max(1) + 1).to_string(), index / size.max(1));
+            }
+            let value = if is_text {
+                Some(format!("\"{}\"", write_text(self.model, bytes)))
+            } else {
+                number(self.model, &mut bytes)
+            };
+            (format!("{stem}({})", subscripts.join(",")), value.unwrap_or_default())
+        };
+        self.bytes[4 + 2 * self.sizes.len()..].chunks_exact(width.max(1)).enumerate().map(element).collect()
+    }
+}
+
+/// The variables in `stored`, which has no end marker, as far as they make sense.
+pub fn read_variables(model: Model, mut stored: &[u8]) -> Vec<Variable> {
+    std::iter::from_fn(|| read_variable(model, &mut stored)).collect()
+}
+
+/// One line of printable text for each variable in `stored`.
+pub fn describe_variables(model: Model, stored: &[u8]) -> Vec<String> {
+    let variables = read_variables(model, stored);
+    let rest = &stored[variables.iter().map(|variable| variable.bytes.len()).sum()..];
+    let line = |variable: &Variable| {
+        let sizes: Vec<String> = variable.sizes.iter().map(usize::to_string).collect();
+        format!("{} = {}", variable.name.replace("()", &format!("({})", sizes.join(","))), variable.summary)
+    };
+    let junk =
+        rest.first().filter(|&&first| first != 0x80).map(|_| format!("({} bytes that are not a variable)", rest.len()));
+    variables.iter().map(line).chain(junk).collect()
+}
+
+fn read_variable(model: Model, stored: &mut &[u8]) -> Option<Variable> {
+    let (whole, mut sizes) = (*stored, Vec::new());
+    let &first = stored.split_off_first().filter(|&&first| first >= 0x40 && first != 0x80)?;
     let mut name = write_text(model, &[first & 0x1F | if model.is_zx81() { 0x20 } else { 0x60 }]);
-    Some(match first >> 5 {
-        0b011 => format!("{name} = {}", number(model, stored)?),
+    let summary = match first >> 5 {
+        0b011 => number(model, stored)?,
         0b101 => {
             let letters = stored.split_off(..=stored.iter().position(|&code| code >= 0x80)?)?;
             name += &write_text(model, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
-            format!("{name} = {}", number(model, stored)?)
+            number(model, stored)?
         }
         0b111 => {
             let (value, limit, step) = (number(model, stored)?, number(model, stored)?, number(model, stored)?);
             let line = word(stored)?;
             let statement = if model.is_zx81() { String::new() } else { format!(":{}", stored.split_off_first()?) };
-            format!("{name} = {value} (FOR to {limit} step {step}, looping to {line}{statement})")
+            format!("{value} (FOR to {limit} step {step}, looping to {line}{statement})")
         }
         kind => {
             let length = word(stored)?;
             let mut body = stored.split_off(..length)?;
-            if kind == 0b010 {
-                return Some(format!("{name}$ = {}", string(model, body)));
+            name += if kind == 0b100 { "" } else { "$" };
+            if kind != 0b010 {
+                name += "()";
+                sizes = (0..*body.split_off_first()?).map(|_| word(&mut body)).collect::<Option<_>>()?;
             }
-            let &count = body.split_off_first()?;
-            let sizes = (0..count).map(|_| Some(word(&mut body)?.to_string())).collect::<Option<Vec<_>>>()?.join(",");
-            if kind == 0b110 {
-                return Some(format!("{name}$({sizes}) = {}", string(model, body)));
-            }
-            let values: Vec<String> = std::iter::from_fn(|| number(model, &mut body)).take(MOST_ELEMENTS).collect();
-            format!("{name}({sizes}) = {}{}", values.join(", "), if body.is_empty() { "" } else { ", ..." })
+            if kind == 0b100 { first_numbers(model, body) } else { string(model, body) }
         }
-    })
+    };
+    Some(Variable { name, summary, bytes: whole[..whole.len() - stored.len()].to_vec(), sizes, model })
+}
+
+fn first_numbers(model: Model, mut body: &[u8]) -> String {
+    let values: Vec<String> = std::iter::from_fn(|| number(model, &mut body)).take(MOST_ELEMENTS).collect();
+    values.join(", ") + if body.is_empty() { "" } else { ", ..." }
 }
 
 fn word(stored: &mut &[u8]) -> Option<usize> {

@@ -68,6 +68,11 @@ impl Machine {
                 return self.resume_output(held, key).map(|()| None);
             }
             Wait::StartTape if self.take_typed().is_some() => return self.record().map(|()| None),
+            // A held key can repeat faster than the editor shows the line.
+            Wait::Answer(_) if self.clock.now() >= end => {
+                self.interpreter.wait = Some(wait);
+                return Ok(Some(Stop::Time));
+            }
             Wait::Answer(_) if self.take_break() => {
                 return Err(if self.model.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
             }

@@ -1,0 +1,38 @@
+//! The program in a machine's memory, as text.
+
+use zx_machine::{Machine, Site};
+
+use crate::{Mistake, SourceLine};
+
+/// A listing as it stood when it was made: LOAD, MERGE, DELETE and POKE can all change the program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source(Vec<SourceLine>);
+
+impl Source {
+    pub fn of(machine: &Machine) -> Source {
+        Source(zx_listing::list(machine.model(), machine.program()))
+    }
+
+    pub fn lines(&self) -> &[SourceLine] {
+        &self.0
+    }
+
+    pub fn line(&self, number: u16) -> Option<&SourceLine> {
+        self.0.iter().find(|line| line.number == number)
+    }
+
+    /// A statement that exists: the one named, or else the line's first.
+    pub fn resolve(&self, line: u16, statement: Option<u8>) -> Result<Site, Mistake> {
+        let Some(found) = self.line(line) else {
+            let next = self.0.iter().find(|next| next.number > line);
+            let hint = next.map_or(String::new(), |next| format!(": the next is {}", next.number));
+            return Err(Mistake(format!("there is no line {line}{hint}")));
+        };
+        let mut numbers = found.statements.iter().map(|&(number, _)| number);
+        match (numbers.clone().find(|&number| statement.is_none_or(|wanted| wanted == number)), numbers.next_back()) {
+            (Some(statement), _) => Ok(Site { line, statement }),
+            (None, Some(last)) => Err(Mistake(format!("line {line} has no such statement: its last is {line}:{last}"))),
+            (None, None) => Err(Mistake(format!("line {line} is empty"))),
+        }
+    }
+}
