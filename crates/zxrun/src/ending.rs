@@ -7,8 +7,7 @@ use crate::interrupt;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Ending {
     Machine(Stop),
-    /// The user closed the window on a running program.
-    #[cfg(feature = "window")]
+    /// The user closed the window, or left the debugger, before the program had ended.
     Closed,
     Interrupted,
 }
@@ -41,7 +40,6 @@ impl Ending {
             Ending::Machine(Stop::Report(report)) => u8::from(!matches!(report.code, '0' | '9')),
             Ending::Machine(Stop::Input | Stop::Pause | Stop::Steps | Stop::Time | Stop::Reset) => 0,
             Ending::Machine(_) => 1,
-            #[cfg(feature = "window")]
             Ending::Closed => 0,
             Ending::Interrupted => interrupt::STATUS,
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use zx_machine::Machine;
+use zx_machine::{Machine, Saved};
 use zx_model::Model;
 use zx_tape::Block;
 
@@ -63,11 +63,11 @@ impl Folders {
         self.has_failed
     }
 
-    /// Writes whatever the machine has saved since the last call, and returns a message for each file.
-    pub fn save(&mut self, machine: &mut Machine) -> Vec<String> {
+    /// Writes what the machine has saved, and returns a message for each file.
+    pub fn save(&mut self, saved: Vec<Saved>, model: Model) -> Vec<String> {
         let mut messages = Vec::new();
-        for saved in machine.take_saved() {
-            match save::write(&self.save_folder, saved, machine.model()) {
+        for saved in saved {
+            match save::write(&self.save_folder, saved, model) {
                 Ok((path, message)) => {
                     self.played.extend(path.canonicalize());
                     messages.push(message);
@@ -81,8 +81,8 @@ impl Folders {
         messages
     }
 
-    /// Adds the next file that may be what a waiting LOAD wants to the tape, and returns a message if there is one.
-    pub fn load(&mut self, machine: &mut Machine) -> Option<String> {
+    /// Finds the next file that may be what a waiting LOAD wants: a message, and the blocks to add to the tape.
+    pub fn load(&mut self, machine: &Machine) -> Option<(String, Vec<zx_machine::Block>)> {
         let (wanted, model, step) = (machine.wanted_file()?, machine.model(), machine.steps());
         let is_open =
             |place: &Place| self.loads.get(place).is_none_or(|&(times, last)| times < MAX_LOADS && last != step);
@@ -99,8 +99,7 @@ impl Folders {
         }
         let (times, last) = self.loads.entry(place.clone()).or_default();
         (*times, *last) = (*times + 1, step);
-        machine.extend_tape(machine_blocks(&blocks));
-        Some(message)
+        Some((message, machine_blocks(&blocks).collect()))
     }
 
     /// Paths come only from listing the two folders, never from the program, and links are not followed.

@@ -2,6 +2,8 @@
 
 mod choice;
 mod console;
+mod dap;
+mod debug;
 mod ending;
 mod file;
 mod folders;
@@ -12,6 +14,7 @@ mod names;
 mod open;
 mod options;
 mod program;
+mod rig;
 mod save;
 mod tools;
 
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Some(Command::Info(options)) => tools::info::run(options),
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
+        Some(Command::Dap) => dap::run(),
         None => hosts::run(&options.run),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

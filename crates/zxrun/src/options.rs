@@ -33,6 +33,8 @@ pub enum Command {
     Convert(ConvertOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
+    /// Debug for an editor, by the Debug Adapter Protocol on standard input and output
+    Dap,
 }
 
 /// How to read a file.
@@ -133,7 +135,29 @@ pub struct RunOptions {
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub save_dir: PathBuf,
     #[command(flatten)]
+    pub debugging: DebugOptions,
+    #[command(flatten)]
     pub script: ScriptOptions,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Debugging")]
+pub struct DebugOptions {
+    /// Stop before the first statement, and take the debugger's commands from standard input
+    #[arg(long)]
+    pub debug: bool,
+    /// Print each statement as it runs, on standard error
+    #[arg(long)]
+    pub trace: bool,
+    /// At the end, print each line's count and share of the time, on standard error
+    #[arg(long)]
+    pub profile: bool,
+}
+
+impl DebugOptions {
+    pub fn any_given(&self) -> bool {
+        *self != DebugOptions::default()
+    }
 }
 
 #[derive(Args, Default, PartialEq)]

@@ -1,20 +1,57 @@
-//! The hosts. Each owns a loop that runs the machine for a budget, feeds it keys and shows its screen.
+//! The hosts: what shows a machine's screen and feeds it keys.
 
-mod scripted;
+pub mod scripted;
 mod terminal;
 #[cfg(feature = "window")]
 mod window;
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use zx_machine::{Key, Machine};
+use zx_model::Model;
 
 use crate::ending::Ending;
 use crate::folders::Folders;
-use crate::live::Session;
-use crate::open::{self, Ready};
 use crate::options::RunOptions;
-use crate::{TROUBLE, console, file, interrupt};
+use crate::rig::Rig;
+use crate::{TROUBLE, console, debug, file, interrupt, open};
+
+/// What the user of a live host asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+pub enum Action {
+    Press(Key),
+    Release(Key),
+    Turbo(bool),
+    Help,
+    BreakIn,
+    Close,
+}
+
+/// The screen and keyboard of a live run.
+pub trait Face {
+    /// `state` says why the machine is stopped, if it is.
+    fn show(&mut self, machine: &Machine, state: Option<&str>, is_turbo: bool) -> Result<()>;
+
+    /// What the user has done, after waiting no longer than `wait`.
+    fn actions(&mut self, wait: Duration) -> Result<Vec<Action>>;
+
+    fn holds_still(&self) -> bool {
+        false
+    }
+
+    /// Whether the screen stays up, until it is closed, when the program has ended.
+    fn outlasts_program(&self) -> bool {
+        false
+    }
+
+    /// Takes a message that would spoil the screen, or gives it back.
+    fn keep(&mut self, message: String) -> Option<String> {
+        Some(message)
+    }
+}
 
 /// Runs the file in the best host to be had, and returns the exit status.
 pub fn run(options: &RunOptions) -> Result<u8> {
@@ -23,32 +60,46 @@ pub fn run(options: &RunOptions) -> Result<u8> {
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen()?;
     let mut folders = Folders::new(&options.save_dir, path, members);
-    let ending = if options.script.any_given() {
-        scripted::run(ready, options, &mut folders)?
-    } else {
-        run_live(path, ready, options, &mut folders)?
+    let mut rig = match face(path, ready.machine.model(), options) {
+        Some(face) => Rig::live(ready, options, folders, face),
+        None if options.debugging.any_given() => Rig::scripted(ready, options, folders, !options.debugging.debug)?,
+        None => return scripted::run(ready, options, &mut folders).map(|ending| status(ending, &folders)),
     };
+    debug::run(&mut rig, options).map(|ending| status(ending, &rig.folders))
+}
+
+fn status(ending: Ending, folders: &Folders) -> u8 {
     if let Some(complaint) = ending.complaint() {
         console::note(&complaint);
     }
-    Ok(if folders.has_failed() { TROUBLE } else { ending.status() })
+    if folders.has_failed() { TROUBLE } else { ending.status() }
 }
 
-fn run_live(path: &Path, ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<Ending> {
-    let title = format!("{} ({})", file::name(path.file_name().map_or(path, Path::new)), ready.machine.model());
-    #[cfg(feature = "window")]
-    let lack = match window::Window::open(&title) {
-        Some(window) => return window.run(Session::start(ready, options), folders),
-        None => "no display",
-    };
-    #[cfg(not(feature = "window"))]
-    let lack = "built without a window";
-
-    if terminal::is_available() {
-        console::note(&format!("{lack}: running in the terminal"));
-        terminal::run(Session::start(ready, options), &title, folders)
-    } else {
-        console::note(&format!("{lack} and no terminal: running as with --headless"));
-        scripted::run(ready, options, folders)
+fn face(path: &Path, model: Model, options: &RunOptions) -> Option<Box<dyn Face>> {
+    if options.script.any_given() {
+        return None;
     }
+    window(path, model).or_else(|| {
+        let lack = if cfg!(feature = "window") { "no display" } else { "built without a window" };
+        if !terminal::is_available() {
+            console::note(&format!("{lack} and no terminal: running as with --headless"));
+            return None;
+        }
+        console::note(&format!("{lack}: running in the terminal"));
+        Some(Box::new(terminal::Terminal::new(title(path, model))))
+    })
+}
+
+#[cfg(feature = "window")]
+pub fn window(path: &Path, model: Model) -> Option<Box<dyn Face>> {
+    Some(Box::new(window::Window::open(&title(path, model))?))
+}
+
+#[cfg(not(feature = "window"))]
+pub fn window(_: &Path, _: Model) -> Option<Box<dyn Face>> {
+    None
+}
+
+fn title(path: &Path, model: Model) -> String {
+    format!("{} ({model})", file::name(path.file_name().map_or(path, Path::new)))
 }

@@ -17,16 +17,23 @@ use crate::options::{RunOptions, ScriptOptions};
 use crate::{console, file, interrupt};
 
 /// Emulated seconds between looks at Ctrl-C: milliseconds on the host.
-const SLICE_SECONDS: u64 = 10;
+pub const SLICE_SECONDS: u64 = 10;
 /// The longest line of standard input, in bytes. No machine has room for such an answer.
 const MAX_ANSWER: usize = 1 << 16;
 
 pub fn run(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<Ending> {
+    let mut answers = Answers::new(&options.script.input, ready.machine.model())?;
+    let (mut machine, limit) = start(ready, options, folders)?;
+    let ending = play(&mut machine, limit, &mut answers, folders)?;
+    report(&machine, ending, &options.script, true).map(|()| ending)
+}
+
+/// The machine with its keys and seed, about to run, and where the options end the run.
+pub fn start(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<(Machine, Limit)> {
     let Ready { mut machine, start, .. } = ready;
     folders.never_rewind();
     let (script, model) = (&options.script, machine.model());
-    let mut answers = Answers::new(&script.input, model)?;
-    machine.script(keys(script, model)?);
+    machine.script(keys(script.keys.as_ref().map_or(&[], |keys| &keys.0), model).context("--keys")?);
     if let Some(seed) = options.seed {
         machine.set_seed(seed);
     }
@@ -35,20 +42,27 @@ pub fn run(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<
         steps: script.steps.unwrap_or(Limit::NONE.steps),
         time: script.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(model.frame())),
     };
-    let ending = play(&mut machine, limit, &mut answers, folders)?;
+    Ok((machine, limit))
+}
 
+/// Writes what the options ask for at the end of a run.
+pub fn report(machine: &Machine, ending: Ending, script: &ScriptOptions, shows_screen: bool) -> Result<()> {
     let dumped = script.dump_memory.as_ref().map_or(Ok(()), |path| {
         std::fs::write(path, machine.memory()).with_context(|| format!("cannot write {}", file::name(path)))
     });
-    console::print(&if script.json { outcome(&machine, ending) } else { console::lines(&machine.screen_text()) })?;
-    dumped.map(|()| ending)
+    if script.json {
+        console::print(&outcome(machine, ending))?;
+    } else if shows_screen {
+        console::print(&console::lines(&machine.screen_text()))?;
+    }
+    dumped
 }
 
-fn keys(script: &ScriptOptions, model: Model) -> Result<&[Key]> {
-    let keys = script.keys.as_ref().map_or(&[][..], |keys| &keys.0);
+/// The keys, if the machine has them all.
+pub fn keys(keys: &[Key], model: Model) -> Result<&[Key]> {
     match keys.iter().find(|key| !key.exists_on(model)) {
-        Some(Key::Char(character)) => bail!("--keys: the {model} has no key for {character:?}"),
-        Some(key) => bail!("--keys: the {model} has no {key:?} key"),
+        Some(Key::Char(character)) => bail!("the {model} has no key for {character:?}"),
+        Some(key) => bail!("the {model} has no {key:?} key"),
         None => Ok(keys),
     }
 }
@@ -57,7 +71,7 @@ fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, folders: &mu
     let slice = SLICE_SECONDS * machine.model().hertz();
     while !interrupt::requested() {
         let stop = machine.run(Limit { time: limit.time.min(machine.time().saturating_add(slice)), ..limit });
-        folders.save(machine).iter().for_each(|message| console::note(message));
+        folders.save(machine.take_saved(), machine.model()).iter().for_each(|message| console::note(message));
         match stop {
             Stop::Time if machine.time() < limit.time => {}
             Stop::Input => match answers.next(machine)? {
@@ -66,7 +80,10 @@ fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, folders: &mu
                 None => return Ok(Ending::Machine(stop)),
             },
             Stop::Tape => match folders.load(machine) {
-                Some(message) => console::note(&message),
+                Some((message, blocks)) => {
+                    console::note(&message);
+                    machine.extend_tape(blocks);
+                }
                 None if interrupt::requested() => break,
                 None => return Ok(Ending::Machine(stop)),
             },
@@ -92,7 +109,7 @@ fn outcome(machine: &Machine, ending: Ending) -> String {
 }
 
 /// Where the answers to INPUT come from.
-enum Answers {
+pub enum Answers {
     Given(std::vec::IntoIter<Vec<u8>>),
     /// Left untouched until the program first asks.
     StandardInput {
@@ -102,7 +119,7 @@ enum Answers {
 }
 
 impl Answers {
-    fn new(given: &[String], model: Model) -> Result<Answers> {
+    pub fn new(given: &[String], model: Model) -> Result<Answers> {
         if given.is_empty() {
             return Ok(Answers::StandardInput { lines: None, number: 0 });
         }
@@ -111,7 +128,7 @@ impl Answers {
     }
 
     /// The next answer as character codes, or `None` when there are no more or Ctrl-C cuts the wait short.
-    fn next(&mut self, machine: &Machine) -> Result<Option<Vec<u8>>> {
+    pub fn next(&mut self, machine: &Machine) -> Result<Option<Vec<u8>>> {
         let (lines, number) = match self {
             Answers::Given(answers) => return Ok(answers.next()),
             Answers::StandardInput { lines, number } => (lines.get_or_insert_with(read_in_background), number),
@@ -136,7 +153,7 @@ impl Answers {
 }
 
 /// Lines of standard input, from a thread because a blocked read does not return on Ctrl-C.
-fn read_in_background() -> Receiver<Result<String>> {
+pub fn read_in_background() -> Receiver<Result<String>> {
     let (sender, receiver) = mpsc::sync_channel(0);
     std::thread::spawn(move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)));
     receiver

@@ -10,10 +10,8 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 use zx_machine::{Key, Machine};
 
-use crate::ending::Ending;
-use crate::folders::Folders;
-use crate::live::Session;
-use crate::{console, interrupt};
+use super::{Action, Face};
+use crate::console;
 
 /// Terminals report no releases, so a key counts as down for this long.
 const HOLD: Duration = Duration::from_millis(120);
@@ -22,56 +20,83 @@ pub fn is_available() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !console::is_dumb()
 }
 
-pub fn run(mut session: Session, title: &str, folders: &mut Folders) -> Result<Ending> {
-    let mut messages = Vec::new();
-    let ending = FullScreen::enter().and_then(|_restore| play(&mut session, title, folders, &mut messages));
-    // The alternate screen has gone, so this copy is the one that stays up.
-    console::print(&console::lines(&session.machine.screen_text()))?;
-    messages.iter().for_each(|message| console::note(message));
-    ending.context("cannot use the terminal")
+/// It takes the whole terminal while the program runs, and gives it back at each stop.
+pub struct Terminal {
+    title: String,
+    screen: Option<FullScreen>,
+    shown: Vec<String>,
+    held: Option<(Key, Instant)>,
+    is_turbo: bool,
+    messages: Vec<String>,
 }
 
-fn play(session: &mut Session, title: &str, folders: &mut Folders, messages: &mut Vec<String>) -> io::Result<Ending> {
-    let mut shown = Vec::new();
-    let mut held: Option<(Key, Instant)> = None;
-    while !interrupt::requested() {
-        session.tick();
-        messages.extend(session.serve(folders));
-        if let Some(stop) = session.stop() {
-            return Ok(Ending::Machine(stop));
-        }
-        let mut rows = rows(&session.machine);
-        let turbo = if session.turbo { "on" } else { "off" };
-        rows.push(format!("{title}  Esc: BREAK  Tab: turbo ({turbo})  Ctrl-C: quit"));
-        rows.extend(messages.last().map(|message| console::printable(message)));
-        if rows != shown {
-            draw(&rows, &shown)?;
-            shown = rows;
-        }
+impl Terminal {
+    pub fn new(title: String) -> Terminal {
+        Terminal { title, screen: None, shown: Vec::new(), held: None, is_turbo: false, messages: Vec::new() }
+    }
+}
 
-        if let Some((key, _)) = held.take_if(|(_, since)| since.elapsed() >= HOLD) {
-            session.machine.release(key);
+impl Face for Terminal {
+    fn show(&mut self, machine: &Machine, state: Option<&str>, is_turbo: bool) -> Result<()> {
+        if state.is_some() {
+            self.screen = None;
+            self.shown.clear();
+            self.messages.drain(..).for_each(|message| console::note(&message));
+            return Ok(());
         }
-        if !event::poll(session.time_to_next_tick())? {
-            continue;
+        if self.screen.is_none() {
+            self.screen = Some(FullScreen::enter().context("cannot use the terminal")?);
+        }
+        let mut rows = rows(machine);
+        let turbo = if is_turbo { "on" } else { "off" };
+        rows.push(format!("{}  Esc: BREAK  Tab: turbo ({turbo})  Ctrl-C: debugger", self.title));
+        rows.extend(self.messages.last().map(|message| console::printable(message)));
+        if rows != self.shown {
+            draw(&rows, &self.shown).context("cannot use the terminal")?;
+            self.shown = rows;
+        }
+        Ok(())
+    }
+
+    fn actions(&mut self, wait: Duration) -> Result<Vec<Action>> {
+        let release = |(key, _)| Action::Release(key);
+        let mut actions = Vec::from_iter(self.held.take_if(|(_, since)| since.elapsed() >= HOLD).map(release));
+        if self.screen.is_none() {
+            std::thread::sleep(wait);
+            return Ok(actions);
+        }
+        if !event::poll(wait)? {
+            return Ok(actions);
         }
         match event::read()? {
-            Event::Resize(..) => shown.clear(),
+            Event::Resize(..) => self.shown.clear(),
             Event::Key(event) if event.kind == KeyEventKind::Release => {}
-            Event::Key(KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }) => break,
-            Event::Key(KeyEvent { code: KeyCode::Tab, .. }) => session.turbo ^= true,
+            Event::Key(
+                KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }
+                | KeyEvent { code: KeyCode::F(5), .. },
+            ) => actions.push(Action::BreakIn),
+            Event::Key(KeyEvent { code: KeyCode::Tab, .. }) => {
+                self.is_turbo ^= true;
+                actions.push(Action::Turbo(self.is_turbo));
+            }
             Event::Key(event) => {
-                if let Some(key) = translate(event).filter(|key| key.exists_on(session.machine.model())) {
-                    if let Some((earlier, _)) = held.replace((key, Instant::now())) {
-                        session.machine.release(earlier);
-                    }
-                    session.machine.press(key);
+                if let Some(key) = translate(event) {
+                    actions.extend(self.held.replace((key, Instant::now())).map(release));
+                    actions.push(Action::Press(key));
                 }
             }
             _ => {}
         }
+        Ok(actions)
     }
-    Ok(Ending::Interrupted)
+
+    fn keep(&mut self, message: String) -> Option<String> {
+        if self.screen.is_none() {
+            return Some(message);
+        }
+        self.messages.push(message);
+        None
+    }
 }
 
 fn translate(event: KeyEvent) -> Option<Key> {

@@ -1,4 +1,4 @@
-//! What the live hosts share: a machine that keeps pace with the wall clock, and its sound.
+//! What the live hosts share: keeping a machine in pace with the wall clock, and its sound.
 
 mod pace;
 #[cfg(feature = "sound")]
@@ -6,30 +6,27 @@ mod sound;
 
 use std::time::{Duration, Instant};
 
-use zx_machine::{Limit, Machine, Stop};
+use zx_debug::{Debugger, Event, Input};
+use zx_machine::{Limit, Machine};
 
 use self::pace::Pace;
 pub use self::pace::Speed;
-use crate::folders::Folders;
 use crate::open::Ready;
 use crate::options::RunOptions;
 
 pub struct Session {
-    pub machine: Machine,
     /// Compute at full speed, whatever the chosen one.
     pub turbo: bool,
     speed: Speed,
     pace: Pace,
     last_tick: Instant,
-    stop: Option<Stop>,
-    /// LOAD has run off the tape, and the folders have not been searched yet.
-    wants_file: bool,
+    frame: Duration,
     #[cfg(feature = "sound")]
     speaker: sound::Speaker,
 }
 
 impl Session {
-    pub fn start(ready: Ready, options: &RunOptions) -> Session {
+    pub fn start(ready: Ready, options: &RunOptions) -> (Session, Machine) {
         let Ready { mut machine, start, speed } = ready;
         match options.seed {
             Some(seed) => machine.set_seed(seed),
@@ -37,83 +34,60 @@ impl Session {
             None => machine.age(rand::random(), rand::random()),
         }
         start.apply(&mut machine);
-        Session {
+        let model = machine.model();
+        let session = Session {
             turbo: false,
             speed: options.speed.or(speed).unwrap_or(Speed::ORIGINAL),
-            pace: Pace::new(machine.model().hertz()),
+            pace: Pace::new(model.hertz()),
             last_tick: Instant::now(),
-            stop: None,
-            wants_file: false,
+            frame: Duration::from_secs_f64(model.frame() as f64 / model.hertz() as f64),
             #[cfg(feature = "sound")]
-            speaker: sound::Speaker::new(machine.model()),
-            machine,
-        }
-    }
-
-    /// Why the program ended, once it has.
-    pub fn stop(&self) -> Option<Stop> {
-        self.stop
-    }
-
-    /// Writes what the program has saved, finds what it wants to load, and returns the messages about both.
-    pub fn serve(&mut self, folders: &mut Folders) -> Vec<String> {
-        let mut messages = folders.save(&mut self.machine);
-        if std::mem::take(&mut self.wants_file)
-            && let Some(message) = folders.load(&mut self.machine)
-        {
-            messages.push(message);
-            self.stop = None;
-        }
-        messages
+            speaker: sound::Speaker::new(model),
+        };
+        (session, machine)
     }
 
     /// Lets the machine catch up with the wall clock. It returns after about a frame at most.
-    pub fn tick(&mut self) {
+    pub fn tick(&mut self, debugger: &mut Debugger) -> Option<Event> {
         let now = Instant::now();
         self.pace.grant(now - std::mem::replace(&mut self.last_tick, now));
         let speed = if self.turbo { Speed::MAX } else { self.speed };
-        self.machine.set_speed(speed.factor());
-        while self.stop.is_none()
-            && let Some(budget) = self.pace.budget(speed, self.machine.is_idle())
-        {
-            self.run(budget, speed);
+        debugger.input(Input::Speed(speed.factor()));
+        while let Some(budget) = self.pace.budget(speed, debugger.machine().is_idle()) {
+            if let Some(event) = self.run(debugger, budget, speed) {
+                return Some(event);
+            }
             if self.time_to_next_tick().is_zero() {
                 self.pace.forgive();
                 break;
             }
         }
+        None
     }
 
-    /// Takes the place of a tick while the host holds the machine still.
-    #[cfg(feature = "window")]
+    /// Takes the place of a tick while the machine is held still.
     pub fn skip_tick(&mut self) {
         self.last_tick = Instant::now();
     }
 
     /// How long the host may sleep: the rest of the television frame.
     pub fn time_to_next_tick(&self) -> Duration {
-        self.frame().saturating_sub(self.last_tick.elapsed())
+        self.frame.saturating_sub(self.last_tick.elapsed())
     }
 
-    pub fn frame(&self) -> Duration {
-        let model = self.machine.model();
-        Duration::from_secs_f64(model.frame() as f64 / model.hertz() as f64)
-    }
+    fn run(&mut self, debugger: &mut Debugger, budget: u64, speed: Speed) -> Option<Event> {
+        let (time, idle) = (debugger.machine().time(), debugger.machine().idle_time());
+        let event = debugger.run(Limit { time: time + budget, ..Limit::NONE });
+        let (now, idle) = (debugger.machine().time(), debugger.machine().idle_time().saturating_sub(idle));
+        self.pace.spend(now.saturating_sub(time).saturating_sub(idle), idle, speed);
 
-    fn run(&mut self, budget: u64, speed: Speed) {
-        let (time, idle) = (self.machine.time(), self.machine.idle_time());
-        let stop = self.machine.run(Limit { time: time + budget, ..Limit::NONE });
-        let idle = self.machine.idle_time() - idle;
-        self.pace.spend((self.machine.time() - time).saturating_sub(idle), idle, speed);
-        self.stop = (stop != Stop::Time).then_some(stop);
-        self.wants_file = stop == Stop::Tape;
-
-        let tones = self.machine.take_tones();
+        let tones = debugger.take_tones();
         #[cfg(feature = "sound")]
         for tone in tones {
-            self.speaker.play(tone, self.pace.clock_before(self.machine.time().saturating_sub(tone.start)));
+            self.speaker.play(tone, self.pace.clock_before(now.saturating_sub(tone.start)));
         }
         #[cfg(not(feature = "sound"))]
         drop(tones);
+        event
     }
 }

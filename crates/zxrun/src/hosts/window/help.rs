@@ -27,7 +27,7 @@ pub fn overlay(picture: &mut Picture, model: Model) {
     if !model.is_zx81() {
         keys.push(("Right Ctrl", "SYMBOL SHIFT"));
     }
-    keys.extend([("Tab (hold)", "Turbo"), ("F1", "This panel")]);
+    keys.extend([("Tab (hold)", "Turbo"), ("F5", "Debugger"), ("F1", "This panel")]);
 
     let note = |text: &str| (format!(" {text}"), NOTE, NOTE);
     let mut lines = vec![(format!(" {model} keys"), HEADING, HEADING), note("")];

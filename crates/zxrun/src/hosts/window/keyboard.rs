@@ -9,13 +9,7 @@ use minifb::{InputCallback, Key as PcKey};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use zx_machine::Key;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Press(Key),
-    Release(Key),
-    Turbo(bool),
-    Help,
-}
+use crate::hosts::Action;
 
 #[derive(Clone, Copy)]
 enum Event {
@@ -122,6 +116,7 @@ fn is_modifier(key: PcKey) -> bool {
 fn meaning(key: PcKey, typed: Option<char>) -> Option<Action> {
     Some(Action::Press(match key {
         PcKey::F1 => return Some(Action::Help),
+        PcKey::F5 => return Some(Action::BreakIn),
         PcKey::Tab => return Some(Action::Turbo(true)),
         PcKey::Enter | PcKey::NumPadEnter => Key::Enter,
         PcKey::Backspace | PcKey::Delete => Key::Delete,
@@ -146,7 +141,7 @@ fn opposite(action: Action) -> Option<Action> {
     match action {
         Action::Press(key) => Some(Action::Release(key)),
         Action::Turbo(_) => Some(Action::Turbo(false)),
-        Action::Release(_) | Action::Help => None,
+        Action::Release(_) | Action::Help | Action::BreakIn | Action::Close => None,
     }
 }
 

@@ -1,0 +1,226 @@
+//! A debugger with all that surrounds its machine: pace, window, sound, files and answers.
+//!
+//! Whoever drives it names a motion with [`Debugger::resume`], calls [`Rig::tick`] until that gives an event, and calls
+//! [`Rig::idle`] while stopped. It never writes to standard output, unless it has been given the terminal.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use zx_debug::{Debugger, Event, Input, Motion};
+use zx_machine::{Limit, Stop};
+
+use crate::ending::Ending;
+use crate::folders::Folders;
+use crate::hosts::scripted::{self, Answers};
+use crate::hosts::{self, Action, Face};
+use crate::live::Session;
+use crate::open::{self, Ready};
+use crate::options::RunOptions;
+
+pub struct Rig {
+    pub debugger: Debugger,
+    pub folders: Folders,
+    host: Host,
+    /// The last stop of the machine's own, with its count of steps.
+    stop: Option<(Stop, u64)>,
+    messages: Vec<String>,
+    failure: Option<anyhow::Error>,
+    wants_break: bool,
+    is_closed: bool,
+}
+
+enum Host {
+    Live(Session, Box<dyn Face>),
+    Scripted(Script),
+}
+
+struct Script {
+    limit: Limit,
+    answers: Answers,
+    /// Each answer that has been given, and in which step.
+    given: Vec<(u64, Vec<u8>)>,
+    /// Answers from a future that was replaced, to be given again. The next is last.
+    returned: Vec<Vec<u8>>,
+}
+
+impl Rig {
+    /// Opens the options' file: live if a window can be had and no option is a scripted one, and otherwise scripted.
+    /// Standard input is left alone.
+    pub fn new(options: &RunOptions) -> Result<Rig> {
+        let path: &Path = options.file.as_deref().context("no file to run")?;
+        let (ready, members) = open::for_running(path, options)?;
+        let folders = Folders::new(&options.save_dir, path, members);
+        match (!options.script.any_given()).then(|| hosts::window(path, ready.machine.model())).flatten() {
+            Some(window) => Ok(Rig::live(ready, options, folders, window)),
+            None => Rig::scripted(ready, options, folders, false),
+        }
+    }
+
+    pub fn live(ready: Ready, options: &RunOptions, folders: Folders, face: Box<dyn Face>) -> Rig {
+        let (session, machine) = Session::start(ready, options);
+        Rig::of(Debugger::new(machine), folders, Host::Live(session, face))
+    }
+
+    pub fn scripted(ready: Ready, options: &RunOptions, mut folders: Folders, reads_stdin: bool) -> Result<Rig> {
+        let answers = match Answers::new(&options.script.input, ready.machine.model())? {
+            Answers::StandardInput { .. } if !reads_stdin => Answers::Given(Vec::new().into_iter()),
+            answers => answers,
+        };
+        let (machine, limit) = scripted::start(ready, options, &mut folders)?;
+        let script = Script { limit, answers, given: Vec::new(), returned: Vec::new() };
+        Ok(Rig::of(Debugger::new(machine), folders, Host::Scripted(script)))
+    }
+
+    fn of(debugger: Debugger, folders: Folders, host: Host) -> Rig {
+        let messages = Vec::new();
+        Rig { debugger, folders, host, stop: None, messages, failure: None, wants_break: false, is_closed: false }
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.host, Host::Live(..))
+    }
+
+    pub fn has_window(&self) -> bool {
+        matches!(&self.host, Host::Live(_, face) if face.outlasts_program())
+    }
+
+    /// Whether the window was closed, or the rig has failed.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    pub fn take_failure(&mut self) -> Option<anyhow::Error> {
+        self.failure.take()
+    }
+
+    /// Whether the break-in key has been pressed since the last call.
+    pub fn take_break_in(&mut self) -> bool {
+        std::mem::take(&mut self.wants_break)
+    }
+
+    /// Lines for the user about what was saved and loaded.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    /// Why the machine can go no further, if that is where it stands.
+    pub fn stop(&self) -> Option<Stop> {
+        let machine = self.debugger.machine();
+        let is_there = |&(stop, steps): &(Stop, u64)| {
+            steps == machine.steps() && (machine.is_idle() || matches!(stop, Stop::Steps | Stop::Time))
+        };
+        self.stop.filter(is_there).map(|(stop, _)| stop)
+    }
+
+    /// Does about a frame's work on the motion, and takes that long if live. `--frames` ends as [`Stop::Time`].
+    pub fn tick(&mut self) -> Option<Event> {
+        let event = match &mut self.host {
+            Host::Live(session, face) if face.holds_still() => {
+                session.skip_tick();
+                None
+            }
+            Host::Live(session, _) => session.tick(&mut self.debugger),
+            Host::Scripted(script) => script.tick(&mut self.debugger).unwrap_or_else(|error| {
+                (self.failure, self.is_closed) = (Some(error), true);
+                None
+            }),
+        };
+        let event = self.serve(event);
+        if event.is_none() {
+            self.attend(None, true);
+        }
+        event
+    }
+
+    /// Stops a running program: after the statement in hand, unless that is waiting for something.
+    pub fn halt(&mut self) -> Event {
+        let machine = self.debugger.machine();
+        if machine.is_idle() {
+            return Event::Arrived;
+        }
+        let time = machine.time() + scripted::SLICE_SECONDS * machine.model().hertz();
+        self.debugger.resume(Motion::Step(0));
+        let event = self.debugger.run(Limit { time, ..Limit::NONE });
+        self.serve(event).unwrap_or(Event::Arrived)
+    }
+
+    /// Keeps the window alive while stopped, or gives the terminal back. It does not wait: call it every frame or so.
+    pub fn idle(&mut self) {
+        let Host::Live(session, _) = &mut self.host else { return };
+        session.skip_tick();
+        let state = match self.stop() {
+            Some(Stop::Report(report)) => format!("{} {}, line {}", report.code, report.message(), report.line),
+            Some(Stop::Pause) => "a picture".to_owned(),
+            Some(stop) => Ending::Machine(stop).complaint().unwrap_or_else(|| "the machine was reset".to_owned()),
+            None => format!("stopped at {}", self.debugger.machine().site()),
+        };
+        self.attend(Some(&state), false);
+    }
+
+    /// Writes what was saved and finds what is to be loaded. Returns the event, unless that was all it needed.
+    fn serve(&mut self, mut event: Option<Event>) -> Option<Event> {
+        let mut messages = self.folders.save(self.debugger.take_saved(), self.debugger.machine().model());
+        if event == Some(Event::Machine(Stop::Tape))
+            && let Some((message, blocks)) = self.folders.load(self.debugger.machine())
+        {
+            self.debugger.input(Input::Tape(blocks));
+            messages.push(message);
+            event = None;
+        }
+        match &mut self.host {
+            Host::Live(_, face) => self.messages.extend(messages.into_iter().filter_map(|message| face.keep(message))),
+            Host::Scripted(_) => self.messages.extend(messages),
+        }
+        self.stop = match event {
+            Some(Event::Machine(stop)) => Some((stop, self.debugger.machine().steps())),
+            _ => None,
+        };
+        event
+    }
+
+    fn attend(&mut self, state: Option<&str>, is_running: bool) {
+        let Host::Live(session, face) = &mut self.host else { return };
+        let shown = face.show(self.debugger.machine(), state, session.turbo);
+        let wait = if is_running { session.time_to_next_tick() } else { Duration::ZERO };
+        let actions = shown.and_then(|()| face.actions(wait)).unwrap_or_else(|error| {
+            self.failure = Some(error);
+            vec![Action::Close]
+        });
+        for action in actions {
+            match action {
+                // While stopped, a stray key must not replace the future.
+                Action::Press(key) if is_running && key.exists_on(self.debugger.machine().model()) => {
+                    self.debugger.input(Input::Press(key));
+                }
+                Action::Release(key) => self.debugger.input(Input::Release(key)),
+                Action::Turbo(is_on) => session.turbo = is_on,
+                Action::BreakIn => self.wants_break = true,
+                Action::Close => self.is_closed = true,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Script {
+    fn tick(&mut self, debugger: &mut Debugger) -> Result<Option<Event>> {
+        let machine = debugger.machine();
+        while let Some((_, answer)) = self.given.pop_if(|given| given.0 > machine.steps() && !debugger.is_in_the_past())
+        {
+            self.returned.push(answer);
+        }
+        let slice = scripted::SLICE_SECONDS * machine.model().hertz();
+        let time = self.limit.time.min(machine.time().saturating_add(slice));
+        let event = debugger.run(Limit { time, ..self.limit });
+        if event == Some(Event::Machine(Stop::Input)) {
+            let returned = self.returned.pop();
+            if let Some(answer) = if returned.is_some() { returned } else { self.answers.next(debugger.machine())? } {
+                self.given.push((debugger.machine().steps(), answer.clone()));
+                debugger.input(Input::Answer(answer));
+                return Ok(None);
+            }
+        }
+        Ok(event.or((debugger.machine().time() >= self.limit.time).then_some(Event::Machine(Stop::Time))))
+    }
+}
