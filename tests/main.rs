@@ -3,6 +3,7 @@
 mod bad_input;
 mod command;
 mod conformance;
+mod dap;
 mod loading;
 mod media;
 mod programs;

@@ -1,0 +1,59 @@
+//! The editor's breakpoints, which it sets a whole source at a time.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, ensure};
+use serde_json::{Value, json};
+use zx_debug::{Debugger, Expression, Source, Trigger};
+use zx_machine::Site;
+
+use super::arguments::Arguments;
+use super::sources::Sources;
+
+/// One for each line that a program can have.
+const MAX_BREAKPOINTS: usize = 10_000;
+
+/// The debugger's numbers for them, by the reference of their source.
+#[derive(Default)]
+pub struct Breakpoints(HashMap<usize, Vec<u32>>);
+
+impl Breakpoints {
+    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, arguments: Arguments) -> Result<Value> {
+        let asked = arguments.list("breakpoints")?.iter().map(Arguments);
+        ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
+        let asked = asked.map(|point| Ok((point.needed_number("line")?, point.text("condition")?)));
+        let asked = asked.collect::<Result<Vec<_>>>()?;
+
+        let reference = sources.identify(Arguments(&arguments.0["source"]));
+        for id in reference.iter().filter_map(|reference| self.0.remove(reference)).flatten() {
+            debugger.delete(id);
+        }
+        let source = Source::of(debugger.machine());
+        let mut add = |row, condition: Option<&str>| -> Result<Value> {
+            let &reference = reference.as_ref().map_err(|error| anyhow!("{error}"))?;
+            let (line, row) = sources.line_at(reference, row)?;
+            // The line may be one of a program that is not in memory just now.
+            let site = source.resolve(line, None).unwrap_or(Site { line, statement: 1 });
+            let condition = condition.filter(|text| !text.trim().is_empty());
+            let condition = condition.map(|text| Expression::new(debugger.machine().model(), text)).transpose()?;
+            let id = debugger.add(Trigger::Break(site, condition))?;
+            self.0.entry(reference).or_default().push(id);
+            Ok(json!({"id": id, "verified": true, "line": row}))
+        };
+        let refusal = |error: anyhow::Error| json!({"verified": false, "message": error.to_string()});
+        let set = asked.into_iter().map(|(row, condition)| add(row, condition).unwrap_or_else(refusal));
+        Ok(json!({"breakpoints": set.collect::<Vec<_>>()}))
+    }
+}
+
+/// The breakpoint on the statement that is next. The debugger passed the first statement before there were any.
+pub fn here(debugger: &Debugger) -> Option<u32> {
+    let machine = debugger.machine();
+    let holds = |condition: &Expression| matches!(condition.evaluate(machine), Ok(zx_machine::Value::Number(_, digits)) if digits != "0");
+    debugger.points().iter().find_map(|point| match &point.trigger {
+        Trigger::Break(site, condition) if *site == machine.site() && condition.as_ref().is_none_or(holds) => {
+            Some(point.id)
+        }
+        _ => None,
+    })
+}

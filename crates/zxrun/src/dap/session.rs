@@ -1,0 +1,296 @@
+//! A launched program: the requests that move it, and the events that tell where it stopped.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::{Value, json};
+use zx_debug::{Event, Input, Motion};
+use zx_machine::{Report, Stop};
+
+use super::arguments::Arguments;
+use super::breakpoints::{self, Breakpoints};
+use super::launch::Launch;
+use super::sources::Sources;
+use super::values;
+use super::wire::Client;
+use crate::TROUBLE;
+use crate::ending::Ending;
+use crate::options::Keys;
+use crate::rig::Rig;
+
+pub const THREAD: u8 = 1;
+
+#[derive(Clone, PartialEq)]
+enum State {
+    /// On the way to the first statement. Until then a tape has no lines to put breakpoints on.
+    Loading,
+    /// There, or at the event that came instead, until `configurationDone`.
+    Loaded(Event),
+    Running,
+    Stopped,
+    /// At an error, from which the only way forwards is to end.
+    Failed(Stop),
+    /// The program has ended with this status, and its window shows the last screen until it is closed.
+    Lingering(u8),
+    Over,
+}
+
+pub struct Session {
+    rig: Rig,
+    sources: Sources,
+    breakpoints: Breakpoints,
+    state: State,
+    stops_on_entry: bool,
+    is_debugged: bool,
+    is_configured: bool,
+}
+
+impl Session {
+    pub fn new(Launch { mut rig, sources, stops_on_entry, is_debugged }: Launch) -> Session {
+        rig.debugger.resume(Motion::Step(0));
+        let (breakpoints, state) = (Breakpoints::default(), State::Loading);
+        Session { rig, sources, breakpoints, state, stops_on_entry, is_debugged, is_configured: false }
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, State::Loading | State::Running)
+    }
+
+    /// Does about a frame's work.
+    pub fn tick(&mut self, client: &mut Client) {
+        if self.state == State::Over {
+            return;
+        }
+        let event = if self.is_running() {
+            self.rig.tick()
+        } else {
+            self.rig.idle();
+            None
+        };
+        client.output("console", &self.rig.take_messages());
+        let wants_break = self.rig.take_break_in();
+        match (event, self.state.clone()) {
+            _ if self.rig.is_closed() => self.close(client),
+            (Some(event), State::Loading) => {
+                self.state = State::Loaded(event);
+                client.event("initialized", json!({}));
+            }
+            (Some(event), _) => self.announce(event, "step", client),
+            (None, State::Loaded(event)) if self.is_configured => self.begin(event, client),
+            (None, State::Running) if wants_break && self.is_debugged => self.pause(client),
+            _ => {}
+        }
+    }
+
+    pub fn handle(&mut self, command: &str, arguments: Arguments, client: &mut Client) -> Result<Value> {
+        let machine = self.rig.debugger.machine();
+        match command {
+            "configurationDone" => self.is_configured = true,
+            "setBreakpoints" if !self.is_debugged => {
+                let refused = json!({"verified": false, "message": "the program is running without debugging"});
+                return Ok(json!({"breakpoints": vec![refused; arguments.list("breakpoints")?.len()]}));
+            }
+            "setBreakpoints" => return self.breakpoints.set(&mut self.rig.debugger, &self.sources, arguments),
+            "continue" => self.go(Motion::Continue, client)?,
+            "next" => self.go(Motion::Next, client)?,
+            "stepIn" => self.go(Motion::Step(1), client)?,
+            "stepOut" => self.go(Motion::Finish, client)?,
+            "stepBack" | "reverseContinue" => {
+                ensure!(matches!(self.state, State::Lingering(_)) || self.is_stopped(), "the program is not stopped");
+                let event = match command {
+                    "stepBack" => self.rig.debugger.back(1),
+                    _ => self.rig.debugger.reverse_continue(&|| client.is_interrupting()),
+                };
+                self.announce(event, "step", client);
+            }
+            "pause" => match self.state {
+                State::Running => self.pause(client),
+                State::Lingering(_) => self.stop(json!({"reason": "pause"}), client),
+                State::Loading | State::Loaded(_) => self.stops_on_entry = true,
+                _ => {}
+            },
+            "terminate" => self.close(client),
+            "stackTrace" => {
+                let frames = self.sources.frames(machine, machine.site());
+                let total = frames.len();
+                return Ok(
+                    json!({"stackFrames": arguments.page("startFrame", "levels", frames)?, "totalFrames": total}),
+                );
+            }
+            "source" => {
+                let inner = Arguments(&arguments.0["source"]).number("sourceReference")?;
+                let reference = inner.map_or_else(|| arguments.needed_number("sourceReference"), Ok)?;
+                return Ok(json!({"content": self.sources.text(reference)?}));
+            }
+            "scopes" => return Ok(values::scopes()),
+            "variables" => return values::variables(machine, arguments),
+            "setVariable" => {
+                let target = values::target(machine, arguments)?;
+                self.assign(&format!("{target}={}", arguments.needed_text("value")?))?;
+                return Ok(json!({"value": values::shown(self.rig.debugger.machine(), &target)?}));
+            }
+            "evaluate" => return self.evaluate(arguments, client),
+            "exceptionInfo" => {
+                let State::Failed(stop) = self.state else { bail!("the program is not at an error") };
+                let id =
+                    Ending::Machine(stop).report().map_or("Error".into(), |report| format!("Report {}", report.code));
+                return Ok(json!({"exceptionId": id, "description": describe(stop), "breakMode": "always"}));
+            }
+            _ => bail!("`{command}` is not supported"),
+        }
+        Ok(json!({}))
+    }
+
+    fn is_stopped(&self) -> bool {
+        matches!(self.state, State::Stopped | State::Failed(_))
+    }
+
+    fn begin(&mut self, event: Event, client: &mut Client) {
+        match (event, breakpoints::here(&self.rig.debugger)) {
+            (Event::Arrived, _) if self.stops_on_entry => self.announce(Event::Start, "entry", client),
+            (Event::Arrived, Some(id)) => self.announce(Event::Breakpoint(id), "entry", client),
+            (Event::Arrived, None) => {
+                self.rig.debugger.resume(Motion::Continue);
+                self.state = State::Running;
+            }
+            (event, _) => self.announce(event, "entry", client),
+        }
+    }
+
+    fn go(&mut self, motion: Motion, client: &mut Client) -> Result<()> {
+        match self.state {
+            State::Failed(stop) => self.exit(Ending::Machine(stop).status(), client),
+            State::Stopped => {
+                self.rig.debugger.resume(motion);
+                self.state = State::Running;
+            }
+            _ => bail!("the program is not stopped"),
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self, client: &mut Client) {
+        let event = self.rig.halt();
+        self.announce(event, "pause", client);
+    }
+
+    /// `arrival` is the reason to give if the motion ended as it was meant to.
+    fn announce(&mut self, event: Event, arrival: &str, client: &mut Client) {
+        match event {
+            Event::Breakpoint(id) => self.stop(json!({"reason": "breakpoint", "hitBreakpointIds": [id]}), client),
+            Event::Start => self.stop(json!({"reason": "entry"}), client),
+            Event::Cancelled if self.is_stopped() => {
+                let state = self.state.clone();
+                self.stop(json!({"reason": "pause"}), client);
+                self.state = state;
+            }
+            Event::Machine(stop) => self.meet(stop, client),
+            _ => self.stop(json!({"reason": arrival}), client),
+        }
+    }
+
+    fn stop(&mut self, mut body: Value, client: &mut Client) {
+        (body["threadId"], body["allThreadsStopped"]) = (THREAD.into(), true.into());
+        client.event("stopped", body);
+        self.state = State::Stopped;
+    }
+
+    /// Deals with a stop of the machine's own.
+    fn meet(&mut self, stop: Stop, client: &mut Client) {
+        let (text, status) = (describe(stop), Ending::Machine(stop).status());
+        if !self.rig.is_live() {
+            let mut screen = self.rig.debugger.machine().screen_text();
+            while screen.pop_if(|row| row.trim().is_empty()).is_some() {}
+            client.output("stdout", &screen);
+        }
+        client.output(if status == 0 { "console" } else { "stderr" }, std::slice::from_ref(&text));
+        match stop {
+            Stop::Input | Stop::Pause if !self.rig.is_live() => {
+                self.stop(json!({"reason": "pause", "description": text}), client);
+            }
+            _ if status != 0 && self.is_debugged => {
+                self.stop(json!({"reason": "exception", "description": text, "text": text}), client);
+                self.state = State::Failed(stop);
+            }
+            _ if self.rig.has_window() => self.state = State::Lingering(status),
+            _ => self.exit(status, client),
+        }
+    }
+
+    fn close(&mut self, client: &mut Client) {
+        let failure = self.rig.take_failure().map(|error| format!("{error:#}"));
+        client.output("stderr", failure.as_slice());
+        match self.state {
+            State::Over => {}
+            _ if failure.is_some() => self.exit(TROUBLE, client),
+            State::Lingering(status) => self.exit(status, client),
+            State::Failed(stop) => self.exit(Ending::Machine(stop).status(), client),
+            _ => self.exit(0, client),
+        }
+    }
+
+    fn exit(&mut self, status: u8, client: &mut Client) {
+        client.event("exited", json!({"exitCode": if self.rig.folders.has_failed() { TROUBLE } else { status }}));
+        client.event("terminated", json!({}));
+        self.state = State::Over;
+    }
+
+    fn assign(&mut self, text: &str) -> Result<()> {
+        ensure!(self.is_stopped(), "the program is not stopped");
+        Ok(self.rig.debugger.assign(text)?)
+    }
+
+    /// Only the debug console has commands: a hover or a watch must change nothing.
+    fn evaluate(&mut self, arguments: Arguments, client: &mut Client) -> Result<Value> {
+        let text = arguments.needed_text("expression")?.trim_start();
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let (is_console, model) = (arguments.text("context")? == Some("repl"), self.rig.debugger.machine().model());
+        match word.to_ascii_lowercase().as_str() {
+            "let" if is_console => {
+                self.assign(rest)?;
+                client.event("invalidated", json!({"areas": ["variables"]}));
+            }
+            "input" if is_console => {
+                ensure!(!self.rig.is_live(), "type the answer to INPUT in the window");
+                ensure!(self.is_waiting(Stop::Input), "the program is not waiting at an INPUT");
+                self.rig.debugger.input(Input::Answer(zx_listing::encode_answer(model, rest)?));
+                self.carry_on(client);
+            }
+            // With nothing after it, this is a variable's name.
+            "key" if is_console && !rest.is_empty() => {
+                let Keys(keys) = rest.parse().map_err(|why: String| anyhow!(why))?;
+                let count = keys.iter().take_while(|key| key.exists_on(model)).count();
+                ensure!(count == keys.len(), "the {model} has no such key as number {} of those", count + 1);
+                let was_waiting = self.is_waiting(Stop::Pause);
+                keys.into_iter().for_each(|key| self.rig.debugger.input(Input::Tap(key)));
+                if was_waiting {
+                    self.carry_on(client);
+                }
+            }
+            "print" if is_console => return values::evaluate(self.rig.debugger.machine(), rest),
+            _ => return values::evaluate(self.rig.debugger.machine(), text).context("cannot evaluate"),
+        }
+        Ok(json!({"result": "", "variablesReference": 0}))
+    }
+
+    fn is_waiting(&self, stop: Stop) -> bool {
+        self.state == State::Stopped && self.rig.stop() == Some(stop)
+    }
+
+    /// Goes on with the motion that the wait cut short.
+    fn carry_on(&mut self, client: &mut Client) {
+        client.event("continued", json!({"threadId": THREAD, "allThreadsContinued": true}));
+        self.state = State::Running;
+    }
+}
+
+fn describe(stop: Stop) -> String {
+    match stop {
+        Stop::Report(report @ Report { code, line, statement, .. }) => {
+            // A command with no line number, such as the LOAD that starts a tape, reports as line 0.
+            let line = if line < 0x8000 { line } else { 0 };
+            format!("{code} {}, {line}:{statement}", report.message())
+        }
+        Stop::Input => "Waiting at INPUT: type `input TEXT` in the debug console".into(),
+        Stop::Pause => "Waiting for a key: type `key KEYS` in the debug console".into(),
+        _ => Ending::Machine(stop).complaint().unwrap_or_else(|| "The machine was reset".into()),
+    }
+}

@@ -1,0 +1,95 @@
+//! The Variables pane: what each reference holds.
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+use zx_debug::{Expression, Variable};
+use zx_machine::Machine;
+
+use super::arguments::Arguments;
+
+const VARIABLES: usize = 1;
+const SYSTEM: usize = 2;
+const SCREEN: usize = 3;
+/// An array's reference is this plus its place among the variables.
+const FIRST_ARRAY: usize = 4;
+
+pub fn scopes() -> Value {
+    let scope = |name, reference| json!({"name": name, "variablesReference": reference, "expensive": false});
+    json!({"scopes": [scope("Variables", VARIABLES), scope("System variables", SYSTEM), scope("Screen", SCREEN)]})
+}
+
+pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Value> {
+    let reference = arguments.needed_number("variablesReference")?;
+    let mut children: Vec<Value> = match reference {
+        VARIABLES => zx_debug::variables(machine).iter().enumerate().map(describe).collect(),
+        SYSTEM => (zx_debug::system_variables(machine).iter())
+            .map(|variable| read_only(variable.name, &variable.value.to_string()))
+            .collect(),
+        SCREEN => {
+            machine.screen_text().iter().enumerate().map(|(row, text)| read_only(&format!("{row:02}"), text)).collect()
+        }
+        _ => (array(machine, reference)?.elements().iter())
+            .map(|(name, value)| json!({"name": name, "value": value, "evaluateName": name, "variablesReference": 0}))
+            .collect(),
+    };
+    if arguments.text("filter")? == Some(if reference >= FIRST_ARRAY { "named" } else { "indexed" }) {
+        children.clear();
+    }
+    Ok(json!({"variables": arguments.page("start", "count", children)?}))
+}
+
+fn describe((index, variable): (usize, &Variable)) -> Value {
+    let name = &variable.name;
+    let mut described = json!({"name": name, "value": variable.summary, "evaluateName": name, "variablesReference": 0});
+    match variable.elements().len() {
+        0 => described["evaluateName"] = name.trim_end_matches("()").into(),
+        count => {
+            described["variablesReference"] = (FIRST_ARRAY + index).into();
+            described["indexedVariables"] = count.into();
+        }
+    }
+    described
+}
+
+fn read_only(name: &str, value: &str) -> Value {
+    json!({"name": name, "value": value, "variablesReference": 0, "presentationHint": {"attributes": ["readOnly"]}})
+}
+
+fn array(machine: &Machine, reference: usize) -> Result<Variable> {
+    let found =
+        reference.checked_sub(FIRST_ARRAY).and_then(|index| zx_debug::variables(machine).into_iter().nth(index));
+    found.filter(|found| !found.sizes.is_empty()).with_context(|| format!("no variables have reference {reference}"))
+}
+
+/// What stands before the `=` of the LET that does a `setVariable`.
+pub fn target(machine: &Machine, arguments: Arguments) -> Result<String> {
+    let name = arguments.needed_text("name")?;
+    let is_there = match arguments.needed_number("variablesReference")? {
+        VARIABLES => match zx_debug::variables(machine).iter().find(|variable| variable.name == name) {
+            Some(variable) if !variable.elements().is_empty() => bail!("{name} is an array: set one of its elements"),
+            found => found.is_some(),
+        },
+        SYSTEM | SCREEN => bail!("only the program's own variables can be set"),
+        reference => array(machine, reference)?.elements().iter().any(|(element, _)| element == name),
+    };
+    is_there.then(|| name.trim_end_matches("()").to_owned()).with_context(|| format!("there is no variable {name}"))
+}
+
+/// The body of an `evaluate` response. A whole array, such as `a()`, expands.
+pub fn evaluate(machine: &Machine, text: &str) -> Result<Value> {
+    let is_named = |(_, variable): &(usize, &Variable)| {
+        variable.name.eq_ignore_ascii_case(text.trim()) && !variable.elements().is_empty()
+    };
+    if let Some(array) = zx_debug::variables(machine).iter().enumerate().find(is_named).map(describe) {
+        let (reference, count) = (&array["variablesReference"], &array["indexedVariables"]);
+        return Ok(json!({"result": array["value"], "variablesReference": reference, "indexedVariables": count}));
+    }
+    Ok(json!({"result": shown(machine, text)?, "variablesReference": 0}))
+}
+
+/// An expression's value, with a string in quotes.
+pub fn shown(machine: &Machine, text: &str) -> Result<String> {
+    let value = Expression::new(machine.model(), text)?.evaluate(machine)?;
+    let text = zx_debug::show(machine.model(), &value);
+    Ok(if matches!(value, zx_machine::Value::String(_)) { format!("\"{text}\"") } else { text })
+}

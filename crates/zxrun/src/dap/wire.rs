@@ -1,0 +1,169 @@
+//! The protocol's framing: a `Content-Length` header, a blank line and that many bytes of JSON.
+
+use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+/// The largest message, in bytes. A breakpoint with a condition on each of 9999 lines takes less.
+const MAX_MESSAGE: u64 = 4 << 20;
+const MAX_HEADER: u64 = 4096;
+/// How many messages are read ahead.
+const QUEUE: usize = 64;
+
+pub struct Request {
+    seq: u64,
+    pub command: String,
+    pub arguments: Value,
+}
+
+pub enum Incoming {
+    Request(Request),
+    /// A whole message that is no request. The next can still be read.
+    Malformed(anyhow::Error),
+    /// There is no telling where the next message begins.
+    Broken(anyhow::Error),
+    Closed,
+}
+
+impl Incoming {
+    fn interrupts(&self) -> bool {
+        match self {
+            Incoming::Request(request) => matches!(request.command.as_str(), "pause" | "terminate" | "disconnect"),
+            Incoming::Malformed(_) => false,
+            Incoming::Broken(_) | Incoming::Closed => true,
+        }
+    }
+}
+
+/// The editor, at the other end of standard input and output.
+pub struct Client {
+    incoming: Receiver<Incoming>,
+    interruptions: Arc<AtomicUsize>,
+    seq: u64,
+    /// Held back, because a response must come before the events that its request causes.
+    events: Vec<Value>,
+}
+
+impl Client {
+    /// Reads on a thread, so that the program runs and the window stays live between requests.
+    pub fn connect() -> Client {
+        let (sender, incoming) = mpsc::sync_channel(QUEUE);
+        let interruptions = Arc::new(AtomicUsize::new(0));
+        let waiting = Arc::clone(&interruptions);
+        std::thread::spawn(move || {
+            loop {
+                let message = read(&mut io::stdin().lock());
+                let is_last = matches!(message, Incoming::Broken(_) | Incoming::Closed);
+                waiting.fetch_add(message.interrupts().into(), Ordering::Relaxed);
+                if sender.send(message).is_err() || is_last {
+                    break;
+                }
+            }
+        });
+        Client { incoming, interruptions, seq: 0, events: Vec::new() }
+    }
+
+    pub fn receive(&self, patience: Duration) -> Option<Incoming> {
+        match self.incoming.recv_timeout(patience) {
+            Ok(message) => {
+                self.interruptions.fetch_sub(message.interrupts().into(), Ordering::Relaxed);
+                Some(message)
+            }
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Incoming::Closed),
+        }
+    }
+
+    /// Whether a message is waiting that should call off a long search.
+    pub fn is_interrupting(&self) -> bool {
+        self.interruptions.load(Ordering::Relaxed) > 0
+    }
+
+    /// With no request, it answers a message that could not be read as one.
+    pub fn respond(&mut self, request: Option<&Request>, outcome: Result<Value>) -> io::Result<()> {
+        let (seq, command) = request.map_or((0, ""), |request| (request.seq, &request.command));
+        let mut response = json!({"type": "response", "request_seq": seq, "command": command});
+        response["success"] = outcome.is_ok().into();
+        match outcome {
+            Ok(body) => response["body"] = body,
+            Err(error) => {
+                let text = crate::console::printable(&format!("{error:#}"));
+                response["message"] = text.as_str().into();
+                // Braces in `format` are placeholders, so the text goes in a variable.
+                response["body"] = json!({"error": {"id": 1, "format": "{_text}", "variables": {"_text": text}}});
+            }
+        }
+        self.send(response)
+    }
+
+    pub fn event(&mut self, name: &str, body: Value) {
+        self.events.push(json!({"type": "event", "event": name, "body": body}));
+    }
+
+    /// Writes lines in the debug console.
+    pub fn output(&mut self, category: &str, lines: &[String]) {
+        if !lines.is_empty() {
+            self.event("output", json!({"category": category, "output": crate::console::lines(lines)}));
+        }
+    }
+
+    pub fn send_events(&mut self) -> io::Result<()> {
+        std::mem::take(&mut self.events).into_iter().try_for_each(|event| self.send(event))
+    }
+
+    fn send(&mut self, mut message: Value) -> io::Result<()> {
+        self.seq += 1;
+        message["seq"] = self.seq.into();
+        let (text, mut out) = (message.to_string(), io::stdout().lock());
+        write!(out, "Content-Length: {}\r\n\r\n{text}", text.len())?;
+        out.flush()
+    }
+}
+
+fn read(input: &mut impl BufRead) -> Incoming {
+    match read_frame(input) {
+        Ok(Some(bytes)) => parse(&bytes).map_or_else(Incoming::Malformed, Incoming::Request),
+        Ok(None) => Incoming::Closed,
+        Err(error) => Incoming::Broken(error),
+    }
+}
+
+fn read_frame(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+    if input.fill_buf()?.is_empty() {
+        return Ok(None);
+    }
+    let (mut header, mut length) = (input.take(MAX_HEADER), None);
+    loop {
+        let mut line = Vec::new();
+        header.read_until(b'\n', &mut line)?;
+        ensure!(line.ends_with(b"\n"), "a message's header is cut short, or is longer than {MAX_HEADER} bytes");
+        let line = String::from_utf8_lossy(&line);
+        if line.trim().is_empty() {
+            break;
+        }
+        let (name, value) = line.split_once(':').context("a message must begin with a Content-Length header")?;
+        if name.trim().eq_ignore_ascii_case("Content-Length") {
+            length = Some(value.trim().parse::<u64>().context("Content-Length is not a number of bytes")?);
+        }
+    }
+    let length = length.context("a message has no Content-Length header")?;
+    ensure!(length <= MAX_MESSAGE, "a message of {length} bytes is over the limit of {MAX_MESSAGE}");
+    let mut bytes = vec![0; length as usize];
+    input.read_exact(&mut bytes).context("a message is shorter than its Content-Length")?;
+    Ok(Some(bytes))
+}
+
+fn parse(bytes: &[u8]) -> Result<Request> {
+    let mut message: Value = serde_json::from_slice(bytes).context("a message is not JSON")?;
+    ensure!(message["type"] == "request", "a message must be an object whose `type` is \"request\"");
+    Ok(Request {
+        seq: message["seq"].as_u64().context("a request has no `seq` number")?,
+        command: message["command"].as_str().unwrap_or_default().to_owned(),
+        arguments: message["arguments"].take(),
+    })
+}
