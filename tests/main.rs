@@ -4,6 +4,7 @@ mod bad_input;
 mod command;
 mod conformance;
 mod dap;
+mod debugging;
 mod loading;
 mod media;
 mod programs;

@@ -50,14 +50,25 @@ fn a_program_is_played_and_its_last_screen_stays() {
 }
 
 #[test]
-fn ctrl_c_restores_the_terminal() {
+fn ctrl_c_breaks_in_to_a_prompt_with_history() {
     if !installed(&["tmux"]) {
         return;
     }
-    let terminal = Terminal::run("#speed max\n10 PRINT \"busy\"\n20 GO TO 20");
+    let terminal =
+        Terminal::run("#speed max\n10 LET a=1000: PRINT \"busy\"\n20 IF a<1002 THEN GO TO 20\n30 INPUT \"More? \";b");
     terminal.wait_for("busy");
     terminal.tmux(&["send-keys", "C-c"]);
-    terminal.wait_for("restored after exit 130");
+    terminal.wait_for("(zx)");
+    terminal.tmux(&["send-keys", "let a=a+1", "Enter"]);
+    terminal.wait_for("a = 1001\n(zx)");
+    terminal.tmux(&["send-keys", "Up", "Enter"]);
+    terminal.wait_for("a = 1002\n(zx)");
+    terminal.tmux(&["send-keys", "c", "Enter"]);
+    terminal.wait_for("More?");
+    terminal.tmux(&["send-keys", "C-c"]);
+    terminal.wait_for("30:1 => INPUT \"More? \";b\n(zx)");
+    terminal.tmux(&["send-keys", "C-d"]);
+    terminal.wait_for("restored after exit 0");
 }
 
 #[test]

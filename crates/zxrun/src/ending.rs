@@ -24,7 +24,8 @@ impl Ending {
             Ending::Machine(Stop::Tape) => "tape",
             Ending::Machine(Stop::Reset) => "reset",
             Ending::Machine(_) => "unsupported",
-            _ => "interrupted",
+            Ending::Closed => "quit",
+            Ending::Interrupted => "interrupted",
         }
     }
 

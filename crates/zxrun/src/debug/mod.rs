@@ -1,31 +1,169 @@
-//! Runs that go through the debugger.
+//! Runs that go through the debugger: every live one, and those with `--debug`, `--trace` or `--profile`.
+
+mod commands;
+mod help;
+mod prompt;
+mod views;
 
 use std::time::Duration;
 
 use anyhow::Result;
+use zx_debug::{Event, Motion, Source, Variable};
 
+use self::commands::Next;
+use self::prompt::{Line, Prompt};
 use crate::ending::Ending;
+use crate::hosts::scripted;
 use crate::options::RunOptions;
 use crate::rig::Rig;
 use crate::{console, interrupt};
 
-pub fn run(rig: &mut Rig, _: &RunOptions) -> Result<Ending> {
-    while !rig.is_closed() && !interrupt::requested() && rig.tick().is_none() {
-        rig.take_messages().iter().for_each(|message| console::note(message));
-        if !rig.has_window() && rig.take_break_in() {
-            rig.idle();
-            return Ok(Ending::Interrupted);
-        }
+/// How often the window is tended while the machine is stopped.
+const IDLE: Duration = Duration::from_millis(20);
+
+struct Console<'a> {
+    rig: &'a mut Rig,
+    /// Whether there is anywhere to take commands from.
+    can_prompt: bool,
+    /// Whether the user cut the last motion short.
+    has_broken_in: bool,
+    /// The variables as they were at the last stop.
+    seen: Vec<Variable>,
+    /// What an empty line does.
+    repeat: String,
+    /// Where a bare `list` goes on from.
+    listed: Option<u16>,
+}
+
+pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
+    let wanted = &options.debugging;
+    if wanted.trace {
+        rig.debugger.start_trace();
     }
+    if wanted.profile {
+        rig.debugger.start_profile();
+    }
+    let can_prompt = wanted.debug || (rig.is_live() && prompt::is_at_terminal());
+    if can_prompt {
+        interrupt::let_ctrl_c_break_in();
+    }
+    let mut console =
+        Console { rig, can_prompt, has_broken_in: false, seen: Vec::new(), repeat: String::new(), listed: None };
+    let played = console.play(wanted.debug);
+    let has_prompted = matches!(played, Ok(true));
+    let is_interrupted = interrupt::requested() || interrupt::wants_break();
     rig.idle();
-    rig.take_messages().iter().for_each(|message| console::note(message));
-    if !rig.has_window() {
-        console::print(&console::lines(&rig.debugger.machine().screen_text()))?;
+    played?;
+    rig.take_failure().map_or(Ok(()), Err)?;
+
+    let otherwise = if is_interrupted { Ending::Interrupted } else { Ending::Closed };
+    let ending = rig.stop().filter(|_| !is_interrupted || rig.is_live()).map_or(otherwise, Ending::Machine);
+    scripted::report(rig.debugger.machine(), ending, &options.script, !has_prompted && !rig.has_window())?;
+    if let Some(profile) = rig.debugger.profile() {
+        console::print_aside(&console::lines(&views::profile(profile, rig.debugger.machine())));
     }
-    while rig.has_window() && !rig.is_closed() && !interrupt::requested() {
-        rig.idle();
-        std::thread::sleep(Duration::from_millis(20));
+    Ok(ending)
+}
+
+impl Console<'_> {
+    /// Returns whether it came to the prompt.
+    fn play(&mut self, starts_stopped: bool) -> Result<bool> {
+        let Some(event) = self.travel(if starts_stopped { Motion::Step(0) } else { Motion::Continue }) else {
+            return Ok(false);
+        };
+        if !starts_stopped {
+            if matches!(event, Event::Machine(_)) && !self.linger() {
+                return Ok(false);
+            }
+            console::print("In the debugger: `continue` runs on, `quit` ends, and `help` lists the commands.\n")?;
+        }
+        self.seen = zx_debug::variables(self.rig.debugger.machine());
+        console::print(&console::lines(&self.describe(&event)))?;
+        self.converse().map(|()| true)
     }
-    let otherwise = if interrupt::requested() { Ending::Interrupted } else { Ending::Closed };
-    rig.take_failure().map_or(Ok(rig.stop().map_or(otherwise, Ending::Machine)), Err)
+
+    fn is_over(&self) -> bool {
+        self.rig.is_closed() || interrupt::requested()
+    }
+
+    /// Goes forwards until there is a reason to stop. `None` if the whole run is to end.
+    fn travel(&mut self, motion: Motion) -> Option<Event> {
+        self.rig.debugger.resume(motion);
+        while !self.is_over() {
+            let mut event = self.rig.tick();
+            self.has_broken_in = self.rig.take_break_in() | interrupt::take_break();
+            if self.has_broken_in && event.is_none() {
+                match self.can_prompt {
+                    true => event = Some(self.rig.halt()),
+                    false => console::note("the debugger needs a terminal, or --debug"),
+                }
+            }
+            if event.is_some() {
+                self.rig.idle();
+            }
+            self.tell();
+            if event.is_some() {
+                return event;
+            }
+        }
+        None
+    }
+
+    fn tell(&mut self) {
+        let trace = self.rig.debugger.take_trace();
+        if !trace.is_empty() {
+            let source = Source::of(self.rig.debugger.machine());
+            let lines: Vec<String> = trace.into_iter().map(|site| views::statement(&source, site)).collect();
+            console::print_aside(&console::lines(&lines));
+        }
+        self.rig.take_messages().iter().for_each(|message| console::note(message));
+    }
+
+    /// Keeps an ended program's window up. Returns whether the user asked for the debugger.
+    fn linger(&mut self) -> bool {
+        while self.rig.has_window() && !self.is_over() && !interrupt::wants_break() {
+            self.rig.idle();
+            if self.rig.take_break_in() && self.can_prompt {
+                return true;
+            }
+            std::thread::sleep(IDLE);
+        }
+        false
+    }
+
+    fn converse(&mut self) -> Result<()> {
+        let mut prompt = Prompt::open();
+        // At a terminal the line editor takes Ctrl-C as a key. One that comes as a signal ends a script.
+        while !self.is_over() && (prompt.is_at_terminal() || !interrupt::wants_break()) {
+            self.rig.idle();
+            let text = match prompt.poll(IDLE) {
+                Line::NotYet => continue,
+                Line::End => break,
+                Line::Text(text) => text,
+            };
+            // These were asked for while nothing was running.
+            self.rig.take_break_in();
+            interrupt::take_break();
+            match text.and_then(|text| self.obey(&text)) {
+                Ok(Next::Say(lines)) => console::print(&console::lines(&lines))?,
+                Ok(Next::Quit) => break,
+                Err(mistake) => console::note(&mistake.0),
+            }
+        }
+        Ok(())
+    }
+
+    /// What to show at a stop: why, what has changed, and where.
+    fn describe(&mut self, event: &Event) -> Vec<String> {
+        let mut lines = Vec::from_iter(views::reason(event, &self.rig.debugger));
+        lines.extend(self.changes());
+        lines.push(views::place(self.rig.debugger.machine()));
+        self.listed = None;
+        lines
+    }
+
+    fn changes(&mut self) -> Vec<String> {
+        let old = std::mem::replace(&mut self.seen, zx_debug::variables(self.rig.debugger.machine()));
+        zx_debug::changes(&old, &self.seen).into_iter().map(|change| format!("  {change}")).collect()
+    }
 }

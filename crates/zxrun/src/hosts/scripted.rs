@@ -153,19 +153,22 @@ impl Answers {
 }
 
 /// Lines of standard input, from a thread because a blocked read does not return on Ctrl-C.
-pub fn read_in_background() -> Receiver<Result<String>> {
+fn read_in_background() -> Receiver<Result<String>> {
     let (sender, receiver) = mpsc::sync_channel(0);
-    std::thread::spawn(move || std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line)));
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| read_line("answer").transpose()).try_for_each(|line| sender.send(line))
+    });
     receiver
 }
 
-fn read_line() -> Result<Option<String>> {
+/// `what` the line is, for messages.
+pub fn read_line(what: &str) -> Result<Option<String>> {
     let mut line = Vec::new();
     if io::stdin().lock().take(MAX_ANSWER as u64 + 2).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }
     line.pop_if(|byte| *byte == b'\n');
     line.pop_if(|byte| *byte == b'\r');
-    ensure!(line.len() <= MAX_ANSWER, "the answer is longer than {MAX_ANSWER} bytes");
-    String::from_utf8(line).map(Some).map_err(|_| anyhow!("the answer is not UTF-8 text"))
+    ensure!(line.len() <= MAX_ANSWER, "the {what} is longer than {MAX_ANSWER} bytes");
+    String::from_utf8(line).map(Some).map_err(|_| anyhow!("the {what} is not UTF-8 text"))
 }
