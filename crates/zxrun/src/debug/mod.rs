@@ -91,7 +91,12 @@ impl Console<'_> {
         self.rig.debugger.resume(motion);
         while !self.is_over() {
             let mut event = self.rig.tick();
-            self.has_broken_in = self.rig.take_break_in() | interrupt::take_break();
+            let is_ctrl_c = interrupt::take_break();
+            if is_ctrl_c && prompt::is_at_terminal() {
+                // The terminal has echoed ^C.
+                console::print_aside("\n");
+            }
+            self.has_broken_in = self.rig.take_break_in() || is_ctrl_c;
             if self.has_broken_in && event.is_none() {
                 match self.can_prompt {
                     true => event = Some(self.rig.halt()),
