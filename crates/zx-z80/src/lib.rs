@@ -1,0 +1,198 @@
+//! A Z80 whose whole state is one plain value: an NMOS Zilog part, with its undocumented instructions and flags.
+//!
+//! Opcodes are decoded by their fields: `x` is the top two bits, `y` the middle three and `z` the low three.
+
+mod alu;
+mod disassemble;
+mod extended;
+mod main_table;
+
+pub use disassemble::disassemble;
+
+/// Memory and ports.
+pub trait Bus {
+    fn read(&mut self, address: u16) -> u8;
+    fn write(&mut self, address: u16, value: u8);
+    fn input(&mut self, port: u16) -> u8;
+    fn output(&mut self, port: u16, value: u8);
+}
+
+/// A register. The first eight are in the order of an opcode's fields, with F in the place of (HL).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Register {
+    B,
+    C,
+    D,
+    E,
+    H,
+    L,
+    F,
+    A,
+}
+
+/// A pair of registers, as the place of its high byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pair {
+    BC = 0,
+    DE = 2,
+    HL = 4,
+    AF = 7,
+    IX = 8,
+    IY = 10,
+}
+
+impl Pair {
+    #[inline(always)]
+    fn low(self) -> usize {
+        if self == Pair::AF { Register::F as usize } else { self as usize + 1 }
+    }
+}
+
+/// The flags, as bits of F.
+pub mod flag {
+    pub const CARRY: u8 = 0x01;
+    pub const SUBTRACT: u8 = 0x02;
+    pub const PARITY: u8 = 0x04;
+    pub const HALF: u8 = 0x10;
+    pub const ZERO: u8 = 0x40;
+    pub const SIGN: u8 = 0x80;
+    /// Bits 3 and 5, which copy bits of some result.
+    pub(crate) const COPIES: u8 = 0x28;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cpu {
+    registers: [u8; 16],
+    alternates: [u8; 8],
+    pub pc: u16,
+    pub sp: u16,
+    pub i: u8,
+    pub r: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+    pub mode: u8,
+    /// PC is then past the HALT.
+    pub is_halted: bool,
+    /// An inner address register, which shows in the flags after `BIT n,(HL)`.
+    pub memptr: u16,
+    /// F if the last instruction set it, and otherwise 0. It shows in the flags after SCF and CCF.
+    pub q: u8,
+    /// The last instruction was EI or a lone prefix, so no interrupt can come yet.
+    is_shielded: bool,
+}
+
+impl std::ops::Index<Register> for Cpu {
+    type Output = u8;
+
+    #[inline(always)]
+    fn index(&self, register: Register) -> &u8 {
+        &self.registers[register as usize]
+    }
+}
+
+impl std::ops::IndexMut<Register> for Cpu {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut u8 {
+        &mut self.registers[register as usize]
+    }
+}
+
+impl Cpu {
+    #[inline(always)]
+    pub fn get(&self, pair: Pair) -> u16 {
+        u16::from_be_bytes([self.registers[pair as usize], self.registers[pair.low()]])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, pair: Pair, value: u16) {
+        [self.registers[pair as usize], self.registers[pair.low()]] = value.to_be_bytes();
+    }
+
+    /// EXX.
+    #[inline(always)]
+    pub fn exchange_pairs(&mut self) {
+        self.registers[..6].swap_with_slice(&mut self.alternates[..6]);
+    }
+
+    /// EX AF,AF'.
+    #[inline(always)]
+    pub fn exchange_af(&mut self) {
+        self.registers[6..8].swap_with_slice(&mut self.alternates[6..]);
+    }
+
+    /// Does one instruction, and returns its T-states.
+    #[inline]
+    pub fn step(&mut self, bus: &mut impl Bus) -> u32 {
+        let q = std::mem::take(&mut self.q);
+        self.is_shielded = false;
+        if self.is_halted {
+            self.refresh();
+            return 4;
+        }
+        let opcode = self.fetch_opcode(bus);
+        self.execute(bus, opcode, Pair::HL, q)
+    }
+
+    /// Whether [`Cpu::interrupt`] would be taken now.
+    pub fn accepts_interrupt(&self) -> bool {
+        self.iff1 && !self.is_shielded
+    }
+
+    /// Takes an interrupt with FF on the data bus, if it can, and returns the T-states.
+    pub fn interrupt(&mut self, bus: &mut impl Bus) -> u32 {
+        if !self.accepts_interrupt() {
+            return 0;
+        }
+        (self.iff1, self.iff2, self.is_halted, self.q) = (false, false, false, 0);
+        self.refresh();
+        self.push(bus, self.pc);
+        self.jump(if self.mode == 2 { read_word(bus, u16::from_be_bytes([self.i, 0xFF])) } else { 0x38 });
+        if self.mode == 2 { 19 } else { 13 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, bus: &mut impl Bus, value: u16) {
+        self.sp = self.sp.wrapping_sub(2);
+        bus.write(self.sp.wrapping_add(1), (value >> 8) as u8);
+        bus.write(self.sp, value as u8);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self, bus: &mut impl Bus) -> u16 {
+        self.sp = self.sp.wrapping_add(2);
+        read_word(bus, self.sp.wrapping_sub(2))
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, address: u16) {
+        (self.pc, self.memptr) = (address, address);
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self) {
+        self.r = self.r & 0x80 | self.r.wrapping_add(1) & 0x7F;
+    }
+
+    #[inline(always)]
+    fn fetch_opcode(&mut self, bus: &mut impl Bus) -> u8 {
+        self.refresh();
+        self.fetch(bus)
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, bus: &mut impl Bus) -> u8 {
+        self.pc = self.pc.wrapping_add(1);
+        bus.read(self.pc.wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    fn fetch_word(&mut self, bus: &mut impl Bus) -> u16 {
+        u16::from_le_bytes([self.fetch(bus), self.fetch(bus)])
+    }
+}
+
+#[inline(always)]
+fn read_word(bus: &mut impl Bus, address: u16) -> u16 {
+    u16::from_le_bytes([bus.read(address), bus.read(address.wrapping_add(1))])
+}
