@@ -1,7 +1,9 @@
 //! What stands in for the Sinclair ROMs in zxrun.
 
 mod art;
+mod services;
 
+pub use services::Service;
 use zx_model::Model;
 
 static SPECTRUM: [u8; 768] = art::compile(include_str!("../fonts/spectrum.txt"));

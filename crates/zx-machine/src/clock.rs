@@ -48,6 +48,18 @@ impl Clock {
         self.idle = self.idle.saturating_add(t_states);
     }
 
+    /// Whether a frame has begun that has not been taken.
+    pub fn has_frame(&self, model: Model) -> bool {
+        self.now() / model.frame() > self.frames
+    }
+
+    /// Takes one such frame, if there is one.
+    pub fn take_frame(&mut self, model: Model) -> bool {
+        let has_frame = self.has_frame(model);
+        self.frames += u64::from(has_frame);
+        has_frame
+    }
+
     fn set_stretch(&mut self, stretch: u32) {
         if stretch != self.stretch {
             (self.origin, self.work, self.stretch) = (self.now(), 0, stretch.max(1));
@@ -66,9 +78,10 @@ impl Machine {
         self.clock.work += u64::from(self.costs[cost]) * count.into();
     }
 
-    /// Follows a change between FAST and SLOW.
+    /// Follows a change between FAST and SLOW, or between BASIC and machine code.
     pub(crate) fn restretch(&mut self) {
-        let is_fast = self.model.is_zx81() && !self.memory.flag(sv81::IS_SLOW);
+        // Machine code meets the Spectrum's interrupts and contention for itself.
+        let is_fast = if self.model.is_zx81() { !self.memory.flag(sv81::IS_SLOW) } else { self.is_in_code() };
         self.clock.set_stretch(if is_fast { UNSTRETCHED } else { self.costs[Cost::Stretch] });
         self.want_attention();
     }
@@ -87,7 +100,14 @@ impl Machine {
 
     /// Brings FRAMES up to date. Nothing counts them until something might look.
     pub(crate) fn count_frames(&mut self) {
-        let frames = self.take_frames();
+        // A processor that takes its own interrupts counts them by calling the ROM's routine, or not at all.
+        if self.model.is_zx81() || !(self.is_in_code() || self.is_vectored()) {
+            let frames = self.take_frames();
+            self.add_frames(frames);
+        }
+    }
+
+    pub(crate) fn add_frames(&mut self, frames: u64) {
         if self.model != Model::Zx81 {
             let low = u64::from(self.memory.word(sv::FRAMES)) + frames;
             self.memory.set_word(sv::FRAMES, low as u16);

@@ -124,6 +124,12 @@ costs! {
     ArcStep 0 14000 14000,
     ByteListed 250 450 500,
     KeyTyped 1500 1500 1500,
+
+    // What machine code asks of the ROM, beyond the work that it shares with statements.
+    Service 60 60 60,
+    Literal28 100 100 100,
+    Interrupt 0 820 850,
+    KeyScan 700 520 520,
 }
 
 /// One machine's column of the table.

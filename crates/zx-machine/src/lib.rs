@@ -21,11 +21,13 @@ mod sysvars;
 mod tape;
 mod variables;
 mod view;
+mod z80;
 mod zx81;
 
 pub use boot::{NoRoom, WrongFontSize};
 pub use keyboard::Key;
 pub use machine::{Limit, Machine, Stop};
+pub use ports::Edge;
 pub use report::Report;
 pub use run::{Refusal, Site, Value};
 pub use spectrum::Tone;

@@ -15,6 +15,7 @@ use crate::sysvars::Layout;
 use crate::tape::Deck;
 use crate::variables::Variables;
 use crate::view::Paper;
+use crate::z80::Processor;
 
 /// A whole computer. It has no file, clock, thread or window, so a clone is a snapshot.
 #[derive(Clone)]
@@ -32,6 +33,7 @@ pub struct Machine {
     /// What stands in for the clock in RANDOMIZE, if not 0.
     pub(crate) fixed_seed: u16,
     pub(crate) interpreter: Interpreter,
+    pub(crate) processor: Processor,
     pub(crate) breakpoints: Breakpoints,
     /// Caches of memory.
     pub(crate) code: Code,
@@ -58,6 +60,8 @@ pub enum Stop {
     Steps,
     /// Before a statement named to [`Machine::set_breakpoints`].
     Breakpoint,
+    /// Before an instruction named to [`Machine::set_code_stops`].
+    Instruction,
     Report(Report),
     /// A scripted run needs [`Machine::answer`].
     Input,
@@ -90,6 +94,7 @@ impl Machine {
             tones: Vec::new(),
             fixed_seed: 0,
             interpreter: Interpreter::default(),
+            processor: Processor::new(model),
             breakpoints: Breakpoints::default(),
             code: Code::new(),
             variables: Variables::new(),

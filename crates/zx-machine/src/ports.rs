@@ -4,10 +4,22 @@ use zx_model::Model;
 
 use crate::machine::Machine;
 
+/// A host that never takes the edges must not make them pile up.
+const MOST_EDGES: usize = 1 << 14;
+
+/// A move of the speaker by OUT, in BASIC or in machine code.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    /// As [`Machine::time`].
+    pub time: u64,
+    pub is_high: bool,
+}
+
 #[derive(Clone)]
 pub struct Ports {
     pub border: u8,
     speaker: bool,
+    edges: Vec<Edge>,
     /// The TS2068's ports F4 and FF, and its sound chip.
     banks: u8,
     video: u8,
@@ -17,14 +29,38 @@ pub struct Ports {
 
 impl Ports {
     pub fn new() -> Ports {
-        Ports { border: 7, speaker: false, banks: 0, video: 0, sound_register: 0, sound: [0; 16] }
+        Ports { border: 7, speaker: false, edges: Vec::new(), banks: 0, video: 0, sound_register: 0, sound: [0; 16] }
+    }
+
+    /// Whether the TS2068 has put a cartridge or its second ROM in the place of this address.
+    #[inline(always)]
+    pub fn is_paged_out(&self, address: u16) -> bool {
+        self.banks >> (address >> 13) & 1 != 0
+    }
+
+    pub fn has_paged(&self) -> bool {
+        self.banks != 0
+    }
+
+    pub fn masks_interrupts(&self) -> bool {
+        self.video & 0x40 != 0
     }
 }
 
 impl Machine {
     /// The TS2068 decodes the whole low byte; the others look only at bit 0.
-    fn is_keyboard_port(&self, port: u16) -> bool {
+    pub(crate) fn is_keyboard_port(&self, port: u16) -> bool {
         if self.model == Model::Ts2068 { port as u8 == 0xFE } else { port & 1 == 0 }
+    }
+
+    /// The moves of a live machine's speaker since the last call.
+    pub fn take_edges(&mut self) -> Vec<Edge> {
+        std::mem::take(&mut self.ports.edges)
+    }
+
+    /// Sets the border and the speaker's bit as the ROM's own routines do, whose sound is a tone or none.
+    pub(crate) fn set_border_quietly(&mut self, colour: u8, speaker: bool) {
+        (self.ports.border, self.ports.speaker) = (colour & 7, speaker);
     }
 
     /// BASIC's IN.
@@ -53,11 +89,16 @@ impl Machine {
     }
 
     pub(crate) fn write_port(&mut self, port: u16, value: u8) {
-        let is_border = self.is_keyboard_port(port);
+        let (is_border, is_high) = (self.is_keyboard_port(port), value & 0x10 != 0);
+        let is_heard =
+            is_border && !self.model.is_zx81() && self.keyboard.is_live() && self.ports.edges.len() < MOST_EDGES;
+        if is_heard && is_high != self.ports.speaker {
+            self.ports.edges.push(Edge { time: self.time(), is_high });
+        }
         let ports = &mut self.ports;
         match (self.model, port as u8) {
             (Model::Zx81, _) => {}
-            _ if is_border => (ports.border, ports.speaker) = (value & 7, value & 0x10 != 0),
+            _ if is_border => (ports.border, ports.speaker) = (value & 7, is_high),
             (Model::Ts2068, 0xF4) => ports.banks = value,
             (Model::Ts2068, 0xFF) => ports.video = value,
             (Model::Ts2068, 0xF5) => ports.sound_register = value & 15,

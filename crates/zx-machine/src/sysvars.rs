@@ -13,6 +13,8 @@ pub mod sv {
     pub const SCREEN: u16 = 0x4000;
     pub const ATTRIBUTES: u16 = 0x5800;
     pub const PRINTER_BUFFER: u16 = 0x5B00;
+    /// In the ROM's range: the main code of each key, by its number.
+    pub const KEY_TABLE: u16 = 0x0205;
     pub const KSTATE: u16 = 23552;
     pub const LAST_K: u16 = 23560;
     pub const REPDEL: u16 = 23561;
@@ -49,6 +51,7 @@ pub mod sv {
     pub const WORKSP: u16 = 23649;
     pub const STKBOT: u16 = 23651;
     pub const STKEND: u16 = 23653;
+    pub const BREG: u16 = 23655;
     pub const MEM: u16 = 23656;
     pub const FLAGS2: u16 = 23658;
     pub const DF_SZ: u16 = 23659;
@@ -113,6 +116,8 @@ pub mod timex {
 pub mod sv81 {
     use super::Flag;
 
+    /// In the ROM's range: the code of each key, unshifted and then shifted.
+    pub const KEY_TABLE: u16 = 0x007E;
     pub const ERR_NR: u16 = 16384;
     pub const FLAGS: u16 = 16385;
     pub const ERR_SP: u16 = 16386;
@@ -129,6 +134,7 @@ pub mod sv81 {
     pub const X_PTR: u16 = 16408;
     pub const STKBOT: u16 = 16410;
     pub const STKEND: u16 = 16412;
+    pub const BERG: u16 = 16414;
     pub const MEM: u16 = 16415;
     pub const DF_SZ: u16 = 16418;
     pub const LAST_K: u16 = 16421;
@@ -152,6 +158,7 @@ pub mod sv81 {
     pub const NO_LEADING_SPACE: Flag = Flag(FLAGS, 0);
     pub const TO_PRINTER: Flag = Flag(FLAGS, 1);
     pub const LETTER_CURSOR: Flag = Flag(FLAGS, 2);
+    pub const NUMERIC_RESULT: Flag = Flag(FLAGS, 6);
     pub const INPUTTING: Flag = Flag(FLAGX, 5);
     pub const WANTS_SLOW: Flag = Flag(CDFLAG, 6);
     pub const IS_SLOW: Flag = Flag(CDFLAG, 7);
@@ -178,6 +185,10 @@ pub struct Layout {
     pub worksp: u16,
     pub stkbot: u16,
     pub stkend: u16,
+    pub ch_add: u16,
+    pub breg: u16,
+    pub mem: u16,
+    pub numeric_result: Flag,
     pub seed: u16,
     pub frames: u16,
     /// Bytes that must stay free above STKEND.
@@ -208,6 +219,10 @@ impl Layout {
             worksp: sv81::E_LINE,
             stkbot: sv81::STKBOT,
             stkend: sv81::STKEND,
+            ch_add: sv81::CH_ADD,
+            breg: sv81::BERG,
+            mem: sv81::MEM,
+            numeric_result: sv81::NUMERIC_RESULT,
             seed: sv81::SEED,
             frames: sv81::FRAMES,
             margin: 36,
@@ -232,6 +247,10 @@ impl Layout {
             worksp: sv::WORKSP,
             stkbot: sv::STKBOT,
             stkend: sv::STKEND,
+            ch_add: sv::CH_ADD,
+            breg: sv::BREG,
+            mem: sv::MEM,
+            numeric_result: sv::NUMERIC_RESULT,
             seed: sv::SEED,
             frames: sv::FRAMES,
             margin: 80,

@@ -26,7 +26,7 @@ impl Parser<'_> {
             self.stack = match (self.model, word) {
                 (Model::Zx81, Word::Print | Word::Lprint) => 0,
                 (Model::Zx81, _) => 2,
-                (_, Word::Let | Word::Print | Word::Lprint) => 6,
+                (_, Word::Let | Word::Print | Word::Lprint | Word::Randomize) => 6,
                 _ => 4,
             };
             if let Err(fault) = self.command(word) {

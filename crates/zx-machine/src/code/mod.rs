@@ -154,6 +154,11 @@ impl Code {
         self.outdated || self.ops.len() > MOST_OPS || self.statements.len() > MOST_STATEMENTS
     }
 
+    /// Machine code can have expressions compiled for ever, with no statement ending.
+    pub fn is_overflowing(&self) -> bool {
+        self.ops.len() > 8 * MOST_OPS
+    }
+
     pub fn statement_at(&mut self, position: Position) -> StatementId {
         *self.positions.entry(position).or_insert_with(|| {
             self.statements.push(Statement { position, jump_key: u32::MAX, ..Statement::default() });
@@ -173,6 +178,11 @@ impl Code {
         self.note_use(start, length, Use::Text);
         self.units.insert((start, unit), length);
         self.longest_unit = self.longest_unit.max(length);
+    }
+
+    #[inline(always)]
+    pub fn relies_on(&self, address: u16) -> bool {
+        self.uses.get(usize::from(address)).is_some_and(|&uses| uses != 0)
     }
 
     /// A byte of the program has changed. Tells whether that outdated anything.

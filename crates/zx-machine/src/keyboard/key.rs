@@ -23,6 +23,7 @@ pub enum Key {
 
 /// The eight half-rows, each from bit 0. 1 is CAPS SHIFT; 2 is SYMBOL SHIFT, or the ZX81's full stop.
 const MATRIX: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
+const CONTROLS: [Key; 7] = [Key::Enter, Key::Delete, Key::Left, Key::Right, Key::Up, Key::Down, Key::Edit];
 const CAPS: u8 = 1;
 const SYMBOL: u8 = 2;
 
@@ -63,6 +64,30 @@ impl Key {
             Key::SymbolShift if zx81 => 0,
             Key::SymbolShift => bit(SYMBOL),
         }
+    }
+
+    /// The key that is typed by holding just these.
+    pub(crate) fn with_matrix(model: Model, matrix: u64) -> Option<Key> {
+        (' '..='~').chain(['£']).map(Key::Char).chain(CONTROLS).find(|key| key.matrix(model) == matrix)
+    }
+
+    /// The Spectrum's table for machine code: capitals, by the numbers that its scan gives to the keys.
+    pub(crate) fn main_codes() -> [u8; 39] {
+        std::array::from_fn(|number| match MATRIX[5 * (7 - number % 8) + 4 - number / 8] {
+            SYMBOL => 14,
+            key => key.to_ascii_uppercase(),
+        })
+    }
+
+    /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted. Keywords are left as 0.
+    pub(crate) fn codes_zx81() -> [u8; 78] {
+        let mut codes = [0; 78];
+        for key in (' '..='Z').chain(['£']).map(Key::Char).chain(CONTROLS) {
+            if let (matrix @ 2.., Some(code)) = (key.matrix(Model::Zx81), key.code(Model::Zx81)) {
+                codes[matrix.ilog2() as usize - 1 + 39 * (matrix & 1) as usize] = code;
+            }
+        }
+        codes
     }
 
     /// What INKEY$ gives for it, with no caps lock. A shift alone gives nothing.

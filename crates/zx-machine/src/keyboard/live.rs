@@ -47,14 +47,17 @@ pub struct Live {
     pub is_breaking: bool,
 }
 
+/// BREAK or a shift alone is no tap, and goes as soon as it is let go.
+fn is_typing(key: Key) -> bool {
+    !matches!(key, Key::CapsShift | Key::SymbolShift | Key::Break)
+}
+
 impl Live {
     pub fn press(&mut self, key: Key) {
         let is_held = self.down.iter().chain(&self.waiting).any(|stroke| stroke.key == key && !stroke.is_released);
-        if key == Key::Break {
-            self.is_breaking = true;
-        } else if !is_held && self.waiting.len() < MOST_WAITING {
-            // A shift alone is no tap, and goes as soon as it is let go.
-            let sight = if matches!(key, Key::CapsShift | Key::SymbolShift) { Sight::Used } else { Sight::Unseen };
+        self.is_breaking |= key == Key::Break;
+        if !is_held && self.waiting.len() < MOST_WAITING {
+            let sight = if !is_typing(key) { Sight::Used } else { Sight::Unseen };
             self.waiting.push_back(Stroke { key, is_released: false, down_in: 0, repeats_in: 0, sight });
         }
     }
@@ -107,7 +110,7 @@ impl Live {
         }
         let latest = self.down.last_mut().filter(|stroke| !stroke.is_released && now.frame >= stroke.repeats_in)?;
         latest.repeats_in = now.frame + period;
-        if is_waiting && !matches!(latest.key, Key::CapsShift | Key::SymbolShift) {
+        if is_waiting && is_typing(latest.key) {
             latest.sight = Sight::Unseen;
         }
         Some(latest.key)

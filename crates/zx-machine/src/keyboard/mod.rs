@@ -111,10 +111,16 @@ impl Machine {
     fn moment(&self) -> Moment {
         let statement = if self.model.is_zx81() { 0 } else { self.memory.byte(sv::SUBPPC) };
         let place = u32::from(self.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
-        Moment { step: self.steps(), place, frame: self.persons_time() / self.model.frame() }
+        // Machine code takes no steps, so there a frame stands for several, each in a place of its own.
+        let place = if self.is_in_code() { !(self.processor.frames as u32) } else { place };
+        Moment { step: self.keyboard_steps(), place, frame: self.persons_time() / self.model.frame() }
     }
 
-    fn key_code(&self, key: Key) -> Option<u8> {
+    fn keyboard_steps(&self) -> u64 {
+        self.steps() + 7 * self.processor.frames
+    }
+
+    pub(crate) fn key_code(&self, key: Key) -> Option<u8> {
         let is_locked = !self.model.is_zx81() && self.memory.flag(sv::CAPS_LOCK);
         key.code(self.model).map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
     }
@@ -196,7 +202,7 @@ impl Machine {
     }
 
     /// The ZX81's LAST K: a 0 in the low byte for each half-row with a key, and in the high byte for each column.
-    fn scan_zx81(&self) -> u16 {
+    pub(crate) fn scan_zx81(&self) -> u16 {
         let shift = self.keys_in_rows(1) & 1;
         let pressed = (0..8).map(|row| (row, self.keys_in_rows(1 << row) & !u8::from(row == 0)));
         let (rows, columns) =
@@ -226,7 +232,7 @@ impl Machine {
 
     /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.
     pub(crate) fn take_key_for_pause(&mut self) -> bool {
-        let is_pressed = self.keyboard.is_live() && self.take_live_key(Some(self.steps())).is_some();
+        let is_pressed = self.keyboard.is_live() && self.take_live_key(Some(self.keyboard_steps())).is_some();
         is_pressed || self.keyboard.is_breaking() || (!self.model.is_zx81() && self.memory.flag(sv::NEW_KEY))
     }
 

@@ -8,7 +8,7 @@ use crate::report::Flow;
 
 impl Machine {
     #[inline]
-    pub(super) fn act(&mut self, action: Action) -> Flow {
+    pub(crate) fn act(&mut self, action: Action) -> Flow {
         match action {
             Action::Fail(error) => Err(error),
             Action::Text { origin, start, length, doubled } => self.push_literal(origin, start, length, doubled),

@@ -3,7 +3,8 @@
 
 use zx_syntax::{Kind, check_expression, end_of_line};
 
-use crate::code::{Evaluation, Pc, Routine, Source};
+use super::quick::Exit;
+use crate::code::{Action, Evaluation, Pc, Routine, Source};
 use crate::cost::Cost;
 use crate::machine::Machine;
 use crate::program::Search;
@@ -11,6 +12,8 @@ use crate::report::{Error, Flow};
 use crate::sysvars::sv;
 
 const DATA: u8 = 0xE4;
+/// The most emulated seconds for an expression that cannot be left half done.
+const LONGEST_ASIDE: u64 = 60;
 /// Bytes of the ROM's machine stack for one call.
 const FN_STACK: u32 = 4;
 const VAL_STACK: u32 = 12;
@@ -54,6 +57,49 @@ impl Machine {
             Then::Fail(error) => return Err(error),
         }
         Ok(())
+    }
+
+    /// Runs until the call returns to the first operation of all, which ends a statement. Tells whether it did.
+    pub(super) fn finish_call(&mut self) -> Flow<bool> {
+        let (phase, end) =
+            (self.interpreter.phase, self.clock.now().saturating_add(LONGEST_ASIDE * self.model.hertz()));
+        self.want_attention();
+        while self.interpreter.wait.is_none() && self.clock.now() < end {
+            if self.interpreter.phase != phase {
+                if !self.is_in_code() || self.run_code(end)?.is_some() {
+                    break;
+                }
+                continue;
+            }
+            match self.run_quickly()? {
+                Exit::Leave(_) => return Ok(true),
+                Exit::Act(action) => self.act(action)?,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Does for machine code an action that may begin a call, and finishes that call. Tells whether it could.
+    pub(crate) fn finish_action(&mut self, action: Action) -> Flow<bool> {
+        self.aside(|machine| machine.act(action))
+    }
+
+    /// Works out the expression at `at` for machine code, and returns its kind and its length, if it could.
+    pub(crate) fn evaluate_at(&mut self, at: u16) -> Flow<Option<(Kind, u16)>> {
+        // Outside the program, the text can change with no one noticing.
+        let is_in_program = at < self.memory.word(self.layout.program_end) && at >= self.program_start();
+        let routine =
+            if is_in_program { self.routine(at, Source::Data(at)) } else { self.compile_routine(Source::Data(at)) };
+        let is_done =
+            !self.code.is_overflowing() && self.aside(|machine| machine.call(routine, 0, 0, Then::Nothing))?;
+        Ok(routine.kind.filter(|_| is_done).map(|kind| (kind, routine.length)))
+    }
+
+    fn aside(&mut self, begin: impl FnOnce(&mut Machine) -> Flow) -> Flow<bool> {
+        let pc = std::mem::take(&mut self.interpreter.registers.pc);
+        let is_done = begin(self).and_then(|()| self.finish_call())?;
+        self.interpreter.registers.pc = pc;
+        Ok(is_done)
     }
 
     pub(super) fn workspace_text(&self) -> u16 {

@@ -53,8 +53,17 @@ impl Machine {
         Ok(())
     }
 
+    /// Machine code has jumped to where the ROM ends a statement.
+    pub(crate) fn abandon_statement(&mut self) -> Flow {
+        self.leave_code(Phase::Within);
+        self.interpreter.calls.clear();
+        self.interpreter.subscripts.clear();
+        self.interpreter.pinned = true;
+        self.leave(Leave::End)
+    }
+
     /// The address of the separator after the running statement.
-    pub(super) fn statement_end(&self) -> u16 {
+    pub(crate) fn statement_end(&self) -> u16 {
         if self.interpreter.pinned {
             return self.memory.word(sv::CH_ADD);
         }
@@ -65,10 +74,8 @@ impl Machine {
 
     /// Call before moving the program under a running statement.
     pub(crate) fn pin_statement(&mut self) {
-        if !self.model.is_zx81() {
-            self.memory.set_word(sv::CH_ADD, self.statement_end());
-            self.interpreter.pinned = true;
-        }
+        self.memory.set_word(self.layout.ch_add, self.statement_end());
+        self.interpreter.pinned = !self.model.is_zx81();
         self.want_attention();
     }
 

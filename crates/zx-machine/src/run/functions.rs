@@ -4,7 +4,7 @@ use zx_float::{Calculator, Fault, Number, Printed};
 use zx_syntax::{Kind, Word};
 
 use crate::cost::Cost;
-use crate::machine::{Machine, Stop};
+use crate::machine::Machine;
 use crate::report::{Error, Flow};
 use crate::sysvars::{sv, sv81};
 
@@ -52,7 +52,7 @@ impl Machine {
         Ok(())
     }
 
-    fn apply(&mut self, function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>) -> Flow {
+    pub(crate) fn apply(&mut self, function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>) -> Flow {
         let operand = self.pop();
         let result = self.calculate(|calculator| function(calculator, operand))?;
         self.push(result);
@@ -126,15 +126,6 @@ impl Machine {
             return Err(Error::INVALID_ARGUMENT);
         }
         self.push_integer(self.memory.word(sv::UDG).wrapping_add(8 * u16::from(index)));
-        Ok(())
-    }
-
-    fn call_machine_code(&mut self) -> Flow {
-        let stop = match self.pop_word()? {
-            0 => Stop::Reset,
-            address => Stop::Unsupported { address, caller: self.statement_end() },
-        };
-        self.end(stop);
         Ok(())
     }
 }

@@ -4,14 +4,12 @@ use std::fmt;
 
 use zx_syntax::{Kind, Node, Word, check_expression, check_line, end_of_line, parse_statement};
 
-use super::quick::Exit;
+use zx_z80::Cpu;
+
 use super::{Interpreter, Phase, Wait};
 use crate::code::{Code, Pc, Position, Source, Statement};
 use crate::machine::Machine;
-use crate::report::{Error, Flow, Report};
-
-/// How many actions a question may take. Only recursion or machine code takes more.
-const MOST_ACTIONS: usize = 1_000_000;
+use crate::report::{Error, Report};
 
 /// A statement of the program, by its line and its number in that line, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +47,9 @@ pub enum Refusal {
 pub struct Breakpoints {
     sites: Vec<Site>,
     from_step: u64,
+    addresses: Vec<u16>,
+    /// The counts of instructions from which the addresses stop a run, and at which it stops anywhere.
+    instructions: Option<(u64, u64)>,
 }
 
 impl Breakpoints {
@@ -56,6 +57,15 @@ impl Breakpoints {
     pub fn quick_pc(&self, statement: &Statement) -> Pc {
         let Position { line, number, direct, .. } = statement.position;
         if direct || self.sites.contains(&Site { line, statement: number }) { 0 } else { statement.pc }
+    }
+
+    pub fn minds_code(&self) -> bool {
+        self.instructions.is_some()
+    }
+
+    pub fn stops_code(&self, address: u16, count: u64) -> bool {
+        self.instructions
+            .is_some_and(|(from, until)| count >= until || (count >= from && self.addresses.contains(&address)))
     }
 
     pub fn stops(&self, line: u16, statement: u8, steps: u64) -> bool {
@@ -103,6 +113,23 @@ impl Machine {
         }
     }
 
+    /// The processor, while machine code is running.
+    pub fn processor(&self) -> Option<&Cpu> {
+        self.is_in_code().then_some(&self.processor.cpu)
+    }
+
+    /// Instructions of machine code done. A service of the ROM counts as one, and a HALT as one or more.
+    pub fn instructions(&self) -> u64 {
+        self.processor.count
+    }
+
+    /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] at any of `addresses` once `from` instructions are
+    /// done, and wherever machine code is once `until` are.
+    pub fn set_code_stops(&mut self, addresses: &[u16], from: u64, until: u64) {
+        self.breakpoints.addresses = addresses.to_vec();
+        self.breakpoints.instructions = (!addresses.is_empty() || until < u64::MAX).then_some((from, until));
+    }
+
     /// A clone that is smaller, where it can be, for leaving out the compiled code.
     pub fn snapshot(&self) -> Machine {
         if !self.is_between_statements() {
@@ -126,6 +153,7 @@ impl Machine {
             deck: self.deck.clone(),
             tones: Vec::new(),
             interpreter: self.interpreter.clone(),
+            processor: self.processor.clone(),
             breakpoints: self.breakpoints.clone(),
             variables: self.variables.clone(),
             ..*self
@@ -176,6 +204,9 @@ impl Machine {
     fn run_aside(&self, mut stored: Vec<u8>, is_statement: bool) -> Result<(Machine, Option<Kind>), Refusal> {
         let mut copy = self.with_no_code();
         copy.interpreter = Interpreter::default();
+        copy.breakpoints = Breakpoints::default();
+        copy.processor.abandon();
+        copy.interpreter.phase = Phase::Within;
         copy.interpreter.registers.steps = self.steps();
         stored.push(end_of_line(self.model));
         let source =
@@ -186,19 +217,5 @@ impl Machine {
             true => Ok((copy, routine.kind)),
             false => Err(Refusal::Busy),
         }
-    }
-
-    /// Runs until the call returns to the first operation of all, which ends a statement.
-    fn finish_call(&mut self) -> Flow<bool> {
-        for _ in 0..MOST_ACTIONS {
-            match self.run_quickly()? {
-                Exit::Leave(_) => return Ok(true),
-                Exit::Act(action) => self.act(action)?,
-            }
-            if self.interpreter.wait.is_some() {
-                break;
-            }
-        }
-        Ok(false)
     }
 }

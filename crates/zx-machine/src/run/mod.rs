@@ -28,13 +28,15 @@ use crate::sysvars::sv;
 const LONGEST_PRELUDE: u64 = 600;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Phase {
+pub enum Phase {
     /// The system variables say where to go next.
     #[default]
     Between,
     /// The statement in the registers is next.
     Before,
     Within,
+    /// The processor is running.
+    Code,
     /// This error is to be reported.
     Failed(Error),
 }
@@ -43,7 +45,7 @@ enum Phase {
 #[derive(Clone, Default)]
 pub struct Interpreter {
     pub registers: Registers,
-    phase: Phase,
+    pub phase: Phase,
     pub wait: Option<Wait>,
     calls: Vec<Call>,
     subscripts: Vec<arrays::Subscripts>,
@@ -78,6 +80,10 @@ impl Machine {
                 Ok(Some(stop)) => break stop,
                 Err(error) => {
                     self.interpreter.forget_statement();
+                    self.processor.abandon();
+                    if self.is_in_code() {
+                        self.leave_code(Phase::Failed(error));
+                    }
                     self.interpreter.phase = Phase::Failed(error);
                 }
             }
@@ -93,6 +99,10 @@ impl Machine {
         }
         let prelude_end = LONGEST_PRELUDE * self.model.hertz() + 1;
         let end = self.clock.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
+        let is_interruptible = self.interpreter.wait.is_some() || self.interpreter.phase == Phase::Before;
+        if self.is_vectored() && is_interruptible && !self.is_in_code() && self.interrupt_basic() {
+            return Ok(None);
+        }
         if self.interpreter.wait.is_some() {
             return self.go_on_waiting(end);
         }
@@ -100,6 +110,7 @@ impl Machine {
             Phase::Between => self.leave(Leave::Resume)?,
             Phase::Before => return self.begin(limit.steps, end),
             Phase::Within => return self.interpret(end),
+            Phase::Code => return self.run_code(end),
             Phase::Failed(error) => {
                 self.interpreter.phase = Phase::Between;
                 self.fail(error);
@@ -140,6 +151,7 @@ impl Machine {
         let (statement, room) = (&self.code.statements[id as usize], self.memory.room(self.layout));
         // The limit on time counts from the first step, so it was not known until now.
         let needs_care = is_first || room < TIGHT || self.keyboard.is_breaking();
+        let end = end.min(self.next_vectored_interrupt());
         let registers = &mut self.interpreter.registers;
         registers.pc = statement.pc;
         registers.step_limit = step_limit.min(self.keyboard.next_event(registers.steps));
@@ -151,6 +163,11 @@ impl Machine {
         } else {
             Ok(None)
         }
+    }
+
+    /// When the program's own interrupt routine is next due, if it has one.
+    fn next_vectored_interrupt(&self) -> u64 {
+        if self.is_vectored() { self.frames_from_now(1) } else { u64::MAX }
     }
 
     fn start_clock(&mut self) {
@@ -185,6 +202,9 @@ impl Machine {
             self.act(action)?;
             if self.interpreter.wait.is_some() {
                 return Ok(self.keyboard.is_live().then_some(Stop::Time));
+            }
+            if self.is_in_code() {
+                return Ok(None);
             }
             // Calls and listings can keep one statement going for ever.
             let is_long = matches!(action, Action::Return | Action::ListLine);
@@ -238,7 +258,7 @@ impl Machine {
         self.count_frames();
         self.memory.set(self.layout.err_nr, error.0.wrapping_sub(1));
         self.memory.set_word(self.layout.stkend, self.memory.word(self.layout.stkbot));
-        if self.trap_error(error) {
+        if self.trap_error_in_code() || self.trap_error(error) {
             return;
         }
         let report = if self.model.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };

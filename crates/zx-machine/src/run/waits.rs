@@ -20,8 +20,8 @@ pub enum Wait {
     /// A long PAUSE has found the script empty.
     ScriptedKey,
     StartTape,
-    /// LOAD, VERIFY or MERGE has come to the end of the tape.
-    Tape(Word),
+    /// LOAD, VERIFY, MERGE or else machine code has come to the end of the tape.
+    Tape(Option<Word>),
     Answer(Question),
     Ended(Stop),
 }
@@ -30,7 +30,7 @@ pub enum Wait {
 pub type Question = Option<Kind>;
 
 impl Machine {
-    pub(super) fn pause(&mut self, frames: u16) {
+    pub(crate) fn pause(&mut self, frames: u16) {
         let zx81 = self.model.is_zx81();
         let is_endless = if zx81 { frames >= 0x8000 } else { frames == 0 };
         if !self.keyboard.is_live() && (is_endless || frames > LONG_PAUSE) {
@@ -86,7 +86,9 @@ impl Machine {
                 self.interpreter.wait = Some(wait);
                 return Ok(Some(Stop::Input));
             }
-            Wait::Tape(word) if self.has_more_tape() => return self.search_tape(word).map(|()| None),
+            Wait::Tape(word) if self.has_more_tape() => {
+                return word.map_or(Ok(()), |word| self.search_tape(word)).map(|()| None);
+            }
             Wait::Tape(_) => {
                 self.interpreter.wait = Some(wait);
                 return Ok(Some(Stop::Tape));
@@ -103,12 +105,16 @@ impl Machine {
             Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) => u64::MAX,
         };
         let (now, is_deaf) = (self.clock.now(), matches!(wait, Wait::Busy(_)));
-        let until = until.min(self.next_key_time());
+        let until =
+            until.min(self.next_key_time()).min(if is_deaf { u64::MAX } else { self.next_vectored_interrupt() });
         // With no end in sight, a second at a time keeps the clock in range.
         let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.model.hertz());
         self.clock.wait(next.saturating_sub(now));
         if is_deaf {
             self.take_frames();
+        } else if self.is_in_code() {
+            let frames = self.take_frames();
+            self.add_frames(frames);
         }
         self.interpreter.wait = Some(wait);
         Ok((next < until).then_some(Stop::Time))

@@ -55,7 +55,7 @@ fn frequency(c: &mut Calculator, pitch: Number) -> Flow<Number> {
 }
 
 impl Machine {
-    pub(super) fn beep(&mut self) -> Flow {
+    pub(crate) fn beep(&mut self) -> Flow {
         let (pitch, seconds) = (self.pop(), self.pop());
         let hertz = self.calculate(|c| frequency(c, pitch))?;
         self.push(seconds);
@@ -71,17 +71,21 @@ impl Machine {
         self.push(delay);
         let (delay, cycles) = (self.pop_word()?, self.pop_word()?);
         if cycles > 0 {
-            let length = self.sound_speaker(delay, cycles.into());
-            self.interpreter.wait = Some(Wait::Busy(self.clock.now().saturating_add(length)));
+            self.sound_and_wait(delay, cycles.into());
         }
         Ok(())
+    }
+
+    pub(crate) fn sound_and_wait(&mut self, delay: u16, cycles: u32) {
+        let length = self.sound_speaker(delay, cycles);
+        self.interpreter.wait = Some(Wait::Busy(self.clock.now().saturating_add(length)));
     }
 
     /// Starts `cycles` of the ROM's loop with `delay` in it, and returns their length. The loop resets the border.
     pub(super) fn sound_speaker(&mut self, delay: u16, cycles: u32) -> u64 {
         let half_period = 4 * u32::from(delay) + 118;
         self.count_frames();
-        self.write_port(0xFE, self.memory.byte(sv::BORDCR) >> 3 & 7 | 0x10);
+        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3, true);
         if self.keyboard.is_live() && self.tones.len() < MOST_TONES {
             self.tones.push(Tone { start: self.time(), half_period, cycles });
         }

@@ -10,6 +10,11 @@ const CONTRASTING_INK: u8 = 0x10;
 const CONTRASTING_PAPER: u8 = 0x40;
 const TEMPORARY: u8 = 0x55;
 
+/// The attribute of the cell that holds the pixels at `address`.
+pub fn attribute_address(address: u16) -> u16 {
+    sv::ATTRIBUTES | address >> 3 & 0x300 | address & 0xFF
+}
+
 impl Machine {
     fn set_bits(&mut self, at: u16, mask: u8, bits: u8) {
         self.memory.set(at, self.memory.byte(at) & !mask | bits & mask);
@@ -17,7 +22,7 @@ impl Machine {
 
     /// The lower screen's permanent colours are the border's.
     #[inline]
-    pub(super) fn use_permanent_colours(&mut self) {
+    pub(crate) fn use_permanent_colours(&mut self) {
         let (colours, style) = match self.memory.flag(sv::TO_LOWER_SCREEN) {
             true => (self.memory.byte(sv::BORDCR).into(), 0),
             false => (self.memory.word(sv::ATTR_P), self.memory.byte(sv::P_FLAG) >> 1),
@@ -67,8 +72,8 @@ impl Machine {
 
     /// Gives the temporary colours to the cell that holds the pixels at `address`.
     #[inline]
-    pub(super) fn paint(&mut self, address: u16) {
-        let at = sv::ATTRIBUTES | address >> 3 & 0x300 | address & 0xFF;
+    pub(crate) fn paint(&mut self, address: u16) {
+        let at = attribute_address(address);
         let ([wanted, kept], style) = (self.memory.word(sv::ATTR_T).to_le_bytes(), self.memory.byte(sv::P_FLAG));
         let mut attribute = self.memory.byte(at) & kept | wanted & !kept;
         if style & CONTRASTING_PAPER != 0 {
@@ -80,13 +85,17 @@ impl Machine {
         self.memory.set(at, attribute);
     }
 
-    pub(super) fn set_border(&mut self, colour: u8) -> Flow {
+    pub(crate) fn set_border(&mut self, colour: u8) -> Flow {
         if colour > 7 {
             return Err(Error::INVALID_COLOUR);
         }
-        self.write_port(0xFE, colour);
-        self.memory.set(sv::BORDCR, colour << 3 | if colour < 4 { INK } else { 0 });
+        self.set_any_border(colour);
         Ok(())
+    }
+
+    pub(crate) fn set_any_border(&mut self, colour: u8) {
+        self.write_port(0xFE, colour);
+        self.memory.set(sv::BORDCR, colour.rotate_left(3) ^ if colour & 4 == 0 { INK } else { 0 });
     }
 
     pub(crate) fn attribute(&self, row: u8, column: u8) -> u8 {

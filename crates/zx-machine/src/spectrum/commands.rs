@@ -49,7 +49,7 @@ impl Machine {
             Word::Clear => self.pop_word().and_then(|ramtop| self.clear(ramtop))?,
             Word::Open => self.open()?,
             Word::Close => self.close()?,
-            Word::Copy => self.copy_screen(22),
+            Word::Copy => self.copy_lines(sv::SCREEN, 176),
             Word::Sound => self.sound()?,
             Word::Delete => self.delete_lines()?,
             Word::Continue => {
@@ -106,8 +106,10 @@ impl Machine {
         self.want_attention();
     }
 
-    fn copy_screen(&mut self, rows: u8) {
-        for row in 0..rows {
+    /// Prints `lines` of pixels, in whole rows of eight, from the row of the screen at `start`.
+    pub(crate) fn copy_lines(&mut self, start: u16, lines: u8) {
+        let first = (start >> 8) as u8 & 0x18 | start as u8 >> 5;
+        for row in (0..lines.div_ceil(8)).map(|row| first.wrapping_add(row)) {
             let line =
                 |column: usize, line: usize| self.memory.byte(cell_address(row, column as u8) + 256 * line as u16);
             self.paper.add(std::array::from_fn(|column| std::array::from_fn(|at| line(column, at))));

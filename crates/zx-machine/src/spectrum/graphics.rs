@@ -22,7 +22,7 @@ impl Machine {
     }
 
     #[inline]
-    pub(super) fn plot(&mut self, x: u8, y: u8) -> Flow {
+    pub(crate) fn plot(&mut self, x: u8, y: u8) -> Flow {
         self.memory.set_word(sv::COORDS, u16::from_le_bytes([x, y]));
         let ((at, bit), style) = (pixel(x, y)?, self.memory.byte(sv::P_FLAG));
         let (over, inverse) = (style & 1 != 0, style & 4 != 0);
@@ -39,7 +39,7 @@ impl Machine {
         self.pop_pair().and_then(|(x, y)| self.plot(x, y))
     }
 
-    pub(super) fn draw_numbers(&mut self, x: Number, y: Number) -> Flow {
+    pub(crate) fn draw_numbers(&mut self, x: Number, y: Number) -> Flow {
         self.push(x);
         self.push(y);
         let (y, x) = (self.pop_signed()?, self.pop_signed()?);
@@ -47,7 +47,7 @@ impl Machine {
     }
 
     /// Each distance is a size, and whether it is negative.
-    pub(super) fn draw_line(&mut self, (width, left): (u8, bool), (height, down): (u8, bool)) -> Flow {
+    pub(crate) fn draw_line(&mut self, (width, left): (u8, bool), (height, down): (u8, bool)) -> Flow {
         let sign = |negative: bool| if negative { -1 } else { 1 };
         let diagonal = (sign(left), sign(down));
         let (long, short, straight) =
@@ -65,6 +65,16 @@ impl Machine {
     }
 
     pub(crate) fn screen_character(&mut self) -> Flow {
+        let text = self.find_character()?;
+        self.push(text);
+        // The Spectrum stacks the result twice, so that the second copy can stand in for an earlier operand.
+        if self.model == Model::Spectrum {
+            self.push(text);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn find_character(&mut self) -> Flow<Text> {
         let (row, column) = self.pop_pair()?;
         let (cell, font) = (cell_address(row, column), self.memory.word(sv::CHARS));
         let found = (32u8..128).find(|&code| {
@@ -73,16 +83,6 @@ impl Machine {
             matches!(difference(0), 0 | 0xFF) && (1..8).all(|line| difference(line) == difference(0))
         });
         self.charge_each(Cost::GlyphTried, found.unwrap_or(128) - 31);
-        match found {
-            Some(code) => self.push_bytes(&[code])?,
-            None => self.push(Text::default()),
-        }
-        // The Spectrum stacks the result twice, so that the second copy can stand in for an earlier operand.
-        if self.model == Model::Spectrum {
-            let text = self.pop();
-            self.push(text);
-            self.push(text);
-        }
-        Ok(())
+        if let Some(code) = found { self.push_bytes(&[code]).map(|()| self.pop_text()) } else { Ok(Text::default()) }
     }
 }

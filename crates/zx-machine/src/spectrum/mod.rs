@@ -15,5 +15,6 @@ mod timex;
 
 pub use beep::Tone;
 pub use channels::UPPER_SCREEN;
+pub use colour::attribute_address;
 pub use print::HeldOutput;
-pub use screen::cell_address;
+pub use screen::{Spot, cell_address};

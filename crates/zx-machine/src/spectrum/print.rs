@@ -7,6 +7,7 @@ use super::channels::{LOWER_SCREEN, UPPER_SCREEN};
 use super::screen::Spot;
 use crate::cost::Cost;
 use crate::machine::Machine;
+use crate::memory::RAM;
 use crate::report::{Error, Flow};
 use crate::room::Text;
 use crate::run::Wait;
@@ -36,9 +37,7 @@ impl Machine {
         }
         let (routines, output) = (self.routines(), self.memory.word(self.memory.word(sv::CURCHL)));
         if output == routines.print {
-            self.print_out(code)?;
-            // The code that raised the question is printed again after the answer.
-            self.hold(code, true);
+            self.print_plainly(code)?;
         } else if output == routines.first_of_two {
             self.charge(Cost::Control);
             self.memory.set(sv::TVDATA + 1, code);
@@ -51,8 +50,20 @@ impl Machine {
             self.insert_at_cursor(&[code])?;
         } else if output == routines.no_input {
             return Err(Error::INVALID_DEVICE);
+        } else if output >= RAM {
+            self.call_channel(output, code)?;
         }
         // Programs point a channel at some RET in the ROM to silence it.
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn print_plainly(&mut self, code: u8) -> Flow {
+        if !self.hold(code, false) {
+            self.print_out(code)?;
+            // The code that raised the question is printed again after the answer.
+            self.hold(code, true);
+        }
         Ok(())
     }
 
@@ -132,7 +143,7 @@ impl Machine {
         }
     }
 
-    fn print_at(&mut self, row: u8, column: u8) -> Flow {
+    pub(crate) fn print_at(&mut self, row: u8, column: u8) -> Flow {
         let to_printer = self.memory.flag(sv::TO_PRINTER);
         if column > 31 || (row > 22 && !to_printer) {
             return Err(Error::OUT_OF_RANGE);
@@ -163,7 +174,7 @@ impl Machine {
         };
     }
 
-    fn new_line(&mut self, spot: Spot) -> Flow {
+    pub(crate) fn new_line(&mut self, spot: Spot) -> Flow {
         if self.memory.flag(sv::TO_PRINTER) {
             self.flush_printer();
         } else if let Some(spot) = self.make_way(spot.row, 33)? {
@@ -224,7 +235,7 @@ impl Machine {
     }
 
     /// Moves to a row, scrolling if it is just off the window. Returns nothing if "scroll?" has been asked.
-    fn make_way(&mut self, row: u8, column: u8) -> Flow<Option<Spot>> {
+    pub(crate) fn make_way(&mut self, row: u8, column: u8) -> Flow<Option<Spot>> {
         self.charge(Cost::RowStart);
         let lower_rows = self.memory.byte(sv::DF_SZ);
         if self.memory.flag(sv::TO_LOWER_SCREEN) {
@@ -281,7 +292,7 @@ impl Machine {
         self.clear_printer_buffer();
     }
 
-    pub(super) fn clear_printer_buffer(&mut self) {
+    pub(crate) fn clear_printer_buffer(&mut self) {
         self.memory.fill(sv::PRINTER_BUFFER, 256, 0);
         self.memory.set(sv::PR_CC, 0);
         self.memory.set_flag(sv::PRINTER_BUFFER_USED, false);

@@ -25,7 +25,7 @@ fn attribute_row(row: u8) -> u16 {
 
 impl Machine {
     #[inline]
-    pub(super) fn spot(&self) -> Spot {
+    pub(crate) fn spot(&self) -> Spot {
         let (position, address) = match (self.memory.flag(sv::TO_PRINTER), self.memory.flag(sv::TO_LOWER_SCREEN)) {
             (true, _) => (sv::P_POSN, sv::PR_CC),
             (_, true) => (sv::S_POSNL, sv::DF_CCL),
@@ -36,7 +36,7 @@ impl Machine {
     }
 
     #[inline]
-    pub(super) fn store_spot(&mut self, Spot { row, column, address }: Spot) {
+    pub(crate) fn store_spot(&mut self, Spot { row, column, address }: Spot) {
         let position = u16::from_le_bytes([column, row]);
         if self.memory.flag(sv::TO_PRINTER) {
             self.memory.set(sv::P_POSN, column);
@@ -52,7 +52,7 @@ impl Machine {
     }
 
     /// The lower screen's rows count from its own top.
-    pub(super) fn move_to(&mut self, row: u8, column: u8) -> Spot {
+    pub(crate) fn move_to(&mut self, row: u8, column: u8) -> Spot {
         let from_top = 24u8.wrapping_sub(row);
         let start = match (self.memory.flag(sv::TO_PRINTER), self.memory.flag(sv::TO_LOWER_SCREEN)) {
             (true, _) => sv::PRINTER_BUFFER,
@@ -65,7 +65,7 @@ impl Machine {
     }
 
     /// Clears the bottom `rows`, in the colours of the window in use.
-    pub(super) fn clear_rows(&mut self, rows: u8) {
+    pub(crate) fn clear_rows(&mut self, rows: u8) {
         let colour = self.memory.byte(if self.memory.flag(sv::TO_LOWER_SCREEN) { sv::BORDCR } else { sv::ATTR_P });
         for row in 24 - rows.min(24)..24 {
             (0..8).for_each(|line| self.memory.fill(cell_address(row, 0) + 256 * line, 32, 0));
@@ -75,7 +75,7 @@ impl Machine {
     }
 
     /// Moves the bottom `rows` up by one.
-    pub(super) fn scroll_rows(&mut self, rows: u8) {
+    pub(crate) fn scroll_rows(&mut self, rows: u8) {
         for row in 24 - rows.min(23)..24 {
             let (from, to) = (cell_address(row, 0), cell_address(row - 1, 0));
             (0..8).for_each(|line| self.memory.copy(from + 256 * line, to + 256 * line, 32));
@@ -87,13 +87,19 @@ impl Machine {
 
     /// The whole screen moves, and then the last row of the upper window trades colours with the bottom row.
     pub(super) fn scroll_upper_screen(&mut self) -> Spot {
+        let row = self.scroll_under_position();
+        self.move_to(row, 33)
+    }
+
+    /// Returns the row that has been freed.
+    pub(crate) fn scroll_under_position(&mut self) -> u8 {
         self.scroll_rows(23);
         let row = self.memory.byte(sv::DF_SZ).wrapping_add(1);
         let (freed, bottom) = (attribute_row(24u8.wrapping_sub(row)), attribute_row(23));
         let (upper, lower) = (self.memory.byte(bottom), self.memory.byte(freed));
         self.memory.fill(freed, 32, upper);
         self.memory.fill(bottom, 32, lower);
-        self.move_to(row, 33)
+        row
     }
 
     /// Grows the lower screen until it has `row`. The upper one scrolls only when its print position is in the way.
@@ -123,7 +129,7 @@ impl Machine {
         self.clear_lower_screen()
     }
 
-    pub(super) fn clear_all(&mut self) -> Flow {
+    pub(crate) fn clear_all(&mut self) -> Flow {
         self.memory.set_word(sv::COORDS, 0);
         self.reset_lower_channel()?;
         self.open_stream(UPPER_SCREEN)?;

@@ -2,6 +2,7 @@
 
 use zx_model::Model;
 
+use crate::keyboard::Key;
 use crate::machine::Machine;
 use crate::report::{Error, Flow, Report};
 use crate::sysvars::{sv, timex};
@@ -42,6 +43,7 @@ impl Machine {
             self.memory.set(variable, value);
         }
         self.memory.write_rom(0, &[0xF3]);
+        self.memory.write_rom(sv::KEY_TABLE, &Key::main_codes());
         if timex {
             self.memory.set_flag(timex::PLAIN_CODES, true);
             self.memory.set_word(timex::SYSCON, 0x5EEA);

@@ -26,6 +26,7 @@ impl Machine {
     /// is extended.
     pub fn wanted_file(&self) -> Option<String> {
         let name = match self.memory.byte_at(self.deck.header, 1) {
+            _ if matches!(self.interpreter.wait, Some(Wait::Tape(None))) => Text::default(),
             _ if self.model.is_zx81() => self.deck.data,
             0xFF => Text::default(),
             _ => Text { start: self.deck.header.wrapping_add(1), length: 10 },
@@ -37,7 +38,7 @@ impl Machine {
         self.deck.position < self.deck.blocks.len()
     }
 
-    fn next_block(&mut self) -> Option<Arc<Block>> {
+    pub(crate) fn next_block(&mut self) -> Option<Arc<Block>> {
         let block = self.deck.blocks.get(self.deck.position)?.clone();
         self.deck.position += 1;
         Some(block)
@@ -58,7 +59,7 @@ impl Machine {
                 return loaded;
             }
         }
-        self.interpreter.wait = Some(Wait::Tape(word));
+        self.interpreter.wait = Some(Wait::Tape(Some(word)));
         Ok(())
     }
 
@@ -79,21 +80,21 @@ impl Machine {
         matches!(self.deck.after_loading, Some(Start::GoTo(_))) && self.steps() == 0
     }
 
-    /// Loads or verifies as much as is wanted of a block, and tells whether all was well.
+    /// Loads or verifies as much as is wanted of a block, and tells whether all was well and how far it got.
     /// A longer block passes if the byte after those wanted happens to be their checksum.
-    pub(crate) fn transfer(&mut self, block: &[u8], flag: u8, to: Text, is_verifying: bool) -> bool {
+    pub(crate) fn transfer(&mut self, block: &[u8], flag: u8, to: Text, is_verifying: bool) -> (bool, u16) {
         self.restore_border();
-        let Some(data) = block.strip_prefix(&[flag]) else { return false };
+        let Some(data) = block.strip_prefix(&[flag]) else { return (false, 0) };
         let (wanted, rest) = data.split_at(data.len().min(to.length.into()));
         for (offset, &byte) in (0..to.length).zip(wanted) {
             let at = to.start.wrapping_add(offset);
             if !is_verifying {
                 self.memory.set(at, byte);
             } else if self.memory.byte(at) != byte {
-                return false;
+                return (false, offset);
             }
         }
-        rest.first() == Some(&wanted.iter().fold(flag, |sum, byte| sum ^ byte))
+        (rest.first() == Some(&wanted.iter().fold(flag, |sum, byte| sum ^ byte)), wanted.len() as u16)
     }
 
     /// The header that was read, which stands after the one that is wanted.
@@ -104,7 +105,7 @@ impl Machine {
     /// Prints a header's kind and name, and tells whether it is the one wanted.
     fn announce(&mut self, block: &[u8]) -> Flow<bool> {
         let found = Text { start: self.deck.header.wrapping_add(HEADER_SIZE), length: HEADER_SIZE };
-        if !self.transfer(block, 0, found, false) {
+        if !self.transfer(block, 0, found, false).0 {
             return Ok(false);
         }
         self.open_stream(UPPER_SCREEN)?;
@@ -122,7 +123,7 @@ impl Machine {
     }
 
     pub(super) fn read_data(&mut self, to: Text, is_verifying: bool) -> Flow {
-        let is_whole = self.next_block().is_some_and(|block| self.transfer(&block.bytes, 0xFF, to, is_verifying));
+        let is_whole = self.next_block().is_some_and(|block| self.transfer(&block.bytes, 0xFF, to, is_verifying).0);
         if is_whole { Ok(()) } else { Err(Error::TAPE) }
     }
 

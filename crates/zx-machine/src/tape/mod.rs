@@ -31,6 +31,7 @@ pub struct Deck {
     blocks: Vec<Arc<Block>>,
     position: usize,
     saved: Vec<Saved>,
+    lone_header: Option<Saved>,
     /// Bytes that SAVE has added to the tape.
     recorded: usize,
     /// The header in the workspace, and the bytes that it describes; on the ZX81, the name.

@@ -68,6 +68,24 @@ impl Machine {
         Ok(())
     }
 
+    /// One block from machine code. A header waits for its data, so that the two make one file.
+    pub(crate) fn save_block(&mut self, flag: u8, data: Text) {
+        let block = self.block(flag, data);
+        self.join_tape(Text::default(), std::slice::from_ref(&block));
+        self.restore_border();
+        if flag == 0 && data.length == HEADER_SIZE {
+            self.deck.lone_header = Some(Saved {
+                name: self.name_text(Text { start: data.start.wrapping_add(1), length: 10 }),
+                blocks: vec![block],
+            });
+            return;
+        }
+        let mut saved = self.deck.lone_header.take().unwrap_or(Saved { name: "headerless".into(), blocks: Vec::new() });
+        saved.blocks.push(block);
+        self.deck.saved.push(saved);
+        self.interpreter.wait = Some(Wait::Busy(self.frames_from_now(1)));
+    }
+
     fn block(&self, flag: u8, Text { start, length }: Text) -> Vec<u8> {
         let mut block = vec![flag];
         block.extend((0..length).map(|offset| self.memory.byte_at(start, offset)));
@@ -76,16 +94,20 @@ impl Machine {
     }
 
     fn keep(&mut self, name: Text, blocks: Vec<Vec<u8>>) {
+        self.join_tape(name, &blocks);
+        self.deck.saved.push(Saved { name: self.name_text(name), blocks });
+    }
+
+    fn join_tape(&mut self, name: Text, blocks: &[Vec<u8>]) {
         let codes = if self.model.is_zx81() { self.text(name).to_vec() } else { Vec::new() };
         self.deck.recorded += blocks.iter().map(Vec::len).sum::<usize>();
         if self.deck.recorded <= TAPE_LENGTH {
             let block = |bytes: &Vec<u8>| Arc::new(Block { name: codes.clone(), bytes: bytes.clone() });
             self.deck.blocks.extend(blocks.iter().map(block));
         }
-        self.deck.saved.push(Saved { name: self.name_text(name), blocks });
     }
 
-    pub(super) fn restore_border(&mut self) {
-        self.write_port(0xFE, self.memory.byte(sv::BORDCR) >> 3 & 7);
+    pub(crate) fn restore_border(&mut self) {
+        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3, false);
     }
 }

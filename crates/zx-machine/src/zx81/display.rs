@@ -18,7 +18,7 @@ impl Machine {
     }
 
     /// Moves the print position, and pads its row with spaces up to there.
-    pub(super) fn locate(&mut self, row: u8, column: u8) -> Flow {
+    pub(crate) fn locate(&mut self, row: u8, column: u8) -> Flow {
         self.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
         let vars = self.memory.word(sv81::VARS);
         let before = self.memory.bytes(0, vars).iter().enumerate().rev().filter(|&(_, &code)| code == NEWLINE);
@@ -66,7 +66,7 @@ impl Machine {
     }
 
     /// Clears the bottom `rows`, and moves to the first of them.
-    pub(super) fn clear_rows_zx81(&mut self, rows: u8) -> Flow {
+    pub(crate) fn clear_rows_zx81(&mut self, rows: u8) -> Flow {
         self.memory.set_flag(sv81::TO_PRINTER, false);
         self.locate(rows, 33)?;
         if self.memory.word(sv81::RAMTOP) < ROOM_FOR_FULL_ROWS {
@@ -88,7 +88,7 @@ impl Machine {
     }
 
     /// The new row is empty, not full of spaces.
-    pub(super) fn scroll_zx81(&mut self) -> Flow {
+    pub(crate) fn scroll_zx81(&mut self) -> Flow {
         let lower_rows = self.memory.byte(sv81::DF_SZ);
         self.locate(lower_rows, 33)?;
         let end_of_upper = self.memory.word(sv81::DF_CC);
@@ -102,7 +102,7 @@ impl Machine {
     }
 
     /// PLOT and UNPLOT print a character, so they move the print position.
-    pub(super) fn plot_zx81(&mut self, x: u8, y: u8, is_set: bool) -> Flow {
+    pub(crate) fn plot_zx81(&mut self, x: u8, y: u8, is_set: bool) -> Flow {
         const INVERTED: u8 = 0x8F;
         self.memory.set_word(sv81::COORDS, u16::from_le_bytes([x, y]));
         let down = 43u8.checked_sub(y).ok_or(Error::OUT_OF_RANGE)?;

@@ -32,7 +32,7 @@ impl Machine {
         self.put(code)
     }
 
-    fn put(&mut self, code: u8) -> Flow {
+    pub(crate) fn put(&mut self, code: u8) -> Flow {
         if !self.memory.flag(sv81::TO_PRINTER) {
             return self.put_on_screen(code);
         }
@@ -48,7 +48,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn print_codes_zx81(&mut self, codes: &[u8]) -> Flow {
+    pub(crate) fn print_codes_zx81(&mut self, codes: &[u8]) -> Flow {
         codes.iter().try_for_each(|&code| self.print_zx81(code))
     }
 
@@ -181,7 +181,7 @@ impl Machine {
         Ok(self.memory.word(sv81::CH_ADD))
     }
 
-    pub(super) fn flush_printer_zx81(&mut self) {
+    pub(crate) fn flush_printer_zx81(&mut self) {
         self.copy_rows(sv81::PRBUFF, 1);
     }
 
@@ -192,7 +192,7 @@ impl Machine {
         self.clear_printer_buffer_zx81();
     }
 
-    pub(super) fn clear_printer_buffer_zx81(&mut self) {
+    pub(crate) fn clear_printer_buffer_zx81(&mut self) {
         self.memory.fill(sv81::PRBUFF, 32, 0);
         self.memory.set(sv81::PRBUFF + 32, NEWLINE);
         self.memory.set(sv81::PR_CC, sv81::PRBUFF as u8 | 0x80);

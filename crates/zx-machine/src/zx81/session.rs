@@ -3,6 +3,7 @@
 use zx_syntax::Word;
 
 use super::{NEWLINE, RUNNING};
+use crate::keyboard::Key;
 use crate::machine::Machine;
 use crate::report::{Error, Flow, Report};
 use crate::sysvars::sv81;
@@ -30,6 +31,7 @@ impl Machine {
         for (variable, value) in [(sv81::ERR_NR, 0xFF), (sv81::DF_SZ, 2), (sv81::DEBOUNCE, 0xFF), (sv81::MARGIN, 55)] {
             self.memory.set(variable, value);
         }
+        self.memory.write_rom(sv81::KEY_TABLE, &Key::codes_zx81());
         self.clear_variables();
         self.clear_printer_buffer_zx81();
         self.set_slow(true);
@@ -65,9 +67,13 @@ impl Machine {
         Ok(())
     }
 
-    fn set_slow(&mut self, is_slow: bool) {
-        self.count_frames();
+    pub(crate) fn set_slow(&mut self, is_slow: bool) {
         self.memory.set_flag(sv81::WANTS_SLOW, is_slow);
+        self.show_picture_zx81(is_slow);
+    }
+
+    pub(crate) fn show_picture_zx81(&mut self, is_slow: bool) {
+        self.count_frames();
         self.memory.set_flag(sv81::IS_SLOW, is_slow);
         self.restretch();
     }

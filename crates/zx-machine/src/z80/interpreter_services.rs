@@ -1,0 +1,206 @@
+//! Services for the calculator stack, the program's text and room in memory.
+
+use zx_float::Number;
+use zx_roms_free::Service;
+use zx_syntax::{Kind, end_of_line, next_significant};
+use zx_z80::Pair::{self, BC, DE, HL};
+use zx_z80::Register::{A, B, C, D, E};
+
+use crate::machine::Machine;
+use crate::report::{self, Flow};
+
+const FIVE_BYTES: [zx_z80::Register; 5] = [A, E, D, C, B];
+
+impl Machine {
+    pub(super) fn serve_interpreter(&mut self, service: Service) -> Flow {
+        if !(self.serve_stack(service)? || self.serve_text(service)? || self.serve_room(service)?) {
+            self.refuse_code();
+        }
+        Ok(())
+    }
+
+    /// The calculator leaves HL on the top value and DE just past it.
+    pub(super) fn point_at_stack(&mut self) {
+        let end = self.memory.word(self.layout.stkend);
+        self.set_pair(HL, end.wrapping_sub(5));
+        self.set_pair(DE, end);
+    }
+
+    fn serve_stack(&mut self, service: Service) -> Flow<bool> {
+        use Service::*;
+        let sign = |negative: bool| if negative { 0xFF } else { 1 };
+        if matches!(service, StackA | StackBc | StackFive | StackString | StackSlice | StackFromHl) {
+            self.test_room(5, 0)?;
+        }
+        match service {
+            StackA | StackBc => {
+                self.push_integer(if service == StackA { self.reg(A).into() } else { self.pair(BC) });
+                self.set_pair(Pair::IY, self.layout.err_nr);
+                self.set_flags(false, false);
+                self.point_at_stack();
+            }
+            StackFive | StackString | StackSlice => {
+                let mut bytes = FIVE_BYTES.map(|register| self.reg(register));
+                bytes[0] &= if service == StackSlice { 0 } else { 0xFF };
+                self.push(Number::from_bytes(bytes));
+                self.set_pair(HL, self.memory.word(self.layout.stkend));
+            }
+            StackFromHl => {
+                self.push(self.memory.number(self.pair(HL)));
+                self.set_pair(HL, self.pair(HL).wrapping_add(5));
+                self.set_pair(DE, self.memory.word(self.layout.stkend));
+                self.set_pair(BC, 0);
+            }
+            UnstackFive => {
+                let bytes = self.pop().to_bytes();
+                FIVE_BYTES.into_iter().zip(bytes).for_each(|(register, byte)| self.set_reg(register, byte));
+                self.set_pair(HL, self.memory.word(self.layout.stkend));
+            }
+            RoundToA | RoundToBc | WholeToA | WholeToBc => {
+                let number = self.pop();
+                let rounded = self.calculate(|calculator| calculator.round_to_u16(number))?;
+                let (size, negative) = rounded.unwrap_or((0, number.is_negative()));
+                let is_too_big = rounded.is_none() || (size > 255 && matches!(service, RoundToA | WholeToA));
+                if (is_too_big || negative) && matches!(service, WholeToA | WholeToBc) {
+                    return Err(report::Error::OUT_OF_RANGE);
+                }
+                self.set_pair(BC, size);
+                self.set_reg(A, size as u8);
+                self.set_flags(is_too_big, !negative);
+                self.point_at_stack();
+            }
+            SignedToA => {
+                let (size, negative) = self.pop_signed()?;
+                self.set_reg(A, size);
+                self.set_reg(C, sign(negative));
+                self.set_flags(false, !negative);
+            }
+            SignedToBc => {
+                let (second, first) = (self.pop_signed()?, self.pop_signed()?);
+                self.set_pair(BC, u16::from_be_bytes([second.0, first.0]));
+                self.set_pair(DE, u16::from_be_bytes([sign(second.1), sign(first.1)]));
+            }
+            TestZero => {
+                let is_zero = self.memory.number(self.pair(HL)).is_zero();
+                self.set_flags(is_zero, is_zero);
+            }
+            Multiply => {
+                let (product, is_too_big) = self.pair(HL).overflowing_mul(self.pair(DE));
+                self.set_pair(HL, product);
+                self.set_flags(is_too_big, false);
+            }
+            ClearStack => self.memory.set_word(self.layout.stkend, self.memory.word(self.layout.stkbot)),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn serve_text(&mut self, service: Service) -> Flow<bool> {
+        match service {
+            Service::ThisCharacter => self.move_along_text(0),
+            Service::NextCharacter => self.move_along_text(1),
+            Service::Evaluate => self.evaluate_for_code(None)?,
+            Service::EvaluateNumber => self.evaluate_for_code(Some(Kind::Number))?,
+            Service::EvaluateString => self.evaluate_for_code(Some(Kind::String))?,
+            Service::EvaluatePair | Service::EvaluateNextPair => {
+                self.move_along_text((service == Service::EvaluateNextPair).into());
+                self.evaluate_for_code(Some(Kind::Number))?;
+                if self.reg(A) != b',' {
+                    return Err(report::Error::NONSENSE);
+                }
+                self.move_along_text(1);
+                self.evaluate_for_code(Some(Kind::Number))?;
+            }
+            Service::LineAddress => {
+                let (number, start) = (self.pair(HL), self.program_start());
+                let found = self.find_line(number);
+                let lines = std::iter::successors(Some(start), |&line| self.after(line));
+                self.set_pair(DE, lines.take_while(|&line| line < found.address).last().unwrap_or(start));
+                self.set_pair(BC, number);
+                self.set_pair(HL, found.address);
+                self.set_flags(false, found.exact);
+            }
+            Service::NextItem => {
+                let next = self.after(self.pair(HL)).unwrap_or(u16::MAX);
+                self.set_pair(BC, next - self.pair(HL));
+                self.set_pair(DE, next);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Moves CH ADD on, and then past any blanks, and reads its character.
+    fn move_along_text(&mut self, by: u16) {
+        let from = self.memory.word(self.layout.ch_add).wrapping_add(by);
+        let at = from.wrapping_add(next_significant(self.model, self.memory.from(from)) as u16);
+        self.memory.set_word(self.layout.ch_add, at);
+        self.set_pair(HL, at);
+        self.set_reg(A, self.memory.byte(at));
+        self.set_flags(false, self.memory.byte(at) == end_of_line(self.model) && !self.model.is_zx81());
+    }
+
+    fn evaluate_for_code(&mut self, wanted: Option<Kind>) -> Flow {
+        self.note_code_done();
+        let Some((kind, length)) = self.evaluate_at(self.memory.word(self.layout.ch_add))? else {
+            self.refuse_code();
+            return Ok(());
+        };
+        self.memory.set_flag(self.layout.numeric_result, kind == Kind::Number);
+        self.move_along_text(length);
+        if wanted.is_some_and(|wanted| wanted != kind) { Err(report::Error::NONSENSE) } else { Ok(()) }
+    }
+
+    fn serve_room(&mut self, service: Service) -> Flow<bool> {
+        let (hl, bc) = (self.pair(HL), self.pair(BC));
+        match service {
+            Service::Reserve => {
+                let room = self.reserve(bc.into())?;
+                self.set_pair(DE, room.start);
+                self.set_pair(HL, room.start.wrapping_add(bc).wrapping_sub(1));
+            }
+            Service::MakeOne | Service::MakeRoom => {
+                let bytes = if service == Service::MakeOne { 1 } else { bc };
+                self.note_move(hl);
+                self.make_room(hl, bytes.into(), 0)?;
+                self.set_pair(HL, hl.wrapping_sub(1));
+                self.set_pair(DE, hl.wrapping_add(bytes).wrapping_sub(1));
+                self.set_pair(BC, 0);
+            }
+            Service::Reclaim | Service::ReclaimBetween => {
+                let (at, bytes) = if service == Service::Reclaim {
+                    (hl, bc)
+                } else {
+                    (self.pair(DE), hl.wrapping_sub(self.pair(DE)))
+                };
+                self.note_move(at);
+                self.reclaim(at, bytes);
+                self.set_pair(HL, at);
+                self.set_pair(BC, 0);
+            }
+            Service::ClearWorkspace => self.clear_workspace(),
+            Service::TestRoom | Service::MemoryUsed => {
+                let bytes = if service == Service::TestRoom { bc } else { 0 };
+                // USR 7962 makes a call of its own before it reads SP.
+                let sp = self.processor.cpu.sp.wrapping_sub(if service == Service::TestRoom { 0 } else { 2 });
+                let ceiling =
+                    if self.layout.ceiling == self.layout.err_sp { sp } else { self.memory.word(self.layout.ceiling) };
+                let needed = u32::from(self.memory.word(self.layout.stkend)) + u32::from(bytes) + self.layout.margin;
+                if needed >= ceiling.into() {
+                    return Err(report::Error::OUT_OF_MEMORY);
+                }
+                self.set_pair(HL, (needed as u16).wrapping_sub(ceiling));
+                self.set_pair(BC, if service == Service::TestRoom { bc } else { self.pair(HL) });
+                self.set_flags(true, false);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn note_move(&mut self, at: u16) {
+        if at < self.memory.word(self.layout.program_end) {
+            self.code.outdate();
+        }
+    }
+}
