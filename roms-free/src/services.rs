@@ -278,6 +278,50 @@ services! {
     TestRoom 0x0EC5 0x1F05 0x1FBB,
     /// 65536 less the free memory: USR 7962.
     MemoryUsed NONE 0x1F1A NONE,
+    /// Prints A as a character.
+    PrintCharacter NONE 0x0AD9 0x05F0,
+    /// Prints ENTER.
+    PrintEnter NONE 0x1FF5 0x2194,
+    /// The same, a few bytes on.
+    PrintEnterLater NONE 0x1FF8 0x2197,
+    /// Prints the line number at HL, four columns wide.
+    PrintPadded NONE 0x1A28 0x1795,
+    /// Prints HL in four columns, padded with E unless that is FF.
+    PrintPaddedWithE NONE 0x1A30 0x179D,
+    /// Prints how often -BC goes into HL, or the padding in E.
+    PrintPlace NONE 0x192A 0x1676,
+    /// Notes the control code in A, and sends the channel's next code to DE.
+    AwaitOperand NONE 0x0A7D 0x0594,
+    /// Sends the channel's next code to DE.
+    SetOutput NONE 0x0A80 0x0597,
+    /// Obeys the colour control code in A, with its value in D.
+    SetColour NONE 0x2211 0x23BB,
+    /// Makes the temporary colours permanent.
+    MakePermanent NONE 0x1CAD 0x1C18,
+    /// Sets the flags for the lower screen.
+    UseLowerScreen NONE 0x1634 0x129A,
+    /// Sets the flags for the upper screen.
+    UseUpperScreen NONE 0x1642 0x12A8,
+    /// The address of row A, from the top.
+    RowAddressFromTop NONE 0x0E9E 0x09D9,
+    /// PAUSE, from the calculator stack.
+    PauseFromStack NONE 0x1F3A 0x1FEF,
+    /// Saves the header at IX and its data from HL, with no message.
+    SaveFile NONE 0x0970 NONE,
+    /// The same, with the data's address on the machine stack.
+    SaveFileAtOnce NONE 0x0984 NONE,
+    /// The calculator, past the restart.
+    CalculatorCalled NONE 0x335B 0x371A,
+    /// The next byte at CH ADD, blank or not.
+    NextByte NONE 0x0074 0x0074,
+    /// Resets the zero flag, since the program is running.
+    IsChecking NONE 0x2530 0x2889,
+    /// Returns, for the same reason.
+    LeaveIfChecking NONE 0x1FC3 0x214F,
+    /// Sets the zero flag if A is a colon or ENTER.
+    IsStatementEnd NONE 0x2048 0x21E7,
+    /// Empties the edit line and the workspace.
+    ClearEditing NONE 0x16B0 0x133F,
 }
 
 impl Service {

@@ -49,7 +49,7 @@ impl Debugger {
     fn go_to(&mut self, steps: u64) {
         if let Some(mut cursor) = self.history.before(steps) {
             self.history.replay_to(&mut cursor, steps);
-            (self.cursor, self.examined) = (cursor, Some(steps));
+            (self.cursor, self.examined, self.examined_instruction) = (cursor, Some(steps), None);
             self.read_watches();
         }
     }

@@ -1,6 +1,6 @@
 //! Going forwards.
 
-use zx_machine::{Limit, Machine, Saved, Site, Stop, Tone, Value};
+use zx_machine::{Edge, Limit, Machine, Saved, Site, Stop, Tone, Value};
 
 use crate::expression::operands;
 use crate::history::{Change, Cursor, History};
@@ -21,6 +21,9 @@ pub enum Motion {
     /// Out of the current GO SUB.
     Finish,
     Until(Site),
+    /// This many instructions of machine code. From BASIC, the first goes to the start of the code that the statement
+    /// calls; a statement that calls none is one step, and so is the rest of one whose code returns.
+    Instructions(u64),
     Continue,
 }
 
@@ -51,6 +54,7 @@ enum Goal {
     Next { from: Site, depth: usize },
     Finish { depth: usize },
     Until(Site),
+    Instruction { count: u64, steps: u64 },
     None,
 }
 
@@ -62,6 +66,8 @@ pub struct Debugger {
     goal: Goal,
     /// The count of steps at the last point between statements that has been looked at.
     pub(crate) examined: Option<u64>,
+    /// The same, for a point in machine code.
+    pub(crate) examined_instruction: Option<u64>,
     speed: u32,
     profile: Option<Profile>,
     trace: Option<Vec<Site>>,
@@ -78,6 +84,7 @@ impl Debugger {
             readings: Readings::new(),
             goal: Goal::None,
             examined: None,
+            examined_instruction: None,
             speed: 1,
             profile: None,
             trace: None,
@@ -137,6 +144,10 @@ impl Debugger {
         self.cursor.machine.take_tones()
     }
 
+    pub fn take_edges(&mut self) -> Vec<Edge> {
+        self.cursor.machine.take_edges()
+    }
+
     pub fn start_profile(&mut self) {
         self.profile.get_or_insert_default();
     }
@@ -167,6 +178,12 @@ impl Debugger {
             Motion::Next => Goal::Next { from: machine.site(), depth },
             Motion::Finish => Goal::Finish { depth },
             Motion::Until(site) => Goal::Until(site),
+            Motion::Instructions(count) => Goal::Instruction {
+                count: machine
+                    .instructions()
+                    .saturating_add(count.saturating_sub(machine.processor().is_none().into())),
+                steps: steps + u64::from(is_between),
+            },
             Motion::Continue => Goal::None,
         };
     }
@@ -184,6 +201,12 @@ impl Debugger {
                 Stop::Steps
                     if self.machine().steps() >= limit.steps && self.examined == Some(self.machine().steps()) => {}
                 Stop::Steps | Stop::Breakpoint => continue,
+                Stop::Instruction => {
+                    self.examined_instruction = Some(self.machine().instructions());
+                    let event = self.points.hit_in_code(self.machine()).unwrap_or(Event::Arrived);
+                    self.points.count_hit(&event);
+                    return Some(event);
+                }
                 Stop::Time if self.needs_examining() => continue,
                 Stop::Time => return None,
                 _ => self.read_watches(),
@@ -210,7 +233,7 @@ impl Debugger {
             return is_there.then_some(Event::Arrived);
         }
         self.examined = Some(steps);
-        if steps >= self.history.next_snapshot() {
+        if self.history.wants_snapshot(self.machine()) {
             self.history.take_snapshot(&self.cursor);
         }
         let new = self.points.read(self.machine());
@@ -229,6 +252,7 @@ impl Debugger {
             }
             Goal::Finish { depth } => is_shallower(*depth),
             Goal::Until(goal) => site == *goal,
+            Goal::Instruction { steps, .. } => machine.steps() >= *steps,
             Goal::None => false,
         }
     }
@@ -243,7 +267,7 @@ impl Debugger {
         let mut until = match self.goal {
             _ if is_watching => next_point,
             Goal::Next { .. } | Goal::Finish { .. } => next_point,
-            Goal::Steps(goal) => goal,
+            Goal::Steps(goal) | Goal::Instruction { steps: goal, .. } => goal,
             Goal::Until(site) => {
                 sites.push(site);
                 u64::MAX
@@ -255,6 +279,12 @@ impl Debugger {
         // Stopping at the frontier tells a replayed SAVE from a new one.
         let time = if is_new { limit.time } else { limit.time.min(frontier.1) };
         self.cursor.machine.set_breakpoints(&sites, next_point);
+        let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
+        self.cursor.machine.set_code_stops(
+            &self.points.addresses(),
+            self.examined_instruction.map_or(0, |count| count + 1),
+            last,
+        );
         let stop = self.history.replay(&mut self.cursor, Limit { steps: until, time });
 
         let (saved, has_begun) = (self.cursor.machine.take_saved(), self.machine().steps() > steps);

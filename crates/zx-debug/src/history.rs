@@ -4,6 +4,8 @@ use zx_machine::{Block, Key, Limit, Machine, Refusal, Stop};
 
 /// Steps between snapshots. Replaying so many takes a few milliseconds at most.
 const SPACING: u64 = 20_000;
+/// The same in instructions of machine code, as far as the ends of statements allow.
+const CODE_SPACING: u64 = 1_000_000;
 /// A snapshot takes about 70 KiB. Past this many, every other one in the older half goes.
 const MOST_SNAPSHOTS: usize = 1500;
 
@@ -126,6 +128,7 @@ impl History {
             if stop != Stop::Time || cursor.moment() > self.frontier {
                 cursor.machine.take_saved();
                 cursor.machine.take_tones();
+                cursor.machine.take_edges();
                 return stop;
             }
         }
@@ -134,6 +137,11 @@ impl History {
     /// The count of steps at which the next snapshot is due.
     pub fn next_snapshot(&self) -> u64 {
         self.snapshots.last().map_or(0, |last| last.machine.steps() + SPACING)
+    }
+
+    pub fn wants_snapshot(&self, machine: &Machine) -> bool {
+        let is_far_on = |last: &Cursor| machine.instructions() >= last.machine.instructions() + CODE_SPACING;
+        machine.steps() >= self.next_snapshot() || self.snapshots.last().is_some_and(is_far_on)
     }
 
     pub fn take_snapshot(&mut self, cursor: &Cursor) {
@@ -149,6 +157,7 @@ impl History {
         let count = self.snapshots.partition_point(|snapshot| snapshot.machine.steps() <= steps);
         let mut cursor = self.snapshots.get(count.checked_sub(1)?)?.clone();
         cursor.machine.set_breakpoints(&[], 0);
+        cursor.machine.set_code_stops(&[], 0, u64::MAX);
         self.catch_up(&mut cursor);
         Some(cursor)
     }

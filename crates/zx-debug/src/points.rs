@@ -19,6 +19,8 @@ pub struct Point {
 pub enum Trigger {
     Break(Site, Option<Expression>),
     Watch(Expression),
+    /// Before the instruction or the ROM's service at an address. It stops only a run forwards.
+    Address(u16),
 }
 
 #[derive(Default)]
@@ -42,15 +44,26 @@ impl Points {
             Trigger::Break(site, condition) => {
                 *site == machine.site() && condition.as_ref().is_none_or(|condition| condition.holds(machine))
             }
-            Trigger::Watch(_) => false,
+            Trigger::Watch(_) | Trigger::Address(_) => false,
         };
         self.list.iter().find(stops).map(|point| Event::Breakpoint(point.id))
+    }
+
+    pub fn addresses(&self) -> Vec<u16> {
+        let address = |point: &Point| if let Trigger::Address(address) = point.trigger { Some(address) } else { None };
+        self.list.iter().filter_map(address).collect()
+    }
+
+    pub fn hit_in_code(&self, machine: &Machine) -> Option<Event> {
+        let pc = machine.processor()?.pc;
+        let found = self.list.iter().find(|point| matches!(point.trigger, Trigger::Address(address) if address == pc));
+        found.map(|point| Event::Breakpoint(point.id))
     }
 
     pub fn read(&self, machine: &Machine) -> Readings {
         let read = |point: &Point| match &point.trigger {
             Trigger::Watch(expression) => Some((point.id, expression.evaluate(machine).ok())),
-            Trigger::Break(..) => None,
+            Trigger::Break(..) | Trigger::Address(_) => None,
         };
         self.list.iter().filter_map(read).collect()
     }

@@ -225,3 +225,25 @@ fn views_of_source_variables_and_system() {
         [Some((23621, 20)), Some((23730, 65367)), Some((23744, 0x6200))]
     );
 }
+
+#[test]
+fn machine_code_is_stepped_through_and_back_across() {
+    // LD BC,7; INC BC; LD (40000),BC; RET
+    let code = "1 REM \\{1}\\{7}\\{0}\\{3}\\{237}\\{67}\\{64}\\{156}\\{201}";
+    let mut debugger = debugger(Model::Spectrum, &format!("{code}\n10 LET a=USR 23760: GO TO 10"));
+    let pc = |debugger: &Debugger| debugger.machine().processor().map(|cpu| cpu.pc);
+    for (count, wanted) in [(1, None), (1, Some(23760)), (2, Some(23764)), (9, None)] {
+        assert_eq!((go(&mut debugger, Motion::Instructions(count)), pc(&debugger)), (Event::Arrived, wanted));
+    }
+    assert_eq!((at(&debugger), print(&debugger, "a+PEEK 40000")), ("10:2".into(), "16".into()));
+    debugger.back(1);
+    assert_eq!(
+        (at(&debugger), print(&debugger, "PEEK 40000"), print(&debugger, "USR 23760")),
+        ("10:1".into(), "0".into(), "8".into())
+    );
+    let id = debugger.add(Trigger::Address(23763)).unwrap();
+    for steps in [2, 4] {
+        assert_eq!(go(&mut debugger, Motion::Continue), Event::Breakpoint(id));
+        assert_eq!((debugger.machine().steps(), pc(&debugger)), (steps, Some(23763)));
+    }
+}

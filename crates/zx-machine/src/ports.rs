@@ -58,9 +58,9 @@ impl Machine {
         std::mem::take(&mut self.ports.edges)
     }
 
-    /// Sets the border and the speaker's bit as the ROM's own routines do, whose sound is a tone or none.
-    pub(crate) fn set_border_quietly(&mut self, colour: u8, speaker: bool) {
-        (self.ports.border, self.ports.speaker) = (colour & 7, speaker);
+    /// Leaves the port as the ROM's beeper and tape routines do. Their sound is a tone or none, never an edge.
+    pub(crate) fn set_border_quietly(&mut self, colour: u8) {
+        (self.ports.border, self.ports.speaker) = (colour & 7, false);
     }
 
     /// BASIC's IN.

@@ -34,6 +34,11 @@ pub enum Source<'a> {
         stored: &'a [u8],
         defadd: u16,
     },
+    /// Anywhere in memory, for one use.
+    Loose {
+        at: u16,
+        defadd: u16,
+    },
     /// A whole statement, in the workspace.
     Command(&'a [u8]),
 }
@@ -60,7 +65,9 @@ impl Machine {
     pub(crate) fn compile_routine(&mut self, source: Source<'_>) -> Routine {
         let (origin, start, defadd, text) = match source {
             Source::Data(at) => (Origin::Program, at, 0, self.memory.from(at)),
-            Source::Function { defadd, body } => (Origin::Program, body, defadd, self.memory.from(body)),
+            Source::Function { defadd, body } | Source::Loose { at: body, defadd } => {
+                (Origin::Program, body, defadd, self.memory.from(body))
+            }
             Source::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
             Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
         };
@@ -72,7 +79,7 @@ impl Machine {
         match source {
             Source::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
             Source::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),
-            Source::Workspace { .. } | Source::Command(_) => return routine,
+            Source::Workspace { .. } | Source::Command(_) | Source::Loose { .. } => return routine,
         }
         self.code.routines.insert(start, routine);
         routine

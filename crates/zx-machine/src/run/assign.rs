@@ -55,6 +55,10 @@ impl Machine {
         }
         let Text { start, length } = self.pop_text();
         let bytes = usize::from(length) + 3;
+        // Programs find a string for their machine code by what this leaves in DEST.
+        if !self.model.is_zx81() {
+            self.memory.set_word(sv::DEST, start.wrapping_add(length).wrapping_sub(1));
+        }
         let at = self.room_for_variable(bytes, if old.is_some() { OLD_STRING_STACK } else { NEW_STRING_STACK })?;
         let has_moved = start > at && start <= self.memory.word(self.layout.stkend).wrapping_sub(bytes as u16);
         self.memory.copy(if has_moved { start.wrapping_add(bytes as u16) } else { start }, at.wrapping_add(3), length);

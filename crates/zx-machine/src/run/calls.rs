@@ -88,8 +88,12 @@ impl Machine {
     pub(crate) fn evaluate_at(&mut self, at: u16) -> Flow<Option<(Kind, u16)>> {
         // Outside the program, the text can change with no one noticing.
         let is_in_program = at < self.memory.word(self.layout.program_end) && at >= self.program_start();
-        let routine =
-            if is_in_program { self.routine(at, Source::Data(at)) } else { self.compile_routine(Source::Data(at)) };
+        let defadd = if self.model.is_zx81() { 0 } else { self.memory.word(sv::DEFADD) };
+        let routine = if is_in_program && defadd == 0 {
+            self.routine(at, Source::Data(at))
+        } else {
+            self.compile_routine(Source::Loose { at, defadd })
+        };
         let is_done =
             !self.code.is_overflowing() && self.aside(|machine| machine.call(routine, 0, 0, Then::Nothing))?;
         Ok(routine.kind.filter(|_| is_done).map(|kind| (kind, routine.length)))

@@ -173,7 +173,10 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 }
                 Op::StoreElement => self.memory.set_number(self.memory.word(Self::LAYOUT.dest).wrapping_add(1), top),
                 Op::Store(slot) => match self.find(slot) {
-                    Ok(name) => self.memory.set_number(name.wrapping_add(1), top),
+                    Ok(name) => {
+                        self.memory.set_word(Self::LAYOUT.dest, name);
+                        self.memory.set_number(name.wrapping_add(1), top);
+                    }
                     Err(_) => {
                         self.push(top);
                         return Ok(Exit::Act(Action::Create(slot)));

@@ -85,7 +85,7 @@ impl Machine {
     pub(super) fn sound_speaker(&mut self, delay: u16, cycles: u32) -> u64 {
         let half_period = 4 * u32::from(delay) + 118;
         self.count_frames();
-        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3, true);
+        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3);
         if self.keyboard.is_live() && self.tones.len() < MOST_TONES {
             self.tones.push(Tone { start: self.time(), half_period, cycles });
         }

@@ -4,6 +4,7 @@ use zx_model::Model;
 
 use crate::cost::Cost;
 use crate::machine::Machine;
+use crate::memory::RAM;
 use crate::report::{Error, Flow};
 use crate::room::Text;
 use crate::sysvars::sv;
@@ -90,26 +91,28 @@ impl Machine {
         self.memory.set_flag(sv::KEYBOARD_CHANNEL, letter == b'K');
         match letter {
             b'P' => self.memory.set_flag(sv::TO_PRINTER, true),
-            b'K' | b'S' => {
-                if letter == b'K' {
-                    self.memory.set_flag(sv::NEW_KEY, false);
-                }
-                self.memory.set_flag(sv::TO_LOWER_SCREEN, letter == b'K');
-                self.memory.set_flag(sv::TO_PRINTER, false);
-                self.use_permanent_colours();
-            }
+            b'K' | b'S' => self.use_screen(letter == b'K'),
             _ => {}
         }
     }
 
-    pub(super) fn set_output(&mut self, routine: u16) {
+    pub(crate) fn use_screen(&mut self, is_lower: bool) {
+        if is_lower {
+            self.memory.set_flag(sv::NEW_KEY, false);
+        }
+        self.memory.set_flag(sv::TO_LOWER_SCREEN, is_lower);
+        self.memory.set_flag(sv::TO_PRINTER, false);
+        self.use_permanent_colours();
+    }
+
+    pub(crate) fn set_output(&mut self, routine: u16) {
         self.memory.set_word(self.memory.word(sv::CURCHL), routine);
     }
 
-    /// Fails unless the current channel is one that gives keys.
+    /// Fails unless the current channel gives keys. A program's own routine for that is passed over for the keyboard.
     pub(super) fn require_keyboard(&self) -> Flow {
         let input = self.memory.word_at(self.memory.word(sv::CURCHL), 2);
-        if input == self.routines().key { Ok(()) } else { Err(Error::INVALID_DEVICE) }
+        if input == self.routines().key || input >= RAM { Ok(()) } else { Err(Error::INVALID_DEVICE) }
     }
 
     pub(super) fn open(&mut self) -> Flow {

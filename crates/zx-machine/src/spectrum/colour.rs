@@ -31,7 +31,7 @@ impl Machine {
         self.set_bits(sv::P_FLAG, TEMPORARY, style);
     }
 
-    pub(super) fn make_colours_permanent(&mut self) {
+    pub(crate) fn make_colours_permanent(&mut self) {
         self.memory.set_word(sv::ATTR_P, self.memory.word(sv::ATTR_T));
         self.set_bits(sv::P_FLAG, !TEMPORARY, self.memory.byte(sv::P_FLAG) << 1);
     }
@@ -43,7 +43,7 @@ impl Machine {
     }
 
     /// Obeys the control codes 16 to 21: INK, PAPER, FLASH, BRIGHT, INVERSE and OVER.
-    pub(super) fn set_temporary_colour(&mut self, control: u8, value: u8) -> Flow {
+    pub(crate) fn set_temporary_colour(&mut self, control: u8, value: u8) -> Flow {
         let all = |on: bool| if on { 0xFF } else { 0 };
         match (control, value) {
             (16 | 17, ..10) => {

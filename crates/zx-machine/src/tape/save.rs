@@ -108,6 +108,6 @@ impl Machine {
     }
 
     pub(crate) fn restore_border(&mut self) {
-        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3, false);
+        self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3);
     }
 }

@@ -39,6 +39,7 @@ impl Machine {
                 self.set_flags(!is_breaking, false);
             }
             Service::Pause => self.pause(self.pair(Pair::BC)),
+            Service::PauseFromStack => self.pop_word().map(|frames| self.pause(frames))?,
             Service::Beeper => {
                 self.sound_and_wait(self.pair(Pair::HL), u32::from(self.pair(Pair::DE)) + 1);
                 self.set_pair(Pair::DE, 0);
@@ -56,6 +57,14 @@ impl Machine {
                 self.save_block(self.reg(A), Text { start: self.pair(Pair::IX), length: self.pair(Pair::DE) });
                 self.set_flags(true, false);
                 self.enable_interrupts();
+            }
+            Service::SaveFile | Service::SaveFileAtOnce => {
+                let (header, start) = (
+                    self.pair(Pair::IX),
+                    if service == Service::SaveFile { self.pair(Pair::HL) } else { self.pop_return_address() },
+                );
+                self.save_block(0, Text { start: header, length: 17 });
+                self.save_block(0xFF, Text { start, length: self.memory.word_at(header, 11) });
             }
             Service::TapeDone => {
                 self.restore_border();

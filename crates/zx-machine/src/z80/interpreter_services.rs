@@ -99,6 +99,11 @@ impl Machine {
         match service {
             Service::ThisCharacter => self.move_along_text(0),
             Service::NextCharacter => self.move_along_text(1),
+            Service::NextByte => {
+                self.memory.add(self.layout.ch_add, 1);
+                self.set_pair(HL, self.memory.word(self.layout.ch_add));
+                self.set_reg(A, self.memory.byte(self.pair(HL)));
+            }
             Service::Evaluate => self.evaluate_for_code(None)?,
             Service::EvaluateNumber => self.evaluate_for_code(Some(Kind::Number))?,
             Service::EvaluateString => self.evaluate_for_code(Some(Kind::String))?,
@@ -179,6 +184,7 @@ impl Machine {
                 self.set_pair(BC, 0);
             }
             Service::ClearWorkspace => self.clear_workspace(),
+            Service::ClearEditing => self.clear_edit_line(),
             Service::TestRoom | Service::MemoryUsed => {
                 let bytes = if service == Service::TestRoom { bc } else { 0 };
                 // USR 7962 makes a call of its own before it reads SP.

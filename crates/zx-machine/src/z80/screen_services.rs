@@ -82,7 +82,29 @@ impl Machine {
         let a = self.reg(A);
         match service {
             Service::Print | Service::PrintThroughChannel => self.print(a)?,
-            Service::PrintOut => self.print_plainly(a)?,
+            Service::PrintOut | Service::PrintCharacter => self.print_plainly(a)?,
+            Service::PrintEnter | Service::PrintEnterLater => self.print(13)?,
+            Service::PrintPadded => {
+                self.print_all(&self.line_number_codes(self.line_number_at(self.pair(HL)), true))?
+            }
+            Service::PrintPaddedWithE => {
+                self.print_padded(self.pair(HL))?;
+                // The routine ends by restoring what its usual entries saved.
+                for pair in [HL, DE] {
+                    let value = self.pop_return_address();
+                    self.set_pair(pair, value);
+                }
+            }
+            Service::PrintPlace => self.print_place()?,
+            Service::AwaitOperand | Service::SetOutput => {
+                if service == Service::AwaitOperand {
+                    self.memory.set(sv::TVDATA, a);
+                }
+                self.set_output(self.pair(DE));
+            }
+            Service::SetColour => self.set_temporary_colour(a, self.reg(D))?,
+            Service::MakePermanent => self.make_colours_permanent(),
+            Service::UseLowerScreen | Service::UseUpperScreen => self.use_screen(service == Service::UseLowerScreen),
             Service::PrintDigit => self.print(a.wrapping_add(b'0'))?,
             Service::PrintString => {
                 let text = self.take_string();
@@ -103,6 +125,25 @@ impl Machine {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn print_padded(&mut self, number: u16) -> Flow {
+        let (digits, padding) = (self.line_number_codes(number, false), self.reg(E));
+        let padding = vec![padding; if padding < 0x80 { 4 - digits.len() } else { 0 }];
+        self.print_all(&[padding, digits].concat())
+    }
+
+    /// After the first digit that is not 0, the padding becomes 0 itself.
+    fn print_place(&mut self) -> Flow {
+        let (number, unit) = (self.pair(HL), self.pair(BC).wrapping_neg().max(1));
+        self.set_pair(HL, number % unit);
+        if number >= unit {
+            self.set_reg(E, b'0');
+        }
+        match self.reg(E) {
+            0x80.. => Ok(()),
+            padding => self.print(padding.wrapping_add((number / unit) as u8)),
+        }
     }
 
     /// Each message ends with a character that has its top bit set, and one such comes before the first.
@@ -160,9 +201,10 @@ impl Machine {
                 row = 1;
             }
             Service::ScrollUpper | Service::ScrollUpperEarly => row = self.scroll_under_position(),
-            Service::RowAddress => {
-                self.set_pair(HL, cell_address(24u8.wrapping_sub(row), 0));
-                self.set_reg(D, 24u8.wrapping_sub(row));
+            Service::RowAddress | Service::RowAddressFromTop => {
+                let from_top = if service == Service::RowAddress { 24u8.wrapping_sub(row) } else { self.reg(A) };
+                self.set_pair(HL, cell_address(from_top, 0));
+                self.set_reg(D, from_top);
                 return true;
             }
             _ => return false,

@@ -69,8 +69,12 @@ impl Machine {
             Service::CalculatorAgain if is_in_basic => self.leave_code(Phase::Within),
             Service::StatementDone | Service::StatementDoneUnbroken | Service::CalculatorAgain => self.refuse_code(),
             Service::JumpToHl | Service::OtherJumpToHl => self.processor.cpu.pc = self.pair(Pair::HL),
-            Service::Return | Service::OtherReturn => return Ok(After::Return),
-            Service::Calculator => self.run_calculator()?,
+            Service::Return | Service::OtherReturn | Service::LeaveIfChecking => return Ok(After::Return),
+            Service::IsChecking | Service::IsStatementEnd => {
+                self.set_flags(false, service == Service::IsStatementEnd && matches!(self.reg(A), b':' | 13));
+                return Ok(After::Return);
+            }
+            Service::Calculator | Service::CalculatorCalled => self.run_calculator()?,
             Service::IsDigit | Service::IsLetter | Service::IsLetterOrDigit => {
                 let shown = zx_syntax::character(self.model, self.reg(A)).unwrap_or(' ');
                 let carry = match service {

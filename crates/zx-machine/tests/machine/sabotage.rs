@@ -84,3 +84,36 @@ fn lines_of_random_bytes() {
         survives(machine);
     }
 }
+
+/// Random bytes alone soon call an address with no service, so calls of real services are mixed in.
+#[test]
+fn random_bytes_as_machine_code() {
+    let services = Model::ALL
+        .map(|model| (8..0x4000).filter(|&at| zx_roms_free::Service::at(model, at).is_some()).collect::<Vec<u16>>());
+    let mut instructions = 0;
+    for seed in 0..rounds() {
+        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
+        let services = &services[model as usize];
+        let mut code: Vec<u8> = Vec::new();
+        while code.len() < 200 {
+            match random.random_range(0..8) {
+                0 => code.extend([0xCD].into_iter().chain(services.choose(&mut random).unwrap().to_le_bytes())),
+                1 => code.extend([0xEF, 0xA4, 0xA1, random.random(), random.random_range(0..0x3E), 0x38]),
+                2 => code.extend([*[0x01, 0x11, 0x21].choose(&mut random).unwrap(), random.random(), random.random()]),
+                _ => code.push(random.random_range(0..if seed % 2 == 0 { 0xC0 } else { 0xFF })),
+            }
+        }
+        let mut machine = running(model, "10 LET A$=\"AB\"\n30 GOTO 10");
+        machine.script(&[]);
+        let remark = [&[0xEA][..], &code].concat();
+        let start = [16514, 23760, 26715][model as usize];
+        let mut call = zx_listing::read(format!("20 PRINT USR {start};A$").as_bytes(), Some(model)).unwrap().lines;
+        machine.enter_line(1, &remark).unwrap();
+        machine.enter_line(20, &call.remove(0).tokens).unwrap();
+        machine.start();
+        let limit = Limit { steps: 100, time: 20 * model.frame() };
+        assert!(machine.run(limit) != Stop::Time || machine.time() >= limit.time);
+        instructions += machine.instructions();
+    }
+    assert!(instructions > 20 * rounds());
+}
