@@ -1,9 +1,11 @@
-//! Tones to samples.
+//! Tones and moves of the speaker to samples.
 
 use std::collections::VecDeque;
 
 use zx_machine::Tone;
 use zx_model::Model;
+
+use crate::edges::Edges;
 
 const VOLUME: f64 = 0.2;
 /// Seconds over which a tone fades in and out, so that it does not click.
@@ -31,22 +33,34 @@ pub struct Beeper {
     /// The sample at which the host's clock read zero.
     origin: Option<f64>,
     notes: VecDeque<Note>,
+    edges: Edges,
 }
 
 impl Beeper {
     pub fn new(model: Model, sample_rate: u32) -> Beeper {
-        Beeper { hertz: model.hertz() as f64, rate: sample_rate.into(), now: 0.0, origin: None, notes: VecDeque::new() }
+        let (hertz, rate) = (model.hertz() as f64, sample_rate.into());
+        Beeper { hertz, rate, now: 0.0, origin: None, notes: VecDeque::new(), edges: Edges::new(rate) }
+    }
+
+    /// The sample at which to sound what happened `at` seconds on the host's clock.
+    fn schedule(&mut self, at: f64) -> f64 {
+        let at = at * self.rate;
+        let is_in_step = |origin: &f64| (0.0..MAX_LEAD * self.rate).contains(&(origin + at - self.now));
+        let origin = self.origin.filter(is_in_step).unwrap_or(self.now + LEAD * self.rate - at);
+        self.origin = Some(origin);
+        origin + at
+    }
+
+    /// Queues a move of the speaker, `at` seconds on the host's clock.
+    pub fn move_speaker(&mut self, is_high: bool, at: f64) {
+        let ahead = self.schedule(at) - self.now;
+        self.edges.push(is_high, ahead);
     }
 
     /// Queues a tone that starts `at` seconds on the host's clock. Tones keep their spacing on that clock, which at
     /// speed is not the machine's.
     pub fn play(&mut self, tone: Tone, at: f64) {
-        let at = at * self.rate;
-        let is_in_step = |origin: &f64| (0.0..MAX_LEAD * self.rate).contains(&(origin + at - self.now));
-        let origin = self.origin.filter(is_in_step).unwrap_or(self.now + LEAD * self.rate - at);
-        self.origin = Some(origin);
-
-        let start = origin + at;
+        let start = self.schedule(at);
         // There is one speaker, so a tone cuts short whatever would still be sounding.
         while self.notes.pop_back_if(|note| note.start >= start).is_some() {}
         if let Some(last) = self.notes.back_mut() {
@@ -62,12 +76,16 @@ impl Beeper {
     /// The next sample, from -1 to 1.
     pub fn sample(&mut self) -> f32 {
         self.now += 1.0;
+        (VOLUME * (self.tone_sample() + self.edges.sample())).clamp(-1.0, 1.0) as f32
+    }
+
+    fn tone_sample(&mut self) -> f64 {
         while self.notes.pop_front_if(|note| note.start + note.length <= self.now).is_some() {}
         let Some(note) = self.notes.front().filter(|note| note.start < self.now) else { return 0.0 };
         let age = self.now - note.start;
         let fade = (FADE * self.rate).min(note.length / 2.0);
         let gain = (age.min(note.length - age) / fade).min(1.0);
-        (VOLUME * gain * square(age, note.period)) as f32
+        gain * square(age, note.period)
     }
 }
 
@@ -132,6 +150,37 @@ mod tests {
         let samples = record(&[(tone(5000.0, 1.0), 0.0)]);
         assert!(strength(&samples, 3000.0) < strength(&samples, 5000.0) / 500.0);
         assert!(record(&[(tone(30_000.0, 1.0), 0.0)]).iter().all(|&sample| sample == 0.0));
+    }
+
+    /// A second of edges, handed over a frame at a time and ending high, and then a second of nothing.
+    fn record_edges(frequency: usize, mut beeper: Beeper) -> Vec<f32> {
+        let mut edges = (0..2 * frequency - 1).map(|at| (at % 2 == 0, at as f64 / 2.0 / frequency as f64)).peekable();
+        let mut samples = Vec::new();
+        for frame in 1..=100 {
+            while let Some((is_high, at)) = edges.next_if(|edge| edge.1 < f64::from(frame) / 50.0) {
+                beeper.move_speaker(is_high, at);
+            }
+            samples.extend((0..RATE / 50).map(|_| beeper.sample()));
+        }
+        samples
+    }
+
+    #[test]
+    fn edges_have_their_pitch_and_leave_silence() {
+        let samples = record_edges(1000, Beeper::new(Model::Spectrum, RATE as u32));
+        let steady = &samples[RATE / 4..3 * RATE / 4];
+        assert_eq!(steady.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count(), 500);
+        assert!(strength(steady, 1000.0) > 100.0 * strength(steady, 990.0).max(strength(steady, 0.0)));
+        assert!(samples[3 * RATE / 2..].iter().all(|&sample| sample == 0.0));
+    }
+
+    #[test]
+    fn edges_mix_with_tones_and_do_not_alias() {
+        let mut beeper = Beeper::new(Model::Spectrum, RATE as u32);
+        beeper.play(tone(875.0, 1.0), 0.0);
+        let samples = record_edges(5000, beeper);
+        let [tone, edges, alias] = [875.0, 5000.0, 3000.0].map(|at| strength(&samples[RATE / 5..3 * RATE / 5], at));
+        assert!((0.8..1.2).contains(&(edges / tone)) && alias < edges / 500.0, "{tone} {edges} {alias}");
     }
 
     #[test]

@@ -49,6 +49,13 @@ impl Session {
 
     /// Lets the machine catch up with the wall clock. It returns after about a frame at most.
     pub fn tick(&mut self, debugger: &mut Debugger) -> Option<Event> {
+        let event = self.catch_up(debugger);
+        #[cfg(feature = "sound")]
+        self.speaker.flush();
+        event
+    }
+
+    fn catch_up(&mut self, debugger: &mut Debugger) -> Option<Event> {
         let now = Instant::now();
         self.pace.grant(now - std::mem::replace(&mut self.last_tick, now));
         let speed = if self.turbo { Speed::MAX } else { self.speed };
@@ -79,15 +86,23 @@ impl Session {
         let (time, idle) = (debugger.machine().time(), debugger.machine().idle_time());
         let event = debugger.run(Limit { time: time + budget, ..Limit::NONE });
         let (now, idle) = (debugger.machine().time(), debugger.machine().idle_time().saturating_sub(idle));
+        #[cfg(feature = "sound")]
+        let began = self.pace.clock_before(0);
         self.pace.spend(now.saturating_sub(time).saturating_sub(idle), idle, speed);
 
-        let tones = debugger.take_tones();
+        let (tones, edges) = (debugger.take_tones(), debugger.take_edges());
         #[cfg(feature = "sound")]
         for tone in tones {
             self.speaker.play(tone, self.pace.clock_before(now.saturating_sub(tone.start)));
         }
+        // Edges come from computing, so they are spread over the real time that this took, whatever the speed.
+        #[cfg(feature = "sound")]
+        for edge in edges.into_iter().filter(|edge| edge.time >= time) {
+            let share = (edge.time - time) as f64 / now.saturating_sub(time).max(1) as f64;
+            self.speaker.push_edge(edge.is_high, began + share * (self.pace.clock_before(0) - began));
+        }
         #[cfg(not(feature = "sound"))]
-        drop(tones);
+        drop((tones, edges));
         event
     }
 }

@@ -1,4 +1,4 @@
-//! The beeper on the default sound device. With no device, tones are dropped without a word.
+//! The beeper on the default sound device. With no device, sounds are dropped without a word.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
@@ -10,13 +10,19 @@ use zx_model::Model;
 
 /// Frames in the device's buffer. Left to itself, PulseAudio buffers two seconds.
 const BUFFER: u32 = 1024;
-/// Tones on their way to the device. More than this means that it has stalled.
+/// Cues on their way to the device. More than this means that it has stalled.
 const QUEUE: usize = 256;
 
-type Cue = (Tone, f64);
+/// Times are real seconds into the run.
+enum Cue {
+    Tone(Tone, f64),
+    Edges(Vec<(bool, f64)>),
+}
 
 pub struct Speaker {
     cues: SyncSender<Cue>,
+    /// The edges of this frame.
+    edges: Vec<(bool, f64)>,
     /// The device stays open until this is dropped.
     _open: SyncSender<()>,
 }
@@ -36,12 +42,23 @@ impl Speaker {
                 }
             });
         }
-        Speaker { cues, _open: open }
+        Speaker { cues, edges: Vec::new(), _open: open }
     }
 
     /// Sounds a tone that starts `at` real seconds into the run.
     pub fn play(&self, tone: Tone, at: f64) {
-        let _ = self.cues.try_send((tone, at));
+        let _ = self.cues.try_send(Cue::Tone(tone, at));
+    }
+
+    /// Notes a move of the speaker, for the next [`Speaker::flush`].
+    pub fn push_edge(&mut self, is_high: bool, at: f64) {
+        self.edges.push((is_high, at));
+    }
+
+    pub fn flush(&mut self) {
+        if !self.edges.is_empty() {
+            let _ = self.cues.try_send(Cue::Edges(std::mem::take(&mut self.edges)));
+        }
     }
 }
 
@@ -70,7 +87,12 @@ where
 {
     let channels = usize::from(config.channels).max(1);
     let fill = move |buffer: &mut [S], _: &_| {
-        cues.try_iter().for_each(|(tone, at)| beeper.play(tone, at));
+        for cue in cues.try_iter() {
+            match cue {
+                Cue::Tone(tone, at) => beeper.play(tone, at),
+                Cue::Edges(edges) => edges.into_iter().for_each(|(is_high, at)| beeper.move_speaker(is_high, at)),
+            }
+        }
         buffer.chunks_mut(channels).for_each(|frame| frame.fill(S::from_sample(beeper.sample())));
     };
     device.build_output_stream(config, fill, drop, None).ok()
