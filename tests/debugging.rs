@@ -4,19 +4,19 @@ use std::fs::{self, File};
 
 use crate::support::{Folder, Output, Process, Run, repository, wait_until};
 
-fn start(folder: &Folder, arguments: &[&str], commands: &str) -> Process {
+pub fn start(folder: &Folder, arguments: &[&str], commands: &str) -> Process {
     folder.write("commands", commands);
     let mut command = folder.command(&[arguments, &["--debug", "--headless"]].concat());
     Process::start(command.stdin(File::open(folder.path("commands")).unwrap()))
 }
 
-fn debug(folder: &Folder, arguments: &[&str], commands: &str) -> Output {
+pub fn debug(folder: &Folder, arguments: &[&str], commands: &str) -> Output {
     folder.finish(start(folder, arguments, commands))
 }
 
 /// Each command must print its text, before the next command prints anything.
 #[track_caller]
-fn check(folder: &Folder, arguments: &[&str], script: &[(&str, &str)]) {
+pub fn check(folder: &Folder, arguments: &[&str], script: &[(&str, &str)]) {
     let commands: String = script.iter().map(|(command, _)| format!("print \"NEXT COMMAND\"\n{command}\n")).collect();
     let output = debug(folder, arguments, &commands);
     assert_eq!((output.status, output.stderr.as_str()), (0, ""));

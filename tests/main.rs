@@ -6,6 +6,7 @@ mod conformance;
 mod dap;
 mod debugging;
 mod loading;
+mod machine_code;
 mod media;
 mod programs;
 mod saving;

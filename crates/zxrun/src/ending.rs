@@ -50,9 +50,9 @@ impl Ending {
     pub fn complaint(self) -> Option<String> {
         match self {
             Ending::Machine(Stop::Tape) => Some("the program wants a tape, and found nothing to load".to_owned()),
-            Ending::Machine(Stop::Unsupported { address, caller }) => {
-                Some(format!("cannot run the machine code at address {address}, called from {caller}"))
-            }
+            Ending::Machine(Stop::Unsupported { address, caller }) => Some(format!(
+                "cannot run the machine code at ${address:04X} ({address}), called from ${caller:04X} ({caller})"
+            )),
             _ => None,
         }
     }

@@ -133,10 +133,10 @@ impl Rig {
         event
     }
 
-    /// Stops a running program: after the statement in hand, unless that is waiting for something.
+    /// Stops a running program: after the statement in hand, unless that is waiting or is in machine code.
     pub fn halt(&mut self) -> Event {
         let machine = self.debugger.machine();
-        if machine.is_idle() {
+        if machine.is_idle() || machine.processor().is_some() {
             return Event::Arrived;
         }
         let time = machine.time() + scripted::SLICE_SECONDS * machine.model().hertz();

@@ -4,7 +4,7 @@ use zx_debug::{Event, Expression, Input, Mistake, Motion, Source, Subject, Trigg
 use zx_machine::{Machine, Site, Value};
 
 use super::help::{self, Command, Verb};
-use super::{Console, views};
+use super::{Console, code, views};
 use crate::hosts::scripted;
 use crate::interrupt;
 use crate::options::Keys;
@@ -38,6 +38,7 @@ impl Console<'_> {
         let machine = self.rig.debugger.machine();
         let lines = match command.verb {
             Verb::Step => self.go(Motion::Step(count()?), 1),
+            Verb::Stepi => self.go(Motion::Instructions(count()?), 1),
             Verb::Next => self.go(Motion::Next, count()?),
             Verb::Finish if machine.calls().next().is_none() => return Err(Mistake("this is not in a GO SUB".into())),
             Verb::Finish => self.go(Motion::Finish, 1),
@@ -61,6 +62,7 @@ impl Console<'_> {
                 }
                 topic if "locals".starts_with(topic) => views::variables(machine, "")?,
                 topic if "stack".starts_with(topic) => views::stack(machine),
+                topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
                 _ => return Err(command.misused()),
             },
             Verb::Print => vec![zx_debug::show(machine.model(), &evaluate(machine, rest)?)],
@@ -74,6 +76,11 @@ impl Console<'_> {
             Verb::List => self.list(rest, command)?,
             Verb::Screen => machine.screen_text(),
             Verb::Peek => peek(machine, rest)?,
+            Verb::Regs => code::registers(machine)?,
+            Verb::Disassemble => match rest.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>() {
+                operands if operands.len() > 2 => return Err(command.misused()),
+                operands => code::disassemble(machine, &operands)?,
+            },
             Verb::Who => self.who(rest)?,
             Verb::Key => self.press(if rest.is_empty() { verbatim } else { rest })?,
             Verb::Input => {
@@ -87,7 +94,7 @@ impl Console<'_> {
         };
         self.repeat = match command.verb {
             Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
-            Verb::Back | Verb::ReverseContinue | Verb::Who => line.to_owned(),
+            Verb::Stepi | Verb::Back | Verb::ReverseContinue | Verb::Who => line.to_owned(),
             Verb::List => word.to_owned(),
             _ => String::new(),
         };
@@ -111,6 +118,14 @@ impl Console<'_> {
             Some(at) => (text[..at].trim(), Some(expression(machine, &text[at + 2..])?)),
             None => (text, None),
         };
+        if let Some(address) = place.strip_prefix('*') {
+            if condition.is_some() {
+                return Err(Mistake("a breakpoint at an address takes no condition".into()));
+            }
+            let address = code::address(address)?;
+            let id = self.rig.debugger.add(Trigger::Address(address))?;
+            return Ok(vec![format!("Breakpoint {id} at {}", code::both_ways(address))]);
+        }
         let site = if place.is_empty() { machine.site() } else { site(machine, place, command)? };
         let id = self.rig.debugger.add(Trigger::Break(site, condition))?;
         Ok(vec![format!("Breakpoint {id} at {site}")])

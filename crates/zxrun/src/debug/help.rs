@@ -5,6 +5,7 @@ use zx_debug::Mistake;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     Step,
+    Stepi,
     Next,
     Finish,
     Until,
@@ -23,6 +24,8 @@ pub enum Verb {
     List,
     Screen,
     Peek,
+    Regs,
+    Disassemble,
     Who,
     Key,
     Input,
@@ -43,17 +46,18 @@ const fn command(verb: Verb, usage: &'static str, forms: &'static [&'static str]
 }
 
 const COMMANDS: &[Command] = &[
-    command(Verb::Step, "step [N]", &["s"], "Run one statement, or N"),
+    command(Verb::Step, "step [N]", &["s", "ste"], "Run one statement, or N"),
+    command(Verb::Stepi, "stepi [N]", &["si"], "Run one Z80 instruction, or N"),
     command(Verb::Next, "next [N]", &["n"], "Run one line, over any GO SUB"),
     command(Verb::Finish, "finish", &["fin"], "Run out of this GO SUB"),
     command(Verb::Until, "until LINE[:STATEMENT]", &["u"], "Run to there"),
     command(Verb::Continue, "continue", &["c"], "Run on; Ctrl-C stops"),
     command(Verb::Back, "back [N]", &["rs", "reverse-step"], "Undo one statement, or N"),
-    command(Verb::ReverseContinue, "reverse-continue", &["rc"], "Go back to a breakpoint or watch"),
-    command(Verb::Break, "break [LINE[:STATEMENT]] [if EXPR]", &["b"], "Stop before a statement"),
+    command(Verb::ReverseContinue, "reverse-continue", &["rc", "r", "re"], "Go back to a breakpoint or watch"),
+    command(Verb::Break, "break [LINE[:STATEMENT]] [if EXPR]", &["b"], "Stop before a statement, or at *ADDRESS"),
     command(Verb::Watch, "watch EXPR", &["w"], "Stop when a value changes"),
     command(Verb::Delete, "delete [N...]", &["d"], "Remove breakpoints and watches"),
-    command(Verb::Info, "info [breakpoints|locals|stack]", &["i"], "Show breakpoints and watches"),
+    command(Verb::Info, "info [breakpoints|locals|stack|regs]", &["i"], "Show breakpoints and watches"),
     command(Verb::Print, "print EXPR", &["p"], "Show a value, disturbing nothing"),
     command(Verb::Let, "let NAME=EXPR", &["set"], "Change a variable"),
     command(Verb::Vars, "vars [NAME]", &["v"], "Show variables, or a whole array"),
@@ -62,6 +66,8 @@ const COMMANDS: &[Command] = &[
     command(Verb::List, "list [LINE[,LINE]]", &["l"], "Show the program"),
     command(Verb::Screen, "screen", &[], "Show the screen as text"),
     command(Verb::Peek, "peek ADDRESS[,COUNT]", &["x"], "Show memory"),
+    command(Verb::Regs, "regs", &[], "Show the Z80's registers"),
+    command(Verb::Disassemble, "disassemble [ADDRESS [COUNT]]", &["dis"], "Show machine code"),
     command(Verb::Who, "who ROW,COL | NAME", &[], "Go back to what last changed it"),
     command(Verb::Key, "key KEYS", &["k"], r"Press keys; \n is ENTER"),
     command(Verb::Input, "input [TEXT]", &[], "Answer INPUT"),
@@ -110,7 +116,7 @@ impl Command {
     }
 
     pub fn help(&self) -> String {
-        format!("{:35}{:5}{}", self.usage, self.short_forms.first().unwrap_or(&""), self.purpose)
+        format!("{:37}{:5}{}", self.usage, self.short_forms.first().unwrap_or(&""), self.purpose)
     }
 }
 

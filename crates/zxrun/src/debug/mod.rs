@@ -1,5 +1,6 @@
 //! Runs that go through the debugger: every live one, and those with `--debug`, `--trace` or `--profile`.
 
+mod code;
 mod commands;
 mod help;
 mod prompt;
@@ -163,6 +164,7 @@ impl Console<'_> {
         let mut lines = Vec::from_iter(views::reason(event, &self.rig.debugger));
         lines.extend(self.changes());
         lines.push(views::place(self.rig.debugger.machine()));
+        lines.extend(code::place(self.rig.debugger.machine()));
         self.listed = None;
         lines
     }

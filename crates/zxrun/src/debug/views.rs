@@ -4,9 +4,10 @@ use zx_debug::{Debugger, Event, Mistake, Point, Profile, Source, SourceLine, Tri
 use zx_machine::{Machine, Site, Stop, Value};
 use zx_model::Model;
 
+use super::code;
 use crate::ending::Ending;
 
-const MARK: &str = "=> ";
+pub const MARK: &str = "=> ";
 /// How much of a line the profile shows.
 const PROFILE_WIDTH: usize = 48;
 
@@ -64,7 +65,7 @@ pub fn reason(event: &Event, debugger: &Debugger) -> Option<String> {
         Event::Machine(Stop::Time) => "The limit of --frames is reached".to_owned(),
         Event::Machine(Stop::Reset) => "The machine was reset".to_owned(),
         Event::Machine(stop) => format!("Stopped: {}", Ending::Machine(*stop).complaint()?),
-        _ if machine.is_between_statements() => return None,
+        _ if machine.is_between_statements() || machine.processor().is_some() => return None,
         _ => "Stopped part of the way through a statement".to_owned(),
     })
 }
@@ -79,6 +80,7 @@ pub fn points(debugger: &Debugger) -> Vec<String> {
             Trigger::Break(site, Some(condition)) => format!("break {site} if {condition}"),
             Trigger::Break(site, None) => format!("break {site}"),
             Trigger::Watch(watched) => format!("watch {watched}"),
+            Trigger::Address(address) => format!("break *{}", code::both_ways(*address)),
             _ => return None,
         };
         Some(format!("{} {trigger} (hits: {})", point.id, point.hits))

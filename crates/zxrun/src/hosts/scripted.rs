@@ -95,10 +95,15 @@ fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, folders: &mu
 
 fn outcome(machine: &Machine, ending: Ending) -> String {
     let report = ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement}));
+    let unsupported = match ending {
+        Ending::Machine(Stop::Unsupported { address, caller }) => Some(json!({"address": address, "caller": caller})),
+        _ => None,
+    };
     let outcome = json!({
         "machine": machine.model().name(),
         "end": ending.name(),
         "report": report,
+        "unsupported": unsupported,
         "steps": machine.steps(),
         "seconds": machine.time() as f64 / machine.model().hertz() as f64,
         "border": machine.border(),
