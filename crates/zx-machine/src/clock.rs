@@ -78,6 +78,17 @@ impl Machine {
         self.clock.work += u64::from(self.costs[cost]) * count.into();
     }
 
+    /// Charges for a block move. Only the part under 32K has to wait for the picture.
+    #[inline]
+    pub(crate) fn charge_move(&mut self, to: u16, bytes: u16) {
+        self.charge_each(Cost::ByteMoved, bytes);
+        self.charge_each(Cost::ByteContended, bytes.min(self.contended_end().saturating_sub(to)));
+    }
+
+    fn contended_end(&self) -> u16 {
+        if self.model.is_zx81() { 0 } else { 0x8000 }
+    }
+
     /// Follows a change between FAST and SLOW, or between BASIC and machine code.
     pub(crate) fn restretch(&mut self) {
         // Machine code meets the Spectrum's interrupts and contention for itself.
@@ -90,6 +101,15 @@ impl Machine {
     pub(crate) fn frames_from_now(&self, count: u16) -> u64 {
         let frame = self.model.frame();
         (self.clock.now() / frame + u64::from(count)).saturating_mul(frame)
+    }
+
+    /// When a PAUSE ends. The ZX81 makes its own frames, and starts one as it begins to wait.
+    pub(crate) fn end_of_pause(&self, frames: u16) -> u64 {
+        if self.model.is_zx81() {
+            self.clock.now().saturating_add(self.model.frame() * u64::from(frames))
+        } else {
+            self.frames_from_now(frames)
+        }
     }
 
     /// The frames begun since the last call.

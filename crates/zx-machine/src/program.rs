@@ -85,10 +85,8 @@ impl Machine {
     pub(crate) fn pass_statement(&mut self, at: u16) -> u16 {
         let text = self.memory.from(at);
         let length = statement_end(text);
-        let hidden = 6 * text[..length].iter().filter(|&&code| code == 0x0E).count();
+        self.clock.work += u64::from(self.costs.of_passing(&text[..length]));
         self.code.note_use(at, (length as u16).saturating_add(1), Use::Separators);
-        self.charge(Cost::StatementPassed);
-        self.charge_each(Cost::BytePassed, length.saturating_sub(hidden) as u64);
         at.saturating_add(length as u16)
     }
 
@@ -102,7 +100,7 @@ impl Machine {
                     break;
                 }
                 self.code.note_use(line, 4, Use::Structure);
-                self.charge(Cost::LinePassed);
+                self.charge(Cost::LineSearched);
                 *search = Search { at: line + 3, line: self.line_number_at(line), statement: 0 };
             }
             search.statement = search.statement.wrapping_add(1);

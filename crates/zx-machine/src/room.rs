@@ -135,7 +135,7 @@ impl Machine {
         self.move_pointers(at, bytes as u16);
         self.memory.copy(at, at.wrapping_add(bytes as u16), moved);
         self.charge(Cost::MakeRoom);
-        self.charge_each(Cost::ByteMoved, moved);
+        self.charge_move(at, moved);
         Ok(())
     }
 
@@ -146,7 +146,8 @@ impl Machine {
         self.move_pointers(at, bytes.wrapping_neg());
         self.memory.copy(from, at, moved);
         self.charge(Cost::Reclaim);
-        self.charge_each(Cost::ByteMoved, moved);
+        self.charge_move(at, moved);
+        self.charge_each(Cost::ByteReclaimed, bytes);
     }
 
     /// A pointer to `at` itself stays.

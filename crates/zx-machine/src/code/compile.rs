@@ -6,9 +6,8 @@ use zx_syntax::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place
 use zx_syntax::{parse_expression, parse_statement};
 
 use super::definition::{Definition, Parameter};
-use super::prices::price;
+use super::prices::Bill;
 use super::{Action, Op, Pc, Routine, StatementId, Unit, Use};
-use crate::cost::Cost;
 use crate::machine::Machine;
 use crate::report::{Error, Flow};
 use crate::variables::{array_slot, number_slot};
@@ -56,7 +55,7 @@ impl Machine {
             self.code.note_unit(Unit::Statement(id), position.address, length.saturating_add(1));
         }
         let (pc, cost, need) = Compiler::new(self, origin, position.address, 0).compile(&parsed, Op::End);
-        let cost = cost.saturating_add(self.costs[Cost::Statement]);
+        let cost = cost.saturating_add(self.costs.of_statement(&parsed, self.memory.from(position.address)));
         let statement = &mut self.code.statements[id as usize];
         (statement.pc, statement.cost, statement.need, statement.length) = (pc, cost, need, length);
         statement.quick_pc = self.breakpoints.quick_pc(statement);
@@ -115,7 +114,12 @@ impl<'a> Compiler<'a> {
         let pc = self.machine.code.ops.len() as Pc;
         // Searches and arithmetic done here are what the ROM does on every run.
         let work = std::mem::take(&mut self.machine.clock.work);
-        let compiled = (0..parsed.items.len()).try_for_each(|at| self.item(&parsed.items[at..]));
+        let mut bill = Bill::new(&self.machine.costs, parsed);
+        let compiled = (0..parsed.items.len()).try_for_each(|at| {
+            let compiled = self.item(&parsed.items[at..]);
+            bill.add(self.machine, &parsed.items[at].node);
+            compiled
+        });
         match (compiled, parsed.ending) {
             (Err(error), _) => self.act(Action::Fail(error), 0),
             (_, Ending::Fault(fault)) => self.act(Action::Fail(fault.into()), 0),
@@ -124,9 +128,8 @@ impl<'a> Compiler<'a> {
                 self.emit(last);
             }
         }
-        let spent = std::mem::replace(&mut self.machine.clock.work, work);
-        let cost = price(&self.machine.costs, parsed).saturating_add(spent.try_into().unwrap_or(u32::MAX));
-        (pc, cost, self.need as u32)
+        self.machine.clock.work = work;
+        (pc, bill.settle(&mut self.machine.code.ops[pc as usize..]), self.need as u32)
     }
 
     fn emit(&mut self, op: Op) {
@@ -259,7 +262,7 @@ impl<'a> Compiler<'a> {
             Node::Read(ref place, kind) => self.fetch(Action::Read(kind), place),
             Node::Input(ref place, kind) => self.fetch(Action::Input(kind), place),
             Node::InputLine(ref place) => self.fetch(Action::InputLine, place),
-            Node::Then => self.consume(if zx81 { Op::Guard } else { Op::Branch }),
+            Node::Then => self.consume(if zx81 { Op::Guard(0) } else { Op::Branch }),
             Node::For(letter) => self.act(Action::For(letter), -3),
             Node::Next(letter) => self.emit(Op::Next(number_slot(letter))),
             Node::OpenDim(letter, kind) => self.act(Action::OpenDim(array_slot(letter, kind)), 0),

@@ -54,8 +54,8 @@ pub enum Op {
     SkipLine,
     /// IF on the Spectrum, where THEN begins a new statement.
     Branch,
-    /// IF on the ZX81, where it does not.
-    Guard,
+    /// IF on the ZX81, where it does not. With the cost of what follows, up to any further THEN.
+    Guard(u32),
     GoTo,
     GoToLine(u16),
     GoSub,

@@ -200,7 +200,7 @@ impl Machine {
         start.extend(sizes.iter().flat_map(|size| size.to_le_bytes()));
         self.memory.write(at, &start);
         self.memory.fill(at.wrapping_add(header as u16), bytes, if is_string(slot) { self.layout.space } else { 0 });
-        self.charge_each(Cost::ByteMoved, bytes);
+        self.charge_move(at, bytes);
         self.note_added(at);
         Ok(())
     }

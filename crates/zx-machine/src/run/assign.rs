@@ -65,7 +65,7 @@ impl Machine {
         self.memory.set(at, slot as u8);
         self.memory.set_word(at.wrapping_add(1), length);
         self.charge(Cost::AssignString);
-        self.charge_each(Cost::ByteMoved, length);
+        self.charge_move(at, length);
         let Some(old) = old else {
             self.note_added(at);
             return Ok(());
@@ -86,7 +86,7 @@ impl Machine {
         let kept = value.length.min(length);
         self.memory.copy(value.start, to, kept);
         self.memory.fill(to.wrapping_add(kept), length - kept, self.layout.space);
-        self.charge(Cost::AssignString);
+        self.charge(Cost::AssignSlice);
         self.charge_each(Cost::ByteMoved, 2 * u32::from(length) + u32::from(kept));
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Machine {
     fn skip_loop_zx81(&mut self, letter: u8) -> Flow {
         let mut line = self.memory.word(sv81::NXTLIN);
         while self.is_line(line) && self.memory.word(sv81::PPC) < 0x8000 {
-            self.charge_each(Cost::LinePassed, 2u8);
+            self.charge(Cost::LineSearched);
             let command = self.skip_blanks(line.saturating_add(4));
             line = self.after(line).ok_or(Error::OK)?;
             if Word::from_code(self.model, self.memory.byte(command)) == Some(Word::Next) {

@@ -188,8 +188,8 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 Op::SkipLine => follow!(skip, Leave::Line),
                 Op::Branch if top.is_zero() => follow!(skip, Leave::Line),
                 Op::Branch => follow!(next, Leave::Then),
-                Op::Guard if top.is_zero() => follow!(next, Leave::End),
-                Op::Guard => {}
+                Op::Guard(_) if top.is_zero() => follow!(next, Leave::End),
+                Op::Guard(cost) => self.calculator.t_states += u64::from(cost),
                 Op::GoTo => jump!((self.line_number(top)?, 0)),
                 Op::GoToLine(line) => jump!((line, 0)),
                 Op::GoSub => {

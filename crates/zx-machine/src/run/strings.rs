@@ -46,7 +46,7 @@ impl Machine {
         let both = self.reserve(usize::from(left.length) + usize::from(right.length))?;
         self.memory.copy(left.start, both.start, left.length);
         self.memory.copy(right.start, both.start.wrapping_add(left.length), right.length);
-        self.charge_each(Cost::ByteMoved, both.length);
+        self.charge_move(both.start, both.length);
         self.push(both);
         Ok(())
     }

@@ -40,7 +40,7 @@ impl Machine {
             return;
         }
         self.count_frames();
-        self.interpreter.wait = Some(Wait::Pause(if is_endless { u64::MAX } else { self.frames_from_now(frames) }));
+        self.interpreter.wait = Some(Wait::Pause(if is_endless { u64::MAX } else { self.end_of_pause(frames) }));
     }
 
     pub(super) fn ask(&mut self, question: Question) -> Flow {

@@ -27,6 +27,7 @@ impl Machine {
     }
 
     pub(crate) fn print_text(&mut self, text: Text) -> Flow {
+        self.charge_each(Cost::TextGlyph, text.length);
         (0..text.length).try_for_each(|offset| self.print(self.memory.byte_at(text.start, offset)))
     }
 
@@ -161,6 +162,7 @@ impl Machine {
 
     fn fill_to(&mut self, column: u8) -> Flow {
         let spaces = column.wrapping_add(self.spot().column).wrapping_sub(1) & 31;
+        self.charge_each(Cost::Filling, spaces);
         (0..spaces).try_for_each(|_| self.print(b' '))
     }
 
@@ -190,7 +192,7 @@ impl Machine {
                 let half = |bits: u8| (bits & 1) * 0x0F + (bits >> 1 & 1) * 0xF0;
                 let glyph = std::array::from_fn(|row| half(code >> (row / 4 * 2)));
                 self.memory.write(sv::MEMBOT, &glyph);
-                self.charge(Cost::Control);
+                self.charge(Cost::BlockGlyph);
                 return glyph;
             }
             0x90.. => (sv::UDG, code - 0x90),
@@ -296,7 +298,7 @@ impl Machine {
         self.memory.fill(sv::PRINTER_BUFFER, 256, 0);
         self.memory.set(sv::PR_CC, 0);
         self.memory.set_flag(sv::PRINTER_BUFFER_USED, false);
-        self.charge(Cost::RowCleared);
+        self.charge(Cost::BufferCleared);
         // Unless the printer is in use, the ROM moves the screen's position here, to a row left in a register.
         self.move_to(0, 33);
     }

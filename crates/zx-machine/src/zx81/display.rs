@@ -26,7 +26,8 @@ impl Machine {
         let wanted = 33u8.wrapping_sub(column).into();
         let present = self.memory.bytes(start, wanted).iter().take_while(|&&code| code != NEWLINE).count() as u16;
         self.charge(Cost::Locate);
-        self.charge_each(Cost::ByteSearched, vars - start + present);
+        self.charge_each(Cost::ByteSearched, vars - start);
+        self.charge_each(Cost::ColumnSearched, present);
         let end = start.wrapping_add(present);
         self.memory.set_word(sv81::DF_CC, end);
         if present < wanted && column != 1 {
@@ -79,6 +80,7 @@ impl Machine {
         // The top bit keeps the test for the lower screen from firing.
         self.memory.set(sv81::S_POSN + 1, rows | 0x80);
         for _ in 0..u16::MAX {
+            self.charge(Cost::Filling);
             self.put_on_screen(0)?;
             if self.memory.word(sv81::S_POSN) & 0x7E7E == 0 {
                 break;

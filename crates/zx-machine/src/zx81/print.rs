@@ -71,6 +71,7 @@ impl Machine {
     pub(crate) fn print_text_zx81(&mut self, text: Text) -> Flow {
         self.memory.set_word(sv81::X_PTR, text.start);
         for _ in 0..text.length {
+            self.charge(Cost::TextGlyph);
             let code = self.memory.byte(self.memory.word(sv81::X_PTR));
             self.memory.add(sv81::X_PTR, 1);
             self.print_any_zx81(if code == QUOTE_IMAGE { QUOTE } else { code })?;
@@ -193,6 +194,7 @@ impl Machine {
     }
 
     pub(crate) fn clear_printer_buffer_zx81(&mut self) {
+        self.charge(Cost::BufferCleared);
         self.memory.fill(sv81::PRBUFF, 32, 0);
         self.memory.set(sv81::PRBUFF + 32, NEWLINE);
         self.memory.set(sv81::PR_CC, sv81::PRBUFF as u8 | 0x80);

@@ -1,6 +1,8 @@
 mod keyboard;
+mod recorded;
 mod replay;
 mod sabotage;
+mod timing;
 
 use zx_machine::{Limit, Machine, Stop};
 use zx_model::Model;
