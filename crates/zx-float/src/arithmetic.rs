@@ -1,5 +1,7 @@
 //! The four operations and comparison: small integers first, then zeros, then floats.
 
+use zx_model::Model;
+
 use crate::float::Float;
 use crate::time::Step;
 use crate::{Calculator, Fault, Number};
@@ -14,6 +16,27 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
+/// By model, comparison and the sign of the difference (positive, negative, and zero twice): the T-states that follow
+/// the subtraction, doubled, plus 1 if the comparison holds.
+static VERDICTS: [[[u32; 4]; 6]; 3] = {
+    const STEPS: [Step; 6] =
+        [Step::Equal, Step::NotEqual, Step::Less, Step::LessOrEqual, Step::Greater, Step::GreaterOrEqual];
+    let (mut all, mut index) = ([[[0; 4]; 6]; 3], 0);
+    while index < 3 * 6 * 4 {
+        let (model, how, sign) = (Model::ALL[index / 24], index / 4 % 6, index % 4);
+        let (is_zero, is_first_kind) = (sign >= 2, how % 2 == 0);
+        let (holds, tests_sign) = if how < 2 {
+            (is_zero == is_first_kind, is_zero && model.is_zx81())
+        } else {
+            ((sign == 0) == is_first_kind, !is_zero)
+        };
+        let t_states = STEPS[how].cost(model) + if tests_sign { Step::CompareSign.cost(model) } else { 0 };
+        all[model as usize][how][sign] = 2 * t_states as u32 + holds as u32;
+        index += 1;
+    }
+    all
+};
+
 /// Adds small integers as 24 bits. This lets -65536 through, and keeps the unused last byte of `a`.
 #[inline(always)]
 fn small_sum(a: Number, b: Number) -> Option<Number> {
@@ -25,6 +48,13 @@ fn small_sum(a: Number, b: Number) -> Option<Number> {
 impl Calculator {
     #[inline(always)]
     pub fn add(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
+        if !self.model.is_zx81()
+            && Number::both_natural(a, b)
+            && let Some(sum) = a.natural_sum(b)
+        {
+            self.spend(Step::AddSmall);
+            return Ok(sum);
+        }
         if Number::both_small(a, b) {
             if self.model.is_zx81() {
                 return Ok(self.rarely(move |this| this.sum_of_zx81_zeros(a, b)));
@@ -99,47 +129,34 @@ impl Calculator {
     /// Compares by subtracting, so it can overflow, and can find two different numbers equal.
     #[inline(always)]
     pub fn compare(&mut self, how: Comparison, a: Number, b: Number) -> Result<bool, Fault> {
-        let (step, a, b) = match how {
-            Comparison::Equal => (Step::Equal, a, b),
-            Comparison::NotEqual => (Step::NotEqual, a, b),
-            Comparison::Greater => (Step::Greater, a, b),
-            Comparison::LessOrEqual => (Step::LessOrEqual, a, b),
-            Comparison::Less => (Step::Less, b, a),
-            Comparison::GreaterOrEqual => (Step::GreaterOrEqual, b, a),
-        };
-        self.spend(step);
-        let (zero, negative) = self.classify_difference(a, b)?;
-        if matches!(how, Comparison::Equal | Comparison::NotEqual) {
-            if self.model.is_zx81() {
-                self.repeat(Step::CompareSign, zero.into());
-            }
-            return Ok(zero == (how == Comparison::Equal));
-        }
-        self.repeat(Step::CompareSign, (!zero).into());
-        Ok((!zero && !negative) == matches!(how, Comparison::Greater | Comparison::Less))
+        let (a, b) = if matches!(how, Comparison::Less | Comparison::GreaterOrEqual) { (b, a) } else { (a, b) };
+        let verdict = VERDICTS[self.model as usize][how as usize][self.sign_of_difference(a, b)? % 4];
+        self.spend_t_states((verdict >> 1).into());
+        Ok(verdict & 1 != 0)
     }
 
-    /// Whether `a - b` is zero and whether it is negative, without building it where that can be avoided.
+    /// The sign of `a - b`, as an index of [`VERDICTS`], without building it where that can be avoided.
     #[inline(always)]
-    fn classify_difference(&mut self, a: Number, b: Number) -> Result<(bool, bool), Fault> {
+    fn sign_of_difference(&mut self, a: Number, b: Number) -> Result<usize, Fault> {
+        let sign = |(zero, negative): (bool, bool)| 2 * usize::from(zero) + usize::from(negative);
         if !self.model.is_zx81() && Number::both_natural(a, b) {
             self.spend_on_natural_difference(b);
-            return Ok((a.word() == b.word(), a.word() < b.word()));
+            return Ok(sign((a.word() == b.word(), a.word() < b.word())));
         }
         if self.model.is_zx81() && b.exponent() == 0 {
             self.spend(Step::SubtractZero);
-            return Ok((a.exponent() == 0, a.is_negative()));
+            return Ok(sign((a.exponent() == 0, a.is_negative())));
         }
         let b = self.subtrahend(b);
         if !self.model.is_zx81() && Number::both_small(a, b) {
             if let Some(difference) = small_sum(a, b) {
                 self.spend(Step::AddSmall);
-                return Ok((difference.is_zero(), difference.is_negative()));
+                return Ok(sign((difference.is_zero(), difference.is_negative())));
             }
             self.spend(Step::AddSmallOverflow);
         }
         let (a, b) = (self.float_form(a), self.float_form(b));
-        self.sum(Float::unpack(a), Float::unpack(b)).classify()
+        self.sum(Float::unpack(a), Float::unpack(b)).classify().map(sign)
     }
 
     #[inline(always)]

@@ -25,6 +25,17 @@ impl Number {
         bytes
     }
 
+    /// The first byte, and the other four with the first of them highest.
+    #[inline(always)]
+    pub const fn from_parts(first: u8, rest: u32) -> Number {
+        Number::new(first, rest)
+    }
+
+    #[inline(always)]
+    pub const fn to_parts(self) -> (u8, u32) {
+        (self.exponent(), self.mantissa())
+    }
+
     /// Zero as IF, NOT, AND and OR see it on the Spectrum: the last byte is ignored. The ZX81 looks at the exponent
     /// alone, which is the same test for every number that it can compute.
     #[inline(always)]
@@ -101,6 +112,14 @@ impl Number {
     #[inline(always)]
     pub(crate) const fn both_natural(a: Number, b: Number) -> bool {
         (a.0 | b.0) >> 24 == 0
+    }
+
+    /// The sum of two such, if it is one too. The unused last byte of `self` stays.
+    #[inline(always)]
+    pub(crate) const fn natural_sum(self, other: Number) -> Option<Number> {
+        let own = self.mantissa().swap_bytes();
+        let sum = own.wrapping_add(other.mantissa().swap_bytes() & 0x00FF_FF00);
+        if (sum ^ own) >> 24 == 0 { Some(Number::new(0, sum.swap_bytes())) } else { None }
     }
 
     /// A small integer from its sign byte and its two's complement word.

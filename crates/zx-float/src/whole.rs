@@ -90,6 +90,16 @@ impl Calculator {
         Ok((self.subtract(truncated, one)?, truncated))
     }
 
+    /// The quick case of [`Self::round_to_u16`]: a small integer that is not negative. It spends nothing on any other.
+    #[inline(always)]
+    pub fn natural(&mut self, a: Number) -> Option<usize> {
+        if self.model.is_zx81() || !Number::both_natural(a, a) {
+            return None;
+        }
+        self.spend(Step::Round);
+        Some(a.word().into())
+    }
+
     /// FP-TO-BC: the nearest whole number as its magnitude and whether it is negative, or `None` past 65535.
     #[inline(always)]
     pub fn round_to_u16(&mut self, a: Number) -> Result<Option<(u16, bool)>, Fault> {

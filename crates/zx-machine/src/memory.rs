@@ -6,8 +6,8 @@ use crate::sysvars::Flag;
 
 pub const RAM: u16 = 0x4000;
 const SIZE: usize = 0x10000;
-/// Lets a word or a number stand at any address without a test.
-const OVERHANG: usize = 8;
+/// Lets a word, a number or a loop's variable stand at any address without a test.
+const OVERHANG: usize = 32;
 
 #[derive(Clone)]
 pub struct Memory([u8; SIZE + OVERHANG]);
@@ -59,14 +59,30 @@ impl Memory {
 
     #[inline(always)]
     pub fn number(&self, at: u16) -> Number {
-        let mut bytes = [0; 5];
-        bytes.copy_from_slice(&self.0[usize::from(at)..usize::from(at) + 5]);
-        Number::from_bytes(bytes)
+        self.field(at, 0)
+    }
+
+    /// The number that stands a few bytes after `at`.
+    #[inline(always)]
+    pub fn field(&self, at: u16, offset: usize) -> Number {
+        // Reading one byte and then four, just as they are written, lets the host forward a store to its load.
+        let at = usize::from(at) + offset;
+        Number::from_parts(
+            self.0[at],
+            u32::from_be_bytes([self.0[at + 1], self.0[at + 2], self.0[at + 3], self.0[at + 4]]),
+        )
     }
 
     #[inline(always)]
     pub fn set_number(&mut self, at: u16, value: Number) {
-        self.0[usize::from(at)..usize::from(at) + 5].copy_from_slice(&value.to_bytes());
+        self.set_field(at, 0, value);
+    }
+
+    #[inline(always)]
+    pub fn set_field(&mut self, at: u16, offset: usize, value: Number) {
+        let (at, (first, rest)) = (usize::from(at) + offset, value.to_parts());
+        self.0[at] = first;
+        self.0[at + 1..at + 5].copy_from_slice(&rest.to_be_bytes());
     }
 
     #[inline(always)]
@@ -83,6 +99,15 @@ impl Memory {
     #[inline(always)]
     pub fn add(&mut self, at: u16, amount: u16) {
         self.set_word(at, self.word(at).wrapping_add(amount));
+    }
+
+    /// Adds `by` to each of `COUNT` words from `first` that is above `at`.
+    #[inline(always)]
+    pub fn move_words<const COUNT: usize>(&mut self, first: u16, at: u16, by: u16) {
+        for word in self.0[first.into()..][..2 * COUNT].as_chunks_mut().0 {
+            let address = u16::from_le_bytes(*word);
+            *word = address.wrapping_add(if address > at { by } else { 0 }).to_le_bytes();
+        }
     }
 
     /// Everything from `at` up.
@@ -111,9 +136,12 @@ impl Memory {
     }
 
     /// Copies as if through a buffer.
+    #[inline]
     pub fn copy(&mut self, from: u16, to: u16, length: u16) {
         let length = usize::from(length).min(SIZE - usize::from(from.max(to)));
-        if to >= RAM {
+        if length == 1 {
+            self.set(to, self.byte(from));
+        } else if length > 0 && to >= RAM {
             self.0.copy_within(usize::from(from)..usize::from(from) + length, to.into());
         }
     }

@@ -7,7 +7,7 @@ use crate::cost::Cost;
 use crate::machine::Machine;
 use crate::memory::Memory;
 use crate::report::{Error, Flow};
-use crate::sysvars::Layout;
+use crate::sysvars::{Layout, sv, sv81};
 
 /// With less room than this, each statement is tested for the room that its working needs.
 pub const TIGHT: i32 = 1024;
@@ -23,15 +23,14 @@ pub struct Text {
 
 impl From<Number> for Text {
     fn from(entry: Number) -> Text {
-        let [_, a, b, c, d] = entry.to_bytes();
-        Text { start: u16::from_le_bytes([a, b]), length: u16::from_le_bytes([c, d]) }
+        let both = entry.to_parts().1.swap_bytes();
+        Text { start: both as u16, length: (both >> 16) as u16 }
     }
 }
 
 impl From<Text> for Number {
     fn from(text: Text) -> Number {
-        let ([a, b], [c, d]) = (text.start.to_le_bytes(), text.length.to_le_bytes());
-        Number::from_bytes([0, a, b, c, d])
+        Number::from_parts(0, (u32::from(text.start) | u32::from(text.length) << 16).swap_bytes())
     }
 }
 
@@ -129,6 +128,7 @@ impl Machine {
     }
 
     /// Opens `bytes` at `at`. The old bytes stay in the gap.
+    #[inline]
     pub(crate) fn make_room(&mut self, at: u16, bytes: usize, stack: u32) -> Flow {
         self.test_room(bytes, stack)?;
         let moved = self.memory.word(self.layout.stkend).saturating_sub(at).saturating_add(1);
@@ -140,6 +140,7 @@ impl Machine {
     }
 
     /// Closes up `bytes` at `at`.
+    #[inline]
     pub(crate) fn reclaim(&mut self, at: u16, bytes: u16) {
         let from = at.wrapping_add(bytes);
         let moved = self.memory.word(self.layout.stkend).saturating_sub(from).saturating_add(1);
@@ -151,14 +152,17 @@ impl Machine {
     }
 
     /// A pointer to `at` itself stays.
+    #[inline]
     fn move_pointers(&mut self, at: u16, by: u16) {
-        for pointer in (self.layout.first_pointer..=self.layout.stkend).step_by(2) {
-            let address = self.memory.word(pointer);
-            self.memory.set_word(pointer, if address > at { address.wrapping_add(by) } else { address });
+        if self.model.is_zx81() {
+            self.memory.move_words::<9>(sv81::D_FILE, at, by)
+        } else {
+            self.memory.move_words::<14>(sv::VARS, at, by)
         }
     }
 
     /// Adds `bytes` to the end of the workspace, which lasts until the next statement.
+    #[inline]
     pub(crate) fn reserve(&mut self, bytes: usize) -> Flow<Text> {
         self.test_room(bytes, u32::from(self.interpreter.registers.stack) + CALCULATOR_STACK)?;
         let (start, length) = (self.memory.word(self.layout.stkbot), bytes as u16);

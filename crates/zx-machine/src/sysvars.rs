@@ -169,8 +169,7 @@ pub mod sv81 {
 pub struct Layout {
     /// The system variables, first to just past the last.
     pub system: (u16, u16),
-    /// The first of the pointers that move with memory. STKEND is the last.
-    pub first_pointer: u16,
+
     pub err_nr: u16,
     pub err_sp: u16,
     pub ppc: u16,
@@ -205,7 +204,7 @@ impl Layout {
     pub const fn of(model: Model) -> &'static Layout {
         const ZX81: Layout = Layout {
             system: (sv81::ERR_NR, sv81::PROGRAM),
-            first_pointer: sv81::D_FILE,
+
             err_nr: sv81::ERR_NR,
             err_sp: sv81::ERR_SP,
             ppc: sv81::PPC,
@@ -233,7 +232,7 @@ impl Layout {
         };
         const SPECTRUM: Layout = Layout {
             system: (sv::KSTATE, 23734),
-            first_pointer: sv::VARS,
+
             err_nr: sv::ERR_NR,
             err_sp: sv::ERR_SP,
             ppc: sv::PPC,

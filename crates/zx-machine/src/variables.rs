@@ -102,6 +102,7 @@ impl Variables {
         bytes
     }
 
+    #[inline]
     fn append(&mut self, entry: Entry, name_length: u16) {
         let slot = &mut self.slots[usize::from(entry.slot)];
         if slot.is_missing() {
@@ -114,6 +115,7 @@ impl Variables {
     }
 
     /// Moves what stands after `slot` by `size` bytes and `cost`, and returns the place of its entry.
+    #[inline]
     fn shift_after(&mut self, slot: SlotId, size: u16, cost: u32) -> Option<usize> {
         let place = self.entries.iter().rposition(|entry| entry.slot == slot)?;
         for entry in &self.entries[place + 1..] {
@@ -210,14 +212,24 @@ impl Machine {
     }
 
     /// Deletes the string or array that stands at `at`.
+    #[inline]
     pub(crate) fn remove_variable(&mut self, slot: SlotId, at: u16) {
-        let (cost, size) = (self.cost_of_passing(0, 1), self.measure_variable(at).1);
+        let (cost, size) = (self.cost_of_passing(0, 1), self.memory.word_at(at, 1).saturating_add(3));
         self.reclaim(at, size);
         if self.variables.irregular {
             self.index_variables();
         } else if let Some(place) = self.variables.shift_after(slot, size.wrapping_neg(), cost.wrapping_neg()) {
             self.variables.entries.remove(place);
             self.variables.slots[usize::from(slot)] = Slot::MISSING;
+        }
+    }
+
+    /// Deletes the string at `old`, whose new value of `size` bytes in all has been put after the other variables.
+    #[inline]
+    pub(crate) fn replace_string(&mut self, slot: SlotId, old: u16, size: u16) {
+        self.remove_variable(slot, old);
+        if self.variables.slots[usize::from(slot)].is_missing() {
+            self.variables.append(Entry { slot, size, cost: self.cost_of_passing(0, 1) }, 1);
         }
     }
 

@@ -6,11 +6,13 @@ use zx_syntax::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place
 use zx_syntax::{parse_expression, parse_statement};
 
 use super::definition::{Definition, Parameter};
+use super::op::fuse;
 use super::prices::Bill;
 use super::{Action, Op, Pc, Routine, StatementId, Unit, Use};
 use crate::machine::Machine;
 use crate::report::{Error, Flow};
-use crate::variables::{array_slot, number_slot};
+use crate::room::Text;
+use crate::variables::{SlotId, array_slot, number_slot};
 
 /// What the address of a string literal counts from. Only the program stays where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,8 +94,9 @@ struct Compiler<'a> {
     parameters: Vec<Parameter>,
     /// Calls whose arguments are being compiled, each with the count of those done.
     calls: Vec<(Definition, usize)>,
-    /// For each array whose subscripts are being compiled, its name if one operation can find the element.
-    arrays: Vec<Option<u8>>,
+    /// For each array whose subscripts are being compiled, its name and whether it has two, if one operation can find
+    /// the element.
+    arrays: Vec<Option<(SlotId, bool)>>,
     /// The top value is in the accumulator.
     loaded: bool,
     values: usize,
@@ -132,8 +135,17 @@ impl<'a> Compiler<'a> {
         (pc, bill.settle(&mut self.machine.code.ops[pc as usize..]), self.need as u32)
     }
 
+    /// Adds an operation, fused with the one before if it can be. No unit of code ends with one that could be.
     fn emit(&mut self, op: Op) {
-        self.machine.code.ops.push(op);
+        let ops = &mut self.machine.code.ops;
+        match ops.last_mut().and_then(|last| Some((fuse(*last, op)?, last))) {
+            Some((fused @ Op::StoreAndEnd(_), last)) => {
+                *last = fused;
+                ops.push(op);
+            }
+            Some((fused, last)) => *last = fused,
+            None => ops.push(op),
+        }
     }
 
     fn unload(&mut self) {
@@ -168,14 +180,8 @@ impl<'a> Compiler<'a> {
 
     fn load(&mut self, op: Op) {
         self.count_value();
-        match (self.loaded, op) {
-            (true, Op::Constant(value)) => self.emit(Op::PushConstant(value)),
-            (true, Op::Variable(slot)) => self.emit(Op::PushVariable(slot)),
-            _ => {
-                self.unload();
-                self.emit(op);
-            }
-        }
+        self.unload();
+        self.emit(op);
         self.loaded = true;
     }
 
@@ -201,14 +207,16 @@ impl<'a> Compiler<'a> {
             Node::Number(value, _) => self.load(Op::Constant(value)),
             Node::Default(value) => self.load(Op::Constant(default_value(self.machine.model, value))),
             Node::Text { start, length, doubled } => {
-                let start = self.start.wrapping_add(start as u16);
-                self.act(Action::Text { origin: self.origin, start, length: length as u16, doubled }, 1);
+                let (start, length) = (self.start.wrapping_add(start as u16), length as u16);
+                match self.origin {
+                    Origin::Program if !doubled => self.load(Op::Constant(Text { start, length }.into())),
+                    origin => self.act(Action::Text { origin, start, length, doubled }, 1),
+                }
             }
             Node::Variable(ref name) => self.variable(name),
-            Node::StringVariable(letter) => match self.parameter(letter, Kind::String) {
-                Some(op) => self.load(op),
-                None => self.act(Action::StringVariable(array_slot(letter, Kind::String)), 1),
-            },
+            Node::StringVariable(letter) => {
+                self.load(self.parameter(letter, Kind::String).unwrap_or(Op::String(array_slot(letter, Kind::String))))
+            }
             Node::OpenString(letter) => match self.parameter(letter, Kind::String) {
                 Some(op) => {
                     self.load(op);
@@ -220,7 +228,11 @@ impl<'a> Compiler<'a> {
             Node::Subscript(_) if matches!(self.arrays.last(), Some(Some(_))) => {}
             Node::Subscript(follows) => self.act(Action::Subscript(follows), -1),
             Node::Element => match self.arrays.pop().flatten() {
-                Some(letter) => self.apply(Op::Element(array_slot(letter, Kind::Number))),
+                Some((slot, false)) => self.apply(Op::Element(slot)),
+                Some((slot, true)) => {
+                    self.apply(Op::GridElement(slot, false));
+                    self.values -= 1;
+                }
                 None => self.act(Action::Element, 1),
             },
             Node::OpenSlice => self.act(Action::OpenSlice, -1),
@@ -253,10 +265,14 @@ impl<'a> Compiler<'a> {
             Node::Begin(word) if has_preamble(word, zx81) => self.act(Action::Begin(word), 0),
             Node::Command(word) => self.command(word),
             Node::Target(Place::Element) => match self.arrays.pop().flatten() {
-                Some(letter) => self.consume(Op::TargetElement(array_slot(letter, Kind::Number))),
+                Some((slot, false)) => self.consume(Op::TargetElement(slot)),
+                Some((slot, true)) => {
+                    self.consume(Op::GridElement(slot, true));
+                    self.values -= 1;
+                }
                 None => self.act(Action::TargetElement, 0),
             },
-            Node::Target(Place::String(letter)) => self.act(Action::TargetString(array_slot(letter, Kind::String)), 0),
+            Node::Target(Place::String(letter)) => self.emit(Op::TargetString(array_slot(letter, Kind::String))),
             Node::Target(Place::Slice) => self.act(Action::TargetSlice, -1),
             Node::Assign(ref place) => self.assign(place),
             Node::Read(ref place, kind) => self.fetch(Action::Read(kind), place),
@@ -292,17 +308,25 @@ impl<'a> Compiler<'a> {
         self.load(op);
     }
 
-    /// The ROM finds an array before it works out the subscript. The order cannot show if that is plain arithmetic.
+    /// The ROM finds an array, and tests each subscript, before it works out the next. With plain arithmetic the order
+    /// shows only in which report comes of two faults at once.
     fn open_array(&mut self, letter: u8, rest: &[Item]) {
         use Operator::{Add, Multiply, Subtract};
         let is_plain = |item: &&Item| {
             matches!(item.node, Node::Number(..) | Node::Variable(_) | Node::Binary(Add | Subtract | Multiply, _))
         };
-        let after = rest.iter().find(|item| !is_plain(item));
-        let at_once = after.is_some_and(|item| item.node == Node::Subscript(Follows::Close));
-        self.arrays.push(at_once.then_some(letter));
-        if !at_once {
-            self.act(Action::OpenArray(array_slot(letter, Kind::Number)), 0);
+        let (slot, mut others) =
+            (array_slot(letter, Kind::Number), rest.iter().filter(|item| !is_plain(item)).map(|item| &item.node));
+        let at_once = match others.next() {
+            Some(Node::Subscript(Follows::Close)) => Some((slot, false)),
+            Some(Node::Subscript(Follows::Comma)) if others.next() == Some(&Node::Subscript(Follows::Close)) => {
+                Some((slot, true))
+            }
+            _ => None,
+        };
+        self.arrays.push(at_once);
+        if at_once.is_none() {
+            self.act(Action::OpenArray(slot), 0);
         }
     }
 
@@ -310,6 +334,7 @@ impl<'a> Compiler<'a> {
         match word {
             Word::Not => self.apply(Op::Not),
             Word::Int => self.apply(Op::Int),
+            Word::Len => self.apply(Op::Length),
             Word::Rnd | Word::Pi | Word::Free | Word::Inkey => self.act(Action::Function(word), 1),
             Word::Point | Word::Attr | Word::Screen | Word::Stick => self.act(Action::Function(word), -1),
             _ => self.act(Action::Function(word), 0),
@@ -331,10 +356,7 @@ impl<'a> Compiler<'a> {
             (Operator::Or, _) => Op::Or,
         };
         self.values = self.values.saturating_sub(1);
-        match self.machine.code.ops.last_mut() {
-            Some(last) if let Some(fused) = fuse(*last, op) => *last = fused,
-            _ => self.apply(op),
-        }
+        self.apply(op);
     }
 
     fn open_call(&mut self, letter: u8, kind: Kind, next: Option<&Item>) -> Flow {
@@ -416,21 +438,4 @@ fn default_value(model: Model, value: u16) -> Number {
         1 => calculator.constant(Constant::One),
         _ => calculator.integer(value),
     }
-}
-
-/// One operation for a load and the operator that takes it as its right operand.
-fn fuse(load: Op, operator: Op) -> Option<Op> {
-    Some(match (load, operator) {
-        (Op::PushConstant(value), Op::Add) => Op::AddConstant(value),
-        (Op::PushConstant(value), Op::Subtract) => Op::SubtractConstant(value),
-        (Op::PushConstant(value), Op::Multiply) => Op::MultiplyConstant(value),
-        (Op::PushConstant(value), Op::Divide) => Op::DivideConstant(value),
-        (Op::PushConstant(value), Op::Compare(how)) => Op::CompareConstant(how, value),
-        (Op::PushVariable(slot), Op::Add) => Op::AddVariable(slot),
-        (Op::PushVariable(slot), Op::Subtract) => Op::SubtractVariable(slot),
-        (Op::PushVariable(slot), Op::Multiply) => Op::MultiplyVariable(slot),
-        (Op::PushVariable(slot), Op::Divide) => Op::DivideVariable(slot),
-        (Op::PushVariable(slot), Op::Compare(how)) => Op::CompareVariable(how, slot),
-        _ => return None,
-    })
 }

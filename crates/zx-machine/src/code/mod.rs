@@ -5,6 +5,7 @@
 
 mod compile;
 mod definition;
+mod memo;
 mod op;
 mod prices;
 
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 use zx_syntax::Kind;
 
 pub use compile::{Origin, Source};
+pub use memo::Memo;
 pub use op::{Action, Op};
 
 use crate::program::FoundLine;
@@ -47,6 +49,7 @@ pub struct Link {
 
 #[derive(Clone, Default)]
 pub struct Statement {
+    pub id: StatementId,
     /// `pc`, or 0 if the statement may not be entered without the driver.
     pub quick_pc: Pc,
     /// 0 until compiled.
@@ -116,6 +119,7 @@ pub struct Code {
     pub routines: FxHashMap<u16, Routine>,
     /// By text, kind and DEFADD.
     pub evaluations: HashMap<Vec<u8>, Evaluation>,
+    pub memo: Memo,
     /// A set of [`Use`] for each address, as far as any has one.
     uses: Vec<u8>,
     /// The start of each compiled unit, and its length.
@@ -135,6 +139,7 @@ impl Code {
             next_data: FxHashMap::default(),
             routines: FxHashMap::default(),
             evaluations: HashMap::new(),
+            memo: Memo::default(),
             uses: Vec::new(),
             units: BTreeMap::new(),
             longest_unit: 0,
@@ -161,8 +166,9 @@ impl Code {
 
     pub fn statement_at(&mut self, position: Position) -> StatementId {
         *self.positions.entry(position).or_insert_with(|| {
-            self.statements.push(Statement { position, jump_key: u32::MAX, ..Statement::default() });
-            self.statements.len() as StatementId - 1
+            let id = self.statements.len() as StatementId;
+            self.statements.push(Statement { id, position, jump_key: u32::MAX, ..Statement::default() });
+            id
         })
     }
 

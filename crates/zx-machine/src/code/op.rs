@@ -45,16 +45,31 @@ pub enum Op {
 
     /// An element of an array of one dimension.
     Element(SlotId),
+    /// The same, with a variable for its subscript.
+    ElementAt(SlotId, SlotId),
     TargetElement(SlotId),
+    TargetElementAt(SlotId, SlotId),
+    /// An element of an array of two dimensions, and whether it is a target.
+    GridElement(SlotId, bool),
     StoreElement,
+    StoreElementAndEnd,
     Store(SlotId),
+    /// An `End` follows all the same, for when the variable must first be made.
+    StoreAndEnd(SlotId),
+    String(SlotId),
+    TargetString(SlotId),
+    Length,
     StoreParameter(u16),
 
     End,
     SkipLine,
     /// IF on the Spectrum, where THEN begins a new statement.
     Branch,
-    /// IF on the ZX81, where it does not. With the cost of what follows, up to any further THEN.
+    /// A comparison and the `Branch` that it decides.
+    If(Comparison),
+    IfConstant(Comparison, Number),
+    IfVariable(Comparison, SlotId),
+    /// IF on the ZX81, where THEN begins no statement. With the cost of what follows, up to any further THEN.
     Guard(u32),
     GoTo,
     GoToLine(u16),
@@ -78,7 +93,7 @@ pub enum Action {
         length: u16,
         doubled: bool,
     },
-    StringVariable(SlotId),
+
     OpenArray(SlotId),
     Subscript(Follows),
     Element,
@@ -104,10 +119,8 @@ pub enum Action {
     Return,
 
     TargetElement,
-    TargetString(SlotId),
     TargetSlice,
-    /// LET of a number that does not exist yet.
-    Create(SlotId),
+
     AssignString(SlotId),
     AssignSlice,
     OpenDim(SlotId),
@@ -133,4 +146,30 @@ pub enum Action {
     ResetStream,
     TapeName(Word),
     Tape(Word, TapeContent),
+}
+
+/// One operation that does the work of two.
+pub fn fuse(first: Op, second: Op) -> Option<Op> {
+    Some(match (first, second) {
+        (Op::Push, Op::Constant(value)) => Op::PushConstant(value),
+        (Op::Push, Op::Variable(slot)) => Op::PushVariable(slot),
+        (Op::Variable(index), Op::Element(slot)) => Op::ElementAt(slot, index),
+        (Op::Variable(index), Op::TargetElement(slot)) => Op::TargetElementAt(slot, index),
+        (Op::Store(slot), Op::End) => Op::StoreAndEnd(slot),
+        (Op::StoreElement, Op::End) => Op::StoreElementAndEnd,
+        (Op::Compare(how), Op::Branch) => Op::If(how),
+        (Op::CompareConstant(how, value), Op::Branch) => Op::IfConstant(how, value),
+        (Op::CompareVariable(how, slot), Op::Branch) => Op::IfVariable(how, slot),
+        (Op::PushConstant(value), Op::Add) => Op::AddConstant(value),
+        (Op::PushConstant(value), Op::Subtract) => Op::SubtractConstant(value),
+        (Op::PushConstant(value), Op::Multiply) => Op::MultiplyConstant(value),
+        (Op::PushConstant(value), Op::Divide) => Op::DivideConstant(value),
+        (Op::PushConstant(value), Op::Compare(how)) => Op::CompareConstant(how, value),
+        (Op::PushVariable(slot), Op::Add) => Op::AddVariable(slot),
+        (Op::PushVariable(slot), Op::Subtract) => Op::SubtractVariable(slot),
+        (Op::PushVariable(slot), Op::Multiply) => Op::MultiplyVariable(slot),
+        (Op::PushVariable(slot), Op::Divide) => Op::DivideVariable(slot),
+        (Op::PushVariable(slot), Op::Compare(how)) => Op::CompareVariable(how, slot),
+        _ => return None,
+    })
 }

@@ -7,12 +7,13 @@ use crate::machine::Machine;
 use crate::report::Flow;
 
 impl Machine {
-    #[inline]
+    /// Each is kept out of line, so that the quick ones do not pay for the registers that the slow ones need.
+    #[inline(always)]
     pub(crate) fn act(&mut self, action: Action) -> Flow {
         match action {
             Action::Fail(error) => Err(error),
             Action::Text { origin, start, length, doubled } => self.push_literal(origin, start, length, doubled),
-            Action::StringVariable(slot) => self.push_string_variable(slot),
+
             Action::OpenArray(slot) => self.open_array(slot),
             Action::Subscript(follows) => self.subscript(follows),
             Action::Element => self.push_element(),
@@ -34,9 +35,9 @@ impl Machine {
             Action::Return => self.return_from_call(),
 
             Action::TargetElement => self.target_element(),
-            Action::TargetString(slot) => self.target_string(slot),
+
             Action::TargetSlice => self.target_slice(),
-            Action::Create(slot) => self.create_number(slot).map(drop),
+
             Action::AssignString(slot) => self.assign_string(slot),
             Action::AssignSlice => self.assign_slice(),
             Action::OpenDim(slot) => self.open_dim(slot),
@@ -55,6 +56,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn act_as_zx81(&mut self, action: Action) -> Flow {
         match action {
             Action::Begin(_) => self.select_printer_zx81(),
@@ -69,6 +71,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn act_as_spectrum(&mut self, action: Action) -> Flow {
         match action {
             Action::Begin(word) => self.prepare_for(word),
@@ -91,6 +94,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn print_number(&mut self) -> Flow {
         let printed = self.pop_printed()?;
         if self.model.is_zx81() {
@@ -99,6 +103,7 @@ impl Machine {
         self.print_all(printed.text())
     }
 
+    #[inline(never)]
     fn list_next_line(&mut self) -> Flow {
         let line = self.interpreter.listing;
         if self.is_line(line) {

@@ -60,6 +60,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn subscript(&mut self, follows: Follows) -> Flow {
         let mut subscripts = self.subscripts()?;
         self.take_subscript(&mut subscripts)?;
@@ -86,26 +87,11 @@ impl Machine {
         Ok(())
     }
 
-    /// The characters of the string at `at`, unless it is an array that needs subscripts.
-    pub(super) fn whole_string(&self, at: u16) -> Option<Text> {
-        let length_at = match (self.memory.byte(at) & 0x80, self.memory.byte_at(at, 3)) {
-            (0, _) => at.wrapping_add(1),
-            (_, 1) => at.wrapping_add(4),
-            _ => return None,
-        };
-        Some(Text { start: length_at.wrapping_add(2), length: self.memory.word(length_at) })
-    }
-
-    pub(super) fn push_string_variable(&mut self, slot: SlotId) -> Flow {
-        let at = self.find_variable(slot).ok_or(Error::VARIABLE_NOT_FOUND)?;
-        self.push(self.whole_string(at).ok_or(Error::SUBSCRIPT)?);
-        Ok(())
-    }
-
+    #[inline(never)]
     pub(super) fn open_string(&mut self, slot: SlotId) -> Flow {
         let at = self.find_variable(slot).ok_or(Error::VARIABLE_NOT_FOUND)?;
         let (size_at, wanted) = (at.wrapping_add(4), self.memory.byte_at(at, 3).wrapping_sub(1));
-        self.go_on_with(match self.whole_string(at) {
+        self.go_on_with(match self.memory.whole_string(at) {
             Some(text) => Subscripts { text, ..Subscripts::default() },
             None => Subscripts { size_at, wanted, ..Subscripts::default() },
         })
@@ -117,6 +103,7 @@ impl Machine {
     }
 
     /// A number in a string's brackets: a subscript while any is wanted, and then the start of a slice.
+    #[inline(never)]
     pub(super) fn index(&mut self, follows: Follows) -> Flow {
         let mut subscripts = self.subscripts()?;
         if subscripts.wanted == 0 {
@@ -169,6 +156,7 @@ impl Machine {
     }
 
     /// The old array goes before the new sizes are worked out.
+    #[inline(never)]
     pub(super) fn open_dim(&mut self, slot: SlotId) -> Flow {
         if let Some(at) = self.find_variable(slot) {
             self.remove_variable(slot, at);
@@ -177,6 +165,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn dimension(&mut self) -> Flow {
         let size = self.pop_word()?;
         // The ROM sets only the high byte of this limit, and leaves the low one to chance.

@@ -18,6 +18,7 @@ const OLD_STRING_STACK: u32 = 20;
 
 impl Machine {
     /// Makes a variable of the top value, and returns the address of the last byte of its name.
+    #[inline(never)]
     pub(super) fn create_number(&mut self, slot: SlotId) -> Flow<u16> {
         self.find_variable(slot);
         let name = self.variables.stored_name(slot);
@@ -29,25 +30,15 @@ impl Machine {
         Ok(value_at.wrapping_sub(1))
     }
 
-    fn aim_at(&mut self, text: Text) -> Flow {
+    pub(super) fn target_slice(&mut self) -> Flow {
+        let text = self.pop_text();
         self.memory.set_word(self.layout.dest, text.start);
         self.memory.set_word(self.layout.strlen, text.length);
         Ok(())
     }
 
-    pub(super) fn target_string(&mut self, slot: SlotId) -> Flow {
-        match self.find_variable(slot) {
-            Some(at) => self.aim_at(self.whole_string(at).ok_or(Error::SUBSCRIPT)?),
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn target_slice(&mut self) -> Flow {
-        let text = self.pop_text();
-        self.aim_at(text)
-    }
-
     /// A string's new value goes after all the other variables, and only then is the old one deleted.
+    #[inline(never)]
     pub(super) fn assign_string(&mut self, slot: SlotId) -> Flow {
         let old = self.variable_address(slot);
         if old.is_some_and(|at| self.memory.byte(at) & 0x80 != 0) {
@@ -70,13 +61,12 @@ impl Machine {
             self.note_added(at);
             return Ok(());
         };
-        let old_size = self.measure_variable(old).1;
-        self.remove_variable(slot, old);
-        self.note_added(at.wrapping_sub(old_size));
+        self.replace_string(slot, old, length.wrapping_add(3));
         Ok(())
     }
 
     /// Cuts or pads the value to fit. The ROM does so in the workspace, which must have room.
+    #[inline(never)]
     pub(super) fn assign_slice(&mut self) -> Flow {
         let length = self.memory.word(self.layout.strlen);
         if length > 0 {
@@ -91,6 +81,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn begin_loop(&mut self, letter: u8) -> Flow {
         let (slot, step, limit) = (number_slot(letter), self.pop(), self.pop());
         let name = match self.variable_address(slot) {

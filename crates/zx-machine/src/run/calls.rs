@@ -3,7 +3,6 @@
 
 use zx_syntax::{Kind, check_expression, end_of_line};
 
-use super::quick::Exit;
 use crate::code::{Action, Evaluation, Pc, Routine, Source};
 use crate::cost::Cost;
 use crate::machine::Machine;
@@ -71,9 +70,8 @@ impl Machine {
                 }
                 continue;
             }
-            match self.run_quickly()? {
-                Exit::Leave(_) => return Ok(true),
-                Exit::Act(action) => self.act(action)?,
+            if self.run_to_action()?.is_some() {
+                return Ok(true);
             }
         }
         Ok(false)
@@ -114,6 +112,7 @@ impl Machine {
         self.code.routines.get(&at).copied().unwrap_or_else(|| self.compile_routine(source))
     }
 
+    #[inline(never)]
     pub(super) fn call_function(&mut self, defadd: u16, body: u16) -> Flow {
         let routine = self.routine(body, Source::Function { defadd, body });
         let outer = self.memory.word(sv::DEFADD);
@@ -121,6 +120,7 @@ impl Machine {
         self.call(routine, FN_STACK, 0, Then::RestoreDefadd(outer))
     }
 
+    #[inline(never)]
     pub(super) fn read(&mut self, kind: Kind) -> Flow {
         let mut before = self.memory.word(sv::DATADD);
         if self.memory.byte(before) != b',' {

@@ -8,6 +8,7 @@ use crate::report::{Error, Flow};
 use crate::sysvars::{sv, sv81};
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn perform(&mut self, word: Word) -> Flow {
         match word {
             Word::Stop => return Err(Error::STOP),

@@ -9,17 +9,18 @@ use crate::report::{Error, Flow};
 use crate::sysvars::{sv, sv81};
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn function(&mut self, word: Word) -> Flow {
         let result = match word {
-            Word::Sin => return self.apply(Calculator::sin),
-            Word::Cos => return self.apply(Calculator::cos),
-            Word::Tan => return self.apply(Calculator::tan),
-            Word::Asn => return self.apply(Calculator::asn),
-            Word::Acs => return self.apply(Calculator::acs),
-            Word::Atn => return self.apply(Calculator::atn),
-            Word::Ln => return self.apply(Calculator::ln),
-            Word::Exp => return self.apply(Calculator::exp),
-            Word::Sqr => return self.apply(Calculator::sqr),
+            Word::Sin => return self.series(word, Calculator::sin),
+            Word::Cos => return self.series(word, Calculator::cos),
+            Word::Tan => return self.series(word, Calculator::tan),
+            Word::Asn => return self.series(word, Calculator::asn),
+            Word::Acs => return self.series(word, Calculator::acs),
+            Word::Atn => return self.series(word, Calculator::atn),
+            Word::Ln => return self.series(word, Calculator::ln),
+            Word::Exp => return self.series(word, Calculator::exp),
+            Word::Sqr => return self.series(word, Calculator::sqr),
             Word::Sgn => return self.apply(|calculator, value| Ok(calculator.sgn(value))),
             Word::Abs => return self.apply(|calculator, value| Ok(calculator.abs(value))),
             Word::Val => return self.value_of_text(Kind::Number),
@@ -59,9 +60,34 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn power(&mut self) -> Flow {
         let exponent = self.pop();
-        self.apply(|calculator, base| calculator.power(base, exponent))
+        self.remembering(Word::Power, exponent, |calculator, base| calculator.power(base, exponent))
+    }
+
+    fn series(&mut self, word: Word, function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>) -> Flow {
+        self.remembering(word, Number::ZERO, function)
+    }
+
+    fn remembering(
+        &mut self,
+        word: Word,
+        second: Number,
+        function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>,
+    ) -> Flow {
+        let (operand, mut calculator) = (self.pop(), Calculator::new(self.model));
+        let (result, t_states) = match self.code.memo.recall((word, operand, second)) {
+            Some(known) => known,
+            None => {
+                let result = function(&mut calculator, operand)?;
+                self.code.memo.keep((word, operand, second), result, calculator.t_states as u32);
+                (result, calculator.t_states as u32)
+            }
+        };
+        self.clock.work += u64::from(t_states);
+        self.push(result);
+        Ok(())
     }
 
     fn random(&mut self) -> Flow {

@@ -8,6 +8,7 @@ mod commands;
 mod flow;
 mod functions;
 mod inspect;
+mod operands;
 mod quick;
 mod strings;
 mod waits;
@@ -18,7 +19,7 @@ pub use inspect::{Breakpoints, Refusal, Site, Value};
 use quick::{Exit, Registers, Tables};
 pub use waits::{Question, Wait};
 
-use crate::code::{Action, Position};
+use crate::code::{Action, Op, Position};
 use crate::machine::{Limit, Machine, Stop};
 use crate::report::{Error, Flow};
 use crate::room::TIGHT;
@@ -193,13 +194,36 @@ impl Machine {
         quick::run(self.model, &mut self.memory, tables, &mut self.interpreter.registers, &mut self.clock.work)
     }
 
+    /// Runs to the next action and does it, or else tells how the statement ended.
+    #[inline(always)]
+    fn run_to_action(&mut self) -> Flow<Option<Leave>> {
+        // One action after another needs no visit to the inner loop.
+        if matches!(self.code.ops[self.interpreter.registers.pc as usize], Op::Act(..)) {
+            self.interpreter.registers.pc += 1;
+        } else if let Exit::Leave(how) = self.run_quickly()? {
+            return Ok(Some(how));
+        }
+        match self.code.ops[self.interpreter.registers.pc as usize - 1] {
+            Op::Act(action, stack) => {
+                self.interpreter.registers.stack = stack;
+                self.act(action)?;
+            }
+            Op::Store(slot) | Op::StoreAndEnd(slot) => drop(self.create_number(slot)?),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn is_in_long_statement(&self) -> bool {
+        !self.interpreter.calls.is_empty()
+            || matches!(self.code.ops[self.interpreter.registers.pc as usize], Op::Act(Action::ListLine, _))
+    }
+
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
         loop {
-            let action = match self.run_quickly()? {
-                Exit::Act(action) => action,
-                Exit::Leave(how) => return self.leave(how).map(|()| None),
-            };
-            self.act(action)?;
+            if let Some(how) = self.run_to_action()? {
+                return self.leave(how).map(|()| None);
+            }
             if self.interpreter.wait.is_some() {
                 return Ok(self.keyboard.is_live().then_some(Stop::Time));
             }
@@ -207,8 +231,10 @@ impl Machine {
                 return Ok(None);
             }
             // Calls and listings can keep one statement going for ever.
-            let is_long = matches!(action, Action::Return | Action::ListLine);
-            if is_long && self.clock.work >= self.interpreter.registers.work_limit && self.clock.now() >= end {
+            if self.clock.work >= self.interpreter.registers.work_limit
+                && self.is_in_long_statement()
+                && self.clock.now() >= end
+            {
                 return Ok(Some(Stop::Time));
             }
         }

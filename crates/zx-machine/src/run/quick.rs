@@ -4,10 +4,10 @@ use zx_float::{Calculator, Comparison, Number};
 use zx_model::Model;
 
 use super::flow::Leave;
-use crate::code::{Action, Link, Op, Pc, Statement, StatementId, jump_key};
+use crate::code::{Link, Op, Pc, Statement, StatementId, jump_key};
 use crate::memory::Memory;
 use crate::report::{Error, Flow};
-use crate::room::TIGHT;
+use crate::room::{TIGHT, Text};
 use crate::sysvars::{Layout, sv, timex};
 use crate::variables::{Slot, SlotId};
 
@@ -26,7 +26,8 @@ pub struct Registers {
 
 /// Why the inner loop returned. The accumulator is never live then.
 pub enum Exit {
-    Act(Action),
+    /// The operation just passed is an action, or stores a variable that does not exist yet.
+    Act,
     Leave(Leave),
 }
 
@@ -63,32 +64,40 @@ fn run_as<const MODEL: usize>(
         calculator,
         vars,
         pc: registers.pc as usize,
-        statement: registers.statement,
-        steps: registers.steps,
+        current: &tables.statements[registers.statement as usize],
+        steps_left: registers.step_limit.saturating_sub(registers.steps),
+        is_tidy: false,
         registers,
     };
+    let allowed = quick.steps_left;
     let exit = quick.interpret();
     *work = quick.calculator.t_states;
-    (quick.registers.pc, quick.registers.statement) = (quick.pc as Pc, quick.statement);
-    quick.registers.steps = quick.steps;
+    quick.registers.pc = quick.pc as Pc;
+    if quick.steps_left < allowed {
+        quick.registers.steps += allowed - quick.steps_left;
+        quick.registers.statement = quick.current.id;
+        quick.note_position();
+    }
     exit
 }
 
-struct Quick<'a, const MODEL: usize> {
-    memory: &'a mut Memory,
-    tables: Tables<'a>,
+pub struct Quick<'a, const MODEL: usize> {
+    pub memory: &'a mut Memory,
+    pub tables: Tables<'a>,
     /// Its count of T-states is the clock's work.
-    calculator: Calculator,
-    vars: u16,
+    pub calculator: Calculator,
+    pub vars: u16,
     pc: usize,
-    statement: StatementId,
-    steps: u64,
+    current: &'a Statement,
+    steps_left: u64,
+    /// The workspace and the calculator stack are empty, as quick operations leave them.
+    is_tidy: bool,
     registers: &'a mut Registers,
 }
 
 impl<'a, const MODEL: usize> Quick<'a, MODEL> {
     const MODEL: Model = Model::ALL[MODEL];
-    const LAYOUT: &'static Layout = Layout::of(Self::MODEL);
+    pub const LAYOUT: &'static Layout = Layout::of(Self::MODEL);
     const ZX81: bool = Self::MODEL.is_zx81();
 
     #[inline(always)]
@@ -96,7 +105,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
         let mut top = Number::ZERO;
         macro_rules! follow {
             ($link:ident, $how:expr) => {
-                if !self.enter(self.current().$link) {
+                if !self.enter(self.current.$link) {
                     return Ok(Exit::Leave($how));
                 }
             };
@@ -113,6 +122,16 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
             ($operation:ident, $left:expr, $right:expr) => {{
                 let (left, right) = ($left, $right);
                 top = self.calculator.$operation(left, right)?
+            }};
+        }
+        macro_rules! branch {
+            ($how:expr, $left:expr, $right:expr) => {{
+                let (left, right) = ($left, $right);
+                if self.calculator.compare($how, left, right)? {
+                    follow!(next, Leave::Then)
+                } else {
+                    follow!(skip, Leave::Line)
+                }
             }};
         }
         loop {
@@ -163,31 +182,46 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 Op::Negate => top = self.calculator.negate(top),
                 Op::Int => top = self.calculator.int(top)?,
 
-                Op::Element(slot) => {
-                    let at = self.element(slot, top)?;
-                    top = self.memory.number(at);
+                Op::Element(slot) => top = self.element(slot, top).map(|at| self.memory.field(at as u16, 1))?,
+                Op::ElementAt(slot, index) => {
+                    let index = self.value(index)?;
+                    top = self.element(slot, index).map(|at| self.memory.field(at as u16, 1))?;
                 }
                 Op::TargetElement(slot) => {
-                    let at = self.element(slot, top)?;
-                    self.memory.set_word(Self::LAYOUT.dest, at.wrapping_sub(1));
+                    self.element(slot, top).map(|at| self.memory.set_word(Self::LAYOUT.dest, at as u16))?
                 }
-                Op::StoreElement => self.memory.set_number(self.memory.word(Self::LAYOUT.dest).wrapping_add(1), top),
-                Op::Store(slot) => match self.find(slot) {
-                    Ok(name) => {
-                        self.memory.set_word(Self::LAYOUT.dest, name);
-                        self.memory.set_number(name.wrapping_add(1), top);
-                    }
-                    Err(_) => {
-                        self.push(top);
-                        return Ok(Exit::Act(Action::Create(slot)));
-                    }
-                },
+                Op::TargetElementAt(slot, index) => {
+                    let index = self.value(index)?;
+                    self.element(slot, index).map(|at| self.memory.set_word(Self::LAYOUT.dest, at as u16))?;
+                }
+                Op::GridElement(slot, is_target) => {
+                    let row = self.pop();
+                    let at = self.grid_element(slot, row, top)? as u16;
+                    if is_target { self.memory.set_word(Self::LAYOUT.dest, at) } else { top = self.memory.field(at, 1) }
+                }
+                Op::StoreElement => self.memory.set_field(self.memory.word(Self::LAYOUT.dest), 1, top),
+                Op::StoreElementAndEnd => {
+                    self.memory.set_field(self.memory.word(Self::LAYOUT.dest), 1, top);
+                    follow!(next, Leave::End);
+                }
+                Op::StoreAndEnd(slot) if self.store(slot, top) => follow!(next, Leave::End),
+                Op::Store(slot) if self.store(slot, top) => {}
+                Op::Store(_) | Op::StoreAndEnd(_) => {
+                    self.push(top);
+                    return Ok(Exit::Act);
+                }
+                Op::String(slot) => top = self.string(slot)?,
+                Op::TargetString(slot) => self.aim_at_string(slot)?,
+                Op::Length => top = self.calculator.integer(Text::from(top).length),
                 Op::StoreParameter(at) => self.memory.set_number(at, top),
 
                 Op::End => follow!(next, Leave::End),
                 Op::SkipLine => follow!(skip, Leave::Line),
                 Op::Branch if top.is_zero() => follow!(skip, Leave::Line),
                 Op::Branch => follow!(next, Leave::Then),
+                Op::If(how) => branch!(how, self.pop(), top),
+                Op::IfConstant(how, value) => branch!(how, top, value),
+                Op::IfVariable(how, slot) => branch!(how, top, self.value(slot)?),
                 Op::Guard(_) if top.is_zero() => follow!(next, Leave::End),
                 Op::Guard(cost) => self.calculator.t_states += u64::from(cost),
                 Op::GoTo => jump!((self.line_number(top)?, 0)),
@@ -203,21 +237,27 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 }
                 Op::Return => jump!(self.pop_return()?),
                 Op::Next(slot) => match self.next(slot)? {
-                    Some(target) => jump!(target),
+                    Some(name) => jump!((
+                        self.memory.word_at(name as u16, 16),
+                        if Self::ZX81 { 0 } else { self.memory.byte_at(name as u16, 18) }
+                    )),
                     None => follow!(next, Leave::End),
                 },
 
-                Op::Act(action, stack) => {
-                    self.registers.stack = stack;
-                    return Ok(Exit::Act(action));
-                }
+                Op::Act(..) => return Ok(Exit::Act),
             }
         }
     }
 
+    /// Nothing in the loop reads these, so they are written only on the way out.
     #[inline(always)]
-    fn current(&self) -> &'a Statement {
-        &self.tables.statements[self.statement as usize]
+    fn note_position(&mut self) {
+        let position = self.current.position;
+        self.memory.set_word(Self::LAYOUT.ppc, position.line);
+        self.memory.set_word(Self::LAYOUT.nxtlin, position.next_line);
+        if !Self::ZX81 {
+            self.memory.set(sv::SUBPPC, position.number);
+        }
     }
 
     /// Begins the statement that `link` leads to, unless the driver must.
@@ -225,19 +265,16 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
     fn enter(&mut self, link: Link) -> bool {
         let next = &self.tables.statements[link.to as usize];
         let work = self.calculator.t_states + u64::from(link.cost);
-        if next.quick_pc == 0 || work >= self.registers.work_limit || self.steps >= self.registers.step_limit {
+        if next.quick_pc == 0 || work >= self.registers.work_limit || self.steps_left == 0 {
             return false;
         }
         self.calculator.t_states = work + u64::from(next.cost);
-        (self.pc, self.statement, self.steps) = (next.quick_pc as usize, link.to, self.steps + 1);
-        self.memory.set_word(Self::LAYOUT.ppc, next.position.line);
-        self.memory.set_word(Self::LAYOUT.nxtlin, next.position.next_line);
-        if !Self::ZX81 {
-            self.memory.set(sv::SUBPPC, next.position.number);
+        (self.pc, self.current, self.steps_left) = (next.quick_pc as usize, next, self.steps_left - 1);
+        if !std::mem::replace(&mut self.is_tidy, true) {
+            let workspace = self.memory.word(Self::LAYOUT.worksp);
+            self.memory.set_word(Self::LAYOUT.stkbot, workspace);
+            self.memory.set_word(Self::LAYOUT.stkend, workspace);
         }
-        let workspace = self.memory.word(Self::LAYOUT.worksp);
-        self.memory.set_word(Self::LAYOUT.stkbot, workspace);
-        self.memory.set_word(Self::LAYOUT.stkend, workspace);
         true
     }
 
@@ -246,35 +283,8 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
         if !Self::ZX81 {
             self.memory.set_word(sv::NEWPPC, line);
         }
-        let current = self.current();
+        let current = self.current;
         current.jump_key == jump_key(line, statement) && self.enter(current.jump)
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: Number) {
-        self.memory.push(Self::LAYOUT, value);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Number {
-        self.memory.pop(Self::LAYOUT)
-    }
-
-    /// The address of the last byte of a variable's name.
-    #[inline(always)]
-    fn find(&mut self, slot: SlotId) -> Flow<u16> {
-        let slot = self.tables.slots[usize::from(slot)];
-        if slot.is_missing() {
-            return Err(Error::VARIABLE_NOT_FOUND);
-        }
-        self.calculator.t_states += u64::from(slot.cost);
-        Ok(self.vars.wrapping_add(slot.offset))
-    }
-
-    #[inline(always)]
-    fn value(&mut self, slot: SlotId) -> Flow<Number> {
-        let name = self.find(slot)?;
-        Ok(self.memory.number(name.wrapping_add(1)))
     }
 
     #[inline(always)]
@@ -283,43 +293,28 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
     }
 
     #[inline(always)]
-    fn whole(&mut self, number: Number) -> Flow<u16> {
-        match self.calculator.round_to_u16(number)? {
-            Some((whole, false)) => Ok(whole),
+    fn line_number(&mut self, number: Number) -> Flow<u16> {
+        match self.whole(number)? {
+            line @ ..0xF000 => Ok(line as u16),
             _ => Err(Error::OUT_OF_RANGE),
         }
     }
 
+    /// Steps a loop, and gives the address of its variable if it goes on.
     #[inline(always)]
-    fn line_number(&mut self, number: Number) -> Flow<u16> {
-        Some(self.whole(number)?).filter(|&line| line < 0xF000).ok_or(Error::OUT_OF_RANGE)
-    }
-
-    #[inline(always)]
-    fn element(&mut self, slot: SlotId, subscript: Number) -> Flow<u16> {
-        let array = self.find(slot)?;
-        let index = self.whole(subscript)?.wrapping_sub(1);
-        if self.memory.byte_at(array, 3) != 1 || index >= self.memory.word_at(array, 4) {
-            return Err(Error::SUBSCRIPT);
-        }
-        Ok(array.wrapping_add(6).wrapping_add(index.wrapping_mul(5)))
-    }
-
-    /// Steps a loop, and tells where it goes back to if it goes on.
-    #[inline(always)]
-    fn next(&mut self, slot: SlotId) -> Flow<Option<(u16, u8)>> {
-        let name = self.find(slot)?;
+    fn next(&mut self, slot: SlotId) -> Flow<Option<usize>> {
+        let name = self.find(slot)? as u16;
         if self.memory.byte(name) & 0x80 == 0 {
             return Err(Error::NEXT_WITHOUT_FOR);
         }
-        let field = |offset: u16| self.memory.number(name.wrapping_add(offset));
+        let field = |offset: usize| self.memory.field(name, offset);
         let (value, limit, step) = (field(1), field(6), field(11));
         let value = self.calculator.add(value, step)?;
-        self.memory.set_number(name.wrapping_add(1), value);
+        self.memory.set_field(name, 1, value);
         if has_passed(&mut self.calculator, value, limit, step)? {
             return Ok(None);
         }
-        Ok(Some((self.memory.word_at(name, 16), if Self::ZX81 { 0 } else { self.memory.byte_at(name, 18) })))
+        Ok(Some(name.into()))
     }
 
     /// A return point goes under the address that ERR SP points to.
@@ -329,11 +324,11 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
     fn push_return(&mut self) {
         let old = self.memory.word(Self::LAYOUT.err_sp);
         let new = old.wrapping_sub(Self::RETURN_SIZE);
-        let line = self.memory.word(Self::LAYOUT.ppc);
+        let line = self.current.position.line;
         self.memory.set_word(new, self.memory.word(old));
         self.memory.set_word(new.wrapping_add(2), line.wrapping_add(Self::ZX81.into()));
         if !Self::ZX81 {
-            self.memory.set(new.wrapping_add(4), self.memory.byte(sv::SUBPPC).wrapping_add(1));
+            self.memory.set(new.wrapping_add(4), self.current.position.number.wrapping_add(1));
         }
         self.memory.set_word(Self::LAYOUT.err_sp, new);
     }

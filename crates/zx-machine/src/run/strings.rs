@@ -11,6 +11,7 @@ use crate::report::Flow;
 use crate::room::Text;
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn push_literal(&mut self, origin: Origin, start: u16, length: u16, doubled: bool) -> Flow {
         let base = match origin {
             Origin::Program => 0,
@@ -41,6 +42,7 @@ impl Machine {
         self.memory.bytes(text.start, text.length)
     }
 
+    #[inline(never)]
     pub(super) fn concatenate(&mut self) -> Flow {
         let (right, left) = (self.pop_text(), self.pop_text());
         let both = self.reserve(usize::from(left.length) + usize::from(right.length))?;
@@ -57,6 +59,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn compare_strings(&mut self, how: Comparison) -> Flow {
         let (right, left) = (self.pop_text(), self.pop_text());
         let (left, right) = (self.text(left), self.text(right));
