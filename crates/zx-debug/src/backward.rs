@@ -43,10 +43,11 @@ impl Debugger {
     pub fn back(&mut self, count: u64) -> Event {
         let steps = self.machine().steps();
         self.go_to(steps.saturating_sub(count));
-        if count > steps { Event::Start } else { Event::Arrived }
+        if count > steps.saturating_sub(self.history.first_step()) { Event::Start } else { Event::Arrived }
     }
 
     fn go_to(&mut self, steps: u64) {
+        let steps = steps.max(self.history.first_step());
         if let Some(mut cursor) = self.history.before(steps) {
             self.history.replay_to(&mut cursor, steps);
             (self.cursor, self.examined, self.examined_instruction) = (cursor, Some(steps), None);

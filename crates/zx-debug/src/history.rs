@@ -134,6 +134,11 @@ impl History {
         }
     }
 
+    /// A machine may have run other commands before its debugger was made.
+    pub fn first_step(&self) -> u64 {
+        self.snapshots.first().map_or(0, |first| first.machine.steps())
+    }
+
     /// The count of steps at which the next snapshot is due.
     pub fn next_snapshot(&self) -> u64 {
         self.snapshots.last().map_or(0, |last| last.machine.steps() + SPACING)

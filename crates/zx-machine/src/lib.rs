@@ -13,6 +13,7 @@ mod machine;
 mod memory;
 mod ports;
 mod program;
+mod prompt;
 mod report;
 mod room;
 mod run;

@@ -55,6 +55,7 @@ pub mod sv {
     pub const MEM: u16 = 23656;
     pub const FLAGS2: u16 = 23658;
     pub const DF_SZ: u16 = 23659;
+    pub const S_TOP: u16 = 23660;
     pub const OLDPPC: u16 = 23662;
     pub const OSPPC: u16 = 23664;
     pub const FLAGX: u16 = 23665;
@@ -87,7 +88,9 @@ pub mod sv {
     pub const NUMERIC_RESULT: Flag = Flag(FLAGS, 6);
     pub const RUNNING: Flag = Flag(FLAGS, 7);
     pub const TO_LOWER_SCREEN: Flag = Flag(TV_FLAG, 0);
+    pub const LISTING_AUTOMATICALLY: Flag = Flag(TV_FLAG, 4);
     pub const CLEAR_LOWER_ON_KEY: Flag = Flag(TV_FLAG, 5);
+    pub const SHOWS_LISTING: Flag = Flag(FLAGS2, 0);
     pub const PRINTER_BUFFER_USED: Flag = Flag(FLAGS2, 1);
     pub const IN_QUOTES: Flag = Flag(FLAGS2, 2);
     pub const CAPS_LOCK: Flag = Flag(FLAGS2, 3);
@@ -137,6 +140,7 @@ pub mod sv81 {
     pub const BERG: u16 = 16414;
     pub const MEM: u16 = 16415;
     pub const DF_SZ: u16 = 16418;
+    pub const S_TOP: u16 = 16419;
     pub const LAST_K: u16 = 16421;
     pub const DEBOUNCE: u16 = 16423;
     pub const MARGIN: u16 = 16424;

@@ -44,6 +44,11 @@ impl Keyboard {
         self.script.is_none()
     }
 
+    /// Keys from before a command are not meant for it.
+    pub fn forget_keys(&mut self) {
+        self.live = Live::default();
+    }
+
     pub fn is_breaking(&self) -> bool {
         self.live.is_breaking
     }

@@ -247,8 +247,10 @@ impl Machine {
         self.restretch();
     }
 
-    /// Runs a direct command, which the editor must accept.
-    pub(crate) fn command(&mut self, tokens: &[u8]) {
+    /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
+    pub fn command(&mut self, tokens: &[u8]) {
+        self.processor.abandon();
+        self.keyboard.forget_keys();
         self.interpreter.forget_statement();
         self.code.outdate();
         self.interpreter.phase = match self.enter_command(tokens) {

@@ -95,7 +95,7 @@ impl Machine {
     }
 
     /// Forgets every GO SUB. Under the stack's end marker stands the address at which the ROM gives its report.
-    pub(super) fn empty_stack(&mut self) {
+    pub(crate) fn empty_stack(&mut self) {
         let (top, report) = match self.model {
             Model::Ts2068 => (self.memory.word(timex::MSTBOT).wrapping_sub(1), 0x0E8D),
             _ => (self.memory.word(sv::RAMTOP), 0x1303),

@@ -24,7 +24,7 @@ impl Machine {
         self.memory.write(line.start, empty);
         self.memory.set_word(sv::K_CUR, line.start.wrapping_add(line.length / 2));
         self.require_keyboard()?;
-        self.show_edit_line();
+        self.echo_edit_line();
         Ok(())
     }
 
@@ -52,7 +52,7 @@ impl Machine {
             _ if self.change_line(key).is_err() => self.buzz(),
             _ => {}
         }
-        self.show_edit_line();
+        self.echo_edit_line();
         Ok(false)
     }
 
@@ -107,7 +107,7 @@ impl Machine {
     }
 
     /// Prints the line after the prompt, and blanks what is left of its last showing.
-    fn show_edit_line(&mut self) {
+    pub(crate) fn echo_edit_line(&mut self) {
         self.use_permanent_colours();
         self.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, false);
         let ([column, row], old_end) = (self.memory.word(sv::S_POSNL).to_le_bytes(), self.memory.word(sv::ECHO_E));
@@ -150,7 +150,7 @@ impl Machine {
             self.hide_numbers(start, &checked)?;
         }
         self.memory.set(sv::K_CUR + 1, 0);
-        self.show_edit_line();
+        self.echo_edit_line();
         self.move_to(self.memory.byte(sv::ECHO_E + 1), self.memory.byte(sv::ECHO_E));
         self.memory.set_flag(sv::INPUTTING, false);
         match question {

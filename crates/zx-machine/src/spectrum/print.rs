@@ -242,7 +242,7 @@ impl Machine {
         let lower_rows = self.memory.byte(sv::DF_SZ);
         if self.memory.flag(sv::TO_LOWER_SCREEN) {
             self.grow_lower_screen(row)?;
-        } else if row < lower_rows {
+        } else if row < lower_rows || (row == lower_rows && self.memory.flag(sv::LISTING_AUTOMATICALLY)) {
             return Err(Error::OUT_OF_SCREEN);
         } else if row == lower_rows {
             let count = self.memory.byte(sv::SCR_CT).wrapping_sub(1);

@@ -131,6 +131,7 @@ impl Machine {
 
     pub(crate) fn clear_all(&mut self) -> Flow {
         self.memory.set_word(sv::COORDS, 0);
+        self.memory.set_flag(sv::SHOWS_LISTING, false);
         self.reset_lower_channel()?;
         self.open_stream(UPPER_SCREEN)?;
         self.use_permanent_colours();

@@ -61,6 +61,9 @@ impl Machine {
 
     pub(crate) fn prepare_command_spectrum(&mut self) -> Flow {
         self.memory.set(sv::LAST_K, 13);
+        if self.memory.flag(sv::SHOWS_LISTING) {
+            self.clear_all()?;
+        }
         self.clear_lower_screen()?;
         self.memory.set(sv::SCR_CT, 25u8.wrapping_sub(self.memory.byte(sv::S_POSN + 1)));
         self.memory.set_flag(sv::RUNNING, true);

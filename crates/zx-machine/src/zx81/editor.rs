@@ -70,7 +70,7 @@ impl Machine {
     }
 
     /// The lower screen grows, over the upper one, until the line fits.
-    fn show_edit_line_zx81(&mut self) -> Flow {
+    pub(crate) fn show_edit_line_zx81(&mut self) -> Flow {
         loop {
             self.clear_lower_screen_zx81()?;
             let rows = self.memory.byte(sv81::DF_SZ);

@@ -1,4 +1,5 @@
 mod keyboard;
+mod prompt;
 mod recorded;
 mod replay;
 mod sabotage;
