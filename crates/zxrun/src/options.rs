@@ -13,7 +13,7 @@ use crate::live::Speed;
 /// Runs ZX81, ZX Spectrum and TS2068 BASIC with no ROM.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command(arg_required_else_help = true, disable_help_subcommand = true)]
+#[command( disable_help_subcommand = true)]
 pub struct Options {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -114,8 +114,7 @@ pub struct RenumberOptions {
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The listing, tape (.tap, .tzx, .p, .81, .p81), picture (.scr) or .zip to run
-    #[arg(required = true)]
+    /// The listing, tape (.tap, .tzx, .p, .81, .p81), picture (.scr) or .zip to run [default: none, for the BASIC prompt]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub source: SourceOptions,
@@ -136,6 +135,12 @@ pub struct RunOptions {
     pub save_dir: PathBuf,
     #[command(flatten)]
     pub debugging: DebugOptions,
+        /// Play in this terminal, in colour, even if a window could be opened
+    #[arg(long)]
+    pub terminal: bool,
+    /// Run the file again whenever it is saved
+    #[arg(long, requires = "file")]
+    pub watch: bool,
     #[command(flatten)]
     pub script: ScriptOptions,
 }

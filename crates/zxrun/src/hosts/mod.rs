@@ -27,7 +27,24 @@ pub enum Action {
     Turbo(bool),
     Help,
     BreakIn,
-    Close,
+        Close,
+    /// A character of pasted text.
+    Paste(char),
+    Edit(Edit),
+}
+
+/// The keys that only the BASIC prompt has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edit {
+    Home,
+    End,
+    /// Deletes to the right.
+    Erase,
+    PageUp,
+    PageDown,
+    Graphics,
+    Inverse,
+    Save,
 }
 
 /// The screen and keyboard of a live run.
