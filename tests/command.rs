@@ -1,11 +1,11 @@
 //! The command line and the scripted host.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{Folder, Process, Report, Run, wait_until};
+use crate::support::{Folder, Process, Report, Run, repository, wait_until};
 
 #[test]
 fn the_final_screen_is_printed() {
@@ -132,5 +132,77 @@ fn ctrl_c_prints_the_screen_while_computing_or_reading() {
         let output = folder.finish(process);
         assert_eq!([&output.json()["end"], &output.json()["screen"][0]], ["interrupted", "so far"]);
         assert_eq!(output.status, 130);
+    }
+}
+
+#[test]
+fn each_listed_demo_runs_as_its_file_does() {
+    let folder = Folder::new();
+    let list = folder.zxrun(&["demo"]);
+    assert!(list.status == 0 && list.stdout.contains("keno"), "{list:?}");
+    for name in list.stdout.lines().map(|line| line.split(' ').next().unwrap()) {
+        // A file of the same name must not take the demo's place.
+        folder.write(&format!("{name}.bas"), "10 STOP");
+        let file = repository().join(format!("programs/{name}.bas"));
+        let options = ["--json", "--seed=1", "--steps=500"];
+        let demo = folder.zxrun(&[&["demo", &name.to_uppercase()], &options[..]].concat());
+        assert_eq!((demo.status, demo.stderr.as_str()), (0, ""));
+        assert_eq!(demo.json(), folder.zxrun(&[&[file.to_str().unwrap()], &options[..]].concat()).json());
+    }
+}
+
+#[test]
+fn a_demo_must_exist_and_cannot_be_watched() {
+    let folder = Folder::new();
+    let unknown = folder.zxrun(&["demo", "chess"]);
+    assert!(unknown.status == 2 && unknown.stderr.contains("chess") && unknown.stderr.contains("keno"), "{unknown:?}");
+    folder.zxrun(&["demo", "keno", "--watch"]).assert_refused(&["--watch"]);
+}
+
+#[test]
+fn zxrun_describes_itself() {
+    let folder = Folder::new();
+    let cases: [(&[&str], &[&str]); 8] = [
+        (&["--version"], &[concat!("zxrun ", env!("CARGO_PKG_VERSION"))]),
+        (&["--help"], &["Examples:", "zxrun demo keno", "--save-dir"]),
+        (&["man"], &[".TH zxrun 1", r"\-\-save\-dir", r"\-\-first", "zxrun demo keno", "NO_COLOR"]),
+        (&["completions", "bash"], &["complete -F", "save-dir", "keno"]),
+        (&["completions", "zsh"], &["#compdef zxrun", "save-dir", "keno"]),
+        (&["completions", "fish"], &["complete -c zxrun", "save-dir"]),
+        (&["completions", "elvish"], &["arg-completer", "save-dir"]),
+        (&["completions", "powershell"], &["Register-ArgumentCompleter", "save-dir"]),
+    ];
+    for (arguments, words) in cases {
+        let output = folder.zxrun(arguments);
+        assert!(output.status == 0 && words.iter().all(|word| output.stdout.contains(word)), "{output:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_color_takes_the_colour_out_of_help_errors_and_diagnostics() {
+    if !crate::support::installed(&["script"]) {
+        return;
+    }
+    let folder = Folder::with_listing("10 PRINT 1+");
+    for arguments in ["--help", "--nonsense", "check a.bas", "a.bas --headless"] {
+        for (no_color, is_coloured) in [("", true), ("1", false)] {
+            // `script` gives zxrun a terminal.
+            let mut command = std::process::Command::new("script");
+            folder.isolate(&mut command).args(["-qc", &format!("\"$ZXRUN\" {arguments}"), "/dev/null"]);
+            command.envs([("ZXRUN", crate::support::ZXRUN), ("TERM", "xterm"), ("NO_COLOR", no_color)]);
+            let shown = command.env_remove("CLICOLOR").output().unwrap().stdout;
+            assert!(!shown.is_empty() && shown.contains(&0x1b) == is_coloured, "NO_COLOR={no_color} {arguments}");
+        }
+    }
+}
+
+/// They are copies because a checkout on Windows may turn symbolic links into text.
+#[test]
+fn every_package_has_the_licence() {
+    let licence = fs::read(repository().join("LICENSE")).unwrap();
+    let crates = fs::read_dir(repository().join("crates")).unwrap().map(|entry| entry.unwrap().path());
+    for package in crates.chain(["programs", "roms-free"].map(|name| repository().join(name))) {
+        assert!(fs::read(package.join("LICENSE")).is_ok_and(|copy| copy == licence), "copy LICENSE to {package:?}");
     }
 }

@@ -9,8 +9,8 @@ use zx_listing::{Listing, ReadOptions};
 use zx_model::Model;
 use zx_tape::{Format, Tape};
 
-use crate::console;
 use crate::options::ReadingOptions;
+use crate::{console, demo};
 
 /// How many faults of one file are shown.
 const MAX_PROBLEMS: usize = 10;
@@ -131,6 +131,9 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Reads no further than the size limit, since a device or a pipe may never end.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    if let Some(listing) = demo::listing(path) {
+        return Ok(listing.into());
+    }
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(zx_tape::MAX_SIZE as u64 + 1).read_to_end(&mut bytes))

@@ -4,6 +4,7 @@ mod choice;
 mod console;
 mod dap;
 mod debug;
+mod demo;
 mod ending;
 mod file;
 mod folders;
@@ -36,6 +37,9 @@ fn main() -> ExitCode {
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
         Some(Command::Dap) => dap::run(),
+        Some(Command::Demo(options)) => demo::run(options),
+        Some(Command::Completions { shell }) => tools::manual::completions(*shell),
+        Some(Command::Man) => tools::manual::man(),
         None => hosts::run(&options.run),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

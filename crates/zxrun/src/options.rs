@@ -3,17 +3,39 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::builder::Styles;
+use clap::{Arg, Args, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
 use zx_listing::Dialect;
 use zx_machine::Key;
 use zx_model::Model;
 
+use crate::demo;
 use crate::live::Speed;
+
+/// Command lines and what they do, for the help and the man page.
+pub const EXAMPLES: [(&str, &str); 9] = [
+    ("zxrun demo keno", "Play a built-in program"),
+    ("zxrun --machine zx81", "Type BASIC at a ZX81's prompt"),
+    ("zxrun game.tzx", "Load a tape and run it"),
+    ("zxrun game.bas --terminal", "Play in this terminal"),
+    ("zxrun game.bas --watch", "Run it again at each save"),
+    ("zxrun game.bas --debug", "Step forwards and backwards"),
+    ("zxrun game.bas --input 5 --json", "Answer an INPUT, and print the outcome"),
+    ("zxrun list game.p", "Print a tape's program as text"),
+    ("zxrun convert game.bas game.tap", "Make a tape from a listing"),
+];
+
+fn examples() -> String {
+    let heading = *Styles::default().get_header();
+    let lines = EXAMPLES.map(|(line, meaning)| format!("  {line:<33}{meaning}"));
+    format!("{heading}Examples:{heading:#}\n{}", lines.join("\n"))
+}
 
 /// Runs ZX81, ZX Spectrum and TS2068 BASIC with no ROM.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-#[command( disable_help_subcommand = true)]
+#[command(disable_help_subcommand = true, after_help = examples())]
 pub struct Options {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -23,6 +45,9 @@ pub struct Options {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play a built-in program, or list them
+    #[command(mut_arg("file", demo_name), mut_arg("watch", |watch| watch.hide(true)))]
+    Demo(Box<RunOptions>),
     /// Show each line that the machine's editor would refuse
     Check(CheckOptions),
     /// Print a program as text
@@ -35,6 +60,19 @@ pub enum Command {
     Renumber(RenumberOptions),
     /// Debug for an editor, by the Debug Adapter Protocol on standard input and output
     Dap,
+    /// Print a script that completes zxrun's options in a shell
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
+    /// Print the man page, as roff
+    Man,
+}
+
+/// `demo` has the options of a run, with a name in the place of the file.
+fn demo_name(file: Arg) -> Arg {
+    let help = "The program to play [default: none, to list them]";
+    file.value_name("NAME").help(help).value_parser(demo::name_parser()).ignore_case(true)
 }
 
 /// How to read a file.
@@ -133,14 +171,14 @@ pub struct RunOptions {
     /// Where SAVE writes, and LOAD looks once the tape has run out
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub save_dir: PathBuf,
-    #[command(flatten)]
-    pub debugging: DebugOptions,
-        /// Play in this terminal, in colour, even if a window could be opened
+    /// Play in this terminal, in colour, even if a window could be opened
     #[arg(long)]
     pub terminal: bool,
     /// Run the file again whenever it is saved
     #[arg(long, requires = "file")]
     pub watch: bool,
+    #[command(flatten)]
+    pub debugging: DebugOptions,
     #[command(flatten)]
     pub script: ScriptOptions,
 }
@@ -240,6 +278,13 @@ impl FromStr for Keys {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_example_is_a_valid_command() {
+        for (line, _) in EXAMPLES {
+            assert!(Options::try_parse_from(line.split(' ')).is_ok(), "{line}");
+        }
+    }
 
     #[test]
     fn keys_take_escapes() {

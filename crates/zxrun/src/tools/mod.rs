@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod info;
 pub mod list;
+pub mod manual;
 pub mod renumber;
 
 use anyhow::Result;

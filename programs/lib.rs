@@ -1,0 +1,34 @@
+//! The listings in this folder. The folder is a crate so that a package carries them with no copy or symbolic link.
+
+#[non_exhaustive]
+pub struct Program {
+    /// The file's name without `.bas`.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub listing: &'static str,
+}
+
+macro_rules! programs {
+    ($($name:literal: $summary:literal,)*) => {
+        &[$(Program { name: $name, summary: $summary, listing: include_str!(concat!($name, ".bas")) }),*]
+    };
+}
+
+pub const ALL: &[Program] = programs! {
+    "dice": "Throw up to five dice",
+    "keno": "Mark ten numbers, and the house draws twenty",
+    "spinner": "Mix up sixteen tiles, then put the rows back",
+};
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn every_listing_is_built_in() {
+        let files = std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
+        let names = files.filter_map(|file| file.unwrap().file_name().to_str()?.strip_suffix(".bas").map(String::from));
+        let built_in: BTreeSet<String> = super::ALL.iter().map(|program| program.name.to_owned()).collect();
+        assert_eq!(built_in, names.collect(), "each listing needs a line in ALL");
+    }
+}
