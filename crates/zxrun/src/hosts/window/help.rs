@@ -4,7 +4,7 @@ use zx_machine::Cell;
 use zx_media::Picture;
 use zx_model::Model;
 
-const TOP: usize = 3;
+const TOP: usize = 1;
 const LEFT: usize = 2;
 const WIDTH: usize = 28;
 /// Where the meanings start, after the keys' names.
@@ -14,6 +14,18 @@ const HEADING: u8 = 0x68; // black on bright cyan
 const KEY: u8 = 0x46; // bright yellow on black
 const MEANING: u8 = 0x47; // bright white on black
 const NOTE: u8 = 0x05; // cyan on black
+
+const PROMPT_KEYS: [(&str, &str); 9] = [
+    ("Up, Down", "History"),
+    ("PgUp, PgDn", "Choose a line"),
+    ("Home, End", "Start, end"),
+    ("Delete", "Delete right"),
+    ("F3", "Graphics"),
+    ("F4", "Inverse"),
+    ("F6, Ctrl-S", "Save as text"),
+    ("Ctrl-V", "Paste"),
+    ("Shift-Ins", "Paste"),
+];
 
 pub fn overlay(picture: &mut Picture, model: Model) {
     let mut keys = vec![
@@ -29,10 +41,13 @@ pub fn overlay(picture: &mut Picture, model: Model) {
     }
     keys.extend([("Tab (hold)", "Turbo"), ("F5", "Debugger"), ("F1", "This panel")]);
 
+    let row = |(key, meaning): &(&str, &str)| (format!(" {key:SPLIT$}{meaning}"), KEY, MEANING);
     let note = |text: &str| (format!(" {text}"), NOTE, NOTE);
-    let mut lines = vec![(format!(" {model} keys"), HEADING, HEADING), note("")];
-    lines.extend(keys.iter().map(|(key, meaning)| (format!(" {key:SPLIT$}{meaning}"), KEY, MEANING)));
-    lines.extend(["", "The other keys type what", "is written on them.", "", "Paused. Press any key.", ""].map(note));
+    let mut lines = vec![(format!(" {model} keys"), HEADING, HEADING)];
+    lines.extend(keys.iter().map(row));
+    lines.push((" At the prompt".to_owned(), HEADING, HEADING));
+    lines.extend(PROMPT_KEYS.iter().map(row));
+    lines.push(note("Paused. Press any key."));
 
     // The project's own font, whatever --font or the program has done to the machine's.
     let (glyphs, _) = zx_roms_free::font(Model::Spectrum).as_chunks::<8>();

@@ -9,7 +9,8 @@ use minifb::{InputCallback, Key as PcKey};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use zx_machine::Key;
 
-use crate::hosts::Action;
+use super::clipboard;
+use crate::hosts::{Action, Edit};
 
 #[derive(Clone, Copy)]
 enum Event {
@@ -51,12 +52,12 @@ impl Keyboard {
     }
 
     /// What has happened since the last call.
-    pub fn actions(&mut self, has_focus: bool) -> Vec<Action> {
+    pub fn actions(&mut self, has_focus: bool, is_at_prompt: bool) -> Vec<Action> {
         let mut events: Vec<Event> = self.events.try_iter().collect();
         if self.types_first {
             put_keys_first(&mut events);
         }
-        let mut actions = self.held.translate(events.into_iter());
+        let mut actions = self.held.translate(events.into_iter(), is_at_prompt, clipboard::paste);
         // The releases of keys that are down now will go to another window.
         if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
             actions.extend(self.held.0.drain(..).filter_map(|(_, undo)| undo));
@@ -77,7 +78,16 @@ fn put_keys_first(mut events: &mut [Event]) {
 struct Held(Vec<(PcKey, Option<Action>)>);
 
 impl Held {
-    fn translate(&mut self, events: impl Iterator<Item = Event>) -> Vec<Action> {
+    fn holds(&self, any_of: &[PcKey]) -> bool {
+        self.0.iter().any(|(held, _)| any_of.contains(held))
+    }
+
+    fn translate(
+        &mut self,
+        events: impl Iterator<Item = Event>,
+        is_at_prompt: bool,
+        paste: fn() -> Vec<Action>,
+    ) -> Vec<Action> {
         let mut actions = Vec::new();
         let mut events = events.peekable();
         while let Some(event) = events.next() {
@@ -88,11 +98,25 @@ impl Held {
                         _ => None,
                     };
                     // The machine repeats keys at its own rate, so the PC's repeats are dropped.
-                    if self.0.iter().all(|(held, _)| *held != key) {
-                        let action = meaning(key, typed);
-                        actions.extend(action);
-                        self.0.push((key, action.and_then(opposite)));
+                    if self.holds(&[key]) {
+                        continue;
                     }
+                    // A running program has the Ctrl keys as its shifts. AltGr, which Windows reports as Ctrl and Alt,
+                    // types a character.
+                    let is_shortcut = is_at_prompt
+                        && self.holds(&[PcKey::LeftCtrl, PcKey::RightCtrl])
+                        && !self.holds(&[PcKey::RightAlt]);
+                    let is_shifted = self.holds(&[PcKey::LeftShift, PcKey::RightShift]);
+                    let action = if (is_shortcut && key == PcKey::V) || (is_shifted && key == PcKey::Insert) {
+                        actions.extend(paste());
+                        None
+                    } else if is_shortcut && key == PcKey::S {
+                        Some(Action::Edit(Edit::Save))
+                    } else {
+                        meaning(key, typed)
+                    };
+                    actions.extend(action);
+                    self.0.push((key, action.and_then(opposite)));
                 }
                 Event::Up(key) => {
                     actions.extend(self.0.extract_if(.., |(held, _)| *held == key).filter_map(|held| held.1))
@@ -118,8 +142,16 @@ fn meaning(key: PcKey, typed: Option<char>) -> Option<Action> {
         PcKey::F1 => return Some(Action::Help),
         PcKey::F5 => return Some(Action::BreakIn),
         PcKey::Tab => return Some(Action::Turbo(true)),
+        PcKey::Home => return Some(Action::Edit(Edit::Home)),
+        PcKey::End => return Some(Action::Edit(Edit::End)),
+        PcKey::Delete => return Some(Action::Edit(Edit::Erase)),
+        PcKey::PageUp => return Some(Action::Edit(Edit::PageUp)),
+        PcKey::PageDown => return Some(Action::Edit(Edit::PageDown)),
+        PcKey::F3 => return Some(Action::Edit(Edit::Graphics)),
+        PcKey::F4 => return Some(Action::Edit(Edit::Inverse)),
+        PcKey::F6 => return Some(Action::Edit(Edit::Save)),
         PcKey::Enter | PcKey::NumPadEnter => Key::Enter,
-        PcKey::Backspace | PcKey::Delete => Key::Delete,
+        PcKey::Backspace => Key::Delete,
         PcKey::Left => Key::Left,
         PcKey::Right => Key::Right,
         PcKey::Up => Key::Up,
@@ -141,7 +173,7 @@ fn opposite(action: Action) -> Option<Action> {
     match action {
         Action::Press(key) => Some(Action::Release(key)),
         Action::Turbo(_) => Some(Action::Turbo(false)),
-        Action::Release(_) | Action::Help | Action::BreakIn | Action::Close => None,
+        _ => None,
     }
 }
 
@@ -152,7 +184,21 @@ mod tests {
     use super::*;
 
     fn translate(events: &[Event]) -> Vec<Action> {
-        Held::default().translate(events.iter().copied())
+        Held::default().translate(events.iter().copied(), false, || vec![Action::Paste('p')])
+    }
+
+    #[test]
+    fn ctrl_saves_and_pastes_only_at_the_prompt() {
+        let events = [Down(PcKey::LeftCtrl), Down(PcKey::S), Typed('\x13'), Down(PcKey::V), Typed('\x16')];
+        let at_prompt = Held::default().translate(events.into_iter(), true, || vec![Action::Paste('p')]);
+        assert_eq!(at_prompt, [Press(Key::CapsShift), Action::Edit(Edit::Save), Action::Paste('p')]);
+        assert_eq!(translate(&events), [Key::CapsShift, Key::Char('s'), Key::Char('v')].map(Press));
+    }
+
+    #[test]
+    fn insert_pastes_once_and_only_with_shift() {
+        let (down, up) = (Down(PcKey::Insert), Up(PcKey::Insert));
+        assert_eq!(translate(&[down, up, Down(PcKey::RightShift), down, down, up]), [Action::Paste('p')]);
     }
 
     #[test]
@@ -193,7 +239,7 @@ mod tests {
         let (sender, events) = mpsc::channel();
         let mut keyboard = Keyboard { events, held: Held::default(), had_focus: true, types_first: false };
         sender.send(Down(PcKey::Tab)).unwrap();
-        assert_eq!(keyboard.actions(true), [Action::Turbo(true)]);
-        assert_eq!(keyboard.actions(false), [Action::Turbo(false)]);
+        assert_eq!(keyboard.actions(true, false), [Action::Turbo(true)]);
+        assert_eq!(keyboard.actions(false, false), [Action::Turbo(false)]);
     }
 }

@@ -1,5 +1,6 @@
 //! The window host.
 
+mod clipboard;
 mod help;
 mod keyboard;
 
@@ -26,6 +27,7 @@ pub struct Window {
     name: String,
     title: String,
     shows_help: bool,
+    is_at_prompt: bool,
     pixels: Vec<u32>,
     /// What `pixels` holds, and at what size.
     drawn: Option<(Picture, (usize, usize))>,
@@ -46,6 +48,7 @@ impl Window {
             name: name.to_owned(),
             title: String::new(),
             shows_help: false,
+            is_at_prompt: false,
             pixels: Vec::new(),
             drawn: None,
             last_sent: Instant::now(),
@@ -94,17 +97,25 @@ impl Face for Window {
 
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>> {
         std::thread::sleep(wait);
-        let mut actions = self.keyboard.actions(self.window.is_active());
+        let mut actions = self.keyboard.actions(self.window.is_active(), self.is_at_prompt);
         actions.retain(|action| {
             match action {
                 Action::Help => self.shows_help ^= true,
-                Action::Press(_) if self.shows_help => self.shows_help = false,
+                Action::Press(_) | Action::Edit(_) if self.shows_help => self.shows_help = false,
+                Action::Paste(_) => {
+                    self.shows_help = false;
+                    return true;
+                }
                 _ => return true,
             }
             false
         });
         actions.extend((!self.window.is_open()).then_some(Action::Close));
         Ok(actions)
+    }
+
+    fn at_prompt(&mut self, is_at: bool) {
+        self.is_at_prompt = is_at;
     }
 
     fn holds_still(&self) -> bool {
