@@ -92,6 +92,15 @@ impl Debugger {
         }
     }
 
+    /// Goes on with a machine that was changed from outside. History starts afresh; points, profile and trace stay.
+    pub fn restart(&mut self, machine: Machine) {
+        let old = std::mem::replace(self, Debugger::new(machine));
+        (self.points, self.profile, self.trace, self.saved) = (old.points, old.profile, old.trace, old.saved);
+        // The machine's own speed is not known, so the next one given counts as a change.
+        self.speed = 0;
+        self.read_watches();
+    }
+
     pub fn machine(&self) -> &Machine {
         &self.cursor.machine
     }

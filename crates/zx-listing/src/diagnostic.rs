@@ -43,8 +43,19 @@ impl Diagnostic {
         Diagnostic { severity, line, column: before.chars().count() + 1, excerpt, caret, reason, hint }
     }
 
-    pub(crate) fn line(&self) -> usize {
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// In characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// What is wrong, as printable text on one line.
+    pub fn reason(&self) -> &str {
+        &self.reason
     }
 
     /// Whether the machine's editor would refuse the line.

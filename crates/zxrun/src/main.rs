@@ -5,6 +5,7 @@ mod console;
 mod dap;
 mod debug;
 mod demo;
+mod editor;
 mod ending;
 mod file;
 mod folders;
@@ -18,6 +19,7 @@ mod program;
 mod rig;
 mod save;
 mod tools;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use zx_listing::Listing;
 use zx_machine::Machine;
+use zx_model::Model;
 
 use crate::choice::{self, Chosen};
 use crate::console;
@@ -25,6 +26,8 @@ pub struct Ready {
 }
 
 pub enum Start {
+    /// Nothing runs: the user is at the BASIC prompt.
+    Prompt,
     Run,
     GoTo(u16),
     /// LOAD "", and then GO TO the line if there is one.
@@ -35,6 +38,7 @@ pub enum Start {
 impl Start {
     pub fn apply(self, machine: &mut Machine) {
         match self {
+            Start::Prompt => {}
             Start::Run => machine.start(),
             Start::GoTo(line) => machine.start_at(line),
             Start::Load(line) => machine.start_tape(line),
@@ -43,18 +47,47 @@ impl Start {
     }
 }
 
+/// A file that has been read, and what is wrong with it.
+pub struct Opened {
+    pub ready: Ready,
+    /// The other members of its archive, for LOAD to find.
+    members: Vec<Item>,
+    pub warnings: String,
+    /// The number of the first line that the editor would refuse, and the complaint on one line.
+    pub first_error: Option<(Option<u16>, String)>,
+}
+
 /// Reads the file and warns of its faults. The other members of its archive are returned for LOAD to find.
 pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item>)> {
-    let Chosen { item, others, model, choice, .. } = Chosen::open(path, &options.source)?;
-    let Some(choice) = choice else { bail!(choice::lack_of_program(&item)) };
+    let opened = quietly(path, options)?;
+    console::print_aside(&opened.warnings);
+    Ok((opened.ready, opened.members))
+}
+
+/// A machine that has just been switched on.
+pub fn empty(options: &RunOptions) -> Result<Ready> {
+    let machine = switch_on(options.source.reading.machine.unwrap_or(Model::Spectrum), options)?;
+    Ok(Ready { machine, start: Start::Prompt, speed: None })
+}
+
+fn switch_on(model: Model, options: &RunOptions) -> Result<Machine> {
     let mut machine = Machine::new(model);
     if let Some(font) = &options.font {
         machine.set_font(&file::read(font)?).with_context(|| file::name(font))?;
     }
+    Ok(machine)
+}
+
+/// Reads the file, and leaves a listing's faults for the caller to show.
+pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
+    let Chosen { item, others, model, choice, .. } = Chosen::open(path, &options.source)?;
+    let Some(choice) = choice else { bail!(choice::lack_of_program(&item)) };
+    let mut machine = switch_on(model, options)?;
+    let (mut warned, mut error) = (String::new(), None);
     let (start, speed) = match &item.content {
         Content::Listing(listing) => {
             type_in(&mut machine, listing, &item.name)?;
-            warn(listing, &item.name);
+            (warned, error) = (warnings(listing, &item.name), first_error(listing, &item.name));
             (options.start.or(listing.auto_start).map_or(Start::Run, Start::GoTo), speed(listing, &item.name))
         }
         Content::Tape(tape) => {
@@ -67,7 +100,7 @@ pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item
             }
         }
     };
-    Ok((Ready { machine, start, speed }, others))
+    Ok(Opened { ready: Ready { machine, start, speed }, members: others, warnings: warned, first_error: error })
 }
 
 fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {
@@ -91,11 +124,21 @@ fn speed(listing: &Listing, name: &str) -> Option<Speed> {
 
 /// Warns of the lines that the machine's editor would refuse.
 pub fn warn(listing: &Listing, name: &str) {
+    console::print_aside(&warnings(listing, name));
+}
+
+fn warnings(listing: &Listing, name: &str) -> String {
     let colour = console::takes_colour(&std::io::stderr());
-    for diagnostic in listing.diagnostics.iter().take(MAX_WARNINGS) {
-        console::print_aside(&format!("{}\n", diagnostic.render(name, true, colour).trim_end()));
-    }
+    let shown = listing.diagnostics.iter().take(MAX_WARNINGS);
+    let mut text: String = shown.map(|fault| format!("{}\n", fault.render(name, true, colour).trim_end())).collect();
     if let more @ 1.. = listing.diagnostics.len().saturating_sub(MAX_WARNINGS) {
-        console::note(&format!("and {more} more: `zxrun check` shows them all"));
+        text += &format!("zxrun: and {more} more: `zxrun check` shows them all\n");
     }
+    text
+}
+
+fn first_error(listing: &Listing, name: &str) -> Option<(Option<u16>, String)> {
+    let error = listing.diagnostics.iter().find(|diagnostic| diagnostic.is_error())?;
+    let line = listing.lines.iter().rfind(|line| line.source_line <= error.line()).map(|line| line.number);
+    Some((line, format!("{name}:{}:{}: {}", error.line(), error.column(), error.reason())))
 }

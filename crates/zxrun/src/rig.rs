@@ -3,25 +3,33 @@
 //! Whoever drives it names a motion with [`Debugger::resume`], calls [`Rig::tick`] until that gives an event, and calls
 //! [`Rig::idle`] while stopped. It never writes to standard output, unless it has been given the terminal.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use zx_debug::{Debugger, Event, Input, Motion};
-use zx_machine::{Limit, Stop};
+use zx_machine::{Key, Limit, Machine, Stop};
 
 use crate::ending::Ending;
 use crate::folders::Folders;
 use crate::hosts::scripted::{self, Answers};
-use crate::hosts::{self, Action, Face};
+use crate::hosts::{self, Action, Edit, Face};
 use crate::live::Session;
 use crate::open::{self, Ready};
 use crate::options::RunOptions;
 
+/// How long the BASIC prompt waits for keys between pictures.
+const PROMPT_FRAME: Duration = Duration::from_millis(20);
+
 pub struct Rig {
     pub debugger: Debugger,
     pub folders: Folders,
+    /// Whether the end of a program leads to the BASIC prompt.
+    pub is_sitting: bool,
     host: Host,
+    /// Keys that neither the machine nor the BASIC prompt has taken yet.
+    typed: VecDeque<Action>,
     /// The last stop of the machine's own, with its count of steps.
     stop: Option<(Stop, u64)>,
     messages: Vec<String>,
@@ -73,8 +81,19 @@ impl Rig {
     }
 
     fn of(debugger: Debugger, folders: Folders, host: Host) -> Rig {
-        let messages = Vec::new();
-        Rig { debugger, folders, host, stop: None, messages, failure: None, wants_break: false, is_closed: false }
+        let (messages, typed, is_sitting) = (Vec::new(), VecDeque::new(), false);
+        Rig {
+            debugger,
+            folders,
+            is_sitting,
+            host,
+            typed,
+            stop: None,
+            messages,
+            failure: None,
+            wants_break: false,
+            is_closed: false,
+        }
     }
 
     pub fn is_live(&self) -> bool {
@@ -128,7 +147,8 @@ impl Rig {
         };
         let event = self.serve(event);
         if event.is_none() {
-            self.attend(None, true);
+            self.attend(None, None, Duration::MAX);
+            self.give_keys();
         }
         event
     }
@@ -145,17 +165,53 @@ impl Rig {
         self.serve(event).unwrap_or(Event::Arrived)
     }
 
-    /// Keeps the window alive while stopped, or gives the terminal back. It does not wait: call it every frame or so.
-    pub fn idle(&mut self) {
-        let Host::Live(session, _) = &mut self.host else { return };
-        session.skip_tick();
-        let state = match self.stop() {
+    /// Why the machine is not running.
+    pub fn state(&self) -> String {
+        match self.stop() {
             Some(Stop::Report(report)) => format!("{} {}, line {}", report.code, report.message(), report.line),
             Some(Stop::Pause) => "a picture".to_owned(),
             Some(stop) => Ending::Machine(stop).complaint().unwrap_or_else(|| "the machine was reset".to_owned()),
             None => format!("stopped at {}", self.debugger.machine().site()),
-        };
-        self.attend(Some(&state), false);
+        }
+    }
+
+    /// Keeps the window alive while stopped, or gives the terminal back. It does not wait: call it every frame or so.
+    pub fn idle(&mut self) {
+        self.attend(None, Some(&self.state()), Duration::ZERO);
+        // While stopped, a stray key must not replace the future.
+        self.typed.retain(|action| matches!(action, Action::Release(_)));
+        self.give_keys();
+    }
+
+    /// Shows the BASIC prompt for a frame. [`Rig::next_action`] then has the keys.
+    pub fn show_prompt(&mut self, machine: &Machine, state: &str) {
+        self.attend(Some(machine), Some(state), PROMPT_FRAME);
+    }
+
+    pub fn next_action(&mut self) -> Option<Action> {
+        self.typed.pop_front()
+    }
+
+    /// Goes on with the machine as the BASIC prompt has changed it.
+    pub fn restart(&mut self, machine: Machine) {
+        self.debugger.restart(machine);
+    }
+
+    /// Starts again with a new version of the file.
+    pub fn reopen(&mut self, ready: Ready, options: &RunOptions) {
+        let Host::Live(session, _) = &mut self.host else { return };
+        let machine;
+        (*session, machine) = Session::start(ready, options);
+        self.debugger.restart(machine);
+        self.stop = None;
+    }
+
+    /// Passes on a line for the user.
+    pub fn tell(&mut self, message: String) {
+        match &mut self.host {
+            Host::Live(_, face) => self.messages.extend(face.keep(message)),
+            Host::Scripted(_) => self.messages.push(message),
+        }
     }
 
     /// Writes what was saved and finds what is to be loaded. Returns the event, unless that was all it needed.
@@ -168,10 +224,7 @@ impl Rig {
             messages.push(message);
             event = None;
         }
-        match &mut self.host {
-            Host::Live(_, face) => self.messages.extend(messages.into_iter().filter_map(|message| face.keep(message))),
-            Host::Scripted(_) => self.messages.extend(messages),
-        }
+        messages.into_iter().for_each(|message| self.tell(message));
         self.stop = match event {
             Some(Event::Machine(stop)) => Some((stop, self.debugger.machine().steps())),
             _ => None,
@@ -179,27 +232,40 @@ impl Rig {
         event
     }
 
-    fn attend(&mut self, state: Option<&str>, is_running: bool) {
+    /// Shows the debugger's machine, or the BASIC prompt's, and takes what the user has done.
+    fn attend(&mut self, prompt: Option<&Machine>, state: Option<&str>, wait: Duration) {
         let Host::Live(session, face) = &mut self.host else { return };
-        let shown = face.show(self.debugger.machine(), state, session.turbo);
-        let wait = if is_running { session.time_to_next_tick() } else { Duration::ZERO };
+        face.at_prompt(prompt.is_some());
+        let shown = face.show(prompt.unwrap_or(self.debugger.machine()), state, session.turbo);
+        let wait = if state.is_none() { wait.min(session.time_to_next_tick()) } else { wait };
         let actions = shown.and_then(|()| face.actions(wait)).unwrap_or_else(|error| {
             self.failure = Some(error);
             vec![Action::Close]
         });
+        if state.is_some() {
+            session.skip_tick();
+        }
         for action in actions {
             match action {
-                // While stopped, a stray key must not replace the future.
-                Action::Press(key) if is_running && key.exists_on(self.debugger.machine().model()) => {
-                    self.debugger.input(Input::Press(key));
-                }
-                Action::Release(key) => self.debugger.input(Input::Release(key)),
                 Action::Turbo(is_on) => session.turbo = is_on,
                 Action::BreakIn => self.wants_break = true,
                 Action::Close => self.is_closed = true,
-                _ => {}
+                _ => self.typed.push_back(action),
             }
         }
+    }
+
+    fn give_keys(&mut self) {
+        let model = self.debugger.machine().model();
+        let inputs = self.typed.drain(..).filter_map(|action| match action {
+            Action::Press(key) => key.exists_on(model).then_some(Input::Press(key)),
+            Action::Release(key) => Some(Input::Release(key)),
+            Action::Edit(Edit::Erase) => Some(Input::Tap(Key::Delete)),
+            Action::Paste('\n') => Some(Input::Tap(Key::Enter)),
+            Action::Paste(typed) => Key::Char(typed).exists_on(model).then_some(Input::Tap(Key::Char(typed))),
+            _ => None,
+        });
+        inputs.for_each(|input| self.debugger.input(input));
     }
 }
 

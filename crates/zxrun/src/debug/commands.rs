@@ -14,6 +14,7 @@ const PAGE: usize = 10;
 
 pub enum Next {
     Say(Vec<String>),
+    Leave,
     Quit,
 }
 
@@ -90,6 +91,8 @@ impl Console<'_> {
             }
             Verb::Help if rest.is_empty() => help::all(),
             Verb::Help => vec![Command::find(rest)?.help()],
+            Verb::Leave if self.rig.is_live() => return Ok(Next::Leave),
+            Verb::Leave => return Err(Mistake("the BASIC prompt needs a window or a terminal".to_owned())),
             Verb::Quit => return Ok(Next::Quit),
         };
         self.repeat = match command.verb {

@@ -30,6 +30,7 @@ pub enum Verb {
     Key,
     Input,
     Help,
+    Leave,
     Quit,
 }
 
@@ -71,6 +72,7 @@ const COMMANDS: &[Command] = &[
     command(Verb::Who, "who ROW,COL | NAME", &[], "Go back to what last changed it"),
     command(Verb::Key, "key KEYS", &["k"], r"Press keys; \n is ENTER"),
     command(Verb::Input, "input [TEXT]", &[], "Answer INPUT"),
+    command(Verb::Leave, "leave", &[], "Leave the debugger: run on, and then go to the BASIC prompt"),
     command(Verb::Help, "help [COMMAND]", &["h", "?"], "Show this"),
     command(Verb::Quit, "quit", &["q", "exit"], "End the run"),
 ];

@@ -4,6 +4,7 @@ mod code;
 mod commands;
 mod help;
 mod prompt;
+mod sitting;
 mod views;
 
 use std::time::Duration;
@@ -13,10 +14,12 @@ use zx_debug::{Event, Motion, Source, Variable};
 
 use self::commands::Next;
 use self::prompt::{Line, Prompt};
+use crate::editor::Editor;
 use crate::ending::Ending;
 use crate::hosts::scripted;
 use crate::options::RunOptions;
 use crate::rig::Rig;
+use crate::watch::Watch;
 use crate::{console, interrupt};
 
 /// How often the window is tended while the machine is stopped.
@@ -24,6 +27,11 @@ const IDLE: Duration = Duration::from_millis(20);
 
 struct Console<'a> {
     rig: &'a mut Rig,
+    options: &'a RunOptions,
+    editor: Editor,
+    watch: Option<Watch>,
+    /// Whether the watched file cut the last motion short.
+    wants_reload: bool,
     /// Whether there is anywhere to take commands from.
     can_prompt: bool,
     /// Whether the user cut the last motion short.
@@ -48,12 +56,26 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
     if can_prompt {
         interrupt::let_ctrl_c_break_in();
     }
-    let mut console =
-        Console { rig, can_prompt, has_broken_in: false, seen: Vec::new(), repeat: String::new(), listed: None };
-    let played = console.play(wanted.debug);
+    let editor = Editor::new(rig.debugger.machine(), options);
+    let watch = options.file.as_deref().filter(|_| options.watch).map(Watch::new);
+    let mut console = Console {
+        rig,
+        options,
+        editor,
+        watch,
+        wants_reload: false,
+        can_prompt,
+        has_broken_in: false,
+        seen: Vec::new(),
+        repeat: String::new(),
+        listed: None,
+    };
+    let played = console.play(wanted.debug && options.file.is_some());
+    let rescued = console.editor.rescue();
     let has_prompted = matches!(played, Ok(true));
     let is_interrupted = interrupt::requested() || interrupt::wants_break();
     rig.idle();
+    rescued.iter().for_each(|message| console::note(message));
     played?;
     rig.take_failure().map_or(Ok(()), Err)?;
 
@@ -69,13 +91,13 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
 impl Console<'_> {
     /// Returns whether it came to the prompt.
     fn play(&mut self, starts_stopped: bool) -> Result<bool> {
-        let Some(event) = self.travel(if starts_stopped { Motion::Step(0) } else { Motion::Continue }) else {
-            return Ok(false);
+        let event = match (starts_stopped, self.rig.is_live()) {
+            (true, _) => self.travel(Motion::Step(0)),
+            (false, true) => self.sit(self.options.file.is_some()),
+            (false, false) => self.travel(Motion::Continue).filter(|event| !matches!(event, Event::Machine(_))),
         };
+        let Some(event) = event else { return Ok(false) };
         if !starts_stopped {
-            if matches!(event, Event::Machine(_)) && !self.linger() {
-                return Ok(false);
-            }
             console::print("In the debugger: `continue` runs on, `quit` ends, and `help` lists the commands.\n")?;
         }
         self.seen = zx_debug::variables(self.rig.debugger.machine());
@@ -87,10 +109,14 @@ impl Console<'_> {
         self.rig.is_closed() || interrupt::requested()
     }
 
-    /// Goes forwards until there is a reason to stop. `None` if the whole run is to end.
+    /// Goes forwards until there is a reason to stop. `None` if the whole run is to end, or to be reloaded.
     fn travel(&mut self, motion: Motion) -> Option<Event> {
         self.rig.debugger.resume(motion);
         while !self.is_over() {
+            if self.rig.is_sitting && self.watch.as_mut().is_some_and(Watch::has_changed) {
+                self.wants_reload = true;
+                break;
+            }
             let mut event = self.rig.tick();
             let is_ctrl_c = interrupt::take_break();
             if is_ctrl_c && prompt::is_at_terminal() {
@@ -104,7 +130,7 @@ impl Console<'_> {
                     false => console::note("the debugger needs a terminal, or --debug"),
                 }
             }
-            if event.is_some() {
+            if event.is_some() && !self.rig.is_sitting {
                 self.rig.idle();
             }
             self.tell();
@@ -125,18 +151,6 @@ impl Console<'_> {
         self.rig.take_messages().iter().for_each(|message| console::note(message));
     }
 
-    /// Keeps an ended program's window up. Returns whether the user asked for the debugger.
-    fn linger(&mut self) -> bool {
-        while self.rig.has_window() && !self.is_over() && !interrupt::wants_break() {
-            self.rig.idle();
-            if self.rig.take_break_in() && self.can_prompt {
-                return true;
-            }
-            std::thread::sleep(IDLE);
-        }
-        false
-    }
-
     fn converse(&mut self) -> Result<()> {
         let mut prompt = Prompt::open();
         // At a terminal the line editor takes Ctrl-C as a key. One that comes as a signal ends a script.
@@ -153,6 +167,10 @@ impl Console<'_> {
             match text.and_then(|text| self.obey(&text)) {
                 Ok(Next::Say(lines)) => console::print(&console::lines(&lines))?,
                 Ok(Next::Quit) => break,
+                Ok(Next::Leave) => {
+                    let Some(event) = self.sit(self.rig.stop().is_none()) else { break };
+                    console::print(&console::lines(&self.describe(&event)))?;
+                }
                 Err(mistake) => console::note(&mistake.0),
             }
         }

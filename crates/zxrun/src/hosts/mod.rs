@@ -8,7 +8,7 @@ mod window;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use zx_machine::{Key, Machine};
 use zx_model::Model;
 
@@ -55,6 +55,9 @@ pub trait Face {
     /// What the user has done, after waiting no longer than `wait`.
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>>;
 
+        /// Says whether the user is at the BASIC prompt, where the screen stays up although the machine is stopped.
+    fn at_prompt(&mut self, _is_at: bool) {}
+
     fn holds_still(&self) -> bool {
         false
     }
@@ -72,13 +75,17 @@ pub trait Face {
 
 /// Runs the file in the best host to be had, and returns the exit status.
 pub fn run(options: &RunOptions) -> Result<u8> {
-    let path = options.file.as_deref().context("no file to run")?;
-    let (ready, members) = open::for_running(path, options)?;
+    let (path, (ready, members)) = match options.file.as_deref() {
+        Some(path) => (path, open::for_running(path, options)?),
+        None => (Path::new("BASIC"), (open::empty(options)?, Vec::new())),
+    };
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen()?;
     let mut folders = Folders::new(&options.save_dir, path, members);
     let mut rig = match face(path, ready.machine.model(), options) {
         Some(face) => Rig::live(ready, options, folders, face),
+        None if options.file.is_none() => bail!("no file to run, and the prompt needs a window or a terminal: see --help"),
+        None if options.watch => bail!("--watch needs a window or a terminal, and no option of a scripted run"),
         None if options.debugging.any_given() => Rig::scripted(ready, options, folders, !options.debugging.debug)?,
         None => return scripted::run(ready, options, &mut folders).map(|ending| status(ending, &folders)),
     };
@@ -96,15 +103,23 @@ fn face(path: &Path, model: Model, options: &RunOptions) -> Option<Box<dyn Face>
     if options.script.any_given() {
         return None;
     }
-    window(path, model).or_else(|| {
-        let lack = if cfg!(feature = "window") { "no display" } else { "built without a window" };
-        if !terminal::is_available() {
-            console::note(&format!("{lack} and no terminal: running as with --headless"));
-            return None;
+    let lack = if cfg!(feature = "window") { "no display" } else { "built without a window" };
+    if !options.terminal {
+        if let Some(window) = window(path, model) {
+            return Some(window);
         }
-        console::note(&format!("{lack}: running in the terminal"));
-        Some(Box::new(terminal::Terminal::new(title(path, model))))
-    })
+        if terminal::is_available() {
+            console::note(&format!("{lack}: running in the terminal"));
+        }
+    }
+    if terminal::is_available() {
+        return Some(Box::new(terminal::Terminal::new(title(path, model))));
+    }
+    if options.file.is_some() && !options.watch {
+        let lack = if options.terminal { String::new() } else { format!("{lack} and ") };
+        console::note(&format!("{lack}no terminal: running as with --headless"));
+    }
+    None
 }
 
 #[cfg(feature = "window")]

@@ -1,0 +1,262 @@
+//! The BASIC prompt: the machine's listing and edit line on its own screen, typed at as in a modern terminal.
+
+mod entry;
+mod keeper;
+mod line;
+mod repeat;
+
+use std::collections::VecDeque;
+
+use zx_machine::{Key, Machine, Stop};
+use zx_model::Model;
+use zx_syntax::Word;
+
+use self::entry::Entry;
+use self::keeper::Keeper;
+use self::line::{Line, Mode};
+use self::repeat::Repeat;
+use crate::hosts::{Action, Edit};
+use crate::options::RunOptions;
+use crate::rig::Rig;
+
+/// Pasted characters taken in a frame, which keeps the window alive through a long paste.
+const PASTE_BATCH: usize = 2000;
+const READY: &str = "ready";
+
+pub struct Editor {
+    /// The machine that lines go into.
+    machine: Machine,
+    /// The same with the edit line drawn, which may have scrolled the screen. None while a report is up.
+    shown: Option<Machine>,
+    line: Line,
+    /// Where the marker stands.
+    fault: Option<usize>,
+    /// The rest of a paste waits until a faulty line has been mended or given up.
+    is_paste_held: bool,
+    pasted: VecDeque<char>,
+    mode: Mode,
+    history: Vec<String>,
+    /// The place in the history that is on the edit line, and what it displaced.
+    recalled: Option<(usize, Line)>,
+    notice: String,
+    repeat: Repeat,
+    keeper: Keeper,
+}
+
+impl Editor {
+    pub fn new(machine: &Machine, options: &RunOptions) -> Editor {
+        Editor {
+            machine: machine.clone(),
+            shown: None,
+            line: Line::default(),
+            fault: None,
+            is_paste_held: false,
+            pasted: VecDeque::new(),
+            mode: Mode::default(),
+            history: Vec::new(),
+            recalled: None,
+            notice: String::new(),
+            repeat: Repeat::default(),
+            keeper: Keeper::new(options),
+        }
+    }
+
+    /// Takes over the rig's machine. Its report stays up until a key is pressed.
+    pub fn begin(&mut self, rig: &mut Rig) {
+        (self.machine, self.shown, self.repeat) = (rig.debugger.machine().clone(), None, Repeat::default());
+        self.notice = rig.state();
+        if matches!(rig.stop(), None | Some(Stop::Reset)) {
+            if rig.stop().is_some() {
+                self.rescue().into_iter().for_each(|message| rig.tell(message));
+                self.machine.renew();
+                rig.restart(self.machine.clone());
+            }
+            self.notice = READY.to_owned();
+            self.machine.list_automatically();
+            self.redraw();
+        }
+    }
+
+    /// Brings down a line that the editor would refuse, with its marker.
+    pub fn point_at(&mut self, number: u16) {
+        self.fetch(Some(number));
+        self.fault = entry::read(self.model(), self.line.text()).err().map(|fault| fault.at);
+        self.redraw();
+    }
+
+    pub fn say(&mut self, notice: String) {
+        self.notice = notice;
+    }
+
+    /// Keeps any unsaved lines in a file, empties the edit line, and says where they went.
+    pub fn rescue(&mut self) -> Option<String> {
+        self.fault = None;
+        self.keeper.rescue(std::mem::take(&mut self.line).text())
+    }
+
+    /// Shows the screen and takes keys for about a frame. Returns whether the rig now has a command to run.
+    pub fn tick(&mut self, rig: &mut Rig) -> bool {
+        let modes = [(self.mode.graphics, " [graphics]"), (self.mode.inverse, " [inverse]")];
+        let modes: String = modes.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
+        rig.show_prompt(self.shown.as_ref().unwrap_or(&self.machine), &format!("{}{modes}", self.notice));
+
+        let (mut has_changed, mut allowance) = (false, PASTE_BATCH);
+        loop {
+            let is_started = if !self.is_paste_held
+                && let Some(character) = self.pasted.pop_front()
+            {
+                allowance -= 1;
+                self.paste(character, rig)
+            } else if let Some(action) =
+                rig.next_action().inspect(|&action| self.repeat.observe(action)).or_else(|| self.repeat.due())
+            {
+                if matches!(action, Action::Release(_) | Action::Press(Key::CapsShift | Key::SymbolShift)) {
+                    continue;
+                }
+                self.obey(action, rig)
+            } else {
+                break;
+            };
+            if is_started {
+                return true;
+            }
+            has_changed = true;
+            if allowance == 0 {
+                break;
+            }
+        }
+        if has_changed {
+            self.redraw();
+        }
+        false
+    }
+
+    fn model(&self) -> Model {
+        self.machine.model()
+    }
+
+    fn redraw(&mut self) {
+        let (codes, cursor, marker) = self.line.shown(self.model(), self.fault);
+        self.shown.insert(self.machine.clone()).show_edit_line(&codes, cursor, marker);
+    }
+
+    fn paste(&mut self, character: char, rig: &mut Rig) -> bool {
+        match character {
+            '\n' | '\r' if self.line.text().is_empty() => {}
+            '\n' | '\r' => return self.enter(rig),
+            '\t' => self.line.insert(" "),
+            _ if character.is_control() => {}
+            _ => self.line.insert(character.encode_utf8(&mut [0; 4])),
+        }
+        false
+    }
+
+    fn obey(&mut self, action: Action, rig: &mut Rig) -> bool {
+        let (model, before) = (self.model(), self.line.text().len());
+        match action {
+            Action::Press(Key::Enter) => return self.enter(rig),
+            Action::Paste(character) => self.pasted.push_back(character),
+            Action::Press(Key::Char(character)) => self.line.insert(&self.mode.spell(model, character)),
+            Action::Press(Key::Delete) => self.line.delete(model, Line::left),
+            Action::Edit(Edit::Erase) => self.line.delete(model, Line::right),
+            Action::Press(Key::Left) => self.line.left(model),
+            Action::Press(Key::Right) => self.line.right(model),
+            Action::Edit(Edit::Home) => self.line.home(),
+            Action::Edit(Edit::End) => self.line.end(),
+            Action::Press(Key::Up) => self.recall(-1),
+            Action::Press(Key::Down) => self.recall(1),
+            Action::Press(Key::Edit) => self.fetch(None),
+            Action::Press(Key::Break) => {
+                self.pasted.clear();
+                self.clear_line();
+            }
+            Action::Edit(Edit::PageUp) => self.move_in_listing(-1),
+            Action::Edit(Edit::PageDown) => self.move_in_listing(1),
+            Action::Edit(Edit::Graphics) => self.mode.graphics ^= true,
+            Action::Edit(Edit::Inverse) => self.toggle_inverse(),
+            Action::Edit(Edit::Save) => {
+                self.notice = self.keeper.save(&self.machine);
+                rig.tell(self.notice.clone());
+            }
+            _ => {}
+        }
+        if self.line.text().len() != before {
+            self.fault = None;
+        }
+        false
+    }
+
+    /// The Spectrum has no inverse characters, but control codes that stand in the text.
+    fn toggle_inverse(&mut self) {
+        self.mode.inverse ^= true;
+        if !self.model().is_zx81() && !self.mode.graphics {
+            self.line.insert(if self.mode.inverse { r"\{20}\{1}" } else { r"\{20}\{0}" });
+        }
+    }
+
+    fn move_in_listing(&mut self, by: isize) {
+        self.machine.move_current_line(by);
+        self.machine.list_automatically();
+    }
+
+    fn recall(&mut self, by: isize) {
+        let (place, draft) = self.recalled.take().unwrap_or((self.history.len(), self.line.clone()));
+        let place = place.saturating_add_signed(by);
+        self.line = self.history.get(place).map_or(draft.clone(), |text| Line::of(text.clone()));
+        self.recalled = (place < self.history.len()).then_some((place, draft));
+    }
+
+    fn fetch(&mut self, number: Option<u16>) {
+        let number = number.or(self.machine.current_line());
+        let lines = zx_listing::list(self.model(), self.machine.program());
+        match lines.into_iter().find(|line| Some(line.number) == number) {
+            Some(line) => self.line = Line::of(format!("{} {}", line.number, line.text)),
+            None => self.notice = "there is no such line to edit".to_owned(),
+        }
+    }
+
+    fn clear_line(&mut self) {
+        (self.line, self.fault, self.recalled, self.mode) = (Line::default(), None, None, Mode::default());
+        (self.is_paste_held, self.notice) = (false, READY.to_owned());
+    }
+
+    /// Returns whether the line was a command, which the rig is now to run.
+    fn enter(&mut self, rig: &mut Rig) -> bool {
+        let entry = entry::read(self.model(), self.line.text()).and_then(|entry| {
+            if let Entry::Line(number, tokens) = &entry {
+                let entered = self.machine.enter_line(*number, tokens);
+                entered.map_err(|no_room| entry::Fault { at: 0, reason: no_room.to_string() })?;
+            }
+            Ok(entry)
+        });
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(fault) => {
+                (self.fault, self.notice, self.is_paste_held) = (Some(fault.at), fault.reason, true);
+                return false;
+            }
+        };
+        if entry != Entry::Nothing && self.history.last().is_none_or(|last| last != self.line.text()) {
+            self.history.push(self.line.text().to_owned());
+        }
+        self.clear_line();
+        match entry {
+            Entry::Nothing => self.machine.list_automatically(),
+            Entry::Edit(number) => self.fetch(number),
+            Entry::Line(..) => {
+                self.machine.list_automatically();
+                self.keeper.note_change(&self.machine);
+                rig.restart(self.machine.clone());
+            }
+            Entry::Command(tokens) => {
+                if Word::from_code(self.model(), tokens[0]) == Some(Word::New) {
+                    self.keeper.forget();
+                }
+                self.machine.command(&tokens);
+                rig.restart(self.machine.clone());
+                return true;
+            }
+        }
+        false
+    }
+}

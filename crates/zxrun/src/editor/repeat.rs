@@ -1,0 +1,32 @@
+//! The repeating of a held key.
+
+use std::time::{Duration, Instant};
+
+use zx_machine::Key;
+
+use crate::hosts::Action;
+
+const DELAY: Duration = Duration::from_millis(500);
+const PERIOD: Duration = Duration::from_millis(40);
+
+/// The held key, and when it is next due.
+#[derive(Default)]
+pub struct Repeat(Option<(Key, Instant)>);
+
+impl Repeat {
+    pub fn observe(&mut self, action: Action) {
+        match action {
+            Action::Press(key @ (Key::Char(_) | Key::Delete | Key::Left | Key::Right)) => {
+                self.0 = Some((key, Instant::now() + DELAY));
+            }
+            Action::Release(key) if self.0.is_some_and(|(held, _)| held != key) => {}
+            _ => self.0 = None,
+        }
+    }
+
+    pub fn due(&mut self) -> Option<Action> {
+        let (key, due) = self.0.as_mut().filter(|(_, due)| *due <= Instant::now())?;
+        *due = Instant::now() + PERIOD;
+        Some(Action::Press(*key))
+    }
+}
