@@ -22,6 +22,9 @@ use crate::options::RunOptions;
 /// How long the BASIC prompt waits for keys between pictures.
 const PROMPT_FRAME: Duration = Duration::from_millis(20);
 
+/// The number that the machines give a line typed with none.
+const COMMAND_LINE: u16 = 0xFFFE;
+
 pub struct Rig {
     pub debugger: Debugger,
     pub folders: Folders,
@@ -168,6 +171,9 @@ impl Rig {
     /// Why the machine is not running.
     pub fn state(&self) -> String {
         match self.stop() {
+            Some(Stop::Report(report)) if report.line == COMMAND_LINE => {
+                format!("{} {}", report.code, report.message())
+            }
             Some(Stop::Report(report)) => format!("{} {}, line {}", report.code, report.message(), report.line),
             Some(Stop::Pause) => "a picture".to_owned(),
             Some(stop) => Ending::Machine(stop).complaint().unwrap_or_else(|| "the machine was reset".to_owned()),
