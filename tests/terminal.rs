@@ -2,29 +2,86 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, ZXRUN, installed, wait_until};
+use crate::support::{Folder, Run, ZXRUN, installed, repository, wait_until};
+
+/// Runs zxrun, then says how it exited and whether the terminal's settings survived.
+const SCRIPT: &str = r#"trap : HUP; before=$(stty -g)
+    sh -c 'echo $$ >pid; exec "$@"' sh "$@"; status=$?; echo $status >status
+    [ "$before" = "$(stty -g)" ] && echo "restored after exit $status"; read -r _"#;
 
 struct Terminal(Folder);
 
 impl Terminal {
-    /// Runs the listing, then says how it exited and whether the terminal's settings survived.
-    fn run(listing: &str) -> Terminal {
-        let terminal = Terminal(Folder::with_listing(listing));
-        let script = r#"before=$(stty -g); "$0" a.bas; status=$?
-            [ "$before" = "$(stty -g)" ] && echo "restored after exit $status"; read -r _"#;
-        terminal.tmux(&["new-session", "-d", "-x", "80", "-y", "40", "sh", "-c", script, ZXRUN]);
-        terminal
+    /// A terminal of 80 by 24. `None` if there is no tmux.
+    fn open(listing: impl AsRef<[u8]>, environment: &[&str], options: &[&str]) -> Option<Terminal> {
+        let terminal = installed(&["tmux"]).then(|| Terminal(Folder::with_listing(listing)))?;
+        let session = ["new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", SCRIPT, "sh"];
+        let plain = ["env", "-u", "NO_COLOR", "-u", "COLORTERM"];
+        terminal.tmux(&[&session[..], &plain, environment, &[ZXRUN, "a.bas"], options].concat());
+        Some(terminal)
+    }
+
+    fn run(listing: impl AsRef<[u8]>) -> Option<Terminal> {
+        Terminal::open(listing, &[], &["--terminal", "--seed=7"])
     }
 
     fn tmux(&self, arguments: &[&str]) -> String {
         let mut tmux = Command::new("tmux");
-        let output = self.0.isolate(&mut tmux).args(["-f", "/dev/null", "-S", "socket"]).args(arguments).output();
-        String::from_utf8_lossy(&output.unwrap().stdout).into_owned()
+        self.0.isolate(&mut tmux).args(["-u", "-f", "/dev/null", "-S", "socket"]).args(arguments);
+        String::from_utf8_lossy(&tmux.output().unwrap().stdout).into_owned()
+    }
+
+    fn send(&self, keys: &[&str]) {
+        self.tmux(&[&["send-keys"], keys].concat());
+    }
+
+    fn resize(&self, columns: &str, rows: &str) {
+        self.tmux(&["resize-window", "-x", columns, "-y", rows]);
+    }
+
+    #[track_caller]
+    fn wait_for_pane(&self, flags: &str, what: &str, is_right: impl Fn(&str) -> bool) {
+        struct Last(String);
+        impl Drop for Last {
+            fn drop(&mut self) {
+                // The harness shows this only if the test fails.
+                println!("{}", self.0);
+            }
+        }
+        let mut last = Last(String::new());
+        wait_until(what, || {
+            last.0 = self.tmux(&["capture-pane", flags]);
+            is_right(&last.0)
+        });
     }
 
     #[track_caller]
     fn wait_for(&self, text: &str) {
-        wait_until(&format!("{text:?} shows"), || self.tmux(&["capture-pane", "-p"]).contains(text));
+        self.wait_for_pane("-p", &format!("{text:?} shows"), |pane| pane.contains(text));
+    }
+
+    /// As [`Terminal::wait_for`], with the escape codes for colours in the text.
+    #[track_caller]
+    fn wait_for_styled(&self, text: &str) {
+        self.wait_for_pane("-pe", &format!("{text:?} shows"), |pane| pane.contains(text));
+    }
+
+    /// Waits for all 24 rows, inside the border. `▒` stands for any character.
+    #[track_caller]
+    fn wait_for_screen(&self, screen: &[String]) {
+        let is_row = |(shown, wanted): (&str, &String)| {
+            let mut pairs = shown.chars().chain([' '; 34]).skip(2).zip(wanted.chars().chain([' '; 32])).take(32);
+            pairs.all(|(shown, wanted)| shown == wanted || wanted == '▒' || (shown, wanted) == (' ', '█'))
+        };
+        self.wait_for_pane("-p", &screen.join("\n"), |pane| {
+            pane.lines().count() == 24 && pane.lines().zip(screen).all(is_row)
+        });
+    }
+
+    #[track_caller]
+    fn wait_until_restored(&self, status: u8) {
+        self.wait_for(&format!("restored after exit {status}"));
+        assert_eq!(self.tmux(&["display-message", "-p", "#{alternate_on} #{cursor_flag} #{wrap_flag}"]), "0 1 1\n");
     }
 }
 
@@ -34,53 +91,179 @@ impl Drop for Terminal {
     }
 }
 
+fn shipped(name: &str) -> Vec<u8> {
+    std::fs::read(repository().join(name)).unwrap()
+}
+
 #[test]
-fn a_program_is_played_and_its_last_screen_stays() {
-    if !installed(&["tmux"]) {
-        return;
-    }
-    let terminal = Terminal::run("10 INPUT \"Name? \";n$: PRINT \"Hello, \";n$;\"!\"\n20 GO TO 20");
+fn with_no_display_a_program_is_played_and_its_last_screen_stays() {
+    let listing = "10 INPUT \"Name? \";n$: PRINT AT 15,0;\"Hello, \";n$;\"!\"\n20 GO TO 20";
+    let Some(terminal) = Terminal::open(listing, &[], &[]) else { return };
+    terminal.resize("80", "40");
     terminal.wait_for("Name?");
-    terminal.tmux(&["send-keys", "Annx", "BSpace", "Enter"]);
+    terminal.send(&["Annx", "BSpace", "Enter"]);
     terminal.wait_for("Hello, Ann!");
-    terminal.tmux(&["send-keys", "Escape"]);
-    for text in ["restored after exit 1", "running in the terminal", "Hello, Ann!", "L BREAK into program"] {
+    terminal.send(&["Escape"]);
+    terminal.wait_for("history");
+    terminal.send(&["C-d"]);
+    terminal.wait_until_restored(1);
+    for text in ["running in the terminal", "Hello, Ann!", "L BREAK into program"] {
         terminal.wait_for(text);
     }
+}
+
+#[test]
+fn a_round_of_keno_is_played() {
+    let options = ["--terminal", "--seed=7", "--speed=max"];
+    let Some(terminal) = Terminal::open(shipped("programs/keno.bas"), &[], &options) else { return };
+    terminal.wait_for("Instructions?");
+    terminal.send(&["n", "Enter"]);
+    terminal.wait_for("Your bet:");
+    terminal.wait_for("┼──┼──┼");
+    let answers = ["n", "11", "1", "22", "33", "44", "55", "66", "77", "8", "9", "10"];
+    terminal.send(&Vec::from_iter(answers[1..].iter().flat_map(|answer| [answer, "Enter"])));
+    terminal.wait_for("Play again?");
+    let mut screen = Run::file("programs/keno.bas").seed(7).inputs(&answers).outcome().screen;
+    assert!(screen[20].contains("Bet $11"), "{screen:?}");
+    // A scripted run has no cursor.
+    screen[23] = "▒".repeat(32);
+    terminal.wait_for_screen(&screen);
+}
+
+#[test]
+fn spinner_is_played() {
+    let Some(terminal) = Terminal::run(shipped("programs/spinner.bas")) else { return };
+    let after = |keys: &str| Run::file("programs/spinner.bas").keys(keys).steps(2000).outcome().screen;
+    terminal.wait_for_screen(&after(""));
+    terminal.send(&["w"]);
+    terminal.wait_for_screen(&after("W"));
+    assert_ne!(after("W"), after("WSS"));
+    terminal.send(&["ss"]);
+    terminal.wait_for_screen(&after("WSS"));
+}
+
+#[test]
+fn a_key_stays_down_until_its_reported_release() {
+    let listing = "10 PRINT \"ready\"\n20 IF INKEY$<>\"a\" THEN GO TO 20\n\
+        30 FOR i=1 TO 60: IF INKEY$=\"a\" THEN NEXT i: PRINT \"held\"\n40 IF INKEY$=\"a\" THEN GO TO 40\n50 PRINT \"let go\"";
+    let Some(terminal) = Terminal::run(listing) else { return };
+    terminal.wait_for("ready");
+    terminal.send(&["-l", "\x1b[120;1:3ua"]);
+    terminal.wait_for("held");
+    terminal.send(&["-l", "\x1b[97;1:3u"]);
+    terminal.wait_for("let go");
+}
+
+#[test]
+fn a_paste_answers_an_input() {
+    let Some(terminal) = Terminal::run("10 INPUT \"Two? \";a;b: PRINT \"sum \";a+b") else { return };
+    terminal.wait_for("Two?");
+    terminal.tmux(&["set-buffer", "1000\n22\n", ";", "paste-buffer", "-p"]);
+    terminal.wait_for("sum 1022");
+}
+
+const COLOURS: &str = "10 BORDER 1: PRINT INK 2; PAPER 6;\"dim\"; BRIGHT 1;\"lit\"; BRIGHT 0; INK 0; PAPER 7;\" \"; \
+    FLASH 1;\"on\"; FLASH 0; INK 7;\"secret\": PAUSE 0";
+
+#[test]
+fn colours_bright_flash_and_the_border_show() {
+    let Some(terminal) = Terminal::run(COLOURS) else { return };
+    terminal.wait_for_styled("\x1b[48;5;20m  \x1b[38;5;160m\x1b[48;5;184mdim\x1b[38;5;196m\x1b[48;5;226mlit");
+    terminal.wait_for_styled("\x1b[38;5;188m\x1b[48;5;16mon");
+    terminal.wait_for_styled("\x1b[48;5;188m on");
+    assert!(!terminal.tmux(&["capture-pane", "-p"]).contains("secret"));
+}
+
+#[test]
+fn true_colour_is_used_where_it_is_offered() {
+    let Some(terminal) = Terminal::open(COLOURS, &["COLORTERM=truecolor"], &["--terminal"]) else { return };
+    terminal.wait_for_styled("\x1b[38;2;215;0;0m\x1b[48;2;215;215;0mdim");
+}
+
+#[test]
+fn no_color_leaves_only_reverse_video() {
+    let Some(terminal) = Terminal::open(COLOURS, &["NO_COLOR=1"], &["--terminal"]) else { return };
+    terminal.wait_for_styled("\x1b[7mdimlit");
+    terminal.wait_for_styled("\x1b[7mon");
+    assert!(!terminal.tmux(&["capture-pane", "-pe"]).contains("8;"));
+}
+
+#[test]
+fn a_resize_is_followed_up_to_every_pixel() {
+    let listing = "10 PLOT 0,175: PLOT 1,174: PLOT 2,175: PRINT AT 1,0;\"top\";#1;\"bottom\": PAUSE 0";
+    let Some(terminal) = Terminal::run(listing) else { return };
+    terminal.wait_for("bottom");
+    terminal.resize("256", "96");
+    terminal.wait_for_pane("-p", "pixels show", |pane| pane.starts_with("▀▄▀\n"));
+    terminal.resize("1", "1");
+    terminal.resize("32", "10");
+    terminal.wait_for_pane("-p", "the bottom shows", |pane| pane.ends_with("\nbottom\n") && !pane.contains("top"));
+    terminal.resize("80", "24");
+    terminal.wait_for("  top");
+    terminal.wait_for("Esc     BREAK");
+}
+
+#[test]
+fn a_programs_bytes_are_not_escape_codes() {
+    let listing = "10 LET e$=CHR$ 27+\"]2;pwn\"+CHR$ 7: PRINT e$: SAVE e$ CODE 0,1: PAUSE 0";
+    let Some(terminal) = Terminal::run(listing) else { return };
+    terminal.wait_for("?]2;pwn?");
+    wait_until("the file is saved", || {
+        terminal.send(&["x"]);
+        terminal.tmux(&["capture-pane", "-p"]).contains("saved")
+    });
+    terminal.send(&["C-d"]);
+    terminal.wait_for("restored after exit");
+    assert!(!terminal.tmux(&["display-message", "-p", "#{pane_title}"]).contains("pwn"));
+}
+
+#[test]
+fn signals_restore_the_terminal_in_a_program_and_at_the_prompt() {
+    for (signal, listing, sign) in [("TERM", "10 GO TO 10", "running"), ("HUP", "10 REM", "history")] {
+        let Some(terminal) = Terminal::run(listing) else { return };
+        terminal.wait_for(sign);
+        let kill = format!("kill -{signal} {}", terminal.0.text("pid"));
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        terminal.wait_until_restored(if signal == "TERM" { 130 } else { 0 });
+    }
+}
+
+#[test]
+fn a_vanished_terminal_ends_the_run_even_with_no_signal() {
+    // The shell takes the hang-up, and does not pass it on.
+    let Some(terminal) = Terminal::run("10 GO TO 10") else { return };
+    terminal.wait_for("running");
+    terminal.tmux(&["kill-server"]);
+    wait_until("zxrun ends", || std::fs::read(terminal.0.path("status")).is_ok_and(|status| !status.is_empty()));
+    assert_ne!(terminal.0.text("status"), "101\n", "it panicked");
 }
 
 #[test]
 fn ctrl_c_breaks_in_to_a_prompt_with_history() {
-    if !installed(&["tmux"]) {
-        return;
-    }
-    let terminal =
-        Terminal::run("#speed max\n10 LET a=1000: PRINT \"busy\"\n20 IF a<1002 THEN GO TO 20\n30 INPUT \"More? \";b");
+    let listing = "#speed max\n10 LET a=1000: PRINT \"busy\"\n20 IF a<1002 THEN GO TO 20\n30 INPUT \"More? \";b";
+    let Some(terminal) = Terminal::run(listing) else { return };
     terminal.wait_for("busy");
-    terminal.tmux(&["send-keys", "C-c"]);
+    terminal.send(&["C-c"]);
     terminal.wait_for("(zx)");
-    terminal.tmux(&["send-keys", "let a=a+1", "Enter"]);
+    terminal.send(&["let a=a+1", "Enter"]);
     terminal.wait_for("a = 1001\n(zx)");
-    terminal.tmux(&["send-keys", "Up", "Enter"]);
+    terminal.send(&["Up", "Enter"]);
     terminal.wait_for("a = 1002\n(zx)");
-    terminal.tmux(&["send-keys", "c", "Enter"]);
+    terminal.send(&["c", "Enter"]);
     terminal.wait_for("More?");
-    terminal.tmux(&["send-keys", "C-c"]);
+    terminal.send(&["C-c"]);
     terminal.wait_for("30:1 => INPUT \"More? \";b\n(zx)");
-    terminal.tmux(&["send-keys", "C-d"]);
-    terminal.wait_for("restored after exit 0");
+    terminal.send(&["C-d"]);
+    terminal.wait_until_restored(0);
 }
 
 #[test]
 fn a_live_load_finds_a_file_in_the_folder() {
-    if !installed(&["tmux"]) {
+    let Some(terminal) = Terminal::run("10 INPUT \"Name? \";n$: LOAD n$ CODE: PRINT \"got \";PEEK 40000") else {
         return;
-    }
-    let terminal = Terminal::run("10 INPUT \"Name? \";n$: LOAD n$ CODE: PRINT \"got \";PEEK 40000");
+    };
     terminal.0.write("level.tap", crate::media::code("level", 40000, &[77]));
     terminal.wait_for("Name?");
-    terminal.tmux(&["send-keys", "level", "Enter"]);
-    for text in ["restored after exit 0", "got 77"] {
-        terminal.wait_for(text);
-    }
+    terminal.send(&["level", "Enter"]);
+    terminal.wait_for("got 77");
 }

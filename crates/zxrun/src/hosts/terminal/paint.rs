@@ -1,0 +1,116 @@
+//! The escape codes that turn one frame into the next.
+
+use std::io;
+
+use crossterm::cursor::MoveTo;
+use crossterm::queue;
+use crossterm::style::{Attribute, Color, Colors, Print, SetAttribute, SetColors};
+use crossterm::terminal::{Clear, ClearType};
+
+use super::frame::Frame;
+use crate::console;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Palette {
+    None,
+    Indexed,
+    True,
+}
+
+impl Palette {
+    pub fn of_terminal() -> Palette {
+        match std::env::var("COLORTERM").as_deref() {
+            _ if !console::takes_colour(&io::stdout()) => Palette::None,
+            Ok("truecolor" | "24bit") => Palette::True,
+            _ => Palette::Indexed,
+        }
+    }
+
+    /// The bits of `number` are blue, red, green and bright.
+    fn colour(self, number: u8) -> Color {
+        let (blue, red, green, is_bright) = (number & 1, number >> 1 & 1, number >> 2 & 1, number & 8 != 0);
+        if self == Palette::True {
+            let level = if is_bright { 0xFF } else { 0xD7 };
+            return Color::Rgb { r: red * level, g: green * level, b: blue * level };
+        }
+        // The colour cube has those very levels, and themes leave it alone, unlike the first sixteen colours.
+        Color::AnsiValue(16 + (36 * red + 6 * green + blue) * if is_bright { 5 } else { 4 })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Plain,
+    Reverse,
+    Colours { front: u8, back: u8 },
+}
+
+impl Style {
+    pub fn colours(front: u8, back: u8) -> Style {
+        Style::Colours { front, back }
+    }
+}
+
+/// The terminal is in the plain style before and after.
+pub fn changes(old: Option<&Frame>, new: &Frame, palette: Palette) -> io::Result<Vec<u8>> {
+    let mut out = Vec::new();
+    let old = old.filter(|old| old.size == new.size);
+    if old.is_none() {
+        queue!(out, Clear(ClearType::All))?;
+    }
+    let mut pen = Style::Plain;
+    for (y, row) in new.picture.iter().enumerate() {
+        let mut cursor = None;
+        for (x, &(character, style)) in row.iter().enumerate() {
+            if old.is_some_and(|old| old.picture[y][x] == (character, style)) {
+                continue;
+            }
+            if cursor.replace(x + 1) != Some(x) {
+                queue!(out, MoveTo(x as u16, y as u16))?;
+            }
+            change_pen(&mut out, &mut pen, style, palette)?;
+            queue!(out, Print(character))?;
+        }
+    }
+    change_pen(&mut out, &mut pen, Style::Plain, palette)?;
+
+    let (x, top) = new.panel_at;
+    let before = old.map_or(&[][..], |old| &old.panel);
+    for y in (0..before.len().max(new.panel.len())).filter(|&y| before.get(y) != new.panel.get(y)) {
+        let line = new.panel.get(y).map_or("", String::as_str);
+        queue!(out, MoveTo(x as u16, (top + y) as u16), Clear(ClearType::UntilNewLine), Print(line))?;
+    }
+    Ok(out)
+}
+
+fn change_pen(out: &mut Vec<u8>, pen: &mut Style, style: Style, palette: Palette) -> io::Result<()> {
+    if std::mem::replace(pen, style) == style {
+        return Ok(());
+    }
+    match style {
+        Style::Plain => queue!(out, SetAttribute(Attribute::Reset)),
+        Style::Reverse => queue!(out, SetAttribute(Attribute::Reverse)),
+        Style::Colours { front, back } => {
+            queue!(out, SetColors(Colors::new(palette.colour(front), palette.colour(back))))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(rows: [&str; 2], panel: &[&str]) -> Frame {
+        let picture = rows.map(|row| row.chars().map(|character| (character, Style::Plain)).collect()).to_vec();
+        Frame { size: (80, 24), picture, panel_at: (6, 0), panel: panel.iter().map(|&line| line.into()).collect() }
+    }
+
+    #[test]
+    fn only_what_changed_is_written() {
+        let old = frame(["abcd", "efgh"], &["title", "note"]);
+        let written = |new: &Frame| String::from_utf8(changes(Some(&old), new, Palette::None).unwrap()).unwrap();
+        assert_eq!(written(&old), "");
+        assert_eq!(written(&frame(["abcd", "eXYh"], &["title", "note"])), "\x1b[2;2HXY");
+        assert_eq!(written(&frame(["abcd", "efgh"], &["title"])), "\x1b[2;7H\x1b[K");
+    }
+}
