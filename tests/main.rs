@@ -9,6 +9,8 @@ mod loading;
 mod machine_code;
 mod media;
 mod programs;
+#[cfg(target_os = "linux")]
+mod prompt;
 mod saving;
 mod support;
 mod tapes;

@@ -1,7 +1,11 @@
 //! The real window, on an X server of its own.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+use zx_model::Model;
 
 use crate::support::{Folder, Output, Process, Run, installed, repository, wait_until};
 
@@ -9,10 +13,10 @@ const DISPLAY_WIDTH: usize = 1280;
 const FLASH: u8 = 0x80;
 const WHITE: u32 = 0xD7D7D7;
 
-struct Desktop {
-    zxrun: Option<Process>,
+pub struct Desktop {
+    zxrun: Cell<Option<Process>>,
     server: Process,
-    folder: Folder,
+    pub folder: Folder,
     display: String,
     window: String,
     size: (usize, usize),
@@ -20,7 +24,7 @@ struct Desktop {
 
 impl Desktop {
     /// Starts zxrun, and gives its window the top left corner and the keyboard. `None` skips the test.
-    fn open(folder: Folder, arguments: &[&str]) -> Option<Desktop> {
+    pub fn open(folder: Folder, arguments: &[&str]) -> Option<Desktop> {
         if !installed(&["Xvfb", "xdotool"]) {
             return None;
         }
@@ -38,7 +42,7 @@ impl Desktop {
         let mut server = Process::start(xvfb.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb starts").unwrap();
         let display = format!(":{number}");
-        let zxrun = Some(Process::start(folder.command(arguments).env("DISPLAY", &display)));
+        let zxrun = Cell::new(Some(Process::start(folder.command(arguments).env("DISPLAY", &display))));
 
         let mut desktop = Desktop { zxrun, server, folder, display, window: String::new(), size: (960, 720) };
         wait_until("the window opens", || {
@@ -49,9 +53,55 @@ impl Desktop {
         Some(desktop)
     }
 
-    fn xdotool(&self, arguments: &[&str]) -> String {
+    pub fn xdotool(&self, arguments: &[&str]) -> String {
         let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments).output().unwrap();
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    pub fn type_text(&self, text: &str) -> String {
+        self.xdotool(&["type", text])
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&["getwindowname", &self.window])
+    }
+
+    /// Puts a file on the clipboard. xclip serves it until the server ends.
+    pub fn copy(&self, name: &str) {
+        let xclip = || {
+            let mut xclip = Command::new("xclip");
+            xclip.env("DISPLAY", &self.display).args(["-selection", "clipboard"]).stderr(Stdio::null());
+            xclip
+        };
+        assert!(xclip().arg(self.folder.path(name)).stdout(Stdio::null()).status().unwrap().success());
+        wait_until("the text is copied", || xclip().arg("-o").output().unwrap().stdout == self.folder.read(name));
+    }
+
+    /// Sends what a window manager does when the close button is clicked.
+    pub fn close(&self) -> Output {
+        let (server, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let window = self.window.parse().unwrap();
+        let event = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
+        self.folder.finish(self.zxrun.take().unwrap())
+    }
+
+    /// The screen as read from the pixels of a window of the first size, with `~` for a cell that is not text.
+    pub fn text(&self, model: Model) -> String {
+        let characters: Vec<char> = if model.is_zx81() {
+            " ~~~~~~~~~~\"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars().collect()
+        } else {
+            (' '..='\x7F').collect()
+        };
+        let (pixels, (glyphs, _)) = (self.pixels(), zx_roms_free::font(model).as_chunks::<8>());
+        let character = |row: usize, column: usize| {
+            let is_black = |x: usize, y: usize| pixels[(72 + (row * 8 + y) * 3) * 960 + 96 + (column * 8 + x) * 3] == 0;
+            let cell: [u8; 8] = std::array::from_fn(|y| (0..8).fold(0, |bits, x| bits << 1 | u8::from(is_black(x, y))));
+            let code = glyphs.iter().position(|glyph| *glyph == cell || glyph.map(|bits| !bits) == cell);
+            code.map_or('~', |code| characters[code])
+        };
+        (0..24).map(|row| (0..32).map(|column| character(row, column)).chain(['\n']).collect::<String>()).collect()
     }
 
     /// The window's pixels, from the X window dump that Xvfb keeps up to date.
@@ -82,7 +132,7 @@ impl Desktop {
         wait_until(&format!("the corner is {colour:06x}"), || self.pixels()[72 * 960 + 96] == colour);
     }
 
-    fn quit(mut self) -> Output {
+    fn quit(self) -> Output {
         let zxrun = self.zxrun.take().unwrap();
         zxrun.signal("INT");
         self.folder.finish(zxrun)
@@ -133,10 +183,10 @@ fn a_keno_bet_is_typed_and_shown() {
 }
 
 #[test]
-fn help_comes_and_goes_and_the_screen_stays_up_after_break() {
+fn help_comes_and_goes_and_break_leads_to_the_prompt() {
     let folder = Folder::with_listing("10 PRINT FLASH 1; BRIGHT 1; INK 2; PAPER 6;\" \"\n20 GO TO 20");
     let Some(desktop) = Desktop::open(folder, &["a.bas"]) else { return };
-    let title = || desktop.xdotool(&["getwindowname", &desktop.window]);
+    let title = || desktop.title();
     let wait_for_middle = |is_clear: bool| {
         wait_until("the panel comes or goes", || (desktop.pixels()[360 * 960 + 480] == WHITE) == is_clear);
     };
@@ -152,5 +202,8 @@ fn help_comes_and_goes_and_the_screen_stays_up_after_break() {
     for colour in [0xFFFF00, 0xFF0000, 0xFFFF00] {
         desktop.wait_for_corner(colour);
     }
-    assert_eq!(desktop.quit().status, 1);
+    desktop.type_text("print 6*7");
+    desktop.xdotool(&["key", "Return"]);
+    wait_until("the command runs", || desktop.text(Model::Spectrum).contains("42"));
+    assert_eq!(desktop.close().status, 0);
 }

@@ -1,0 +1,80 @@
+//! Lines entered at the prompt are stored as the original ROMs store them.
+//!
+//! Each `.txt` here is what a user types, and its `.hex` has the program that the ROM made of those lines.
+
+use std::fs;
+
+use base64::Engine;
+use serde_json::Value;
+
+use super::seat::{Face, Seat};
+use crate::support::{Folder, repository};
+
+/// The program's bytes, from a tape that is saved at the prompt.
+fn saved_program(seat: &Seat, machine: &str, name: &str) -> Vec<u8> {
+    let file = format!("{name}.{}", if machine == "zx81" { "p" } else { "tap" });
+    let is_saved = || seat.folder().path(&file).exists();
+    seat.paste(&format!("SAVE \"{name}\"\n"));
+    seat.wait_until("SAVE starts", || is_saved() || seat.screen().contains("Start tape"));
+    if !is_saved() {
+        seat.press(&["Return"]);
+        seat.wait_until("the tape is saved", is_saved);
+    }
+    let tape = seat.folder().read(&file);
+    let word = |at: usize| usize::from(u16::from_le_bytes([tape[at], tape[at + 1]]));
+    // A .p is the memory from 16393 on. A .tap's header gives the length without the variables.
+    tape[if machine == "zx81" { 16509 - 16393..word(3) - 16393 } else { 24..24 + word(18) }].to_vec()
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn lines_typed_pasted_or_edited_unchanged_have_the_original_bytes() {
+    for (machine, is_typed) in [("spectrum", true), ("spectrum", false), ("zx81", true), ("zx81", false)] {
+        let read = |extension| fs::read_to_string(repository().join(format!("tests/prompt/{machine}.{extension}")));
+        let (lines, wanted) = (read("txt").unwrap(), read("hex").unwrap());
+        let Some(seat) = Seat::take(Face::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
+        if is_typed {
+            lines.lines().for_each(|line| seat.enter(line));
+        } else {
+            seat.paste(&lines);
+            for line in wanted.lines() {
+                seat.paste(&format!("EDIT {}\n\n", u16::from_str_radix(&line[..4], 16).unwrap()));
+            }
+        }
+        let got = hex(&saved_program(&seat, machine, "T"));
+        assert_eq!(got, wanted.replace('\n', ""), "{machine}, typed: {is_typed}");
+    }
+}
+
+/// Pastes every listing of a topic in tests/cases that the original accepted.
+fn check_topic(topic: &str) {
+    let read = |extension| fs::read_to_string(repository().join(format!("tests/cases/{topic}.{extension}"))).unwrap();
+    let (cases, records) = (format!("\n{}", read("cases")), read("jsonl"));
+    let mut count = 0;
+    for record in records.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let Some(packed) = record["program"].as_str() else { continue };
+        let (name, machine) = (record["name"].as_str().unwrap(), record["machine"].as_str().unwrap());
+        let section = cases.split("\n=== ").find(|section| section.starts_with(&format!("{name} |"))).unwrap();
+        let lines = section.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let Some(seat) = Seat::take(Face::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
+        seat.paste(&lines.flat_map(|line| [line, "\n"]).collect::<String>());
+        let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
+        let wanted = miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap();
+        assert_eq!(hex(&saved_program(&seat, machine, "T")), hex(&wanted), "{name} on the {machine}");
+        count += 1;
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn the_recorded_spectrum_listings_can_be_pasted() {
+    ["syntax", "numbers"].into_iter().for_each(check_topic);
+}
+
+#[test]
+fn the_recorded_zx81_listings_can_be_pasted() {
+    ["zx81-syntax", "zx81-numbers"].into_iter().for_each(check_topic);
+}
