@@ -25,6 +25,11 @@ impl Terminal {
         Terminal::open(listing, &[], &["--terminal", "--seed=7"])
     }
 
+    fn at_full_speed(program: &str) -> Option<Terminal> {
+        let listing = std::fs::read(repository().join(program)).unwrap();
+        Terminal::open(listing, &[], &["--terminal", "--seed=7", "--speed=max"])
+    }
+
     fn tmux(&self, arguments: &[&str]) -> String {
         let mut tmux = Command::new("tmux");
         self.0.isolate(&mut tmux).args(["-u", "-f", "/dev/null", "-S", "socket"]).args(arguments);
@@ -71,7 +76,7 @@ impl Terminal {
     fn wait_for_screen(&self, screen: &[String]) {
         let is_row = |(shown, wanted): (&str, &String)| {
             let mut pairs = shown.chars().chain([' '; 34]).skip(2).zip(wanted.chars().chain([' '; 32])).take(32);
-            pairs.all(|(shown, wanted)| shown == wanted || wanted == '▒' || (shown, wanted) == (' ', '█'))
+            pairs.all(|(shown, wanted)| shown == wanted || wanted == '▒')
         };
         self.wait_for_pane("-p", &screen.join("\n"), |pane| {
             pane.lines().count() == 24 && pane.lines().zip(screen).all(is_row)
@@ -89,10 +94,6 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         self.tmux(&["kill-server"]);
     }
-}
-
-fn shipped(name: &str) -> Vec<u8> {
-    std::fs::read(repository().join(name)).unwrap()
 }
 
 #[test]
@@ -114,8 +115,7 @@ fn with_no_display_a_program_is_played_and_its_last_screen_stays() {
 
 #[test]
 fn a_round_of_keno_is_played() {
-    let options = ["--terminal", "--seed=7", "--speed=max"];
-    let Some(terminal) = Terminal::open(shipped("programs/keno.bas"), &[], &options) else { return };
+    let Some(terminal) = Terminal::at_full_speed("programs/keno.bas") else { return };
     terminal.wait_for("Instructions?");
     terminal.send(&["n", "Enter"]);
     terminal.wait_for("Your bet:");
@@ -132,14 +132,14 @@ fn a_round_of_keno_is_played() {
 
 #[test]
 fn spinner_is_played() {
-    let Some(terminal) = Terminal::run(shipped("programs/spinner.bas")) else { return };
+    let Some(terminal) = Terminal::at_full_speed("programs/spinner.bas") else { return };
     let after = |keys: &str| Run::file("programs/spinner.bas").keys(keys).steps(2000).outcome().screen;
     terminal.wait_for_screen(&after(""));
-    terminal.send(&["w"]);
-    terminal.wait_for_screen(&after("W"));
-    assert_ne!(after("W"), after("WSS"));
-    terminal.send(&["ss"]);
-    terminal.wait_for_screen(&after("WSS"));
+    for (key, before, keys) in [("w", "", "W"), ("s", "W", "WS"), ("s", "WS", "WSS")] {
+        assert_ne!(after(before), after(keys));
+        terminal.send(&[key]);
+        terminal.wait_for_screen(&after(keys));
+    }
 }
 
 #[test]

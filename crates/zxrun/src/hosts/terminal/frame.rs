@@ -87,6 +87,8 @@ impl Styles {
         let style = match self.plain_paper {
             Some(plain) if is_inverse == (paper == plain) => Style::Reverse,
             Some(_) => Style::Plain,
+            // In some fonts the full block leaves a seam.
+            None if character == '█' => Style::colours(ink | bright, ink | bright),
             None if is_inverse => Style::colours(paper | bright, ink | bright),
             None => Style::colours(ink | bright, paper | bright),
         };
@@ -124,10 +126,8 @@ fn own_letter(machine: &Machine, rows: [u8; 8]) -> Option<char> {
 fn pixels(cells: &[Cell], styles: &Styles) -> Vec<Vec<Place>> {
     let place = |x: usize, y: usize| {
         let cell = cells[y / 4 * COLUMNS + x / 8];
-        let is_ink = |line: usize| cell.rows[y % 4 * 2 + line] << (x % 8) & 0x80 != 0;
-        let (upper, lower) = (is_ink(0), is_ink(1));
-        let shape = if upper == lower { (' ', upper) } else { (if upper { '▀' } else { '▄' }, false) };
-        styles.place(shape, cell.attribute)
+        let is_ink = |line: usize| usize::from(cell.rows[y % 4 * 2 + line] << (x % 8) & 0x80 != 0);
+        styles.place(([' ', '▀', '▄', '█'][is_ink(0) + 2 * is_ink(1)], false), cell.attribute)
     };
     (0..4 * ROWS).map(|y| (0..8 * COLUMNS).map(|x| place(x, y)).collect()).collect()
 }

@@ -8,6 +8,8 @@ const LINES: [char; 16] = ['·', '╴', '╶', '─', '╵', '┘', '└', '┴'
 const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 /// With no more pixels than this a cell is part of a thin drawing, which blocks would lose.
 const SPARSE: u32 = 14;
+/// A shape within this distance is better even than dots.
+const CLOSE: u32 = 4;
 const BALL: [u8; 8] = [0x3C, 0x7E, 0xFF, 0xFF, 0xFF, 0xFF, 0x7E, 0x3C];
 const OTHERS: [(char, [u8; 8]); 12] = [
     ('░', [0xAA, 0, 0xAA, 0, 0xAA, 0, 0xAA, 0]),
@@ -30,8 +32,7 @@ pub type Shape = (char, bool);
 /// `text` is the character that the machine reads in the cell, plain or inverse, if it reads any.
 pub fn choose(rows: [u8; 8], text: Option<char>) -> Shape {
     if let Some(quarters) = (0..16).find(|&quarters| quadrant(quarters) == rows) {
-        // A space fills its cell in every font, which a full block does not.
-        return if quarters == 15 { (' ', true) } else { (QUADRANTS[quarters], false) };
+        return (QUADRANTS[quarters], false);
     }
     match text {
         // The ZX81's half-grey blocks have a character for each inverse too.
@@ -58,14 +59,18 @@ fn quadrant(quarters: usize) -> [u8; 8] {
 fn nearest(rows: [u8; 8]) -> Shape {
     let is_dense = ink(rows) > 32;
     let thin = if is_dense { rows.map(|row| !row) } else { rows };
-    if let Some(character) = lines(thin).or_else(|| (ink(thin) <= SPARSE && rows != BALL).then(|| dots(thin))) {
+    if let Some(character) = lines(thin) {
         return (character, is_dense);
     }
     // Neither the empty block nor the full one: whatever is drawn must show.
     let blocks = (1..15).map(|quarters| (QUADRANTS[quarters], quadrant(quarters)));
     let plain = blocks.chain(OTHERS).map(|(character, known)| ((character, false), known));
     let inverse = OTHERS.into_iter().map(|(character, known)| ((character, true), known.map(|row| !row)));
-    plain.chain(inverse).min_by_key(|&(_, known)| distance(rows, known)).map_or(('▒', false), |(shape, _)| shape)
+    let scored = plain.chain(inverse).map(|(shape, known)| (shape, distance(rows, known)));
+    match scored.min_by_key(|&(_, distance)| distance) {
+        Some((shape, distance)) if distance <= CLOSE || ink(thin) > SPARSE => shape,
+        _ => (dots(thin), is_dense),
+    }
 }
 
 /// Compares the ink in squares of two by two, so that a dither is like its shade whatever its phase.
@@ -118,7 +123,7 @@ mod tests {
     fn blocks_are_exact() {
         assert_eq!(choose([0xF0, 0xF0, 0xF0, 0xF0, 0x0F, 0x0F, 0x0F, 0x0F], None), ('▚', false));
         assert_eq!(choose([0x0F, 0x0F, 0x0F, 0x0F, 0, 0, 0, 0], None), ('▝', false));
-        assert_eq!(choose([0xFF; 8], None), (' ', true));
+        assert_eq!(choose([0xFF; 8], None), ('█', false));
     }
 
     #[test]
