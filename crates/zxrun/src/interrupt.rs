@@ -31,6 +31,9 @@ pub fn listen() -> Result<()> {
             let was_raised = requested();
             std::thread::sleep(if was_raised { GRACE } else { GRACE / 16 });
             if was_raised {
+                // On a thread of its own, since it may get stuck as the host did.
+                std::thread::spawn(crate::hosts::terminal::restore);
+                std::thread::sleep(GRACE / 16);
                 let _ = crossterm::terminal::disable_raw_mode();
                 std::process::exit(STATUS.into());
             }

@@ -1,7 +1,7 @@
 //! The hosts: what shows a machine's screen and feeds it keys.
 
 pub mod scripted;
-mod terminal;
+pub mod terminal;
 #[cfg(feature = "window")]
 mod window;
 
@@ -27,7 +27,7 @@ pub enum Action {
     Turbo(bool),
     Help,
     BreakIn,
-        Close,
+    Close,
     /// A character of pasted text.
     Paste(char),
     Edit(Edit),
@@ -55,7 +55,7 @@ pub trait Face {
     /// What the user has done, after waiting no longer than `wait`.
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>>;
 
-        /// Says whether the user is at the BASIC prompt, where the screen stays up although the machine is stopped.
+    /// Says whether the user is at the BASIC prompt, where the screen stays up although the machine is stopped.
     fn at_prompt(&mut self, _is_at: bool) {}
 
     fn holds_still(&self) -> bool {
@@ -84,7 +84,9 @@ pub fn run(options: &RunOptions) -> Result<u8> {
     let mut folders = Folders::new(&options.save_dir, path, members);
     let mut rig = match face(path, ready.machine.model(), options) {
         Some(face) => Rig::live(ready, options, folders, face),
-        None if options.file.is_none() => bail!("no file to run, and the prompt needs a window or a terminal: see --help"),
+        None if options.file.is_none() => {
+            bail!("no file to run, and the prompt needs a window or a terminal: see --help")
+        }
         None if options.watch => bail!("--watch needs a window or a terminal, and no option of a scripted run"),
         None if options.debugging.any_given() => Rig::scripted(ready, options, folders, !options.debugging.debug)?,
         None => return scripted::run(ready, options, &mut folders).map(|ending| status(ending, &folders)),

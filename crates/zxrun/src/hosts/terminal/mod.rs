@@ -19,6 +19,7 @@ use self::keys::{Keys, Listener};
 use self::paint::Palette;
 use self::panel::Panel;
 use self::tty::FullScreen;
+pub use self::tty::restore;
 use super::{Action, Face};
 use crate::{console, interrupt};
 

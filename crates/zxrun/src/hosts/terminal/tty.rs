@@ -58,7 +58,7 @@ impl Drop for FullScreen {
 }
 
 /// Each step is tried whatever became of the last.
-fn restore() {
+pub fn restore() {
     if !IS_TAKEN.swap(false, SeqCst) {
         return;
     }
