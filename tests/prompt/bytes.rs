@@ -57,7 +57,8 @@ fn check_topic(topic: &str) {
     for record in records.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let Some(packed) = record["program"].as_str() else { continue };
         let (name, machine) = (record["name"].as_str().unwrap(), record["machine"].as_str().unwrap());
-        let section = cases.split("\n=== ").find(|section| section.starts_with(&format!("{name} |"))).unwrap();
+        let is_wanted = |header: &str| header.starts_with(&format!("{name} |")) && header.contains(machine);
+        let section = cases.split("\n=== ").find(|section| section.lines().next().is_some_and(is_wanted)).unwrap();
         let lines = section.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with('#'));
         let Some(seat) = Seat::take(Face::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
         seat.paste(&lines.flat_map(|line| [line, "\n"]).collect::<String>());
