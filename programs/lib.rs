@@ -15,6 +15,7 @@ macro_rules! programs {
 }
 
 pub const ALL: &[Program] = programs! {
+    "bingo": "Form cards, print them, and call a game with 40, 80 or 90 balls",
     "dice": "Throw up to five dice",
     "keno": "Mark ten numbers, and the house draws twenty",
     "spinner": "Mix up sixteen tiles, then put the rows back",
