@@ -1,6 +1,7 @@
 //! Tests of the whole product, through the `zxrun` binary. They are one test binary because each would be linked anew.
 
 mod bad_input;
+mod bingo;
 mod command;
 mod conformance;
 mod dap;
@@ -12,6 +13,7 @@ mod programs;
 #[cfg(target_os = "linux")]
 mod prompt;
 mod saving;
+mod sheets;
 mod support;
 mod tapes;
 #[cfg(target_os = "linux")]

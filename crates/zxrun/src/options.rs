@@ -54,7 +54,7 @@ pub enum Command {
     List(ListOptions),
     /// Show a file's blocks, programs, auto-start lines and variables
     Info(InfoOptions),
-    /// Convert to a listing, .tap, .tzx, .p or .wav
+    /// Convert to a listing, .tap, .tzx, .p or .wav, or arrays to and from spreadsheets
     Convert(ConvertOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
@@ -123,12 +123,15 @@ pub struct InfoOptions {
 
 #[derive(Args)]
 pub struct ConvertOptions {
-    /// A listing, tape or .zip
+    /// A listing, tape, .zip or .csv
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81 or .wav
+    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .csv or .xlsx
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
+    /// The array to write to a spreadsheet, or the one to make from a .csv, such as a, a$ or a$(25,9,4)
+    #[arg(long, value_name = "NAME|N")]
+    pub array: Option<String>,
     #[command(flatten)]
     pub source: SourceOptions,
 }

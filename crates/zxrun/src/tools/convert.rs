@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zx_tape::Tape;
 
+use super::sheets;
 use crate::choice::{self, Chosen};
 use crate::file::{self, Content};
 use crate::options::ConvertOptions;
@@ -23,7 +24,17 @@ pub enum Kind {
 
 pub fn run(options: &ConvertOptions) -> Result<u8> {
     let (path, is_picked) = (&options.output, options.source.program.is_some());
-    let kind = Kind::of(path)?;
+    if file::has_extension(path, &["csv", "xlsx"]) {
+        ensure!(!is_table(&options.input), "a CSV converts only to .tap, .tzx or .wav");
+        return sheets::export(options);
+    }
+    let kind = Kind::of(path).map_err(|error| anyhow!("{error}, or for arrays in .csv or .xlsx"))?;
+    if is_table(&options.input) {
+        ensure!(matches!(kind, Kind::Tap | Kind::Tzx | Kind::Wav), "a CSV converts only to .tap, .tzx or .wav");
+        write(path, &kind.encode_tape(&sheets::import(options)?, path)?)?;
+        return Ok(0);
+    }
+    ensure!(options.array.is_none(), "--array applies only to a .csv or .xlsx");
     let chosen = Chosen::open(&options.input, &options.source)?;
     kind.check_machine(chosen.model.is_zx81(), path)?;
     let (bytes, status) = match &chosen.item.content {
@@ -50,6 +61,11 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
     };
     write(path, &bytes)?;
     Ok(status)
+}
+
+/// Any text could be a table, so only its name tells. A workbook counts too, to be told that it must be a CSV.
+fn is_table(path: &Path) -> bool {
+    file::has_extension(path, &["csv", "tsv", "xlsx"])
 }
 
 /// The chosen program, and the blocks between it and the next.

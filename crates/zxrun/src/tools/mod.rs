@@ -6,6 +6,7 @@ pub mod info;
 pub mod list;
 pub mod manual;
 pub mod renumber;
+mod sheets;
 
 use anyhow::Result;
 

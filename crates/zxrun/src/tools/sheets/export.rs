@@ -1,0 +1,125 @@
+//! Arrays to .csv and .xlsx.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use rust_xlsxwriter::{Format, Workbook};
+
+use super::array::{Array, Cell};
+use crate::options::ConvertOptions;
+use crate::tools::{FAULTY, convert};
+use crate::{console, file};
+
+const MAX_ARRAYS: usize = 1000;
+/// How many arrays a message lists.
+const MAX_NAMES: usize = 10;
+
+pub fn export(options: &ConvertOptions) -> Result<u8> {
+    let (input, path) = (file::name(&options.input), &options.output);
+    ensure!(options.source.program.is_none(), "--program does not apply to a spreadsheet: --array picks an array");
+    let (mut arrays, mut status) = (Vec::new(), 0);
+    for item in file::open(&options.input, &options.source.reading)? {
+        if item.report_problems() {
+            status = FAULTY;
+        }
+        for array in Array::all_in(&item, item.model(options.source.reading.machine)?) {
+            match array {
+                Ok(array) => arrays.push(array),
+                Err(error) => {
+                    console::note(&format!("{error:#}"));
+                    status = FAULTY;
+                }
+            }
+        }
+    }
+    ensure!(!arrays.is_empty(), "{input}: there is no array to read in it: `zxrun info` shows what there is");
+    if let Some(wanted) = &options.array {
+        arrays = vec![arrays.swap_remove(find(wanted, &arrays).with_context(|| input.clone())?)];
+    }
+    ensure!(arrays.len() <= MAX_ARRAYS, "{input}: the limit is {MAX_ARRAYS} arrays at once: --array picks one");
+    if file::has_extension(path, &["xlsx"]) {
+        convert::write(path, &to_xlsx(&arrays).with_context(|| file::name(path))?)?;
+    } else if let [array] = &arrays[..] {
+        convert::write(path, &to_csv(array)?)?;
+    } else {
+        console::note(&format!("{input}: writing a file for each of {} arrays: --array picks one", arrays.len()));
+        for (number, array) in (1..).zip(&arrays) {
+            let path = path.with_file_name(format!("{}-{number}.csv", file::stem(path)));
+            convert::write(&path, &to_csv(array)?)?;
+            console::note(&format!("{} holds {}", file::name(&path), describe(array)));
+        }
+    }
+    Ok(status)
+}
+
+fn describe(array: &Array) -> String {
+    format!("{}() of \"{}\"", array.variable, console::printable(&array.saved_as))
+}
+
+/// By number, then by variable, then by the name on the tape.
+fn find(wanted: &str, arrays: &[Array]) -> Result<usize> {
+    let found = (wanted.parse::<usize>().ok())
+        .and_then(|number| number.checked_sub(1).filter(|&index| index < arrays.len()))
+        .or_else(|| arrays.iter().position(|array| array.variable.eq_ignore_ascii_case(wanted.trim_end_matches("()"))))
+        .or_else(|| arrays.iter().position(|array| array.saved_as.eq_ignore_ascii_case(wanted)));
+    if let Some(index) = found {
+        return Ok(index);
+    }
+    let names = (1..).zip(arrays).take(MAX_NAMES).map(|(number, array)| format!("{number} {}", describe(array)));
+    let offer = names.collect::<Vec<_>>().join(", ") + if arrays.len() > MAX_NAMES { " and more" } else { "" };
+    bail!("--array {} names no array; the file has {offer}", console::printable(wanted))
+}
+
+fn to_csv(array: &Array) -> Result<Vec<u8>> {
+    let rows = array.rows();
+    let columns = rows.first().map_or(1, Vec::len);
+    // Text is always quoted, since a spreadsheet may split at semicolons and so find a formula inside it.
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record((0..columns).map(|column| match row.get(column) {
+            Some(Cell::Number(number)) => number.to_string(),
+            Some(Cell::Text(text)) if super::needs_guard(text) => format!("'{text}"),
+            Some(Cell::Text(text)) => text.clone(),
+            None => String::new(),
+        }))?;
+    }
+    let bytes = writer.into_inner()?;
+    // Excel takes a file for UTF-8 only if it has a byte order mark.
+    Ok(if bytes.is_ascii() { bytes } else { ["\u{FEFF}".as_bytes(), &bytes].concat() })
+}
+
+fn to_xlsx(arrays: &[Array]) -> Result<Vec<u8>> {
+    let (mut workbook, mut taken) = (Workbook::new(), HashSet::new());
+    // This keeps a cell text even when it is edited.
+    let guarded = Format::new().set_quote_prefix();
+    for array in arrays {
+        let sheet = workbook.add_worksheet().set_name(sheet_name(array, &mut taken))?;
+        for (row, cells) in (0..).zip(array.rows()) {
+            for (column, cell) in (0..=u16::MAX).zip(cells) {
+                match cell {
+                    Cell::Number(number) => sheet.write_number(row, column, number),
+                    Cell::Text(text) if text.is_empty() => continue,
+                    Cell::Text(text) if super::needs_guard(&text) => {
+                        sheet.write_string_with_format(row, column, text, &guarded)
+                    }
+                    Cell::Text(text) => sheet.write_string(row, column, text),
+                }
+                .with_context(|| format!("{} does not fit a sheet, but would fit a .csv", describe(array)))?;
+            }
+        }
+    }
+    Ok(workbook.save_to_buffer()?)
+}
+
+/// Excel allows 31 characters, forbids some punctuation, and ignores case.
+fn sheet_name(array: &Array, taken: &mut HashSet<String>) -> String {
+    let safe = |character: char| if character.is_ascii_alphanumeric() || character == ' ' { character } else { '_' };
+    let saved_as: String = array.saved_as.chars().take(20).map(safe).collect();
+    let stem = format!("{saved_as} {}", array.variable.replace(|c: char| !c.is_alphabetic() && c != '$', "_"));
+    let (mut name, mut number) = (stem.trim().to_owned(), 1);
+    while !taken.insert(name.to_lowercase()) {
+        number += 1;
+        name = format!("{} {number}", stem.trim());
+    }
+    name
+}

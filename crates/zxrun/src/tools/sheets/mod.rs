@@ -1,0 +1,16 @@
+//! The part of `zxrun convert` that takes arrays to spreadsheets, and a CSV back to a DATA tape.
+
+mod array;
+mod export;
+mod import;
+mod number;
+mod table;
+
+pub use export::export;
+pub use import::import;
+
+/// Whether a spreadsheet might take the text for a formula. Apostrophes are looked through, so that the one which
+/// guards such a text in a CSV can always be taken off again.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@'])
+}

@@ -1,0 +1,38 @@
+//! Five-byte numbers as decimals. The ROM's own conversions lose bits, so these round correctly instead.
+
+const BIAS: i32 = 160;
+
+/// The shortest decimal that [`stored`] turns back into the same value.
+pub fn shortest(bytes: [u8; 5]) -> f64 {
+    let exact = value(bytes);
+    (0..17)
+        .filter_map(|decimals| format!("{exact:.decimals$e}").parse().ok())
+        .find(|&decimal| stored(decimal).map(value) == Some(exact))
+        .unwrap_or(exact)
+}
+
+fn value(bytes: [u8; 5]) -> f64 {
+    match bytes {
+        [0, sign, low, high, _] => f64::from(u16::from_le_bytes([low, high])) - if sign < 0x80 { 0.0 } else { 65536.0 },
+        [exponent, a, b, c, d] => {
+            let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * 2f64.powi(i32::from(exponent) - BIAS);
+            if a < 0x80 { size } else { -size }
+        }
+    }
+}
+
+/// The Spectrum's nearest number, or `None` if the value is too large. One that is too small becomes zero.
+pub fn stored(value: f64) -> Option<[u8; 5]> {
+    if value.fract() == 0.0 && value.abs() <= 65535.0 {
+        let [low, high, sign, _] = (value as i32).to_le_bytes();
+        return Some([0, sign, low, high, 0]);
+    }
+    // Rounds 52 bits of fraction to 31. A carry runs on into the exponent, as it should.
+    let bits = (value.abs().to_bits() + (1 << 20)) >> 21;
+    let exponent = (bits >> 31) as i32 - 1023 + 129;
+    if exponent < 1 {
+        return Some([0; 5]);
+    }
+    let [a, b, c, d] = (bits as u32 & 0x7FFF_FFFF | u32::from(value < 0.0) << 31).to_be_bytes();
+    Some([u8::try_from(exponent).ok()?, a, b, c, d])
+}
