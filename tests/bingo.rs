@@ -193,3 +193,24 @@ fn a_seeded_game_leaves_the_same_screen_as_on_the_machine() {
     let expected = std::fs::read_to_string(repository().join("tests/screens/bingo.txt")).unwrap();
     assert_eq!(play("5|7|2|automatic|").screen, Vec::from_iter(expected.lines()));
 }
+
+#[test]
+fn the_spreadsheet_reads_as_cards() {
+    use calamine::Reader;
+
+    let folder = Folder::new();
+    let cards = play_in(&folder, "2|cards|6|cards|7|none|10|party|").cards();
+    folder.converted("party.tap", "party.xlsx");
+    let mut book = calamine::open_workbook_auto(folder.path("party.xlsx")).unwrap();
+    let sheet = book.worksheet_range_at(0).unwrap().unwrap();
+    let rows: Vec<Vec<String>> = sheet.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+    assert_eq!((rows.chunks(25).len(), cards.len()), (5, 5));
+    for (number, (rows, card)) in (1..).zip(rows.chunks(25).zip(cards)) {
+        assert_eq!(rows[0][..2], ["Card".to_owned(), format!("{number}")]);
+        let filled = rows[1..].iter().filter(|row| !row.concat().is_empty());
+        assert_eq!(
+            filled.map(|row| row.iter().map(|cell| cell.parse().unwrap_or(0)).collect()).collect::<Card>(),
+            card
+        );
+    }
+}
