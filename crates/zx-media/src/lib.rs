@@ -1,8 +1,12 @@
 //! Pictures and sound from a zxrun machine, with no window or sound device of their own.
 
 mod beeper;
+mod chip;
 mod edges;
+mod gate;
 mod picture;
+mod video;
 
 pub use beeper::Beeper;
 pub use picture::Picture;
+pub use video::screen_file;

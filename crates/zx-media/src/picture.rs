@@ -2,38 +2,144 @@
 
 use zx_machine::{Cell, Machine};
 
-const ROWS: usize = 24;
-const COLUMNS: usize = 32;
+use crate::video::{self, BRIGHT, COLUMNS, HEIGHT};
+
+const ROWS: usize = HEIGHT / 8;
 const WIDTH: usize = COLUMNS * 8;
-const HEIGHT: usize = ROWS * 8;
+/// Scan lines of border above the screen, and as many below.
+const MARGIN: usize = 24;
+const LINES: usize = HEIGHT + 2 * MARGIN;
 /// The least border, in the machine's pixels, that a larger scale must leave on each side.
 const MIN_BORDER: usize = 8;
 
-const BRIGHT: u8 = 0x40;
 const FLASH: u8 = 0x80;
 
+/// One scan line of a cell, in the half pixels of the TS2068's widest mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Strip {
+    pixels: u16,
+    attribute: u8,
+}
+
+impl Strip {
+    fn narrow(pixels: u8, attribute: u8) -> Strip {
+        let mut spread = u16::from(pixels);
+        spread = (spread | spread << 4) & 0x0F0F;
+        spread = (spread | spread << 2) & 0x3333;
+        spread = (spread | spread << 1) & 0x5555;
+        Strip { pixels: spread * 3, attribute }
+    }
+
+    /// Eight pixels, each ink if either of its halves is.
+    fn squeezed(self) -> u8 {
+        (0..8).fold(0, |bits, x| bits | u8::from(self.pixels >> (2 * x) & 3 != 0) << x)
+    }
+
+    fn colour(self, half: usize) -> u8 {
+        let number = if self.pixels << half & 0x8000 != 0 { self.attribute } else { self.attribute >> 3 };
+        number & 7 | (self.attribute & BRIGHT) >> 3
+    }
+}
+
 /// What a machine shows at one moment. Comparing two is a cheap way to learn whether to draw again.
+///
+/// Colour numbers are the machine's, plus 8 for bright.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
-    border: u32,
-    cells: Vec<Cell>,
+    border: [u8; LINES],
+    strips: Vec<Strip>,
+    is_wide: bool,
 }
 
 impl Picture {
+    /// The width and height of [`Picture::numbers`].
+    pub const SIZE: (usize, usize) = (640, 2 * LINES);
+
     /// With `flash_swapped`, the cells with FLASH have their ink and paper exchanged.
     pub fn of(machine: &Machine, flash_swapped: bool) -> Picture {
-        let places = (0..ROWS as u8).flat_map(|row| (0..COLUMNS as u8).map(move |column| (row, column)));
-        let cells = places.map(|(row, column)| flashed(machine.cell(row, column), flash_swapped)).collect();
-        // The ZX81's picture is one white from edge to edge. The others' borders cannot be bright.
-        let border = if machine.model().is_zx81() { colour(7, true) } else { colour(machine.border(), false) };
-        Picture { border, cells }
+        let wide = video::wide_attribute(machine);
+        let strip = |pair: [u8; 2]| match wide {
+            Some(attribute) => Strip { pixels: u16::from_be_bytes(pair), attribute },
+            None => Strip::narrow(pair[0], pair[1]),
+        };
+        let border = match wide {
+            Some(attribute) => [attribute >> 3; LINES],
+            // The ZX81's picture is one bright white from edge to edge.
+            None if machine.model().is_zx81() => [15; LINES],
+            None => machine.border_lines(),
+        };
+        let strips = video::fetch(machine).into_iter().map(strip).collect();
+        let picture = Picture { border, strips, is_wide: wide.is_some() };
+        if flash_swapped { picture.flashed() } else { picture }
+    }
+
+    /// The picture in the other phase of FLASH.
+    pub fn flashed(mut self) -> Picture {
+        for strip in self.strips.iter_mut().filter(|strip| strip.attribute & FLASH != 0) {
+            strip.pixels = !strip.pixels;
+        }
+        self
+    }
+
+    /// Whether the screen is 512 pixels across.
+    pub fn is_wide(&self) -> bool {
+        self.is_wide
+    }
+
+    /// The border's colour number on a scan line, counted from the top of the screen.
+    pub fn border(&self, y: isize) -> u8 {
+        self.border[MARGIN.saturating_add_signed(y).min(LINES - 1)]
+    }
+
+    /// The attribute that colours a column on a scan line, or `None` off the screen.
+    pub fn attribute(&self, y: usize, column: usize) -> Option<u8> {
+        (y < HEIGHT && column < COLUMNS).then(|| self.strips[y * COLUMNS + column].attribute)
+    }
+
+    /// The nearest 24 rows of cells, 32 to a row or, if `halved`, 64. Each has the commonest attribute of its lines.
+    pub fn cells(&self, halved: bool) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for at in 0..ROWS * COLUMNS {
+            let strips: [Strip; 8] =
+                std::array::from_fn(|line| self.strips[(at / COLUMNS * 8 + line) * COLUMNS + at % COLUMNS]);
+            let count = |attribute: &u8| strips.iter().filter(|strip| strip.attribute == *attribute).count();
+            let attribute = strips.iter().map(|strip| strip.attribute).max_by_key(count).unwrap_or(0);
+            if halved {
+                cells.extend([8, 0].map(|by| Cell { rows: strips.map(|strip| (strip.pixels >> by) as u8), attribute }));
+            } else {
+                cells.push(Cell { rows: strips.map(Strip::squeezed), attribute });
+            }
+        }
+        cells
     }
 
     /// Covers a cell, as an overlay does. A place off the screen is ignored.
     pub fn set_cell(&mut self, row: usize, column: usize, cell: Cell) {
         if row < ROWS && column < COLUMNS {
-            self.cells[row * COLUMNS + column] = cell;
+            for (line, pixels) in cell.rows.into_iter().enumerate() {
+                self.strips[(8 * row + line) * COLUMNS + column] = Strip::narrow(pixels, cell.attribute);
+            }
         }
+    }
+
+    /// Red, green and blue for each colour number in turn.
+    pub fn palette() -> Vec<u8> {
+        (0..16).flat_map(|number| rgb(number).to_be_bytes().into_iter().skip(1)).collect()
+    }
+
+    /// The colour numbers of the picture and its border at twice the machine's size, where every mode is exact.
+    pub fn numbers(&self) -> Vec<u8> {
+        let (width, height) = Picture::SIZE;
+        let mut numbers = Vec::with_capacity(width * height);
+        for (line, &border) in self.border.iter().enumerate() {
+            let mut row = [border; Picture::SIZE.0];
+            if let Some(y) = line.checked_sub(MARGIN).filter(|&y| y < HEIGHT) {
+                row[width / 2 - WIDTH..][..2 * WIDTH].copy_from_slice(&self.scan_line(y));
+            }
+            numbers.extend_from_slice(&row);
+            numbers.extend_from_slice(&row);
+        }
+        numbers
     }
 
     /// Fills rows of `width` pixels of `0x00RRGGBB`: the screen in the middle at the largest whole scale, and the
@@ -43,31 +149,42 @@ impl Picture {
         let scale = (width / (WIDTH + 2 * MIN_BORDER)).min(height / (HEIGHT + 2 * MIN_BORDER)).max(1);
         let left = width.saturating_sub(WIDTH * scale) / 2;
         let top = height.saturating_sub(HEIGHT * scale) / 2;
+        let colours: [u32; 16] = std::array::from_fn(|number| rgb(number as u8));
 
-        pixels.fill(self.border);
-        for (y, band) in pixels[top * width..height * width].chunks_mut(width * scale).take(HEIGHT).enumerate() {
-            let (first, copies) = band.split_at_mut(width);
-            first[left..].chunks_mut(scale).zip(self.scan_line(y)).for_each(|(run, colour)| run.fill(colour));
-            copies.chunks_mut(width).for_each(|copy| copy.copy_from_slice(first));
+        let mut row = vec![0; width];
+        for (at, target) in pixels.chunks_exact_mut(width).enumerate() {
+            let below_top = at as isize - top as isize;
+            let y = below_top.div_euclid(scale as isize);
+            if at == 0 || below_top % scale as isize == 0 {
+                row.fill(rgb(self.border(y)));
+                if (0..HEIGHT as isize).contains(&y) {
+                    for (run, halves) in row[left..].chunks_mut(scale).zip(self.scan_line(y as usize).chunks(2)) {
+                        fill_halves(run, colours[usize::from(halves[0])], colours[usize::from(halves[1])]);
+                    }
+                }
+            }
+            target.copy_from_slice(&row);
         }
     }
 
-    fn scan_line(&self, y: usize) -> impl Iterator<Item = u32> {
-        self.cells[y / 8 * COLUMNS..][..COLUMNS].iter().flat_map(move |cell| {
-            let is_bright = cell.attribute & BRIGHT != 0;
-            let (ink, paper) = (colour(cell.attribute, is_bright), colour(cell.attribute >> 3, is_bright));
-            (0..8).map(move |x| if cell.rows[y % 8] << x & 0x80 != 0 { ink } else { paper })
-        })
+    fn scan_line(&self, y: usize) -> [u8; 2 * WIDTH] {
+        std::array::from_fn(|x| self.strips[y * COLUMNS + x / 16].colour(x % 16))
     }
 }
 
-fn flashed(cell: Cell, swapped: bool) -> Cell {
-    if swapped && cell.attribute & FLASH != 0 { Cell { rows: cell.rows.map(|row| !row), ..cell } } else { cell }
+/// An odd run has a middle pixel, which gets the mean of the two colours.
+fn fill_halves(run: &mut [u32], left: u32, right: u32) {
+    let half = run.len() / 2;
+    run[..half].fill(left);
+    run[half..].fill(right);
+    if run.len() % 2 == 1 {
+        run[half] = (left & right) + (((left ^ right) & 0xFEFEFE) >> 1);
+    }
 }
 
-/// The low three bits of `number` are green, red and blue.
-fn colour(number: u8, is_bright: bool) -> u32 {
-    let level = if is_bright { 0xFF } else { 0xD7 };
+/// From the top, the four bits of `number` are bright, green, red and blue.
+fn rgb(number: u8) -> u32 {
+    let level = if number & 8 != 0 { 0xFF } else { 0xD7 };
     let bit = |at: u8| u32::from(number >> at & 1);
     level * (bit(1) << 16 | bit(2) << 8 | bit(0))
 }
@@ -76,14 +193,44 @@ fn colour(number: u8, is_bright: bool) -> u32 {
 mod tests {
     use super::*;
 
-    const BORDER: u32 = 0x123456;
+    const BORDER: u32 = 0x0000D7;
     /// One pixel of red ink at the top left of cyan paper.
     const DOT: Cell = Cell { rows: [0x80, 0, 0, 0, 0, 0, 0, 0], attribute: 5 << 3 | 2 };
 
-    fn draw(cell: Cell, width: usize, height: usize) -> Vec<u32> {
+    fn filled(cell: Cell) -> Picture {
+        let strips = (0..HEIGHT * COLUMNS).map(|at| Strip::narrow(cell.rows[at / COLUMNS % 8], cell.attribute));
+        Picture { border: [1; LINES], strips: strips.collect(), is_wide: false }
+    }
+
+    fn drawn(picture: &Picture, width: usize, height: usize) -> Vec<u32> {
         let mut pixels = vec![1; width * height];
-        Picture { border: BORDER, cells: vec![cell; ROWS * COLUMNS] }.draw(&mut pixels, width);
+        picture.draw(&mut pixels, width);
         pixels
+    }
+
+    fn draw(cell: Cell, width: usize, height: usize) -> Vec<u32> {
+        drawn(&filled(cell), width, height)
+    }
+
+    #[test]
+    fn half_pixels_blend_at_an_odd_scale_and_squeeze_into_cells() {
+        let mut picture = filled(DOT);
+        picture.strips[0] = Strip { pixels: 0x8001, attribute: 0x47 };
+        assert_eq!(drawn(&picture, 2, 1), [0x7F7F7F, 0]);
+        assert_eq!(drawn(&picture, 816, 624)[24 * 816 + 24..][..3], [0xFFFFFF, 0x7F7F7F, 0]);
+        assert_eq!(picture.cells(false)[0].rows[0], 0x81);
+        assert_eq!(picture.cells(true)[..2].iter().map(|cell| cell.rows[0]).collect::<Vec<_>>(), [0x80, 0x01]);
+    }
+
+    #[test]
+    fn the_outermost_stripes_reach_the_edges() {
+        let mut picture = filled(DOT);
+        (picture.border[0], picture.border[LINES - 1]) = (2, 4);
+        let pixels = drawn(&picture, 300, 300);
+        assert_eq!(
+            [0, 30, 31, 268, 269, 299].map(|y| pixels[y * 300]),
+            [0xD70000, 0xD70000, BORDER, BORDER, 0xD700, 0xD700]
+        );
     }
 
     #[test]
@@ -113,8 +260,7 @@ mod tests {
     #[test]
     fn flash_swaps_only_the_cells_that_have_it() {
         let flashing = Cell { attribute: DOT.attribute | FLASH, ..DOT };
-        assert_eq!(draw(flashed(flashing, true), 2, 1), [0x00D7D7, 0xD70000]);
-        assert_eq!(flashed(flashing, false), flashing);
-        assert_eq!(flashed(DOT, true), DOT);
+        assert_eq!(drawn(&filled(flashing).flashed(), 2, 1), [0x00D7D7, 0xD70000]);
+        assert_eq!(filled(DOT).flashed(), filled(DOT));
     }
 }

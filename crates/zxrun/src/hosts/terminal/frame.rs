@@ -1,6 +1,7 @@
 //! What belongs in each place of the terminal.
 
 use zx_machine::{Cell, Machine};
+use zx_media::Picture;
 
 use super::paint::{Palette, Style};
 use super::panel::Panel;
@@ -9,32 +10,24 @@ use super::shape;
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
 const BRIGHT: u8 = 0x40;
-const FLASH: u8 = 0x80;
 /// The system variable that points 256 bytes below the font in use.
 const CHARS: usize = 23606;
+/// The bits of the video mode for the second screen and for 512 by 192.
+const NOT_FIRST_SCREEN: u8 = 0b101;
 const PANEL_GAP: usize = 2;
 const LEAST_PANEL: usize = 20;
 
 /// All that a frame depends on, and far cheaper to make.
 #[derive(PartialEq)]
 pub struct Scene {
-    /// With FLASH already applied.
-    cells: Vec<Cell>,
-    border: u8,
+    picture: Picture,
     size: (usize, usize),
     panel: Panel,
 }
 
 impl Scene {
     pub fn of(machine: &Machine, is_flashed: bool, size: (usize, usize), panel: Panel) -> Scene {
-        let flashed = |cell: Cell| match is_flashed && cell.attribute & FLASH != 0 {
-            true => Cell { rows: cell.rows.map(|row| !row), ..cell },
-            false => cell,
-        };
-        let cells = (0..ROWS * COLUMNS).map(|at| flashed(machine.cell((at / COLUMNS) as u8, (at % COLUMNS) as u8)));
-        // The ZX81's picture is bright white from edge to edge.
-        let border = if machine.model().is_zx81() { 15 } else { machine.border() & 7 };
-        Scene { cells: cells.collect(), border, size, panel }
+        Scene { picture: Picture::of(machine, is_flashed), size, panel }
     }
 }
 
@@ -52,13 +45,19 @@ pub struct Frame {
 impl Frame {
     pub fn of(scene: &Scene, machine: &Machine, palette: Palette) -> Frame {
         let (width, height) = scene.size;
-        let styles = Styles::new(&scene.cells, palette);
-        let (screen, margin) = match width >= 8 * COLUMNS && height >= 4 * ROWS {
-            true => (pixels(&scene.cells, &styles), 4),
-            false => (characters(&scene.cells, machine, &styles), 1),
+        let shows_pixels = width >= 8 * COLUMNS && height >= 4 * ROWS;
+        let cells = scene.picture.cells(scene.picture.is_wide() && !shows_pixels && width >= 2 * COLUMNS);
+        let styles = Styles::new(&cells, palette);
+        let (screen, margin) = match shows_pixels {
+            true => (pixels(&cells, &scene.picture, &styles), 4),
+            false => (characters(&cells, machine, &styles), 1),
         };
-        let border = if palette == Palette::None { Style::Plain } else { Style::colours(scene.border, scene.border) };
-        let picture = bordered(screen, (' ', border), margin, scene.size);
+        let lines_in_row = (8 * ROWS / screen.len()) as isize;
+        let border = |row: isize| {
+            let colour = scene.picture.border(row * lines_in_row + lines_in_row / 2);
+            (' ', if palette == Palette::None { Style::Plain } else { Style::colours(colour, colour) })
+        };
+        let picture = bordered(screen, border, margin, scene.size);
         let (right, bottom) = (picture.first().map_or(0, Vec::len) + PANEL_GAP, picture.len());
         let (panel_at, panel) = match width.saturating_sub(right) {
             room @ LEAST_PANEL.. => ((right, 0), scene.panel.lines(room, height)),
@@ -97,6 +96,15 @@ impl Styles {
 }
 
 fn characters(cells: &[Cell], machine: &Machine, styles: &Styles) -> Vec<Vec<Place>> {
+    // The machine's text is that of the first screen, whichever is on show.
+    if machine.video_mode() & NOT_FIRST_SCREEN != 0 {
+        let place = |cell: &Cell| {
+            let known = font_character(machine, cell.rows, '!'..='\x7F');
+            let known = known.and_then(|code| zx_syntax::character(machine.model(), code as u8));
+            styles.place(shape::choose(cell.rows, known), cell.attribute)
+        };
+        return cells.chunks(cells.len() / ROWS).map(|row| row.iter().map(place).collect()).collect();
+    }
     let row = |(cells, text): (&[Cell], String)| {
         let mut text = text.chars();
         let place = |cell: &Cell| {
@@ -110,6 +118,10 @@ fn characters(cells: &[Cell], machine: &Machine, styles: &Styles) -> Vec<Vec<Pla
 
 /// A letter or digit of a font that the program has installed. Its other characters are too often pictures.
 fn own_letter(machine: &Machine, rows: [u8; 8]) -> Option<char> {
+    font_character(machine, rows, ('A'..='Z').chain('a'..='z').chain('0'..='9'))
+}
+
+fn font_character(machine: &Machine, rows: [u8; 8], mut candidates: impl Iterator<Item = char>) -> Option<char> {
     if machine.model().is_zx81() || rows == [0; 8] {
         return None;
     }
@@ -119,26 +131,42 @@ fn own_letter(machine: &Machine, rows: [u8; 8]) -> Option<char> {
         let glyph = memory.get(font + 8 * letter as usize..).and_then(<[u8]>::first_chunk);
         glyph.is_some_and(|&glyph| glyph == rows || glyph == rows.map(|row| !row))
     };
-    ('A'..='Z').chain('a'..='z').chain('0'..='9').find(is_it)
+    candidates.find(is_it)
 }
 
 /// Two pixels, one above the other, in each place.
-fn pixels(cells: &[Cell], styles: &Styles) -> Vec<Vec<Place>> {
+fn pixels(cells: &[Cell], picture: &Picture, styles: &Styles) -> Vec<Vec<Place>> {
     let place = |x: usize, y: usize| {
         let cell = cells[y / 4 * COLUMNS + x / 8];
         let is_ink = |line: usize| usize::from(cell.rows[y % 4 * 2 + line] << (x % 8) & 0x80 != 0);
-        styles.place(([' ', '▀', '▄', '█'][is_ink(0) + 2 * is_ink(1)], false), cell.attribute)
+        let attribute = |line: usize| picture.attribute(2 * y + line, x / 8).unwrap_or(cell.attribute);
+        if attribute(0) != attribute(1) && styles.plain_paper.is_none() {
+            let colour = |line| attribute(line) >> (3 - 3 * is_ink(line)) & 7 | (attribute(line) & BRIGHT) >> 3;
+            return ('▀', Style::colours(colour(0), colour(1)));
+        }
+        styles.place(([' ', '▀', '▄', '█'][is_ink(0) + 2 * is_ink(1)], false), attribute(0))
     };
     (0..4 * ROWS).map(|y| (0..8 * COLUMNS).map(|x| place(x, y)).collect()).collect()
 }
 
 /// Adds as much of the border as fits. A short terminal loses the top of the screen, since prompts are at the bottom.
-fn bordered(screen: Vec<Vec<Place>>, border: Place, margin: usize, (width, height): (usize, usize)) -> Vec<Vec<Place>> {
+/// `border` takes a row counted from the top of the screen.
+fn bordered(
+    screen: Vec<Vec<Place>>,
+    border: impl Fn(isize) -> Place,
+    margin: usize,
+    (width, height): (usize, usize),
+) -> Vec<Vec<Place>> {
     let columns = screen.first().map_or(0, Vec::len);
-    let side = vec![border; (width.saturating_sub(columns) / 2).min(2 * margin)];
-    let full_width = (columns + 2 * side.len()).min(width);
-    let band = vec![vec![border; full_width]; (height.saturating_sub(screen.len()) / 2).min(margin)];
-    let rows = screen.iter().skip(screen.len().saturating_sub(height));
-    let rows = rows.map(|row| side.iter().chain(row).chain(&side).copied().take(width).collect());
-    band.iter().cloned().chain(rows).chain(band.iter().cloned()).collect()
+    let side = (width.saturating_sub(columns) / 2).min(2 * margin);
+    let band = (height.saturating_sub(screen.len()) / 2).min(margin) as isize;
+    let row = |row: isize| {
+        let mut places = vec![border(row); columns + 2 * side];
+        if let Some(inside) = usize::try_from(row).ok().and_then(|row| screen.get(row)) {
+            places[side..][..columns].copy_from_slice(inside);
+        }
+        places.truncate(width);
+        places
+    };
+    (screen.len().saturating_sub(height) as isize - band..screen.len() as isize + band).map(row).collect()
 }

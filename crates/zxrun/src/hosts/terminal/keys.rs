@@ -61,7 +61,9 @@ impl Keys {
                 self.is_turbo ^= true;
                 vec![Action::Turbo(self.is_turbo)]
             }
-            (Some(Action::Turbo(_)), KeyEventKind::Repeat) => Vec::new(),
+            (Some(Action::Turbo(_) | Action::Screenshot | Action::Record | Action::Mute), KeyEventKind::Repeat) => {
+                Vec::new()
+            }
             (action, _) => Vec::from_iter(action),
         }
     }
@@ -143,6 +145,9 @@ fn translate(event: KeyEvent) -> Option<Action> {
         (KeyCode::Down, _) => Action::Press(Key::Down),
         (KeyCode::Esc, _) => Action::Press(Key::Break),
         (KeyCode::F(2), _) => Action::Press(Key::Edit),
+        (KeyCode::F(7), _) => Action::Screenshot,
+        (KeyCode::F(8), _) => Action::Record,
+        (KeyCode::F(9), _) => Action::Mute,
         (KeyCode::Home, _) => Action::Edit(Edit::Home),
         (KeyCode::End, _) => Action::Edit(Edit::End),
         (KeyCode::Delete, _) => Action::Edit(Edit::Erase),

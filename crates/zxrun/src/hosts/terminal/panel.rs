@@ -2,7 +2,15 @@
 
 use crate::console;
 
-const RUNNING_KEYS: &[&str] = &["Esc     BREAK", "Tab     turbo on or off", "Ctrl-C  debugger", "Ctrl-D  leave"];
+const RUNNING_KEYS: &[&str] = &[
+    "Esc     BREAK",
+    "Tab     turbo on or off",
+    "Ctrl-C  debugger",
+    "Ctrl-D  leave",
+    "F7      screenshot",
+    "F8      record a GIF",
+    "F9      mute",
+];
 const PROMPT_KEYS: &[&str] = &[
     "Up, Down    history",
     "PgUp, PgDn  choose a line",
@@ -13,6 +21,9 @@ const PROMPT_KEYS: &[&str] = &[
     "Esc         empty the line",
     "Ctrl-C      debugger",
     "Ctrl-D      leave",
+    "F7          screenshot",
+    "F8          record a GIF",
+    "F9          mute",
 ];
 const MOST_MESSAGES: usize = 3;
 

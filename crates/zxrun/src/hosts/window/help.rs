@@ -4,7 +4,6 @@ use zx_machine::Cell;
 use zx_media::Picture;
 use zx_model::Model;
 
-const TOP: usize = 1;
 const LEFT: usize = 2;
 const WIDTH: usize = 28;
 /// Where the meanings start, after the keys' names.
@@ -39,7 +38,8 @@ pub fn overlay(picture: &mut Picture, model: Model) {
     if !model.is_zx81() {
         keys.push(("Right Ctrl", "SYMBOL SHIFT"));
     }
-    keys.extend([("Tab (hold)", "Turbo"), ("F5", "Debugger"), ("F1", "This panel")]);
+    keys.extend([("Tab (hold)", "Turbo"), ("F5", "Debugger"), ("F7, F8", "Screenshot, GIF")]);
+    keys.extend([("F9", "Mute"), ("F1", "This panel")]);
 
     let row = |(key, meaning): &(&str, &str)| (format!(" {key:SPLIT$}{meaning}"), KEY, MEANING);
     let note = |text: &str| (format!(" {text}"), NOTE, NOTE);
@@ -54,7 +54,7 @@ pub fn overlay(picture: &mut Picture, model: Model) {
     for (row, (text, left, right)) in lines.into_iter().enumerate() {
         for (column, code) in format!("{text:WIDTH$}").bytes().enumerate() {
             let attribute = if column <= SPLIT { left } else { right };
-            picture.set_cell(TOP + row, LEFT + column, Cell { rows: glyphs[usize::from(code - b' ')], attribute });
+            picture.set_cell(row, LEFT + column, Cell { rows: glyphs[usize::from(code - b' ')], attribute });
         }
     }
 }

@@ -141,6 +141,9 @@ fn meaning(key: PcKey, typed: Option<char>) -> Option<Action> {
     Some(Action::Press(match key {
         PcKey::F1 => return Some(Action::Help),
         PcKey::F5 => return Some(Action::BreakIn),
+        PcKey::F7 => return Some(Action::Screenshot),
+        PcKey::F8 => return Some(Action::Record),
+        PcKey::F9 => return Some(Action::Mute),
         PcKey::Tab => return Some(Action::Turbo(true)),
         PcKey::Home => return Some(Action::Edit(Edit::Home)),
         PcKey::End => return Some(Action::Edit(Edit::End)),
@@ -226,6 +229,12 @@ mod tests {
         put_keys_first(&mut events);
         let (a, b) = (Key::Char('a'), Key::Char('b'));
         assert_eq!(translate(&events), [Press(a), Action::Help, Press(b), Release(a)]);
+    }
+
+    #[test]
+    fn capture_and_mute_keys_do_not_repeat() {
+        let events = [PcKey::F7, PcKey::F8, PcKey::F8, PcKey::F9].map(Down);
+        assert_eq!(translate(&events), [Action::Screenshot, Action::Record, Action::Mute]);
     }
 
     #[test]

@@ -1,0 +1,70 @@
+//! The bytes that the video chip fetches, in each of the TS2068's modes and the one mode of the other machines.
+
+use zx_machine::Machine;
+
+pub const COLUMNS: usize = 32;
+pub const HEIGHT: usize = 192;
+pub const BRIGHT: u8 = 0x40;
+
+const FIRST_FILE: usize = 0x4000;
+const SECOND_FILE: usize = 0x6000;
+const FILE_SIZE: usize = COLUMNS * HEIGHT;
+
+/// The bits of port 255. Each acts alone, which gives the undocumented modes too.
+const SECOND_SCREEN: u8 = 1;
+const FINE_COLOUR: u8 = 2;
+const WIDE: u8 = 4;
+
+/// Where a scan line starts in a display file.
+fn line_offset(y: usize) -> usize {
+    (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2
+}
+
+/// The two bytes for each column of each scan line: pixels, then an attribute or, at 512 by 192, more pixels.
+pub fn fetch(machine: &Machine) -> Vec<[u8; 2]> {
+    let mut pairs = vec![[0; 2]; FILE_SIZE];
+    if machine.model().is_zx81() {
+        for (row, column) in (0..HEIGHT / 8).flat_map(|row| (0..COLUMNS).map(move |column| (row, column))) {
+            let cell = machine.cell(row as u8, column as u8);
+            for (line, pixels) in cell.rows.into_iter().enumerate() {
+                pairs[(8 * row + line) * COLUMNS + column] = [pixels, cell.attribute];
+            }
+        }
+        return pairs;
+    }
+    let (memory, mode) = (machine.memory(), machine.video_mode());
+    let file = if mode & SECOND_SCREEN == 0 { FIRST_FILE } else { SECOND_FILE };
+    for (y, line) in pairs.chunks_mut(COLUMNS).enumerate() {
+        let first = file + line_offset(y);
+        let second =
+            if mode & FINE_COLOUR == 0 { file + FILE_SIZE + y / 8 * COLUMNS } else { SECOND_FILE + line_offset(y) };
+        for (column, pair) in line.iter_mut().enumerate() {
+            *pair = [memory[first + column], memory[second + column]];
+        }
+    }
+    pairs
+}
+
+/// The one attribute of a screen of 512 by 192: a bright ink on its opposite.
+pub fn wide_attribute(machine: &Machine) -> Option<u8> {
+    let mode = machine.video_mode();
+    let ink = mode >> 3;
+    (mode & WIDE != 0).then_some(BRIGHT | (ink ^ 7) << 3 | ink)
+}
+
+/// The screen as a .scr file: 6,912 bytes, or 12,288 with 8 by 1 colour, or 12,289 at 512 by 192.
+pub fn screen_file(machine: &Machine) -> Vec<u8> {
+    let (pairs, mode) = (fetch(machine), machine.video_mode());
+    let mut bytes = vec![0; 2 * FILE_SIZE];
+    for (at, &[first, second]) in pairs.iter().enumerate() {
+        let offset = line_offset(at / COLUMNS) + at % COLUMNS;
+        (bytes[offset], bytes[FILE_SIZE + offset]) = (first, second);
+    }
+    if mode & WIDE != 0 {
+        bytes.push(mode & !SECOND_SCREEN | FINE_COLOUR);
+    } else if mode & FINE_COLOUR == 0 {
+        bytes.truncate(FILE_SIZE);
+        bytes.extend(pairs.chunks(COLUMNS).step_by(8).flatten().map(|pair| pair[1]));
+    }
+    bytes
+}

@@ -1,0 +1,158 @@
+//! An animation of the screen, in emulated time.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use zx_machine::Machine;
+use zx_media::Picture;
+use zx_model::Model;
+
+use crate::{console, save};
+
+/// Less than the longest delay that one GIF frame can have.
+const MOST_MINUTES: u64 = 10;
+const MOST_MIB: usize = 64;
+/// In hundredths of a second. Browsers stretch a shorter delay to a tenth.
+const LEAST_DELAY: u64 = 2;
+/// FLASH swaps ink and paper after this many frames.
+const FLASH_FRAMES: u64 = 16;
+/// The last picture stays this many frames before the animation starts again.
+const LAST_FRAMES: u64 = 6 * FLASH_FRAMES;
+
+pub struct Gif {
+    path: PathBuf,
+    /// The machine's time and picture when it was last observed.
+    seen: Option<(u64, Picture)>,
+    /// T-states recorded. Unlike the machine's time it never goes back.
+    elapsed: u64,
+    /// The picture whose delay is not yet known, and the hundredth of a second in which it starts.
+    pending: Option<(Picture, u64)>,
+    /// The colour numbers that `frames` leave on show.
+    canvas: Vec<u8>,
+    /// Compressed already.
+    frames: Vec<Frame<'static>>,
+    bytes: usize,
+    is_cut: bool,
+}
+
+impl Gif {
+    pub fn new(path: &Path) -> Gif {
+        let (path, canvas, frames) = (path.to_owned(), Vec::new(), Vec::new());
+        Gif { path, seen: None, elapsed: 0, pending: None, canvas, frames, bytes: 0, is_cut: false }
+    }
+
+    pub fn observe(&mut self, machine: &Machine) {
+        if self.is_cut {
+            return;
+        }
+        let (model, now) = (machine.model(), machine.time());
+        let passed = self.seen.as_ref().map_or(0, |(then, _)| now.saturating_sub(*then));
+        let room = (MOST_MINUTES * 60 * model.hertz()).saturating_sub(self.elapsed);
+        self.pass(passed.min(room), model);
+        self.is_cut = passed > room || self.bytes > MOST_MIB << 20;
+        if !self.is_cut {
+            self.seen = Some((now, Picture::of(machine, false)));
+            self.show(model);
+        }
+    }
+
+    pub fn finish(mut self, machine: &Machine) -> Result<()> {
+        let model = machine.model();
+        self.observe(machine);
+        self.pass(LAST_FRAMES * model.frame(), model);
+        if let Some((picture, start)) = self.pending.take() {
+            self.add_frame(&picture, self.hundredths(model).saturating_sub(start).max(LEAST_DELAY));
+        }
+        let path = self.path.display();
+        let written = self.encode().and_then(|bytes| save::replace(&self.path, &bytes));
+        written.with_context(|| format!("cannot write {path}"))?;
+        if self.is_cut {
+            console::note(&format!("{path} ends early: a GIF holds at most {MOST_MINUTES} minutes or {MOST_MIB} MiB"));
+        }
+        Ok(())
+    }
+
+    fn hundredths(&self, model: Model) -> u64 {
+        self.elapsed * 100 / model.hertz()
+    }
+
+    /// Lets time pass over the picture last seen, which goes on flashing.
+    fn pass(&mut self, t_states: u64, model: Model) {
+        let (end, phase) = (self.elapsed + t_states, FLASH_FRAMES * model.frame());
+        for swap in self.elapsed / phase + 1..=end / phase {
+            self.elapsed = swap * phase;
+            self.show(model);
+        }
+        self.elapsed = end;
+    }
+
+    fn show(&mut self, model: Model) {
+        let Some((_, seen)) = &self.seen else { return };
+        let is_swapped = self.elapsed / (FLASH_FRAMES * model.frame()) % 2 == 1;
+        let picture = if is_swapped { seen.clone().flashed() } else { seen.clone() };
+        let now = self.hundredths(model);
+        let start = match self.pending.take() {
+            Some((pending, start)) if pending == picture || now < start + LEAST_DELAY => start,
+            Some((pending, start)) => {
+                self.add_frame(&pending, now - start);
+                now
+            }
+            None => now,
+        };
+        self.pending = Some((picture, start));
+    }
+
+    /// Keeps only the rectangle that has changed.
+    fn add_frame(&mut self, picture: &Picture, delay: u64) {
+        let (numbers, delay) = (picture.numbers(), u16::try_from(delay).unwrap_or(u16::MAX));
+        let Some((columns, rows)) = changed(&self.canvas, &numbers) else {
+            if let Some(last) = self.frames.last_mut() {
+                last.delay = last.delay.saturating_add(delay);
+            }
+            return;
+        };
+        let lines: Vec<&[u8]> = rows.clone().map(|y| &numbers[y * Picture::SIZE.0..][columns.clone()]).collect();
+        let mut frame = Frame {
+            delay,
+            dispose: DisposalMethod::Keep,
+            left: columns.start as u16,
+            top: rows.start as u16,
+            width: columns.len() as u16,
+            height: rows.len() as u16,
+            buffer: lines.concat().into(),
+            ..Frame::default()
+        };
+        frame.make_lzw_pre_encoded();
+        frame.buffer.to_mut().shrink_to_fit();
+        self.bytes += frame.buffer.len();
+        self.frames.push(frame);
+        self.canvas = numbers;
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        let mut encoder =
+            Encoder::new(Vec::new(), Picture::SIZE.0 as u16, Picture::SIZE.1 as u16, &Picture::palette())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        for frame in &self.frames {
+            encoder.write_lzw_pre_encoded_frame(frame)?;
+        }
+        Ok(encoder.into_inner()?)
+    }
+}
+
+/// The columns and rows that hold every difference. From an empty `old`, everything differs.
+fn changed(old: &[u8], new: &[u8]) -> Option<(Range<usize>, Range<usize>)> {
+    let (width, height) = Picture::SIZE;
+    if old.is_empty() {
+        return Some((0..width, 0..height));
+    }
+    let (mut left, mut right, mut top, mut bottom) = (width, 0, height, 0);
+    for (y, (old, new)) in old.chunks(width).zip(new.chunks(width)).enumerate().filter(|(_, (old, new))| old != new) {
+        left = (0..left).find(|&x| old[x] != new[x]).unwrap_or(left);
+        right = (right..width).rfind(|&x| old[x] != new[x]).map_or(right, |x| x + 1);
+        (top, bottom) = (top.min(y), y + 1);
+    }
+    (top < bottom).then_some((left..right, top..bottom))
+}
