@@ -16,6 +16,7 @@ macro_rules! programs {
 
 pub const ALL: &[Program] = programs! {
     "bingo": "Form cards, print them, and call a game with 40, 80 or 90 balls",
+    "carillon": "A round on three voices, with bars of colour",
     "dice": "Throw up to five dice",
     "keno": "Mark ten numbers, and the house draws twenty",
     "spinner": "Mix up sixteen tiles, then put the rows back",

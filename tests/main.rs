@@ -6,14 +6,19 @@ mod command;
 mod conformance;
 mod dap;
 mod debugging;
+mod gallery;
+mod hardware;
 mod loading;
 mod machine_code;
 mod media;
+mod picture;
+mod printer;
 mod programs;
 #[cfg(target_os = "linux")]
 mod prompt;
 mod saving;
 mod sheets;
+mod sound;
 mod support;
 mod tapes;
 #[cfg(target_os = "linux")]

@@ -14,7 +14,7 @@ use crate::spectrum::Tone;
 use crate::sysvars::Layout;
 use crate::tape::Deck;
 use crate::variables::Variables;
-use crate::view::Paper;
+use crate::paper::Paper;
 use crate::z80::Processor;
 
 /// A whole computer. It has no file, clock, thread or window, so a clone is a snapshot.
@@ -27,6 +27,8 @@ pub struct Machine {
     pub(crate) clock: Clock,
     pub(crate) keyboard: Keyboard,
     pub(crate) ports: Ports,
+    pub(crate) beam: crate::beam::Beam,
+    pub(crate) fittings: crate::fittings::Fittings,
     pub(crate) paper: Paper,
     pub(crate) deck: Deck,
     pub(crate) tones: Vec<Tone>,
@@ -93,6 +95,8 @@ impl Machine {
             deck: Deck::default(),
             tones: Vec::new(),
             fixed_seed: 0,
+            beam: Default::default(),
+            fittings: Default::default(),
             interpreter: Interpreter::default(),
             processor: Processor::new(model),
             breakpoints: Breakpoints::default(),

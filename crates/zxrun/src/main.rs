@@ -1,5 +1,6 @@
 //! The `zxrun` command: it opens a file into a machine and hands that to a host.
 
+mod captures;
 mod choice;
 mod console;
 mod dap;
@@ -9,6 +10,8 @@ mod editor;
 mod ending;
 mod file;
 mod folders;
+mod gallery;
+mod hardware;
 mod hosts;
 mod interrupt;
 mod live;
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Some(Command::Info(options)) => tools::info::run(options),
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
+        Some(Command::Gallery(options)) => gallery::run(options),
         Some(Command::Dap) => dap::run(),
         Some(Command::Demo(options)) => demo::run(options),
         Some(Command::Completions { shell }) => tools::manual::completions(*shell),

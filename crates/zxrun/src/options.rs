@@ -11,6 +11,7 @@ use zx_machine::Key;
 use zx_model::Model;
 
 use crate::demo;
+use crate::hardware::MachineName;
 use crate::live::Speed;
 
 /// Command lines and what they do, for the help and the man page.
@@ -58,6 +59,8 @@ pub enum Command {
     Convert(ConvertOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
+    /// Run every program in a folder, and write a page of screenshots, listings and outcomes
+    Gallery(crate::gallery::GalleryOptions),
     /// Debug for an editor, by the Debug Adapter Protocol on standard input and output
     Dap,
     /// Print a script that completes zxrun's options in a shell
@@ -78,12 +81,18 @@ fn demo_name(file: Arg) -> Arg {
 /// How to read a file.
 #[derive(Args)]
 pub struct ReadingOptions {
-    /// zx81, spectrum or ts2068 [default: by the tape's format, the listing's #machine line or the keywords]
+    /// zx81, ts1000, spectrum or ts2068 [default: by the tape's format, the listing's #machine line or the keywords]
     #[arg(long)]
-    pub machine: Option<Model>,
+    pub machine: Option<MachineName>,
     /// The conventions that a listing follows [default: by its content]
     #[arg(long, value_name = "NAME")]
     pub dialect: Option<Dialect>,
+}
+
+impl ReadingOptions {
+    pub fn model(&self) -> Option<Model> {
+        self.machine.map(|name| name.model)
+    }
 }
 
 /// How to read a file, and which of its programs to take.
@@ -180,10 +189,34 @@ pub struct RunOptions {
     /// Run the file again whenever it is saved
     #[arg(long, requires = "file")]
     pub watch: bool,
+    /// Start with the sound off
+    #[arg(long)]
+    pub mute: bool,
+    #[command(flatten)]
+    pub hardware: crate::hardware::HardwareOptions,
+    #[command(flatten)]
+    pub captures: CaptureOptions,
     #[command(flatten)]
     pub debugging: DebugOptions,
     #[command(flatten)]
     pub script: ScriptOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Captures")]
+pub struct CaptureOptions {
+    /// Write the last picture, as .png or .scr
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// Record the picture as an animated GIF, in emulated time
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Record the sound as 16-bit PCM, in emulated time
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// Write LPRINT, LLIST and COPY as text, or as a strip if FILE ends in .png
+    #[arg(long, value_name = "FILE")]
+    pub printer: Option<PathBuf>,
 }
 
 #[derive(Args, Default, PartialEq)]

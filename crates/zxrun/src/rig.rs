@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use zx_debug::{Debugger, Event, Input, Motion};
 use zx_machine::{Key, Limit, Machine, Stop};
 
+use crate::captures::Captures;
 use crate::ending::Ending;
 use crate::folders::Folders;
 use crate::hosts::scripted::{self, Answers};
@@ -28,6 +29,7 @@ const COMMAND_LINE: u16 = 0xFFFE;
 pub struct Rig {
     pub debugger: Debugger,
     pub folders: Folders,
+    pub captures: Captures,
     /// Whether the end of a program leads to the BASIC prompt.
     pub is_sitting: bool,
     host: Host,
@@ -70,7 +72,7 @@ impl Rig {
 
     pub fn live(ready: Ready, options: &RunOptions, folders: Folders, face: Box<dyn Face>) -> Rig {
         let (session, machine) = Session::start(ready, options);
-        Rig::of(Debugger::new(machine), folders, Host::Live(session, face))
+        Rig::of(machine, options, folders, Host::Live(session, face))
     }
 
     pub fn scripted(ready: Ready, options: &RunOptions, mut folders: Folders, reads_stdin: bool) -> Result<Rig> {
@@ -80,13 +82,15 @@ impl Rig {
         };
         let (machine, limit) = scripted::start(ready, options, &mut folders)?;
         let script = Script { limit, answers, given: Vec::new(), returned: Vec::new() };
-        Ok(Rig::of(Debugger::new(machine), folders, Host::Scripted(script)))
+        Ok(Rig::of(machine, options, folders, Host::Scripted(script)))
     }
 
-    fn of(debugger: Debugger, folders: Folders, host: Host) -> Rig {
+    fn of(machine: Machine, options: &RunOptions, folders: Folders, host: Host) -> Rig {
+        let captures = Captures::new(options, machine.model(), matches!(host, Host::Live(..)));
         let (messages, typed, is_sitting) = (Vec::new(), VecDeque::new(), false);
         Rig {
-            debugger,
+            debugger: Debugger::new(machine),
+            captures,
             folders,
             is_sitting,
             host,
@@ -137,17 +141,23 @@ impl Rig {
 
     /// Does about a frame's work on the motion, and takes that long if live. `--frames` ends as [`Stop::Time`].
     pub fn tick(&mut self) -> Option<Event> {
+        let slice = scripted::slice(self.debugger.machine().model(), &self.captures);
         let event = match &mut self.host {
             Host::Live(session, face) if face.holds_still() => {
                 session.skip_tick();
                 None
             }
             Host::Live(session, _) => session.tick(&mut self.debugger),
-            Host::Scripted(script) => script.tick(&mut self.debugger).unwrap_or_else(|error| {
+            Host::Scripted(script) => script.tick(&mut self.debugger, slice).unwrap_or_else(|error| {
                 (self.failure, self.is_closed) = (Some(error), true);
                 None
             }),
         };
+        let sounds = match &mut self.host {
+            Host::Live(session, _) => session.take_heard(),
+            Host::Scripted(_) => self.debugger.take_sounds(),
+        };
+        self.captures.observe(self.debugger.machine(), sounds);
         let event = self.serve(event);
         if event.is_none() {
             self.attend(None, None, Duration::MAX);
@@ -206,6 +216,7 @@ impl Rig {
     /// Starts again with a new version of the file.
     pub fn reopen(&mut self, ready: Ready, options: &RunOptions) {
         let Host::Live(session, _) = &mut self.host else { return };
+        self.captures.tear_off_paper(self.debugger.machine());
         let machine;
         (*session, machine) = Session::start(ready, options);
         self.debugger.restart(machine);
@@ -242,7 +253,8 @@ impl Rig {
     fn attend(&mut self, prompt: Option<&Machine>, state: Option<&str>, wait: Duration) {
         let Host::Live(session, face) = &mut self.host else { return };
         face.at_prompt(prompt.is_some());
-        let shown = face.show(prompt.unwrap_or(self.debugger.machine()), state, session.turbo);
+        let machine = prompt.unwrap_or(self.debugger.machine());
+        let shown = face.show(machine, state, session.turbo);
         let wait = if state.is_none() { wait.min(session.time_to_next_tick()) } else { wait };
         let actions = shown.and_then(|()| face.actions(wait)).unwrap_or_else(|error| {
             self.failure = Some(error);
@@ -251,14 +263,19 @@ impl Rig {
         if state.is_some() {
             session.skip_tick();
         }
+        let mut messages = Vec::from_iter(self.captures.feed_paper(self.debugger.machine()));
         for action in actions {
             match action {
                 Action::Turbo(is_on) => session.turbo = is_on,
                 Action::BreakIn => self.wants_break = true,
                 Action::Close => self.is_closed = true,
+                Action::Screenshot => messages.push(self.captures.shoot(machine)),
+                Action::Record => messages.push(self.captures.toggle_recording(machine)),
+                Action::Mute => messages.push(if session.toggle_mute() { "sound off" } else { "sound on" }.to_owned()),
                 _ => self.typed.push_back(action),
             }
         }
+        messages.into_iter().for_each(|message| self.tell(message));
     }
 
     fn give_keys(&mut self) {
@@ -276,13 +293,12 @@ impl Rig {
 }
 
 impl Script {
-    fn tick(&mut self, debugger: &mut Debugger) -> Result<Option<Event>> {
+    fn tick(&mut self, debugger: &mut Debugger, slice: u64) -> Result<Option<Event>> {
         let machine = debugger.machine();
         while let Some((_, answer)) = self.given.pop_if(|given| given.0 > machine.steps() && !debugger.is_in_the_past())
         {
             self.returned.push(answer);
         }
-        let slice = scripted::SLICE_SECONDS * machine.model().hertz();
         let time = self.limit.time.min(machine.time().saturating_add(slice));
         let event = debugger.run(Limit { time, ..self.limit });
         if event == Some(Event::Machine(Stop::Input)) {

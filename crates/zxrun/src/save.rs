@@ -71,6 +71,11 @@ pub fn is_kept_version(path: &Path) -> bool {
     version.is_some() && stem.with_extension(path.extension().unwrap_or_default()).exists()
 }
 
+/// What the files that zxrun names for a run of this file begin with.
+pub fn stem(file: Option<&Path>) -> String {
+    file.and_then(Path::file_stem).map_or("untitled".to_owned(), |stem| safe_name(&stem.to_string_lossy()))
+}
+
 /// A name that means one ordinary file on any system. It has no dot, so it cannot clash with a kept version.
 pub fn safe_name(name: &str) -> String {
     let is_safe = |at, character: char| character.is_ascii_alphanumeric() || (character == '-' && at > 0);

@@ -150,6 +150,8 @@ impl Machine {
             keyboard: self.keyboard.clone(),
             ports: self.ports.clone(),
             paper: self.paper.clone(),
+            fittings: self.fittings.clone(),
+            beam: self.beam.clone(),
             deck: self.deck.clone(),
             tones: Vec::new(),
             interpreter: self.interpreter.clone(),

@@ -76,6 +76,8 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
     let is_interrupted = interrupt::requested() || interrupt::wants_break();
     rig.idle();
     rescued.iter().for_each(|message| console::note(message));
+    rig.take_messages().iter().for_each(|message| console::note(message));
+    let captured = rig.captures.finish(rig.debugger.machine());
     played?;
     rig.take_failure().map_or(Ok(()), Err)?;
 
@@ -85,7 +87,7 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
     if let Some(profile) = rig.debugger.profile() {
         console::print_aside(&console::lines(&views::profile(profile, rig.debugger.machine())));
     }
-    Ok(ending)
+    captured.map(|()| ending)
 }
 
 impl Console<'_> {

@@ -18,8 +18,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(options: &RunOptions) -> Keeper {
-        let stem = options.file.as_deref().and_then(Path::file_stem);
-        let name = stem.map_or("untitled".to_owned(), |stem| save::safe_name(&stem.to_string_lossy()));
+        let name = save::stem(options.file.as_deref());
         Keeper { folder: options.save_dir.clone(), name, unsaved: None }
     }
 

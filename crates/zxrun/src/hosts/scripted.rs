@@ -10,6 +10,7 @@ use zx_listing::encode_answer;
 use zx_machine::{Key, Limit, Machine, Stop};
 use zx_model::Model;
 
+use crate::captures::Captures;
 use crate::ending::Ending;
 use crate::folders::Folders;
 use crate::open::Ready;
@@ -24,8 +25,11 @@ const MAX_ANSWER: usize = 1 << 16;
 pub fn run(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Result<Ending> {
     let mut answers = Answers::new(&options.script.input, ready.machine.model())?;
     let (mut machine, limit) = start(ready, options, folders)?;
-    let ending = play(&mut machine, limit, &mut answers, folders)?;
-    report(&machine, ending, &options.script, true).map(|()| ending)
+    let mut captures = Captures::new(options, machine.model(), false);
+    let played = play(&mut machine, limit, &mut answers, folders, &mut captures);
+    let captured = captures.finish(&machine);
+    let ending = played?;
+    report(&machine, ending, &options.script, true).and(captured).map(|()| ending)
 }
 
 /// The machine with its keys and seed, about to run, and where the options end the run.
@@ -36,6 +40,9 @@ pub fn start(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Resul
     machine.script(keys(script.keys.as_ref().map_or(&[], |keys| &keys.0), model).context("--keys")?);
     if let Some(seed) = options.seed {
         machine.set_seed(seed);
+    }
+    if options.captures.wav.is_some() {
+        machine.listen();
     }
     start.apply(&mut machine);
     let limit = Limit {
@@ -67,10 +74,23 @@ pub fn keys(keys: &[Key], model: Model) -> Result<&[Key]> {
     }
 }
 
-fn play(machine: &mut Machine, limit: Limit, answers: &mut Answers, folders: &mut Folders) -> Result<Ending> {
-    let slice = SLICE_SECONDS * machine.model().hertz();
+/// How far a script runs between looks at it, in T-states.
+pub fn slice(model: Model, captures: &Captures) -> u64 {
+    if captures.wants_frames() { model.frame() } else { SLICE_SECONDS * model.hertz() }
+}
+
+fn play(
+    machine: &mut Machine,
+    limit: Limit,
+    answers: &mut Answers,
+    folders: &mut Folders,
+    captures: &mut Captures,
+) -> Result<Ending> {
+    let slice = slice(machine.model(), captures);
     while !interrupt::requested() {
         let stop = machine.run(Limit { time: limit.time.min(machine.time().saturating_add(slice)), ..limit });
+        let sounds = machine.take_sounds();
+        captures.observe(machine, sounds);
         folders.save(machine.take_saved(), machine.model()).iter().for_each(|message| console::note(message));
         match stop {
             Stop::Time if machine.time() < limit.time => {}

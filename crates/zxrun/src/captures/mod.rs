@@ -1,0 +1,138 @@
+//! What a run leaves in files besides SAVE: screenshots, GIFs, sound and the printer's paper.
+
+mod gif;
+mod printer;
+pub mod screenshot;
+mod wav;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use zx_machine::{Machine, Sounds};
+use zx_model::Model;
+
+use self::gif::Gif;
+use self::printer::Printer;
+use self::wav::Wav;
+use crate::options::RunOptions;
+use crate::{console, file, save};
+
+pub struct Captures {
+    screenshot: Option<PathBuf>,
+    gif: Option<Gif>,
+    wav: Option<Wav>,
+    printer: Option<Printer>,
+    is_live: bool,
+    /// The GIF that the record key started.
+    recording: Option<(Gif, PathBuf)>,
+    /// The folder and stem of the files that zxrun names.
+    folder: PathBuf,
+    name: String,
+}
+
+/// Refuses, before a run, the files that could not be written after it.
+pub fn check(options: &RunOptions) -> Result<()> {
+    let wanted = &options.captures;
+    for path in [&wanted.screenshot, &wanted.gif, &wanted.wav, &wanted.printer].into_iter().flatten() {
+        let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
+        ensure!(has_folder, "cannot write {}: there is no such folder", file::name(path));
+        let is_plain = path.metadata().map_or(true, |metadata| metadata.is_file());
+        ensure!(is_plain, "cannot write {}: it is not an ordinary file", file::name(path));
+    }
+    if let Some(path) = &wanted.screenshot {
+        ensure!(file::has_extension(path, &["png", "scr"]), "--screenshot {}: name a .png or .scr", file::name(path));
+    }
+    Ok(())
+}
+
+impl Captures {
+    pub fn new(options: &RunOptions, model: Model, is_live: bool) -> Captures {
+        let (wanted, folder, name) = (&options.captures, options.save_dir.clone(), save::stem(options.file.as_deref()));
+        let named = || is_live.then(|| Printer::new(folder.join(format!("{name}-printer.txt")), false));
+        Captures {
+            screenshot: wanted.screenshot.clone(),
+            gif: wanted.gif.as_deref().map(Gif::new),
+            wav: wanted.wav.as_deref().map(|path| Wav::new(path, model)),
+            printer: wanted.printer.clone().map(|path| Printer::new(path, true)).or_else(named),
+            is_live,
+            recording: None,
+            folder,
+            name,
+        }
+    }
+
+    /// Whether the machine must be observed at every frame.
+    pub fn wants_frames(&self) -> bool {
+        self.gif.is_some() || self.wav.is_some()
+    }
+
+    pub fn observe(&mut self, machine: &Machine, sounds: Sounds) {
+        let gifs = self.gif.iter_mut().chain(self.recording.iter_mut().map(|(gif, _)| gif));
+        gifs.for_each(|gif| gif.observe(machine));
+        if let Some(wav) = &mut self.wav {
+            wav.add(sounds, machine.time());
+        }
+    }
+
+    /// Brings a live run's printer file up to date. Returns any message.
+    pub fn feed_paper(&mut self, machine: &Machine) -> Option<String> {
+        let printer = self.printer.as_mut()?;
+        (self.is_live && printer.is_due(machine))
+            .then(|| printer.write(machine))?
+            .unwrap_or_else(|error| Some(format!("{error:#}")))
+    }
+
+    /// Call before the machine is replaced by a new one.
+    pub fn tear_off_paper(&mut self, machine: &Machine) {
+        self.printer.iter_mut().for_each(|printer| printer.tear_off(machine));
+    }
+
+    /// The screenshot key. Returns a message.
+    pub fn shoot(&self, machine: &Machine) -> String {
+        told(self.free_path("png").and_then(|path| screenshot::write(&path, machine).map(|()| path)))
+    }
+
+    /// The record key. Returns a message.
+    pub fn toggle_recording(&mut self, machine: &Machine) -> String {
+        if let Some((gif, path)) = self.recording.take() {
+            return told(gif.finish(machine).map(|()| path));
+        }
+        match self.free_path("gif") {
+            Ok(path) => {
+                self.recording.insert((Gif::new(&path), path)).0.observe(machine);
+                "recording a GIF: F8 ends it".to_owned()
+            }
+            Err(error) => format!("{error:#}"),
+        }
+    }
+
+    fn free_path(&self, extension: &str) -> Result<PathBuf> {
+        std::fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", file::name(&self.folder)))?;
+        let mut paths = (1..10_000).map(|number| self.folder.join(format!("{}-{number}.{extension}", self.name)));
+        paths.find(|path| !Path::exists(path)).context("there are 9999 such captures already")
+    }
+
+    /// Writes every file, even if one fails.
+    pub fn finish(&mut self, machine: &Machine) -> Result<()> {
+        if self.recording.is_some() {
+            console::note(&self.toggle_recording(machine));
+        }
+        let printed = |mut printer: Printer| {
+            printer.write(machine).map(|said| said.iter().for_each(|message| console::note(message)))
+        };
+        let results = [
+            self.screenshot.take().map(|path| screenshot::write(&path, machine)),
+            self.gif.take().map(|gif| gif.finish(machine)),
+            self.wav.take().map(Wav::finish),
+            self.printer.take().map(printed),
+        ];
+        let mut errors: Vec<anyhow::Error> = results.into_iter().flatten().filter_map(Result::err).collect();
+        let last = errors.pop();
+        errors.iter().for_each(console::complain);
+        last.map_or(Ok(()), Err)
+    }
+}
+
+fn told(written: Result<PathBuf>) -> String {
+    written.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", file::name(&path)))
+}
