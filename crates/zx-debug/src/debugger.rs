@@ -1,6 +1,6 @@
 //! Going forwards.
 
-use zx_machine::{Edge, Limit, Machine, Saved, Site, Stop, Tone, Value};
+use zx_machine::{Edge, Limit, Machine, Saved, Site, Sounds, Stop, Tone, Value};
 
 use crate::expression::operands;
 use crate::history::{Change, Cursor, History};
@@ -147,6 +147,10 @@ impl Debugger {
     /// What SAVE has written since the last call. A replayed SAVE writes nothing.
     pub fn take_saved(&mut self) -> Vec<Saved> {
         std::mem::take(&mut self.saved)
+    }
+
+    pub fn take_sounds(&mut self) -> Sounds {
+        self.cursor.machine.take_sounds()
     }
 
     pub fn take_tones(&mut self) -> Vec<Tone> {

@@ -127,8 +127,7 @@ impl History {
             let stop = self.replay(cursor, Limit { steps, ..Limit::NONE });
             if stop != Stop::Time || cursor.moment() > self.frontier {
                 cursor.machine.take_saved();
-                cursor.machine.take_tones();
-                cursor.machine.take_edges();
+                cursor.machine.take_sounds();
                 return stop;
             }
         }

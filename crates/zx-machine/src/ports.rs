@@ -3,6 +3,7 @@
 use zx_model::Model;
 
 use crate::machine::Machine;
+use crate::sound::ChipWrite;
 
 /// A host that never takes the edges must not make them pile up.
 const MOST_EDGES: usize = 1 << 14;
@@ -22,14 +23,26 @@ pub struct Ports {
     edges: Vec<Edge>,
     /// The TS2068's ports F4 and FF, and its sound chip.
     banks: u8,
-    video: u8,
-    sound_register: u8,
-    sound: [u8; 16],
+    pub video: u8,
+    pub sound_register: u8,
+    pub sound: [u8; 16],
+    pub chip_writes: Vec<ChipWrite>,
+    pub has_listener: bool,
 }
 
 impl Ports {
     pub fn new() -> Ports {
-        Ports { border: 7, speaker: false, edges: Vec::new(), banks: 0, video: 0, sound_register: 0, sound: [0; 16] }
+        Ports {
+            border: 7,
+            speaker: false,
+            edges: Vec::new(),
+            banks: 0,
+            video: 0,
+            sound_register: 0,
+            sound: [0; 16],
+            chip_writes: Vec::new(),
+            has_listener: false,
+        }
     }
 
     /// Whether the TS2068 has put a cartridge or its second ROM in the place of this address.
@@ -60,6 +73,7 @@ impl Machine {
 
     /// Leaves the port as the ROM's beeper and tape routines do. Their sound is a tone or none, never an edge.
     pub(crate) fn set_border_quietly(&mut self, colour: u8) {
+        self.note_border(colour & 7);
         (self.ports.border, self.ports.speaker) = (colour & 7, false);
     }
 
@@ -72,6 +86,10 @@ impl Machine {
     }
 
     pub(crate) fn read_port(&self, port: u16) -> u8 {
+        self.fitted_port(port, self.plain_port(port))
+    }
+
+    fn plain_port(&self, port: u16) -> u8 {
         let ports = &self.ports;
         let idle = match (self.model, port as u8) {
             (Model::Ts2068, 0xF4) => return ports.banks,
@@ -90,10 +108,12 @@ impl Machine {
 
     pub(crate) fn write_port(&mut self, port: u16, value: u8) {
         let (is_border, is_high) = (self.is_keyboard_port(port), value & 0x10 != 0);
-        let is_heard =
-            is_border && !self.model.is_zx81() && self.keyboard.is_live() && self.ports.edges.len() < MOST_EDGES;
+        let is_heard = is_border && !self.model.is_zx81() && self.is_heard() && self.ports.edges.len() < MOST_EDGES;
         if is_heard && is_high != self.ports.speaker {
             self.ports.edges.push(Edge { time: self.time(), is_high });
+        }
+        if is_border {
+            self.note_border(value & 7);
         }
         let ports = &mut self.ports;
         match (self.model, port as u8) {
@@ -102,7 +122,7 @@ impl Machine {
             (Model::Ts2068, 0xF4) => ports.banks = value,
             (Model::Ts2068, 0xFF) => ports.video = value,
             (Model::Ts2068, 0xF5) => ports.sound_register = value & 15,
-            (Model::Ts2068, 0xF6) => ports.sound[usize::from(ports.sound_register)] = value,
+            (Model::Ts2068, 0xF6) => self.write_sound_chip(value),
             _ => {}
         }
     }

@@ -1,11 +1,13 @@
-//! Tones and moves of the speaker to samples.
+//! Tones, moves of the speaker and writes to the sound chip, mixed to samples.
 
 use std::collections::VecDeque;
 
 use zx_machine::Tone;
 use zx_model::Model;
 
+use crate::chip::Chip;
 use crate::edges::Edges;
+use crate::gate::Gate;
 
 const VOLUME: f64 = 0.2;
 /// Seconds over which a tone fades in and out, so that it does not click.
@@ -14,6 +16,12 @@ const FADE: f64 = 0.002;
 const LEAD: f64 = 0.05;
 /// A tone due further ahead than this means that the host's clock and the device's have parted.
 const MAX_LEAD: f64 = 0.3;
+/// The lead is set anew once it drifts out of this range. With the device's buffer, it stays under 0.1 s.
+const STEADY_LEAD: std::ops::Range<f64> = 0.015..0.075;
+/// Seconds for which sound outlasts the host's last word, so that a late frame leaves no gap.
+const GRACE: f64 = 0.04;
+/// The most seconds that a live sound waits. A slow statement takes the machine ahead of the host's clock.
+const MAX_WAIT: f64 = 2.0;
 
 /// A tone in units of samples.
 #[derive(Clone, Copy, Debug)]
@@ -34,17 +42,67 @@ pub struct Beeper {
     origin: Option<f64>,
     notes: VecDeque<Note>,
     edges: Edges,
+    chip: Chip,
+    /// Only for a host that calls [`Beeper::keep_up`].
+    gate: Option<Gate>,
+    is_recording: bool,
 }
 
 impl Beeper {
     pub fn new(model: Model, sample_rate: u32) -> Beeper {
         let (hertz, rate) = (model.hertz() as f64, sample_rate.into());
-        Beeper { hertz, rate, now: 0.0, origin: None, notes: VecDeque::new(), edges: Edges::new(rate) }
+        Beeper {
+            hertz,
+            rate,
+            now: 0.0,
+            origin: None,
+            notes: VecDeque::new(),
+            edges: Edges::new(rate),
+            chip: Chip::new(hertz, rate),
+            gate: None,
+            is_recording: false,
+        }
+    }
+
+    /// A stream with no device to keep up with: time zero is its first sample.
+    pub fn recording(model: Model, sample_rate: u32) -> Beeper {
+        Beeper { is_recording: true, ..Beeper::new(model, sample_rate) }
+    }
+
+    /// Says that the run goes on, `at` seconds on the host's clock. Once these calls cease, the sound fades out.
+    pub fn keep_up(&mut self, at: f64, is_muted: bool) {
+        let at = at * self.rate;
+        let is_steady = |origin: &f64| STEADY_LEAD.contains(&((origin + at - self.now) / self.rate));
+        let origin = self.origin.filter(is_steady).unwrap_or(self.now + LEAD * self.rate - at);
+        self.origin = Some(origin);
+        let gate = self.gate.get_or_insert(Gate::new(self.rate));
+        gate.open_until = if is_muted { 0.0 } else { origin + at + GRACE * self.rate };
+    }
+
+    /// Queues a write to the sound chip, `at` seconds on the host's clock.
+    pub fn write_chip(&mut self, register: u8, value: u8, at: f64) {
+        let sample = self.schedule(at);
+        self.chip.write(register.into(), value, sample);
+    }
+
+    /// Queues whatever writes it takes for the sound chip to hold these registers.
+    pub fn match_chip(&mut self, registers: &[u8], at: f64) {
+        for (register, &value) in (0..=u8::MAX).zip(registers) {
+            if self.chip.differs(register.into(), value) {
+                self.write_chip(register, value, at);
+            }
+        }
     }
 
     /// The sample at which to sound what happened `at` seconds on the host's clock.
     fn schedule(&mut self, at: f64) -> f64 {
         let at = at * self.rate;
+        if self.is_recording {
+            return at.max(self.now);
+        }
+        if let (Some(origin), Some(_)) = (self.origin, &self.gate) {
+            return (origin + at).clamp(self.now, self.now + MAX_WAIT * self.rate);
+        }
         let is_in_step = |origin: &f64| (0.0..MAX_LEAD * self.rate).contains(&(origin + at - self.now));
         let origin = self.origin.filter(is_in_step).unwrap_or(self.now + LEAD * self.rate - at);
         self.origin = Some(origin);
@@ -75,8 +133,10 @@ impl Beeper {
 
     /// The next sample, from -1 to 1.
     pub fn sample(&mut self) -> f32 {
+        self.chip.run(self.now, &mut self.edges);
         self.now += 1.0;
-        (VOLUME * (self.tone_sample() + self.edges.sample())).clamp(-1.0, 1.0) as f32
+        let gain = self.gate.as_mut().map_or(1.0, |gate| gate.gain(self.now));
+        (gain * VOLUME * (self.tone_sample() + self.edges.sample())).clamp(-1.0, 1.0) as f32
     }
 
     fn tone_sample(&mut self) -> f64 {
@@ -181,6 +241,40 @@ mod tests {
         let samples = record_edges(5000, beeper);
         let [tone, edges, alias] = [875.0, 5000.0, 3000.0].map(|at| strength(&samples[RATE / 5..3 * RATE / 5], at));
         assert!((0.8..1.2).contains(&(edges / tone)) && alias < edges / 500.0, "{tone} {edges} {alias}");
+    }
+
+    /// Channel A alone, at full volume.
+    fn chip_tone(period: u8) -> [u8; 9] {
+        [period, 0, 0, 0, 0, 0, 0, 62, 15]
+    }
+
+    #[test]
+    fn the_chip_does_not_alias() {
+        // 27562.5 Hz would fold down to 20437.5, and the third harmonic of 11025 Hz to 14925.
+        let [inaudible, high] = [4, 10].map(|period| {
+            let mut beeper = Beeper::recording(Model::Ts2068, RATE as u32);
+            beeper.match_chip(&chip_tone(period), 0.0);
+            (0..RATE).map(|_| beeper.sample()).skip(RATE / 5).collect::<Vec<_>>()
+        });
+        assert!(inaudible.iter().all(|sample| sample.abs() < 1e-4));
+        assert!(strength(&high, 14_925.0) < strength(&high, 11_025.0) / 1000.0);
+    }
+
+    #[test]
+    fn the_chip_sounds_while_the_run_goes_on_unmuted() {
+        let mut beeper = Beeper::new(Model::Ts2068, RATE as u32);
+        let (mut clock, mut heard) = (0.0, String::new());
+        // Each is 20 ms of running, running muted, or standing still.
+        for state in "rrrrrrrrrr........rrrrmmmmrrrr".chars() {
+            if state != '.' {
+                clock += 0.02;
+                beeper.keep_up(clock, state == 'm');
+                beeper.match_chip(&chip_tone(125), clock);
+            }
+            let peak = (0..RATE / 50).map(|_| beeper.sample().abs()).fold(0.0, f32::max);
+            heard.push(if peak > 0.0 { '#' } else { ' ' });
+        }
+        assert_eq!(heard, "  ############    #####   ####");
     }
 
     #[test]

@@ -1,11 +1,33 @@
-//! Moves of the speaker to samples.
+//! Steps in level, from the speaker or the sound chip, to band-limited samples.
 
 use std::collections::VecDeque;
+use std::f64::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 /// Below this frequency a level drains away, so that a speaker left high is silent.
 const CUTOFF: f64 = 20.0;
 /// A level too faint for any device.
 const SILENCE: f64 = 1e-9;
+/// Samples over which a step is spread.
+const TAPS: usize = 32;
+/// Places between two samples at which the filter is tabulated.
+const PHASES: usize = 64;
+/// Where the filter is half down, as a share of the sample rate. It has closed by half the rate.
+const BANDWIDTH: f64 = 0.41;
+
+/// A sinc under a Blackman window, for each phase.
+static FILTER: LazyLock<[[f64; TAPS]; PHASES + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|phase| {
+        let weights: [f64; TAPS] = std::array::from_fn(|tap| {
+            let distance = (tap + 1) as f64 - (TAPS / 2) as f64 - phase as f64 / PHASES as f64;
+            let (angle, turn) = (TAU * BANDWIDTH * distance, PI * distance / (TAPS / 2) as f64);
+            let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+            sinc * (0.42 + 0.5 * turn.cos() + 0.08 * (2.0 * turn).cos())
+        });
+        let sum: f64 = weights.iter().sum();
+        weights.map(|weight| weight / sum)
+    })
+});
 
 #[derive(Clone, Debug)]
 pub struct Edges {
@@ -18,22 +40,24 @@ pub struct Edges {
 
 impl Edges {
     pub fn new(rate: f64) -> Edges {
-        let decay = (-std::f64::consts::TAU * CUTOFF / rate).exp();
+        let decay = (-TAU * CUTOFF / rate).exp();
         Edges { is_high: false, changes: VecDeque::new(), level: 0.0, decay }
     }
 
-    /// Queues a move `ahead` samples from now. A cubic B-spline spreads it over four, which keeps it from aliasing.
+    /// Queues a move of the speaker `ahead` samples from now.
     pub fn push(&mut self, is_high: bool, ahead: f64) {
-        if std::mem::replace(&mut self.is_high, is_high) == is_high {
-            return;
+        if std::mem::replace(&mut self.is_high, is_high) != is_high {
+            self.step(if is_high { 2.0 } else { -2.0 }, ahead);
         }
-        let (first, late, early) = (ahead as usize, ahead.fract(), 1.0 - ahead.fract());
-        let inner = |distance: f64| 4.0 - distance * distance * (6.0 - 3.0 * distance);
-        let weights = [early.powi(3), inner(late), inner(early), late.powi(3)];
-        let height = if is_high { 2.0 } else { -2.0 };
-        self.changes.resize(self.changes.len().max(first + weights.len()), 0.0);
-        for (change, weight) in self.changes.range_mut(first..).zip(weights) {
-            *change += height * weight / 6.0;
+    }
+
+    /// Queues a change of level `ahead` samples from now.
+    pub fn step(&mut self, height: f64, ahead: f64) {
+        let (first, phase) = (ahead as usize, ahead.max(0.0).fract() * PHASES as f64);
+        let (early, late, share) = (&FILTER[phase as usize], &FILTER[phase as usize + 1], phase.fract());
+        self.changes.resize(self.changes.len().max(first + TAPS), 0.0);
+        for (tap, change) in self.changes.range_mut(first..first + TAPS).enumerate() {
+            *change += height * (early[tap] + share * (late[tap] - early[tap]));
         }
     }
 

@@ -86,7 +86,7 @@ impl Machine {
         let half_period = 4 * u32::from(delay) + 118;
         self.count_frames();
         self.set_border_quietly(self.memory.byte(sv::BORDCR) >> 3);
-        if self.keyboard.is_live() && self.tones.len() < MOST_TONES {
+        if self.is_heard() && self.tones.len() < MOST_TONES {
             self.tones.push(Tone { start: self.time(), half_period, cycles });
         }
         2 * u64::from(half_period) * u64::from(cycles)

@@ -7,7 +7,7 @@ mod sound;
 use std::time::{Duration, Instant};
 
 use zx_debug::{Debugger, Event, Input};
-use zx_machine::{Limit, Machine};
+use zx_machine::{Limit, Machine, Sounds};
 
 use self::pace::Pace;
 pub use self::pace::Speed;
@@ -21,6 +21,9 @@ pub struct Session {
     pace: Pace,
     last_tick: Instant,
     frame: Duration,
+    is_muted: bool,
+    /// What the last tick played.
+    heard: Sounds,
     #[cfg(feature = "sound")]
     speaker: sound::Speaker,
 }
@@ -41,6 +44,8 @@ impl Session {
             pace: Pace::new(model.hertz()),
             last_tick: Instant::now(),
             frame: Duration::from_secs_f64(model.frame() as f64 / model.hertz() as f64),
+            is_muted: options.mute,
+            heard: Sounds::default(),
             #[cfg(feature = "sound")]
             speaker: sound::Speaker::new(model),
         };
@@ -49,10 +54,22 @@ impl Session {
 
     /// Lets the machine catch up with the wall clock. It returns after about a frame at most.
     pub fn tick(&mut self, debugger: &mut Debugger) -> Option<Event> {
+        self.heard = Sounds::default();
         let event = self.catch_up(debugger);
         #[cfg(feature = "sound")]
-        self.speaker.flush();
+        self.speaker.flush(self.pace.granted(), self.is_muted);
         event
+    }
+
+    /// What the last tick played, muted or not.
+    pub fn take_heard(&mut self) -> Sounds {
+        std::mem::take(&mut self.heard)
+    }
+
+    /// Returns whether the sound is now off.
+    pub fn toggle_mute(&mut self) -> bool {
+        self.is_muted = !self.is_muted;
+        self.is_muted
     }
 
     fn catch_up(&mut self, debugger: &mut Debugger) -> Option<Event> {
@@ -90,19 +107,31 @@ impl Session {
         let began = self.pace.clock_before(0);
         self.pace.spend(now.saturating_sub(time).saturating_sub(idle), idle, speed);
 
-        let (tones, edges) = (debugger.take_tones(), debugger.take_edges());
+        let mut sounds = debugger.take_sounds();
+        sounds.edges.retain(|edge| edge.time >= time);
+        sounds.writes.retain(|write| write.time >= time);
         #[cfg(feature = "sound")]
-        for tone in tones {
-            self.speaker.play(tone, self.pace.clock_before(now.saturating_sub(tone.start)));
-        }
-        // Edges come from computing, so they are spread over the real time that this took, whatever the speed.
-        #[cfg(feature = "sound")]
-        for edge in edges.into_iter().filter(|edge| edge.time >= time) {
-            let share = (edge.time - time) as f64 / now.saturating_sub(time).max(1) as f64;
-            self.speaker.push_edge(edge.is_high, began + share * (self.pace.clock_before(0) - began));
-        }
-        #[cfg(not(feature = "sound"))]
-        drop((tones, edges));
+        self.play(&sounds, time..now, began);
+        self.heard.append(sounds);
         event
+    }
+
+    /// Plays the sounds of a span of the machine's time, which `began` at that many real seconds and has just ended.
+    #[cfg(feature = "sound")]
+    fn play(&mut self, sounds: &Sounds, span: std::ops::Range<u64>, began: f64) {
+        use sound::Cue;
+
+        let ended = self.pace.clock_before(0);
+        for &tone in &sounds.tones {
+            self.speaker.push(Cue::Tone(tone), self.pace.clock_before(span.end.saturating_sub(tone.start)));
+        }
+        // The rest come from computing, so they are spread over the real time that this took, whatever the speed.
+        let length = span.end.saturating_sub(span.start).max(1) as f64;
+        let spread = |time: u64| began + (time - span.start) as f64 / length * (ended - began);
+        sounds.edges.iter().for_each(|edge| self.speaker.push(Cue::Edge(edge.is_high), spread(edge.time)));
+        sounds.writes.iter().for_each(|&write| self.speaker.push(Cue::Write(write), spread(write.time)));
+        if let Some(registers) = sounds.registers {
+            self.speaker.push(Cue::Registers(registers), ended);
+        }
     }
 }

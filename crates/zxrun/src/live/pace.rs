@@ -69,6 +69,12 @@ impl Pace {
         self.credit = self.credit.min(0.0);
     }
 
+    /// The real seconds granted so far.
+    #[cfg(feature = "sound")]
+    pub fn granted(&self) -> f64 {
+        self.clock + self.credit
+    }
+
     /// The real seconds spent up to `idle` T-states of waiting ago.
     #[cfg(feature = "sound")]
     pub fn clock_before(&self, idle: u64) -> f64 {

@@ -1,0 +1,78 @@
+//! `--wav`: the sound of a run, in emulated time.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use hound::{SampleFormat, WavSpec, WavWriter};
+use zx_machine::Sounds;
+use zx_media::Beeper;
+use zx_model::Model;
+
+use crate::{console, file, save};
+
+const RATE: u32 = 44_100;
+const MAX_MINUTES: u64 = 10;
+
+pub struct Wav {
+    path: PathBuf,
+    hertz: u64,
+    beeper: Beeper,
+    samples: Vec<i16>,
+    /// The machine's time at the last call.
+    last: u64,
+    /// T-states recorded. Unlike the machine's time, this never goes back.
+    length: u64,
+}
+
+impl Wav {
+    pub fn new(path: &Path, model: Model) -> Wav {
+        let beeper = Beeper::recording(model, RATE);
+        Wav { path: path.to_owned(), hertz: model.hertz(), beeper, samples: Vec::new(), last: 0, length: 0 }
+    }
+
+    fn limit(&self) -> u64 {
+        MAX_MINUTES * 60 * self.hertz
+    }
+
+    /// Records up to the machine's time `now`. What a debugger runs again is recorded again.
+    pub fn add(&mut self, sounds: Sounds, now: u64) {
+        if self.length > self.limit() {
+            return;
+        }
+        let start = std::mem::replace(&mut self.last, now).min(now);
+        let (before, hertz, limit) = (self.length, self.hertz as f64, self.limit());
+        let seconds = |time: u64| before.saturating_add(time.saturating_sub(start)).min(limit) as f64 / hertz;
+        sounds.tones.iter().for_each(|&tone| self.beeper.play(tone, seconds(tone.start)));
+        sounds.edges.iter().for_each(|edge| self.beeper.move_speaker(edge.is_high, seconds(edge.time)));
+        sounds.writes.iter().for_each(|write| self.beeper.write_chip(write.register, write.value, seconds(write.time)));
+        if let Some(registers) = sounds.registers {
+            self.beeper.match_chip(&registers, seconds(now));
+        }
+        self.length = before.saturating_add(now - start);
+        let count = self.length.min(limit) * u64::from(RATE) / self.hertz;
+        self.samples.resize_with(count as usize, || (self.beeper.sample() * f32::from(i16::MAX)).round() as i16);
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let path = file::name(&self.path);
+        self.encode()
+            .and_then(|bytes| save::replace(&self.path, &bytes))
+            .with_context(|| format!("cannot write {path}"))?;
+        if self.length > self.limit() {
+            console::note(&format!("{path} holds only the first {MAX_MINUTES} minutes, which is the limit"));
+        }
+        Ok(())
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        let format = WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        let mut bytes = Cursor::new(Vec::new());
+        let mut file = WavWriter::new(&mut bytes, format)?;
+        let mut writer = file.get_i16_writer(self.samples.len() as u32);
+        self.samples.iter().for_each(|&sample| writer.write_sample(sample));
+        writer.flush()?;
+        file.finalize()?;
+        Ok(bytes.into_inner())
+    }
+}
