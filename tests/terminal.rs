@@ -267,3 +267,13 @@ fn a_live_load_finds_a_file_in_the_folder() {
     terminal.send(&["level", "Enter"]);
     terminal.wait_for("got 77");
 }
+
+#[test]
+fn a_live_run_names_files_for_its_printer_and_its_capture_keys() {
+    let Some(terminal) = Terminal::run("10 LPRINT \"one\"\n20 PRINT AT 0,0;RND: GO TO 20") else { return };
+    terminal.wait_for("a-printer.txt");
+    assert_eq!(terminal.0.text("a-printer.txt"), "one\n");
+    terminal.send(&["F7", "F8", "F8"]);
+    terminal.wait_for("a-1.gif");
+    assert!(terminal.0.read("a-1.png").starts_with(b"\x89PNG") && terminal.0.read("a-1.gif").starts_with(b"GIF89a"));
+}

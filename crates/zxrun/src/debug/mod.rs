@@ -72,10 +72,16 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
     };
     let played = console.play(wanted.debug && options.file.is_some());
     let rescued = console.editor.rescue();
+    let ending = wind_up(rig, options, played);
+    // After the last screen, which would scroll it away.
+    rescued.iter().for_each(|message| console::note(message));
+    ending
+}
+
+fn wind_up(rig: &mut Rig, options: &RunOptions, played: Result<bool>) -> Result<Ending> {
     let has_prompted = matches!(played, Ok(true));
     let is_interrupted = interrupt::requested() || interrupt::wants_break();
     rig.idle();
-    rescued.iter().for_each(|message| console::note(message));
     rig.take_messages().iter().for_each(|message| console::note(message));
     let captured = rig.captures.finish(rig.debugger.machine());
     played?;
