@@ -150,7 +150,6 @@ impl Machine {
             keyboard: self.keyboard.clone(),
             ports: self.ports.clone(),
             paper: self.paper.clone(),
-            fittings: self.fittings.clone(),
             beam: self.beam.clone(),
             deck: self.deck.clone(),
             tones: Vec::new(),
