@@ -54,7 +54,9 @@ impl Style {
 /// The terminal is in the plain style before and after.
 pub fn changes(old: Option<&Frame>, new: &Frame, palette: Palette) -> io::Result<Vec<u8>> {
     let mut out = Vec::new();
-    let old = old.filter(|old| old.size == new.size);
+    // The picture also changes its width with the TS2068's video mode.
+    let widths = |frame: &Frame| frame.picture.iter().map(Vec::len).collect::<Vec<_>>();
+    let old = old.filter(|old| old.size == new.size && widths(old) == widths(new));
     if old.is_none() {
         queue!(out, Clear(ClearType::All))?;
     }
@@ -112,5 +114,13 @@ mod tests {
         assert_eq!(written(&old), "");
         assert_eq!(written(&frame(["abcd", "eXYh"], &["title", "note"])), "\x1b[2;2HXY");
         assert_eq!(written(&frame(["abcd", "efgh"], &["title"])), "\x1b[2;7H\x1b[K");
+    }
+
+    #[test]
+    fn a_picture_of_another_width_is_drawn_afresh() {
+        let (narrow, wide) = (frame(["ab", "cd"], &[]), frame(["abcd", "efgh"], &[]));
+        let written = |old, new| String::from_utf8(changes(Some(old), new, Palette::None).unwrap()).unwrap();
+        assert_eq!(written(&narrow, &wide), "\x1b[2J\x1b[1;1Habcd\x1b[2;1Hefgh");
+        assert_eq!(written(&wide, &narrow), "\x1b[2J\x1b[1;1Hab\x1b[2;1Hcd");
     }
 }
