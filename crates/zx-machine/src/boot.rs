@@ -51,6 +51,7 @@ impl Machine {
             self.switch_on_zx81();
         } else {
             self.switch_on_spectrum();
+            self.fit_spectrum_ram();
         }
         self.install_font(zx_roms_free::font(self.model));
         self.restretch();

@@ -12,6 +12,12 @@ use crate::sysvars::{sv, sv81};
 /// A stretch of 1.
 pub const UNSTRETCHED: u32 = 1000;
 
+/// The blank lines above a ZX81's picture, and again below it, at 50 Hz and at 60 Hz.
+const MARGINS: (u8, u8) = (55, 31);
+const ZX81_LINE: u64 = 207;
+/// In SLOW a program runs only during those lines, so the TS1000 is much the slower.
+const TS1000_STRETCH: u32 = 6030;
+
 #[derive(Clone)]
 pub struct Clock {
     /// Since the last change of stretch.
@@ -24,11 +30,21 @@ pub struct Clock {
     pub started: Option<u64>,
     /// Frames that FRAMES has been told of.
     frames: u64,
+    /// T-states by which a frame is shorter than is usual for the model.
+    shortening: u64,
 }
 
 impl Clock {
     pub fn new() -> Clock {
-        Clock { work: 0, stretch: UNSTRETCHED, origin: 0, idle: 0, started: None, frames: 0 }
+        Clock { work: 0, stretch: UNSTRETCHED, origin: 0, idle: 0, started: None, frames: 0, shortening: 0 }
+    }
+
+    pub fn of_ts1000() -> Clock {
+        Clock { shortening: 2 * u64::from(MARGINS.0 - MARGINS.1) * ZX81_LINE, ..Clock::new() }
+    }
+
+    fn frame(&self, model: Model) -> u64 {
+        model.frame() - self.shortening
     }
 
     pub fn now(&self) -> u64 {
@@ -50,7 +66,7 @@ impl Clock {
 
     /// Whether a frame has begun that has not been taken.
     pub fn has_frame(&self, model: Model) -> bool {
-        self.now() / model.frame() > self.frames
+        self.now() / self.frame(model) > self.frames
     }
 
     /// Takes one such frame, if there is one.
@@ -68,6 +84,15 @@ impl Clock {
 }
 
 impl Machine {
+    /// T-states in a television frame. A TS1000's is shorter than [`Model::frame`].
+    pub fn frame(&self) -> u64 {
+        self.clock.frame(self.model)
+    }
+
+    pub(crate) fn margin_zx81(&self) -> u8 {
+        if self.fittings.sixty_hertz { MARGINS.1 } else { MARGINS.0 }
+    }
+
     #[inline]
     pub(crate) fn charge(&mut self, cost: Cost) {
         self.clock.work += u64::from(self.costs[cost]);
@@ -93,20 +118,21 @@ impl Machine {
     pub(crate) fn restretch(&mut self) {
         // Machine code meets the Spectrum's interrupts and contention for itself.
         let is_fast = if self.model.is_zx81() { !self.memory.flag(sv81::IS_SLOW) } else { self.is_in_code() };
-        self.clock.set_stretch(if is_fast { UNSTRETCHED } else { self.costs[Cost::Stretch] });
+        let stretch = if self.fittings.sixty_hertz { TS1000_STRETCH } else { self.costs[Cost::Stretch] };
+        self.clock.set_stretch(if is_fast { UNSTRETCHED } else { stretch });
         self.want_attention();
     }
 
     /// The time of the `count`th interrupt from now.
     pub(crate) fn frames_from_now(&self, count: u16) -> u64 {
-        let frame = self.model.frame();
+        let frame = self.frame();
         (self.clock.now() / frame + u64::from(count)).saturating_mul(frame)
     }
 
     /// When a PAUSE ends. The ZX81 makes its own frames, and starts one as it begins to wait.
     pub(crate) fn end_of_pause(&self, frames: u16) -> u64 {
         if self.model.is_zx81() {
-            self.clock.now().saturating_add(self.model.frame() * u64::from(frames))
+            self.clock.now().saturating_add(self.frame() * u64::from(frames))
         } else {
             self.frames_from_now(frames)
         }
@@ -114,7 +140,7 @@ impl Machine {
 
     /// The frames begun since the last call.
     pub(crate) fn take_frames(&mut self) -> u64 {
-        let frames = self.clock.now() / self.model.frame();
+        let frames = self.clock.now() / self.frame();
         frames - std::mem::replace(&mut self.clock.frames, frames)
     }
 
@@ -135,6 +161,10 @@ impl Machine {
         } else if frames > 0 && self.memory.flag(sv81::IS_SLOW) {
             let count = self.memory.word(sv81::FRAMES);
             self.memory.set_word(sv81::FRAMES, count & 0x8000 | count.wrapping_sub(frames as u16) & 0x7FFF);
+            if self.fittings.sixty_hertz {
+                // Each frame's keyboard scan sets it, so a tape saved at 50 Hz does not leave its own.
+                self.memory.set(sv81::MARGIN, self.margin_zx81());
+            }
         }
     }
 }

@@ -5,16 +5,35 @@ use zx_float::Number;
 use crate::sysvars::Flag;
 
 pub const RAM: u16 = 0x4000;
+const UPPER_RAM: u16 = 0x8000;
 const SIZE: usize = 0x10000;
 /// Lets a word, a number or a loop's variable stand at any address without a test.
 const OVERHANG: usize = 32;
 
 #[derive(Clone)]
-pub struct Memory([u8; SIZE + OVERHANG]);
+pub struct Memory([u8; SIZE + OVERHANG], UpperRam);
+
+/// The top 32K, which a 16K Spectrum lacks.
+#[derive(Clone, Copy, PartialEq)]
+enum UpperRam {
+    Fitted,
+    Missing,
+}
 
 impl Memory {
     pub fn new() -> Box<Memory> {
-        Box::new(Memory([0; SIZE + OVERHANG]))
+        Box::new(Memory([0; SIZE + OVERHANG], UpperRam::Fitted))
+    }
+
+    /// Makes the top 32K read 255, whatever a program writes there.
+    pub fn remove_upper_ram(&mut self) {
+        self.0[UPPER_RAM.into()..].fill(0xFF);
+        self.1 = UpperRam::Missing;
+    }
+
+    #[inline(always)]
+    fn end_of_ram(&self) -> usize {
+        if self.1 == UpperRam::Fitted { SIZE } else { UPPER_RAM.into() }
     }
 
     pub fn all(&self) -> &[u8; SIZE] {
@@ -43,10 +62,10 @@ impl Memory {
         self.word(at.wrapping_add(offset))
     }
 
-    /// Writes a byte, unless it is in the ROM's range.
+    /// Writes a byte, if there is RAM at its address.
     #[inline(always)]
     pub fn set(&mut self, at: u16, value: u8) {
-        if at >= RAM {
+        if at >= RAM && (at < UPPER_RAM || self.1 == UpperRam::Fitted) {
             self.0[usize::from(at)] = value;
         }
     }
@@ -122,7 +141,7 @@ impl Memory {
 
     /// The bytes of a range that are in RAM, and how many come before them.
     fn ram(&mut self, at: u16, length: usize) -> (&mut [u8], usize) {
-        let (start, end) = (usize::from(at.max(RAM)), SIZE.min(usize::from(at) + length));
+        let (start, end) = (usize::from(at.max(RAM)), self.end_of_ram().min(usize::from(at) + length));
         (&mut self.0[start..end.max(start)], start - usize::from(at))
     }
 
@@ -138,7 +157,7 @@ impl Memory {
     /// Copies as if through a buffer.
     #[inline]
     pub fn copy(&mut self, from: u16, to: u16, length: u16) {
-        let length = usize::from(length).min(SIZE - usize::from(from.max(to)));
+        let length = usize::from(length).min(SIZE - usize::from(from)).min(self.end_of_ram().saturating_sub(to.into()));
         if length == 1 {
             self.set(to, self.byte(from));
         } else if length > 0 && to >= RAM {

@@ -89,14 +89,16 @@ impl Machine {
         let (ramtop, graphics) =
             (self.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP }), self.memory.word(sv::UDG));
         let (old, seed) = (self.memory.clone(), self.memory.word(self.layout.seed));
-        let mut fresh = Machine::new(self.model);
+        let mut fresh = Machine::fitted(self.model, self.fittings);
         fresh.memory.write_rom(0, old.bytes(0, crate::memory::RAM));
+        // RAMTOP must clear the display file that the machine starts with, which is collapsed if RAM is small.
+        let lowest_zx81 = if matches!(self.fittings.ram, Some(1 | 2)) { 0x4100 } else { 0x4400 };
         if !zx81 && ramtop > fresh.memory.word(sv::STKEND).saturating_add(200) {
             fresh.memory.write(ramtop, old.from(ramtop));
             fresh.memory.set_word(sv::RAMTOP, ramtop);
             fresh.memory.set_word(sv::UDG, graphics);
             fresh.empty_stack();
-        } else if zx81 && (0x4400..0x8000).contains(&ramtop) {
+        } else if zx81 && (lowest_zx81..self.end_of_ram_zx81()).contains(&ramtop) {
             fresh.memory.copy(fresh.memory.word(sv81::ERR_SP), ramtop - 4, 4);
             fresh.memory.write(ramtop, old.from(ramtop));
             fresh.memory.set_word(sv81::RAMTOP, ramtop);

@@ -70,7 +70,7 @@ impl Chosen {
         };
         let choice = index.map(|index| choices.swap_remove(index));
         let item = items.remove(choice.as_ref().map_or(0, |choice| choice.item));
-        let model = item.model(options.reading.machine)?;
+        let model = item.model(options.reading.model())?;
         if options.program.is_none() && !items.is_empty() && choice.is_some() {
             console::note(&format!("taking {}: `zxrun info` shows the rest, and --program picks one", item.name));
         }

@@ -68,7 +68,7 @@ impl Item {
             None => {
                 ensure!(bytes.len() <= zx_listing::MAX_SIZE, too_large(&name));
                 let mut reading = ReadOptions::default();
-                (reading.model, reading.dialect) = (options.machine, options.dialect);
+                (reading.model, reading.dialect) = (options.model(), options.dialect);
                 reading.file_name = Some(file_name.to_owned());
                 Content::Listing(zx_listing::read_as(bytes, &reading).with_context(|| name.clone())?)
             }

@@ -148,7 +148,7 @@ impl Folders {
         let items = match place {
             Place::Member(index) => &self.members[*index..=*index],
             Place::File(path) => {
-                opened = file::open(path, &ReadingOptions { machine: Some(model), dialect: None }).ok()?;
+                opened = file::open(path, &ReadingOptions { machine: Some(model.into()), dialect: None }).ok()?;
                 &opened
             }
         };

@@ -66,12 +66,12 @@ pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item
 
 /// A machine that has just been switched on.
 pub fn empty(options: &RunOptions) -> Result<Ready> {
-    let machine = switch_on(options.source.reading.machine.unwrap_or(Model::Spectrum), options)?;
+    let machine = switch_on(options.source.reading.model().unwrap_or(Model::Spectrum), options)?;
     Ok(Ready { machine, start: Start::Prompt, speed: None })
 }
 
 fn switch_on(model: Model, options: &RunOptions) -> Result<Machine> {
-    let mut machine = Machine::new(model);
+    let mut machine = options.hardware.switch_on(model, options.source.reading.machine)?;
     if let Some(font) = &options.font {
         machine.set_font(&file::read(font)?).with_context(|| file::name(font))?;
     }
@@ -92,6 +92,9 @@ pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
         }
         Content::Tape(tape) => {
             item.report_problems();
+            if let Some(block) = tape.blocks.get(choice.block).filter(|_| tape.is_zx81) {
+                options.hardware.check_room_zx81(&block.bytes).with_context(|| item.name.clone())?;
+            }
             let first = if options.source.program.is_some() { choice.block } else { 0 };
             machine.extend_tape(machine_blocks(&tape.blocks[first..]));
             match tape.picture().filter(|_| choice.is_picture) {

@@ -78,6 +78,12 @@ impl Live {
         self.down.iter().map(|stroke| stroke.key)
     }
 
+    /// The keys that have a finger on them, in their turn or not, and taps that went down in frame `since` or later.
+    pub fn held_or_tapped(&self, since: u64) -> impl Iterator<Item = Key> {
+        let down = self.down.iter().filter(move |stroke| !stroke.is_released || stroke.down_in >= since);
+        down.chain(self.waiting.iter().filter(|stroke| !stroke.is_released)).map(|stroke| stroke.key)
+    }
+
     /// Lifts the keys that have had their time, and returns one that goes down or repeats now.
     pub fn tend(&mut self, now: Moment, is_waiting: bool, (delay, period): (u64, u64)) -> Option<Key> {
         let (count, mut is_ignored) = (self.down.len(), false);

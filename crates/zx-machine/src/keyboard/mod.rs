@@ -16,6 +16,8 @@ use crate::sysvars::{sv, sv81};
 
 /// How many steps a scripted key, or a tap that ends a PAUSE, stays down.
 const KEY_STEPS: u64 = 20;
+/// In frames.
+const JOYSTICK_TAP: u64 = 5;
 /// The ZX81 has no repeat of its own. These are frames, as REPDEL and REPPER.
 const ZX81_REPEAT: (u64, u64) = (35, 5);
 
@@ -118,7 +120,7 @@ impl Machine {
         let place = u32::from(self.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
         // Machine code takes no steps, so there a frame stands for several, each in a place of its own.
         let place = if self.is_in_code() { !(self.processor.frames as u32) } else { place };
-        Moment { step: self.keyboard_steps(), place, frame: self.persons_time() / self.model.frame() }
+        Moment { step: self.keyboard_steps(), place, frame: self.persons_time() / self.frame() }
     }
 
     fn keyboard_steps(&self) -> u64 {
@@ -165,7 +167,7 @@ impl Machine {
 
     /// When a waiting machine must next look for a repeating key.
     pub(crate) fn next_key_time(&self) -> u64 {
-        let frame = self.model.frame();
+        let frame = self.frame();
         if self.keyboard.live.is_quiet() { u64::MAX } else { self.clock.now() + frame - self.persons_time() % frame }
     }
 
@@ -192,6 +194,14 @@ impl Machine {
 
     fn held_keys(&self) -> impl DoubleEndedIterator<Item = Key> {
         self.keyboard.script.iter().filter_map(|script| script.held(self.steps())).chain(self.keyboard.live.held())
+    }
+
+    /// The keys that count for the joystick. Machine code may read it without ever scanning the keyboard, which is
+    /// what lifts a tap, so there a tap lasts for a fixed time.
+    pub(crate) fn joystick_keys(&self) -> impl Iterator<Item = Key> {
+        let since = if self.is_in_code() { self.moment().frame.saturating_sub(JOYSTICK_TAP) } else { 0 };
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps()));
+        scripted.chain(self.keyboard.live.held_or_tapped(since))
     }
 
     /// What INKEY$ gives. Of several keys, the latest counts.

@@ -42,10 +42,19 @@ impl Machine {
                 self.text(text).first().map_or(0, |&code| code.into())
             }
             Word::Peek => self.pop_word().map(|address| self.peek(address))?.into(),
-            Word::In => self.pop_word().map(|port| self.look_at_port(port))?.into(),
+            Word::In => {
+                let port = self.pop_word()?;
+                if self.is_joystick_port(port) {
+                    self.look_at_joystick();
+                }
+                self.look_at_port(port).into()
+            }
             Word::Point => self.pop_pair().and_then(|(x, y)| self.point(x, y))?.into(),
             Word::Attr => self.pop_pair().map(|(row, column)| self.attribute(row, column))?.into(),
-            Word::Stick => self.stick()?.into(),
+            Word::Stick => {
+                self.look_at_joystick();
+                self.stick()?.into()
+            }
             Word::Free => self.memory.word(sv::RAMTOP).wrapping_sub(self.memory.word(sv::STKEND)),
             _ => return Err(Error::NONSENSE),
         };

@@ -10,16 +10,15 @@ use crate::sysvars::sv81;
 
 impl Machine {
     pub(crate) fn switch_on_zx81(&mut self) {
-        const RAMTOP: u16 = 0x8000;
         /// Where the ROM goes on after each line.
         const NEXT_LINE: u16 = 0x0676;
-        let vars = sv81::PROGRAM + 25;
+        let (vars, ramtop, margin) = (sv81::PROGRAM + 25, self.end_of_ram_zx81(), self.margin_zx81());
         self.memory.fill(sv81::PROGRAM, 25, NEWLINE);
         for (variable, value) in [
-            (sv81::RAMTOP, RAMTOP),
-            (RAMTOP - 2, 0x3E00),
-            (RAMTOP - 4, NEXT_LINE),
-            (sv81::ERR_SP, RAMTOP - 4),
+            (sv81::RAMTOP, ramtop),
+            (ramtop - 2, 0x3E00),
+            (ramtop - 4, NEXT_LINE),
+            (sv81::ERR_SP, ramtop - 4),
             (sv81::D_FILE, sv81::PROGRAM),
             (sv81::VARS, vars),
             (sv81::MEM, sv81::MEMBOT),
@@ -28,7 +27,9 @@ impl Machine {
         ] {
             self.memory.set_word(variable, value);
         }
-        for (variable, value) in [(sv81::ERR_NR, 0xFF), (sv81::DF_SZ, 2), (sv81::DEBOUNCE, 0xFF), (sv81::MARGIN, 55)] {
+        for (variable, value) in
+            [(sv81::ERR_NR, 0xFF), (sv81::DF_SZ, 2), (sv81::DEBOUNCE, 0xFF), (sv81::MARGIN, margin)]
+        {
             self.memory.set(variable, value);
         }
         self.memory.write_rom(sv81::KEY_TABLE, &Key::codes_zx81());

@@ -28,7 +28,7 @@ fn check(path: &Path, options: &ReadingOptions) -> Result<u8> {
             is_faulty |= show(listing, &item.name)?;
             continue;
         }
-        let model = item.model(options.machine)?;
+        let model = item.model(options.model())?;
         is_faulty |= item.report_problems();
         for program in Program::all_in(item, model) {
             // Places are those in the text that `zxrun list` prints.

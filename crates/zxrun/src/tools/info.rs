@@ -17,7 +17,7 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
     }
     let (mut number, mut is_faulty) = (0, false);
     for item in &items {
-        let model = item.model(options.reading.machine)?;
+        let model = item.model(options.reading.model())?;
         let programs = Program::all_in(item, model);
         let mut lines = Vec::new();
         match &item.content {

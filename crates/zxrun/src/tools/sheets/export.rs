@@ -22,7 +22,7 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
         if item.report_problems() {
             status = FAULTY;
         }
-        for array in Array::all_in(&item, item.model(options.source.reading.machine)?) {
+        for array in Array::all_in(&item, item.model(options.source.reading.model())?) {
             match array {
                 Ok(array) => arrays.push(array),
                 Err(error) => {

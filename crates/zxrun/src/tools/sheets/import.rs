@@ -33,7 +33,7 @@ impl Cell<'_> {
 }
 
 pub fn import(options: &ConvertOptions) -> Result<Tape> {
-    let model = options.source.reading.machine.unwrap_or(Model::Spectrum);
+    let model = options.source.reading.model().unwrap_or(Model::Spectrum);
     ensure!(!model.is_zx81(), "the ZX81 has no DATA tapes: leave out --machine");
     let wanted = match &options.array {
         Some(text) => parse_wanted(text).context("--array must be like a, a$, a(4,3) or a$(25,9,4)")?,
