@@ -1,0 +1,121 @@
+//! `zxrun gallery`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::Folder;
+
+const GALLERY: [&str; 4] = ["gallery", "in", "-o", "out"];
+
+fn archive(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("in/deep")).unwrap();
+    files.iter().for_each(|(name, text)| folder.write(&format!("in/{name}"), text));
+    folder
+}
+
+fn programs(folder: &Folder) -> Vec<Value> {
+    let output = folder.zxrun(&GALLERY);
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    let json: Value = serde_json::from_str(&folder.text("out/gallery.json")).unwrap();
+    json["programs"].as_array().unwrap().clone()
+}
+
+fn column<'a>(programs: &'a [Value], field: &str) -> Vec<&'a str> {
+    programs.iter().map(|program| program[field].as_str().unwrap()).collect()
+}
+
+#[test]
+fn bad_and_endless_files_do_not_stop_the_rest() {
+    let folder = archive(&[
+        ("a.bas", "10 GO TO 10\n"),
+        ("b.zip", "PK\x03\x04 cut short"),
+        ("c.bas", "10 INPUT a: GO TO 10\n"),
+        ("d.bas", "10 PRINT 1/0\n"),
+        ("deep/e.bas", "10 PRINT \"hello\"\n"),
+        ("notes.txt", "These are my programs.\n"),
+    ]);
+    let programs = programs(&folder);
+    assert_eq!(column(&programs, "verdict"), ["running", "unreadable", "waiting", "failed", "finished"]);
+    assert_eq!(programs[3]["report"]["code"], "6");
+    assert_eq!(programs[4]["screen"][0], "hello");
+    assert!(programs[4]["listing"].as_str().unwrap().contains("PRINT \"hello\""));
+    let screenshot = programs[4]["screenshot"].as_str().unwrap();
+    assert!(folder.read(&format!("out/{screenshot}")).starts_with(b"\x89PNG"));
+    assert!(folder.text("out/index.html").contains(screenshot));
+}
+
+#[test]
+fn every_program_on_a_tape_runs() {
+    let folder = archive(&[]);
+    folder.write("one.bas", "10 PRINT 1\n");
+    folder.write("two.bas", "10 PRINT 2\n");
+    folder.write("in/both.tap", [folder.converted("one.bas", "1.tap"), folder.converted("two.bas", "2.tap")].concat());
+    let rows: Vec<_> = programs(&folder).iter().map(|program| program["screen"][0].clone()).collect();
+    assert_eq!(rows, ["1", "2"]);
+}
+
+#[test]
+fn keys_and_answers_get_past_a_title_and_a_cleared_screen_is_not_shown() {
+    let listing = "10 PAUSE 0\n20 IF INKEY$<>\"y\" THEN GO TO 20\n30 INPUT a\n40 PRINT \"got \";a\n";
+    let folder = archive(&[("a.bas", listing), ("b.bas", "10 PRINT \"seen\": PAUSE 100: CLS\n20 GO TO 20\n")]);
+    let rows: Vec<_> = programs(&folder).iter().map(|program| program["screen"][0].clone()).collect();
+    assert_eq!(rows, ["got 1", "seen"]);
+}
+
+#[test]
+fn save_writes_nothing_and_a_second_run_loses_nothing() {
+    let folder = archive(&[("a.bas", "10 SAVE \"x\"\n20 RANDOMIZE: PRINT RND\n")]);
+    fs::create_dir(folder.path("out")).unwrap();
+    folder.write("out/index.html", "mine");
+    let first = programs(&folder);
+    assert_eq!(first[0]["verdict"], "finished");
+    assert_eq!(programs(&folder), first);
+    assert_eq!(folder.text("out/index.1.html"), "mine");
+    for unwanted in ["x.tap", "in/x.tap", "out/x.tap", "out/index.2.html"] {
+        assert!(!folder.path(unwanted).exists(), "{unwanted}");
+    }
+}
+
+#[test]
+fn a_missing_or_empty_folder_is_refused() {
+    Folder::new().zxrun(&GALLERY).assert_refused(&["cannot read the folder in"]);
+    archive(&[]).zxrun(&GALLERY).assert_refused(&["no file ends in"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn names_and_listings_stay_text() {
+    let folder = archive(&[("\"><i>&\x1b.bas", "10 PRINT \"</pre><script>\"\n")]);
+    programs(&folder);
+    let page = folder.text("out/index.html");
+    assert!(page.contains("&lt;/pre&gt;&lt;script&gt;") && page.contains("&quot;&gt;&lt;i&gt;&amp;"));
+    assert!(!page.contains("<script") && !page.contains("<i>") && !page.contains('\x1b'));
+}
+
+#[cfg(unix)]
+#[test]
+fn loops_of_links_and_pipes_do_not_hang() {
+    let folder = archive(&[("a.bas", "10 STOP\n")]);
+    std::os::unix::fs::symlink("..", folder.path("in/deep/up")).unwrap();
+    std::os::unix::fs::symlink("b.bas", folder.path("in/b.bas")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("in/c.tap")).status().unwrap().success());
+    assert_eq!(column(&programs(&folder), "verdict"), ["finished", "unreadable", "unreadable"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_it_with_no_page() {
+    use crate::support::{Process, wait_until};
+
+    let folder = archive(&[("0.bas", "10 STOP\n")]);
+    let endless = "10 POKE 40000,24: POKE 40001,254: RANDOMIZE USR 40000\n";
+    (1..200).for_each(|number| folder.write(&format!("in/{number}.bas"), endless));
+    let process = Process::start(folder.command(&GALLERY).args(["--seconds", "3600"]));
+    wait_until("a screenshot", || fs::read_dir(folder.path("out/screens")).is_ok_and(|found| found.count() > 0));
+    process.signal("INT");
+    let output = folder.finish(process);
+    assert_eq!(output.status, 130);
+    assert!(output.stderr.contains("interrupted") && !folder.path("out/index.html").exists());
+}
