@@ -30,6 +30,7 @@ mod z80;
 mod zx81;
 
 pub use boot::{NoRoom, WrongFontSize};
+pub use fittings::{Fittings, Misfit};
 pub use keyboard::Key;
 pub use machine::{Limit, Machine, Stop};
 pub use ports::Edge;
@@ -39,4 +40,3 @@ pub use sound::{ChipWrite, Sounds};
 pub use spectrum::Tone;
 pub use tape::{Block, Saved};
 pub use view::Cell;
-pub use fittings::{Fittings, Misfit};

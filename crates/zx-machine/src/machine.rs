@@ -7,6 +7,7 @@ use crate::code::Code;
 use crate::cost::Costs;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
+use crate::paper::Paper;
 use crate::ports::Ports;
 use crate::report::Report;
 use crate::run::{Breakpoints, Interpreter};
@@ -14,7 +15,6 @@ use crate::spectrum::Tone;
 use crate::sysvars::Layout;
 use crate::tape::Deck;
 use crate::variables::Variables;
-use crate::paper::Paper;
 use crate::z80::Processor;
 
 /// A whole computer. It has no file, clock, thread or window, so a clone is a snapshot.

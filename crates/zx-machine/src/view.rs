@@ -1,6 +1,4 @@
-//! The screen and the printer's paper, as cells and as text.
-
-use std::sync::Arc;
+//! The screen, as cells and as text.
 
 use zx_model::Model;
 use zx_syntax::character;
@@ -8,9 +6,6 @@ use zx_syntax::character;
 use crate::machine::Machine;
 use crate::spectrum::cell_address;
 
-/// The printer runs out of paper after this many lines.
-const MOST_LINES: usize = 50_000;
-const SHEET: usize = 50;
 /// A cell that holds no known character.
 const UNKNOWN: char = '▒';
 const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
@@ -22,36 +17,6 @@ pub struct Cell {
     pub rows: [u8; 8],
     /// As the Spectrum keeps it. The ZX81's is always black on bright white.
     pub attribute: u8,
-}
-
-#[derive(Clone)]
-enum Line {
-    Glyphs(Box<[[u8; 8]; 32]>),
-    /// The ZX81's character codes.
-    Codes(Vec<u8>),
-}
-
-/// What has been printed, in sheets that snapshots share.
-#[derive(Clone, Default)]
-pub struct Paper(Vec<Arc<Vec<Line>>>);
-
-impl Paper {
-    pub fn add(&mut self, glyphs: [[u8; 8]; 32]) {
-        self.push(Line::Glyphs(Box::new(glyphs)));
-    }
-
-    pub fn add_codes(&mut self, codes: &[u8]) {
-        self.push(Line::Codes(codes[..codes.len().min(255)].to_vec()));
-    }
-
-    fn push(&mut self, line: Line) {
-        let has_more = self.0.len() < MOST_LINES / SHEET;
-        match self.0.last_mut() {
-            Some(sheet) if sheet.len() < SHEET => Arc::make_mut(sheet).push(line),
-            _ if has_more => self.0.push(Arc::new(vec![line])),
-            _ => {}
-        }
-    }
 }
 
 impl Machine {
@@ -66,7 +31,7 @@ impl Machine {
         Cell { rows, attribute: BLACK_ON_BRIGHT_WHITE }
     }
 
-    fn font_glyph(&self, index: u8) -> [u8; 8] {
+    pub(crate) fn font_glyph(&self, index: u8) -> [u8; 8] {
         std::array::from_fn(|line| self.memory.byte(self.layout.font + 8 * u16::from(index) + line as u16))
     }
 
@@ -79,16 +44,7 @@ impl Machine {
         (0..24).map(row_text).collect()
     }
 
-    /// The printer's lines, in the form of [`Machine::screen_text`].
-    pub fn printer_text(&self) -> Vec<String> {
-        let line_text = |line: &Line| match line {
-            Line::Glyphs(glyphs) => self.glyphs_text(glyphs.iter().copied()),
-            Line::Codes(codes) => codes_text(codes),
-        };
-        self.paper.0.iter().flat_map(|sheet| sheet.iter()).map(line_text).collect()
-    }
-
-    fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
+    pub(crate) fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
         let shown = |glyph: [u8; 8]| self.code_of_glyph(glyph).and_then(|code| character(self.model, code));
         trimmed(glyphs.map(|glyph| shown(glyph).unwrap_or(UNKNOWN)))
     }
@@ -106,7 +62,7 @@ impl Machine {
     }
 }
 
-fn codes_text(codes: &[u8]) -> String {
+pub fn codes_text(codes: &[u8]) -> String {
     let shown = |code: u8| character(Model::Zx81, code).or(character(Model::Zx81, code & 0x7F)).unwrap_or('?');
     trimmed(codes.iter().copied().map(shown))
 }

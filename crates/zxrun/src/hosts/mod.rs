@@ -27,6 +27,10 @@ pub enum Action {
     Turbo(bool),
     Help,
     BreakIn,
+    Screenshot,
+    /// Starts or ends a GIF.
+    Record,
+    Mute,
     Close,
     /// A character of pasted text.
     Paste(char),
@@ -79,6 +83,7 @@ pub fn run(options: &RunOptions) -> Result<u8> {
         Some(path) => (path, open::for_running(path, options)?),
         None => (Path::new("BASIC"), (open::empty(options)?, Vec::new())),
     };
+    crate::captures::check(options)?;
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen()?;
     let mut folders = Folders::new(&options.save_dir, path, members);

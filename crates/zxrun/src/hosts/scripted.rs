@@ -47,7 +47,7 @@ pub fn start(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Resul
     start.apply(&mut machine);
     let limit = Limit {
         steps: script.steps.unwrap_or(Limit::NONE.steps),
-        time: script.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(model.frame())),
+        time: script.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(machine.frame())),
     };
     Ok((machine, limit))
 }
