@@ -277,3 +277,12 @@ fn a_live_run_names_files_for_its_printer_and_its_capture_keys() {
     terminal.wait_for("a-1.gif");
     assert!(terminal.0.read("a-1.png").starts_with(b"\x89PNG") && terminal.0.read("a-1.gif").starts_with(b"GIF89a"));
 }
+
+#[test]
+fn load_at_the_prompt_first_keeps_unsaved_lines() {
+    let Some(terminal) = Terminal::run("10 STOP") else { return };
+    terminal.wait_for("9 STOP");
+    terminal.send(&["20 cls", "Enter", "load \"b\"", "Enter"]);
+    terminal.wait_for("a-recovered.bas");
+    assert!(terminal.0.text("a-recovered.bas").ends_with("10 STOP\n20 CLS\n"));
+}

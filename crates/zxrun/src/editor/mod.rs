@@ -249,8 +249,11 @@ impl Editor {
                 rig.restart(self.machine.clone());
             }
             Entry::Command(tokens) => {
-                if Word::from_code(self.model(), tokens[0]) == Some(Word::New) {
-                    self.keeper.forget();
+                match Word::from_code(self.model(), tokens[0]) {
+                    Some(Word::New) => self.keeper.forget(),
+                    // The next typed line would put the loaded program in their place.
+                    Some(Word::Load) => self.rescue().into_iter().for_each(|message| rig.tell(message)),
+                    _ => {}
                 }
                 self.machine.command(&tokens);
                 rig.restart(self.machine.clone());
