@@ -60,7 +60,7 @@ impl Machine {
 
     /// The printer's rows of 256 dots, eight to a line. The high bit is on the left, and a set bit is black.
     pub fn printer_dots(&self) -> Vec<[u8; 32]> {
-        let glyph = |code: u8| self.font_glyph(code & 0x3F).map(|bits| if code & 0x80 == 0 { bits } else { !bits });
+        let glyph = |code: u8| self.glyph_zx81(code);
         let rows = |line: &Line| -> [[u8; 32]; 8] {
             let glyphs: [[u8; 8]; 32] = match line {
                 Line::Glyphs(glyphs) => **glyphs,

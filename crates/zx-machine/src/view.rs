@@ -27,12 +27,13 @@ impl Machine {
             return Cell { rows, attribute: self.attribute(row, column) };
         }
         let code = self.row_zx81(row).get(usize::from(column)).copied().unwrap_or(0);
-        let rows = self.font_glyph(code & 0x3F).map(|bits| if code & 0x80 == 0 { bits } else { !bits });
-        Cell { rows, attribute: BLACK_ON_BRIGHT_WHITE }
+        Cell { rows: self.glyph_zx81(code), attribute: BLACK_ON_BRIGHT_WHITE }
     }
 
-    pub(crate) fn font_glyph(&self, index: u8) -> [u8; 8] {
-        std::array::from_fn(|line| self.memory.byte(self.layout.font + 8 * u16::from(index) + line as u16))
+    pub(crate) fn glyph_zx81(&self, code: u8) -> [u8; 8] {
+        let start = self.layout.font + 8 * u16::from(code & 0x3F);
+        let plain: [u8; 8] = std::array::from_fn(|line| self.memory.byte(start + line as u16));
+        if code & 0x80 == 0 { plain } else { plain.map(|bits| !bits) }
     }
 
     /// The 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
