@@ -113,10 +113,6 @@ fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {
     for line in &listing.lines {
         machine.enter_line(line.number, &line.tokens).with_context(|| format!("{name}:{}", line.source_line))?;
     }
-    if !listing.variables.is_empty() {
-        let program = machine.program().to_vec();
-        machine.install(&program, &listing.variables).with_context(|| name.to_owned())?;
-    }
     Ok(())
 }
 
