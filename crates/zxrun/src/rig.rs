@@ -30,8 +30,6 @@ pub struct Rig {
     pub debugger: Debugger,
     pub folders: Folders,
     pub captures: Captures,
-    /// Whether the end of a program leads to the BASIC prompt.
-    pub is_sitting: bool,
     host: Host,
     /// Keys that neither the machine nor the BASIC prompt has taken yet.
     typed: VecDeque<Action>,
@@ -87,16 +85,14 @@ impl Rig {
 
     fn of(machine: Machine, options: &RunOptions, folders: Folders, host: Host) -> Rig {
         let captures = Captures::new(options, machine.model(), matches!(host, Host::Live(..)));
-        let (messages, typed, is_sitting) = (Vec::new(), VecDeque::new(), false);
         Rig {
             debugger: Debugger::new(machine),
             captures,
             folders,
-            is_sitting,
             host,
-            typed,
+            typed: VecDeque::new(),
             stop: None,
-            messages,
+            messages: Vec::new(),
             failure: None,
             wants_break: false,
             is_closed: false,

@@ -32,6 +32,8 @@ struct Console<'a> {
     watch: Option<Watch>,
     /// Whether the watched file cut the last motion short.
     wants_reload: bool,
+    /// Whether the end of a program leads to the BASIC prompt.
+    is_sitting: bool,
     /// Whether there is anywhere to take commands from.
     can_prompt: bool,
     /// Whether the user cut the last motion short.
@@ -64,6 +66,7 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
         editor,
         watch,
         wants_reload: false,
+        is_sitting: false,
         can_prompt,
         has_broken_in: false,
         seen: Vec::new(),
@@ -121,7 +124,7 @@ impl Console<'_> {
     fn travel(&mut self, motion: Motion) -> Option<Event> {
         self.rig.debugger.resume(motion);
         while !self.is_over() {
-            if self.rig.is_sitting && self.watch.as_mut().is_some_and(Watch::has_changed) {
+            if self.is_sitting && self.watch.as_mut().is_some_and(Watch::has_changed) {
                 self.wants_reload = true;
                 break;
             }
@@ -138,7 +141,7 @@ impl Console<'_> {
                     false => console::note("the debugger needs a terminal, or --debug"),
                 }
             }
-            if event.is_some() && !self.rig.is_sitting {
+            if event.is_some() && !self.is_sitting {
                 self.rig.idle();
             }
             self.tell();

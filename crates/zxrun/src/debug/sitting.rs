@@ -8,9 +8,9 @@ use crate::{console, interrupt, open};
 impl Console<'_> {
     /// Goes on until the debugger is wanted, with the reason, or until the whole run is to end.
     pub(super) fn sit(&mut self, is_running: bool) -> Option<Event> {
-        self.rig.is_sitting = true;
+        self.is_sitting = true;
         let event = self.take_turns(is_running);
-        self.rig.is_sitting = false;
+        self.is_sitting = false;
         self.rig.idle();
         event
     }
