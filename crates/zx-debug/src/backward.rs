@@ -41,18 +41,27 @@ type Found = Option<(u64, Event)>;
 impl Debugger {
     /// Goes back `count` statements. From inside one, or from a report, the first goes to before that statement.
     pub fn back(&mut self, count: u64) -> Event {
-        let steps = self.machine().steps();
-        self.go_to(steps.saturating_sub(count));
-        if count > steps.saturating_sub(self.history.first_step()) { Event::Start } else { Event::Arrived }
+        self.back_unless(count, &|| false)
     }
 
-    fn go_to(&mut self, steps: u64) {
+    /// As [`Debugger::back`], but it can be called off: the replay is long if a statement on the way was.
+    pub fn back_unless(&mut self, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
+        let steps = self.machine().steps();
+        let is_past_start = count > steps.saturating_sub(self.history.first_step());
+        self.go_to(steps.saturating_sub(count), if is_past_start { Event::Start } else { Event::Arrived }, is_cancelled)
+    }
+
+    /// Returns `arrival`, unless it is called off.
+    fn go_to(&mut self, steps: u64, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
         let steps = steps.max(self.history.first_step());
         if let Some(mut cursor) = self.history.before(steps) {
-            self.history.replay_to(&mut cursor, steps);
+            if self.history.replay_to(&mut cursor, steps, is_cancelled) == Stop::Time && is_cancelled() {
+                return Event::Cancelled;
+            }
             (self.cursor, self.examined, self.examined_instruction) = (cursor, Some(steps), None);
             self.read_watches();
         }
+        arrival
     }
 
     /// Goes back to the last breakpoint, or to before the last statement that changed a watch, or else to the start.
@@ -60,7 +69,7 @@ impl Debugger {
         let is_watching = !self.points.read(self.machine()).is_empty();
         let event = self.search(is_cancelled, |cursor, end| {
             if !is_watching {
-                return self.last_breakpoint(cursor, end);
+                return self.last_breakpoint(cursor, end, is_cancelled);
             }
             let read = |machine: &Machine| (self.points.hit(machine), self.points.read(machine));
             self.last_change(cursor, end, is_cancelled, read, |old, new| {
@@ -69,14 +78,11 @@ impl Debugger {
         });
         match event {
             Ok(Some((steps, event))) => {
-                self.go_to(steps);
+                let event = self.go_to(steps, event, is_cancelled);
                 self.points.count_hit(&event);
                 event
             }
-            Ok(None) => {
-                self.go_to(0);
-                Event::Start
-            }
+            Ok(None) => self.go_to(0, Event::Start, is_cancelled),
             Err(cancelled) => cancelled,
         }
     }
@@ -89,10 +95,7 @@ impl Debugger {
         };
         let read = |machine: &Machine| subject.read(machine);
         match self.search(is_cancelled, |cursor, end| self.last_change(cursor, end, is_cancelled, read, differs)) {
-            Ok(Some((steps, event))) => {
-                self.go_to(steps);
-                event
-            }
+            Ok(Some((steps, event))) => self.go_to(steps, event, is_cancelled),
             Ok(None) => Event::Start,
             Err(cancelled) => cancelled,
         }
@@ -114,15 +117,15 @@ impl Debugger {
         Ok(None)
     }
 
-    fn last_breakpoint(&self, mut cursor: Cursor, end: u64) -> Found {
+    fn last_breakpoint(&self, mut cursor: Cursor, end: u64, is_cancelled: &dyn Fn() -> bool) -> Found {
         let (sites, mut found) = (self.points.sites(), None);
-        while !sites.is_empty() && cursor.machine.steps() < end {
+        while !sites.is_empty() && cursor.machine.steps() < end && !is_cancelled() {
             let steps = cursor.machine.steps();
             found = self.points.hit(&cursor.machine).map(|event| (steps, event)).or(found);
             cursor.machine.set_breakpoints(&sites, steps + 1);
             // The last statement may not have ended yet, so it is never replayed.
             if steps + 1 == end
-                || !matches!(self.history.replay_to(&mut cursor, end - 1), Stop::Steps | Stop::Breakpoint)
+                || !matches!(self.history.replay_to(&mut cursor, end - 1, is_cancelled), Stop::Steps | Stop::Breakpoint)
             {
                 break;
             }
@@ -140,11 +143,11 @@ impl Debugger {
         compare: impl Fn(&T, &T) -> Option<Event>,
     ) -> Found {
         let (mut old, mut found) = (read(&cursor.machine), None);
-        for steps in (cursor.machine.steps()..end).take_while(|steps| steps % 1024 != 0 || !is_cancelled()) {
+        for steps in (cursor.machine.steps()..end).take_while(|_| !is_cancelled()) {
             let new = if steps + 1 == self.machine().steps() {
                 read(self.machine())
             } else {
-                self.history.replay_to(&mut cursor, steps + 1);
+                self.history.replay_to(&mut cursor, steps + 1, is_cancelled);
                 read(&cursor.machine)
             };
             found = compare(&old, &new).map(|event| (steps, event)).or(found);

@@ -220,6 +220,8 @@ impl Debugger {
                     self.points.count_hit(&event);
                     return Some(event);
                 }
+                Stop::Saved if self.saved.is_empty() => return None,
+                Stop::Saved => {}
                 Stop::Time if self.needs_examining() => continue,
                 Stop::Time => return None,
                 _ => self.read_watches(),
@@ -290,7 +292,8 @@ impl Debugger {
         let (is_new, frontier) = (!self.is_in_the_past(), self.history.frontier);
         until = until.min(self.history.next_snapshot()).max(next_point).min(limit.steps);
         // Stopping at the frontier tells a replayed SAVE from a new one.
-        let time = if is_new { limit.time } else { limit.time.min(frontier.1) };
+        let leg = Limit { steps: until, ..limit };
+        let leg = if is_new { leg } else { self.cursor.towards(frontier, leg) };
         self.cursor.machine.set_breakpoints(&sites, next_point);
         let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
         self.cursor.machine.set_code_stops(
@@ -298,7 +301,7 @@ impl Debugger {
             self.examined_instruction.map_or(0, |count| count + 1),
             last,
         );
-        let stop = self.history.replay(&mut self.cursor, Limit { steps: until, time });
+        let stop = self.history.replay(&mut self.cursor, leg);
 
         let (saved, has_begun) = (self.cursor.machine.take_saved(), self.machine().steps() > steps);
         self.trace.iter_mut().filter(|_| has_begun).for_each(|trace| trace.push(site));

@@ -8,6 +8,8 @@ const SPACING: u64 = 20_000;
 const CODE_SPACING: u64 = 1_000_000;
 /// A snapshot takes about 70 KiB. Past this many, every other one in the older half goes.
 const MOST_SNAPSHOTS: usize = 1500;
+/// Emulated time between the chances to call off a replay.
+const SLICE_SECONDS: u64 = 10;
 
 /// Anything that reaches the machine from outside.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +68,17 @@ impl Cursor {
     pub fn moment(&self) -> Moment {
         (self.machine.steps(), self.machine.time())
     }
+
+    /// `limit`, cut so that a run gets nearer to a later moment and does not pass it.
+    pub fn towards(&self, (steps, time): Moment, limit: Limit) -> Limit {
+        let (steps, time) = match self.moment() {
+            // Steps that take no time are still to come, and a machine whose time is up would begin none.
+            (done, now) if done < steps && now >= time => (done + 1, now + 1),
+            (done, _) if done < steps => (steps, time),
+            _ => (u64::MAX, time),
+        };
+        Limit { steps: steps.min(limit.steps), time: time.min(limit.time) }
+    }
 }
 
 #[derive(Default)]
@@ -97,11 +110,13 @@ impl History {
     pub fn replay(&self, cursor: &mut Cursor, limit: Limit) -> Stop {
         loop {
             self.catch_up(cursor);
-            let next = self.log.get(cursor.applied).map_or(u64::MAX, |&((_, time), _)| time);
-            let stop = cursor.machine.run(Limit { time: limit.time.min(next), ..limit });
+            let leg = self.log.get(cursor.applied).map_or(limit, |&(next, _)| cursor.towards(next, limit));
+            let stop = cursor.machine.run(leg);
             let is_changed = self.catch_up(cursor);
+            let (steps, time) = cursor.moment();
             let goes_on = match stop {
-                Stop::Time => is_changed && cursor.machine.time() < limit.time,
+                Stop::Time => (is_changed || time >= leg.time) && time < limit.time,
+                Stop::Steps => steps < limit.steps,
                 Stop::Input | Stop::Pause | Stop::Tape => is_changed,
                 _ => false,
             };
@@ -122,13 +137,18 @@ impl History {
     }
 
     /// Runs to the point before step `steps` + 1, or to a breakpoint. The run must have been there before.
-    pub fn replay_to(&self, cursor: &mut Cursor, steps: u64) -> Stop {
+    /// It is cut short, as [`Stop::Time`], once `is_cancelled`.
+    pub fn replay_to(&self, cursor: &mut Cursor, steps: u64, is_cancelled: &dyn Fn() -> bool) -> Stop {
+        let slice = SLICE_SECONDS * cursor.machine.model().hertz();
         loop {
-            let stop = self.replay(cursor, Limit { steps, ..Limit::NONE });
-            if stop != Stop::Time || cursor.moment() > self.frontier {
-                cursor.machine.take_saved();
-                cursor.machine.take_sounds();
+            let stop = self.replay(cursor, Limit { steps, time: cursor.machine.time().saturating_add(slice) });
+            cursor.machine.take_saved();
+            cursor.machine.take_sounds();
+            if !matches!(stop, Stop::Time | Stop::Saved) || cursor.moment() > self.frontier {
                 return stop;
+            }
+            if is_cancelled() {
+                return Stop::Time;
             }
         }
     }

@@ -49,34 +49,72 @@ const BUSY: &str = "10 DIM A(9)\n15 LET A$=\"\"\n20 FOR I=1 TO 9\n30 LET A(I)=RN
     50 NEXT I\n55 IF RND<.1 THEN INPUT B$\n60 PAUSE 2\n70 CLS\n80 GOTO 15\n100 LET A$=A$+STR$ INT A(I)+INKEY$\n\
     110 IF I>4 THEN PRINT VAL \"I*2\";A$\n120 RETURN";
 
-#[test]
-fn any_mix_of_steps_reaches_the_memory_of_a_straight_run() {
-    let mut random = StdRng::seed_from_u64(4);
-    for model in Model::ALL {
-        let answer = zx_listing::encode_answer(model, "7").unwrap();
-        let fresh = started(model, BUSY, Some(&[Key::Char('a'); 500]));
-        let mut debugger = Debugger::new(fresh.clone());
-        go(&mut debugger, Motion::Step(0));
-        let mut wanted = 0u64;
-        for _ in 0..40 {
-            let count = [1, 3, 50, 15_000][random.random_range(0..4)];
-            if random.random_bool(0.4) && wanted < 60_000 {
+/// With a table of no costs, only arithmetic takes any time.
+const TIMELESS: &str = "10 LET Z=0\n20 REM\n30 LET Y=Z\n40 REM\n50 REM\n60 LET X=Y\n70 LET Z=Z+1\n80 GOTO 20";
+
+/// Moves at random, and assigns on the way. A `let` in the past drops those that came after it.
+fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
+    let model = fresh.model();
+    let answer = zx_listing::encode_answer(model, "7").unwrap();
+    let mut debugger = Debugger::new(fresh.clone());
+    go(&mut debugger, Motion::Step(0));
+    let (mut wanted, mut lets) = (0u64, Vec::new());
+    for turn in 0..80 {
+        let count = counts[random.random_range(0..counts.len())];
+        match random.random_range(0..10) {
+            _ if turn % 8 == 0 => {
+                debugger.assign(&format!("Z={turn}")).unwrap();
+                lets.retain(|&(steps, _)| steps <= wanted);
+                lets.push((wanted, zx_listing::encode_answer(model, &format!("Z={turn}")).unwrap()));
+            }
+            ..5 if wanted < 40_000 => {
                 wanted += count;
                 debugger.resume(Motion::Step(count));
                 while run(&mut debugger) == Event::Machine(Stop::Input) {
                     debugger.input(Input::Answer(answer.clone()));
                 }
-            } else {
+            }
+            _ => {
                 wanted = wanted.saturating_sub(count / 2 + 1);
                 debugger.back(count / 2 + 1);
             }
-            let mut straight = fresh.clone();
-            while straight.run(Limit { steps: wanted, ..Limit::NONE }) == Stop::Input {
+        }
+        let mut straight = fresh.clone();
+        let lets = lets.iter().filter(|(steps, _)| *steps <= wanted).map(|(steps, tokens)| (*steps, Some(tokens)));
+        for (steps, tokens) in lets.chain([(wanted, None)]) {
+            while straight.run(Limit { steps, ..Limit::NONE }) == Stop::Input {
                 straight.answer(&answer);
             }
-            assert_eq!((debugger.machine().steps(), debugger.machine().time()), (wanted, straight.time()), "{model}");
-            assert_eq!(first_difference(debugger.machine(), &straight), None, "{model} at step {wanted}");
+            tokens.inspect(|tokens| straight.assign(tokens).unwrap());
         }
+        assert_eq!((debugger.machine().steps(), debugger.machine().time()), (wanted, straight.time()), "{model}");
+        assert_eq!(first_difference(debugger.machine(), &straight), None, "{model} at step {wanted}");
+    }
+}
+
+#[test]
+fn any_mix_of_steps_and_lets_reaches_the_memory_of_a_straight_run() {
+    let mut random = StdRng::seed_from_u64(4);
+    for model in Model::ALL {
+        wander(&mut random, &started(model, BUSY, Some(&[Key::Char('a'); 500])), &[1, 3, 50, 15_000]);
+    }
+}
+
+#[test]
+fn so_it_does_when_statements_take_no_time() {
+    let mut random = StdRng::seed_from_u64(6);
+    for model in Model::ALL {
+        let mut fresh = started(model, TIMELESS, Some(&[]));
+        fresh.set_costs(
+            &fresh.costs().iter().map(|&(name, cost)| cost * u32::from(name == "Stretch")).collect::<Vec<_>>(),
+        );
+        let time_at = |steps| {
+            let mut machine = fresh.clone();
+            machine.run(Limit { steps, ..Limit::NONE });
+            machine.time()
+        };
+        assert!((1..8).filter(|&steps| time_at(steps) == time_at(steps + 1)).count() >= 4, "{model}");
+        wander(&mut random, &fresh, &[1, 2, 3, 7, 15_000]);
     }
 }
 

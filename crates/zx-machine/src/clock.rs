@@ -15,6 +15,8 @@ pub const UNSTRETCHED: u32 = 1000;
 /// The blank lines above a ZX81's picture, and again below it, at 50 Hz and at 60 Hz.
 const MARGINS: (u8, u8) = (55, 31);
 const ZX81_LINE: u64 = 207;
+/// What the NMI leaves of such a line.
+const WORK_IN_A_MARGIN_LINE: u64 = 149;
 /// In SLOW a program runs only during those lines, so the TS1000 is much the slower.
 const TS1000_STRETCH: u32 = 6030;
 
@@ -23,6 +25,8 @@ pub struct Clock {
     /// Since the last change of stretch.
     pub work: u64,
     stretch: u32,
+    /// The work that is done before the stretch begins.
+    unstretched: u64,
     /// The time when `work` was 0.
     origin: u64,
     pub idle: u64,
@@ -36,7 +40,16 @@ pub struct Clock {
 
 impl Clock {
     pub fn new() -> Clock {
-        Clock { work: 0, stretch: UNSTRETCHED, origin: 0, idle: 0, started: None, frames: 0, shortening: 0 }
+        Clock {
+            work: 0,
+            stretch: UNSTRETCHED,
+            unstretched: 0,
+            origin: 0,
+            idle: 0,
+            started: None,
+            frames: 0,
+            shortening: 0,
+        }
     }
 
     pub fn of_ts1000() -> Clock {
@@ -48,14 +61,17 @@ impl Clock {
     }
 
     pub fn now(&self) -> u64 {
-        let stretched = u128::from(self.work) * u128::from(self.stretch) / u128::from(UNSTRETCHED);
-        self.origin.saturating_add(stretched as u64)
+        let plain = self.work.min(self.unstretched);
+        let stretched = u128::from(self.work - plain) * u128::from(self.stretch) / u128::from(UNSTRETCHED);
+        self.origin.saturating_add(plain).saturating_add(stretched as u64)
     }
 
     /// The least work that takes the clock to `time`.
     pub fn work_at(&self, time: u64) -> u64 {
-        let ahead = u128::from(time.saturating_sub(self.origin)) * u128::from(UNSTRETCHED);
-        u64::try_from(ahead.div_ceil(self.stretch.into())).unwrap_or(u64::MAX)
+        let ahead = time.saturating_sub(self.origin);
+        let plain = ahead.min(self.unstretched);
+        let stretched = (u128::from(ahead - plain) * u128::from(UNSTRETCHED)).div_ceil(self.stretch.into());
+        u64::try_from(stretched).unwrap_or(u64::MAX).saturating_add(plain)
     }
 
     /// Lets time pass in which the program does nothing.
@@ -76,9 +92,9 @@ impl Clock {
         has_frame
     }
 
-    fn set_stretch(&mut self, stretch: u32) {
+    fn set_stretch(&mut self, stretch: u32, unstretched: u64) {
         if stretch != self.stretch {
-            (self.origin, self.work, self.stretch) = (self.now(), 0, stretch.max(1));
+            (self.origin, self.work, self.stretch, self.unstretched) = (self.now(), 0, stretch.max(1), unstretched);
         }
     }
 }
@@ -119,7 +135,9 @@ impl Machine {
         // Machine code meets the Spectrum's interrupts and contention for itself.
         let is_fast = if self.model.is_zx81() { !self.memory.flag(sv81::IS_SLOW) } else { self.is_in_code() };
         let stretch = if self.fittings.sixty_hertz { TS1000_STRETCH } else { self.costs[Cost::Stretch] };
-        self.clock.set_stretch(if is_fast { UNSTRETCHED } else { stretch });
+        // A ZX81 starts its picture at the top margin, in which the program still runs.
+        let margin = if self.model.is_zx81() { u64::from(self.margin_zx81()) * WORK_IN_A_MARGIN_LINE } else { 0 };
+        self.clock.set_stretch(if is_fast { UNSTRETCHED } else { stretch }, margin);
         self.want_attention();
     }
 

@@ -118,7 +118,7 @@ costs! {
     AssignSlice 1155 48 81,
 
     // Commands.
-    Command 0 1033 2001,
+    Command 1330 1033 2001,
     Let 881 491 345,
     Target 2216 2947 3046,
     TargetString 1054 1382 1138,
@@ -137,6 +137,7 @@ costs! {
     Pause 0 759 811,
     Cls 603 306 360,
     Scroll 1300 0 0,
+    PictureStarted 3950 0 0,
     Border 0 1282 1188,
     Beep 0 9100 9317,
     Restore 0 1072 1053,

@@ -78,6 +78,8 @@ pub enum Stop {
         address: u16,
         caller: u16,
     },
+    /// There is something for [`Machine::take_saved`], and [`Machine::stop_after_saves`] has been called.
+    Saved,
 }
 
 impl Machine {

@@ -1,13 +1,12 @@
 //! The printer's paper, as dots and as text.
 
-use std::sync::Arc;
+use rpds::VectorSync;
 
 use crate::machine::Machine;
 use crate::view::codes_text;
 
 /// The printer runs out of paper after this many lines.
 const MOST_LINES: usize = 50_000;
-const SHEET: usize = 50;
 
 #[derive(Clone)]
 enum Line {
@@ -16,9 +15,12 @@ enum Line {
     Codes(Vec<u8>),
 }
 
-/// What has been printed, in sheets that snapshots share.
+/// What has been printed, which snapshots share.
 #[derive(Clone, Default)]
-pub struct Paper(Vec<Arc<Vec<Line>>>);
+pub struct Paper {
+    lines: VectorSync<Line>,
+    has_run_out: bool,
+}
 
 impl Paper {
     pub fn add(&mut self, glyphs: [[u8; 8]; 32]) {
@@ -30,23 +32,26 @@ impl Paper {
     }
 
     fn push(&mut self, line: Line) {
-        let has_more = self.0.len() < MOST_LINES / SHEET;
-        match self.0.last_mut() {
-            Some(sheet) if sheet.len() < SHEET => Arc::make_mut(sheet).push(line),
-            _ if has_more => self.0.push(Arc::new(vec![line])),
-            _ => {}
+        self.has_run_out = self.lines.len() == MOST_LINES;
+        if !self.has_run_out {
+            self.lines.push_back_mut(line);
         }
     }
 }
 
 impl Machine {
     fn printed(&self) -> impl Iterator<Item = &Line> {
-        self.paper.0.iter().flat_map(|sheet| sheet.iter())
+        self.paper.lines.iter()
     }
 
     /// How many lines have been printed.
     pub fn printer_length(&self) -> usize {
-        self.paper.0.last().map_or(0, |last| (self.paper.0.len() - 1) * SHEET + last.len())
+        self.paper.lines.len()
+    }
+
+    /// Whether a line has been lost because the printer's paper was used up.
+    pub fn is_out_of_paper(&self) -> bool {
+        self.paper.has_run_out
     }
 
     /// The printer's lines, in the form of [`Machine::screen_text`].

@@ -4,7 +4,8 @@ use super::{KEY_STEPS, Key};
 
 #[derive(Clone, Default)]
 pub struct Script {
-    keys: Vec<Key>,
+    /// Snapshots share them.
+    keys: rpds::VectorSync<Key>,
     sent: usize,
     /// The first step in which the last key sent is down.
     down: u64,
@@ -13,11 +14,11 @@ pub struct Script {
 
 impl Script {
     pub fn new(keys: &[Key]) -> Script {
-        Script { keys: keys.to_vec(), ..Script::default() }
+        Script { keys: keys.iter().copied().collect(), ..Script::default() }
     }
 
     pub fn add(&mut self, key: Key) {
-        self.keys.push(key);
+        self.keys.push_back_mut(key);
     }
 
     fn last_sent(&self) -> Option<Key> {

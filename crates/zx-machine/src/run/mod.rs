@@ -27,6 +27,8 @@ use crate::sysvars::sv;
 
 /// In seconds.
 const LONGEST_PRELUDE: u64 = 600;
+/// In operations. Each may print all of memory, so a longer statement could keep the host waiting.
+const LONG_STATEMENT: u32 = 64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Phase {
@@ -94,6 +96,9 @@ impl Machine {
     }
 
     fn advance(&mut self, limit: Limit) -> Flow<Option<Stop>> {
+        if self.has_save_for_host() {
+            return Ok(Some(Stop::Saved));
+        }
         // Time counts from the first step, or from when a command has kept that waiting too long.
         if self.clock.started.is_none() && self.clock.now() > LONGEST_PRELUDE * self.model.hertz() {
             self.start_clock();
@@ -205,7 +210,7 @@ impl Machine {
         }
         match self.code.ops[self.interpreter.registers.pc as usize - 1] {
             Op::Act(action, stack) => {
-                self.interpreter.registers.stack = stack;
+                (self.interpreter.registers.stack, self.processor.channel_work) = (stack, 0);
                 self.act(action)?;
             }
             Op::Store(slot) | Op::StoreAndEnd(slot) => drop(self.create_number(slot)?),
@@ -214,9 +219,13 @@ impl Machine {
         Ok(None)
     }
 
+    /// Whether a run may stop here, inside a statement. Only the machine's state decides, so a replay stops here too.
     fn is_in_long_statement(&self) -> bool {
+        let Registers { pc, statement, .. } = self.interpreter.registers;
         !self.interpreter.calls.is_empty()
-            || matches!(self.code.ops[self.interpreter.registers.pc as usize], Op::Act(Action::ListLine, _))
+            || self.processor.channel_work > 0
+            || pc > self.code.statements[statement as usize].pc + LONG_STATEMENT
+            || matches!(self.code.ops[pc as usize], Op::Act(Action::ListLine, _))
     }
 
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
@@ -230,7 +239,7 @@ impl Machine {
             if self.is_in_code() {
                 return Ok(None);
             }
-            // Calls and listings can keep one statement going for ever.
+            // One statement can go on for ever.
             if self.clock.work >= self.interpreter.registers.work_limit
                 && self.is_in_long_statement()
                 && self.clock.now() >= end

@@ -6,6 +6,7 @@ mod save;
 
 use std::sync::Arc;
 
+use rpds::VectorSync;
 pub use save::Saved;
 use zx_syntax::{Kind, TapeContent, Word, character};
 
@@ -28,9 +29,11 @@ pub struct Block {
 
 #[derive(Clone, Default)]
 pub struct Deck {
-    blocks: Vec<Arc<Block>>,
+    /// Snapshots share them.
+    blocks: VectorSync<Arc<Block>>,
     position: usize,
     saved: Vec<Saved>,
+    stops_after_saves: bool,
     lone_header: Option<Saved>,
     /// Bytes that SAVE has added to the tape.
     recorded: usize,

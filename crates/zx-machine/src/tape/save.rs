@@ -27,6 +27,16 @@ impl Machine {
         std::mem::take(&mut self.deck.saved)
     }
 
+    /// Makes [`Machine::run`] return [`crate::Stop::Saved`] after each SAVE. A ZX81's takes no time, so a host that
+    /// only limits the time could be left with thousands of files to write.
+    pub fn stop_after_saves(&mut self) {
+        self.deck.stops_after_saves = true;
+    }
+
+    pub(crate) fn has_save_for_host(&self) -> bool {
+        self.deck.stops_after_saves && !self.deck.saved.is_empty()
+    }
+
     /// A ZX81 as a .p file holds it. It runs from `auto_start` when loaded.
     pub fn image(&self, auto_start: Option<u16>) -> Vec<u8> {
         let mut copy = self.clone();

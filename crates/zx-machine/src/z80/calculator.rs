@@ -9,7 +9,8 @@ use crate::cost::Cost;
 use crate::machine::Machine;
 use crate::report::{Error, Flow};
 
-/// After this many literals the calculator starts afresh where it was, so that a loop in it cannot hold the host.
+/// After this many literals, or a second, the calculator starts afresh where it was, so that a loop in it cannot hold
+/// the host.
 const LITERALS_AT_A_TIME: usize = 200;
 const END: u8 = 0x38;
 
@@ -39,7 +40,7 @@ fn from_zx81(literal: u8) -> u8 {
 
 impl Machine {
     pub(super) fn run_calculator(&mut self) -> Flow {
-        let mut at = self.pop_return_address();
+        let (mut at, work_limit) = (self.pop_return_address(), self.clock.work + self.model.hertz());
         self.memory.set(self.layout.breg, self.reg(B));
         for _ in 0..LITERALS_AT_A_TIME {
             let literal = self.next_literal(&mut at);
@@ -54,7 +55,7 @@ impl Machine {
             if !self.obey(literal, &mut at)? {
                 self.refuse_code();
             }
-            if self.interpreter.wait.is_some() {
+            if self.interpreter.wait.is_some() || self.clock.work > work_limit {
                 break;
             }
         }

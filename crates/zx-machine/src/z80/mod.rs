@@ -21,8 +21,10 @@ use crate::sysvars::sv;
 const DONE: u16 = 0x3FFF;
 /// For how many T-states of a frame an interrupt can be taken.
 const INTERRUPT_LENGTH: u64 = 32;
-/// A channel's routine runs with BASIC held still, so it may take no more T-states, nor nest deeper, than this.
+/// A channel's routine runs with BASIC held still, so it may take no more T-states than this for one character, or
+/// for all those of one item, nor nest deeper.
 const LONGEST_ROUTINE: u64 = 20_000_000;
+const LONGEST_ITEM: u64 = 250_000_000;
 const DEEPEST_ROUTINE: u8 = 16;
 
 #[derive(Clone, Default)]
@@ -38,6 +40,8 @@ pub struct Processor {
     interrupted: Option<(Phase, Option<Wait>, u64)>,
     /// Routines that a service is waiting for.
     depth: u8,
+    /// What channels' routines have spent on the item being printed.
+    pub channel_work: u64,
     /// PROG and its end when the code began.
     program: (u16, u16),
 }
@@ -166,6 +170,7 @@ impl Machine {
             if self.breakpoints.stops_code(self.processor.cpu.pc, self.processor.count) {
                 return Ok(Some(Stop::Instruction));
             }
+            self.processor.channel_work = 0;
             let is_free = may_go_far && !self.breakpoints.minds_code();
             self.advance_code(if is_free { self.clock.work_at(end.min(self.frames_from_now(1))) } else { 0 })?;
         }
@@ -237,7 +242,8 @@ impl Machine {
 
     /// Gives a character to a routine that the program has put in a channel.
     pub(crate) fn call_channel(&mut self, routine: u16, code: u8) -> Flow {
-        let (outer, limit) = (self.processor.cpu, self.clock.work.saturating_add(LONGEST_ROUTINE));
+        let (outer, began, spent) = (self.processor.cpu, self.clock.work, self.processor.channel_work);
+        let limit = began.saturating_add(LONGEST_ROUTINE.min(LONGEST_ITEM.saturating_sub(spent)));
         let is_from_basic = !self.is_in_code() && self.processor.depth == 0;
         if is_from_basic {
             self.take_over(12);
@@ -258,6 +264,7 @@ impl Machine {
             }
         }
         (self.processor.cpu, self.processor.depth) = (outer, self.processor.depth - 1);
+        self.processor.channel_work = spent + self.clock.work.saturating_sub(began);
         if is_from_basic {
             self.note_code_done();
         }

@@ -75,6 +75,9 @@ impl Machine {
 
     pub(crate) fn show_picture_zx81(&mut self, is_slow: bool) {
         self.count_frames();
+        if is_slow && !self.memory.flag(sv81::IS_SLOW) {
+            self.charge(crate::cost::Cost::PictureStarted);
+        }
         self.memory.set_flag(sv81::IS_SLOW, is_slow);
         self.restretch();
     }

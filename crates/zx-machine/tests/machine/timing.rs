@@ -9,9 +9,7 @@ fn timing_cases_keep_the_originals_pace() {
         let finished = case.run(case.machine.clone(), u64::MAX);
         let error = case.error(&finished);
         assert_eq!(finished.steps(), case.steps, "{}", case.label);
-        // The stretch is an average over a frame, and this case never stays in SLOW for a whole one.
-        let tolerance = if case.label == "timing/fast-slow-fast/zx81" { 0.55 } else { 0.10 };
-        assert!(error.abs() < tolerance, "{} is out by {:+.1}%", case.label, 100.0 * error);
+        assert!(error.abs() < 0.10, "{} is out by {:+.1}%", case.label, 100.0 * error);
         errors.push(error.abs());
     }
     errors.sort_by(f64::total_cmp);
