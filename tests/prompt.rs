@@ -2,9 +2,12 @@
 
 #[path = "prompt/bytes.rs"]
 mod bytes;
+#[path = "prompt/recovery.rs"]
+mod recovery;
 #[path = "prompt/seat.rs"]
 mod seat;
 
+use self::recovery::*;
 use self::seat::{Face, Seat};
 use crate::support::Folder;
 
@@ -32,7 +35,10 @@ everywhere!(
     a_program_is_written_run_and_saved,
     editing_keys_history_paste_and_new,
     closing_keeps_unsaved_lines,
-    watching
+    watching,
+    lines_are_on_disk_at_once_and_come_back,
+    new_and_any_load_leave_the_lines_behind,
+    a_source_is_never_flattened
 );
 
 fn a_program_is_written_run_and_saved(face: Face, machine: &str) {
@@ -116,4 +122,5 @@ fn watching(face: Face, machine: &str) {
     seat.folder().write("new", "10 PRINT 1111*4\n");
     std::fs::rename(seat.folder().path("new"), seat.folder().path("a.bas")).unwrap();
     seat.wait_for("4444");
+    assert!(!seat.folder().path("a-recovered.bas").exists());
 }

@@ -71,6 +71,11 @@ impl Seat {
         }
     }
 
+    /// Empty until there is such a file.
+    pub fn text_of(&self, name: &str) -> String {
+        std::fs::read_to_string(self.folder().path(name)).unwrap_or_default()
+    }
+
     /// Keys by their X names.
     pub fn press(&self, keys: &[&str]) {
         for &key in keys {
@@ -165,7 +170,7 @@ impl Seat {
     #[track_caller]
     pub fn wait_for_lines(&self, name: &str, wanted: &[&str]) {
         let lines = || -> Vec<String> {
-            let text = std::fs::read_to_string(self.folder().path(name)).unwrap_or_default();
+            let text = self.text_of(name);
             text.lines().filter(|line| !line.starts_with('#')).map(|line| line.trim().to_uppercase()).collect()
         };
         let wanted: Vec<String> = wanted.iter().map(|line| line.to_uppercase()).collect();

@@ -1,16 +1,34 @@
 //! Standard output and error, written without `println!`, which panics when the reader has gone.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 
+static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
+
 /// Writes to standard output. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
+    send(io::stdout().lock(), text).context("cannot write to standard output")
+}
+
+/// Writes to standard error what the user has asked for there.
+pub fn print_trace(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = send(io::stderr().lock(), text);
+}
+
+fn send(mut stream: impl Write, text: &str) -> io::Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => HAS_LOST_READER.store(true, Relaxed),
+        result => result?,
     }
+    Ok(())
+}
+
+/// Whether the reader of the output or of the trace has gone, so that there is no point in going on.
+pub fn has_lost_reader() -> bool {
+    HAS_LOST_READER.load(Relaxed)
 }
 
 /// Writes to standard error as it stands.

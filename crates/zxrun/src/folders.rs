@@ -68,9 +68,9 @@ impl Folders {
         let mut messages = Vec::new();
         for saved in saved {
             match save::write(&self.save_folder, saved, model) {
-                Ok((path, message)) => {
-                    self.played.extend(path.canonicalize());
-                    messages.push(message);
+                Ok(written) => {
+                    self.played.extend(written.path.canonicalize());
+                    messages.push(format!("saved {written}"));
                 }
                 Err(error) => {
                     self.has_failed = true;
@@ -164,7 +164,7 @@ impl Folders {
 fn may_hold_others(place: &Place) -> bool {
     match place {
         Place::Member(_) => true,
-        Place::File(path) => file::has_extension(path, &TAPE_EXTENSIONS) && !save::is_kept_version(path),
+        Place::File(path) => file::has_extension(path, &TAPE_EXTENSIONS) && !crate::output::is_kept_version(path),
     }
 }
 

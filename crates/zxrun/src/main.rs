@@ -18,6 +18,7 @@ mod live;
 mod names;
 mod open;
 mod options;
+mod output;
 mod program;
 mod rig;
 mod save;

@@ -9,6 +9,7 @@ use zx_model::Model;
 
 use crate::choice::{self, Chosen};
 use crate::console;
+use crate::editor::Directives;
 use crate::file::{self, Content, Item};
 use crate::folders::machine_blocks;
 use crate::live::Speed;
@@ -23,6 +24,7 @@ pub struct Ready {
     pub start: Start,
     /// What the listing's `#speed` line asks for.
     pub speed: Option<Speed>,
+    pub directives: Directives,
 }
 
 pub enum Start {
@@ -67,7 +69,7 @@ pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item
 /// A machine that has just been switched on.
 pub fn empty(options: &RunOptions) -> Result<Ready> {
     let machine = switch_on(options.source.reading.model().unwrap_or(Model::Spectrum), options)?;
-    Ok(Ready { machine, start: Start::Prompt, speed: None })
+    Ok(Ready { machine, start: Start::Prompt, speed: None, directives: Directives::default() })
 }
 
 fn switch_on(model: Model, options: &RunOptions) -> Result<Machine> {
@@ -84,9 +86,11 @@ pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
     let Some(choice) = choice else { bail!(choice::lack_of_program(&item)) };
     let mut machine = switch_on(model, options)?;
     let (mut warned, mut error) = (String::new(), None);
+    let mut directives = Directives::default();
     let (start, speed) = match &item.content {
         Content::Listing(listing) => {
             type_in(&mut machine, listing, &item.name)?;
+            directives = Directives { auto_start: listing.auto_start, speed: listing.speed.clone() };
             (warned, error) = (warnings(listing, &item.name), first_error(listing, &item.name));
             (options.start.or(listing.auto_start).map_or(Start::Run, Start::GoTo), speed(listing, &item.name))
         }
@@ -103,7 +107,12 @@ pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
             }
         }
     };
-    Ok(Opened { ready: Ready { machine, start, speed }, members: others, warnings: warned, first_error: error })
+    Ok(Opened {
+        ready: Ready { machine, start, speed, directives },
+        members: others,
+        warnings: warned,
+        first_error: error,
+    })
 }
 
 fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {

@@ -12,6 +12,7 @@ use zx_debug::{Debugger, Event, Input, Motion};
 use zx_machine::{Key, Limit, Machine, Stop};
 
 use crate::captures::Captures;
+use crate::editor::Directives;
 use crate::ending::Ending;
 use crate::folders::Folders;
 use crate::hosts::scripted::{self, Answers};
@@ -30,6 +31,8 @@ pub struct Rig {
     pub debugger: Debugger,
     pub folders: Folders,
     pub captures: Captures,
+    /// Those of the file that a live run opened.
+    pub directives: Directives,
     host: Host,
     /// Keys that neither the machine nor the BASIC prompt has taken yet.
     typed: VecDeque<Action>,
@@ -69,8 +72,9 @@ impl Rig {
     }
 
     pub fn live(ready: Ready, options: &RunOptions, folders: Folders, face: Box<dyn Face>) -> Rig {
+        let directives = ready.directives.clone();
         let (session, machine) = Session::start(ready, options);
-        Rig::of(machine, options, folders, Host::Live(session, face))
+        Rig { directives, ..Rig::of(machine, options, folders, Host::Live(session, face)) }
     }
 
     pub fn scripted(ready: Ready, options: &RunOptions, mut folders: Folders, reads_stdin: bool) -> Result<Rig> {
@@ -88,6 +92,7 @@ impl Rig {
         Rig {
             debugger: Debugger::new(machine),
             captures,
+            directives: Directives::default(),
             folders,
             host,
             typed: VecDeque::new(),
@@ -237,6 +242,7 @@ impl Rig {
             messages.push(message);
             event = None;
         }
+        event.take_if(|event| *event == Event::Machine(Stop::Saved));
         messages.into_iter().for_each(|message| self.tell(message));
         self.stop = match event {
             Some(Event::Machine(stop)) => Some((stop, self.debugger.machine().steps())),

@@ -9,7 +9,8 @@ use zx_machine::Machine;
 use zx_media::Picture;
 use zx_model::Model;
 
-use crate::{console, save};
+use crate::output::{self, NamedBy, Written};
+use crate::{console, file};
 
 /// Less than the longest delay that one GIF frame can have.
 const MOST_MINUTES: u64 = 10;
@@ -58,20 +59,20 @@ impl Gif {
         }
     }
 
-    pub fn finish(mut self, machine: &Machine) -> Result<()> {
+    pub fn finish(mut self, machine: &Machine) -> Result<Written> {
         let model = machine.model();
         self.observe(machine);
         self.pass(LAST_FRAMES * model.frame(), model);
         if let Some((picture, start)) = self.pending.take() {
             self.add_frame(&picture, self.hundredths(model).saturating_sub(start).max(LEAST_DELAY));
         }
-        let path = self.path.display();
-        let written = self.encode().and_then(|bytes| save::replace(&self.path, &bytes));
-        written.with_context(|| format!("cannot write {path}"))?;
+        let path = file::name(&self.path);
+        let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
+        let written = output::write(&self.path, &bytes, NamedBy::User)?;
         if self.is_cut {
             console::note(&format!("{path} ends early: a GIF holds at most {MOST_MINUTES} minutes or {MOST_MIB} MiB"));
         }
-        Ok(())
+        Ok(written)
     }
 
     fn hundredths(&self, model: Model) -> u64 {

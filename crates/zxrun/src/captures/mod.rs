@@ -15,6 +15,7 @@ use self::gif::Gif;
 use self::printer::Printer;
 use self::wav::Wav;
 use crate::options::RunOptions;
+use crate::output::Written;
 use crate::{console, file, save};
 
 pub struct Captures {
@@ -23,8 +24,10 @@ pub struct Captures {
     wav: Option<Wav>,
     printer: Option<Printer>,
     is_live: bool,
+    /// Whether the user has been told that the printer has run out.
+    is_out_of_paper: bool,
     /// The GIF that the record key started.
-    recording: Option<(Gif, PathBuf)>,
+    recording: Option<Gif>,
     /// The folder and stem of the files that zxrun names.
     folder: PathBuf,
     name: String,
@@ -38,6 +41,9 @@ pub fn check(options: &RunOptions) -> Result<()> {
         ensure!(has_folder, "cannot write {}: there is no such folder", file::name(path));
         let is_plain = path.metadata().map_or(true, |metadata| metadata.is_file());
         ensure!(is_plain, "cannot write {}: it is not an ordinary file", file::name(path));
+        let program = options.file.as_ref().and_then(|file| file.canonicalize().ok());
+        let is_program = program.is_some() && program == path.canonicalize().ok();
+        ensure!(!is_program, "cannot write {}: it is the program to be run", file::name(path));
     }
     if let Some(path) = &wanted.screenshot {
         ensure!(file::has_extension(path, &["png", "scr"]), "--screenshot {}: name a .png or .scr", file::name(path));
@@ -55,6 +61,7 @@ impl Captures {
             wav: wanted.wav.as_deref().map(|path| Wav::new(path, model)),
             printer: wanted.printer.clone().map(|path| Printer::new(path, true)).or_else(named),
             is_live,
+            is_out_of_paper: false,
             recording: None,
             folder,
             name,
@@ -67,7 +74,7 @@ impl Captures {
     }
 
     pub fn observe(&mut self, machine: &Machine, sounds: Sounds) {
-        let gifs = self.gif.iter_mut().chain(self.recording.iter_mut().map(|(gif, _)| gif));
+        let gifs = self.gif.iter_mut().chain(&mut self.recording);
         gifs.for_each(|gif| gif.observe(machine));
         if let Some(wav) = &mut self.wav {
             wav.add(sounds, machine.time());
@@ -76,10 +83,19 @@ impl Captures {
 
     /// Brings a live run's printer file up to date. Returns any message.
     pub fn feed_paper(&mut self, machine: &Machine) -> Option<String> {
+        if let Some(notice) = self.paper_notice(machine) {
+            return Some(notice);
+        }
         let printer = self.printer.as_mut()?;
         (self.is_live && printer.is_due(machine))
             .then(|| printer.write(machine))?
             .unwrap_or_else(|error| Some(format!("{error:#}")))
+    }
+
+    fn paper_notice(&mut self, machine: &Machine) -> Option<String> {
+        let was_out = std::mem::replace(&mut self.is_out_of_paper, machine.is_out_of_paper());
+        (self.is_out_of_paper && !was_out)
+            .then(|| format!("the printer is out of paper: what came after line {} is lost", machine.printer_length()))
     }
 
     /// Call before the machine is replaced by a new one.
@@ -89,17 +105,17 @@ impl Captures {
 
     /// The screenshot key. Returns a message.
     pub fn shoot(&self, machine: &Machine) -> String {
-        told(self.free_path("png").and_then(|path| screenshot::write(&path, machine).map(|()| path)))
+        told(self.free_path("png").and_then(|path| screenshot::write(&path, machine)))
     }
 
     /// The record key. Returns a message.
     pub fn toggle_recording(&mut self, machine: &Machine) -> String {
-        if let Some((gif, path)) = self.recording.take() {
-            return told(gif.finish(machine).map(|()| path));
+        if let Some(gif) = self.recording.take() {
+            return told(gif.finish(machine));
         }
         match self.free_path("gif") {
             Ok(path) => {
-                self.recording.insert((Gif::new(&path), path)).0.observe(machine);
+                self.recording.insert(Gif::new(&path)).observe(machine);
                 "recording a GIF: F8 ends it".to_owned()
             }
             Err(error) => format!("{error:#}"),
@@ -117,13 +133,15 @@ impl Captures {
         if self.recording.is_some() {
             console::note(&self.toggle_recording(machine));
         }
+        self.paper_notice(machine).iter().for_each(|notice| console::note(notice));
+        let tell = |written: Result<Written>| written.map(|written| written.tell());
         let printed = |mut printer: Printer| {
             printer.write(machine).map(|said| said.iter().for_each(|message| console::note(message)))
         };
         let results = [
-            self.screenshot.take().map(|path| screenshot::write(&path, machine)),
-            self.gif.take().map(|gif| gif.finish(machine)),
-            self.wav.take().map(Wav::finish),
+            self.screenshot.take().map(|path| screenshot::write(&path, machine)).map(tell),
+            self.gif.take().map(|gif| gif.finish(machine)).map(tell),
+            self.wav.take().map(Wav::finish).map(tell),
             self.printer.take().map(printed),
         ];
         let mut errors: Vec<anyhow::Error> = results.into_iter().flatten().filter_map(Result::err).collect();
@@ -133,6 +151,6 @@ impl Captures {
     }
 }
 
-fn told(written: Result<PathBuf>) -> String {
-    written.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", file::name(&path)))
+fn told(written: Result<Written>) -> String {
+    written.map_or_else(|error| format!("{error:#}"), |written| format!("saved {written}"))
 }

@@ -1,15 +1,18 @@
 //! The printer's paper as a file: text, or a PNG strip.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use zx_machine::Machine;
 
-use crate::{file, save};
+use crate::file;
+use crate::output::{self, NamedBy};
 
 /// A live run's file is brought up to date once the printer has been still for this long.
 const QUIET: Duration = Duration::from_millis(500);
+/// How long a live run waits after a failure to write.
+const RETRY: Duration = Duration::from_secs(10);
 
 pub struct Printer {
     path: PathBuf,
@@ -17,14 +20,15 @@ pub struct Printer {
     is_asked_for: bool,
     /// The paper of earlier runs of a watched file, as the body of this file.
     earlier: Vec<u8>,
-    /// The count of lines in the file, once there is one.
-    written: Option<usize>,
+    /// The file as it was last written, and how many of the machine's lines it has.
+    file: Option<Vec<u8>>,
+    lines_written: usize,
     seen: (usize, Instant),
 }
 
 impl Printer {
     pub fn new(path: PathBuf, is_asked_for: bool) -> Printer {
-        Printer { path, is_asked_for, earlier: Vec::new(), written: None, seen: (0, Instant::now()) }
+        Printer { path, is_asked_for, earlier: Vec::new(), file: None, lines_written: 0, seen: (0, Instant::now()) }
     }
 
     /// Whether a live machine has printed something new, and stopped.
@@ -33,40 +37,28 @@ impl Printer {
         if length != self.seen.0 {
             self.seen = (length, Instant::now());
         }
-        length > self.written.unwrap_or(0) && self.seen.1.elapsed() >= QUIET
+        length > self.lines_written && self.seen.1.elapsed() >= QUIET
     }
 
     /// Keeps the paper of a machine that is being replaced.
     pub fn tear_off(&mut self, machine: &Machine) {
         self.earlier = self.body(machine);
-        self.written = self.written.map(|_| 0);
+        self.lines_written = 0;
     }
 
-    /// Returns a message when a file that zxrun named is first written.
+    /// Returns a message when a file that zxrun named is first written, or another file is put aside.
     pub fn write(&mut self, machine: &Machine) -> Result<Option<String>> {
         let body = self.body(machine);
         if body.is_empty() && !self.is_asked_for {
             return Ok(None);
         }
-        let is_first = self.written.replace(machine.printer_length()).is_none();
-        let attempt = || -> Result<()> {
-            let bytes = if self.is_strip() { strip(&body)? } else { body };
-            if !is_first {
-                return Ok(std::fs::write(&self.path, bytes)?);
-            }
-            if !self.is_asked_for {
-                std::fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
-            }
-            save::replace(&self.path, &bytes).map(drop)
-        };
-        let result = attempt().with_context(|| format!("cannot write {}", file::name(&self.path)));
-        if result.is_err() && is_first {
-            // A file that is in the way has not been kept, so the next try must not write over it.
-            self.written = None;
-            self.seen.1 = Instant::now() + 20 * QUIET;
-        }
-        let message = format!("the printer's paper is in {}", file::name(&self.path));
-        result.map(|()| (is_first && !self.is_asked_for).then_some(message))
+        let bytes = if self.is_strip() { strip(&body)? } else { body };
+        let named_by = if self.is_asked_for { NamedBy::User } else { NamedBy::Program };
+        let written = output::update(&self.path, &bytes, named_by, self.file.as_deref());
+        let written = written.inspect_err(|_| self.seen.1 = Instant::now() + RETRY)?;
+        self.lines_written = machine.printer_length();
+        let is_news = self.file.replace(bytes).is_none() && !self.is_asked_for;
+        Ok(if is_news { Some(format!("the printer's paper is in {written}")) } else { written.notice() })
     }
 
     fn is_strip(&self) -> bool {

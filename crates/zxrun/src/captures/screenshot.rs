@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use zx_machine::Machine;
 use zx_media::Picture;
 
-use crate::save;
+use crate::output::{self, NamedBy, Written};
 
 /// A name that ends in .scr gets the screen's bytes, and any other a PNG.
-pub fn write(path: &Path, machine: &Machine) -> Result<()> {
+pub fn write(path: &Path, machine: &Machine) -> Result<Written> {
     let is_scr = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scr"));
     let bytes = if is_scr { zx_media::screen_file(machine) } else { png(machine)? };
-    save::replace(path, &bytes).map(drop).with_context(|| format!("cannot write {}", path.display()))
+    output::write(path, &bytes, NamedBy::User)
 }
 
 /// The picture in its border, 640 by 480, with FLASH in its first phase.

@@ -9,7 +9,8 @@ use zx_machine::Sounds;
 use zx_media::Beeper;
 use zx_model::Model;
 
-use crate::{console, file, save};
+use crate::output::{self, NamedBy, Written};
+use crate::{console, file};
 
 const RATE: u32 = 44_100;
 const MAX_MINUTES: u64 = 10;
@@ -54,15 +55,14 @@ impl Wav {
         self.samples.resize_with(count as usize, || (self.beeper.sample() * f32::from(i16::MAX)).round() as i16);
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<Written> {
         let path = file::name(&self.path);
-        self.encode()
-            .and_then(|bytes| save::replace(&self.path, &bytes))
-            .with_context(|| format!("cannot write {path}"))?;
+        let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
+        let written = output::write(&self.path, &bytes, NamedBy::User)?;
         if self.length > self.limit() {
             console::note(&format!("{path} holds only the first {MAX_MINUTES} minutes, which is the limit"));
         }
-        Ok(())
+        Ok(written)
     }
 
     fn encode(&self) -> Result<Vec<u8>> {

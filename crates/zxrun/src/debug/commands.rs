@@ -46,7 +46,8 @@ impl Console<'_> {
             Verb::Until => self.go(Motion::Until(site(machine, rest, command)?), 1),
             Verb::Continue => self.go(Motion::Continue, 1),
             Verb::Back => {
-                let event = self.rig.debugger.back(count()?);
+                let event = self.rig.debugger.back_unless(count()?, &is_cancelled);
+                interrupt::take_break();
                 self.describe(&event)
             }
             Verb::ReverseContinue => {

@@ -20,7 +20,7 @@ use crate::hosts::scripted;
 use crate::options::RunOptions;
 use crate::rig::Rig;
 use crate::watch::Watch;
-use crate::{console, interrupt};
+use crate::{console, file, interrupt};
 
 /// How often the window is tended while the machine is stopped.
 const IDLE: Duration = Duration::from_millis(20);
@@ -30,7 +30,7 @@ struct Console<'a> {
     options: &'a RunOptions,
     editor: Editor,
     watch: Option<Watch>,
-    /// Whether the watched file cut the last motion short.
+    /// Whether the watched file has changed since it was loaded.
     wants_reload: bool,
     /// Whether the end of a program leads to the BASIC prompt.
     is_sitting: bool,
@@ -58,7 +58,7 @@ pub fn run(rig: &mut Rig, options: &RunOptions) -> Result<Ending> {
     if can_prompt {
         interrupt::let_ctrl_c_break_in();
     }
-    let editor = Editor::new(rig.debugger.machine(), options);
+    let editor = Editor::new(rig, options);
     let watch = options.file.as_deref().filter(|_| options.watch).map(Watch::new);
     let mut console = Console {
         rig,
@@ -117,15 +117,25 @@ impl Console<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.rig.is_closed() || interrupt::requested()
+        self.rig.is_closed() || interrupt::requested() || console::has_lost_reader()
+    }
+
+    /// A reload would drop the history that the user is looking at, so in the debugger it waits.
+    fn mind_watched_file(&mut self) {
+        if self.watch.as_mut().is_some_and(Watch::has_changed) {
+            self.wants_reload = true;
+            if let Some(path) = self.options.file.as_ref().filter(|_| !self.is_sitting) {
+                console::note(&format!("{} has changed: this is the old version until `leave`", file::name(path)));
+            }
+        }
     }
 
     /// Goes forwards until there is a reason to stop. `None` if the whole run is to end, or to be reloaded.
     fn travel(&mut self, motion: Motion) -> Option<Event> {
         self.rig.debugger.resume(motion);
         while !self.is_over() {
-            if self.is_sitting && self.watch.as_mut().is_some_and(Watch::has_changed) {
-                self.wants_reload = true;
+            self.mind_watched_file();
+            if self.is_sitting && self.wants_reload {
                 break;
             }
             let mut event = self.rig.tick();
@@ -157,7 +167,7 @@ impl Console<'_> {
         if !trace.is_empty() {
             let source = Source::of(self.rig.debugger.machine());
             let lines: Vec<String> = trace.into_iter().map(|site| views::statement(&source, site)).collect();
-            console::print_aside(&console::lines(&lines));
+            console::print_trace(&console::lines(&lines));
         }
         self.rig.take_messages().iter().for_each(|message| console::note(message));
     }
@@ -167,6 +177,7 @@ impl Console<'_> {
         // At a terminal the line editor takes Ctrl-C as a key. One that comes as a signal ends a script.
         while !self.is_over() && (prompt.is_at_terminal() || !interrupt::wants_break()) {
             self.rig.idle();
+            self.mind_watched_file();
             let text = match prompt.poll(IDLE) {
                 Line::NotYet => continue,
                 Line::End => break,

@@ -20,7 +20,8 @@ impl Console<'_> {
             self.editor.begin(self.rig);
         }
         while !self.is_over() {
-            if std::mem::take(&mut self.wants_reload) || self.watch.as_mut().is_some_and(|watch| watch.has_changed()) {
+            self.mind_watched_file();
+            if std::mem::take(&mut self.wants_reload) {
                 is_running = self.reload().unwrap_or(is_running);
             } else if is_running {
                 match self.travel(Motion::Continue) {
@@ -59,6 +60,7 @@ impl Console<'_> {
             console::print_aside(&opened.warnings);
         }
         let mut ready = opened.ready;
+        self.editor.directives = ready.directives.clone();
         let Some((line, complaint)) = opened.first_error else {
             self.rig.reopen(ready, self.options);
             return Some(true);

@@ -9,6 +9,8 @@ pub enum Entry {
     Command(Vec<u8>),
     /// `EDIT`, with or without a line's number.
     Edit(Option<u16>),
+    /// `RECOVER`.
+    Recover,
 }
 
 #[derive(Debug, PartialEq)]
@@ -28,6 +30,9 @@ pub fn read(model: Model, text: &str) -> Result<Entry, Fault> {
         && (number.is_empty() || number.parse::<u16>().is_ok())
     {
         return Ok(Entry::Edit(number.parse().ok()));
+    }
+    if bare.eq_ignore_ascii_case("recover") {
+        return Ok(Entry::Recover);
     }
     // Listings have no commands, so a command is read as a line.
     let is_numbered = bare.starts_with(|first: char| first.is_ascii_digit());

@@ -1,23 +1,28 @@
 //! The BASIC prompt: the machine's listing and edit line on its own screen, typed at as in a modern terminal.
 
+mod autosave;
 mod entry;
-mod keeper;
 mod line;
 mod repeat;
+mod text_file;
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
+use anyhow::{Context, Result};
 use zx_machine::{Key, Machine, Stop};
 use zx_model::Model;
 use zx_syntax::Word;
 
+use self::autosave::Autosave;
 use self::entry::Entry;
-use self::keeper::Keeper;
 use self::line::{Line, Mode};
 use self::repeat::Repeat;
+pub use self::text_file::Directives;
 use crate::hosts::{Action, Edit};
 use crate::options::RunOptions;
 use crate::rig::Rig;
+use crate::{file, save};
 
 /// Pasted characters taken in a frame, which keeps the window alive through a long paste.
 const PASTE_BATCH: usize = 2000;
@@ -40,12 +45,19 @@ pub struct Editor {
     recalled: Option<(usize, Line)>,
     notice: String,
     repeat: Repeat,
-    keeper: Keeper,
+    /// The line as it was brought down, which is no one's typing until it is changed.
+    fetched: String,
+    autosave: Autosave,
+    /// Where the program is saved as text, and under what name.
+    folder: PathBuf,
+    name: String,
+    pub directives: Directives,
 }
 
 impl Editor {
-    pub fn new(machine: &Machine, options: &RunOptions) -> Editor {
-        Editor {
+    pub fn new(rig: &mut Rig, options: &RunOptions) -> Editor {
+        let (machine, name) = (rig.debugger.machine(), save::stem(options.file.as_deref()));
+        let editor = Editor {
             machine: machine.clone(),
             shown: None,
             line: Line::default(),
@@ -57,21 +69,30 @@ impl Editor {
             recalled: None,
             notice: String::new(),
             repeat: Repeat::default(),
-            keeper: Keeper::new(options),
-        }
+            fetched: String::new(),
+            autosave: Autosave::new(machine.model(), &options.save_dir, &name),
+            folder: options.save_dir.clone(),
+            name,
+            directives: rig.directives.clone(),
+        };
+        editor.offer().filter(|_| rig.is_live()).into_iter().for_each(|offer| rig.tell(offer));
+        editor
     }
 
     /// Takes over the rig's machine. Its report stays up until a key is pressed.
     pub fn begin(&mut self, rig: &mut Rig) {
         (self.machine, self.shown, self.repeat) = (rig.debugger.machine().clone(), None, Repeat::default());
         self.notice = rig.state();
+        if rig.stop() == Some(Stop::Reset) {
+            self.machine.renew();
+            rig.restart(self.machine.clone());
+            self.directives = Directives::default();
+        }
+        if self.autosave.is_displaced_in(&self.machine) {
+            self.autosave.set_aside().into_iter().for_each(|message| rig.tell(message));
+        }
         if matches!(rig.stop(), None | Some(Stop::Reset)) {
-            if rig.stop().is_some() {
-                self.rescue().into_iter().for_each(|message| rig.tell(message));
-                self.machine.renew();
-                rig.restart(self.machine.clone());
-            }
-            self.notice = READY.to_owned();
+            self.notice = self.offer().unwrap_or(READY.to_owned());
             self.machine.list_automatically();
             self.redraw();
         }
@@ -90,8 +111,52 @@ impl Editor {
 
     /// Keeps any unsaved lines in a file, empties the edit line, and says where they went.
     pub fn rescue(&mut self) -> Option<String> {
-        self.fault = None;
-        self.keeper.rescue(std::mem::take(&mut self.line).text())
+        self.note_unfinished();
+        (self.line, self.fault) = (Line::default(), None);
+        self.autosave.set_aside()
+    }
+
+    fn note_unfinished(&mut self) {
+        self.autosave.note_unfinished(if self.line.text() == self.fetched { "" } else { self.line.text() });
+    }
+
+    fn offer(&self) -> Option<String> {
+        let path = file::name(&self.autosave.offer()?.path);
+        Some(format!("{path} has unsaved lines: enter RECOVER to have them back"))
+    }
+
+    /// Puts the offered program in the place of this one.
+    fn recover(&mut self, rig: &mut Rig) -> Result<()> {
+        let offer = self.autosave.offer().context("there is nothing to recover")?;
+        let (name, unfinished) = (file::name(&offer.path), offer.unfinished().to_owned());
+        let has_program = offer.text.lines().any(|line| line.starts_with("#machine"));
+        if has_program {
+            let listing = zx_listing::read(offer.text.as_bytes(), None).with_context(|| name.clone())?;
+            let model = listing.model;
+            anyhow::ensure!(model == self.model(), "{name} is for the {model}: open it with `zxrun {name}`");
+            let mut machine = self.machine.clone();
+            machine.install(&listing.program(), &[]).with_context(|| name.clone())?;
+            self.machine = machine;
+            self.machine.list_automatically();
+            rig.restart(self.machine.clone());
+            self.autosave.accept_offer(&self.machine).into_iter().for_each(|message| rig.tell(message));
+        }
+        self.line = Line::of(unfinished);
+        self.note_unfinished();
+        Ok(())
+    }
+
+    fn save(&mut self) -> String {
+        match text_file::save(&self.folder, &self.name, &self.machine, &self.directives) {
+            Ok(written) => {
+                self.autosave.note_saved();
+                match file::stem(&written.path) == self.name {
+                    true => format!("saved {written}"),
+                    false => format!("saved {written}, so that {}.bas stays as it was written", self.name),
+                }
+            }
+            Err(error) => format!("{error:#}"),
+        }
     }
 
     /// Shows the screen and takes keys for about a frame. Returns whether the rig now has a command to run.
@@ -100,6 +165,13 @@ impl Editor {
         let modes: String = modes.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
         rig.show_prompt(self.shown.as_ref().unwrap_or(&self.machine), &format!("{}{modes}", self.notice));
 
+        let is_started = self.take_keys(rig);
+        // Before the lines are shown as taken, and before any command can replace them.
+        self.autosave.flush().into_iter().for_each(|message| rig.tell(message));
+        is_started
+    }
+
+    fn take_keys(&mut self, rig: &mut Rig) -> bool {
         let (mut has_changed, mut allowance) = (false, PASTE_BATCH);
         loop {
             let is_started = if !self.is_paste_held
@@ -175,7 +247,7 @@ impl Editor {
             Action::Edit(Edit::Graphics) => self.mode.graphics ^= true,
             Action::Edit(Edit::Inverse) => self.toggle_inverse(),
             Action::Edit(Edit::Save) => {
-                self.notice = self.keeper.save(&self.machine);
+                self.notice = self.save();
                 rig.tell(self.notice.clone());
             }
             _ => {}
@@ -210,7 +282,10 @@ impl Editor {
         let number = number.or(self.machine.current_line());
         let lines = zx_listing::list(self.model(), self.machine.program());
         match lines.into_iter().find(|line| Some(line.number) == number) {
-            Some(line) => self.line = Line::of(format!("{} {}", line.number, line.text)),
+            Some(line) => {
+                self.fetched = format!("{} {}", line.number, line.text);
+                self.line = Line::of(self.fetched.clone());
+            }
             None => self.notice = "there is no such line to edit".to_owned(),
         }
     }
@@ -218,6 +293,7 @@ impl Editor {
     fn clear_line(&mut self) {
         (self.line, self.fault, self.recalled, self.mode) = (Line::default(), None, None, Mode::default());
         (self.is_paste_held, self.notice) = (false, READY.to_owned());
+        self.note_unfinished();
     }
 
     /// Returns whether the line was a command, which the rig is now to run.
@@ -233,6 +309,7 @@ impl Editor {
             Ok(entry) => entry,
             Err(fault) => {
                 (self.fault, self.notice, self.is_paste_held) = (Some(fault.at), fault.reason, true);
+                self.note_unfinished();
                 return false;
             }
         };
@@ -243,17 +320,15 @@ impl Editor {
         match entry {
             Entry::Nothing => self.machine.list_automatically(),
             Entry::Edit(number) => self.fetch(number),
-            Entry::Line(..) => {
+            Entry::Recover => self.recover(rig).unwrap_or_else(|error| self.notice = format!("{error:#}")),
+            Entry::Line(number, _) => {
                 self.machine.list_automatically();
-                self.keeper.note_change(&self.machine);
+                self.autosave.note_lines([number], &self.machine);
                 rig.restart(self.machine.clone());
             }
             Entry::Command(tokens) => {
-                match Word::from_code(self.model(), tokens[0]) {
-                    Some(Word::New) => self.keeper.forget(),
-                    // The next typed line would put the loaded program in their place.
-                    Some(Word::Load) => self.rescue().into_iter().for_each(|message| rig.tell(message)),
-                    _ => {}
+                if Word::from_code(self.model(), tokens[0]) == Some(Word::Load) {
+                    self.directives = Directives::default();
                 }
                 self.machine.command(&tokens);
                 rig.restart(self.machine.clone());

@@ -17,7 +17,8 @@ use walkdir::WalkDir;
 
 use self::entry::{Entry, Verdict};
 use self::screens::Screens;
-use crate::{console, file, interrupt, save};
+use crate::output::{self, NamedBy};
+use crate::{console, file, interrupt};
 
 const EXTENSIONS: [&str; 11] = ["bas", "b81", "b82", "txt", "tap", "tzx", "p", "81", "p81", "scr", "zip"];
 const MAX_FILES: usize = 100_000;
@@ -87,9 +88,5 @@ fn run_all(paths: &[PathBuf], options: &GalleryOptions, screens: &Screens) -> Re
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    let kept = save::replace(path, text.as_bytes()).with_context(|| format!("cannot write {}", file::name(path)))?;
-    if let Some(kept) = kept {
-        console::note(&format!("the earlier {} is now {}", path.display(), kept.display()));
-    }
-    Ok(())
+    output::write(path, text.as_bytes(), NamedBy::User).map(|written| written.tell())
 }

@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use crate::{file, save};
+use crate::file;
+use crate::output::{self, NamedBy};
 
 const FOLDER: &str = "screens";
 
@@ -34,7 +35,7 @@ impl Screens {
         let is_new = self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(hash);
         if is_new {
             let path = self.output.join(&address);
-            save::replace(&path, png).with_context(|| format!("cannot write {}", file::name(&path)))?;
+            output::write(&path, png, NamedBy::Program)?.tell();
         }
         Ok(address)
     }

@@ -15,7 +15,8 @@ use crate::ending::Ending;
 use crate::folders::Folders;
 use crate::open::Ready;
 use crate::options::{RunOptions, ScriptOptions};
-use crate::{console, file, interrupt};
+use crate::output::{self, NamedBy};
+use crate::{console, interrupt};
 
 /// Emulated seconds between looks at Ctrl-C: milliseconds on the host.
 pub const SLICE_SECONDS: u64 = 10;
@@ -44,6 +45,7 @@ pub fn start(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Resul
     if options.captures.wav.is_some() {
         machine.listen();
     }
+    machine.stop_after_saves();
     start.apply(&mut machine);
     let limit = Limit {
         steps: script.steps.unwrap_or(Limit::NONE.steps),
@@ -54,9 +56,10 @@ pub fn start(ready: Ready, options: &RunOptions, folders: &mut Folders) -> Resul
 
 /// Writes what the options ask for at the end of a run.
 pub fn report(machine: &Machine, ending: Ending, script: &ScriptOptions, shows_screen: bool) -> Result<()> {
-    let dumped = script.dump_memory.as_ref().map_or(Ok(()), |path| {
-        std::fs::write(path, machine.memory()).with_context(|| format!("cannot write {}", file::name(path)))
-    });
+    let dumped = script
+        .dump_memory
+        .as_ref()
+        .map_or(Ok(()), |path| output::write(path, machine.memory(), NamedBy::User).map(|written| written.tell()));
     if script.json {
         console::print(&outcome(machine, ending))?;
     } else if shows_screen {
@@ -93,6 +96,7 @@ fn play(
         captures.observe(machine, sounds);
         folders.save(machine.take_saved(), machine.model()).iter().for_each(|message| console::note(message));
         match stop {
+            Stop::Saved => {}
             Stop::Time if machine.time() < limit.time => {}
             Stop::Input => match answers.next(machine)? {
                 Some(answer) => machine.answer(&answer),

@@ -30,12 +30,13 @@ pub struct Session {
 
 impl Session {
     pub fn start(ready: Ready, options: &RunOptions) -> (Session, Machine) {
-        let Ready { mut machine, start, speed } = ready;
+        let Ready { mut machine, start, speed, .. } = ready;
         match options.seed {
             Some(seed) => machine.set_seed(seed),
             // A real machine has been on for a while, which is what makes each game different.
             None => machine.age(rand::random(), rand::random()),
         }
+        machine.stop_after_saves();
         start.apply(&mut machine);
         let model = machine.model();
         let session = Session {

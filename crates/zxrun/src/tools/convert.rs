@@ -9,8 +9,9 @@ use super::sheets;
 use crate::choice::{self, Chosen};
 use crate::file::{self, Content};
 use crate::options::ConvertOptions;
+use crate::output::{self, NamedBy};
 use crate::program::Program;
-use crate::{console, names, save};
+use crate::{console, interrupt, names};
 
 /// The kind of file that a name asks for.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,9 +127,7 @@ impl Kind {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let name = file::name(path);
-    if let Some(kept) = save::replace(path, bytes).with_context(|| format!("cannot write {name}"))? {
-        console::note(&format!("wrote {name} (the earlier file is now {})", file::name(&kept)));
-    }
-    Ok(())
+    // Where a draft needs a name, Ctrl-C would leave it behind.
+    interrupt::listen()?;
+    output::write(path, bytes, NamedBy::User).map(|written| written.tell())
 }
