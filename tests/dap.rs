@@ -1,12 +1,13 @@
 //! `zxrun dap`, driven by Microsoft's test client (tests/dap/) and by bytes that no client would send.
 
 use std::fs::{self, File};
-use std::io::Write;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Output, Process, ZXRUN, repository};
+use crate::support::{Folder, Output, PATIENCE, Process, ZXRUN, repository};
 
 #[test]
 fn an_independent_client_drives_every_request() {
@@ -36,14 +37,72 @@ fn exchange(input: &str) -> (Vec<Value>, Output) {
     fs::write(folder.path("stdin"), input).unwrap();
     let stdin = File::open(folder.path("stdin")).unwrap();
     let output = folder.finish(Process::start(folder.command(&["dap"]).stdin(stdin)));
-    let (mut messages, mut rest) = (Vec::new(), output.stdout.as_str());
-    while !rest.is_empty() {
-        let (length, after) = rest.strip_prefix("Content-Length: ").unwrap().split_once("\r\n\r\n").unwrap();
-        let (text, after) = after.split_at(length.parse().unwrap());
-        messages.push(serde_json::from_str(text).unwrap());
-        rest = after;
+    (messages(output.stdout.as_bytes()).collect::<Result<_, _>>().unwrap(), output)
+}
+
+/// Anything that is not a message comes as an error.
+fn messages(mut stream: impl BufRead) -> impl Iterator<Item = Result<Value, String>> {
+    std::iter::from_fn(move || {
+        let mut header = String::new();
+        (0..2).for_each(|_| drop(stream.read_line(&mut header)));
+        let length = header.strip_prefix("Content-Length: ").and_then(|rest| rest.strip_suffix("\r\n\r\n"));
+        let Some(Ok(length)) = length.map(str::parse) else { return (!header.is_empty()).then_some(Err(header)) };
+        let mut text = vec![0; length];
+        stream.read_exact(&mut text).unwrap();
+        Some(serde_json::from_slice(&text).map_err(|error| error.to_string()))
+    })
+}
+
+/// An editor that fails, as nvim-dap does, at any byte that is not the protocol's.
+pub struct Editor {
+    adapter: Process,
+    messages: Receiver<Result<Value, String>>,
+    pub seen: Vec<Value>,
+}
+
+impl Editor {
+    pub fn start(command: &mut Command) -> Editor {
+        let mut adapter = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let (stream, (sender, receiver)) = (BufReader::new(adapter.0.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || messages(stream).try_for_each(|message| sender.send(message)));
+        Editor { adapter, messages: receiver, seen: Vec::new() }
     }
-    (messages, output)
+
+    #[track_caller]
+    fn next(&mut self, field: &str, name: &str) -> Value {
+        while self.seen.last().is_none_or(|message| message[field] != name) {
+            self.seen.push(self.messages.recv_timeout(PATIENCE).expect(name).expect("only the protocol"));
+        }
+        self.seen.last().unwrap().clone()
+    }
+
+    /// The body of the response, which must be a success.
+    #[track_caller]
+    pub fn request(&mut self, command: &str, arguments: Value) -> Value {
+        let request =
+            json!({"type": "request", "seq": self.seen.len() + 1, "command": command, "arguments": arguments});
+        self.adapter.0.stdin.as_mut().unwrap().write_all(frame(&request.to_string()).as_bytes()).unwrap();
+        let response = self.next("command", command);
+        assert_eq!(response["success"], true, "{response}");
+        response["body"].clone()
+    }
+
+    /// Returns at once if the event has come already.
+    #[track_caller]
+    pub fn wait_for(&mut self, event: &str) {
+        if !self.has_seen(event) {
+            self.next("event", event);
+        }
+    }
+
+    fn has_seen(&self, event: &str) -> bool {
+        self.seen.iter().any(|message| message["event"] == event)
+    }
+
+    pub fn disconnect(mut self) {
+        self.request("disconnect", json!({}));
+        assert_eq!(self.messages.iter().find_map(Result::err), None);
+    }
 }
 
 #[test]
@@ -78,4 +137,38 @@ fn an_endless_program_ends_when_the_editor_goes() {
     let done = json!({"type": "request", "seq": 2, "command": "configurationDone"});
     let (messages, output) = exchange(&(frame(&launch.to_string()) + &frame(&done.to_string())));
     assert_eq!((messages.iter().filter(|message| message["success"] == true).count(), output.status), (2, 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_editor_that_uses_uris_gives_and_gets_them() {
+    let folder = Folder::new();
+    folder.write("é #1.bas", "10 CLS\n20 STOP\n");
+    let uri = format!("file://{}%C3%A9%20%231.bas", folder.path("").display());
+    let mut editor = Editor::start(&mut folder.command(&["dap"]));
+    editor.request("initialize", json!({"pathFormat": "uri"}));
+    editor.request("launch", json!({"program": uri}));
+    editor.wait_for("initialized");
+    let set = editor.request("setBreakpoints", json!({"source": {"path": uri}, "breakpoints": [{"line": 2}]}));
+    assert_eq!(set["breakpoints"][0]["verified"], true, "{set}");
+    editor.request("configurationDone", json!({}));
+    editor.wait_for("stopped");
+    let frame = &editor.request("stackTrace", json!({}))["stackFrames"][0];
+    assert_eq!((&frame["source"]["path"], &frame["line"]), (&json!(uri), &json!(2)));
+    editor.disconnect();
+}
+
+#[test]
+fn only_an_editor_that_takes_invalidated_events_gets_them() {
+    for (abilities, is_sent) in [(json!({}), false), (json!({"supportsInvalidatedEvent": true}), true)] {
+        let folder = Folder::with_listing("10 STOP\n");
+        let mut editor = Editor::start(&mut folder.command(&["dap"]));
+        editor.request("initialize", abilities);
+        editor.request("launch", json!({"program": "a.bas", "stopOnEntry": true}));
+        editor.request("configurationDone", json!({}));
+        editor.wait_for("stopped");
+        editor.request("evaluate", json!({"expression": "let a=1", "context": "repl"}));
+        editor.request("threads", json!({}));
+        assert_eq!(editor.has_seen("invalidated"), is_sent);
+    }
 }

@@ -6,6 +6,8 @@ mod command;
 mod conformance;
 mod dap;
 mod debugging;
+#[cfg(all(target_os = "linux", feature = "window"))]
+mod desktop;
 mod gallery;
 mod hangs;
 mod hardware;

@@ -97,7 +97,7 @@ fn a_tone_reaches_the_sound_device() {
     use std::process::Command;
     use std::time::Duration;
 
-    use crate::support::{Process, ZXRUN, installed};
+    use crate::support::installed;
 
     if !installed(&["script", "mkfifo"]) {
         return;
@@ -114,16 +114,59 @@ fn a_tone_reaches_the_sound_device() {
     std::thread::spawn(move || {
         let (mut pipe, mut bytes) = (std::fs::File::open(pipe).unwrap(), [0; 4410]);
         while pipe.read_exact(&mut bytes).is_ok() {
-            let _ = sender.send(bytes.chunks(2).map(|pair| i16::from_le_bytes([pair[0], pair[1]])).collect::<Vec<_>>());
+            let _ = sender.send(samples(&bytes));
             std::thread::sleep(Duration::from_millis(50));
         }
     });
-    let mut script = Command::new("script");
-    let command = r#"stty cols 80 rows 24; exec "$ZXRUN" a.bas --terminal --machine=ts2068"#;
-    folder.isolate(&mut script).args(["-qc", command, "/dev/null"]).envs([("ZXRUN", ZXRUN), ("TERM", "xterm")]);
-    let _run = Process::start(script.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::null()));
+    let _run = folder.in_a_terminal("a.bas --terminal --machine=ts2068");
 
     let heard = std::iter::from_fn(|| blocks.recv_timeout(Duration::from_secs(20)).ok()).take(400);
-    let is_the_tone = |block: &Vec<i16>| rises(block).len() >= 43 && (pitch_and_length(block).0 - 882.0).abs() < 1.0;
-    assert_eq!(heard.filter(is_the_tone).take(10).count(), 10, "half a second of 882 Hz");
+    assert_eq!(heard.filter(|block| is_the_tone(block)).take(10).count(), 10, "half a second of 882 Hz");
+}
+
+#[cfg(all(target_os = "linux", feature = "sound"))]
+#[test]
+fn sound_comes_back_when_its_server_does() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    use crate::support::{Process, installed, wait_until};
+
+    if !installed(&["script", "pulseaudio", "parec"]) {
+        return;
+    }
+    let folder = Folder::with_listing(format!("10 {TONE}: PAUSE 0"));
+    let socket = folder.path("pulse");
+    folder.write("cookie", [0; 256]);
+    let start = |program: &str, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        folder.isolate(&mut command).envs(["HOME", "PULSE_RUNTIME_PATH"].map(|name| (name, folder.path("home"))));
+        Process::start(command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()))
+    };
+    let mut run = None;
+    for _ in 0..2 {
+        let protocol = format!("--load=module-native-protocol-unix auth-anonymous=1 socket={}", socket.display());
+        let sink = "--load=module-null-sink norewinds=1";
+        let mut server = start("pulseaudio", &["-n", "--use-pid-file=no", "--exit-idle-time=-1", sink, &protocol]);
+        wait_until("PulseAudio starts", || socket.exists());
+        run.get_or_insert_with(|| folder.in_a_terminal("a.bas --terminal --machine=ts2068"));
+        let mut recorder = start("parec", &["--format=s16le", "--rate=44100", "--channels=1", "--latency-msec=100"]);
+        wait_until("the tone is heard", || {
+            let mut bytes = [0; 4410];
+            recorder.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
+            is_the_tone(&samples(&bytes))
+        });
+        server.stop();
+    }
+}
+
+#[cfg(all(target_os = "linux", feature = "sound"))]
+fn samples(bytes: &[u8]) -> Vec<i16> {
+    bytes.chunks(2).map(|pair| i16::from_le_bytes([pair[0], pair[1]])).collect()
+}
+
+/// Whether 50 ms of sound are [`TONE`].
+#[cfg(all(target_os = "linux", feature = "sound"))]
+fn is_the_tone(block: &[i16]) -> bool {
+    rises(block).len() >= 43 && (pitch_and_length(block).0 - 882.0).abs() < 1.0
 }

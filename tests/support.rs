@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 /// Only a hang takes this long, however busy the host is.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub const ZXRUN: &str = env!("CARGO_BIN_EXE_zxrun");
 
@@ -66,6 +66,15 @@ impl Folder {
         command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()))
     }
 
+    /// zxrun on a pseudo-terminal of `script`'s, whose other end is the process's standard input and output.
+    #[cfg(target_os = "linux")]
+    pub fn in_a_terminal(&self, arguments: &str) -> Process {
+        let (mut script, command) =
+            (Command::new("script"), format!(r#"stty cols 80 rows 24; exec "$ZXRUN" {arguments}"#));
+        self.isolate(&mut script).args(["-qc", &command, "/dev/null"]).envs([("ZXRUN", ZXRUN), ("TERM", "xterm")]);
+        Process::start(script.stdin(Stdio::piped()).stdout(File::create(self.path("stdout")).unwrap()))
+    }
+
     pub fn zxrun(&self, arguments: &[impl AsRef<OsStr>]) -> Output {
         self.finish(Process::start(&mut self.command(arguments)))
     }
@@ -98,6 +107,13 @@ impl Process {
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Asked politely, a server removes its socket.
+    #[cfg(target_os = "linux")]
+    pub fn stop(&mut self) {
+        self.signal("TERM");
+        let _ = self.0.wait();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The terminal host, in a tmux of its own.
 
+use std::io::Write;
 use std::process::Command;
 
 use crate::support::{Folder, Run, ZXRUN, installed, repository, wait_until};
@@ -152,6 +153,31 @@ fn a_key_stays_down_until_its_reported_release() {
     terminal.wait_for("held");
     terminal.send(&["-l", "\x1b[97;1:3u"]);
     terminal.wait_for("let go");
+}
+
+#[test]
+fn the_first_key_is_held_too_in_a_terminal_that_says_it_reports_releases() {
+    if !installed(&["script"]) {
+        return;
+    }
+    let folder = Folder::with_listing(
+        "10 PRINT \"ready\"\n20 IF INKEY$=\"\" THEN GO TO 20\n\
+        30 FOR i=1 TO 60: IF INKEY$=\"a\" THEN NEXT i: PRINT \"held\"\n40 PRINT \"done\": GO TO 50\n50 GO TO 50",
+    );
+    let (mut run, mut answered) = (folder.in_a_terminal("a.bas --terminal"), 0);
+    let shown = || String::from_utf8_lossy(&folder.read("stdout")).into_owned();
+    let mut send = |bytes: &[u8]| run.0.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    wait_until("the program runs", || {
+        // As kitty answers a query of its flags and attributes.
+        while answered < shown().matches("\x1b[?u\x1b[c").count() {
+            send(b"\x1b[?7u\x1b[?62;c");
+            answered += 1;
+        }
+        shown().contains("ready")
+    });
+    send(b"a");
+    wait_until("the loop ends", || shown().contains("done"));
+    assert!(shown().contains("held"));
 }
 
 #[test]

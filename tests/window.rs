@@ -15,38 +15,49 @@ const WHITE: u32 = 0xD7D7D7;
 
 pub struct Desktop {
     zxrun: Cell<Option<Process>>,
-    server: Process,
+    pub server: Process,
     pub folder: Folder,
-    display: String,
-    window: String,
-    size: (usize, usize),
+    pub display: String,
+    pub window: String,
+    pub size: (usize, usize),
+}
+
+/// Xvfb, and the name of its display.
+pub fn x_server(folder: &Folder) -> (Process, String) {
+    let (mut xvfb, screen) = (Command::new("Xvfb"), format!("{DISPLAY_WIDTH}x1024x24"));
+    xvfb.args(["-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", &screen, "-fbdir"]);
+    let mut server = Process::start(xvfb.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
+    let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb starts").unwrap();
+    (server, format!(":{number}"))
+}
+
+/// Sends what a window manager does when the close button is clicked.
+pub fn ask_to_close(display: &str, window: u32) {
+    let (server, _) = x11rb::connect(Some(display)).unwrap();
+    let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+    let event = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+    server.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
 }
 
 impl Desktop {
     /// Starts zxrun, and gives its window the top left corner and the keyboard. `None` skips the test.
     pub fn open(folder: Folder, arguments: &[&str]) -> Option<Desktop> {
+        Desktop::start(folder, "zxrun", |folder, display| {
+            Process::start(folder.command(arguments).env("DISPLAY", display))
+        })
+    }
+
+    /// As [`Desktop::open`], for a zxrun that `start` starts on the display, and the window with `title` in its name.
+    pub fn start(folder: Folder, title: &str, start: impl FnOnce(&Folder, &str) -> Process) -> Option<Desktop> {
         if !installed(&["Xvfb", "xdotool"]) {
             return None;
         }
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args([
-            "-displayfd",
-            "1",
-            "-noreset",
-            "-nocursor",
-            "-screen",
-            "0",
-            &format!("{DISPLAY_WIDTH}x1024x24"),
-            "-fbdir",
-        ]);
-        let mut server = Process::start(xvfb.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
-        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb starts").unwrap();
-        let display = format!(":{number}");
-        let zxrun = Cell::new(Some(Process::start(folder.command(arguments).env("DISPLAY", &display))));
+        let (server, display) = x_server(&folder);
+        let zxrun = Cell::new(Some(start(&folder, &display)));
 
         let mut desktop = Desktop { zxrun, server, folder, display, window: String::new(), size: (960, 720) };
         wait_until("the window opens", || {
-            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", "zxrun"]);
+            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", "--class", title]);
             !desktop.window.is_empty()
         });
         desktop.xdotool(&["windowmove", &desktop.window, "0", "0", "windowfocus", "--sync", &desktop.window]);
@@ -77,13 +88,13 @@ impl Desktop {
         wait_until("the text is copied", || xclip().arg("-o").output().unwrap().stdout == self.folder.read(name));
     }
 
-    /// Sends what a window manager does when the close button is clicked.
     pub fn close(&self) -> Output {
-        let (server, _) = x11rb::connect(Some(&self.display)).unwrap();
-        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
-        let window = self.window.parse().unwrap();
-        let event = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
-        server.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
+        ask_to_close(&self.display, self.window.parse().unwrap());
+        self.finish()
+    }
+
+    /// Waits for zxrun to end.
+    pub fn finish(&self) -> Output {
         self.folder.finish(self.zxrun.take().unwrap())
     }
 
@@ -105,7 +116,7 @@ impl Desktop {
     }
 
     /// The window's pixels, from the X window dump that Xvfb keeps up to date.
-    fn pixels(&self) -> Vec<u32> {
+    pub fn pixels(&self) -> Vec<u32> {
         let dump = self.folder.read("Xvfb_screen0");
         let (pixels, _) = dump[dump.len() - DISPLAY_WIDTH * 1024 * 4..].as_chunks::<4>();
         let rows = pixels.chunks(DISPLAY_WIDTH).take(self.size.1);
@@ -141,9 +152,7 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        // Asked politely, the server removes its socket.
-        self.server.signal("TERM");
-        let _ = self.server.0.wait();
+        self.server.stop();
     }
 }
 

@@ -31,7 +31,7 @@ mod zx81;
 
 pub use boot::{NoRoom, WrongFontSize};
 pub use fittings::{Fittings, Misfit};
-pub use keyboard::Key;
+pub use keyboard::{Key, KeyMode};
 pub use machine::{Limit, Machine, Stop};
 pub use ports::Edge;
 pub use report::Report;

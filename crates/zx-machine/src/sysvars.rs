@@ -125,6 +125,7 @@ pub mod sv81 {
     pub const FLAGS: u16 = 16385;
     pub const ERR_SP: u16 = 16386;
     pub const RAMTOP: u16 = 16388;
+    pub const MODE: u16 = 16390;
     pub const PPC: u16 = 16391;
     pub const VERSN: u16 = 16393;
     pub const E_PPC: u16 = 16394;

@@ -36,6 +36,7 @@ const TROUBLE: u8 = 2;
 
 fn main() -> ExitCode {
     let options = Options::parse();
+    hosts::prepare(&options);
     let status = match &options.command {
         Some(Command::Check(options)) => tools::check::run(options),
         Some(Command::List(options)) => tools::list::run(options),

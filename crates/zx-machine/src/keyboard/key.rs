@@ -3,6 +3,8 @@
 use zx_model::Model;
 use zx_syntax::code_of;
 
+use super::legends::{KeyMode, decode};
+
 /// A key of the host's keyboard, by what it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -23,9 +25,11 @@ pub enum Key {
 
 /// The eight half-rows, each from bit 0. 1 is CAPS SHIFT; 2 is SYMBOL SHIFT, or the ZX81's full stop.
 const MATRIX: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
-const CONTROLS: [Key; 7] = [Key::Enter, Key::Delete, Key::Left, Key::Right, Key::Up, Key::Down, Key::Edit];
 const CAPS: u8 = 1;
 const SYMBOL: u8 = 2;
+/// Where the shifts are in [`Key::matrix`].
+pub const CAPS_BIT: u64 = 1;
+pub const SYMBOL_BIT: u64 = 1 << 36;
 
 /// Signs, each followed by the key that gives it with a shift.
 const SPECTRUM_SIGNS: &str = "!1@2#3$4%5&6'7(8)9_0<r>t;o\"p^h↑h-j+k=l:z£x`x?c/v*b,n.m~a|s\\d{f}g[y]u©p";
@@ -66,9 +70,13 @@ impl Key {
         }
     }
 
-    /// The key that is typed by holding just these.
-    pub(crate) fn with_matrix(model: Model, matrix: u64) -> Option<Key> {
-        (' '..='~').chain(['£']).map(Key::Char).chain(CONTROLS).find(|key| key.matrix(model) == matrix)
+    /// The shift's bit in the matrix, or 0 for any other key.
+    pub(super) fn shift_bit(self) -> u64 {
+        match self {
+            Key::CapsShift => CAPS_BIT,
+            Key::SymbolShift => SYMBOL_BIT,
+            _ => 0,
+        }
     }
 
     /// The Spectrum's table for machine code: capitals, by the numbers that its scan gives to the keys.
@@ -79,15 +87,12 @@ impl Key {
         })
     }
 
-    /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted. Keywords are left as 0.
+    /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted.
     pub(crate) fn codes_zx81() -> [u8; 78] {
-        let mut codes = [0; 78];
-        for key in (' '..='Z').chain(['£']).map(Key::Char).chain(CONTROLS) {
-            if let (matrix @ 2.., Some(code)) = (key.matrix(Model::Zx81), key.code(Model::Zx81)) {
-                codes[matrix.ilog2() as usize - 1 + 39 * (matrix & 1) as usize] = code;
-            }
-        }
-        codes
+        std::array::from_fn(|at| {
+            let shift = if at < 39 { 0 } else { CAPS_BIT };
+            decode(Model::Zx81, 2 << (at % 39) | shift, KeyMode::Letters).unwrap_or_default()
+        })
     }
 
     /// What INKEY$ gives for it, with no caps lock. A shift alone gives nothing.

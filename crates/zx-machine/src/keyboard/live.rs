@@ -1,10 +1,12 @@
 //! A person's keyboard. The program may look at it far less often than keys come, so no tap is let go unseen.
 //!
 //! A tap stays down until the program has had its chance: from the first look, until that same statement looks again
-//! or twenty steps have passed. Taps that come meanwhile wait their turn.
+//! or twenty steps have passed. Taps that come meanwhile wait their turn. A tap keeps the shifts that it was made with
+//! for just as long.
 
 use std::collections::VecDeque;
 
+use super::key::CAPS_BIT;
 use super::{KEY_STEPS, Key};
 
 const MOST_WAITING: usize = 4096;
@@ -21,13 +23,43 @@ pub struct Moment {
     pub frame: u64,
 }
 
+/// A key, and the shifts that go with it as bits of the matrix.
+#[derive(Clone, Copy)]
+pub struct Chord {
+    pub key: Key,
+    pub shifts: u64,
+}
+
 #[derive(Clone, Copy)]
 struct Stroke {
     key: Key,
+    /// The shifts that were held as it went down, which its repeats keep.
+    shifts: u64,
+    /// Whether those still count as down, because the program has yet to have its chance.
+    keeps_shifts: bool,
     is_released: bool,
     down_in: u64,
     repeats_in: u64,
     sight: Sight,
+}
+
+impl Stroke {
+    fn chord(&self) -> Chord {
+        Chord { key: self.key, shifts: self.shifts }
+    }
+
+    /// Whether the program has had its chance to see it.
+    fn is_spent(&self, now: Moment, is_waiting: bool) -> bool {
+        match self.sight {
+            Sight::Unseen => false,
+            _ if is_waiting => true,
+            Sight::Seen(first) => {
+                now.step != first.step && (now.step >= first.step + KEY_STEPS || now.place == first.place)
+            }
+            Sight::EndedPause(step) => now.step >= step + KEY_STEPS,
+            Sight::Used => true,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,19 +79,39 @@ pub struct Live {
     pub is_breaking: bool,
 }
 
-/// BREAK or a shift alone is no tap, and goes as soon as it is let go.
-fn is_typing(key: Key) -> bool {
-    !matches!(key, Key::CapsShift | Key::SymbolShift | Key::Break)
+const SPACE: Key = Key::Char(' ');
+
+/// A shift alone is no tap, and goes as soon as it is let go.
+fn is_typing(Chord { key, shifts }: Chord) -> bool {
+    match key {
+        Key::CapsShift | Key::SymbolShift => shifts != 0,
+        _ => key != Key::Break,
+    }
 }
 
 impl Live {
-    pub fn press(&mut self, key: Key) {
-        let is_held = self.down.iter().chain(&self.waiting).any(|stroke| stroke.key == key && !stroke.is_released);
-        self.is_breaking |= key == Key::Break;
+    /// `space_breaks` says whether CAPS SHIFT with SPACE would now be BREAK.
+    pub fn press(&mut self, key: Key, space_breaks: bool) {
+        let (is_held, shifts) = (self.fingers().any(|held| held == key), self.shifts() & !key.shift_bit());
+        let is_break = match key {
+            SPACE => space_breaks && shifts & CAPS_BIT != 0,
+            Key::CapsShift => space_breaks && self.fingers().any(|held| held == SPACE),
+            _ => key == Key::Break,
+        };
+        self.is_breaking |= is_break;
         if !is_held && self.waiting.len() < MOST_WAITING {
-            let sight = if !is_typing(key) { Sight::Used } else { Sight::Unseen };
-            self.waiting.push_back(Stroke { key, is_released: false, down_in: 0, repeats_in: 0, sight });
+            let sight = if is_typing(Chord { key, shifts }) && !is_break { Sight::Unseen } else { Sight::Used };
+            let (is_released, keeps_shifts) = (false, true);
+            self.waiting.push_back(Stroke { key, shifts, keeps_shifts, is_released, down_in: 0, repeats_in: 0, sight });
         }
+    }
+
+    fn fingers(&self) -> impl Iterator<Item = Key> {
+        self.down.iter().chain(&self.waiting).filter(|stroke| !stroke.is_released).map(|stroke| stroke.key)
+    }
+
+    fn shifts(&self) -> u64 {
+        self.fingers().fold(0, |shifts, key| shifts | key.shift_bit())
     }
 
     /// Lets go of one key, or of all.
@@ -73,9 +125,11 @@ impl Live {
         self.down.is_empty() && self.waiting.is_empty()
     }
 
-    /// The keys that are down, the latest last.
-    pub fn held(&self) -> impl DoubleEndedIterator<Item = Key> {
-        self.down.iter().map(|stroke| stroke.key)
+    /// The keys that are down, the latest last, each with all the shifts that are down.
+    pub fn held(&self) -> impl DoubleEndedIterator<Item = Chord> {
+        let kept = |stroke: &Stroke| if stroke.keeps_shifts { stroke.shifts } else { 0 };
+        let shifts = self.down.iter().fold(0, |shifts, stroke| shifts | stroke.key.shift_bit() | kept(stroke));
+        self.down.iter().map(move |stroke| Chord { key: stroke.key, shifts })
     }
 
     /// The keys that have a finger on them, in their turn or not, and taps that went down in frame `since` or later.
@@ -85,20 +139,14 @@ impl Live {
     }
 
     /// Lifts the keys that have had their time, and returns one that goes down or repeats now.
-    pub fn tend(&mut self, now: Moment, is_waiting: bool, (delay, period): (u64, u64)) -> Option<Key> {
+    pub fn tend(&mut self, now: Moment, is_waiting: bool, (delay, period): (u64, u64)) -> Option<Chord> {
         let (count, mut is_ignored) = (self.down.len(), false);
-        self.down.retain(|stroke| match stroke.sight {
-            _ if !stroke.is_released => true,
-            Sight::Unseen => {
-                is_ignored |= now.frame >= stroke.down_in + PATIENCE;
-                now.frame < stroke.down_in + PATIENCE
-            }
-            _ if is_waiting => false,
-            Sight::Seen(first) => {
-                now.step == first.step || (now.step < first.step + KEY_STEPS && now.place != first.place)
-            }
-            Sight::EndedPause(step) => now.step < step + KEY_STEPS,
-            Sight::Used => false,
+        self.down.retain_mut(|stroke| {
+            let is_spent = stroke.is_spent(now, is_waiting);
+            stroke.keeps_shifts &= !is_spent;
+            let is_stale = matches!(stroke.sight, Sight::Unseen) && now.frame >= stroke.down_in + PATIENCE;
+            is_ignored |= stroke.is_released && is_stale;
+            !(stroke.is_released && (is_spent || is_stale))
         });
         if is_ignored {
             self.waiting.retain(|stroke| !stroke.is_released);
@@ -112,14 +160,14 @@ impl Live {
             && let Some(stroke) = self.waiting.pop_front()
         {
             self.down.push(Stroke { down_in: now.frame, repeats_in: now.frame + delay, ..stroke });
-            return Some(stroke.key);
+            return Some(stroke.chord());
         }
         let latest = self.down.last_mut().filter(|stroke| !stroke.is_released && now.frame >= stroke.repeats_in)?;
         latest.repeats_in = now.frame + period;
-        if is_waiting && is_typing(latest.key) {
+        if is_waiting && is_typing(latest.chord()) && latest.key.shift_bit() == 0 {
             latest.sight = Sight::Unseen;
         }
-        Some(latest.key)
+        Some(latest.chord())
     }
 
     /// The program has seen whatever is down.
@@ -138,9 +186,9 @@ impl Live {
     }
 
     /// Takes a key that the program has not seen: for the editor, or to end a PAUSE in `step`.
-    pub fn take(&mut self, pause_step: Option<u64>) -> Option<Key> {
+    pub fn take(&mut self, pause_step: Option<u64>) -> Option<Chord> {
         let stroke = self.down.iter_mut().find(|stroke| matches!(stroke.sight, Sight::Unseen))?;
         stroke.sight = pause_step.map_or(Sight::Used, Sight::EndedPause);
-        Some(stroke.key)
+        Some(stroke.chord())
     }
 }

@@ -1,17 +1,20 @@
 //! The keyboard, live or scripted, as the machine sees it.
 
 mod key;
+mod legends;
 mod live;
 mod script;
 
 use std::collections::VecDeque;
 
 pub use key::Key;
-use live::{Live, Moment};
+pub use legends::KeyMode;
+use live::{Chord, Live, Moment};
 use script::Script;
 use zx_syntax::end_of_line;
 
 use crate::machine::Machine;
+use crate::run::Wait;
 use crate::sysvars::{sv, sv81};
 
 /// How many steps a scripted key, or a tap that ends a PAUSE, stays down.
@@ -83,10 +86,13 @@ impl Machine {
         }
     }
 
-    /// A key of a live keyboard goes down. No tap is lost, however short.
+    /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys
+    /// give, as on the original.
     pub fn press(&mut self, key: Key) {
         if key.exists_on(self.model) {
-            self.keyboard.live.press(key);
+            // The editor never tests for BREAK, and takes it for a space.
+            let space_breaks = !self.model.is_zx81() && !matches!(self.interpreter.wait, Some(Wait::Answer(_)));
+            self.keyboard.live.press(key, space_breaks);
             self.tend_live_keys(false);
         }
     }
@@ -128,8 +134,22 @@ impl Machine {
     }
 
     pub(crate) fn key_code(&self, key: Key) -> Option<u8> {
+        self.chord_code(Chord { key, shifts: 0 }, KeyMode::Letters)
+    }
+
+    fn chord_code(&self, Chord { key, shifts }: Chord, mode: KeyMode) -> Option<u8> {
         let is_locked = !self.model.is_zx81() && self.memory.flag(sv::CAPS_LOCK);
-        key.code(self.model).map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
+        key.shifted_code(self.model, shifts, mode).map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
+    }
+
+    /// What the editor and LAST K get, which depends on MODE as INKEY$ does not.
+    fn typed_code(&self, chord: Chord) -> Option<u8> {
+        let mode = match self.memory.byte(if self.model.is_zx81() { sv81::MODE } else { sv::MODE }) {
+            0 => KeyMode::Letters,
+            1 => KeyMode::Extended,
+            _ => KeyMode::Graphics,
+        };
+        self.chord_code(chord, mode)
     }
 
     /// A scripted key that goes down in this step sets LAST K.
@@ -159,7 +179,7 @@ impl Machine {
         let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
         if self.model.is_zx81() {
             self.memory.set_word(sv81::LAST_K, self.scan_zx81());
-        } else if let Some(code) = fresh.and_then(|key| self.key_code(key)) {
+        } else if let Some(code) = fresh.and_then(|chord| self.typed_code(chord)) {
             self.memory.set(sv::LAST_K, code);
             self.memory.set_flag(sv::NEW_KEY, true);
         }
@@ -192,8 +212,9 @@ impl Machine {
         }
     }
 
-    fn held_keys(&self) -> impl DoubleEndedIterator<Item = Key> {
-        self.keyboard.script.iter().filter_map(|script| script.held(self.steps())).chain(self.keyboard.live.held())
+    fn held_keys(&self) -> impl DoubleEndedIterator<Item = Chord> {
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps()));
+        scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held())
     }
 
     /// The keys that count for the joystick. Machine code may read it without ever scanning the keyboard, which is
@@ -207,12 +228,13 @@ impl Machine {
     /// What INKEY$ gives. Of several keys, the latest counts.
     pub(crate) fn look_for_key(&mut self) -> Option<u8> {
         self.look_at_keyboard();
-        self.held_keys().rev().find_map(|key| self.key_code(key))
+        let latest = self.held_keys().rfind(|chord| chord.key.shift_bit() == 0).or_else(|| self.held_keys().next())?;
+        self.chord_code(latest, KeyMode::Letters)
     }
 
     /// A 1 for each column that has a key down in any of the half-rows that `rows` has a 1 for.
     pub(crate) fn keys_in_rows(&self, rows: u8) -> u8 {
-        let matrix = self.held_keys().fold(0, |matrix, key| matrix | key.matrix(self.model));
+        let matrix = self.held_keys().fold(0, |matrix, chord| matrix | chord.key.matrix(self.model) | chord.shifts);
         (0..8).filter(|row| rows >> row & 1 != 0).fold(0, |columns, row| columns | (matrix >> (5 * row)) as u8 & 31)
     }
 
@@ -229,7 +251,7 @@ impl Machine {
         std::mem::take(&mut self.keyboard.live.is_breaking)
     }
 
-    fn take_live_key(&mut self, pause_step: Option<u64>) -> Option<Key> {
+    fn take_live_key(&mut self, pause_step: Option<u64>) -> Option<Chord> {
         self.tend_live_keys(true);
         while self.keyboard.live.has_more() {
             self.tend_live_keys(true);
@@ -242,7 +264,7 @@ impl Machine {
         if self.take_break() {
             return Some(self.layout.space);
         }
-        self.keyboard.typed.pop_front().or_else(|| self.take_live_key(None).and_then(|key| self.key_code(key)))
+        self.keyboard.typed.pop_front().or_else(|| self.take_live_key(None).and_then(|chord| self.typed_code(chord)))
     }
 
     /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.

@@ -6,7 +6,7 @@ use zx_z80::{Pair, flag};
 
 use super::services::After;
 use crate::cost::Cost;
-use crate::keyboard::Key;
+use crate::keyboard::{Key, KeyMode};
 use crate::machine::{Machine, Stop};
 use crate::report::{Error, Flow};
 use crate::room::Text;
@@ -114,11 +114,11 @@ impl Machine {
     fn decode_key(&mut self) {
         let (main, shift) = (self.reg(E), self.reg(B));
         let plain = Key::Char(char::from(main).to_ascii_lowercase());
-        let shifted = |shift: Key| Key::with_matrix(self.model, plain.matrix(self.model) | shift.matrix(self.model));
+        let shifted = |shift: Key| plain.code_with(self.model, &[shift], KeyMode::Letters);
         let code = match shift {
-            SYMBOL => shifted(Key::SymbolShift).and_then(|key| key.code(self.model)),
+            SYMBOL => shifted(Key::SymbolShift),
             _ if main.is_ascii_uppercase() && self.reg(D) & 8 == 0 => Some(main + 0xA5),
-            CAPS => shifted(Key::CapsShift).and_then(|key| key.code(self.model)),
+            CAPS => shifted(Key::CapsShift),
             _ => self.key_code(plain),
         };
         self.set_reg(A, code.filter(|_| main > b' ').unwrap_or(main));

@@ -12,8 +12,11 @@ use crate::sysvars::sv81;
 
 const LEFT: u8 = 0x72;
 const RIGHT: u8 = 0x73;
+const GRAPHICS: u8 = 0x74;
 const EDIT: u8 = 0x75;
 const RUBOUT: u8 = 0x77;
+const END_MODE: u8 = 0x78;
+const FUNCTION: u8 = 0x79;
 const STOP: u8 = 0xE3;
 
 impl Machine {
@@ -45,7 +48,12 @@ impl Machine {
     pub(crate) fn edit_zx81(&mut self, question: Question, key: u8) -> Flow<bool> {
         let (start, cursor) = (self.memory.word(sv81::E_LINE), self.cursor());
         self.charge(Cost::KeyTyped);
+        // The `F` cursor lasts for one key.
+        if self.memory.byte(sv81::MODE) == FUNCTION & 7 {
+            self.memory.set(sv81::MODE, 0);
+        }
         match key {
+            GRAPHICS | END_MODE | FUNCTION => self.memory.set(sv81::MODE, key & 7),
             NEWLINE if self.enter_answer_zx81(question)? => return Ok(true),
             LEFT if cursor > start => self.swap_with_next(cursor - 1),
             RIGHT if self.memory.byte_at(cursor, 1) != NEWLINE => self.swap_with_next(cursor),

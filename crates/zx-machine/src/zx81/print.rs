@@ -161,6 +161,7 @@ impl Machine {
     /// Returns the address after the first NEWLINE. CH ADD keeps the place, as the edit line may move.
     pub(super) fn list_text_zx81(&mut self, start: u16) -> Flow<u16> {
         const INVERSE_S: u8 = 0xB8;
+        const INVERSE_F: u8 = 0xAB;
         const INVERSE_K: u8 = 0xB0;
         self.memory.set_word(sv81::CH_ADD, start);
         self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
@@ -173,6 +174,7 @@ impl Machine {
             self.charge(Cost::ByteListed);
             match code {
                 NUMBER => {}
+                CURSOR if let mode @ 1.. = self.memory.byte(sv81::MODE) => self.put(INVERSE_F + (mode >> 2 & 1))?,
                 CURSOR => self.put(INVERSE_K + u8::from(self.memory.flag(sv81::LETTER_CURSOR)))?,
                 NEWLINE => break,
                 _ => self.print_any_zx81(code)?,

@@ -1,6 +1,6 @@
 //! A live keyboard, on which a tap can be shorter than anything the program does.
 
-use zx_machine::{Key, Machine};
+use zx_machine::{Key, KeyMode, Machine};
 use zx_model::Model;
 
 use crate::{report_code, run_frames, running};
@@ -109,4 +109,119 @@ fn scroll_waits_and_then_leaves_what_a_script_leaves() {
         tap(&mut live, keys("y"));
     }
     assert_eq!(live.memory()[16384..23296], scripted.memory()[16384..23296]);
+}
+
+/// The shift comes up first, as it often does.
+fn chord(machine: &mut Machine, shift: Key, key: Key) {
+    [shift, key].into_iter().for_each(|key| machine.press(key));
+    [shift, key].into_iter().for_each(|key| machine.release(key));
+}
+
+/// The machine, mode, shifts and key, and the code that they gave.
+type Recorded = (Model, KeyMode, Vec<Key>, Key, Option<u8>);
+
+/// Each line of keys.txt, for each model that it covers: the mode, the shifts, a key and its code.
+fn recorded_keys() -> Vec<Recorded> {
+    let mut recorded = Vec::new();
+    for (model, line) in
+        Model::ALL.into_iter().flat_map(|model| include_str!("keys.txt").lines().map(move |line| (model, line)))
+    {
+        let fields: Vec<&str> = line.split(' ').collect();
+        if fields[0] != if model.is_zx81() { "zx81" } else { "spectrum" } {
+            continue;
+        }
+        let mode = [KeyMode::Letters, KeyMode::Extended, KeyMode::Graphics]["LEG".find(fields[1]).unwrap()];
+        let shifts = match fields[2] {
+            "caps" => vec![Key::CapsShift],
+            "symbol" => vec![Key::SymbolShift],
+            _ => vec![],
+        };
+        let dot = if model.is_zx81() { Key::Char('.') } else { Key::SymbolShift };
+        let matrix = [Key::CapsShift]
+            .into_iter()
+            .chain(keys("zxcvasdfgqwert1234509876poiuy\nlkjh "))
+            .chain([dot])
+            .chain(keys("mnb"));
+        recorded
+            .extend(matrix.zip(&fields[3..]).map(|(key, code)| (model, mode, shifts.clone(), key, code.parse().ok())));
+    }
+    assert_eq!(recorded.len(), 40 * (9 + 9 + 6));
+    recorded
+}
+
+#[test]
+fn every_key_has_the_originals_code_with_every_shift_in_every_mode() {
+    for (model, mode, shifts, key, code) in recorded_keys() {
+        assert_eq!(key.code_with(model, &shifts, mode), code, "{model} {mode:?} {shifts:?} {key:?}");
+    }
+}
+
+#[test]
+fn inkey_and_last_k_give_the_originals_code_for_every_shifted_tap() {
+    for (model, mode, shifts, key, code) in recorded_keys() {
+        let (KeyMode::Letters, &[shift], Some(code)) = (mode, &shifts[..], code) else { continue };
+        let mut machine = running(model, "10 IF INKEY$=\"\" THEN GOTO 10\n20 PRINT CODE INKEY$");
+        run_frames(&mut machine, 5);
+        chord(&mut machine, shift, key);
+        assert!(model.is_zx81() || machine.memory()[23560] == code, "{model} {shift:?} {key:?}");
+        let report = report_code(run_frames(&mut machine, 50));
+        if !model.is_zx81() && (shift, key) == (Key::CapsShift, Key::Char(' ')) {
+            assert_eq!(report, Some('L'));
+        } else {
+            assert_eq!(machine.screen_text()[0], code.to_string(), "{model} {shift:?} {key:?}");
+        }
+    }
+}
+
+#[test]
+fn the_ports_see_the_shift_of_a_tap() {
+    let source = "10 IF IN 57342=191 THEN GO TO 10\n20 PRINT IN 57342;\" \";IN 32766";
+    let mut machine = running(Model::Spectrum, source);
+    chord(&mut machine, Key::SymbolShift, Key::Char('p'));
+    run_frames(&mut machine, 20);
+    assert_eq!(machine.screen_text()[0], "190 189");
+}
+
+#[test]
+fn a_held_key_follows_the_shifts() {
+    let mut machine = running(Model::Spectrum, "10 PRINT AT 0,0;CODE INKEY$;\"  \": GO TO 10");
+    let (caps, symbol) = (Key::CapsShift, Key::SymbolShift);
+    let moves =
+        [(caps, true, "0"), (Key::Char('5'), true, "8"), (caps, false, "53"), (symbol, true, "37"), (caps, true, "0")];
+    for (key, is_down, code) in moves {
+        if is_down {
+            machine.press(key)
+        } else {
+            machine.release(key)
+        }
+        run_frames(&mut machine, 20);
+        assert_eq!(machine.screen_text()[0], code, "{key:?}");
+    }
+}
+
+#[test]
+fn shifts_edit_an_answer_and_reach_its_modes() {
+    // `^` and `~` are CAPS SHIFT and SYMBOL SHIFT, held for the next key.
+    let spectrum = "ax^0^bc^5~k^8^ ^2d^2^9a^9^~m\n";
+    for (model, typed, codes) in [
+        (Model::Spectrum, spectrum, "97,66,43,99,32,68,144,167,"),
+        (Model::Ts2068, spectrum, "97,66,43,99,32,68,144,167,"),
+        (Model::Zx81, "ax^0c^5^k^8^9a^a^9^\nmb\n", "38,21,40,166,8,66,39,"),
+    ] {
+        let mut machine = running(model, "10 INPUT A$\n20 FOR I=1 TO LEN A$\n30 PRINT CODE A$(I);\",\";\n40 NEXT I");
+        run_frames(&mut machine, 20);
+        let mut typed = keys(typed).map(|key| match key {
+            Key::Char('^') => Key::CapsShift,
+            Key::Char('~') => Key::SymbolShift,
+            _ => key,
+        });
+        while let Some(key) = typed.next() {
+            match key {
+                Key::CapsShift | Key::SymbolShift => chord(&mut machine, key, typed.next().unwrap()),
+                _ => tap(&mut machine, [key]),
+            }
+        }
+        assert_eq!(report_code(run_frames(&mut machine, 1000)), Some('0'), "{model}");
+        assert_eq!(machine.screen_text()[0], codes, "{model}");
+    }
 }

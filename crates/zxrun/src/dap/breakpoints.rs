@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, ensure};
-use serde_json::{Value, json};
 use zx_debug::{Debugger, Expression, Source, Trigger};
 use zx_machine::Site;
 
 use super::arguments::Arguments;
+use super::messages::{Body, Breakpoint};
 use super::sources::Sources;
 
 /// One for each line that a program can have.
@@ -18,7 +18,7 @@ const MAX_BREAKPOINTS: usize = 10_000;
 pub struct Breakpoints(HashMap<usize, Vec<u32>>);
 
 impl Breakpoints {
-    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, arguments: Arguments) -> Result<Value> {
+    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, arguments: Arguments) -> Result<Body> {
         let asked = arguments.list("breakpoints")?.iter().map(Arguments);
         ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
         let asked = asked.map(|point| Ok((point.needed_number("line")?, point.text("condition")?)));
@@ -29,7 +29,7 @@ impl Breakpoints {
             debugger.delete(id);
         }
         let source = Source::of(debugger.machine());
-        let mut add = |row, condition: Option<&str>| -> Result<Value> {
+        let mut add = |row, condition: Option<&str>| -> Result<Breakpoint> {
             let &reference = reference.as_ref().map_err(|error| anyhow!("{error}"))?;
             let (line, row) = sources.line_at(reference, row)?;
             // The line may be one of a program that is not in memory just now.
@@ -38,11 +38,10 @@ impl Breakpoints {
             let condition = condition.map(|text| Expression::new(debugger.machine().model(), text)).transpose()?;
             let id = debugger.add(Trigger::Break(site, condition))?;
             self.0.entry(reference).or_default().push(id);
-            Ok(json!({"id": id, "verified": true, "line": row}))
+            Ok(Breakpoint::set(id, row))
         };
-        let refusal = |error: anyhow::Error| json!({"verified": false, "message": error.to_string()});
-        let set = asked.into_iter().map(|(row, condition)| add(row, condition).unwrap_or_else(refusal));
-        Ok(json!({"breakpoints": set.collect::<Vec<_>>()}))
+        let set = asked.into_iter().map(|(row, condition)| add(row, condition).unwrap_or_else(Breakpoint::refused));
+        Ok(Body::Breakpoints { breakpoints: set.collect() })
     }
 }
 

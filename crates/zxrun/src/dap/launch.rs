@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
 
 use super::arguments::Arguments;
-use super::sources::{Origin, Sources};
+use super::sources::Sources;
 use super::wire::Client;
 use crate::choice::Chosen;
 use crate::file::{self, Content};
@@ -21,8 +21,9 @@ pub struct Launch {
     pub is_debugged: bool,
 }
 
-pub fn open(arguments: Arguments, origin: Origin, client: &mut Client) -> Result<Launch> {
-    let path = std::path::absolute(arguments.needed_text("program")?).context("`program` is not a path")?;
+pub fn open(arguments: Arguments, client: &mut Client) -> Result<Launch> {
+    let path = std::path::absolute(client.conventions.read_path(arguments.needed_text("program")?)?)
+        .context("`program` is not a path")?;
     // A pipe could block, or be the protocol itself.
     ensure!(path.is_file(), "{} is not a file", file::name(&path));
     let options = RunOptions { file: Some(path.clone()), ..options(arguments)? };
@@ -41,7 +42,7 @@ pub fn open(arguments: Arguments, origin: Origin, client: &mut Client) -> Result
     }
     // The rows of a listing in an archive are not rows of the file that the editor can open.
     let listing = listing.filter(|_| item.name == file::name(&path));
-    Ok(Launch { rig, sources: Sources::new(path, listing, origin), stops_on_entry, is_debugged })
+    Ok(Launch { rig, sources: Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged })
 }
 
 /// The command line's defaults, with the arguments laid over them.

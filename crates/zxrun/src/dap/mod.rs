@@ -2,7 +2,9 @@
 
 mod arguments;
 mod breakpoints;
+mod conventions;
 mod launch;
+mod messages;
 mod session;
 mod sources;
 mod values;
@@ -12,11 +14,11 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
 
 use self::arguments::Arguments;
+use self::conventions::Conventions;
+use self::messages::{Body, CAPABILITIES, THREAD};
 use self::session::Session;
-use self::sources::Origin;
 use self::wire::{Client, Incoming, Request};
 
 /// How often a stopped program's window is attended to.
@@ -24,12 +26,11 @@ const FRAME: Duration = Duration::from_millis(20);
 
 struct Adapter {
     client: Client,
-    origin: Origin,
     session: Option<Session>,
 }
 
 pub fn run() -> Result<u8> {
-    let mut adapter = Adapter { client: Client::connect(), origin: Origin { row: 1, column: 1 }, session: None };
+    let mut adapter = Adapter { client: Client::connect()?, session: None };
     match adapter.serve() {
         Ok(Some(broken)) => Err(broken),
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write to standard output"),
@@ -44,7 +45,7 @@ impl Adapter {
             let is_running = self.session.as_ref().is_some_and(Session::is_running);
             match self.client.receive(if is_running { Duration::ZERO } else { FRAME }) {
                 Some(Incoming::Request(request)) if request.command == "disconnect" => {
-                    return self.client.respond(Some(&request), Ok(json!({}))).map(|()| None);
+                    return self.client.respond(Some(&request), Ok(Body::Empty {})).map(|()| None);
                 }
                 Some(Incoming::Request(request)) => {
                     let outcome = self.handle(&request);
@@ -64,29 +65,20 @@ impl Adapter {
         }
     }
 
-    fn handle(&mut self, request: &Request) -> Result<Value> {
+    fn handle(&mut self, request: &Request) -> Result<Body> {
         let arguments = Arguments(&request.arguments);
         match (request.command.as_str(), &mut self.session) {
             ("initialize", _) => {
-                let first = |name| arguments.flag(name).map(|flag| usize::from(flag.unwrap_or(true)));
-                self.origin = Origin { row: first("linesStartAt1")?, column: first("columnsStartAt1")? };
-                Ok(json!({
-                    "supportsConfigurationDoneRequest": true,
-                    "supportsConditionalBreakpoints": true,
-                    "supportsEvaluateForHovers": true,
-                    "supportsExceptionInfoRequest": true,
-                    "supportsSetVariable": true,
-                    "supportsStepBack": true,
-                    "supportsTerminateRequest": true,
-                }))
+                self.client.conventions = Conventions::of(arguments)?;
+                Ok(Body::Capabilities(CAPABILITIES))
             }
             ("launch", session) => {
                 ensure!(session.is_none(), "a program has already been launched");
-                *session = Some(Session::new(launch::open(arguments, self.origin, &mut self.client)?));
-                Ok(json!({}))
+                *session = Some(Session::new(launch::open(arguments, &mut self.client)?));
+                Ok(Body::Empty {})
             }
-            ("threads", _) => Ok(json!({"threads": [{"id": session::THREAD, "name": "BASIC"}]})),
-            ("setExceptionBreakpoints", _) => Ok(json!({})),
+            ("threads", _) => Ok(Body::Threads { threads: [THREAD] }),
+            ("setExceptionBreakpoints", _) => Ok(Body::Empty {}),
             (command, Some(session)) => session.handle(command, arguments, &mut self.client),
             (command, None) => bail!("`{command}` cannot be done before `launch`"),
         }

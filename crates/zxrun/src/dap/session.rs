@@ -1,13 +1,13 @@
 //! A launched program: the requests that move it, and the events that tell where it stopped.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::{Value, json};
 use zx_debug::{Event, Input, Motion};
 use zx_machine::{Report, Stop};
 
 use super::arguments::Arguments;
 use super::breakpoints::{self, Breakpoints};
 use super::launch::Launch;
+use super::messages::{self, Body, Breakpoint, Cause, THREAD};
 use super::sources::Sources;
 use super::values;
 use super::wire::Client;
@@ -15,8 +15,6 @@ use crate::TROUBLE;
 use crate::ending::Ending;
 use crate::options::Keys;
 use crate::rig::Rig;
-
-pub const THREAD: u8 = 1;
 
 #[derive(Clone, PartialEq)]
 enum State {
@@ -71,22 +69,22 @@ impl Session {
             _ if self.rig.is_closed() => self.close(client),
             (Some(event), State::Loading) => {
                 self.state = State::Loaded(event);
-                client.event("initialized", json!({}));
+                client.event(messages::Event::Initialized {});
             }
-            (Some(event), _) => self.announce(event, "step", client),
+            (Some(event), _) => self.announce(event, Cause::Step, client),
             (None, State::Loaded(event)) if self.is_configured => self.begin(event, client),
             (None, State::Running) if wants_break && self.is_debugged => self.pause(client),
             _ => {}
         }
     }
 
-    pub fn handle(&mut self, command: &str, arguments: Arguments, client: &mut Client) -> Result<Value> {
+    pub fn handle(&mut self, command: &str, arguments: Arguments, client: &mut Client) -> Result<Body> {
         let machine = self.rig.debugger.machine();
         match command {
             "configurationDone" => self.is_configured = true,
             "setBreakpoints" if !self.is_debugged => {
-                let refused = json!({"verified": false, "message": "the program is running without debugging"});
-                return Ok(json!({"breakpoints": vec![refused; arguments.list("breakpoints")?.len()]}));
+                let refused = Breakpoint::refused("the program is running without debugging");
+                return Ok(Body::Breakpoints { breakpoints: vec![refused; arguments.list("breakpoints")?.len()] });
             }
             "setBreakpoints" => return self.breakpoints.set(&mut self.rig.debugger, &self.sources, arguments),
             "continue" => self.go(Motion::Continue, client)?,
@@ -99,44 +97,45 @@ impl Session {
                     "stepBack" => self.rig.debugger.back(1),
                     _ => self.rig.debugger.reverse_continue(&|| client.is_interrupting()),
                 };
-                self.announce(event, "step", client);
+                self.announce(event, Cause::Step, client);
             }
             "pause" => match self.state {
                 State::Running => self.pause(client),
-                State::Lingering(_) => self.stop(json!({"reason": "pause"}), client),
+                State::Lingering(_) => self.stop(Cause::Pause, client),
                 State::Loading | State::Loaded(_) => self.stops_on_entry = true,
                 _ => {}
             },
             "terminate" => self.close(client),
             "stackTrace" => {
                 let frames = self.sources.frames(machine, machine.site());
-                let total = frames.len();
-                return Ok(
-                    json!({"stackFrames": arguments.page("startFrame", "levels", frames)?, "totalFrames": total}),
-                );
+                let total_frames = frames.len();
+                return Ok(Body::StackTrace {
+                    stack_frames: arguments.page("startFrame", "levels", frames)?,
+                    total_frames,
+                });
             }
             "source" => {
                 let inner = Arguments(&arguments.0["source"]).number("sourceReference")?;
                 let reference = inner.map_or_else(|| arguments.needed_number("sourceReference"), Ok)?;
-                return Ok(json!({"content": self.sources.text(reference)?}));
+                return Ok(Body::Source { content: self.sources.text(reference)? });
             }
             "scopes" => return Ok(values::scopes()),
             "variables" => return values::variables(machine, arguments),
             "setVariable" => {
                 let target = values::target(machine, arguments)?;
                 self.assign(&format!("{target}={}", arguments.needed_text("value")?))?;
-                return Ok(json!({"value": values::shown(self.rig.debugger.machine(), &target)?}));
+                return Ok(Body::SetVariable { value: values::shown(self.rig.debugger.machine(), &target)? });
             }
             "evaluate" => return self.evaluate(arguments, client),
             "exceptionInfo" => {
                 let State::Failed(stop) = self.state else { bail!("the program is not at an error") };
-                let id =
+                let exception_id =
                     Ending::Machine(stop).report().map_or("Error".into(), |report| format!("Report {}", report.code));
-                return Ok(json!({"exceptionId": id, "description": describe(stop), "breakMode": "always"}));
+                return Ok(Body::ExceptionInfo { exception_id, description: describe(stop), break_mode: "always" });
             }
             _ => bail!("`{command}` is not supported"),
         }
-        Ok(json!({}))
+        Ok(Body::Empty {})
     }
 
     fn is_stopped(&self) -> bool {
@@ -145,13 +144,13 @@ impl Session {
 
     fn begin(&mut self, event: Event, client: &mut Client) {
         match (event, breakpoints::here(&self.rig.debugger)) {
-            (Event::Arrived, _) if self.stops_on_entry => self.announce(Event::Start, "entry", client),
-            (Event::Arrived, Some(id)) => self.announce(Event::Breakpoint(id), "entry", client),
+            (Event::Arrived, _) if self.stops_on_entry => self.announce(Event::Start, Cause::Entry, client),
+            (Event::Arrived, Some(id)) => self.announce(Event::Breakpoint(id), Cause::Entry, client),
             (Event::Arrived, None) => {
                 self.rig.debugger.resume(Motion::Continue);
                 self.state = State::Running;
             }
-            (event, _) => self.announce(event, "entry", client),
+            (event, _) => self.announce(event, Cause::Entry, client),
         }
     }
 
@@ -169,27 +168,26 @@ impl Session {
 
     fn pause(&mut self, client: &mut Client) {
         let event = self.rig.halt();
-        self.announce(event, "pause", client);
+        self.announce(event, Cause::Pause, client);
     }
 
     /// `arrival` is the reason to give if the motion ended as it was meant to.
-    fn announce(&mut self, event: Event, arrival: &str, client: &mut Client) {
+    fn announce(&mut self, event: Event, arrival: Cause, client: &mut Client) {
         match event {
-            Event::Breakpoint(id) => self.stop(json!({"reason": "breakpoint", "hitBreakpointIds": [id]}), client),
-            Event::Start => self.stop(json!({"reason": "entry"}), client),
+            Event::Breakpoint(id) => self.stop(Cause::Breakpoint { hit_breakpoint_ids: [id] }, client),
+            Event::Start => self.stop(Cause::Entry, client),
             Event::Cancelled if self.is_stopped() => {
                 let state = self.state.clone();
-                self.stop(json!({"reason": "pause"}), client);
+                self.stop(Cause::Pause, client);
                 self.state = state;
             }
             Event::Machine(stop) => self.meet(stop, client),
-            _ => self.stop(json!({"reason": arrival}), client),
+            _ => self.stop(arrival, client),
         }
     }
 
-    fn stop(&mut self, mut body: Value, client: &mut Client) {
-        (body["threadId"], body["allThreadsStopped"]) = (THREAD.into(), true.into());
-        client.event("stopped", body);
+    fn stop(&mut self, cause: Cause, client: &mut Client) {
+        client.event(messages::Event::Stopped { cause, thread_id: THREAD.id, all_threads_stopped: true });
         self.state = State::Stopped;
     }
 
@@ -204,10 +202,10 @@ impl Session {
         client.output(if status == 0 { "console" } else { "stderr" }, std::slice::from_ref(&text));
         match stop {
             Stop::Input | Stop::Pause if !self.rig.is_live() => {
-                self.stop(json!({"reason": "pause", "description": text}), client);
+                self.stop(Cause::Waiting { description: text }, client);
             }
             _ if status != 0 && self.is_debugged => {
-                self.stop(json!({"reason": "exception", "description": text, "text": text}), client);
+                self.stop(Cause::Exception { description: text.clone(), text }, client);
                 self.state = State::Failed(stop);
             }
             _ if self.rig.has_window() => self.state = State::Lingering(status),
@@ -228,8 +226,9 @@ impl Session {
     }
 
     fn exit(&mut self, status: u8, client: &mut Client) {
-        client.event("exited", json!({"exitCode": if self.rig.folders.has_failed() { TROUBLE } else { status }}));
-        client.event("terminated", json!({}));
+        client
+            .event(messages::Event::Exited { exit_code: if self.rig.folders.has_failed() { TROUBLE } else { status } });
+        client.event(messages::Event::Terminated {});
         self.state = State::Over;
     }
 
@@ -239,14 +238,16 @@ impl Session {
     }
 
     /// Only the debug console has commands: a hover or a watch must change nothing.
-    fn evaluate(&mut self, arguments: Arguments, client: &mut Client) -> Result<Value> {
+    fn evaluate(&mut self, arguments: Arguments, client: &mut Client) -> Result<Body> {
         let text = arguments.needed_text("expression")?.trim_start();
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         let (is_console, model) = (arguments.text("context")? == Some("repl"), self.rig.debugger.machine().model());
         match word.to_ascii_lowercase().as_str() {
             "let" if is_console => {
                 self.assign(rest)?;
-                client.event("invalidated", json!({"areas": ["variables"]}));
+                if client.conventions.takes_invalidated {
+                    client.event(messages::Event::Invalidated { areas: &["variables"] });
+                }
             }
             "input" if is_console => {
                 ensure!(!self.rig.is_live(), "type the answer to INPUT in the window");
@@ -268,7 +269,7 @@ impl Session {
             "print" if is_console => return values::evaluate(self.rig.debugger.machine(), rest),
             _ => return values::evaluate(self.rig.debugger.machine(), text).context("cannot evaluate"),
         }
-        Ok(json!({"result": "", "variablesReference": 0}))
+        Ok(Body::result(String::new()))
     }
 
     fn is_waiting(&self, stop: Stop) -> bool {
@@ -277,7 +278,7 @@ impl Session {
 
     /// Goes on with the motion that the wait cut short.
     fn carry_on(&mut self, client: &mut Client) {
-        client.event("continued", json!({"threadId": THREAD, "allThreadsContinued": true}));
+        client.event(messages::Event::Continued { thread_id: THREAD.id, all_threads_continued: true });
         self.state = State::Running;
     }
 }

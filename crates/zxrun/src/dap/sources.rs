@@ -4,31 +4,25 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
 use zx_debug::Source;
 use zx_listing::Listing;
 use zx_machine::{Machine, Site};
 
 use super::arguments::Arguments;
-
-/// How an editor counts rows and columns: from 0 or from 1.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub row: usize,
-    pub column: usize,
-}
+use super::conventions::Conventions;
+use super::messages::{self, StackFrame};
 
 /// The file that was launched has reference 0. The listings of programs in memory follow, as each is first seen.
 pub struct Sources {
     path: PathBuf,
-    origin: Origin,
+    conventions: Conventions,
     /// The row of each line in the file, from 0. A tape has none.
     rows: BTreeMap<u16, usize>,
     listings: Vec<Source>,
 }
 
 impl Sources {
-    pub fn new(path: PathBuf, listing: Option<&Listing>, origin: Origin) -> Sources {
+    pub fn new(path: PathBuf, listing: Option<&Listing>, conventions: Conventions) -> Sources {
         let mut rows = BTreeMap::new();
         // A repeated number replaces the earlier line, and a bare one deletes it.
         for line in listing.iter().flat_map(|listing| &listing.lines) {
@@ -37,29 +31,33 @@ impl Sources {
                 false => rows.insert(line.number, line.source_line.saturating_sub(1)),
             };
         }
-        Sources { path, origin, rows, listings: Vec::new() }
+        Sources { path, conventions, rows, listings: Vec::new() }
     }
 
     /// The GO SUB stack, under the statement that the program is at.
-    pub fn frames(&mut self, machine: &Machine, at: Site) -> Vec<Value> {
+    pub fn frames(&mut self, machine: &Machine, at: Site) -> Vec<StackFrame> {
         let source = Source::of(machine);
         // A POKE into a line leaves the file a fair picture of the program. LOAD and MERGE seldom do.
         let is_file = source.lines().iter().all(|line| self.rows.contains_key(&line.number));
         let reference = if is_file { 0 } else { self.reference_of(&source) };
         let frame = |(index, site): (usize, Site)| {
-            let mut frame = json!({"id": index + 1, "name": "command", "line": 0, "column": 0});
-            let Some(place) = source.lines().iter().position(|line| line.number == site.line) else { return frame };
+            let id = index + 1;
+            let Some(place) = source.lines().iter().position(|line| line.number == site.line) else {
+                return StackFrame { id, name: "command".into(), source: None, line: 0, column: 0 };
+            };
             let line = &source.lines()[place];
             let span = line.statements.iter().find(|(number, _)| *number == site.statement).map(|(_, span)| span);
             let statement = span.and_then(|span| line.text.get(span.clone())).unwrap_or_default();
             let before = span.and_then(|span| line.text.get(..span.start)).unwrap_or_default();
             // The file may be spaced in any way, so there the statement shows only in the frame's name.
             let column = if is_file { 0 } else { format!("{:>4} {before}", line.number).encode_utf16().count() };
-            frame["name"] = format!("{site} {}", statement.trim()).into();
-            frame["source"] = self.describe(reference);
-            frame["line"] = (self.origin.row + if is_file { self.rows[&site.line] } else { place }).into();
-            frame["column"] = (self.origin.column + column).into();
-            frame
+            StackFrame {
+                id,
+                name: format!("{site} {}", statement.trim()),
+                source: Some(self.describe(reference)),
+                line: self.conventions.first_row + if is_file { self.rows[&site.line] } else { place },
+                column: self.conventions.first_column + column,
+            }
         };
         std::iter::once(at).chain(machine.calls()).enumerate().map(frame).collect()
     }
@@ -71,12 +69,12 @@ impl Sources {
         self.listings.iter().take_while(|listing| *listing != source).count() + 1
     }
 
-    fn describe(&self, reference: usize) -> Value {
+    fn describe(&self, reference: usize) -> messages::Source {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         match reference {
-            0 => json!({"name": name, "path": self.path.to_string_lossy()}),
-            1 => json!({"name": format!("{name}.bas"), "sourceReference": reference}),
-            _ => json!({"name": format!("{name}.{reference}.bas"), "sourceReference": reference}),
+            0 => messages::Source::File { name: name.into(), path: self.conventions.write_path(&self.path) },
+            1 => messages::Source::Listing { name: format!("{name}.bas"), source_reference: reference },
+            _ => messages::Source::Listing { name: format!("{name}.{reference}.bas"), source_reference: reference },
         }
     }
 
@@ -95,18 +93,20 @@ impl Sources {
             return self.listing(reference).map(|_| reference);
         }
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let path = Path::new(source.needed_text("path")?);
-        ensure!(real(path) == real(&self.path), "this file is not the program that is running");
+        let path = self.conventions.read_path(source.needed_text("path")?)?;
+        ensure!(real(&path) == real(&self.path), "this file is not the program that is running");
         Ok(0)
     }
 
     /// The first line on or after an editor's row, and the row that it is on.
     pub fn line_at(&self, reference: usize, row: usize) -> Result<(u16, usize)> {
-        let row = row.saturating_sub(self.origin.row);
+        let row = row.saturating_sub(self.conventions.first_row);
         let found = match reference {
             0 => self.rows.iter().map(|(&line, &at)| (line, at)).filter(|&(_, at)| at >= row).min_by_key(|&(_, at)| at),
             _ => self.listing(reference)?.lines().get(row).map(|line| (line.number, row)),
         };
-        found.map(|(line, row)| (line, row + self.origin.row)).context("no line of the program begins here or below")
+        found
+            .map(|(line, row)| (line, row + self.conventions.first_row))
+            .context("no line of the program begins here or below")
     }
 }

@@ -1,11 +1,11 @@
 //! The Variables pane: what each reference holds.
 
 use anyhow::{Context, Result, bail};
-use serde_json::{Value, json};
 use zx_debug::{Expression, Variable};
 use zx_machine::Machine;
 
 use super::arguments::Arguments;
+use super::messages::{Body, PresentationHint, Scope, Variable as Child};
 
 const VARIABLES: usize = 1;
 const SYSTEM: usize = 2;
@@ -13,14 +13,14 @@ const SCREEN: usize = 3;
 /// An array's reference is this plus its place among the variables.
 const FIRST_ARRAY: usize = 4;
 
-pub fn scopes() -> Value {
-    let scope = |name, reference| json!({"name": name, "variablesReference": reference, "expensive": false});
-    json!({"scopes": [scope("Variables", VARIABLES), scope("System variables", SYSTEM), scope("Screen", SCREEN)]})
+pub fn scopes() -> Body {
+    let scope = |name, variables_reference| Scope { name, variables_reference, expensive: false };
+    Body::Scopes { scopes: [scope("Variables", VARIABLES), scope("System variables", SYSTEM), scope("Screen", SCREEN)] }
 }
 
-pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Value> {
+pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Body> {
     let reference = arguments.needed_number("variablesReference")?;
-    let mut children: Vec<Value> = match reference {
+    let mut children: Vec<Child> = match reference {
         VARIABLES => zx_debug::variables(machine).iter().enumerate().map(describe).collect(),
         SYSTEM => (zx_debug::system_variables(machine).iter())
             .map(|variable| read_only(variable.name, &variable.value.to_string()))
@@ -28,31 +28,34 @@ pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Value> {
         SCREEN => {
             machine.screen_text().iter().enumerate().map(|(row, text)| read_only(&format!("{row:02}"), text)).collect()
         }
-        _ => (array(machine, reference)?.elements().iter())
-            .map(|(name, value)| json!({"name": name, "value": value, "evaluateName": name, "variablesReference": 0}))
-            .collect(),
+        _ => {
+            (array(machine, reference)?.elements().iter()).map(|(name, value)| child(name, value, Some(name))).collect()
+        }
     };
     if arguments.text("filter")? == Some(if reference >= FIRST_ARRAY { "named" } else { "indexed" }) {
         children.clear();
     }
-    Ok(json!({"variables": arguments.page("start", "count", children)?}))
+    Ok(Body::Variables { variables: arguments.page("start", "count", children)? })
 }
 
-fn describe((index, variable): (usize, &Variable)) -> Value {
-    let name = &variable.name;
-    let mut described = json!({"name": name, "value": variable.summary, "evaluateName": name, "variablesReference": 0});
+fn describe((index, variable): (usize, &Variable)) -> Child {
+    let (name, value) = (&variable.name, &variable.summary);
     match variable.elements().len() {
-        0 => described["evaluateName"] = name.trim_end_matches("()").into(),
-        count => {
-            described["variablesReference"] = (FIRST_ARRAY + index).into();
-            described["indexedVariables"] = count.into();
-        }
+        0 => child(name, value, Some(name.trim_end_matches("()"))),
+        count => Child {
+            variables_reference: FIRST_ARRAY + index,
+            indexed_variables: Some(count),
+            ..child(name, value, Some(name))
+        },
     }
-    described
 }
 
-fn read_only(name: &str, value: &str) -> Value {
-    json!({"name": name, "value": value, "variablesReference": 0, "presentationHint": {"attributes": ["readOnly"]}})
+fn child(name: &str, value: &str, evaluate_name: Option<&str>) -> Child {
+    Child { name: name.into(), value: value.into(), evaluate_name: evaluate_name.map(String::from), ..Child::default() }
+}
+
+fn read_only(name: &str, value: &str) -> Child {
+    Child { presentation_hint: Some(PresentationHint { attributes: &["readOnly"] }), ..child(name, value, None) }
 }
 
 fn array(machine: &Machine, reference: usize) -> Result<Variable> {
@@ -76,15 +79,15 @@ pub fn target(machine: &Machine, arguments: Arguments) -> Result<String> {
 }
 
 /// The body of an `evaluate` response. A whole array, such as `a()`, expands.
-pub fn evaluate(machine: &Machine, text: &str) -> Result<Value> {
+pub fn evaluate(machine: &Machine, text: &str) -> Result<Body> {
     let is_named = |(_, variable): &(usize, &Variable)| {
         variable.name.eq_ignore_ascii_case(text.trim()) && !variable.elements().is_empty()
     };
     if let Some(array) = zx_debug::variables(machine).iter().enumerate().find(is_named).map(describe) {
-        let (reference, count) = (&array["variablesReference"], &array["indexedVariables"]);
-        return Ok(json!({"result": array["value"], "variablesReference": reference, "indexedVariables": count}));
+        let Child { value: result, variables_reference, indexed_variables, .. } = array;
+        return Ok(Body::Evaluate { result, variables_reference, indexed_variables });
     }
-    Ok(json!({"result": shown(machine, text)?, "variablesReference": 0}))
+    shown(machine, text).map(Body::result)
 }
 
 /// An expression's value, with a string in quotes.

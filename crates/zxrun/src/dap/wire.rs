@@ -7,7 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use filedescriptor::{FileDescriptor, StdioDescriptor};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::conventions::Conventions;
+use super::messages::{Body, Event, Message};
 
 /// The largest message, in bytes. A breakpoint with a condition on each of 9999 lines takes less.
 const MAX_MESSAGE: u64 = 4 << 20;
@@ -42,16 +47,22 @@ impl Incoming {
 
 /// The editor, at the other end of standard input and output.
 pub struct Client {
+    pub conventions: Conventions,
+    /// What standard output was at the start.
+    out: FileDescriptor,
     incoming: Receiver<Incoming>,
     interruptions: Arc<AtomicUsize>,
     seq: u64,
     /// Held back, because a response must come before the events that its request causes.
-    events: Vec<Value>,
+    events: Vec<Event>,
 }
 
 impl Client {
     /// Reads on a thread, so that the program runs and the window stays live between requests.
-    pub fn connect() -> Client {
+    pub fn connect() -> Result<Client> {
+        // Whatever a library prints from now on goes to standard error, and cannot break the protocol.
+        let out = FileDescriptor::redirect_stdio(&io::stderr(), StdioDescriptor::Stdout)
+            .context("cannot take over standard output")?;
         let (sender, incoming) = mpsc::sync_channel(QUEUE);
         let interruptions = Arc::new(AtomicUsize::new(0));
         let waiting = Arc::clone(&interruptions);
@@ -65,7 +76,7 @@ impl Client {
                 }
             }
         });
-        Client { incoming, interruptions, seq: 0, events: Vec::new() }
+        Ok(Client { conventions: Conventions::default(), out, incoming, interruptions, seq: 0, events: Vec::new() })
     }
 
     pub fn receive(&self, patience: Duration) -> Option<Incoming> {
@@ -85,43 +96,43 @@ impl Client {
     }
 
     /// With no request, it answers a message that could not be read as one.
-    pub fn respond(&mut self, request: Option<&Request>, outcome: Result<Value>) -> io::Result<()> {
-        let (seq, command) = request.map_or((0, ""), |request| (request.seq, &request.command));
-        let mut response = json!({"type": "response", "request_seq": seq, "command": command});
-        response["success"] = outcome.is_ok().into();
-        match outcome {
-            Ok(body) => response["body"] = body,
+    pub fn respond(&mut self, request: Option<&Request>, outcome: Result<Body>) -> io::Result<()> {
+        let (request_seq, command) = request.map_or((0, ""), |request| (request.seq, &request.command));
+        let (message, body) = match outcome {
+            Ok(body) => (None, body),
             Err(error) => {
                 let text = crate::console::printable(&format!("{error:#}"));
-                response["message"] = text.as_str().into();
-                // Braces in `format` are placeholders, so the text goes in a variable.
-                response["body"] = json!({"error": {"id": 1, "format": "{_text}", "variables": {"_text": text}}});
+                (Some(text.clone()), Body::error(text))
             }
-        }
-        self.send(response)
+        };
+        self.send(Message::Response { request_seq, command, success: message.is_none(), message, body })
     }
 
-    pub fn event(&mut self, name: &str, body: Value) {
-        self.events.push(json!({"type": "event", "event": name, "body": body}));
+    pub fn event(&mut self, event: Event) {
+        self.events.push(event);
     }
 
     /// Writes lines in the debug console.
-    pub fn output(&mut self, category: &str, lines: &[String]) {
+    pub fn output(&mut self, category: &'static str, lines: &[String]) {
         if !lines.is_empty() {
-            self.event("output", json!({"category": category, "output": crate::console::lines(lines)}));
+            self.event(Event::Output { category, output: crate::console::lines(lines) });
         }
     }
 
     pub fn send_events(&mut self) -> io::Result<()> {
-        std::mem::take(&mut self.events).into_iter().try_for_each(|event| self.send(event))
+        std::mem::take(&mut self.events).into_iter().try_for_each(|event| self.send(Message::Event(event)))
     }
 
-    fn send(&mut self, mut message: Value) -> io::Result<()> {
+    fn send(&mut self, message: Message) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Numbered<'a> {
+            seq: u64,
+            #[serde(flatten)]
+            message: Message<'a>,
+        }
         self.seq += 1;
-        message["seq"] = self.seq.into();
-        let (text, mut out) = (message.to_string(), io::stdout().lock());
-        write!(out, "Content-Length: {}\r\n\r\n{text}", text.len())?;
-        out.flush()
+        let text = serde_json::to_string(&Numbered { seq: self.seq, message })?;
+        self.out.write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use zx_model::Model;
+use zx_syntax::Word;
 
 /// Far more than a screen holds.
 const MAX_LENGTH: usize = 16_384;
@@ -35,6 +36,14 @@ impl Line {
             self.text.insert_str(self.cursor, text);
             self.cursor += text.len();
         }
+    }
+
+    /// Spells out a keyword, with the spaces that keep it apart from a name.
+    pub fn insert_word(&mut self, model: Model, word: Word) {
+        let text = word.text(model);
+        let is_name = text.starts_with(char::is_alphabetic);
+        let before = if is_name && self.text[..self.cursor].ends_with(char::is_alphanumeric) { " " } else { "" };
+        self.insert(&format!("{before}{text}{}", if word.has_trailing_space(model) { " " } else { "" }));
     }
 
     pub fn home(&mut self) {

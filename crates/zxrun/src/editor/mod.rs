@@ -4,6 +4,7 @@ mod autosave;
 mod entry;
 mod line;
 mod repeat;
+mod shifts;
 mod text_file;
 
 use std::collections::VecDeque;
@@ -19,6 +20,7 @@ use self::entry::Entry;
 use self::line::{Line, Mode};
 use self::repeat::Repeat;
 pub use self::text_file::Directives;
+use self::shifts::Shifts;
 use crate::hosts::{Action, Edit};
 use crate::options::RunOptions;
 use crate::rig::Rig;
@@ -52,6 +54,7 @@ pub struct Editor {
     folder: PathBuf,
     name: String,
     pub directives: Directives,
+    shifts: Shifts,
 }
 
 impl Editor {
@@ -69,6 +72,7 @@ impl Editor {
             recalled: None,
             notice: String::new(),
             repeat: Repeat::default(),
+            shifts: Shifts::default(),
             fetched: String::new(),
             autosave: Autosave::new(machine.model(), &options.save_dir, &name),
             folder: options.save_dir.clone(),
@@ -82,6 +86,7 @@ impl Editor {
     /// Takes over the rig's machine. Its report stays up until a key is pressed.
     pub fn begin(&mut self, rig: &mut Rig) {
         (self.machine, self.shown, self.repeat) = (rig.debugger.machine().clone(), None, Repeat::default());
+        self.shifts.release_all();
         self.notice = rig.state();
         if rig.stop() == Some(Stop::Reset) {
             self.machine.renew();
@@ -162,7 +167,8 @@ impl Editor {
     /// Shows the screen and takes keys for about a frame. Returns whether the rig now has a command to run.
     pub fn tick(&mut self, rig: &mut Rig) -> bool {
         let modes = [(self.mode.graphics, " [graphics]"), (self.mode.inverse, " [inverse]")];
-        let modes: String = modes.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
+        let modes: String =
+            modes.into_iter().chain(self.shifts.modes()).filter_map(|(is_on, name)| is_on.then_some(name)).collect();
         rig.show_prompt(self.shown.as_ref().unwrap_or(&self.machine), &format!("{}{modes}", self.notice));
 
         let is_started = self.take_keys(rig);
@@ -182,9 +188,13 @@ impl Editor {
             } else if let Some(action) =
                 rig.next_action().inspect(|&action| self.repeat.observe(action)).or_else(|| self.repeat.due())
             {
-                if matches!(action, Action::Release(_) | Action::Press(Key::CapsShift | Key::SymbolShift)) {
+                let before = self.line.text().len();
+                let Some(action) = self.shifts.apply(action, self.model(), self.mode, &mut self.line) else {
+                    if self.line.text().len() != before {
+                        (self.fault, has_changed) = (None, true);
+                    }
                     continue;
-                }
+                };
                 self.obey(action, rig)
             } else {
                 break;

@@ -14,7 +14,7 @@ use zx_model::Model;
 
 use crate::ending::Ending;
 use crate::folders::Folders;
-use crate::options::RunOptions;
+use crate::options::{Command, Options, RunOptions};
 use crate::rig::Rig;
 use crate::{TROUBLE, console, debug, file, interrupt, open};
 
@@ -127,6 +127,20 @@ fn face(path: &Path, model: Model, options: &RunOptions) -> Option<Box<dyn Face>
         console::note(&format!("{lack}no terminal: running as with --headless"));
     }
     None
+}
+
+/// Readies the process for a command that may open a window. It must come first, since it may start zxrun again.
+pub fn prepare(options: &Options) {
+    let is_live = |run: &RunOptions| !run.terminal && !run.script.any_given();
+    let may_open_window = match &options.command {
+        None => is_live(&options.run),
+        Some(Command::Demo(run)) => is_live(run),
+        Some(command) => matches!(command, Command::Dap),
+    };
+    if may_open_window {
+        #[cfg(feature = "window")]
+        window::prepare();
+    }
 }
 
 #[cfg(feature = "window")]

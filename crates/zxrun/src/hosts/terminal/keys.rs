@@ -40,17 +40,23 @@ pub struct Keys {
     timed: Option<Timed>,
     /// Keys whose release the terminal will report.
     down: Vec<Key>,
-    /// Known from the first release that comes.
+    /// Known by asking the terminal, or else from the first release or marked repeat that comes.
     reports_releases: bool,
     is_turbo: bool,
 }
 
 impl Keys {
     pub fn hear(&mut self, event: KeyEvent, listener: Listener, now: Instant) -> Vec<Action> {
+        if event.kind != KeyEventKind::Press {
+            self.expect_releases();
+        }
         match (translate(event), event.kind) {
             (action, KeyEventKind::Release) => {
-                self.reports_releases = true;
-                if let Some(Action::Press(key)) = action { self.release(key) } else { Vec::new() }
+                if let Some(Action::Press(key)) = action {
+                    self.release(key)
+                } else {
+                    Vec::new()
+                }
             }
             (Some(Action::Press(key)), _) if listener == Listener::Prompt => {
                 [self.release_all(), vec![Action::Press(key), Action::Release(key)]].concat()
@@ -65,6 +71,17 @@ impl Keys {
                 Vec::new()
             }
             (action, _) => Vec::from_iter(action),
+        }
+    }
+
+    /// From now on a key stays down until the terminal says otherwise, and so does one that is down already.
+    pub fn expect_releases(&mut self) {
+        self.reports_releases = true;
+        if let Some(&Timed { key, is_down: true, .. }) = self.timed.as_ref()
+            && self.will_report(key)
+        {
+            self.timed = None;
+            self.down.push(key);
         }
     }
 
@@ -212,6 +229,13 @@ mod tests {
         assert_eq!(hear('1', KeyEventKind::Release), [Action::Release(Key::Char('!'))]);
         hear('a', KeyEventKind::Press);
         assert_eq!(keys.expire(now + 10 * HOLD), None);
+    }
+
+    #[test]
+    fn a_marked_repeat_holds_a_key_that_was_timed() {
+        let (mut keys, now) = (Keys::default(), Instant::now());
+        let mut hear = |kind| keys.hear(event('a', kind), Listener::Running, now);
+        assert_eq!([KeyEventKind::Press, KeyEventKind::Repeat, KeyEventKind::Release].map(&mut hear).concat(), TAP);
     }
 
     #[test]

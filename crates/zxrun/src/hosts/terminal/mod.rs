@@ -42,6 +42,8 @@ pub struct Terminal {
     screen: Option<FullScreen>,
     shown: Option<(Scene, Frame)>,
     keys: Keys,
+    /// Whether the terminal has been asked how it reports keys.
+    has_asked: bool,
     messages: Vec<String>,
     is_at_prompt: bool,
     is_idle: bool,
@@ -57,6 +59,7 @@ impl Terminal {
             screen: None,
             shown: None,
             keys: Keys::default(),
+            has_asked: false,
             messages: Vec::new(),
             is_at_prompt: false,
             is_idle: false,
@@ -72,6 +75,9 @@ impl Terminal {
     fn draw(&mut self, machine: &Machine, panel: Panel) -> io::Result<()> {
         if self.screen.is_none() {
             self.screen = Some(FullScreen::enter()?);
+            if !std::mem::replace(&mut self.has_asked, true) && tty::reports_releases() {
+                self.keys.expect_releases();
+            }
         }
         let is_flashed = self.began.elapsed().as_millis() / FLASH.as_millis() % 2 == 1;
         let scene = Scene::of(machine, is_flashed, tty::size(), panel);

@@ -23,6 +23,32 @@ pub fn has_vanished() -> bool {
     !io::stdin().is_terminal()
 }
 
+/// Whether the terminal will report the release of a key. Call it in full screen, before any key is read.
+#[cfg(unix)]
+pub fn reports_releases() -> bool {
+    use std::io::Write;
+
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    /// The kitty protocol's flags, then the device's attributes, which nearly every terminal gives.
+    const QUERY: &[u8] = b"\x1b[?u\x1b[c";
+    const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 300_000_000 };
+
+    // crossterm would wait two seconds for a terminal that never answers, so it asks only one that has just done so.
+    let (input, mut out) = (io::stdin(), io::stdout());
+    let mut watched = [PollFd::new(&input, PollFlags::IN)];
+    out.write_all(QUERY).and_then(|()| out.flush()).is_ok()
+        && poll(&mut watched, Some(&PATIENCE)).is_ok()
+        && watched[0].revents() == PollFlags::IN
+        && terminal::supports_keyboard_enhancement().unwrap_or(false)
+}
+
+/// The Windows console always does.
+#[cfg(not(unix))]
+pub fn reports_releases() -> bool {
+    true
+}
+
 /// Raw mode on the alternate screen, until it is dropped.
 pub struct FullScreen;
 
@@ -43,7 +69,7 @@ impl FullScreen {
         IS_TAKEN.store(true, SeqCst);
         let screen = FullScreen;
         execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
-        // These are extras. Asking whether the terminal has them would stall on one that does not answer.
+        // These are extras, which a terminal that lacks them ignores.
         let flags = Flags::DISAMBIGUATE_ESCAPE_CODES | Flags::REPORT_EVENT_TYPES | Flags::REPORT_ALTERNATE_KEYS;
         let _ = execute!(io::stdout(), event::EnableBracketedPaste, event::EnableFocusChange);
         let _ = execute!(io::stdout(), event::PushKeyboardEnhancementFlags(flags));

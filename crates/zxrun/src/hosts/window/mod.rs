@@ -1,18 +1,24 @@
 //! The window host.
 
+mod callbacks;
 mod clipboard;
 mod help;
 mod keyboard;
+mod platform;
+mod title_bar;
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use minifb::{ScaleMode, WindowOptions};
-use zx_machine::Machine;
+use zx_machine::{Key, Machine};
 use zx_media::Picture;
 
 use self::keyboard::Keyboard;
+use self::platform::Input;
+pub use self::platform::prepare;
 use super::{Action, Face};
+use crate::console;
 
 /// Three host pixels to each of the machine's, with a border of 32 by 24.
 const FIRST_SIZE: (usize, usize) = (960, 720);
@@ -20,12 +26,16 @@ const FIRST_SIZE: (usize, usize) = (960, 720);
 const REFRESH: Duration = Duration::from_millis(500);
 /// FLASH swaps ink and paper after this many frames.
 const FLASH_FRAMES: f64 = 16.0;
+const LOST: &str = "the window was destroyed, or its display has gone";
 
 pub struct Window {
-    window: minifb::Window,
+    /// Taken only to be forgotten.
+    window: Option<minifb::Window>,
+    input: Input,
     keyboard: Keyboard,
     name: String,
     title: String,
+    draws_title_bar: bool,
     shows_help: bool,
     is_at_prompt: bool,
     pixels: Vec<u32>,
@@ -38,13 +48,25 @@ pub struct Window {
 impl Window {
     /// `None` if there is no display.
     pub fn open(name: &str) -> Option<Window> {
-        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+        let draws_title_bar = platform::lacks_title_bars();
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::UpperLeft,
+            // Asked for a title bar that it cannot get, minifb complains on standard output.
+            borderless: draws_title_bar,
+            ..WindowOptions::default()
+        };
         let mut window = minifb::Window::new(name, FIRST_SIZE.0, FIRST_SIZE.1, options).ok()?;
         // The session sets the pace.
         window.set_target_fps(0);
         Some(Window {
-            keyboard: Keyboard::attach(&mut window),
-            window,
+            input: Input::attach(&mut window)
+                .context("cannot take the window's keys")
+                .inspect_err(console::complain)
+                .ok()?,
+            keyboard: Keyboard::default(),
+            window: Some(window),
+            draws_title_bar,
             name: name.to_owned(),
             title: String::new(),
             shows_help: false,
@@ -56,29 +78,37 @@ impl Window {
         })
     }
 
-    fn retitle(&mut self, state: &str) {
-        let title = format!("{} - {state} - zxrun", self.name);
+    /// Sends the picture and the title if they have changed, and takes the window's events either way.
+    fn send(&mut self, picture: Picture, title: String) -> Result<()> {
+        let window = self.window.as_mut().filter(|_| !self.input.is_lost()).context(LOST)?;
         if title != self.title {
-            self.window.set_title(&title);
+            window.set_title(&title);
             self.title = title;
+            self.drawn.take_if(|_| self.draws_title_bar);
         }
-    }
-
-    /// Sends the picture if it has changed, and takes the window's events either way.
-    fn send(&mut self, picture: Picture) -> Result<()> {
-        let (width, height) = self.window.get_size();
+        let (width, height) = window.get_size();
         let (width, height) = (width.max(1), height.max(1));
         let wanted = (picture, (width, height));
         if self.drawn.as_ref() != Some(&wanted) {
             self.pixels.resize(width * height, 0);
-            wanted.0.draw(&mut self.pixels, width);
+            let bar_rows = if self.draws_title_bar { title_bar::HEIGHT.min(height) } else { 0 };
+            let (bar, screen) = self.pixels.split_at_mut(bar_rows * width);
+            title_bar::draw(bar, width, &self.title);
+            wanted.0.draw(screen, width);
             self.drawn = Some(wanted);
         } else if self.last_sent.elapsed() < REFRESH {
-            self.window.update();
+            window.update();
             return Ok(());
         }
         self.last_sent = Instant::now();
-        self.window.update_with_buffer(&self.pixels, width, height).context("cannot draw in the window")
+        window.update_with_buffer(&self.pixels, width, height).context("cannot draw in the window")
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        // minifb's clean-up would talk to a server that has gone.
+        std::mem::forget(self.window.take_if(|_| self.input.is_lost()));
     }
 }
 
@@ -91,16 +121,19 @@ impl Face for Window {
         if self.shows_help {
             help::overlay(&mut picture, model);
         }
-        self.retitle(state.unwrap_or(if is_turbo { "turbo" } else { "F1 shows the keys" }));
-        self.send(picture)
+        let state = state.unwrap_or(if is_turbo { "turbo" } else { "F1 shows the keys" });
+        self.send(picture, format!("{} - {state} - zxrun", self.name))
     }
 
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>> {
         std::thread::sleep(wait);
-        let mut actions = self.keyboard.actions(self.window.is_active(), self.is_at_prompt);
+        let window = self.window.as_mut().context(LOST)?;
+        let is_closed = !window.is_open() || (self.draws_title_bar && title_bar::is_close_box_pressed(window));
+        let mut actions = self.keyboard.actions(self.input.events(window), self.is_at_prompt, clipboard::paste);
         actions.retain(|action| {
             match action {
                 Action::Help => self.shows_help ^= true,
+                Action::Press(Key::CapsShift | Key::SymbolShift) => return true,
                 Action::Press(_) | Action::Edit(_) if self.shows_help => self.shows_help = false,
                 Action::Paste(_) => {
                     self.shows_help = false;
@@ -110,7 +143,7 @@ impl Face for Window {
             }
             false
         });
-        actions.extend((!self.window.is_open()).then_some(Action::Close));
+        actions.extend(is_closed.then_some(Action::Close));
         Ok(actions)
     }
 

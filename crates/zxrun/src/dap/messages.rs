@@ -1,0 +1,225 @@
+//! What the adapter sends, under the protocol's own names.
+
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Message<'a> {
+    Response {
+        request_seq: u64,
+        command: &'a str,
+        success: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
+        body: Body,
+    },
+    Event(Event),
+}
+
+/// The body of a response.
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Body {
+    Empty {},
+    Error {
+        error: Failure,
+    },
+    Capabilities(Capabilities),
+    Threads {
+        threads: [Thread; 1],
+    },
+    Breakpoints {
+        breakpoints: Vec<Breakpoint>,
+    },
+    StackTrace {
+        stack_frames: Vec<StackFrame>,
+        total_frames: usize,
+    },
+    Source {
+        content: String,
+    },
+    Scopes {
+        scopes: [Scope; 3],
+    },
+    Variables {
+        variables: Vec<Variable>,
+    },
+    SetVariable {
+        value: String,
+    },
+    Evaluate {
+        result: String,
+        variables_reference: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        indexed_variables: Option<usize>,
+    },
+    ExceptionInfo {
+        exception_id: String,
+        description: String,
+        break_mode: &'static str,
+    },
+}
+
+impl Body {
+    /// The result of an `evaluate`, with nothing to expand.
+    pub fn result(result: String) -> Body {
+        Body::Evaluate { result, variables_reference: 0, indexed_variables: None }
+    }
+
+    pub fn error(text: String) -> Body {
+        // Braces in `format` are placeholders, so the text goes in a variable.
+        Body::Error { error: Failure { id: 1, format: "{_text}", variables: FailureText { text } } }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Failure {
+    id: u8,
+    format: &'static str,
+    variables: FailureText,
+}
+
+#[derive(Serialize)]
+struct FailureText {
+    #[serde(rename = "_text")]
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Capabilities {
+    supports_configuration_done_request: bool,
+    supports_conditional_breakpoints: bool,
+    supports_evaluate_for_hovers: bool,
+    supports_exception_info_request: bool,
+    supports_set_variable: bool,
+    supports_step_back: bool,
+    supports_terminate_request: bool,
+}
+
+pub const CAPABILITIES: Capabilities = Capabilities {
+    supports_configuration_done_request: true,
+    supports_conditional_breakpoints: true,
+    supports_evaluate_for_hovers: true,
+    supports_exception_info_request: true,
+    supports_set_variable: true,
+    supports_step_back: true,
+    supports_terminate_request: true,
+};
+
+#[derive(Serialize)]
+pub struct Thread {
+    pub id: u8,
+    pub name: &'static str,
+}
+
+pub const THREAD: Thread = Thread { id: 1, name: "BASIC" };
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum Breakpoint {
+    Set { verified: bool, id: u32, line: usize },
+    Refused { verified: bool, message: String },
+}
+
+impl Breakpoint {
+    pub fn set(id: u32, line: usize) -> Breakpoint {
+        Breakpoint::Set { verified: true, id, line }
+    }
+
+    pub fn refused(reason: impl ToString) -> Breakpoint {
+        Breakpoint::Refused { verified: false, message: reason.to_string() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct StackFrame {
+    pub id: usize,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Source {
+    File { name: String, path: String },
+    Listing { name: String, source_reference: usize },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scope {
+    pub name: &'static str,
+    pub variables_reference: usize,
+    pub expensive: bool,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+    pub variables_reference: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evaluate_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indexed_variables: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub presentation_hint: Option<PresentationHint>,
+}
+
+#[derive(Serialize)]
+pub struct PresentationHint {
+    pub attributes: &'static [&'static str],
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", content = "body", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    Initialized {},
+    Output {
+        category: &'static str,
+        output: String,
+    },
+    Stopped {
+        #[serde(flatten)]
+        cause: Cause,
+        thread_id: u8,
+        all_threads_stopped: bool,
+    },
+    Continued {
+        thread_id: u8,
+        all_threads_continued: bool,
+    },
+    Invalidated {
+        areas: &'static [&'static str],
+    },
+    Exited {
+        exit_code: u8,
+    },
+    Terminated {},
+}
+
+/// Why the program has stopped.
+#[derive(Serialize)]
+#[serde(tag = "reason", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Cause {
+    Entry,
+    Step,
+    Pause,
+    /// For an answer or a key.
+    #[serde(rename = "pause")]
+    Waiting {
+        description: String,
+    },
+    Breakpoint {
+        hit_breakpoint_ids: [u32; 1],
+    },
+    Exception {
+        description: String,
+        text: String,
+    },
+}
