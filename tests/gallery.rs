@@ -119,3 +119,28 @@ fn ctrl_c_ends_it_with_no_page() {
     assert_eq!(output.status, 130);
     assert!(output.stderr.contains("interrupted") && !folder.path("out/index.html").exists());
 }
+
+#[test]
+fn every_file_is_accounted_for() {
+    let folder = archive(&[("a.bas", "10 STOP"), ("b.z80", "\0\0"), ("c.txt", "Notes"), ("d.png", ""), (".e", "")]);
+    let members = [("f.bas", "10 STOP"), ("g.sna", "\0"), ("h.doc", "Notes")];
+    folder.write_zip("in/z.zip", members.map(|(name, text)| (name.to_owned(), text.into())));
+    let programs = programs(&folder);
+    assert_eq!(column(&programs, "verdict"), ["finished", "unreadable", "finished", "unreadable"]);
+    assert!(column(&programs, "outcome")[1].contains("snapshot"));
+    let json: Value = serde_json::from_str(&folder.text("out/gallery.json")).unwrap();
+    assert_eq!(column(json["skipped"].as_array().unwrap(), "file"), ["c.txt", "d.png", "z.zip/h.doc"]);
+    assert!(folder.text("out/index.html").contains("c.txt: the text is no listing"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_is_read_once_for_all_the_loads_that_search_it() {
+    let folder = archive(&[]);
+    folder.write("a.bas", format!("10 LOAD \"missing\"\n20 REM {}", "x".repeat(10_000)));
+    let tape = folder.converted("a.bas", "a.tap");
+    (0..50).for_each(|number| folder.write(&format!("in/{number}.tap"), &tape));
+    let counts = folder.shell(r#""$0" gallery in -o out >/dev/null; grep rchar /proc/$$/io"#);
+    let bytes_read: usize = counts.trim_start_matches("rchar:").trim().parse().unwrap();
+    assert!(bytes_read < 5 * 50 * tape.len(), "{bytes_read}");
+}

@@ -15,6 +15,7 @@ mod loading;
 mod lost_work;
 mod machine_code;
 mod media;
+mod ordinary_files;
 mod picture;
 mod printer;
 mod programs;

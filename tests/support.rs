@@ -35,6 +35,29 @@ impl Folder {
         folder
     }
 
+    /// A folder with a copy of a file from `tests/faults`.
+    pub fn with_fault(name: &str) -> Folder {
+        let folder = Folder::new();
+        folder.write(name, fs::read(repository().join("tests/faults").join(name)).unwrap());
+        folder
+    }
+
+    pub fn write_zip(&self, name: &str, members: impl IntoIterator<Item = (String, Vec<u8>)>) {
+        let mut archive = zip::ZipWriter::new(File::create(self.path(name)).unwrap());
+        for (name, bytes) in members {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            std::io::Write::write_all(&mut archive, &bytes).unwrap();
+        }
+        archive.finish().unwrap();
+    }
+
+    /// Runs a shell script in which `$0` is zxrun, and returns its standard output.
+    pub fn shell(&self, script: &str) -> String {
+        let output = self.isolate(Command::new("sh").args(["-c", script, ZXRUN])).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -63,6 +86,7 @@ impl Folder {
     pub fn isolate<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("ALSA_CONFIG_PATH", self.path("alsa.conf"));
+        command.env("PULSE_COOKIE", self.path("cookie"));
         command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()))
     }
 

@@ -2,66 +2,55 @@
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::{MAX_SIZE, Unreadable};
 
 /// Ends a CP/M or DOS text file.
-const END_OF_FILE: u8 = 0x1A;
+const END_OF_FILE: char = '\x1A';
 
-/// Takes UTF-8, UTF-16, and otherwise Windows-1252.
-pub(crate) fn decode(file: &[u8]) -> Result<Cow<'_, str>, Unreadable> {
+/// The text of a file, in whatever encoding an editor or a spreadsheet saved it.
+///
+/// ```
+/// assert_eq!(zx_listing::decode_text(b"\xA31 or \x801"), "£1 or €1");
+/// ```
+pub fn decode_text(file: &[u8]) -> Cow<'_, str> {
+    decode(file).0
+}
+
+fn decode(file: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(file, true);
+    match file {
+        // The format allows UTF-16 with no byte order mark, which the detector never proposes.
+        [1..0x80, 0, ..] => UTF_16LE.decode(file),
+        [0, 1..0x80, ..] => UTF_16BE.decode(file),
+        // With no country to go by, it takes £ for Ł.
+        _ => detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(file),
+    }
+}
+
+/// Refuses what is too big or is no text.
+pub(crate) fn listing_text(file: &[u8]) -> Result<String, Unreadable> {
     if file.len() > MAX_SIZE {
         return Err(Unreadable(format!("the file is too big: a listing has at most {} MiB", MAX_SIZE >> 20)));
     }
-    match file {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).map(Cow::Owned),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes).map(Cow::Owned),
-        // With no byte order mark, the zeros of ASCII text give it away.
-        [1..0x80, 0, 1..=0xFF, 0, 1..=0xFF, 0, ..] => unmarked_utf16(file, u16::from_le_bytes),
-        [0, 1..0x80, 0, 1..=0xFF, 0, 1..=0xFF, ..] => unmarked_utf16(file, u16::from_be_bytes),
-        _ => eight_bit(file.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(file)),
-    }
-}
-
-fn is_unusual_control(byte: &u8) -> bool {
-    byte.is_ascii_control() && !byte.is_ascii_whitespace()
-}
-
-fn eight_bit(file: &[u8]) -> Result<Cow<'_, str>, Unreadable> {
-    let file = &file[..file.iter().rposition(|&byte| byte != END_OF_FILE).map_or(0, |last| last + 1)];
-    let utf8 = str::from_utf8(file);
+    let (text, encoding, _) = decode(file);
+    let text = text.trim_end_matches(END_OF_FILE);
+    let is_unicode = encoding.output_encoding() == UTF_8;
+    let is_control = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
+    let is_mostly = |test: &dyn Fn(char) -> bool| 2 * text.chars().filter(|&c| test(c)).count() > text.chars().count();
     // A listing may hold a few raw colour codes.
-    let mostly_text = utf8.is_ok() && file.iter().filter(|byte| is_unusual_control(byte)).count() * 2 < file.len();
-    if let Some(at) = file.iter().position(|byte| *byte == 0 || (!mostly_text && is_unusual_control(byte))) {
-        return Err(Unreadable(format!("this is a binary file, not a listing: byte {} at offset {at}", file[at])));
+    let has_controls = if is_unicode { is_mostly(&is_control) } else { text.contains(is_control) };
+    let binary = |cause: String| Err(Unreadable(format!("this is a binary file, not a listing: {cause}")));
+    if (has_controls || text.contains('\0'))
+        && let Some(at) = file.iter().position(|&byte| byte == 0 || (has_controls && is_control(byte.into())))
+    {
+        return binary(format!("byte {} at offset {at}", file[at]));
     }
-    Ok(match utf8 {
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) if file.iter().filter(|byte| !byte.is_ascii()).count() * 2 > file.len() => {
-            return Err(Unreadable("this is a binary file, not a listing: most of its bytes are not text".into()));
-        }
-        Err(_) => file.iter().copied().map(windows_1252).collect(),
-    })
-}
-
-/// Latin-1, and the punctuation that Windows adds to it.
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x85 => '…',
-        0x91 | 0x92 => '’',
-        0x93 | 0x94 => '”',
-        0x96 | 0x97 => '–',
-        _ => char::from(byte),
+    if !is_unicode && is_mostly(&|c| !c.is_ascii()) {
+        return binary("most of its bytes are not text".into());
     }
-}
-
-fn unmarked_utf16(file: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'_, str>, Unreadable> {
-    utf16(file, unit).map(Cow::Owned).or_else(|_| eight_bit(file))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Unreadable> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok()
-        .filter(|text| odd.is_empty() && !text.contains('\0'))
-        .ok_or_else(|| Unreadable("this is a binary file, not a listing: it begins as UTF-16 but is not".into()))
+    Ok(text.to_owned())
 }

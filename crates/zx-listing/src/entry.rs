@@ -5,8 +5,8 @@ use zx_syntax::{Fault, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::layout::LogicalLine;
-use crate::tokenise::{Spelling, Style, Typed, tokenise};
-use crate::{Line, escape, hint};
+use crate::tokenise::{Comment, Spelling, Style, Typed, tokenise};
+use crate::{Line, cause, escape, hint};
 
 const LAST_LINE_NUMBER: u16 = 9999;
 /// Past this, the machines take a line for the start of the variables.
@@ -52,6 +52,11 @@ impl Entry {
         self.fault.is_some() || self.typed.flaw.is_some() || self.number > Some(self.last_number)
     }
 
+    /// Whether the line counts against the machine, when none is named. `REM SAY 'HI'` is no ZX81's line with a comment.
+    pub fn is_foreign(&self) -> bool {
+        self.is_refused() || self.typed.comment == Some(Comment::Doubtful)
+    }
+
     /// Where in the text the syntax goes wrong; past its end if it does so only there.
     fn fault_offset(&self) -> Option<usize> {
         let offset =
@@ -69,9 +74,15 @@ impl Entry {
         let text = line.text();
         let start = text.len() - text.trim_start().len();
         let fault_at = self.fault_offset().map(|at| at.min(text.trim_end().len()));
+        let flaw = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault));
+        let cause = (self.fault.zip(fault_at).filter(|_| self.number.is_some()))
+            .and_then(|(fault, at)| cause::behind(model, fault.problem, text, at, &self.typed))
+            .filter(|&(cause, ..)| self.typed.flaw.is_none_or(|(_, at)| cause <= at));
         let (severity, at, reason, hint) = if self.number > Some(self.last_number) {
             (Severity::Error, start, format!("line numbers run from 1 to {}", self.last_number), None)
-        } else if let Some((flaw, at)) = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault)) {
+        } else if let Some((at, reason, hint)) = cause {
+            (Severity::Error, at, reason, hint)
+        } else if let Some((flaw, at)) = flaw {
             (Severity::Error, at, flaw.describe(model), hint::for_flaw(model, flaw))
         } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
             let hint = match self.number {

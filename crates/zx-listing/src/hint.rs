@@ -12,7 +12,6 @@ const LONGEST_WORD: usize = 12;
 
 /// Words of other BASICs, and what to do without them.
 const OTHER_DIALECTS: &[(&str, &str)] = &[
-    ("ELSE", "use a second IF"),
     ("END", "use STOP"),
     ("WHILE", "loop with IF and a jump"),
     ("WEND", "loop with IF and a jump"),
@@ -54,6 +53,19 @@ pub(crate) fn for_fault(model: Model, problem: Problem, text: &str, at: usize, t
         .or_else(|| site.misspelt())
 }
 
+/// Where each word begins that was taken for a name, or part of one, at the fault or just before it. Spaces do not end
+/// a name, so in `PRINT INK 2;A` the ZX81 sees nothing wrong, and in `IF A THN STOP` it stops at STOP.
+pub(crate) fn suspects(text: &str, at: usize, typed: &Typed) -> impl Iterator<Item = usize> {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '$';
+    let from = text[..at].trim_end().trim_end_matches(in_name).len().max(at.saturating_sub(4 * LONGEST_WORD));
+    (from..=at).rev().filter(move |&start| {
+        text.get(start..).is_some_and(|rest| rest.starts_with(is_letter))
+            && keyword::may_begin(text, start)
+            && typed.offsets.binary_search(&(start as u32)).is_ok()
+            && typed.words.binary_search_by_key(&start, |&(_, start)| start).is_err()
+    })
+}
+
 /// A fault and its surroundings.
 struct Site<'a> {
     model: Model,
@@ -66,19 +78,8 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    /// The text from each word that was taken for a name, or part of one, at the fault or just before it. Spaces do
-    /// not end a name, so in `PRINT INK 2;A` the ZX81 sees nothing wrong, and in `IF A THN STOP` it stops at STOP.
     fn suspects(&self) -> impl Iterator<Item = &str> {
-        let at = self.text.len() - self.after.len();
-        let in_name = |c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '$';
-        let from = self.before.trim_end_matches(in_name).len().max(at.saturating_sub(4 * LONGEST_WORD));
-        let begins_name = move |&start: &usize| {
-            self.text.get(start..).is_some_and(|rest| rest.starts_with(is_letter))
-                && keyword::may_begin(self.text, start)
-                && self.typed.offsets.binary_search(&(start as u32)).is_ok()
-                && self.typed.words.binary_search_by_key(&start, |&(_, start)| start).is_err()
-        };
-        (from..=at).rev().filter(begins_name).map(|start| &self.text[start..])
+        suspects(self.text, self.text.len() - self.after.len(), self.typed).map(|start| &self.text[start..])
     }
 
     fn missing_let(&self) -> Option<String> {
@@ -179,7 +180,7 @@ impl Site<'_> {
 }
 
 /// The letters that `text` begins with, and a dollar sign after them.
-fn first_word(text: &str) -> &str {
+pub(crate) fn first_word(text: &str) -> &str {
     let rest = text.trim_start_matches(is_letter);
     let rest = if rest.len() < text.len() { rest.strip_prefix('$').unwrap_or(rest) } else { rest };
     &text[..text.len() - rest.len()]

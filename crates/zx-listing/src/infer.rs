@@ -48,7 +48,7 @@ pub(crate) fn choose(
     } else {
         zx81.refusals()
     };
-    if (Reverse(zx81_refusals + handicap), affinity) > (Reverse(best.refusals()), 0) {
+    if (Reverse(zx81_refusals + handicap), affinity) > (Reverse(rival_refusals(&best, &zx81)), 0) {
         return Choice { reading: zx81, doubt: None };
     }
     let is_open = signs.is_empty() && zx81.refusals() == 0 && is_all_capitals(lines);
@@ -60,6 +60,16 @@ pub(crate) fn choose(
     let doubt =
         words.find(|(_, (word, _))| is_open && MACHINE_BOUND.contains(word)).map(|(index, &(_, at))| (index, at));
     Choice { reading: best, doubt }
+}
+
+/// Any BASIC's listing may have comments after an apostrophe. That only the ZX81 takes them does not outweigh a line
+/// that only its rival makes sense of.
+fn rival_refusals(rival: &Reading, zx81: &Reading) -> usize {
+    let pairs = || rival.entries.iter().zip(&zx81.entries);
+    if !pairs().any(|(rival, zx81)| rival.is_grammatical() && !zx81.is_grammatical()) {
+        return rival.refusals();
+    }
+    pairs().filter(|(rival, zx81)| rival.is_refused() && (zx81.is_refused() || zx81.typed.comment.is_none())).count()
 }
 
 fn is_all_capitals(lines: &[LogicalLine]) -> bool {
@@ -96,6 +106,8 @@ fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, 
         (4, sound_words(zx81).any(|word| word.code(Model::Spectrum).is_none())),
         (4, hinted == Some(Model::Zx81)),
         (4, marks.grey),
+        (4, marks.byte_list),
+        (2, marks.hex_run),
         (2, marks.inverse_text),
         (
             1,

@@ -2,10 +2,11 @@
 //!
 //! A file is decoded (`decode`, `pasted`) and split into lines (`source`, `layout`, `label`). Each line becomes the
 //! keystrokes that would enter it (`tokenise`, with `escape`, `markup` and `keyword`) and gets the editor's verdict
-//! (`entry`). `reading` chooses between spellings, `style` between tools and `infer` between machines. `diagnostic` and
-//! `hint` explain what is wrong, and `program` gives the stored bytes.
+//! (`entry`). `reading` chooses between spellings, `style` between tools and `infer` between machines. `diagnostic`,
+//! `cause` and `hint` explain what is wrong, and `program` gives the stored bytes.
 
 mod assemble;
+mod cause;
 mod context;
 mod decode;
 mod diagnostic;
@@ -32,6 +33,7 @@ use std::fmt;
 
 use zx_model::Model;
 
+pub use decode::decode_text;
 pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
 pub use write::{
@@ -113,7 +115,7 @@ pub fn read(file: &[u8], model: Option<Model>) -> Result<Listing, Unreadable> {
 
 /// As [`read`], with more to go on.
 pub fn read_as(file: &[u8], options: &ReadOptions) -> Result<Listing, Unreadable> {
-    assemble::listing(&pasted::straighten(decode::decode(file)?), options)
+    assemble::listing(&pasted::straighten(decode::listing_text(file)?), options)
 }
 
 /// The character codes of an answer to INPUT. It takes a listing's escapes, but has no keywords.

@@ -11,6 +11,7 @@ const COPYRIGHT: u8 = 127;
 const COMMA_CONTROL: u8 = 6;
 /// The most that stands between a pair of brackets.
 const LONGEST: usize = 256;
+const BYTE_LISTS: [(&str, u32); 3] = [("HEX:", 16), ("DEC:", 10), ("BIN:", 2)];
 const GREY_CODES: [u8; 6] = [8, 9, 10, 136, 137, 138];
 pub(crate) const ZXTEXT2P_GREYS: [&str; 6] = ["##", ",,", "~~", "@@", ";;", "!!"];
 pub(crate) const ZMAKEBAS_GREYS: [&str; 6] = ["!:", "!.", "!'", "|:", "|.", "|'"];
@@ -31,6 +32,7 @@ pub(crate) fn escape(model: Model, dialect: Option<Dialect>, input: &str) -> Fou
         ('\\', false, _) => spectrum_backslash(dialect, rest),
         ('{', false, Some(Dialect::Bas2tap)) => enclosed(rest, b'}', bas2tap),
         ('\t', false, Some(Dialect::Bas2tap)) => Some((rest, vec![COMMA_CONTROL])),
+        ('[', true, _) if begins_with_byte_list(rest) => byte_list(rest),
         ('[', true, _) => enclosed(rest, b']', zx81_bracketed),
         ('`', true, _) => Some((rest, vec![ZX81_QUOTE_IMAGE])),
         ('#', true, _) => Some((rest, vec![POUND])),
@@ -94,13 +96,23 @@ fn zx81_backslash(dialect: Option<Dialect>, input: &str) -> Found<'_> {
     Some((chars.as_str(), vec![code]))
 }
 
-/// What stands between square brackets: bytes, a token or inverse text.
+/// Whether the text after a `[` is such a list, however long.
+pub(crate) fn begins_with_byte_list(input: &str) -> bool {
+    BYTE_LISTS.iter().any(|&(prefix, radix)| {
+        input.strip_prefix(prefix).is_some_and(|list| list.trim_start().starts_with(|c: char| c.is_digit(radix)))
+    })
+}
+
+/// The bytes of `HEX:3E,C9]`. Machine code makes these far longer than any other escape.
+fn byte_list(input: &str) -> Found<'_> {
+    let (list, radix) = BYTE_LISTS.iter().find_map(|&(prefix, radix)| Some((input.strip_prefix(prefix)?, radix)))?;
+    let (list, rest) = list.split_at(list.find(|c: char| !c.is_digit(radix) && c != ',' && c != ' ')?);
+    let codes = list.split(',').map(|item| u8::from_str_radix(item.trim(), radix).ok());
+    Some((rest.strip_prefix(']')?, codes.collect::<Option<_>>()?))
+}
+
+/// What stands between square brackets: a byte, a token or inverse text.
 fn zx81_bracketed(body: &str) -> Option<Vec<u8>> {
-    for (prefix, radix) in [("HEX:", 16), ("DEC:", 10), ("BIN:", 2)] {
-        if let Some(list) = body.strip_prefix(prefix) {
-            return list.split(',').map(|item| u8::from_str_radix(item.trim(), radix).ok()).collect();
-        }
-    }
     let token = || keyword::exact(Model::Zx81, body).filter(|(rest, _)| rest.is_empty())?.1.code(Model::Zx81);
     let byte = || body.parse().ok().filter(|_| body.len() > 1);
     let inverse_grey = || grey(ZXTEXT2P_GREYS, body).filter(|_| body.len() == 2).map(|code| code ^ ZX81_INVERSE);

@@ -1,7 +1,5 @@
 //! Undoes what web pages and word processors do to plain text.
 
-use std::borrow::Cow;
-
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‟', '″', '＂'];
 
 fn plain(c: char) -> Option<&'static str> {
@@ -20,7 +18,7 @@ fn plain(c: char) -> Option<&'static str> {
     })
 }
 
-pub(crate) fn straighten(text: Cow<'_, str>) -> Cow<'_, str> {
+pub(crate) fn straighten(text: String) -> String {
     if text.is_ascii() {
         return text;
     }
@@ -37,5 +35,5 @@ pub(crate) fn straighten(text: Cow<'_, str>) -> Cow<'_, str> {
             }
         }
     }
-    Cow::Owned(straight)
+    straight
 }

@@ -39,7 +39,7 @@ impl Reading {
     }
 
     pub fn refusals(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.is_refused()).count()
+        self.entries.iter().filter(|entry| entry.is_foreign()).count()
     }
 
     /// A lone `LET INK=1` is more likely a mistake than a variable, so a keyword in capitals must come up again.

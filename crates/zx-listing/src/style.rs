@@ -18,6 +18,10 @@ pub(crate) struct Marks {
     backslash: bool,
     pub grey: bool,
     pub inverse_text: bool,
+    /// `[HEX:3E,C9]` or the like.
+    pub byte_list: bool,
+    /// `\3E\00\C9`.
+    pub hex_run: bool,
     pub udg: bool,
 }
 
@@ -27,6 +31,7 @@ impl Marks {
         for (index, line) in lines.iter().enumerate() {
             let (text, mut escaped_until) = (line.text(), 0);
             marks.inverse_text |= has_inverse_text(text);
+            marks.byte_list |= text.match_indices('[').any(|(at, _)| markup::begins_with_byte_list(&text[at + 1..]));
             for (at, sign) in text.match_indices(['\\', '`', '%', '{']) {
                 if at >= escaped_until {
                     marks.note(sign, &text[at + 1..], (index, at));
@@ -44,6 +49,7 @@ impl Marks {
             self.backslash = true;
             self.grey |= begins(&ZMAKEBAS_GREYS) || begins(&markup::ZXTEXT2P_GREYS);
             let is_hex = rest.get(..2).is_some_and(|pair| pair.bytes().all(|byte| byte.is_ascii_hexdigit()));
+            self.hex_run |= is_hex_run(rest);
             self.udg |= rest.starts_with(|c| matches!(c, 'a'..='u' | '*')) && !is_hex;
             zmakebas = begins(&ZMAKEBAS_GREYS)
                 || rest.starts_with(['\\', '$', '?', '(', ')', '*', '+', '-', '=', '<', '>', '/'])
@@ -84,6 +90,12 @@ impl Marks {
         let reason = "this is read as plain text, but bas2tap would take it for a UDG";
         Some((place, reason, "--dialect bas2tap makes it a UDG; --dialect zmakebas keeps this reading"))
     }
+}
+
+/// Whether the text after a backslash is three codes in hex capitals, parted by backslashes.
+fn is_hex_run(text: &str) -> bool {
+    let is_digit = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F');
+    matches!(*text.as_bytes(), [a, b, b'\\', c, d, b'\\', e, f, ..] if [a, b, c, d, e, f].iter().all(is_digit))
 }
 
 /// `%A` or `% %`, but not the per cent sign of `50% OFF` or `"% OFF"`.

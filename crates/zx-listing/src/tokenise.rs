@@ -57,6 +57,9 @@ pub(crate) struct Typed {
     pub flaw: Option<(Flaw, usize)>,
     /// The first Latin-1 character taken as a code.
     pub latin1: Option<(u8, usize)>,
+    /// The first escape in a string that takes in a quote.
+    pub escaped_quote: Option<usize>,
+    pub comment: Option<Comment>,
     /// Whether some keyword was not in capitals.
     pub folded_case: bool,
     /// Whether a keyword in capitals was taken for a name.
@@ -64,6 +67,14 @@ pub(crate) struct Typed {
     pub space_in_name: bool,
     pub small_letters_in_strings: bool,
     pub uses_addresses: bool,
+}
+
+/// What follows an apostrophe at the end of a ZX81's line.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Comment {
+    Clear,
+    /// In a REM and after no tab, so that it may as well be a quotation.
+    Doubtful,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,10 +105,13 @@ pub(crate) fn tokenise(style: Style, spelling: Spelling, text: &str) -> Typed {
             rest = rest.trim_start();
         }
         typist.at = text.len() - rest.len();
-        match typist.keyword(rest).or_else(|| typist.markup(rest)).or_else(|| typist.character(rest)) {
-            Some(after) => rest = after,
-            None => return typist.typed,
+        let in_string = typist.within == Within::String;
+        let next = typist.keyword(rest).or_else(|| typist.markup(rest)).or_else(|| typist.character(rest));
+        let Some(after) = next else { return typist.typed };
+        if in_string && matches!(&rest[..rest.len() - after.len()], "%\"" | "\\\"") {
+            typist.typed.escaped_quote.get_or_insert(typist.at);
         }
+        rest = after;
     }
 }
 
@@ -197,11 +211,9 @@ impl<'a> Typist<'a> {
             self.push(ZX81_QUOTE_IMAGE);
             return Some(after);
         }
-        if self.within == Within::Statement && dialect != Some(Dialect::Zxrun) {
-            // The ZX81 has no apostrophe, so one that stands apart begins a comment.
-            let stands_apart = || self.text[..self.at].ends_with([' ', '\t']) && !input.contains('"');
-            let is_comment = model.is_zx81() && input.starts_with('\'') && self.typed.flaw.is_none() && stands_apart();
-            if is_comment || input.strip_prefix('\\').is_some_and(|rest| matches!(rest, "" | " ")) {
+        if dialect != Some(Dialect::Zxrun) {
+            let is_loose_end = self.within == Within::Statement && matches!(input, "\\" | "\\ ");
+            if is_loose_end || self.comment(input) {
                 return Some("");
             }
         }
@@ -210,6 +222,27 @@ impl<'a> Typist<'a> {
             codes.into_iter().for_each(|code| self.push(code));
             Some(after)
         })
+    }
+
+    /// The ZX81 has no apostrophe, so one that stands apart begins a comment. The gap before it is no part of a REM.
+    fn comment(&mut self, input: &str) -> bool {
+        if !self.style.model.is_zx81() || self.within == Within::String || !input.starts_with('\'') {
+            return false;
+        }
+        let gap = self.text[..self.at].trim_end_matches([' ', '\t']).len();
+        let is_tabbed = self.text[gap..self.at].contains('\t');
+        let has_earlier_flaw = self.typed.flaw.is_some_and(|(_, at)| at < gap);
+        // On a Spectrum, `PRINT a '"b"` begins a new row.
+        if gap == self.at || has_earlier_flaw || (!is_tabbed && input.contains('"')) {
+            return false;
+        }
+        let kept = self.typed.offsets.partition_point(|&at| (at as usize) < gap);
+        self.typed.codes.truncate(kept);
+        self.typed.offsets.truncate(kept);
+        self.typed.flaw = None;
+        self.typed.comment =
+            Some(if self.within == Within::Remark && !is_tabbed { Comment::Doubtful } else { Comment::Clear });
+        true
     }
 
     /// `@name` is a line's number, and on the ZX81 `&name` is its address.

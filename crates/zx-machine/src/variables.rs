@@ -228,7 +228,8 @@ impl Machine {
     #[inline]
     pub(crate) fn replace_string(&mut self, slot: SlotId, old: u16, size: u16) {
         self.remove_variable(slot, old);
-        if self.variables.slots[usize::from(slot)].is_missing() {
+        // An irregular area has been read afresh, and the new value may stand behind a stray end marker.
+        if !self.variables.irregular && self.variables.slots[usize::from(slot)].is_missing() {
             self.variables.append(Entry { slot, size, cost: self.cost_of_passing(0, 1) }, 1);
         }
     }

@@ -3,13 +3,33 @@
 use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
+use zip::result::ZipResult;
 
 use crate::{MAX_SIZE, Problem};
 
 const MAX_MEMBERS: usize = 10_000;
 
-/// Each file's name and content, in the archive's order. A name is for showing only: it may be any path at all.
+/// A file in a zip.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Member {
+    /// For showing only: it may be any path at all.
+    pub name: String,
+    /// Its bytes, unless it is damaged, encrypted, or packed by a method other than deflate.
+    pub content: Result<Vec<u8>, Problem>,
+}
+
+/// Each file's name and content, in the archive's order. It fails if any cannot be read, unlike [`unzip_each`].
 pub fn unzip(file: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    let whole = |Member { name, content }| match content {
+        Ok(bytes) => Ok((name, bytes)),
+        Err(problem) => Err(Problem::new(format!("{name}: {problem}"))),
+    };
+    unzip_each(file)?.into_iter().map(whole).collect()
+}
+
+/// Each file, in the archive's order. It fails only if the archive's directory is damaged, or a limit is passed.
+pub fn unzip_each(file: &[u8]) -> Result<Vec<Member>, Problem> {
     if file.len() > MAX_SIZE {
         return Err(Problem::too_large("the zip archive is"));
     }
@@ -21,19 +41,17 @@ pub fn unzip(file: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let mut members = Vec::new();
     let mut room = MAX_SIZE;
     for index in 0..archive.len() {
-        let unreadable = |error: &dyn std::error::Error| {
-            Problem::new(printable(&format!("member {} of the zip archive cannot be read ({error})", index + 1)))
-        };
-        let member = archive.by_index(index).map_err(|error| unreadable(&error))?;
-        let name = printable(&String::from_utf8_lossy(member.name_raw()));
-        if member.is_dir() || name.starts_with("__MACOSX/") {
+        let name = printable(&archive.name_for_index(index).and_then(Result::ok).unwrap_or_default());
+        if name.ends_with(['/', '\\']) || name.starts_with("__MACOSX/") {
             continue;
         }
         // The size that a member declares may be false, so count what comes out.
-        let mut content = Vec::new();
-        member.take(room as u64 + 1).read_to_end(&mut content).map_err(|error| unreadable(&error))?;
-        room = room.checked_sub(content.len()).ok_or_else(|| Problem::too_large("the zip archive's content is"))?;
-        members.push((name, content));
+        let mut bytes = Vec::new();
+        let outcome: ZipResult<usize> =
+            archive.by_index(index).and_then(|member| Ok(member.take(room as u64 + 1).read_to_end(&mut bytes)?));
+        room = room.checked_sub(bytes.len()).ok_or_else(|| Problem::too_large("the zip archive's content is"))?;
+        let unreadable = |error| Problem::new(printable(&format!("it cannot be unzipped ({error})")));
+        members.push(Member { name, content: outcome.map(|_| bytes).map_err(unreadable) });
     }
     Ok(members)
 }

@@ -1,13 +1,15 @@
 //! Telling a file's format by its content.
 
-use crate::{SCREEN_SIZE, tap, tzx, zx81};
+use crate::{SCREEN_SIZE, plus3dos, t81, tap, tzx, zx81};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// Spectrum blocks: a .tap, or one file with a +3DOS header.
     Tap,
     Tzx,
     /// Also named .81.
     P,
+    /// ZX81 programs with their names: a .p81, or EightyOne's .t81.
     P81,
     Scr,
     Zip,
@@ -18,9 +20,12 @@ pub fn identify(file: &[u8]) -> Option<Format> {
     let format = match file {
         _ if file.starts_with(tzx::SIGNATURE) => Format::Tzx,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+        _ if file.starts_with(plus3dos::SIGNATURE) => Format::Tap,
         _ if is_text(file) => return None,
+        _ if file.starts_with(t81::SIGNATURE) => Format::P81,
         _ if zx81::is_image(file) && file.first() == Some(&0) => Format::P,
         _ if tap::is_tap(file) => Format::Tap,
+        _ if zx81::starts_in_system_variables(file) => Format::P,
         _ if zx81::is_named_image(file) => Format::P81,
         _ if zx81::is_image(file) => Format::P,
         _ if file.len() == SCREEN_SIZE => Format::Scr,

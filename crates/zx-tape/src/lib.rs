@@ -6,16 +6,18 @@
 mod archive;
 mod block;
 mod identify;
+mod plus3dos;
 mod problem;
 mod reel;
 mod signal;
+mod t81;
 mod tap;
 mod tape;
 mod tzx;
 mod wav;
 mod zx81;
 
-pub use archive::unzip;
+pub use archive::{Member, unzip, unzip_each};
 pub use block::{Block, Header, Kind};
 pub use identify::{Format, identify};
 pub use problem::Problem;
@@ -34,9 +36,11 @@ pub fn read(file: &[u8], format: Format) -> Tape {
     let mut reel = Reel::new(matches!(format, Format::P | Format::P81));
     match format {
         _ if file.len() > MAX_SIZE => reel.complain(Problem::too_large("the file is")),
+        Format::Tap if file.starts_with(plus3dos::SIGNATURE) => plus3dos::read(file, &mut reel),
         Format::Tap => tap::read(file, &mut reel),
         Format::Tzx => tzx::read(file, &mut reel),
         Format::P => zx81::read_p(file, &mut reel),
+        Format::P81 if file.starts_with(t81::SIGNATURE) => t81::read(file, &mut reel),
         Format::P81 => zx81::read_p81(file, &mut reel),
         Format::Scr => read_screen(file, &mut reel),
         Format::Zip => reel.complain(Problem::new("this is a zip archive, not a tape: unzip it first")),

@@ -9,7 +9,9 @@ const D_FILE: usize = 0x400C - ORIGIN;
 const VARS: usize = 0x4010 - ORIGIN;
 const E_LINE: usize = 0x4014 - ORIGIN;
 const MEM: usize = 0x401F - ORIGIN;
+const MARGIN: usize = 0x4028 - ORIGIN;
 const NXTLIN: usize = 0x4029 - ORIGIN;
+const PRBUFF: usize = 0x403C - ORIGIN;
 const PRBUFF_END: usize = 0x405C - ORIGIN;
 const MEMBOT: usize = 0x405D - ORIGIN;
 const PROGRAM: usize = 0x407D - ORIGIN;
@@ -17,6 +19,8 @@ const PROGRAM: usize = 0x407D - ORIGIN;
 const NEWLINE: u8 = 0x76;
 const END_OF_VARIABLES: u8 = 0x80;
 const INVERSE: u8 = 0x80;
+/// Blank lines above the picture, at 50 Hz and at 60 Hz.
+const MARGINS: [u8; 2] = [55, 31];
 const MAX_NAME: usize = 127;
 /// ZXRUN: a signal cannot do without a name.
 const DEFAULT_NAME: &[u8] = &[0x3F, 0x3D, 0x37, 0x3A, 0x33 | INVERSE];
@@ -39,6 +43,15 @@ pub fn is_image(image: &[u8]) -> bool {
         byte(end.and_then(|end| end.checked_sub(1))) == Some(END_OF_VARIABLES),
     ];
     signs.iter().filter(|&&sign| sign).count() >= if image.len() < PROGRAM { 2 } else { 3 }
+        || starts_in_system_variables(image)
+}
+
+/// A program for 1K may fill the system variables with code, and keep only those that LOAD and the display need.
+/// NXTLIN then points to a line among them, which calls the code.
+pub fn starts_in_system_variables(image: &[u8]) -> bool {
+    let Some(end) = pointer(image, E_LINE).filter(|end| (PRBUFF..=image.len()).contains(end)) else { return false };
+    let has_line = pointer(image, NXTLIN).is_some_and(|line| line < PROGRAM.min(end) && image[line] < 0x40);
+    has_line && (end == image.len() || image[end - 1] == END_OF_VARIABLES || MARGINS.contains(&image[MARGIN]))
 }
 
 pub fn split_name(recording: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -52,20 +65,38 @@ pub fn is_named_image(recording: &[u8]) -> bool {
 
 /// Adds the image at the start of `bytes` and returns what follows it: LOAD stops listening at E_LINE.
 pub fn add_image<'a>(reel: &mut Reel, offset: usize, name: &[u8], bytes: &'a [u8]) -> &'a [u8] {
-    let end = pointer(bytes, E_LINE).filter(|&end| end >= PROGRAM);
+    let is_code = starts_in_system_variables(bytes);
+    let end = pointer(bytes, E_LINE).filter(|&end| end >= PROGRAM || is_code);
     let (image, rest) = bytes.split_at(end.unwrap_or(0x10000 - ORIGIN).min(bytes.len()));
     let fault = match end {
         Some(end) if image.len() < end => Some(cut_short(image.len(), end)),
         None if image.len() < PROGRAM => Some("it is cut short within the system variables".into()),
         None => Some("the system variable E_LINE, which gives its length, is damaged".into()),
         // Machine code may keep its display anywhere above the program, even past what was saved.
-        Some(_) if pointer(image, D_FILE) < Some(PROGRAM) => {
+        Some(_) if pointer(image, D_FILE) < Some(PROGRAM) && !is_code => {
             Some("the system variable D_FILE, which marks the end of the program, is damaged".into())
         }
         Some(_) => None,
     };
     reel.add_judged(Block { offset, name: name.to_vec(), bytes: image.to_vec() }, fault);
     rest
+}
+
+/// Adds a name and the image after it.
+pub fn add_recording(reel: &mut Reel, offset: usize, recording: &[u8]) {
+    match split_name(recording) {
+        Some((name, image)) => _ = add_image(reel, offset, name, image),
+        None => reel.complain_at(offset, "a ZX81 recording has no end to its name"),
+    }
+}
+
+/// Codes as SAVE sends them for a name: the last one, and no other, is inverted.
+pub fn recorded_name(codes: impl Iterator<Item = u8>) -> Vec<u8> {
+    let mut name: Vec<u8> = codes.take(MAX_NAME).map(|code| code & !INVERSE).collect();
+    if let Some(last) = name.last_mut() {
+        *last |= INVERSE;
+    }
+    name
 }
 
 pub fn read_p(file: &[u8], reel: &mut Reel) {
@@ -105,10 +136,7 @@ pub fn recording(block: &Block) -> Vec<u8> {
 impl Tape {
     /// A ZX81 tape of one .p image. The name is in ZX81 codes; its last one is inverted here if it is not already.
     pub fn of_image(name: &[u8], p: &[u8]) -> Tape {
-        let mut name: Vec<u8> = name.iter().take(MAX_NAME).map(|code| code & !INVERSE).collect();
-        if let Some(last) = name.last_mut() {
-            *last |= INVERSE;
-        }
+        let name = recorded_name(name.iter().copied());
         Tape { is_zx81: true, blocks: vec![Block { offset: 0, name, bytes: p.to_vec() }], problems: Vec::new() }
     }
 

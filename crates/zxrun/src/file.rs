@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use zx_listing::{Listing, ReadOptions};
 use zx_model::Model;
-use zx_tape::{Format, Tape};
+use zx_tape::{Format, Problem, Tape};
 
 use crate::options::ReadingOptions;
 use crate::{console, demo};
@@ -16,6 +16,13 @@ use crate::{console, demo};
 const MAX_PROBLEMS: usize = 10;
 /// In an archive, these mark a text as a listing even if it has faulty lines. Other texts may be instructions.
 const LISTING_EXTENSIONS: [&str; 3] = ["bas", "b81", "b82"];
+/// Files for these machines that zxrun cannot read, by what they are.
+const FOREIGN_FORMATS: [(&str, &[&str]); 4] = [
+    ("an emulator's snapshot", &["z80", "sna", "szx", "z81"]),
+    ("a recording of a tape", &["wav", "csw", "pzx"]),
+    ("a disk or cartridge image", &["dsk", "trd", "scl", "mgt", "mdr", "dck"]),
+    ("a ZX80 program", &["o", "80"]),
+];
 
 /// A file, or one member of an archive.
 pub struct Item {
@@ -31,38 +38,104 @@ pub enum Content {
     Tape(Tape),
 }
 
-/// What the file holds: one item, or from an archive one or more.
-pub fn open(path: &Path, options: &ReadingOptions) -> Result<Vec<Item>> {
-    let (name, bytes) = (name(path), read(path)?);
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    if zx_tape::identify(&bytes) != Some(Format::Zip) {
-        return Ok(vec![Item::read(name, &file_name, &bytes, options)?]);
+/// A file, or the members of an archive. Each is read only when it is asked for, since a listing's variables can be a
+/// thousand times the size of its text.
+pub struct Contents {
+    name: String,
+    /// Texts that may be no listings come last.
+    members: Vec<Member>,
+    is_archive: bool,
+    options: ReadingOptions,
+}
+
+pub struct Member {
+    pub name: String,
+    pub file_name: String,
+    bytes: Result<Vec<u8>, Problem>,
+}
+
+impl Member {
+    /// Whether it claims to be a program, so that a failure to read it is worth telling.
+    pub fn is_program(&self) -> bool {
+        has_extension(Path::new(&self.file_name), &LISTING_EXTENSIONS) || self.bytes.is_err() || self.is_tape()
     }
-    let (mut items, mut texts, mut failure) = (Vec::new(), Vec::new(), None);
-    for (path, bytes) in zx_tape::unzip(&bytes).with_context(|| name.clone())? {
-        let file_name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        let name = format!("{name}/{}", console::printable(&path));
-        let is_named_as_listing = has_extension(Path::new(file_name), &LISTING_EXTENSIONS);
-        match Item::read(name, file_name, &bytes, options) {
-            Ok(item) => match &item.content {
-                Content::Listing(listing) if !is_named_as_listing => texts.extend(is_sound(listing).then_some(item)),
-                _ => items.push(item),
-            },
-            Err(error) if is_named_as_listing => failure = failure.or(Some(error)),
-            Err(_) => {}
+
+    pub fn is_tape(&self) -> bool {
+        self.bytes.as_ref().is_ok_and(|bytes| zx_tape::identify(bytes).is_some_and(|format| format != Format::Zip))
+    }
+}
+
+impl Contents {
+    pub fn open(path: &Path, options: &ReadingOptions) -> Result<Contents> {
+        let (name, bytes) = (name(path), read(path)?);
+        let is_archive = zx_tape::identify(&bytes) == Some(Format::Zip);
+        let mut members = Vec::new();
+        if is_archive {
+            for member in zx_tape::unzip_each(&bytes).with_context(|| name.clone())? {
+                let file_name = member.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+                let name = format!("{name}/{}", console::printable(&member.name));
+                members.push(Member { name, file_name, bytes: member.content });
+            }
+            members.sort_by_cached_key(|member| !member.is_program());
+        } else {
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            members.push(Member { name: name.clone(), file_name, bytes: Ok(bytes) });
         }
+        Ok(Contents { name, members, is_archive, options: options.clone() })
     }
-    items.extend(texts);
-    match failure {
-        _ if !items.is_empty() => Ok(items),
-        Some(error) => Err(error),
-        None => bail!("{name}: the archive holds no tape, picture or listing"),
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
     }
+
+    /// Reads a member, or says why it is left out.
+    pub fn item(&self, index: usize) -> Result<Item> {
+        let member @ Member { name, file_name, bytes } = &self.members[index];
+        let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
+        let item = Item::read(name.clone(), file_name, bytes, &self.options)?;
+        let is_prose = matches!(&item.content, Content::Listing(listing) if !is_sound(listing));
+        ensure!(!(self.is_archive && is_prose && !member.is_program()), "{name}: the text is no listing");
+        Ok(item)
+    }
+
+    /// The members that can be read, each with its index. It fails if there are none.
+    pub fn items(&self) -> Result<impl Iterator<Item = (usize, Item)>> {
+        let mut items = (0..self.members.len()).filter_map(|index| Some((index, self.item(index).ok()?))).peekable();
+        if items.peek().is_none() { Err(self.lack_of_items()) } else { Ok(items) }
+    }
+
+    fn lack_of_items(&self) -> Error {
+        let is_told = |member: &Member| {
+            !self.is_archive || member.is_program() || foreign_format(Path::new(&member.file_name)).is_some()
+        };
+        let failure = self.members.iter().position(is_told).and_then(|index| self.item(index).err());
+        failure.unwrap_or_else(|| anyhow!("{}: the archive holds no tape, picture or listing", self.name))
+    }
+
+    /// Reports the members that cannot be unzipped, and returns whether there were any.
+    pub fn report_problems(&self) -> bool {
+        let problems = self.members.iter().filter_map(|member| Some((&member.name, member.bytes.as_ref().err()?)));
+        let shown = problems.take(MAX_PROBLEMS).map(|(name, problem)| console::note(&format!("{name}: {problem}")));
+        shown.count() > 0
+    }
+}
+
+/// What a file is by its name, if that is a format which zxrun cannot read.
+pub fn foreign_format(path: &Path) -> Option<&'static str> {
+    FOREIGN_FORMATS.iter().find(|(_, extensions)| has_extension(path, extensions)).map(|&(kind, _)| kind)
 }
 
 impl Item {
     fn read(name: String, file_name: &str, bytes: &[u8], options: &ReadingOptions) -> Result<Item> {
-        let content = match zx_tape::identify(bytes) {
+        let format = zx_tape::identify(bytes);
+        // A snapshot may be text, or the size of a picture. A .z81 can be known by its first section too.
+        let is_snapshot = [&b"[CPU]"[..], b"[MACHINE]"].iter().any(|section| bytes.starts_with(section));
+        if let (None | Some(Format::Scr), Some(kind)) =
+            (format, foreign_format(Path::new(file_name)).or(is_snapshot.then_some(FOREIGN_FORMATS[0].0)))
+        {
+            bail!("{name}: this is {kind}, which zxrun cannot read: it takes listings, .tap, .tzx, .p and .scr");
+        }
+        let content = match format {
             Some(Format::Zip) => bail!("{name}: an archive inside an archive is not opened"),
             Some(format) => Content::Tape(zx_tape::read(bytes, format)),
             None => {

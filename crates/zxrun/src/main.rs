@@ -22,6 +22,7 @@ mod output;
 mod program;
 mod rig;
 mod save;
+mod shelf;
 mod tools;
 mod watch;
 

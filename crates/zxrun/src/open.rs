@@ -1,6 +1,7 @@
 //! From a file to a machine that is ready to run it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use zx_listing::Listing;
@@ -10,10 +11,11 @@ use zx_model::Model;
 use crate::choice::{self, Chosen};
 use crate::console;
 use crate::editor::Directives;
-use crate::file::{self, Content, Item};
-use crate::folders::machine_blocks;
+use crate::file::{self, Content};
+use crate::folders::{Members, machine_blocks};
 use crate::live::Speed;
 use crate::options::RunOptions;
+use crate::shelf::Shelf;
 
 /// Warnings shown before a run. `zxrun check` shows them all.
 const MAX_WARNINGS: usize = 10;
@@ -53,14 +55,14 @@ impl Start {
 pub struct Opened {
     pub ready: Ready,
     /// The other members of its archive, for LOAD to find.
-    members: Vec<Item>,
+    members: Members,
     pub warnings: String,
     /// The number of the first line that the editor would refuse, and the complaint on one line.
     pub first_error: Option<(Option<u16>, String)>,
 }
 
 /// Reads the file and warns of its faults. The other members of its archive are returned for LOAD to find.
-pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Vec<Item>)> {
+pub fn for_running(path: &Path, options: &RunOptions) -> Result<(Ready, Members)> {
     let opened = quietly(path, options)?;
     console::print_aside(&opened.warnings);
     Ok((opened.ready, opened.members))
@@ -82,7 +84,7 @@ fn switch_on(model: Model, options: &RunOptions) -> Result<Machine> {
 
 /// Reads the file, and leaves a listing's faults for the caller to show.
 pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
-    let Chosen { item, others, model, choice, .. } = Chosen::open(path, &options.source)?;
+    let Chosen { contents, index, item, model, choice, .. } = Chosen::open(path, &options.source)?;
     let Some(choice) = choice else { bail!(choice::lack_of_program(&item)) };
     let mut machine = switch_on(model, options)?;
     let (mut warned, mut error) = (String::new(), None);
@@ -109,7 +111,7 @@ pub fn quietly(path: &Path, options: &RunOptions) -> Result<Opened> {
     };
     Ok(Opened {
         ready: Ready { machine, start, speed, directives },
-        members: others,
+        members: Members { shelf: Arc::new(Shelf::of_archive(Arc::new(contents))), own: index },
         warnings: warned,
         first_error: error,
     })

@@ -79,7 +79,7 @@ fn demo_name(file: Arg) -> Arg {
 }
 
 /// How to read a file.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ReadingOptions {
     /// zx81, ts1000, spectrum or ts2068 [default: by the tape's format, the listing's #machine line or the keywords]
     #[arg(long)]

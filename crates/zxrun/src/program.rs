@@ -23,6 +23,15 @@ pub struct Program {
 
 impl Program {
     pub fn all_in(item: &Item, model: Model) -> Vec<Program> {
+        Program::where_block(item, model, |_| true)
+    }
+
+    /// The one that begins at a block.
+    pub fn at(item: &Item, model: Model, block: usize) -> Option<Program> {
+        Program::where_block(item, model, |first| first == block).pop()
+    }
+
+    fn where_block(item: &Item, model: Model, is_wanted: impl Fn(usize) -> bool) -> Vec<Program> {
         match &item.content {
             Content::Listing(listing) => vec![Program {
                 model,
@@ -34,6 +43,7 @@ impl Program {
                 speed: listing.speed.clone(),
             }],
             Content::Tape(tape) => (tape.programs().into_iter())
+                .filter(|found| is_wanted(found.block))
                 .map(|found| Program {
                     model,
                     name: Some(names::to_text(model, found.name))

@@ -95,7 +95,10 @@ pub fn printed(model: Model, value: Number) -> String {
 /// Whether a stored program uses any of the TS2068's keywords where a Spectrum would find nonsense.
 pub fn uses_timex_keywords(program: &[u8]) -> bool {
     lines(Model::Ts2068, program).filter_map(|line| line.parts).any(|(_, text)| {
-        let pieces = pieces(Model::Ts2068, text);
+        let mut pieces = pieces(Model::Ts2068, text);
+        // A line's length may take in machine code or data after its ENTER.
+        let enter = Piece::Code(end_of_line(Model::Ts2068));
+        pieces.truncate(pieces.iter().position(|&piece| piece == enter).unwrap_or(pieces.len()));
         let is_own = |piece: &Piece| matches!(piece, Piece::Keyword(word) if word.code(Model::Spectrum).is_none());
         let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(Model::Ts2068)).collect();
         pieces.iter().any(is_own) && zx_syntax::check_line(Model::Ts2068, &typed).fault.is_none()

@@ -6,6 +6,7 @@ use super::Phase;
 use crate::code::{Code, Link, Position, StatementId, Use, jump_key};
 use crate::cost::Cost;
 use crate::machine::Machine;
+use crate::memory::RAM;
 use crate::report::{Error, Flow};
 use crate::sysvars::{sv, sv81, timex};
 use crate::variables::Variables;
@@ -156,6 +157,10 @@ impl Machine {
     }
 
     fn open_line_zx81(&mut self, line: u16) -> Flow<Position> {
+        // Tools that write a .p leave NXTLIN at 0 for no auto-start, and the ROM's first byte is no line number.
+        if line < RAM {
+            return Err(Error::OK);
+        }
         let address = self.open_line(line)?;
         let (line, next_line) = (self.memory.word(sv81::PPC), self.memory.word(sv81::NXTLIN));
         Ok(Position { address, line, next_line, number: 1, direct: false })

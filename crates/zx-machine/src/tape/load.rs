@@ -69,7 +69,12 @@ impl Machine {
         self.memory.write(sv81::VERSN, &image[..image.len().min(room.into())]);
         self.memory.set_flag(sv81::IS_SLOW, self.memory.flag(sv81::IS_SLOW) || self.memory.flag(sv81::WANTS_SLOW));
         self.memory.set_flag(sv81::INPUTTING, false);
+        self.memory.set_word(sv81::MEM, sv81::MEMBOT);
         self.clear_workspace();
+        if self.memory.flag(sv81::IS_SLOW) {
+            // The picture comes back with a frame at once. Programs for 1K run FRAMES as code, and count on that.
+            self.clock.wait(self.frames_from_now(1) - self.clock.now());
+        }
         if self.is_start_overridden() {
             self.memory.set_word(sv81::NXTLIN, self.memory.word(sv81::D_FILE));
         }

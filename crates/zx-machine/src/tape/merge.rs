@@ -28,10 +28,11 @@ impl Machine {
     /// Names must agree in their whole first byte, so a loop's variable does not replace a plain number.
     fn merge_variable(&mut self, name: &[u8], variable: &[u8]) -> Flow {
         let (mut at, end) = (self.memory.word(self.layout.vars), self.end_of_variables());
-        while at < end && !self.memory.from(at).starts_with(name) {
+        // The search ends at the first end marker, even if a tape has brought one of its own.
+        while at < end && self.memory.byte(at) != 0x80 && !self.memory.from(at).starts_with(name) {
             at = self.after(at).map_or(end, |next| next.min(end));
         }
-        if at < end {
+        if at < end && self.memory.byte(at) != 0x80 {
             self.reclaim(at, self.measure_variable(at).1.min(end - at));
         }
         self.make_room(at, variable.len(), 10)?;

@@ -1,7 +1,8 @@
 //! TZX's generalized data block, which spells out the pulses of each symbol. ZX81 tapes are kept in it.
 
 use nom::Parser;
-use nom::bytes::complete::take;
+use nom::bytes::complete::{tag, take};
+use nom::combinator::verify;
 use nom::number::complete::{le_u8, le_u16, le_u32};
 
 use super::parse::{GENERALIZED, Parsed, describe};
@@ -48,7 +49,24 @@ fn pulses(definition: &[u8]) -> impl Iterator<Item = u32> {
     lengths.take_while(|&length| length > 0)
 }
 
+/// Parses up to the ZX81 recording in a draft of this block, which early versions of EightyOne wrote: flags, an empty
+/// pilot, the pulses in a symbol, a count of two symbols, their pulses, the bits in the last byte, and a pause.
+fn draft_preamble(body: &[u8]) -> Parsed<'_, ()> {
+    let flags = verify(le_u8, |&flags| flags <= 1);
+    let (input, (_, _, pulses, _)) = (flags, tag(&[0; 5][..]), le_u8, tag(&[2][..])).parse(body)?;
+    (take(4 * usize::from(pulses)), le_u8, le_u16).map(drop).parse(input)
+}
+
 pub fn read(body: &[u8], offset: usize, reel: &mut Reel) {
+    // A standard block can begin as a draft does, but only a standard block holds all the symbols that it counts.
+    if let Ok((recording, ())) = draft_preamble(body)
+        && !preamble(body).is_ok_and(|(bits, (data, _))| data.symbols / 8 <= bits.len())
+    {
+        if reel.admits(true, offset) {
+            zx81::add_recording(reel, offset, recording);
+        }
+        return;
+    }
     let Ok((bits, (data, table))) = preamble(body) else {
         return reel.break_off(offset, format!("{} is cut short", describe(GENERALIZED)));
     };
@@ -68,11 +86,9 @@ pub fn read(body: &[u8], offset: usize, reel: &mut Reel) {
     if !reel.admits(is_zx81, offset) {
         return;
     }
-    if !is_zx81 {
-        reel.add_part(Block { offset, name: Vec::new(), bytes }, length);
-    } else if let Some((name, image)) = zx81::split_name(&bytes) {
-        zx81::add_image(reel, offset, name, image);
+    if is_zx81 {
+        zx81::add_recording(reel, offset, &bytes);
     } else {
-        reel.complain_at(offset, "a ZX81 recording has no end to its name");
+        reel.add_part(Block { offset, name: Vec::new(), bytes }, length);
     }
 }

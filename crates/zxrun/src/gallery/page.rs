@@ -1,16 +1,18 @@
 //! The gallery as HTML, with no script and nothing from the network.
 
-use super::entry::{Entry, Verdict};
+use super::entry::{Entry, Skipped, Verdict};
 
 const STYLE: &str = include_str!("page.css");
 /// A second guard, behind the escaping.
 const POLICY: &str = "script-src 'none'; object-src 'none'; base-uri 'none'; form-action 'none'";
 
-pub fn html(title: &str, seconds: u64, entries: &[Entry]) -> String {
+pub fn html(title: &str, seconds: u64, entries: &[Entry], skipped: &[Skipped]) -> String {
     let title = escape(title);
     let filters: String = Verdict::counts(entries).map(|(verdict, count)| filter(verdict.name(), count)).collect();
     let all = filter("all", entries.len());
     let cards: String = entries.iter().map(card).collect();
+    let reasons: String = skipped.iter().map(|other| format!("{}: {}\n", other.file, other.reason)).collect();
+    let left_out = fold(&format!("Files left out: {}", skipped.len()), &reasons);
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -28,6 +30,7 @@ pub fn html(title: &str, seconds: u64, entries: &[Entry]) -> String {
 The same as <a href="gallery.json">JSON</a>.</p>
 {all}{filters}<main>
 {cards}</main>
+{left_out}
 </body>
 </html>
 "#

@@ -81,7 +81,7 @@ pub trait Face {
 pub fn run(options: &RunOptions) -> Result<u8> {
     let (path, (ready, members)) = match options.file.as_deref() {
         Some(path) => (path, open::for_running(path, options)?),
-        None => (Path::new("BASIC"), (open::empty(options)?, Vec::new())),
+        None => (Path::new("BASIC"), (open::empty(options)?, Default::default())),
     };
     crate::captures::check(options)?;
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.

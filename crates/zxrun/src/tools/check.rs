@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use zx_listing::Listing;
 
 use super::FAULTY;
-use crate::file::{self, Content};
+use crate::file::{Content, Contents};
 use crate::options::{CheckOptions, ReadingOptions};
 use crate::program::Program;
 use crate::{TROUBLE, choice, console};
@@ -18,19 +18,17 @@ pub fn run(options: &CheckOptions) -> Result<u8> {
 }
 
 fn check(path: &Path, options: &ReadingOptions) -> Result<u8> {
-    let items = file::open(path, options)?;
-    if choice::all(&items).is_empty() && !items[0].problems().is_empty() {
-        bail!(choice::lack_of_program(&items[0]));
-    }
-    let mut is_faulty = false;
-    for item in &items {
+    let contents = Contents::open(path, options)?;
+    choice::refuse_if_all(&contents, |item| choice::within(0, item).is_empty() && !item.problems().is_empty())?;
+    let mut is_faulty = contents.report_problems();
+    for (_, item) in contents.items()? {
         if let Content::Listing(listing) = &item.content {
             is_faulty |= show(listing, &item.name)?;
             continue;
         }
         let model = item.model(options.model())?;
         is_faulty |= item.report_problems();
-        for program in Program::all_in(item, model) {
+        for program in Program::all_in(&item, model) {
             // Places are those in the text that `zxrun list` prints.
             let listing = zx_listing::read(program.to_text().as_bytes(), Some(model));
             if let (Ok(listing), false) = (listing, program.lines.is_empty()) {

@@ -1,24 +1,22 @@
 //! `zxrun info`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use zx_model::Model;
 use zx_tape::{Block, Header, Kind};
 
 use super::FAULTY;
-use crate::file::{self, Content};
+use crate::file::{Content, Contents};
 use crate::options::InfoOptions;
 use crate::program::Program;
 use crate::{choice, console, names};
 
 pub fn run(options: &InfoOptions) -> Result<u8> {
-    let items = file::open(&options.file, &options.reading)?;
-    if items.iter().all(|item| matches!(&item.content, Content::Tape(tape) if tape.blocks.is_empty())) {
-        bail!(choice::lack_of_program(&items[0]));
-    }
-    let (mut number, mut is_faulty) = (0, false);
-    for item in &items {
+    let contents = Contents::open(&options.file, &options.reading)?;
+    choice::refuse_if_all(&contents, |item| matches!(&item.content, Content::Tape(tape) if tape.blocks.is_empty()))?;
+    let (mut number, mut is_faulty) = (0, contents.report_problems());
+    for (_, item) in contents.items()? {
         let model = item.model(options.reading.model())?;
-        let programs = Program::all_in(item, model);
+        let programs = Program::all_in(&item, model);
         let mut lines = Vec::new();
         match &item.content {
             Content::Listing(_) => lines.push(format!("{}: a {model} listing", item.name)),

@@ -10,7 +10,7 @@ mod sheets;
 
 use anyhow::Result;
 
-use crate::choice::Chosen;
+use crate::choice::{self, Chosen};
 use crate::file::Content;
 use crate::program::Program;
 use crate::{console, open};
@@ -21,8 +21,8 @@ const FAULTY: u8 = 1;
 /// The one program to work on, and the exit status that the state of its file calls for.
 fn one_program(chosen: &Chosen, is_picked: bool) -> Result<(Program, u8)> {
     let program = chosen.program()?;
-    if !is_picked && chosen.count > 1 && chosen.others.is_empty() {
-        let (name, count) = (&chosen.item.name, chosen.count);
+    let (name, count) = (&chosen.item.name, choice::within(chosen.index, &chosen.item).len());
+    if !is_picked && count > 1 && !chosen.has_others {
         console::note(&format!("{name}: taking the first of {count} programs: --program picks another"));
     }
     Ok((program, report_faults(chosen)))

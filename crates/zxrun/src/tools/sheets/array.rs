@@ -87,9 +87,13 @@ impl Array {
         Ok(Array { variable, saved_as, model, sizes, elements: elements.to_vec() })
     }
 
+    pub fn is_text(&self) -> bool {
+        self.variable.ends_with('$')
+    }
+
     /// The row between two blocks has no cells.
     pub fn rows(&self) -> Vec<Vec<Cell>> {
-        let is_text = self.variable.ends_with('$');
+        let is_text = self.is_text();
         let (width, sizes) = match self.sizes.split_last() {
             Some((&width, outer)) if is_text => (width, outer),
             _ => (5, &self.sizes[..]),

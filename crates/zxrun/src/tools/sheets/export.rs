@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
+use csv::QuoteStyle;
 use rust_xlsxwriter::{Format, Workbook};
 
 use super::array::{Array, Cell};
@@ -18,7 +19,11 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
     let (input, path) = (file::name(&options.input), &options.output);
     ensure!(options.source.program.is_none(), "--program does not apply to a spreadsheet: --array picks an array");
     let (mut arrays, mut status) = (Vec::new(), 0);
-    for item in file::open(&options.input, &options.source.reading)? {
+    let contents = file::Contents::open(&options.input, &options.source.reading)?;
+    if contents.report_problems() {
+        status = FAULTY;
+    }
+    for (_, item) in contents.items()? {
         if item.report_problems() {
             status = FAULTY;
         }
@@ -71,14 +76,22 @@ fn find(wanted: &str, arrays: &[Array]) -> Result<usize> {
 }
 
 fn to_csv(array: &Array) -> Result<Vec<u8>> {
+    let csv = csv_with(array, |text| text.starts_with('\'') && super::is_numeral(text))?;
+    // Quotes do not tell text from numbers, since many programs quote every cell.
+    if array.is_text() && super::import::may_be_numbers(&csv) { csv_with(array, super::is_numeral) } else { Ok(csv) }
+}
+
+/// Formulas get an apostrophe, and so do the texts that `is_guarded` picks.
+fn csv_with(array: &Array, is_guarded: fn(&str) -> bool) -> Result<Vec<u8>> {
     let rows = array.rows();
     let columns = rows.first().map_or(1, Vec::len);
     // Text is always quoted, since a spreadsheet may split at semicolons and so find a formula inside it.
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    let quoting = if array.is_text() { QuoteStyle::Always } else { QuoteStyle::NonNumeric };
+    let mut writer = csv::WriterBuilder::new().quote_style(quoting).from_writer(Vec::new());
     for row in rows {
         writer.write_record((0..columns).map(|column| match row.get(column) {
             Some(Cell::Number(number)) => number.to_string(),
-            Some(Cell::Text(text)) if super::needs_guard(text) => format!("'{text}"),
+            Some(Cell::Text(text)) if super::needs_guard(text) || is_guarded(text) => format!("'{text}"),
             Some(Cell::Text(text)) => text.clone(),
             None => String::new(),
         }))?;

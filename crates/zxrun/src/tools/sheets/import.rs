@@ -86,7 +86,11 @@ fn read_array(bytes: &[u8], wanted: &Wanted, model: Model, input: &str) -> Resul
     };
     let (mut sizes, cells) = arrange(&table.rows, given)?;
     let mut first_text = None;
-    if wanted.is_text != Some(true) {
+    if wanted.is_text.is_none()
+        && let Some(cell) = cells.iter().find(|cell| has_leading_zero(cell.text))
+    {
+        first_text = Some((cell, "has a leading zero, so all are strings: --array a makes numbers"));
+    } else if wanted.is_text != Some(true) {
         let has_decimal_comma = has_decimal_comma(&cells, table.separator)?;
         let value = |cell: &Cell| match cell.text.trim() {
             "" if wanted.is_text.is_some() => Some(0.0),
@@ -101,7 +105,7 @@ fn read_array(bytes: &[u8], wanted: &Wanted, model: Model, input: &str) -> Resul
                 return Ok((false, sizes, cells.iter().map(stored).collect::<Result<Vec<_>>>()?.concat()));
             }
             Some(cell) if wanted.is_text.is_some() => bail!("{} is not a number", cell.place()),
-            Some(cell) => first_text = Some(cell),
+            Some(cell) => first_text = Some((cell, "is not a number, so all are strings")),
         }
     }
     let strings = cells.iter().map(|cell| codes(cell.text, model, width).with_context(|| cell.place()));
@@ -109,11 +113,23 @@ fn read_array(bytes: &[u8], wanted: &Wanted, model: Model, input: &str) -> Resul
     let width = width.unwrap_or_else(|| strings.iter().map(Vec::len).fold(1, usize::max));
     sizes.push(width);
     ensure!(fits(&sizes), TOO_LARGE);
-    if let Some(cell) = first_text {
-        console::note(&format!("{input}: {} is not a number, so all are strings", cell.place()));
+    if let Some((cell, why)) = first_text {
+        console::note(&format!("{input}: {} {why}", cell.place()));
     }
     let padded = |codes: Vec<u8>| codes.into_iter().chain(std::iter::repeat(b' ')).take(width);
     Ok((true, sizes, strings.into_iter().flat_map(padded).collect()))
+}
+
+/// A code or a telephone number, such as 007, which a number would not keep.
+fn has_leading_zero(text: &str) -> bool {
+    matches!(text.trim().as_bytes(), [b'0', rest @ ..] if !rest.is_empty() && rest.iter().all(u8::is_ascii_digit))
+}
+
+/// Whether nothing in a CSV shows that its cells are text.
+pub fn may_be_numbers(csv: &[u8]) -> bool {
+    let Ok(table) = table::read(csv) else { return false };
+    let is_number = |cell: &Cell| decimal(cell.text, true).is_some() && !has_leading_zero(cell.text);
+    arrange(&table.rows, None).is_ok_and(|(_, cells)| cells.iter().all(is_number))
 }
 
 fn fits(sizes: &[usize]) -> bool {
@@ -149,7 +165,7 @@ fn arrange<'a>(all: &'a [Row], given: Option<&[usize]>) -> Result<(Vec<usize>, V
     Ok((sizes, cells))
 }
 
-fn decimal(text: &str, has_decimal_comma: bool) -> Option<f64> {
+pub fn decimal(text: &str, has_decimal_comma: bool) -> Option<f64> {
     let text = text.trim().replace('\u{2212}', "-");
     let text = if has_decimal_comma { text.replace(',', ".") } else { text };
     // Rust would also read "inf" and "NaN".
@@ -180,7 +196,8 @@ fn has_decimal_comma(cells: &[Cell], separator: u8) -> Result<bool> {
 
 fn codes(text: &str, model: Model, width: Option<usize>) -> Result<Vec<u8>> {
     ensure!(!text.contains(char::is_control), "the cell holds a control character");
-    let text = text.strip_prefix('\'').filter(|rest| super::needs_guard(rest)).unwrap_or(text);
+    let text =
+        text.strip_prefix('\'').filter(|rest| super::needs_guard(rest) || super::is_numeral(rest)).unwrap_or(text);
     // A listing takes a Latin-1 letter for a raw code, which here would turn an accent into a keyword.
     let is_raw = |&letter: &char| matches!(letter, '\u{A1}'..='\u{FF}') && zx_syntax::code_of(model, letter).is_none();
     if let Some(letter) = text.chars().find(is_raw) {

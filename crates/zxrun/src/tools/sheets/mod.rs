@@ -14,3 +14,8 @@ pub use import::import;
 fn needs_guard(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@'])
 }
+
+/// Whether the text, behind any apostrophes, is a number with either decimal mark.
+fn is_numeral(text: &str) -> bool {
+    import::decimal(text.trim_start_matches('\''), true).is_some()
+}

@@ -1,7 +1,6 @@
 //! Reading a CSV as spreadsheets save it.
 
 use anyhow::{Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Far more than any array that fits the machine needs.
 const MAX_SIZE: usize = 4 << 20;
@@ -22,7 +21,7 @@ pub struct Row {
 pub fn read(bytes: &[u8]) -> Result<Table> {
     ensure!(bytes.len() <= MAX_SIZE, "the file is too large: the limit is {} MiB for a CSV", MAX_SIZE >> 20);
     ensure!(!bytes.starts_with(b"PK\x03\x04"), "this is a workbook or an archive: save the sheet as CSV");
-    let text = decode(bytes).trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n");
+    let text = zx_listing::decode_text(bytes).trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n");
     let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
     let (separator, body, skipped) = match first.trim_matches('"').to_ascii_lowercase().as_bytes() {
         &[b's', b'e', b'p', b'=', separator] if !first.starts_with('"') => (separator, rest, 1),
@@ -41,17 +40,6 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
         rows.push(Row { line: line + skipped + empty_lines, cells });
     }
     Ok(Table { separator, rows })
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let encoding: &Encoding = match bytes {
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte order mark overrides the guess.
-    encoding.decode(bytes).0.into_owned()
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -1,0 +1,62 @@
+//! Faults whose cause lies elsewhere than where the machine's editor stops, so that its own reason would mislead.
+
+use zx_model::Model;
+use zx_syntax::Problem;
+
+use crate::hint::{self, first_word};
+use crate::tokenise::Typed;
+
+/// An offset in the line's text, the reason, and a hint.
+pub(crate) type Cause = (usize, String, Option<String>);
+
+/// `at` is where the editor stopped in `text`.
+pub(crate) fn behind(model: Model, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+    escaped_quote(problem, text, at, typed)
+        .or_else(|| comment(problem, text, at))
+        .or_else(|| else_branch(model, text, at, typed))
+        .or_else(|| false_exponent(model, text, at, typed))
+}
+
+/// In `"100%"` the quotes pair up to the eye, but the second is part of an escape.
+fn escaped_quote(problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+    let escape = typed.escaped_quote.filter(|&escape| problem == Problem::UnclosedString || escape < at)?;
+    let (reason, hint) = match text.as_bytes()[escape] {
+        b'%' => (
+            "the ZX81 has no per cent sign: `%\"` is an inverse quote, which does not end the string",
+            "on the ZX81, % makes the next character inverse: write PER CENT",
+        ),
+        _ => (
+            "the ZX81 has no backslash: `\\\"` is an escape, which does not end the string",
+            "the ZX81's escapes are \\{n} and block graphics such as \\:.",
+        ),
+    };
+    text.matches('"').count().is_multiple_of(2).then(|| (escape, reason.into(), Some(hint.into())))
+}
+
+/// Another language's comment, in the place of a statement or after one.
+fn comment(problem: Problem, text: &str, at: usize) -> Option<Cause> {
+    let (before, after) = text.split_at(at);
+    let marks: &[&str] = match problem {
+        Problem::ExpectedCommand => &["'", "//", ";", "#"],
+        Problem::ExpectedEnd if before.ends_with(char::is_whitespace) => &["'"],
+        _ => return None,
+    };
+    let mark = marks.iter().find(|&mark| after.starts_with(mark))?;
+    let hint = "write REM, or give the comment a row of its own that begins with #";
+    Some((at, format!("a comment in a numbered line cannot begin with `{mark}`"), Some(hint.into())))
+}
+
+/// The editor reads ELSE into the name or number before it, and stops at whatever follows.
+fn else_branch(model: Model, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+    let start =
+        hint::suspects(text, at, typed).find(|&start| first_word(&text[start..]).eq_ignore_ascii_case("ELSE"))?;
+    Some((start, format!("the {model} has no ELSE"), Some("use a second IF".into())))
+}
+
+/// The editor takes the E of `1 END` for an exponent.
+fn false_exponent(model: Model, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+    let before = text[..at].strip_suffix(['e', 'E'])?;
+    let (start, problem) = (before.len(), Problem::ExpectedEnd);
+    let is_word = before.trim_end().ends_with(|c: char| c.is_ascii_digit()) && first_word(&text[start..]).len() > 1;
+    is_word.then(|| (start, problem.to_string(), hint::for_fault(model, problem, text, start, typed)))
+}
