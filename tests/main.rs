@@ -21,6 +21,7 @@ mod printer;
 mod programs;
 #[cfg(target_os = "linux")]
 mod prompt;
+mod released;
 mod saving;
 mod sheets;
 mod sound;

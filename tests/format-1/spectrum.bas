@@ -1,0 +1,18 @@
+#machine spectrum
+#dialect zxrun
+#autostart 100
+10 LET a=1/3: LET longname=-65536: LET s$="£\a\{16}\{2}""": DIM n(2,2,3): DIM t$(4,6)
+20 FOR i=1 TO 3: LET n(2,1,i)=i*1.5E10-PI: NEXT i: LET t$(1)="=1+1": LET t$(2)="007": LET t$(3)="a,""b": LET t$(4)="\a\::©"
+30 SAVE "spectrum" LINE 100: SAVE "numbers" DATA n(): SAVE "strings" DATA t$(): STOP
+100 PRINT a'longname'LEN s$'i'n(2,1,3)'t$(1)'t$(2)'t$(3)
+# a = 0.33333333
+# longname = -65536
+# s$ = "£\a\{16}\{2}""
+# n(2,2,3) = 0, 0, 0, 0, 0, 0, 1.5E+10, 3E+10, ...
+# t$(4,6) = "=1+1  007   a,"b  \a\::©   "
+# i = 4 (FOR to 3 step 1, looping to 20:2)
+#variables 617F2AAAAAAAAC6F6E676E616DE5918000000053050060901002228E43000302
+#variables 0002000300000000000000000000000000000000000000000000000000000000
+#variables 000000A25F84757FA35F847580A427A358200000000000000000000000000000
+#variables 00D41D0002040006003D312B312020303037202020612C22622020908F7F2020
+#variables 20E9000004000000000300000000010000140002
