@@ -43,7 +43,7 @@ fn a_program_for_1k_may_run_from_its_system_variables() {
     let folder = Folder::new();
     folder.write("a.p", image);
     let output = folder.zxrun(&["a.p", "--frames", "20", "--dump-memory", "memory"]);
-    assert_eq!(output.status, 0, "{output:?}");
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
     assert_eq!(folder.read("memory")[17000], 38);
 }
 
