@@ -4,39 +4,25 @@
 //! stacks where and as the original keeps them; everything quick is a cache of that. A host calls [`Machine::run`]
 //! with a [`Limit`] and gets back a [`Stop`].
 
-mod beam;
-mod boot;
-mod clock;
-mod code;
-mod cost;
+mod basic;
+mod cell;
 mod fittings;
+mod inspection;
 mod keyboard;
 mod machine;
-mod memory;
-mod paper;
-mod ports;
-mod program;
-mod prompt;
+mod refusals;
 mod report;
-mod room;
-mod run;
 mod sound;
-mod spectrum;
-mod sysvars;
+mod stop;
 mod tape;
-mod variables;
-mod view;
-mod z80;
-mod zx81;
 
-pub use boot::{NoRoom, WrongFontSize};
+pub use cell::Cell;
 pub use fittings::{Fittings, Misfit};
+pub use inspection::{Refusal, Site, Value};
 pub use keyboard::{Key, KeyMode};
-pub use machine::{Limit, Machine, Stop};
-pub use ports::Edge;
+pub use machine::Machine;
+pub use refusals::{NoRoom, WrongFontSize};
 pub use report::Report;
-pub use run::{Refusal, Site, Value};
-pub use sound::{ChipWrite, Sounds};
-pub use spectrum::Tone;
+pub use sound::{ChipWrite, Edge, Sounds, Tone};
+pub use stop::{Limit, Stop};
 pub use tape::{Block, Saved};
-pub use view::Cell;

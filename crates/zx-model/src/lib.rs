@@ -1,17 +1,25 @@
 //! The machines that zxrun models.
 
+mod hardware;
+
 use std::fmt;
 use std::str::FromStr;
 
-/// A 16K, 50 Hz ZX81, an issue 3 48K Spectrum, or a Timex Sinclair 2068.
+pub use hardware::{Hardware, SoundPorts, Spec};
+
+/// A dialect of Sinclair BASIC, and the family of computers that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Model {
+    /// The ZX81 and the TS1000.
     Zx81,
+    /// The ZX Spectrum.
     Spectrum,
+    /// The Timex Sinclair 2068.
     Ts2068,
 }
 
 impl Model {
+    /// Every model.
     pub const ALL: [Model; 3] = [Model::Zx81, Model::Spectrum, Model::Ts2068];
 
     /// The name in options, listings and JSON.
@@ -23,24 +31,26 @@ impl Model {
         }
     }
 
-    /// T-states in a second.
+    /// The usual computer of the family.
+    pub const fn hardware(self) -> Hardware {
+        match self {
+            Model::Zx81 => Hardware::Zx81,
+            Model::Spectrum => Hardware::Spectrum48,
+            Model::Ts2068 => Hardware::Ts2068,
+        }
+    }
+
+    /// T-states in a second, on the usual computer.
     pub const fn hertz(self) -> u64 {
-        match self {
-            Model::Zx81 => 3_250_000,
-            Model::Spectrum => 3_500_000,
-            Model::Ts2068 => 3_528_000,
-        }
+        self.hardware().spec().hertz
     }
 
-    /// T-states in a television frame.
+    /// T-states in a television frame, on the usual computer.
     pub const fn frame(self) -> u64 {
-        match self {
-            Model::Zx81 => 64_170,
-            Model::Spectrum => 69_888,
-            Model::Ts2068 => 58_688,
-        }
+        self.hardware().spec().frame()
     }
 
+    /// Whether it is the ZX81, from which the other two differ far more than from each other.
     pub const fn is_zx81(self) -> bool {
         matches!(self, Model::Zx81)
     }

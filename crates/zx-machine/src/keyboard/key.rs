@@ -1,9 +1,8 @@
 //! Keys, the codes that they give, and where they are in the matrix.
 
+use zx_board::joystick;
 use zx_model::Model;
 use zx_syntax::code_of;
-
-use super::legends::{KeyMode, decode};
 
 /// A key of the host's keyboard, by what it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +70,7 @@ impl Key {
     }
 
     /// The shift's bit in the matrix, or 0 for any other key.
-    pub(super) fn shift_bit(self) -> u64 {
+    pub(crate) fn shift_bit(self) -> u64 {
         match self {
             Key::CapsShift => CAPS_BIT,
             Key::SymbolShift => SYMBOL_BIT,
@@ -87,12 +86,16 @@ impl Key {
         })
     }
 
-    /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted.
-    pub(crate) fn codes_zx81() -> [u8; 78] {
-        std::array::from_fn(|at| {
-            let shift = if at < 39 { 0 } else { CAPS_BIT };
-            decode(Model::Zx81, 2 << (at % 39) | shift, KeyMode::Letters).unwrap_or_default()
-        })
+    /// The joystick's switch that it closes, or 0.
+    pub(crate) fn joystick_switch(self) -> u8 {
+        match self {
+            Key::Up => joystick::UP,
+            Key::Down => joystick::DOWN,
+            Key::Left => joystick::LEFT,
+            Key::Right => joystick::RIGHT,
+            Key::Char(' ' | '0') => joystick::FIRE,
+            _ => 0,
+        }
     }
 
     /// What INKEY$ gives for it, with no caps lock. A shift alone gives nothing.

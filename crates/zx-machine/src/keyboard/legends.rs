@@ -54,8 +54,16 @@ impl Key {
         self.shifted_code(model, shifts.iter().fold(0, |matrix, shift| matrix | shift.matrix(model)), mode)
     }
 
+    /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted.
+    pub(crate) fn codes_zx81() -> [u8; 78] {
+        std::array::from_fn(|at| {
+            let shift = if at < 39 { 0 } else { CAPS_BIT };
+            decode(Model::Zx81, 2 << (at % 39) | shift, KeyMode::Letters).unwrap_or_default()
+        })
+    }
+
     /// As [`Key::code_with`], for shifts as bits of the matrix.
-    pub(super) fn shifted_code(self, model: Model, shifts: u64, mode: KeyMode) -> Option<u8> {
+    pub(crate) fn shifted_code(self, model: Model, shifts: u64, mode: KeyMode) -> Option<u8> {
         let own = self.matrix(model);
         // The host has a key for `[` and its like, which the Spectrum has only in extended mode.
         if shifts & !own == 0 && (mode == KeyMode::Letters || own == 0) {

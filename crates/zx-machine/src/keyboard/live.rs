@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
-use super::key::CAPS_BIT;
-use super::{KEY_STEPS, Key};
+use super::key::{CAPS_BIT, Key};
+use super::script::KEY_STEPS;
 
 const MOST_WAITING: usize = 4096;
 /// After this many frames, a tap that nothing has looked at is dropped, with those behind it.

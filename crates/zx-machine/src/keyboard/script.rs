@@ -1,6 +1,9 @@
 //! The scripted keyboard, which goes by steps and not by time.
 
-use super::{KEY_STEPS, Key};
+use super::key::Key;
+
+/// How many steps a scripted key, or a tap that ends a PAUSE, stays down.
+pub const KEY_STEPS: u64 = 20;
 
 #[derive(Clone, Default)]
 pub struct Script {

@@ -1,0 +1,40 @@
+//! The switches that a person works.
+
+/// The joystick's switches, as bits of [`Keys::joystick`]. They are in the order of a Kempston interface.
+pub mod joystick {
+    /// The stick is to the right.
+    pub const RIGHT: u8 = 1;
+    /// The stick is to the left.
+    pub const LEFT: u8 = 2;
+    /// The stick is back.
+    pub const DOWN: u8 = 4;
+    /// The stick is forward.
+    pub const UP: u8 = 8;
+    /// The button is pressed.
+    pub const FIRE: u8 = 16;
+}
+
+/// The key matrix and the joystick.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Keys {
+    /// The keys that are down: bit 5r+b is column b of half-row r.
+    pub matrix: u64,
+    /// The switches that are closed.
+    pub joystick: u8,
+}
+
+impl Keys {
+    /// A 1 for each column that has a key down in any of the half-rows that `rows` has a 1 for.
+    pub fn columns(self, rows: u8) -> u8 {
+        let chosen = (0..8).filter(|row| rows >> row & 1 != 0);
+        chosen.fold(0, |columns, row| columns | (self.matrix >> (5 * row)) as u8 & 0x1F)
+    }
+
+    /// The switches in the order of the TS2068's sockets.
+    pub(crate) fn timex_joystick(self) -> u8 {
+        use joystick::{DOWN, FIRE, LEFT, RIGHT, UP};
+        let wiring = [(UP, 1), (DOWN, 2), (LEFT, 4), (RIGHT, 8), (FIRE, 128)];
+        wiring.into_iter().filter(|(switch, _)| self.joystick & switch != 0).map(|(_, bit)| bit).sum()
+    }
+}

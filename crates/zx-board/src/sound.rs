@@ -1,0 +1,71 @@
+//! The sound chip's registers, and a log of all that has sounded, for a host to play.
+
+/// A host that never takes the log must not make it grow for ever.
+const MOST_SOUNDS: usize = 1 << 15;
+
+/// Something to be heard.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Sound {
+    /// The speaker has moved, outward if true.
+    Edge(bool),
+    /// The speaker begins a square wave, which is cheaper to log than its edges.
+    Tone {
+        /// In T-states.
+        half_period: u32,
+        /// Its length.
+        cycles: u32,
+    },
+    /// A register of the sound chip has been written.
+    Register {
+        /// Less than [`SoundChip::VOICE_REGISTERS`].
+        register: u8,
+        /// What was written.
+        value: u8,
+    },
+}
+
+/// Sounds, each after its time on the board's clock.
+#[derive(Clone, Default)]
+pub struct SoundLog {
+    sounds: Vec<(u64, Sound)>,
+    is_muted: bool,
+}
+
+impl SoundLog {
+    /// While muted, it keeps nothing.
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+    }
+
+    /// Logs a sound.
+    pub fn add(&mut self, time: u64, sound: Sound) {
+        if !self.is_muted && self.sounds.len() < MOST_SOUNDS {
+            self.sounds.push((time, sound));
+        }
+    }
+
+    /// Takes out the sounds that `convert` makes something of.
+    pub fn take<T>(&mut self, convert: impl Fn(u64, Sound) -> Option<T>) -> Vec<T> {
+        let mut taken = Vec::new();
+        self.sounds.retain(|&(time, sound)| convert(time, sound).map(|it| taken.push(it)).is_none());
+        taken
+    }
+}
+
+/// An AY-3-8912.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct SoundChip {
+    /// The register that the data port reaches.
+    pub selected: u8,
+    /// As last written.
+    pub registers: [u8; 16],
+}
+
+impl SoundChip {
+    /// The registers that make sound. The other two are its ports.
+    pub const VOICE_REGISTERS: usize = 14;
+    /// The register of the port on which the TS2068 has its joysticks.
+    pub const PORT_A: u8 = 14;
+}

@@ -1,0 +1,74 @@
+//! PEEK and POKE.
+
+use zx_board::RAM;
+
+use super::state::{Parts, wide_part};
+use super::sysvars::{sv, sv81};
+
+wide_part! {
+    /// PEEK and POKE, which keep the caches true to memory.
+    Access
+}
+
+impl Access<'_> {
+    pub fn peek(&mut self, address: u16) -> u8 {
+        let address = self.board.decode(address);
+        if self.layout.is_system_variable(address) {
+            self.devices().count_frames();
+            if if self.layout.model.is_zx81() { address & !3 == sv81::LAST_K & !3 } else { address <= sv::LAST_K } {
+                self.devices().glance_at_keyboard();
+            }
+        }
+        self.board.memory.byte(address)
+    }
+
+    /// Writes a byte, and drops whatever that outdates.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        let address = self.board.decode(address);
+        if self.layout.is_system_variable(address) {
+            self.devices().count_frames();
+        }
+        let old = self.board.memory.byte(address);
+        if address < RAM || old == value {
+            return;
+        }
+        self.board.memory.set(address, value);
+        self.note_write(address, old, value);
+    }
+
+    /// Drops whatever a write has outdated.
+    pub fn note_write(&mut self, address: u16, old: u8, value: u8) {
+        if self.layout.is_system_variable(address) {
+            self.note_system_write(address);
+        } else if (self.board.memory.word(self.layout.vars)..self.board.memory.word(self.layout.e_line))
+            .contains(&address)
+        {
+            self.variables().index_variables();
+        }
+        if self.basic.code.note_write(address, old, value) {
+            self.basic.meter.want_attention();
+        }
+    }
+
+    fn note_system_write(&mut self, address: u16) {
+        let is_in = |pointer: u16| address.wrapping_sub(pointer) < 2;
+        let (layout, zx81) = (self.layout, self.layout.model.is_zx81());
+        if is_in(layout.program_end) || (!zx81 && is_in(sv::PROG)) {
+            self.basic.code.outdate();
+        }
+        if is_in(layout.vars) || is_in(layout.e_line) {
+            self.variables().index_variables();
+        }
+        if zx81 {
+            self.devices().restretch();
+        }
+        self.basic.meter.want_attention();
+    }
+
+    /// Anything in memory may have changed.
+    pub fn forget_caches(&mut self) {
+        self.basic.code.outdate();
+        self.variables().index_variables();
+        self.devices().restretch();
+    }
+}

@@ -1,0 +1,225 @@
+//! Switching on, NEW, and putting in a program.
+
+use zx_board::{Board, Memory, RAM};
+use zx_model::Model;
+use zx_syntax::check_line;
+
+use super::access::Access;
+use super::codes_zx81::NEWLINE;
+use super::control::Phase;
+use super::handover::Handover;
+use super::memory::BasicMemory;
+use super::state::{Basic, Parts, wide_part};
+use super::sysvars::{STACK_END_MARKER, sv, sv81, timex};
+use crate::keyboard::key::Key;
+use crate::report::Flow;
+use crate::stop::Stop;
+
+/// What the ROM leaves in the I register.
+const SPECTRUM_I: u8 = 0x3F;
+const UDG_BYTES: u16 = 21 * 8;
+/// Addresses of the ROM that programs rely on without calling them: interrupt mode 2 takes its vector from the unused
+/// stretch, and jumps by the first byte.
+const UNUSED_ROM: std::ops::Range<u16> = 0x386E..0x3D00;
+const DI: u8 = 0xF3;
+/// Where the channels begin: after the system variables, or on the TS2068 after its stack and dispatcher.
+const CHANNELS: u16 = 0x5CB6;
+const CHANNELS_TS2068: u16 = 0x6840;
+
+wide_part! {
+    /// Switches the machine on, and puts a program in it.
+    Boot
+}
+
+impl Boot<'_> {
+    pub fn access(&mut self) -> Access<'_> {
+        Access::new(self.board, self.basic)
+    }
+
+    pub fn handover(&mut self) -> Handover<'_> {
+        Handover::new(self.board, self.basic)
+    }
+
+    pub fn switch_on(&mut self) {
+        self.board.cpu.mode = 1;
+        self.board.cpu.i = if self.layout.model.is_zx81() { (self.layout.font >> 8) as u8 } else { SPECTRUM_I };
+        if self.layout.model.is_zx81() {
+            self.switch_on_zx81();
+        } else {
+            self.switch_on_spectrum();
+        }
+        self.install_font(zx_roms_free::font(self.layout.model));
+        self.devices().restretch();
+    }
+
+    pub fn install_font(&mut self, font: &[u8]) {
+        self.board.memory.write_rom(self.layout.font, font);
+        if !self.layout.model.is_zx81() {
+            self.board.memory.copy(
+                self.layout.font + 8 * u16::from(b'A' - b' '),
+                self.board.memory.word(sv::UDG),
+                UDG_BYTES,
+            );
+        }
+    }
+
+    /// Enters a line as if typed: `tokens` has no hidden numbers and no ENTER, and deletes the line if empty.
+    /// A line that the editor would refuse is stored all the same, and fails when its faulty statement is reached.
+    pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> Flow {
+        // Typing takes none of the run's time.
+        let work = self.basic.meter.work;
+        let entered = self.type_line(number, tokens);
+        self.basic.meter.work = work;
+        self.workspace().clear_edit_line();
+        entered
+    }
+
+    /// Goes through the edit line as the ROM does, because DEF FN's parameters keep bytes that were left there.
+    fn type_line(&mut self, number: u16, tokens: &[u8]) -> Flow {
+        let mut typed = self.layout.digits(number);
+        let digits = typed.len() as u16;
+        typed.extend(tokens);
+        let text = self.workspace().fill_edit_line(&typed)?.wrapping_add(digits);
+        let checked = check_line(self.layout.model, tokens);
+        self.basic.keyboard.looked_early |= checked.has_inkey && self.layout.model.is_zx81();
+        self.workspace().hide_numbers(text, &checked)?;
+        let length = tokens.len() + 6 * checked.hidden.len() + 1;
+        let stored = self.board.memory.bytes(text, length as u16).to_vec();
+        self.board.memory.set_word(self.layout.e_ppc, number);
+        self.program().replace_line(number, if tokens.is_empty() { &[] } else { &stored })
+    }
+
+    /// Puts a stored program and its variables in place of what is there.
+    pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Flow {
+        self.variables().clear_variables();
+        let start = self.map().program_start();
+        let length = self.map().stored_program().len() as u16;
+        self.workspace().reclaim(start, length);
+        let installed = self.program().insert_in_program(start, program.len()).and_then(|()| {
+            self.board.memory.write(start, program);
+            let at = self.variables().room_for_variable(variables.len(), 0)?;
+            self.board.memory.write(at, variables);
+            Ok(())
+        });
+        self.access().forget_caches();
+        installed
+    }
+
+    /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
+    /// the keyboard stay as they are.
+    pub fn renew(&mut self) {
+        let zx81 = self.layout.model.is_zx81();
+        let (ramtop, graphics) =
+            (self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP }), self.board.memory.word(sv::UDG));
+        let (old, seed) = (self.board.memory.clone(), self.board.memory.word(self.layout.seed));
+        let mut board = Board::new(self.board.config());
+        let mut basic = Basic::new(self.layout.model, &board);
+        let mut fresh = Boot::new(&mut board, &mut basic);
+        fresh.switch_on();
+        fresh.board.memory.write_rom(0, old.bytes(0, RAM));
+        fresh.keep_above(ramtop, graphics, &old);
+        board.memory.set_word(self.layout.seed, seed);
+        self.board.replace_computer(board);
+        self.handover().abandon_code();
+        self.basic.control.phase = Phase::Between;
+        self.basic.control.end(Stop::Reset);
+        self.access().forget_caches();
+    }
+
+    /// Lowers RAMTOP, and brings back what an earlier memory had above it.
+    fn keep_above(&mut self, ramtop: u16, graphics: u16, old: &Memory) {
+        // RAMTOP must clear the display file that the machine starts with, which is collapsed if RAM is small.
+        let lowest_zx81 = if self.board.config().ram <= 2 { 0x4100 } else { 0x4400 };
+        if !self.layout.model.is_zx81() && ramtop > self.board.memory.word(sv::STKEND).saturating_add(200) {
+            self.board.memory.write(ramtop, old.from(ramtop));
+            self.board.memory.set_word(sv::RAMTOP, ramtop);
+            self.board.memory.set_word(sv::UDG, graphics);
+            self.workspace().empty_stack();
+        } else if self.layout.model.is_zx81() && (lowest_zx81..self.end_of_ram()).contains(&ramtop) {
+            self.board.memory.copy(self.board.memory.word(sv81::ERR_SP), ramtop - 4, 4);
+            self.board.memory.write(ramtop, old.from(ramtop));
+            self.board.memory.set_word(sv81::RAMTOP, ramtop);
+            self.board.memory.set_word(sv81::ERR_SP, ramtop - 4);
+        }
+    }
+
+    /// The address after the last byte of RAM.
+    pub fn end_of_ram(&self) -> u16 {
+        RAM.wrapping_add(1024 * u16::from(self.board.config().ram))
+    }
+
+    pub fn switch_on_spectrum(&mut self) {
+        let (timex, last) = (self.layout.model == Model::Ts2068, self.end_of_ram().wrapping_sub(1));
+        let program = self.screen().create_channels(if timex { CHANNELS_TS2068 } else { CHANNELS }) + u16::from(timex);
+        for (variable, value) in [
+            (sv::P_RAMT, last),
+            (sv::UDG, last - UDG_BYTES + 1),
+            (sv::RAMTOP, last - UDG_BYTES),
+            (sv::CHARS, self.layout.font - 256),
+            (sv::DATADD, program - 1),
+            (sv::PROG, program),
+            (sv::VARS, program),
+            (sv::E_LINE, program + 1),
+            (sv::MEM, sv::MEMBOT),
+        ] {
+            self.board.memory.set_word(variable, value);
+        }
+        for (variable, value) in [
+            (program, 0x80),
+            (sv::KSTATE, 0xFF),
+            (sv::KSTATE + 4, 0xFF),
+            (sv::REPDEL, 35),
+            (sv::REPPER, 5),
+            (sv::RASP, 64),
+            (sv::ERR_NR, 0xFF),
+            (sv::ATTR_P, 0x38),
+            (sv::BORDCR, 0x38),
+            (sv::DF_SZ, 2),
+        ] {
+            self.board.memory.set(variable, value);
+        }
+        self.board.memory.write_rom(0, &[DI]);
+        self.board.memory.write_rom(sv::KEY_TABLE, &Key::main_codes());
+        if timex {
+            self.board.memory.set_flag(timex::PLAIN_CODES, true);
+            self.board.memory.set_word(timex::SYSCON, 0x5EEA);
+            self.board.memory.set_word(timex::MSTBOT, 0x6200);
+        } else {
+            self.board.memory.write_rom(UNUSED_ROM.start, &vec![0xFF; UNUSED_ROM.len()]);
+        }
+        self.workspace().empty_stack();
+        self.board.memory.set_word(sv::LIST_SP, self.board.memory.word(sv::ERR_SP));
+        self.workspace().clear_edit_line();
+        self.board.memory.set_flag(sv::TO_PRINTER, true);
+        self.channels().clear_printer_buffer();
+        self.screen().cls().expect("the streams have just been opened");
+    }
+
+    pub fn switch_on_zx81(&mut self) {
+        let (vars, ramtop, margin) = (sv81::PROGRAM + 25, self.end_of_ram(), self.board.spec().top_lines as u8);
+        self.board.memory.fill(sv81::PROGRAM, 25, NEWLINE);
+        for (variable, value) in [
+            (sv81::RAMTOP, ramtop),
+            (ramtop - 2, u16::from(STACK_END_MARKER) << 8),
+            (ramtop - 4, self.layout.report_routine),
+            (sv81::ERR_SP, ramtop - 4),
+            (sv81::D_FILE, sv81::PROGRAM),
+            (sv81::VARS, vars),
+            (sv81::MEM, sv81::MEMBOT),
+            (sv81::LAST_K, 0xFFFF),
+            (sv81::FRAMES, 0xFFFF),
+        ] {
+            self.board.memory.set_word(variable, value);
+        }
+        for (variable, value) in
+            [(sv81::ERR_NR, 0xFF), (sv81::DF_SZ, 2), (sv81::DEBOUNCE, 0xFF), (sv81::MARGIN, margin)]
+        {
+            self.board.memory.set(variable, value);
+        }
+        self.board.memory.write_rom(sv81::KEY_TABLE, &Key::codes_zx81());
+        self.variables().clear_variables();
+        self.output_zx81().clear_printer_buffer();
+        self.devices().set_slow(true);
+        self.display_file().clear_rows(24).expect("an empty machine has room for its screen");
+    }
+}

@@ -1,0 +1,454 @@
+//! From the syntax tree to operations.
+
+use zx_board::Memory;
+use zx_float::{Calculator, Constant, Number};
+use zx_model::Model;
+use zx_syntax::{
+    Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place, Word, parse_expression, parse_statement,
+};
+
+use super::prices::Bill;
+use crate::basic::code::cache::{Code, Pc, Routine, StatementId, Unit, Use};
+use crate::basic::code::op::{Action, Op, Origin, fuse};
+use crate::basic::index::{Index, SlotId, array_slot, number_slot};
+use crate::basic::layout::Layout;
+use crate::basic::map::Map;
+use crate::basic::memory::Text;
+use crate::basic::meter::Meter;
+use crate::basic::program::definition::{Definition, Parameter};
+use crate::basic::program::search::Program;
+use crate::report::{Error, Flow};
+
+/// Where an expression to be compiled stands.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Data(u16),
+    Function {
+        defadd: u16,
+        body: u16,
+    },
+    Workspace {
+        stored: &'a [u8],
+        defadd: u16,
+    },
+    /// Anywhere in memory, for one use.
+    Loose {
+        at: u16,
+        defadd: u16,
+    },
+    /// A whole statement, in the workspace.
+    Command(&'a [u8]),
+}
+
+/// Compiles one statement or expression.
+struct Emitter<'a, 'b> {
+    compiler: &'a mut Compiler<'b>,
+    origin: Origin,
+    start: u16,
+    parameters: Vec<Parameter>,
+    /// Calls whose arguments are being compiled, each with the count of those done.
+    calls: Vec<(Definition, usize)>,
+    /// For each array whose subscripts are being compiled, its name and whether it has two, if one operation can find
+    /// the element.
+    arrays: Vec<Option<(SlotId, bool)>>,
+    /// The top value is in the accumulator.
+    loaded: bool,
+    values: usize,
+    need: usize,
+    /// See [`Item::stack`].
+    stack: usize,
+}
+
+impl<'a, 'b> Emitter<'a, 'b> {
+    fn new(compiler: &'a mut Compiler<'b>, origin: Origin, start: u16, defadd: u16) -> Self {
+        let parameters = if defadd >> 8 == 0 { Vec::new() } else { compiler.map().parameters_at(defadd).0 };
+        let (calls, arrays) = (Vec::new(), Vec::new());
+        Emitter { compiler, origin, start, parameters, calls, arrays, loaded: false, values: 0, need: 0, stack: 0 }
+    }
+
+    /// Returns where the code starts, its fixed cost, and the room that it needs.
+    fn compile(mut self, parsed: &Parsed, last: Op) -> (Pc, u32, u32) {
+        let pc = self.compiler.code.ops.len() as Pc;
+        // Searches and arithmetic done here are what the ROM does on every run.
+        let work = std::mem::take(&mut self.compiler.meter.work);
+        let mut bill = Bill::new(&self.compiler.meter.costs, parsed);
+        let compiled = (0..parsed.items.len()).try_for_each(|at| {
+            let compiled = self.item(&parsed.items[at..]);
+            bill.add(self.compiler.meter, &parsed.items[at].node);
+            compiled
+        });
+        match (compiled, parsed.ending) {
+            (Err(error), _) => self.act(Action::Fail(error), 0),
+            (_, Ending::Fault(fault)) => self.act(Action::Fail(fault.into()), 0),
+            _ => {
+                self.unload();
+                self.emit(last);
+            }
+        }
+        self.compiler.meter.work = work;
+        (pc, bill.settle(&mut self.compiler.code.ops[pc as usize..]), self.need as u32)
+    }
+
+    /// Adds an operation, fused with the one before if it can be. No unit of code ends with one that could be.
+    fn emit(&mut self, op: Op) {
+        let ops = &mut self.compiler.code.ops;
+        match ops.last_mut().and_then(|last| Some((fuse(*last, op)?, last))) {
+            Some((fused @ Op::StoreAndEnd(_), last)) => {
+                *last = fused;
+                ops.push(op);
+            }
+            Some((fused, last)) => *last = fused,
+            None => ops.push(op),
+        }
+    }
+
+    fn unload(&mut self) {
+        if std::mem::take(&mut self.loaded) {
+            self.emit(Op::Push);
+        }
+    }
+
+    /// An operation on the top value.
+    fn apply(&mut self, op: Op) {
+        if !std::mem::replace(&mut self.loaded, true) {
+            self.emit(Op::Pop);
+        }
+        self.emit(op);
+    }
+
+    /// An operation that uses up the top value.
+    fn consume(&mut self, op: Op) {
+        self.apply(op);
+        (self.loaded, self.values) = (false, self.values.saturating_sub(1));
+    }
+
+    fn count_value(&mut self) {
+        self.values += 1;
+        let stack = match self.compiler.layout.model {
+            Model::Zx81 => self.stack + 10,
+            Model::Spectrum => self.stack + 12,
+            Model::Ts2068 => 0,
+        };
+        self.need = self.need.max(5 * self.values + stack);
+    }
+
+    fn load(&mut self, op: Op) {
+        self.count_value();
+        self.unload();
+        self.emit(op);
+        self.loaded = true;
+    }
+
+    /// An action that changes the count of values by `change`.
+    fn act(&mut self, action: Action, change: isize) {
+        self.unload();
+        self.emit(Op::Act(action, self.stack.min(u16::MAX.into()) as u16));
+        match change {
+            1 => self.count_value(),
+            _ => self.values = self.values.saturating_add_signed(change),
+        }
+    }
+
+    fn parameter(&self, letter: u8, kind: Kind) -> Option<Op> {
+        let found = self.parameters.iter().find(|parameter| (parameter.letter, parameter.kind) == (letter, kind))?;
+        Some(Op::Parameter(found.value_at))
+    }
+
+    /// Compiles the first of `items`.
+    fn item(&mut self, items: &[Item]) -> Flow {
+        self.stack = items[0].stack;
+        match items[0].node {
+            Node::Number(value, _) => self.load(Op::Constant(value)),
+            Node::Default(value) => self.load(Op::Constant(default_value(self.compiler.layout.model, value))),
+            Node::Text { start, length, doubled } => {
+                let (start, length) = (self.start.wrapping_add(start as u16), length as u16);
+                match self.origin {
+                    Origin::Program if !doubled => self.load(Op::Constant(Text { start, length }.into())),
+                    origin => self.act(Action::Text { origin, start, length, doubled }, 1),
+                }
+            }
+            Node::Variable(ref name) => self.variable(name),
+            Node::StringVariable(letter) => {
+                self.load(self.parameter(letter, Kind::String).unwrap_or(Op::String(array_slot(letter, Kind::String))))
+            }
+            Node::OpenString(letter) => match self.parameter(letter, Kind::String) {
+                Some(op) => {
+                    self.load(op);
+                    self.act(Action::OpenSlice, -1);
+                }
+                None => self.act(Action::OpenString(array_slot(letter, Kind::String)), 0),
+            },
+            Node::OpenArray(letter) => self.open_array(letter, &items[1..]),
+            Node::Subscript(_) if matches!(self.arrays.last(), Some(Some(_))) => {}
+            Node::Subscript(follows) => self.act(Action::Subscript(follows), -1),
+            Node::Element => match self.arrays.pop().flatten() {
+                Some((slot, false)) => self.apply(Op::Element(slot)),
+                Some((slot, true)) => {
+                    self.apply(Op::GridElement(slot, false));
+                    self.values -= 1;
+                }
+                None => self.act(Action::Element, 1),
+            },
+            Node::OpenSlice => self.act(Action::OpenSlice, -1),
+            Node::Index(follows) => self.act(Action::Index(follows), if follows == Follows::Close { 0 } else { -1 }),
+            Node::SliceFromStart => self.act(Action::SliceFromStart, 0),
+            Node::SliceTo => self.act(Action::SliceTo, 0),
+            Node::SliceToEnd => self.act(Action::SliceToEnd, 1),
+            Node::SliceWhole => self.act(Action::SliceWhole, 1),
+            Node::Bracket | Node::Semicolon => {}
+            Node::Negate => self.apply(Op::Negate),
+            Node::Function(word) => self.function(word),
+            Node::UdgAddress => self.act(Action::UdgAddress, 0),
+            Node::StreamKey => self.act(Action::StreamKey, 0),
+            Node::Binary(operator, kind) => self.binary(operator, kind),
+            Node::OpenFn(letter, kind) => return self.open_call(letter, kind, items.get(1)),
+            Node::Argument(kind, follows) => return self.argument(kind, follows),
+            Node::CallFn => {
+                let (Definition { defadd, body, .. }, _) = self.calls.pop().ok_or(Error::NONSENSE)?;
+                self.act(Action::CallFn { defadd, body }, 1);
+            }
+            ref node => return self.statement_part(node),
+        }
+        Ok(())
+    }
+
+    fn statement_part(&mut self, node: &Node) -> Flow {
+        let zx81 = self.compiler.layout.model.is_zx81();
+        match *node {
+            Node::Begin(Word::Rem) => self.emit(if zx81 { Op::End } else { Op::SkipLine }),
+            Node::Begin(word) if has_preamble(word, zx81) => self.act(Action::Begin(word), 0),
+            Node::Command(word) => self.command(word),
+            Node::Target(Place::Element) => match self.arrays.pop().flatten() {
+                Some((slot, false)) => self.consume(Op::TargetElement(slot)),
+                Some((slot, true)) => {
+                    self.consume(Op::GridElement(slot, true));
+                    self.values -= 1;
+                }
+                None => self.act(Action::TargetElement, 0),
+            },
+            Node::Target(Place::String(letter)) => self.emit(Op::TargetString(array_slot(letter, Kind::String))),
+            Node::Target(Place::Slice) => self.act(Action::TargetSlice, -1),
+            Node::Assign(ref place) => self.assign(place),
+            Node::Read(ref place, kind) => self.fetch(Action::Read(kind), place),
+            Node::Input(ref place, kind) => self.fetch(Action::Input(kind), place),
+            Node::InputLine(ref place) => self.fetch(Action::InputLine, place),
+            Node::Then => self.consume(if zx81 { Op::Guard(0) } else { Op::Branch }),
+            Node::For(letter) => self.act(Action::For(letter), -3),
+            Node::Next(letter) => self.emit(Op::Next(number_slot(letter))),
+            Node::OpenDim(letter, kind) => self.act(Action::OpenDim(array_slot(letter, kind)), 0),
+            Node::Dimension => self.act(Action::Dimension, -1),
+            Node::Print(kind) => self.act(Action::Print(kind), -1),
+            Node::At => self.act(Action::At, -2),
+            Node::Tab => self.act(Action::Tab, -1),
+            Node::Comma => self.act(Action::Comma, 0),
+            Node::NewLine => self.act(Action::NewLine, 0),
+            Node::Stream => self.act(Action::Stream, -1),
+            Node::Colour(word) => self.act(Action::Colour(word), -1),
+            Node::Arc => self.act(Action::Arc, -3),
+            Node::OnErr(word) => self.act(Action::OnErr(word), 0),
+            Node::ResetStream => self.act(Action::ResetStream, -1),
+            Node::NoDevice if self.compiler.layout.model == Model::Ts2068 => return Err(Error::INVALID_DEVICE),
+            Node::NoDevice => return Err(Error::INVALID_STREAM),
+            Node::TapeName(word) => self.act(Action::TapeName(word), -1),
+            Node::Tape(word, content) => self.act(Action::Tape(word, content), 0),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, name: &Name) {
+        let parameter = self.parameter(name.letter, Kind::Number).filter(|_| name.rest.is_empty());
+        let op = parameter.unwrap_or_else(|| Op::Variable(self.compiler.index.slot_of(name)));
+        self.load(op);
+    }
+
+    /// The ROM finds an array, and tests each subscript, before it works out the next. With plain arithmetic the order
+    /// shows only in which report comes of two faults at once.
+    fn open_array(&mut self, letter: u8, rest: &[Item]) {
+        use Operator::{Add, Multiply, Subtract};
+        let is_plain = |item: &&Item| {
+            matches!(item.node, Node::Number(..) | Node::Variable(_) | Node::Binary(Add | Subtract | Multiply, _))
+        };
+        let (slot, mut others) =
+            (array_slot(letter, Kind::Number), rest.iter().filter(|item| !is_plain(item)).map(|item| &item.node));
+        let at_once = match others.next() {
+            Some(Node::Subscript(Follows::Close)) => Some((slot, false)),
+            Some(Node::Subscript(Follows::Comma)) if others.next() == Some(&Node::Subscript(Follows::Close)) => {
+                Some((slot, true))
+            }
+            _ => None,
+        };
+        self.arrays.push(at_once);
+        if at_once.is_none() {
+            self.act(Action::OpenArray(slot), 0);
+        }
+    }
+
+    fn function(&mut self, word: Word) {
+        match word {
+            Word::Not => self.apply(Op::Not),
+            Word::Int => self.apply(Op::Int),
+            Word::Len => self.apply(Op::Length),
+            Word::Rnd | Word::Pi | Word::Free | Word::Inkey => self.act(Action::Function(word), 1),
+            Word::Point | Word::Attr | Word::Screen | Word::Stick => self.act(Action::Function(word), -1),
+            _ => self.act(Action::Function(word), 0),
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, kind: Kind) {
+        let op = match (operator, kind) {
+            (Operator::Compare(how), Kind::String) => return self.act(Action::CompareStrings(how), -1),
+            (Operator::And, Kind::String) => return self.act(Action::StringAnd, -1),
+            (_, Kind::String) => return self.act(Action::Concatenate, -1),
+            (Operator::Power, _) => return self.act(Action::Power, -1),
+            (Operator::Add, _) => Op::Add,
+            (Operator::Subtract, _) => Op::Subtract,
+            (Operator::Multiply, _) => Op::Multiply,
+            (Operator::Divide, _) => Op::Divide,
+            (Operator::Compare(how), _) => Op::Compare(how),
+            (Operator::And, _) => Op::And,
+            (Operator::Or, _) => Op::Or,
+        };
+        self.values = self.values.saturating_sub(1);
+        self.apply(op);
+    }
+
+    fn open_call(&mut self, letter: u8, kind: Kind, next: Option<&Item>) -> Flow {
+        let definition = self.compiler.program().find_definition(letter, kind).ok_or(Error::FN_WITHOUT_DEF)?;
+        match (definition.parameters.is_empty(), next.is_some_and(|item| item.node == Node::CallFn)) {
+            (true, false) => return Err(Error::PARAMETER),
+            (false, true) => return Err(Error::NONSENSE),
+            _ => self.calls.push((definition, 0)),
+        }
+        Ok(())
+    }
+
+    fn argument(&mut self, kind: Kind, follows: Follows) -> Flow {
+        let (definition, done) = self.calls.last_mut().ok_or(Error::NONSENSE)?;
+        let parameter = *definition.parameters.get(*done).filter(|it| it.kind == kind).ok_or(Error::PARAMETER)?;
+        *done += 1;
+        let wanted = if *done == definition.parameters.len() { Follows::Close } else { Follows::Comma };
+        self.consume(Op::StoreParameter(parameter.value_at));
+        if follows == wanted { Ok(()) } else { Err(Error::PARAMETER) }
+    }
+
+    fn fetch(&mut self, action: Action, place: &Place) {
+        self.act(action, 1);
+        self.assign(place);
+    }
+
+    fn assign(&mut self, place: &Place) {
+        match place {
+            Place::Number(name) => {
+                let slot = self.compiler.index.slot_of(name);
+                self.consume(Op::Store(slot));
+            }
+            Place::Element => self.consume(Op::StoreElement),
+            Place::String(letter) => self.act(Action::AssignString(array_slot(*letter, Kind::String)), -1),
+            Place::Slice => self.act(Action::AssignSlice, -1),
+        }
+    }
+
+    fn command(&mut self, word: Word) {
+        match word {
+            Word::GoTo => self.jump(Op::GoTo, Op::GoToLine),
+            Word::GoSub => self.jump(Op::GoSub, Op::GoSubLine),
+            Word::Return => self.emit(Op::Return),
+            _ => self.act(Action::Command(word), 0),
+        }
+        if matches!(word, Word::List | Word::Llist) {
+            self.act(Action::ListLine, 0);
+        }
+    }
+
+    fn jump(&mut self, computed: Op, fixed: fn(u16) -> Op) {
+        let mut calculator = Calculator::new(self.compiler.layout.model);
+        if let Some(last @ &mut Op::Constant(value)) = self.compiler.code.ops.last_mut()
+            && let Ok(Some((line @ ..0xF000, false))) = calculator.round_to_u16(value)
+        {
+            *last = fixed(line);
+            self.compiler.meter.work += calculator.t_states;
+            self.loaded = false;
+        } else {
+            self.consume(computed);
+        }
+    }
+}
+
+/// Whether a command does anything before it reads its operands.
+fn has_preamble(word: Word, zx81: bool) -> bool {
+    use Word::*;
+    match word {
+        Lprint | Llist => true,
+        Print | List | Input | Plot | Draw | Circle | Ink | Paper | Flash | Bright | Inverse | Over => !zx81,
+        _ => false,
+    }
+}
+
+fn default_value(model: Model, value: u16) -> Number {
+    let mut calculator = Calculator::new(model);
+    match value {
+        0 => calculator.constant(Constant::Zero),
+        1 => calculator.constant(Constant::One),
+        _ => calculator.integer(value),
+    }
+}
+
+/// Turns the text of statements and expressions into operations.
+pub struct Compiler<'a> {
+    pub layout: &'static Layout,
+    pub memory: &'a mut Memory,
+    pub meter: &'a mut Meter,
+    pub code: &'a mut Code,
+    pub index: &'a mut Index,
+}
+
+impl Compiler<'_> {
+    pub fn map(&self) -> Map<'_> {
+        Map { layout: self.layout, memory: self.memory }
+    }
+
+    pub fn program(&mut self) -> Program<'_> {
+        Program { layout: self.layout, memory: self.memory, meter: self.meter, code: self.code }
+    }
+
+    pub fn compile_statement(&mut self, id: StatementId) {
+        let position = self.code.statements[id as usize].position;
+        let (origin, base) = match position.direct {
+            true => (Origin::EditLine, self.memory.word(self.layout.e_line)),
+            false => (Origin::Program, 0),
+        };
+        let parsed = parse_statement(self.layout.model, self.memory.from(base.wrapping_add(position.address)));
+        let length = parsed.length as u16;
+        if !position.direct {
+            self.code.note_unit(Unit::Statement(id), position.address, length.saturating_add(1));
+        }
+        let (pc, cost, need) = Emitter::new(self, origin, position.address, 0).compile(&parsed, Op::End);
+        let cost = cost.saturating_add(self.meter.costs.of_statement(&parsed, self.memory.from(position.address)));
+        let statement = &mut self.code.statements[id as usize];
+        (statement.pc, statement.cost, statement.need, statement.length) = (pc, cost, need, length);
+    }
+
+    pub fn compile_routine(&mut self, source: Source<'_>) -> Routine {
+        let (origin, start, defadd, text) = match source {
+            Source::Data(at) => (Origin::Program, at, 0, self.memory.from(at)),
+            Source::Function { defadd, body } | Source::Loose { at: body, defadd } => {
+                (Origin::Program, body, defadd, self.memory.from(body))
+            }
+            Source::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
+            Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
+        };
+        let parse = if matches!(source, Source::Command(_)) { parse_statement } else { parse_expression };
+        let parsed = parse(self.layout.model, text);
+        let length = parsed.length as u16;
+        let (pc, cost, _) = Emitter::new(self, origin, start, defadd).compile(&parsed, Op::Act(Action::Return, 0));
+        let routine = Routine { pc, cost, length, kind: parsed.kind };
+        match source {
+            Source::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
+            Source::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),
+            Source::Workspace { .. } | Source::Command(_) | Source::Loose { .. } => return routine,
+        }
+        self.code.routines.insert(start, routine);
+        routine
+    }
+}

@@ -1,0 +1,4 @@
+//! From the text of a statement to operations and their price.
+
+pub mod emit;
+pub mod prices;

@@ -1,0 +1,109 @@
+//! What goes by frames: FRAMES, PAUSE, FAST and SLOW.
+
+use zx_model::{Hardware, Model};
+
+use super::ports::Devices;
+use crate::basic::control::Wait;
+use crate::basic::cost::Cost;
+use crate::basic::machine_code::is_vectored;
+use crate::basic::memory::BasicMemory;
+use crate::basic::meter::UNSTRETCHED;
+use crate::basic::sysvars::{sv, sv81};
+
+/// What the NMI leaves of a ZX81's blank line.
+const WORK_IN_A_MARGIN_LINE: u64 = 149;
+/// In SLOW a program runs only during those lines, so the TS1000 is much the slower.
+const TS1000_STRETCH: u32 = 6030;
+/// In a scripted run, a PAUSE longer than this waits for a key.
+const LONG_PAUSE: u16 = 1000;
+
+impl Devices<'_> {
+    fn is_ts1000(&self) -> bool {
+        self.board.config().hardware == Hardware::Ts1000
+    }
+
+    /// Follows a change between FAST and SLOW, or between BASIC and machine code.
+    pub fn restretch(&mut self) {
+        let zx81 = self.layout.model.is_zx81();
+        // Machine code meets the Spectrum's interrupts and contention for itself.
+        let is_fast = if zx81 { !self.board.memory.flag(sv81::IS_SLOW) } else { self.control.is_in_code() };
+        let stretch = if self.is_ts1000() { TS1000_STRETCH } else { self.meter.costs[Cost::Stretch] };
+        // A ZX81 starts its picture at the top margin, in which the program still runs.
+        let margin = if zx81 { self.board.spec().top_lines * WORK_IN_A_MARGIN_LINE } else { 0 };
+        self.meter.set_stretch(if is_fast { UNSTRETCHED } else { stretch }, margin);
+        self.meter.want_attention();
+    }
+
+    /// When a PAUSE ends. The ZX81 makes its own frames, and starts one as it begins to wait.
+    fn end_of_pause(&self, frames: u16) -> u64 {
+        if self.layout.model.is_zx81() {
+            self.meter.now().saturating_add(self.meter.frame * u64::from(frames))
+        } else {
+            self.meter.frames_from_now(frames)
+        }
+    }
+
+    /// Brings FRAMES up to date. Nothing counts them until something might look.
+    pub fn count_frames(&mut self) {
+        // A processor that takes its own interrupts counts them by calling the ROM's routine, or not at all.
+        if self.layout.model.is_zx81() || !(self.control.is_in_code() || is_vectored(self.board)) {
+            let frames = self.meter.take_frames();
+            self.add_frames(frames);
+        }
+    }
+
+    pub fn add_frames(&mut self, frames: u64) {
+        if self.layout.model != Model::Zx81 {
+            let low = u64::from(self.board.memory.word(sv::FRAMES)) + frames;
+            self.board.memory.set_word(sv::FRAMES, low as u16);
+            self.board
+                .memory
+                .set(sv::FRAMES + 2, self.board.memory.byte(sv::FRAMES + 2).wrapping_add((low >> 16) as u8));
+        } else if frames > 0 && self.board.memory.flag(sv81::IS_SLOW) {
+            let count = self.board.memory.word(sv81::FRAMES);
+            self.board.memory.set_word(sv81::FRAMES, count & 0x8000 | count.wrapping_sub(frames as u16) & 0x7FFF);
+            if self.is_ts1000() {
+                // Each frame's keyboard scan sets it, so a tape saved at 50 Hz does not leave its own.
+                let margin = self.board.spec().top_lines as u8;
+                self.board.memory.set(sv81::MARGIN, margin);
+            }
+        }
+    }
+
+    pub fn pause(&mut self, frames: u16) {
+        let zx81 = self.layout.model.is_zx81();
+        let is_endless = if zx81 { frames >= 0x8000 } else { frames == 0 };
+        if !self.keyboard.is_live() && (is_endless || frames > LONG_PAUSE) {
+            if !self.end_long_pause() {
+                self.control.wait = Some(Wait::ScriptedKey);
+            }
+            return;
+        }
+        self.count_frames();
+        self.control.wait = Some(Wait::Pause(if is_endless { u64::MAX } else { self.end_of_pause(frames) }));
+    }
+
+    pub fn finish_pause(&mut self) {
+        self.count_frames();
+        if self.layout.model.is_zx81() {
+            // The ZX81 counts the pause down in FRAMES.
+            self.board.memory.set_word(sv81::FRAMES, 0xFF00);
+        } else {
+            self.board.memory.set_flag(sv::NEW_KEY, false);
+        }
+    }
+
+    pub fn set_slow(&mut self, is_slow: bool) {
+        self.board.memory.set_flag(sv81::WANTS_SLOW, is_slow);
+        self.show_picture_zx81(is_slow);
+    }
+
+    pub fn show_picture_zx81(&mut self, is_slow: bool) {
+        self.count_frames();
+        if is_slow && !self.board.memory.flag(sv81::IS_SLOW) {
+            self.meter.charge(Cost::PictureStarted);
+        }
+        self.board.memory.set_flag(sv81::IS_SLOW, is_slow);
+        self.restretch();
+    }
+}

@@ -1,0 +1,212 @@
+//! The keyboard as the ROM reads it: LAST K, INKEY$ and the keys that the editor takes.
+
+use super::ports::Devices;
+use crate::basic::control::Wait;
+use crate::basic::memory::BasicMemory;
+use crate::basic::sysvars::{sv, sv81};
+use crate::keyboard::key::Key;
+use crate::keyboard::legends::KeyMode;
+use crate::keyboard::live::{Chord, Moment};
+use crate::keyboard::source::Tempo;
+
+/// In frames.
+const JOYSTICK_TAP: u64 = 5;
+/// The ZX81 has no repeat of its own. These are frames, as REPDEL and REPPER.
+const ZX81_REPEAT: (u64, u64) = (35, 5);
+
+impl Devices<'_> {
+    /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys
+    /// give, as on the original.
+    pub fn press(&mut self, key: Key) {
+        if key.exists_on(self.layout.model) {
+            // The editor never tests for BREAK, and takes it for a space.
+            let space_breaks = !self.layout.model.is_zx81() && !matches!(self.control.wait, Some(Wait::Answer(_)));
+            self.keyboard.live.press(key, space_breaks);
+            self.tend_live_keys(false);
+        }
+    }
+
+    /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
+    /// repeats, and a tap still waits, by the person's time.
+    pub fn set_speed(&mut self, factor: u32) {
+        if self.keyboard.tempo.divisor == u64::from(factor) {
+            return;
+        }
+        let (now, idle) = (self.meter.now(), self.meter.idle);
+        self.keyboard.tempo = Tempo { divisor: factor.into(), persons_time: self.persons_time(), now, idle };
+    }
+
+    fn persons_time(&self) -> u64 {
+        let tempo = self.keyboard.tempo;
+        let idle = self.meter.idle.saturating_sub(tempo.idle);
+        tempo.persons_time + idle + (self.meter.now() - tempo.now).saturating_sub(idle) / tempo.divisor.max(1)
+    }
+
+    fn moment(&self) -> Moment {
+        let statement = if self.layout.model.is_zx81() { 0 } else { self.board.memory.byte(sv::SUBPPC) };
+        let place = u32::from(self.board.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
+        // Machine code takes no steps, so there a frame stands for several, each in a place of its own.
+        let place = if self.control.is_in_code() { !(self.keyboard.code_frames as u32) } else { place };
+        Moment { step: self.keyboard_steps(), place, frame: self.persons_time() / self.meter.frame }
+    }
+
+    fn keyboard_steps(&self) -> u64 {
+        self.meter.steps + 7 * self.keyboard.code_frames
+    }
+
+    pub fn key_code(&self, key: Key) -> Option<u8> {
+        self.chord_code(Chord { key, shifts: 0 }, KeyMode::Letters)
+    }
+
+    fn chord_code(&self, Chord { key, shifts }: Chord, mode: KeyMode) -> Option<u8> {
+        let is_locked = !self.layout.model.is_zx81() && self.board.memory.flag(sv::CAPS_LOCK);
+        key.shifted_code(self.layout.model, shifts, mode)
+            .map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
+    }
+
+    /// What the editor and LAST K get, which depends on MODE as INKEY$ does not.
+    fn typed_code(&self, chord: Chord) -> Option<u8> {
+        let mode = match self.board.memory.byte(if self.layout.model.is_zx81() { sv81::MODE } else { sv::MODE }) {
+            0 => KeyMode::Letters,
+            1 => KeyMode::Extended,
+            _ => KeyMode::Graphics,
+        };
+        self.chord_code(chord, mode)
+    }
+
+    /// A scripted key that goes down in this step sets LAST K.
+    pub fn tend_script(&mut self) {
+        let steps = self.meter.steps;
+        let Some(script) = &mut self.keyboard.script else { return };
+        if std::mem::take(&mut self.keyboard.looked_early) {
+            script.look(0);
+        }
+        if let Some(code) = script
+            .going_down(steps)
+            .and_then(|key| key.code(self.layout.model))
+            .filter(|_| !self.layout.model.is_zx81())
+        {
+            self.board.memory.set(sv::LAST_K, code);
+        }
+    }
+
+    /// Does what the interrupt routine would have done by now. Only a press, a look or a wait calls this, and never
+    /// the end of a host's slice, so that the same presses at the same times replay exactly.
+    fn tend_live_keys(&mut self, is_waiting: bool) {
+        if self.keyboard.live.is_quiet() {
+            return;
+        }
+        let repeat = match self.layout.model.is_zx81() {
+            true => ZX81_REPEAT,
+            false => (self.board.memory.byte(sv::REPDEL).into(), self.board.memory.byte(sv::REPPER).into()),
+        };
+        let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
+        if self.layout.model.is_zx81() {
+            let scan = self.scan_zx81();
+            self.board.memory.set_word(sv81::LAST_K, scan);
+        } else if let Some(code) = fresh.and_then(|chord| self.typed_code(chord)) {
+            self.board.memory.set(sv::LAST_K, code);
+            self.board.memory.set_flag(sv::NEW_KEY, true);
+        }
+    }
+
+    /// When a waiting machine must next look for a repeating key.
+    pub fn next_key_time(&self) -> u64 {
+        let frame = self.meter.frame;
+        if self.keyboard.live.is_quiet() { u64::MAX } else { self.meter.now() + frame - self.persons_time() % frame }
+    }
+
+    /// INKEY$, or BASIC's IN.
+    pub fn look_at_keyboard(&mut self) {
+        let steps = self.meter.steps;
+        match &mut self.keyboard.script {
+            Some(script) => {
+                script.look(steps);
+                self.meter.step_limit = self.meter.step_limit.min(script.next_event(steps));
+            }
+            None => self.glance_at_keyboard(),
+        }
+    }
+
+    /// Any other reading of the keys, which a script does not count.
+    pub fn glance_at_keyboard(&mut self) {
+        if self.keyboard.is_live() {
+            self.tend_live_keys(false);
+            self.keyboard.live.look(self.moment());
+        }
+    }
+
+    fn held_keys(&self) -> impl DoubleEndedIterator<Item = Chord> {
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.meter.steps));
+        scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held())
+    }
+
+    /// The keys that count for the joystick. Machine code may read it without ever scanning the keyboard, which is
+    /// what lifts a tap, so there a tap lasts for a fixed time.
+    pub fn joystick_keys(&self) -> impl Iterator<Item = Key> {
+        let since = if self.control.is_in_code() { self.moment().frame.saturating_sub(JOYSTICK_TAP) } else { 0 };
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.meter.steps));
+        scripted.chain(self.keyboard.live.held_or_tapped(since))
+    }
+
+    /// What INKEY$ gives. Of several keys, the latest counts.
+    pub fn look_for_key(&mut self) -> Option<u8> {
+        self.look_at_keyboard();
+        let latest = self.held_keys().rfind(|chord| chord.key.shift_bit() == 0).or_else(|| self.held_keys().next())?;
+        self.chord_code(latest, KeyMode::Letters)
+    }
+
+    /// A 1 for each column that has a key down in any of the half-rows that `rows` has a 1 for.
+    pub fn keys_in_rows(&mut self, rows: u8) -> u8 {
+        self.set_matrix();
+        self.board.keys.columns(rows)
+    }
+
+    /// Closes the board's switches for the keys that are down.
+    pub fn set_matrix(&mut self) {
+        self.board.keys.matrix =
+            self.held_keys().fold(0, |matrix, chord| matrix | chord.key.matrix(self.layout.model) | chord.shifts);
+    }
+
+    /// KEYBOARD (02BB). The ZX81's LAST K: a 0 in the low byte for each half-row with a key, and in the high byte for
+    /// each column.
+    pub fn scan_zx81(&mut self) -> u16 {
+        let shift = self.keys_in_rows(1) & 1;
+        let pressed = (0..8).map(|row| (row, self.keys_in_rows(1 << row) & !u8::from(row == 0)));
+        let (rows, columns) =
+            pressed.filter(|&(_, keys)| keys != 0).fold((0, 0), |sum, (row, keys)| (sum.0 | 1 << row, sum.1 | keys));
+        !u16::from_le_bytes([rows, columns << 1 | shift])
+    }
+
+    fn take_live_key(&mut self, pause_step: Option<u64>) -> Option<Chord> {
+        self.tend_live_keys(true);
+        while self.keyboard.live.has_more() {
+            self.tend_live_keys(true);
+        }
+        self.keyboard.live.take(pause_step)
+    }
+
+    /// The next key for the editor or a question, if one has come.
+    pub fn take_typed(&mut self) -> Option<u8> {
+        if self.keyboard.take_break() {
+            return Some(self.layout.space);
+        }
+        self.keyboard.typed.pop_front().or_else(|| self.take_live_key(None).and_then(|chord| self.typed_code(chord)))
+    }
+
+    /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.
+    pub fn take_key_for_pause(&mut self) -> bool {
+        let is_pressed = self.keyboard.is_live() && self.take_live_key(Some(self.keyboard_steps())).is_some();
+        is_pressed
+            || self.keyboard.is_breaking()
+            || (!self.layout.model.is_zx81() && self.board.memory.flag(sv::NEW_KEY))
+    }
+
+    /// Tells whether the script had a key for it.
+    pub fn end_long_pause(&mut self) -> bool {
+        let steps = self.meter.steps;
+        let has_key = self.keyboard.script.as_mut().is_some_and(|script| script.end_pause(steps));
+        self.tend_script();
+        has_key
+    }
+}

@@ -1,0 +1,6 @@
+//! The keyboard, the ports and the frames, as the ROM sees them.
+
+pub mod beep;
+pub mod frames;
+pub mod keys;
+pub mod ports;

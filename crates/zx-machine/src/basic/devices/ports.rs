@@ -1,0 +1,122 @@
+//! IN, OUT, the border, the sound chip and the joystick.
+
+use zx_board::{Board, SoundChip};
+
+use crate::basic::control::Control;
+use crate::basic::layout::Layout;
+use crate::basic::meter::Meter;
+use crate::basic::sysvars::sv;
+use crate::basic::workspace::room::Workspace;
+use crate::keyboard::source::Keyboard;
+use crate::report::{Error, Flow};
+
+const ULA_PORT: u16 = 0xFE;
+/// The bits of BORDCR that are the lower screen's ink.
+const INK: u8 = 0x07;
+const SOUND_REGISTER: u16 = 0xF5;
+const SOUND_DATA: u16 = 0xF6;
+/// The register that turns each voice on and off.
+const MIXER: u8 = 7;
+
+/// The firmware's side of the keyboard, the ports and the frame interrupt.
+pub struct Devices<'a> {
+    pub layout: &'static Layout,
+    pub board: &'a mut Board,
+    pub meter: &'a mut Meter,
+    pub keyboard: &'a mut Keyboard,
+    pub control: &'a mut Control,
+}
+
+impl Devices<'_> {
+    pub fn workspace(&mut self) -> Workspace<'_> {
+        Workspace { layout: self.layout, memory: &mut self.board.memory, meter: self.meter }
+    }
+
+    /// The board, with its clock brought up to the meter.
+    pub fn timed_board(&mut self) -> &mut Board {
+        self.board.clock = self.meter.now();
+        self.board
+    }
+
+    pub fn write_port(&mut self, port: u16, value: u8) {
+        self.timed_board().write_port(port, value);
+    }
+
+    /// BASIC's IN.
+    pub fn look_at_port(&mut self, port: u16) -> u8 {
+        if self.board.is_joystick_port(port) {
+            self.look_at_joystick();
+        }
+        if self.board.is_ula_port(port) {
+            self.look_at_keyboard();
+        }
+        self.read_port(port)
+    }
+
+    fn read_port(&mut self, port: u16) -> u8 {
+        self.set_switches(port);
+        self.board.read_port(port)
+    }
+
+    /// Sets the keys or the joystick on the board, if the port reads them.
+    pub fn set_switches(&mut self, port: u16) {
+        if self.board.is_ula_port(port) {
+            self.set_matrix();
+        }
+        if self.board.is_joystick_port(port) {
+            let switches = self.joystick_keys().fold(0, |switches, key| switches | key.joystick_switch());
+            self.board.keys.joystick = if self.keyboard.has_joystick() { switches } else { 0 };
+        }
+    }
+
+    /// The joystick is made of keys, so this is a look at them.
+    fn look_at_joystick(&mut self) {
+        if self.keyboard.has_joystick() {
+            self.look_at_keyboard();
+        }
+    }
+
+    pub fn set_border(&mut self, colour: u8) -> Flow {
+        if colour > 7 {
+            return Err(Error::INVALID_COLOUR);
+        }
+        self.set_any_border(colour);
+        Ok(())
+    }
+
+    pub fn set_any_border(&mut self, colour: u8) {
+        self.write_port(ULA_PORT, colour);
+        self.board.memory.set(sv::BORDCR, colour.rotate_left(3) ^ if colour & 4 == 0 { INK } else { 0 });
+    }
+
+    pub fn sound(&mut self) -> Flow {
+        let (value, register) = (self.workspace().pop_unchecked()? as u8, self.workspace().pop_unchecked()? as u8);
+        if register > 16 {
+            return Err(Error::NONSENSE);
+        }
+        self.write_port(SOUND_REGISTER, register);
+        self.write_port(SOUND_DATA, value);
+        Ok(())
+    }
+
+    pub fn silence(&mut self) {
+        self.write_port(SOUND_REGISTER, MIXER);
+        self.write_port(SOUND_DATA, 0xFF);
+    }
+
+    pub fn stick(&mut self) -> Flow<u8> {
+        self.look_at_joystick();
+        let (device @ (1 | 2), player @ (1 | 2)) = self.workspace().pop_pair()? else {
+            return Err(Error::INVALID_ARGUMENT);
+        };
+        self.write_port(SOUND_REGISTER, SoundChip::PORT_A);
+        let pressed = !self.read_port(u16::from(player) << 8 | SOUND_DATA);
+        Ok(if device == 2 { pressed >> 7 } else { (pressed & 15) % 15 })
+    }
+
+    /// SA/LD-RET (053F).
+    pub fn restore_border(&mut self) {
+        let border = self.board.memory.byte(sv::BORDCR) >> 3;
+        self.timed_board().rest_speaker(border);
+    }
+}

@@ -1,0 +1,97 @@
+//! Starting a line that has no number.
+
+use zx_model::Model;
+use zx_syntax::Word;
+
+use super::run::Driver;
+use crate::basic::codes;
+use crate::basic::control::Phase;
+use crate::basic::memory::BasicMemory;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{DIRECT, sv, sv81, timex};
+use crate::basic::tape_job::Start;
+use crate::report::{Error, Flow};
+
+impl Driver<'_> {
+    /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
+    pub fn command(&mut self, tokens: &[u8]) {
+        self.handover().abandon_code();
+        self.basic.keyboard.forget_keys();
+        self.basic.forget_statement();
+        self.basic.code.outdate();
+        self.basic.control.phase = match self.enter_command(tokens) {
+            Ok(()) => Phase::Between,
+            Err(error) => Phase::Failed(error),
+        };
+    }
+
+    fn enter_command(&mut self, tokens: &[u8]) -> Flow {
+        let text = self.workspace().fill_edit_line(tokens)?;
+        let checked = zx_syntax::check_line(self.layout.model, tokens);
+        self.workspace().hide_numbers(text, &checked)?;
+        if self.layout.model.is_zx81() {
+            return self.prepare_command_zx81();
+        }
+        self.prepare_command_spectrum()?;
+        self.sequencer().set_jump(DIRECT, 1);
+        Ok(())
+    }
+
+    /// Types GO TO, which keeps the variables.
+    pub fn start_at(&mut self, line: u16) {
+        let mut typed = vec![Word::GoTo.code(self.layout.model).unwrap_or_default()];
+        typed.extend(self.layout.digits(line));
+        self.command(&typed);
+    }
+
+    /// Types RUN.
+    pub fn start(&mut self) {
+        self.command(&[Word::Run.code(self.layout.model).unwrap_or_default()]);
+    }
+
+    pub fn prepare_command_spectrum(&mut self) -> Flow {
+        self.board.memory.set(sv::LAST_K, codes::ENTER);
+        if self.board.memory.flag(sv::SHOWS_LISTING) {
+            self.screen().clear_all()?;
+        }
+        self.screen().clear_lower_screen()?;
+        self.board.memory.set(sv::SCR_CT, 25u8.wrapping_sub(self.board.memory.byte(sv::S_POSN + 1)));
+        self.board.memory.set_flag(sv::RUNNING, true);
+        // PEEK, being numeric, only ever sees this set.
+        self.board.memory.set_flag(sv::NUMERIC_RESULT, true);
+        self.board.memory.set(sv::ERR_NR, 0xFF);
+        if self.layout.model == Model::Ts2068 {
+            self.board.memory.set(timex::ERRLN, 0);
+        }
+        Ok(())
+    }
+
+    pub fn prepare_command_zx81(&mut self) -> Flow {
+        self.output_zx81().clear_printer_buffer();
+        self.display_file().clear_rows(24)?;
+        self.board.memory.set(sv81::DF_SZ, 2);
+        self.board.memory.set(sv81::ERR_NR, 0xFF);
+        self.board.memory.set(sv81::FLAGS, sv81::FLAGS_IN_A_RUN);
+        self.board.memory.set_word(sv81::PPC, DIRECT);
+        self.board.memory.set_word(sv81::NXTLIN, self.board.memory.word(sv81::D_FILE));
+        self.board.memory.set_word(sv81::CH_ADD, self.board.memory.word(sv81::E_LINE));
+        Ok(())
+    }
+
+    /// Types `LOAD ""`, and then RUN unless the program starts itself. With a `line`, GO TO takes the place of both.
+    pub fn start_tape(&mut self, line: Option<u16>) {
+        let quote = zx_syntax::quote(self.layout.model);
+        self.basic.tape.after_loading = Some(line.map_or(Start::Run, Start::GoTo));
+        self.command(&[Word::Load.code(self.layout.model).unwrap_or_default(), quote, quote]);
+    }
+
+    /// Tells whether this report only ends the loading, so that the program is now to start.
+    pub fn start_after_loading(&mut self, error: Error) -> bool {
+        match self.basic.tape.after_loading.take().filter(|_| error == Error::OK && self.basic.meter.steps == 0) {
+            Some(Start::Run) => self.start(),
+            Some(Start::GoTo(line)) => self.start_at(line),
+            None => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,7 @@
+//! The outer loop of a run.
+
+pub mod aside;
+pub mod command;
+pub mod report;
+pub mod run;
+pub mod waits;

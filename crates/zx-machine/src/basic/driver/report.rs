@@ -1,0 +1,106 @@
+//! The end of a run: traps for errors, and the report.
+
+use zx_model::Model;
+
+use super::run::Driver;
+use crate::basic::memory::BasicMemory;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, sv81, timex};
+use crate::report::{Error, Flow, Report};
+use crate::stop::Stop;
+
+impl Driver<'_> {
+    pub fn fail(&mut self, error: Error) {
+        self.devices().count_frames();
+        self.board.memory.set(self.layout.err_nr, error.0.wrapping_sub(1));
+        self.board.memory.set_word(self.layout.stkend, self.board.memory.word(self.layout.stkbot));
+        if self.handover().trap_error_in_code() || self.trap_error(error) {
+            return;
+        }
+        let report = if self.layout.model.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
+        // The report stands, whether or not a channel's own routine can show it.
+        let _ = self.processor().drain_spool();
+        if !self.start_after_loading(error) {
+            self.basic.control.end(Stop::Report(report));
+        }
+    }
+
+    /// MAIN-4 (1303).
+    pub fn report_spectrum(&mut self, error: Error) -> Report {
+        let (line, statement) = (self.board.memory.word(sv::PPC), self.board.memory.byte(sv::SUBPPC));
+        self.basic.meter.wait_for_frame();
+        if self.layout.model == Model::Ts2068 {
+            self.devices().silence();
+        }
+        if self.board.memory.flag(sv::PRINTER_BUFFER_USED) {
+            self.channels().flush_printer();
+        }
+        self.board.memory.set(sv::FLAGX, 0);
+        self.board.memory.set(sv::X_PTR + 1, 0);
+        self.board.memory.set_word(sv::DEFADD, 0);
+        self.board.memory.set_word(sv::STRMS + 6, 1);
+        self.workspace().clear_edit_line();
+        // If a program has broken the lower screen the machine would crash. The report stands, shown or not.
+        let _ = self.show_report(error, line, statement);
+        if error != Error::OK {
+            self.note_where_to_continue(error, line, statement);
+        }
+        Report { code: error.code(), line, statement }
+    }
+
+    fn show_report(&mut self, error: Error, line: u16, statement: u8) -> Flow {
+        self.screen().clear_lower_screen()?;
+        self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
+        let (layout, mut channels) = (self.layout, self.channels());
+        channels.print(error.0.wrapping_add(if error.0 < 10 { b'0' } else { b'A' - 10 }))?;
+        channels.print_all(format!(" {}, ", error.message(layout.model)).as_bytes())?;
+        channels.print_all(&layout.line_number_codes(if line < 0x8000 { line } else { 0 }, false))?;
+        channels.print(b':')?;
+        channels.print_all(&layout.line_number_codes(statement.into(), false))
+    }
+
+    /// After STOP or BREAK it is the next statement; after any other report, the same one. A pending jump wins.
+    fn note_where_to_continue(&mut self, error: Error, line: u16, statement: u8) {
+        let (line, statement) = match self.board.memory.byte(sv::NSPPC) {
+            0x80.. => (line, statement.wrapping_add(matches!(error, Error::STOP | Error::BREAK).into())),
+            pending => (self.board.memory.word(sv::NEWPPC), pending),
+        };
+        self.board.memory.set_word(sv::OLDPPC, line);
+        self.board.memory.set(sv::OSPPC, statement);
+    }
+
+    /// Tells whether ON ERR has taken over. Its line must exist, or the jump is an error that is trapped in turn.
+    pub fn trap_error(&mut self, error: Error) -> bool {
+        if self.layout.model != Model::Ts2068 || error == Error::OK || !self.board.memory.flag(timex::TRAPPING_ERRORS) {
+            return false;
+        }
+        self.basic.meter.wait_for_frame();
+        self.board.memory.set_flag(timex::HANDLING_ERROR, true);
+        self.board.memory.set(timex::ERRT, error.0);
+        self.board.memory.set(sv::ERR_NR, 0xFF);
+        self.board.memory.set_word(timex::ERRC, self.board.memory.word(sv::PPC));
+        self.board.memory.set(timex::ERRS, self.board.memory.byte(sv::SUBPPC));
+        let line = self.board.memory.word(timex::ERRLN) & 0x3FFF;
+        self.sequencer().set_jump(line, 1);
+        true
+    }
+
+    pub fn report_zx81(&mut self, error: Error) -> Report {
+        let line = self.board.memory.word(sv81::PPC);
+        self.board.memory.set_flag(sv81::TO_PRINTER, false);
+        self.board.memory.set_flag(sv81::INPUTTING, false);
+        self.workspace().clear_workspace();
+        if !self.board.memory.flag(sv81::PRINTER_BUFFER_EMPTY) {
+            self.output_zx81().flush_printer();
+        }
+        if error != Error::OK {
+            self.board.memory.set_word(sv81::OLDPPC, line.wrapping_add((error == Error::STOP).into()));
+        }
+        let mut codes = vec![self.layout.code_of_ascii(b'0').wrapping_add(error.0), self.layout.code_of_ascii(b'/')];
+        codes.extend(self.layout.line_number_codes(if line < 0x8000 { line } else { 0 }, false));
+        // With no room for it, the report stands all the same.
+        let _ = self.display_file().locate(1, 33).and_then(|()| self.output_zx81().print_codes(&codes));
+        self.board.memory.set(sv81::DF_SZ, 2);
+        Report { code: error.code(), line, statement: 1 }
+    }
+}

@@ -1,0 +1,192 @@
+//! The driver: it runs the inner loop, and does what that leaves to it.
+
+use crate::basic::code::cache::Position;
+use crate::basic::code::op::{Action, Op};
+use crate::basic::control::{Leave, Phase, Registers};
+use crate::basic::execute::actions::Executor;
+use crate::basic::handover::Handover;
+use crate::basic::machine_code::is_vectored;
+use crate::basic::memory::BasicMemory;
+use crate::basic::processor::Processor;
+use crate::basic::state::{Parts, wide_part};
+use crate::basic::tape::header::Tape;
+use crate::basic::workspace::room::TIGHT;
+use crate::report::{Error, Flow};
+use crate::stop::{Limit, Stop};
+
+/// In seconds.
+const LONGEST_PRELUDE: u64 = 600;
+/// In operations. Each may print all of memory, so a longer statement could keep the host waiting.
+const LONG_STATEMENT: u32 = 64;
+
+wide_part! {
+    /// Runs statements until a limit is reached or the host is needed.
+    Driver
+}
+
+impl Driver<'_> {
+    pub fn executor(&mut self) -> Executor<'_> {
+        Executor::new(self.board, self.basic)
+    }
+
+    pub fn handover(&mut self) -> Handover<'_> {
+        Handover::new(self.board, self.basic)
+    }
+
+    pub fn processor(&mut self) -> Processor<'_> {
+        Processor::new(self.board, self.basic)
+    }
+
+    pub fn tape(&mut self) -> Tape<'_> {
+        Tape::new(self.board, self.basic)
+    }
+
+    /// Runs until `limit` or until the host is needed. After a report it returns that report again.
+    pub fn run(&mut self, limit: Limit) -> Stop {
+        self.basic.meter.want_attention();
+        let stop = loop {
+            match self.advance(limit) {
+                Ok(None) => {}
+                Ok(Some(stop)) => break stop,
+                Err(error) => {
+                    self.basic.forget_statement();
+                    self.handover().abandon_code();
+                    if self.basic.control.is_in_code() {
+                        self.handover().leave_code(Phase::Failed(error));
+                    }
+                    self.basic.control.phase = Phase::Failed(error);
+                }
+            }
+        };
+        self.devices().count_frames();
+        self.board.clock = self.basic.meter.now();
+        stop
+    }
+
+    fn advance(&mut self, limit: Limit) -> Flow<Option<Stop>> {
+        if self.basic.control.spool.is_pending() {
+            self.processor().drain_spool()?;
+        }
+        if self.basic.tape.has_save_for_host() {
+            return Ok(Some(Stop::Saved));
+        }
+        // Time counts from the first step, or from when a command has kept that waiting too long.
+        if self.basic.meter.started.is_none() && self.basic.meter.now() > LONGEST_PRELUDE * self.layout.model.hertz() {
+            self.basic.meter.start();
+        }
+        let prelude_end = LONGEST_PRELUDE * self.layout.model.hertz() + 1;
+        let end = self.basic.meter.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
+        let is_interruptible = self.basic.control.wait.is_some() || self.basic.control.phase == Phase::Before;
+        if is_vectored(self.board)
+            && is_interruptible
+            && !self.basic.control.is_in_code()
+            && self.processor().interrupt_basic()
+        {
+            return Ok(None);
+        }
+        if self.basic.control.wait.is_some() {
+            return self.go_on_waiting(end);
+        }
+        match self.basic.control.phase {
+            Phase::Between => self.sequencer().leave(Leave::Resume)?,
+            Phase::Before => return self.begin(limit.steps, end),
+            Phase::Within => return self.interpret(end),
+            Phase::Code => return self.processor().run_code(end),
+            Phase::Failed(error) => {
+                self.basic.control.phase = Phase::Between;
+                self.fail(error);
+                return Ok((self.basic.control.wait.is_none() && self.basic.meter.now() >= end).then_some(Stop::Time));
+            }
+        }
+        Ok(None)
+    }
+
+    fn begin(&mut self, step_limit: u64, end: u64) -> Flow<Option<Stop>> {
+        let id = self.basic.control.registers.statement;
+        let Position { direct, line, number, .. } = self.basic.code.statements[id as usize].position;
+        if !(direct && self.layout.model.is_zx81()) {
+            self.workspace().clear_workspace();
+        }
+        if self.basic.meter.now() >= end {
+            return Ok(Some(Stop::Time));
+        }
+        let is_first = !direct && self.basic.meter.steps == 0;
+        if !direct {
+            if self.basic.meter.steps >= step_limit {
+                return Ok(Some(Stop::Steps));
+            }
+            if self.basic.breakpoints.stops(line, number, self.basic.meter.steps) {
+                return Ok(Some(Stop::Breakpoint));
+            }
+            self.count_step();
+        }
+        if self.basic.code.statements[id as usize].pc == 0 {
+            self.compiler().compile_statement(id);
+            let statement = &mut self.basic.code.statements[id as usize];
+            statement.quick_pc = self.basic.breakpoints.quick_pc(statement);
+        }
+        let (end, room) = (end.min(self.next_vectored_interrupt()), self.board.memory.room(self.layout));
+        let statement = &self.basic.code.statements[id as usize];
+        // The limit on time counts from the first step, so it was not known until now.
+        let needs_care = is_first || room < TIGHT || self.basic.keyboard.is_breaking();
+        self.basic.control.registers.pc = statement.pc;
+        self.basic.meter.step_limit = step_limit.min(self.basic.keyboard.next_event(self.basic.meter.steps));
+        self.basic.meter.work_limit = if needs_care { 0 } else { self.basic.meter.work_at(end) };
+        self.basic.meter.work += u64::from(statement.cost);
+        self.basic.control.phase = Phase::Within;
+        if statement.need > 0 && i64::from(room) <= statement.need.into() {
+            Err(Error::OUT_OF_MEMORY)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// When the program's own interrupt routine is next due, if it has one.
+    pub fn next_vectored_interrupt(&self) -> u64 {
+        if is_vectored(self.board) { self.basic.meter.frames_from_now(1) } else { u64::MAX }
+    }
+
+    fn count_step(&mut self) {
+        if self.basic.meter.steps == 0 {
+            self.basic.meter.start();
+            if self.basic.fixed_seed != 0 {
+                self.board.memory.set_word(self.layout.seed, self.basic.fixed_seed);
+            }
+        }
+        self.basic.meter.steps += 1;
+        self.devices().tend_script();
+    }
+
+    /// Whether a run may stop here, inside a statement. Only the machine's state decides, so a replay stops here too.
+    fn is_in_long_statement(&self) -> bool {
+        let Registers { pc, statement, .. } = self.basic.control.registers;
+        !self.basic.control.calls.is_empty()
+            || self.basic.machine_code.channel_work > 0
+            || pc > self.basic.code.statements[statement as usize].pc + LONG_STATEMENT
+            || matches!(self.basic.code.ops[pc as usize], Op::Act(Action::ListLine, _))
+    }
+
+    fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
+        loop {
+            if let Some(how) = self.executor().run_to_action()? {
+                return self.sequencer().leave(how).map(|()| None);
+            }
+            if self.basic.control.spool.is_pending() {
+                self.processor().drain_spool()?;
+            }
+            if self.basic.control.wait.is_some() {
+                return Ok(self.basic.keyboard.is_live().then_some(Stop::Time));
+            }
+            if self.basic.control.is_in_code() {
+                return Ok(None);
+            }
+            // One statement can go on for ever.
+            if self.basic.meter.work >= self.basic.meter.work_limit
+                && self.is_in_long_statement()
+                && self.basic.meter.now() >= end
+            {
+                return Ok(Some(Stop::Time));
+            }
+        }
+    }
+}

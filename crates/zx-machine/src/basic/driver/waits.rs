@@ -1,0 +1,87 @@
+//! What a statement can wait for. Only here does time pass without work.
+
+use super::run::Driver;
+use crate::basic::control::Wait;
+use crate::basic::state::Parts;
+use crate::report::{Error, Flow};
+use crate::stop::Stop;
+
+impl Driver<'_> {
+    /// Takes a wait as far as it will go before the time `end`.
+    pub fn go_on_waiting(&mut self, end: u64) -> Flow<Option<Stop>> {
+        self.basic.meter.want_attention();
+        let Some(wait) = self.basic.control.wait.take() else { return Ok(None) };
+        let until = match wait {
+            Wait::Pause(until) if self.basic.meter.now() >= until || self.devices().take_key_for_pause() => {
+                self.devices().finish_pause();
+                return Ok(None);
+            }
+            Wait::Busy(until) if self.basic.meter.now() >= until => return Ok(None),
+            Wait::Pause(until) | Wait::Busy(until) => until,
+            Wait::Scroll(held) if let Some(key) = self.devices().take_typed() => {
+                return self.channels().resume_output(held, key).map(|()| None);
+            }
+            Wait::StartTape if self.devices().take_typed().is_some() => return self.tape().record().map(|()| None),
+            // A held key can repeat faster than the editor shows the line.
+            Wait::Answer(_) if self.basic.meter.now() >= end => {
+                self.basic.control.wait = Some(wait);
+                return Ok(Some(Stop::Time));
+            }
+            Wait::Answer(_) if self.basic.keyboard.take_break() => {
+                return Err(if self.layout.model.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
+            }
+            Wait::Answer(question) if let Some(key) = self.devices().take_typed() => {
+                let is_done = if self.layout.model.is_zx81() {
+                    self.editor_zx81().edit(question, key)
+                } else {
+                    self.editor().edit(question, key)
+                };
+                if !is_done? {
+                    self.basic.control.wait = Some(wait);
+                } else if question.is_some() {
+                    self.calls().call_answer()?;
+                }
+                return Ok(None);
+            }
+            Wait::Answer(_) if !self.basic.keyboard.is_live() => {
+                self.basic.control.wait = Some(wait);
+                return Ok(Some(Stop::Input));
+            }
+            Wait::Tape(word) if self.board.deck.has_more() => {
+                return word.map_or(Ok(()), |word| self.tape().search_tape(word)).map(|()| None);
+            }
+            Wait::Announced(word) => return self.tape().load_announced(word).map(|()| None),
+            Wait::Tape(_) => {
+                self.basic.control.wait = Some(wait);
+                return Ok(Some(Stop::Tape));
+            }
+            Wait::ScriptedKey if self.devices().end_long_pause() => return Ok(None),
+            Wait::ScriptedKey => {
+                self.basic.control.wait = Some(wait);
+                return Ok(Some(Stop::Pause));
+            }
+            Wait::Ended(stop) => {
+                self.basic.control.wait = Some(wait);
+                return Ok(Some(stop));
+            }
+            Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) => u64::MAX,
+        };
+        let (now, is_deaf) = (self.basic.meter.now(), matches!(wait, Wait::Busy(_)));
+        let until = until.min(self.devices().next_key_time()).min(if is_deaf {
+            u64::MAX
+        } else {
+            self.next_vectored_interrupt()
+        });
+        // With no end in sight, a second at a time keeps the clock in range.
+        let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.layout.model.hertz());
+        self.basic.meter.wait(next.saturating_sub(now));
+        if is_deaf {
+            self.basic.meter.take_frames();
+        } else if self.basic.control.is_in_code() {
+            let frames = self.basic.meter.take_frames();
+            self.devices().add_frames(frames);
+        }
+        self.basic.control.wait = Some(wait);
+        Ok((next < until).then_some(Stop::Time))
+    }
+}

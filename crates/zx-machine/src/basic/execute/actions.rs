@@ -1,0 +1,211 @@
+//! Sends each action to the code that does it.
+
+use zx_syntax::{Kind, Word};
+
+use crate::basic::access::Access;
+use crate::basic::code::op::{Action, Op, Origin};
+use crate::basic::codes;
+use crate::basic::codes_zx81::NEWLINE;
+use crate::basic::control::Leave;
+use crate::basic::flow::quick::{self, Exit, Tables};
+use crate::basic::handover::Handover;
+use crate::basic::memory::Text;
+use crate::basic::state::{Parts, wide_part};
+use crate::basic::tape::header::Tape;
+use crate::report::Flow;
+
+/// What moves the position in a PRINT.
+#[derive(Clone, Copy)]
+enum Item {
+    At,
+    Tab,
+    Comma,
+    NewLine,
+}
+
+wide_part! {
+    /// Sends each action, command and function to the part that does it.
+    Executor
+}
+
+impl Executor<'_> {
+    pub fn access(&mut self) -> Access<'_> {
+        Access::new(self.board, self.basic)
+    }
+
+    pub fn handover(&mut self) -> Handover<'_> {
+        Handover::new(self.board, self.basic)
+    }
+
+    pub fn tape(&mut self) -> Tape<'_> {
+        Tape::new(self.board, self.basic)
+    }
+
+    /// Each is kept out of line, so that the quick ones do not pay for the registers that the slow ones need.
+    #[inline(always)]
+    pub fn act(&mut self, action: Action) -> Flow {
+        match action {
+            Action::Fail(error) => Err(error),
+            Action::Text { origin, start, length, doubled } => {
+                let start = self.origin_address(origin).wrapping_add(start);
+                self.workspace().push_literal(Text { start, length }, doubled)
+            }
+
+            Action::OpenArray(slot) => self.arrays().open_array(slot),
+            Action::Subscript(follows) => self.arrays().subscript(follows),
+            Action::Element => self.arrays().push_element(),
+            Action::OpenString(slot) => self.arrays().open_string(slot),
+            Action::OpenSlice => self.arrays().open_slice(),
+            Action::Index(follows) => self.arrays().index(follows),
+            Action::SliceFromStart => self.arrays().slice_from_start(),
+            Action::SliceTo => self.arrays().slice_to(),
+            Action::SliceToEnd => self.arrays().slice_to_end(),
+            Action::SliceWhole => self.arrays().slice_from_start().and_then(|()| self.arrays().slice_to_end()),
+            Action::Power => self.power(),
+            Action::Concatenate => self.workspace().concatenate(),
+            Action::StringAnd => self.workspace().string_and(),
+            Action::CompareStrings(how) => self.workspace().compare_strings(how),
+            Action::Function(word) => self.function(word),
+            Action::UdgAddress => self.udg_address(),
+            Action::StreamKey => self.screen().stream_key(),
+            Action::CallFn { defadd, body } => self.calls().call_function(defadd, body),
+            Action::Return => self.calls().return_from_call(),
+
+            Action::TargetElement => self.arrays().target_element(),
+
+            Action::TargetSlice => self.variables().target_slice(),
+
+            Action::AssignString(slot) => self.variables().assign_string(slot),
+            Action::AssignSlice => self.variables().assign_slice(),
+            Action::OpenDim(slot) => self.arrays().open_dim(slot),
+            Action::Dimension => self.arrays().dimension(),
+            Action::For(letter) if self.variables().begin_loop(letter)? => Ok(()),
+            Action::For(letter) if self.layout.model.is_zx81() => self.sequencer().skip_loop_zx81(letter),
+            Action::For(letter) => self.sequencer().skip_loop(letter),
+            Action::Read(kind) => self.calls().read(kind),
+            Action::Input(kind) => self.ask(Some(kind)),
+            Action::InputLine => self.ask(None),
+            Action::Command(word) => self.perform(word),
+            Action::Print(Kind::Number) => self.print_number(),
+            Action::TapeName(word) => self.tape().tape_name(word),
+            Action::Tape(word, content) => self.tape().tape_command(word, content),
+            Action::ListLine => self.list_next_line(),
+            Action::Begin(_) if self.layout.model.is_zx81() => self.output_zx81().select_printer(),
+            Action::Begin(word) => self.screen().prepare_for(word),
+            Action::Print(Kind::String) => self.print_string(),
+            Action::At => self.print_item(Item::At),
+            Action::Tab => self.print_item(Item::Tab),
+            Action::Comma => self.print_item(Item::Comma),
+            Action::NewLine => self.print_item(Item::NewLine),
+            Action::Stream => self.workspace().pop_stream().and_then(|stream| self.screen().open_stream(stream)),
+            Action::Colour(word) => {
+                let control = codes::INK + (word as u8 - Word::Ink as u8);
+                self.workspace().pop_byte().and_then(|value| self.channels().print_all(&[control, value]))
+            }
+            Action::Arc => self.graphics().draw_arc(),
+            Action::OnErr(word) => self.on_err(word),
+            Action::ResetStream => self.screen().reset_stream(),
+        }
+    }
+
+    #[inline(never)]
+    fn print_string(&mut self) -> Flow {
+        let text = self.workspace().pop_text();
+        if self.layout.model.is_zx81() { self.output_zx81().print_text(text) } else { self.channels().print_text(text) }
+    }
+
+    #[inline(never)]
+    fn print_item(&mut self, item: Item) -> Flow {
+        match (item, self.layout.model.is_zx81()) {
+            (Item::At, true) => {
+                self.workspace().pop_pair().and_then(|(row, column)| self.output_zx81().print_at(row, column))
+            }
+            (Item::At, false) => self
+                .workspace()
+                .pop_pair()
+                .and_then(|(row, column)| self.channels().print_all(&[codes::AT, row, column])),
+            (Item::Tab, true) => self.output_zx81().tab(),
+            (Item::Tab, false) => {
+                let [low, high] = self.workspace().pop_word()?.to_le_bytes();
+                self.channels().print_all(&[codes::TAB, low, high])
+            }
+            (Item::Comma, true) => self.output_zx81().comma(),
+            (Item::Comma, false) => self.channels().print(codes::COMMA),
+            (Item::NewLine, true) => self.output_zx81().print(NEWLINE),
+            (Item::NewLine, false) => self.channels().print(codes::ENTER),
+        }
+    }
+
+    fn origin_address(&self, origin: Origin) -> u16 {
+        match origin {
+            Origin::Program => 0,
+            Origin::EditLine => self.board.memory.word(self.layout.e_line),
+            Origin::Workspace => {
+                self.board.memory.word(self.layout.worksp).wrapping_add(self.basic.control.workspace_text())
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn print_number(&mut self) -> Flow {
+        let printed = self.workspace().pop_printed()?;
+        if self.layout.model.is_zx81() {
+            return self.output_zx81().print_digits(printed.text());
+        }
+        self.channels().print_all(printed.text())
+    }
+
+    #[inline(never)]
+    fn list_next_line(&mut self) -> Flow {
+        let line = self.basic.control.listing;
+        if self.map().is_line(line) {
+            let next = if self.layout.model.is_zx81() {
+                self.output_zx81().list_line(line)?
+            } else {
+                self.channels().list_line(line)?
+            };
+            if next > line {
+                self.basic.control.listing = next;
+                self.basic.control.registers.pc -= 1;
+                return Ok(());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn run_quickly(&mut self) -> Flow<Exit> {
+        let tables = Tables {
+            ops: &self.basic.code.ops,
+            statements: &self.basic.code.statements,
+            slots: &self.basic.index.slots,
+        };
+        quick::run(
+            self.layout.model,
+            &mut self.board.memory,
+            tables,
+            &mut self.basic.control.registers,
+            &mut self.basic.meter,
+        )
+    }
+
+    /// Runs to the next action and does it, or else tells how the statement ended.
+    #[inline(always)]
+    pub fn run_to_action(&mut self) -> Flow<Option<Leave>> {
+        // One action after another needs no visit to the inner loop.
+        if matches!(self.basic.code.ops[self.basic.control.registers.pc as usize], Op::Act(..)) {
+            self.basic.control.registers.pc += 1;
+        } else if let Exit::Leave(how) = self.run_quickly()? {
+            return Ok(Some(how));
+        }
+        match self.basic.code.ops[self.basic.control.registers.pc as usize - 1] {
+            Op::Act(action, stack) => {
+                (self.basic.meter.stack, self.basic.machine_code.channel_work) = (stack, 0);
+                self.act(action)?;
+            }
+            Op::Store(slot) | Op::StoreAndEnd(slot) => drop(self.variables().create_number(slot)?),
+            _ => {}
+        }
+        Ok(None)
+    }
+}

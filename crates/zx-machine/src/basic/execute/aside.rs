@@ -1,0 +1,62 @@
+//! Expressions that are worked out whole, for machine code or a debugger.
+
+use zx_syntax::Kind;
+
+use super::actions::Executor;
+use crate::basic::code::op::Action;
+use crate::basic::compiler::emit::Source;
+use crate::basic::control::Then;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::sv;
+use crate::report::Flow;
+
+/// The most emulated seconds for an expression that cannot be left half done.
+const LONGEST_ASIDE: u64 = 60;
+
+impl Executor<'_> {
+    /// When an expression that is begun now, and cannot be left half done, is to be given up.
+    pub fn end_of_aside(&self) -> u64 {
+        self.basic.meter.now().saturating_add(LONGEST_ASIDE * self.layout.model.hertz())
+    }
+
+    /// Runs until the call returns to the first operation of all, which ends a statement. Tells whether it did, before
+    /// the time `end` and with no wait or machine code on the way.
+    pub fn finish_call(&mut self, end: u64) -> Flow<bool> {
+        let phase = self.basic.control.phase;
+        self.basic.meter.want_attention();
+        while self.basic.control.wait.is_none() && self.basic.control.phase == phase && self.basic.meter.now() < end {
+            if self.run_to_action()?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Does for machine code an action that may begin a call, and finishes that call. Tells whether it could.
+    pub fn finish_action(&mut self, action: Action) -> Flow<bool> {
+        self.aside(|executor| executor.act(action))
+    }
+
+    /// Works out the expression at `at` for machine code, and returns its kind and its length, if it could.
+    pub fn evaluate_at(&mut self, at: u16) -> Flow<Option<(Kind, u16)>> {
+        // Outside the program, the text can change with no one noticing.
+        let is_in_program = at < self.board.memory.word(self.layout.program_end) && at >= self.map().program_start();
+        let defadd = if self.layout.model.is_zx81() { 0 } else { self.board.memory.word(sv::DEFADD) };
+        let routine = if is_in_program && defadd == 0 {
+            self.calls().routine(at, Source::Data(at))
+        } else {
+            self.compiler().compile_routine(Source::Loose { at, defadd })
+        };
+        let is_done = !self.basic.code.is_overflowing()
+            && self.aside(|executor| executor.calls().call(routine, 0, 0, Then::Nothing))?;
+        Ok(routine.kind.filter(|_| is_done).map(|kind| (kind, routine.length)))
+    }
+
+    fn aside(&mut self, begin: impl FnOnce(&mut Self) -> Flow) -> Flow<bool> {
+        let end = self.end_of_aside();
+        let pc = std::mem::take(&mut self.basic.control.registers.pc);
+        let is_done = begin(self).and_then(|()| self.finish_call(end))?;
+        self.basic.control.registers.pc = pc;
+        Ok(is_done)
+    }
+}

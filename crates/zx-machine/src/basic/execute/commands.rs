@@ -1,0 +1,86 @@
+//! The commands that all three machines have.
+
+use zx_syntax::Word;
+
+use super::actions::Executor;
+use crate::basic::control::{Question, Wait};
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{FIRST_BAD_LINE, sv81};
+use crate::report::{Error, Flow};
+use crate::stop::Stop;
+
+impl Executor<'_> {
+    #[inline(never)]
+    pub fn perform(&mut self, word: Word) -> Flow {
+        match word {
+            Word::Stop => return Err(Error::STOP),
+            Word::New => self.basic.control.end(Stop::Reset),
+            Word::Dim => self.arrays().finish_dim()?,
+            Word::Poke => {
+                self.workspace().pop_address_and_byte().map(|(address, value)| self.access().poke(address, value))?
+            }
+            Word::Pause => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
+            Word::Randomize => self.randomize()?,
+            Word::List | Word::Llist => {
+                let line = self.workspace().pop_word()? & 0x3FFF;
+                self.board.memory.set_word(self.layout.e_ppc, line);
+                self.basic.control.listing = self.program().find_line(line).address;
+            }
+            Word::Run => {
+                let line = Some(self.workspace().pop_word()?)
+                    .filter(|&line| line < FIRST_BAD_LINE)
+                    .ok_or(Error::OUT_OF_RANGE)?;
+                self.sequencer().set_jump(line, 0);
+                if self.layout.model.is_zx81() {
+                    self.variables().clear_variables();
+                } else {
+                    self.program().restore(0);
+                    self.clear(0)?;
+                }
+            }
+            _ if self.layout.model.is_zx81() => self.perform_as_zx81(word)?,
+            _ => self.perform_as_spectrum(word)?,
+        }
+        Ok(())
+    }
+
+    fn randomize(&mut self) -> Flow {
+        self.devices().count_frames();
+        let choices = [self.workspace().pop_word()?, self.basic.fixed_seed];
+        let seed = choices.into_iter().find(|&seed| seed != 0).unwrap_or(self.board.memory.word(self.layout.frames));
+        self.board.memory.set_word(self.layout.seed, seed);
+        Ok(())
+    }
+
+    pub fn ask(&mut self, question: Question) -> Flow {
+        if self.layout.model.is_zx81() {
+            self.editor_zx81().prompt(question)?
+        } else {
+            self.editor().prompt(question)?
+        }
+        self.basic.control.wait = Some(Wait::Answer(question));
+        Ok(())
+    }
+
+    pub fn perform_as_zx81(&mut self, word: Word) -> Flow {
+        match word {
+            Word::Cls => self.display_file().clear_rows(24)?,
+            Word::Clear => self.variables().clear_variables(),
+            Word::Scroll => self.display_file().scroll()?,
+            Word::Plot | Word::Unplot => {
+                self.workspace().pop_pair().and_then(|(x, y)| self.output_zx81().plot(x, y, word == Word::Plot))?
+            }
+            Word::Fast | Word::Slow => self.devices().set_slow(word == Word::Slow),
+            Word::Copy => {
+                let top = self.board.memory.word(sv81::D_FILE).wrapping_add(1);
+                self.output_zx81().copy_rows(top, 22);
+            }
+            Word::Continue => match self.board.memory.word(sv81::OLDPPC) {
+                FIRST_BAD_LINE.. => return Err(Error::OUT_OF_RANGE),
+                line => self.sequencer().set_jump(line, 0),
+            },
+            _ => return Err(Error::NONSENSE),
+        }
+        Ok(())
+    }
+}

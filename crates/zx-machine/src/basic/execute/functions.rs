@@ -1,0 +1,144 @@
+//! The functions.
+
+use zx_float::{Calculator, Fault, Number};
+use zx_syntax::{Kind, Word};
+
+use super::actions::Executor;
+use crate::basic::cost::Cost;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, sv81};
+use crate::report::{Error, Flow};
+
+impl Executor<'_> {
+    #[inline(never)]
+    pub fn function(&mut self, word: Word) -> Flow {
+        let result = match word {
+            Word::Sin => return self.series(word, Calculator::sin),
+            Word::Cos => return self.series(word, Calculator::cos),
+            Word::Tan => return self.series(word, Calculator::tan),
+            Word::Asn => return self.series(word, Calculator::asn),
+            Word::Acs => return self.series(word, Calculator::acs),
+            Word::Atn => return self.series(word, Calculator::atn),
+            Word::Ln => return self.series(word, Calculator::ln),
+            Word::Exp => return self.series(word, Calculator::exp),
+            Word::Sqr => return self.series(word, Calculator::sqr),
+            Word::Sgn => return self.workspace().apply(|calculator, value| Ok(calculator.sgn(value))),
+            Word::Abs => return self.workspace().apply(|calculator, value| Ok(calculator.abs(value))),
+            Word::Val => return self.calls().value_of_text(Kind::Number),
+            Word::ValString => return self.calls().value_of_text(Kind::String),
+            Word::Str => return self.number_to_string(),
+            Word::Chr => return self.workspace().pop_byte().and_then(|code| self.workspace().push_bytes(&[code])),
+            Word::Inkey => return self.inkey(),
+            Word::Screen => return self.graphics().screen_character(),
+            Word::Usr => return self.handover().call_machine_code(),
+            Word::Rnd => return self.random(),
+            Word::Pi => {
+                let pi = self.basic.meter.calculate(Calculator::pi);
+                self.workspace().push(pi);
+                return Ok(());
+            }
+            Word::Len => self.workspace().pop_text().length,
+            Word::Code => {
+                let text = self.workspace().pop_text();
+                self.map().text(text).first().map_or(0, |&code| code.into())
+            }
+            Word::Peek => self.workspace().pop_word().map(|address| self.access().peek(address))?.into(),
+            Word::In => self.workspace().pop_word().map(|port| self.devices().look_at_port(port))?.into(),
+            Word::Point => self.workspace().pop_pair().and_then(|(x, y)| self.graphics().point(x, y))?.into(),
+            Word::Attr => self.workspace().pop_pair().map(|(row, column)| self.map().attribute(row, column))?.into(),
+            Word::Stick => self.devices().stick()?.into(),
+            Word::Free => self.board.memory.word(sv::RAMTOP).wrapping_sub(self.board.memory.word(sv::STKEND)),
+            _ => return Err(Error::NONSENSE),
+        };
+        self.workspace().push_integer(result);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn power(&mut self) -> Flow {
+        let exponent = self.workspace().pop();
+        self.remembering(Word::Power, exponent, |calculator, base| calculator.power(base, exponent))
+    }
+
+    fn series(&mut self, word: Word, function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>) -> Flow {
+        self.remembering(word, Number::ZERO, function)
+    }
+
+    fn remembering(
+        &mut self,
+        word: Word,
+        second: Number,
+        function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>,
+    ) -> Flow {
+        let (operand, mut calculator) = (self.workspace().pop(), Calculator::new(self.layout.model));
+        let (result, t_states) = match self.basic.code.memo.recall((word, operand, second)) {
+            Some(known) => known,
+            None => {
+                let result = function(&mut calculator, operand)?;
+                self.basic.code.memo.keep((word, operand, second), result, calculator.t_states as u32);
+                (result, calculator.t_states as u32)
+            }
+        };
+        self.basic.meter.work += u64::from(t_states);
+        self.workspace().push(result);
+        Ok(())
+    }
+
+    fn random(&mut self) -> Flow {
+        let seed = self.board.memory.word(self.layout.seed);
+        let (seed, value) = self.basic.meter.calculate(|calculator| calculator.random(seed));
+        self.board.memory.set_word(self.layout.seed, seed);
+        self.workspace().push(value);
+        Ok(())
+    }
+
+    fn number_to_string(&mut self) -> Flow {
+        let printed = self.workspace().pop_printed()?;
+        if self.layout.model.is_zx81() {
+            // STR$ prints into the workspace, so in LPRINT the digits go to the printer and the string is empty.
+            if self.board.memory.flag(sv81::TO_PRINTER) {
+                self.output_zx81().print_digits(printed.text())?;
+                return self.workspace().push_bytes(&[]);
+            }
+            self.board.memory.set_flag(sv81::NO_LEADING_SPACE, false);
+        }
+        let digits: Vec<u8> = printed.text().iter().map(|&ascii| self.layout.code_of_ascii(ascii)).collect();
+        // The ROM prints them, one by one, ahead of a spare byte.
+        let room = self.workspace().reserve(digits.len() + 1)?;
+        self.board.memory.write(room.start, &digits);
+        self.basic.meter.charge_each(Cost::MakeRoom, room.length - 1);
+        self.workspace().push(Text { length: room.length - 1, ..room });
+        if !self.layout.model.is_zx81() {
+            // Going back to its channel drops the temporary colours.
+            let channel = self.board.memory.word(sv::CURCHL);
+            self.screen().select_channel(channel);
+        }
+        Ok(())
+    }
+
+    fn inkey(&mut self) -> Flow {
+        match self.devices().look_for_key() {
+            Some(code) => self.workspace().push_bytes(&[code]),
+            None => {
+                self.workspace().push(Text::default());
+                Ok(())
+            }
+        }
+    }
+
+    pub fn udg_address(&mut self) -> Flow {
+        let text = self.workspace().pop_text();
+        let index = match *self.map().text(text) {
+            [letter] if letter.is_ascii_alphabetic() => (letter - 1) & 0x1F,
+            [graphic @ 0x90..=0xFF] => graphic - 0x90,
+            _ => u8::MAX,
+        };
+        if index > 20 {
+            return Err(Error::INVALID_ARGUMENT);
+        }
+        let address = self.board.memory.word(sv::UDG).wrapping_add(8 * u16::from(index));
+        self.workspace().push_integer(address);
+        Ok(())
+    }
+}

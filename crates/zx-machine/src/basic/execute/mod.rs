@@ -1,0 +1,7 @@
+//! What the inner loop leaves to be done.
+
+pub mod actions;
+pub mod aside;
+pub mod commands;
+pub mod functions;
+pub mod spectrum;

@@ -1,0 +1,106 @@
+//! Commands that are the Spectrum's or the TS2068's own, or that they do in their own way.
+
+use zx_model::Model;
+use zx_syntax::Word;
+
+use super::actions::Executor;
+use crate::basic::memory::BasicMemory;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, timex};
+use crate::report::{Error, Flow};
+
+impl Executor<'_> {
+    pub fn perform_as_spectrum(&mut self, word: Word) -> Flow {
+        match word {
+            Word::Cls => self.screen().cls()?,
+            Word::Input => self.screen().finish_input()?,
+            Word::Border => self.workspace().pop_byte().and_then(|colour| self.devices().set_border(colour))?,
+            Word::Beep => self.devices().beep()?,
+            Word::Out => {
+                self.workspace().pop_address_and_byte().map(|(port, value)| self.devices().write_port(port, value))?
+            }
+            Word::Restore => self.workspace().pop_word().map(|line| self.program().restore(line))?,
+            Word::Clear => self.workspace().pop_word().and_then(|ramtop| self.clear(ramtop))?,
+            Word::Open => self.screen().open()?,
+            Word::Close => self.screen().close()?,
+            Word::Copy => self.channels().copy_lines(sv::SCREEN, 176),
+            Word::Sound => self.devices().sound()?,
+            Word::Delete => self.delete_lines()?,
+            Word::Continue => {
+                let line = self.board.memory.word(sv::OLDPPC);
+                if self.layout.model == Model::Ts2068 && line >> 8 == 0xFF {
+                    return Err(Error::STATEMENT_LOST);
+                }
+                let statement = self.board.memory.byte(sv::OSPPC);
+                self.sequencer().set_jump(line, statement);
+            }
+            Word::Plot | Word::Draw | Word::Circle => {
+                if word == Word::Circle {
+                    self.graphics().circle()?;
+                } else {
+                    let (y, x) = (self.workspace().pop(), self.workspace().pop());
+                    if word == Word::Plot {
+                        self.graphics().plot_numbers(x, y)?
+                    } else {
+                        self.graphics().draw_numbers(x, y)?
+                    }
+                }
+                self.screen().use_permanent_colours();
+            }
+            Word::Ink | Word::Paper | Word::Flash | Word::Bright | Word::Inverse | Word::Over => {
+                self.screen().make_colours_permanent();
+            }
+            _ => return Err(Error::NONSENSE),
+        }
+        Ok(())
+    }
+
+    /// CLEAR (1EAC). A `ramtop` of 0 leaves it where it is.
+    pub fn clear(&mut self, ramtop: u16) -> Flow {
+        let ramtop = if ramtop == 0 { self.board.memory.word(sv::RAMTOP) } else { ramtop };
+        self.variables().clear_variables();
+        self.screen().cls()?;
+        if self.layout.model == Model::Ts2068 {
+            self.board.memory.set_word(sv::DATADD, self.map().program_start().wrapping_sub(1));
+        }
+        if ramtop <= self.board.memory.word(sv::STKEND).wrapping_add(50) || ramtop > self.board.memory.word(sv::P_RAMT)
+        {
+            return Err(Error::RAMTOP);
+        }
+        self.board.memory.set_word(sv::RAMTOP, ramtop);
+        self.workspace().empty_stack();
+        Ok(())
+    }
+
+    pub fn on_err(&mut self, word: Word) -> Flow {
+        match word {
+            Word::GoTo => {
+                let line = self.workspace().pop_unchecked()?;
+                self.board.memory.set_word(timex::ERRLN, line & 0x3FFF | 0x8000);
+            }
+            Word::Continue if !self.board.memory.flag(timex::TRAPPING_ERRORS) => {}
+            Word::Continue => {
+                let (line, statement) = (self.board.memory.word(timex::ERRC), self.board.memory.byte(timex::ERRS));
+                self.sequencer().set_jump(line, statement);
+                self.board.memory.set_flag(timex::HANDLING_ERROR, false);
+            }
+            _ => {
+                self.board.memory.set_flag(timex::TRAPPING_ERRORS, false);
+                self.board.memory.set_flag(timex::HANDLING_ERROR, false);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn delete_lines(&mut self) -> Flow {
+        let (last, first) = (self.workspace().pop_unchecked()? & 0x3FFF, self.workspace().pop_unchecked()? & 0x3FFF);
+        let (end, start) = (self.program().find_line(last + 1).address, self.program().find_line(first).address);
+        if end <= start {
+            return Err(Error::NONSENSE);
+        }
+        self.sequencer().pin_statement();
+        self.workspace().reclaim(start, end - start);
+        self.basic.code.outdate();
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! From one operation, statement or call to the next.
+
+pub mod calls;
+pub mod loops;
+pub mod operands;
+pub mod quick;
+pub mod sequencer;

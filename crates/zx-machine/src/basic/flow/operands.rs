@@ -1,0 +1,105 @@
+//! How the inner loop finds variables, elements and strings.
+//!
+//! Addresses are passed as `usize` here: a `Result` of a `u16` gets packed into one register, and costs more to take
+//! apart than the rest of the work.
+
+use zx_float::Number;
+
+use super::quick::Quick;
+use crate::basic::index::SlotId;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::report::{Error, Flow};
+
+impl<const MODEL: usize> Quick<'_, MODEL> {
+    #[inline(always)]
+    pub fn push(&mut self, value: Number) {
+        self.memory.push(Self::LAYOUT, value);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Number {
+        self.memory.pop(Self::LAYOUT)
+    }
+
+    /// The address of the last byte of a variable's name.
+    #[inline(always)]
+    pub fn find(&mut self, slot: SlotId) -> Flow<usize> {
+        let slot = self.tables.slots[usize::from(slot)];
+        if slot.is_missing() {
+            std::hint::cold_path();
+            return Err(Error::VARIABLE_NOT_FOUND);
+        }
+        self.calculator.t_states += u64::from(slot.cost);
+        Ok(self.vars.wrapping_add(slot.offset).into())
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self, slot: SlotId) -> Flow<Number> {
+        let name = self.find(slot)?;
+        Ok(self.memory.field(name as u16, 1))
+    }
+
+    /// Tells whether there is such a variable.
+    #[inline(always)]
+    pub fn store(&mut self, slot: SlotId, value: Number) -> bool {
+        let Ok(name) = self.find(slot) else { return false };
+        self.memory.set_word(Self::LAYOUT.dest, name as u16);
+        self.memory.set_field(name as u16, 1, value);
+        true
+    }
+
+    #[inline(always)]
+    pub fn whole(&mut self, number: Number) -> Flow<usize> {
+        if let Some(whole) = self.calculator.natural(number) {
+            return Ok(whole);
+        }
+        match self.calculator.round_to_u16(number)? {
+            Some((whole, false)) => Ok(whole.into()),
+            _ => Err(Error::OUT_OF_RANGE),
+        }
+    }
+
+    /// The address just before an element of an array of one dimension.
+    #[inline(always)]
+    pub fn element(&mut self, slot: SlotId, subscript: Number) -> Flow<usize> {
+        let array = self.find(slot)? as u16;
+        let index = self.whole(subscript)?;
+        if self.memory.byte_at(array, 3) != 1 || index.wrapping_sub(1) >= self.memory.word_at(array, 4).into() {
+            std::hint::cold_path();
+            return Err(Error::SUBSCRIPT);
+        }
+        Ok(usize::from(array) + 5 * index)
+    }
+
+    /// The same, for two dimensions.
+    #[inline(always)]
+    pub fn grid_element(&mut self, slot: SlotId, row: Number, column: Number) -> Flow<usize> {
+        let array = self.find(slot)? as u16;
+        let (row, width) = (self.whole(row)?.wrapping_sub(1), usize::from(self.memory.word_at(array, 6)));
+        if self.memory.byte_at(array, 3) < 2 || row >= self.memory.word_at(array, 4).into() {
+            return Err(Error::SUBSCRIPT);
+        }
+        let column = self.whole(column)?.wrapping_sub(1);
+        if self.memory.byte_at(array, 3) != 2 || column >= width {
+            return Err(Error::SUBSCRIPT);
+        }
+        Ok(usize::from(array) + 7 + 5 * (row * width + column))
+    }
+
+    #[inline(always)]
+    pub fn string(&mut self, slot: SlotId) -> Flow<Number> {
+        let at = self.find(slot)?;
+        self.memory.whole_string(at as u16).map(Number::from).ok_or(Error::SUBSCRIPT)
+    }
+
+    /// Notes where a string that is about to be assigned stands, if it exists.
+    #[inline(always)]
+    pub fn aim_at_string(&mut self, slot: SlotId) -> Flow {
+        if !self.tables.slots[usize::from(slot)].is_missing() {
+            let text = Text::from(self.string(slot)?);
+            self.memory.set_word(Self::LAYOUT.dest, text.start);
+            self.memory.set_word(Self::LAYOUT.strlen, text.length);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Between BASIC and machine code.
+
+use zx_board::{Board, Observer, RAM};
+use zx_model::Model;
+use zx_roms_free::Service;
+
+use super::control::Phase;
+use super::machine_code::holds_code;
+use super::state::{Basic, Parts, wide_part};
+use crate::report::Flow;
+use crate::stop::Stop;
+use zx_z80::Pair;
+
+/// Keeps the firmware in step with machine code as it runs.
+struct Watch<'a> {
+    basic: &'a mut Basic,
+    /// The board's clock when the meter was last charged.
+    charged_until: u64,
+}
+
+impl Watch<'_> {
+    fn charge(&mut self, board: &Board) {
+        self.basic.meter.work += board.clock - std::mem::replace(&mut self.charged_until, board.clock);
+    }
+}
+
+impl Observer for Watch<'_> {
+    #[inline(always)]
+    fn before_write(&mut self, board: &Board, address: u16, value: u8) {
+        if self.basic.code.relies_on(address) && address >= RAM && board.memory.byte(address) != value {
+            std::hint::cold_path();
+            self.basic.code.note_write(address, board.memory.byte(address), value);
+        }
+    }
+
+    fn before_input(&mut self, board: &mut Board, port: u16) {
+        self.charge(board);
+        let is_keyboard = board.is_ula_port(port);
+        let mut handover = Handover::new(board, self.basic);
+        if is_keyboard {
+            handover.devices().glance_at_keyboard();
+        }
+        handover.devices().set_switches(port);
+    }
+
+    #[inline(always)]
+    fn stops_at(&mut self, board: &Board, address: u16) -> bool {
+        !holds_code(board, address)
+    }
+}
+
+/// F as USR leaves it.
+const USR_FLAGS: u16 = 0x54;
+
+wide_part! {
+    /// Hands the processor from BASIC to machine code and back.
+    Handover
+}
+
+impl Handover<'_> {
+    /// Lets the board's processor do something, and charges the meter with its time.
+    fn on_board<T>(&mut self, work: impl FnOnce(&mut Board, &mut Watch<'_>) -> T) -> T {
+        self.board.clock = self.basic.meter.now();
+        let mut watch = Watch { basic: self.basic, charged_until: self.board.clock };
+        let result = work(self.board, &mut watch);
+        watch.charge(self.board);
+        result
+    }
+
+    /// Runs at least one instruction, and more until `work` is reached or PC leaves the program's own code.
+    pub fn run_instructions(&mut self, work: u64) {
+        let t_states = work.saturating_sub(self.basic.meter.work);
+        let (count, last) = self.on_board(|board, watch| board.run(board.clock.saturating_add(t_states), watch));
+        self.basic.machine_code.caller = last.unwrap_or(self.basic.machine_code.caller);
+        self.basic.machine_code.count += count;
+    }
+
+    pub fn take_interrupt(&mut self) {
+        self.on_board(|board, watch| board.interrupt(watch));
+    }
+
+    pub fn push_word(&mut self, value: u16) {
+        self.on_board(|board, watch| board.push(value, watch));
+    }
+
+    pub fn pop_return_address(&mut self) -> u16 {
+        self.on_board(|board, watch| board.pop(watch))
+    }
+
+    /// An error has left whatever was running.
+    pub fn abandon_code(&mut self) {
+        (self.basic.machine_code.interrupted, self.basic.machine_code.depth, self.board.cpu.is_halted) =
+            (None, 0, false);
+    }
+
+    /// Sets the registers as BASIC has them, with `depth` bytes on the machine stack beyond the scanner's own.
+    pub fn take_over(&mut self, depth: u16) {
+        let in_use = (self.basic.meter.call_stack as u16).wrapping_add(self.basic.meter.stack);
+        self.board.cpu.sp = self.board.memory.word(self.layout.err_sp).wrapping_sub(in_use).wrapping_sub(depth);
+        self.board.cpu.set(Pair::IY, self.layout.err_nr);
+        self.basic.machine_code.program = self.program_bounds();
+    }
+
+    fn program_bounds(&self) -> (u16, u16) {
+        (self.map().program_start(), self.board.memory.word(self.layout.program_end))
+    }
+
+    pub fn enter_code(&mut self) {
+        self.basic.control.phase = Phase::Code;
+        self.devices().restretch();
+    }
+
+    /// Writes to the program have been noted as they came; the variables may be in any state.
+    pub fn leave_code(&mut self, phase: Phase) {
+        self.basic.control.phase = phase;
+        self.note_code_done();
+        self.devices().restretch();
+    }
+
+    pub fn note_code_done(&mut self) {
+        if self.basic.machine_code.program != self.program_bounds() {
+            self.basic.code.outdate();
+        }
+        self.variables().index_variables();
+        self.basic.meter.want_attention();
+    }
+
+    /// USR. The code returns through STACK-BC into the calculator, as on the machine, so it may leave either out.
+    pub fn call_machine_code(&mut self) -> Flow {
+        let address = self.workspace().pop_word()?;
+        if self.basic.machine_code.depth > 0 || self.basic.control.is_in_code() {
+            self.basic.control.end(Stop::Unsupported { address, caller: self.basic.machine_code.caller });
+            return Ok(());
+        }
+        self.devices().count_frames();
+        self.sequencer().pin_statement();
+        self.take_over(if self.layout.model == Model::Ts2068 { 10 } else { 6 });
+        let [again, stack_bc] =
+            [Service::CalculatorAgain, Service::StackBc].map(|it| it.address(self.layout.model).unwrap_or(0));
+        self.push_word(again);
+        self.push_word(stack_bc);
+        let (stack_end, caller) = (self.board.memory.word(self.layout.stkend), self.sequencer().statement_end());
+        let cpu = &mut self.board.cpu;
+        cpu.exchange_pairs();
+        cpu.set(Pair::HL, self.layout.usr_literals);
+        cpu.exchange_pairs();
+        for (pair, value) in
+            [(Pair::AF, address << 8 | USR_FLAGS), (Pair::BC, address), (Pair::DE, stack_end), (Pair::HL, stack_bc)]
+        {
+            cpu.set(pair, value);
+        }
+        (cpu.pc, cpu.iff1, cpu.iff2) = (address, !self.layout.model.is_zx81(), !self.layout.model.is_zx81());
+        self.basic.machine_code.caller = caller;
+        self.enter_code();
+        Ok(())
+    }
+
+    pub fn refuse_code(&mut self) {
+        self.basic
+            .control
+            .end(Stop::Unsupported { address: self.board.cpu.pc, caller: self.basic.machine_code.caller });
+    }
+
+    /// Sends an error to the program's own handler, if it has put one where ERR SP points.
+    pub fn trap_error_in_code(&mut self) -> bool {
+        let stack = self.board.memory.word(self.layout.err_sp);
+        let handler = self.board.memory.word(stack);
+        if !holds_code(self.board, handler) || self.board.memory.word(handler) == 0 {
+            return false;
+        }
+        self.take_over(0);
+        (self.board.cpu.sp, self.board.cpu.pc) = (stack.wrapping_add(2), handler);
+        self.enter_code();
+        true
+    }
+}

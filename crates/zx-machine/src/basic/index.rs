@@ -1,0 +1,124 @@
+//! An index of the variables area, so that no variable is searched for twice.
+
+use std::collections::HashMap;
+
+use zx_syntax::{Kind, Name};
+
+/// Stands for a name. A one-letter name's is the low seven bits of its first byte in memory.
+pub type SlotId = u16;
+
+const FIRST_LONG_NAME: SlotId = 0x80;
+/// Far more names than fit in memory; only VAL can coin so many.
+const MOST_NAMES: usize = 30_000;
+
+pub fn number_slot(letter: u8) -> SlotId {
+    0x60 | SlotId::from(letter)
+}
+
+/// A string and an array of strings share their name.
+pub fn array_slot(letter: u8, kind: Kind) -> SlotId {
+    SlotId::from(letter) | if kind == Kind::String { 0x40 } else { 0 }
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot {
+    /// From VARS to the last byte of the name.
+    pub offset: u16,
+    /// What the ROM spends passing the variables before this one.
+    pub cost: u32,
+}
+
+impl Slot {
+    pub const MISSING: Slot = Slot { offset: u16::MAX, cost: 0 };
+
+    #[inline(always)]
+    pub fn is_missing(self) -> bool {
+        self.offset == u16::MAX
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub slot: SlotId,
+    pub size: u16,
+    pub cost: u32,
+}
+
+#[derive(Clone)]
+pub struct Index {
+    pub slots: Vec<Slot>,
+    /// In the order of memory.
+    pub entries: Vec<Entry>,
+    long_names: Vec<Name>,
+    long_slots: HashMap<Name, SlotId>,
+    pub size: u16,
+    pub cost: u32,
+    /// Memory holds something that only a POKE or a tape can put there, so any change needs a fresh look.
+    pub irregular: bool,
+}
+
+impl Index {
+    pub fn new() -> Index {
+        Index {
+            slots: vec![Slot::MISSING; FIRST_LONG_NAME.into()],
+            entries: Vec::new(),
+            long_names: Vec::new(),
+            long_slots: HashMap::new(),
+            size: 0,
+            cost: 0,
+            irregular: false,
+        }
+    }
+
+    pub fn slot_of(&mut self, name: &Name) -> SlotId {
+        if name.rest.is_empty() {
+            return number_slot(name.letter);
+        }
+        if let Some(&slot) = self.long_slots.get(name) {
+            return slot;
+        }
+        let slot = self.slots.len() as SlotId;
+        self.slots.push(Slot::MISSING);
+        self.long_names.push(name.clone());
+        self.long_slots.insert(name.clone(), slot);
+        slot
+    }
+
+    pub fn has_too_many_names(&self) -> bool {
+        self.long_names.len() > MOST_NAMES
+    }
+
+    /// The bytes that come before a number's value.
+    pub fn stored_name(&self, slot: SlotId) -> Vec<u8> {
+        let Some(name) = slot.checked_sub(FIRST_LONG_NAME).map(|index| &self.long_names[usize::from(index)]) else {
+            return vec![slot as u8];
+        };
+        let mut bytes = [&[0xA0 | name.letter], &name.rest[..]].concat();
+        bytes[name.rest.len()] |= 0x80;
+        bytes
+    }
+
+    #[inline]
+    pub fn append(&mut self, entry: Entry, name_length: u16) {
+        let slot = &mut self.slots[usize::from(entry.slot)];
+        if slot.is_missing() {
+            *slot = Slot { offset: self.size.wrapping_add(name_length - 1), cost: self.cost };
+        } else {
+            self.irregular = true;
+        }
+        self.entries.push(entry);
+        (self.size, self.cost) = (self.size.wrapping_add(entry.size), self.cost + entry.cost);
+    }
+
+    /// Moves what stands after `slot` by `size` bytes and `cost`, and returns the place of its entry.
+    #[inline]
+    pub fn shift_after(&mut self, slot: SlotId, size: u16, cost: u32) -> Option<usize> {
+        let place = self.entries.iter().rposition(|entry| entry.slot == slot)?;
+        for entry in &self.entries[place + 1..] {
+            let later = &mut self.slots[usize::from(entry.slot)];
+            *later = Slot { offset: later.offset.wrapping_add(size), cost: later.cost.wrapping_add(cost) };
+        }
+        (self.size, self.cost) = (self.size.wrapping_add(size), self.cost.wrapping_add(cost));
+        Some(place)
+    }
+}

@@ -1,0 +1,98 @@
+//! Reading BASIC's structures where they stand in memory.
+
+use zx_board::Memory;
+use zx_syntax::character;
+
+use super::layout::Layout;
+use super::memory::Text;
+use super::sysvars::{sv, sv81};
+use crate::inspection::Site;
+
+/// A view of memory that knows where BASIC keeps things.
+#[derive(Clone, Copy)]
+pub struct Map<'a> {
+    pub layout: &'static Layout,
+    pub memory: &'a Memory,
+}
+
+impl<'a> Map<'a> {
+    /// By PPC and SUBPPC.
+    pub fn site(&self) -> Site {
+        let statement = if self.layout.model.is_zx81() { 1 } else { self.memory.byte(sv::SUBPPC) };
+        Site { line: self.memory.word(self.layout.ppc), statement }
+    }
+
+    pub fn text(&self, text: Text) -> &'a [u8] {
+        self.memory.bytes(text.start, text.length)
+    }
+
+    pub fn program_start(&self) -> u16 {
+        if self.layout.model.is_zx81() { sv81::PROGRAM } else { self.memory.word(sv::PROG) }
+    }
+
+    pub fn line_number_at(&self, line: u16) -> u16 {
+        self.memory.word(line).swap_bytes()
+    }
+
+    /// No line number has either top bit set; whatever follows the program has.
+    pub fn is_line(&self, at: u16) -> bool {
+        self.memory.byte(at) & 0xC0 == 0
+    }
+
+    /// NEXT-ONE (19B8). The address after the line or variable at `at`, unless that passes the top of memory.
+    pub fn after(&self, at: u16) -> Option<u16> {
+        if self.is_line(at) {
+            at.checked_add(4)?.checked_add(self.memory.word_at(at, 2))
+        } else {
+            at.checked_add(self.measure_variable(at).1)
+        }
+    }
+
+    /// The sizes of the name and of the whole of the variable at `at`.
+    pub fn measure_variable(&self, at: u16) -> (u16, u16) {
+        match self.memory.byte(at) >> 5 {
+            0b011 => (1, 6),
+            0b111 => (1, self.layout.loop_size),
+            0b101 | 0b001 => {
+                let letters = self.memory.from(at).iter().skip(1).take_while(|&&code| code < 0x80).count();
+                let name = (letters as u16).saturating_add(2);
+                (name, name.saturating_add(5))
+            }
+            _ => (1, self.memory.word_at(at, 1).saturating_add(3)),
+        }
+    }
+
+    /// The address of the byte that ends the variables.
+    pub fn end_of_variables(&self) -> u16 {
+        self.memory.word(self.layout.e_line).wrapping_sub(1)
+    }
+
+    /// The program's stored lines.
+    pub fn stored_program(&self) -> &'a [u8] {
+        let start = self.program_start();
+        self.memory.bytes(start, self.memory.word(self.layout.program_end).saturating_sub(start))
+    }
+
+    /// The variables, without the byte that ends them.
+    pub fn stored_variables(&self) -> &'a [u8] {
+        let start = self.memory.word(self.layout.vars);
+        self.memory.bytes(start, self.end_of_variables().saturating_sub(start))
+    }
+
+    pub fn line_addresses(&self) -> Vec<u16> {
+        let lines = std::iter::successors(Some(self.program_start()), |&line| self.after(line));
+        lines.take_while(|&line| self.is_line(line) && line < self.memory.word(self.layout.program_end)).collect()
+    }
+
+    /// The line that the listing's cursor is on, or else the one that EDIT would take: the next, or the last.
+    pub fn current_line(&self) -> Option<u16> {
+        let numbers: Vec<u16> = self.line_addresses().into_iter().map(|line| self.line_number_at(line)).collect();
+        numbers.iter().find(|&&number| number >= self.memory.word(self.layout.e_ppc)).or(numbers.last()).copied()
+    }
+
+    pub fn name_text(&self, name: Text) -> String {
+        let plain = |code: u8| if self.layout.model.is_zx81() { code & 0x7F } else { code };
+        let shown = self.text(name).iter().map(|&code| character(self.layout.model, plain(code)).unwrap_or('?'));
+        shown.collect::<String>().trim_end().to_owned()
+    }
+}

@@ -1,0 +1,119 @@
+//! BASIC's kinds of value, as they stand in memory.
+
+use zx_board::Memory;
+use zx_float::Number;
+
+use super::layout::Layout;
+use super::sysvars::Flag;
+
+/// Reads and writes numbers, flags and the calculator stack.
+pub trait BasicMemory {
+    fn number(&self, at: u16) -> Number;
+    /// The number that stands a few bytes after `at`.
+    fn field(&self, at: u16, offset: usize) -> Number;
+    fn set_number(&mut self, at: u16, value: Number);
+    fn set_field(&mut self, at: u16, offset: usize, value: Number);
+    fn flag(&self, flag: Flag) -> bool;
+    fn set_flag(&mut self, flag: Flag, on: bool);
+    /// Adds `by` to each word that is above `at`, in the `BYTES` from `first`.
+    fn move_words<const BYTES: usize>(&mut self, first: u16, at: u16, by: u16);
+    fn push(&mut self, layout: &Layout, value: Number);
+    fn pop(&mut self, layout: &Layout) -> Number;
+    /// Bytes that are free above STKEND, before the machine stack takes any.
+    fn room(&self, layout: &Layout) -> i32;
+    /// The characters of the string at `at`, unless it is an array that needs subscripts.
+    fn whole_string(&self, at: u16) -> Option<Text>;
+}
+
+impl BasicMemory for Memory {
+    #[inline(always)]
+    fn number(&self, at: u16) -> Number {
+        self.field(at, 0)
+    }
+
+    #[inline(always)]
+    fn field(&self, at: u16, offset: usize) -> Number {
+        // Reading one byte and then four, just as they are written, lets the host forward a store to its load.
+        let ([first], rest) = (*self.record(at, offset), *self.record(at, offset + 1));
+        Number::from_parts(first, u32::from_be_bytes(rest))
+    }
+
+    #[inline(always)]
+    fn set_number(&mut self, at: u16, value: Number) {
+        self.set_field(at, 0, value);
+    }
+
+    #[inline(always)]
+    fn set_field(&mut self, at: u16, offset: usize, value: Number) {
+        let (first, rest) = value.to_parts();
+        *self.record_mut(at, offset) = [first];
+        *self.record_mut(at, offset + 1) = rest.to_be_bytes();
+    }
+
+    #[inline(always)]
+    fn flag(&self, Flag(at, bit): Flag) -> bool {
+        self.byte(at) >> bit & 1 != 0
+    }
+
+    #[inline(always)]
+    fn set_flag(&mut self, Flag(at, bit): Flag, on: bool) {
+        self.set(at, self.byte(at) & !(1 << bit) | u8::from(on) << bit);
+    }
+
+    #[inline(always)]
+    fn move_words<const BYTES: usize>(&mut self, first: u16, at: u16, by: u16) {
+        for word in self.record_mut::<BYTES>(first, 0).as_chunks_mut().0 {
+            let address = u16::from_le_bytes(*word);
+            *word = address.wrapping_add(if address > at { by } else { 0 }).to_le_bytes();
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, layout: &Layout, value: Number) {
+        let end = self.word(layout.stkend);
+        self.set_number(end, value);
+        self.set_word(layout.stkend, end.wrapping_add(5));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, layout: &Layout) -> Number {
+        let top = self.word(layout.stkend).wrapping_sub(5);
+        self.set_word(layout.stkend, top);
+        self.number(top)
+    }
+
+    #[inline(always)]
+    fn room(&self, layout: &Layout) -> i32 {
+        i32::from(self.word(layout.ceiling)) - i32::from(self.word(layout.stkend)) - layout.margin as i32
+    }
+
+    #[inline(always)]
+    fn whole_string(&self, at: u16) -> Option<Text> {
+        let length_at = match (self.byte(at) & 0x80, self.byte_at(at, 3)) {
+            (0, _) => at.wrapping_add(1),
+            (_, 1) => at.wrapping_add(4),
+            _ => return None,
+        };
+        Some(Text { start: length_at.wrapping_add(2), length: self.word(length_at) })
+    }
+}
+
+/// A string on the calculator stack: where its characters stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Text {
+    pub start: u16,
+    pub length: u16,
+}
+
+impl From<Number> for Text {
+    fn from(entry: Number) -> Text {
+        let both = entry.to_parts().1.swap_bytes();
+        Text { start: both as u16, length: (both >> 16) as u16 }
+    }
+}
+
+impl From<Text> for Number {
+    fn from(text: Text) -> Number {
+        Number::from_parts(0, (u32::from(text.start) | u32::from(text.length) << 16).swap_bytes())
+    }
+}

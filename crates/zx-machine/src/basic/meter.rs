@@ -1,0 +1,165 @@
+//! The meter of emulated time and of steps.
+//!
+//! Operations charge *work*: the T-states that the ROM's code would take on an undisturbed processor. Time runs ahead
+//! of work by a *stretch*, which stands for interrupts, contended memory and the ZX81's drawing of its own picture.
+
+use zx_float::Calculator;
+use zx_model::Model;
+
+use super::cost::{Cost, Costs};
+
+/// A stretch of 1.
+pub const UNSTRETCHED: u32 = 1000;
+/// Only RAM under this has to wait for a Spectrum's picture.
+const CONTENDED_END: u16 = 0x8000;
+
+/// How much has been done, and how much more may be before the driver must look.
+#[derive(Clone)]
+pub struct Meter {
+    pub model: Model,
+    pub costs: Costs,
+    /// Since the last change of stretch.
+    pub work: u64,
+    /// Statements begun.
+    pub steps: u64,
+    /// The inner loop begins no statement once either of these is reached.
+    pub work_limit: u64,
+    pub step_limit: u64,
+    /// Bytes of machine stack that the ROM would have in use: at the latest action, and for calls of FN and VAL.
+    pub stack: u16,
+    pub call_stack: u32,
+    /// The length of a television frame.
+    pub frame: u64,
+    pub idle: u64,
+    /// The time of the first step.
+    pub started: Option<u64>,
+    stretch: u32,
+    /// The work that is done before the stretch begins.
+    unstretched: u64,
+    /// The time when `work` was 0.
+    origin: u64,
+    /// Frames that FRAMES has been told of.
+    frames: u64,
+}
+
+impl Meter {
+    pub fn new(model: Model, frame: u64) -> Meter {
+        Meter {
+            model,
+            costs: Costs::of(model),
+            work: 0,
+            steps: 0,
+            work_limit: 0,
+            step_limit: 0,
+            stack: 0,
+            call_stack: 0,
+            frame,
+            idle: 0,
+            started: None,
+            stretch: UNSTRETCHED,
+            unstretched: 0,
+            origin: 0,
+            frames: 0,
+        }
+    }
+
+    #[inline]
+    pub fn charge(&mut self, cost: Cost) {
+        self.work += u64::from(self.costs[cost]);
+    }
+
+    #[inline]
+    pub fn charge_each(&mut self, cost: Cost, count: impl Into<u64>) {
+        self.work += u64::from(self.costs[cost]) * count.into();
+    }
+
+    /// Charges for a block move.
+    #[inline]
+    pub fn charge_move(&mut self, to: u16, bytes: u16) {
+        let contended_end = if self.model.is_zx81() { 0 } else { CONTENDED_END };
+        self.charge_each(Cost::ByteMoved, bytes);
+        self.charge_each(Cost::ByteContended, bytes.min(contended_end.saturating_sub(to)));
+    }
+
+    /// Does some arithmetic, and charges for it.
+    #[inline]
+    pub fn calculate<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
+        let mut calculator = Calculator::new(self.model);
+        let result = work(&mut calculator);
+        self.work += calculator.t_states;
+        result
+    }
+
+    /// Makes the running statement the last that the inner loop begins by itself.
+    #[inline]
+    pub fn want_attention(&mut self) {
+        self.work_limit = 0;
+    }
+
+    /// T-states since power-on.
+    pub fn now(&self) -> u64 {
+        let plain = self.work.min(self.unstretched);
+        let stretched = u128::from(self.work - plain) * u128::from(self.stretch) / u128::from(UNSTRETCHED);
+        self.origin.saturating_add(plain).saturating_add(stretched as u64)
+    }
+
+    /// The least work that takes the clock to `time`.
+    pub fn work_at(&self, time: u64) -> u64 {
+        let ahead = time.saturating_sub(self.origin);
+        let plain = ahead.min(self.unstretched);
+        let stretched = (u128::from(ahead - plain) * u128::from(UNSTRETCHED)).div_ceil(self.stretch.into());
+        u64::try_from(stretched).unwrap_or(u64::MAX).saturating_add(plain)
+    }
+
+    pub fn set_stretch(&mut self, stretch: u32, unstretched: u64) {
+        if stretch != self.stretch {
+            (self.origin, self.work, self.stretch, self.unstretched) = (self.now(), 0, stretch.max(1), unstretched);
+        }
+    }
+
+    /// Notes the time of the first step, if this is it.
+    pub fn start(&mut self) {
+        if self.started.is_none() {
+            (self.started, self.idle) = (Some(self.now()), 0);
+        }
+    }
+
+    /// From the first step to a time since power-on.
+    pub fn since_start(&self, time: u64) -> u64 {
+        self.started.map_or(0, |started| time.saturating_sub(started))
+    }
+
+    /// Lets time pass in which the program does nothing.
+    pub fn wait(&mut self, t_states: u64) {
+        self.origin = self.origin.saturating_add(t_states);
+        self.idle = self.idle.saturating_add(t_states);
+    }
+
+    /// HALT.
+    pub fn wait_for_frame(&mut self) {
+        self.wait(self.frames_from_now(1) - self.now());
+    }
+
+    /// The time of the `count`th interrupt from now.
+    pub fn frames_from_now(&self, count: u16) -> u64 {
+        (self.now() / self.frame + u64::from(count)).saturating_mul(self.frame)
+    }
+
+    /// Whether a frame has begun that has not been taken.
+    pub fn has_frame(&self) -> bool {
+        self.now() / self.frame > self.frames
+    }
+
+    /// Takes one such frame, if there is one.
+    pub fn take_frame(&mut self) -> bool {
+        let has_frame = self.has_frame();
+        self.frames += u64::from(has_frame);
+        has_frame
+    }
+
+    /// Takes them all, and tells how many.
+    pub fn take_frames(&mut self) -> u64 {
+        let frames = self.now() / self.frame;
+        frames - std::mem::replace(&mut self.frames, frames)
+    }
+}

@@ -1,0 +1,218 @@
+//! Machine code: a Z80 over the machine's own memory, with services in the place of the ROM.
+
+use zx_board::RAM;
+use zx_roms_free::Service;
+use zx_z80::{Cpu, Register};
+
+use super::access::Access;
+use super::control::{Phase, Wait};
+use super::cost::Cost;
+use super::handover::Handover;
+use super::machine_code::holds_code;
+use super::memory::BasicMemory;
+use super::spool::Spooled;
+use super::state::{Parts, wide_part};
+use super::sysvars::{sv, timex};
+use crate::basic::services::registers::{After, Services};
+use crate::report::Flow;
+use crate::stop::Stop;
+use zx_z80::Pair;
+
+/// A return address that no ROM routine has, to mark the end of an interrupt or of a channel's routine.
+const DONE: u16 = 0x3FFF;
+/// For how many T-states of a frame an interrupt can be taken.
+const INTERRUPT_LENGTH: u64 = 32;
+/// A channel's routine runs with BASIC held still, so it may take no more T-states than this for one character, or
+/// for all those of one item, nor nest deeper.
+const LONGEST_ROUTINE: u64 = 20_000_000;
+const LONGEST_ITEM: u64 = 250_000_000;
+const DEEPEST_ROUTINE: u8 = 16;
+
+wide_part! {
+    /// Runs machine code, with services in the place of the ROM.
+    Processor
+}
+
+impl Processor<'_> {
+    pub fn access(&mut self) -> Access<'_> {
+        Access::new(self.board, self.basic)
+    }
+
+    pub fn handover(&mut self) -> Handover<'_> {
+        Handover::new(self.board, self.basic)
+    }
+
+    pub fn services(&mut self) -> Services<'_> {
+        Services::new(self.board, self.basic)
+    }
+
+    /// Starts the program's own interrupt routine if a frame has begun since it last ran.
+    pub fn interrupt_basic(&mut self) -> bool {
+        let is_deaf =
+            matches!(self.basic.control.wait, Some(Wait::Busy(_) | Wait::Ended(_) | Wait::Tape(_) | Wait::ScriptedKey));
+        if is_deaf || !self.basic.meter.take_frame() {
+            return false;
+        }
+        let frame = self.basic.meter.now() / self.basic.meter.frame;
+        self.basic.machine_code.interrupted = Some((self.basic.control.phase, self.basic.control.wait.take(), frame));
+        self.handover().take_over(20);
+        self.board.cpu.pc = DONE;
+        self.handover().enter_code();
+        self.handover().take_interrupt();
+        true
+    }
+
+    fn finish_interrupt(&mut self, (phase, wait, frame): (Phase, Option<Wait>, u64)) {
+        // Interrupts that came during the routine were missed.
+        for _ in frame..self.basic.meter.now() / self.basic.meter.frame {
+            self.basic.meter.take_frame();
+        }
+        self.basic.control.wait = wait;
+        self.handover().leave_code(phase);
+    }
+
+    /// Runs machine code until the time `end`, or until it returns, waits or meets a breakpoint.
+    pub fn run_code(&mut self, end: u64) -> Flow<Option<Stop>> {
+        while self.basic.control.is_in_code() {
+            if self.basic.control.wait.is_some() {
+                return Ok(self.basic.keyboard.is_live().then_some(Stop::Time));
+            }
+            let may_go_far = self.tend_frame();
+            if self.basic.meter.now() >= end {
+                return Ok(Some(Stop::Time));
+            }
+            if self.basic.breakpoints.stops_code(self.board.cpu.pc, self.basic.machine_code.count) {
+                return Ok(Some(Stop::Instruction));
+            }
+            self.basic.machine_code.channel_work = 0;
+            let is_free = may_go_far && !self.basic.breakpoints.minds_code();
+            self.advance_code(if is_free {
+                self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)))
+            } else {
+                0
+            })?;
+        }
+        Ok(None)
+    }
+
+    /// Does what the start of a frame calls for. Returns false while an interrupt waits for an EI to take effect.
+    fn tend_frame(&mut self) -> bool {
+        if !self.basic.meter.has_frame() || self.basic.machine_code.interrupted.is_some() {
+            return true;
+        }
+        if self.layout.model.is_zx81() {
+            self.devices().count_frames();
+            self.devices().glance_at_keyboard();
+        } else if self.board.cpu.accepts_interrupt() && !self.board.masks_interrupts() {
+            self.basic.meter.take_frame();
+            self.handover().take_interrupt();
+        } else if self.basic.meter.now() % self.basic.meter.frame < INTERRUPT_LENGTH {
+            return false;
+        } else {
+            self.basic.meter.take_frames();
+        }
+        self.basic.keyboard.code_frames += 1;
+        true
+    }
+
+    /// One service, or instructions until `work` has been reached, and at least one.
+    fn advance_code(&mut self, work: u64) -> Flow {
+        let Cpu { pc, is_halted, .. } = self.board.cpu;
+        if is_halted || holds_code(self.board, pc) {
+            self.handover().run_instructions(work);
+            return Ok(());
+        }
+        self.basic.machine_code.count += 1;
+        if pc == DONE
+            && let Some(interrupted) = self.basic.machine_code.interrupted.take()
+        {
+            self.finish_interrupt(interrupted);
+            return Ok(());
+        }
+        let service =
+            if self.board.is_paged_out(pc) { Service::in_extension(pc) } else { Service::at(self.layout.model, pc) };
+        match service {
+            Some(service) => self.run_service(service)?,
+            None => self.handover().refuse_code(),
+        }
+        Ok(())
+    }
+
+    fn run_service(&mut self, service: Service) -> Flow {
+        self.basic.meter.charge(Cost::Service);
+        let entry = self.board.cpu.pc;
+        let after = self.services().serve(service)?;
+        self.drain_spool()?;
+        if after == After::Return {
+            self.board.cpu.pc = self.handover().pop_return_address();
+            self.basic.machine_code.caller = entry;
+        }
+        Ok(())
+    }
+
+    /// Finishes what printing has left to be done: the codes for a channel's own routine, and any stray writes.
+    pub fn drain_spool(&mut self) -> Flow {
+        while self.basic.control.spool.is_pending() {
+            for spooled in self.basic.control.spool.take_output() {
+                match spooled {
+                    Spooled::Code { channel, code, is_plain } => self.send(channel, code, is_plain)?,
+                    Spooled::OmitSpace(is_omitted) => self.board.memory.set_flag(sv::NO_LEADING_SPACE, is_omitted),
+                }
+            }
+            for (address, old) in self.basic.control.spool.take_stray_writes() {
+                let value = self.board.memory.byte(address);
+                self.access().note_write(address, old, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// The routine may change its channel for the next code, as the ROM's does for an operand.
+    fn send(&mut self, channel: u16, code: u8, is_plain: bool) -> Flow {
+        let current = self.board.memory.word(sv::CURCHL);
+        self.board.memory.set_word(sv::CURCHL, channel);
+        self.board.memory.set_flag(timex::PLAIN_CODES, is_plain);
+        let routine = self.board.memory.word(channel);
+        if routine >= RAM && !matches!(self.basic.control.wait, Some(Wait::Scroll(_))) {
+            self.call_channel(routine, code)?;
+        } else {
+            self.channels().print(code)?;
+            self.drain_spool()?;
+        }
+        if current != channel {
+            self.board.memory.set_word(sv::CURCHL, current);
+        }
+        Ok(())
+    }
+
+    /// Gives a character to a routine that the program has put in a channel.
+    pub fn call_channel(&mut self, routine: u16, code: u8) -> Flow {
+        let (outer, began, spent) = (self.board.cpu, self.basic.meter.work, self.basic.machine_code.channel_work);
+        let limit = began.saturating_add(LONGEST_ROUTINE.min(LONGEST_ITEM.saturating_sub(spent)));
+        let is_from_basic = !self.basic.control.is_in_code() && self.basic.machine_code.depth == 0;
+        if is_from_basic {
+            self.handover().take_over(12);
+        }
+        self.handover().push_word(DONE);
+        let cpu = &mut self.board.cpu;
+        (cpu[Register::A], cpu.pc, cpu.iff1) = (code, routine, false);
+        cpu.exchange_pairs();
+        cpu.set(Pair::HL, routine);
+        cpu.set(Pair::DE, self.board.memory.word(sv::CURCHL).wrapping_add(1));
+        self.basic.machine_code.depth += 1;
+        while self.board.cpu.pc != DONE && !matches!(self.basic.control.wait, Some(Wait::Ended(_))) {
+            if self.basic.meter.work >= limit || self.basic.machine_code.depth > DEEPEST_ROUTINE {
+                self.basic.control.end(Stop::Unsupported { address: routine, caller: self.basic.machine_code.caller });
+            } else {
+                self.board.cpu.is_halted = false;
+                self.advance_code(limit)?;
+            }
+        }
+        (self.board.cpu, self.basic.machine_code.depth) = (outer, self.basic.machine_code.depth - 1);
+        self.basic.machine_code.channel_work = spent + self.basic.meter.work.saturating_sub(began);
+        if is_from_basic {
+            self.handover().note_code_done();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! The stored lines.
+
+pub mod definition;
+pub mod lines;
+pub mod search;

@@ -1,0 +1,90 @@
+//! The machine's side of the BASIC prompt: the automatic listing and the edit line, on its own screen.
+//! The host keeps the text that is being typed, since its keywords are spelled out.
+
+use zx_board::Sound;
+
+use super::codes_zx81::CURSOR;
+use super::memory::BasicMemory;
+use super::state::{Parts, wide_part};
+use super::sysvars::{sv, sv81};
+use crate::basic::spectrum::streams::UPPER_SCREEN;
+use crate::report::Flow;
+
+/// No more lines than this fit above the current one.
+const MOST_LINES: usize = 22;
+
+wide_part! {
+    /// Draws the automatic listing and the edit line.
+    Prompt
+}
+
+impl Prompt<'_> {
+    /// Moves the listing's cursor by some lines, down if positive.
+    pub fn move_current_line(&mut self, by: isize) {
+        let numbers: Vec<u16> =
+            self.map().line_addresses().into_iter().map(|line| self.map().line_number_at(line)).collect();
+        if let Some(place) = numbers.iter().position(|&number| Some(number) == self.map().current_line()) {
+            self.board
+                .memory
+                .set_word(self.layout.e_ppc, numbers[place.saturating_add_signed(by).min(numbers.len() - 1)]);
+        }
+    }
+
+    /// AUTO-LIST (1795). Clears the screen and lists as much as fits, from where the last such listing began if that
+    /// shows the cursor.
+    pub fn list_automatically(&mut self) {
+        let top_line = if self.layout.model.is_zx81() { sv81::S_TOP } else { sv::S_TOP };
+        let lines = self.map().line_addresses();
+        let place = |number: u16| lines.iter().filter(|&&line| self.map().line_number_at(line) < number).count();
+        let current = place(self.map().current_line().unwrap_or(0));
+        for top in place(self.board.memory.word(top_line)).clamp(current.saturating_sub(MOST_LINES), current)..=current
+        {
+            let number = lines.get(top).map_or(0, |&line| self.map().line_number_at(line));
+            self.board.memory.set_word(top_line, number);
+            if top + self.list_to_fit(&lines[top..]) > current {
+                break;
+            }
+        }
+    }
+
+    /// Returns how many of the lines were shown whole.
+    fn list_to_fit(&mut self, lines: &[u16]) -> usize {
+        if self.layout.model.is_zx81() {
+            self.board.memory.set(sv81::DF_SZ, 2);
+            let is_clear = self.display_file().clear_rows(24).is_ok();
+            return lines.iter().take_while(|&&line| is_clear && self.output_zx81().list_line(line).is_ok()).count();
+        }
+        let is_clear = self.screen().cls().and_then(|()| self.screen().open_stream(UPPER_SCREEN)).is_ok();
+        self.board.memory.set_flag(sv::LISTING_AUTOMATICALLY, true);
+        let shown = lines.iter().take_while(|&&line| is_clear && self.channels().list_line(line).is_ok()).count();
+        self.board.memory.set_flag(sv::LISTING_AUTOMATICALLY, false);
+        self.board.memory.set_flag(sv::SHOWS_LISTING, true);
+        shown
+    }
+
+    /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
+    /// What does not fit on the screen or in memory is left out.
+    pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>) {
+        let _ = self.print_typed_line(codes, cursor.min(codes.len()), marker.map(|at| at.min(codes.len())));
+        self.workspace().clear_edit_line();
+        self.board.sounds.take(|_, sound| matches!(sound, Sound::Tone { .. }).then_some(()));
+    }
+
+    fn print_typed_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>) -> Flow {
+        if !self.layout.model.is_zx81() {
+            let start = self.workspace().fill_edit_line(codes)?;
+            self.board.memory.set_word(sv::K_CUR, start.wrapping_add(cursor as u16));
+            self.board.memory.set_word(sv::X_PTR, marker.map_or(0, |at| start.wrapping_add(at as u16)));
+            self.screen().clear_lower_screen()?;
+            self.editor().echo_edit_line();
+            return Ok(());
+        }
+        let start = self.workspace().fill_edit_line(&[&codes[..cursor], &[CURSOR], &codes[cursor..]].concat())?;
+        let marker = marker.map(|at| at + usize::from(at >= cursor));
+        self.board.memory.set_word(sv81::X_PTR, marker.map_or(0, |at| start.wrapping_add(at as u16)));
+        self.board
+            .memory
+            .set_flag(sv81::LETTER_CURSOR, codes[..cursor].iter().any(|&code| code >= self.layout.code_of_ascii(b'A')));
+        self.editor_zx81().show_edit_line()
+    }
+}

@@ -1,0 +1,83 @@
+//! The screen, as cells and as text.
+
+use zx_model::Model;
+use zx_syntax::character;
+
+use super::codes_zx81::NEWLINE;
+use super::map::Map;
+use super::sysvars::{sv, sv81};
+use crate::cell::Cell;
+
+/// A cell that holds no known character.
+const UNKNOWN: char = '▒';
+const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
+
+pub fn codes_text(codes: &[u8]) -> String {
+    let shown = |code: u8| character(Model::Zx81, code).or(character(Model::Zx81, code & 0x7F)).unwrap_or('?');
+    trimmed(codes.iter().copied().map(shown))
+}
+
+fn trimmed(characters: impl Iterator<Item = char>) -> String {
+    characters.collect::<String>().trim_end().to_owned()
+}
+
+/// The address of a cell's top line. Rows and columns off the screen fold as they do in the ROM.
+pub fn cell_address(row: u8, column: u8) -> u16 {
+    sv::SCREEN | u16::from(row & 0x18) << 8 | u16::from(row << 5 ^ column)
+}
+
+impl<'a> Map<'a> {
+    /// The cell at a row from 0 to 23 and a column from 0 to 31.
+    pub fn cell(&self, row: u8, column: u8) -> Cell {
+        if !self.layout.model.is_zx81() {
+            let rows = std::array::from_fn(|line| self.memory.byte(cell_address(row, column) + 256 * line as u16));
+            return Cell { rows, attribute: self.attribute(row, column) };
+        }
+        let code = self.row_zx81(row).get(usize::from(column)).copied().unwrap_or(0);
+        Cell { rows: self.glyph_zx81(code), attribute: BLACK_ON_BRIGHT_WHITE }
+    }
+
+    pub fn glyph_zx81(&self, code: u8) -> [u8; 8] {
+        let start = self.layout.font + 8 * u16::from(code & 0x3F);
+        let plain: [u8; 8] = std::array::from_fn(|line| self.memory.byte(start + line as u16));
+        if code & 0x80 == 0 { plain } else { plain.map(|bits| !bits) }
+    }
+
+    /// The 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
+    pub fn screen_text(&self) -> Vec<String> {
+        let row_text = |row: u8| match self.layout.model {
+            Model::Zx81 => codes_text(self.row_zx81(row)),
+            _ => self.glyphs_text((0..32).map(|column| self.cell(row, column).rows)),
+        };
+        (0..24).map(row_text).collect()
+    }
+
+    pub fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
+        let shown = |glyph: [u8; 8]| self.code_of_glyph(glyph).and_then(|code| character(self.layout.model, code));
+        trimmed(glyphs.map(|glyph| shown(glyph).unwrap_or(UNKNOWN)))
+    }
+
+    fn code_of_glyph(&self, glyph: [u8; 8]) -> Option<u8> {
+        let quarters = |rows: &[u8]| {
+            let bits = [0x00, 0x0F, 0xF0, 0xFF].iter().position(|bits| rows.iter().all(|row| row == bits))?;
+            Some(bits as u8)
+        };
+        if let (Some(top), Some(bottom)) = (quarters(&glyph[..4]), quarters(&glyph[4..])) {
+            return Some(0x80 | bottom << 2 | top);
+        }
+        let (font, inverse) = (self.memory.bytes(self.layout.font, 768), glyph.map(|bits| !bits));
+        font.chunks(8).rposition(|known| known == glyph || known == inverse).map(|index| index as u8 + b' ')
+    }
+
+    pub fn attribute(&self, row: u8, column: u8) -> u8 {
+        self.memory.byte(sv::ATTRIBUTES | u16::from(row >> 3 & 3) << 8 | u16::from(row << 5 ^ column))
+    }
+
+    /// The character codes of a row of the picture.
+    pub fn row_zx81(&self, row: u8) -> &'a [u8] {
+        let start = self.memory.word(sv81::D_FILE).wrapping_add(1);
+        let file = self.memory.bytes(start, self.memory.word(sv81::VARS).saturating_sub(start));
+        let codes = file.split(|&code| code == NEWLINE).nth(row.into()).unwrap_or_default();
+        &codes[..codes.len().min(32)]
+    }
+}

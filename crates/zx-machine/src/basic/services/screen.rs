@@ -1,0 +1,298 @@
+//! Services for printing and drawing. They call what the statements call.
+
+use zx_board::RAM;
+use zx_roms_free::Service;
+use zx_syntax::{Kind, Word};
+use zx_z80::Pair::{BC, DE, HL};
+use zx_z80::Register::{A, B, C, D, E};
+
+use super::registers::{After, Services};
+use crate::basic::code::op::Action;
+use crate::basic::codes;
+use crate::basic::layout::Layout;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::screen_text::cell_address;
+use crate::basic::spectrum::colour::attribute_address;
+use crate::basic::spectrum::screen::Spot;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, sv81};
+use crate::report;
+use crate::report::Flow;
+
+/// No message in a table is longer.
+const LONGEST_MESSAGE: usize = 1024;
+
+/// OUT-NUM-1 (1A1B) shows a direct command's line as 0.
+fn number_codes(layout: &Layout, number: u16) -> Vec<u8> {
+    layout.line_number_codes(if number < 0x8000 { number } else { 0 }, false)
+}
+
+impl Services<'_> {
+    pub fn serve_screen(&mut self, service: Service) -> Flow<After> {
+        let is_served = match self.layout.model.is_zx81() {
+            true => self.serve_screen_zx81(service)?,
+            false => self.serve_printing(service)? || self.serve_windows(service)? || self.serve_drawing(service)?,
+        };
+        if !is_served {
+            self.serve_interpreter(service)?;
+        }
+        Ok(After::Return)
+    }
+
+    /// The string at DE, BC long. The registers are left as printing it leaves them.
+    fn take_string(&mut self) -> Text {
+        let text = Text { start: self.pair(DE), length: self.pair(BC) };
+        self.set_pair(DE, text.start.wrapping_add(text.length));
+        self.set_pair(BC, u16::MAX);
+        text
+    }
+
+    fn serve_screen_zx81(&mut self, service: Service) -> Flow<bool> {
+        /// T ADDR's low byte as UNPLOT leaves it.
+        const UNPLOTTING: u8 = 0x9E;
+        let (a, b, c, layout) = (self.reg(A), self.reg(B), self.reg(C), self.layout);
+        match service {
+            Service::Print | Service::PrintThroughChannel => self.output_zx81().print(a)?,
+            Service::PrintKeepingFlag | Service::PrintOut => self.output_zx81().put(a)?,
+            Service::PrintDigit => self.output_zx81().print(a.wrapping_add(layout.code_of_ascii(b'0')))?,
+            Service::PrintString => {
+                let text = self.take_string();
+                self.output_zx81().print_text(text)?;
+            }
+            Service::PrintLineNumber => {
+                self.output_zx81().print_codes(&number_codes(layout, u16::from_be_bytes([b, c])))?
+            }
+            Service::PrintNumber => self.executor().act(Action::Print(Kind::Number))?,
+            Service::PrintAt | Service::SetPosition => {
+                if service == Service::PrintAt {
+                    self.output_zx81().print_at(b, c)?
+                } else {
+                    self.display_file().locate(b, c)?
+                }
+                self.set_pair(HL, self.board.memory.word(sv81::DF_CC));
+            }
+            Service::Cls => self.display_file().clear_rows(24)?,
+            Service::ClearRows => self.display_file().clear_rows(b)?,
+            Service::Scroll => self.display_file().scroll()?,
+            Service::Copy => self.executor().perform_as_zx81(Word::Copy)?,
+            Service::FlushPrinter => self.output_zx81().flush_printer(),
+            Service::ClearPrinter => self.output_zx81().clear_printer_buffer(),
+            Service::Plot | Service::PlotFromStack => {
+                let (x, y) = if service == Service::Plot { (c, b) } else { self.workspace().pop_pair()? };
+                let is_set = self.board.memory.byte(sv81::T_ADDR).wrapping_sub(UNPLOTTING) >= 0x80;
+                self.output_zx81().plot(x, y, is_set)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn serve_printing(&mut self, service: Service) -> Flow<bool> {
+        let ([bc, de, hl], layout) = ([BC, DE, HL].map(|pair| self.pair(pair)), self.layout);
+        let [a, b, d] = [A, B, D].map(|register| self.reg(register));
+        match service {
+            Service::Print | Service::PrintThroughChannel => self.channels().print(a)?,
+            Service::PrintOut | Service::PrintCharacter => self.channels().print_plainly(a)?,
+            Service::PrintEnter | Service::PrintEnterLater => self.channels().print(codes::ENTER)?,
+            Service::PrintPadded => {
+                let number = self.map().line_number_at(hl);
+                self.channels().print_all(&layout.line_number_codes(number, true))?;
+            }
+            Service::PrintPaddedWithE => {
+                self.print_padded(hl)?;
+                // The routine ends by restoring what its usual entries saved.
+                for pair in [HL, DE] {
+                    let value = self.handover().pop_return_address();
+                    self.set_pair(pair, value);
+                }
+            }
+            Service::PrintPlace => self.print_place()?,
+            Service::AwaitOperand | Service::SetOutput => {
+                if service == Service::AwaitOperand {
+                    self.board.memory.set(sv::TVDATA, a);
+                }
+                self.screen().set_output(de);
+            }
+            Service::SetColour => self.screen().set_temporary_colour(a, d)?,
+            Service::MakePermanent => self.screen().make_colours_permanent(),
+            Service::UseLowerScreen | Service::UseUpperScreen => {
+                self.screen().use_screen(service == Service::UseLowerScreen)
+            }
+            Service::PrintDigit => self.channels().print(a.wrapping_add(b'0'))?,
+            Service::PrintString => {
+                let text = self.take_string();
+                self.channels().print_text(text)?;
+            }
+            Service::PrintMessage => self.print_message(de, a)?,
+            Service::PrintKeyword => self.channels().print(a.wrapping_add(0xA5))?,
+            Service::PrintLineNumber => self.channels().print_all(&number_codes(layout, bc))?,
+            Service::PrintNumber => self.executor().act(Action::Print(Kind::Number))?,
+            Service::PrintLine => self.channels().list_line(hl).map(|next| self.set_pair(HL, next))?,
+            Service::OpenStream => self.screen().open_stream(a as i8)?,
+            Service::SelectChannel => self.screen().select_channel(hl),
+            Service::Copy => self.channels().copy_lines(sv::SCREEN, 176),
+            Service::CopyRows => self.channels().copy_lines(sv::SCREEN, b),
+            Service::CopyRowsFrom => self.channels().copy_lines(hl, b),
+            Service::FlushPrinter => self.channels().flush_printer(),
+            Service::ClearPrinter => self.channels().clear_printer_buffer(),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn print_padded(&mut self, number: u16) -> Flow {
+        let (digits, padding) = (self.layout.line_number_codes(number, false), self.reg(E));
+        let padding = vec![padding; if padding < 0x80 { 4 - digits.len() } else { 0 }];
+        self.channels().print_all(&[padding, digits].concat())
+    }
+
+    /// After the first digit that is not 0, the padding becomes 0 itself.
+    fn print_place(&mut self) -> Flow {
+        let (number, unit) = (self.pair(HL), self.pair(BC).wrapping_neg().max(1));
+        self.set_pair(HL, number % unit);
+        if number >= unit {
+            self.set_reg(E, b'0');
+        }
+        match self.reg(E) {
+            0x80.. => Ok(()),
+            padding => self.channels().print(padding.wrapping_add((number / unit) as u8)),
+        }
+    }
+
+    /// PO-MSG (0C0A). Each message ends with a character that has its top bit set, and one such comes before the first.
+    fn print_message(&mut self, table: u16, number: u8) -> Flow {
+        const REPORTS: [u16; 2] = [0x1391, 0x0F65];
+        if REPORTS.contains(&table) {
+            let message = report::Error(number).message(self.layout.model);
+            return self.channels().print_all(message.as_bytes());
+        }
+        if table < RAM {
+            self.handover().refuse_code();
+            return Ok(());
+        }
+        let mut messages = self.board.memory.from(table).split_inclusive(|&code| code >= 0x80);
+        let message = messages.nth(usize::from(number) + 1).unwrap_or_default();
+        let message: Vec<u8> = message.iter().take(LONGEST_MESSAGE).map(|code| code & 0x7F).collect();
+        // The routine is the keywords' too, and spaces a late message as it would one of them.
+        if number >= 32
+            && message.first().is_some_and(|&first| first >= b'A')
+            && !self.board.memory.flag(sv::NO_LEADING_SPACE)
+        {
+            self.channels().print(b' ')?;
+        }
+        self.channels().print_all(&message)
+    }
+
+    fn serve_windows(&mut self, service: Service) -> Flow<bool> {
+        let (b, c) = (self.reg(B), self.reg(C));
+        let given = Spot { row: b, column: c, address: self.pair(HL) };
+        match service {
+            Service::NewLine => self.channels().new_line(given)?,
+            Service::PrintAt => self.channels().print_at(b, c)?,
+            Service::StorePosition => self.screen().store_spot(given),
+            Service::FetchPosition => {}
+            Service::SetPosition => drop(self.screen().move_to(b, c)),
+            Service::TestScroll if self.board.memory.flag(sv::TO_PRINTER) => return Ok(true),
+            Service::TestScroll => drop(self.channels().make_way(b, c)?),
+            Service::Cls => self.screen().cls()?,
+            Service::ClearLower => self.screen().clear_lower_screen()?,
+            Service::ClearAll => self.screen().clear_all()?,
+            _ => return Ok(self.serve_rows(service)),
+        }
+        let Spot { row, column, address } = self.screen().spot();
+        self.set_pair(BC, u16::from_be_bytes([row, column]));
+        self.set_pair(HL, address);
+        Ok(true)
+    }
+
+    /// These leave a row in B and the left column in C, which is what USR then gives.
+    fn serve_rows(&mut self, service: Service) -> bool {
+        let mut row = self.reg(B);
+        match service {
+            Service::ClearRows => self.screen().clear_rows(row),
+            Service::Scroll | Service::ScrollRows => {
+                self.screen().scroll_rows(if service == Service::Scroll { 23 } else { row });
+                row = 1;
+            }
+            Service::ScrollUpper | Service::ScrollUpperEarly => row = self.screen().scroll_under_position(),
+            Service::RowAddress | Service::RowAddressFromTop => {
+                let from_top = if service == Service::RowAddress { 24u8.wrapping_sub(row) } else { self.reg(A) };
+                self.set_pair(HL, cell_address(from_top, 0));
+                self.set_reg(D, from_top);
+                return true;
+            }
+            _ => return false,
+        }
+        self.set_pair(BC, u16::from_be_bytes([row, 33]));
+        true
+    }
+
+    fn serve_drawing(&mut self, service: Service) -> Flow<bool> {
+        use Service::*;
+        let (a, x, y) = (self.reg(A), self.reg(C), self.reg(B));
+        match service {
+            Paint => self.paint_for_code(self.pair(HL)),
+            PermanentColours => {}
+            BorderFromStack => self.executor().perform_as_spectrum(Word::Border)?,
+            BorderTested => self.devices().set_border(a)?,
+            Border => self.devices().set_any_border(a),
+            PixelAddress => self.pixel_address(175u8.checked_sub(y).ok_or(report::Error::OUT_OF_RANGE)?),
+            PixelAddressUnder => self.pixel_address(a.checked_sub(y).ok_or(report::Error::OUT_OF_RANGE)?),
+            PixelAddressDown => self.pixel_address(a),
+            PixelAddressDownInB => self.pixel_address(y),
+            Point | Screen | Attribute => {
+                self.workspace().push_integer(x);
+                self.workspace().push_integer(y);
+                return self.serve_drawing(if service == Point {
+                    PointFromStack
+                } else if service == Screen {
+                    ScreenFromStack
+                } else {
+                    AttributeFromStack
+                });
+            }
+            PointFromStack => self.executor().act(Action::Function(Word::Point))?,
+            ScreenFromStack => self.graphics().find_character().map(|text| self.workspace().push(text))?,
+            AttributeFromStack => self.executor().act(Action::Function(Word::Attr))?,
+            Plot | PlotAndRestore => {
+                self.graphics().plot(x, y)?;
+                self.pixel_address(175 - y);
+                self.set_pair(HL, attribute_address(self.pair(HL)));
+            }
+            PlotFromStack => self.executor().perform_as_spectrum(Word::Plot)?,
+            Draw => {
+                let (is_left, is_down) = (self.reg(E) >= 0x80, self.reg(D) >= 0x80);
+                self.graphics().draw_line((x, is_left), (y, is_down))?;
+            }
+            DrawFromStack | DrawAndRestore => {
+                let (y, x) = (self.workspace().pop(), self.workspace().pop());
+                self.graphics().draw_numbers(x, y)?;
+            }
+            Arc => self.graphics().draw_arc()?,
+            Circle => self.executor().perform_as_spectrum(Word::Circle)?,
+            _ => return Ok(false),
+        }
+        if matches!(service, PermanentColours | PlotAndRestore | DrawAndRestore) {
+            self.screen().use_permanent_colours();
+            self.set_pair(HL, sv::P_FLAG);
+            self.set_reg(A, self.board.memory.byte(sv::P_FLAG));
+        }
+        Ok(true)
+    }
+
+    fn paint_for_code(&mut self, pixels: u16) {
+        self.screen().paint(pixels);
+        self.set_pair(HL, attribute_address(pixels));
+        self.set_pair(DE, self.board.memory.word(sv::ATTR_T));
+        self.set_reg(A, self.board.memory.byte(attribute_address(pixels)));
+    }
+
+    /// PIXEL-ADD (22AA). For the pixel in column C, `line` lines from the top.
+    fn pixel_address(&mut self, line: u8) {
+        let x = self.reg(C);
+        self.set_pair(HL, cell_address(line / 8, x / 8) + 256 * u16::from(line % 8));
+        self.set_reg(B, line);
+        self.set_reg(A, x % 8);
+        self.set_flags(false, x.is_multiple_of(8));
+    }
+}

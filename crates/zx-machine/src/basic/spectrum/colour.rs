@@ -1,0 +1,92 @@
+//! Colours. P FLAG holds OVER, INVERSE, INK 9 and PAPER 9: temporary in its even bits, permanent in its odd ones.
+
+use super::screen::Screen;
+use crate::basic::codes;
+use crate::basic::memory::BasicMemory;
+use crate::basic::sysvars::sv;
+use crate::report::{Error, Flow};
+
+const INK: u8 = 0x07;
+const PAPER: u8 = 0x38;
+const CONTRASTING_INK: u8 = 0x10;
+const CONTRASTING_PAPER: u8 = 0x40;
+const TEMPORARY: u8 = 0x55;
+
+/// The attribute of the cell that holds the pixels at `address`.
+pub fn attribute_address(address: u16) -> u16 {
+    sv::ATTRIBUTES | address >> 3 & 0x300 | address & 0xFF
+}
+
+impl Screen<'_> {
+    fn set_bits(&mut self, at: u16, mask: u8, bits: u8) {
+        self.memory.set(at, self.memory.byte(at) & !mask | bits & mask);
+    }
+
+    /// TEMPS (0D4D). The lower screen's permanent colours are the border's.
+    #[inline]
+    pub fn use_permanent_colours(&mut self) {
+        let (colours, style) = match self.memory.flag(sv::TO_LOWER_SCREEN) {
+            true => (self.memory.byte(sv::BORDCR).into(), 0),
+            false => (self.memory.word(sv::ATTR_P), self.memory.byte(sv::P_FLAG) >> 1),
+        };
+        self.memory.set_word(sv::ATTR_T, colours);
+        self.set_bits(sv::P_FLAG, TEMPORARY, style);
+    }
+
+    /// PERMS (1C96).
+    pub fn make_colours_permanent(&mut self) {
+        self.memory.set_word(sv::ATTR_P, self.memory.word(sv::ATTR_T));
+        self.set_bits(sv::P_FLAG, !TEMPORARY, self.memory.byte(sv::P_FLAG) << 1);
+    }
+
+    /// Unless told otherwise, PLOT, DRAW and CIRCLE change only the ink.
+    pub fn use_graphics_colours(&mut self) {
+        self.set_bits(sv::MASK_T, !INK, 0xFF);
+        self.set_bits(sv::P_FLAG, CONTRASTING_PAPER, 0);
+    }
+
+    /// CO-TEMP-5 (2211). Obeys the control codes 16 to 21: INK, PAPER, FLASH, BRIGHT, INVERSE and OVER.
+    pub fn set_temporary_colour(&mut self, control: u8, value: u8) -> Flow {
+        let all = |on: bool| if on { 0xFF } else { 0 };
+        match (control, value) {
+            (codes::INK | codes::PAPER, ..10) => {
+                let (field, shift, contrast) =
+                    if control == codes::INK { (INK, 0, CONTRASTING_INK) } else { (PAPER, 3, CONTRASTING_PAPER) };
+                let old = self.memory.byte(sv::ATTR_T);
+                let bits = match value {
+                    8 => old,
+                    9 => all((old | field) & 0x24 != 0x24),
+                    _ => value << shift,
+                };
+                self.set_bits(sv::ATTR_T, field, bits);
+                self.set_bits(sv::MASK_T, field, all(value >= 8));
+                self.set_bits(sv::P_FLAG, contrast, all(value == 9));
+            }
+            (codes::FLASH | codes::BRIGHT, 0 | 1 | 8) => {
+                let field = if control == codes::FLASH { 0x80 } else { 0x40 };
+                self.set_bits(sv::ATTR_T, field, all(value == 1));
+                self.set_bits(sv::MASK_T, field, all(value == 8));
+            }
+            (codes::INVERSE | codes::OVER, 0 | 1) => {
+                self.set_bits(sv::P_FLAG, if control == codes::INVERSE { 4 } else { 1 }, all(value == 1))
+            }
+            _ => return Err(Error::INVALID_COLOUR),
+        }
+        Ok(())
+    }
+
+    /// PO-ATTR (0BDB). Gives the temporary colours to the cell that holds the pixels at `address`.
+    #[inline]
+    pub fn paint(&mut self, address: u16) {
+        let at = attribute_address(address);
+        let ([wanted, kept], style) = (self.memory.word(sv::ATTR_T).to_le_bytes(), self.memory.byte(sv::P_FLAG));
+        let mut attribute = self.memory.byte(at) & kept | wanted & !kept;
+        if style & CONTRASTING_PAPER != 0 {
+            attribute = attribute & !PAPER | if attribute & 0x04 == 0 { PAPER } else { 0 };
+        }
+        if style & CONTRASTING_INK != 0 {
+            attribute = attribute & !INK | if attribute & 0x20 == 0 { INK } else { 0 };
+        }
+        self.memory.set(at, attribute);
+    }
+}

@@ -1,0 +1,208 @@
+//! INPUT, and the line editor that it uses.
+
+use zx_board::Board;
+use zx_syntax::{Kind, check_expression, next_significant};
+
+use super::print::Channels;
+use super::screen::Screen;
+use crate::basic::codes;
+use crate::basic::control::{Control, Question};
+use crate::basic::cost::Cost;
+use crate::basic::devices::ports::Devices;
+use crate::basic::layout::Layout;
+use crate::basic::map::Map;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::meter::Meter;
+use crate::basic::sysvars::sv;
+use crate::basic::workspace::room::Workspace;
+use crate::keyboard::source::Keyboard;
+use crate::report::{Error, Flow};
+
+/// The delays of the key click and of the buzz for a full line.
+const CLICK: u16 = 200;
+const BUZZ: u16 = 0x1A90;
+
+/// A Spectrum's line editor.
+pub struct Editor<'a> {
+    pub layout: &'static Layout,
+    pub board: &'a mut Board,
+    pub meter: &'a mut Meter,
+    pub keyboard: &'a mut Keyboard,
+    pub control: &'a mut Control,
+}
+
+impl Editor<'_> {
+    pub fn channels(&mut self) -> Channels<'_> {
+        Channels {
+            layout: self.layout,
+            memory: &mut self.board.memory,
+            meter: self.meter,
+            paper: &mut self.board.paper,
+            control: self.control,
+            is_live: self.keyboard.is_live(),
+        }
+    }
+
+    pub fn devices(&mut self) -> Devices<'_> {
+        Devices {
+            layout: self.layout,
+            board: self.board,
+            meter: self.meter,
+            keyboard: self.keyboard,
+            control: self.control,
+        }
+    }
+
+    pub fn map(&self) -> Map<'_> {
+        Map { layout: self.layout, memory: &self.board.memory }
+    }
+
+    pub fn screen(&mut self) -> Screen<'_> {
+        Screen { layout: self.layout, memory: &mut self.board.memory, meter: self.meter }
+    }
+
+    pub fn workspace(&mut self) -> Workspace<'_> {
+        Workspace { layout: self.layout, memory: &mut self.board.memory, meter: self.meter }
+    }
+
+    pub fn prompt(&mut self, question: Question) -> Flow {
+        self.workspace().clear_workspace();
+        self.board.memory.set_flag(sv::INPUTTING, true);
+        let empty: &[u8] = if question == Some(Kind::String) { b"\"\"\r" } else { b"\r" };
+        let line = self.workspace().reserve(empty.len())?;
+        self.board.memory.write(line.start, empty);
+        self.board.memory.set_word(sv::K_CUR, line.start.wrapping_add(line.length / 2));
+        self.screen().require_keyboard()?;
+        self.echo_edit_line();
+        Ok(())
+    }
+
+    fn edit_line(&self) -> u16 {
+        self.board.memory.word(if self.board.memory.flag(sv::INPUTTING) { sv::WORKSP } else { sv::E_LINE })
+    }
+
+    /// Takes one key of an answer, and tells whether the answer is complete.
+    pub fn edit(&mut self, question: Question, key: u8) -> Flow<bool> {
+        self.screen().accept_key(key)?;
+        self.meter.charge(Cost::KeyTyped);
+        let cycles = 1 + u32::from(self.board.memory.byte(sv::PIP));
+        let click = self.devices().sound_speaker(CLICK, cycles);
+        self.meter.wait(click);
+        match key {
+            codes::DOWN if question.is_none() => return Err(Error::STOP_IN_INPUT),
+            codes::DOWN | codes::ENTER if self.enter_answer(question)? => return Ok(true),
+            codes::DOWN | codes::ENTER => {}
+            _ if self.change_line(key).is_err() => self.buzz(),
+            _ => {}
+        }
+        self.echo_edit_line();
+        Ok(false)
+    }
+
+    fn change_line(&mut self, key: u8) -> Flow {
+        let (start, cursor) = (self.edit_line(), self.board.memory.word(sv::K_CUR));
+        match key {
+            ..codes::CAPS_LOCK => self.workspace().insert_at_cursor(&[codes::FLASH + key / 2, key & 1])?,
+            codes::CAPS_LOCK => self.board.memory.set_flag(sv::CAPS_LOCK, !self.board.memory.flag(sv::CAPS_LOCK)),
+            codes::EDIT => {
+                let length = self.board.memory.word(sv::STKBOT).saturating_sub(start).saturating_sub(1);
+                self.workspace().reclaim(start, length);
+                self.board.memory.set_word(sv::K_CUR, start);
+            }
+            codes::LEFT => self.board.memory.set_word(sv::K_CUR, self.left_of(cursor)),
+            codes::RIGHT if self.board.memory.byte(cursor) != codes::ENTER => self.board.memory.add(sv::K_CUR, 1),
+            codes::DELETE if cursor > start => {
+                let at = self.left_of(cursor);
+                self.workspace().reclaim(at, 1);
+            }
+            codes::EXTEND | codes::GRAPHICS => {
+                self.board.memory.set(sv::MODE, if self.board.memory.byte(sv::MODE) == key - 13 { 0 } else { key - 13 })
+            }
+            codes::RIGHT..codes::EXTEND => {}
+            codes::INK..b' ' => self.workspace().insert_at_cursor(&[codes::PAPER - (key >> 3 & 1), key & 7])?,
+            _ => self.workspace().insert_at_cursor(&[key])?,
+        }
+        Ok(())
+    }
+
+    /// The start of the character before `cursor`, taking a control code together with its operands.
+    fn left_of(&self, cursor: u16) -> u16 {
+        let mut at = self.edit_line();
+        loop {
+            let width = match self.board.memory.byte(at) {
+                codes::AT | codes::TAB => 3,
+                codes::INK..b' ' => 2,
+                _ => 1,
+            };
+            match at.checked_add(width) {
+                Some(next) if next < cursor => at = next,
+                _ => return at,
+            }
+        }
+    }
+
+    fn buzz(&mut self) {
+        let cycles = 1 + u32::from(self.board.memory.byte(sv::RASP));
+        let length = self.devices().sound_speaker(BUZZ, cycles);
+        self.meter.wait(length);
+    }
+
+    /// ED-COPY (111D). Prints the line after the prompt, and blanks what is left of its last showing.
+    pub fn echo_edit_line(&mut self) {
+        self.screen().use_permanent_colours();
+        self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, false);
+        let ([column, row], old_end) =
+            (self.board.memory.word(sv::S_POSNL).to_le_bytes(), self.board.memory.word(sv::ECHO_E));
+        let end = self.print_edit_line(old_end).unwrap_or_else(|_| {
+            self.buzz();
+            self.board.memory.word(sv::S_POSNL)
+        });
+        self.screen().move_to(row, column);
+        self.board.memory.set_word(sv::ECHO_E, end);
+        self.board.memory.set(sv::X_PTR + 1, 0);
+    }
+
+    fn print_edit_line(&mut self, old_end: u16) -> Flow<u16> {
+        self.board.memory.set_flag(sv::NO_LEADING_SPACE, true);
+        let start = self.edit_line();
+        self.channels().list_text(start)?;
+        let end = self.board.memory.word(sv::S_POSNL);
+        self.screen().use_permanent_colours();
+        for _ in 0..32 * 24 {
+            if self.board.memory.word(sv::S_POSNL) <= old_end {
+                break;
+            }
+            self.channels().print_out(b' ')?;
+        }
+        Ok(end)
+    }
+
+    /// Readies the answer to be worked out, or marks its fault and returns false.
+    fn enter_answer(&mut self, question: Question) -> Flow<bool> {
+        let start = self.edit_line();
+        let line = Text { start, length: self.board.memory.word(sv::STKBOT).saturating_sub(start).saturating_sub(1) };
+        let typed = self.map().text(line);
+        let is_stop = question.is_some() && typed.get(next_significant(self.layout.model, typed)) == Some(&codes::STOP);
+        if question.is_some() && !is_stop {
+            let checked = check_expression(self.layout.model, typed, question);
+            self.meter.work += checked.t_states;
+            if checked.fault.is_some() {
+                self.board.memory.set_word(sv::X_PTR, start.wrapping_add(checked.reached as u16));
+                return Ok(false);
+            }
+            self.workspace().hide_numbers(start, &checked)?;
+        }
+        self.board.memory.set(sv::K_CUR + 1, 0);
+        self.echo_edit_line();
+        let [column, row] = self.board.memory.word(sv::ECHO_E).to_le_bytes();
+        self.screen().move_to(row, column);
+        self.board.memory.set_flag(sv::INPUTTING, false);
+        if is_stop {
+            return Err(Error::STOP_IN_INPUT);
+        }
+        if question.is_none() {
+            self.workspace().push(line);
+        }
+        Ok(true)
+    }
+}

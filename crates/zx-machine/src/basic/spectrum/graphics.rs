@@ -1,0 +1,114 @@
+//! Pixels: PLOT, straight lines, POINT and SCREEN$.
+
+use zx_board::Memory;
+use zx_float::Number;
+use zx_model::Model;
+
+use super::screen::Screen;
+use crate::basic::cost::Cost;
+use crate::basic::layout::Layout;
+use crate::basic::memory::Text;
+use crate::basic::meter::Meter;
+use crate::basic::screen_text::cell_address;
+use crate::basic::sysvars::sv;
+use crate::basic::workspace::room::Workspace;
+use crate::report::{Error, Flow};
+
+/// The byte that holds a pixel, and the pixel's bit.
+fn pixel(x: u8, y: u8) -> Flow<(u16, u8)> {
+    let line = 175u8.checked_sub(y).ok_or(Error::OUT_OF_RANGE)?;
+    Ok((cell_address(line / 8, x / 8) + 256 * u16::from(line % 8), 0x80 >> (x % 8)))
+}
+
+/// A Spectrum's pixels.
+pub struct Graphics<'a> {
+    pub layout: &'static Layout,
+    pub memory: &'a mut Memory,
+    pub meter: &'a mut Meter,
+}
+
+impl Graphics<'_> {
+    pub fn screen(&mut self) -> Screen<'_> {
+        Screen { layout: self.layout, memory: self.memory, meter: self.meter }
+    }
+
+    pub fn workspace(&mut self) -> Workspace<'_> {
+        Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
+    }
+
+    /// POINT-SUB (22CB).
+    pub fn point(&self, x: u8, y: u8) -> Flow<bool> {
+        pixel(x, y).map(|(at, bit)| self.memory.byte(at) & bit != 0)
+    }
+
+    /// PLOT-SUB (22E5).
+    #[inline]
+    pub fn plot(&mut self, x: u8, y: u8) -> Flow {
+        self.memory.set_word(sv::COORDS, u16::from_le_bytes([x, y]));
+        let ((at, bit), style) = (pixel(x, y)?, self.memory.byte(sv::P_FLAG));
+        let (over, inverse) = (style & 1 != 0, style & 4 != 0);
+        let old = self.memory.byte(at) & if over { 0xFF } else { !bit };
+        self.memory.set(at, if inverse { old } else { old ^ bit });
+        self.screen().paint(at);
+        self.meter.charge(Cost::Pixel);
+        Ok(())
+    }
+
+    pub fn plot_numbers(&mut self, x: Number, y: Number) -> Flow {
+        self.workspace().push(x);
+        self.workspace().push(y);
+        self.workspace().pop_pair().and_then(|(x, y)| self.plot(x, y))
+    }
+
+    pub fn draw_numbers(&mut self, x: Number, y: Number) -> Flow {
+        self.workspace().push(x);
+        self.workspace().push(y);
+        let (y, x) = (self.workspace().pop_signed()?, self.workspace().pop_signed()?);
+        self.draw_line(x, y)
+    }
+
+    /// DRAW-LINE (24B7). Each distance is a size, and whether it is negative.
+    pub fn draw_line(&mut self, (width, left): (u8, bool), (height, down): (u8, bool)) -> Flow {
+        let sign = |negative: bool| if negative { -1 } else { 1 };
+        let diagonal = (sign(left), sign(down));
+        let (long, short, straight) =
+            if width >= height { (width, height, (diagonal.0, 0)) } else { (height, width, (0, diagonal.1)) };
+        let mut error = u16::from(long / 2);
+        self.meter.charge(Cost::LineDrawn);
+        for _ in 0..long {
+            error += u16::from(short);
+            let (across, up) = if error >= long.into() { diagonal } else { straight };
+            error %= u16::from(long);
+            let [x, y] = self.memory.word(sv::COORDS).to_le_bytes();
+            self.plot(x.checked_add_signed(across).ok_or(Error::OUT_OF_RANGE)?, y.wrapping_add_signed(up))?;
+        }
+        Ok(())
+    }
+
+    pub fn screen_character(&mut self) -> Flow {
+        let text = self.find_character()?;
+        self.workspace().push(text);
+        // The Spectrum stacks the result twice, so that the second copy can stand in for an earlier operand.
+        if self.layout.model == Model::Spectrum {
+            self.workspace().push(text);
+        }
+        Ok(())
+    }
+
+    /// S-SCRN$-S (2535).
+    pub fn find_character(&mut self) -> Flow<Text> {
+        let (row, column) = self.workspace().pop_pair()?;
+        let (cell, font) = (cell_address(row, column), self.memory.word(sv::CHARS));
+        let found = (32u8..128).find(|&code| {
+            let glyph = font.wrapping_add(8 * u16::from(code));
+            let difference = |line: u16| self.memory.byte(cell + 256 * line) ^ self.memory.byte_at(glyph, line);
+            matches!(difference(0), 0 | 0xFF) && (1..8).all(|line| difference(line) == difference(0))
+        });
+        self.meter.charge_each(Cost::GlyphTried, found.unwrap_or(128) - 31);
+        if let Some(code) = found {
+            self.workspace().push_bytes(&[code]).map(|()| self.workspace().pop_text())
+        } else {
+            Ok(Text::default())
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the Spectrum and the TS2068 do and the ZX81 does not.
+
+pub mod arcs;
+pub mod colour;
+pub mod editor;
+pub mod graphics;
+pub mod list;
+pub mod print;
+pub mod screen;
+pub mod streams;

@@ -1,0 +1,158 @@
+//! Streams, and the channels that they lead to.
+
+use zx_board::RAM;
+use zx_model::Model;
+use zx_syntax::Word;
+
+use super::screen::Screen;
+use crate::basic::cost::Cost;
+use crate::basic::layout::Routines;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::sysvars::{sv, timex};
+use crate::report::{Error, Flow};
+
+pub const LOWER_SCREEN: i8 = -3;
+pub const UPPER_SCREEN: i8 = -2;
+/// The first seven streams, from -3, as one more than their channels' offsets.
+const STREAMS: [u16; 7] = [1, 6, 11, 1, 1, 6, 16];
+
+fn stream_address(stream: i8) -> u16 {
+    sv::STRMS + u16::from((stream as u8).wrapping_add(3).wrapping_mul(2))
+}
+
+impl Screen<'_> {
+    /// Sets up the four channels at `at`, and returns the address after them.
+    pub fn create_channels(&mut self, mut at: u16) -> u16 {
+        let &Routines { print, key, insert, printer, no_input, .. } = self.layout.routines();
+        self.memory.set_word(sv::CHANS, at);
+        for (output, input, letter) in
+            [(print, key, b'K'), (print, no_input, b'S'), (insert, no_input, b'R'), (printer, no_input, b'P')]
+        {
+            self.memory.set_word(at, output);
+            self.memory.set_word(at + 2, input);
+            self.memory.set(at + 4, letter);
+            at += 5;
+        }
+        self.memory.set(at, 0x80);
+        for (stream, offset) in (LOWER_SCREEN..).zip(STREAMS) {
+            self.memory.set_word(stream_address(stream), offset);
+        }
+        at + 1
+    }
+
+    /// The channel that a stream is open to.
+    pub fn channel_of(&self, stream: i8) -> Option<u16> {
+        let offset = self.memory.word(stream_address(stream)).checked_sub(1)?;
+        Some(self.memory.word(sv::CHANS).wrapping_add(offset))
+    }
+
+    /// CHAN-OPEN (1601).
+    pub fn open_stream(&mut self, stream: i8) -> Flow {
+        self.select_channel(self.channel_of(stream).ok_or(Error::INVALID_STREAM)?);
+        Ok(())
+    }
+
+    /// CHAN-FLAG (1615).
+    pub fn select_channel(&mut self, channel: u16) {
+        let letter = self.memory.byte_at(channel, 4);
+        self.meter.charge(Cost::Channel);
+        self.memory.set_word(sv::CURCHL, channel);
+        self.memory.set_flag(sv::KEYBOARD_CHANNEL, letter == b'K');
+        match letter {
+            b'P' => self.memory.set_flag(sv::TO_PRINTER, true),
+            b'K' | b'S' => self.use_screen(letter == b'K'),
+            _ => {}
+        }
+    }
+
+    pub fn use_screen(&mut self, is_lower: bool) {
+        if is_lower {
+            self.memory.set_flag(sv::NEW_KEY, false);
+        }
+        self.memory.set_flag(sv::TO_LOWER_SCREEN, is_lower);
+        self.memory.set_flag(sv::TO_PRINTER, false);
+        self.use_permanent_colours();
+    }
+
+    pub fn set_output(&mut self, routine: u16) {
+        self.memory.set_word(self.memory.word(sv::CURCHL), routine);
+    }
+
+    /// Fails unless the current channel gives keys. A program's own routine for that is passed over for the keyboard.
+    pub fn require_keyboard(&self) -> Flow {
+        let input = self.memory.word_at(self.memory.word(sv::CURCHL), 2);
+        if input == self.layout.routines().key || input >= RAM { Ok(()) } else { Err(Error::INVALID_DEVICE) }
+    }
+
+    pub fn open(&mut self) -> Flow {
+        let (name, stream) = (self.workspace().pop_text(), self.workspace().pop_stream()?);
+        if self.channel_of(stream).is_some_and(|channel| !b"KSP".contains(&self.memory.byte_at(channel, 4))) {
+            return Err(Error::INVALID_STREAM);
+        }
+        let offset = match *self.map().text(name) {
+            [b'K' | b'k'] => 1,
+            [b'S' | b's'] => 6,
+            [b'P' | b'p'] => 16,
+            _ if self.layout.model == Model::Ts2068 => return Err(Error::INVALID_DEVICE),
+            _ => return Err(Error::FILE_NAME),
+        };
+        self.memory.set_word(stream_address(stream), offset);
+        Ok(())
+    }
+
+    /// Streams 0 to 3 go back to their first channels. Closing a closed stream crashes a Spectrum, but not here.
+    pub fn close(&mut self) -> Flow {
+        let stream = self.workspace().pop_stream()?;
+        self.memory.set_word(stream_address(stream), STREAMS.get(stream as usize + 3).copied().unwrap_or(0));
+        Ok(())
+    }
+
+    /// INKEY$ with a stream. Choosing the keyboard's channel forgets the last key, so none is ever found.
+    pub fn stream_key(&mut self) -> Flow {
+        let (stream, channel) = (self.workspace().pop_byte()?, self.memory.word(sv::CURCHL));
+        if stream >= 16 {
+            return Err(Error::OUT_OF_RANGE);
+        }
+        self.open_stream(stream as i8)?;
+        self.require_keyboard()?;
+        self.workspace().push(Text::default());
+        self.select_channel(channel);
+        Ok(())
+    }
+
+    /// What a command does before it reads its operands.
+    pub fn prepare_for(&mut self, word: Word) -> Flow {
+        match word {
+            Word::Print | Word::Lprint => {
+                self.open_stream(if word == Word::Print { 2 } else { 3 })?;
+                self.memory.set_flag(
+                    timex::PLAIN_CODES,
+                    self.layout.model == Model::Ts2068 || self.memory.flag(timex::PLAIN_CODES),
+                );
+                self.use_permanent_colours();
+            }
+            Word::List | Word::Llist => {
+                self.memory.set(sv::TV_FLAG, 0);
+                self.open_stream(if word == Word::List { 2 } else { 3 })?;
+            }
+            Word::Input => {
+                self.open_stream(1)?;
+                self.clear_lower_screen()?;
+                self.memory.set(sv::TV_FLAG, 1);
+            }
+            _ => {
+                self.memory.set_flag(sv::TO_LOWER_SCREEN, false);
+                self.use_permanent_colours();
+                if matches!(word, Word::Plot | Word::Draw | Word::Circle) {
+                    self.use_graphics_colours();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn reset_stream(&mut self) -> Flow {
+        let stream = Some(self.workspace().pop_byte()?).filter(|&stream| stream <= 16);
+        stream.and_then(|stream| self.channel_of(stream as i8)).map(drop).ok_or(Error::INVALID_STREAM)
+    }
+}

@@ -1,0 +1,102 @@
+//! The header that SAVE, LOAD, VERIFY and MERGE begin by making.
+
+use zx_syntax::{Kind, TapeContent, Word};
+
+use crate::basic::access::Access;
+use crate::basic::index::array_slot;
+use crate::basic::memory::Text;
+use crate::basic::state::{Parts, wide_part};
+use crate::basic::sysvars::sv;
+use crate::report::{Error, Flow};
+
+pub const HEADER_SIZE: u16 = 17;
+
+wide_part! {
+    /// SAVE, LOAD, VERIFY and MERGE.
+    Tape
+}
+
+impl Tape<'_> {
+    pub fn access(&mut self) -> Access<'_> {
+        Access::new(self.board, self.basic)
+    }
+
+    pub fn tape_name(&mut self, word: Word) -> Flow {
+        let name = self.workspace().pop_text();
+        if self.layout.model.is_zx81() {
+            return self.tape_name_zx81(word, name);
+        }
+        let header = self.workspace().reserve(usize::from(HEADER_SIZE) * if word == Word::Save { 1 } else { 2 })?.start;
+        if word == Word::Save && !(1..=10).contains(&name.length) {
+            return Err(Error::FILE_NAME);
+        }
+        self.board.memory.fill(header, 11, b' ');
+        self.board.memory.set(header.wrapping_add(1), 0xFF);
+        self.board.memory.copy(name.start, header.wrapping_add(1), name.length.min(10));
+        self.basic.tape.header = header;
+        Ok(())
+    }
+
+    /// The ZX81 marks the end of a name by inverting its last character, where it stands.
+    fn tape_name_zx81(&mut self, word: Word, name: Text) -> Flow {
+        match (name.length as u8).checked_sub(1).filter(|&last| last < 0x80) {
+            Some(last) => {
+                let at = name.start.wrapping_add(name.length & 0xFF00 | u16::from(last));
+                let inverted = self.board.memory.byte(at) | 0x80;
+                self.access().poke(at, inverted);
+            }
+            None if word == Word::Save => return Err(Error::FILE_NAME),
+            None => {}
+        }
+        self.basic.tape.data = name;
+        Ok(())
+    }
+
+    pub fn tape_command(&mut self, word: Word, content: TapeContent) -> Flow {
+        // A block may hold the system variables, and then the run goes on from the statement that saved it.
+        self.sequencer().pin_statement();
+        if !self.layout.model.is_zx81() {
+            self.describe(word, content)?;
+        }
+        if word == Word::Save { self.save() } else { self.search_tape(word) }
+    }
+
+    /// Fills in the header. Fields that a kind of file does not use keep what was in the workspace.
+    fn describe(&mut self, word: Word, content: TapeContent) -> Flow {
+        let header = self.basic.tape.header;
+        let field = |offset: u16| header.wrapping_add(offset);
+        let (kind, data) = match content {
+            TapeContent::Screen => (3, Text { start: sv::SCREEN, length: 6912 }),
+            TapeContent::Code => {
+                (3, Text { length: self.workspace().pop_word()?, start: self.workspace().pop_word()? })
+            }
+            TapeContent::Array(letter, kind) => {
+                let slot = array_slot(letter, kind);
+                self.board.memory.set(field(14), 0x80 | slot as u8);
+                let data = match self.variables().find_variable(slot) {
+                    Some(at) => Text { start: at.wrapping_add(3), length: self.board.memory.word_at(at, 1) },
+                    None if word == Word::Load => Text::default(),
+                    None => return Err(Error::VARIABLE_NOT_FOUND),
+                };
+                (if kind == Kind::String { 2 } else { 1 }, data)
+            }
+            TapeContent::Program | TapeContent::AutoStart => {
+                if content == TapeContent::AutoStart {
+                    self.workspace().pop_word().map(|line| self.board.memory.set_word(field(13), line))?;
+                } else {
+                    self.board.memory.set(field(14), 0x80);
+                }
+                let start = self.map().program_start();
+                self.board.memory.set_word(field(15), self.board.memory.word(sv::VARS).wrapping_sub(start));
+                (0, Text { start, length: self.map().end_of_variables().wrapping_sub(start) })
+            }
+        };
+        if kind == 3 {
+            self.board.memory.set_word(field(13), data.start);
+        }
+        self.board.memory.set(header, kind);
+        self.board.memory.set_word(field(11), data.length);
+        self.basic.tape.data = data;
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! LOAD and VERIFY.
+
+use zx_model::Model;
+use zx_syntax::Word;
+
+use super::header::{HEADER_SIZE, Tape};
+use crate::basic::codes;
+use crate::basic::control::Wait;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::spectrum::streams::UPPER_SCREEN;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, sv81};
+use crate::basic::tape_job::{Start, TapeJob};
+use crate::report::{Error, Flow};
+
+const KINDS: [&str; 4] = ["\rProgram: ", "\rNumber array: ", "\rCharacter array: ", "\rBytes: "];
+const PROGRAM: u8 = 0;
+const CODE: u8 = 3;
+/// Offsets in a header.
+const LENGTH: u16 = 11;
+const FIRST_PARAMETER: u16 = 13;
+const SECOND_PARAMETER: u16 = 15;
+
+impl Tape<'_> {
+    /// Reads on until the file is found, or else waits for more tape.
+    pub fn search_tape(&mut self, word: Word) -> Flow {
+        while let Some(block) = self.board.deck.take_block() {
+            if self.layout.model.is_zx81() {
+                let name = self.map().text(self.basic.tape.data);
+                if name.is_empty() || block.name.is_empty() || block.name == name {
+                    self.load_image(&block.bytes);
+                    return Ok(());
+                }
+            } else if self.announce(&block.bytes)? && self.board.deck.has_more() {
+                if !self.basic.control.spool.has_output() {
+                    return self.load_announced(word);
+                }
+                self.basic.control.wait = Some(Wait::Announced(word));
+                return Ok(());
+            }
+        }
+        self.basic.control.wait = Some(Wait::Tape(Some(word)));
+        Ok(())
+    }
+
+    /// Reads the data that follows the header just found.
+    pub fn load_announced(&mut self, word: Word) -> Flow {
+        let loaded = self.load_data(word);
+        self.access().forget_caches();
+        loaded
+    }
+
+    fn load_image(&mut self, image: &[u8]) {
+        let room = self.board.memory.word(sv81::ERR_SP).saturating_sub(sv81::VERSN);
+        self.devices().count_frames();
+        self.board.memory.write(sv81::VERSN, &image[..image.len().min(room.into())]);
+        self.board
+            .memory
+            .set_flag(sv81::IS_SLOW, self.board.memory.flag(sv81::IS_SLOW) || self.board.memory.flag(sv81::WANTS_SLOW));
+        self.board.memory.set_flag(sv81::INPUTTING, false);
+        self.board.memory.set_word(sv81::MEM, sv81::MEMBOT);
+        self.workspace().clear_workspace();
+        if self.board.memory.flag(sv81::IS_SLOW) {
+            // The picture comes back with a frame at once. Programs for 1K run FRAMES as code, and count on that.
+            self.basic.meter.wait_for_frame();
+        }
+        if self.is_start_overridden() {
+            self.board.memory.set_word(sv81::NXTLIN, self.board.memory.word(sv81::D_FILE));
+        }
+        self.access().forget_caches();
+    }
+
+    fn is_start_overridden(&self) -> bool {
+        matches!(self.basic.tape.after_loading, Some(Start::GoTo(_))) && self.basic.meter.steps == 0
+    }
+
+    /// LD-BYTES (0556). Loads or verifies as much as is wanted of a block, and tells whether all was well and how far
+    /// it got. A longer block passes if the byte after those wanted happens to be their checksum.
+    pub fn transfer(&mut self, block: &[u8], flag: u8, to: Text, is_verifying: bool) -> (bool, u16) {
+        self.devices().restore_border();
+        let Some(data) = block.strip_prefix(&[flag]) else { return (false, 0) };
+        let (wanted, rest) = data.split_at(data.len().min(to.length.into()));
+        for (offset, &byte) in (0..to.length).zip(wanted) {
+            let at = to.start.wrapping_add(offset);
+            if !is_verifying {
+                self.board.memory.set(at, byte);
+            } else if self.board.memory.byte(at) != byte {
+                return (false, offset);
+            }
+        }
+        (rest.first() == Some(&wanted.iter().fold(flag, |sum, byte| sum ^ byte)), wanted.len() as u16)
+    }
+
+    /// The header that was read, which stands after the one that is wanted.
+    fn found(&self, offset: u16) -> u16 {
+        self.board.memory.word_at(self.basic.tape.header, HEADER_SIZE + offset)
+    }
+
+    /// LD-LOOK-H (0767). Prints a header's kind and name, and tells whether it is the one wanted.
+    fn announce(&mut self, block: &[u8]) -> Flow<bool> {
+        let found = Text { start: self.basic.tape.header.wrapping_add(HEADER_SIZE), length: HEADER_SIZE };
+        if !self.transfer(block, 0, found, false).0 {
+            return Ok(false);
+        }
+        self.screen().open_stream(UPPER_SCREEN)?;
+        self.board.memory.set(sv::SCR_CT, 3);
+        let Some(kind) = KINDS.get(usize::from(block[1])) else { return Ok(false) };
+        let (name, wanted) = (&block[2..12], self.board.memory.bytes(self.basic.tape.header, 11));
+        let is_wanted =
+            matches!(wanted, [kind, rest @ ..] if *kind == block[1] && (rest == name || rest.starts_with(&[0xFF])));
+        self.channels().print_all(kind.as_bytes())?;
+        self.channels().print_all(name)?;
+        if is_wanted {
+            self.channels().print(codes::ENTER)?;
+        }
+        Ok(is_wanted)
+    }
+
+    pub fn read_data(&mut self, to: Text, is_verifying: bool) -> Flow {
+        let is_whole =
+            self.board.deck.take_block().is_some_and(|block| self.transfer(&block.bytes, 0xFF, to, is_verifying).0);
+        if is_whole { Ok(()) } else { Err(Error::TAPE) }
+    }
+
+    fn load_data(&mut self, word: Word) -> Flow {
+        let (TapeJob { header, data: old, .. }, length) = (&self.basic.tape, self.found(LENGTH));
+        let (kind, old) = (self.board.memory.byte(*header), *old);
+        self.devices().count_frames();
+        if kind == CODE || word == Word::Verify {
+            if old.length != 0 && (length > old.length || (length < old.length && kind != CODE)) {
+                return Err(Error::TAPE);
+            }
+            let start = if old.start == 0 { self.found(FIRST_PARAMETER) } else { old.start };
+            return self.read_data(Text { start, length }, word == Word::Verify);
+        }
+        if word == Word::Merge {
+            return self.merge(length);
+        }
+        if old.start == 0 || length > old.length {
+            self.workspace().test_room(usize::from(length - old.length) + if old.start == 0 { 8 } else { 4 }, 6)?;
+        }
+        let start = if kind == PROGRAM { self.replace_program(old, length)? } else { self.replace_array(old, length)? };
+        self.read_data(Text { start, length }, false)
+    }
+
+    fn replace_program(&mut self, old: Text, length: u16) -> Flow<u16> {
+        // The header is about to move with the workspace.
+        let (line, size) = (self.found(FIRST_PARAMETER), self.found(SECOND_PARAMETER));
+        self.workspace().reclaim(old.start, old.length);
+        self.workspace().make_room(old.start, length.into(), 6)?;
+        self.board.memory.set_word(sv::VARS, old.start.wrapping_add(size));
+        if line < 0x4000 && !self.is_start_overridden() {
+            self.sequencer().set_jump(line, 0);
+        }
+        if self.layout.model == Model::Ts2068 {
+            self.board.memory.set_word(sv::DATADD, old.start.wrapping_sub(1));
+        }
+        Ok(old.start)
+    }
+
+    fn replace_array(&mut self, old: Text, length: u16) -> Flow<u16> {
+        let name = self.board.memory.byte_at(self.basic.tape.header, FIRST_PARAMETER + 1);
+        if old.start != 0 {
+            self.workspace().reclaim(old.start.wrapping_sub(3), old.length.wrapping_add(3));
+        }
+        let at = self.variables().room_for_variable(usize::from(length) + 3, 6)?;
+        self.board.memory.set(at, name);
+        self.board.memory.set_word(at.wrapping_add(1), length);
+        Ok(at.wrapping_add(3))
+    }
+}

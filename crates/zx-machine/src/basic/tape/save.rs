@@ -1,0 +1,101 @@
+//! SAVE.
+
+use zx_model::Model;
+
+use super::header::{HEADER_SIZE, Tape};
+use crate::basic::control::Wait;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::spectrum::streams::LOWER_SCREEN;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::{sv, sv81};
+use crate::basic::tape_job::TapeJob;
+use crate::report::Flow;
+use crate::tape::Saved;
+
+/// Past this many bytes, what is saved no longer joins the inserted tape.
+const TAPE_LENGTH: usize = 32 << 20;
+
+impl Tape<'_> {
+    /// Shows "Start tape", and tells whether the answer has come already, as it does in a scripted run.
+    pub fn ask_for_tape(&mut self) -> Flow<bool> {
+        self.screen().open_stream(LOWER_SCREEN)?;
+        self.channels().print_all(b"Start tape, then press any key.")?;
+        self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
+        if !self.basic.keyboard.is_live() && self.layout.model == Model::Spectrum {
+            self.board.memory.set(sv::LAST_K, b'y');
+        }
+        Ok(!self.basic.keyboard.is_live())
+    }
+
+    /// The ZX81 stops its picture to use the tape, and saves the flag that says so.
+    pub fn running_image(&self) -> Vec<u8> {
+        let length = self.board.memory.word(sv81::E_LINE).saturating_sub(sv81::VERSN);
+        let mut image = self.board.memory.bytes(sv81::VERSN, length).to_vec();
+        if let Some(flags) = image.get_mut(usize::from(sv81::CDFLAG - sv81::VERSN)) {
+            *flags &= 0x7F;
+        }
+        image
+    }
+
+    pub fn save(&mut self) -> Flow {
+        self.devices().count_frames();
+        if self.layout.model.is_zx81() {
+            self.keep(self.basic.tape.data, vec![self.running_image()]);
+        } else if self.ask_for_tape()? {
+            self.record()?;
+        } else {
+            self.basic.control.wait = Some(Wait::StartTape);
+        }
+        Ok(())
+    }
+
+    /// SA-CONTRL (0970). Writes the header and the data, once "Start tape" has been answered.
+    pub fn record(&mut self) -> Flow {
+        self.screen().clear_lower_screen()?;
+        let TapeJob { header, data, .. } = self.basic.tape;
+        let blocks = vec![self.block(0, Text { start: header, length: HEADER_SIZE }), self.block(0xFF, data)];
+        self.keep(Text { start: header.wrapping_add(1), length: 10 }, blocks);
+        self.devices().restore_border();
+        self.basic.control.wait = Some(Wait::Busy(self.basic.meter.frames_from_now(50)));
+        Ok(())
+    }
+
+    /// One block from machine code. A header waits for its data, so that the two make one file.
+    pub fn save_block(&mut self, flag: u8, data: Text) {
+        let block = self.block(flag, data);
+        self.join_tape(Text::default(), std::slice::from_ref(&block));
+        self.devices().restore_border();
+        if flag == 0 && data.length == HEADER_SIZE {
+            self.basic.tape.lone_header = Some(Saved {
+                name: self.map().name_text(Text { start: data.start.wrapping_add(1), length: 10 }),
+                blocks: vec![block],
+            });
+            return;
+        }
+        let mut saved =
+            self.basic.tape.lone_header.take().unwrap_or(Saved { name: "headerless".into(), blocks: Vec::new() });
+        saved.blocks.push(block);
+        self.basic.tape.saved.push(saved);
+        self.basic.control.wait = Some(Wait::Busy(self.basic.meter.frames_from_now(1)));
+    }
+
+    fn block(&self, flag: u8, Text { start, length }: Text) -> Vec<u8> {
+        let mut block = vec![flag];
+        block.extend((0..length).map(|offset| self.board.memory.byte_at(start, offset)));
+        block.push(block.iter().fold(0, |sum, byte| sum ^ byte));
+        block
+    }
+
+    fn keep(&mut self, name: Text, blocks: Vec<Vec<u8>>) {
+        self.join_tape(name, &blocks);
+        self.basic.tape.saved.push(Saved { name: self.map().name_text(name), blocks });
+    }
+
+    fn join_tape(&mut self, name: Text, blocks: &[Vec<u8>]) {
+        let codes = if self.layout.model.is_zx81() { self.map().text(name).to_vec() } else { Vec::new() };
+        self.basic.tape.recorded += blocks.iter().map(Vec::len).sum::<usize>();
+        if self.basic.tape.recorded <= TAPE_LENGTH {
+            blocks.iter().for_each(|bytes| self.board.deck.append(codes.clone(), bytes.clone()));
+        }
+    }
+}

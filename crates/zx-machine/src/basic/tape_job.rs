@@ -1,0 +1,32 @@
+//! What a tape command keeps between its steps.
+
+use super::memory::Text;
+use crate::tape::Saved;
+
+#[derive(Clone, Default)]
+pub struct TapeJob {
+    /// What the host has yet to take.
+    pub saved: Vec<Saved>,
+    pub stops_after_saves: bool,
+    /// A header that machine code has saved, and whose data is still to come.
+    pub lone_header: Option<Saved>,
+    /// Bytes that SAVE has added to the tape.
+    pub recorded: usize,
+    /// The header in the workspace, and the bytes that it describes; on the ZX81, the name.
+    pub header: u16,
+    pub data: Text,
+    /// What to type once the first LOAD is over.
+    pub after_loading: Option<Start>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Start {
+    Run,
+    GoTo(u16),
+}
+
+impl TapeJob {
+    pub fn has_save_for_host(&self) -> bool {
+        self.stops_after_saves && !self.saved.is_empty()
+    }
+}

@@ -1,0 +1,5 @@
+//! Variables and arrays.
+
+pub mod area;
+pub mod arrays;
+pub mod assign;

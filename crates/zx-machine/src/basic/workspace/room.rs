@@ -1,0 +1,109 @@
+//! Making and reclaiming room.
+
+use zx_board::Memory;
+use zx_model::Model;
+
+use crate::basic::cost::Cost;
+use crate::basic::layout::Layout;
+use crate::basic::map::Map;
+use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::meter::Meter;
+use crate::basic::sysvars::{STACK_END_MARKER, sv, sv81, timex};
+use crate::report::{Error, Flow};
+
+/// With less room than this, each statement is tested for the room that its working needs.
+pub const TIGHT: i32 = 1024;
+/// The ROM's machine stack between an operation of its calculator and the test for room.
+const CALCULATOR_STACK: u32 = 28;
+
+/// The room between the variables and the machine stack: the edit line, the workspace and the calculator stack.
+pub struct Workspace<'a> {
+    pub layout: &'static Layout,
+    pub memory: &'a mut Memory,
+    pub meter: &'a mut Meter,
+}
+
+impl Workspace<'_> {
+    pub fn map(&self) -> Map<'_> {
+        Map { layout: self.layout, memory: self.memory }
+    }
+
+    /// TEST-ROOM (1F05). Fails unless `bytes` fit, with `stack` bytes of the ROM's machine stack in use beyond those of
+    /// pending calls.
+    #[inline]
+    pub fn test_room(&mut self, bytes: usize, stack: u32) -> Flow {
+        let stack = if self.layout.model == Model::Ts2068 { 0 } else { stack + self.meter.call_stack };
+        let left = i64::from(self.memory.room(self.layout)) - i64::from(stack) - bytes as i64;
+        if left < TIGHT.into() {
+            self.meter.want_attention();
+        }
+        if left > 0 { Ok(()) } else { Err(Error::OUT_OF_MEMORY) }
+    }
+
+    /// MAKE-ROOM (1655). Opens `bytes` at `at`. The old bytes stay in the gap.
+    #[inline]
+    pub fn make_room(&mut self, at: u16, bytes: usize, stack: u32) -> Flow {
+        self.test_room(bytes, stack)?;
+        let moved = self.memory.word(self.layout.stkend).saturating_sub(at).saturating_add(1);
+        self.move_pointers(at, bytes as u16);
+        self.memory.copy(at, at.wrapping_add(bytes as u16), moved);
+        self.meter.charge(Cost::MakeRoom);
+        self.meter.charge_move(at, moved);
+        Ok(())
+    }
+
+    /// RECLAIM-2 (19E8). Closes up `bytes` at `at`.
+    #[inline]
+    pub fn reclaim(&mut self, at: u16, bytes: u16) {
+        let from = at.wrapping_add(bytes);
+        let moved = self.memory.word(self.layout.stkend).saturating_sub(from).saturating_add(1);
+        self.move_pointers(at, bytes.wrapping_neg());
+        self.memory.copy(from, at, moved);
+        self.meter.charge(Cost::Reclaim);
+        self.meter.charge_move(at, moved);
+        self.meter.charge_each(Cost::ByteReclaimed, bytes);
+    }
+
+    /// POINTERS (1664). A pointer to `at` itself stays.
+    #[inline]
+    fn move_pointers(&mut self, at: u16, by: u16) {
+        if self.layout.model.is_zx81() {
+            self.memory.move_words::<{ 2 * 9 }>(sv81::D_FILE, at, by)
+        } else {
+            self.memory.move_words::<{ 2 * 14 }>(sv::VARS, at, by)
+        }
+    }
+
+    /// BC-SPACES (0030). Adds `bytes` to the end of the workspace, which lasts until the next statement.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Flow<Text> {
+        self.test_room(bytes, u32::from(self.meter.stack) + CALCULATOR_STACK)?;
+        let (start, length) = (self.memory.word(self.layout.stkbot), bytes as u16);
+        let stacked = self.memory.word(self.layout.stkend).saturating_sub(start);
+        self.memory.copy(start, start.wrapping_add(length), stacked);
+        self.memory.add(self.layout.stkbot, length);
+        self.memory.add(self.layout.stkend, length);
+        self.meter.charge(Cost::Reserve);
+        self.meter.charge_each(Cost::ByteMoved, stacked);
+        Ok(Text { start, length })
+    }
+
+    /// SET-WORK (16BF). Empties the workspace and the calculator stack.
+    pub fn clear_workspace(&mut self) {
+        let start = self.memory.word(self.layout.worksp);
+        self.memory.set_word(self.layout.stkbot, start);
+        self.memory.set_word(self.layout.stkend, start);
+    }
+
+    /// Forgets every GO SUB. Under the stack's end marker stands the address at which the ROM gives its report.
+    pub fn empty_stack(&mut self) {
+        let top = match self.layout.model {
+            Model::Ts2068 => self.memory.word(timex::MSTBOT).wrapping_sub(1),
+            Model::Zx81 | Model::Spectrum => self.memory.word(sv::RAMTOP),
+        };
+        self.memory.set(top, STACK_END_MARKER);
+        self.memory.set_word(top.wrapping_sub(3), self.layout.report_routine);
+        self.memory.set_word(sv::ERR_SP, top.wrapping_sub(3));
+        self.meter.want_attention();
+    }
+}

@@ -1,0 +1,5 @@
+//! What the ZX81 does in its own way.
+
+pub mod display;
+pub mod editor;
+pub mod print;

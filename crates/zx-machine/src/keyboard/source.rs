@@ -1,0 +1,58 @@
+//! Where keys come from: a person, or a script.
+
+use std::collections::VecDeque;
+
+use super::live::Live;
+use super::script::Script;
+
+#[derive(Clone, Default)]
+pub struct Keyboard {
+    pub live: Live,
+    pub script: Option<Script>,
+    pub tempo: Tempo,
+    /// The rest of an answer to INPUT.
+    pub typed: VecDeque<u8>,
+    /// The ZX81 reads its keyboard for an INKEY$ even in a line that it is only checking. That is a look, in step 0.
+    pub looked_early: bool,
+    /// Frames that have begun while machine code ran.
+    pub code_frames: u64,
+    /// A script's keys work the joystick, as a live keyboard's always do.
+    pub has_scripted_joystick: bool,
+}
+
+/// The host's speed, and the clocks when it was set.
+#[derive(Clone, Copy, Default)]
+pub struct Tempo {
+    pub divisor: u64,
+    pub persons_time: u64,
+    pub now: u64,
+    pub idle: u64,
+}
+
+impl Keyboard {
+    pub fn is_live(&self) -> bool {
+        self.script.is_none()
+    }
+
+    /// Keys from before a command are not meant for it.
+    pub fn forget_keys(&mut self) {
+        self.live = Live::default();
+    }
+
+    pub fn take_break(&mut self) -> bool {
+        std::mem::take(&mut self.live.is_breaking)
+    }
+
+    pub fn has_joystick(&self) -> bool {
+        self.is_live() || self.has_scripted_joystick
+    }
+
+    pub fn is_breaking(&self) -> bool {
+        self.live.is_breaking
+    }
+
+    /// The count of steps after which the keyboard needs tending.
+    pub fn next_event(&self, steps: u64) -> u64 {
+        self.script.as_ref().map_or(u64::MAX, |script| script.next_event(steps))
+    }
+}

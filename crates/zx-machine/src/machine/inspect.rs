@@ -1,0 +1,130 @@
+//! What a debugger needs: where a run stands, snapshots, breakpoints, and BASIC run aside from the program.
+
+use zx_syntax::{Kind, Node, Word, check_expression, check_line, parse_statement};
+use zx_z80::Cpu;
+
+use super::whole::Machine;
+use crate::basic::control::{Phase, Wait};
+use crate::basic::state::{Basic, Parts};
+use crate::basic::sysvars::STACK_END_MARKER;
+use crate::inspection::{Refusal, Site, Value};
+use crate::report::{Error, Report};
+
+impl Machine {
+    /// The statement that is running or, between statements, the next one.
+    pub fn site(&self) -> Site {
+        self.map().site()
+    }
+
+    /// Whether the next statement has been found and not begun.
+    pub fn is_between_statements(&self) -> bool {
+        self.firmware.control.phase == Phase::Before && self.firmware.control.wait.is_none()
+    }
+
+    /// The GO SUB statements that have not been returned from, the latest first.
+    pub fn calls(&self) -> impl Iterator<Item = Site> {
+        let first = self.board.memory.word(self.firmware.layout.err_sp).saturating_add(2);
+        let entries = self.board.memory.from(first).chunks_exact(if self.model().is_zx81() { 2 } else { 3 });
+        entries.take_while(|entry| entry[1] != STACK_END_MARKER).map(|entry| {
+            let line = u16::from_le_bytes([entry[0], entry[1]]);
+            match entry.get(2) {
+                Some(next) => Site { line, statement: next.wrapping_sub(1) },
+                None => Site { line: line.wrapping_sub(1), statement: 1 },
+            }
+        })
+    }
+
+    /// Makes [`Machine::run`] return [`crate::Stop::Breakpoint`] before any of `sites`, once `from_step` steps are done.
+    pub fn set_breakpoints(&mut self, sites: &[Site], from_step: u64) {
+        let Basic { breakpoints, code, .. } = &mut self.firmware;
+        breakpoints.from_step = from_step;
+        if breakpoints.sites != sites {
+            breakpoints.sites = sites.to_vec();
+            for statement in &mut code.statements {
+                statement.quick_pc = breakpoints.quick_pc(statement);
+            }
+        }
+    }
+
+    /// The processor, while machine code is running.
+    pub fn processor(&self) -> Option<&Cpu> {
+        self.firmware.control.is_in_code().then_some(&self.board.cpu)
+    }
+
+    /// Instructions of machine code done. A service of the ROM counts as one, and a HALT as one or more.
+    pub fn instructions(&self) -> u64 {
+        self.firmware.machine_code.count
+    }
+
+    /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] at any of `addresses` once `from` instructions are
+    /// done, and wherever machine code is once `until` are.
+    pub fn set_code_stops(&mut self, addresses: &[u16], from: u64, until: u64) {
+        self.firmware.breakpoints.addresses = addresses.to_vec();
+        self.firmware.breakpoints.instructions = (!addresses.is_empty() || until < u64::MAX).then_some((from, until));
+    }
+
+    /// A clone that is smaller, where it can be, for leaving out the compiled code.
+    pub fn snapshot(&self) -> Machine {
+        if !self.is_between_statements() {
+            return self.clone();
+        }
+        let mut copy = self.with_no_code();
+        let position = self.firmware.code.statements[self.firmware.control.registers.statement as usize].position;
+        copy.firmware.control.registers.statement = copy.firmware.code.statement_at(position);
+        copy
+    }
+
+    fn with_no_code(&self) -> Machine {
+        Machine { board: self.board.clone(), firmware: self.firmware.with_no_code(), ..*self }
+    }
+
+    /// Works out an expression, typed with no hidden numbers, on a copy of the machine.
+    pub fn evaluate(&self, tokens: &[u8]) -> Result<Value, Refusal> {
+        let checked = check_expression(self.model(), tokens, None);
+        checked.fault.map_or(Ok(()), |fault| Err(Refusal::Syntax(fault)))?;
+        let (mut copy, kind) = self.run_aside(checked.expand(self.model(), tokens), false)?;
+        let value = copy.driver().workspace().pop();
+        if kind == Some(Kind::String) {
+            return Ok(Value::String(copy.map().text(value.into()).to_vec()));
+        }
+        let printed = copy
+            .firmware
+            .meter
+            .calculate(|calculator| calculator.print(value))
+            .map_err(|fault| self.refusal(fault.into()))?;
+        Ok(Value::Number(value.to_bytes(), String::from_utf8_lossy(printed.text()).into()))
+    }
+
+    /// Does LET with what would follow that keyword. It takes no time, and changes nothing if it fails.
+    pub fn assign(&mut self, tokens: &[u8]) -> Result<(), Refusal> {
+        if !self.is_between_statements() && !matches!(self.firmware.control.wait, Some(Wait::Ended(_))) {
+            return Err(Refusal::Busy);
+        }
+        let typed = [&[Word::Let.code(self.model()).unwrap_or_default()], tokens].concat();
+        let checked = check_line(self.model(), &typed);
+        let stored = checked.expand(self.model(), &typed);
+        let parsed = parse_statement(self.model(), &stored);
+        let is_alone = parsed.length >= stored.len()
+            && matches!(parsed.items.last(), Some(item) if matches!(item.node, Node::Assign(_)));
+        let junk = zx_syntax::Fault { offset: typed.len(), problem: zx_syntax::Problem::ExpectedEnd };
+        if let Some(fault) = checked.fault.or((!is_alone).then_some(junk)) {
+            return Err(Refusal::Syntax(zx_syntax::Fault { offset: fault.offset.saturating_sub(1), ..fault }));
+        }
+        self.board.memory = self.run_aside(stored, true)?.0.board.memory;
+        self.driver().workspace().clear_workspace();
+        self.driver().variables().index_variables();
+        Ok(())
+    }
+
+    fn refusal(&self, error: Error) -> Refusal {
+        let Site { line, statement } = self.site();
+        Refusal::Report(Report { code: error.code(), line, statement })
+    }
+
+    /// Returns the copy that ran `stored`, and the kind of value that it left.
+    fn run_aside(&self, stored: Vec<u8>, is_statement: bool) -> Result<(Machine, Option<Kind>), Refusal> {
+        let mut copy = self.with_no_code();
+        let kind = copy.driver().run_aside(stored, is_statement).map_err(|error| self.refusal(error))?;
+        Ok((copy, kind.ok_or(Refusal::Busy)?))
+    }
+}

@@ -1,0 +1,10 @@
+//! The machine as a host sees it: a board, and the firmware that runs on it.
+
+mod input;
+mod inspect;
+mod output;
+mod program;
+mod tape;
+mod whole;
+
+pub use whole::Machine;

@@ -1,0 +1,110 @@
+//! The screen, the sound and the printer.
+
+use zx_board::{PaperLine, Sound};
+
+use super::whole::Machine;
+use crate::basic::control::Wait;
+use crate::basic::screen_text::codes_text;
+use crate::cell::Cell;
+use crate::sound::{ChipWrite, Edge, Sounds, Tone};
+
+impl Machine {
+    /// The cell at a row from 0 to 23 and a column from 0 to 31.
+    pub fn cell(&self, row: u8, column: u8) -> Cell {
+        self.map().cell(row, column)
+    }
+
+    /// The 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
+    pub fn screen_text(&self) -> Vec<String> {
+        self.map().screen_text()
+    }
+
+    /// The border's colour, from 0 to 7.
+    pub fn border(&self) -> u8 {
+        self.board.video.border()
+    }
+
+    /// The border's colour on each of 240 scan lines: 24 above the screen, 192 beside it and 24 below.
+    pub fn border_lines(&self) -> [u8; 240] {
+        // Where the clock may stand still, the last frame's stripes must not stay for ever.
+        match self.firmware.control.wait {
+            None | Some(Wait::Pause(_) | Wait::Busy(_)) => self.board.video.border_lines(self.firmware.meter.now()),
+            Some(_) => [self.border(); 240],
+        }
+    }
+
+    /// The TS2068's port 255, less the bits that have nothing to do with the picture. It is 0 on the other machines.
+    pub fn video_mode(&self) -> u8 {
+        self.board.video_mode()
+    }
+
+    /// Makes a scripted machine record its sound, as a live one always does.
+    pub fn listen(&mut self) {
+        self.has_listener = true;
+        self.board.sounds.set_muted(false);
+    }
+
+    /// What has been sounded since the last call.
+    pub fn take_sounds(&mut self) -> Sounds {
+        let writes = self.take_logged(|time, sound| match sound {
+            Sound::Register { register, value } => Some(ChipWrite { time, register, value }),
+            _ => None,
+        });
+        let registers = self.board.sound_chip.registers.first_chunk().copied();
+        Sounds { tones: self.take_tones(), edges: self.take_edges(), writes, registers }
+    }
+
+    /// The BEEPs and key clicks that a live machine has begun since the last call.
+    pub fn take_tones(&mut self) -> Vec<Tone> {
+        self.take_logged(|start, sound| match sound {
+            Sound::Tone { half_period, cycles } => Some(Tone { start, half_period, cycles }),
+            _ => None,
+        })
+    }
+
+    /// The moves of a live machine's speaker since the last call.
+    pub fn take_edges(&mut self) -> Vec<Edge> {
+        self.take_logged(|time, sound| match sound {
+            Sound::Edge(is_high) => Some(Edge { time, is_high }),
+            _ => None,
+        })
+    }
+
+    fn take_logged<T>(&mut self, convert: impl Fn(u64, Sound) -> Option<T>) -> Vec<T> {
+        self.board.sounds.take(|time, sound| convert(self.firmware.meter.since_start(time), sound))
+    }
+
+    /// How many lines have been printed.
+    pub fn printer_length(&self) -> usize {
+        self.board.paper.lines().len()
+    }
+
+    /// Whether a line has been lost because the printer's paper was used up.
+    pub fn is_out_of_paper(&self) -> bool {
+        self.board.paper.has_run_out()
+    }
+
+    /// The printer's lines, in the form of [`Machine::screen_text`].
+    pub fn printer_text(&self) -> Vec<String> {
+        let line_text = |line: &PaperLine| match line {
+            PaperLine::Glyphs(glyphs) => self.map().glyphs_text(glyphs.iter().copied()),
+            PaperLine::Codes(codes) => codes_text(codes),
+        };
+        self.board.paper.lines().map(line_text).collect()
+    }
+
+    /// The printer's rows of 256 dots, eight to a line. The high bit is on the left, and a set bit is black.
+    pub fn printer_dots(&self) -> Vec<[u8; 32]> {
+        let glyph = |code: u8| self.map().glyph_zx81(code);
+        let rows = |line: &PaperLine| -> [[u8; 32]; 8] {
+            let glyphs: [[u8; 8]; 32] = match line {
+                PaperLine::Glyphs(glyphs) => **glyphs,
+                PaperLine::Codes(codes) => {
+                    std::array::from_fn(|column| codes.get(column).copied().map_or([0; 8], glyph))
+                }
+            };
+            std::array::from_fn(|row| glyphs.map(|glyph| glyph[row]))
+        };
+        self.board.paper.lines().flat_map(rows).collect()
+    }
+}

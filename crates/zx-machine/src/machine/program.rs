@@ -1,0 +1,84 @@
+//! Putting in a program, starting it, and showing it at the prompt.
+
+use super::whole::Machine;
+use crate::basic::prompt::Prompt;
+use crate::basic::sysvars::sv;
+use crate::refusals::NoRoom;
+use crate::stop::Stop;
+
+impl Machine {
+    /// Enters a line as if typed: `tokens` has no hidden numbers and no ENTER, and deletes the line if empty.
+    /// A line that the editor would refuse is stored all the same, and fails when its faulty statement is reached.
+    pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> Result<(), NoRoom> {
+        self.boot().enter_line(number, tokens).map_err(|_| NoRoom { model: self.model(), line: Some(number) })
+    }
+
+    /// Puts a stored program and its variables in place of what is there.
+    pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Result<(), NoRoom> {
+        self.boot().install(program, variables).map_err(|_| NoRoom { model: self.model(), line: None })
+    }
+
+    /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
+    /// the keyboard stay as they are.
+    pub fn renew(&mut self) {
+        self.boot().renew();
+    }
+
+    /// The program's stored lines.
+    pub fn program(&self) -> &[u8] {
+        self.map().stored_program()
+    }
+
+    /// The variables, without the byte that ends them.
+    pub fn variables(&self) -> &[u8] {
+        self.map().stored_variables()
+    }
+
+    /// Puts up a Spectrum's picture and stays so: every run ends at once, with [`Stop::Pause`].
+    pub fn show_picture(&mut self, screen: &[u8; 6912]) {
+        self.board.memory.write(sv::SCREEN, screen);
+        self.firmware.control.end(Stop::Pause);
+    }
+
+    /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
+    pub fn command(&mut self, tokens: &[u8]) {
+        self.driver().command(tokens);
+    }
+
+    /// Types RUN.
+    pub fn start(&mut self) {
+        self.driver().start();
+    }
+
+    /// Types GO TO, which keeps the variables.
+    pub fn start_at(&mut self, line: u16) {
+        self.driver().start_at(line);
+    }
+
+    /// The line that the listing's cursor is on, or else the one that EDIT would take: the next, or the last.
+    pub fn current_line(&self) -> Option<u16> {
+        self.map().current_line()
+    }
+
+    /// Moves the listing's cursor by some lines, down if positive.
+    pub fn move_current_line(&mut self, by: isize) {
+        self.prompt().move_current_line(by);
+    }
+
+    /// Clears the screen and lists as much as fits, from where the last such listing began if that shows the cursor.
+    pub fn list_automatically(&mut self) {
+        self.prompt().list_automatically();
+        // A fault in a channel's own routine only cuts the listing short.
+        let _ = self.driver().processor().drain_spool();
+    }
+
+    /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
+    /// What does not fit on the screen or in memory is left out.
+    pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>) {
+        self.prompt().show_edit_line(codes, cursor, marker);
+    }
+
+    fn prompt(&mut self) -> Prompt<'_> {
+        Prompt::new(&mut self.board, &mut self.firmware)
+    }
+}

@@ -1,0 +1,55 @@
+//! The tape.
+
+use super::whole::Machine;
+use crate::basic::control::Wait;
+use crate::basic::memory::Text;
+use crate::basic::state::Parts;
+use crate::basic::sysvars::sv81;
+use crate::basic::tape::header::Tape;
+use crate::tape::{Block, Saved};
+
+impl Machine {
+    /// Adds blocks to the end of the inserted tape.
+    pub fn extend_tape(&mut self, blocks: impl IntoIterator<Item = Block>) {
+        blocks.into_iter().for_each(|block| self.board.deck.append(block.name, block.bytes));
+    }
+
+    /// Types `LOAD ""`, and then RUN unless the program starts itself. With a `line`, GO TO takes the place of both.
+    pub fn start_tape(&mut self, line: Option<u16>) {
+        self.driver().start_tape(line);
+    }
+
+    /// After [`crate::Stop::Tape`], the name that is being looked for, empty for any. The search goes on if the tape
+    /// is extended.
+    pub fn wanted_file(&self) -> Option<String> {
+        let (job, Some(Wait::Tape(command))) = (&self.firmware.tape, &self.firmware.control.wait) else { return None };
+        let name = match self.board.memory.byte_at(job.header, 1) {
+            _ if command.is_none() => Text::default(),
+            _ if self.model().is_zx81() => job.data,
+            0xFF => Text::default(),
+            _ => Text { start: job.header.wrapping_add(1), length: 10 },
+        };
+        Some(self.map().name_text(name))
+    }
+
+    /// What SAVE has written since the last call.
+    pub fn take_saved(&mut self) -> Vec<Saved> {
+        std::mem::take(&mut self.firmware.tape.saved)
+    }
+
+    /// Makes [`Machine::run`] return [`crate::Stop::Saved`] after each SAVE. A ZX81's takes no time, so a host that
+    /// only limits the time could be left with thousands of files to write.
+    pub fn stop_after_saves(&mut self) {
+        self.firmware.tape.stops_after_saves = true;
+    }
+
+    /// A ZX81 as a .p file holds it. It runs from `auto_start` when loaded.
+    pub fn image(&self, auto_start: Option<u16>) -> Vec<u8> {
+        let mut copy = self.clone();
+        let mut tape = Tape::new(&mut copy.board, &mut copy.firmware);
+        let next =
+            auto_start.map_or(self.board.memory.word(sv81::D_FILE), |line| tape.program().find_line(line).address);
+        tape.board.memory.set_word(sv81::NXTLIN, next);
+        tape.running_image()
+    }
+}

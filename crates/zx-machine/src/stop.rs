@@ -1,0 +1,43 @@
+//! Where a run is to stop, and why it did.
+
+use crate::report::Report;
+
+/// Where [`crate::Machine::run`] is to stop, as values of [`crate::Machine::steps`] and [`crate::Machine::time`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub steps: u64,
+    pub time: u64,
+}
+
+impl Limit {
+    pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX };
+}
+
+/// Why [`crate::Machine::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time is up, or a live machine has begun to wait.
+    Time,
+    Steps,
+    /// Before a statement named to [`crate::Machine::set_breakpoints`].
+    Breakpoint,
+    /// Before an instruction named to [`crate::Machine::set_code_stops`].
+    Instruction,
+    Report(Report),
+    /// A scripted run needs [`crate::Machine::answer`].
+    Input,
+    /// A scripted run is in a long pause with no key left.
+    Pause,
+    /// LOAD found nothing.
+    Tape,
+    /// NEW or USR 0.
+    Reset,
+    /// Machine code went to an address at which nothing stands in for the ROM.
+    Unsupported {
+        address: u16,
+        caller: u16,
+    },
+    /// There is something for [`crate::Machine::take_saved`], and [`crate::Machine::stop_after_saves`] has been called.
+    Saved,
+}
