@@ -1,10 +1,13 @@
 //! The listings in this folder. The folder is a crate so that a package carries them with no copy or symbolic link.
 
+/// A program that comes with zxrun.
 #[non_exhaustive]
 pub struct Program {
     /// The file's name without `.bas`.
     pub name: &'static str,
+    /// One line on what it is.
     pub summary: &'static str,
+    /// Its text.
     pub listing: &'static str,
 }
 
@@ -14,6 +17,7 @@ macro_rules! programs {
     };
 }
 
+/// In the order in which `zxrun demo` lists them.
 pub const ALL: &[Program] = programs! {
     "bingo": "Form cards, print them, and call a game with 40, 80 or 90 balls",
     "carillon": "A round on three voices, with bars of colour",

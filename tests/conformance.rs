@@ -1,40 +1,21 @@
 //! Holds zxrun against outcomes recorded from the original ROMs.
 //!
-//! A `.cases` file in tests/cases holds listings, each under a line `=== name | machines | options`. The `.jsonl`
-//! beside it has one outcome for each listing on each of its machines, in order. Set `CASES` to run only the cases
-//! whose `topic/name/machine` contains it.
+//! Set `CASES` to run only the cases whose `topic/name/machine` contains it.
 
-use std::fs;
-use std::path::Path;
 use std::sync::Mutex;
 
 use base64::Engine;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Folder, repository};
+use crate::support::Folder;
 
-const DEFAULT_STEPS: &str = "100000";
-
-struct Case {
-    label: String,
-    machine: String,
-    /// Without `--steps`.
-    options: Vec<String>,
-    steps: String,
-    listing: String,
-    wanted: Value,
-}
+struct Case(zx_cases::Case);
 
 #[test]
 fn every_case_matches_the_original() {
-    let paths = fs::read_dir(repository().join("tests/cases")).unwrap().map(|entry| entry.unwrap().path());
     let filter = std::env::var("CASES").unwrap_or_default();
-    let cases: Vec<Case> = paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "cases"))
-        .flat_map(|path| read_cases(&path))
-        .filter(|case| case.label.contains(&filter))
-        .collect();
+    let cases: Vec<Case> = zx_cases::all().into_iter().filter(|case| case.label.contains(&filter)).map(Case).collect();
     assert!(!cases.is_empty(), "no case matches {filter:?}");
 
     let (queue, failures) = (Mutex::new(cases.iter()), Mutex::new(Vec::new()));
@@ -46,7 +27,7 @@ fn every_case_matches_the_original() {
                     // A crash or a hang of zxrun panics in here, and must still be put down to its case.
                     let verdict =
                         std::panic::catch_unwind(|| case.judge()).unwrap_or(Err("see the panic above".into()));
-                    failures.lock().unwrap().extend(verdict.err().map(|reason| format!("{}: {reason}", case.label)));
+                    failures.lock().unwrap().extend(verdict.err().map(|reason| format!("{}: {reason}", case.0.label)));
                 }
             });
         }
@@ -56,57 +37,14 @@ fn every_case_matches_the_original() {
     assert!(failures.is_empty(), "{}\n{} of {} cases failed", failures.join("\n"), failures.len(), cases.len());
 }
 
-fn read_cases(path: &Path) -> Vec<Case> {
-    let topic = path.file_stem().unwrap().to_str().unwrap();
-    let records = fs::read_to_string(path.with_extension("jsonl")).unwrap();
-    let mut records = records.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let mut cases = Vec::new();
-    for section in format!("\n{}", fs::read_to_string(path).unwrap()).split("\n=== ").skip(1) {
-        let (header, listing) = section.split_once('\n').unwrap_or((section, ""));
-        let mut fields = header.splitn(3, '|').map(str::trim);
-        let [name, machines, options] = std::array::from_fn(|_| fields.next().unwrap_or_default());
-        let (options, steps) = split_options(options);
-        for machine in machines.split_whitespace() {
-            let label = format!("{topic}/{name}/{machine}");
-            let wanted = records.next().unwrap_or_default();
-            assert!(wanted["name"] == name && wanted["machine"] == machine, "{label} has no recorded outcome");
-            let listing = format!("{}\n", listing.trim_end_matches('\n'));
-            cases.push(Case {
-                label,
-                machine: machine.into(),
-                options: options.clone(),
-                steps: steps.clone(),
-                listing,
-                wanted,
-            });
-        }
-    }
-    assert!(records.next().is_none(), "{topic} has more outcomes than cases");
-    cases
-}
-
-/// The options as `--name=value`, and the value of `--steps` apart from them.
-fn split_options(text: &str) -> (Vec<String>, String) {
-    let mut words = shlex::split(text).expect("quotes are balanced").into_iter();
-    let (mut options, mut steps) = (Vec::new(), DEFAULT_STEPS.to_owned());
-    while let Some(word) = words.next() {
-        let option = if word.contains('=') { word } else { format!("{word}={}", words.next().unwrap()) };
-        match option.strip_prefix("--steps=") {
-            Some(value) => steps = value.to_owned(),
-            None => options.push(option),
-        }
-    }
-    (options, steps)
-}
-
 impl Case {
     /// The first difference from the original, if there is one.
     fn judge(&self) -> Result<(), String> {
-        let folder = Folder::with_listing(&self.listing);
-        let is_refused = self.wanted["end"] == "rejected";
-        let check = folder.zxrun(&["check", "a.bas", "--machine", &self.machine]);
+        let folder = Folder::with_listing(&self.0.listing);
+        let is_refused = self.0.record["end"] == "rejected";
+        let check = folder.zxrun(&["check", "a.bas", "--machine", self.0.model.name()]);
         if check.status != i32::from(is_refused) {
-            return Err(format!("check exits {}, but the line refused is {}", check.status, self.wanted["line"]));
+            return Err(format!("check exits {}, but the line refused is {}", check.status, self.0.record["line"]));
         }
         if is_refused {
             return Ok(());
@@ -114,14 +52,14 @@ impl Case {
         folder.write("font", test_font(self.is_zx81()));
         self.compare("program", self.run(&folder, "0")?.1.program())?;
 
-        let (got, memory) = self.run(&folder, &self.steps)?;
+        let (got, memory) = self.run(&folder, &self.0.steps.to_string())?;
         for field in ["end", "report", "steps", "printer", "border"] {
-            if got[field] != self.wanted[field] && !(field == "border" && self.is_zx81()) {
-                return Err(format!("{field}: {}, expected {}", got[field], self.wanted[field]));
+            if got[field] != self.0.record[field] && !(field == "border" && self.is_zx81()) {
+                return Err(format!("{field}: {}, expected {}", got[field], self.0.record[field]));
             }
         }
         // The text is the easier to read, and covers the JSON's own rendering of the display.
-        let mut rows = self.wanted["screen"].as_str().unwrap().split('\n');
+        let mut rows = self.0.record["screen"].as_str().unwrap().split('\n');
         for (number, row) in got["screen"].as_array().unwrap().iter().enumerate() {
             let wanted = rows.next().unwrap_or_default();
             if row != wanted {
@@ -133,13 +71,14 @@ impl Case {
     }
 
     fn is_zx81(&self) -> bool {
-        self.machine == "zx81"
+        self.0.model.is_zx81()
     }
 
     fn run(&self, folder: &Folder, steps: &str) -> Result<(Value, Memory), String> {
         let mut arguments = vec!["a.bas", "--headless", "--json", "--font=font", "--dump-memory=memory"];
-        arguments.extend(["--machine", &self.machine, "--steps", steps]);
-        arguments.extend(self.options.iter().map(String::as_str));
+        arguments.extend(["--steps", steps]);
+        let options = self.0.options();
+        arguments.extend(options.iter().map(String::as_str));
         let output = folder.zxrun(&arguments);
         if output.status > 1 {
             return Err(format!("exit {}: {}", output.status, output.stderr.trim()));
@@ -149,7 +88,7 @@ impl Case {
 
     /// Compares bytes with a recorded field, which is zlib in base64.
     fn compare(&self, field: &str, got: &[u8]) -> Result<(), String> {
-        let packed = base64::engine::general_purpose::STANDARD.decode(self.wanted[field].as_str().unwrap()).unwrap();
+        let packed = base64::engine::general_purpose::STANDARD.decode(self.0.record[field].as_str().unwrap()).unwrap();
         let wanted = miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap();
         if got == wanted {
             return Ok(());

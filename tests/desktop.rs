@@ -159,7 +159,7 @@ fn the_run_ends_when_its_window_or_its_display_is_taken_away() {
 fn weston(folder: &Folder, display: &str, options: &[&str]) -> Process {
     let mut weston = Command::new("weston");
     folder.isolate(&mut weston).env("DISPLAY", display).stdout(Stdio::null()).stderr(Stdio::null());
-    weston.args(["--no-config", "--socket=wayland", "--use-pixman", "--width=1280", "--height=1024"]);
+    weston.args(["--no-config", "--socket=wayland", "--use-pixman", "--width=1280", "--height=1000"]);
     let weston = Process::start(weston.arg("--log").arg(folder.path("weston.log")).args(options));
     wait_until("Weston starts", || folder.path("wayland").exists());
     weston
@@ -184,6 +184,8 @@ fn on_wayland_with_no_title_bars_the_window_has_its_own_and_takes_keys() {
     wait_until("the close box shows", || close_box().is_some());
     assert_eq!(code(&desktop, RIGHT_CTRL, "p"), "34");
     let at = close_box().unwrap();
+    // Weston often misses a pointer that was in its window from the start, so it comes in from below.
+    desktop.xdotool(&["mousemove", "0", "1023"]);
     desktop.xdotool(&["mousemove", &(at % 1280 + 8).to_string(), &(at / 1280 + 8).to_string(), "mousedown", "1"]);
     let output = desktop.finish();
     assert_eq!((output.status, output.stdout.as_str()), (0, ""), "{output:?}");

@@ -144,3 +144,10 @@ fn a_folder_is_read_once_for_all_the_loads_that_search_it() {
     let bytes_read: usize = counts.trim_start_matches("rchar:").trim().parse().unwrap();
     assert!(bytes_read < 5 * 50 * tape.len(), "{bytes_read}");
 }
+
+#[test]
+fn a_listing_is_typed_in_just_as_for_a_run() {
+    let folder = archive(&[("a.bas", "10 PRINT PEEK 23625\n20 REM\n")]);
+    let run = folder.zxrun(&["in/a.bas", "--json"]).json();
+    assert_eq!((&programs(&folder)[0]["screen"], &run["screen"][0]), (&run["screen"], &Value::from("20")));
+}

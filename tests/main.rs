@@ -11,6 +11,7 @@ mod desktop;
 mod gallery;
 mod hangs;
 mod hardware;
+mod library;
 mod loading;
 mod lost_work;
 mod machine_code;

@@ -254,11 +254,12 @@ mod dice {
     fn thrown(outcome: &Outcome) -> Vec<u32> {
         let mut faces = vec![String::new(); outcome.screen[9].matches('▐').count()];
         for line in &outcome.screen[9..12] {
-            for (face, row) in faces.iter_mut().zip(line.split('▐').skip(1)) {
-                face.extend(row.chars().take(3));
+            for (frontend, row) in faces.iter_mut().zip(line.split('▐').skip(1)) {
+                frontend.extend(row.chars().take(3));
             }
         }
-        let value = |face: &String| FACES.iter().position(|known| known == face).expect("a die's face") as u32 + 1;
+        let value =
+            |frontend: &String| FACES.iter().position(|known| known == frontend).expect("a die's frontend") as u32 + 1;
         faces.iter().map(value).collect()
     }
 

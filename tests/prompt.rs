@@ -8,7 +8,7 @@ mod recovery;
 mod seat;
 
 use self::recovery::*;
-use self::seat::{Face, Seat};
+use self::seat::{Frontend, Seat};
 use crate::support::Folder;
 
 /// Each scene is played in both faces, on both machines.
@@ -23,10 +23,10 @@ macro_rules! everywhere {
             everywhere!(@ $scene, window_zx81, Window, "zx81");
         }
     )*};
-    (@ $scene:ident, $name:ident, $face:ident, $machine:literal) => {
+    (@ $scene:ident, $name:ident, $frontend:ident, $machine:literal) => {
         #[test]
         fn $name() {
-            super::$scene(super::Face::$face, $machine);
+            super::$scene(super::Frontend::$frontend, $machine);
         }
     };
 }
@@ -41,8 +41,8 @@ everywhere!(
     a_source_is_never_flattened
 );
 
-fn a_program_is_written_run_and_saved(face: Face, machine: &str) {
-    let Some(seat) = Seat::take(face, machine, Folder::new(), &[]) else { return };
+fn a_program_is_written_run_and_saved(frontend: Frontend, machine: &str) {
+    let Some(seat) = Seat::take(frontend, machine, Folder::new(), &[]) else { return };
     seat.enter("10 let a=6");
     seat.wait_for("10>LET A=6");
     seat.enter("20 print a*");
@@ -77,8 +77,8 @@ fn a_program_is_written_run_and_saved(face: Face, machine: &str) {
     assert!(!seat.folder().path("untitled-recovered.bas").exists());
 }
 
-fn editing_keys_history_paste_and_new(face: Face, machine: &str) {
-    let Some(seat) = Seat::take(face, machine, Folder::new(), &[]) else { return };
+fn editing_keys_history_paste_and_new(frontend: Frontend, machine: &str) {
+    let Some(seat) = Seat::take(frontend, machine, Folder::new(), &[]) else { return };
     seat.paste("10 PRINT 111\r\n20 PRINT 222\n");
     seat.wait_for("20>PRINT 222");
     seat.press(&["Up", "Home", "Delete", "3", "Return"]);
@@ -99,8 +99,8 @@ fn editing_keys_history_paste_and_new(face: Face, machine: &str) {
     assert!(seat.folder().text("untitled.1.bas").contains("30 PRINT 222"));
 }
 
-fn closing_keeps_unsaved_lines(face: Face, machine: &str) {
-    let Some(seat) = Seat::take(face, machine, Folder::with_listing("10 PRINT 6*7\n"), &["a.bas"]) else { return };
+fn closing_keeps_unsaved_lines(frontend: Frontend, machine: &str) {
+    let Some(seat) = Seat::take(frontend, machine, Folder::with_listing("10 PRINT 6*7\n"), &["a.bas"]) else { return };
     seat.wait_for(if machine == "zx81" { "0/10" } else { "0 OK, 10:1" });
     seat.enter("20 stop");
     seat.wait_for("20>STOP");
@@ -110,9 +110,9 @@ fn closing_keeps_unsaved_lines(face: Face, machine: &str) {
     assert_eq!(seat.folder().text("a.bas"), "10 PRINT 6*7\n");
 }
 
-fn watching(face: Face, machine: &str) {
+fn watching(frontend: Frontend, machine: &str) {
     let folder = Folder::with_listing("10 PRINT 1111*2\n20 GOTO 20\n");
-    let Some(seat) = Seat::take(face, machine, folder, &["a.bas", "--watch"]) else { return };
+    let Some(seat) = Seat::take(frontend, machine, folder, &["a.bas", "--watch"]) else { return };
     seat.wait_for("2222");
     seat.folder().write("a.bas", "10 PRINT 1111*3\n");
     seat.wait_for("3333");

@@ -342,6 +342,7 @@ impl Service {
         }
     }
 
+    /// Where a model's ROM has it, if it does.
     pub fn address(self, model: Model) -> Option<u16> {
         Some(ENTRIES[self as usize].1[model as usize]).filter(|&address| address != NONE)
     }

@@ -5,9 +5,8 @@
 use std::fs;
 
 use base64::Engine;
-use serde_json::Value;
 
-use super::seat::{Face, Seat};
+use super::seat::{Frontend, Seat};
 use crate::support::{Folder, repository};
 
 /// The program's bytes, from a tape that is saved at the prompt.
@@ -35,7 +34,7 @@ fn lines_typed_pasted_or_edited_unchanged_have_the_original_bytes() {
     for (machine, is_typed) in [("spectrum", true), ("spectrum", false), ("zx81", true), ("zx81", false)] {
         let read = |extension| fs::read_to_string(repository().join(format!("tests/prompt/{machine}.{extension}")));
         let (lines, wanted) = (read("txt").unwrap(), read("hex").unwrap());
-        let Some(seat) = Seat::take(Face::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
+        let Some(seat) = Seat::take(Frontend::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
         if is_typed {
             lines.lines().for_each(|line| seat.enter(line));
         } else {
@@ -51,20 +50,16 @@ fn lines_typed_pasted_or_edited_unchanged_have_the_original_bytes() {
 
 /// Pastes every listing of a topic in tests/cases that the original accepted.
 fn check_topic(topic: &str) {
-    let read = |extension| fs::read_to_string(repository().join(format!("tests/cases/{topic}.{extension}"))).unwrap();
-    let (cases, records) = (format!("\n{}", read("cases")), read("jsonl"));
     let mut count = 0;
-    for record in records.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let Some(packed) = record["program"].as_str() else { continue };
-        let (name, machine) = (record["name"].as_str().unwrap(), record["machine"].as_str().unwrap());
-        let is_wanted = |header: &str| header.starts_with(&format!("{name} |")) && header.contains(machine);
-        let section = cases.split("\n=== ").find(|section| section.lines().next().is_some_and(is_wanted)).unwrap();
-        let lines = section.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let Some(seat) = Seat::take(Face::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
+    for case in zx_cases::read(topic) {
+        let Some(packed) = case.record["program"].as_str() else { continue };
+        let machine = case.model.name();
+        let lines = case.listing.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let Some(seat) = Seat::take(Frontend::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
         seat.paste(&lines.flat_map(|line| [line, "\n"]).collect::<String>());
         let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
         let wanted = miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap();
-        assert_eq!(hex(&saved_program(&seat, machine, "T")), hex(&wanted), "{name} on the {machine}");
+        assert_eq!(hex(&saved_program(&seat, machine, "T")), hex(&wanted), "{}", case.label);
         count += 1;
     }
     assert!(count > 0);

@@ -11,7 +11,7 @@ use crate::window::Desktop;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
-pub enum Face {
+pub enum Frontend {
     Terminal,
     #[cfg(feature = "window")]
     Window,
@@ -41,10 +41,10 @@ impl Drop for Tmux {
 
 impl Seat {
     /// `None` skips the test.
-    pub fn take(face: Face, machine: &str, folder: Folder, arguments: &[&str]) -> Option<Seat> {
+    pub fn take(frontend: Frontend, machine: &str, folder: Folder, arguments: &[&str]) -> Option<Seat> {
         let arguments = [&["--machine", machine], arguments].concat();
-        match face {
-            Face::Terminal => installed(&["tmux"]).then(|| {
+        match frontend {
+            Frontend::Terminal => installed(&["tmux"]).then(|| {
                 let script = r#""$0" --terminal "$@"; echo "exit $?"; read -r _"#;
                 let session = ["new-session", "-d", "-x", "80", "-y", "30", "sh", "-c", script, ZXRUN];
                 let tmux = Tmux(folder);
@@ -55,7 +55,7 @@ impl Seat {
                 seat
             }),
             #[cfg(feature = "window")]
-            Face::Window => {
+            Frontend::Window => {
                 let model = if machine == "zx81" { zx_model::Model::Zx81 } else { zx_model::Model::Spectrum };
                 let desktop = installed(&["xclip"]).then(|| Desktop::open(folder, &arguments))??;
                 Some(Seat::Window(Box::new(desktop), model))

@@ -9,10 +9,14 @@ use crate::{Debugger, Event, Expression, points};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Subject {
+    /// A cell of the screen.
     Cell {
+        /// From 0 to 23.
         row: u8,
+        /// From 0 to 31.
         column: u8,
     },
+    /// The value of an expression.
     Value(Expression),
     /// Whatever this function picks out of the machine, such as the bytes of a whole array.
     Bytes(fn(&Machine, &str) -> Option<Vec<u8>>, String),

@@ -20,10 +20,12 @@ pub enum Motion {
     Next,
     /// Out of the current GO SUB.
     Finish,
+    /// To a statement.
     Until(Site),
     /// This many instructions of machine code. From BASIC, the first goes to the start of the code that the statement
     /// calls; a statement that calls none is one step, and so is the rest of one whose code returns.
     Instructions(u64),
+    /// Until something stops it.
     Continue,
 }
 
@@ -31,12 +33,17 @@ pub enum Motion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
+    /// The motion is done.
     Arrived,
+    /// At the breakpoint with this number.
     Breakpoint(u32),
     /// `old` and `new` are in the order of the program's own time, whichever way the debugger was going.
     Watch {
+        /// The watch's number.
         id: u32,
+        /// The earlier value, if there was one.
         old: Option<Value>,
+        /// The later value, if there is one.
         new: Option<Value>,
     },
     /// The machine has ended, has reached the limit on steps, or needs its host: never [`Stop::Time`].
@@ -58,6 +65,7 @@ enum Goal {
     None,
 }
 
+/// A machine, its history, and its breakpoints and watches.
 pub struct Debugger {
     pub(crate) cursor: Cursor,
     pub(crate) history: History,
@@ -92,6 +100,13 @@ impl Debugger {
         }
     }
 
+    /// As [`Debugger::new`], with no snapshot but the first. It goes forwards faster, and backwards slowly.
+    pub fn with_no_history(machine: Machine) -> Debugger {
+        let mut debugger = Debugger::new(machine);
+        debugger.history.keeps_only_the_start = true;
+        debugger
+    }
+
     /// Goes on with a machine that was changed from outside. History starts afresh; points, profile and trace stay.
     pub fn restart(&mut self, machine: Machine) {
         let old = std::mem::replace(self, Debugger::new(machine));
@@ -101,6 +116,7 @@ impl Debugger {
         self.read_watches();
     }
 
+    /// The machine, at the moment to which the debugger has gone.
     pub fn machine(&self) -> &Machine {
         &self.cursor.machine
     }
@@ -149,26 +165,32 @@ impl Debugger {
         std::mem::take(&mut self.saved)
     }
 
+    /// As [`Machine::take_sounds`].
     pub fn take_sounds(&mut self) -> Sounds {
         self.cursor.machine.take_sounds()
     }
 
+    /// As [`Machine::take_tones`].
     pub fn take_tones(&mut self) -> Vec<Tone> {
         self.cursor.machine.take_tones()
     }
 
+    /// As [`Machine::take_edges`].
     pub fn take_edges(&mut self) -> Vec<Edge> {
         self.cursor.machine.take_edges()
     }
 
+    /// Counts the statements and time of each line from now on.
     pub fn start_profile(&mut self) {
         self.profile.get_or_insert_default();
     }
 
+    /// The counts, once they have been started.
     pub fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref()
     }
 
+    /// Notes each statement from now on.
     pub fn start_trace(&mut self) {
         self.trace.get_or_insert_default();
     }

@@ -15,7 +15,9 @@ const SLICE_SECONDS: u64 = 10;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
+    /// A key goes down.
     Press(Key),
+    /// It comes up.
     Release(Key),
     /// One more key: for the script in a scripted run, and otherwise a press and a release.
     Tap(Key),
@@ -23,6 +25,7 @@ pub enum Input {
     Answer(Vec<u8>),
     /// See [`Machine::set_speed`].
     Speed(u32),
+    /// Blocks join the end of the tape.
     Tape(Vec<Block>),
 }
 
@@ -83,6 +86,8 @@ impl Cursor {
 
 #[derive(Default)]
 pub(crate) struct History {
+    /// Going backwards then replays the whole run.
+    pub keeps_only_the_start: bool,
     /// Each stands between two statements.
     snapshots: Vec<Cursor>,
     log: Vec<(Moment, Change)>,
@@ -160,12 +165,15 @@ impl History {
 
     /// The count of steps at which the next snapshot is due.
     pub fn next_snapshot(&self) -> u64 {
-        self.snapshots.last().map_or(0, |last| last.machine.steps() + SPACING)
+        self.snapshots
+            .last()
+            .map_or(0, |last| if self.keeps_only_the_start { u64::MAX } else { last.machine.steps() + SPACING })
     }
 
     pub fn wants_snapshot(&self, machine: &Machine) -> bool {
         let is_far_on = |last: &Cursor| machine.instructions() >= last.machine.instructions() + CODE_SPACING;
-        machine.steps() >= self.next_snapshot() || self.snapshots.last().is_some_and(is_far_on)
+        machine.steps() >= self.next_snapshot()
+            || (!self.keeps_only_the_start && self.snapshots.last().is_some_and(is_far_on))
     }
 
     pub fn take_snapshot(&mut self, cursor: &Cursor) {

@@ -8,16 +8,21 @@ use crate::{Debugger, Event, Expression, Mistake};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Point {
+    /// Its number.
     pub id: u32,
+    /// When it stops a run.
     pub trigger: Trigger,
     /// How often it has stopped the run.
     pub hits: u64,
 }
 
+/// What a point waits for.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Trigger {
+    /// A statement, if any condition holds there.
     Break(Site, Option<Expression>),
+    /// A change in a value.
     Watch(Expression),
     /// Before the instruction or the ROM's service at an address. It stops only a run forwards.
     Address(u16),
@@ -90,6 +95,7 @@ pub(crate) fn is_same(old: &Option<Value>, new: &Option<Value>) -> bool {
 }
 
 impl Debugger {
+    /// The breakpoints and watches, oldest first.
     pub fn points(&self) -> &[Point] {
         &self.points.list
     }

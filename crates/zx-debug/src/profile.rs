@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use zx_machine::Site;
 
+/// What one line has cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LineProfile {
     /// How often the run came into the line, or went back within it.
     pub count: u64,
+    /// How many of its statements have been begun.
     pub statements: u64,
     /// From the start of each statement to the start of the next, so a jump pays for its search.
     pub t_states: u64,

@@ -9,14 +9,17 @@ use crate::{Mistake, SourceLine};
 pub struct Source(Vec<SourceLine>);
 
 impl Source {
+    /// The program that is now in memory.
     pub fn of(machine: &Machine) -> Source {
         Source(zx_listing::list(machine.model(), machine.program()))
     }
 
+    /// In the order of memory.
     pub fn lines(&self) -> &[SourceLine] {
         &self.0
     }
 
+    /// The line with a number.
     pub fn line(&self, number: u16) -> Option<&SourceLine> {
         self.0.iter().find(|line| line.number == number)
     }

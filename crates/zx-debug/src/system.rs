@@ -3,11 +3,15 @@
 use zx_machine::Machine;
 use zx_model::Model;
 
+/// One system variable, as it now stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SystemVariable {
+    /// As in the manual.
     pub name: &'static str,
+    /// Of its first byte.
     pub address: u16,
+    /// Of all its bytes, low byte first.
     pub value: u32,
 }
 

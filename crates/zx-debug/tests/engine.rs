@@ -1,3 +1,5 @@
+//! The debugger, forwards and backwards.
+
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use zx_debug::{Debugger, Event, Expression, Input, Motion, Subject, Trigger, show};
 use zx_machine::{Key, Limit, Machine, Site, Stop};

@@ -6,13 +6,20 @@ use crate::float::Float;
 use crate::time::Step;
 use crate::{Calculator, Fault, Number};
 
+/// One of the six comparisons.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Comparison {
+    /// `=`
     Equal,
+    /// `<>`
     NotEqual,
+    /// `<`
     Less,
+    /// `<=`
     LessOrEqual,
+    /// `>`
     Greater,
+    /// `>=`
     GreaterOrEqual,
 }
 
@@ -46,6 +53,7 @@ fn small_sum(a: Number, b: Number) -> Option<Number> {
 }
 
 impl Calculator {
+    /// `a + b`
     #[inline(always)]
     pub fn add(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if !self.model.is_zx81()
@@ -69,6 +77,7 @@ impl Calculator {
         self.sum(Float::unpack(a), Float::unpack(b)).pack()
     }
 
+    /// `a - b`
     #[inline(always)]
     pub fn subtract(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if self.model.is_zx81() {
@@ -86,6 +95,7 @@ impl Calculator {
         self.add(a, b)
     }
 
+    /// `a * b`
     #[inline(always)]
     pub fn multiply(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if !self.model.is_zx81() && Number::both_small(a, b) {
@@ -112,6 +122,7 @@ impl Calculator {
         self.product(Float::unpack(a), Float::unpack(b)).pack()
     }
 
+    /// `a / b`
     #[inline(always)]
     pub fn divide(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         let (a, b) = (self.float_form(a), self.float_form(b));

@@ -30,10 +30,15 @@ impl std::error::Error for Fault {}
 /// The numbers that have a calculator literal of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Constant {
+    /// 0
     Zero,
+    /// 1
     One,
+    /// 0.5
     Half,
+    /// π/2
     HalfPi,
+    /// 10
     Ten,
 }
 
@@ -46,11 +51,13 @@ pub struct Calculator {
 }
 
 impl Calculator {
+    /// With no time spent.
     #[inline(always)]
     pub const fn new(model: Model) -> Calculator {
         Calculator { model, t_states: 0 }
     }
 
+    /// In the form in which the model stacks it.
     #[inline(always)]
     pub fn constant(&mut self, constant: Constant) -> Number {
         let (step, value) = match constant {

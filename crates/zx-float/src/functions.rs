@@ -29,6 +29,7 @@ impl Calculator {
         })
     }
 
+    /// SQR.
     #[inline]
     pub fn sqr(&mut self, a: Number) -> Result<Number, Fault> {
         if self.is_zero(a) {
@@ -40,6 +41,7 @@ impl Calculator {
         self.power(a, half)
     }
 
+    /// EXP.
     #[inline]
     pub fn exp(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -64,6 +66,7 @@ impl Calculator {
         })
     }
 
+    /// LN.
     #[inline]
     pub fn ln(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -116,6 +119,7 @@ impl Calculator {
         })
     }
 
+    /// SIN.
     #[inline]
     pub fn sin(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -125,6 +129,7 @@ impl Calculator {
         })
     }
 
+    /// COS.
     #[inline]
     pub fn cos(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -137,6 +142,7 @@ impl Calculator {
         })
     }
 
+    /// TAN.
     #[inline]
     pub fn tan(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -146,6 +152,7 @@ impl Calculator {
         })
     }
 
+    /// ATN.
     #[inline]
     pub fn atn(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -167,6 +174,7 @@ impl Calculator {
         })
     }
 
+    /// ASN.
     #[inline]
     pub fn asn(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -183,6 +191,7 @@ impl Calculator {
         })
     }
 
+    /// ACS.
     #[inline]
     pub fn acs(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {

@@ -9,14 +9,17 @@ const SIGN: u64 = 1 << 31;
 pub struct Number(u64);
 
 impl Number {
+    /// Five zeros, on every machine.
     pub const ZERO: Number = Number(0);
 
+    /// From the bytes as they stand in memory.
     #[inline(always)]
     pub const fn from_bytes(bytes: [u8; 5]) -> Number {
         let [exponent, mantissa @ ..] = bytes;
         Number::new(exponent, u32::from_be_bytes(mantissa))
     }
 
+    /// The bytes as they stand in memory.
     #[inline(always)]
     pub const fn to_bytes(self) -> [u8; 5] {
         let mut bytes = [self.exponent(); 5];
@@ -31,6 +34,7 @@ impl Number {
         Number::new(first, rest)
     }
 
+    /// The first byte, and the other four with the highest first.
     #[inline(always)]
     pub const fn to_parts(self) -> (u8, u32) {
         (self.exponent(), self.mantissa())

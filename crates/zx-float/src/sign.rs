@@ -4,6 +4,7 @@ use crate::time::Step;
 use crate::{Calculator, Number};
 
 impl Calculator {
+    /// `-a`
     #[inline(always)]
     pub fn negate(&mut self, a: Number) -> Number {
         if self.is_zero(a) {
@@ -18,6 +19,7 @@ impl Calculator {
         }
     }
 
+    /// ABS.
     #[inline(always)]
     pub fn abs(&mut self, a: Number) -> Number {
         if !self.model.is_zx81() && a.exponent() == 0 {
@@ -29,6 +31,7 @@ impl Calculator {
         }
     }
 
+    /// SGN.
     #[inline(always)]
     pub fn sgn(&mut self, a: Number) -> Number {
         let sign = a.mantissa() & 1 << 31;

@@ -10,10 +10,15 @@ use zx_model::Model;
 pub enum Dialect {
     /// The plain conventions and nothing else.
     Zxrun,
+    /// zmakebas's.
     Zmakebas,
+    /// zxtext2p's.
     Zxtext2p,
+    /// EightyOne's .b81 and .b82.
     EightyOne,
+    /// BASin's.
     Basin,
+    /// BAS2TAP's.
     Bas2tap,
 }
 

@@ -8,7 +8,7 @@ use nom::sequence::{delimited, preceded};
 use zx_model::Model;
 use zx_syntax::code_of;
 
-use crate::source::Scan;
+use crate::scan::Scan;
 
 pub(crate) const FIRST_UDG: u8 = 144;
 pub(crate) const ZX81_INVERSE: u8 = 128;

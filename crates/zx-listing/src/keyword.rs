@@ -10,7 +10,7 @@ use nom::combinator::{cond, not};
 use zx_model::Model;
 use zx_syntax::Word;
 
-use crate::source::Scan;
+use crate::scan::Scan;
 
 /// Every spelling, filed under its first character, longest first.
 static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {

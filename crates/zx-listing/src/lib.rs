@@ -23,6 +23,7 @@ mod number;
 mod pasted;
 mod program;
 mod reading;
+mod scan;
 mod source;
 mod style;
 mod tokenise;
@@ -48,6 +49,7 @@ pub const MAX_SIZE: usize = 4 << 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Listing {
+    /// The machine that it was read for.
     pub model: Model,
     /// The text after `#speed`.
     pub speed: Option<String>,
@@ -80,6 +82,7 @@ pub struct ReadOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
+    /// As written.
     pub number: u16,
     /// Empty for a bare number, which deletes the line.
     pub tokens: Vec<u8>,

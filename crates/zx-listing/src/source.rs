@@ -1,6 +1,5 @@
 //! From text to directives and lines of BASIC, each of which knows where it came from.
 
-use nom::IResult;
 use zx_model::Model;
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -12,8 +11,6 @@ use crate::{Dialect, Unreadable, number};
 pub(crate) const MAX_LINES: usize = 100_000;
 /// Two spaces, which BASin leaves where there is no start line.
 const BASIN_NO_START: &str = "8224";
-
-pub(crate) type Scan<'a, T> = IResult<&'a str, T, ()>;
 
 #[derive(Default)]
 pub(crate) struct Source<'a> {

@@ -23,9 +23,13 @@ pub struct Fittings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Misfit {
+    /// A joystick, on a ZX81.
     Joystick,
+    /// Issue 2, on anything but a Spectrum.
     Issue2(Model),
+    /// 60 Hz, on anything but a ZX81.
     SixtyHertz(Model),
+    /// A size of RAM that the model never had.
     Ram(Model),
 }
 

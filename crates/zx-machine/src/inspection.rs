@@ -7,7 +7,9 @@ use crate::report::Report;
 /// A statement of the program, by its line and its number in that line, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
+    /// As PPC.
     pub line: u16,
+    /// As SUBPPC.
     pub statement: u8,
 }
 
@@ -30,7 +32,9 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refusal {
+    /// The editor would refuse the text.
     Syntax(zx_syntax::Fault),
+    /// It gave this report.
     Report(Report),
     /// The expression waits for something or runs on, or the machine is part of the way through a statement.
     Busy,

@@ -9,6 +9,7 @@ pub struct Tone {
     pub start: u64,
     /// In T-states.
     pub half_period: u32,
+    /// Its length.
     pub cycles: u32,
 }
 
@@ -17,6 +18,7 @@ pub struct Tone {
 pub struct Edge {
     /// As [`crate::Machine::time`].
     pub time: u64,
+    /// Where the speaker now is.
     pub is_high: bool,
 }
 
@@ -25,15 +27,20 @@ pub struct Edge {
 pub struct ChipWrite {
     /// As [`crate::Machine::time`].
     pub time: u64,
+    /// From 0 to 13.
     pub register: u8,
+    /// What was written.
     pub value: u8,
 }
 
 /// All that a machine has sounded over some stretch of time.
 #[derive(Clone, Debug, Default)]
 pub struct Sounds {
+    /// BEEPs and key clicks.
     pub tones: Vec<Tone>,
+    /// Moves of the speaker.
     pub edges: Vec<Edge>,
+    /// Writes to the sound chip.
     pub writes: Vec<ChipWrite>,
     /// The chip's registers at the end, if known. The writes alone do not tell them once a debugger has gone back.
     pub registers: Option<[u8; SoundChip::VOICE_REGISTERS]>,

@@ -5,11 +5,14 @@ use crate::report::Report;
 /// Where [`crate::Machine::run`] is to stop, as values of [`crate::Machine::steps`] and [`crate::Machine::time`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
+    /// No more statements than this are begun.
     pub steps: u64,
+    /// In T-states from the first step.
     pub time: u64,
 }
 
 impl Limit {
+    /// Runs until the machine stops by itself.
     pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX };
 }
 
@@ -19,11 +22,13 @@ impl Limit {
 pub enum Stop {
     /// The time is up, or a live machine has begun to wait.
     Time,
+    /// The limit on steps is reached.
     Steps,
     /// Before a statement named to [`crate::Machine::set_breakpoints`].
     Breakpoint,
     /// Before an instruction named to [`crate::Machine::set_code_stops`].
     Instruction,
+    /// The program has ended.
     Report(Report),
     /// A scripted run needs [`crate::Machine::answer`].
     Input,
@@ -35,7 +40,9 @@ pub enum Stop {
     Reset,
     /// Machine code went to an address at which nothing stands in for the ROM.
     Unsupported {
+        /// Where it went.
         address: u16,
+        /// The instruction before.
         caller: u16,
     },
     /// There is something for [`crate::Machine::take_saved`], and [`crate::Machine::stop_after_saves`] has been called.

@@ -49,6 +49,7 @@ pub struct Beeper {
 }
 
 impl Beeper {
+    /// Silent, and making `sample_rate` samples a second.
     pub fn new(model: Model, sample_rate: u32) -> Beeper {
         let (hertz, rate) = (model.hertz() as f64, sample_rate.into());
         Beeper {

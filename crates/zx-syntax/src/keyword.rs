@@ -6,7 +6,7 @@ macro_rules! words {
     ($($word:ident $text:literal $spectrum:literal $zx81:literal,)*) => {
         /// A keyword of any of the machines.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Word { $($word,)* }
+        pub enum Word { $(#[doc = concat!("The keyword ", stringify!($word), ".")] $word,)* }
 
         const RECORDS: &[Record] = &[$(Record { word: Word::$word, text: $text, spectrum: $spectrum, zx81: $zx81 },)*];
     };

@@ -10,7 +10,9 @@ use crate::{Fault, Word};
 /// The type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
+    /// Five bytes.
     Number,
+    /// Any number of characters.
     String,
 }
 
@@ -19,52 +21,73 @@ pub enum Kind {
 pub struct Name {
     /// The low five bits of the first letter. Single letters elsewhere in the tree have the same form.
     pub letter: u8,
+    /// The codes after the first letter.
     pub rest: Vec<u8>,
 }
 
+/// An operator with two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
+    /// `+`
     Add,
+    /// `-`
     Subtract,
+    /// `*`
     Multiply,
+    /// `/`
     Divide,
+    /// `^`, or the ZX81's `**`.
     Power,
+    /// AND.
     And,
+    /// OR.
     Or,
+    /// `=`, `<` and the rest.
     Compare(Comparison),
 }
 
 /// What comes after a subscript or an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follows {
+    /// `,`
     Comma,
+    /// `)`
     Close,
+    /// TO.
     To,
+    /// Anything else.
     Other,
 }
 
 /// Where a value is to be stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// A simple numeric variable.
     Number(Name),
     /// The array element whose subscripts came before.
     Element,
+    /// A whole string, by its letter.
     String(u8),
     /// The part of a string whose subscripts came before.
     Slice,
 }
 
+/// What a tape command is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeContent {
+    /// The program and its variables.
     Program,
     /// A program, with a line number among the operands.
     AutoStart,
+    /// DATA, with the array's letter.
     Array(u8, Kind),
     /// Bytes, with an address and a length among the operands.
     Code,
+    /// SCREEN$.
     Screen,
 }
 
+/// One thing that the ROM does, in the order in which it does them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
     /// A literal, and the count of characters before its hidden value.
@@ -73,27 +96,42 @@ pub enum Node {
     Default(u16),
     /// A string literal. In one that is `doubled`, each pair of quotes stands for one.
     Text {
+        /// The offset of its first character.
         start: usize,
+        /// As written.
         length: usize,
+        /// Whether it holds a doubled quote.
         doubled: bool,
     },
+    /// The value of a numeric variable.
     Variable(Name),
+    /// The value of a whole string, by its letter.
     StringVariable(u8),
     /// Subscripts follow, each ended by `Subscript`, and then `Element` or `Target`.
     OpenArray(u8),
+    /// A subscript of a numeric array has been worked out.
     Subscript(Follows),
+    /// The value of the element so found.
     Element,
     /// Subscripts or a slice of a string variable follow. Only the variable's shape tells which is which.
     OpenString(u8),
     /// A slice of the last value follows.
     OpenSlice,
+    /// A number in a string's brackets has been worked out.
     Index(Follows),
+    /// A slice has nothing before its TO.
     SliceFromStart,
+    /// The number after TO has been worked out.
     SliceTo,
+    /// A slice has nothing after its TO.
     SliceToEnd,
+    /// A slice is `()`.
     SliceWhole,
+    /// A pair of brackets.
     Bracket,
+    /// Unary minus.
     Negate,
+    /// A function, after any operands.
     Function(Word),
     /// USR of a letter.
     UdgAddress,
@@ -101,46 +139,73 @@ pub enum Node {
     StreamKey,
     /// An operator, and the kind of its left operand.
     Binary(Operator, Kind),
+    /// FN begins, with its letter and kind.
     OpenFn(u8, Kind),
+    /// One of its arguments has been worked out.
     Argument(Kind, Follows),
+    /// They all have.
     CallFn,
 
     /// The command, ahead of its operands.
     Begin(Word),
     /// The command acts on the operands before it.
     Command(Word),
+    /// The place that is about to be assigned.
     Target(Place),
+    /// LET stores the value there.
     Assign(Place),
+    /// READ fetches an item for it.
     Read(Place, Kind),
+    /// INPUT asks for it.
     Input(Place, Kind),
+    /// INPUT LINE does.
     InputLine(Place),
+    /// The condition of an IF has been worked out.
     Then,
+    /// FOR, after its operands, with its letter.
     For(u8),
+    /// NEXT, with its letter.
     Next(u8),
+    /// DIM begins, with its letter and kind.
     OpenDim(u8, Kind),
+    /// One of its sizes has been worked out.
     Dimension,
+    /// An item is printed.
     Print(Kind),
+    /// AT, after its operands.
     At,
+    /// TAB, after its operand.
     Tab,
+    /// `,` between items.
     Comma,
+    /// `;` between items.
     Semicolon,
+    /// `'`, or the end of a PRINT.
     NewLine,
+    /// `#`, after its operand.
     Stream,
+    /// A colour item, after its operand.
     Colour(Word),
     /// DRAW with an angle.
     Arc,
+    /// ON ERR, with the word that follows it.
     OnErr(Word),
+    /// The TS2068's `RESET #`.
     ResetStream,
     /// A command for a device that is not fitted.
     NoDevice,
+    /// The name of a tape command has been worked out.
     TapeName(Word),
+    /// The rest of it has.
     Tape(Word, TapeContent),
 }
 
 /// A node, and the bytes of machine stack that the ROM's scanner has in use when it gets there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
+    /// What is done.
     pub node: Node,
+    /// Bytes of machine stack that the ROM has in use then.
     pub stack: usize,
 }
 
@@ -149,6 +214,7 @@ pub struct Item {
 pub enum Ending {
     /// Another statement begins just after `Parsed::length`.
     Statement,
+    /// With the rest of its line, as a REM does.
     Line,
     /// The nodes are complete, but something other than a separator comes next.
     Junk,
@@ -156,9 +222,12 @@ pub enum Ending {
     Fault(Fault),
 }
 
+/// A statement or an expression, as the ROM would go through it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parsed {
+    /// Up to any fault.
     pub items: Vec<Item>,
+    /// How it ends.
     pub ending: Ending,
     /// The offset of the byte that ended the scan. No later byte was looked at.
     pub length: usize,

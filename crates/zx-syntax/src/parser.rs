@@ -13,6 +13,7 @@ const MAX_STATEMENTS: usize = 127;
 /// Six bytes that the editor adds to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hidden {
+    /// The value of a literal.
     Number(Number),
     /// Room for an argument, after a parameter of DEF FN.
     Argument,
@@ -24,6 +25,7 @@ pub enum Hidden {
 pub struct Checked {
     /// What to insert before which offsets, in order. Statements after a fault get theirs too, so that they can run.
     pub hidden: Vec<(usize, Hidden)>,
+    /// Where the editor would put its marker.
     pub fault: Option<Fault>,
     /// How far the scan got, which is where the machine's editor marks a faulty expression.
     pub reached: usize,

@@ -7,6 +7,7 @@ pub(crate) const HEADER_SIZE: usize = 19;
 /// What SAVE leaves in a parameter that it has no value for, such as a missing LINE.
 pub(crate) const UNUSED_PARAMETER: u16 = 0x8000;
 
+/// One recording on a tape.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     /// Where it starts in the file that it was read from.
@@ -17,19 +18,27 @@ pub struct Block {
     pub bytes: Vec<u8>,
 }
 
+/// What a Spectrum header announces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// BASIC, with its variables.
     Program,
+    /// A numeric array.
     Numbers,
+    /// A character array.
     Characters,
+    /// Bytes.
     Code,
 }
 
 /// Describes the Spectrum block that follows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
+    /// What follows it.
     pub kind: Kind,
+    /// Padded with spaces.
     pub name: [u8; 10],
+    /// Of the data, without flag or checksum.
     pub length: u16,
     /// A program's auto-start line, code's address, or (in the high byte) an array's name.
     pub parameter1: u16,

@@ -2,16 +2,20 @@
 
 use crate::{SCREEN_SIZE, plus3dos, t81, tap, tzx, zx81};
 
+/// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Spectrum blocks: a .tap, or one file with a +3DOS header.
     Tap,
+    /// Blocks with their timings, for any of the machines.
     Tzx,
     /// Also named .81.
     P,
     /// ZX81 programs with their names: a .p81, or EightyOne's .t81.
     P81,
+    /// A Spectrum screen.
     Scr,
+    /// An archive of other files.
     Zip,
 }
 

@@ -5,10 +5,10 @@
 
 mod archive;
 mod block;
+mod builder;
 mod identify;
 mod plus3dos;
 mod problem;
-mod reel;
 mod signal;
 mod t81;
 mod tap;
@@ -19,11 +19,10 @@ mod zx81;
 
 pub use archive::{Member, unzip, unzip_each};
 pub use block::{Block, Header, Kind};
+use builder::TapeBuilder;
 pub use identify::{Format, identify};
 pub use problem::Problem;
 pub use tape::{Program, Tape};
-
-use reel::Reel;
 
 /// The size of the largest file that is read. It also holds after unzipping, and after unrolling a TZX's loops.
 pub const MAX_SIZE: usize = 32 << 20;
@@ -33,24 +32,25 @@ const SCREEN_ADDRESS: u16 = 16384;
 
 /// Reads a file of a known format. A screen becomes a Bytes header and its data. A zip must go through [`unzip`].
 pub fn read(file: &[u8], format: Format) -> Tape {
-    let mut reel = Reel::new(matches!(format, Format::P | Format::P81));
+    let mut builder = TapeBuilder::new(matches!(format, Format::P | Format::P81));
     match format {
-        _ if file.len() > MAX_SIZE => reel.complain(Problem::too_large("the file is")),
-        Format::Tap if file.starts_with(plus3dos::SIGNATURE) => plus3dos::read(file, &mut reel),
-        Format::Tap => tap::read(file, &mut reel),
-        Format::Tzx => tzx::read(file, &mut reel),
-        Format::P => zx81::read_p(file, &mut reel),
-        Format::P81 if file.starts_with(t81::SIGNATURE) => t81::read(file, &mut reel),
-        Format::P81 => zx81::read_p81(file, &mut reel),
-        Format::Scr => read_screen(file, &mut reel),
-        Format::Zip => reel.complain(Problem::new("this is a zip archive, not a tape: unzip it first")),
+        _ if file.len() > MAX_SIZE => builder.complain(Problem::too_large("the file is")),
+        Format::Tap if file.starts_with(plus3dos::SIGNATURE) => plus3dos::read(file, &mut builder),
+        Format::Tap => tap::read(file, &mut builder),
+        Format::Tzx => tzx::read(file, &mut builder),
+        Format::P => zx81::read_p(file, &mut builder),
+        Format::P81 if file.starts_with(t81::SIGNATURE) => t81::read(file, &mut builder),
+        Format::P81 => zx81::read_p81(file, &mut builder),
+        Format::Scr => read_screen(file, &mut builder),
+        Format::Zip => builder.complain(Problem::new("this is a zip archive, not a tape: unzip it first")),
     }
-    reel.finish()
+    builder.finish()
 }
 
-fn read_screen(file: &[u8], reel: &mut Reel) {
+fn read_screen(file: &[u8], builder: &mut TapeBuilder) {
     let Some(screen) = file.get(..SCREEN_SIZE) else {
-        return reel.complain(Problem::new(format!("a screen has {SCREEN_SIZE} bytes, and this has {}", file.len())));
+        return builder
+            .complain(Problem::new(format!("a screen has {SCREEN_SIZE} bytes, and this has {}", file.len())));
     };
     let header = Header {
         kind: Kind::Code,
@@ -59,6 +59,6 @@ fn read_screen(file: &[u8], reel: &mut Reel) {
         parameter1: SCREEN_ADDRESS,
         parameter2: block::UNUSED_PARAMETER,
     };
-    reel.add(header.to_block());
-    reel.add(Block::framed(block::DATA_FLAG, screen));
+    builder.add(header.to_block());
+    builder.add(Block::framed(block::DATA_FLAG, screen));
 }

@@ -1,7 +1,7 @@
 //! A file from a Spectrum +3's disk, or from esxDOS: 128 bytes that hold a tape header's fields, then the data.
 
 use crate::block::{DATA_FLAG, HEADER_FLAG};
-use crate::reel::{Reel, cut_short};
+use crate::builder::{TapeBuilder, cut_short};
 use crate::{Block, Problem};
 
 pub const SIGNATURE: &[u8] = b"PLUS3DOS\x1A";
@@ -11,17 +11,18 @@ const KIND: usize = 15;
 /// The name is in the disk's directory, and so is lost.
 const NO_NAME: [u8; 10] = [b' '; 10];
 
-pub fn read(file: &[u8], reel: &mut Reel) {
+pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let Some((head, data)) = file.split_at_checked(HEADER_SIZE) else {
-        return reel.complain(Problem::new("the file ends within its +3DOS header"));
+        return builder.complain(Problem::new("the file ends within its +3DOS header"));
     };
     let block = Block::framed(HEADER_FLAG, &[&[head[KIND]][..], &NO_NAME, &head[KIND + 1..KIND + 7]].concat());
     let Some(header) = block.header() else {
-        return reel.complain(Problem::new(format!("the +3DOS header gives an unknown kind of file, {}", head[KIND])));
+        return builder
+            .complain(Problem::new(format!("the +3DOS header gives an unknown kind of file, {}", head[KIND])));
     };
-    reel.add(block);
+    builder.add(block);
     // A disk pads a file to whole records.
     let length = usize::from(header.length);
     let block = Block { offset: HEADER_SIZE, ..Block::framed(DATA_FLAG, &data[..data.len().min(length)]) };
-    reel.add_judged(block, (data.len() < length).then(|| cut_short(data.len(), length)));
+    builder.add_judged(block, (data.len() < length).then(|| cut_short(data.len(), length)));
 }

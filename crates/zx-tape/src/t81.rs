@@ -2,7 +2,7 @@
 
 use zx_model::Model;
 
-use crate::reel::Reel;
+use crate::builder::TapeBuilder;
 use crate::zx81;
 
 pub const SIGNATURE: &[u8] = b"EO81";
@@ -11,20 +11,20 @@ const LENGTH_SIZE: usize = 16;
 /// Its length is in milliseconds, and no bytes follow. Other titles in angle brackets mark an application's own data.
 const SILENCE: &[u8] = b"<Silence>";
 
-pub fn read(file: &[u8], reel: &mut Reel) {
+pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let padding = file.iter().rev().take_while(|byte| matches!(byte, 0 | 0x1A)).count();
     let mut rest = &file[SIGNATURE.len()..];
-    while rest.len() > padding && !reel.is_full() {
+    while rest.len() > padding && !builder.is_full() {
         let offset = file.len() - rest.len();
         let Some(head) = rest.split_off(..TITLE_SIZE + LENGTH_SIZE) else {
-            return reel.break_off(offset, "the file ends within the title of a .t81 entry");
+            return builder.break_off(offset, "the file ends within the title of a .t81 entry");
         };
         let (title, length) = (unpadded(&head[..TITLE_SIZE]), unpadded(&head[TITLE_SIZE..]));
         if title == SILENCE {
             continue;
         }
         let Some(length) = str::from_utf8(length).ok().and_then(|digits| digits.trim().parse::<usize>().ok()) else {
-            return reel.break_off(offset, "the length of a .t81 entry is damaged");
+            return builder.break_off(offset, "the length of a .t81 entry is damaged");
         };
         let bytes;
         (bytes, rest) = rest.split_at(length.min(rest.len()));
@@ -33,9 +33,9 @@ pub fn read(file: &[u8], reel: &mut Reel) {
             // VERSN comes first if the recording leaves its name to the title.
             (_, [0 | 1 | 0xFF, ..]) if zx81::is_image(bytes) => {
                 let codes = title.iter().filter_map(|&letter| zx_syntax::code_of(Model::Zx81, letter.into()));
-                zx81::add_image(reel, offset, &zx81::recorded_name(codes), bytes);
+                zx81::add_image(builder, offset, &zx81::recorded_name(codes), bytes);
             }
-            _ => zx81::add_recording(reel, offset, bytes),
+            _ => zx81::add_recording(builder, offset, bytes),
         }
     }
 }

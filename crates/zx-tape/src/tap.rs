@@ -3,7 +3,7 @@
 use nom::number::complete::le_u16;
 
 use crate::block::{DATA_FLAG, HEADER_FLAG, HEADER_SIZE, parity};
-use crate::reel::Reel;
+use crate::builder::TapeBuilder;
 use crate::{Block, Header, Problem, Tape};
 
 /// How far into a file [`is_tap`] looks.
@@ -60,22 +60,23 @@ pub fn is_tap(file: &[u8]) -> bool {
         || (start.offset == 0 && records(file).all(|record| is_sound(&record)))
 }
 
-pub fn read(file: &[u8], reel: &mut Reel) {
+pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     for record in records(file) {
         let is_meant_as_block = record.is_whole()
             || record.offset == 0
-            || reel.awaits_data()
+            || builder.awaits_data()
             || record.starts_like_header()
             || (record.bytes.first() == Some(&DATA_FLAG) && record.length != usize::from(u16::MAX));
         // Anything else is padding or rubbish after the last block, which a real machine would never get to.
-        if reel.is_full() || !is_meant_as_block {
+        if builder.is_full() || !is_meant_as_block {
             return;
         }
-        reel.add_part(Block::unnamed(record.offset, record.bytes), record.length);
+        builder.add_part(Block::unnamed(record.offset, record.bytes), record.length);
     }
 }
 
 impl Tape {
+    /// As a .tap file, which holds only Spectrum blocks.
     pub fn to_tap(&self) -> Result<Vec<u8>, Problem> {
         if self.is_zx81 {
             return Err(Problem::new("a .tap file cannot hold a ZX81 program: use .p or .tzx"));

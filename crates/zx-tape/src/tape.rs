@@ -3,11 +3,14 @@
 use crate::block::{DATA_FLAG, UNUSED_PARAMETER};
 use crate::{Block, Header, Kind, Problem, SCREEN_ADDRESS, SCREEN_SIZE, zx81};
 
+/// The blocks that could be read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tape {
+    /// Whether they are a ZX81's.
     pub is_zx81: bool,
     /// In the order that they play, damaged ones included.
     pub blocks: Vec<Block>,
+    /// What was wrong with the file.
     pub problems: Vec<Problem>,
 }
 
@@ -18,9 +21,11 @@ pub struct Program<'a> {
     pub block: usize,
     /// As recorded: ten bytes padded with spaces, or ZX81 codes with the last one inverted.
     pub name: &'a [u8],
+    /// Its lines, as stored.
     pub program: &'a [u8],
     /// Without the end marker.
     pub variables: &'a [u8],
+    /// The line at which it starts itself.
     pub auto_start: Option<u16>,
 }
 
@@ -39,6 +44,7 @@ impl Tape {
         Tape { is_zx81: false, blocks: vec![header.to_block(), Block::framed(DATA_FLAG, &data)], problems: Vec::new() }
     }
 
+    /// The BASIC programs on it, in order.
     pub fn programs(&self) -> Vec<Program<'_>> {
         if self.is_zx81 {
             return self.blocks.iter().enumerate().map(|(index, block)| zx81::program(index, block)).collect();

@@ -1,6 +1,6 @@
 //! The ZX81's recording: a name, then memory from VERSN up to E_LINE. A .p file leaves out the name; a .p81 keeps it.
 
-use crate::reel::{Reel, cut_short};
+use crate::builder::{TapeBuilder, cut_short};
 use crate::{Block, Problem, Program, Tape};
 
 const ORIGIN: usize = 0x4009;
@@ -64,7 +64,7 @@ pub fn is_named_image(recording: &[u8]) -> bool {
 }
 
 /// Adds the image at the start of `bytes` and returns what follows it: LOAD stops listening at E_LINE.
-pub fn add_image<'a>(reel: &mut Reel, offset: usize, name: &[u8], bytes: &'a [u8]) -> &'a [u8] {
+pub fn add_image<'a>(builder: &mut TapeBuilder, offset: usize, name: &[u8], bytes: &'a [u8]) -> &'a [u8] {
     let is_code = starts_in_system_variables(bytes);
     let end = pointer(bytes, E_LINE).filter(|&end| end >= PROGRAM || is_code);
     let (image, rest) = bytes.split_at(end.unwrap_or(0x10000 - ORIGIN).min(bytes.len()));
@@ -78,15 +78,15 @@ pub fn add_image<'a>(reel: &mut Reel, offset: usize, name: &[u8], bytes: &'a [u8
         }
         Some(_) => None,
     };
-    reel.add_judged(Block { offset, name: name.to_vec(), bytes: image.to_vec() }, fault);
+    builder.add_judged(Block { offset, name: name.to_vec(), bytes: image.to_vec() }, fault);
     rest
 }
 
 /// Adds a name and the image after it.
-pub fn add_recording(reel: &mut Reel, offset: usize, recording: &[u8]) {
+pub fn add_recording(builder: &mut TapeBuilder, offset: usize, recording: &[u8]) {
     match split_name(recording) {
-        Some((name, image)) => _ = add_image(reel, offset, name, image),
-        None => reel.complain_at(offset, "a ZX81 recording has no end to its name"),
+        Some((name, image)) => _ = add_image(builder, offset, name, image),
+        None => builder.complain_at(offset, "a ZX81 recording has no end to its name"),
     }
 }
 
@@ -99,15 +99,15 @@ pub fn recorded_name(codes: impl Iterator<Item = u8>) -> Vec<u8> {
     name
 }
 
-pub fn read_p(file: &[u8], reel: &mut Reel) {
-    add_image(reel, 0, &[], file);
+pub fn read_p(file: &[u8], builder: &mut TapeBuilder) {
+    add_image(builder, 0, &[], file);
 }
 
-pub fn read_p81(file: &[u8], reel: &mut Reel) {
+pub fn read_p81(file: &[u8], builder: &mut TapeBuilder) {
     let mut rest = file;
     while let Some((name, bytes)) = split_name(rest) {
-        rest = add_image(reel, file.len() - rest.len(), name, bytes);
-        if reel.is_full() || !is_named_image(rest) {
+        rest = add_image(builder, file.len() - rest.len(), name, bytes);
+        if builder.is_full() || !is_named_image(rest) {
             break;
         }
     }
@@ -140,6 +140,7 @@ impl Tape {
         Tape { is_zx81: true, blocks: vec![Block { offset: 0, name, bytes: p.to_vec() }], problems: Vec::new() }
     }
 
+    /// As a .p file, which holds one ZX81 program.
     pub fn to_p(&self) -> Result<Vec<u8>, Problem> {
         match &self.blocks[..] {
             _ if !self.is_zx81 => Err(Problem::new("a .p file holds only a ZX81 program: use .tap or .tzx")),

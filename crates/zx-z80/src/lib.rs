@@ -11,33 +11,51 @@ pub use disassemble::disassemble;
 
 /// Memory and ports.
 pub trait Bus {
+    /// A byte of memory.
     fn read(&mut self, address: u16) -> u8;
+    /// Writes one.
     fn write(&mut self, address: u16, value: u8);
+    /// IN.
     fn input(&mut self, port: u16) -> u8;
+    /// OUT.
     fn output(&mut self, port: u16, value: u8);
 }
 
 /// A register. The first eight are in the order of an opcode's fields, with F in the place of (HL).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Register {
+    /// The high byte of BC.
     B,
+    /// Its low byte.
     C,
+    /// The high byte of DE.
     D,
+    /// Its low byte.
     E,
+    /// The high byte of HL.
     H,
+    /// Its low byte.
     L,
+    /// The flags.
     F,
+    /// The accumulator.
     A,
 }
 
 /// A pair of registers, as the place of its high byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pair {
+    /// B and C.
     BC = 0,
+    /// D and E.
     DE = 2,
+    /// H and L.
     HL = 4,
+    /// A and the flags.
     AF = 7,
+    /// The first index register.
     IX = 8,
+    /// The second.
     IY = 10,
 }
 
@@ -50,27 +68,41 @@ impl Pair {
 
 /// The flags, as bits of F.
 pub mod flag {
+    /// C.
     pub const CARRY: u8 = 0x01;
+    /// N.
     pub const SUBTRACT: u8 = 0x02;
+    /// P/V.
     pub const PARITY: u8 = 0x04;
+    /// H.
     pub const HALF: u8 = 0x10;
+    /// Z.
     pub const ZERO: u8 = 0x40;
+    /// S.
     pub const SIGN: u8 = 0x80;
     /// Bits 3 and 5, which copy bits of some result.
     pub(crate) const COPIES: u8 = 0x28;
 }
 
+/// The whole state of a Z80.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cpu {
     registers: [u8; 16],
     alternates: [u8; 8],
+    /// The program counter.
     pub pc: u16,
+    /// The stack pointer.
     pub sp: u16,
+    /// The high byte of the interrupt vectors.
     pub i: u8,
+    /// The refresh counter.
     pub r: u8,
+    /// Whether interrupts are enabled.
     pub iff1: bool,
+    /// Its copy, which survives an NMI.
     pub iff2: bool,
+    /// The interrupt mode: 0, 1 or 2.
     pub mode: u8,
     /// PC is then past the HALT.
     pub is_halted: bool,
@@ -99,11 +131,13 @@ impl std::ops::IndexMut<Register> for Cpu {
 }
 
 impl Cpu {
+    /// Reads a pair.
     #[inline(always)]
     pub fn get(&self, pair: Pair) -> u16 {
         u16::from_be_bytes([self.registers[pair as usize], self.registers[pair.low()]])
     }
 
+    /// Writes a pair.
     #[inline(always)]
     pub fn set(&mut self, pair: Pair, value: u16) {
         [self.registers[pair as usize], self.registers[pair.low()]] = value.to_be_bytes();
@@ -151,6 +185,7 @@ impl Cpu {
         if self.mode == 2 { 19 } else { 13 }
     }
 
+    /// As PUSH.
     #[inline(always)]
     pub fn push(&mut self, bus: &mut impl Bus, value: u16) {
         self.sp = self.sp.wrapping_sub(2);
@@ -158,6 +193,7 @@ impl Cpu {
         bus.write(self.sp, value as u8);
     }
 
+    /// As POP.
     #[inline(always)]
     pub fn pop(&mut self, bus: &mut impl Bus) -> u16 {
         self.sp = self.sp.wrapping_add(2);

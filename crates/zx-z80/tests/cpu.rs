@@ -1,8 +1,11 @@
+//! The processor, instruction by instruction.
+
 mod peer;
 
-use peer::Ram;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use zx_z80::{Cpu, Pair, disassemble};
+
+use peer::Ram;
 
 const PAIRS: [Pair; 6] = [Pair::AF, Pair::BC, Pair::DE, Pair::HL, Pair::IX, Pair::IY];
 

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
+use zx_session::printable;
 
 static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
 
@@ -44,11 +45,6 @@ pub fn note(message: &str) {
 
 pub fn complain(error: &anyhow::Error) {
     note(&format!("{error:#}"));
-}
-
-/// The text with nothing that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// The lines as printable text, each with its newline.

@@ -16,7 +16,8 @@ static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static CTRL_C_BREAKS_IN: AtomicBool = AtomicBool::new(false);
 
-pub fn listen() -> Result<()> {
+/// `restore` gives the terminal back, if the process has to be ended by force.
+pub fn listen(restore: fn()) -> Result<()> {
     let signals = [
         (consts::SIGINT, &CTRL_C),
         (consts::SIGTERM, &TERMINATED),
@@ -26,13 +27,13 @@ pub fn listen() -> Result<()> {
     for (signal, raised) in signals {
         flag::register(signal, Arc::clone(raised)).context("cannot listen for Ctrl-C")?;
     }
-    std::thread::spawn(|| {
+    std::thread::spawn(move || {
         loop {
             let was_raised = requested();
             std::thread::sleep(if was_raised { GRACE } else { GRACE / 16 });
             if was_raised {
                 // On a thread of its own, since it may get stuck as the host did.
-                std::thread::spawn(crate::hosts::terminal::restore);
+                std::thread::spawn(restore);
                 std::thread::sleep(GRACE / 16);
                 let _ = crossterm::terminal::disable_raw_mode();
                 std::process::exit(STATUS.into());

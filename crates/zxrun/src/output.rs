@@ -1,14 +1,14 @@
 //! The one way in which zxrun writes a file: in one step, leaving no draft, and keeping any file that it replaces.
 
-use std::fmt;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use zx_session::{Written, files};
 
-use crate::{console, file};
+use crate::console;
 
 /// Earlier versions kept of a file that a program names, which bounds what a SAVE in a loop can do to a disk.
 const MAX_VERSIONS: u64 = 999;
@@ -22,30 +22,9 @@ pub enum NamedBy {
     Program,
 }
 
-/// A file that is in place. It reads as its path, and where any earlier file went.
-#[must_use = "the user must hear where the earlier file went"]
-pub struct Written {
-    pub path: PathBuf,
-    pub kept: Option<PathBuf>,
-}
-
-impl Written {
-    /// What to say of a file that otherwise needs no mention.
-    pub fn notice(&self) -> Option<String> {
-        self.kept.as_ref().map(|_| format!("wrote {self}"))
-    }
-
-    /// Puts that notice on standard error.
-    pub fn tell(&self) {
-        self.notice().iter().for_each(|notice| console::note(notice));
-    }
-}
-
-impl fmt::Display for Written {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", file::name(&self.path))?;
-        self.kept.iter().try_for_each(|kept| write!(out, " (the earlier file is now {})", file::name(kept)))
-    }
+/// Says on standard error where an earlier file went, if one did.
+pub fn tell(written: Written) {
+    written.notice().iter().for_each(|notice| console::note(notice));
 }
 
 pub fn write(path: &Path, bytes: &[u8], named_by: NamedBy) -> Result<Written> {
@@ -66,8 +45,8 @@ pub fn update(path: &Path, bytes: &[u8], named_by: NamedBy, superseded: Option<&
         }
     };
     let verb = if named_by == NamedBy::User { "write" } else { "save" };
-    let kept = attempt().with_context(|| format!("cannot {verb} {}", file::name(path)))?;
-    Ok(Written { path: path.to_owned(), kept })
+    let kept = attempt().with_context(|| format!("cannot {verb} {}", files::name(path)))?;
+    Ok(Written::new(path, kept))
 }
 
 /// Removes a file of zxrun's own, unless it no longer holds what zxrun wrote.
@@ -137,13 +116,6 @@ fn free_version(path: &Path, max_versions: u64) -> Result<PathBuf> {
 /// Gives the file a second name. Some file systems, such as FAT, have no hard links.
 fn keep(path: &Path, version: &Path) -> io::Result<()> {
     fs::hard_link(path, version).or_else(|_| File::create_new(version).and_then(|_| fs::copy(path, version)).map(drop))
-}
-
-/// Whether this is an earlier version of a file beside it.
-pub fn is_kept_version(path: &Path) -> bool {
-    let stem = path.with_extension("");
-    let version = stem.extension().and_then(|version| version.to_str()?.parse::<u32>().ok());
-    version.is_some() && stem.with_extension(path.extension().unwrap_or_default()).exists()
 }
 
 #[cfg(test)]

@@ -9,23 +9,27 @@ mod variables;
 use std::fmt::Write;
 use std::ops::Range;
 
+use zx_float::{Calculator, Number};
+use zx_model::Model;
+use zx_syntax::{Hidden, Word, character, check_line, quote};
+
 pub use pieces::uses_timex_keywords;
 use pieces::{Piece, StoredLine, lines, pieces, printed};
 pub use renumber::{Renumbered, renumber};
 pub use variables::{Variable, describe_variables, read_variables, write_text};
-use zx_float::{Calculator, Number};
-use zx_model::Model;
-use zx_syntax::{Hidden, Word, character, check_line, quote};
 
 const BYTES_IN_A_ROW: usize = 32;
 
 /// A program as a machine or a tape holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
+    /// The BASIC that it is in.
     pub model: Model,
+    /// Its lines.
     pub program: &'a [u8],
     /// Without the byte that ends them.
     pub variables: &'a [u8],
+    /// The line at which it starts itself.
     pub auto_start: Option<u16>,
 }
 
@@ -81,6 +85,7 @@ fn reads_as(model: Model, text: &str, program: &[u8]) -> bool {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ListedLine {
+    /// As stored.
     pub number: u16,
     /// Without the number.
     pub text: String,

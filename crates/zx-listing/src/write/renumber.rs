@@ -12,6 +12,7 @@ const LAST_LINE: u32 = 9999;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Renumbered {
+    /// The new lines, as stored.
     pub program: Vec<u8>,
     /// One for each target that could not be mended.
     pub warnings: Vec<String>,

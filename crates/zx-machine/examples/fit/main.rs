@@ -8,12 +8,13 @@ mod solve;
 
 use std::fs;
 
-use recorded::Case;
-use solve::{Equation, solve};
 use zx_machine::Machine;
 use zx_model::Model;
 
-const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/cost.rs");
+use recorded::Case;
+use solve::{Equation, solve};
+
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/basic/cost.rs");
 /// A report waits for the next frame, so a shorter run tells little. The timing cases end with none.
 const SHORTEST: f64 = 0.15;
 /// Large enough that the clock's rounding is lost in it.
@@ -27,13 +28,9 @@ fn main() -> std::io::Result<()> {
         Some(_) => return Err(std::io::Error::other("usage: fit [--write]")),
     };
     let mut cases = Vec::new();
-    for entry in fs::read_dir(recorded::folder())? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        // Tapes need a deck, and machine code keeps its own time.
-        if let Some(topic) = name.strip_suffix(".cases").filter(|&topic| topic != "tape" && !topic.contains("code")) {
-            cases
-                .extend(recorded::read(topic).into_iter().filter(|case| topic == "timing" || case.seconds >= SHORTEST));
-        }
+    // Tapes need a deck, and machine code keeps its own time.
+    for topic in zx_cases::topics().iter().filter(|&topic| topic != "tape" && !topic.contains("code")) {
+        cases.extend(recorded::read(topic).into_iter().filter(|case| topic == "timing" || case.seconds >= SHORTEST));
     }
     cases.sort_by(|a, b| a.label.cmp(&b.label));
     let columns = [Model::Zx81, Model::Spectrum, Model::Ts2068].map(|model| fit(model, &cases));

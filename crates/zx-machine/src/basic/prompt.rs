@@ -7,7 +7,7 @@ use super::codes_zx81::CURSOR;
 use super::memory::BasicMemory;
 use super::state::{Parts, wide_part};
 use super::sysvars::{sv, sv81};
-use crate::basic::spectrum::streams::UPPER_SCREEN;
+use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::report::Flow;
 
 /// No more lines than this fit above the current one.

@@ -10,15 +10,25 @@ use zx_syntax::code_of;
 pub enum Key {
     /// What the key says, after any shift.
     Char(char),
+    /// ENTER, or the ZX81's NEWLINE.
     Enter,
+    /// DELETE, or the ZX81's RUBOUT.
     Delete,
+    /// Shifted 5.
     Left,
+    /// Shifted 8.
     Right,
+    /// Shifted 7.
     Up,
+    /// Shifted 6.
     Down,
+    /// Shifted SPACE, or on the ZX81 SPACE alone.
     Break,
+    /// Shifted 1.
     Edit,
+    /// CAPS SHIFT, or the ZX81's SHIFT.
     CapsShift,
+    /// SYMBOL SHIFT, which the ZX81 lacks.
     SymbolShift,
 }
 

@@ -1,3 +1,5 @@
+//! The machine, through its public items.
+
 mod keyboard;
 mod prompt;
 mod recorded;

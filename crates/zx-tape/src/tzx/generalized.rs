@@ -6,7 +6,7 @@ use nom::combinator::verify;
 use nom::number::complete::{le_u8, le_u16, le_u32};
 
 use super::parse::{GENERALIZED, Parsed, describe};
-use crate::reel::Reel;
+use crate::builder::TapeBuilder;
 use crate::{Block, zx81};
 
 /// The ZX81's shorter bit has eight pulses, of which a file may leave the last to the pause; the Spectrum's has two.
@@ -57,25 +57,25 @@ fn draft_preamble(body: &[u8]) -> Parsed<'_, ()> {
     (take(4 * usize::from(pulses)), le_u8, le_u16).map(drop).parse(input)
 }
 
-pub fn read(body: &[u8], offset: usize, reel: &mut Reel) {
+pub fn read(body: &[u8], offset: usize, builder: &mut TapeBuilder) {
     // A standard block can begin as a draft does, but only a standard block holds all the symbols that it counts.
     if let Ok((recording, ())) = draft_preamble(body)
         && !preamble(body).is_ok_and(|(bits, (data, _))| data.symbols / 8 <= bits.len())
     {
-        if reel.admits(true, offset) {
-            zx81::add_recording(reel, offset, recording);
+        if builder.admits(true, offset) {
+            zx81::add_recording(builder, offset, recording);
         }
         return;
     }
     let Ok((bits, (data, table))) = preamble(body) else {
-        return reel.break_off(offset, format!("{} is cut short", describe(GENERALIZED)));
+        return builder.break_off(offset, format!("{} is cut short", describe(GENERALIZED)));
     };
     if data.symbols == 0 {
         return;
     }
     if data.alphabet != 2 {
         let cause = format!("{} with {} symbols cannot be read", describe(GENERALIZED), data.alphabet);
-        return reel.complain_at(offset, cause);
+        return builder.complain_at(offset, cause);
     }
     // On both machines the longer symbol is the 1, whichever the table puts first.
     let (first, second) = table.split_at(data.definition_size);
@@ -83,12 +83,12 @@ pub fn read(body: &[u8], offset: usize, reel: &mut Reel) {
     let length = data.symbols / 8;
     let bytes: Vec<u8> = bits.iter().take(length).map(|byte| byte ^ inversion).collect();
     let is_zx81 = pulses(first).count().min(pulses(second).count()) >= FEWEST_ZX81_PULSES;
-    if !reel.admits(is_zx81, offset) {
+    if !builder.admits(is_zx81, offset) {
         return;
     }
     if is_zx81 {
-        zx81::add_recording(reel, offset, &bytes);
+        zx81::add_recording(builder, offset, &bytes);
     } else {
-        reel.add_part(Block { offset, name: Vec::new(), bytes }, length);
+        builder.add_part(Block { offset, name: Vec::new(), bytes }, length);
     }
 }

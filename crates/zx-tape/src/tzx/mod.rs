@@ -4,7 +4,7 @@ mod generalized;
 mod parse;
 mod write;
 
-use crate::reel::{MAX_BLOCKS, Reel};
+use crate::builder::{MAX_BLOCKS, TapeBuilder};
 use crate::{Block, MAX_SIZE};
 use parse::{Content, Entry};
 
@@ -14,36 +14,36 @@ const PREAMBLE_SIZE: usize = 10;
 /// Counts notes, tones and pauses too, and a repeated block each time that it plays.
 const MAX_ENTRIES: usize = 16 * MAX_BLOCKS;
 
-pub fn read(file: &[u8], reel: &mut Reel) {
+pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     if file.len() < PREAMBLE_SIZE {
-        return reel.break_off(file.len(), "the file ends within the TZX signature");
+        return builder.break_off(file.len(), "the file ends within the TZX signature");
     }
     let entries: Vec<Entry> = parse::entries(file, PREAMBLE_SIZE).take(MAX_ENTRIES + 1).collect();
     let mut player = Player { has_played: vec![false; entries.len()], repeat: None, call: None };
     let (mut at, mut count, mut size) = (0, 0, 0);
-    while let Some(entry) = entries.get(at).filter(|_| !reel.is_full()) {
+    while let Some(entry) = entries.get(at).filter(|_| !builder.is_full()) {
         count += 1;
         size += entry.size;
         if count > MAX_ENTRIES || size > MAX_SIZE {
             let cause = format!("the tape plays past the limit of {} MiB or {MAX_ENTRIES} TZX blocks", MAX_SIZE >> 20);
-            return reel.break_off(entry.offset, cause);
+            return builder.break_off(entry.offset, cause);
         }
-        take_data(entry, reel);
+        take_data(entry, builder);
         at = player.next(at, &entry.content).unwrap_or_else(|| {
-            reel.complain_at(entry.offset, "a TZX jump or call leads nowhere");
+            builder.complain_at(entry.offset, "a TZX jump or call leads nowhere");
             at + 1
         });
     }
 }
 
-fn take_data(&Entry { offset, ref content, .. }: &Entry, reel: &mut Reel) {
+fn take_data(&Entry { offset, ref content, .. }: &Entry, builder: &mut TapeBuilder) {
     match *content {
-        Content::Data { bytes, length } if length > 0 && reel.admits(false, offset) => {
-            reel.add_part(Block::unnamed(offset, bytes), length);
+        Content::Data { bytes, length } if length > 0 && builder.admits(false, offset) => {
+            builder.add_part(Block::unnamed(offset, bytes), length);
         }
-        Content::Generalized(body) => generalized::read(body, offset, reel),
-        Content::Unreadable(id) => reel.complain_at(offset, format!("{} cannot be read", parse::describe(id))),
-        Content::CutShort(id) => reel.break_off(offset, format!("the file ends within {}", parse::describe(id))),
+        Content::Generalized(body) => generalized::read(body, offset, builder),
+        Content::Unreadable(id) => builder.complain_at(offset, format!("{} cannot be read", parse::describe(id))),
+        Content::CutShort(id) => builder.break_off(offset, format!("the file ends within {}", parse::describe(id))),
         _ => {}
     }
 }

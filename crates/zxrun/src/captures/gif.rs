@@ -8,9 +8,11 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use zx_machine::Machine;
 use zx_media::Picture;
 use zx_model::Model;
+use zx_session::Written;
+use zx_session::files;
 
-use crate::output::{self, NamedBy, Written};
-use crate::{console, file};
+use crate::console;
+use crate::output::{self, NamedBy};
 
 /// Less than the longest delay that one GIF frame can have.
 const MOST_MINUTES: u64 = 10;
@@ -66,7 +68,7 @@ impl Gif {
         if let Some((picture, start)) = self.pending.take() {
             self.add_frame(&picture, self.hundredths(model).saturating_sub(start).max(LEAST_DELAY));
         }
-        let path = file::name(&self.path);
+        let path = files::name(&self.path);
         let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
         let written = output::write(&self.path, &bytes, NamedBy::User)?;
         if self.is_cut {

@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zx_machine::{Machine, Sounds};
 use zx_model::Model;
+use zx_session::{Config, Written, files};
 
 use self::gif::Gif;
 use self::printer::Printer;
 use self::wav::Wav;
-use crate::options::RunOptions;
-use crate::output::Written;
-use crate::{console, file, save};
+use crate::options::CaptureOptions;
+use crate::{console, output};
 
 pub struct Captures {
     screenshot: Option<PathBuf>,
@@ -34,26 +34,25 @@ pub struct Captures {
 }
 
 /// Refuses, before a run, the files that could not be written after it.
-pub fn check(options: &RunOptions) -> Result<()> {
-    let wanted = &options.captures;
+pub fn check(wanted: &CaptureOptions, program: Option<&Path>) -> Result<()> {
     for path in [&wanted.screenshot, &wanted.gif, &wanted.wav, &wanted.printer].into_iter().flatten() {
         let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
-        ensure!(has_folder, "cannot write {}: there is no such folder", file::name(path));
+        ensure!(has_folder, "cannot write {}: there is no such folder", files::name(path));
         let is_plain = path.metadata().map_or(true, |metadata| metadata.is_file());
-        ensure!(is_plain, "cannot write {}: it is not an ordinary file", file::name(path));
-        let program = options.file.as_ref().and_then(|file| file.canonicalize().ok());
+        ensure!(is_plain, "cannot write {}: it is not an ordinary file", files::name(path));
+        let program = program.and_then(|file| file.canonicalize().ok());
         let is_program = program.is_some() && program == path.canonicalize().ok();
-        ensure!(!is_program, "cannot write {}: it is the program to be run", file::name(path));
+        ensure!(!is_program, "cannot write {}: it is the program to be run", files::name(path));
     }
     if let Some(path) = &wanted.screenshot {
-        ensure!(file::has_extension(path, &["png", "scr"]), "--screenshot {}: name a .png or .scr", file::name(path));
+        ensure!(files::has_extension(path, &["png", "scr"]), "--screenshot {}: name a .png or .scr", files::name(path));
     }
     Ok(())
 }
 
 impl Captures {
-    pub fn new(options: &RunOptions, model: Model, is_live: bool) -> Captures {
-        let (wanted, folder, name) = (&options.captures, options.save_dir.clone(), save::stem(options.file.as_deref()));
+    pub fn new(wanted: &CaptureOptions, program: Option<&Path>, config: &Config, model: Model) -> Captures {
+        let (folder, name, is_live) = (config.save_folder.clone(), files::stem_for_output(program), config.is_live);
         let named = || is_live.then(|| Printer::new(folder.join(format!("{name}-printer.txt")), false));
         Captures {
             screenshot: wanted.screenshot.clone(),
@@ -66,11 +65,6 @@ impl Captures {
             folder,
             name,
         }
-    }
-
-    /// Whether the machine must be observed at every frame.
-    pub fn wants_frames(&self) -> bool {
-        self.gif.is_some() || self.wav.is_some()
     }
 
     pub fn observe(&mut self, machine: &Machine, sounds: Sounds) {
@@ -123,7 +117,7 @@ impl Captures {
     }
 
     fn free_path(&self, extension: &str) -> Result<PathBuf> {
-        std::fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", file::name(&self.folder)))?;
+        std::fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", files::name(&self.folder)))?;
         let mut paths = (1..10_000).map(|number| self.folder.join(format!("{}-{number}.{extension}", self.name)));
         paths.find(|path| !Path::exists(path)).context("there are 9999 such captures already")
     }
@@ -134,7 +128,7 @@ impl Captures {
             console::note(&self.toggle_recording(machine));
         }
         self.paper_notice(machine).iter().for_each(|notice| console::note(notice));
-        let tell = |written: Result<Written>| written.map(|written| written.tell());
+        let tell = |written: Result<Written>| written.map(output::tell);
         let printed = |mut printer: Printer| {
             printer.write(machine).map(|said| said.iter().for_each(|message| console::note(message)))
         };

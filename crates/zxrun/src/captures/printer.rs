@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use zx_machine::Machine;
+use zx_session::files;
 
-use crate::file;
 use crate::output::{self, NamedBy};
 
 /// A live run's file is brought up to date once the printer has been still for this long.
@@ -62,7 +62,7 @@ impl Printer {
     }
 
     fn is_strip(&self) -> bool {
-        file::has_extension(&self.path, &["png"])
+        files::has_extension(&self.path, &["png"])
     }
 
     fn body(&self, machine: &Machine) -> Vec<u8> {

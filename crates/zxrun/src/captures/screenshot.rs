@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use zx_machine::Machine;
 use zx_media::Picture;
+use zx_session::Written;
 
-use crate::output::{self, NamedBy, Written};
+use crate::output::{self, NamedBy};
 
 /// A name that ends in .scr gets the screen's bytes, and any other a PNG.
 pub fn write(path: &Path, machine: &Machine) -> Result<Written> {

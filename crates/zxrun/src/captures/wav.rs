@@ -8,9 +8,11 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use zx_machine::Sounds;
 use zx_media::Beeper;
 use zx_model::Model;
+use zx_session::Written;
+use zx_session::files;
 
-use crate::output::{self, NamedBy, Written};
-use crate::{console, file};
+use crate::console;
+use crate::output::{self, NamedBy};
 
 const RATE: u32 = 44_100;
 const MAX_MINUTES: u64 = 10;
@@ -56,7 +58,7 @@ impl Wav {
     }
 
     pub fn finish(self) -> Result<Written> {
-        let path = file::name(&self.path);
+        let path = files::name(&self.path);
         let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
         let written = output::write(&self.path, &bytes, NamedBy::User)?;
         if self.length > self.limit() {

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow, ensure};
 use zx_debug::{Debugger, Expression, Source, Trigger};
 use zx_machine::Site;
 
-use super::arguments::Arguments;
 use super::messages::{Body, Breakpoint};
+use super::requests::SetBreakpoints;
 use super::sources::Sources;
 
 /// One for each line that a program can have.
@@ -18,13 +18,10 @@ const MAX_BREAKPOINTS: usize = 10_000;
 pub struct Breakpoints(HashMap<usize, Vec<u32>>);
 
 impl Breakpoints {
-    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, arguments: Arguments) -> Result<Body> {
-        let asked = arguments.list("breakpoints")?.iter().map(Arguments);
+    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, request: SetBreakpoints) -> Result<Body> {
+        let asked = request.breakpoints.unwrap_or_default();
         ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
-        let asked = asked.map(|point| Ok((point.needed_number("line")?, point.text("condition")?)));
-        let asked = asked.collect::<Result<Vec<_>>>()?;
-
-        let reference = sources.identify(Arguments(&arguments.0["source"]));
+        let reference = sources.identify(&request.source.unwrap_or_default());
         for id in reference.iter().filter_map(|reference| self.0.remove(reference)).flatten() {
             debugger.delete(id);
         }
@@ -40,7 +37,9 @@ impl Breakpoints {
             self.0.entry(reference).or_default().push(id);
             Ok(Breakpoint::set(id, row))
         };
-        let set = asked.into_iter().map(|(row, condition)| add(row, condition).unwrap_or_else(Breakpoint::refused));
+        let set = asked
+            .iter()
+            .map(|point| add(point.line as usize, point.condition.as_deref()).unwrap_or_else(Breakpoint::refused));
         Ok(Body::Breakpoints { breakpoints: set.collect() })
     }
 }

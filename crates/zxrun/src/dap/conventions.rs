@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use url::Url;
 
-use super::arguments::Arguments;
+use super::requests::Initialize;
 
 #[derive(Clone, Copy)]
 pub struct Conventions {
@@ -23,14 +23,13 @@ impl Default for Conventions {
 }
 
 impl Conventions {
-    pub fn of(arguments: Arguments) -> Result<Conventions> {
-        let first = |name| arguments.flag(name).map(|flag| usize::from(flag.unwrap_or(true)));
-        Ok(Conventions {
-            first_row: first("linesStartAt1")?,
-            first_column: first("columnsStartAt1")?,
-            uses_uris: arguments.text("pathFormat")? == Some("uri"),
-            takes_invalidated: arguments.flag("supportsInvalidatedEvent")? == Some(true),
-        })
+    pub fn of(request: &Initialize) -> Conventions {
+        Conventions {
+            first_row: request.lines_start_at1.unwrap_or(true).into(),
+            first_column: request.columns_start_at1.unwrap_or(true).into(),
+            uses_uris: request.path_format.as_deref() == Some("uri"),
+            takes_invalidated: request.supports_invalidated_event == Some(true),
+        }
     }
 
     /// A launch configuration is the user's own, so it may hold a plain path even for an editor that uses URIs.

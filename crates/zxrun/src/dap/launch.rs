@@ -1,62 +1,58 @@
-//! From the arguments of `launch` to a machine.
+//! From the arguments of `launch` to a session.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::Parser;
+use zx_session::{Config, Session, files, parse_keys};
 
-use super::arguments::Arguments;
+use super::requests;
 use super::sources::Sources;
 use super::wire::Client;
-use crate::choice::Chosen;
-use crate::file::{self, Content};
-use crate::options::{Options, RunOptions};
-use crate::rig::Rig;
-
-/// Faulty lines shown in the debug console. `zxrun check` shows them all.
-const MAX_WARNINGS: usize = 10;
+use crate::captures::Captures;
+use crate::disk::Disk;
+use crate::player::Player;
+use crate::{frontends, opening};
 
 pub struct Launch {
-    pub rig: Rig,
+    pub player: Player,
     pub sources: Sources,
     pub stops_on_entry: bool,
     pub is_debugged: bool,
 }
 
-pub fn open(arguments: Arguments, client: &mut Client) -> Result<Launch> {
-    let path = std::path::absolute(client.conventions.read_path(arguments.needed_text("program")?)?)
-        .context("`program` is not a path")?;
+pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
+    let path =
+        std::path::absolute(client.conventions.read_path(&request.program)?).context("`program` is not a path")?;
     // A pipe could block, or be the protocol itself.
-    ensure!(path.is_file(), "{} is not a file", file::name(&path));
-    let options = RunOptions { file: Some(path.clone()), ..options(arguments)? };
-    let is_debugged = arguments.flag("noDebug")? != Some(true);
-    let stops_on_entry = arguments.flag("stopOnEntry")? == Some(true) && is_debugged;
+    ensure!(path.is_file(), "{} is not a file", files::name(&path));
+    let mut config = config(request)?;
+    let is_debugged = request.no_debug != Some(true);
+    let stops_on_entry = request.stop_on_entry == Some(true) && is_debugged;
+    let is_scripted = request.headless == Some(true) || request.keys.is_some() || !config.answers.is_empty();
 
-    let item = Chosen::open(&path, &options.source)?.item;
-    let rig = Rig::new(&options)?;
-    let listing = if let Content::Listing(listing) = &item.content { Some(listing) } else { None };
-    for diagnostic in listing.iter().flat_map(|listing| &listing.diagnostics).take(MAX_WARNINGS) {
-        let warning = diagnostic.render(&item.name, true, false);
-        client.output("stderr", &warning.lines().map(String::from).collect::<Vec<_>>());
-    }
-    if !rig.is_live() && !options.script.any_given() {
+    let chosen = opening::choose(&path, &config)?;
+    let window = (!is_scripted).then(|| frontends::window(&frontends::title(&path, chosen.model))).flatten();
+    config.is_live = window.is_some();
+    let session = Session::new(Some(&chosen), &config, Arc::new(Disk::Writable))?;
+    let player = Player::new(session, window, Captures::new(&Default::default(), Some(&path), &config, chosen.model));
+    let (item, listing) = (&chosen.item, chosen.item.listing());
+    let warnings = listing.map(|listing| opening::warnings(listing, &item.name, false)).unwrap_or_default();
+    client.output("stderr", &warnings.lines().map(String::from).collect::<Vec<_>>());
+    if !config.is_live && !is_scripted {
         client.output("console", &["There is no window to be had: running headless.".into()]);
     }
     // The rows of a listing in an archive are not rows of the file that the editor can open.
-    let listing = listing.filter(|_| item.name == file::name(&path));
-    Ok(Launch { rig, sources: Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged })
+    let listing = listing.filter(|_| item.name == files::name(&path));
+    Ok(Launch { player, sources: Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged })
 }
 
-/// The command line's defaults, with the arguments laid over them.
-fn options(arguments: Arguments) -> Result<RunOptions> {
-    let mut options = Options::try_parse_from(["zxrun", "FILE"])?.run;
-    let machine = arguments.text("machine")?;
-    options.source.reading.machine =
+fn config(request: &requests::Launch) -> Result<Config> {
+    let mut config = Config::default();
+    let machine = request.machine.as_deref();
+    config.machine =
         machine.map(|name| name.parse().map_err(|error| anyhow!("`machine` is {name:?}: {error}"))).transpose()?;
-    options.seed = arguments.number("seed")?.map(u16::try_from).transpose().ok().context("`seed` is over 65535")?;
-    options.script.headless = arguments.flag("headless")? == Some(true);
-    options.script.keys =
-        arguments.text("keys")?.map(str::parse).transpose().map_err(|why| anyhow!("`keys`: {why}"))?;
-    for answer in arguments.list("inputs")? {
-        options.script.input.push(answer.as_str().context("`inputs` must be an array of strings")?.to_owned());
-    }
-    Ok(options)
+    config.keys = parse_keys(request.keys.as_deref().unwrap_or_default()).context("`keys`")?;
+    (config.seed, config.answers) = (request.seed, request.inputs.clone().unwrap_or_default());
+    (config.save_folder, config.keeps_history, config.entropy) = (".".into(), true, rand::random());
+    Ok(config)
 }

@@ -8,9 +8,9 @@ use zx_debug::Source;
 use zx_listing::Listing;
 use zx_machine::{Machine, Site};
 
-use super::arguments::Arguments;
 use super::conventions::Conventions;
 use super::messages::{self, StackFrame};
+use super::requests;
 
 /// The file that was launched has reference 0. The listings of programs in memory follow, as each is first seen.
 pub struct Sources {
@@ -88,12 +88,12 @@ impl Sources {
     }
 
     /// The reference of the protocol's Source object, if it is one of this program's.
-    pub fn identify(&self, source: Arguments) -> Result<usize> {
-        if let Some(reference @ 1..) = source.number("sourceReference")? {
+    pub fn identify(&self, source: &requests::Source) -> Result<usize> {
+        if let Some(reference @ 1..) = source.source_reference {
             return self.listing(reference).map(|_| reference);
         }
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let path = self.conventions.read_path(source.needed_text("path")?)?;
+        let path = self.conventions.read_path(source.path.as_deref().context("the source has no `path`")?)?;
         ensure!(real(&path) == real(&self.path), "this file is not the program that is running");
         Ok(0)
     }

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail};
 use zx_debug::{Expression, Variable};
 use zx_machine::Machine;
 
-use super::arguments::Arguments;
 use super::messages::{Body, PresentationHint, Scope, Variable as Child};
+use super::requests::{SetVariable, Variables, page};
 
 const VARIABLES: usize = 1;
 const SYSTEM: usize = 2;
@@ -18,8 +18,8 @@ pub fn scopes() -> Body {
     Body::Scopes { scopes: [scope("Variables", VARIABLES), scope("System variables", SYSTEM), scope("Screen", SCREEN)] }
 }
 
-pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Body> {
-    let reference = arguments.needed_number("variablesReference")?;
+pub fn variables(machine: &Machine, request: &Variables) -> Result<Body> {
+    let reference = request.variables_reference;
     let mut children: Vec<Child> = match reference {
         VARIABLES => zx_debug::variables(machine).iter().enumerate().map(describe).collect(),
         SYSTEM => (zx_debug::system_variables(machine).iter())
@@ -32,10 +32,10 @@ pub fn variables(machine: &Machine, arguments: Arguments) -> Result<Body> {
             (array(machine, reference)?.elements().iter()).map(|(name, value)| child(name, value, Some(name))).collect()
         }
     };
-    if arguments.text("filter")? == Some(if reference >= FIRST_ARRAY { "named" } else { "indexed" }) {
+    if request.filter.as_deref() == Some(if reference >= FIRST_ARRAY { "named" } else { "indexed" }) {
         children.clear();
     }
-    Ok(Body::Variables { variables: arguments.page("start", "count", children)? })
+    Ok(Body::Variables { variables: page(request.start, request.count, children) })
 }
 
 fn describe((index, variable): (usize, &Variable)) -> Child {
@@ -65,9 +65,9 @@ fn array(machine: &Machine, reference: usize) -> Result<Variable> {
 }
 
 /// What stands before the `=` of the LET that does a `setVariable`.
-pub fn target(machine: &Machine, arguments: Arguments) -> Result<String> {
-    let name = arguments.needed_text("name")?;
-    let is_there = match arguments.needed_number("variablesReference")? {
+pub fn target(machine: &Machine, request: &SetVariable) -> Result<String> {
+    let name = request.name.as_str();
+    let is_there = match request.variables_reference {
         VARIABLES => match zx_debug::variables(machine).iter().find(|variable| variable.name == name) {
             Some(variable) if !variable.elements().is_empty() => bail!("{name} is an array: set one of its elements"),
             found => found.is_some(),

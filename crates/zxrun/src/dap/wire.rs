@@ -101,7 +101,7 @@ impl Client {
         let (message, body) = match outcome {
             Ok(body) => (None, body),
             Err(error) => {
-                let text = crate::console::printable(&format!("{error:#}"));
+                let text = zx_session::printable(&format!("{error:#}"));
                 (Some(text.clone()), Body::error(text))
             }
         };

@@ -1,12 +1,15 @@
 //! One bounded run with nobody at the keys.
 
-use zx_listing::encode_answer;
-use zx_machine::{Key, Limit, Machine, Stop};
+use std::sync::Arc;
 
-use crate::ending::Ending;
-use crate::folders::Folders;
+use anyhow::Result;
+use zx_debug::Input;
+use zx_machine::{Key, Machine, Stop};
+use zx_session::files::Chosen;
+use zx_session::{Config, Ending, Session};
+
+use crate::disk::Disk;
 use crate::interrupt;
-use crate::open::Start;
 
 /// What menus and "press any key" most often take. SPACE is left out because it is the ZX81's BREAK.
 const KEYS: [Key; 6] = [Key::Char('1'), Key::Enter, Key::Char('y'), Key::Char('s'), Key::Char('0'), Key::Char('n')];
@@ -14,7 +17,7 @@ const MAX_KEYS_FOR_PAUSES: usize = 12;
 const SECONDS_BETWEEN_KEYS: u64 = 3;
 /// Digits suit both a number and a string.
 const ANSWERS: [&str; 8] = ["1", "5", "2", "10", "3", "1", "4", "2"];
-const MAX_LOADS: usize = 32;
+const MAX_LOADS: u32 = 32;
 /// Far more than any of the machines can do.
 const STEPS_A_SECOND: u64 = 10_000;
 /// The last screen is shown unless an earlier one was this many times as full.
@@ -22,55 +25,50 @@ const MUCH_FULLER: usize = 4;
 
 pub struct Played {
     pub ending: Ending,
-    pub machine: Machine,
+    pub session: Session,
     /// The machine at an earlier moment, if that makes a better picture.
     pub earlier: Option<Machine>,
 }
 
-/// `neighbours` is called only if LOAD runs out of tape.
-pub fn play(mut machine: Machine, start: Start, seconds: u64, neighbours: impl Fn() -> Folders) -> Played {
-    let (model, hertz) = (machine.model(), machine.model().hertz());
-    let is_picture = matches!(start, Start::Show(_));
-    machine.script(&[]);
-    start.apply(&mut machine);
-    let mut keys = KEYS.into_iter().cycle();
-    let mut answers = ANSWERS.into_iter().filter_map(|answer| encode_answer(model, answer).ok());
-    let (mut second, mut pauses, mut loads, mut folders) = (1, 0, 0, None);
-    let (mut most, mut fullest) = (0, None);
+pub fn play(chosen: &Chosen, seconds: u64) -> Result<Played> {
+    let mut config = Config::default();
+    (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
+    let mut session = Session::new(Some(chosen), &config, Arc::new(Disk::ReadOnly))?;
+    let is_picture = chosen.choice.as_ref().is_some_and(|choice| choice.is_picture);
+    let mut keys = KEYS.into_iter().cycle().map(Input::Tap);
+    let (mut second, mut pauses, mut most, mut fullest) = (1, 0, 0, None);
     let ending = loop {
         if interrupt::requested() {
             break Ending::Interrupted;
         }
-        let stop = machine.run(Limit { steps: seconds * STEPS_A_SECOND, time: second * hertz });
-        drop(machine.take_saved());
-        let filled = filled_cells(&machine);
+        session.set_time_limit(second * chosen.model.hertz());
+        session.carry_on();
+        session.tick(&Default::default);
+        session.take_messages();
+        let filled = filled_cells(session.machine());
         if filled > most {
-            (most, fullest) = (filled, Some(machine.snapshot()));
+            (most, fullest) = (filled, Some(session.machine().snapshot()));
         }
-        match stop {
-            Stop::Time if second < seconds => {
-                if second % SECONDS_BETWEEN_KEYS == 0 {
-                    keys.by_ref().take(1).for_each(|key| machine.tap(key));
-                }
-                second += 1;
+        // One statement can last several seconds.
+        let passed = second.max(session.machine().time() / chosen.model.hertz());
+        let wants_key = match session.stop() {
+            None if session.files_loaded() > MAX_LOADS => break Ending::Machine(Stop::Tape),
+            None => false,
+            Some(Stop::Time) if passed < seconds => {
+                let is_due = passed / SECONDS_BETWEEN_KEYS > (second - 1) / SECONDS_BETWEEN_KEYS;
+                second = passed + 1;
+                is_due
             }
-            Stop::Pause if pauses < MAX_KEYS_FOR_PAUSES && !is_picture => {
+            Some(Stop::Pause) if pauses < MAX_KEYS_FOR_PAUSES && !is_picture => {
                 pauses += 1;
-                keys.by_ref().take(1).for_each(|key| machine.tap(key));
+                true
             }
-            Stop::Input if let Some(answer) = answers.next() => machine.answer(&answer),
-            Stop::Tape if loads < MAX_LOADS => {
-                loads += 1;
-                match folders.get_or_insert_with(&neighbours).load(&machine) {
-                    Some((_, blocks)) => machine.extend_tape(blocks),
-                    None => break Ending::Machine(stop),
-                }
-            }
-            _ => break Ending::Machine(stop),
-        }
+            Some(stop) => break Ending::Machine(stop),
+        };
+        keys.by_ref().take(wants_key.into()).for_each(|key| session.debugger().input(key));
     };
-    let earlier = fullest.filter(|_| most > MUCH_FULLER * filled_cells(&machine));
-    Played { ending, machine, earlier }
+    let earlier = fullest.filter(|_| most > MUCH_FULLER * filled_cells(session.machine()));
+    Ok(Played { ending, session, earlier })
 }
 
 /// How many cells have ink in them, or other colours than the cell before.
@@ -81,4 +79,43 @@ fn filled_cells(machine: &Machine) -> usize {
         inked.max(cells.windows(2).filter(|pair| pair[0].attribute != pair[1].attribute).count())
     };
     (0..24).map(filled_in).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use zx_session::MemoryStorage;
+
+    use super::*;
+
+    /// A run that is given the gallery's answers, and its keys at the same times, but is never cut into seconds.
+    fn run(chosen: &Chosen, seconds: u64) -> Session {
+        let mut config = Config::default();
+        (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
+        let mut session = Session::new(Some(chosen), &config, Arc::new(MemoryStorage::default())).unwrap();
+        session.set_time_limit(seconds * chosen.model.hertz());
+        let mut keys = KEYS.into_iter().cycle().take(MAX_KEYS_FOR_PAUSES);
+        while session.run() == Ending::Machine(Stop::Pause)
+            && let Some(key) = keys.next()
+        {
+            session.debugger().input(Input::Tap(key));
+        }
+        session
+    }
+
+    #[test]
+    fn every_case_leaves_the_same_memory_as_a_run() {
+        let empty = tempfile::tempdir().unwrap();
+        for case in zx_cases::all() {
+            let mut config = Config::default();
+            config.machine = Some(case.model.into());
+            let mut chosen = Chosen::new(Path::new("a.bas"), case.listing.into(), &config).unwrap();
+            chosen.folder = Some(Arc::new(zx_session::files::Shelf::of_folder(empty.path(), Arc::new(Disk::ReadOnly))));
+            let (played, ran) = (play(&chosen, SECONDS_BETWEEN_KEYS).unwrap(), run(&chosen, SECONDS_BETWEEN_KEYS));
+            let [played, ran] = [&played.session, &ran].map(|session| session.machine().memory());
+            let differences: Vec<_> = (0..played.len()).filter(|&at| played[at] != ran[at]).collect();
+            assert_eq!(differences, [0; 0], "{}", case.label);
+        }
+    }
 }

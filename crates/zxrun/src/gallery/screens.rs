@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use zx_session::files;
 
-use crate::file;
 use crate::output::{self, NamedBy};
 
 const FOLDER: &str = "screens";
@@ -22,7 +22,7 @@ pub struct Screens {
 impl Screens {
     pub fn new(output: &Path) -> Result<Screens> {
         let folder = output.join(FOLDER);
-        fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", file::name(&folder)))?;
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", files::name(&folder)))?;
         Ok(Screens { output: output.to_owned(), written: Mutex::default() })
     }
 
@@ -35,7 +35,7 @@ impl Screens {
         let is_new = self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(hash);
         if is_new {
             let path = self.output.join(&address);
-            output::write(&path, png, NamedBy::Program)?.tell();
+            output::tell(output::write(&path, png, NamedBy::Program)?);
         }
         Ok(address)
     }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use zx_listing::Listing;
+use zx_session::files::{self, Content, Program};
 
-use super::FAULTY;
-use crate::file::{Content, Contents};
 use crate::options::{CheckOptions, ReadingOptions};
-use crate::program::Program;
-use crate::{TROUBLE, choice, console};
+use crate::status::FAULTY;
+use crate::status::TROUBLE;
+use crate::{console, opening};
 
 /// Checks every file, and returns the worst status.
 pub fn run(options: &CheckOptions) -> Result<u8> {
@@ -18,16 +18,16 @@ pub fn run(options: &CheckOptions) -> Result<u8> {
 }
 
 fn check(path: &Path, options: &ReadingOptions) -> Result<u8> {
-    let contents = Contents::open(path, options)?;
-    choice::refuse_if_all(&contents, |item| choice::within(0, item).is_empty() && !item.problems().is_empty())?;
-    let mut is_faulty = contents.report_problems();
+    let contents = opening::contents(path, &options.config())?;
+    files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty() && !item.problems().is_empty())?;
+    let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
         if let Content::Listing(listing) = &item.content {
             is_faulty |= show(listing, &item.name)?;
             continue;
         }
-        let model = item.model(options.model())?;
-        is_faulty |= item.report_problems();
+        let model = item.model(options.config().model())?;
+        is_faulty |= opening::report_tape(&item);
         for program in Program::all_in(&item, model) {
             // Places are those in the text that `zxrun list` prints.
             let listing = zx_listing::read(program.to_text().as_bytes(), Some(model));

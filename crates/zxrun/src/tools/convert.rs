@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use zx_session::files::{self, Chosen, Content, Program, names};
 use zx_tape::Tape;
 
+use super::chosen::{one_program, report_faults};
 use super::sheets;
-use crate::choice::{self, Chosen};
-use crate::file::{self, Content};
+use super::writing::write;
 use crate::options::ConvertOptions;
-use crate::output::{self, NamedBy};
-use crate::program::Program;
-use crate::{console, interrupt, names};
+use crate::{console, opening};
 
 /// The kind of file that a name asks for.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +24,7 @@ pub enum Kind {
 
 pub fn run(options: &ConvertOptions) -> Result<u8> {
     let (path, is_picked) = (&options.output, options.source.program.is_some());
-    if file::has_extension(path, &["csv", "xlsx"]) {
+    if files::has_extension(path, &["csv", "xlsx"]) {
         ensure!(!is_table(&options.input), "a CSV converts only to .tap, .tzx or .wav");
         return sheets::export(options);
     }
@@ -36,27 +35,27 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         return Ok(0);
     }
     ensure!(options.array.is_none(), "--array applies only to a .csv or .xlsx");
-    let chosen = Chosen::open(&options.input, &options.source)?;
+    let chosen = opening::choose(&options.input, &options.source.config())?;
     kind.check_machine(chosen.model.is_zx81(), path)?;
     let (bytes, status) = match &chosen.item.content {
         Content::Tape(tape) if kind != Kind::Listing => {
-            ensure!(!tape.blocks.is_empty(), choice::lack_of_program(&chosen.item));
+            ensure!(!tape.blocks.is_empty(), files::lack_of_program(&chosen.item));
             let mut part = if is_picked { part(tape, &chosen) } else { tape.clone() };
             // A .p has no name of its own, and a recording needs one.
             for block in part.blocks.iter_mut().filter(|block| tape.is_zx81 && block.name.is_empty()) {
-                block.name = Tape::of_image(&names::to_codes(chosen.model, &file::stem(path)), &block.bytes)
+                block.name = Tape::of_image(&names::to_codes(chosen.model, &files::stem(path)), &block.bytes)
                     .blocks
                     .remove(0)
                     .name;
             }
             let count = part.blocks.len();
             ensure!(kind != Kind::P || count == 1, "a .p holds one program, not {count}: pick one with --program");
-            (kind.encode_tape(&part, path)?, super::report_faults(&chosen))
+            (kind.encode_tape(&part, path)?, report_faults(&chosen))
         }
         _ => {
-            let (mut program, status) = super::one_program(&chosen, is_picked)?;
+            let (mut program, status) = one_program(&chosen, is_picked)?;
             warn_of_other_blocks(&chosen);
-            program.name = file::stem(path);
+            program.name = files::stem(path);
             (kind.encode(&program, path)?, status)
         }
     };
@@ -66,7 +65,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
 
 /// Any text could be a table, so only its name tells. A workbook counts too, to be told that it must be a CSV.
 fn is_table(path: &Path) -> bool {
-    file::has_extension(path, &["csv", "tsv", "xlsx"])
+    files::has_extension(path, &["csv", "tsv", "xlsx"])
 }
 
 /// The chosen program, and the blocks between it and the next.
@@ -95,12 +94,12 @@ impl Kind {
             "tzx" => Kind::Tzx,
             "p" | "81" => Kind::P,
             "wav" => Kind::Wav,
-            _ => bail!("{}: the name must end in .bas, .b81, .txt, .tap, .tzx, .p, .81 or .wav", file::name(path)),
+            _ => bail!("{}: the name must end in .bas, .b81, .txt, .tap, .tzx, .p, .81 or .wav", files::name(path)),
         })
     }
 
     pub fn check_machine(self, is_zx81: bool, path: &Path) -> Result<()> {
-        let name = file::name(path);
+        let name = files::name(path);
         match (self, is_zx81) {
             (Kind::Tap, true) => bail!("{name}: a .tap cannot hold a ZX81 program: write a .p or .tzx"),
             (Kind::P, false) => bail!("{name}: a .p holds only a ZX81 program: write a .tap or .tzx, or see --machine"),
@@ -111,7 +110,7 @@ impl Kind {
     pub fn encode(self, program: &Program, path: &Path) -> Result<Vec<u8>> {
         match self {
             Kind::Listing => Ok(program.to_text().into_bytes()),
-            _ => self.encode_tape(&program.to_tape().with_context(|| file::name(path))?, path),
+            _ => self.encode_tape(&program.to_tape().with_context(|| files::name(path))?, path),
         }
     }
 
@@ -122,12 +121,6 @@ impl Kind {
             Kind::Wav => tape.to_wav(),
             Kind::Tap | Kind::Listing => tape.to_tap(),
         };
-        bytes.with_context(|| file::name(path))
+        bytes.with_context(|| files::name(path))
     }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    // Where a draft needs a name, Ctrl-C would leave it behind.
-    interrupt::listen()?;
-    output::write(path, bytes, NamedBy::User).map(|written| written.tell())
 }

@@ -2,25 +2,24 @@
 
 use anyhow::Result;
 use zx_model::Model;
+use zx_session::files::{self, Content, Program, names};
 use zx_tape::{Block, Header, Kind};
 
-use super::FAULTY;
-use crate::file::{Content, Contents};
 use crate::options::InfoOptions;
-use crate::program::Program;
-use crate::{choice, console, names};
+use crate::status::FAULTY;
+use crate::{console, opening};
 
 pub fn run(options: &InfoOptions) -> Result<u8> {
-    let contents = Contents::open(&options.file, &options.reading)?;
-    choice::refuse_if_all(&contents, |item| matches!(&item.content, Content::Tape(tape) if tape.blocks.is_empty()))?;
-    let (mut number, mut is_faulty) = (0, contents.report_problems());
+    let contents = opening::contents(&options.file, &options.reading.config())?;
+    files::refuse_if_all(&contents, |item| matches!(&item.content, Content::Tape(tape) if tape.blocks.is_empty()))?;
+    let (mut number, mut is_faulty) = (0, opening::report(&contents.problems()));
     for (_, item) in contents.items()? {
-        let model = item.model(options.reading.model())?;
+        let model = item.model(options.reading.config().model())?;
         let programs = Program::all_in(&item, model);
         let mut lines = Vec::new();
-        match &item.content {
-            Content::Listing(_) => lines.push(format!("{}: a {model} listing", item.name)),
-            Content::Tape(tape) => {
+        match item.tape() {
+            None => lines.push(format!("{}: a {model} listing", item.name)),
+            Some(tape) => {
                 lines.push(format!("{}: a {model} tape", item.name));
                 lines.push("  Block    Offset   Bytes  Content".to_owned());
                 for (index, block) in (1..).zip(&tape.blocks) {
@@ -44,7 +43,7 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
             lines.extend(variables.iter().map(|variable| format!("    {variable}")));
         }
         console::print(&console::lines(&lines))?;
-        is_faulty |= item.report_problems();
+        is_faulty |= opening::report_tape(&item);
     }
     Ok(if is_faulty { FAULTY } else { 0 })
 }

@@ -2,16 +2,16 @@
 
 use anyhow::{Result, anyhow};
 
+use super::chosen::one_program;
 use super::convert::{self, Kind};
-use crate::choice::Chosen;
-use crate::console;
 use crate::options::RenumberOptions;
+use crate::{console, opening};
 
 pub fn run(options: &RenumberOptions) -> Result<u8> {
     let output = options.output.as_deref().map(|path| Kind::of(path).map(|kind| (path, kind))).transpose()?;
-    let chosen = Chosen::open(&options.file, &options.source)?;
+    let chosen = opening::choose(&options.file, &options.source.config())?;
     let name = &chosen.item.name;
-    let (mut program, status) = super::one_program(&chosen, options.source.program.is_some())?;
+    let (mut program, status) = one_program(&chosen, options.source.program.is_some())?;
     let renumbered = zx_listing::renumber(program.model, &program.lines, options.first, options.step)
         .map_err(|reason| anyhow!("{name}: {reason}"))?;
     renumbered.warnings.iter().for_each(|warning| console::note(&format!("{name}: warning: {warning}")));
@@ -20,7 +20,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
 
     let Some((path, kind)) = output else { return console::print(&program.to_text()).map(|()| status) };
     kind.check_machine(program.model.is_zx81(), path)?;
-    convert::write(path, &kind.encode(&program, path)?)?;
+    super::writing::write(path, &kind.encode(&program, path)?)?;
     convert::warn_of_other_blocks(&chosen);
     Ok(status)
 }

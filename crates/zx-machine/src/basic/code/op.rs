@@ -58,6 +58,8 @@ pub enum Op {
     String(SlotId),
     TargetString(SlotId),
     Length,
+    /// With the cost of each pair of bytes that are alike.
+    CompareStrings(Comparison, u32),
     StoreParameter(u16),
 
     End,
@@ -83,6 +85,8 @@ pub enum Op {
 
 /// What the inner loop leaves to the rest of the machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// A plain tag is quicker to jump by than one that is hidden in a field.
+#[repr(u8)]
 pub enum Action {
     Fail(Error),
 
@@ -106,7 +110,6 @@ pub enum Action {
     Power,
     Concatenate,
     StringAnd,
-    CompareStrings(Comparison),
     Function(Word),
     UdgAddress,
     StreamKey,

@@ -10,6 +10,7 @@ use zx_syntax::{
 use super::prices::Bill;
 use crate::basic::code::cache::{Code, Pc, Routine, StatementId, Unit, Use};
 use crate::basic::code::op::{Action, Op, Origin, fuse};
+use crate::basic::cost::Cost;
 use crate::basic::index::{Index, SlotId, array_slot, number_slot};
 use crate::basic::layout::Layout;
 use crate::basic::map::Map;
@@ -297,7 +298,9 @@ impl<'a, 'b> Emitter<'a, 'b> {
 
     fn binary(&mut self, operator: Operator, kind: Kind) {
         let op = match (operator, kind) {
-            (Operator::Compare(how), Kind::String) => return self.act(Action::CompareStrings(how), -1),
+            (Operator::Compare(how), Kind::String) => {
+                Op::CompareStrings(how, self.compiler.meter.costs[Cost::ByteCompared])
+            }
             (Operator::And, Kind::String) => return self.act(Action::StringAnd, -1),
             (_, Kind::String) => return self.act(Action::Concatenate, -1),
             (Operator::Power, _) => return self.act(Action::Power, -1),

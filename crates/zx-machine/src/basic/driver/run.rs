@@ -168,7 +168,7 @@ impl Driver<'_> {
 
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
         loop {
-            if let Some(how) = self.executor().run_to_action()? {
+            if let Some(how) = self.executor().run_actions()? {
                 return self.sequencer().leave(how).map(|()| None);
             }
             if self.basic.control.spool.is_pending() {

@@ -10,7 +10,7 @@ use crate::basic::control::Leave;
 use crate::basic::flow::quick::{self, Exit, Tables};
 use crate::basic::handover::Handover;
 use crate::basic::memory::Text;
-use crate::basic::state::{Parts, wide_part};
+use crate::basic::state::{Basic, Parts, wide_part};
 use crate::basic::tape::header::Tape;
 use crate::report::Flow;
 
@@ -64,7 +64,6 @@ impl Executor<'_> {
             Action::Power => self.power(),
             Action::Concatenate => self.workspace().concatenate(),
             Action::StringAnd => self.workspace().string_and(),
-            Action::CompareStrings(how) => self.workspace().compare_strings(how),
             Action::Function(word) => self.function(word),
             Action::UdgAddress => self.udg_address(),
             Action::StreamKey => self.screen().stream_key(),
@@ -189,9 +188,24 @@ impl Executor<'_> {
         )
     }
 
+    /// Runs until the statement ends, and tells how, or until an action has left something for the driver to see to.
+    pub fn run_actions(&mut self) -> Flow<Option<Leave>> {
+        loop {
+            let left = self.run_to_action()?;
+            let Basic { control, meter, .. } = &*self.basic;
+            let is_due = (meter.work >= meter.work_limit)
+                | control.spool.is_pending()
+                | control.wait.is_some()
+                | control.is_in_code();
+            if left.is_some() || is_due {
+                return Ok(left);
+            }
+        }
+    }
+
     /// Runs to the next action and does it, or else tells how the statement ended.
     #[inline(always)]
-    pub fn run_to_action(&mut self) -> Flow<Option<Leave>> {
+    fn run_to_action(&mut self) -> Flow<Option<Leave>> {
         // One action after another needs no visit to the inner loop.
         if matches!(self.basic.code.ops[self.basic.control.registers.pc as usize], Op::Act(..)) {
             self.basic.control.registers.pc += 1;

@@ -25,7 +25,7 @@ impl Executor<'_> {
         let phase = self.basic.control.phase;
         self.basic.meter.want_attention();
         while self.basic.control.wait.is_none() && self.basic.control.phase == phase && self.basic.meter.now() < end {
-            if self.run_to_action()?.is_some() {
+            if self.run_actions()?.is_some() {
                 return Ok(true);
             }
         }

@@ -1,6 +1,6 @@
 //! The functions.
 
-use zx_float::{Calculator, Fault, Number};
+use zx_float::{Calculator, Number};
 use zx_syntax::{Kind, Word};
 
 use super::actions::Executor;
@@ -11,18 +11,18 @@ use crate::basic::sysvars::{sv, sv81};
 use crate::report::{Error, Flow};
 
 impl Executor<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn function(&mut self, word: Word) -> Flow {
+        use Word::*;
+        match word {
+            Sin | Cos | Tan | Asn | Acs | Atn | Ln | Exp | Sqr => self.series(word, Number::ZERO),
+            _ => self.other_function(word),
+        }
+    }
+
+    #[inline(never)]
+    fn other_function(&mut self, word: Word) -> Flow {
         let result = match word {
-            Word::Sin => return self.series(word, Calculator::sin),
-            Word::Cos => return self.series(word, Calculator::cos),
-            Word::Tan => return self.series(word, Calculator::tan),
-            Word::Asn => return self.series(word, Calculator::asn),
-            Word::Acs => return self.series(word, Calculator::acs),
-            Word::Atn => return self.series(word, Calculator::atn),
-            Word::Ln => return self.series(word, Calculator::ln),
-            Word::Exp => return self.series(word, Calculator::exp),
-            Word::Sqr => return self.series(word, Calculator::sqr),
             Word::Sgn => return self.workspace().apply(|calculator, value| Ok(calculator.sgn(value))),
             Word::Abs => return self.workspace().apply(|calculator, value| Ok(calculator.abs(value))),
             Word::Val => return self.calls().value_of_text(Kind::Number),
@@ -55,34 +55,43 @@ impl Executor<'_> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn power(&mut self) -> Flow {
         let exponent = self.workspace().pop();
-        self.remembering(Word::Power, exponent, |calculator, base| calculator.power(base, exponent))
+        self.series(Word::Power, exponent)
     }
 
-    fn series(&mut self, word: Word, function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>) -> Flow {
-        self.remembering(word, Number::ZERO, function)
-    }
-
-    fn remembering(
-        &mut self,
-        word: Word,
-        second: Number,
-        function: impl FnOnce(&mut Calculator, Number) -> Result<Number, Fault>,
-    ) -> Flow {
-        let (operand, mut calculator) = (self.workspace().pop(), Calculator::new(self.layout.model));
-        let (result, t_states) = match self.basic.code.memo.recall((word, operand, second)) {
+    #[inline(always)]
+    fn series(&mut self, word: Word, second: Number) -> Flow {
+        let question = (word, self.workspace().pop(), second);
+        let (answer, t_states) = match self.basic.code.memo.recall(question) {
             Some(known) => known,
-            None => {
-                let result = function(&mut calculator, operand)?;
-                self.basic.code.memo.keep((word, operand, second), result, calculator.t_states as u32);
-                (result, calculator.t_states as u32)
-            }
+            None => self.work_out(question)?,
         };
         self.basic.meter.work += u64::from(t_states);
-        self.workspace().push(result);
+        self.workspace().push(answer);
         Ok(())
+    }
+
+    /// The answer, and what it costs the original.
+    #[inline(never)]
+    fn work_out(&mut self, question @ (word, operand, second): (Word, Number, Number)) -> Flow<(Number, u32)> {
+        let mut calculator = Calculator::new(self.layout.model);
+        let answer = match word {
+            Word::Sin => calculator.sin(operand),
+            Word::Cos => calculator.cos(operand),
+            Word::Tan => calculator.tan(operand),
+            Word::Asn => calculator.asn(operand),
+            Word::Acs => calculator.acs(operand),
+            Word::Atn => calculator.atn(operand),
+            Word::Ln => calculator.ln(operand),
+            Word::Exp => calculator.exp(operand),
+            Word::Sqr => calculator.sqr(operand),
+            Word::Power => calculator.power(operand, second),
+            _ => return Err(Error::NONSENSE),
+        }?;
+        self.basic.code.memo.keep(question, answer, calculator.t_states as u32);
+        Ok((answer, calculator.t_states as u32))
     }
 
     fn random(&mut self) -> Flow {

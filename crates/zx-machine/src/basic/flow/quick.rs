@@ -14,6 +14,7 @@ use crate::basic::meter::Meter;
 use crate::basic::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, sv, timex};
 use crate::basic::variables::assign::has_passed;
 use crate::basic::workspace::room::TIGHT;
+use crate::basic::workspace::strings;
 use crate::report::{Error, Flow};
 
 /// The bytes that GO SUB asks TEST-ROOM for, with those of the call itself.
@@ -71,14 +72,14 @@ fn run_as<const MODEL: usize>(
         current: &tables.statements[registers.statement as usize],
         steps_left: meter.step_limit.saturating_sub(meter.steps),
         is_tidy: false,
-        meter,
+        work_limit: meter.work_limit,
     };
     let allowed = quick.steps_left;
     let exit = quick.interpret();
-    quick.meter.work = quick.calculator.t_states;
+    (meter.work, meter.work_limit) = (quick.calculator.t_states, quick.work_limit);
     registers.pc = quick.pc as Pc;
     if quick.steps_left < allowed {
-        quick.meter.steps += allowed - quick.steps_left;
+        meter.steps += allowed - quick.steps_left;
         registers.statement = quick.current.id;
         quick.note_position();
     }
@@ -96,7 +97,7 @@ pub struct Quick<'a, const MODEL: usize> {
     steps_left: u64,
     /// The workspace and the calculator stack are empty, as quick operations leave them.
     is_tidy: bool,
-    meter: &'a mut Meter,
+    work_limit: u64,
 }
 
 impl<'a, const MODEL: usize> Quick<'a, MODEL> {
@@ -217,6 +218,12 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 Op::String(slot) => top = self.string(slot)?,
                 Op::TargetString(slot) => self.aim_at_string(slot)?,
                 Op::Length => top = self.calculator.integer(Text::from(top).length),
+                Op::CompareStrings(how, cost) => {
+                    let left = self.pop().into();
+                    let (holds, alike) = strings::compare(self.memory, how, left, top.into());
+                    self.calculator.t_states += alike * u64::from(cost);
+                    top = Number::truth(Self::MODEL, holds);
+                }
                 Op::StoreParameter(at) => self.memory.set_number(at, top),
 
                 Op::End => follow!(next, Leave::End),
@@ -269,7 +276,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
     fn enter(&mut self, link: Link) -> bool {
         let next = &self.tables.statements[link.to as usize];
         let work = self.calculator.t_states + u64::from(link.cost);
-        if next.quick_pc == 0 || work >= self.meter.work_limit || self.steps_left == 0 {
+        if next.quick_pc == 0 || work >= self.work_limit || self.steps_left == 0 {
             return false;
         }
         self.calculator.t_states = work + u64::from(next.cost);
@@ -352,7 +359,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
             return Err(Error::OUT_OF_MEMORY);
         }
         if left < TIGHT && !matches!(Self::MODEL, Model::Ts2068) {
-            self.meter.work_limit = 0;
+            self.work_limit = 0;
         }
         Ok(line)
     }

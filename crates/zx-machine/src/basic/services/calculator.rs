@@ -209,7 +209,8 @@ impl Services<'_> {
         let chosen = chosen.unwrap_or(literal);
         let (how, model) = (COMPARISONS[usize::from(chosen & 7) - 1], self.layout.model);
         if chosen > 0x10 {
-            return self.executor().act(Action::CompareStrings(how));
+            self.workspace().compare_strings(how);
+            return Ok(());
         }
         self.binary(|calculator, left, right| Ok(Number::truth(model, calculator.compare(how, left, right)?)))
     }

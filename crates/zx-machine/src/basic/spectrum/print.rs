@@ -4,8 +4,8 @@ use zx_board::{Memory, Paper, RAM};
 use zx_model::Model;
 use zx_syntax::Word;
 
+use super::screen::{LOWER_SCREEN, UPPER_SCREEN};
 use super::screen::{Screen, Spot};
-use super::streams::{LOWER_SCREEN, UPPER_SCREEN};
 use crate::basic::codes;
 use crate::basic::control::{Control, HeldOutput, Wait};
 use crate::basic::cost::Cost;

@@ -2,7 +2,6 @@
 
 use zx_board::Memory;
 
-use super::streams::{LOWER_SCREEN, UPPER_SCREEN};
 use crate::basic::cost::Cost;
 use crate::basic::layout::Layout;
 use crate::basic::map::Map;
@@ -12,6 +11,10 @@ use crate::basic::screen_text::cell_address;
 use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
 use crate::report::{Error, Flow};
+
+/// The streams that the ROM keeps for itself.
+pub const LOWER_SCREEN: i8 = -3;
+pub const UPPER_SCREEN: i8 = -2;
 
 /// A print position as the ROM keeps it: the top row is 24, the left column 33, and both count down.
 #[derive(Clone, Copy)]

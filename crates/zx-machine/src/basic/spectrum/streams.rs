@@ -4,15 +4,13 @@ use zx_board::RAM;
 use zx_model::Model;
 use zx_syntax::Word;
 
-use super::screen::Screen;
+use super::screen::{LOWER_SCREEN, Screen};
 use crate::basic::cost::Cost;
 use crate::basic::layout::Routines;
 use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::sysvars::{sv, timex};
 use crate::report::{Error, Flow};
 
-pub const LOWER_SCREEN: i8 = -3;
-pub const UPPER_SCREEN: i8 = -2;
 /// The first seven streams, from -3, as one more than their channels' offsets.
 const STREAMS: [u16; 7] = [1, 6, 11, 1, 1, 6, 16];
 

@@ -7,7 +7,7 @@ use super::header::{HEADER_SIZE, Tape};
 use crate::basic::codes;
 use crate::basic::control::Wait;
 use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::spectrum::streams::UPPER_SCREEN;
+use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::basic::state::Parts;
 use crate::basic::sysvars::{sv, sv81};
 use crate::basic::tape_job::{Start, TapeJob};

@@ -5,7 +5,7 @@ use zx_model::Model;
 use super::header::{HEADER_SIZE, Tape};
 use crate::basic::control::Wait;
 use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::spectrum::streams::LOWER_SCREEN;
+use crate::basic::spectrum::screen::LOWER_SCREEN;
 use crate::basic::state::Parts;
 use crate::basic::sysvars::{sv, sv81};
 use crate::basic::tape_job::TapeJob;

@@ -94,7 +94,7 @@ impl Variables<'_> {
     }
 
     /// Deletes the string or array that stands at `at`.
-    #[inline]
+    #[inline(always)]
     pub fn remove_variable(&mut self, slot: SlotId, at: u16) {
         let (cost, size) = (self.cost_of_passing(0, 1), self.memory.word_at(at, 1).saturating_add(3));
         self.workspace().reclaim(at, size);
@@ -107,7 +107,7 @@ impl Variables<'_> {
     }
 
     /// Deletes the string at `old`, whose new value of `size` bytes in all has been put after the other variables.
-    #[inline]
+    #[inline(always)]
     pub fn replace_string(&mut self, slot: SlotId, old: u16, size: u16) {
         self.remove_variable(slot, old);
         // An irregular area has been read afresh, and the new value may stand behind a stray end marker.

@@ -68,10 +68,12 @@ impl Arrays<'_> {
         Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
     }
 
+    #[inline(always)]
     fn subscripts(&mut self) -> Flow<Subscripts> {
         self.pending.subscripts.pop().ok_or(Error::NONSENSE)
     }
 
+    #[inline(always)]
     fn go_on_with(&mut self, subscripts: Subscripts) -> Flow {
         self.pending.subscripts.push(subscripts);
         Ok(())
@@ -140,15 +142,10 @@ impl Arrays<'_> {
     /// A number in a string's brackets: a subscript while any is wanted, and then the start of a slice.
     #[inline(never)]
     pub fn index(&mut self, follows: Follows) -> Flow {
-        let mut subscripts = self.subscripts()?;
-        if subscripts.wanted == 0 {
-            subscripts.from = self.workspace().pop_word()?;
-            return match follows {
-                Follows::Close => self.push_slice(subscripts, subscripts.from),
-                Follows::To => self.go_on_with(subscripts),
-                Follows::Comma | Follows::Other => Err(Error::NONSENSE),
-            };
+        if self.pending.subscripts.last().is_some_and(|subscripts| subscripts.wanted == 0) {
+            return self.start_slice(follows);
         }
+        let mut subscripts = self.subscripts()?;
         self.meter.charge(Cost::Subscript);
         self.take_subscript(&mut subscripts)?;
         if subscripts.wanted == 0 {
@@ -161,6 +158,17 @@ impl Arrays<'_> {
             (0, Follows::Close) => self.push_slice(Subscripts { from: 1, ..subscripts }, subscripts.text.length),
             _ => Err(Error::SUBSCRIPT),
         }
+    }
+
+    #[inline(always)]
+    fn start_slice(&mut self, follows: Follows) -> Flow {
+        let from = self.workspace().pop_word()?;
+        match (follows, self.pending.subscripts.last_mut()) {
+            (Follows::To, Some(subscripts)) => subscripts.from = from,
+            (Follows::Close, _) => self.subscripts().and_then(|it| self.push_slice(Subscripts { from, ..it }, from))?,
+            _ => return Err(Error::NONSENSE),
+        }
+        Ok(())
     }
 
     pub fn slice_from_start(&mut self) -> Flow {
@@ -181,6 +189,7 @@ impl Arrays<'_> {
     }
 
     /// A slice that ends before it starts is empty, wherever that is.
+    #[inline(always)]
     fn push_slice(&mut self, Subscripts { text, from, .. }: Subscripts, to: u16) -> Flow {
         if from <= to && (from == 0 || to > text.length) {
             return Err(Error::SUBSCRIPT);

@@ -30,7 +30,7 @@ impl Workspace<'_> {
 
     /// TEST-ROOM (1F05). Fails unless `bytes` fit, with `stack` bytes of the ROM's machine stack in use beyond those of
     /// pending calls.
-    #[inline]
+    #[inline(always)]
     pub fn test_room(&mut self, bytes: usize, stack: u32) -> Flow {
         let stack = if self.layout.model == Model::Ts2068 { 0 } else { stack + self.meter.call_stack };
         let left = i64::from(self.memory.room(self.layout)) - i64::from(stack) - bytes as i64;
@@ -41,7 +41,7 @@ impl Workspace<'_> {
     }
 
     /// MAKE-ROOM (1655). Opens `bytes` at `at`. The old bytes stay in the gap.
-    #[inline]
+    #[inline(always)]
     pub fn make_room(&mut self, at: u16, bytes: usize, stack: u32) -> Flow {
         self.test_room(bytes, stack)?;
         let moved = self.memory.word(self.layout.stkend).saturating_sub(at).saturating_add(1);
@@ -53,7 +53,7 @@ impl Workspace<'_> {
     }
 
     /// RECLAIM-2 (19E8). Closes up `bytes` at `at`.
-    #[inline]
+    #[inline(always)]
     pub fn reclaim(&mut self, at: u16, bytes: u16) {
         let from = at.wrapping_add(bytes);
         let moved = self.memory.word(self.layout.stkend).saturating_sub(from).saturating_add(1);
@@ -65,7 +65,7 @@ impl Workspace<'_> {
     }
 
     /// POINTERS (1664). A pointer to `at` itself stays.
-    #[inline]
+    #[inline(always)]
     fn move_pointers(&mut self, at: u16, by: u16) {
         if self.layout.model.is_zx81() {
             self.memory.move_words::<{ 2 * 9 }>(sv81::D_FILE, at, by)
@@ -75,7 +75,7 @@ impl Workspace<'_> {
     }
 
     /// BC-SPACES (0030). Adds `bytes` to the end of the workspace, which lasts until the next statement.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, bytes: usize) -> Flow<Text> {
         self.test_room(bytes, u32::from(self.meter.stack) + CALCULATOR_STACK)?;
         let (start, length) = (self.memory.word(self.layout.stkbot), bytes as u16);

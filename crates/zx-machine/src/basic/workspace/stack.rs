@@ -23,19 +23,20 @@ impl Workspace<'_> {
     }
 
     /// STACK-BC (2D2B).
+    #[inline]
     pub fn push_integer(&mut self, value: impl Into<u16>) {
         let number = self.meter.calculate(|calculator| calculator.integer(value.into()));
         self.push(number);
     }
 
     /// Rounds to a size of up to 65535, and tells whether the number was negative.
-    #[inline]
+    #[inline(always)]
     pub fn round(&mut self, number: Number) -> Flow<(u16, bool)> {
         self.meter.calculate(|calculator| calculator.round_to_u16(number))?.ok_or(Error::OUT_OF_RANGE)
     }
 
     /// FIND-INT2 (1E99).
-    #[inline]
+    #[inline(always)]
     pub fn pop_word(&mut self) -> Flow<u16> {
         let number = self.pop();
         let (size, negative) = self.round(number)?;
@@ -43,6 +44,7 @@ impl Workspace<'_> {
     }
 
     /// FIND-INT1 (1E94).
+    #[inline]
     pub fn pop_byte(&mut self) -> Flow<u8> {
         self.pop_word()?.try_into().map_err(|_| Error::OUT_OF_RANGE)
     }
@@ -61,6 +63,7 @@ impl Workspace<'_> {
     }
 
     /// Makes a string in the workspace.
+    #[inline]
     pub fn push_bytes(&mut self, bytes: &[u8]) -> Flow {
         let text = self.reserve(bytes.len())?;
         self.memory.write(text.start, bytes);

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use zx_board::Memory;
 use zx_float::{Comparison, Number};
 
 use super::room::Workspace;
@@ -48,18 +49,23 @@ impl Workspace<'_> {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn compare_strings(&mut self, how: Comparison) -> Flow {
+    pub fn compare_strings(&mut self, how: Comparison) {
         let (right, left) = (self.pop_text(), self.pop_text());
-        let (left, right) = (self.map().text(left), self.map().text(right));
-        let alike = left.iter().zip(right).take_while(|(a, b)| a == b).count();
-        let holds = match (left.get(alike).cmp(&right.get(alike)), how) {
-            (Ordering::Less, _) => matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual),
-            (Ordering::Equal, _) => !matches!(how, Comparison::Less | Comparison::Greater | Comparison::NotEqual),
-            (Ordering::Greater, _) => !matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::Equal),
-        };
-        self.meter.charge_each(Cost::ByteCompared, alike as u64);
+        let (holds, alike) = compare(self.memory, how, left, right);
+        self.meter.charge_each(Cost::ByteCompared, alike);
         self.push(Number::truth(self.layout.model, holds));
-        Ok(())
     }
+}
+
+/// Whether the comparison holds, and how many bytes are alike at the start.
+#[inline(never)]
+pub fn compare(memory: &Memory, how: Comparison, left: Text, right: Text) -> (bool, u64) {
+    let (left, right) = (memory.bytes(left.start, left.length), memory.bytes(right.start, right.length));
+    let alike = left.iter().zip(right).take_while(|(a, b)| a == b).count();
+    let holds = match left.get(alike).cmp(&right.get(alike)) {
+        Ordering::Less => matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual),
+        Ordering::Equal => !matches!(how, Comparison::Less | Comparison::Greater | Comparison::NotEqual),
+        Ordering::Greater => !matches!(how, Comparison::Less | Comparison::LessOrEqual | Comparison::Equal),
+    };
+    (holds, alike as u64)
 }

@@ -2,12 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use zx_model::Model;
+use zx_session::files::{Content, Item, Program, names};
 use zx_tape::{Block, Header, Kind};
 
 use super::number;
-use crate::file::{Content, Item};
-use crate::names;
-use crate::program::Program;
 
 pub enum Cell {
     Number(f64),

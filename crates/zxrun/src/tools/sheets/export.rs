@@ -5,29 +5,32 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 use csv::QuoteStyle;
 use rust_xlsxwriter::{Format, Workbook};
+use zx_session::files;
+use zx_session::printable;
 
 use super::array::{Array, Cell};
 use crate::options::ConvertOptions;
-use crate::tools::{FAULTY, convert};
-use crate::{console, file};
+use crate::status::FAULTY;
+use crate::tools::writing;
+use crate::{console, opening};
 
 const MAX_ARRAYS: usize = 1000;
 /// How many arrays a message lists.
 const MAX_NAMES: usize = 10;
 
 pub fn export(options: &ConvertOptions) -> Result<u8> {
-    let (input, path) = (file::name(&options.input), &options.output);
+    let (input, path) = (files::name(&options.input), &options.output);
     ensure!(options.source.program.is_none(), "--program does not apply to a spreadsheet: --array picks an array");
     let (mut arrays, mut status) = (Vec::new(), 0);
-    let contents = file::Contents::open(&options.input, &options.source.reading)?;
-    if contents.report_problems() {
+    let contents = opening::contents(&options.input, &options.source.reading.config())?;
+    if opening::report(&contents.problems()) {
         status = FAULTY;
     }
     for (_, item) in contents.items()? {
-        if item.report_problems() {
+        if opening::report_tape(&item) {
             status = FAULTY;
         }
-        for array in Array::all_in(&item, item.model(options.source.reading.model())?) {
+        for array in Array::all_in(&item, item.model(options.source.reading.config().model())?) {
             match array {
                 Ok(array) => arrays.push(array),
                 Err(error) => {
@@ -42,23 +45,23 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
         arrays = vec![arrays.swap_remove(find(wanted, &arrays).with_context(|| input.clone())?)];
     }
     ensure!(arrays.len() <= MAX_ARRAYS, "{input}: the limit is {MAX_ARRAYS} arrays at once: --array picks one");
-    if file::has_extension(path, &["xlsx"]) {
-        convert::write(path, &to_xlsx(&arrays).with_context(|| file::name(path))?)?;
+    if files::has_extension(path, &["xlsx"]) {
+        writing::write(path, &to_xlsx(&arrays).with_context(|| files::name(path))?)?;
     } else if let [array] = &arrays[..] {
-        convert::write(path, &to_csv(array)?)?;
+        writing::write(path, &to_csv(array)?)?;
     } else {
         console::note(&format!("{input}: writing a file for each of {} arrays: --array picks one", arrays.len()));
         for (number, array) in (1..).zip(&arrays) {
-            let path = path.with_file_name(format!("{}-{number}.csv", file::stem(path)));
-            convert::write(&path, &to_csv(array)?)?;
-            console::note(&format!("{} holds {}", file::name(&path), describe(array)));
+            let path = path.with_file_name(format!("{}-{number}.csv", files::stem(path)));
+            writing::write(&path, &to_csv(array)?)?;
+            console::note(&format!("{} holds {}", files::name(&path), describe(array)));
         }
     }
     Ok(status)
 }
 
 fn describe(array: &Array) -> String {
-    format!("{}() of \"{}\"", array.variable, console::printable(&array.saved_as))
+    format!("{}() of \"{}\"", array.variable, printable(&array.saved_as))
 }
 
 /// By number, then by variable, then by the name on the tape.
@@ -72,7 +75,7 @@ fn find(wanted: &str, arrays: &[Array]) -> Result<usize> {
     }
     let names = (1..).zip(arrays).take(MAX_NAMES).map(|(number, array)| format!("{number} {}", describe(array)));
     let offer = names.collect::<Vec<_>>().join(", ") + if arrays.len() > MAX_NAMES { " and more" } else { "" };
-    bail!("--array {} names no array; the file has {offer}", console::printable(wanted))
+    bail!("--array {} names no array; the file has {offer}", printable(wanted))
 }
 
 fn to_csv(array: &Array) -> Result<Vec<u8>> {

@@ -3,12 +3,14 @@
 use anyhow::{Context, Result, bail, ensure};
 use zx_machine::Machine;
 use zx_model::Model;
+use zx_session::files::{self, names};
+use zx_session::printable;
 use zx_tape::{Format, Tape};
 
 use super::table::{self, Row};
 use super::{array, number};
 use crate::options::ConvertOptions;
-use crate::{console, file, names};
+use crate::{console, disk};
 
 const TOO_LARGE: &str = "the array is too large for the machine's memory";
 
@@ -28,18 +30,18 @@ struct Cell<'a> {
 impl Cell<'_> {
     fn place(&self) -> String {
         let shown: String = self.text.chars().take(30).collect();
-        format!("line {}, column {} (\"{}\")", self.line, self.column + 1, console::printable(&shown))
+        format!("line {}, column {} (\"{}\")", self.line, self.column + 1, printable(&shown))
     }
 }
 
 pub fn import(options: &ConvertOptions) -> Result<Tape> {
-    let model = options.source.reading.model().unwrap_or(Model::Spectrum);
+    let model = options.source.reading.config().model().unwrap_or(Model::Spectrum);
     ensure!(!model.is_zx81(), "the ZX81 has no DATA tapes: leave out --machine");
     let wanted = match &options.array {
         Some(text) => parse_wanted(text).context("--array must be like a, a$, a(4,3) or a$(25,9,4)")?,
         None => Wanted { letter: b'a', is_text: None, sizes: Vec::new() },
     };
-    let (input, bytes) = (file::name(&options.input), file::read(&options.input)?);
+    let (input, bytes) = (files::name(&options.input), disk::read(&options.input)?);
     let (is_text, sizes, elements) = read_array(&bytes, &wanted, model, &input).with_context(|| input.clone())?;
 
     let mut body = vec![sizes.len() as u8];
@@ -50,7 +52,7 @@ pub fn import(options: &ConvertOptions) -> Result<Tape> {
     let variable = [&[name][..], &length, &body].concat();
     Machine::new(model).install(&[], &variable).with_context(|| format!("{input}: {TOO_LARGE}"))?;
 
-    let mut title = names::to_codes(model, &file::stem(&options.output));
+    let mut title = names::to_codes(model, &files::stem(&options.output));
     title.resize(10, b' ');
     let header = [&[kind][..], &title, &length, &[0, name, 0, 0x80]].concat();
     let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();

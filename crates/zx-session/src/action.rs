@@ -1,0 +1,53 @@
+//! What a user does at a live session.
+
+use zx_machine::Key;
+
+/// Something for [`crate::Session::act`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// A key goes down.
+    Press(Key),
+    /// It comes up.
+    Release(Key),
+    /// A character of pasted text.
+    Paste(char),
+    /// A key of the prompt's.
+    Edit(Edit),
+    /// Computing at full speed begins or ends.
+    Turbo(bool),
+    /// Turns the sound off, or on again.
+    Mute,
+    /// For the front end: show or hide the keys.
+    Help,
+    /// For the front end: go into the debugger.
+    BreakIn,
+    /// For the front end: save a picture.
+    Screenshot,
+    /// For the front end: start or end a GIF.
+    Record,
+    /// For the front end: end the session.
+    Close,
+}
+
+/// The keys that only the BASIC prompt has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// To the start of the line.
+    Home,
+    /// To its end.
+    End,
+    /// Deletes to the right.
+    Erase,
+    /// Moves the listing's cursor up.
+    PageUp,
+    /// Moves it down.
+    PageDown,
+    /// Graphics mode, on or off.
+    Graphics,
+    /// Inverse video, on or off.
+    Inverse,
+    /// Saves the program as text.
+    Save,
+}

@@ -1,0 +1,95 @@
+//! Machine code at the console: addresses, registers and instructions.
+
+use zx_debug::Mistake;
+use zx_machine::Machine;
+use zx_roms_free::Service;
+use zx_z80::{Cpu, Pair};
+
+/// Stands before the statement or the instruction that is next.
+pub const MARK: &str = "=> ";
+/// Below this address is the ROM, of which zxrun has only services.
+const RAM: u16 = 0x4000;
+/// Instructions that `disassemble` shows unless told.
+const PAGE: u16 = 10;
+
+/// Decimal, `$hex` or `0xhex`.
+fn number(text: &str) -> Option<u16> {
+    let text = text.trim().to_ascii_lowercase();
+    match text.strip_prefix('$').or(text.strip_prefix("0x")) {
+        Some(digits) => u16::from_str_radix(digits, 16).ok(),
+        None => text.parse().ok(),
+    }
+}
+
+pub fn address(text: &str) -> Result<u16, Mistake> {
+    number(text).ok_or_else(|| Mistake("an address is from 0 to 65535, written as 32768, $8000 or 0x8000".into()))
+}
+
+pub fn both_ways(address: u16) -> String {
+    format!("${address:04X} ({address})")
+}
+
+pub fn registers(machine: &Machine) -> Result<Vec<String>, Mistake> {
+    let cpu = machine.processor().ok_or_else(|| Mistake("no machine code is running: `stepi` goes into it".into()))?;
+    let pairs = |cpu: &Cpu, tick: &str| {
+        [Pair::AF, Pair::BC, Pair::DE, Pair::HL].map(|pair| format!("{pair:?}{tick}=${:04X}", cpu.get(pair))).join(" ")
+    };
+    let mut other = *cpu;
+    other.exchange_pairs();
+    other.exchange_af();
+    let flag = |(at, name): (usize, char)| if cpu.get(Pair::AF) & (0x80 >> at) != 0 { name } else { '-' };
+    let flags: String = "SZ5H3PNC".char_indices().map(flag).collect();
+    let interrupts = if cpu.iff1 { "enabled" } else { "disabled" };
+    Ok(vec![
+        format!("{} flags {flags}", pairs(cpu, "")),
+        pairs(&other, "'"),
+        format!("IX=${:04X} IY=${:04X} SP=${:04X} PC=${:04X}", cpu.get(Pair::IX), cpu.get(Pair::IY), cpu.sp, cpu.pc),
+        format!("I=${:02X} R=${:02X} IM {}, interrupts {interrupts}", cpu.i, cpu.r, cpu.mode),
+    ])
+}
+
+/// `operands` are an address and a count, of which the second or both may be left out.
+pub fn disassemble(machine: &Machine, operands: &[&str]) -> Result<Vec<String>, Mistake> {
+    let start = match (operands.first(), machine.processor()) {
+        (Some(text), _) => address(text.trim_start_matches('*'))?,
+        (None, Some(cpu)) => cpu.pc,
+        (None, None) => return Err(Mistake("no machine code is running: give an address".into())),
+    };
+    let count = operands.get(1).map_or(Some(PAGE), |text| number(text)).filter(|&count| count > 0);
+    let count = count.ok_or_else(|| Mistake("the count is a whole number from 1 to 65535".into()))?;
+    let mut next = Some(start);
+    let lines = std::iter::from_fn(|| {
+        let (line, after) = instruction(machine, next?);
+        next = after;
+        Some(line)
+    });
+    Ok(lines.take(count.into()).collect())
+}
+
+/// The instruction at which the machine stands, if it is in machine code.
+pub fn place(machine: &Machine) -> Option<String> {
+    let cpu = machine.processor()?;
+    let waiting = if cpu.is_halted { " (halted until an interrupt)" } else { "" };
+    Some(instruction(machine, cpu.pc).0 + waiting)
+}
+
+/// A line of a disassembly, and the address of the next if there is one.
+fn instruction(machine: &Machine, address: u16) -> (String, Option<u16>) {
+    let mark = if machine.processor().is_some_and(|cpu| cpu.pc == address) { MARK } else { "" };
+    let head = format!("{mark:3}${address:04X} {address:5}");
+    let service = |address| Service::at(machine.model(), address).map(|service| format!("ROM service {service:?}"));
+    if address < RAM {
+        return (format!("{head}  {}", service(address).unwrap_or_else(|| "ROM, with no service".into())), None);
+    }
+    let (text, length) = zx_z80::disassemble(address, |at| machine.read_memory(at));
+    let bytes: String =
+        (0..length).map(|at| format!("{:02X}", machine.read_memory(address.wrapping_add(at)))).collect();
+    let note = target(&text).and_then(service).map_or(String::new(), |name| format!("  ; {name}"));
+    (format!("{head}  {bytes:8}  {text}{note}"), address.checked_add(length))
+}
+
+/// Where a call or a jump leads, if its text says.
+fn target(instruction: &str) -> Option<u16> {
+    let (mnemonic, operands) = instruction.split_once(' ')?;
+    number(operands.rsplit(',').next()?).filter(|_| matches!(mnemonic, "CALL" | "RST" | "JP" | "JR"))
+}

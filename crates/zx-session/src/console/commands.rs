@@ -1,0 +1,248 @@
+//! What each command does. A mistake is found before anything is changed.
+
+use zx_debug::{Debugger, Event, Input, Mistake, Motion, Source, Subject, Trigger, Variable};
+
+use super::help::{self, Command, Verb};
+use super::operands::{about, evaluate, expression, peek, site, split_pair, whole_number};
+use super::{code, views};
+use crate::keys::{check_keys, parse_keys};
+
+/// Lines that `list` shows at once.
+const PAGE: usize = 10;
+
+/// What comes of a command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// Lines to show. The session is still stopped.
+    Say(Vec<String>),
+    /// The session is on its way, and wants ticks.
+    Going,
+    /// The user wants to end.
+    Quit,
+}
+
+pub enum Outcome {
+    Say(Vec<String>),
+    /// A motion, and how many times to make it.
+    Go(Motion, u64),
+    Leave,
+    Quit,
+}
+
+/// What one command leaves for the next.
+#[derive(Default)]
+pub struct Conversation {
+    pub has_begun: bool,
+    /// The variables as they were at the last stop.
+    pub seen: Vec<Variable>,
+    /// What an empty line does.
+    repeat: String,
+    /// Where a bare `list` goes on from.
+    listed: Option<u16>,
+}
+
+pub struct Console<'a> {
+    pub debugger: &'a mut Debugger,
+    pub memory: &'a mut Conversation,
+    pub is_live: bool,
+    /// Whether the user wants a search backwards to end.
+    pub is_cancelled: &'a dyn Fn() -> bool,
+}
+
+type Said = Result<Vec<String>, Mistake>;
+
+impl Console<'_> {
+    pub fn execute(&mut self, line: &str) -> Result<Outcome, Mistake> {
+        let repeat = std::mem::take(&mut self.memory.repeat);
+        let line = if line.trim().is_empty() { &repeat } else { line.trim_start() };
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(Outcome::Say(Vec::new()));
+        }
+        let (word, verbatim) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let (command, rest) = (Command::find(word)?, verbatim.trim());
+        if !command.takes(if command.verb == Verb::Key { verbatim } else { rest }) {
+            return Err(command.misused());
+        }
+        let count = || match rest {
+            "" => Ok(1),
+            _ => rest.parse().ok().filter(|&count: &u64| count > 0).ok_or_else(|| command.misused()),
+        };
+        let machine = self.debugger.machine();
+        let mut motion = None;
+        let mut go = |how: Motion, times: u64| {
+            motion = Some(Outcome::Go(how, times));
+            Vec::new()
+        };
+        let lines = match command.verb {
+            Verb::Step => go(Motion::Step(count()?), 1),
+            Verb::Stepi => go(Motion::Instructions(count()?), 1),
+            Verb::Next => go(Motion::Next, count()?),
+            Verb::Finish if machine.calls().next().is_none() => return Err(Mistake("this is not in a GO SUB".into())),
+            Verb::Finish => go(Motion::Finish, 1),
+            Verb::Until => go(Motion::Until(site(machine, rest, command)?), 1),
+            Verb::Continue => go(Motion::Continue, 1),
+            Verb::Back => {
+                let event = self.debugger.back_unless(count()?, self.is_cancelled);
+                self.describe(&event)
+            }
+            Verb::ReverseContinue => {
+                let event = self.debugger.reverse_continue(self.is_cancelled);
+                self.describe(&event)
+            }
+            Verb::Break => self.add_breakpoint(rest, command)?,
+            Verb::Watch => self.add_watch(rest)?,
+            Verb::Delete => self.delete(rest, command)?,
+            Verb::Info => match rest.to_ascii_lowercase().as_str() {
+                topic if "breakpoints".starts_with(topic) || "watchpoints".starts_with(topic) => {
+                    views::points(self.debugger)
+                }
+                topic if "locals".starts_with(topic) => views::variables(machine, "")?,
+                topic if "stack".starts_with(topic) => views::stack(machine),
+                topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
+                _ => return Err(command.misused()),
+            },
+            Verb::Print => vec![zx_debug::show(machine.model(), &evaluate(machine, rest)?)],
+            Verb::Let => {
+                self.debugger.assign(rest).map_err(about(rest))?;
+                self.changes()
+            }
+            Verb::Vars => views::variables(machine, rest)?,
+            Verb::Sysvars => views::system_variables(machine, rest)?,
+            Verb::Stack => views::stack(machine),
+            Verb::List => self.list(rest, command)?,
+            Verb::Screen => machine.screen_text(),
+            Verb::Peek => peek(machine, rest)?,
+            Verb::Regs => code::registers(machine)?,
+            Verb::Disassemble => match rest.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>() {
+                operands if operands.len() > 2 => return Err(command.misused()),
+                operands => code::disassemble(machine, &operands)?,
+            },
+            Verb::Who => self.who(rest)?,
+            Verb::Key => self.press(if rest.is_empty() { verbatim } else { rest })?,
+            Verb::Input => {
+                let answer = zx_listing::encode_answer(machine.model(), verbatim);
+                self.debugger.input(Input::Answer(answer.map_err(|error| Mistake(error.to_string()))?));
+                Vec::new()
+            }
+            Verb::Help if rest.is_empty() => help::all(),
+            Verb::Help => vec![Command::find(rest)?.help()],
+            Verb::Leave if self.is_live => return Ok(Outcome::Leave),
+            Verb::Leave => return Err(Mistake("the BASIC prompt needs a window or a terminal".to_owned())),
+            Verb::Quit => return Ok(Outcome::Quit),
+        };
+        self.memory.repeat = match command.verb {
+            Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
+            Verb::Stepi | Verb::Back | Verb::ReverseContinue | Verb::Who => line.to_owned(),
+            Verb::List => word.to_owned(),
+            _ => String::new(),
+        };
+        Ok(motion.unwrap_or(Outcome::Say(lines)))
+    }
+
+    /// What to show at a stop: why, what has changed, and where.
+    pub fn describe(&mut self, event: &Event) -> Vec<String> {
+        let mut lines = Vec::from_iter(views::reason(event, self.debugger));
+        lines.extend(self.changes());
+        lines.push(views::place(self.debugger.machine()));
+        lines.extend(code::place(self.debugger.machine()));
+        self.memory.listed = None;
+        lines
+    }
+
+    fn changes(&mut self) -> Vec<String> {
+        let old = std::mem::replace(&mut self.memory.seen, zx_debug::variables(self.debugger.machine()));
+        zx_debug::changes(&old, &self.memory.seen).into_iter().map(|change| format!("  {change}")).collect()
+    }
+
+    fn add_breakpoint(&mut self, text: &str, command: &Command) -> Said {
+        let machine = self.debugger.machine();
+        let (place, condition) = match text.to_ascii_lowercase().find("if") {
+            Some(at) => (text[..at].trim(), Some(expression(machine, &text[at + 2..])?)),
+            None => (text, None),
+        };
+        if let Some(address) = place.strip_prefix('*') {
+            if condition.is_some() {
+                return Err(Mistake("a breakpoint at an address takes no condition".into()));
+            }
+            let address = code::address(address)?;
+            let id = self.debugger.add(Trigger::Address(address))?;
+            return Ok(vec![format!("Breakpoint {id} at {}", code::both_ways(address))]);
+        }
+        let site = if place.is_empty() { machine.site() } else { site(machine, place, command)? };
+        let id = self.debugger.add(Trigger::Break(site, condition))?;
+        Ok(vec![format!("Breakpoint {id} at {site}")])
+    }
+
+    fn add_watch(&mut self, text: &str) -> Said {
+        let machine = self.debugger.machine();
+        let watched = expression(machine, text)?;
+        let value = views::value(machine.model(), watched.evaluate(machine).ok().as_ref());
+        let id = self.debugger.add(Trigger::Watch(watched))?;
+        Ok(vec![format!("Watch {id} on {text}, now {value}")])
+    }
+
+    fn delete(&mut self, text: &str, command: &Command) -> Said {
+        let all: Vec<u32> = self.debugger.points().iter().map(|point| point.id).collect();
+        let ids = text.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse);
+        let ids: Vec<u32> = ids.collect::<Result<_, _>>().map_err(|_| command.misused())?;
+        if let Some(id) = ids.iter().find(|id| !all.contains(id)) {
+            return Err(Mistake(format!("there is no breakpoint or watch {id}: `info` shows their numbers")));
+        }
+        let deleted = (if text.is_empty() { all } else { ids }).into_iter().filter(|&id| self.debugger.delete(id));
+        Ok(deleted.map(|id| format!("Deleted {id}")).collect())
+    }
+
+    fn list(&mut self, text: &str, command: &Command) -> Said {
+        let machine = self.debugger.machine();
+        let source = Source::of(machine);
+        let lines = source.lines();
+        let index = |number: u16| lines.iter().position(|line| line.number >= number).unwrap_or(lines.len());
+        let parse = |text: &str| text.trim().parse::<u16>().map_err(|_| command.misused());
+        let around = |number| index(number).saturating_sub(PAGE / 2 - 1);
+        let (first, end) = match (text.split_once([',', '-']), self.memory.listed) {
+            (Some((first, last)), _) => (index(parse(first)?), Some(index(parse(last)?.saturating_add(1)))),
+            (None, _) if !text.is_empty() => (around(parse(text)?), None),
+            (None, Some(next)) => (index(next), None),
+            (None, None) => (around(machine.site().line), None),
+        };
+        let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
+        let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
+        self.memory.listed = Some(last.number.saturating_add(1));
+        Ok(shown.iter().map(|line| format!("{:4} {}", line.number, views::marked(line, machine.site()))).collect())
+    }
+
+    fn who(&mut self, text: &str) -> Said {
+        let machine = self.debugger.machine();
+        let subject = match split_pair(text) {
+            (row, Some(column)) => Subject::Cell {
+                row: whole_number(machine, row, "a row", 0, 23)? as u8,
+                column: whole_number(machine, column, "a column", 0, 31)? as u8,
+            },
+            // A FOR loop's limit and line are no part of its variable's value, so bytes are only for whole arrays.
+            _ => match evaluate(machine, text) {
+                Ok(_) => Subject::Value(expression(machine, text)?),
+                Err(_) if zx_debug::variable_bytes(machine, text).is_some() => {
+                    Subject::Bytes(zx_debug::variable_bytes, text.to_owned())
+                }
+                Err(mistake) => return Err(mistake),
+            },
+        };
+        let event = self.debugger.who(&subject, self.is_cancelled);
+        Ok(match event {
+            Event::Start => vec![format!("No statement has changed {text}")],
+            Event::Cancelled => self.describe(&event),
+            _ => {
+                let found = format!("{text} was last changed by {}", self.debugger.machine().site());
+                [vec![found], self.describe(&event)].concat()
+            }
+        })
+    }
+
+    fn press(&mut self, text: &str) -> Said {
+        let keys = parse_keys(text).map_err(|error| Mistake(error.to_string()))?;
+        check_keys(&keys, self.debugger.machine().model()).map_err(|error| Mistake(error.to_string()))?;
+        keys.into_iter().for_each(|key| self.debugger.input(Input::Tap(key)));
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,10 @@
+//! The debugger's commands, as lines of text in and out.
+
+mod code;
+mod commands;
+mod help;
+mod operands;
+mod views;
+
+pub use commands::{Console, Conversation, Outcome, Reply};
+pub use views::{profile, trace};

@@ -1,0 +1,61 @@
+//! Reading what follows a command's name.
+
+use zx_debug::{Expression, Mistake, Source};
+use zx_machine::{Machine, Site, Value};
+
+use super::help::Command;
+
+pub fn about(text: &str) -> impl Fn(Mistake) -> Mistake {
+    move |mistake| Mistake(format!("`{}`: {mistake}", text.trim().chars().take(60).collect::<String>()))
+}
+
+pub fn expression(machine: &Machine, text: &str) -> Result<Expression, Mistake> {
+    Expression::new(machine.model(), text).map_err(about(text))
+}
+
+pub fn evaluate(machine: &Machine, text: &str) -> Result<Value, Mistake> {
+    expression(machine, text)?.evaluate(machine).map_err(about(text))
+}
+
+pub fn site(machine: &Machine, text: &str, command: &Command) -> Result<Site, Mistake> {
+    let (line, statement) = text.split_once(':').map_or((text, None), |(line, statement)| (line, Some(statement)));
+    let statement = statement.map(|number| number.trim().parse()).transpose().map_err(|_| command.misused())?;
+    Source::of(machine).resolve(line.trim().parse().map_err(|_| command.misused())?, statement)
+}
+
+/// Splits at the first comma outside brackets and quotes.
+pub fn split_pair(text: &str) -> (&str, Option<&str>) {
+    let (mut depth, mut is_quoted) = (0, false);
+    for (at, character) in text.char_indices() {
+        match character {
+            '"' => is_quoted ^= true,
+            '(' if !is_quoted => depth += 1,
+            ')' if !is_quoted => depth -= 1,
+            ',' if !is_quoted && depth == 0 => return (&text[..at], Some(&text[at + 1..])),
+            _ => {}
+        }
+    }
+    (text, None)
+}
+
+pub fn whole_number(machine: &Machine, text: &str, what: &str, least: usize, most: usize) -> Result<usize, Mistake> {
+    let number = match evaluate(machine, text)? {
+        Value::Number(_, digits) => digits.parse().ok().filter(|number| (least..=most).contains(number)),
+        Value::String(_) => None,
+    };
+    number.ok_or_else(|| Mistake(format!("{what} is a whole number from {least} to {most}")))
+}
+
+pub fn peek(machine: &Machine, text: &str) -> Result<Vec<String>, Mistake> {
+    let (address, count) = match (text.split_once(' '), split_pair(text)) {
+        // Two plain numbers need no comma.
+        (Some((address, count)), _) if [address, count.trim()].iter().all(|word| word.parse::<u32>().is_ok()) => {
+            (address, Some(count))
+        }
+        (_, pair) => pair,
+    };
+    let address = whole_number(machine, address, "an address", 0, 65535)?;
+    let count = count.map_or(Ok(1), |count| whole_number(machine, count, "the count", 1, 65536 - address))?;
+    let row = |(at, bytes): (usize, &[u8])| bytes.iter().fold(format!("{at}:"), |row, byte| format!("{row} {byte}"));
+    Ok((address..).step_by(8).zip(machine.memory()[address..][..count].chunks(8)).map(row).collect())
+}

@@ -1,0 +1,66 @@
+//! How a run ended, in the forms that hosts report it.
+
+use zx_machine::{Report, Stop};
+
+/// What shells report for a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The machine could go no further.
+    Machine(Stop),
+    /// The user closed the window, or left the debugger, before the program had ended.
+    Closed,
+    /// Ctrl-C, or a signal.
+    Interrupted,
+}
+
+impl Ending {
+    /// The `end` field of the JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Machine(Stop::Report(_)) => "report",
+            Ending::Machine(Stop::Input) => "input",
+            Ending::Machine(Stop::Pause) => "pause",
+            Ending::Machine(Stop::Steps) => "steps",
+            Ending::Machine(Stop::Time) => "frames",
+            Ending::Machine(Stop::Tape) => "tape",
+            Ending::Machine(Stop::Reset) => "reset",
+            Ending::Machine(_) => "unsupported",
+            Ending::Closed => "quit",
+            Ending::Interrupted => "interrupted",
+        }
+    }
+
+    /// The report, if it ended with one.
+    pub fn report(self) -> Option<Report> {
+        match self {
+            Ending::Machine(Stop::Report(report)) => Some(report),
+            _ => None,
+        }
+    }
+
+    /// The exit status.
+    pub fn status(self) -> u8 {
+        match self {
+            Ending::Machine(Stop::Report(report)) => u8::from(!matches!(report.code, '0' | '9')),
+            Ending::Machine(Stop::Input | Stop::Pause | Stop::Steps | Stop::Time | Stop::Reset) => 0,
+            Ending::Machine(_) => 1,
+            Ending::Closed => 0,
+            Ending::Interrupted => INTERRUPTED,
+        }
+    }
+
+    /// A failure that the machine's screen does not explain.
+    pub fn complaint(self) -> Option<String> {
+        match self {
+            Ending::Machine(Stop::Tape) => Some("the program wants a tape, and found nothing to load".to_owned()),
+            Ending::Machine(Stop::Unsupported { address, caller }) => Some(format!(
+                "cannot run the machine code at ${address:04X} ({address}), called from ${caller:04X} ({caller})"
+            )),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The programs and pictures that a file offers, and which of them `--program` means.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use zx_model::Model;
+
+use super::contents::{Content, Contents, Item};
+use super::program::Program;
+use super::shelf::Shelf;
+use super::{names, paths};
+use crate::config::Config;
+use crate::text::printable;
+
+/// How many names a message lists.
+const MAX_NAMES: usize = 10;
+
+/// A listing, a program on a tape, or the picture on a tape that has no program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// An index into the members.
+    pub item: usize,
+    /// On a tape, the index of a program's first block.
+    pub block: usize,
+    /// On the tape, or else the file's.
+    pub name: String,
+    /// Whether it is no program.
+    pub is_picture: bool,
+}
+
+/// What one member offers, in the order that `--program N` counts them.
+pub fn choices_in(index: usize, item: &Item) -> Vec<Choice> {
+    let choice = |block, name: &str, is_picture| {
+        let name = if name.trim().is_empty() { paths::stem(&item.file_name) } else { name.trim().to_owned() };
+        Choice { item: index, block, name: printable(&name), is_picture }
+    };
+    let Content::Tape(tape) = &item.content else { return vec![choice(0, "", false)] };
+    let model = if tape.is_zx81 { Model::Zx81 } else { Model::Spectrum };
+    match tape.programs() {
+        none if none.is_empty() => tape.picture().map(|_| choice(0, "", true)).into_iter().collect(),
+        programs => {
+            programs.iter().map(|found| choice(found.block, &names::to_text(model, found.name), false)).collect()
+        }
+    }
+}
+
+/// The same for a whole file.
+pub fn choices(contents: &Contents) -> Result<Vec<Choice>> {
+    Ok(contents.items()?.flat_map(|(index, item)| choices_in(index, &item)).collect())
+}
+
+/// A file, and the part of it to work on.
+#[non_exhaustive]
+pub struct Chosen {
+    /// The listing or tape.
+    pub item: Arc<Item>,
+    /// The BASIC that it is for.
+    pub model: Model,
+    /// `None` for a tape that has no program or picture.
+    pub choice: Option<Choice>,
+    /// Whether its archive has other members that can be read.
+    pub has_others: bool,
+    /// What the user should hear of the choosing.
+    pub notes: Vec<String>,
+    /// The folder that it is in, if many runs are to share one index of that and LOAD is to search no other.
+    pub folder: Option<Arc<Shelf>>,
+    pub(crate) archive: Arc<Shelf>,
+    /// The item's index among the members.
+    pub(crate) index: usize,
+    /// Whether it was named, so that a tape is wound to it.
+    pub(crate) is_picked: bool,
+    pub(crate) path: PathBuf,
+}
+
+impl Chosen {
+    /// The program that the config names in the file at `path`, or else the first.
+    pub fn new(path: &Path, bytes: Vec<u8>, config: &Config) -> Result<Chosen> {
+        let contents = Arc::new(Contents::new(path, bytes, config)?);
+        let (index, item, choice) = match &config.program {
+            Some(wanted) => {
+                let mut choices = choices(&contents)?;
+                let choice = choices.swap_remove(find(wanted, &choices, &contents, path)?);
+                (choice.item, contents.item(choice.item)?, Some(choice))
+            }
+            None => first(&contents)?,
+        };
+        let (model, is_picked, mut notes) =
+            (item.model(config.model())?, config.program.is_some(), contents.problems());
+        let has_others = (0..contents.members().len()).any(|other| other != index && contents.item(other).is_ok());
+        if !is_picked && has_others && choice.is_some() {
+            notes.push(format!("taking {}: `zxrun info` shows the rest, and --program picks one", item.name));
+        }
+        let (item, archive, path) = (Arc::new(item), Arc::new(Shelf::of_archive(contents)), path.to_owned());
+        Ok(Chosen { item, model, choice, has_others, notes, folder: None, archive, index, is_picked, path })
+    }
+
+    /// One of the [`choices`] of an archive that is already open, with the item that it is in.
+    pub fn among(archive: &Arc<Shelf>, item: &Arc<Item>, choice: &Choice) -> Result<Chosen> {
+        Ok(Chosen {
+            item: item.clone(),
+            model: item.model(None)?,
+            choice: Some(choice.clone()),
+            has_others: false,
+            notes: Vec::new(),
+            folder: None,
+            archive: archive.clone(),
+            index: choice.item,
+            is_picked: true,
+            path: archive.archive_path().to_owned(),
+        })
+    }
+
+    /// The chosen program as the machine stores it.
+    pub fn program(&self) -> Result<Program> {
+        let choice = self.choice.as_ref().filter(|choice| !choice.is_picture);
+        match choice.and_then(|choice| Program::at(&self.item, self.model, choice.block)) {
+            Some(program) => Ok(program),
+            None => bail!(lack_of_program(&self.item)),
+        }
+    }
+}
+
+/// The first program, else the first picture, else the first member that can be read.
+fn first(contents: &Contents) -> Result<(usize, Item, Option<Choice>)> {
+    let mut best = None;
+    for (index, item) in contents.items()? {
+        match choices_in(index, &item).into_iter().next() {
+            Some(choice) if !choice.is_picture => return Ok((index, item, Some(choice))),
+            Some(choice) if !matches!(best, Some((_, _, Some(_)))) => best = Some((index, item, Some(choice))),
+            _ => _ = best.get_or_insert((index, item, None)),
+        }
+    }
+    best.context("nothing in the file can be read")
+}
+
+/// Fails for lack of a program if every member is so.
+pub fn refuse_if_all(contents: &Contents, is_useless: impl Fn(&Item) -> bool) -> Result<()> {
+    let mut items = contents.items()?.map(|(_, item)| item);
+    match items.next() {
+        Some(first) if is_useless(&first) && items.all(|item| is_useless(&item)) => bail!(lack_of_program(&first)),
+        _ => Ok(()),
+    }
+}
+
+/// One line on a tape that has no program.
+pub fn lack_of_program(item: &Item) -> String {
+    match item.problems().first() {
+        Some(problem) => format!("{}: no program can be read: {problem}", item.name),
+        None => format!("{}: there is no BASIC program in it: `zxrun info` shows what there is", item.name),
+    }
+}
+
+/// A number counts first, so that every program can be reached whatever the names.
+fn find(wanted: &str, choices: &[Choice], contents: &Contents, path: &Path) -> Result<usize> {
+    let is_in_member = |choice: &Choice| {
+        let item = &contents.members()[choice.item];
+        [&item.file_name, &paths::stem(&item.file_name)].iter().any(|name| name.eq_ignore_ascii_case(wanted))
+            || item.name.ends_with(&format!("/{wanted}"))
+    };
+    let found = (wanted.parse::<usize>().ok())
+        .and_then(|number| number.checked_sub(1).filter(|&index| index < choices.len()))
+        .or_else(|| choices.iter().position(|choice| choice.name == wanted.trim()))
+        .or_else(|| choices.iter().position(|choice| choice.name.eq_ignore_ascii_case(wanted.trim())))
+        .or_else(|| choices.iter().position(is_in_member));
+    if let Some(index) = found {
+        return Ok(index);
+    }
+    let names = (1..).zip(choices).take(MAX_NAMES).map(|(number, choice)| format!("{number} \"{}\"", choice.name));
+    let offer = match choices.len() {
+        0 => "none".to_owned(),
+        count => names.collect::<Vec<_>>().join(", ") + if count > MAX_NAMES { " and more" } else { "" },
+    };
+    bail!("{}: --program {wanted} names no program; the file has {offer}", paths::name(path))
+}

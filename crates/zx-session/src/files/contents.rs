@@ -1,0 +1,210 @@
+//! Telling what a file holds by its content.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use zx_listing::{Listing, ReadOptions};
+use zx_model::Model;
+use zx_tape::{Format, Problem, Tape};
+
+use super::paths::{has_extension, name};
+use crate::config::Config;
+use crate::text::printable;
+
+/// The largest file that is read, in bytes.
+pub const MAX_SIZE: usize = zx_tape::MAX_SIZE;
+/// How many faults of one file are shown.
+const MAX_PROBLEMS: usize = 10;
+/// In an archive, these mark a text as a listing even if it has faulty lines. Other texts may be instructions.
+const LISTING_EXTENSIONS: [&str; 3] = ["bas", "b81", "b82"];
+/// Files for these machines that zxrun cannot read, by what they are.
+const FOREIGN_FORMATS: [(&str, &[&str]); 4] = [
+    ("an emulator's snapshot", &["z80", "sna", "szx", "z81"]),
+    ("a recording of a tape", &["wav", "csw", "pzx"]),
+    ("a disk or cartridge image", &["dsk", "trd", "scl", "mgt", "mdr", "dck"]),
+    ("a ZX80 program", &["o", "80"]),
+];
+
+/// A file, or one member of an archive.
+#[non_exhaustive]
+pub struct Item {
+    /// As messages show it.
+    pub name: String,
+    /// Without its folders.
+    pub file_name: String,
+    /// What it holds.
+    pub content: Content,
+}
+
+/// What a file holds, told by its bytes.
+#[non_exhaustive]
+pub enum Content {
+    /// A program as text.
+    Listing(Listing),
+    /// Blocks, or a picture.
+    Tape(Tape),
+}
+
+/// A file, or the members of an archive. Each is read only when it is asked for, since a listing's variables can be a
+/// thousand times the size of its text.
+pub struct Contents {
+    pub(crate) path: PathBuf,
+    /// Texts that may be no listings come last.
+    members: Vec<Member>,
+    is_archive: bool,
+    options: ReadOptions,
+}
+
+/// A file, or one member of an archive, that has yet to be read.
+pub struct Member {
+    /// As messages show it.
+    pub name: String,
+    /// Without its folders.
+    pub file_name: String,
+    bytes: Result<Vec<u8>, Problem>,
+}
+
+impl Member {
+    /// Whether it claims to be a program, so that a failure to read it is worth telling.
+    fn is_program(&self) -> bool {
+        has_extension(Path::new(&self.file_name), &LISTING_EXTENSIONS) || self.bytes.is_err() || self.is_tape()
+    }
+
+    pub(crate) fn is_tape(&self) -> bool {
+        self.bytes.as_ref().is_ok_and(|bytes| zx_tape::identify(bytes).is_some_and(|format| format != Format::Zip))
+    }
+}
+
+impl Contents {
+    /// Takes the bytes of the file at `path`. Of the config, only the machine and the dialect count.
+    pub fn new(path: &Path, bytes: Vec<u8>, config: &Config) -> Result<Contents> {
+        let name = name(path);
+        ensure!(bytes.len() <= MAX_SIZE, too_large(&name));
+        let is_archive = zx_tape::identify(&bytes) == Some(Format::Zip);
+        let mut members = Vec::new();
+        if is_archive {
+            for member in zx_tape::unzip_each(&bytes).with_context(|| name.clone())? {
+                let file_name = member.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+                let name = format!("{name}/{}", printable(&member.name));
+                members.push(Member { name, file_name, bytes: member.content });
+            }
+            members.sort_by_cached_key(|member| !member.is_program());
+        } else {
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            members.push(Member { name: name.clone(), file_name, bytes: Ok(bytes) });
+        }
+        let mut options = ReadOptions::default();
+        (options.model, options.dialect) = (config.model(), config.dialect);
+        Ok(Contents { path: path.to_owned(), members, is_archive, options })
+    }
+
+    /// One, unless it is an archive.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// Reads a member, or says why it is left out.
+    pub fn item(&self, index: usize) -> Result<Item> {
+        let member @ Member { name, file_name, bytes } = &self.members[index];
+        let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
+        let item = Item::read(name.clone(), file_name, bytes, &self.options)?;
+        let is_prose = matches!(&item.content, Content::Listing(listing) if !is_sound(listing));
+        ensure!(!(self.is_archive && is_prose && !member.is_program()), "{name}: the text is no listing");
+        Ok(item)
+    }
+
+    /// The members that can be read, each with its index. It fails if there are none.
+    pub fn items(&self) -> Result<impl Iterator<Item = (usize, Item)>> {
+        let mut items = (0..self.members.len()).filter_map(|index| Some((index, self.item(index).ok()?))).peekable();
+        if items.peek().is_none() { Err(self.lack_of_items()) } else { Ok(items) }
+    }
+
+    fn lack_of_items(&self) -> Error {
+        let is_told = |member: &Member| {
+            !self.is_archive || member.is_program() || foreign_format(Path::new(&member.file_name)).is_some()
+        };
+        let failure = self.members.iter().position(is_told).and_then(|index| self.item(index).err());
+        failure.unwrap_or_else(|| anyhow!("{}: the archive holds no tape, picture or listing", name(&self.path)))
+    }
+
+    /// A line for each of the first few members that cannot be unzipped.
+    pub fn problems(&self) -> Vec<String> {
+        let problems = self.members.iter().filter_map(|member| Some((&member.name, member.bytes.as_ref().err()?)));
+        problems.take(MAX_PROBLEMS).map(|(name, problem)| format!("{name}: {problem}")).collect()
+    }
+}
+
+/// What a file is by its name, if that is a format which zxrun cannot read.
+pub fn foreign_format(path: &Path) -> Option<&'static str> {
+    FOREIGN_FORMATS.iter().find(|(_, extensions)| has_extension(path, extensions)).map(|&(kind, _)| kind)
+}
+
+impl Item {
+    fn read(name: String, file_name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Item> {
+        let format = zx_tape::identify(bytes);
+        // A snapshot may be text, or the size of a picture. A .z81 can be known by its first section too.
+        let is_snapshot = [&b"[CPU]"[..], b"[MACHINE]"].iter().any(|section| bytes.starts_with(section));
+        if let (None | Some(Format::Scr), Some(kind)) =
+            (format, foreign_format(Path::new(file_name)).or(is_snapshot.then_some(FOREIGN_FORMATS[0].0)))
+        {
+            bail!("{name}: this is {kind}, which zxrun cannot read: it takes listings, .tap, .tzx, .p and .scr");
+        }
+        let content = match format {
+            Some(Format::Zip) => bail!("{name}: an archive inside an archive is not opened"),
+            Some(format) => Content::Tape(zx_tape::read(bytes, format)),
+            None => {
+                ensure!(bytes.len() <= zx_listing::MAX_SIZE, too_large(&name));
+                let reading = ReadOptions { file_name: Some(file_name.to_owned()), ..options.clone() };
+                Content::Listing(zx_listing::read_as(bytes, &reading).with_context(|| name.clone())?)
+            }
+        };
+        Ok(Item { name, file_name: file_name.to_owned(), content })
+    }
+
+    /// The machine to use, given the value of `--machine`.
+    pub fn model(&self, named: Option<Model>) -> Result<Model> {
+        let tape = match &self.content {
+            Content::Listing(listing) => return Ok(listing.model),
+            Content::Tape(tape) => tape,
+        };
+        let is_timex = || tape.programs().iter().any(|program| zx_listing::uses_timex_keywords(program.program));
+        match named {
+            Some(model) if model.is_zx81() == tape.is_zx81 => Ok(model),
+            Some(model) => {
+                let owner = if tape.is_zx81 { "the ZX81" } else { "the Spectrum or TS2068" };
+                bail!("{}: this is for {owner}, and the {model} cannot load it: leave out --machine", self.name)
+            }
+            None if tape.is_zx81 => Ok(Model::Zx81),
+            None if is_timex() => Ok(Model::Ts2068),
+            None => Ok(Model::Spectrum),
+        }
+    }
+
+    /// The listing, if it is one.
+    pub fn listing(&self) -> Option<&Listing> {
+        if let Content::Listing(listing) = &self.content { Some(listing) } else { None }
+    }
+
+    /// The tape, if it is one.
+    pub fn tape(&self) -> Option<&Tape> {
+        if let Content::Tape(tape) = &self.content { Some(tape) } else { None }
+    }
+
+    /// What is wrong with a tape, each with its block and offset.
+    pub fn problems(&self) -> Vec<String> {
+        let Content::Tape(tape) = &self.content else { return Vec::new() };
+        let shown = tape.problems.iter().take(MAX_PROBLEMS).map(ToString::to_string);
+        let more = tape.problems.len().checked_sub(MAX_PROBLEMS).filter(|&more| more > 0);
+        shown.chain(more.map(|more| format!("and {more} more faults"))).collect()
+    }
+}
+
+/// Whether a text has lines, and the editor takes them all.
+pub fn is_sound(listing: &Listing) -> bool {
+    !listing.program().is_empty() && !listing.diagnostics.iter().any(|diagnostic| diagnostic.is_error())
+}
+
+fn too_large(name: &str) -> String {
+    let (listing, tape) = (zx_listing::MAX_SIZE >> 20, zx_tape::MAX_SIZE >> 20);
+    format!("{name}: the file is too large: the limit is {listing} MiB for a listing and {tape} MiB for a tape")
+}

@@ -1,0 +1,199 @@
+//! The files of a folder or an archive, indexed by the names that LOAD may ask for.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use zx_model::Model;
+use zx_tape::Block;
+
+use super::contents::{Content, Contents, Item, is_sound};
+use super::program::Program;
+use super::{names, paths};
+use crate::config::Config;
+use crate::storage::Storage;
+
+/// The files that are opened to see the names in their headers.
+pub const TAPE_EXTENSIONS: [&str; 6] = ["tap", "tzx", "p", "81", "p81", "t81"];
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Member(usize),
+    File(PathBuf),
+}
+
+/// For each name, the indices of the places that have it.
+type Index = HashMap<String, Vec<usize>>;
+
+/// An index of a folder or an archive.
+#[derive(Default)]
+pub struct Shelf {
+    storage: Option<Arc<dyn Storage>>,
+    archive: Option<Arc<Contents>>,
+    places: Vec<Place>,
+    /// In lower case, with and without the extension.
+    by_file_name: Index,
+    /// For each model, since they spell names differently.
+    by_header: [OnceLock<Index>; Model::ALL.len()],
+}
+
+impl Shelf {
+    /// Paths come only from listing the folder, never from a program.
+    pub fn of_folder(folder: &Path, storage: Arc<dyn Storage>) -> Shelf {
+        let mut paths = storage.list(folder);
+        // A saved tape goes before a listing of the same name, which may well be the program that saved it.
+        paths.sort_by_cached_key(|path| (!paths::has_extension(path, &TAPE_EXTENSIONS), path.clone()));
+        Shelf { storage: Some(storage), ..Shelf::new(None, paths.into_iter().map(Place::File).collect()) }
+    }
+
+    /// The members of a file.
+    pub fn of_archive(archive: Arc<Contents>) -> Shelf {
+        let places = (0..archive.members().len()).map(Place::Member).collect();
+        Shelf::new(Some(archive), places)
+    }
+
+    fn new(archive: Option<Arc<Contents>>, places: Vec<Place>) -> Shelf {
+        let mut shelf = Shelf { archive, places, ..Shelf::default() };
+        for index in 0..shelf.places.len() {
+            let path = shelf.path(&shelf.places[index]);
+            let whole = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            for name in [paths::stem(path), whole] {
+                shelf.by_file_name.entry(name.to_ascii_lowercase()).or_default().push(index);
+            }
+        }
+        shelf
+    }
+
+    pub(crate) fn archive_path(&self) -> &Path {
+        self.archive.as_ref().map_or(Path::new(""), |archive| &archive.path)
+    }
+
+    /// Whether this is an earlier version that SAVE has kept of a file beside it, and so out of date.
+    fn is_kept_version(&self, path: &Path) -> bool {
+        let stem = path.with_extension("");
+        let version = stem.extension().and_then(|version| version.to_str()?.parse::<u32>().ok());
+        let latest = stem.with_extension(path.extension().unwrap_or_default());
+        version.is_some() && self.storage.as_ref().is_some_and(|storage| storage.exists(&latest))
+    }
+
+    pub(crate) fn path<'a>(&'a self, place: &'a Place) -> &'a Path {
+        match (place, &self.archive) {
+            (Place::File(path), _) => path,
+            (Place::Member(index), Some(archive)) => Path::new(&archive.members()[*index].file_name),
+            (Place::Member(_), None) => Path::new(""),
+        }
+    }
+
+    /// The files with the name, or with the name that SAVE would make of it.
+    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Place> + use<'_> {
+        let spellings = [name.to_ascii_lowercase(), paths::safe_name(name).to_ascii_lowercase()];
+        let mut indices: Vec<usize> =
+            spellings.iter().filter_map(|name| self.by_file_name.get(name)).flatten().copied().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| &self.places[index])
+    }
+
+    /// The tapes that have a header with the name. The first call opens them all.
+    pub(crate) fn holding(&self, name: &str, model: Model) -> impl Iterator<Item = &Place> + use<'_> {
+        let index = self.by_header[model as usize].get_or_init(|| self.index_headers(model));
+        index.get(name).into_iter().flatten().map(|&index| &self.places[index])
+    }
+
+    fn index_headers(&self, model: Model) -> Index {
+        let is_searched = |place: &Place| match (place, &self.archive) {
+            (Place::File(path), _) => paths::has_extension(path, &TAPE_EXTENSIONS) && !self.is_kept_version(path),
+            (Place::Member(index), archive) => archive.as_ref().is_some_and(|it| it.members()[*index].is_tape()),
+        };
+        let mut index = Index::new();
+        let places =
+            self.places.iter().enumerate().take_while(|_| !self.storage.as_ref().is_some_and(|it| it.is_interrupted()));
+        for (number, place) in places.filter(|(_, place)| is_searched(place)) {
+            let mut names = HashSet::new();
+            self.find_in(place, model, |item| {
+                if let Content::Tape(tape) = &item.content {
+                    names.extend(tape.blocks.iter().filter_map(|block| name_of(block, model)));
+                }
+                None::<()>
+            });
+            names.into_iter().for_each(|name| index.entry(name).or_default().push(number));
+        }
+        index
+    }
+
+    /// A message, and the blocks to add to the tape.
+    pub(crate) fn take(
+        &self,
+        place: &Place,
+        wanted: &str,
+        is_named: bool,
+        model: Model,
+    ) -> Option<(String, Vec<Block>)> {
+        self.find_in(place, model, |item| {
+            let blocks = blocks_called(&item, wanted, is_named, model)?;
+            let problem = item.problems().first().map(|problem| format!(" ({problem})")).unwrap_or_default();
+            Some((format!("loading from {}{problem}", item.name), blocks))
+        })
+    }
+
+    fn find_in<T>(&self, place: &Place, model: Model, mut find: impl FnMut(Item) -> Option<T>) -> Option<T> {
+        match place {
+            Place::Member(index) => find(self.archive.as_ref()?.item(*index).ok()?),
+            Place::File(path) => {
+                let config = Config { machine: Some(model.into()), ..Config::default() };
+                let contents = Contents::new(path, self.storage.as_ref()?.read(path).ok()?, &config);
+                contents.ok()?.items().ok()?.find_map(|(_, item)| find(item))
+            }
+        }
+    }
+}
+
+/// The item from the first header that has the name. If there is none but the file has it, the headers are given it.
+fn blocks_called(item: &Item, wanted: &str, is_named: bool, model: Model) -> Option<Vec<Block>> {
+    let made;
+    let tape = match &item.content {
+        Content::Tape(tape) => tape,
+        Content::Listing(listing) if is_named && listing.model == model && is_sound(listing) => {
+            made = Program::all_in(item, model).pop()?.to_tape().ok()?;
+            &made
+        }
+        Content::Listing(_) => return None,
+    };
+    if tape.is_zx81 != model.is_zx81() || tape.blocks.is_empty() {
+        return None;
+    }
+    let names: Vec<Option<String>> = tape.blocks.iter().map(|block| name_of(block, model)).collect();
+    let first = names.iter().position(|name| name.as_deref() == Some(wanted));
+    let mut blocks = tape.blocks[first.or(is_named.then_some(0))?..].to_vec();
+    if first.is_none() && !wanted.is_empty() {
+        rename(&mut blocks, wanted, model);
+    }
+    Some(blocks)
+}
+
+fn name_of(block: &Block, model: Model) -> Option<String> {
+    Some(if model.is_zx81() {
+        names::to_text(model, &block.name)
+    } else {
+        names::to_text(model, &block.header()?.name)
+    })
+}
+
+/// Names the first file of each kind, and leaves the rest for the LOADs that follow.
+fn rename(blocks: &mut [Block], name: &str, model: Model) {
+    if model.is_zx81() {
+        // No name matches any.
+        return blocks[0].name.clear();
+    }
+    let mut kinds = HashSet::new();
+    for block in blocks.iter_mut().filter(|block| block.header().is_some() && kinds.insert(block.bytes[1])) {
+        let codes = names::to_codes(model, name).into_iter();
+        let mut change = 0;
+        for (byte, code) in block.bytes[2..12].iter_mut().zip(codes.chain([b' '; 10])) {
+            change ^= std::mem::replace(byte, code) ^ code;
+        }
+        if let Some(checksum) = block.bytes.get_mut(18) {
+            *checksum ^= change;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! From a file's bytes and a [`Config`] to a running [`Session`]: the program, the BASIC prompt and the debugger.
+//!
+//! It has no input or output of its own. A front end passes in the time and what the user does, and takes out events,
+//! pictures and sound. Other files come through a [`Storage`].
+//!
+//! ```
+//! use zx_session::{Config, Session};
+//!
+//! let mut session = Session::of_bytes("double.bas", b"10 INPUT a: PRINT 2*a".to_vec(), &Config::default())?;
+//! session.run();
+//! session.answer("21")?;
+//! session.run();
+//! assert_eq!(session.machine().screen_text()[0], "42");
+//! # Ok::<(), zx_session::Error>(())
+//! ```
+
+mod action;
+mod audio;
+mod config;
+mod console;
+mod ending;
+pub mod files;
+mod keys;
+mod live;
+mod open;
+mod pace;
+mod prompt;
+mod run;
+mod script;
+mod session;
+mod storage;
+mod text;
+
+pub use anyhow::Error;
+
+pub use action::{Action, Edit};
+pub use audio::Audio;
+pub use config::{Config, MachineName};
+pub use console::Reply;
+pub use ending::Ending;
+pub use keys::parse_keys;
+pub use pace::Speed;
+pub use run::Message;
+pub use session::{Mode, Session};
+pub use storage::{MemoryStorage, Storage, Written};
+pub use text::printable;

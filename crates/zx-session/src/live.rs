@@ -1,0 +1,104 @@
+//! Keeping a machine in pace with the front end's clock.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use zx_debug::{Debugger, Event, Input};
+use zx_machine::{Limit, Sounds};
+use zx_model::Model;
+
+use crate::audio::{Audio, Cue};
+use crate::pace::{Pace, Speed};
+
+/// The front end's time, from any fixed moment.
+pub type Clock<'a> = &'a dyn Fn() -> Duration;
+
+pub struct Live {
+    /// Compute at full speed, whatever the chosen one.
+    pub is_turbo: bool,
+    pub is_muted: bool,
+    speed: Speed,
+    pace: Pace,
+    last_tick: Option<Duration>,
+    frame: Duration,
+    cues: Vec<(Cue, f64)>,
+}
+
+impl Live {
+    pub fn new(model: Model, speed: Speed, is_muted: bool) -> Live {
+        let frame = Duration::from_secs_f64(model.frame() as f64 / model.hertz() as f64);
+        Live {
+            is_turbo: false,
+            is_muted,
+            speed,
+            pace: Pace::new(model.hertz()),
+            last_tick: None,
+            frame,
+            cues: Vec::new(),
+        }
+    }
+
+    /// Lets the machine catch up with the clock, and adds to what has been `heard`. It takes about a frame at most.
+    pub fn tick(&mut self, debugger: &mut Debugger, clock: Clock, heard: &mut Sounds) -> Option<Event> {
+        let now = clock();
+        self.pace.grant(now.saturating_sub(self.last_tick.replace(now).unwrap_or(now)));
+        self.cues.clear();
+        let speed = if self.is_turbo { Speed::MAX } else { self.speed };
+        debugger.input(Input::Speed(speed.factor()));
+        while let Some(budget) = self.pace.budget(speed, debugger.machine().is_idle()) {
+            if let Some(event) = self.run(debugger, budget, speed, heard) {
+                return Some(event);
+            }
+            if self.time_to_next_tick(clock()).is_zero() {
+                self.pace.forgive();
+                break;
+            }
+        }
+        None
+    }
+
+    /// The time since the last tick is not made up for.
+    pub fn hold_still(&mut self, now: Duration) {
+        self.last_tick = Some(now);
+    }
+
+    /// The rest of the television frame.
+    pub fn time_to_next_tick(&self, now: Duration) -> Duration {
+        self.last_tick.map_or(Duration::ZERO, |last| (last + self.frame).saturating_sub(now))
+    }
+
+    pub fn take_audio(&mut self) -> Audio {
+        Audio { cues: std::mem::take(&mut self.cues), now: self.pace.granted(), is_muted: self.is_muted }
+    }
+
+    fn run(&mut self, debugger: &mut Debugger, budget: u64, speed: Speed, heard: &mut Sounds) -> Option<Event> {
+        let (time, idle) = (debugger.machine().time(), debugger.machine().idle_time());
+        let event = debugger.run(Limit { time: time + budget, ..Limit::NONE });
+        let (now, idle) = (debugger.machine().time(), debugger.machine().idle_time().saturating_sub(idle));
+        let began = self.pace.clock_before(0);
+        self.pace.spend(now.saturating_sub(time).saturating_sub(idle), idle, speed);
+
+        let mut sounds = debugger.take_sounds();
+        sounds.edges.retain(|edge| edge.time >= time);
+        sounds.writes.retain(|write| write.time >= time);
+        self.play(&sounds, time..now, began);
+        heard.append(sounds);
+        event
+    }
+
+    /// Plays the sounds of a span of the machine's time, which `began` at that many real seconds and has just ended.
+    fn play(&mut self, sounds: &Sounds, span: Range<u64>, began: f64) {
+        let ended = self.pace.clock_before(0);
+        for &tone in &sounds.tones {
+            self.cues.push((Cue::Tone(tone), self.pace.clock_before(span.end.saturating_sub(tone.start))));
+        }
+        // The rest come from computing, so they are spread over the real time that this took, whatever the speed.
+        let length = span.end.saturating_sub(span.start).max(1) as f64;
+        let spread = |time: u64| began + (time - span.start) as f64 / length * (ended - began);
+        sounds.edges.iter().for_each(|edge| self.cues.push((Cue::Edge(edge.is_high), spread(edge.time))));
+        sounds.writes.iter().for_each(|&write| self.cues.push((Cue::Write(write), spread(write.time))));
+        if let Some(registers) = sounds.registers {
+            self.cues.push((Cue::Registers(registers), ended));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A run that goes by steps and not by a clock, so that it has the same outcome anywhere.
+
+use anyhow::{Context, Result};
+use zx_debug::{Debugger, Event, Input};
+use zx_listing::encode_answer;
+use zx_machine::{Limit, Machine, Stop};
+
+use crate::config::Config;
+use crate::keys::check_keys;
+
+/// Emulated seconds in a tick: milliseconds on the host.
+pub const SLICE_SECONDS: u64 = 10;
+
+pub struct Script {
+    pub limit: Limit,
+    /// T-states in a tick.
+    slice: u64,
+    /// The next is last.
+    answers: Vec<Vec<u8>>,
+    /// Each answer that has been given, and in which step.
+    given: Vec<(u64, Vec<u8>)>,
+}
+
+impl Script {
+    /// Gives the machine its keys.
+    pub fn new(machine: &mut Machine, config: &Config) -> Result<Script> {
+        let model = machine.model();
+        let encoded =
+            config.answers.iter().map(|text| encode_answer(model, text).with_context(|| format!("--input {text:?}")));
+        let mut answers = encoded.collect::<Result<Vec<_>>>()?;
+        answers.reverse();
+        check_keys(&config.keys, model).context("--keys")?;
+        machine.script(&config.keys);
+        if config.is_recorded {
+            machine.listen();
+        }
+        let limit = Limit {
+            steps: config.steps.unwrap_or(Limit::NONE.steps),
+            time: config.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(machine.frame())),
+        };
+        let slice = if config.is_recorded { model.frame() } else { SLICE_SECONDS * model.hertz() };
+        Ok(Script { limit, slice, answers, given: Vec::new() })
+    }
+
+    /// The limit on frames ends it as [`Stop::Time`].
+    pub fn tick(&mut self, debugger: &mut Debugger) -> Option<Event> {
+        let machine = debugger.machine();
+        // Answers from a future that was replaced are given again.
+        while let Some((_, answer)) = self.given.pop_if(|given| given.0 > machine.steps() && !debugger.is_in_the_past())
+        {
+            self.answers.push(answer);
+        }
+        let time = self.limit.time.min(machine.time().saturating_add(self.slice));
+        let event = debugger.run(Limit { time, ..self.limit });
+        if event == Some(Event::Machine(Stop::Input))
+            && let Some(answer) = self.answers.pop()
+        {
+            self.answer(debugger, answer);
+            return None;
+        }
+        event.or((debugger.machine().time() >= self.limit.time).then_some(Event::Machine(Stop::Time)))
+    }
+
+    pub fn answer(&mut self, debugger: &mut Debugger, answer: Vec<u8>) {
+        self.given.push((debugger.machine().steps(), answer.clone()));
+        debugger.input(Input::Answer(answer));
+    }
+}

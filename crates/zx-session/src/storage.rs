@@ -1,0 +1,104 @@
+//! The files that a session reads and writes beyond the one that it opened.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+
+use crate::files::paths::name;
+
+/// Where SAVE, LOAD and the prompt keep their files.
+pub trait Storage: Send + Sync {
+    /// The bytes of an ordinary file.
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
+
+    /// The ordinary files in a folder.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// Writes a file in one step. Any that it replaces should be kept, unless that holds just `superseded`.
+    fn write(&self, path: &Path, bytes: &[u8], superseded: Option<&[u8]>) -> Result<Written>;
+
+    /// Removes a file, if it still holds just `written`.
+    fn withdraw(&self, path: &Path, written: &[u8]);
+
+    /// Whether anything has this name.
+    fn exists(&self, path: &Path) -> bool {
+        self.read(path).is_ok()
+    }
+
+    /// The one name of a file or folder that may have several.
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        Some(path.to_owned())
+    }
+
+    /// Where typed lines may go if the save folder cannot be written.
+    fn spare_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Whether the user wants a search through many files to end.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+}
+
+/// A file that is in place. It reads as its path, and where any earlier file went.
+#[derive(Debug)]
+#[must_use = "the user must hear where the earlier file went"]
+#[non_exhaustive]
+pub struct Written {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Where the file that it replaced is now.
+    pub kept: Option<PathBuf>,
+}
+
+impl Written {
+    /// For [`Storage::write`] to return.
+    pub fn new(path: &Path, kept: Option<PathBuf>) -> Written {
+        Written { path: path.to_owned(), kept }
+    }
+
+    /// What to say of a file that otherwise needs no mention.
+    pub fn notice(&self) -> Option<String> {
+        self.kept.as_ref().map(|_| format!("wrote {self}"))
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", name(&self.path))?;
+        self.kept.iter().try_for_each(|kept| write!(out, " (the earlier file is now {})", name(kept)))
+    }
+}
+
+/// Files that last as long as this value does.
+#[derive(Default)]
+pub struct MemoryStorage(Mutex<BTreeMap<PathBuf, Vec<u8>>>);
+
+impl MemoryStorage {
+    fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Storage for MemoryStorage {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.files().get(path).cloned().with_context(|| format!("{}: there is no such file", name(path)))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.files().keys().filter(|path| path.parent() == Some(folder)).cloned().collect()
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8], _: Option<&[u8]>) -> Result<Written> {
+        self.files().insert(path.to_owned(), bytes.to_vec());
+        Ok(Written::new(path, None))
+    }
+
+    fn withdraw(&self, path: &Path, written: &[u8]) {
+        self.files().retain(|own, bytes| own != path || bytes != written);
+    }
+}

@@ -1,0 +1,59 @@
+//! From the command line to what it asks for.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use crate::options::{Command, Options, RunOptions};
+use crate::status::TROUBLE;
+use crate::{console, dap, frontends, gallery, play, tools};
+
+/// The whole of the `zxrun` command.
+pub fn run_command_line() -> ExitCode {
+    let options = Options::parse();
+    if may_open_window(&options) {
+        frontends::prepare_for_window();
+    }
+    let status = match &options.command {
+        Some(Command::Check(options)) => tools::check::run(options),
+        Some(Command::List(options)) => tools::list::run(options),
+        Some(Command::Info(options)) => tools::info::run(options),
+        Some(Command::Convert(options)) => tools::convert::run(options),
+        Some(Command::Renumber(options)) => tools::renumber::run(options),
+        Some(Command::Gallery(options)) => gallery::run(options),
+        Some(Command::Dap) => dap::run(),
+        Some(Command::Demo(options)) => demo(options),
+        Some(Command::Completions { shell }) => tools::manual::completions(*shell),
+        Some(Command::Man) => tools::manual::man(),
+        None => play::run(&options.run),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| {
+        console::complain(&error);
+        TROUBLE
+    }))
+}
+
+fn may_open_window(options: &Options) -> bool {
+    let is_live = |run: &RunOptions| !run.terminal && !run.script.any_given();
+    match &options.command {
+        None => is_live(&options.run),
+        Some(Command::Demo(run)) => is_live(run),
+        Some(command) => matches!(command, Command::Dap),
+    }
+}
+
+fn demo(options: &RunOptions) -> Result<u8> {
+    ensure!(!options.watch, "--watch needs a file, and a demo is built in");
+    if options.file.is_some() {
+        return play::run(options);
+    }
+    let mut text = String::new();
+    for program in zx_programs::ALL {
+        let model = zx_listing::read_as(program.listing.as_bytes(), &Default::default())?.model.to_string();
+        text += &format!("{:<10}{model:<10}{}\n", program.name, program.summary);
+    }
+    console::print(&text)?;
+    console::note("`zxrun demo NAME` plays one");
+    Ok(0)
+}

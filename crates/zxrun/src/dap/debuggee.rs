@@ -1,0 +1,297 @@
+//! A launched program: the requests that move it, and the events that tell where it stopped.
+
+use anyhow::{Context, Result, bail, ensure};
+use zx_debug::{Event, Input, Motion};
+use zx_machine::{Report, Stop};
+use zx_session::{Ending, parse_keys};
+
+use super::breakpoints::{self, Breakpoints};
+use super::launch::Launch;
+use super::messages::{self, Body, Breakpoint, Cause, THREAD};
+use super::requests::{Evaluate, ProgramCommand, page};
+use super::sources::Sources;
+use super::values;
+use super::wire::Client;
+use crate::player::Player;
+use crate::status::TROUBLE;
+
+#[derive(Clone, PartialEq)]
+enum State {
+    /// On the way to the first statement. Until then a tape has no lines to put breakpoints on.
+    Loading,
+    /// There, or at the event that came instead, until `configurationDone`.
+    Loaded(Event),
+    Running,
+    Stopped,
+    /// At an error, from which the only way forwards is to end.
+    Failed(Stop),
+    /// The program has ended with this status, and its window shows the last screen until it is closed.
+    Lingering(u8),
+    Over,
+}
+
+pub struct Debuggee {
+    player: Player,
+    sources: Sources,
+    breakpoints: Breakpoints,
+    state: State,
+    stops_on_entry: bool,
+    is_debugged: bool,
+    is_configured: bool,
+}
+
+impl Debuggee {
+    pub fn new(Launch { mut player, sources, stops_on_entry, is_debugged }: Launch) -> Debuggee {
+        player.session.resume(Motion::Step(0));
+        let (breakpoints, state) = (Breakpoints::default(), State::Loading);
+        Debuggee { player, sources, breakpoints, state, stops_on_entry, is_debugged, is_configured: false }
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, State::Loading | State::Running)
+    }
+
+    /// Does about a frame's work.
+    pub fn tick(&mut self, client: &mut Client) {
+        if self.state == State::Over {
+            return;
+        }
+        let event = self.player.tick();
+        client.output("console", &self.player.take_messages().iter().map(ToString::to_string).collect::<Vec<_>>());
+        let wants_break = std::mem::take(&mut self.player.wants_break);
+        match (event, self.state.clone()) {
+            _ if self.player.is_closed => self.close(client),
+            (Some(event), State::Loading) => {
+                self.state = State::Loaded(event);
+                client.event(messages::Event::Initialized {});
+            }
+            (Some(event), _) => self.announce(event, Cause::Step, client),
+            (None, State::Loaded(event)) if self.is_configured => self.begin(event, client),
+            (None, State::Running) if wants_break && self.is_debugged => self.pause(client),
+            _ => {}
+        }
+    }
+
+    pub fn handle(&mut self, command: ProgramCommand, client: &mut Client) -> Result<Body> {
+        use ProgramCommand::*;
+        let machine = self.player.session.machine();
+        match command {
+            ConfigurationDone => self.is_configured = true,
+            SetBreakpoints(request) if !self.is_debugged => {
+                let refused = Breakpoint::refused("the program is running without debugging");
+                return Ok(Body::Breakpoints {
+                    breakpoints: vec![refused; request.breakpoints.unwrap_or_default().len()],
+                });
+            }
+            SetBreakpoints(request) => {
+                return self.breakpoints.set(self.player.session.debugger(), &self.sources, request);
+            }
+            Continue => self.go(Motion::Continue, client)?,
+            Next => self.go(Motion::Next, client)?,
+            StepIn => self.go(Motion::Step(1), client)?,
+            StepOut => self.go(Motion::Finish, client)?,
+            StepBack | ReverseContinue => {
+                ensure!(matches!(self.state, State::Lingering(_)) || self.is_stopped(), "the program is not stopped");
+                let event = match command {
+                    StepBack => self.player.session.debugger().back(1),
+                    _ => self.player.session.debugger().reverse_continue(&|| client.is_interrupting()),
+                };
+                self.announce(event, Cause::Step, client);
+            }
+            Pause => match self.state {
+                State::Running => self.pause(client),
+                State::Lingering(_) => self.stop(Cause::Pause, client),
+                State::Loading | State::Loaded(_) => self.stops_on_entry = true,
+                _ => {}
+            },
+            Terminate => self.close(client),
+            StackTrace(request) => {
+                let frames = self.sources.frames(machine, machine.site());
+                let total_frames = frames.len();
+                return Ok(Body::StackTrace {
+                    stack_frames: page(request.start_frame, request.levels, frames),
+                    total_frames,
+                });
+            }
+            Source(request) => {
+                let inner = request.source.and_then(|source| source.source_reference);
+                let reference = inner.or(request.source_reference).context("`sourceReference` is missing")?;
+                return Ok(Body::Source { content: self.sources.text(reference)? });
+            }
+            Scopes => return Ok(values::scopes()),
+            Variables(request) => return values::variables(machine, &request),
+            SetVariable(request) => {
+                let target = values::target(machine, &request)?;
+                self.assign(&format!("{target}={}", request.value))?;
+                return Ok(Body::SetVariable { value: values::shown(self.player.session.machine(), &target)? });
+            }
+            Evaluate(request) => return self.evaluate(&request, client),
+            ExceptionInfo => {
+                let State::Failed(stop) = self.state else { bail!("the program is not at an error") };
+                let exception_id =
+                    Ending::Machine(stop).report().map_or("Error".into(), |report| format!("Report {}", report.code));
+                return Ok(Body::ExceptionInfo { exception_id, description: describe(stop), break_mode: "always" });
+            }
+        }
+        Ok(Body::Empty {})
+    }
+
+    fn is_stopped(&self) -> bool {
+        matches!(self.state, State::Stopped | State::Failed(_))
+    }
+
+    fn begin(&mut self, event: Event, client: &mut Client) {
+        match (event, breakpoints::here(self.player.session.debugger())) {
+            (Event::Arrived, _) if self.stops_on_entry => self.announce(Event::Start, Cause::Entry, client),
+            (Event::Arrived, Some(id)) => self.announce(Event::Breakpoint(id), Cause::Entry, client),
+            (Event::Arrived, None) => {
+                self.player.session.resume(Motion::Continue);
+                self.state = State::Running;
+            }
+            (event, _) => self.announce(event, Cause::Entry, client),
+        }
+    }
+
+    fn go(&mut self, motion: Motion, client: &mut Client) -> Result<()> {
+        match self.state {
+            State::Failed(stop) => self.exit(Ending::Machine(stop).status(), client),
+            State::Stopped => {
+                self.player.session.resume(motion);
+                self.state = State::Running;
+            }
+            _ => bail!("the program is not stopped"),
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self, client: &mut Client) {
+        let event = self.player.session.break_in();
+        self.announce(event, Cause::Pause, client);
+    }
+
+    /// `arrival` is the reason to give if the motion ended as it was meant to.
+    fn announce(&mut self, event: Event, arrival: Cause, client: &mut Client) {
+        match event {
+            Event::Breakpoint(id) => self.stop(Cause::Breakpoint { hit_breakpoint_ids: [id] }, client),
+            Event::Start => self.stop(Cause::Entry, client),
+            Event::Cancelled if self.is_stopped() => {
+                let state = self.state.clone();
+                self.stop(Cause::Pause, client);
+                self.state = state;
+            }
+            Event::Machine(stop) => self.meet(stop, client),
+            _ => self.stop(arrival, client),
+        }
+    }
+
+    fn stop(&mut self, cause: Cause, client: &mut Client) {
+        client.event(messages::Event::Stopped { cause, thread_id: THREAD.id, all_threads_stopped: true });
+        self.state = State::Stopped;
+    }
+
+    /// Deals with a stop of the machine's own.
+    fn meet(&mut self, stop: Stop, client: &mut Client) {
+        let (text, status) = (describe(stop), Ending::Machine(stop).status());
+        if !self.player.session.is_live() {
+            let mut screen = self.player.session.machine().screen_text();
+            while screen.pop_if(|row| row.trim().is_empty()).is_some() {}
+            client.output("stdout", &screen);
+        }
+        client.output(if status == 0 { "console" } else { "stderr" }, std::slice::from_ref(&text));
+        match stop {
+            Stop::Input | Stop::Pause if !self.player.session.is_live() => {
+                self.stop(Cause::Waiting { description: text }, client);
+            }
+            _ if status != 0 && self.is_debugged => {
+                self.stop(Cause::Exception { description: text.clone(), text }, client);
+                self.state = State::Failed(stop);
+            }
+            _ if self.player.has_window() => self.state = State::Lingering(status),
+            _ => self.exit(status, client),
+        }
+    }
+
+    fn close(&mut self, client: &mut Client) {
+        let failure = self.player.failure.take().map(|error| format!("{error:#}"));
+        client.output("stderr", failure.as_slice());
+        match self.state {
+            State::Over => {}
+            _ if failure.is_some() => self.exit(TROUBLE, client),
+            State::Lingering(status) => self.exit(status, client),
+            State::Failed(stop) => self.exit(Ending::Machine(stop).status(), client),
+            _ => self.exit(0, client),
+        }
+    }
+
+    fn exit(&mut self, status: u8, client: &mut Client) {
+        client.event(messages::Event::Exited {
+            exit_code: if self.player.session.has_failed_to_save() { TROUBLE } else { status },
+        });
+        client.event(messages::Event::Terminated {});
+        self.state = State::Over;
+    }
+
+    fn assign(&mut self, text: &str) -> Result<()> {
+        ensure!(self.is_stopped(), "the program is not stopped");
+        Ok(self.player.session.debugger().assign(text)?)
+    }
+
+    /// Only the debug console has commands: a hover or a watch must change nothing.
+    fn evaluate(&mut self, request: &Evaluate, client: &mut Client) -> Result<Body> {
+        let text = request.expression.trim_start();
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let (is_console, model) = (request.context.as_deref() == Some("repl"), self.player.session.machine().model());
+        match word.to_ascii_lowercase().as_str() {
+            "let" if is_console => {
+                self.assign(rest)?;
+                if client.conventions.takes_invalidated {
+                    client.event(messages::Event::Invalidated { areas: &["variables"] });
+                }
+            }
+            "input" if is_console => {
+                ensure!(!self.player.session.is_live(), "type the answer to INPUT in the window");
+                ensure!(self.is_waiting(Stop::Input), "the program is not waiting at an INPUT");
+                self.player.session.answer(rest)?;
+                self.carry_on(client);
+            }
+            // With nothing after it, this is a variable's name.
+            "key" if is_console && !rest.is_empty() => {
+                let keys = parse_keys(rest)?;
+                let count = keys.iter().take_while(|key| key.exists_on(model)).count();
+                ensure!(count == keys.len(), "the {model} has no such key as number {} of those", count + 1);
+                let was_waiting = self.is_waiting(Stop::Pause);
+                keys.into_iter().for_each(|key| self.player.session.debugger().input(Input::Tap(key)));
+                if was_waiting {
+                    self.carry_on(client);
+                }
+            }
+            "print" if is_console => return values::evaluate(self.player.session.machine(), rest),
+            _ => return values::evaluate(self.player.session.machine(), text).context("cannot evaluate"),
+        }
+        Ok(Body::result(String::new()))
+    }
+
+    fn is_waiting(&self, stop: Stop) -> bool {
+        self.state == State::Stopped && self.player.session.stop() == Some(stop)
+    }
+
+    /// Goes on with the motion that the wait cut short.
+    fn carry_on(&mut self, client: &mut Client) {
+        client.event(messages::Event::Continued { thread_id: THREAD.id, all_threads_continued: true });
+        self.player.session.carry_on();
+        self.state = State::Running;
+    }
+}
+
+fn describe(stop: Stop) -> String {
+    match stop {
+        Stop::Report(report @ Report { code, line, statement, .. }) => {
+            // A command with no line number, such as the LOAD that starts a tape, reports as line 0.
+            let line = if line < 0x8000 { line } else { 0 };
+            format!("{code} {}, {line}:{statement}", report.message())
+        }
+        Stop::Input => "Waiting at INPUT: type `input TEXT` in the debug console".into(),
+        Stop::Pause => "Waiting for a key: type `key KEYS` in the debug console".into(),
+        _ => Ending::Machine(stop).complaint().unwrap_or_else(|| "The machine was reset".into()),
+    }
+}

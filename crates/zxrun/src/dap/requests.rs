@@ -1,0 +1,165 @@
+//! What an editor may ask, with the arguments that zxrun reads. A null counts as left out.
+
+use anyhow::{Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub enum Command {
+    Initialize(Initialize),
+    Launch(Launch),
+    Threads,
+    SetExceptionBreakpoints,
+    Disconnect,
+    ToProgram(ProgramCommand),
+}
+
+/// The requests that need a launched program.
+pub enum ProgramCommand {
+    ConfigurationDone,
+    SetBreakpoints(SetBreakpoints),
+    Continue,
+    Next,
+    StepIn,
+    StepOut,
+    StepBack,
+    ReverseContinue,
+    Pause,
+    Terminate,
+    StackTrace(StackTrace),
+    Source(SourceRequest),
+    Scopes,
+    Variables(Variables),
+    SetVariable(SetVariable),
+    Evaluate(Evaluate),
+    ExceptionInfo,
+}
+
+impl Command {
+    pub fn parse(name: &str, arguments: &Value) -> Result<Command> {
+        use ProgramCommand::*;
+        Ok(Command::ToProgram(match name {
+            "initialize" => return typed(arguments).map(Command::Initialize),
+            "launch" => return typed(arguments).map(Command::Launch),
+            "threads" => return Ok(Command::Threads),
+            "setExceptionBreakpoints" => return Ok(Command::SetExceptionBreakpoints),
+            "disconnect" => return Ok(Command::Disconnect),
+            "configurationDone" => ConfigurationDone,
+            "setBreakpoints" => SetBreakpoints(typed(arguments)?),
+            "continue" => Continue,
+            "next" => Next,
+            "stepIn" => StepIn,
+            "stepOut" => StepOut,
+            "stepBack" => StepBack,
+            "reverseContinue" => ReverseContinue,
+            "pause" => Pause,
+            "terminate" => Terminate,
+            "stackTrace" => StackTrace(typed(arguments)?),
+            "source" => Source(typed(arguments)?),
+            "scopes" => Scopes,
+            "variables" => Variables(typed(arguments)?),
+            "setVariable" => SetVariable(typed(arguments)?),
+            "evaluate" => Evaluate(typed(arguments)?),
+            "exceptionInfo" => ExceptionInfo,
+            _ => bail!("`{name}` is not supported"),
+        }))
+    }
+}
+
+fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+    let none = Value::Object(Default::default());
+    serde_path_to_error::deserialize(if arguments.is_object() { arguments } else { &none }).map_err(|error| match error
+        .path()
+        .iter()
+        .next()
+    {
+        Some(_) => anyhow!("`{}`: {}", error.path(), error.inner()),
+        None => anyhow!("{}", error.inner()),
+    })
+}
+
+/// The part of `items` that a request asks for. A count of 0 means all.
+pub fn page<T>(start: Option<usize>, count: Option<usize>, items: Vec<T>) -> Vec<T> {
+    items.into_iter().skip(start.unwrap_or(0)).take(count.filter(|&count| count > 0).unwrap_or(usize::MAX)).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Initialize {
+    pub lines_start_at1: Option<bool>,
+    pub columns_start_at1: Option<bool>,
+    pub path_format: Option<String>,
+    pub supports_invalidated_event: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Launch {
+    pub program: String,
+    pub no_debug: Option<bool>,
+    pub stop_on_entry: Option<bool>,
+    pub machine: Option<String>,
+    pub seed: Option<u16>,
+    pub headless: Option<bool>,
+    pub keys: Option<String>,
+    pub inputs: Option<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    pub path: Option<String>,
+    pub source_reference: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SetBreakpoints {
+    pub source: Option<Source>,
+    pub breakpoints: Option<Vec<SourceBreakpoint>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceBreakpoint {
+    pub line: u32,
+    pub condition: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StackTrace {
+    pub start_frame: Option<usize>,
+    pub levels: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceRequest {
+    pub source: Option<Source>,
+    pub source_reference: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Variables {
+    pub variables_reference: usize,
+    pub filter: Option<String>,
+    pub start: Option<usize>,
+    pub count: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SetVariable {
+    pub variables_reference: usize,
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluate {
+    pub expression: String,
+    pub context: Option<String>,
+}

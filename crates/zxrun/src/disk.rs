@@ -1,0 +1,79 @@
+//! The file system, as a session's storage.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use zx_session::files::{self, MAX_SIZE};
+use zx_session::{Storage, Written};
+
+use crate::output::{self, NamedBy};
+use crate::{built_in, interrupt};
+
+/// Reads no further than just past the size limit, since a device or a pipe may never end.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    if let Some(listing) = built_in::listing(path) {
+        return Ok(listing.into());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| files::name(path))?;
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disk {
+    Writable,
+    /// What is written is dropped.
+    ReadOnly,
+}
+
+/// The current folder is also called by no name at all.
+fn folder(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+impl Storage for Disk {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        // Opening a pipe would block.
+        ensure!(path.is_file(), "{} is not an ordinary file", files::name(path));
+        read(path)
+    }
+
+    /// Links are not followed.
+    fn list(&self, path: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder(path)).into_iter().flatten().flatten();
+        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())).map(|entry| entry.path()).collect()
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8], superseded: Option<&[u8]>) -> Result<Written> {
+        match self {
+            Disk::Writable => output::update(path, bytes, NamedBy::Program, superseded),
+            Disk::ReadOnly => Ok(Written::new(Path::new(""), None)),
+        }
+    }
+
+    fn withdraw(&self, path: &Path, written: &[u8]) {
+        if *self == Disk::Writable {
+            output::withdraw(path, written);
+        }
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_ok()
+    }
+
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        folder(path).canonicalize().ok()
+    }
+
+    fn spare_folder(&self) -> Option<PathBuf> {
+        Some(std::env::temp_dir())
+    }
+
+    fn is_interrupted(&self) -> bool {
+        interrupt::requested()
+    }
+}

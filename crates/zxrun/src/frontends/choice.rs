@@ -1,0 +1,28 @@
+//! Opening a window, if this build can.
+
+use std::path::Path;
+
+use zx_model::Model;
+use zx_session::files;
+
+use super::frontend::Frontend;
+
+/// Readies the process. It must come first, since it may start zxrun again.
+pub fn prepare_for_window() {
+    #[cfg(feature = "window")]
+    super::window::prepare();
+}
+
+#[cfg(feature = "window")]
+pub fn window(title: &str) -> Option<Box<dyn Frontend>> {
+    Some(Box::new(super::window::Window::open(title)?))
+}
+
+#[cfg(not(feature = "window"))]
+pub fn window(_: &str) -> Option<Box<dyn Frontend>> {
+    None
+}
+
+pub fn title(path: &Path, model: Model) -> String {
+    format!("{} ({model})", files::name(path.file_name().map_or(path, Path::new)))
+}

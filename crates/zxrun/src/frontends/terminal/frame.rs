@@ -1,0 +1,172 @@
+//! What belongs in each place of the terminal.
+
+use zx_machine::{Cell, Machine};
+use zx_media::Picture;
+
+use super::panel::Panel;
+use super::shape;
+use super::style::{Palette, Style};
+
+const ROWS: usize = 24;
+const COLUMNS: usize = 32;
+const BRIGHT: u8 = 0x40;
+/// The system variable that points 256 bytes below the font in use.
+const CHARS: usize = 23606;
+/// The bits of the video mode for the second screen and for 512 by 192.
+const NOT_FIRST_SCREEN: u8 = 0b101;
+const PANEL_GAP: usize = 2;
+const LEAST_PANEL: usize = 20;
+
+/// All that a frame depends on, and far cheaper to make.
+#[derive(PartialEq)]
+pub struct Scene {
+    picture: Picture,
+    size: (usize, usize),
+    panel: Panel,
+}
+
+impl Scene {
+    pub fn of(machine: &Machine, is_flashed: bool, size: (usize, usize), panel: Panel) -> Scene {
+        Scene { picture: Picture::of(machine, is_flashed), size, panel }
+    }
+}
+
+pub type Place = (char, Style);
+
+pub struct Frame {
+    pub size: (usize, usize),
+    /// The screen in its border, from the terminal's top left.
+    pub picture: Vec<Vec<Place>>,
+    /// The column and row where the panel starts. Nothing is to its right, so wide characters displace nothing.
+    pub panel_at: (usize, usize),
+    pub panel: Vec<String>,
+}
+
+impl Frame {
+    pub fn of(scene: &Scene, machine: &Machine, palette: Palette) -> Frame {
+        let (width, height) = scene.size;
+        let shows_pixels = width >= 8 * COLUMNS && height >= 4 * ROWS;
+        let cells = scene.picture.cells(scene.picture.is_wide() && !shows_pixels && width >= 2 * COLUMNS);
+        let styles = Styles::new(&cells, palette);
+        let (screen, margin) = match shows_pixels {
+            true => (pixels(&cells, &scene.picture, &styles), 4),
+            false => (characters(&cells, machine, &styles), 1),
+        };
+        let lines_in_row = (8 * ROWS / screen.len()) as isize;
+        let border = |row: isize| {
+            let colour = scene.picture.border(row * lines_in_row + lines_in_row / 2);
+            (' ', if palette == Palette::None { Style::Plain } else { Style::colours(colour, colour) })
+        };
+        let picture = bordered(screen, border, margin, scene.size);
+        let (right, bottom) = (picture.first().map_or(0, Vec::len) + PANEL_GAP, picture.len());
+        let (panel_at, panel) = match width.saturating_sub(right) {
+            room @ LEAST_PANEL.. => ((right, 0), scene.panel.lines(room, height)),
+            _ => ((0, bottom), scene.panel.lines(width, height - bottom)),
+        };
+        Frame { size: scene.size, picture, panel_at, panel }
+    }
+}
+
+struct Styles {
+    /// With no colour, any paper but the commonest shows as reverse video: programs use it to mark things.
+    plain_paper: Option<u8>,
+}
+
+impl Styles {
+    fn new(cells: &[Cell], palette: Palette) -> Styles {
+        let count = |paper: &u8| cells.iter().filter(|cell| cell.attribute >> 3 & 7 == *paper).count();
+        Styles { plain_paper: (0..8).max_by_key(count).filter(|_| palette == Palette::None) }
+    }
+
+    fn place(&self, (character, is_inverse): shape::Shape, attribute: u8) -> Place {
+        let bright = (attribute & BRIGHT) >> 3;
+        let (ink, paper) = (attribute & 7, attribute >> 3 & 7);
+        // What a program hides in ink of the paper's colour stays hidden.
+        let (character, is_inverse) = if ink == paper { (' ', false) } else { (character, is_inverse) };
+        let style = match self.plain_paper {
+            Some(plain) if is_inverse == (paper == plain) => Style::Reverse,
+            Some(_) => Style::Plain,
+            // In some fonts the full block leaves a seam.
+            None if character == '█' => Style::colours(ink | bright, ink | bright),
+            None if is_inverse => Style::colours(paper | bright, ink | bright),
+            None => Style::colours(ink | bright, paper | bright),
+        };
+        (character, style)
+    }
+}
+
+fn characters(cells: &[Cell], machine: &Machine, styles: &Styles) -> Vec<Vec<Place>> {
+    // The machine's text is that of the first screen, whichever is on show.
+    if machine.video_mode() & NOT_FIRST_SCREEN != 0 {
+        let place = |cell: &Cell| {
+            let known = font_character(machine, cell.rows, '!'..='\x7F');
+            let known = known.and_then(|code| zx_syntax::character(machine.model(), code as u8));
+            styles.place(shape::choose(cell.rows, known), cell.attribute)
+        };
+        return cells.chunks(cells.len() / ROWS).map(|row| row.iter().map(place).collect()).collect();
+    }
+    let row = |(cells, text): (&[Cell], String)| {
+        let mut text = text.chars();
+        let place = |cell: &Cell| {
+            let known = text.next().filter(|&character| character != '▒').or_else(|| own_letter(machine, cell.rows));
+            styles.place(shape::choose(cell.rows, known), cell.attribute)
+        };
+        cells.iter().map(place).collect()
+    };
+    cells.chunks(COLUMNS).zip(machine.screen_text()).map(row).collect()
+}
+
+/// A letter or digit of a font that the program has installed. Its other characters are too often pictures.
+fn own_letter(machine: &Machine, rows: [u8; 8]) -> Option<char> {
+    font_character(machine, rows, ('A'..='Z').chain('a'..='z').chain('0'..='9'))
+}
+
+fn font_character(machine: &Machine, rows: [u8; 8], mut candidates: impl Iterator<Item = char>) -> Option<char> {
+    if machine.model().is_zx81() || rows == [0; 8] {
+        return None;
+    }
+    let memory = machine.memory();
+    let font = usize::from(u16::from_le_bytes([memory[CHARS], memory[CHARS + 1]]));
+    let is_it = |&letter: &char| {
+        let glyph = memory.get(font + 8 * letter as usize..).and_then(<[u8]>::first_chunk);
+        glyph.is_some_and(|&glyph| glyph == rows || glyph == rows.map(|row| !row))
+    };
+    candidates.find(is_it)
+}
+
+/// Two pixels, one above the other, in each place.
+fn pixels(cells: &[Cell], picture: &Picture, styles: &Styles) -> Vec<Vec<Place>> {
+    let place = |x: usize, y: usize| {
+        let cell = cells[y / 4 * COLUMNS + x / 8];
+        let is_ink = |line: usize| usize::from(cell.rows[y % 4 * 2 + line] << (x % 8) & 0x80 != 0);
+        let attribute = |line: usize| picture.attribute(2 * y + line, x / 8).unwrap_or(cell.attribute);
+        if attribute(0) != attribute(1) && styles.plain_paper.is_none() {
+            let colour = |line| attribute(line) >> (3 - 3 * is_ink(line)) & 7 | (attribute(line) & BRIGHT) >> 3;
+            return ('▀', Style::colours(colour(0), colour(1)));
+        }
+        styles.place(([' ', '▀', '▄', '█'][is_ink(0) + 2 * is_ink(1)], false), attribute(0))
+    };
+    (0..4 * ROWS).map(|y| (0..8 * COLUMNS).map(|x| place(x, y)).collect()).collect()
+}
+
+/// Adds as much of the border as fits. A short terminal loses the top of the screen, since prompts are at the bottom.
+/// `border` takes a row counted from the top of the screen.
+fn bordered(
+    screen: Vec<Vec<Place>>,
+    border: impl Fn(isize) -> Place,
+    margin: usize,
+    (width, height): (usize, usize),
+) -> Vec<Vec<Place>> {
+    let columns = screen.first().map_or(0, Vec::len);
+    let side = (width.saturating_sub(columns) / 2).min(2 * margin);
+    let band = (height.saturating_sub(screen.len()) / 2).min(margin) as isize;
+    let row = |row: isize| {
+        let mut places = vec![border(row); columns + 2 * side];
+        if let Some(inside) = usize::try_from(row).ok().and_then(|row| screen.get(row)) {
+            places[side..][..columns].copy_from_slice(inside);
+        }
+        places.truncate(width);
+        places
+    };
+    (screen.len().saturating_sub(height) as isize - band..screen.len() as isize + band).map(row).collect()
+}

@@ -1,0 +1,244 @@
+//! Presses and releases, out of a terminal that may report only characters.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use zx_machine::Key;
+use zx_session::{Action, Edit};
+
+/// How long a key with no release to come stays down: longer than the period of any usual auto-repeat.
+const HOLD: Duration = Duration::from_millis(120);
+/// Characters closer than this were sent together, not repeated.
+const BURST: Duration = Duration::from_millis(10);
+/// The longest that a keyboard waits before it starts to repeat.
+const REPEAT_DELAY: Duration = Duration::from_millis(750);
+
+/// Who is to get the keys.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listener {
+    Prompt,
+    /// A program in INPUT or PAUSE, where a lost letter is worse than a broken hold.
+    Waiting,
+    Running,
+}
+
+/// The latest key that has no release to come.
+struct Timed {
+    key: Key,
+    heard: Instant,
+    is_down: bool,
+    /// Whether it last came again after what may have been the delay before auto-repeat.
+    came_after_delay: bool,
+    /// How many times running it has come at the pace of auto-repeat.
+    streak: u32,
+    is_repeating: bool,
+}
+
+#[derive(Default)]
+pub struct Keys {
+    timed: Option<Timed>,
+    /// Keys whose release the terminal will report.
+    down: Vec<Key>,
+    /// Known by asking the terminal, or else from the first release or marked repeat that comes.
+    reports_releases: bool,
+    is_turbo: bool,
+}
+
+impl Keys {
+    pub fn hear(&mut self, event: KeyEvent, listener: Listener, now: Instant) -> Vec<Action> {
+        if event.kind != KeyEventKind::Press {
+            self.expect_releases();
+        }
+        match (translate(event), event.kind) {
+            (action, KeyEventKind::Release) => {
+                if let Some(Action::Press(key)) = action {
+                    self.release(key)
+                } else {
+                    Vec::new()
+                }
+            }
+            (Some(Action::Press(key)), _) if listener == Listener::Prompt => {
+                [self.release_all(), vec![Action::Press(key), Action::Release(key)]].concat()
+            }
+            (Some(Action::Press(key)), _) if self.will_report(key) => self.press(key),
+            (Some(Action::Press(key)), _) => self.press_for_a_time(key, listener, now),
+            (Some(Action::Turbo(_)), KeyEventKind::Press) => {
+                self.is_turbo ^= true;
+                vec![Action::Turbo(self.is_turbo)]
+            }
+            (Some(Action::Turbo(_) | Action::Screenshot | Action::Record | Action::Mute), KeyEventKind::Repeat) => {
+                Vec::new()
+            }
+            (action, _) => Vec::from_iter(action),
+        }
+    }
+
+    /// From now on a key stays down until the terminal says otherwise, and so does one that is down already.
+    pub fn expect_releases(&mut self) {
+        self.reports_releases = true;
+        if let Some(&Timed { key, is_down: true, .. }) = self.timed.as_ref()
+            && self.will_report(key)
+        {
+            self.timed = None;
+            self.down.push(key);
+        }
+    }
+
+    /// Lets go of a key that has not come again.
+    pub fn expire(&mut self, now: Instant) -> Option<Action> {
+        self.timed.as_ref().filter(|timed| now - timed.heard >= HOLD)?;
+        self.lift_timed()
+    }
+
+    pub fn release_all(&mut self) -> Vec<Action> {
+        self.lift_timed().into_iter().chain(self.down.drain(..).map(Action::Release)).collect()
+    }
+
+    /// The kitty protocol leaves out the releases of Enter and Backspace, and composed characters have none.
+    fn will_report(&self, key: Key) -> bool {
+        self.reports_releases && !matches!(key, Key::Enter | Key::Delete | Key::Char('\u{80}'..))
+    }
+
+    fn press(&mut self, key: Key) -> Vec<Action> {
+        if self.down.contains(&key) {
+            return Vec::new();
+        }
+        self.down.push(key);
+        self.lift_timed().into_iter().chain([Action::Press(key)]).collect()
+    }
+
+    fn release(&mut self, key: Key) -> Vec<Action> {
+        // If Shift changed meanwhile, the key comes up as another character than it went down as.
+        let is_stray = matches!(key, Key::Char(_)) && !self.down.contains(&key);
+        let is_meant = |down: &mut Key| *down == key || (is_stray && matches!(down, Key::Char(_)));
+        self.down.extract_if(.., is_meant).map(Action::Release).collect()
+    }
+
+    fn lift_timed(&mut self) -> Option<Action> {
+        let timed = self.timed.as_mut().filter(|timed| timed.is_down)?;
+        (timed.is_down, timed.is_repeating) = (false, false);
+        Some(Action::Release(timed.key))
+    }
+
+    /// A key that comes again is a new press, unless its rhythm shows it to be auto-repeat.
+    fn press_for_a_time(&mut self, key: Key, listener: Listener, now: Instant) -> Vec<Action> {
+        let (mut streak, mut came_after_delay) = (0, false);
+        if let Some(timed) = self.timed.as_mut().filter(|timed| timed.key == key) {
+            let gap = now - std::mem::replace(&mut timed.heard, now);
+            came_after_delay = (HOLD..REPEAT_DELAY).contains(&gap);
+            if timed.is_down && (BURST..HOLD).contains(&gap) {
+                streak = timed.streak + 1;
+                timed.is_repeating |= match listener {
+                    Listener::Running => timed.came_after_delay || streak >= 3,
+                    _ => streak >= 8,
+                };
+            }
+            if timed.is_repeating {
+                return Vec::new();
+            }
+        }
+        let lifted = self.lift_timed();
+        self.timed = Some(Timed { key, heard: now, is_down: true, came_after_delay, streak, is_repeating: false });
+        lifted.into_iter().chain([Action::Press(key)]).collect()
+    }
+}
+
+/// Terminals send a pasted line's end as CR, LF or both.
+pub fn pasted(text: &str) -> Vec<Action> {
+    text.replace("\r\n", "\n").replace('\r', "\n").chars().map(Action::Paste).collect()
+}
+
+fn translate(event: KeyEvent) -> Option<Action> {
+    // Windows reports AltGr as Ctrl with Alt.
+    let is_control = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
+    Some(match (event.code, is_control) {
+        (KeyCode::Enter, _) | (KeyCode::Char('j' | 'm'), true) => Action::Press(Key::Enter),
+        (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => Action::Press(Key::Delete),
+        (KeyCode::Char(character), false) => Action::Press(Key::Char(character)),
+        (KeyCode::Left, _) => Action::Press(Key::Left),
+        (KeyCode::Right, _) => Action::Press(Key::Right),
+        (KeyCode::Up, _) => Action::Press(Key::Up),
+        (KeyCode::Down, _) => Action::Press(Key::Down),
+        (KeyCode::Esc, _) => Action::Press(Key::Break),
+        (KeyCode::F(2), _) => Action::Press(Key::Edit),
+        (KeyCode::F(7), _) => Action::Screenshot,
+        (KeyCode::F(8), _) => Action::Record,
+        (KeyCode::F(9), _) => Action::Mute,
+        (KeyCode::Home, _) => Action::Edit(Edit::Home),
+        (KeyCode::End, _) => Action::Edit(Edit::End),
+        (KeyCode::Delete, _) => Action::Edit(Edit::Erase),
+        (KeyCode::PageUp, _) => Action::Edit(Edit::PageUp),
+        (KeyCode::PageDown, _) => Action::Edit(Edit::PageDown),
+        (KeyCode::F(3), _) => Action::Edit(Edit::Graphics),
+        (KeyCode::F(4), _) => Action::Edit(Edit::Inverse),
+        (KeyCode::F(6), _) | (KeyCode::Char('s'), true) => Action::Edit(Edit::Save),
+        (KeyCode::F(5), _) | (KeyCode::Char('c'), true) => Action::BreakIn,
+        (KeyCode::Char('d' | 'q'), true) => Action::Close,
+        (KeyCode::Tab, _) => Action::Turbo(true),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const A: Key = Key::Char('a');
+    const TAP: [Action; 2] = [Action::Press(A), Action::Release(A)];
+
+    fn event(character: char, kind: KeyEventKind) -> KeyEvent {
+        KeyEvent::new_with_kind(KeyCode::Char(character), KeyModifiers::NONE, kind)
+    }
+
+    /// What comes of an `a` at each of these milliseconds.
+    fn typed(listener: Listener, times: impl IntoIterator<Item = u64>) -> Vec<Action> {
+        let (mut keys, start, mut actions) = (Keys::default(), Instant::now(), Vec::new());
+        for now in times.into_iter().map(|time| start + Duration::from_millis(time)) {
+            actions.extend(keys.expire(now));
+            actions.extend(keys.hear(event('a', KeyEventKind::Press), listener, now));
+        }
+        actions.extend(keys.expire(start + Duration::from_secs(60)));
+        actions
+    }
+
+    #[test]
+    fn auto_repeat_is_one_long_press() {
+        for period in [25, 33, 90] {
+            assert_eq!(typed(Listener::Running, [0].into_iter().chain((500..3000).step_by(period))), TAP.repeat(2));
+        }
+    }
+
+    #[test]
+    fn doubled_letters_are_all_pressed() {
+        assert_eq!(typed(Listener::Running, [0, 70]), TAP.repeat(2));
+        assert_eq!(typed(Listener::Running, [0; 20]), TAP.repeat(20));
+        assert_eq!(typed(Listener::Waiting, [0, 160, 250, 330, 420, 500]), TAP.repeat(6));
+        assert_eq!(typed(Listener::Prompt, (0..600).step_by(30)), TAP.repeat(20));
+    }
+
+    #[test]
+    fn reported_releases_are_believed() {
+        let (mut keys, now) = (Keys::default(), Instant::now());
+        let mut hear = |character, kind| keys.hear(event(character, kind), Listener::Running, now);
+        assert_eq!(hear('x', KeyEventKind::Release), []);
+        assert_eq!(hear('a', KeyEventKind::Press), [Action::Press(A)]);
+        assert_eq!(hear('!', KeyEventKind::Press), [Action::Press(Key::Char('!'))]);
+        assert_eq!(hear('a', KeyEventKind::Repeat), []);
+        assert_eq!(hear('a', KeyEventKind::Release), [Action::Release(A)]);
+        assert_eq!(hear('1', KeyEventKind::Release), [Action::Release(Key::Char('!'))]);
+        hear('a', KeyEventKind::Press);
+        assert_eq!(keys.expire(now + 10 * HOLD), None);
+    }
+
+    #[test]
+    fn a_marked_repeat_holds_a_key_that_was_timed() {
+        let (mut keys, now) = (Keys::default(), Instant::now());
+        let mut hear = |kind| keys.hear(event('a', kind), Listener::Running, now);
+        assert_eq!([KeyEventKind::Press, KeyEventKind::Repeat, KeyEventKind::Release].map(&mut hear).concat(), TAP);
+    }
+
+    #[test]
+    fn pasted_line_ends_are_newlines() {
+        assert_eq!(pasted("a\r\nb\rc\n"), Vec::from_iter("a\nb\nc\n".chars().map(Action::Paste)));
+    }
+}

@@ -1,0 +1,153 @@
+//! From the PC's keyboard to the machine's.
+//!
+//! The character that a key types says what to press, since only it follows the layout and Shift; the key itself says
+//! when to let go.
+
+use minifb::Key as PcKey;
+use zx_machine::Key;
+use zx_session::{Action, Edit};
+
+/// Which key of the PC's, as far as the system tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyId {
+    Named(PcKey),
+    #[cfg_attr(any(windows, target_os = "macos"), allow(dead_code))]
+    Code(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub id: KeyId,
+    /// Needed only for keys that do something other than type.
+    pub name: PcKey,
+    pub typed: Option<char>,
+    /// The small letter, digit or sign that it stands for while a Ctrl key is held.
+    pub legend: Option<char>,
+    /// The Ctrl key that is down is really AltGr, as on Windows.
+    pub is_alt_gr: bool,
+}
+
+/// The Cmd keys of macOS. No other system's keys go by these names here.
+pub const COMMAND: [PcKey; 2] = [PcKey::LeftSuper, PcKey::RightSuper];
+
+#[derive(Clone, Copy, Debug)]
+pub enum KeyEvent {
+    Down(Stroke),
+    Up(KeyId),
+    /// A character whose key is not known, and whose release will not be reported.
+    Typed(char),
+    /// The releases of keys that are down now will go to another window.
+    Unfocused,
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    /// The keys that are down, each with what its release will do.
+    held: Vec<(Stroke, Option<Action>)>,
+    was_at_prompt: bool,
+}
+
+impl Keyboard {
+    pub fn actions(&mut self, events: Vec<KeyEvent>, is_at_prompt: bool, paste: fn() -> Vec<Action>) -> Vec<Action> {
+        let mut actions = Vec::new();
+        // The prompt and the program each know only of the shifts that they have been told about.
+        if std::mem::replace(&mut self.was_at_prompt, is_at_prompt) != is_at_prompt {
+            actions.extend(self.held.iter().filter_map(|held| match held.1 {
+                Some(Action::Release(shift @ (Key::CapsShift | Key::SymbolShift))) => Some(Action::Press(shift)),
+                _ => None,
+            }));
+        }
+        for event in events {
+            match event {
+                // The machine repeats keys at its own rate, so the PC's repeats are dropped.
+                KeyEvent::Down(stroke) if self.held.iter().any(|(held, _)| held.id == stroke.id) => {}
+                KeyEvent::Down(stroke) => self.press(stroke, paste, &mut actions),
+                // macOS reports no release of any other key while Cmd is down.
+                KeyEvent::Up(KeyId::Named(name)) if COMMAND.contains(&name) && self.holds(&[name]) => {
+                    actions.extend(self.held.drain(..).filter_map(|held| held.1));
+                }
+                KeyEvent::Up(id) => {
+                    actions.extend(self.held.extract_if(.., |(held, _)| held.id == id).filter_map(|held| held.1));
+                }
+                KeyEvent::Typed(typed) => {
+                    actions.extend([Action::Press(Key::Char(typed)), Action::Release(Key::Char(typed))]);
+                }
+                KeyEvent::Unfocused => actions.extend(self.held.drain(..).filter_map(|held| held.1)),
+            }
+        }
+        actions
+    }
+
+    fn holds(&self, any_of: &[PcKey]) -> bool {
+        self.held.iter().any(|(held, _)| any_of.contains(&held.name))
+    }
+
+    fn press(&mut self, stroke: Stroke, paste: fn() -> Vec<Action>, actions: &mut Vec<Action>) {
+        if stroke.is_alt_gr {
+            let ctrl = self.held.iter_mut().find(|(held, _)| held.name == PcKey::LeftCtrl);
+            actions.extend(ctrl.and_then(|held| held.1.take()));
+        }
+        let has_ctrl = self.holds(&[PcKey::LeftCtrl, PcKey::RightCtrl]) && !stroke.is_alt_gr;
+        let has_command = self.holds(&COMMAND);
+        // A running program has both Ctrl keys as its shifts. The prompt gives up only two of CAPS SHIFT's capitals.
+        let is_shortcut = has_command || (has_ctrl && self.was_at_prompt && self.holds(&[PcKey::LeftCtrl]));
+        let action = match (stroke.name, stroke.legend.filter(|_| is_shortcut)) {
+            (name, shortcut)
+                if shortcut == Some('v')
+                    || (name == PcKey::Insert && self.holds(&[PcKey::LeftShift, PcKey::RightShift])) =>
+            {
+                actions.extend(paste());
+                None
+            }
+            (_, Some('s')) => Some(Action::Edit(Edit::Save)),
+            (_, Some('q' | 'w')) if has_command => Some(Action::Close),
+            (_, Some(_)) if has_command => None,
+            (PcKey::F4, _) if self.holds(&[PcKey::LeftAlt, PcKey::RightAlt]) => Some(Action::Close),
+            (name, _) => meaning(name)
+                .or_else(|| Some(Action::Press(Key::Char(if has_ctrl { stroke.legend } else { stroke.typed }?)))),
+        };
+        actions.extend(action);
+        if !has_command || stroke.legend.is_none() {
+            self.held.push((stroke, action.and_then(opposite)));
+        }
+    }
+}
+
+/// What a key does, if that is not to type.
+pub fn meaning(key: PcKey) -> Option<Action> {
+    Some(Action::Press(match key {
+        PcKey::F1 => return Some(Action::Help),
+        PcKey::F5 => return Some(Action::BreakIn),
+        PcKey::F7 => return Some(Action::Screenshot),
+        PcKey::F8 => return Some(Action::Record),
+        PcKey::F9 => return Some(Action::Mute),
+        PcKey::Tab => return Some(Action::Turbo(true)),
+        PcKey::Home => return Some(Action::Edit(Edit::Home)),
+        PcKey::End => return Some(Action::Edit(Edit::End)),
+        PcKey::Delete => return Some(Action::Edit(Edit::Erase)),
+        PcKey::PageUp => return Some(Action::Edit(Edit::PageUp)),
+        PcKey::PageDown => return Some(Action::Edit(Edit::PageDown)),
+        PcKey::F3 => return Some(Action::Edit(Edit::Graphics)),
+        PcKey::F4 => return Some(Action::Edit(Edit::Inverse)),
+        PcKey::F6 => return Some(Action::Edit(Edit::Save)),
+        PcKey::Enter | PcKey::NumPadEnter => Key::Enter,
+        PcKey::Backspace => Key::Delete,
+        PcKey::Left => Key::Left,
+        PcKey::Right => Key::Right,
+        PcKey::Up => Key::Up,
+        PcKey::Down => Key::Down,
+        PcKey::Escape => Key::Break,
+        PcKey::F2 => Key::Edit,
+        PcKey::LeftCtrl => Key::CapsShift,
+        PcKey::RightCtrl => Key::SymbolShift,
+        _ => return None,
+    }))
+}
+
+fn opposite(action: Action) -> Option<Action> {
+    match action {
+        Action::Press(key) => Some(Action::Release(key)),
+        Action::Turbo(_) => Some(Action::Turbo(false)),
+        _ => None,
+    }
+}

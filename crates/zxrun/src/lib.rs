@@ -1,0 +1,39 @@
+//! Runs ZX81, ZX Spectrum and TS2068 programs with no ROM.
+//!
+//! [`open`] gives a [`Session`] for a listing or a tape.
+//!
+//! ```no_run
+//! let mut session = zxrun::open("double.bas", &zxrun::Config::default())?;
+//! session.run();
+//! session.answer("21")?;
+//! session.run();
+//! println!("{}, and a is {}", session.machine().screen_text()[0], session.evaluate("a")?);
+//! # Ok::<(), zxrun::Error>(())
+//! ```
+
+mod built_in;
+mod captures;
+mod command;
+mod console;
+mod dap;
+mod disk;
+mod frontends;
+mod gallery;
+mod interrupt;
+mod opening;
+mod options;
+mod output;
+mod play;
+mod player;
+#[cfg(feature = "sound")]
+mod speaker;
+mod status;
+mod tools;
+mod watch;
+
+#[doc(hidden)]
+pub use command::run_command_line;
+pub use opening::open;
+pub use zx_machine::{Key, Machine, Report, Stop};
+pub use zx_model::Model;
+pub use zx_session::{Config, Ending, Error, Session};

@@ -1,0 +1,157 @@
+//! The commands, and the options of those that run nothing.
+
+use std::path::PathBuf;
+
+use clap::builder::Styles;
+use clap::{Arg, Args, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
+
+use super::run::RunOptions;
+use super::source::{ReadingOptions, SourceOptions};
+use crate::built_in;
+
+/// Command lines and what they do, for the help and the man page.
+pub const EXAMPLES: [(&str, &str); 9] = [
+    ("zxrun demo keno", "Play a built-in program"),
+    ("zxrun --machine zx81", "Type BASIC at a ZX81's prompt"),
+    ("zxrun game.tzx", "Load a tape and run it"),
+    ("zxrun game.bas --terminal", "Play in this terminal"),
+    ("zxrun game.bas --watch", "Run it again at each save"),
+    ("zxrun game.bas --debug", "Step forwards and backwards"),
+    ("zxrun game.bas --input 5 --json", "Answer an INPUT, and print the outcome"),
+    ("zxrun list game.p", "Print a tape's program as text"),
+    ("zxrun convert game.bas game.tap", "Make a tape from a listing"),
+];
+
+fn examples() -> String {
+    let heading = *Styles::default().get_header();
+    let lines = EXAMPLES.map(|(line, meaning)| format!("  {line:<33}{meaning}"));
+    format!("{heading}Examples:{heading:#}\n{}", lines.join("\n"))
+}
+
+/// Runs ZX81, ZX Spectrum and TS2068 BASIC with no ROM.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(disable_help_subcommand = true, after_help = examples())]
+pub struct Options {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a built-in program, or list them
+    #[command(mut_arg("file", demo_name), mut_arg("watch", |watch| watch.hide(true)))]
+    Demo(Box<RunOptions>),
+    /// Show each line that the machine's editor would refuse
+    Check(CheckOptions),
+    /// Print a program as text
+    List(ListOptions),
+    /// Show a file's blocks, programs, auto-start lines and variables
+    Info(InfoOptions),
+    /// Convert to a listing, .tap, .tzx, .p or .wav, or arrays to and from spreadsheets
+    Convert(ConvertOptions),
+    /// Renumber a program's lines, and mend its jumps
+    Renumber(RenumberOptions),
+    /// Run every program in a folder, and write a page of screenshots, listings and outcomes
+    Gallery(GalleryOptions),
+    /// Debug for an editor, by the Debug Adapter Protocol on standard input and output
+    Dap,
+    /// Print a script that completes zxrun's options in a shell
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
+    /// Print the man page, as roff
+    Man,
+}
+
+/// `demo` has the options of a run, with a name in the place of the file.
+fn demo_name(file: Arg) -> Arg {
+    let help = "The program to play [default: none, to list them]";
+    file.value_name("NAME").help(help).value_parser(built_in::name_parser()).ignore_case(true)
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// The listings or tapes to check
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+#[derive(Args)]
+pub struct ListOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
+pub struct InfoOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+#[derive(Args)]
+pub struct ConvertOptions {
+    /// A listing, tape, .zip or .csv
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .csv or .xlsx
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    /// The array to write to a spreadsheet, or the one to make from a .csv, such as a, a$ or a$(25,9,4)
+    #[arg(long, value_name = "NAME|N")]
+    pub array: Option<String>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
+pub struct RenumberOptions {
+    /// A listing, tape or .zip
+    pub file: PathBuf,
+    /// The first line's number
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=9999))]
+    pub first: u16,
+    /// The gap between numbers
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=9999))]
+    pub step: u16,
+    /// The file to write, of a kind that `convert` writes [default: a listing on standard output]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
+pub struct GalleryOptions {
+    /// The folder of listings, tapes and .zip files; its subfolders count too
+    pub folder: PathBuf,
+    /// The folder to write index.html, gallery.json and screens/ into
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// How long each program may run, in emulated time
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u64).range(1..=3600))]
+    pub seconds: u64,
+}
+
+#[cfg(test)]
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_is_a_valid_command() {
+        for (line, _) in EXAMPLES {
+            assert!(Options::try_parse_from(line.split(' ')).is_ok(), "{line}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The options of a run, and the config that they make.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+use zx_machine::Key;
+use zx_session::{Config, Speed, files, parse_keys};
+
+use super::source::SourceOptions;
+use crate::disk;
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// The listing, tape (.tap, .tzx, .p, .81, .p81), picture (.scr) or .zip to run [default: none, for the BASIC prompt]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+    /// Start with GO TO LINE, which keeps saved variables [default: the auto-start line, else RUN]
+    #[arg(long, value_name = "LINE", value_parser = value_parser!(u16).range(..=16383))]
+    pub start: Option<u16>,
+    /// Compute N times as fast; PAUSE and BEEP keep their length [default: the listing's #speed line, else 1]
+    #[arg(long, value_name = "N|max")]
+    pub speed: Option<Speed>,
+    /// Start RND from N, which RANDOMIZE also uses in place of the clock
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u16>,
+    /// The character set: 768 bytes, or 512 on the ZX81
+    #[arg(long, value_name = "FILE")]
+    pub font: Option<PathBuf>,
+    /// Where SAVE writes, and LOAD looks once the tape has run out
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub save_dir: PathBuf,
+    /// Play in this terminal, in colour, even if a window could be opened
+    #[arg(long)]
+    pub terminal: bool,
+    /// Run the file again whenever it is saved
+    #[arg(long, requires = "file")]
+    pub watch: bool,
+    /// Start with the sound off
+    #[arg(long)]
+    pub mute: bool,
+    #[command(flatten)]
+    pub hardware: HardwareOptions,
+    #[command(flatten)]
+    pub captures: CaptureOptions,
+    #[command(flatten)]
+    pub debugging: DebugOptions,
+    #[command(flatten)]
+    pub script: ScriptOptions,
+}
+
+impl RunOptions {
+    /// For a scripted run. It reads the font.
+    pub fn config(&self) -> Result<Config> {
+        let (mut config, hardware, script) = (self.source.config(), &self.hardware, &self.script);
+        (config.start, config.seed, config.speed, config.is_muted) = (self.start, self.seed, self.speed, self.mute);
+        (config.ram, config.issue_2, config.joystick) = (hardware.ram, hardware.issue2, hardware.joystick);
+        config.font =
+            self.font.as_deref().map(|path| disk::read(path).map(|font| (files::name(path), font))).transpose()?;
+        (config.save_folder, config.keeps_history) = (self.save_dir.clone(), self.debugging.debug);
+        config.keys = script.keys.clone().map(|keys| keys.0).unwrap_or_default();
+        (config.answers, config.steps, config.frames) = (script.input.clone(), script.steps, script.frames);
+        config.is_recorded = self.captures.gif.is_some() || self.captures.wav.is_some();
+        Ok(config)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Hardware")]
+pub struct HardwareOptions {
+    /// Memory: 1K, 2K or 16K for a ZX81, 16K or 48K for a Spectrum [default: the most]
+    #[arg(long, value_name = "SIZE", value_parser = kilobytes)]
+    ram: Option<u8>,
+    /// An early Spectrum, whose keyboard ports read 255 and not 191
+    #[arg(long)]
+    issue2: bool,
+    /// Let the arrows, space and 0 in --keys work the joystick, as they always do in a live run
+    #[arg(long)]
+    joystick: bool,
+}
+
+fn kilobytes(text: &str) -> Result<u8, &'static str> {
+    text.strip_suffix(['k', 'K']).unwrap_or(text).parse().map_err(|_| "choose 1K, 2K, 16K or 48K")
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Captures")]
+pub struct CaptureOptions {
+    /// Write the last picture, as .png or .scr
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// Record the picture as an animated GIF, in emulated time
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Record the sound as 16-bit PCM, in emulated time
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// Write LPRINT, LLIST and COPY as text, or as a strip if FILE ends in .png
+    #[arg(long, value_name = "FILE")]
+    pub printer: Option<PathBuf>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Debugging")]
+pub struct DebugOptions {
+    /// Stop before the first statement, and take the debugger's commands from standard input
+    #[arg(long)]
+    pub debug: bool,
+    /// Print each statement as it runs, on standard error
+    #[arg(long)]
+    pub trace: bool,
+    /// At the end, print each line's count and share of the time, on standard error
+    #[arg(long)]
+    pub profile: bool,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Scripted runs (each implies --headless)")]
+pub struct ScriptOptions {
+    /// Run at full speed with no window, and print the final screen
+    #[arg(long)]
+    pub headless: bool,
+    /// The answer to one INPUT item; may be repeated [default: lines of standard input]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub input: Vec<String>,
+    /// Key presses, one a character; \n is ENTER
+    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| parse_keys(text).map(Keys))]
+    pub keys: Option<Keys>,
+    /// End after N statements
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// End after N frames of emulated time
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Write the 65,536 bytes of memory at the end of the run
+    #[arg(long, value_name = "FILE")]
+    pub dump_memory: Option<PathBuf>,
+    /// Print the outcome as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl ScriptOptions {
+    pub fn any_given(&self) -> bool {
+        *self != ScriptOptions::default()
+    }
+}
+
+/// The value of `--keys`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keys(pub Vec<Key>);

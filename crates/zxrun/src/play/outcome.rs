@@ -1,0 +1,44 @@
+//! What a run prints and writes at its end.
+
+use anyhow::Result;
+use serde_json::json;
+use zx_machine::{Machine, Stop};
+use zx_session::Ending;
+
+use crate::console;
+use crate::options::ScriptOptions;
+use crate::output::{self, NamedBy};
+
+/// Writes what the options ask for at the end of a run.
+pub fn report(machine: &Machine, ending: Ending, script: &ScriptOptions, shows_screen: bool) -> Result<()> {
+    let dumped = script
+        .dump_memory
+        .as_ref()
+        .map_or(Ok(()), |path| output::write(path, machine.memory(), NamedBy::User).map(output::tell));
+    if script.json {
+        console::print(&outcome(machine, ending))?;
+    } else if shows_screen {
+        console::print(&console::lines(&machine.screen_text()))?;
+    }
+    dumped
+}
+
+fn outcome(machine: &Machine, ending: Ending) -> String {
+    let report = ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement}));
+    let unsupported = match ending {
+        Ending::Machine(Stop::Unsupported { address, caller }) => Some(json!({"address": address, "caller": caller})),
+        _ => None,
+    };
+    let outcome = json!({
+        "machine": machine.model().name(),
+        "end": ending.name(),
+        "report": report,
+        "unsupported": unsupported,
+        "steps": machine.steps(),
+        "seconds": machine.time() as f64 / machine.model().hertz() as f64,
+        "border": machine.border(),
+        "screen": machine.screen_text(),
+        "printer": machine.printer_text(),
+    });
+    format!("{outcome}\n")
+}

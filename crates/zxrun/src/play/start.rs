@@ -1,0 +1,85 @@
+//! Choosing a front end, and winding up afterwards.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use zx_model::Model;
+use zx_session::{Ending, Session};
+
+use super::conversation::{Conversation, tell};
+use super::outcome;
+use crate::captures::{self, Captures};
+use crate::disk::Disk;
+use crate::frontends::{self, Frontend, terminal};
+use crate::options::RunOptions;
+use crate::player::Player;
+use crate::status::TROUBLE;
+use crate::{console, interrupt, opening};
+
+/// Runs the file in the best front end to be had, and returns the exit status.
+pub fn run(options: &RunOptions) -> Result<u8> {
+    let (mut config, file) = (options.config()?, options.file.as_deref());
+    let chosen = file.map(|path| opening::choose(path, &config)).transpose()?;
+    chosen.iter().for_each(|chosen| opening::warn(&chosen.item));
+    captures::check(&options.captures, file)?;
+    // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
+    interrupt::listen(terminal::restore)?;
+    let model = chosen.as_ref().map(|chosen| chosen.model).or(config.model()).unwrap_or(Model::Spectrum);
+    let (frontend, note) = frontend(frontends::title(file.unwrap_or(Path::new("BASIC")), model), options);
+    match frontend {
+        None if file.is_none() => bail!("no file to run, and the prompt needs a window or a terminal: see --help"),
+        None if options.watch => bail!("--watch needs a window or a terminal, and no option of a scripted run"),
+        _ => (config.is_live, config.entropy) = (frontend.is_some(), rand::random()),
+    }
+    let session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
+    note.iter().for_each(|note| console::note(note));
+    let mut player = Player::new(session, frontend, Captures::new(&options.captures, file, &config, model));
+    let played = Conversation::new(&mut player, options, config).hold();
+    player.session.keep_typing();
+    let rescued = player.session.take_messages();
+    let ending = wind_up(&mut player, options, played);
+    // After the last screen, which would scroll it away.
+    tell(rescued);
+    let ending = ending?;
+    ending.complaint().iter().for_each(|complaint| console::note(complaint));
+    Ok(if player.session.has_failed_to_save() { TROUBLE } else { ending.status() })
+}
+
+/// The best that can be had, and a note if that is not the one that was wanted.
+fn frontend(title: String, options: &RunOptions) -> (Option<Box<dyn Frontend>>, Option<String>) {
+    if options.script.any_given() {
+        return (None, None);
+    }
+    if let Some(window) = (!options.terminal).then(|| frontends::window(&title)).flatten() {
+        return (Some(window), None);
+    }
+    let lack =
+        (!options.terminal).then_some(if cfg!(feature = "window") { "no display" } else { "built without a window" });
+    if terminal::is_available() {
+        return (
+            Some(Box::new(terminal::Terminal::new(title))),
+            lack.map(|lack| format!("{lack}: running in the terminal")),
+        );
+    }
+    let lack = lack.map(|lack| format!("{lack} and ")).unwrap_or_default();
+    (None, Some(format!("{lack}no terminal: running as with --headless")))
+}
+
+/// `played` is whether the run came to the debugger's prompt.
+fn wind_up(player: &mut Player, options: &RunOptions, played: Result<bool>) -> Result<Ending> {
+    let has_prompted = matches!(played, Ok(true));
+    let is_interrupted = interrupt::requested() || interrupt::wants_break();
+    let has_window = player.has_window();
+    player.give_back();
+    tell(player.take_messages());
+    let session = &player.session;
+    let captured = player.captures.finish(session.machine());
+    played?;
+    player.failure.take().map_or(Ok(()), Err)?;
+    let otherwise = if is_interrupted { Ending::Interrupted } else { Ending::Closed };
+    let ending = session.stop().filter(|_| !is_interrupted || session.is_live()).map_or(otherwise, Ending::Machine);
+    outcome::report(session.machine(), ending, &options.script, !has_prompted && !has_window)?;
+    session.profile().iter().for_each(|table| console::print_aside(&console::lines(table)));
+    captured.map(|()| ending)
+}

@@ -1,0 +1,123 @@
+//! A session with what the host puts around it: a clock, a front end, a speaker and captures.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Error;
+use zx_debug::Event;
+use zx_session::{Action, Message, Mode, Session};
+
+use crate::captures::Captures;
+use crate::frontends::Frontend;
+#[cfg(feature = "sound")]
+use crate::speaker::Speaker;
+
+/// How long to wait for keys while the front end holds the machine still.
+const HELD_TICK: Duration = Duration::from_millis(20);
+
+pub struct Player {
+    pub session: Session,
+    pub captures: Captures,
+    /// A scripted session has none.
+    frontend: Option<Box<dyn Frontend>>,
+    #[cfg(feature = "sound")]
+    speaker: Option<Speaker>,
+    began: Instant,
+    messages: Vec<Message>,
+    pub failure: Option<Error>,
+    /// The break-in key has been pressed.
+    pub wants_break: bool,
+    /// The window was closed, or has failed.
+    pub is_closed: bool,
+}
+
+impl Player {
+    pub fn new(session: Session, frontend: Option<Box<dyn Frontend>>, captures: Captures) -> Player {
+        Player {
+            #[cfg(feature = "sound")]
+            speaker: session.is_live().then(|| Speaker::new(session.machine().model())),
+            session,
+            captures,
+            frontend,
+            began: Instant::now(),
+            messages: Vec::new(),
+            failure: None,
+            wants_break: false,
+            is_closed: false,
+        }
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.frontend.as_ref().is_some_and(|frontend| frontend.outlasts_program())
+    }
+
+    /// Does about a frame's work, and takes that long if live. A stopped session does not wait.
+    pub fn tick(&mut self) -> Option<Event> {
+        let was_running = self.session.mode() == Mode::Running;
+        let is_held = was_running && self.frontend.as_ref().is_some_and(|frontend| frontend.holds_still());
+        let event = if is_held {
+            self.session.hold_still(self.began.elapsed());
+            None
+        } else {
+            self.session.tick(&|| self.began.elapsed())
+        };
+        if was_running {
+            let sounds = self.session.take_sounds();
+            self.captures.observe(self.session.machine(), sounds);
+            #[cfg(feature = "sound")]
+            if let (Some(speaker), Some(audio)) = (&self.speaker, self.session.take_audio().filter(|_| !is_held)) {
+                speaker.play(audio);
+            }
+        }
+        let wait = match self.session.mode() {
+            Mode::Stopped => Duration::ZERO,
+            _ if is_held => HELD_TICK,
+            _ => self.session.time_to_next_tick(self.began.elapsed()),
+        };
+        self.show(wait);
+        event
+    }
+
+    /// Shows the screen, and takes what the user does within `wait`. A stopped session gives the terminal back.
+    pub fn show(&mut self, wait: Duration) {
+        self.pass_on_messages();
+        let Some(frontend) = &mut self.frontend else { return };
+        frontend.at_prompt(self.session.mode() == Mode::Prompt);
+        let shown = frontend.show(self.session.shown(), self.session.state().as_deref(), self.session.is_turbo());
+        let actions = shown.and_then(|()| frontend.actions(wait)).unwrap_or_else(|error| {
+            self.failure = Some(error);
+            vec![Action::Close]
+        });
+        let mut notes = Vec::from_iter(self.captures.feed_paper(self.session.machine()));
+        for action in actions {
+            match action {
+                Action::BreakIn => self.wants_break = true,
+                Action::Close => self.is_closed = true,
+                Action::Screenshot => notes.push(self.captures.shoot(self.session.shown())),
+                Action::Record => notes.push(self.captures.toggle_recording(self.session.shown())),
+                _ => self.session.act(action),
+            }
+        }
+        self.messages.extend(notes.into_iter().filter_map(|note| frontend.keep(note)).map(Message::Note));
+    }
+
+    /// Closes the window, or gives the terminal back.
+    pub fn give_back(&mut self) {
+        self.pass_on_messages();
+        self.frontend = None;
+    }
+
+    fn pass_on_messages(&mut self) {
+        for message in self.session.take_messages() {
+            self.messages.extend(match (message, &mut self.frontend) {
+                (Message::Note(note), Some(frontend)) => frontend.keep(note).map(Message::Note),
+                (message, _) => Some(message),
+            });
+        }
+    }
+
+    /// Those that the front end has not kept for its own screen.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        self.pass_on_messages();
+        std::mem::take(&mut self.messages)
+    }
+}
