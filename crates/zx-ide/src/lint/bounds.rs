@@ -1,6 +1,6 @@
 //! Constants that the machine will refuse, and programs that it has no room for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use zx_model::Model;
 use zx_syntax::Word;
@@ -25,6 +25,7 @@ fn room(model: Model) -> usize {
 pub fn check(document: &Document) -> Vec<Finding> {
     let (outline, model) = (&document.outline, document.model());
     let saved = zx_listing::read_variables(model, &document.listing.variables);
+    let saved: HashSet<Symbol> = saved.iter().map(|variable| Symbol::stored(&variable.name)).collect();
     // The shape of each array, unless it has several, or one that is computed.
     let mut shapes: HashMap<&Symbol, Option<Vec<f64>>> = HashMap::new();
     for operation in &outline.operations {
@@ -34,8 +35,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
         *known = shape.filter(|shape| known.as_ref() == Some(shape));
     }
     let elements = |(symbol, shape): (&&Symbol, &Option<Vec<f64>>)| {
-        let is_saved = saved.iter().any(|variable| Symbol::stored(&variable.name) == **symbol);
-        let count = shape.as_ref().filter(|_| !is_saved).map_or(0.0, |shape| shape.iter().product());
+        let count = shape.as_ref().filter(|_| !saved.contains(symbol)).map_or(0.0, |shape| shape.iter().product());
         count * if symbol.sort == Sort::Text { 1.0 } else { 5.0 }
     };
     // CLEAR and RUN may make way for one array after another.
@@ -48,6 +48,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
     let mut poked = outline.operations.iter().filter(|it| is_poked(it)).filter_map(|it| it.operands.first()?.constant);
     let has_own_screen =
         outline.calls_code || outline.has(Word::Open) || poked.any(|at| LOWER_SCREEN_SIZES.contains(&at));
+    let has_only_own_arrays = !outline.has(Word::Load) && saved.is_empty();
     let mut stream_in = None;
     for Operation { operator, operands, statement: at } in &outline.operations {
         let statement = &outline.statements[*at];
@@ -62,7 +63,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
                 Operator::Dim(_) | Operator::Subscripts(_) if value.round() < 1.0 => {
                     Some(format!("this is {value}, and subscripts begin at 1"))
                 }
-                Operator::Subscripts(symbol) if !outline.has(Word::Load) && saved.is_empty() => {
+                Operator::Subscripts(symbol) if has_only_own_arrays => {
                     let bound = shapes.get(symbol).and_then(|shape| shape.as_ref()?.get(index));
                     bound
                         .filter(|&&bound| value.round() > bound)

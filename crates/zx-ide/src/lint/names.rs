@@ -49,9 +49,8 @@ pub fn check(document: &Document) -> Vec<Finding> {
             continue;
         }
         let hint = |spelling: Option<&str>| spelling.map(|name| format!(": did you mean {name}?")).unwrap_or_default();
-        if let Some(first) =
-            mentions.iter().find(|it| matches!(it.role, Role::Read | Role::SetPart) && !is_made(symbol))
-        {
+        let first_use = mentions.iter().find(|it| matches!(it.role, Role::Read | Role::SetPart));
+        if let Some(first) = first_use.filter(|_| !is_made(symbol)) {
             let spelling = likely_spelling(symbol, made.iter().copied());
             let (code, lack) = match symbol.sort {
                 Sort::Function => ("undefined-fn", "is called, and has no DEF FN"),
