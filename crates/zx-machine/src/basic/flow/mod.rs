@@ -7,4 +7,5 @@ pub mod operands;
 pub mod quick;
 pub mod sequencer;
 mod short_cuts;
+mod subroutines;
 mod subscripts;
