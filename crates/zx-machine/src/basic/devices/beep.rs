@@ -94,9 +94,11 @@ impl Devices<'_> {
         Ok(())
     }
 
-    pub fn sound_and_wait(&mut self, delay: u16, cycles: u32) {
+    /// The ROM returns at the last edge, half a cycle before the tone's end.
+    fn sound_and_wait(&mut self, delay: u16, cycles: u32) {
         let length = self.sound_speaker(delay, cycles);
-        self.control.wait = Some(Wait::Busy(self.meter.now().saturating_add(length)));
+        let last_edge = length - length / u64::from(2 * cycles);
+        self.control.wait = Some(Wait::Busy(self.meter.now().saturating_add(last_edge)));
     }
 
     /// Starts `cycles` of the ROM's loop with `delay` in it, and returns their length. The loop resets the border.
