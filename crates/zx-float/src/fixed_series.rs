@@ -54,6 +54,8 @@ struct Round {
     addend: i64,
     /// What rounds the count after a carry: halves go upwards, and so towards zero if negative.
     carry_addend: u64,
+    /// Whether the coefficient is near enough to a power of two for the term to reach that. If not, a carry gives up.
+    may_carry: bool,
 }
 
 const fn sign(constant: Number) -> i64 {
@@ -76,6 +78,7 @@ impl Round {
         let (sign, product_sign) = (sign(constant), sign(last) ^ argument_sign);
         let addend = ((constant.magnitude() as i64 ^ sign) << last_place) + (1 << (last_place - 1));
         let older_half = 1 << older_top >> 32;
+        let most_added = (5 * last.magnitude() as u64 / 2) >> (last_place - LAST_PLACE);
         Round {
             older_factor,
             older_top,
@@ -85,6 +88,7 @@ impl Round {
             sign,
             addend,
             carry_addend: (sign + 1) as u64,
+            may_carry: constant.magnitude() as u64 + most_added > u32::MAX as u64,
         }
     }
 }
@@ -192,7 +196,10 @@ impl Calculator {
             run(&TABLES[model], rounds, plan.first, doubled.magnitude() << 2, doubled.top as u8, &mut counts);
         require(count != 0)?;
         self.spend_t_states(plan.t_states[model][side] + t_states);
-        self.repeat(Step::MultiplySetBit, counts.iter().map(|&count| (count as u32).count_ones()).sum());
+        // Two at a time, since the host may have no instruction for it.
+        let pairs = counts[..plan.length.next_multiple_of(2)].chunks_exact(2);
+        let set_bits = pairs.map(|pair| (pair[0] << 32 | u64::from(pair[1] as u32)).count_ones());
+        self.repeat(Step::MultiplySetBit, set_bits.sum());
 
         // Every series ends with a positive coefficient.
         let term = |count: u64, factor: i64, top: u8| Fixed {
@@ -250,7 +257,13 @@ fn run(
         let total = select_unpredictable(carried, total + 2 * half, total);
         older = count;
         count = (total ^ round.sign) as u64 >> round.last_place;
-        count = select_unpredictable(count > u32::MAX.into(), (count + round.carry_addend) & !1, count);
+        let is_over = count > u32::MAX.into();
+        if round.may_carry {
+            count = select_unpredictable(is_over, (count + round.carry_addend) & !1, count);
+        } else if is_over {
+            cold_path();
+            return (0, 0);
+        }
 
         // The product may have rounded up to a power of two, or the difference be negligible beside the coefficient.
         let distance = select_unpredictable(difference < 0, -difference, difference) as u64;
