@@ -1,6 +1,6 @@
 //! Going backwards: each stretch between two snapshots is replayed, the latest first, until one holds what is sought.
 
-use zx_machine::{Cell, Machine, Stop, Value};
+use zx_machine::{Cell, Machine, Site, Stop, Value};
 
 use crate::history::Cursor;
 use crate::{Debugger, Event, Expression, points};
@@ -56,7 +56,7 @@ impl Debugger {
     }
 
     /// Returns `arrival`, unless it is called off.
-    fn go_to(&mut self, steps: u64, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
+    pub(crate) fn go_to(&mut self, steps: u64, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
         let steps = steps.max(self.history.first_step());
         if arrival == Event::Start {
             return self.go_to_start();
@@ -111,16 +111,28 @@ impl Debugger {
 
     /// Goes back to before the statement that last changed `subject`. If none has, stays and returns [`Event::Start`].
     pub fn who(&mut self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Event {
+        match self.last_change_of(subject, is_cancelled) {
+            Ok(Some((steps, event))) => self.go_to(steps, event, is_cancelled),
+            Ok(None) => Event::Start,
+            Err(cancelled) => cancelled,
+        }
+    }
+
+    /// The statement that [`Debugger::who`] would go to. Nothing moves.
+    pub fn author(&self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Option<Site> {
+        let (steps, _) = self.last_change_of(subject, is_cancelled).ok()??;
+        let mut cursor = self.history.before(steps)?;
+        self.history.replay_to(&mut cursor, steps, is_cancelled);
+        (!is_cancelled()).then(|| cursor.machine.site())
+    }
+
+    fn last_change_of(&self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Result<Found, Event> {
         let differs = |old: &Reading, new: &Reading| match (old, new) {
             (Reading::Value(old), Reading::Value(new)) => (!points::is_same(old, new)).then_some(Event::Arrived),
             _ => (old != new).then_some(Event::Arrived),
         };
         let read = |machine: &Machine| subject.read(machine);
-        match self.search(is_cancelled, |cursor, end| self.last_change(cursor, end, is_cancelled, read, differs)) {
-            Ok(Some((steps, event))) => self.go_to(steps, event, is_cancelled),
-            Ok(None) => Event::Start,
-            Err(cancelled) => cancelled,
-        }
+        self.search(is_cancelled, |cursor, end| self.last_change(cursor, end, is_cancelled, read, differs))
     }
 
     fn search(&self, is_cancelled: &dyn Fn() -> bool, scan: impl Fn(Cursor, u64) -> Found) -> Result<Found, Event> {

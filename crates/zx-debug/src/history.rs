@@ -166,6 +166,15 @@ impl History {
     }
 
     /// A machine may have run other commands before its debugger was made.
+    pub fn first_time(&self) -> u64 {
+        self.snapshots.first().map_or(0, |first| first.machine.time())
+    }
+
+    /// As far as the snapshots show, whichever moment the run has gone back to.
+    pub fn has_run_code(&self) -> bool {
+        self.snapshots.last().is_some_and(|last| last.machine.has_run_code())
+    }
+
     pub fn first_step(&self) -> u64 {
         self.snapshots.first().map_or(0, |first| first.machine.steps())
     }

@@ -11,6 +11,7 @@ mod history;
 mod points;
 mod profile;
 mod rewind;
+mod seek;
 mod source;
 mod system;
 mod variables;

@@ -8,10 +8,14 @@ use crate::{Debugger, Event};
 impl Debugger {
     /// Goes back to the first place at which the machine can stop, from this value of its time.
     pub fn back_to_time(&mut self, time: u64) -> Event {
+        self.go_to_time(time.min(self.machine().time()))
+    }
+
+    pub(crate) fn go_to_time(&mut self, time: u64) -> Event {
         // Two frames of replay leave a picture as the beam drew it.
         let from = time.saturating_sub(2 * self.machine().frame());
         let Some(mut cursor) = self.history.latest(|machine| machine.time() <= from) else { return self.go_to_start() };
-        self.history.replay_until(&mut cursor, time.min(self.machine().time()), &|| false);
+        self.history.replay_until(&mut cursor, time, &|| false);
         self.arrive(cursor);
         Event::Arrived
     }
