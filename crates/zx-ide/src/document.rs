@@ -8,6 +8,9 @@ use zx_model::Model;
 use crate::outline::{Outline, Statement};
 use crate::outliner;
 
+/// An editor has no use for more.
+const MOST_REFUSALS: usize = 1000;
+
 /// A listing, ready to be asked about.
 pub struct Document {
     pub(crate) listing: Listing,
@@ -100,6 +103,17 @@ impl Document {
     /// The line that a label stands for.
     pub fn label(&self, name: &str) -> Option<u16> {
         self.listing.labels.iter().find(|label| self.text()[label.name.clone()] == *name).map(|label| label.line)
+    }
+
+    /// The first of the reader's own complaints: from the fault to the end of its row, whether it is an error, and what to say.
+    pub fn refusals(&self) -> impl Iterator<Item = (Range<usize>, bool, String)> {
+        self.listing.diagnostics.iter().take(MOST_REFUSALS).map(|fault| {
+            let row = self.row(fault.line());
+            let column = self.text()[row.clone()].char_indices().nth(fault.column() - 1);
+            let hint = fault.hint().map(|hint| format!("\n{hint}")).unwrap_or_default();
+            let span = column.map_or(row.end, |(at, _)| row.start + at)..row.end;
+            (span, fault.is_error(), format!("{}{hint}", fault.reason()))
+        })
     }
 
     /// A message that shows the row on which a span begins, with the span marked.

@@ -11,6 +11,7 @@
 
 mod assist;
 mod cause;
+mod colours;
 mod document;
 mod edit;
 mod flow;
@@ -25,6 +26,7 @@ mod renumber;
 
 pub use assist::{Completion, Definition, Signature, Topic, keyword_completions};
 pub use cause::Witness;
+pub use colours::Colour;
 pub use document::{Document, Place};
 pub use edit::{Edit, apply};
 pub use lint::{Finding, Fix};

@@ -8,9 +8,6 @@ use zx_ide::{Document, Edit, Finding, Scheme};
 
 use super::open_file::{OpenFile, offset, range, text_edits};
 
-/// An editor has no use for more.
-const MOST: usize = 1000;
-
 fn diagnostic(range: Range, is_error: bool, message: String) -> Diagnostic {
     let severity = Some(if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING });
     Diagnostic { range, severity, source: Some("zxrun".into()), message, ..Diagnostic::default() }
@@ -31,13 +28,7 @@ pub fn all(file: &OpenFile) -> Vec<Diagnostic> {
             return Vec::from_iter(row.map(|row| diagnostic(row, true, unreadable.to_string())));
         }
     };
-    let refusals = document.listing().diagnostics.iter().take(MOST).map(|fault| {
-        let row = document.row(fault.line());
-        let column = document.text()[row.clone()].char_indices().nth(fault.column() - 1);
-        let span = column.map_or(row.end, |(at, _)| row.start + at)..row.end;
-        let hint = fault.hint().map(|hint| format!("\n{hint}")).unwrap_or_default();
-        diagnostic(range(document, &span), fault.is_error(), format!("{}{hint}", fault.reason()))
-    });
+    let refusals = document.refusals().map(|(span, is_error, text)| diagnostic(range(document, &span), is_error, text));
     refusals.chain(document.lint().iter().map(|finding| of_finding(document, finding))).collect()
 }
 

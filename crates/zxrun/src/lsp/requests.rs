@@ -2,10 +2,13 @@
 
 use lsp_types::*;
 use serde_json::{Value, json};
-use zx_ide::{Completion, Document, Topic};
+use zx_ide::{Colour, Completion, Document, Topic};
 
 use super::diagnostics;
 use super::open_file::{OpenFile, offset, range, text_edits};
+
+/// For [`Colour::ALL`].
+const TOKEN_TYPES: [&str; 5] = ["keyword", "number", "string", "comment", "label"];
 
 pub enum Refusal {
     Unknown,
@@ -24,6 +27,7 @@ pub fn capabilities() -> Value {
         "renameProvider": {"prepareProvider": true},
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
+        "semanticTokensProvider": {"full": true, "legend": {"tokenTypes": TOKEN_TYPES, "tokenModifiers": []}},
         "codeActionProvider": {"codeActionKinds": ["quickfix", "source.renumber"]},
     })
 }
@@ -73,10 +77,29 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
             };
             document.definitions().into_iter().map(symbol).collect()
         }
+        "semanticTokens/full" => json!(SemanticTokens { result_id: None, data: semantic_tokens(document) }),
         "formatting" => json!(text_edits(document, &document.format())),
         "codeAction" => json!(diagnostics::actions(file, document, &parse(params)?)),
         _ => return Err(Refusal::Unknown),
     })
+}
+
+/// Each is placed from the one before.
+fn semantic_tokens(document: &Document) -> Vec<SemanticToken> {
+    let mut last = Position::default();
+    let tokens = document.colours().into_iter().filter_map(|(span, colour)| {
+        let kind = Colour::ALL.iter().take(TOKEN_TYPES.len()).position(|&known| known == colour)?;
+        let Range { start, end } = range(document, &span);
+        let before = std::mem::replace(&mut last, start);
+        Some(SemanticToken {
+            delta_line: start.line - before.line,
+            delta_start: start.character - if start.line == before.line { before.character } else { 0 },
+            length: end.character - start.character,
+            token_type: kind as u32,
+            token_modifiers_bitset: 0,
+        })
+    });
+    tokens.collect()
 }
 
 fn item(offer: Completion, range: Option<Range>) -> CompletionItem {
