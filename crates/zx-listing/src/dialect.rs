@@ -1,5 +1,6 @@
 //! The families of conventions in which listings are written.
 
+use std::fmt;
 use std::str::FromStr;
 
 use zx_model::Model;
@@ -39,6 +40,12 @@ impl Dialect {
             Dialect::Basin | Dialect::Bas2tap => Some(Model::Spectrum),
             Dialect::Zxrun | Dialect::Zmakebas | Dialect::EightyOne => None,
         }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        NAMES.iter().filter(|(_, dialect)| dialect == self).try_for_each(|(name, _)| out.write_str(name))
     }
 }
 

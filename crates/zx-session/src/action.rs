@@ -1,6 +1,9 @@
 //! What a user does at a live session.
 
+use anyhow::{Result, ensure};
 use zx_machine::Key;
+
+const MOST_PASTED: usize = 1 << 20;
 
 /// Something for [`crate::Session::act`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +45,18 @@ pub enum Action {
     Close,
 }
 
+impl Action {
+    /// A clipboard's text, in which every kind of line end counts once.
+    pub fn pasting(text: &str) -> Result<impl Iterator<Item = Action>> {
+        ensure!(text.len() <= MOST_PASTED, "the clipboard holds more than 1 MiB");
+        let rows = text
+            .split("\r\n")
+            .enumerate()
+            .flat_map(|(count, row)| (count > 0).then_some('\n').into_iter().chain(row.chars()));
+        Ok(rows.map(|character| Action::Paste(if character == '\r' { '\n' } else { character })))
+    }
+}
+
 /// The keys that only the BASIC prompt and INPUT have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,4 +79,21 @@ pub enum Edit {
     Save,
     /// Keywords by single keys as on the original, or spelled out.
     Keywords,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        let pasted = Vec::from_iter(Action::pasting("a\r\n£\rc\n").unwrap());
+        assert_eq!(pasted, ['a', '\n', '£', '\n', 'c', '\n'].map(Action::Paste));
+    }
+
+    #[test]
+    fn too_much_text_is_refused_whole() {
+        assert_eq!(Action::pasting(&"a".repeat(MOST_PASTED)).unwrap().count(), MOST_PASTED);
+        assert!(Action::pasting(&"a".repeat(MOST_PASTED + 1)).is_err());
+    }
 }

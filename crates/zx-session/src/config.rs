@@ -1,5 +1,6 @@
 //! How to open a file, and how to run it.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -90,6 +91,19 @@ impl Config {
 /// A computer, parsed from a name such as `spectrum` or `ts1000`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MachineName(pub(crate) Hardware);
+
+impl MachineName {
+    /// Its BASIC.
+    pub fn model(self) -> Model {
+        Model::of(self.0)
+    }
+}
+
+impl fmt::Display for MachineName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.0.name())
+    }
+}
 
 impl From<Model> for MachineName {
     fn from(model: Model) -> MachineName {

@@ -81,6 +81,14 @@ impl Origin {
         read.as_ref().map(|(document, lines)| (&*item.name, document, &lines[..]))
     }
 
+    pub fn text(&self) -> Option<&str> {
+        self.read().map(|(_, document, _)| document.text())
+    }
+
+    pub fn site_in_row(&self, row: usize) -> Option<Site> {
+        self.read()?.1.statement_from_row(row).map(|(line, statement)| Site { line, statement })
+    }
+
     /// There is none for a line that has been loaded, typed or changed since.
     pub fn place(&self, source: &Source, site: Site) -> Option<Place> {
         let (_, document, lines) = self.read()?;

@@ -23,6 +23,14 @@ pub enum Reply {
     Quit,
 }
 
+impl Reply {
+    /// Of the lines that tell of a stop, why it came. A front end that shows the place and the variables needs no more.
+    pub fn reason(lines: &[String]) -> String {
+        let words = lines.iter().take_while(|line| line.starts_with(char::is_alphabetic));
+        Vec::from_iter(words.map(String::as_str)).join(". ")
+    }
+}
+
 pub enum Outcome {
     Say(Vec<String>),
     /// A motion, and how many times to make it.

@@ -71,12 +71,17 @@ impl Program {
         }
     }
 
-    /// Machine code may have used BASIC's memory for anything.
     fn in_memory(board: &Board, item: &Item) -> Option<Program> {
-        let machine = Machine::resume(board.clone(), Fittings::default(), None).ok().filter(Machine::has_basic)?;
-        let (lines, variables) = (machine.program().to_vec(), machine.variables().to_vec());
-        let name = paths::stem(&item.file_name);
-        Some(Program { model: machine.model(), name, block: 0, lines, variables, auto_start: None, speed: None })
+        let program = Program::in_machine(&Machine::resume(board.clone(), Fittings::default(), None).ok()?)?;
+        Some(Program { name: paths::stem(&item.file_name), ..program })
+    }
+
+    /// It has no name. There is none if machine code has used BASIC's memory for something else.
+    pub fn in_machine(machine: &Machine) -> Option<Program> {
+        let (lines, variables, name) = (machine.program().to_vec(), machine.variables().to_vec(), String::new());
+        let program =
+            Program { model: machine.model(), name, block: 0, lines, variables, auto_start: None, speed: None };
+        machine.has_basic().then_some(program)
     }
 
     /// As a listing in the `zxrun` dialect.

@@ -1,6 +1,8 @@
 //! The debugger's side of a session.
 
-use zx_debug::{Debugger, Event, Mistake, Motion};
+use zx_debug::{Debugger, Event, Mistake, Motion, Source};
+use zx_ide::Place;
+use zx_machine::Site;
 
 use super::turns::{Mode, Session};
 use crate::console::{self, Console, Inspection, Outcome, Reply};
@@ -70,6 +72,16 @@ impl Session {
             self.conversation.seen = zx_debug::variables(self.run.debugger.machine());
         }
         self.console(&|| false).describe(event)
+    }
+
+    /// The text of the listing that was opened, and where a statement is written in it, unless it has been changed since.
+    pub fn place(&self, site: Site) -> Option<(&str, Place)> {
+        Some((self.run.origin.text()?, self.run.origin.place(&Source::of(self.machine()), site)?))
+    }
+
+    /// The first statement of that listing to end on a row, counted from 1, or after it.
+    pub fn site_in_row(&self, row: usize) -> Option<Site> {
+        self.run.origin.site_in_row(row)
     }
 
     /// What a panel beside the picture shows of this moment.

@@ -123,7 +123,7 @@ impl Conversation<'_> {
 
     fn announce(&mut self, event: &Event) -> Result<()> {
         let lines = self.player.session.describe(event);
-        self.tell_window(lines.clone());
+        self.player.note_in_window(Reply::reason(&lines));
         if !self.has_console || self.is_led_from_window {
             return Ok(());
         }
@@ -183,7 +183,7 @@ impl Conversation<'_> {
             Request::Debug(command) => {
                 self.is_led_from_window = true;
                 match self.player.session.command(&command, &is_cancelled) {
-                    Ok(Reply::Say(lines)) => self.tell_window(lines),
+                    Ok(Reply::Say(lines)) => self.player.note_in_window(Reply::reason(&lines)),
                     Ok(_) => {}
                     Err(mistake) => self.player.note_in_window(mistake.0),
                 }
@@ -191,12 +191,6 @@ impl Conversation<'_> {
             }
             Request::Adjust(_) | Request::Wind(_) => Ok(()),
         }
-    }
-
-    /// Its panel shows the place and the variables, which leaves the reason for a stop. That comes first, in words.
-    fn tell_window(&mut self, lines: Vec<String>) {
-        let reasons = lines.into_iter().take_while(|line| line.starts_with(char::is_alphabetic));
-        self.player.note_in_window(Vec::from_iter(reasons).join(". "));
     }
 }
 
