@@ -1,4 +1,4 @@
-//! `zxrun dap`, driven by Microsoft's test client (tests/dap/) and by bytes that no client would send.
+//! `zxrun dap`, driven by Microsoft's test client (tests/editors/) and by bytes that no client would send.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
@@ -7,28 +7,12 @@ use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Output, PATIENCE, Process, ZXRUN, repository};
+use crate::node;
+use crate::support::{Folder, Output, PATIENCE, Process};
 
 #[test]
 fn an_independent_client_drives_every_request() {
-    run_client("dap.test.js");
-}
-
-pub fn run_client(script: &str) {
-    let tests = repository().join("tests/editors");
-    let has_node = Command::new("node").arg("--version").output().is_ok();
-    if !has_node || !tests.join("node_modules/vscode-jsonrpc").is_dir() {
-        let lack = "it needs Node.js, and `npm ci` in tests/editors";
-        assert!(std::env::var_os("CI").is_none(), "{lack}");
-        // Not eprintln!, which the test harness would hide.
-        let _ = writeln!(std::io::stderr(), "skipped {}: {lack}", std::thread::current().name().unwrap());
-        return;
-    }
-    let (folder, mut node) = (Folder::new(), Command::new("node"));
-    folder.isolate(&mut node).arg(tests.join(script)).env("ZXRUN", ZXRUN);
-    node.stdout(File::create(folder.path("stdout")).unwrap()).stderr(File::create(folder.path("stderr")).unwrap());
-    let output = folder.finish(Process::start(&mut node));
-    assert!(output.status == 0 && output.stdout.contains("fail 0"), "{}{}", output.stdout, output.stderr);
+    node::test(&Folder::new(), node::EDITORS, "dap.test.js");
 }
 
 pub fn frame(text: &str) -> String {

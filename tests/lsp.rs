@@ -2,11 +2,13 @@
 
 use serde_json::json;
 
-use crate::dap::{exchange, frame, run_client};
+use crate::dap::{exchange, frame};
+use crate::node;
+use crate::support::Folder;
 
 #[test]
 fn an_independent_client_drives_every_request() {
-    run_client("lsp.test.js");
+    node::test(&Folder::new(), node::EDITORS, "lsp.test.js");
 }
 
 #[test]

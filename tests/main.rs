@@ -22,6 +22,7 @@ mod lsp;
 mod machine_code;
 mod media;
 mod no_rom;
+mod node;
 mod ordinary_files;
 mod picture;
 mod pressing;
@@ -48,6 +49,7 @@ mod terminal;
 mod terminal_pixels;
 mod tools;
 mod typing;
+mod web;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
 mod writing;

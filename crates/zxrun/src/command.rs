@@ -7,7 +7,7 @@ use clap::Parser;
 
 use crate::options::{Command, Options, RunOptions};
 use crate::status::TROUBLE;
-use crate::{console, dap, frontends, gallery, lsp, play, tools, verify};
+use crate::{console, dap, frontends, gallery, lsp, play, tools, verify, web};
 
 /// The whole of the `zxrun` command.
 pub fn run_command_line() -> ExitCode {
@@ -22,6 +22,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
         Some(Command::Gallery(options)) => gallery::run(options),
+        Some(Command::Web(options)) => web::playground::run(options),
         Some(Command::Roms { command }) => tools::roms::run(command.as_ref()),
         Some(Command::Verify(options)) => verify::run(options),
         Some(Command::Fmt(options)) => tools::format::run(options),

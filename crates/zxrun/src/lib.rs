@@ -20,6 +20,7 @@ mod disk;
 mod framing;
 mod frontends;
 mod gallery;
+mod html;
 mod interrupt;
 mod lsp;
 mod needs;
@@ -35,6 +36,7 @@ mod status;
 mod tools;
 mod verify;
 mod watch;
+mod web;
 
 #[doc(hidden)]
 pub use command::run_command_line;

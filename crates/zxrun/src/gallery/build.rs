@@ -10,13 +10,13 @@ use serde_json::json;
 use walkdir::WalkDir;
 use zx_session::files;
 
+use super::assets::{Assets, PLAYABLE, PLAYER, SCREENS};
 use super::entry::{Entry, Verdict};
 use super::page;
-use super::screens::Screens;
 use super::survey::{self, EXTENSIONS, Findings, FolderShelves};
 use crate::options::GalleryOptions;
 use crate::output::{self, NamedBy};
-use crate::{console, interrupt};
+use crate::{console, interrupt, web};
 
 const MAX_FILES: usize = 100_000;
 /// As much as the main thread has, so that what runs there runs here.
@@ -32,9 +32,9 @@ pub fn run(options: &GalleryOptions) -> Result<u8> {
             || files::foreign_format(path).is_some()
     };
     ensure!(paths.iter().any(is_read), "{folder}: no file ends in .{} or .txt", EXTENSIONS.join(", ."));
-    let screens = Screens::new(&options.output)?;
+    let assets = Assets::new(&options.output)?;
     interrupt::listen(|| ())?;
-    let Findings { entries, skipped } = run_all(&paths, options, &screens)?;
+    let Findings { entries, skipped } = run_all(&paths, options, &assets)?;
     if interrupt::requested() {
         console::note("interrupted: the page was not written");
         return Ok(interrupt::STATUS);
@@ -46,6 +46,7 @@ pub fn run(options: &GalleryOptions) -> Result<u8> {
     let others: Vec<_> = skipped.iter().map(|other| json!({"file": other.file, "reason": other.reason})).collect();
     let json = json!({"title": title, "seconds": options.seconds, "programs": programs, "skipped": others});
     write(&options.output.join("gallery.json"), &format!("{json:#}\n"))?;
+    write(&options.output.join(PLAYER), &web::page::html(&title, "")?)?;
     let index = options.output.join("index.html");
     write(&index, &page::html(&title, options.seconds, &entries, &skipped))?;
     let counts: Vec<_> = Verdict::counts(&entries).map(|(kind, count)| format!("{count} {}", kind.name())).collect();
@@ -65,8 +66,8 @@ fn find(GalleryOptions { folder, output, .. }: &GalleryOptions) -> Result<Vec<Pa
         let within = path.strip_prefix(folder).unwrap_or(path);
         let is_own = output.as_ref().is_some_and(|output| {
             whole.join(within).strip_prefix(output).is_ok_and(|own| {
-                own.starts_with("screens")
-                    || ["index.", "gallery."].iter().any(|name| own.to_string_lossy().starts_with(name))
+                [SCREENS, PLAYABLE].iter().any(|folder| own.starts_with(folder))
+                    || ["index.", "gallery.", "play."].iter().any(|name| own.to_string_lossy().starts_with(name))
             })
         });
         is_own || within.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
@@ -85,13 +86,13 @@ fn find(GalleryOptions { folder, output, .. }: &GalleryOptions) -> Result<Vec<Pa
 }
 
 /// In the order of the paths. Only a failure to write is an error.
-fn run_all(paths: &[PathBuf], options: &GalleryOptions, screens: &Screens) -> Result<Findings> {
+fn run_all(paths: &[PathBuf], options: &GalleryOptions, assets: &Assets) -> Result<Findings> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left")?;
     let bar = ProgressBar::new(paths.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().context("cannot start threads")?;
     let shelves = FolderShelves::default();
     let files = paths.par_iter().with_max_len(1).filter(|_| !interrupt::requested()).map(|path| {
-        let entries = survey::all_in(path, options, screens, &shelves);
+        let entries = survey::all_in(path, options, assets, &shelves);
         bar.inc(1);
         entries
     });

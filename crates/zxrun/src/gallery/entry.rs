@@ -62,6 +62,8 @@ pub struct Entry {
     pub warnings: Vec<String>,
     pub listing: Option<String>,
     pub screenshot: Option<String>,
+    /// The address at which it plays.
+    pub player: Option<String>,
     pub run: Option<Run>,
 }
 
@@ -91,6 +93,7 @@ impl Entry {
             "warnings": self.warnings,
             "listing": self.listing,
             "screenshot": self.screenshot,
+            "play": self.player,
             "screen": run.map(|run| &run.screen),
             "end": run.map(|run| run.ending.name()),
             "report": report.map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement})),

@@ -1,6 +1,7 @@
 //! The gallery as HTML, with no script and nothing from the network.
 
 use super::entry::{Entry, Skipped, Verdict};
+use crate::html::escape;
 
 const STYLE: &str = include_str!("page.css");
 /// A second guard, behind the escaping.
@@ -26,7 +27,7 @@ pub fn html(title: &str, seconds: u64, entries: &[Entry], skipped: &[Skipped]) -
 </head>
 <body>
 <h1>{title}</h1>
-<p>zxrun ran each program for up to {seconds} s of emulated time, with stock keys and answers.
+<p>zxrun ran each program for up to {seconds} s of emulated time, with stock keys and answers. A click on a picture plays it.
 The same as <a href="gallery.json">JSON</a>.</p>
 {all}{filters}<main>
 {cards}</main>
@@ -46,7 +47,9 @@ fn card(entry: &Entry) -> String {
     let (verdict, name, file) = (entry.verdict.name(), escape(&entry.name), escape(&entry.file));
     let picture = match &entry.screenshot {
         Some(address) => {
-            format!(r#"<a href="{address}"><img src="{address}" alt="The screen of {name}" loading="lazy"></a>"#)
+            let link = escape(entry.player.as_ref().unwrap_or(address));
+            let title = if entry.player.is_some() { format!(r#" title="Play {name}""#) } else { String::new() };
+            format!(r#"<a href="{link}"{title}><img src="{address}" alt="The screen of {name}" loading="lazy"></a>"#)
         }
         None => r#"<div class="none">no picture</div>"#.to_owned(),
     };
@@ -70,10 +73,4 @@ fn fold(heading: &str, text: &str) -> String {
         "" => String::new(),
         text => format!("<details><summary>{heading}</summary><pre>{}</pre></details>", escape(text)),
     }
-}
-
-/// Safe between tags and in a quoted attribute.
-fn escape(text: &str) -> String {
-    let text = text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

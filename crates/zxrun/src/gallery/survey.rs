@@ -12,13 +12,13 @@ use zx_machine::Stop;
 use zx_session::files::{self, Choice, Chosen, Contents, Item, Shelf};
 use zx_session::{Config, Ending, MachineName, printable};
 
+use super::assets::Assets;
 use super::entry::{Entry, Run, Skipped, Verdict};
 use super::play::{Played, play};
-use super::screens::Screens;
 use crate::captures::screenshot;
-use crate::disk::Disk;
+use crate::disk::{self, Disk};
 use crate::options::GalleryOptions;
-use crate::{interrupt, opening};
+use crate::{interrupt, web};
 
 pub const EXTENSIONS: [&str; 19] = [
     "bas", "b81", "b82", "tap", "tzx", "p", "81", "p81", "t81", "pzx", "csw", "wav", "sna", "z80", "szx", "z81", "dck",
@@ -34,14 +34,14 @@ pub struct Findings {
 }
 
 /// An entry for each program in the file, or one that says what is wrong. Only a failure to write is an error.
-pub fn all_in(path: &Path, options: &GalleryOptions, screens: &Screens, folders: &FolderShelves) -> Result<Findings> {
+pub fn all_in(path: &Path, options: &GalleryOptions, assets: &Assets, folders: &FolderShelves) -> Result<Findings> {
     let (whole, short) = (files::name(path), files::name(path.strip_prefix(&options.folder).unwrap_or(path)));
     let blank = || Entry { file: short.clone(), name: printable(&files::stem(path)), ..Entry::default() };
     // The page may be published, so it does not tell where the folder is.
     let explain = |error: anyhow::Error| printable(&format!("{error:#}")).replace(&format!("{whole}: "), "");
     let explain = |error| explain(error).replace(&whole, &short);
     let mut findings = Findings::default();
-    let (contents, choices) = match guarded(|| read(path, options.machine)) {
+    let (contents, choices, script) = match guarded(|| read(path, options.machine)) {
         Ok(found) => found,
         Err(error) if !is_named_as_program(path) && !path.is_dir() => {
             findings.skipped.push(Skipped { file: short.clone(), reason: explain(error) });
@@ -49,6 +49,7 @@ pub fn all_in(path: &Path, options: &GalleryOptions, screens: &Screens, folders:
         }
         Err(error) => return Ok(Findings { entries: vec![Entry { outcome: explain(error), ..blank() }], ..findings }),
     };
+    let player = script.map(|script| assets.add_playable(&script)).transpose()?;
     let contents = Arc::new(contents);
     let shelf = Arc::new(Shelf::of_archive(contents.clone()));
     let members = (0..contents.members().len()).into_par_iter().filter(|_| !interrupt::requested());
@@ -79,7 +80,10 @@ pub fn all_in(path: &Path, options: &GalleryOptions, screens: &Screens, folders:
         let entries = (first..first + count).into_par_iter().filter(|_| !interrupt::requested()).map(|index| {
             let mut entry = Entry { number: Some(index + 1), name: choices[index].name.clone(), ..blank() };
             match guarded(|| fill(&mut entry, &choose(&choices[index])?, options)) {
-                Ok(png) => entry.screenshot = Some(screens.add(&png)?),
+                Ok(png) => {
+                    entry.screenshot = Some(assets.add_screen(&png)?);
+                    entry.player = player.as_ref().map(|player| format!("{player},{}", index + 1));
+                }
                 Err(error) => entry.outcome = explain(error),
             }
             Ok(entry)
@@ -103,7 +107,8 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("a fault in zxrun: please report it")))
 }
 
-fn read(path: &Path, machine: Option<MachineName>) -> Result<(Contents, Vec<Choice>)> {
+/// Also gives the script that hands the file to the player, unless it is a long recording.
+fn read(path: &Path, machine: Option<MachineName>) -> Result<(Contents, Vec<Choice>, Option<String>)> {
     let metadata = fs::metadata(path)?;
     ensure!(!metadata.is_dir(), "the folder cannot be read");
     // Opening a pipe would block.
@@ -112,12 +117,15 @@ fn read(path: &Path, machine: Option<MachineName>) -> Result<(Contents, Vec<Choi
     ensure!(is_text || is_named_as_program(path), "its name is not that of a listing or a tape");
     let mut config = Config::default();
     config.machine = machine;
-    let contents = opening::contents(path, &config)?;
+    let bytes = disk::read(path)?;
+    let copy = (bytes.len() <= zx_tape::MAX_SIZE).then(|| bytes.clone());
+    let contents = Contents::new(path, bytes, &config)?;
     ensure!(!is_text || !contents.items()?.all(|(_, item)| is_prose(&item)), "the text is no listing");
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty())?;
     let choices = files::choices(&contents)?;
     ensure!(choices.len() <= MAX_PROGRAMS, "a gallery takes at most {MAX_PROGRAMS} programs from one file");
-    Ok((contents, choices))
+    let script = copy.map(|bytes| web::page::program_script(path, &bytes, &config)).transpose()?;
+    Ok((contents, choices, script))
 }
 
 /// Whether the editor would refuse half of a text's lines or more.

@@ -53,7 +53,7 @@ pub enum Command {
     List(ListOptions),
     /// Show a file's blocks, programs, auto-start lines and variables
     Info(InfoOptions),
-    /// Convert to a listing, a tape, a .wav or a snapshot, arrays to and from spreadsheets, or a PNG to a screen or graphics
+    /// Convert to a listing, a tape, a .wav, a snapshot or a page that plays, arrays to and from spreadsheets, or a PNG to a screen or graphics
     Convert(ConvertOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
@@ -61,6 +61,8 @@ pub enum Command {
     Fmt(FormatOptions),
     /// Run every program in a folder, and write a page of screenshots, listings and outcomes
     Gallery(GalleryOptions),
+    /// Serve the playground to a browser on this computer, or write it for a static host
+    Web(WebOptions),
     /// Show the ROMs that are in your data folder and the system's, or add one
     Roms {
         #[command(subcommand)]
@@ -152,7 +154,7 @@ pub struct ConvertOptions {
     /// A listing, tape, recording, snapshot, .zip, .csv or .png
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .sna, .z80, .szx, .z81, .scr, .csv or .xlsx
+    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .sna, .z80, .szx, .z81, .html, .scr, .csv or .xlsx
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
     /// The array to write to a spreadsheet, or the one to make from a .csv, such as a, a$ or a$(25,9,4)
@@ -198,10 +200,23 @@ pub struct RenumberOptions {
 }
 
 #[derive(Args)]
+pub struct WebOptions {
+    /// Write it into this folder, and serve nothing
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// The port on 127.0.0.1, or 0 for any that is free [default: 8181]
+    #[arg(long, value_name = "N", conflicts_with = "output")]
+    pub port: Option<u16>,
+    /// Start no browser
+    #[arg(long, conflicts_with = "output")]
+    pub no_open: bool,
+}
+
+#[derive(Args)]
 pub struct GalleryOptions {
     /// The folder of listings, tapes, snapshots and .zip files; its subfolders count too
     pub folder: PathBuf,
-    /// The folder to write index.html, gallery.json and screens/ into
+    /// The folder to write index.html, gallery.json and their files into
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// How long each program may run, in emulated time

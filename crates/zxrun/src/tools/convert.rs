@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use zx_session::Session;
 use zx_session::files::{self, Chosen, Content, Program, names};
 use zx_snapshot::Format;
 use zx_tape::{Signal, Tape};
@@ -11,8 +13,9 @@ use zx_tape::{Signal, Tape};
 use super::chosen::{one_program, report_faults};
 use super::writing::write;
 use super::{artwork, sheets, snapshot};
+use crate::disk::{self, Disk};
 use crate::options::ConvertOptions;
-use crate::{console, opening, roms};
+use crate::{console, opening, roms, web};
 
 /// The kind of file that a name asks for.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +37,9 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         ensure!(!is_table(&options.input), "a CSV converts only to .tap, .tzx or .wav");
         return sheets::export(options);
     }
+    if files::has_extension(path, &["html", "htm"]) {
+        return convert_to_page(options);
+    }
     if let Some(format) = path.extension().and_then(|extension| Format::of_extension(extension.to_str()?)) {
         let mut config = options.source.config();
         config.roms = options.rom.as_deref().map(roms::named).transpose()?;
@@ -42,7 +48,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         return Ok(report_faults(&chosen));
     }
     let kind = Kind::of(path).map_err(|error| {
-        anyhow!("{error}, or for arrays in .csv or .xlsx, or for a snapshot in .szx, .z80, .sna or .z81")
+        anyhow!("{error}, or for arrays in .csv or .xlsx, for a snapshot in .szx, .z80, .sna or .z81, or for a page in .html")
     })?;
     if is_table(&options.input) {
         ensure!(matches!(kind, Kind::Tap | Kind::Tzx | Kind::Wav), "a CSV converts only to .tap, .tzx or .wav");
@@ -65,6 +71,18 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
     };
     write(path, &bytes)?;
     Ok(status)
+}
+
+fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
+    ensure!(options.rom.is_none(), "--rom: a page is made to be handed on, so it carries no ROM");
+    ensure!(options.array.is_none(), "--array applies only to a .csv or .xlsx");
+    let (config, bytes) = (options.source.config(), disk::read(&options.input)?);
+    let chosen = Chosen::new(&options.input, bytes.clone(), &config)?;
+    opening::report(&chosen.notes);
+    // What would not start in the page is refused here.
+    Session::new(Some(&chosen), &config, Arc::new(Disk::ReadOnly))?;
+    write(&options.output, web::page::of(&options.input, &bytes, &chosen, &config)?.as_bytes())?;
+    Ok(report_faults(&chosen))
 }
 
 /// Any text could be a table, so only its name tells. A workbook counts too, to be told that it must be a CSV.

@@ -1,0 +1,57 @@
+//! One page that plays a program.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::json;
+use zx_session::files::{self, Chosen, Content};
+use zx_session::{Config, printable};
+
+use super::bundle;
+use crate::html::escape;
+
+/// A script that gives the page a file. It is all base64, so nothing in the file or its name can end the script.
+pub fn program_script(path: &Path, bytes: &[u8], config: &Config) -> Result<String> {
+    let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    let options = json!({
+        "machine": config.machine.map(|machine| machine.to_string()),
+        "dialect": config.dialect.map(|dialect| dialect.to_string()),
+        "program": config.program,
+    });
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(bytes)?;
+    let about = STANDARD.encode(json!({"name": name, "options": options}).to_string());
+    Ok(format!("zxrunProgram=[\"{about}\",\"{}\"];", STANDARD.encode(packer.finish()?)))
+}
+
+/// With no script, the page fetches the one that its address names, as a gallery's does.
+pub fn html(title: &str, program_script: &str) -> Result<String> {
+    let template = bundle::file("player.html")?;
+    let parts =
+        [("title", escape(title)), ("program", program_script.to_owned()), ("engine", bundle::file("engine.js")?)];
+    let (mut page, mut rest) = (String::new(), template.as_str());
+    // In one pass, since a title may itself look like a place to fill.
+    for (name, text) in parts {
+        let (before, after) = rest.split_once(&format!("{{{{{name}}}}}")).unwrap_or((rest, ""));
+        page.extend([before, &text]);
+        rest = after;
+    }
+    Ok(page + rest)
+}
+
+/// `bytes` are those of the file that `chosen` is from.
+pub fn of(path: &Path, bytes: &[u8], chosen: &Chosen, config: &Config) -> Result<String> {
+    let script = match &chosen.item.content {
+        // A recording is a thousand times the size of what it holds.
+        Content::Tape(tape, signal) if bytes.starts_with(b"RIFF") => {
+            program_script(&path.with_extension("tzx"), &signal.to_tzx(tape.is_zx81), config)
+        }
+        _ => program_script(path, bytes, config),
+    };
+    html(&files::stem(path), &script?)
+}

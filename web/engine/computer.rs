@@ -1,0 +1,138 @@
+//! A session, with its picture and its sound.
+
+use std::path::Path;
+
+use wasm_bindgen::prelude::*;
+use zx_debug::Event;
+use zx_ide::Document;
+use zx_machine::Key;
+use zx_media::{Beeper, Picture};
+use zx_session::files::{Chosen, Program};
+use zx_session::{Action, Joystick, Mode, Reply, Session};
+
+use crate::folder::Folder;
+use crate::host::{complaint, json, now};
+use crate::view::View;
+use crate::{actions, options};
+
+/// FLASH swaps ink and paper every 16 frames.
+const FLASH_SECONDS: f64 = 0.32;
+
+#[wasm_bindgen]
+pub struct Computer {
+    pub(crate) session: Session,
+    /// The text that the editor shows for a program that was not opened as text.
+    pub(crate) listed: Option<Document>,
+    /// What the page has yet to be told of the file.
+    pub(crate) notes: Vec<String>,
+    /// With its rate of samples.
+    beeper: Option<(Beeper, u32)>,
+    shown: Option<Picture>,
+    /// Why the debugger last stopped, until the page has been told.
+    pub(crate) reason: Option<String>,
+}
+
+#[wasm_bindgen]
+impl Computer {
+    /// With no file, it is at the prompt.
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: Option<String>, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<Computer, JsError> {
+        let config = options::config(options, &*folder.storage()).map_err(complaint)?;
+        let chosen = name.map(|name| Chosen::new(Path::new(&name), bytes, &config)).transpose().map_err(complaint)?;
+        let session = Session::new(chosen.as_ref(), &config, folder.storage()).map_err(complaint)?;
+        let notes = chosen.map(|chosen| chosen.notes).unwrap_or_default();
+        Ok(Computer { session, listed: None, notes, beeper: None, shown: None, reason: None })
+    }
+
+    #[wasm_bindgen(js_name = setListed)]
+    pub fn set_listed(&mut self, text: &str) {
+        self.listed = Document::new(text, &Default::default()).ok();
+    }
+
+    /// Runs a script to its end, and names that.
+    pub fn run(&mut self) -> String {
+        self.session.run().name().to_owned()
+    }
+
+    pub fn memory(&self) -> Vec<u8> {
+        self.session.machine().memory().to_vec()
+    }
+
+    /// Does about a frame's work. Returns the milliseconds until the next is due.
+    pub fn tick(&mut self) -> f64 {
+        if let Some(event) = self.session.tick(&now) {
+            self.note_stop(&event);
+        }
+        if let (Some(audio), Some((beeper, _))) = (self.session.take_audio(), &mut self.beeper) {
+            audio.play(beeper);
+        }
+        self.session.time_to_next_tick(now()).as_secs_f64() * 1000.0
+    }
+
+    pub(crate) fn note_stop(&mut self, event: &Event) {
+        let lines = self.session.describe(event);
+        self.reason = Some(Reply::reason(&lines)).filter(|reason| !reason.is_empty());
+    }
+
+    /// Rows of colour numbers, if they have changed.
+    pub fn picture(&mut self) -> Option<Vec<u8>> {
+        let picture = Picture::of(self.session.shown(), (now().as_secs_f64() / FLASH_SECONDS) as u64 % 2 == 1);
+        (self.shown.as_ref() != Some(&picture)).then(|| self.shown.insert(picture).numbers())
+    }
+
+    pub fn sound(&mut self, rate: u32, count: usize) -> Vec<f32> {
+        let machine = self.session.machine();
+        self.beeper.take_if(|(_, own)| *own != rate);
+        let new = || (Beeper::new(machine.model(), rate).on(machine.board().config().hardware), rate);
+        let (beeper, _) = self.beeper.get_or_insert_with(new);
+        (0..count).map(|_| beeper.sample()).collect()
+    }
+
+    /// It changes whenever the page should look again at once.
+    pub fn phase(&self) -> String {
+        let steps = if self.session.mode() == Mode::Stopped { self.session.machine().steps() } else { 0 };
+        format!("{:?} {steps} {}", self.session.mode(), self.reason.is_some())
+    }
+
+    pub fn view(&mut self, is_inspected: bool) -> String {
+        json(&View::of(self, is_inspected))
+    }
+
+    pub fn key(&mut self, verb: &str, name: &str) {
+        actions::action(verb, name).into_iter().for_each(|action| self.session.act(action));
+    }
+
+    pub fn paste(&mut self, text: &str) -> Result<(), JsError> {
+        Action::pasting(text).map_err(complaint)?.for_each(|action| self.session.act(action));
+        Ok(())
+    }
+
+    /// `steering` is the five keys that the arrows and SPACE are to press, or nothing.
+    pub fn adjust(&mut self, speed: Option<String>, steering: &str) -> Result<(), JsError> {
+        let mut settings = self.session.settings();
+        let speed = speed.map(|speed| speed.parse()).transpose().map_err(|why: String| JsError::new(&why))?;
+        let presses = Vec::from_iter(steering.chars().map(Key::Char)).try_into();
+        settings.speed = speed.unwrap_or(settings.speed);
+        settings.joystick.presses = presses.unwrap_or(Joystick::ARROWS);
+        self.session.adjust(settings);
+        Ok(())
+    }
+
+    /// Keeps any lines typed at the prompt in the folder. Call it before the end.
+    #[wasm_bindgen(js_name = keepTyping)]
+    pub fn keep_typing(&mut self) -> Vec<String> {
+        self.session.keep_typing();
+        self.session.take_messages().iter().map(ToString::to_string).collect()
+    }
+
+    /// The program that is in memory, as text.
+    pub fn listing(&self) -> Option<String> {
+        Program::in_machine(self.session.shown()).filter(|program| !program.lines.is_empty()).map(|it| it.to_text())
+    }
+}
+
+/// Red, green and blue for each colour number.
+#[wasm_bindgen]
+pub fn palette() -> Vec<u8> {
+    Picture::palette()
+}

@@ -1,0 +1,92 @@
+//! The debugger, by places in the editor's text.
+
+use wasm_bindgen::prelude::*;
+use zx_debug::{Event, Mistake, Motion, Subject, Trigger};
+use zx_machine::Site;
+use zx_session::{Mode, Reply, printable};
+
+use crate::computer::Computer;
+use crate::host::{deadline, json};
+use crate::listing::Units;
+
+/// The longest that a search backwards may take, and the longest that it may hold up a running program.
+const SEARCH_SECONDS: (u64, u64) = (10, 1);
+
+fn refusal(mistake: Mistake) -> JsError {
+    JsError::new(&printable(&mistake.0))
+}
+
+impl Computer {
+    pub(crate) fn place(&self, site: Site) -> Option<[usize; 2]> {
+        let listed = || self.listed.as_ref().and_then(|it| Some((it.text(), it.place(site.line, site.statement)?)));
+        let (text, place) = self.session.place(site).or_else(listed)?;
+        Some(Units::of(text).span(&place.span))
+    }
+
+    fn site_in_row(&self, row: usize) -> Option<Site> {
+        let listed = || self.listed.as_ref()?.statement_from_row(row).map(|(line, statement)| Site { line, statement });
+        self.session.site_in_row(row).or_else(listed)
+    }
+}
+
+#[wasm_bindgen]
+impl Computer {
+    pub fn pause(&mut self) {
+        if self.session.mode() != Mode::Stopped {
+            let event = self.session.break_in();
+            self.note_stop(&event);
+        }
+    }
+
+    /// Does one of the debugger's commands, and returns what it says.
+    pub fn command(&mut self, line: &str) -> Result<Vec<String>, JsError> {
+        self.pause();
+        let reply = self.session.command(line, &deadline(SEARCH_SECONDS.0)).map_err(refusal)?;
+        let lines = if let Reply::Say(lines) = reply { lines } else { Vec::new() };
+        self.reason = Some(Reply::reason(&lines));
+        Ok(lines.iter().map(|line| printable(line)).collect())
+    }
+
+    /// Stops before the first statement.
+    #[wasm_bindgen(js_name = stopAtStart)]
+    pub fn stop_at_start(&mut self) {
+        self.session.resume(Motion::Step(0));
+    }
+
+    /// Puts breakpoints on the rows of the listing, in place of those that were on `old` ones.
+    #[wasm_bindgen(js_name = moveBreakpoints)]
+    pub fn move_breakpoints(&mut self, old: Vec<usize>, rows: Vec<usize>) -> Result<(), JsError> {
+        let [old, sites] = [old, rows].map(|rows| Vec::from_iter(rows.iter().filter_map(|&row| self.site_in_row(row))));
+        let debugger = self.session.debugger();
+        let is_old = |trigger: &Trigger| matches!(trigger, Trigger::Break(site, None) if old.contains(site));
+        for id in Vec::from_iter(debugger.points().iter().filter(|point| is_old(&point.trigger)).map(|it| it.id)) {
+            debugger.delete(id);
+        }
+        sites.into_iter().try_for_each(|site| debugger.add(Trigger::Break(site, None)).map(drop)).map_err(refusal)
+    }
+
+    /// Goes to a place in the history, from 0 to 1.
+    pub fn seek(&mut self, progress: f64) {
+        self.pause();
+        self.session.debugger().seek(progress, &deadline(SEARCH_SECONDS.0));
+        self.reason = Some(String::new());
+    }
+
+    /// The statement that last changed a cell of the screen. A stopped run goes back to it, and any other goes on.
+    pub fn author(&mut self, row: u8, column: u8) -> String {
+        let (cell, is_running) = (Subject::Cell { row, column }, self.session.mode() == Mode::Running);
+        let is_over = deadline(if is_running { SEARCH_SECONDS.1 } else { SEARCH_SECONDS.0 });
+        let site = if self.session.mode() == Mode::Stopped {
+            let event = self.session.debugger().who(&cell, &is_over);
+            (event == Event::Arrived).then(|| self.session.machine().site())
+        } else {
+            self.session.debugger().author(&cell, &is_over)
+        };
+        self.reason = Some(match site {
+            Some(site) => format!("Row {row}, column {column} was drawn by {site}"),
+            None if is_over() => "The search was called off: that cell was drawn too long ago".to_owned(),
+            None => format!("No statement has changed row {row}, column {column}"),
+        });
+        json(&site.and_then(|site| self.place(site)))
+    }
+}

@@ -1,0 +1,4 @@
+declare module "*.bas" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,72 @@
+// A worker, as the page sees it. The machine runs there, so that no program can freeze the page.
+
+import { XzReadableStream } from "xz-decompress";
+
+import { fromBase64 } from "../bytes";
+import type { Call, Message, News } from "./protocol";
+import type { Services } from "./services";
+
+declare global {
+  /** The worker's script and the wasm, each as xz in base64. With gzip, a page would be a third larger. */
+  const zxrunEngine: [string, string];
+}
+
+interface Caller {
+  resolve: (result: unknown) => void;
+  reject: (error: Error) => void;
+}
+
+let compiled: Promise<[string, WebAssembly.Module]> | undefined;
+
+function unpack(text: string): Promise<ArrayBuffer> {
+  return new Response(new XzReadableStream(new Blob([fromBase64(text)]).stream())).arrayBuffer();
+}
+
+async function compile([script, wasm]: [string, string]): Promise<[string, WebAssembly.Module]> {
+  const address = URL.createObjectURL(new Blob([await unpack(script)], { type: "text/javascript" }));
+  return [address, await WebAssembly.compile(await unpack(wasm))];
+}
+
+export class Engine {
+  private readonly callers = new Map<number, Caller>();
+  private readonly listeners: [keyof News, (news: never) => void][] = [];
+  private lastId = 0;
+
+  static async start(): Promise<Engine> {
+    const [script, module] = await (compiled ??= compile(zxrunEngine));
+    const worker = new Worker(script);
+    worker.postMessage(module);
+    return new Engine(worker);
+  }
+
+  private constructor(private readonly worker: Worker) {
+    worker.onmessage = ({ data }: MessageEvent<Message>) => this.receive(data);
+  }
+
+  /** Calls are answered in the order in which they are made. */
+  call<Name extends keyof Services>(
+    method: Name,
+    ...parameters: Parameters<Services[Name]>
+  ): Promise<ReturnType<Services[Name]>> {
+    const call: Call = { id: ++this.lastId, method, parameters };
+    this.worker.postMessage(call);
+    return new Promise((resolve, reject) =>
+      this.callers.set(call.id, { resolve: resolve as Caller["resolve"], reject }),
+    );
+  }
+
+  on<Kind extends keyof News>(kind: Kind, listener: (news: News[Kind]) => void): void {
+    this.listeners.push([kind, listener]);
+  }
+
+  private receive(message: Message): void {
+    if ("kind" in message) {
+      for (const [kind, listener] of this.listeners) if (kind === message.kind) listener(message.news as never);
+      return;
+    }
+    const caller = this.callers.get(message.id);
+    this.callers.delete(message.id);
+    if ("error" in message) caller?.reject(new Error(message.error));
+    else caller?.resolve(message.result);
+  }
+}

@@ -1,0 +1,121 @@
+// What passes between the page and a worker. The shapes that are JSON come from the crate in ../../engine.
+
+import type { Bytes } from "../bytes";
+
+export interface NamedBytes {
+  name: string;
+  bytes: Bytes;
+}
+
+export interface Options {
+  machine?: string | undefined;
+  dialect?: string | undefined;
+  program?: string | undefined;
+  /** The name of a file in the folder. */
+  rom?: string | undefined;
+}
+
+export interface Script {
+  steps?: number;
+  frames?: number;
+  seed?: number;
+  keys?: string;
+  answers?: string[];
+}
+
+export interface Settings {
+  /** With none, a listing's `#speed` line decides. */
+  speed: string | undefined;
+  /** The keys that up, down, left, right and SPACE press, or nothing. */
+  steering: string;
+}
+
+export interface Opening {
+  /** With none, the machine is at its prompt. */
+  file?: NamedBytes | undefined;
+  options: Options;
+  /** Only a page with a debugger has this. */
+  debugging?: {
+    /** What the editor shows, if the file is not that text. */
+    listed: string | undefined;
+    /** Rows, from 1. */
+    breakpoints: number[];
+    stopsAtStart: boolean;
+  };
+}
+
+/** From and to, in UTF-16 units. */
+export type Span = [number, number];
+
+export interface Inspection {
+  place: Span | null;
+  variables: [string, string][];
+  stack: string[];
+  code: string[];
+  progress: number;
+}
+
+export interface View {
+  mode: "running" | "prompt" | "stopped";
+  state: string | null;
+  isAtFault: boolean;
+  model: string;
+  hardware: string;
+  speed: string;
+  screen: string[];
+  steps: number;
+  seconds: number;
+  notes: string[];
+  reason: string | null;
+  inspection: Inspection | null;
+}
+
+export type Verb = "press" | "click" | "release";
+
+export interface Keycap {
+  key: string;
+  name: string;
+  keyword: string;
+  shifted: string;
+  control: string;
+  extended: string;
+  extendedShifted: string;
+}
+
+export interface Change {
+  span: Span;
+  text: string;
+}
+
+export interface Problem {
+  span: Span;
+  isError: boolean;
+  message: string;
+  fixes: [string, Change][];
+}
+
+/** Where the word stands, and each offer's label, text, kind and meaning. */
+export type Completions = [Span | null, [string, string, string, string][]];
+
+/** What a worker says unasked. */
+export interface News {
+  /** The colour numbers of 640 by 480 pixels. */
+  picture: Bytes;
+  sound: Float32Array<ArrayBuffer>;
+  view: View;
+  /** A file that was written, or with no bytes removed. */
+  file: { name: string; bytes: Bytes | undefined };
+  /** The engine can do no more. */
+  crash: string;
+}
+
+export interface Call {
+  id: number;
+  method: string;
+  parameters: unknown[];
+}
+
+export type Message =
+  | { id: number; result: unknown }
+  | { id: number; error: string }
+  | { [Kind in keyof News]: { kind: Kind; news: News[Kind] } }[keyof News];

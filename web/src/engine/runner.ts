@@ -1,0 +1,110 @@
+// Keeps a computer ticking, and tells the page what it shows and sounds.
+
+import type { Bytes } from "../bytes";
+import { tell } from "./outbox";
+import type { Opening, Settings, View } from "./protocol";
+import { Computer, Folder } from "./wasm/bindings";
+
+/** Milliseconds between views, unless the phase changes. */
+const VIEW_INTERVAL = 150;
+/** A longer gap than this, in seconds, is left as silence. */
+const LONGEST_SOUND = 0.25;
+
+export class Runner {
+  readonly folder = new Folder();
+  computer: Computer | undefined;
+  isSeen = true;
+  private settings: Settings = { speed: undefined, steering: "" };
+  private isInspected = false;
+  private breakpoints: number[] = [];
+  private sound = { rate: 0, madeUntil: 0 };
+  private viewed = { phase: "", at: 0, json: "" };
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  /** A timer is never quicker than 4 ms, which at full speed is time lost. */
+  private readonly soon = new MessageChannel();
+  private isDueSoon = false;
+
+  constructor() {
+    this.soon.port1.onmessage = () => {
+      this.isDueSoon = false;
+      this.tick();
+    };
+  }
+
+  /** If the file is refused, what was running goes on. */
+  open({ file, options, debugging }: Opening): void {
+    const notes = this.computer?.keepTyping() ?? [];
+    const entropy = Math.floor(Math.random() * 2 ** 32);
+    const bytes = file?.bytes ?? new Uint8Array();
+    const computer = new Computer(file?.name, bytes, JSON.stringify({ ...options, entropy }), this.folder);
+    this.computer?.free();
+    this.computer = computer;
+    this.isInspected = debugging !== undefined;
+    this.breakpoints = [];
+    if (debugging?.listed !== undefined) computer.setListed(debugging.listed);
+    if (debugging?.stopsAtStart) computer.stopAtStart();
+    this.adjust(this.settings);
+    this.tickSoon();
+    this.setBreakpoints(debugging?.breakpoints ?? []);
+    this.showView(computer, notes);
+  }
+
+  adjust(settings: Settings): void {
+    this.settings = settings;
+    this.computer?.adjust(settings.speed, settings.steering);
+  }
+
+  setBreakpoints(rows: number[]): void {
+    const old = Uint32Array.from(this.breakpoints);
+    this.breakpoints = rows;
+    this.computer?.moveBreakpoints(old, Uint32Array.from(rows));
+  }
+
+  /** A rate of 0 ends the sound. */
+  listen(rate: number): void {
+    this.sound = { rate, madeUntil: performance.now() / 1000 };
+  }
+
+  tellOfFiles(): void {
+    for (const name of this.folder.takeChanged())
+      tell("file", { name, bytes: this.folder.read(name) as Bytes | undefined });
+  }
+
+  private tickSoon(): void {
+    clearTimeout(this.timer);
+    if (!this.isDueSoon) this.soon.port2.postMessage(null);
+    this.isDueSoon = true;
+  }
+
+  private tick(): void {
+    const computer = this.computer;
+    if (!computer) return;
+    const due = computer.tick() + performance.now();
+    this.makeSound(computer);
+    const picture = this.isSeen ? computer.picture() : undefined;
+    if (picture) tell("picture", picture as Bytes);
+    this.tellOfFiles();
+    if (computer.phase() !== this.viewed.phase || performance.now() > this.viewed.at + VIEW_INTERVAL)
+      this.showView(computer);
+    const wait = due - performance.now();
+    if (wait > 0) this.timer = setTimeout(() => this.tick(), Math.ceil(wait));
+    else this.tickSoon();
+  }
+
+  private makeSound(computer: Computer): void {
+    const { rate, madeUntil } = this.sound;
+    const count = Math.floor((performance.now() / 1000 - madeUntil) * rate);
+    if (count <= 0) return;
+    this.sound.madeUntil += count / rate;
+    tell("sound", computer.sound(rate, Math.min(count, LONGEST_SOUND * rate)) as Float32Array<ArrayBuffer>);
+  }
+
+  /** `notes` are from the computer before this one. */
+  private showView(computer: Computer, notes?: string[]): void {
+    const json = computer.view(this.isInspected);
+    const view = JSON.parse(json) as View;
+    view.notes.unshift(...(notes ?? []));
+    if (json !== this.viewed.json || notes || view.notes.length > 0) tell("view", view);
+    this.viewed = { phase: computer.phase(), at: performance.now(), json };
+  }
+}

@@ -1,0 +1,74 @@
+// A page that plays one program: the one inside it, or the one of a gallery that its address names.
+
+import { decode, fromBase64, unpack } from "./bytes";
+import { Console } from "./console/console";
+import { Notices } from "./console/notices";
+import { Shelf } from "./console/shelf";
+import { button, element } from "./dom";
+import { Engine } from "./engine/client";
+import type { Opening, Options } from "./engine/protocol";
+
+declare global {
+  /** The file's name and options as JSON in base64, and its bytes packed. */
+  var zxrunProgram: [string, string] | undefined;
+}
+
+/** A page opened from a disk may run a script beside it, but not fetch a file. */
+function runScript(address: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const script = element("script", { src: address });
+    script.onload = resolve;
+    script.onerror = () => reject(new Error(`cannot read ${address}: the gallery's files must stay together`));
+    document.head.append(script);
+  });
+}
+
+async function readProgram(): Promise<Opening> {
+  const [, stem, program] = (!globalThis.zxrunProgram && /^#([0-9a-f]+)(?:,(\d+))?$/.exec(location.hash)) || [];
+  if (stem) await runScript(`playable/${stem}.js`);
+  if (!globalThis.zxrunProgram) throw new Error("this address names no program: choose one in the gallery");
+  try {
+    const { name, options } = JSON.parse(decode(fromBase64(globalThis.zxrunProgram[0]))) as {
+      name: string;
+      options: Options;
+    };
+    if (stem) document.title = name;
+    return {
+      file: { name, bytes: await unpack(globalThis.zxrunProgram[1]) },
+      options: { ...options, ...(program && { program }) },
+    };
+  } catch (cause) {
+    throw new Error("the program in this page is damaged", { cause });
+  }
+}
+
+async function play(notices: Notices): Promise<void> {
+  const [engine, opening] = await Promise.all([Engine.start(), readProgram()]);
+  const [machine, shelf] = [
+    await Console.create(engine, notices),
+    new Shelf(engine, `zxrun player ${opening.file?.name ?? ""}`),
+  ];
+  const saved = element(
+    "details",
+    { class: "saved", hidden: "" },
+    element("summary", {}, "Saved files"),
+    shelf.element,
+  );
+  shelf.onChange = () => (saved.hidden = shelf.files.size === 0);
+  machine.controls.append(button("Restart", () => engine.call("open", opening)));
+  machine.element.append(saved, notices.element);
+  document.body.append(machine.element);
+  machine.focus();
+  document.body.addEventListener(
+    "focusout",
+    ({ relatedTarget }) =>
+      relatedTarget ?? setTimeout(() => document.activeElement === document.body && machine.focus()),
+  );
+  await shelf.load();
+  await engine.call("open", opening);
+}
+
+const notices = new Notices();
+document.body.append(notices.element);
+addEventListener("hashchange", () => location.reload());
+void play(notices);

@@ -1,0 +1,130 @@
+// The page's speed in headless Chromium, beside the command's. Any arguments are games to time as well.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+
+import { address, bareEngine, browse, launch, repository, write, zxrun } from "./support.js";
+
+/** Seconds for which a game is timed, after as long again to get going. */
+const PLAYING_TIME = 5;
+/** It never waits: it pages, writes to the sound chip and redraws the whole screen, over and over. */
+const BUSY_128K = `#machine spectrum128
+10 CLEAR 32767: FOR a=32768 TO 32803: READ b: POKE a,b: NEXT a: RANDOMIZE USR 32768
+20 DATA 243,28,123,230,7,246,16,1,253,127,237,121,6,255,237,121,6,191,237,89
+30 DATA 33,0,64,115,35,124,254,91,32,249,0,0,0,0,24,221
+`;
+
+const browser = await launch();
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** Notes when the first picture is painted, how many are, and the machine's time. */
+function observe() {
+  const seen = (globalThis.seen = { pictures: 0 });
+  const { putImageData } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.putImageData = function (...parameters) {
+    putImageData.apply(this, parameters);
+    seen.first ??= performance.now();
+    seen.pictures++;
+  };
+  globalThis.Worker = class extends Worker {
+    constructor(script) {
+      super(script);
+      this.addEventListener("message", ({ data }) => {
+        if (data.kind === "view") seen.moment = [data.news.seconds, performance.now() / 1000, seen.pictures];
+      });
+    }
+  };
+}
+
+/** In a new profile, which has nothing cached. */
+async function inPage(name, measure) {
+  let result;
+  await browse(browser, /^file:/, async (page) => {
+    await page.addInitScript(observe);
+    await page.goto(address(name));
+    await page.waitForFunction(() => globalThis.seen.first);
+    result = await measure(page);
+  });
+  return result;
+}
+
+async function firstPicture(name) {
+  const times = [];
+  for (let run = 0; run < 5; run++) times.push(await inPage(name, (page) => page.evaluate("seen.first")));
+  console.log(`first picture, ${name}: median ${median(times).toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
+}
+
+/** The machine's seconds, and the pictures painted, in one of the host's. */
+async function pace(page) {
+  const before = await page.evaluate("seen.moment");
+  await page.waitForTimeout(PLAYING_TIME * 1000);
+  const [seconds, real, pictures] = (await page.evaluate("seen.moment")).map((now, at) => now - before[at]);
+  return [seconds / real, pictures / real];
+}
+
+async function game(file) {
+  const name = `${basename(file)}.html`;
+  zxrun("convert", file, name);
+  await firstPicture(name);
+  await inPage(name, async (page) => {
+    // A key starts the sound, whose cost then counts.
+    await page.keyboard.press("Shift");
+    await page.waitForTimeout(PLAYING_TIME * 1000);
+    const [speed, pictures] = await pace(page);
+    await page.getByLabel("Speed").selectOption("max");
+    const [most] = await pace(page);
+    console.log(
+      `  ${(50 * speed).toFixed(1)} frames a second, ${pictures.toFixed(1)} painted as new; ${most.toFixed(1)}x at full speed`,
+    );
+  });
+}
+
+/** Microseconds for one repetition: the best of three long runs, less the start-up. */
+async function perRepetition(run) {
+  const timed = async (count) => {
+    const start = performance.now();
+    await run(`${count}`);
+    return performance.now() - start;
+  };
+  const startUp = Math.min(await timed(1), await timed(1));
+  let count = 2;
+  while ((await timed(count)) - startUp < 300) count *= 2;
+  return ((Math.min(await timed(count), await timed(count), await timed(count)) - startUp) * 1000) / (count - 1);
+}
+
+async function basic(page) {
+  const [folder, ratios] = [join(repository, "tests/benchmarks"), []];
+  await bareEngine(page);
+  for (const name of readdirSync(folder)) {
+    const native = await perRepetition((count) =>
+      zxrun(join(folder, name), "--headless", "--machine=spectrum", `--input=${count}`),
+    );
+    const script = async ([text, count]) => {
+      const file = { name: "a.bas", bytes: new TextEncoder().encode(text) };
+      const { ending } = await globalThis.engine.call("script", file, { machine: "spectrum" }, { answers: [count] });
+      if (ending !== "report") throw new Error(`it ended as ${ending}`);
+    };
+    const wasm = await perRepetition((count) =>
+      page.evaluate(script, [readFileSync(join(folder, name), "utf8"), count]),
+    );
+    ratios.push(native / wasm);
+    console.log(
+      `${name.padEnd(16)} native ${native.toFixed(1)} µs, wasm ${wasm.toFixed(1)} µs: ${(native / wasm).toFixed(2)}`,
+    );
+  }
+  console.log(
+    `BASIC in wasm, geometric mean: ${(ratios.reduce((a, b) => a * b) ** (1 / ratios.length)).toFixed(2)} of native`,
+  );
+}
+
+zxrun("convert", join(repository, "programs/keno.bas"), "keno.html");
+await firstPicture("keno.html");
+zxrun("web", "-o", "site");
+await firstPicture("site/index.html");
+for (const file of [
+  write("busy-128k.bas", BUSY_128K),
+  ...process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? "", file)),
+])
+  await game(file);
+await browse(browser, /^file:/, basic);
+await browser.close();

@@ -1,0 +1,169 @@
+// Pages that `zxrun convert` and `zxrun gallery` write, opened from the disk.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { after, test } from "node:test";
+
+import {
+  address,
+  browse,
+  enter,
+  launch,
+  path,
+  press,
+  repository,
+  screenText,
+  sees,
+  shows,
+  write,
+  zxrun,
+} from "./support.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+/** Such a page may ask for nothing but itself. */
+function play(listing, visit, options) {
+  zxrun("convert", write("game.bas", listing), "game.html");
+  const open = async (page) => {
+    await options?.prepare?.(page);
+    await page.goto(address("game.html"));
+    await visit(page);
+  };
+  return browse(browser, /^file:.*\/game\.html$/, open, options?.context);
+}
+
+test("Keno is played through a round", () =>
+  play(readFileSync(`${repository}/programs/keno.bas`), async (page) => {
+    assert.ok(statSync(path("game.html")).size < 1_500_000);
+    await sees(page, "Instructions?");
+    await page.getByLabel("Speed").selectOption("max");
+    await page.getByRole("application").focus();
+    await enter(page, "n");
+    await sees(page, "Your bet");
+    await enter(page, "5");
+    for (let marker = 1; marker <= 10; marker++) {
+      await sees(page, `marker no.${marker}:`);
+      await enter(page, `${marker * 7}`);
+    }
+    await sees(page, "Play again?");
+  }));
+
+test("a name and a text that look like markup stay text", async () => {
+  const name = "<img src=x onerror=alert(1)>{{engine}}$&.bas";
+  zxrun("convert", write(name, '10 PRINT "</script><!--<b>x"\n'), "odd.html");
+  await browse(browser, /odd\.html$/, async (page) => {
+    await page.goto(address("odd.html"));
+    await sees(page, "</script><!--<b>x");
+    assert.equal(await page.title(), name.slice(0, -4));
+    assert.equal(await page.locator("img, b").count(), 0);
+  });
+});
+
+test("a damaged page says so", async () => {
+  zxrun("convert", write("a.bas", "10 PRINT 1\n"), "whole.html");
+  write(
+    "damaged.html",
+    readFileSync(path("whole.html"), "utf8").replace(/(zxrunProgram=\["[^"]*","[^"]{20})[^"]*/, "$1"),
+  );
+  await browse(browser, /damaged\.html$/, async (page) => {
+    await page.goto(address("damaged.html"));
+    await shows(page.getByRole("log"), "the program in this page is damaged");
+  });
+});
+
+test("a phone has the machine's keys, whose shifts wait for the next", () =>
+  play(
+    '10 INPUT LINE a$: PRINT "got ";a$\n',
+    async (page) => {
+      await sees(page, "L");
+      for (const name of ["A", "CAPS SHIFT", "B", "SYMBOL SHIFT", "K", "C", "Delete", "7", "ENTER"]) {
+        await page.getByRole("button", { name, exact: true }).tap();
+      }
+      await sees(page, "got aB+7");
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    },
+    { context: { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true } },
+  ));
+
+test("a gamepad works the joystick, or the keys that are chosen", () =>
+  play('10 PRINT AT 0,0;"port ";IN 31;" key ";INKEY$;". ": GO TO 10\n', async (page) => {
+    await sees(page, "port 0");
+    await page.evaluate(() => {
+      navigator.getGamepads = () => [null, { axes: [1, 0], buttons: [] }];
+      dispatchEvent(new Event("gamepadconnected"));
+    });
+    await sees(page, "port 1");
+    await page.evaluate(() => void (navigator.getGamepads = () => []));
+    await sees(page, "port 0");
+    await page.getByLabel("What the arrows").selectOption("Q A O P");
+    await page.evaluate(() => void (navigator.getGamepads = () => [{ axes: [], buttons: { 12: { pressed: true } } }]));
+    await sees(page, "key q.");
+  }));
+
+test("it starts in silence, and a BEEP has its pitch after the first key", () => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      const { start } = AudioBufferSourceNode.prototype;
+      globalThis.heard = [];
+      AudioBufferSourceNode.prototype.start = function (when) {
+        globalThis.heard.push(this.buffer);
+        start.call(this, when);
+      };
+    });
+  return play(
+    '10 PRINT "playing"\n20 BEEP 5,9: GO TO 20\n',
+    async (page) => {
+      await sees(page, "playing");
+      assert.equal(await page.evaluate("heard.length"), 0);
+      await page.keyboard.press("a");
+      await page.waitForFunction(() => globalThis.heard.length > 40);
+      const hertz = await page.evaluate(() => {
+        const samples = globalThis.heard.flatMap((buffer) => [...buffer.getChannelData(0)]);
+        const rises = samples.flatMap((sample, at) => (sample > 0 && samples[at - 1] <= 0 ? [at] : []));
+        const periods = rises
+          .slice(1)
+          .map((at, count) => at - rises[count])
+          .sort((a, b) => a - b);
+        return globalThis.heard[0].sampleRate / periods[periods.length >> 1];
+      });
+      assert.ok(Math.abs(hertz - 440) < 6, `${hertz} Hz`);
+    },
+    { prepare },
+  );
+});
+
+test("it fills the screen, and what it saves outlasts a reload", () =>
+  play(
+    '10 INPUT a: IF a THEN POKE 40000,a: SAVE "kept" CODE 40000,1: STOP\n20 LOAD "kept" CODE: PRINT "peek ";PEEK 40000\n',
+    async (page) => {
+      await sees(page, "L");
+      await press(page, "Full screen");
+      await page.waitForFunction(() => document.fullscreenElement && document.activeElement.role === "application");
+      await enter(page, "77");
+      await sees(page, /Start tape|STOP/);
+      await page.keyboard.press("Enter");
+      await shows(page.getByRole("log"), "saved kept.tap");
+      await sees(page, "STOP");
+      await page.reload();
+      await sees(page, "L");
+      await enter(page, "0");
+      await sees(page, "peek 77");
+    },
+  ));
+
+test("a click in the gallery plays that program of its file", async () => {
+  mkdirSync(path("archive"));
+  const tapes = ["first", "second"].map((name) => {
+    zxrun("convert", write(`${name}.bas`, `10 PRINT "the ${name}": STOP\n`), `${name}.tap`);
+    return readFileSync(path(`${name}.tap`));
+  });
+  write("archive/both.tap", Buffer.concat(tapes));
+  zxrun("gallery", "archive", "-o", "gallery");
+  await browse(browser, /^file:.*\/gallery\//, async (page) => {
+    await page.goto(address("gallery/index.html"));
+    await page.getByAltText("The screen of second").click();
+    await sees(page, "the second");
+    assert.doesNotMatch(await screenText(page).textContent(), /the first/);
+  });
+});
