@@ -21,8 +21,8 @@ const FLASH_SECONDS: f64 = 0.32;
 #[wasm_bindgen]
 pub struct Computer {
     pub(crate) session: Session,
-    /// The text that the editor shows for a program that was not opened as text.
-    pub(crate) listed: Option<Document>,
+    /// The text that the editor shows for a program that was not opened as text, and that program's size.
+    pub(crate) listed: Option<(Document, usize)>,
     /// What the page has yet to be told of the file.
     pub(crate) notes: Vec<String>,
     /// With its rate of samples.
@@ -46,7 +46,10 @@ impl Computer {
 
     #[wasm_bindgen(js_name = setListed)]
     pub fn set_listed(&mut self, text: &str) {
-        self.listed = Document::new(text, &Default::default()).ok();
+        self.listed = Document::new(text, &Default::default()).ok().map(|listed| {
+            let size = listed.listing().program().len();
+            (listed, size)
+        });
     }
 
     /// Runs a script to its end, and names that.

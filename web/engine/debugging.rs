@@ -18,14 +18,18 @@ fn refusal(mistake: Mistake) -> JsError {
 
 impl Computer {
     pub(crate) fn place(&self, site: Site) -> Option<[usize; 2]> {
-        let listed = || self.listed.as_ref().and_then(|it| Some((it.text(), it.place(site.line, site.statement)?)));
-        let (text, place) = self.session.place(site).or_else(listed)?;
+        let (text, place) = match &self.listed {
+            // A loader's listing says nothing of the program that it has loaded.
+            Some((_, size)) if *size != self.session.machine().program().len() => return None,
+            Some((listed, _)) => (listed.text(), listed.place(site.line, site.statement)?),
+            None => self.session.place(site)?,
+        };
         Some(Units::of(text).span(&place.span))
     }
 
     fn site_in_row(&self, row: usize) -> Option<Site> {
-        let listed = || self.listed.as_ref()?.statement_from_row(row).map(|(line, statement)| Site { line, statement });
-        self.session.site_in_row(row).or_else(listed)
+        let Some((listed, _)) = &self.listed else { return self.session.site_in_row(row) };
+        listed.statement_from_row(row).map(|(line, statement)| Site { line, statement })
     }
 }
 

@@ -59,11 +59,8 @@ async function play(notices: Notices): Promise<void> {
   machine.element.append(saved, notices.element);
   document.body.append(machine.element);
   machine.focus();
-  document.body.addEventListener(
-    "focusout",
-    ({ relatedTarget }) =>
-      relatedTarget ?? setTimeout(() => document.activeElement === document.body && machine.focus()),
-  );
+  // A click on nothing in particular must not take the keys from the program.
+  addEventListener("click", () => document.activeElement === document.body && machine.focus());
   await shelf.load();
   await engine.call("open", opening);
 }

@@ -54,7 +54,7 @@ export function launch() {
  */
 export async function browse(browser, allowed, visit, options = {}) {
   const [context, faults] = [await browser.newContext(options), []];
-  context.setDefaultTimeout(Number(process.env.QUICK ?? 30_000));
+  context.setDefaultTimeout(30_000);
   context.on("request", (request) => {
     if (!request.url().startsWith("blob:") && !allowed.test(request.url())) faults.push(`asked for ${request.url()}`);
   });

@@ -69,10 +69,7 @@ export class Console {
     this.element.append(screen.element, screen.text, screen.announcer, keyboard.element, this.controls);
     this.speed.addEventListener("change", () => this.adjust(this.speed.value));
     this.steering.addEventListener("change", () => this.adjust(this.chosenSpeed));
-    // After a click, SPACE and ENTER are meant for the program, and not for the button again.
-    this.controls.addEventListener("click", ({ detail, target }) => {
-      if (detail > 0 && target instanceof HTMLButtonElement) this.focus();
-    });
+    this.returnFocusAfterClicks();
     engine.on("view", (view) => {
       view.notes.forEach((note) => notices.say(note));
       this.show(view);
@@ -82,6 +79,18 @@ export class Console {
 
   focus(): void {
     this.screen.element.focus({ preventScroll: true });
+  }
+
+  /** The next key is then meant for the program. Someone who came by Tab goes on by Tab. */
+  private returnFocusAfterClicks(): void {
+    let isPointing = false;
+    this.controls.addEventListener("pointerdown", () => (isPointing = true));
+    this.controls.addEventListener("keydown", () => (isPointing = false));
+    this.controls.addEventListener("change", () => isPointing && this.focus());
+    this.controls.addEventListener(
+      "click",
+      ({ target }) => isPointing && target instanceof HTMLButtonElement && this.focus(),
+    );
   }
 
   private adjust(speed: string | undefined): void {

@@ -78,6 +78,8 @@ export class Debugger {
   }
 
   private async findAuthor(cell: [number, number] | undefined): Promise<void> {
+    // The click may only be for the focus, and a game in machine code should not wait for a search.
+    if (this.view?.mode === "running" && this.view.inspection?.code.length) return;
     this.author = cell ? await this.engine.call("author", ...cell) : null;
     this.editor.mark(this.author ?? this.view?.inspection?.place ?? null);
   }

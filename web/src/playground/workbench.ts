@@ -58,7 +58,10 @@ export class Workbench {
     if (!this.source && this.editor.text.trim() === "") return this.goToPrompt();
     this.prepare(true);
     const debugging = { listed: this.source && this.editor.text, breakpoints: this.editor.breakpoints, stopsAtStart };
-    await this.engine.call("open", { file: this.file, options: this.options, debugging });
+    await this.engine.call("open", { file: this.file, options: this.options, debugging }).catch((error: unknown) => {
+      this.editor.noteRun(false);
+      throw error;
+    });
   }
 
   async goToPrompt(): Promise<void> {
