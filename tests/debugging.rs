@@ -111,7 +111,7 @@ fn spinner_is_debugged_with_every_command_as_a_listing_and_as_a_tape() {
 
 #[test]
 fn the_guide_is_a_true_transcript() {
-    let guide = fs::read_to_string(repository().join("docs/debugging.md")).unwrap();
+    let guide = fs::read_to_string(repository().join("docs/writing/debugging.md")).unwrap();
     let blocks = |kind| guide.split("```").filter_map(|block| block.strip_prefix(kind)).collect::<String>();
     let transcript = blocks("console\n");
     let commands: String = transcript.split_inclusive('\n').filter_map(|line| line.strip_prefix("(zx) ")).collect();

@@ -1,4 +1,5 @@
-//! The reference is whole, and `docs/reference.md` is made from it: `UPDATE=1 cargo test -p zx-ide` writes that.
+//! The reference is whole, and `docs/reference/language.md` is made from it.
+//! `UPDATE=1 cargo test -p zx-ide` writes that.
 
 use zx_ide::reference::{keywords, reports, system_variables};
 use zx_model::Model;
@@ -13,7 +14,7 @@ fn every_keyword_has_a_record() {
 
 fn page() -> String {
     let mut page = String::from(
-        "# Reference\n\nMade from the records in `crates/zx-ide/src/reference`, which an [editor](editors.md) also shows.\n",
+        "# The language\n\nMade from the records in `crates/zx-ide/src/reference`, which an [editor](../writing/editors.md) also shows.\n",
     );
     let mut table = |title: &str, header: &str, rows: Vec<String>| {
         page += &format!(
@@ -52,7 +53,7 @@ fn page() -> String {
 
 #[test]
 fn the_manual_has_the_same() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/language.md");
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(path, page()).unwrap();
     }

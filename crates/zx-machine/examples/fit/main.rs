@@ -1,4 +1,4 @@
-//! Fits the table in src/cost.rs to the times recorded in tests/cases. See docs/timing.md.
+//! Fits the table in src/cost.rs to the times recorded in tests/cases. See docs/reference/timing.md.
 //!
 //! Prints the worst cases and the new table; with `--write`, puts the table into src/cost.rs instead.
 

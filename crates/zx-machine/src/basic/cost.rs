@@ -15,7 +15,8 @@ macro_rules! costs {
     };
 }
 
-// The columns are the ZX81, the Spectrum and the TS2068. The example `fit` rewrites the numbers: see docs/timing.md.
+// The columns are the ZX81, the Spectrum and the TS2068.
+// The example `fit` rewrites the numbers: see docs/reference/timing.md.
 // Rows that always come together share their sum as the fit pleases, so no single one is a measurement.
 costs! {
     // Time over work, in thousandths: see `meter`.

@@ -1,6 +1,7 @@
 //! Native BASIC: firmware in Rust, whose state lives in the board's memory.
 //!
-//! It is made of parts, each a short-lived view that borrows only what it needs. docs/architecture.md has their order.
+//! It is made of parts, each a short-lived view that borrows only what it needs.
+//! docs/reference/architecture.md has their order.
 
 pub mod access;
 pub mod boot;

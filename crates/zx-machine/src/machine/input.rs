@@ -13,7 +13,7 @@ use crate::keyboard::presses::Presses;
 use crate::keyboard::script::Script;
 
 impl Machine {
-    /// Makes the run a scripted one, in which these keys come by the rules of `docs/scripting.md`.
+    /// Makes the run a scripted one, in which these keys come by the rules of `docs/reference/scripting.md`.
     pub fn script(&mut self, keys: &[Key]) {
         self.firmware.keyboard.script = Some(Script::new(keys));
         self.board.sounds.set_muted(!self.has_listener);

@@ -1,4 +1,4 @@
-//! A script's keys and answers on a ROM, by the rules of `docs/scripting.md`.
+//! A script's keys and answers on a ROM, by the rules of `docs/reference/scripting.md`.
 
 use zx_z80::Pair;
 
