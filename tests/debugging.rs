@@ -197,3 +197,12 @@ fn trace_and_profile_leave_the_outcome_alone() {
     assert_eq!((row[0], row[1], row[2].parse::<f64>().unwrap().round()), ("20", "2", 2.0));
     assert!(profile.ends_with("Never reached: 30\n"), "{profile}");
 }
+
+#[test]
+fn code_that_has_overwritten_basic_has_no_lines_or_variables() {
+    // DI; LD HL,5C00; LD DE,5C01; LD BC,200; LD (HL),62; LDIR; JR to itself.
+    let code = "243,33,0,92,17,1,92,1,0,2,54,98,237,176,24,254";
+    let listing = format!("10 FOR a=32768 TO 32783: READ b: POKE a,b: NEXT a: PRINT USR 32768\n20 DATA {code}\n");
+    let output = debug(&Folder::with_listing(listing), &["a.bas"], "break *$800E\ncontinue\nstack\nvars\n");
+    assert!(output.stdout.ends_with("#0 $800E, in machine code\nNo variables\n"), "{output:?}");
+}

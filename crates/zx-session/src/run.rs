@@ -7,6 +7,7 @@ use zx_debug::{Debugger, Event, Input, Motion};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
+use crate::console::bare_code;
 use crate::ending::Ending;
 use crate::files::folders::Folders;
 use crate::live::{Clock, Live};
@@ -190,7 +191,7 @@ impl Run {
             }
             Some(Stop::Pause) => "a picture".to_owned(),
             Some(stop) => Ending::Machine(stop).complaint().unwrap_or_else(|| "the machine was reset".to_owned()),
-            None => format!("stopped at {}", self.debugger.machine().site()),
+            None => format!("stopped at {}", bare_code(machine).unwrap_or_else(|| machine.site().to_string())),
         }
     }
 
