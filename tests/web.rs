@@ -49,7 +49,7 @@ fn with_native_outcome(case: &zx_cases::Case) -> Value {
 #[test]
 fn a_page_is_refused_for_a_damaged_file_or_a_rom() {
     let folder = Folder::with_listing("10 PRINT 1\n");
-    folder.write("cut.z80", [1; 9]);
+    folder.write("cut.z80", [0; 9]);
     folder.zxrun(&["convert", "cut.z80", "a.html"]).assert_refused(&["cut.z80", "offset"]);
     folder.zxrun(&["convert", "a.bas", "a.html", "--rom", "48.rom"]).assert_refused(&["carries no ROM"]);
     assert!(!folder.path("a.html").exists());

@@ -94,7 +94,7 @@ session("hover knows keywords, addresses, reports, lines and pictures", GAME, as
 
 session("keywords, numbers, strings and comments have colours", '10 PRINT "£";5\n# note\n', async (editor) => {
   const { data } = await editor.ask("semanticTokens/full", "");
-  assert.deepEqual(data, [0, 3, 5, 0, 0, 0, 6, 3, 2, 0, 0, 4, 1, 1, 0, 1, 0, 6, 3, 0]);
+  assert.deepEqual(data, [0, 0, 2, 4, 0, 0, 3, 5, 0, 0, 0, 6, 3, 2, 0, 0, 4, 1, 1, 0, 1, 0, 6, 3, 0]);
 });
 
 session("completion and signatures follow what is being typed", GAME, async (editor) => {

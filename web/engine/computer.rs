@@ -11,8 +11,7 @@ use zx_session::files::{Chosen, Program};
 use zx_session::{Action, Joystick, Mode, Reply, Session};
 
 use crate::folder::Folder;
-use crate::host::{complaint, json, now};
-use crate::view::View;
+use crate::host::{complaint, now};
 use crate::{actions, options};
 
 /// FLASH swaps ink and paper every 16 frames.
@@ -95,10 +94,6 @@ impl Computer {
     pub fn phase(&self) -> String {
         let steps = if self.session.mode() == Mode::Stopped { self.session.machine().steps() } else { 0 };
         format!("{:?} {steps} {}", self.session.mode(), self.reason.is_some())
-    }
-
-    pub fn view(&mut self, is_inspected: bool) -> String {
-        json(&View::of(self, is_inspected))
     }
 
     pub fn key(&mut self, verb: &str, name: &str) {

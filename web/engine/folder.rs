@@ -113,5 +113,5 @@ pub fn rom(name: &str, bytes: &[u8]) -> Result<Rom> {
 #[wasm_bindgen(js_name = describeRom)]
 pub fn describe_rom(name: &str, bytes: &[u8]) -> Result<String, JsError> {
     let rom = rom(name, bytes).map_err(complaint)?;
-    Ok(rom.name().map_or_else(|| format!("a ROM for the {}", rom.hardware()), String::from))
+    Ok(rom.name().map_or_else(|| format!("a ROM for the {}", rom.hardware()), |name| format!("the ROM of the {name}")))
 }

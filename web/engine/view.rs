@@ -1,16 +1,18 @@
 //! What the page shows beside the picture.
 
 use serde::Serialize;
+use wasm_bindgen::prelude::*;
 use zx_session::{Mode, printable};
 
 use crate::computer::Computer;
+use crate::host::json;
 
 /// No page has room for more.
 const MOST_ROWS: usize = 500;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct View {
+struct View {
     mode: &'static str,
     state: Option<String>,
     is_at_fault: bool,
@@ -38,8 +40,15 @@ struct Inspection {
     progress: f64,
 }
 
+#[wasm_bindgen]
+impl Computer {
+    pub fn view(&mut self, is_inspected: bool) -> String {
+        json(&View::of(self, is_inspected))
+    }
+}
+
 impl View {
-    pub fn of(computer: &mut Computer, is_inspected: bool) -> View {
+    fn of(computer: &mut Computer, is_inspected: bool) -> View {
         let mut notes = std::mem::take(&mut computer.notes);
         notes.extend(computer.session.take_messages().iter().map(ToString::to_string));
         let (progress, session) = (computer.session.debugger().progress(), &computer.session);

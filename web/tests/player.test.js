@@ -13,6 +13,7 @@ import {
   press,
   repository,
   screenText,
+  reload,
   sees,
   shows,
   write,
@@ -145,7 +146,7 @@ test("it fills the screen, and what it saves outlasts a reload", () =>
       await page.keyboard.press("Enter");
       await shows(page.getByRole("log"), "saved kept.tap");
       await sees(page, "STOP");
-      await page.reload();
+      await reload(page);
       await sees(page, "L");
       await enter(page, "0");
       await sees(page, "peek 77");

@@ -14,6 +14,7 @@ import {
   path,
   press,
   refusalOf,
+  reload,
   sees,
   serve,
   shows,
@@ -122,7 +123,7 @@ test("work survives a reload, a second tab and a link, and its own link holds it
   visit(async (page, context) => {
     const mine = '10 PRINT "mine </script> £"';
     await begin(page, mine);
-    await page.reload();
+    await reload(page);
     await sees(page, "mine </script> £");
     const second = await context.newPage();
     await second.goto(server.address);
@@ -146,10 +147,26 @@ test("work survives a reload, a second tab and a link, and its own link holds it
     await sees(second, "£2");
     await listing(second).press("Control+End");
     await second.keyboard.type(";4");
-    await page.reload();
+    await reload(page);
     await sees(page, "£23");
     await press(page, "My work");
     assert.equal(await page.getByRole("button", { name: "Open untitled.bas" }).count(), 2);
+  }));
+
+test("work that the browser will not keep is not given up for a link unasked", () =>
+  visit(async (page) => {
+    await page.evaluate(() => localStorage.setItem("ballast", "x".repeat(5 * 2 ** 20 - 20)));
+    await begin(page, "10 REM at risk");
+    await shows(notices(page), "this browser will not keep your work");
+    const question = new Promise((resolve) =>
+      page.once("dialog", (dialog) => dialog.dismiss().then(() => resolve(dialog.message()))),
+    );
+    await page.evaluate(
+      (listing) => void (location.hash = `listing=${listing}`),
+      gzipSync("10 CLS").toString("base64url"),
+    );
+    assert.match(await question, /has not kept untitled.bas/);
+    assert.equal(await text(page), "10 REM at risk");
   }));
 
 test("a .p, a .tzx and a snapshot are dropped in, and a tape's listing takes breakpoints", () =>
@@ -174,7 +191,7 @@ test("a .p, a .tzx and a snapshot are dropped in, and a tape's listing takes bre
 test("a damaged file or link gets the command's message, and the work stays", () =>
   visit(async (page) => {
     await begin(page, "10 REM mine");
-    write("cut.z80", Buffer.alloc(9, 1));
+    write("cut.z80", Buffer.alloc(9));
     write("huge.bas", "10 REM x\n".repeat(500_000));
     for (const name of ["cut.z80", "huge.bas"]) {
       await drop(page, name);
@@ -197,8 +214,8 @@ test("a dropped ROM is kept, and runs when it is chosen", () =>
     await drop(page, "short.rom");
     await shows(notices(page), "short.rom: it ends at offset 100");
     await drop(page, "red.rom");
-    await shows(notices(page), "red.rom is a ROM for the");
-    await page.reload();
+    await shows(notices(page), "red.rom is with your files. It is a ROM for the");
+    await reload(page);
     await sees(page, "0 OK");
     await press(page, "New");
     await page.getByLabel("ROM", { exact: true }).selectOption("red.rom");
@@ -218,7 +235,7 @@ test("the prompt saves and loads, and its lines outlast a reload", () =>
     await page.keyboard.press("Enter");
     await shows(notices(page), "saved one.tap");
     await sees(page, /0 OK|10 ?>?PRINT/);
-    await page.reload();
+    await reload(page);
     await sees(page, "0 OK");
     await press(page, "Prompt");
     await shows(page.locator(".status"), "recover");
@@ -252,7 +269,7 @@ test("an endless loop at full speed leaves the editor, BREAK and the demos worki
   visit(async (page) => {
     await page.getByLabel("Speed").selectOption("max");
     await run(page, "10 LET a=0\n20 LET a=a+1: GO TO 20");
-    await shows(variables(page), /^a\d{6}/);
+    await shows(variables(page), /^a(\d{6}|.*E)/);
     await listing(page).press("Control+End");
     await page.keyboard.type("\n30 nonsense");
     await shows(page.locator("#problems .error"), "Row 3");

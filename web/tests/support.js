@@ -87,6 +87,17 @@ export async function enter(page, text) {
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** No person reloads within the millisecond that a file takes to be stored. A read waits for any such write. */
+export async function reload(page) {
+  await page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    for (const { name } of await indexedDB.databases()) {
+      await result((await result(indexedDB.open(name))).transaction("files").objectStore("files").count());
+    }
+  });
+  await page.reload();
+}
+
 export async function drop(page, ...names) {
   const files = names.map((name) => [name, readFileSync(path(name), "base64")]);
   await page.evaluate((files) => {

@@ -340,3 +340,16 @@ fn addresses_and_bytes_stop_machine_code_in_both_directions() {
     assert_eq!(debugger.reverse_continue(&|| false), Event::Start);
     assert_eq!((go(&mut debugger, Motion::Continue), state(&debugger)), (point, (40005, 0)));
 }
+
+#[test]
+fn seeking_goes_both_ways_and_an_author_is_found_without_moving() {
+    let mut debugger = debugger(Model::Spectrum, "10 PRINT 1\n20 FOR i=1 TO 98\n30 NEXT i\n40 STOP");
+    assert_eq!(go(&mut debugger, Motion::Step(100)), Event::Arrived);
+    let author = |row| debugger.author(&Subject::Cell { row, column: 0 }, &|| false);
+    assert_eq!((author(0), author(5)), (Some(Site { line: 10, statement: 1 }), None));
+    assert_eq!((at(&debugger).as_str(), debugger.progress()), ("40:1", 1.0));
+    for (progress, steps) in [(0.25, 25), (0.0, 0), (0.5, 50), (1.0, 100)] {
+        debugger.seek(progress, &|| false);
+        assert_eq!((debugger.machine().steps(), debugger.progress()), (steps, progress));
+    }
+}

@@ -6,6 +6,8 @@ import type { Keycap } from "../engine/protocol";
 
 const SHIFTS = ["CapsShift", "SymbolShift"];
 const LEGENDS = ["control", "extended", "name", "shifted", "keyword", "extendedShifted"] as const;
+/** Any longer is squeezed on a phone. */
+const LONGEST_LEGEND = 5;
 /** Each key, its legend and its spoken name. */
 const STEERING = [
   ["Escape", "BREAK", "Break"],
@@ -32,7 +34,9 @@ export class Keyboard {
 
   private draw(caps: Keycap[]): void {
     const keys = caps.map((cap) => {
-      const legends = LEGENDS.map((legend) => element("span", { class: legend }, cap[legend]));
+      const legends = LEGENDS.map((legend) =>
+        element("span", { class: cap[legend].length > LONGEST_LEGEND ? `${legend} long` : legend }, cap[legend]),
+      );
       return this.key(cap.key, cap.name, cap.name.length > 1 ? "key named" : "key", legends);
     });
     const steering = STEERING.map(([key, legend, name]) => this.key(key, name, "key", [legend]));

@@ -18,7 +18,8 @@ export function downloadListing(name: string, text: string): void {
 
 export async function downloadTape(engine: Engine, file: NamedBytes, options: Options): Promise<void> {
   // A tape that was dropped in has more than its BASIC.
-  if (/\.(tap|tzx|p)$/i.test(file.name)) return download(file.name, file.bytes);
+  if (/\.(tap|tzx|p)$/i.test(file.name) && !(await engine.call("textOf", file)).isListing)
+    return download(file.name, file.bytes);
   const { extension, bytes } = await engine.call("tapeOf", file, options);
   download(`${stem(file.name)}.${extension}`, bytes);
 }

@@ -42,7 +42,7 @@ function apply(view: EditorView, changes: Change[]): void {
 
 /** Hover text is Markdown, of which only code is used. */
 function prose(markdown: string): HTMLElement {
-  const parts = markdown.replaceAll(/```\w*\n([^]*?)\n```/g, "`$1`").split("`");
+  const parts = markdown.replaceAll(/^ {4}(.*)$/gm, "`$1`").split("`");
   return element(
     "div",
     { class: "zx-hover" },
@@ -115,7 +115,7 @@ export class Language {
   private async hover(text: Text, at: number): Promise<Tooltip | null> {
     void this.read(text);
     const found = await this.engine.call("hover", at);
-    return found && { pos: found[0][0], end: found[0][1], above: true, create: () => ({ dom: prose(found[1]) }) };
+    return found && { pos: found[0][0], end: found[0][1], create: () => ({ dom: prose(found[1]) }) };
   }
 
   private async complete(context: CompletionContext): Promise<CompletionResult | null> {

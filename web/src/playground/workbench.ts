@@ -117,11 +117,10 @@ export class Workbench {
       const file = await this.read(dropped);
       const rom = /\.rom$/i.test(file.name) && (await this.engine.call("describeRom", file));
       if (file.bytes.length < dropped.size) await this.engine.call("textOf", file);
-      this.notices.say((await this.engine.call("add", file)) ?? `${file.name} is with your files`);
-      if (rom)
-        this.notices.say(
-          `${file.name} is ${rom}. A program that needs it moves to it, or you can choose it above the listing`,
-        );
+      const advice = rom
+        ? `. It is ${rom}: a program that needs it moves to it, or you can choose it above the listing`
+        : "";
+      this.notices.say(((await this.engine.call("add", file)) ?? `${file.name} is with your files`) + advice);
     }
   }
 
