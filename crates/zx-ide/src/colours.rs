@@ -36,10 +36,12 @@ impl Document {
             found.extend(origin.number.clone().map(|span| (span, Colour::Line)));
             found.extend(self.token_colours(&line.tokens).map(|(at, colour)| {
                 let span = origin.span(at..at + 1);
-                (
-                    span.clone(),
-                    if colour == Colour::Number && text[span].starts_with('@') { Colour::Line } else { colour },
-                )
+                match (colour, &text[span.clone()]) {
+                    (Colour::Number, label) if label.starts_with('@') => (span, Colour::Line),
+                    // REM takes up the space after it.
+                    (Colour::Keyword, word) => (span.start..span.start + word.trim_end().len(), colour),
+                    _ => (span, colour),
+                }
             }));
         }
         let rows = (1..=self.row_of(text.len())).map(|row| self.row(row));
