@@ -180,3 +180,21 @@ fn registers_are_shown_in_machine_code() {
     assert_eq!([&scope["name"], &value("PC"), &value("BC")], ["Registers", "$9C43 (40003)", "$04D2 (1234)"]);
     editor.disconnect();
 }
+
+#[test]
+fn code_that_has_overwritten_basic_is_one_frame_with_no_variables() {
+    // DI; LD HL,5C00; LD DE,5C01; LD BC,200; LD (HL),62; LDIR; JR to itself.
+    let code = "243,33,0,92,17,1,92,1,0,2,54,98,237,176,24,254";
+    let listing = format!("10 FOR a=32768 TO 32783: READ b: POKE a,b: NEXT a: PRINT USR 32768\n20 DATA {code}\n");
+    let folder = Folder::with_listing(listing);
+    folder.zxrun(&["a.bas", "--headless", "--frames", "50", "--snapshot", "a.szx"]);
+    let mut editor = Editor::start(&mut folder.command(&["dap"]));
+    editor.request("initialize", json!({}));
+    editor.request("launch", json!({"program": "a.szx", "headless": true, "stopOnEntry": true}));
+    editor.request("configurationDone", json!({}));
+    editor.wait_for("stopped");
+    let frames = &editor.request("stackTrace", json!({"threadId": 1}))["stackFrames"];
+    assert_eq!((frames.as_array().unwrap().len(), &frames[0]["name"]), (1, &json!("$800E, in machine code")));
+    assert_eq!(editor.request("variables", json!({"variablesReference": 1}))["variables"], json!([]));
+    editor.disconnect();
+}

@@ -22,7 +22,7 @@ pub use expression::{Expression, Mistake, show};
 pub use history::Input;
 pub use points::{Point, Trigger};
 pub use profile::{LineProfile, Profile};
-pub use source::Source;
+pub use source::{Source, bare_code};
 pub use system::{SystemVariable, system_variables};
 pub use variables::{changes, variable_bytes, variables};
 pub use zx_listing::{ListedLine as SourceLine, Variable};

@@ -41,3 +41,8 @@ impl Source {
         }
     }
 }
+
+/// Where the processor stands, if machine code has taken over BASIC's memory. Lines, calls and variables are then noise.
+pub fn bare_code(machine: &Machine) -> Option<String> {
+    machine.processor().filter(|_| !machine.has_basic()).map(|cpu| format!("${:04X}, in machine code", cpu.pc))
+}

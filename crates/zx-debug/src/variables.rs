@@ -2,13 +2,16 @@
 
 use zx_machine::Machine;
 
-use crate::Variable;
+use crate::{Variable, bare_code};
 
 /// Of one array, no more elements than this are named as changed.
 const MOST_CHANGES: usize = 6;
 
-/// In the order of memory.
+/// In the order of memory. [Bare code](bare_code) has none.
 pub fn variables(machine: &Machine) -> Vec<Variable> {
+    if bare_code(machine).is_some() {
+        return Vec::new();
+    }
     zx_listing::read_variables(machine.model(), machine.variables())
 }
 

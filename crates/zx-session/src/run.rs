@@ -3,11 +3,10 @@
 use std::fmt;
 
 use anyhow::Result;
-use zx_debug::{Debugger, Event, Input, Motion};
+use zx_debug::{Debugger, Event, Input, Motion, bare_code};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
-use crate::console::bare_code;
 use crate::ending::Ending;
 use crate::files::folders::Folders;
 use crate::live::{Clock, Live};

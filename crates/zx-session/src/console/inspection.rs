@@ -45,7 +45,7 @@ impl Inspection {
             lines: Source::of(machine).lines().to_vec(),
             site: machine.site(),
             breakpoints: breakpoints.collect(),
-            variables: views::real_variables(machine).into_iter().map(|it| (it.name, it.summary)).collect(),
+            variables: zx_debug::variables(machine).into_iter().map(|it| (it.name, it.summary)).collect(),
             stack: views::stack(machine, origin),
             code: code.flatten().flatten().collect(),
             steps: machine.steps(),

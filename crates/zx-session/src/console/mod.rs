@@ -9,4 +9,4 @@ mod views;
 
 pub use commands::{Console, Conversation, Outcome, Reply};
 pub use inspection::Inspection;
-pub use views::{bare_code, profile, trace};
+pub use views::{profile, trace};

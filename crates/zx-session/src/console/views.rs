@@ -109,7 +109,7 @@ pub fn points(debugger: &Debugger) -> Vec<String> {
 /// All of them in brief, or those with this name in full.
 pub fn variables(machine: &Machine, name: &str) -> Result<Vec<String>, Mistake> {
     let mut lines = Vec::new();
-    for variable in real_variables(machine) {
+    for variable in zx_debug::variables(machine) {
         let is_named =
             [&variable.name, variable.name.trim_end_matches("()")].iter().any(|own| name.eq_ignore_ascii_case(own));
         match if is_named { variable.elements() } else { Vec::new() } {
@@ -137,17 +137,8 @@ pub fn system_variables(machine: &Machine, name: &str) -> Result<Vec<String>, Mi
     Ok(found.iter().map(|variable| format!("{} {} = {}", variable.address, variable.name, variable.value)).collect())
 }
 
-/// Where the processor stands, if machine code has taken over BASIC's memory. Lines, calls and variables are then noise.
-pub fn bare_code(machine: &Machine) -> Option<String> {
-    machine.processor().filter(|_| !machine.has_basic()).map(|cpu| format!("${:04X}, in machine code", cpu.pc))
-}
-
-pub fn real_variables(machine: &Machine) -> Vec<zx_debug::Variable> {
-    if bare_code(machine).is_some() { Vec::new() } else { zx_debug::variables(machine) }
-}
-
 pub fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
-    if let Some(place) = bare_code(machine) {
+    if let Some(place) = zx_debug::bare_code(machine) {
         return vec![format!("#0 {place}")];
     }
     let source = Source::of(machine);

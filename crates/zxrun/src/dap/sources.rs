@@ -36,6 +36,9 @@ impl Sources {
 
     /// The GO SUB stack, under the statement that the program is at.
     pub fn frames(&mut self, machine: &Machine, at: Site) -> Vec<StackFrame> {
+        if let Some(name) = zx_debug::bare_code(machine) {
+            return vec![StackFrame { id: 1, name, source: None, line: 0, column: 0 }];
+        }
         let source = Source::of(machine);
         // A POKE into a line leaves the file a fair picture of the program. LOAD and MERGE seldom do.
         let is_file = source.lines().iter().all(|line| self.rows.contains_key(&line.number));
