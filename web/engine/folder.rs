@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use wasm_bindgen::prelude::*;
 use zx_machine::Rom;
-use zx_session::{MemoryStorage, Storage, Written, files};
+use zx_session::{MemoryStorage, Roms, Storage, Written, files};
 
 use crate::host::complaint;
 
@@ -109,9 +109,15 @@ pub fn rom(name: &str, bytes: &[u8]) -> Result<Rom> {
     Rom::new(bytes).with_context(|| name.to_owned())
 }
 
-/// Says what a ROM is for, or fails if the bytes are none.
+/// Says what a ROM is and how it comes into use, or fails if the bytes are none.
 #[wasm_bindgen(js_name = describeRom)]
 pub fn describe_rom(name: &str, bytes: &[u8]) -> Result<String, JsError> {
     let rom = rom(name, bytes).map_err(complaint)?;
-    Ok(rom.name().map_or_else(|| format!("a ROM for the {}", rom.hardware()), |name| format!("the ROM of the {name}")))
+    let what =
+        rom.name().map_or_else(|| format!("a ROM for the {}", rom.hardware()), |name| format!("the ROM of the {name}"));
+    let hardware = rom.hardware();
+    Ok(match Roms::among(String::new(), vec![rom]).choose(hardware) {
+        Ok(_) => format!("It is {what}: a program that needs it moves to it, or you can choose it above the listing"),
+        Err(_) => format!("It is {what} that zxrun does not know: to use it, choose it above the listing"),
+    })
 }

@@ -9,4 +9,5 @@ mod folder;
 mod host;
 mod listing;
 mod options;
+mod printer;
 mod view;

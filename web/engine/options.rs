@@ -16,6 +16,7 @@ pub struct Options {
     program: Option<String>,
     /// The name of one in the folder.
     rom: Option<String>,
+    rom_advice: Option<String>,
     entropy: u32,
     /// It makes the run a scripted one.
     script: Option<Script>,
@@ -40,6 +41,7 @@ pub fn config(json: &str, storage: &dyn Storage) -> Result<Config> {
     config.roms = options.rom.map(|name| rom(Path::new(&name)).map(|rom| Roms::one(name, rom))).transpose()?;
     let paths = storage.list(Path::new("")).into_iter().filter(|path| files::has_extension(path, &["rom"]));
     config.spare_roms = Some(Roms::among("your files".to_owned(), paths.filter_map(|path| rom(&path).ok()).collect()));
+    config.rom_advice = options.rom_advice;
     if let Some(script) = options.script {
         (config.steps, config.frames, config.seed) = (script.steps, script.frames, script.seed);
         (config.keys, config.answers) = (parse_keys(&script.keys)?, script.answers);

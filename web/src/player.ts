@@ -13,6 +13,8 @@ declare global {
   var zxrunProgram: [string, string] | undefined;
 }
 
+const ROM_ADVICE = "this page has none, but zxrun or its playground can use one that you own";
+
 /** A page opened from a disk may run a script beside it, but not fetch a file. */
 function runScript(address: string): Promise<unknown> {
   return new Promise((resolve, reject) => {
@@ -35,7 +37,7 @@ async function readProgram(): Promise<Opening> {
     if (stem) document.title = name;
     return {
       file: { name, bytes: await unpack(globalThis.zxrunProgram[1]) },
-      options: { ...options, ...(program && { program }) },
+      options: { ...options, ...(program && { program }), romAdvice: ROM_ADVICE },
     };
   } catch (cause) {
     throw new Error("the program in this page is damaged", { cause });

@@ -153,6 +153,27 @@ test("it fills the screen, and what it saves outlasts a reload", () =>
     },
   ));
 
+test("a program that needs a ROM says so, with no word of the command's flags", () =>
+  play("10 PRINT USR 5001\n", (page) => shows(page.locator(".status"), /needs a ROM: .*: this page has none/)));
+
+test("the printer's paper is shown, and downloaded as text and as a picture", () =>
+  play('10 LPRINT "<b>paper": PLOT 3,175: COPY\n', async (page) => {
+    await press(page, "Printer (23)");
+    await shows(page.getByRole("group", { name: "Paper" }), /^<b>paper/);
+    const reds = await page.locator(".paper canvas").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 8, 6, 1);
+      return [...data.filter((_, at) => at % 4 === 0)];
+    });
+    assert.deepEqual(reds, [255, 255, 255, 0, 255, 255]);
+    const saved = async (what) => {
+      const [download] = await Promise.all([page.waitForEvent("download"), press(page, `Download the ${what}`)]);
+      return readFileSync(await download.path());
+    };
+    zxrun("game.bas", "--headless", "--printer", "paper.txt");
+    assert.deepEqual(await saved("text"), readFileSync(path("paper.txt")));
+    assert.equal((await saved("picture")).readUInt32BE(20), 23 * 8);
+  }));
+
 test("a click in the gallery plays that program of its file", async () => {
   mkdirSync(path("archive"));
   const tapes = ["first", "second"].map((name) => {

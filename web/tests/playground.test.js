@@ -92,7 +92,7 @@ test("the gutter, the slider and a click on the picture follow edits made since 
     await listing(page).press("Control+Home");
     await page.keyboard.type("# two\n# rows\n");
     const [canvas, row] = [
-      await page.locator("canvas").boundingBox(),
+      await page.locator(".screen canvas").boundingBox(),
       await page.locator(".cm-line").last().boundingBox(),
     ];
     await page.mouse.click(10, row.y + 5);
@@ -188,6 +188,21 @@ test("a .p, a .tzx and a snapshot are dropped in, and a tape's listing takes bre
     await shows(place(page), 'PRINT "FILE B"');
   }));
 
+test("a reload runs a dropped tape whole, until its listing is edited", () =>
+  visit(async (page) => {
+    zxrun("convert", write("loader.bas", '10 PRINT "loader": LOAD "second"\n'), "loader.tap");
+    zxrun("convert", write("second.bas", '#autostart 10\n10 PRINT "second part"\n'), "second.tap");
+    write("parts.tap", Buffer.concat(["loader.tap", "second.tap"].map((name) => readFileSync(path(name)))));
+    await drop(page, "parts.tap");
+    await sees(page, "second part");
+    await reload(page);
+    await sees(page, "second part");
+    await listing(page).press("Control+End");
+    await page.keyboard.insertText('5 PRINT "edited": STOP');
+    await reload(page);
+    await sees(page, "edited");
+  }));
+
 test("a damaged file or link gets the command's message, and the work stays", () =>
   visit(async (page) => {
     await begin(page, "10 REM mine");
@@ -223,6 +238,19 @@ test("a dropped ROM is kept, and runs when it is chosen", () =>
       const [red, green] = document.querySelector("canvas").getContext("2d").getImageData(5, 5, 1, 1).data;
       return red > 150 && green === 0;
     });
+  }));
+
+test("a program that needs a ROM says how to give it one, and never moves to an unknown one", () =>
+  visit(async (page) => {
+    await run(page, "10 PRINT USR 5001");
+    await shows(notices(page), /needs a ROM: .*: drop in a .rom that you own/);
+    await shows(page.locator(".status"), /needs a ROM: .*: drop in a .rom that you own/);
+    write("halt.rom", Buffer.alloc(16384, 0x76));
+    await drop(page, "halt.rom");
+    await shows(notices(page), /halt.rom is with your files.* does not know: to use it, choose it/);
+    await press(page, "Run");
+    await notices(page).filter({ hasText: "halt.rom" }).waitFor({ state: "detached" });
+    await shows(notices(page), "needs a ROM");
   }));
 
 test("the prompt saves and loads, and its lines outlast a reload", () =>

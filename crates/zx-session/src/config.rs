@@ -40,6 +40,8 @@ pub struct Config {
     pub roms: Option<Roms>,
     /// ROMs to one of which a live session moves, if the program turns out to need it.
     pub spare_roms: Option<Roms>,
+    /// How to supply a ROM that a program needs, where the command's way does not apply.
+    pub rom_advice: Option<String>,
     /// The tape plays at its real speed, and that time counts.
     pub loads_at_real_speed: bool,
     /// Where SAVE writes, and LOAD looks once the tape has run out.

@@ -70,11 +70,14 @@ impl Ending {
             let pc = machine.processor().filter(|_| machine.is_stuck())?.pc;
             Some(format!("the program is stuck at ${pc:04X} ({pc}), with interrupts off"))
         };
-        let advice = |need: Need| if need.is_met_by_rom() { ": see --rom" } else { "" };
-        machine
-            .need()
-            .map(|need| format!("the program {need}{}", advice(need)))
-            .or_else(|| self.complaint())
-            .or_else(stuck)
+        machine.need().map(|need| describe_need(need, None)).or_else(|| self.complaint()).or_else(stuck)
+    }
+}
+
+/// The advice is given only where a ROM would help.
+pub(crate) fn describe_need(need: Need, rom_advice: Option<&str>) -> String {
+    match need.is_met_by_rom() {
+        true => format!("the program {need}: {}", rom_advice.unwrap_or("see --rom")),
+        false => format!("the program {need}"),
     }
 }

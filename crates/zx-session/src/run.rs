@@ -7,7 +7,7 @@ use zx_debug::{Debugger, Event, Input, Motion, bare_code};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
-use crate::ending::Ending;
+use crate::ending::{Ending, describe_need};
 use crate::files::folders::Folders;
 use crate::live::{Clock, Live};
 use crate::open::{Ready, Start};
@@ -52,6 +52,8 @@ pub struct Run {
     pub messages: Vec<Message>,
     /// What the last tick sounded.
     pub heard: Sounds,
+    /// As [`Config::rom_advice`].
+    pub rom_advice: Option<String>,
     /// The last stop of the machine's own, with its count of steps.
     stop: Option<(Stop, u64)>,
 }
@@ -94,6 +96,7 @@ impl Run {
             is_typing_ahead: false,
             messages,
             heard: Sounds::default(),
+            rom_advice: config.rom_advice.clone(),
             stop: None,
         })
     }
@@ -177,7 +180,7 @@ impl Run {
     pub fn state(&self) -> String {
         let machine = self.debugger.machine();
         match self.stop() {
-            Some(stop) if machine.need().is_some() => Ending::Machine(stop).explanation(machine).unwrap_or_default(),
+            Some(_) if let Some(need) = machine.need() => describe_need(need, self.rom_advice.as_deref()),
             Some(Stop::Report(report)) if report.line == COMMAND_LINE => {
                 format!("{} {}", report.code, report.message())
             }

@@ -7,6 +7,7 @@ import { takeGamepads } from "./gamepad";
 import { Keyboard } from "./keyboard";
 import { takeKeys } from "./keys";
 import type { Notices } from "./notices";
+import { Printer } from "./printer";
 import { Screen } from "./screen";
 import { Speaker } from "./speaker";
 
@@ -51,22 +52,24 @@ export class Console {
     notices: Notices,
     palette: Uint8Array,
   ) {
-    const [screen, keyboard, speaker] = [
+    const [screen, keyboard, speaker, printer] = [
       (this.screen = new Screen(engine, palette)),
       new Keyboard(engine),
       new Speaker(engine),
+      new Printer(engine),
     ];
     takeKeys(screen.element, engine);
     takeGamepads(engine);
     this.controls.append(
       this.status,
+      printer.button,
       this.speed,
       this.steering,
       toggle("Keys", matchMedia("(pointer: coarse)").matches, (isOn) => (keyboard.element.hidden = !isOn)),
       toggle("Sound", true, (isOn) => speaker.setMuted(!isOn)),
       document.fullscreenEnabled ? button("Full screen", () => this.toggleFullScreen()) : "",
     );
-    this.element.append(screen.element, screen.text, screen.announcer, keyboard.element, this.controls);
+    this.element.append(screen.element, screen.text, screen.announcer, keyboard.element, this.controls, printer.dialog);
     this.speed.addEventListener("change", () => this.adjust(this.speed.value));
     this.steering.addEventListener("change", () => this.adjust(this.chosenSpeed));
     this.returnFocusAfterClicks();

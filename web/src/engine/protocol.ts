@@ -13,6 +13,8 @@ export interface Options {
   program?: string | undefined;
   /** The name of a file in the folder. */
   rom?: string | undefined;
+  /** What to tell a person whose program needs a ROM. */
+  romAdvice?: string;
 }
 
 export interface Script {
@@ -63,6 +65,9 @@ export interface View {
   hardware: string;
   speed: string;
   screen: string[];
+  /** In lines. */
+  printerLength: number;
+  isOutOfPaper: boolean;
   steps: number;
   seconds: number;
   notes: string[];

@@ -16,6 +16,10 @@ function machineServices(runner: Runner) {
     paste: (text: string): void => runner.computer?.paste(text),
     palette: (): Uint8Array => wasm.palette(),
     keycaps: (model: string): Keycap[] => JSON.parse(wasm.keycaps(model)) as Keycap[],
+    paper: (mostRows: number): { lines: string[]; dots: Uint8Array } => ({
+      lines: runner.computer?.printerText() ?? [],
+      dots: runner.computer?.printerDots(mostRows) ?? new Uint8Array(),
+    }),
     listing: (): string | undefined => runner.computer?.listing(),
 
     pause: (): void => runner.computer?.pause(),

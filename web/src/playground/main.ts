@@ -7,6 +7,7 @@ import { button, find } from "../dom";
 import { Engine } from "../engine/client";
 import { downloadListing, downloadPage, downloadPicture, downloadTape } from "./downloads";
 import { linkTo, takeLink } from "./link";
+import { sourceOf } from "./sources";
 import welcome from "./welcome.bas";
 import { Workbench } from "./workbench";
 
@@ -62,7 +63,8 @@ async function start(notices: Notices): Promise<void> {
     library.close();
     return bench.openFile(file);
   };
-  await shelf.load();
+  const last = bench.drafts.last();
+  const [lastSource] = await Promise.all([last && sourceOf(last), shelf.load()]);
 
   const play = (start: () => Promise<void>) => (): Promise<void> => {
     machine.screen.element.focus();
@@ -111,7 +113,7 @@ async function start(notices: Notices): Promise<void> {
     return link !== undefined;
   };
   addEventListener("hashchange", () => void followLink());
-  bench.show(bench.drafts.last() ?? { name: "welcome.bas", text: welcome, machine: "" });
+  bench.show(last ?? { name: "welcome.bas", text: welcome, machine: "" }, lastSource);
   // A link's complaint must come after the run that takes its place, since a run clears the notices.
   const isLinked = await followLink().catch((error: unknown) =>
     bench.run().finally(() => Promise.reject(error as Error)),

@@ -10,9 +10,11 @@ import { Debugger } from "./debugger";
 import { type Draft, Drafts, type Listing } from "./drafts";
 import { Editor } from "./editor";
 import { Language } from "./language";
+import { keepSource, sourceOf } from "./sources";
 
 /** Enough of a file to tell which limit it has. */
 const SIGNATURE_SIZE = 12;
+const ROM_ADVICE = "drop in a .rom that you own, and run it again";
 
 export class Workbench {
   readonly drafts = new Drafts((isCurrent) => this.followOtherTab(isCurrent));
@@ -51,7 +53,11 @@ export class Workbench {
   }
 
   get options(): Options {
-    return { machine: this.drafts.current.machine || undefined, rom: this.rom.value || undefined };
+    return {
+      machine: this.drafts.current.machine || undefined,
+      rom: this.rom.value || undefined,
+      romAdvice: ROM_ADVICE,
+    };
   }
 
   async run(stopsAtStart = false): Promise<void> {
@@ -87,6 +93,7 @@ export class Workbench {
       return false;
     this.drafts.open(listing);
     this.source = source;
+    if (source && !("id" in listing)) void keepSource(this.drafts.current, source);
     this.editor.open(listing.text);
     this.showDrafts();
     return true;
@@ -117,10 +124,8 @@ export class Workbench {
       const file = await this.read(dropped);
       const rom = /\.rom$/i.test(file.name) && (await this.engine.call("describeRom", file));
       if (file.bytes.length < dropped.size) await this.engine.call("textOf", file);
-      const advice = rom
-        ? `. It is ${rom}: a program that needs it moves to it, or you can choose it above the listing`
-        : "";
-      this.notices.say(((await this.engine.call("add", file)) ?? `${file.name} is with your files`) + advice);
+      const kept = (await this.engine.call("add", file)) ?? `${file.name} is with your files`;
+      this.notices.say(rom ? `${kept}. ${rom}` : kept);
     }
   }
 
@@ -159,6 +164,7 @@ export class Workbench {
   }
 
   private followOtherTab(isCurrent: boolean): void {
+    if (isCurrent && this.drafts.current.text !== this.editor.text) this.source = undefined;
     if (isCurrent) this.editor.follow(this.drafts.current.text);
     this.showDrafts();
   }
@@ -177,9 +183,9 @@ export class Workbench {
 
   private row(draft: Draft): HTMLElement {
     const { id, name, changed } = draft;
-    const open = (): Promise<void> => {
+    const open = async (): Promise<void> => {
       find("library", HTMLDialogElement).close();
-      return this.open(draft);
+      await this.open(draft, await sourceOf(draft));
     };
     const remove = (): void => {
       if (!confirm(`Delete ${name} from this browser?`)) return;

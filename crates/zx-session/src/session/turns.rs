@@ -11,6 +11,7 @@ use crate::action::Action;
 use crate::config::Config;
 use crate::console::Conversation;
 use crate::ending::Ending;
+use crate::ending::describe_need;
 use crate::fallback::Fallback;
 use crate::files::folders::Folders;
 use crate::files::{Chosen, stem_for_output};
@@ -184,8 +185,8 @@ impl Session {
             return false;
         };
         let Some((program, config)) = fallback.on_rom(machine, need) else {
-            let advice = if need.is_met_by_rom() { ": `zxrun roms add` keeps one that you own" } else { "" };
-            self.run.tell([format!("the program {need}{advice}")]);
+            let advice = self.run.rom_advice.as_deref().unwrap_or("`zxrun roms add` keeps one that you own");
+            self.run.tell([describe_need(need, Some(advice))]);
             return false;
         };
         self.run.tell([format!("starting again on your ROM, because the program {need}")]);

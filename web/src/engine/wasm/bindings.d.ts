@@ -45,6 +45,11 @@ export class Computer {
      */
     picture(): Uint8Array | undefined;
     /**
+     * The last rows of dots, in 32 bytes each.
+     */
+    printerDots(most_rows: number): Uint8Array;
+    printerText(): string[];
+    /**
      * Runs a script to its end, and names that.
      */
     run(): string;
@@ -105,7 +110,7 @@ export class Listing {
 }
 
 /**
- * Says what a ROM is for, or fails if the bytes are none.
+ * Says what a ROM is and how it comes into use, or fails if the bytes are none.
  */
 export function describeRom(name: string, bytes: Uint8Array | number[]): string;
 
@@ -151,6 +156,8 @@ export interface InitOutput {
     readonly computer_pause: (a: number) => void;
     readonly computer_phase: (a: number) => [number, number];
     readonly computer_picture: (a: number) => [number, number];
+    readonly computer_printerDots: (a: number, b: number) => [number, number];
+    readonly computer_printerText: (a: number) => [number, number];
     readonly computer_run: (a: number) => [number, number];
     readonly computer_seek: (a: number, b: number) => void;
     readonly computer_setListed: (a: number, b: number, c: number) => void;
