@@ -15,12 +15,19 @@ pub const CHUNK: usize = 0x2000;
 pub struct Memory {
     bytes: [u8; SIZE + OVERHANG],
     /// A bit for each chunk that is RAM.
-    pub(crate) writable: u8,
+    writable: u8,
+    /// The end of the RAM that begins at [`RAM`].
+    end_of_ram: u32,
 }
 
 impl Memory {
     pub(crate) fn new() -> Box<Memory> {
-        Box::new(Memory { bytes: [0; SIZE + OVERHANG], writable: 0 })
+        Box::new(Memory { bytes: [0; SIZE + OVERHANG], writable: 0, end_of_ram: RAM.into() })
+    }
+
+    pub(crate) fn set_writable(&mut self, writable: u8) {
+        self.writable = writable;
+        self.end_of_ram = u32::from(RAM) + CHUNK as u32 * (writable >> 2).trailing_ones();
     }
 
     pub(crate) fn chunk(&self, chunk: usize) -> &[u8; CHUNK] {
@@ -35,12 +42,6 @@ impl Memory {
     #[inline(always)]
     pub fn is_ram(&self, at: u16) -> bool {
         self.writable >> (at >> 13) & 1 != 0
-    }
-
-    /// The end of the RAM that begins at [`RAM`].
-    #[inline(always)]
-    fn end_of_ram(&self) -> usize {
-        usize::from(RAM) + CHUNK * (self.writable >> 2).trailing_ones() as usize
     }
 
     /// The whole of it.
@@ -119,7 +120,7 @@ impl Memory {
     /// The bytes of a range that are in RAM, and how many come before them.
     #[inline]
     fn ram(&mut self, at: u16, length: usize) -> (&mut [u8], usize) {
-        let (start, end) = (usize::from(at.max(RAM)), self.end_of_ram().min(usize::from(at) + length));
+        let (start, end) = (usize::from(at.max(RAM)), (usize::from(at) + length).min(self.end_of_ram as usize));
         (&mut self.bytes[start..end.max(start)], start - usize::from(at))
     }
 
@@ -139,7 +140,19 @@ impl Memory {
     /// Copies as if through a buffer.
     #[inline]
     pub fn copy(&mut self, from: u16, to: u16, length: u16) {
-        let length = usize::from(length).min(SIZE - usize::from(from)).min(self.end_of_ram().saturating_sub(to.into()));
+        let (source, target, length) = (usize::from(from), usize::from(to), usize::from(length));
+        if to < RAM || source + length > SIZE || target + length > self.end_of_ram as usize {
+            self.copy_in_part(from, to, length);
+        } else if length == 1 {
+            self.bytes[target] = self.bytes[source];
+        } else if length > 0 {
+            self.bytes.copy_within(source..source + length, target);
+        }
+    }
+
+    #[cold]
+    fn copy_in_part(&mut self, from: u16, to: u16, length: usize) {
+        let length = length.min(SIZE - usize::from(from)).min((self.end_of_ram as usize).saturating_sub(to.into()));
         if length == 1 {
             self.set(to, self.byte(from));
         } else if length > 0 && to >= RAM {

@@ -96,7 +96,7 @@ impl Pages {
             Page::Dock(chunk) => self.dock_ram >> chunk & 1 != 0,
             Page::Rom(_) | Page::Missing => false,
         };
-        memory.writable = (0..8).map(|chunk| u8::from(is_ram(wanted[chunk])) << chunk).sum();
+        memory.set_writable((0..8).map(|chunk| u8::from(is_ram(wanted[chunk])) << chunk).sum());
         self.twins = std::array::from_fn(|chunk| {
             let twin = (0..8).find(|&other| other != chunk && wanted[other] == wanted[chunk] && is_ram(wanted[chunk]));
             twin.map_or(0, |twin| ((twin ^ chunk) * CHUNK) as u16)

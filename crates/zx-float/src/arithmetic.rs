@@ -56,10 +56,10 @@ impl Calculator {
     /// `a + b`
     #[inline(always)]
     pub fn add(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
-        if let Some(sum) = self.add_naturals(a, b) {
-            return Ok(sum);
-        }
         if Number::both_small(a, b) {
+            if let Some(sum) = self.add_naturals(a, b) {
+                return Ok(sum);
+            }
             if self.model.is_zx81() {
                 return Ok(self.rarely(move |this| this.sum_of_zx81_zeros(a, b)));
             }
@@ -69,8 +69,8 @@ impl Calculator {
             }
             self.spend(Step::AddSmallOverflow);
         }
-        let (a, b) = (self.float_form(a), self.float_form(b));
-        self.sum(Float::unpack(a), Float::unpack(b)).pack()
+        let (a, b) = (self.unpack(a), self.unpack(b));
+        self.sum(a, b).pack()
     }
 
     /// `a - b`
@@ -103,31 +103,31 @@ impl Calculator {
             }
             self.spend(Step::MultiplySmallOverflow);
         }
-        let (a, b) = (self.float_form(a), self.float_form(b));
-        if a.exponent() == 0 {
+        let (first, second) = (self.unpack(a), self.unpack(b));
+        if first.has_no_exponent() {
             self.spend(Step::MultiplyZero);
-            return Ok(a);
+            return Ok(self.zero_like(a));
         }
-        if b.exponent() == 0 {
+        if second.has_no_exponent() {
             self.spend(Step::MultiplyByZero);
             return Ok(Number::ZERO);
         }
-        self.product(Float::unpack(a), Float::unpack(b)).pack()
+        self.product(first, second).pack()
     }
 
     /// `a / b`
     #[inline(always)]
     pub fn divide(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
-        let (a, b) = (self.float_form(a), self.float_form(b));
-        if b.exponent() == 0 {
+        let (first, second) = (self.unpack(a), self.unpack(b));
+        if second.has_no_exponent() {
             std::hint::cold_path();
             return Err(Fault::TooBig);
         }
-        if a.exponent() == 0 {
+        if first.has_no_exponent() {
             self.spend(Step::DivideZero);
-            return Ok(a);
+            return Ok(self.zero_like(a));
         }
-        self.quotient(Float::unpack(a), Float::unpack(b)).pack()
+        self.quotient(first, second).pack()
     }
 
     /// Compares by subtracting, so it can overflow, and can find two different numbers equal.
@@ -159,15 +159,15 @@ impl Calculator {
             }
             self.spend(Step::AddSmallOverflow);
         }
-        let (a, b) = (self.float_form(a), self.float_form(b));
-        self.sum(Float::unpack(a), Float::unpack(b)).classify().map(sign)
+        let (a, b) = (self.unpack(a), self.unpack(b));
+        self.sum(a, b).classify().map(sign)
     }
 
     #[inline(always)]
-    pub(crate) fn spend_on_natural_difference(&mut self, b: Number) {
+    pub(crate) const fn spend_on_natural_difference(&mut self, b: Number) {
         self.spend(Step::AddSmall);
         self.spend(Step::Subtract);
-        self.repeat(Step::SubtractSmall, (!b.is_zero()).into());
+        self.repeat(Step::SubtractSmall, !b.is_zero() as u32);
     }
 
     /// Negates `b` on the way to an addition.
@@ -192,20 +192,31 @@ impl Calculator {
         self.float_form(a)
     }
 
+    /// The float form of a zero: the ZX81 keeps whatever mantissa it has.
+    #[inline(always)]
+    fn zero_like(&self, a: Number) -> Number {
+        if self.model.is_zx81() { a } else { Number::ZERO }
+    }
+
     #[inline(always)]
     pub(crate) const fn float_form(&mut self, a: Number) -> Number {
+        if self.model.is_zx81() || a.exponent() != 0 { a } else { self.unpack(a).repack() }
+    }
+
+    /// As [`Self::float_form`], ready for an operation.
+    #[inline(always)]
+    const fn unpack(&mut self, a: Number) -> Float {
         if self.model.is_zx81() || a.exponent() != 0 {
-            return a;
+            return Float::unpack(a);
         }
         let magnitude = a.small_magnitude() as u32;
         if magnitude == 0 {
             self.spend(Step::RestackZero);
-            return Number::ZERO;
+            return Float::unpack(Number::ZERO);
         }
         self.spend(Step::RestackSmall);
         self.repeat(Step::RestackBit, magnitude.leading_zeros() % 8);
-        let float = Number::float(magnitude);
         // Here the ROM takes the sign from the lowest bit of the sign byte.
-        Number::new(float.exponent(), float.mantissa() | (a.sign_byte() as u32) << 31)
+        Float::whole(magnitude, a.sign_byte() & 1 != 0)
     }
 }

@@ -32,6 +32,24 @@ static ADD_TIMES: [AddTimes; 3] = {
     all
 };
 
+/// Plain x86-64 has no instruction for this, and a table is quicker than what the compiler makes do with.
+#[inline(always)]
+const fn set_bits(value: u32) -> u32 {
+    static COUNTS: [u8; 1 << 11] = {
+        let (mut counts, mut index) = ([0; 1 << 11], 0);
+        while index < counts.len() {
+            counts[index] = index.count_ones() as u8;
+            index += 1;
+        }
+        counts
+    };
+    if cfg!(any(not(target_arch = "x86_64"), target_feature = "popcnt")) {
+        return value.count_ones();
+    }
+    let value = value as usize;
+    (COUNTS[value & 0x7FF] + COUNTS[value >> 11 & 0x7FF] + COUNTS[value >> 22]) as u32
+}
+
 /// A float in the middle of a calculation.
 #[derive(Clone, Copy)]
 pub(crate) struct Float {
@@ -55,16 +73,34 @@ impl Float {
         }
     }
 
+    /// For any `magnitude` but 0.
+    #[inline(always)]
+    pub(crate) const fn whole(magnitude: u32, is_negative: bool) -> Float {
+        let zeros = magnitude.leading_zeros();
+        Float { exponent: 0xA0 - zeros as i32, magnitude: (magnitude << zeros) as u64, sign: -(is_negative as i64) }
+    }
+
+    /// Whether it was unpacked from a zero.
+    #[inline(always)]
+    pub(crate) const fn has_no_exponent(self) -> bool {
+        self.exponent == 0
+    }
+
+    /// The reverse of [`Self::unpack`].
+    #[inline(always)]
+    pub(crate) const fn repack(self) -> Number {
+        Number::new(self.exponent as u8, self.magnitude as u32 & !(1 << 31) | (self.sign as u32) << 31)
+    }
+
     #[inline(always)]
     pub(crate) const fn pack(self) -> Result<Number, Fault> {
-        let sign = (self.sign as u32) << 31;
         if self.in_range() {
-            return Ok(Number::new(self.exponent as u8, self.magnitude as u32 & !(1 << 31) | sign));
+            return Ok(self.repack());
         }
         cold_path();
         match self.exponent {
             ..0 => Ok(Number::ZERO),
-            0 => Ok(Number::new(1, sign)),
+            0 => Ok(Number::new(1, (self.sign as u32) << 31)),
             _ => Err(Fault::TooBig),
         }
     }
@@ -130,6 +166,11 @@ impl Calculator {
         if a.exponent == 0 || b.exponent == 0 {
             return self.rarely(move |this| this.sum_near_zero(a, b));
         }
+        if a.sign | b.sign == 0 {
+            let large = select_unpredictable(first_is_larger, a.magnitude, b.magnitude);
+            let little = select_unpredictable(first_is_larger, b.magnitude, a.magnitude);
+            return self.add_magnitudes(a.exponent.max(b.exponent), large, little, distance);
+        }
         self.repeat(Step::AddNegativeOperand, a.negatives() + b.negatives());
         let large = select_unpredictable(first_is_larger, a.signed(), b.signed());
         let little = select_unpredictable(first_is_larger, b.signed(), a.signed());
@@ -147,6 +188,17 @@ impl Calculator {
         }
         self.repeat(Step::AddNegativeOperand, u32::from(value(large) < 0));
         self.align_and_add(large.exponent, value(large), value(little), large.exponent as u32)
+    }
+
+    /// As [`Self::align_and_add`], for positive floats, whose sum needs no normalising.
+    #[inline(always)]
+    fn add_magnitudes(&mut self, exponent: i32, large: u64, little: u64, distance: u32) -> Float {
+        let total = large + (((little << 1 >> distance) + 1) >> 1);
+        let carry = (total >> 32) as u32;
+        self.spend_t_states(ADD_TIMES[self.model as usize].by_distance[distance as usize % 64].into());
+        self.repeat(Step::AddCarry, carry);
+        let magnitude = select_unpredictable(carry != 0, (total + 1) >> 1, total);
+        Float { exponent: exponent + carry as i32, magnitude, sign: 0 }
     }
 
     #[inline(always)]
@@ -182,7 +234,7 @@ impl Calculator {
     pub(crate) const fn product(&mut self, a: Float, b: Float) -> Float {
         let wide = a.magnitude * b.magnitude;
         self.spend(Step::Multiply);
-        self.repeat(Step::MultiplySetBit, (a.magnitude as u32).count_ones());
+        self.repeat(Step::MultiplySetBit, set_bits(a.magnitude as u32));
         self.repeat(Step::NormaliseBit, (!wide >> 63) as u32);
         Float::rounded(a.exponent + b.exponent - 128, wide, a.sign ^ b.sign)
     }
@@ -195,7 +247,7 @@ impl Calculator {
         // Only the TS2068 works out the 34th bit. The others take it as 0, so half their quotients are not rounded.
         let last_bit = matches!(self.model, Model::Ts2068) && dividend % divisor * 2 >= divisor;
         self.spend(Step::Divide);
-        self.repeat(Step::DivideClearBit, (bits as u32).count_zeros());
+        self.repeat(Step::DivideClearBit, set_bits(!bits as u32));
         self.repeat(Step::DivideSmaller, (a.magnitude < divisor) as u32);
         Float::rounded(a.exponent - b.exponent + 129, bits << 31 | (last_bit as u64) << 30, a.sign ^ b.sign)
     }

@@ -3,9 +3,28 @@
 //! Each gives what the whole operation would, or else spends nothing and gives `None`. A caller can so keep the rest
 //! out of its way.
 
+use zx_model::Model;
+
 use crate::arithmetic::VERDICTS;
 use crate::time::Step;
 use crate::{Calculator, Comparison, Number};
+
+/// As [`VERDICTS`], with the time of the subtraction too. By model, comparison, the order of the operands (less, equal,
+/// greater), and whether the lesser is zero.
+static NATURAL_VERDICTS: [[[[u32; 2]; 3]; 6]; 3] = {
+    let (mut all, mut index) = ([[[[0; 2]; 3]; 6]; 3], 0);
+    while index < 3 * 6 * 3 * 2 {
+        let (model, how, order, has_zero) = (Model::ALL[index / 36], index / 6 % 6, index / 2 % 3, index % 2);
+        let is_swapped = how == Comparison::Less as usize || how == Comparison::GreaterOrEqual as usize;
+        let sign = if order == 1 { 2 } else { ((order == 0) != is_swapped) as usize };
+        let mut this = Calculator::new(model);
+        // A negative difference has the greater operand taken away.
+        this.spend_on_natural_difference(Number::truth(model, has_zero == 0 || sign == 1));
+        all[model as usize][how][order][has_zero] = VERDICTS[model as usize][how][sign] + 2 * this.t_states as u32;
+        index += 1;
+    }
+    all
+};
 
 impl Calculator {
     #[inline(always)]
@@ -26,8 +45,7 @@ impl Calculator {
     pub fn subtract_naturals(&mut self, a: Number, b: Number) -> Option<Number> {
         self.are_natural(a, b).then(|| {
             self.spend_on_natural_difference(b);
-            let (word, borrow) = a.word().overflowing_sub(b.word());
-            Number::new(0, Number::small(0u8.wrapping_sub(borrow.into()), word).mantissa() | a.mantissa() & 0xFF)
+            a.natural_difference(b)
         })
     }
 
@@ -35,10 +53,15 @@ impl Calculator {
     #[inline(always)]
     pub fn compare_naturals(&mut self, how: Comparison, a: Number, b: Number) -> Option<bool> {
         self.are_natural(a, b).then(|| {
-            let (a, b) = if matches!(how, Comparison::Less | Comparison::GreaterOrEqual) { (b, a) } else { (a, b) };
-            self.spend_on_natural_difference(b);
-            let sign = 2 * usize::from(a.word() == b.word()) + usize::from(a.word() < b.word());
-            let verdict = VERDICTS[self.model as usize][how as usize][sign];
+            let (a, b) = (a.raised_word(), b.raised_word());
+            let [less, equal, greater] = &NATURAL_VERDICTS[self.model as usize][how as usize];
+            let verdict = if a < b {
+                less[usize::from(a == 0)]
+            } else if a > b {
+                greater[usize::from(b == 0)]
+            } else {
+                equal[usize::from(b == 0)]
+            };
             self.spend_t_states((verdict >> 1).into());
             verdict & 1 != 0
         })

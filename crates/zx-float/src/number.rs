@@ -2,11 +2,16 @@
 
 use zx_model::Model;
 
-const SIGN: u64 = 1 << 31;
+const SIGN: u64 = 1 << 15;
+/// The word of a small integer.
+const WORD: u64 = 0xFFFF << 16;
 
 /// Any five bytes. Equality is that of the bytes, not of the values that they stand for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
-pub struct Number(u64);
+pub struct Number(
+    // In memory's order, with the first byte lowest, so that a small integer or a string needs no bytes swapped.
+    u64,
+);
 
 impl Number {
     /// Five zeros, on every machine.
@@ -16,7 +21,7 @@ impl Number {
     #[inline(always)]
     pub const fn from_bytes(bytes: [u8; 5]) -> Number {
         let [exponent, mantissa @ ..] = bytes;
-        Number::new(exponent, u32::from_be_bytes(mantissa))
+        Number(exponent as u64 | (u32::from_le_bytes(mantissa) as u64) << 8)
     }
 
     /// The bytes as they stand in memory.
@@ -24,7 +29,7 @@ impl Number {
     pub const fn to_bytes(self) -> [u8; 5] {
         let mut bytes = [self.exponent(); 5];
         let [_, mantissa @ ..] = &mut bytes;
-        *mantissa = self.mantissa().to_be_bytes();
+        *mantissa = ((self.0 >> 8) as u32).to_le_bytes();
         bytes
     }
 
@@ -43,8 +48,8 @@ impl Number {
     /// Zero as IF, NOT, AND and OR see it on the Spectrum: the last byte is ignored. The ZX81 looks at the exponent
     /// alone, which is the same test for every number that it can compute.
     #[inline(always)]
-    pub fn is_zero(self) -> bool {
-        self.0 < 0x100
+    pub const fn is_zero(self) -> bool {
+        self.0 as u32 == 0
     }
 
     /// Whether the sign bit is set.
@@ -62,29 +67,29 @@ impl Number {
 
     #[inline(always)]
     pub(crate) const fn new(exponent: u8, mantissa: u32) -> Number {
-        Number((exponent as u64) << 32 | mantissa as u64)
+        Number(exponent as u64 | (mantissa.swap_bytes() as u64) << 8)
     }
 
     #[inline(always)]
     pub(crate) const fn exponent(self) -> u8 {
-        (self.0 >> 32) as u8
+        self.0 as u8
     }
 
     /// The last four bytes as stored, with the sign in the top bit.
     #[inline(always)]
     pub(crate) const fn mantissa(self) -> u32 {
-        self.0 as u32
+        ((self.0 >> 8) as u32).swap_bytes()
     }
 
     /// The mantissa of a float with its top bit restored.
     #[inline(always)]
     pub(crate) const fn magnitude(self) -> u32 {
-        (self.0 | SIGN) as u32
+        self.mantissa() | 1 << 31
     }
 
     #[inline(always)]
     pub(crate) const fn with_exponent(self, exponent: u8) -> Number {
-        Number::new(exponent, self.mantissa())
+        Number(self.0 & !0xFF | exponent as u64)
     }
 
     #[inline(always)]
@@ -109,27 +114,39 @@ impl Number {
 
     #[inline(always)]
     pub(crate) const fn both_small(a: Number, b: Number) -> bool {
-        (a.0 | b.0) >> 32 == 0
+        (a.0 | b.0) as u8 == 0
     }
 
     /// Whether both are small integers with a sign byte of zero.
     #[inline(always)]
     pub(crate) const fn both_natural(a: Number, b: Number) -> bool {
-        (a.0 | b.0) >> 24 == 0
+        (a.0 | b.0) as u16 == 0
+    }
+
+    /// The word of one such, times 65536.
+    #[inline(always)]
+    pub(crate) const fn raised_word(self) -> u32 {
+        self.0 as u32
     }
 
     /// The sum of two such, if it is one too. The unused last byte of `self` stays.
     #[inline(always)]
     pub(crate) const fn natural_sum(self, other: Number) -> Option<Number> {
-        let own = self.mantissa().swap_bytes();
-        let sum = own.wrapping_add(other.mantissa().swap_bytes() & 0x00FF_FF00);
-        if (sum ^ own) >> 24 == 0 { Some(Number::new(0, sum.swap_bytes())) } else { None }
+        let other = other.raised_word();
+        if self.raised_word().checked_add(other).is_some() { Some(Number(self.0 + other as u64)) } else { None }
+    }
+
+    /// The difference of two such. The unused last byte of `self` stays.
+    #[inline(always)]
+    pub(crate) const fn natural_difference(self, other: Number) -> Number {
+        let (word, borrow) = self.raised_word().overflowing_sub(other.raised_word());
+        Number(self.0 & !WORD | (word | if borrow { 0xFF00 } else { 0 }) as u64)
     }
 
     /// A small integer from its sign byte and its two's complement word.
     #[inline(always)]
     pub(crate) const fn small(sign: u8, word: u16) -> Number {
-        Number::new(0, (sign as u32) << 24 | (word.swap_bytes() as u32) << 8)
+        Number((sign as u64) << 8 | (word as u64) << 16)
     }
 
     /// INT-STORE: a small integer from its sign byte and its magnitude.
@@ -140,12 +157,12 @@ impl Number {
 
     #[inline(always)]
     pub(crate) const fn sign_byte(self) -> u8 {
-        (self.0 >> 24) as u8
+        (self.0 >> 8) as u8
     }
 
     #[inline(always)]
     pub(crate) const fn word(self) -> u16 {
-        ((self.0 >> 8) as u16).swap_bytes()
+        (self.0 >> 16) as u16
     }
 
     /// INT-FETCH. It makes 0 of -65536, which addition and INT can produce.
@@ -160,6 +177,9 @@ impl Number {
 const fn apply_sign(sign: u8, word: u16) -> u16 {
     if sign == 0 {
         return word;
+    }
+    if sign == 0xFF {
+        return word.wrapping_neg();
     }
     let [low, high] = word.to_le_bytes();
     let (low, borrow) = (low ^ sign).overflowing_sub(sign);

@@ -6,7 +6,7 @@ use zx_model::Model;
 
 use crate::fixed::Fixed;
 use crate::fixed_series::{self, Plan};
-use crate::{Calculator, Fault, Number, series};
+use crate::{Calculator, Comparison, Fault, Number, series};
 
 /// SplitMix64.
 struct Random(u64);
@@ -101,6 +101,25 @@ fn series_take_the_short_cut_across_their_range() {
     check(&fixed_series::LN, &series::LN);
     check(&fixed_series::SIN, &series::SIN);
     check(&fixed_series::ATN, &series::ATN);
+}
+
+#[test]
+fn comparing_naturals_agrees_with_the_whole_operation() {
+    use Comparison::*;
+    let numbers = [[0, 0, 0], [0, 0, 9], [1, 0, 0], [1, 0, 9], [255, 0, 0], [0, 1, 0], [255, 255, 255]]
+        .map(|[low, high, unused]| Number::from_bytes([0, 0, low, high, unused]));
+    for model in [Model::Spectrum, Model::Ts2068] {
+        for how in [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual] {
+            for operands in numbers.into_iter().flat_map(|a| numbers.map(|b| (how, a, b))) {
+                assert_alike(
+                    model,
+                    operands,
+                    |this, (how, a, b)| this.compare_naturals(how, a, b),
+                    |this, (how, a, b)| this.compare(how, a, b).ok(),
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use zx_board::Board;
 
-use crate::basic::code::cache::{Pc, Position, Statement};
+use crate::basic::code::cache::{BARRED, LEAST_TOLL, Position, Statement};
 use crate::basic::workspace::room::TIGHT;
 use crate::inspection::Site;
 
@@ -20,12 +20,14 @@ pub struct Breakpoints {
 }
 
 impl Breakpoints {
-    /// Where the inner loop may enter a statement by itself, or 0.
-    pub fn quick_pc(&self, statement: &Statement) -> Pc {
+    /// What the inner loop pays to enter a statement by itself, or [`BARRED`].
+    pub fn toll(&self, statement: &Statement) -> u64 {
         let Position { line, number, direct, .. } = statement.position;
         // The inner loop takes it that there is room for a statement's working.
         let is_deep = statement.need >= TIGHT as u32;
-        if direct || is_deep || self.sites.contains(&Site { line, statement: number }) { 0 } else { statement.pc }
+        let is_site = self.sites.contains(&Site { line, statement: number });
+        let cost = statement.cost.into();
+        if statement.pc == 0 || cost < LEAST_TOLL || direct || is_deep || is_site { BARRED } else { cost }
     }
 
     pub fn minds_code(&self) -> bool {

@@ -21,18 +21,18 @@ pub fn array_slot(letter: u8, kind: Kind) -> SlotId {
 
 #[derive(Clone, Copy)]
 pub struct Slot {
-    /// From VARS to the last byte of the name.
-    pub offset: u16,
+    /// Of the last byte of the name, while VARS is [`Order::vars`].
+    pub address: u16,
     /// What the ROM spends passing the variables before this one.
     pub cost: u32,
 }
 
 impl Slot {
-    pub const MISSING: Slot = Slot { offset: u16::MAX, cost: 0 };
+    pub const MISSING: Slot = Slot { address: 0, cost: u32::MAX };
 
     #[inline(always)]
     pub fn is_missing(self) -> bool {
-        self.offset == u16::MAX
+        self.cost.cast_signed() < 0
     }
 }
 
@@ -55,6 +55,8 @@ pub struct Index {
 #[derive(Clone, Default)]
 pub struct Order {
     pub entries: Vec<Entry>,
+    /// The slots count from here. VARS may have moved since: see [`Order::follow`].
+    pub vars: u16,
     pub size: u16,
     pub cost: u32,
     /// Memory holds something that only a POKE or a tape can put there, so any change needs a fresh look.
@@ -114,11 +116,30 @@ impl Index {
 }
 
 impl Order {
+    /// Makes each slot's address true, now that the variables start at `vars`.
+    #[cold]
+    pub fn follow(&mut self, slots: &mut [Slot], vars: u16) {
+        let distance = vars.wrapping_sub(std::mem::replace(&mut self.vars, vars));
+        let shift = |slot: &mut Slot| slot.address = slot.address.wrapping_add(distance);
+        // An irregular area may have one name twice.
+        if self.is_irregular {
+            slots.iter_mut().for_each(shift);
+        } else {
+            self.entries.iter().for_each(|entry| shift(&mut slots[usize::from(entry.slot)]));
+        }
+    }
+
+    /// Where a variable stands if the variables start at `vars`.
+    #[inline(always)]
+    pub fn locate(&self, slot: Slot, vars: u16) -> u16 {
+        slot.address.wrapping_add(vars.wrapping_sub(self.vars))
+    }
+
     #[inline]
     pub fn append(&mut self, slots: &mut [Slot], entry: Entry, name_length: u16) {
         let slot = &mut slots[usize::from(entry.slot)];
         if slot.is_missing() {
-            *slot = Slot { offset: self.size.wrapping_add(name_length - 1), cost: self.cost };
+            *slot = Slot { address: self.vars.wrapping_add(self.size).wrapping_add(name_length - 1), cost: self.cost };
         } else {
             self.is_irregular = true;
         }
@@ -132,7 +153,7 @@ impl Order {
         let place = self.entries.iter().rposition(|entry| entry.slot == slot)?;
         for entry in &self.entries[place + 1..] {
             let later = &mut slots[usize::from(entry.slot)];
-            *later = Slot { offset: later.offset.wrapping_add(size), cost: later.cost.wrapping_add(cost) };
+            *later = Slot { address: later.address.wrapping_add(size), cost: later.cost.wrapping_add(cost) };
         }
         (self.size, self.cost) = (self.size.wrapping_add(size), self.cost.wrapping_add(cost));
         Some(place)
@@ -148,9 +169,10 @@ impl Order {
                 break;
             }
             let later = &mut slots[usize::from(carried.slot)];
-            *later = Slot { offset: later.offset.wrapping_sub(old_size), cost: later.cost.wrapping_sub(cost) };
+            *later = Slot { address: later.address.wrapping_sub(old_size), cost: later.cost.wrapping_sub(cost) };
         }
         let offset = self.size.wrapping_sub(old_size);
-        (slots[usize::from(slot)], self.size) = (Slot { offset, cost: self.cost - cost }, offset.wrapping_add(size));
+        slots[usize::from(slot)] = Slot { address: self.vars.wrapping_add(offset), cost: self.cost - cost };
+        self.size = offset.wrapping_add(size);
     }
 }

@@ -91,12 +91,10 @@ impl BasicMemory for Memory {
 
     #[inline(always)]
     fn whole_string(&self, at: u16) -> Option<Text> {
-        let length_at = match (self.byte(at) & 0x80, self.byte_at(at, 3)) {
-            (0, _) => at.wrapping_add(1),
-            (_, 1) => at.wrapping_add(4),
-            _ => return None,
-        };
-        Some(Text { start: length_at.wrapping_add(2), length: self.word(length_at) })
+        if self.byte(at) & 0x80 == 0 {
+            return Some(Text { start: at.wrapping_add(3), length: u16::from_le_bytes(*self.record(at, 1)) });
+        }
+        (self.byte_at(at, 3) == 1).then(|| Text { start: at.wrapping_add(6), length: self.word_at(at, 4) })
     }
 }
 

@@ -41,7 +41,7 @@ impl Machine {
         if breakpoints.sites != sites {
             breakpoints.sites = sites.to_vec();
             for statement in &mut code.statements {
-                statement.quick_pc = breakpoints.quick_pc(statement);
+                statement.toll = breakpoints.toll(statement);
             }
         }
     }

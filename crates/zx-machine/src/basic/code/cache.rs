@@ -29,6 +29,11 @@ pub type StatementId = u32;
 /// An index into [`Code::ops`].
 pub type Pc = u32;
 
+/// The toll of a statement that may not be entered without the driver.
+pub const BARRED: u64 = 1 << 32;
+/// Any other is at least this, so that a bound on work is also one on steps.
+pub const LEAST_TOLL: u64 = 256;
+
 /// A statement, and the values of PPC, SUBPPC and NXTLIN while it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
@@ -50,8 +55,8 @@ pub struct Link {
 #[derive(Clone, Default)]
 pub struct Statement {
     pub id: StatementId,
-    /// `pc`, or 0 if the statement may not be entered without the driver.
-    pub quick_pc: Pc,
+    /// `cost`, as the inner loop sees it, or [`BARRED`].
+    pub toll: u64,
     /// 0 until compiled.
     pub pc: Pc,
     pub cost: u32,
@@ -134,7 +139,7 @@ impl Code {
         Code {
             ops: vec![Op::End],
             reaches: vec![(Origin::Program, 0)],
-            statements: vec![Statement::default()],
+            statements: vec![Statement { toll: BARRED, ..Statement::default() }],
             positions: FxHashMap::default(),
             jumps: FxHashMap::default(),
             lines: FxHashMap::default(),
@@ -168,7 +173,7 @@ impl Code {
     pub fn statement_at(&mut self, position: Position) -> StatementId {
         *self.positions.entry(position).or_insert_with(|| {
             let id = self.statements.len() as StatementId;
-            self.statements.push(Statement { id, position, jump_key: u32::MAX, ..Statement::default() });
+            self.statements.push(Statement { id, position, toll: BARRED, jump_key: u32::MAX, ..Statement::default() });
             id
         })
     }
@@ -221,7 +226,7 @@ impl Code {
                 Unit::Data => drop(self.routines.remove(&start)),
                 Unit::Statement(id) => {
                     let statement = &mut self.statements[id as usize];
-                    (statement.pc, statement.quick_pc, statement.next) = (0, 0, Link::default());
+                    (statement.pc, statement.toll, statement.next) = (0, BARRED, Link::default());
                 }
             }
         }

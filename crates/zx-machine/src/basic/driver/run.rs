@@ -129,7 +129,7 @@ impl Driver<'_> {
         if self.basic.code.statements[id as usize].pc == 0 {
             self.compiler().compile_statement(id);
             let statement = &mut self.basic.code.statements[id as usize];
-            statement.quick_pc = self.basic.breakpoints.quick_pc(statement);
+            statement.toll = self.basic.breakpoints.toll(statement);
         }
         let (end, room) =
             (end.min(self.next_vectored_interrupt()), self.board.memory.room(self.layout, self.basic.meter.stack_top));

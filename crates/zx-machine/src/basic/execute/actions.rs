@@ -191,7 +191,7 @@ impl Executor<'_> {
                 Op::PushVariable(slot) if !index.slots[usize::from(slot)].is_missing() => {
                     let slot = index.slots[usize::from(slot)];
                     meter.work += u64::from(slot.cost);
-                    memory.push(layout, memory.field(memory.word(layout.vars).wrapping_add(slot.offset), 1));
+                    memory.push(layout, memory.field(index.order.locate(slot, memory.word(layout.vars)), 1));
                 }
                 _ => return false,
             }

@@ -96,6 +96,9 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             (whole, calculator.t_states)
         }
         calculator.natural(a).unwrap_or_else(|| {
+            if !Self::ZX81 {
+                std::hint::cold_path();
+            }
             let (whole, t_states) = general::<MODEL>(a);
             calculator.t_states += t_states;
             whole
@@ -130,13 +133,17 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             std::hint::cold_path();
             return Err(Error::NEXT_WITHOUT_FOR);
         }
-        // A small integer that is not negative is two zeros, its word, and a byte that counts for nothing.
-        let word = |offset: usize| u32::from(u16::from_le_bytes(*self.memory.record(name, offset)));
-        let rest = u32::from_le_bytes(*self.memory.record(name, 2));
-        let is_natural = (u32::from(self.memory.record::<1>(name, 1)[0]) | rest & 0xFF | word(6) | word(11)) == 0;
-        let (stepped, limit) = ((rest >> 8 & 0xFFFF) + word(13), word(8));
-        if !Self::ZX81 && is_natural && stepped <= 0xFFFF && limit > 0 {
-            *self.memory.record_mut(name, 2) = (rest + (word(13) << 8)).to_le_bytes();
+        // A small integer that is not negative is two zeros, its word, and a byte that counts for nothing. The value is
+        // read just as it was written, which lets the host forward the store.
+        let long = |offset: usize| u32::from_le_bytes(*self.memory.record(name, offset));
+        let ([first], rest, limit, step) = (*self.memory.record(name, 1), long(2), long(6), long(11));
+        let is_natural = (first | rest as u8) == 0 && (limit | step) as u16 == 0;
+        if !Self::ZX81
+            && is_natural
+            && limit > 0
+            && let Some(stepped) = (rest << 8).checked_add(step)
+        {
+            *self.memory.record_mut(name, 2) = (rest + (step >> 8)).to_le_bytes();
             if stepped < limit {
                 self.calculator.t_states += Self::time_of_natural_step(1, 2);
                 return Ok(Some(name.into()));
@@ -144,6 +151,9 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             let (at_limit, past_limit) = (Self::time_of_natural_step(2, 2), Self::time_of_natural_step(3, 2));
             self.calculator.t_states += if stepped == limit { at_limit } else { past_limit };
             return Ok((stepped == limit).then_some(name.into()));
+        }
+        if !Self::ZX81 {
+            std::hint::cold_path();
         }
         let passed = general::<MODEL>(self.memory, name);
         Ok((!self.take(passed)?).then_some(name.into()))

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 pub mod calls;
+mod course;
 pub mod loops;
 pub mod operands;
 pub mod quick;

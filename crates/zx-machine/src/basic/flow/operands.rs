@@ -41,7 +41,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             return Err(Error::VARIABLE_NOT_FOUND);
         }
         self.calculator.t_states += u64::from(slot.cost);
-        Ok(self.vars.wrapping_add(slot.offset).into())
+        Ok(slot.address.into())
     }
 
     #[inline(always)]
@@ -96,8 +96,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     pub fn aim_at_number(&mut self, slot: SlotId, name: u16) {
         let slot = self.slots[usize::from(slot)];
-        self.memory
-            .set_word(Self::LAYOUT.dest, if slot.is_missing() { name } else { self.vars.wrapping_add(slot.offset) });
+        self.memory.set_word(Self::LAYOUT.dest, if slot.is_missing() { name } else { slot.address });
     }
 
     /// Notes where a string that is about to be assigned stands, if it exists.

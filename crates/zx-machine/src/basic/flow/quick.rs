@@ -5,7 +5,8 @@ use zx_float::{Calculator, Comparison, Number};
 use zx_model::Model;
 use zx_syntax::Word;
 
-use crate::basic::code::cache::{Code, Link, Pc, Statement, jump_key};
+use super::course::Course;
+use crate::basic::code::cache::{Code, Pc};
 use crate::basic::code::memo::Memo;
 use crate::basic::code::op::{Op, REGISTERS};
 use crate::basic::control::Leave;
@@ -15,7 +16,6 @@ use crate::basic::layout::Layout;
 use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
 use crate::basic::state::Basic;
-use crate::basic::sysvars::sv;
 use crate::basic::variables::arrays::Subscripts;
 use crate::basic::workspace::strings;
 use crate::keyboard::source::Keyboard;
@@ -31,15 +31,18 @@ pub enum Exit {
 #[inline(always)]
 pub fn run<const MODEL: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<Exit> {
     let Basic { meter, code, index, control, pending, keyboard, plain_ram_end, memo, .. } = basic;
+    let vars = memory.word(Quick::<MODEL>::LAYOUT.vars);
+    if vars != index.order.vars {
+        index.order.follow(&mut index.slots, vars);
+    }
     let mut calculator = Calculator::new(Model::ALL[MODEL]);
     calculator.t_states = meter.work;
-    let allowed = meter.step_limit.saturating_sub(meter.steps);
+    let mut course = Course::new(code, control.registers.statement, meter.steps);
+    // Left in memory, it leaves the host's registers to what every operation needs.
+    std::hint::black_box(&mut course);
     let mut quick = Quick::<MODEL> {
-        vars: memory.word(Quick::<MODEL>::LAYOUT.vars),
         memory,
-        ops: &code.ops,
-        statements: &code.statements,
-        current: &code.statements[control.registers.statement as usize],
+        course: &mut course,
         code,
         slots: &mut index.slots,
         order: &mut index.order,
@@ -50,16 +53,12 @@ pub fn run<const MODEL: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<E
         plain_ram_end: *plain_ram_end,
         calculator,
         coming: code.ops[control.registers.pc as usize..].iter(),
-        allowed,
-        steps_left: allowed,
-        gate: 0,
     };
     let exit = quick.interpret();
-    (quick.meter.work, control.registers.pc) =
-        (quick.calculator.t_states, (quick.ops.len() - quick.coming.len()) as Pc);
-    if quick.steps_left < allowed {
+    (quick.meter.work, control.registers.pc) = (quick.calculator.t_states, (code.ops.len() - quick.coming.len()) as Pc);
+    if quick.steps() > quick.meter.steps {
         quick.note_position();
-        (quick.meter.steps, control.registers.statement) = (quick.steps(), quick.current.id);
+        (quick.meter.steps, control.registers.statement) = (quick.steps(), quick.course.current.id);
     }
     exit
 }
@@ -67,8 +66,7 @@ pub fn run<const MODEL: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<E
 pub struct Quick<'a, const MODEL: usize> {
     pub memory: &'a mut Memory,
     pub code: &'a Code,
-    ops: &'a [Op],
-    statements: &'a [Statement],
+    pub course: &'a mut Course<'a>,
     pub slots: &'a mut [Slot],
     pub order: &'a mut Order,
     pub subscripts: &'a mut Vec<Subscripts>,
@@ -79,13 +77,7 @@ pub struct Quick<'a, const MODEL: usize> {
     pub plain_ram_end: u32,
     /// Its count of T-states is the clock's work.
     pub calculator: Calculator,
-    pub vars: u16,
-    coming: std::slice::Iter<'a, Op>,
-    pub current: &'a Statement,
-    allowed: u64,
-    steps_left: u64,
-    /// The limit on work, or 0 while the workspace or the calculator stack may need emptying. One test then does for both.
-    gate: u64,
+    pub coming: std::slice::Iter<'a, Op>,
 }
 
 impl<'a, const MODEL: usize> Quick<'a, MODEL> {
@@ -106,21 +98,23 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
             (top = $result:expr) => {
                 if let Some(result) = $result {
                     top = result.into();
-                    self.coming.nth(2);
+                    self.pass(3);
                 }
             };
             ($done:expr) => {
                 if $done.is_some() {
-                    self.coming.nth(1);
+                    self.pass(2);
                 }
             };
         }
+        // Clearing the accumulator tells the compiler that it need not be carried into the next statement.
         macro_rules! follow {
-            ($link:ident, $how:expr) => {
-                if !self.enter(self.current.$link) {
+            ($link:ident, $how:expr) => {{
+                if !self.enter(self.course.current.$link) {
                     return Ok(Exit::Leave($how));
                 }
-            };
+                top = Number::ZERO;
+            }};
         }
         macro_rules! jump {
             ($target:expr) => {{
@@ -128,6 +122,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 if !self.jump(line, statement) {
                     return Ok(Exit::Leave(Leave::Jump(line, statement)));
                 }
+                top = Number::ZERO;
             }};
         }
         macro_rules! binary {
@@ -153,7 +148,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
             }};
             ($first:expr) => {{
                 let value = $first;
-                self.coming.next();
+                self.pass(1);
                 value
             }};
         }
@@ -314,11 +309,14 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                     binary!(add, top, self.value(a)?);
                     store_and_end!(b, lead!(top));
                 }
-                Op::LeadIndex(a, b, follows) => {
-                    lead!(self.open_string(a)?);
-                    let index = lead!(self.value(b)?);
-                    top = self.index(index, follows)?.into();
-                }
+                Op::LeadIndex(a, b, follows) => match self.simple_string(a) {
+                    Some(text) => {
+                        self.pass(1);
+                        let index = lead!(self.value(b)?);
+                        top = self.start_slice(text, index, follows)?.into();
+                    }
+                    None => self.open_string(a)?,
+                },
                 Op::LeadString(held, a) => {
                     lead!(held, ());
                     top = self.string(a)?;
@@ -328,11 +326,11 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                     branch!(self.strings_hold(how, left.into(), right.into(), cost))
                 }
                 Op::LeadAssign(a) if self.assign_string(a, top.into()).is_some() => {
-                    self.coming.nth(2);
+                    self.pass(3);
                     follow!(next, Leave::End);
                 }
                 Op::LeadIfKey(how, text) if self.inkey().is_some() => {
-                    self.coming.nth(3);
+                    self.pass(4);
                     branch!(self.strings_hold(how, Text::default(), text, 0))
                 }
                 Op::LeadAssign(_) | Op::LeadIfKey(..) => {}
@@ -372,10 +370,10 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 }
                 Op::Return => jump!(self.pop_return()?),
                 Op::Next(slot) => match self.next(slot)? {
-                    Some(name) => jump!((
-                        u16::from_le_bytes(*self.memory.record(name as u16, 16)),
-                        if Self::ZX81 { 0 } else { self.memory.record::<1>(name as u16, 18)[0] }
-                    )),
+                    Some(name) => {
+                        let place = u32::from_le_bytes(*self.memory.record(name as u16, 16));
+                        jump!((place as u16, if Self::ZX81 { 0 } else { (place >> 16) as u8 }))
+                    }
                     None => follow!(next, Leave::End),
                 },
 
@@ -391,78 +389,24 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 Op::For(letter) => attempt!(self.begin_loop(letter, registers[0], registers[1], top)),
                 Op::AssignString(slot) => attempt!(self.assign_string(slot, top.into())),
 
-                Op::Act(..) => return Ok(Exit::Act),
+                Op::Act(..) => {
+                    // Were this arm empty, its result would be made ready ahead of every operation.
+                    std::hint::black_box(());
+                    return Ok(Exit::Act);
+                }
             }
         }
     }
 
-    /// Those begun, the running statement included.
+    /// Passes operations whose work has been done.
     #[inline(always)]
-    pub fn steps(&self) -> u64 {
-        self.meter.steps + (self.allowed - self.steps_left)
+    fn pass(&mut self, count: usize) {
+        self.coming = self.coming.as_slice()[count..].iter();
     }
 
     #[inline(always)]
     pub fn cost(&self, cost: Cost) -> u64 {
         self.meter.costs[cost].into()
-    }
-
-    /// Something has been left in the workspace.
-    #[inline(always)]
-    pub fn note_untidy(&mut self) {
-        self.gate = 0;
-    }
-
-    /// Little in the loop reads these, so they are written only for that, and on the way out.
-    #[inline(always)]
-    pub fn note_position(&mut self) {
-        if self.steps_left < self.allowed {
-            let position = self.current.position;
-            self.memory.set_word(Self::LAYOUT.ppc, position.line);
-            self.memory.set_word(Self::LAYOUT.nxtlin, position.next_line);
-            if !Self::ZX81 {
-                self.memory.set(sv::SUBPPC, position.number);
-            }
-        }
-    }
-
-    /// Begins the statement that `link` leads to, unless the driver must.
-    #[inline(always)]
-    fn enter(&mut self, link: Link) -> bool {
-        let next = &self.statements[link.to as usize];
-        let work = self.calculator.t_states + u64::from(link.cost);
-        if next.quick_pc == 0 || self.steps_left == 0 {
-            std::hint::cold_path();
-            return false;
-        }
-        if work >= self.gate {
-            if work >= self.meter.work_limit {
-                std::hint::cold_path();
-                return false;
-            }
-            let workspace = self.memory.word(Self::LAYOUT.worksp);
-            self.memory.set_word(Self::LAYOUT.stkbot, workspace);
-            self.memory.set_word(Self::LAYOUT.stkend, workspace);
-            self.gate = self.meter.work_limit;
-        }
-        self.calculator.t_states = work + u64::from(next.cost);
-        (self.coming, self.current, self.steps_left) =
-            (self.ops[next.quick_pc as usize..].iter(), next, self.steps_left - 1);
-        true
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, line: u16, statement: u8) -> bool {
-        if !Self::ZX81 {
-            self.memory.set_word(sv::NEWPPC, line);
-        }
-        let (current, key) = (self.current, jump_key(line, statement));
-        // The driver sees to a statement's first jump, and so gives it a link of its own.
-        self.enter(if current.jump_key == key || current.jump.to == 0 {
-            current.jump
-        } else {
-            self.code.known_jump(key)
-        })
     }
 
     #[inline(always)]

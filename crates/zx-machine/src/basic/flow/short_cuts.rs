@@ -152,7 +152,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             u16::try_from(Self::rounded(&mut calculator, address)).ok()?,
         );
         let is_system = Self::LAYOUT.is_system_variable(address) && !is_inert(Self::MODEL, address);
-        let is_variable = (self.vars..self.memory.word(Self::LAYOUT.e_line)).contains(&address);
+        let is_variable = (self.order.vars..self.memory.word(Self::LAYOUT.e_line)).contains(&address);
         if is_system
             || is_variable
             || address < RAM
@@ -170,7 +170,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     pub fn begin_loop(&mut self, letter: u8, value: Number, limit: Number, step: Number) -> Option<()> {
         let (slot, mut calculator) = (self.slots[usize::from(number_slot(letter))], self.calculator);
-        let name = self.vars.wrapping_add(slot.offset);
+        let name = slot.address;
         if slot.is_missing()
             || self.memory.byte(name) & 0x80 == 0
             || has_passed(&mut calculator, value, limit, step).ok()?
@@ -245,10 +245,10 @@ fn replace_string<const MODEL: usize>(
     let (layout, found) = (Quick::<MODEL>::LAYOUT, slots[usize::from(slot)]);
     let [vars, e_line, workspace, top] =
         [layout.vars, layout.e_line, layout.worksp, layout.stkend].map(|it| memory.word(it));
-    let (old, end, size) = (vars.checked_add(found.offset)?, e_line.checked_sub(1)?, length.checked_add(3)?);
+    let (old, end, size) = (found.address, e_line.checked_sub(1)?, length.checked_add(3)?);
     let old_size = memory.word_at(old, 1).checked_add(3)?;
     let (after, stack) = (old.checked_add(old_size)?, OLD_STRING_STACK + if layout.model.is_zx81() { 2 } else { 0 });
-    let is_in_order = (vars >= RAM) & (after <= end) & (end < workspace) & (workspace <= top);
+    let is_in_order = (vars >= RAM) & (vars <= old) & (after <= end) & (end < workspace) & (workspace <= top);
     if order.is_irregular
         || !is_in_order
         || memory.byte(old) & 0x80 != 0

@@ -31,11 +31,11 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     pub fn push_return(&mut self) {
         let old = self.meter.stack_top;
         let new = old.wrapping_sub(Self::RETURN_SIZE);
-        let line = self.current.position.line;
+        let line = self.course.current.position.line;
         self.memory.set_word(new, self.memory.word(old));
         self.memory.set_word(new.wrapping_add(2), line.wrapping_add(Self::ZX81.into()));
         if !Self::ZX81 {
-            self.memory.set(new.wrapping_add(4), self.current.position.number.wrapping_add(1));
+            self.memory.set(new.wrapping_add(4), self.course.current.position.number.wrapping_add(1));
         }
         self.memory.set_word(Self::LAYOUT.err_sp, new);
         self.meter.stack_top = new;

@@ -79,6 +79,29 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
         Ok(())
     }
 
+    /// A string that exists and is no array. Any other takes no time.
+    #[inline(always)]
+    pub fn simple_string(&mut self, slot: SlotId) -> Option<Text> {
+        let slot = self.slots[usize::from(slot)];
+        if slot.is_missing() || self.memory.byte(slot.address) & 0x80 != 0 {
+            return None;
+        }
+        self.calculator.t_states += u64::from(slot.cost);
+        self.memory.whole_string(slot.address)
+    }
+
+    /// As [`Self::open_slice`] and then [`Self::index`].
+    #[inline(always)]
+    pub fn start_slice(&mut self, text: Text, number: Number, follows: Follows) -> Flow<Text> {
+        let from = self.whole(number)? as u16;
+        match follows {
+            Follows::To => self.subscripts.push(Subscripts { text, from, ..Subscripts::default() }),
+            Follows::Close => return slice(text, from, from),
+            _ => return Err(Error::NONSENSE),
+        }
+        Ok(Text::default())
+    }
+
     #[inline(always)]
     pub fn open_slice(&mut self, text: Text) {
         self.subscripts.push(Subscripts { text, ..Subscripts::default() });

@@ -39,7 +39,7 @@ impl Variables<'_> {
     #[inline]
     pub fn variable_address(&self, slot: SlotId) -> Option<u16> {
         let found = self.index.slots[usize::from(slot)];
-        (!found.is_missing()).then(|| self.memory.word(self.layout.vars).wrapping_add(found.offset))
+        (!found.is_missing()).then(|| self.index.order.locate(found, self.memory.word(self.layout.vars)))
     }
 
     fn index_variable(&mut self, at: u16) -> u16 {
