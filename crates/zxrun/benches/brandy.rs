@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 /// A run must outlast its start-up by so many seconds.
 const LONG_RUN: f64 = 0.3;
-const TRIES: usize = 3;
+const ROUNDS: usize = 21;
 /// Brandy ends with this status only if it reaches the last line.
 const FINISHED: i32 = 42;
 
@@ -17,23 +17,34 @@ const FINISHED: i32 = 42;
 const BRANDY_SPELLINGS: [(&str, &str); 5] =
     [("s$(i TO i+l-1)", "MID$(s$,i,l)"), ("a$(i)", "MID$(a$,i,1)"), ("GO ", "GO"), ("CODE", "ASC"), (" (", "(")];
 
-/// The microseconds of one repetition: the best of several long runs, less the start-up.
-fn time_of(run: impl Fn(u64) -> Result<()>) -> Result<f64> {
-    let timed = |repetitions: u64| -> Result<f64> {
-        let start = Instant::now();
-        run(repetitions)?;
-        Ok(start.elapsed().as_secs_f64())
-    };
-    let (start_up, mut repetitions) = (timed(1)?.min(timed(1)?), 2);
-    let mut best = timed(repetitions)?;
-    while best - start_up < LONG_RUN {
+/// Runs a program for so many repetitions.
+type Runner<'a> = &'a dyn Fn(u64) -> Result<()>;
+
+fn seconds(run: Runner, repetitions: u64) -> Result<f64> {
+    let start = Instant::now();
+    run(repetitions)?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn repetitions_of_long_run(run: Runner) -> Result<u64> {
+    let (start_up, mut repetitions) = (seconds(run, 1)?, 2);
+    while seconds(run, repetitions)? - start_up < LONG_RUN {
         repetitions *= 2;
-        best = timed(repetitions)?;
     }
-    for _ in 1..TRIES {
-        best = best.min(timed(repetitions)?);
+    Ok(repetitions)
+}
+
+/// The median microseconds of one repetition in each runner, less the start-up. They take turns, so that a change in
+/// the host's load falls on all alike.
+fn times_of<const N: usize>(runners: [Runner; N]) -> Result<[f64; N]> {
+    let lengths = runners.into_iter().map(repetitions_of_long_run).collect::<Result<Vec<u64>>>()?;
+    let mut times = [[0.0; ROUNDS]; N];
+    for round in 0..ROUNDS {
+        for ((run, &repetitions), times) in runners.into_iter().zip(&lengths).zip(&mut times) {
+            times[round] = (seconds(run, repetitions)? - seconds(run, 1)?) * 1e6 / (repetitions - 1) as f64;
+        }
     }
-    Ok((best - start_up) * 1e6 / (repetitions - 1) as f64)
+    Ok(times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1))
 }
 
 fn run_zxrun(zxrun: &str, program: &Path, repetitions: u64) -> Result<()> {
@@ -72,13 +83,14 @@ fn main() -> Result<()> {
     for program in programs {
         let (name, source) =
             (program.file_stem().unwrap_or_default().to_string_lossy(), std::fs::read_to_string(&program)?);
-        let ours = time_of(|repetitions| run_zxrun(zxrun, &program, repetitions))?;
+        let in_zxrun = |repetitions: u64| run_zxrun(zxrun, &program, repetitions);
         // Brandy has another screen, so drawing on it is not the same work.
         if source.contains("CIRCLE") {
+            let [ours] = times_of([&in_zxrun])?;
             println!("{name:12}{ours:10.1}");
             continue;
         }
-        let theirs = time_of(|repetitions| run_brandy(&source, repetitions))?;
+        let [ours, theirs] = times_of([&in_zxrun, &|repetitions| run_brandy(&source, repetitions)])?;
         println!("{name:12}{ours:10.1}{theirs:10.1}{:8.2}", theirs / ours);
         ratios.push(theirs / ours);
     }
