@@ -7,7 +7,6 @@ use std::sync::Mutex;
 
 use base64::Engine;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use crate::support::Folder;
 
@@ -103,7 +102,7 @@ impl Case {
 
 /// Arbitrary, distinct glyphs, so that the recorded screens hold no ROM data.
 fn test_font(is_zx81: bool) -> Vec<u8> {
-    let glyphs = (1..if is_zx81 { 64 } else { 96 }).flat_map(|code: u8| Sha256::digest([code])[..8].to_vec());
+    let glyphs = (1..if is_zx81 { 64 } else { 96 }).flat_map(|code: u8| hmac_sha256::Hash::hash(&[code])[..8].to_vec());
     [0; 8].into_iter().chain(glyphs).collect()
 }
 

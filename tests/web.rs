@@ -6,7 +6,6 @@ use std::process::Stdio;
 
 use base64::Engine;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use zx_session::{Config, Session, parse_keys};
 
 use crate::node;
@@ -42,7 +41,8 @@ fn with_native_outcome(case: &zx_cases::Case) -> Value {
     let outcome = match Session::of_bytes("a.bas", case.listing.clone().into(), &config) {
         Ok(mut session) => {
             let ending = session.run().name();
-            let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(session.machine().memory()));
+            let hash =
+                base64::engine::general_purpose::STANDARD.encode(hmac_sha256::Hash::hash(session.machine().memory()));
             format!("{ending} {hash}")
         }
         Err(refusal) => format!("{refusal:#}"),

@@ -8,7 +8,6 @@ mod side;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use sha2::{Digest, Sha256};
 use zx_model::Model;
 use zx_session::files::Chosen;
 use zx_session::{Config, Session};
@@ -53,5 +52,5 @@ fn open(chosen: &Chosen, config: &Config) -> Result<Session> {
 /// Arbitrary, distinct glyphs, so that the two screens can be compared and a record holds no ROM data.
 fn test_font(model: Model) -> Vec<u8> {
     let count = zx_roms_free::font(model).len() / 8;
-    [0; 8].into_iter().chain((1..count as u8).flat_map(|code| Sha256::digest([code])[..8].to_vec())).collect()
+    [0; 8].into_iter().chain((1..count as u8).flat_map(|code| hmac_sha256::Hash::hash(&[code])[..8].to_vec())).collect()
 }
