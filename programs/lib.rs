@@ -1,7 +1,6 @@
 //! The listings in this folder. The folder is a crate so that a package carries them with no copy or symbolic link.
 
 /// A program that comes with zxrun.
-#[non_exhaustive]
 pub struct Program {
     /// The file's name without `.bas`.
     pub name: &'static str,

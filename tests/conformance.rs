@@ -71,7 +71,7 @@ impl Case {
     }
 
     fn is_zx81(&self) -> bool {
-        self.0.model.is_zx81()
+        self.0.family.is_zx81()
     }
 
     fn run(&self, folder: &Folder, steps: &str) -> Result<(Value, Memory), String> {

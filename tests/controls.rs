@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::support::{Folder, wait_until};
 use crate::window::Desktop;
@@ -25,8 +25,8 @@ fn find(desktop: &Desktop, colour: u32, rows: Range<usize>) -> Option<(usize, us
 }
 
 #[track_caller]
-fn wait_for(desktop: &Desktop, model: Model, text: &str) {
-    wait_until(&format!("{text:?} shows"), || desktop.text(model).contains(text));
+fn wait_for(desktop: &Desktop, family: Family, text: &str) {
+    wait_until(&format!("{text:?} shows"), || desktop.text(family).contains(text));
 }
 
 #[track_caller]
@@ -79,7 +79,7 @@ fn the_menu_opens_a_file_by_the_mouse_and_keeps_what_was_typed() {
     folder.write("a.bas", "#machine zx81\n10 PRINT 6*7");
     let Some(desktop) = open(folder, &[]) else { return };
     desktop.type_text("10 stop\r");
-    wait_for(&desktop, Model::Spectrum, "10>STOP");
+    wait_for(&desktop, Family::Spectrum, "10>STOP");
     desktop.click(900, 734);
     let chosen = || {
         wait_until("the menu shows", || find(&desktop, CHOSEN, 0..720).is_some());
@@ -91,7 +91,7 @@ fn the_menu_opens_a_file_by_the_mouse_and_keeps_what_was_typed() {
     wait_until("the files show", || chosen() != first);
     // After `..`.
     desktop.click(400, chosen().1 + 45);
-    wait_for(&desktop, Model::Zx81, "42");
+    wait_for(&desktop, Family::Zx81, "42");
     assert!(desktop.title().starts_with("a.bas (ZX81)"));
     assert!(desktop.folder.text("untitled-recovered.bas").contains("10 STOP"));
 }
@@ -101,9 +101,9 @@ fn the_menu_works_by_keys() {
     let folder = Folder::with_listing("#machine spectrum\n10 PRINT PEEK 23635+256*PEEK 23636");
     folder.write("bad.tzx", b"ZXTape!\x1A\x01\x14\x10\x00");
     let Some(desktop) = open(folder, &["a.bas"]) else { return };
-    wait_for(&desktop, Model::Spectrum, "23755");
+    wait_for(&desktop, Family::Spectrum, "23755");
     choose(&desktop, &["machine", "ts2068"]);
-    wait_for(&desktop, Model::Ts2068, "26710");
+    wait_for(&desktop, Family::Ts2068, "26710");
     choose(&desktop, &["open", "bad"]);
     choose(&desktop, &["save"]);
     wait_until("the state is saved", || desktop.folder.path("a-state.szx").exists());
@@ -111,7 +111,7 @@ fn the_menu_works_by_keys() {
     wait_for_title(&desktop, "BASIC (TS2068)");
     choose(&desktop, &["speed", "as fast"]);
     desktop.type_text("for i=1 to 1e5: next i: print i\r");
-    wait_for(&desktop, Model::Ts2068, "100001");
+    wait_for(&desktop, Family::Ts2068, "100001");
     choose(&desktop, &["demos", "dice"]);
     wait_for_title(&desktop, "dice.bas (ZX81)");
     choose(&desktop, &["full"]);
@@ -131,18 +131,18 @@ fn the_menu_winds_the_tape_and_chooses_the_joysticks_keys() {
     );
     folder.write("both.tap", [folder.converted("a.bas", "a.tap"), folder.converted("b.bas", "b.tap")].concat());
     let Some(desktop) = open(folder, &["both.tap", "--program=2"]) else { return };
-    wait_for(&desktop, Model::Spectrum, "second");
+    wait_for(&desktop, Family::Spectrum, "second");
     choose(&desktop, &["joystick", "you", "other"]);
     desktop.type_text("ikjlm");
     desktop.type_text("j");
-    wait_for(&desktop, Model::Spectrum, "stick 2");
+    wait_for(&desktop, Family::Spectrum, "stick 2");
 
     choose(&desktop, &["tape", "1 "]);
     desktop.type_text("load \"\"\r");
-    wait_for(&desktop, Model::Spectrum, "Program: a");
+    wait_for(&desktop, Family::Spectrum, "Program: a");
     choose(&desktop, &["tape", "insert", "b.tap"]);
     desktop.type_text("load \"\"\r");
-    wait_for(&desktop, Model::Spectrum, "Program: b");
+    wait_for(&desktop, Family::Spectrum, "Program: b");
 }
 
 #[test]
@@ -169,6 +169,6 @@ fn a_program_is_stepped_both_ways_in_the_window_with_no_terminal() {
         stops_at(site, index);
     }
     desktop.xdotool(&["key", "Escape"]);
-    wait_for(&desktop, Model::Spectrum, "9 STOP statement, 30:1");
+    wait_for(&desktop, Family::Spectrum, "9 STOP statement, 30:1");
     assert_eq!(desktop.close().status, 0);
 }

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use serde_json::json;
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::dap::Editor;
 use crate::support::{Folder, Process, installed, wait_until};
@@ -88,10 +88,10 @@ fn a_shifted_key_that_types_nothing_reaches_the_matrix() {
 #[test]
 fn the_shifts_type_and_edit_at_the_prompt() {
     // `<` and `>` are the left and right Ctrl, held for the next key.
-    for (model, machine, typed, shown) in [
-        (Model::Spectrum, "spectrum", "print 8>v2>o1x<0>y1>o>p<a>p>o<>h81", "41A9"),
-        (Model::Spectrum, "spectrum", "print >p<2a<2a>p", "Aa"),
-        (Model::Zx81, "zx81", "print 2<h3x<0<x<p<q<p<x<\nh81", "8\"9"),
+    for (family, machine, typed, shown) in [
+        (Family::Spectrum, "spectrum", "print 8>v2>o1x<0>y1>o>p<a>p>o<>h81", "41A9"),
+        (Family::Spectrum, "spectrum", "print >p<2a<2a>p", "Aa"),
+        (Family::Zx81, "zx81", "print 2<h3x<0<x<p<q<p<x<\nh81", "8\"9"),
     ] {
         let Some(desktop) = Desktop::open(Folder::new(), &["--machine", machine]) else { return };
         let mut held = Vec::new();
@@ -110,7 +110,7 @@ fn the_shifts_type_and_edit_at_the_prompt() {
             }
         }
         desktop.xdotool(&["key", "Return"]);
-        wait_until(&format!("{typed} prints"), || desktop.text(model).starts_with(&format!("{shown} ")));
+        wait_until(&format!("{typed} prints"), || desktop.text(family).starts_with(&format!("{shown} ")));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tapes and archives for tests, made without the product's own writers.
 
-use zx_model::Model;
+use zx_model::Family;
 
 pub fn block(flag: u8, data: &[u8]) -> Vec<u8> {
     let checksum = data.iter().fold(flag, |sum, byte| sum ^ byte);
@@ -24,7 +24,7 @@ pub fn stored_tape(name: &str, program: &[u8]) -> Vec<u8> {
 }
 
 pub fn program_tape(name: &str, listing: &str) -> Vec<u8> {
-    stored_tape(name, &zx_listing::read(listing.as_bytes(), Some(Model::Spectrum)).unwrap().program())
+    stored_tape(name, &zx_listing::read(listing.as_bytes(), Some(Family::Spectrum)).unwrap().program())
 }
 
 pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {

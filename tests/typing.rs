@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use zx_machine::Key;
-use zx_model::Model::{self, Spectrum, Ts2068, Zx81};
+use zx_model::Family::{self, Spectrum, Ts2068, Zx81};
 use zx_session::{Action, Config, Edit, MemoryStorage, Session};
 
 struct Seat {
@@ -14,9 +14,9 @@ struct Seat {
 }
 
 impl Seat {
-    fn new(model: Model) -> Seat {
+    fn new(family: Family) -> Seat {
         let mut config = Config::default();
-        (config.is_live, config.machine) = (true, Some(model.into()));
+        (config.is_live, config.machine) = (true, Some(family.hardware()));
         let session = Session::new(None, &config, Arc::new(MemoryStorage::default())).unwrap();
         Seat { session, clock: Cell::default() }
     }
@@ -49,7 +49,7 @@ impl Seat {
 
     fn listing(&self) -> Vec<String> {
         let machine = self.session.shown();
-        zx_listing::list(machine.model(), machine.program())
+        zx_listing::list(machine.family(), machine.program())
             .iter()
             .map(|it| format!("{} {}", it.number, it.text))
             .collect()
@@ -70,8 +70,8 @@ impl Seat {
 
 #[test]
 fn the_cursor_is_k_only_where_a_key_gives_a_keyword() {
-    for model in [Spectrum, Zx81, Ts2068] {
-        let mut seat = Seat::new(model);
+    for family in [Spectrum, Zx81, Ts2068] {
+        let mut seat = Seat::new(family);
         assert!(seat.keys("1").screen().ends_with("1L"));
         assert!(seat.keys("¶").screen().ends_with("1K"));
         assert!(seat.keys("p").screen().ends_with("1 PRINT L"));
@@ -116,12 +116,12 @@ fn a_zx81_has_a_graphic_on_each_of_its_twenty_keys() {
 
 #[test]
 fn input_takes_spelled_keywords_unless_they_are_names() {
-    for model in [Spectrum, Zx81] {
-        let mut seat = Seat::new(model);
+    for family in [Spectrum, Zx81] {
+        let mut seat = Seat::new(family);
         seat.keys("10 input a\n20 input a$\n30 goto 10\nrun\n").keys("2*pi\n");
         assert_eq!(seat.value("a"), "6.2831853");
         assert_eq!(seat.keys("pi\n").value("LEN a$"), "2");
-        assert!(seat.keys("stop\n").state().starts_with(if model == Zx81 { "D" } else { "H" }));
+        assert!(seat.keys("stop\n").state().starts_with(if family == Zx81 { "D" } else { "H" }));
         seat.keys("¶lpi=5\n¶");
         assert_eq!(seat.keys("goto 10\n").keys("pi\n").value("a"), "5");
         assert!(seat.keys("⌫stop\n").state().contains("line 20"));
@@ -169,8 +169,8 @@ fn auto_numbers_lines_until_one_is_left_empty() {
 
 #[test]
 fn renumber_mends_jumps_and_delete_can_be_undone() {
-    for model in [Spectrum, Zx81, Ts2068] {
-        let mut seat = Seat::new(model);
+    for family in [Spectrum, Zx81, Ts2068] {
+        let mut seat = Seat::new(family);
         seat.keys("1 cls\n2 stop\n7 run 2\nlet a=3\n").keys("renumber 100,5\n");
         assert_eq!(
             (seat.listing(), seat.value("a")),
@@ -185,8 +185,8 @@ fn renumber_mends_jumps_and_delete_can_be_undone() {
 
 #[test]
 fn help_shows_a_page_and_leaves_the_machine_alone() {
-    for (model, keys) in [(Spectrum, "both shifts, then Q"), (Zx81, "SHIFT-NEW LINE,")] {
-        let mut seat = Seat::new(model);
+    for (family, keys) in [(Spectrum, "both shifts, then Q"), (Zx81, "SHIFT-NEW LINE,")] {
+        let mut seat = Seat::new(family);
         let memory = *seat.session.machine().memory();
         assert!(seat.keys("help\n").screen().contains("RENUMBER"));
         let page = seat.keys("help sin\n").screen().replace('\n', " ");
@@ -198,11 +198,11 @@ fn help_shows_a_page_and_leaves_the_machine_alone() {
 
 #[test]
 fn renumber_takes_a_loop_along_and_names_what_it_cannot_follow() {
-    for model in [Spectrum, Zx81, Ts2068] {
-        let mut seat = Seat::new(model);
+    for family in [Spectrum, Zx81, Ts2068] {
+        let mut seat = Seat::new(family);
         seat.paste("1 let n=0\n2 for i=1 to 3\n3 let n=n+i\n4 if i=1 then stop\n5 next i\nrun\n");
         assert_eq!(seat.paste("renumber\n").paste("goto 50\n").value("n"), "6");
-        seat.paste(if model.is_zx81() { "1 print peek 16391\n" } else { "1 print peek 23621\n" }).paste("renumber\n");
+        seat.paste(if family.is_zx81() { "1 print peek 16391\n" } else { "1 print peek 23621\n" }).paste("renumber\n");
         assert!(seat.session.take_messages().iter().any(|message| message.to_string().contains("PPC")));
     }
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::support::{Folder, Output, Process, Run, installed, repository, wait_until};
 
@@ -95,8 +95,8 @@ impl Desktop {
     }
 
     #[track_caller]
-    pub fn wait_for_cursor(&self, model: Model, cursor: char) {
-        wait_until("the cursor shows", || self.text(model).lines().last().is_some_and(|row| row.starts_with(cursor)));
+    pub fn wait_for_cursor(&self, family: Family, cursor: char) {
+        wait_until("the cursor shows", || self.text(family).lines().last().is_some_and(|row| row.starts_with(cursor)));
     }
 
     pub fn title(&self) -> String {
@@ -125,13 +125,13 @@ impl Desktop {
     }
 
     /// The screen as read from the pixels of a window of the first size, with `~` for a cell that is not text.
-    pub fn text(&self, model: Model) -> String {
-        let characters: Vec<char> = if model.is_zx81() {
+    pub fn text(&self, family: Family) -> String {
+        let characters: Vec<char> = if family.is_zx81() {
             " ~~~~~~~~~~\"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars().collect()
         } else {
             (' '..='\x7F').collect()
         };
-        let (pixels, (glyphs, _)) = (self.pixels(), zx_roms_free::font(model).as_chunks::<8>());
+        let (pixels, (glyphs, _)) = (self.pixels(), zx_roms_free::font(family).as_chunks::<8>());
         let character = |row: usize, column: usize| {
             let is_black = |x: usize, y: usize| pixels[(72 + (row * 8 + y) * 3) * 960 + 96 + (column * 8 + x) * 3] == 0;
             let cell: [u8; 8] = std::array::from_fn(|y| (0..8).fold(0, |bits, x| bits << 1 | u8::from(is_black(x, y))));
@@ -240,7 +240,7 @@ fn help_comes_and_goes_and_break_leads_to_the_prompt() {
     }
     desktop.type_text("print 6*7");
     desktop.xdotool(&["key", "Return"]);
-    wait_until("the command runs", || desktop.text(Model::Spectrum).contains("42"));
+    wait_until("the command runs", || desktop.text(Family::Spectrum).contains("42"));
     assert_eq!(desktop.close().status, 0);
 }
 
@@ -249,7 +249,7 @@ fn a_state_is_saved_and_restored_and_a_held_key_rewinds() {
     let listing = "10 FOR n=1 TO 9: PRINT AT 0,0;n\n20 IF INKEY$<>\"a\" THEN GO TO 20\n30 IF INKEY$<>\"\" THEN GO TO 30\n40 NEXT n";
     let Some(desktop) = Desktop::open(Folder::with_listing(listing), &["a.bas"]) else { return };
     let shows =
-        |digit: char| wait_until(&format!("{digit} shows"), || desktop.text(Model::Spectrum).starts_with(digit));
+        |digit: char| wait_until(&format!("{digit} shows"), || desktop.text(Family::Spectrum).starts_with(digit));
     shows('1');
     for (keys, digit) in [(&["a"][..], '2'), (&["F10", "a"], '3'), (&["F11"], '2'), (&["a"], '3')] {
         desktop.xdotool(&[&["key"], keys].concat());

@@ -132,7 +132,7 @@ fn a_renumbered_program_runs_the_same() {
         case.record["end"] == "report" && !case.listing.contains("PEEK") && !case.listing.contains("POKE")
     }) {
         let folder = Folder::with_listing(&case.listing);
-        let machine = format!("--machine={}", case.model.name());
+        let machine = format!("--machine={}", case.family.name());
         let outcome = |name: &str| {
             let json = folder.zxrun(&[name, &machine, "--json", "--steps=5000", "--seed=1"]).json();
             [json["steps"].clone(), json["report"]["code"].clone(), json["screen"].as_array().unwrap()[..20].into()]

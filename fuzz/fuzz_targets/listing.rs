@@ -14,7 +14,7 @@ fuzz_target!(|file: &[u8]| {
     }
 
     // Faulty lines are run too: a tape can bring the machine anything that a listing can.
-    let mut machine = zxrun_fuzz::machine(listing.model);
+    let mut machine = zxrun_fuzz::machine(listing.family);
     let entered = if listing.is_typable() && listing.variables.is_empty() {
         listing.lines.iter().try_for_each(|line| machine.enter_line(line.number, &line.tokens))
     } else {

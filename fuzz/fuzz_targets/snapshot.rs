@@ -3,8 +3,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use zx_machine::{Fittings, Limit, Machine, Rom};
-use zx_model::Model;
+use zx_machine::{Limit, Machine, Rom};
+use zx_model::Family;
 use zx_snapshot::Format;
 
 const A_FEW_FRAMES: Limit = Limit { steps: 50, time: 200_000 };
@@ -13,14 +13,14 @@ fuzz_target!(|file: &[u8]| {
     zx_snapshot::identify(file);
     for format in [Format::Sna, Format::Z80, Format::Szx, Format::Z81, Format::Dck] {
         let Ok(board) = zx_snapshot::read(file, format) else { continue };
-        let mut machine = Machine::resume(board, Fittings::default(), None).expect("there is no ROM to misfit");
+        let mut machine = Machine::resume(board, None).expect("there is no ROM to misfit");
         machine.run(A_FEW_FRAMES);
-        let best = Format::best_for(machine.board().config().hardware);
+        let best = Format::best_for(machine.computer().hardware);
         let again = zx_snapshot::write(&machine.board_to_resume().0, best).expect("the format holds the computer");
         zx_snapshot::read(&again, best).expect("what is written can be read");
     }
     if let Ok(rom) = Rom::new(&file[..file.len() / 0x2000 * 0x2000]) {
-        let board = Fittings::default().board(Model::of(rom.hardware())).expect("nothing is fitted");
-        let _ = Machine::resume(board, Fittings::default(), Some(&rom)).map(|mut machine| machine.run(A_FEW_FRAMES));
+        let board = zx_board::Board::new(rom.hardware().into());
+        let _ = Machine::resume(board, Some(&rom)).map(|mut machine| machine.run(A_FEW_FRAMES));
     }
 });

@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use libfuzzer_sys::fuzz_target;
 use zx_listing::Stored;
-use zx_model::Model;
+use zx_model::Family;
 use zx_tape::{Format, Program, Tape};
 
 /// A small file can unzip or loop into thousands of tapes and programs, which would only slow the search.
@@ -28,18 +28,18 @@ fn open(file: &[u8]) {
         assert!(!problem.to_string().contains(char::is_control));
     }
     let programs = tape.programs();
-    let model = match programs.first() {
-        _ if tape.is_zx81 => Model::Zx81,
-        Some(first) if zx_listing::uses_timex_keywords(first.program) => Model::Ts2068,
-        _ => Model::Spectrum,
+    let family = match programs.first() {
+        _ if tape.is_zx81 => Family::Zx81,
+        Some(first) if zx_listing::uses_timex_keywords(first.program) => Family::Ts2068,
+        _ => Family::Spectrum,
     };
     for &Program { program, variables, auto_start, .. } in programs.iter().take(MOST_TRIED) {
-        black_box(zx_listing::write(&Stored { model, program, variables, auto_start }));
-        black_box(zx_listing::describe_variables(model, variables));
+        black_box(zx_listing::write(&Stored { family, program, variables, auto_start }));
+        black_box(zx_listing::describe_variables(family, variables));
     }
     check_rewriting(&tape);
 
-    let mut machine = zxrun_fuzz::machine(model);
+    let mut machine = zxrun_fuzz::machine(family);
     if let Some(picture) = tape.picture() {
         machine.show_picture(picture);
     } else {

@@ -7,7 +7,7 @@ mod services;
 
 pub use lookup::{interrupt_vectors, returns};
 pub use services::Service;
-use zx_model::Model;
+use zx_model::Family;
 
 static SPECTRUM: [u8; 768] = art::compile(include_str!("../fonts/spectrum.txt"));
 static ZX81: [u8; 512] = art::compile(include_str!("../fonts/zx81.txt"));
@@ -17,17 +17,17 @@ static ZX81_TYPEWRITER: [u8; 512] = art::compile(include_str!("../fonts/zx81-typ
 /// The character set as the machine keeps it: eight bytes a glyph, top row first, bit 7 on the left.
 ///
 /// It covers codes 32 to 127 on the Spectrum and TS2068 (768 bytes), and 0 to 63 on the ZX81 (512 bytes).
-pub fn font(model: Model) -> &'static [u8] {
-    match model {
-        Model::Zx81 => &ZX81,
-        Model::Spectrum | Model::Ts2068 => &SPECTRUM,
+pub fn font(family: Family) -> &'static [u8] {
+    match family {
+        Family::Zx81 => &ZX81,
+        Family::Spectrum | Family::Ts2068 => &SPECTRUM,
     }
 }
 
 /// The character set of `--font typewriter`, laid out as [`font`] is.
-pub fn typewriter_font(model: Model) -> &'static [u8] {
-    match model {
-        Model::Zx81 => &ZX81_TYPEWRITER,
-        Model::Spectrum | Model::Ts2068 => &SPECTRUM_TYPEWRITER,
+pub fn typewriter_font(family: Family) -> &'static [u8] {
+    match family {
+        Family::Zx81 => &ZX81_TYPEWRITER,
+        Family::Spectrum | Family::Ts2068 => &SPECTRUM_TYPEWRITER,
     }
 }

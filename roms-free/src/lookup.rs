@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::families::{DISPATCHED, OPERATIONS, REPORTS, RESETS, RETURNS, VECTORS};
 use crate::services::{ENTRIES, NONE, Service};
@@ -21,13 +21,13 @@ fn pairs(table: &str) -> impl Iterator<Item = (u16, &str)> {
         .map(|(key, rest)| (hex(key), rest))
 }
 
-fn services_by_address(model: Model) -> Vec<Option<Service>> {
-    let (column, mut table) = (model as usize, vec![None; SERVED]);
+fn services_by_address(family: Family) -> Vec<Option<Service>> {
+    let (column, mut table) = (family as usize, vec![None; SERVED]);
     let families = [(RETURNS, Service::Return), (REPORTS, Service::Complaint), (RESETS, Service::Reset)];
     let members = families.into_iter().flat_map(|(all, service)| pairs(all[column]).map(move |(at, _)| (at, service)));
     let operations = OPERATIONS.iter().map(|(_, addresses)| (addresses[column], Service::Operation));
-    let interrupt = (0x39..0x51).filter(|_| !model.is_zx81()).map(|at| (at, Service::InterruptPart));
-    let beeper = Service::BeeperLoop.address(model).into_iter().flat_map(|at| at - 3..at);
+    let interrupt = (0x39..0x51).filter(|_| !family.is_zx81()).map(|at| (at, Service::InterruptPart));
+    let beeper = Service::BeeperLoop.address(family).into_iter().flat_map(|at| at - 3..at);
     let parts = interrupt.chain(beeper.map(|at| (at, Service::BeeperLoop)));
     let named = ENTRIES.iter().map(|&(service, addresses)| (addresses[column], service));
     for (address, service) in members.chain(operations).chain(parts).chain(named).filter(|entry| entry.0 != NONE) {
@@ -38,13 +38,13 @@ fn services_by_address(model: Model) -> Vec<Option<Service>> {
 
 impl Service {
     /// The service at an address of the ROM.
-    pub fn at(model: Model, address: u16) -> Option<Service> {
+    pub fn at(family: Family, address: u16) -> Option<Service> {
         static TABLES: [LazyLock<Vec<Option<Service>>>; 3] = [
-            LazyLock::new(|| services_by_address(Model::Zx81)),
-            LazyLock::new(|| services_by_address(Model::Spectrum)),
-            LazyLock::new(|| services_by_address(Model::Ts2068)),
+            LazyLock::new(|| services_by_address(Family::Zx81)),
+            LazyLock::new(|| services_by_address(Family::Spectrum)),
+            LazyLock::new(|| services_by_address(Family::Ts2068)),
         ];
-        *TABLES[model as usize].get(usize::from(address))?
+        *TABLES[family as usize].get(usize::from(address))?
     }
 
     /// The service at an address of the TS2068's second ROM, which holds its tape routines.
@@ -58,7 +58,7 @@ impl Service {
             0x05C9 => Service::LoadChecked,
             0x0851 => Service::SaveFile,
             0x0E8E => Service::SetVideoMode,
-            0x0068..0x01AB => return Service::at(Model::Spectrum, address + Service::TAPE_OFFSET),
+            0x0068..0x01AB => return Service::at(Family::Spectrum, address + Service::TAPE_OFFSET),
             _ => return None,
         })
     }
@@ -81,19 +81,19 @@ impl Service {
         })
     }
 
-    /// Where a model's ROM has it, if it does.
-    pub fn address(self, model: Model) -> Option<u16> {
-        Some(ENTRIES[self as usize].1[model as usize]).filter(|&address| address != NONE)
+    /// Where a family's ROM has it, if it does.
+    pub fn address(self, family: Family) -> Option<u16> {
+        Some(ENTRIES[self as usize].1[family as usize]).filter(|&address| address != NONE)
     }
 
     /// The number of the report that [`Service::Complaint`] gives at an address.
-    pub fn report_at(model: Model, address: u16) -> Option<u8> {
-        u8::from_str_radix(pairs(REPORTS[model as usize]).find(|entry| entry.0 == address)?.1, 36).ok()
+    pub fn report_at(family: Family, address: u16) -> Option<u8> {
+        u8::from_str_radix(pairs(REPORTS[family as usize]).find(|entry| entry.0 == address)?.1, 36).ok()
     }
 
     /// The Spectrum's literal for the [`Service::Operation`] at an address.
-    pub fn literal_at(model: Model, address: u16) -> Option<u8> {
-        OPERATIONS.iter().find(|(_, addresses)| addresses[model as usize] == address).map(|entry| entry.0)
+    pub fn literal_at(family: Family, address: u16) -> Option<u8> {
+        OPERATIONS.iter().find(|(_, addresses)| addresses[family as usize] == address).map(|entry| entry.0)
     }
 
     /// Where [`Service::Dispatch`] goes for a number, and whether that is in the EXROM.
@@ -103,14 +103,14 @@ impl Service {
     }
 }
 
-/// The addresses at which a model's ROM has [`Service::Return`].
-pub fn returns(model: Model) -> impl Iterator<Item = u16> {
-    pairs(RETURNS[model as usize]).map(|(address, _)| address)
+/// The addresses at which a family's ROM has [`Service::Return`].
+pub fn returns(family: Family) -> impl Iterator<Item = u16> {
+    pairs(RETURNS[family as usize]).map(|(address, _)| address)
 }
 
-/// The vectors of interrupt mode 2 that programs take from a model's ROM: the address of each, and where it leads.
-pub fn interrupt_vectors(model: Model) -> impl Iterator<Item = (u16, u16)> {
-    pairs(VECTORS[model as usize]).map(|(page, routine)| (page << 8 | 0xFF, hex(routine)))
+/// The vectors of interrupt mode 2 that programs take from a family's ROM: the address of each, and where it leads.
+pub fn interrupt_vectors(family: Family) -> impl Iterator<Item = (u16, u16)> {
+    pairs(VECTORS[family as usize]).map(|(page, routine)| (page << 8 | 0xFF, hex(routine)))
 }
 
 #[cfg(test)]
@@ -119,12 +119,12 @@ mod tests {
 
     #[test]
     fn no_two_services_share_an_address() {
-        for model in Model::ALL {
+        for family in Family::ALL {
             for &(service, _) in ENTRIES {
-                assert!(service.address(model).is_none_or(|address| Service::at(model, address) == Some(service)));
+                assert!(service.address(family).is_none_or(|address| Service::at(family, address) == Some(service)));
             }
-            for (_, addresses) in OPERATIONS.iter().filter(|(_, addresses)| addresses[model as usize] != NONE) {
-                assert_eq!(Service::at(model, addresses[model as usize]), Some(Service::Operation));
+            for (_, addresses) in OPERATIONS.iter().filter(|(_, addresses)| addresses[family as usize] != NONE) {
+                assert_eq!(Service::at(family, addresses[family as usize]), Some(Service::Operation));
             }
         }
     }

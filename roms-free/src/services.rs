@@ -7,7 +7,6 @@ macro_rules! services {
     ($($(#[$doc:meta])* $name:ident $zx81:tt $spectrum:tt $ts2068:tt,)*) => {
         /// What machine code can ask of a ROM.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Service { $($(#[$doc])* $name,)* }
 
         pub const ENTRIES: &[(Service, [u16; 3])] = &[$((Service::$name, [$zx81, $spectrum, $ts2068]),)*];

@@ -25,7 +25,7 @@ fn run(folder: &Folder, line: &str, hardware: Hardware) -> (Value, u8, bool) {
     let format = Format::best_for(hardware);
     let end = format!("end.{}", format.extension());
     let outcome = outcome(folder, &format!("{line} --seed=7 --snapshot={end}"));
-    let config = zx_snapshot::read(&folder.read(&end), format).unwrap().config();
+    let config = zx_snapshot::read(&folder.read(&end), format).unwrap().computer();
     (outcome, config.ram, config.is_issue_2)
 }
 

@@ -69,7 +69,7 @@ fn check_topic(topic: &str) {
     let mut count = 0;
     for case in zx_cases::read(topic) {
         let Some(packed) = case.record["program"].as_str() else { continue };
-        let machine = case.model.name();
+        let machine = case.family.name();
         let lines = case.listing.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
         let Some(seat) = Seat::take(Frontend::Terminal, machine, Folder::new(), &["--speed=max"]) else { return };
         seat.paste(&lines.flat_map(|line| [line, "\n"]).collect::<String>());

@@ -20,7 +20,7 @@ pub enum Frontend {
 pub enum Seat {
     Terminal(Tmux),
     #[cfg(feature = "window")]
-    Window(Box<Desktop>, zx_model::Model),
+    Window(Box<Desktop>, zx_model::Family),
 }
 
 pub struct Tmux(Folder);
@@ -56,9 +56,9 @@ impl Seat {
             }),
             #[cfg(feature = "window")]
             Frontend::Window => {
-                let model = if machine == "zx81" { zx_model::Model::Zx81 } else { zx_model::Model::Spectrum };
+                let family = if machine == "zx81" { zx_model::Family::Zx81 } else { zx_model::Family::Spectrum };
                 let desktop = installed(&["xclip"]).then(|| Desktop::open(folder, &arguments))??;
-                Some(Seat::Window(Box::new(desktop), model))
+                Some(Seat::Window(Box::new(desktop), family))
             }
         }
     }
@@ -138,7 +138,7 @@ impl Seat {
         match self {
             Seat::Terminal(tmux) => tmux.run(&["capture-pane", "-p", "-J"]),
             #[cfg(feature = "window")]
-            Seat::Window(desktop, model) => desktop.text(*model),
+            Seat::Window(desktop, family) => desktop.text(*family),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::support::Folder;
 pub fn count_declined(name: &str, boards: impl IntoIterator<Item = Board>, rom: Option<&Rom>, right: &End) -> usize {
     let mut declined = 0;
     for (moment, board) in boards.into_iter().enumerate() {
-        let (hardware, pc) = (board.config().hardware, board.cpu.pc);
+        let (hardware, pc) = (board.computer().hardware, board.cpu.pc);
         let end = End::of(&mut resume(board, rom));
         declined += usize::from(end.is_declined());
         assert!(
@@ -66,7 +66,7 @@ fn what_was_waiting_to_scroll_is_printed_once() {
     let listing = "10 FOR i=1 TO 12: PRINT i'RND;TAB 9;\"and a text that takes two rows\": NEXT i";
     let mut machine = start(listing, Hardware::Spectrum48, None);
     let right = End::of(&mut machine.clone());
-    let mut live = zx_machine::Machine::resume(machine.board_to_resume().0, Default::default(), None).unwrap();
+    let mut live = zx_machine::Machine::resume(machine.board_to_resume().0, None).unwrap();
     super::runs::set_font(&mut live);
     live.run(Limit { time: 10 * machine.hertz(), ..Limit::NONE });
     assert!(live.is_idle() && machine.run(Limit::NONE) == right.stop && live.steps() < machine.steps());

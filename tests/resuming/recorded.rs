@@ -38,7 +38,7 @@ fn format(hardware: Hardware) -> Format {
 
 /// Wipes the code that a ROM has copied to RAM. A state that is running some of it is of no use then.
 fn without_rom_code(mut board: Board) -> Option<Board> {
-    let copies: &[Range<u16>] = match board.config().hardware {
+    let copies: &[Range<u16>] = match board.computer().hardware {
         Hardware::Spectrum128 => &[0x5B00..0x5B14, 0x5B14..0x5B58],
         Hardware::Ts2068 => &[0x6000..0x6020, 0x6200..0x6840],
         _ => &[],
@@ -57,7 +57,7 @@ fn without_rom_code(mut board: Board) -> Option<Board> {
 
 /// The snapshots, each after its length, and deflated together.
 fn pack(boards: &[Board]) -> Vec<u8> {
-    let files = boards.iter().map(|board| zx_snapshot::write(board, format(board.config().hardware)).unwrap());
+    let files = boards.iter().map(|board| zx_snapshot::write(board, format(board.computer().hardware)).unwrap());
     let joined: Vec<u8> = files.flat_map(|file| [(file.len() as u32).to_le_bytes().into(), file].concat()).collect();
     compress_to_vec(&joined, 9)
 }
@@ -128,7 +128,7 @@ fn essentials(board: &Board) -> String {
         board.memory.bytes(at, length).iter().map(|byte| format!("{byte:02X}")).collect::<String>()
     };
     // ERR SP, and then PPC, NXTLIN, CH ADD, DEST and FLAGX; on a Spectrum also NSPPC and SUBPPC.
-    let (top, variables): (_, &[_]) = match board.config().hardware {
+    let (top, variables): (_, &[_]) = match board.computer().hardware {
         Hardware::Zx81 => (16386, &[(16391, 2), (16425, 2), (16406, 2), (16402, 2), (16429, 1)]),
         Hardware::Spectrum128 => (
             23613,

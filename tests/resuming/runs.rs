@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use zx_board::{Board, CHUNK, Page};
-use zx_machine::{Fittings, Limit, Machine, Rom, Stop};
-use zx_model::{Hardware, Model};
+use zx_machine::{Limit, Machine, Rom, Stop};
+use zx_model::{Family, Hardware};
 
 /// In seconds of the machine's time. Only a run that has gone astray takes so long.
 const LONGEST_RUN: u64 = 300;
@@ -34,7 +34,7 @@ pub fn listing(name: &str) -> String {
 pub fn rom_bytes(hardware: Hardware) -> Option<Vec<u8>> {
     let files = std::fs::read_dir(std::env::var_os("ZXRUN_ROMS")?).unwrap();
     let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-    contents.find(|bytes| Rom::new(bytes).is_ok_and(|rom| rom.fits(hardware) && rom.is_monitored()))
+    contents.find(|bytes| Rom::new(bytes).is_ok_and(|rom| rom.check_fit(hardware).is_ok() && rom.is_monitored()))
 }
 
 pub fn rom(hardware: Hardware) -> Option<Rom> {
@@ -42,13 +42,13 @@ pub fn rom(hardware: Hardware) -> Option<Rom> {
 }
 
 /// Arbitrary glyphs, so that no screen holds anything of a ROM.
-fn font(model: Model) -> Vec<u8> {
-    let length = if model.is_zx81() { 512u32 } else { 768 };
+fn font(family: Family) -> Vec<u8> {
+    let length = if family.is_zx81() { 512u32 } else { 768 };
     (0..length).map(|at| if at < 8 { 0 } else { ((at * at + 7).wrapping_mul(2_654_435_761) >> 13) as u8 }).collect()
 }
 
 pub fn set_font(machine: &mut Machine) {
-    machine.set_font(&font(machine.model())).unwrap();
+    machine.set_font(&font(machine.family())).unwrap();
 }
 
 fn fit_out(mut machine: Machine) -> Machine {
@@ -58,12 +58,9 @@ fn fit_out(mut machine: Machine) -> Machine {
 }
 
 pub fn start(listing: &str, hardware: Hardware, rom: Option<&Rom>) -> Machine {
-    let (model, mut fittings) = (Model::of(hardware), Fittings::default());
-    fittings.ram = (hardware == Hardware::Spectrum128).then_some(128);
-    let machine =
-        rom.map_or_else(|| Machine::with_fittings(model, fittings), |rom| Machine::with_rom(model, fittings, rom));
+    let machine = rom.map_or_else(|| Ok(Machine::new(hardware)), |rom| Machine::with_rom(hardware.into(), rom));
     let mut machine = fit_out(machine.unwrap());
-    for line in zx_listing::read(listing.as_bytes(), Some(model)).unwrap().lines {
+    for line in zx_listing::read(listing.as_bytes(), Some(hardware.family())).unwrap().lines {
         machine.enter_line(line.number, &line.tokens).unwrap();
     }
     machine.start();
@@ -81,15 +78,15 @@ pub fn board_of(machine: &Machine) -> Board {
 }
 
 pub fn resume(board: Board, rom: Option<&Rom>) -> Machine {
-    fit_out(Machine::resume(board, Fittings::default(), rom).unwrap())
+    fit_out(Machine::resume(board, rom).unwrap())
 }
 
 /// Gives INPUT the next key of the answer 7, whatever has been typed so far.
 pub fn type_next_key(machine: &mut Machine) {
-    let seven = zx_listing::encode_answer(machine.model(), "7").unwrap();
-    let pointer = if machine.model().is_zx81() { 16404 } else { 23649 };
+    let seven = zx_listing::encode_answer(machine.family(), "7").unwrap();
+    let pointer = if machine.family().is_zx81() { 16404 } else { 23649 };
     let line = u16::from_le_bytes([pointer, pointer + 1].map(|at| machine.read_memory(at)));
-    let end = zx_syntax::end_of_line(machine.model());
+    let end = zx_syntax::end_of_line(machine.family());
     let is_typed =
         (line..).map(|at| machine.read_memory(at)).take_while(|&code| code != end).any(|code| code == seven[0]);
     if is_typed { machine.answer(&[]) } else { machine.type_codes(&seven) }
@@ -121,7 +118,7 @@ impl End {
         let cells = (0..24).flat_map(|row| (0..32).map(move |column| (row, column)));
         let screen =
             cells.map(|(row, column)| machine.cell(row, column)).map(|cell| (cell.rows, cell.attribute)).collect();
-        let seed = if machine.model().is_zx81() { 16434 } else { 23670 };
+        let seed = if machine.family().is_zx81() { 16434 } else { 23670 };
         let seed = [seed, seed + 1].map(|at| machine.read_memory(at));
         End { stop, screen, variables: machine.variables().to_vec(), seed, border: machine.border() }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zx_machine::Key;
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::{Action, Edit};
 
 use crate::host::json;
@@ -60,12 +60,12 @@ struct Keycap {
 }
 
 #[wasm_bindgen]
-pub fn keycaps(model: &str) -> String {
+pub fn keycaps(family: &str) -> String {
     let name = |key: Key| match key {
         Key::Char(character) => character.to_string(),
         _ => NAMED.iter().find(|named| named.1 == key).map_or("", |named| named.0).to_owned(),
     };
-    let caps = zx_session::keycaps(model.parse().unwrap_or(Model::Spectrum)).into_iter().map(|cap| Keycap {
+    let caps = zx_session::keycaps(family.parse().unwrap_or(Family::Spectrum)).into_iter().map(|cap| Keycap {
         key: name(cap.key),
         name: cap.name,
         keyword: cap.keyword,

@@ -85,7 +85,7 @@ impl Computer {
     pub fn sound(&mut self, rate: u32, count: usize) -> Vec<f32> {
         let machine = self.session.machine();
         self.beeper.take_if(|(_, own)| *own != rate);
-        let new = || (Beeper::new(machine.model(), rate).on(machine.board().config().hardware), rate);
+        let new = || (Beeper::new(machine.computer().hardware, rate), rate);
         let (beeper, _) = self.beeper.get_or_insert_with(new);
         (0..count).map(|_| beeper.sample()).collect()
     }

@@ -4,8 +4,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zx_ide::{Colour, Document, Edit, Scheme, Topic, Utf16};
 use zx_listing::{Memo, ReadOptions, Unreadable};
-use zx_model::Model;
-use zx_session::MachineName;
+use zx_model::{Family, Hardware};
 
 use crate::host::json;
 
@@ -49,8 +48,8 @@ impl Listing {
     }
 
     pub fn read(&mut self, name: String, text: &str, machine: Option<String>) {
-        let model = machine.and_then(|name| name.parse::<MachineName>().ok()).map(MachineName::model);
-        let options = ReadOptions { file_name: Some(name), model, ..ReadOptions::default() };
+        let family = machine.and_then(|name| name.parse::<Hardware>().ok()).map(Hardware::family);
+        let options = ReadOptions { file_name: Some(name), family, ..ReadOptions::default() };
         let listing = zx_listing::read_again(text, &options, &mut self.memo);
         (self.document, self.units) = (listing.map(|it| Document::of(it, &options)).map_err(Some), Utf16::of(text));
     }
@@ -95,7 +94,7 @@ impl Listing {
     pub fn completions(&self, at: usize) -> String {
         let found = self.at(at).map(|(document, at)| document.completions(at));
         let (span, offers) = found.map_or_else(
-            || (None, zx_ide::keyword_completions(Model::Spectrum, true)),
+            || (None, zx_ide::keyword_completions(Family::Spectrum, true)),
             |(span, offers)| (Some(self.units.span(&span)), offers),
         );
         let kind = |topic| match topic {

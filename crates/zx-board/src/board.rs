@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use zx_model::{Hardware, Spec};
+use zx_model::{Computer, Paging, Spec};
 use zx_z80::Cpu;
 
 use crate::beam::{Beam, Source};
@@ -15,7 +15,7 @@ use crate::pages::{Page, Pages};
 use crate::paper::Paper;
 use crate::printer::Printer;
 use crate::raster::{COLUMNS, LINES, Raster};
-use crate::sound::{SoundBox, SoundChip, SoundLog};
+use crate::sound::{SoundChip, SoundLog};
 use crate::television::Television;
 use crate::video::Video;
 
@@ -28,37 +28,6 @@ const VIDEO_MODE: u8 = 0x3F;
 const NO_INTERRUPTS: u8 = 0x40;
 const EXROM: u8 = 0x80;
 
-/// Which computer a board is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Config {
-    /// The computer.
-    pub hardware: Hardware,
-    /// In kilobytes: one of [`Spec::ram_sizes`].
-    pub ram: u8,
-    /// An early Spectrum, whose tape input reads high while the MIC bit is set.
-    pub is_issue_2: bool,
-    /// A ZX81 with RAM from 8K to 16K.
-    pub has_low_ram: bool,
-    /// A Spectrum whose ULA has warmed up, and so fetches the picture one T-state later.
-    pub has_late_timings: bool,
-    /// An add-on with a sound chip.
-    pub sound_box: Option<SoundBox>,
-}
-
-impl From<Hardware> for Config {
-    fn from(hardware: Hardware) -> Config {
-        Config {
-            hardware,
-            ram: hardware.spec().usual_ram,
-            is_issue_2: false,
-            has_low_ram: false,
-            has_late_timings: false,
-            sound_box: None,
-        }
-    }
-}
-
 /// A ROM that came in a snapshot, and that takes the place of any other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OwnRom {
@@ -70,7 +39,6 @@ pub struct OwnRom {
 
 /// What was last written to the ports that hold their values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Latches {
     /// Port FE.
     pub ula: u8,
@@ -85,7 +53,7 @@ pub struct Latches {
 /// A computer with nothing in its ROM. It has no file, thread or window, so a clone is a snapshot.
 #[derive(Clone)]
 pub struct Board {
-    config: Config,
+    computer: Computer,
     /// T-states since power-on.
     pub clock: u64,
     /// The processor.
@@ -122,15 +90,15 @@ pub struct Board {
 
 impl Board {
     /// A computer just switched on.
-    pub fn new(config: Config) -> Board {
+    pub fn new(computer: Computer) -> Board {
         let mut memory = Memory::new();
         let pages = Pages::new(&mut memory);
         let mut board = Board {
-            config,
+            computer,
             clock: 0,
             cpu: Cpu::default(),
             memory,
-            video: Video::new(config.hardware.spec()),
+            video: Video::new(computer.hardware.spec()),
             keys: Keys::default(),
             sound_chip: SoundChip::default(),
             sounds: SoundLog::default(),
@@ -143,7 +111,7 @@ impl Board {
             latches: Latches { ula: 7, ..Latches::default() },
             pages,
             beam: Beam::default(),
-            television: Television::new(config.hardware.spec().top_lines),
+            television: Television::new(computer.hardware.spec().top_lines),
             listeners: Listeners::default(),
             ear: false,
         };
@@ -157,26 +125,25 @@ impl Board {
         *self = Board { clock: self.clock, deck, paper, sounds, hears_tape: self.hears_tape, ..other };
     }
 
-    /// Which computer it is.
     #[inline]
-    pub fn config(&self) -> Config {
-        self.config
+    pub fn computer(&self) -> Computer {
+        self.computer
     }
 
     /// The computer's table.
     #[inline]
     pub fn spec(&self) -> &'static Spec {
-        self.config.hardware.spec()
+        self.computer.hardware.spec()
     }
 
     /// Whether it has a sound chip, of its own or in an add-on.
     pub fn has_sound_chip(&self) -> bool {
-        self.spec().sound_ports.is_some() || self.config.sound_box.is_some()
+        self.spec().sound_ports.is_some() || self.computer.sound_box.is_some()
     }
 
     /// The time in the frame by the ULA's picture, which the table of timings counts in.
     pub(crate) fn beam_time(&self) -> u64 {
-        (self.clock % self.spec().frame()).saturating_sub(self.config.has_late_timings.into())
+        (self.clock % self.spec().frame()).saturating_sub(self.computer.has_late_timings.into())
     }
 
     /// The state of the ports.
@@ -196,19 +163,20 @@ impl Board {
         use Page::{Dock, Missing, Ram, Rom};
         let Latches { paging, banks, control, .. } = self.latches;
         let mut pages = [Rom(0), Rom(1), Ram(10), Ram(11), Ram(4), Ram(5), Ram(0), Ram(1)];
-        match self.config.hardware {
-            Hardware::Spectrum128 => {
+        match self.spec().paging {
+            Paging::Spectrum128 => {
                 let (rom, top) = (if paging & SECOND_ROM == 0 { 0 } else { 2 }, 2 * (paging & TOP_BANK));
                 [pages[0], pages[1], pages[6], pages[7]] = [Rom(rom), Rom(rom + 1), Ram(top), Ram(top + 1)];
             }
-            Hardware::Ts2068 => {
+            Paging::Timex => {
                 for chunk in (0..8).filter(|chunk| banks >> chunk & 1 != 0) {
                     pages[usize::from(chunk)] = if control & EXROM == 0 { Dock(chunk) } else { Rom(2) };
                 }
             }
-            Hardware::Spectrum48 if self.config.ram == 16 => pages[4..].fill(Missing),
-            Hardware::Zx81 | Hardware::Ts1000 if self.config.has_low_ram => pages[1] = Ram(2),
-            _ => {}
+            Paging::Fixed if self.computer.has_low_ram => pages[1] = Ram(2),
+            // A ZX81's RAM repeats instead, which `decode` sees to.
+            Paging::Fixed if self.computer.ram == 16 && !self.computer.hardware.is_zx81() => pages[4..].fill(Missing),
+            Paging::Fixed => {}
         }
         self.pages.map(&mut self.memory, pages);
     }
@@ -237,7 +205,7 @@ impl Board {
 
     /// A half of that ROM.
     pub fn basic_rom(&self, half: u8) -> Page {
-        Page::Rom(half + if self.config.hardware == Hardware::Spectrum128 { 2 } else { 0 })
+        Page::Rom(half + if self.spec().paging == Paging::Spectrum128 { 2 } else { 0 })
     }
 
     /// A bit for each chunk of a TS2068's cartridge that is RAM.
@@ -254,21 +222,21 @@ impl Board {
     /// Where an address leads. The ZX81 does not decode every line, so its ROM and RAM repeat.
     #[inline(always)]
     pub fn decode(&self, address: u16) -> u16 {
-        if !self.config.hardware.is_zx81() {
+        if !self.computer.hardware.is_zx81() {
             return address;
         }
-        let size = 1024 * u16::from(self.config.ram);
+        let size = 1024 * u16::from(self.computer.ram);
         match address {
             RAM.. if address - RAM < size => address,
             _ if address & RAM != 0 => RAM | address & (size.min(RAM) - 1),
-            _ => address & if self.config.has_low_ram { 0x3FFF } else { 0x1FFF },
+            _ => address & if self.computer.has_low_ram { 0x3FFF } else { 0x1FFF },
         }
     }
 
     /// Whether a ZX81's ULA takes an opcode here for a character. With more than 16K, only the top 16K is so.
     #[inline(always)]
     pub fn is_picture(&self, address: u16) -> bool {
-        address >= if self.config.ram > 16 { 0xC000 } else { 0x8000 }
+        address >= if self.computer.ram > 16 { 0xC000 } else { 0x8000 }
     }
 
     /// Whether the TS2068 has put a cartridge or its second ROM in the place of this address.

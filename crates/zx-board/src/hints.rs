@@ -4,7 +4,6 @@ use crate::ports::PAGING_LOCK;
 
 /// Ports that have been written, and that lead nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Hints {
     /// The 128's, for another bank or screen. A write that also locks the paging is how a 48K game shuts a 128 out.
     pub pages: bool,

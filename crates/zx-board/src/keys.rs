@@ -16,7 +16,6 @@ pub mod joystick {
 
 /// The key matrix and the joystick.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Keys {
     /// The keys that are down: bit 5r+b is column b of half-row r.
     pub matrix: u64,

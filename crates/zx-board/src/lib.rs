@@ -22,7 +22,7 @@ mod television;
 mod video;
 mod zx81_ula;
 
-pub use board::{Board, Config, Latches, OwnRom};
+pub use board::{Board, Latches, OwnRom};
 pub use bus::Stretch;
 pub use deck::Deck;
 pub use hints::Hints;
@@ -31,6 +31,6 @@ pub use memory::{CHUNK, Memory, RAM};
 pub use observer::{Addresses, Observer};
 pub use pages::Page;
 pub use paper::{Paper, PaperLine};
-pub use sound::{Sound, SoundBox, SoundChip, SoundLog};
+pub use sound::{Sound, SoundChip, SoundLog};
 pub use television::Zx81Ula;
 pub use video::Video;

@@ -9,7 +9,6 @@ use crate::memory::{CHUNK, Memory};
 
 /// Eight kilobytes of ROM or RAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Page {
     /// From 0 to 3. The 128's second ROM, and the TS2068's EXROM, begin at 2.
     Rom(u8),

@@ -1,12 +1,12 @@
 //! IN and OUT.
 
-use zx_model::{Hardware, SoundPorts};
+use zx_model::{Hardware, Joystick, Paging, SoundBox, SoundPorts};
 
 use crate::board::Board;
 use crate::memory::RAM;
 use crate::printer::PRINTER_PORT;
 use crate::signal::TAPE_HERTZ;
-use crate::sound::{Sound, SoundBox, SoundChip};
+use crate::sound::{Sound, SoundChip};
 
 const ULA_PORT: u8 = 0xFE;
 const KEMPSTON_PORT: u8 = 0x1F;
@@ -42,34 +42,30 @@ impl Board {
 
     /// Whether a port reads the joystick.
     pub fn is_joystick_port(&self, port: u16) -> bool {
-        match self.config().hardware {
-            Hardware::Spectrum48 | Hardware::Spectrum128 => {
-                port as u8 == KEMPSTON_PORT || self.is_fuller_port(port, FULLER_JOYSTICK_PORT)
-            }
+        match self.spec().joystick {
+            Some(Joystick::Kempston) => port as u8 == KEMPSTON_PORT || self.is_fuller_port(port, FULLER_JOYSTICK_PORT),
             // Address lines 8 and 9 each select a socket. Listings use either, so the one joystick is in both.
-            Hardware::Ts2068 => {
+            Some(Joystick::Timex) => {
                 self.is_sound_port(port, |ports| ports.read)
                     && port & 0x300 != 0
                     && self.sound_chip.selected == SoundChip::PORT_A
             }
-            _ => false,
+            None => false,
         }
     }
 
     fn is_sound_port(&self, port: u16, which: fn(SoundPorts) -> u16) -> bool {
-        let has_melodik = self.config().sound_box == Some(SoundBox::Melodik);
+        let has_melodik = self.computer().sound_box == Some(SoundBox::Melodik);
         let spec = if has_melodik { Hardware::Spectrum128.spec() } else { self.spec() };
         spec.sound_ports.is_some_and(|ports| port & ports.lines == which(ports))
     }
 
     fn is_fuller_port(&self, port: u16, wanted: u8) -> bool {
-        self.config().sound_box == Some(SoundBox::Fuller) && port as u8 == wanted
+        self.computer().sound_box == Some(SoundBox::Fuller) && port as u8 == wanted
     }
 
     fn is_paging_port(&self, port: u16) -> bool {
-        self.config().hardware == Hardware::Spectrum128
-            && port & PAGING_LINES == 0
-            && self.latches.paging & PAGING_LOCK == 0
+        self.spec().paging == Paging::Spectrum128 && port & PAGING_LINES == 0 && self.latches.paging & PAGING_LOCK == 0
     }
 
     /// The 128's paging port cannot tell IN from OUT, and so takes what an IN has read. Tells whether it has.
@@ -92,13 +88,15 @@ impl Board {
     }
 
     fn answer(&self, port: u16) -> Option<u8> {
-        let ([low, high], hardware) = (port.to_le_bytes(), self.config().hardware);
-        Some(match (hardware, low) {
+        let [low, high] = port.to_le_bytes();
+        Some(match (self.spec().paging, low) {
             _ if self.is_ula_port(port) => self.idle_keys() & !self.keys.columns(!high),
             (_, PRINTER_PORT) => self.printer.status(),
-            (Hardware::Ts2068, BANK_PORT) => self.latches.banks,
-            (Hardware::Ts2068, CONTROL_PORT) => self.latches.control,
-            (Hardware::Ts2068, _) if self.is_joystick_port(port) => !self.keys.timex_joystick(),
+            (Paging::Timex, BANK_PORT) => self.latches.banks,
+            (Paging::Timex, CONTROL_PORT) => self.latches.control,
+            _ if self.spec().joystick == Some(Joystick::Timex) && self.is_joystick_port(port) => {
+                !self.keys.timex_joystick()
+            }
             _ if self.is_fuller_port(port, FULLER_JOYSTICK_PORT) => !self.keys.timex_joystick(),
             _ if self.is_fuller_port(port, FULLER_REGISTER_PORT) => self.sound_chip.read(),
             _ if self.is_joystick_port(port) => self.keys.joystick,
@@ -109,14 +107,13 @@ impl Board {
     }
 
     fn idle_keys(&self) -> u8 {
-        let is_spectrum = matches!(self.config().hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
-        let heard = if self.config().is_issue_2 { SPEAKER | MIC } else { SPEAKER };
-        let is_ear_high = is_spectrum && self.latches.ula & heard != 0;
+        let heard = if self.computer().is_issue_2 { SPEAKER | MIC } else { SPEAKER };
+        let is_ear_high = self.spec().has_spectrum_ula && self.latches.ula & heard != 0;
         self.spec().idle_keys | if is_ear_high { EAR } else { 0 }
     }
 
     fn ear_bit(&self) -> u8 {
-        if self.config().hardware.is_zx81() { EAR_ZX81 } else { EAR }
+        if self.computer().hardware.is_zx81() { EAR_ZX81 } else { EAR }
     }
 
     /// IN by the instruction at `pc`. Also tells whether the run must end with it.
@@ -143,7 +140,7 @@ impl Board {
 
     /// A loader looks at the tape. Returns its level, if it is playing.
     pub fn listen_to_tape(&mut self) -> Option<bool> {
-        let is_high = self.deck.listen(self.clock, self.config().hardware.spec().hertz)?;
+        let is_high = self.deck.listen(self.clock, self.spec().hertz)?;
         if std::mem::replace(&mut self.ear, is_high) != is_high && self.hears_tape {
             self.sounds.add(self.clock, Sound::Edge(is_high));
         }
@@ -164,8 +161,7 @@ impl Board {
         let spec = self.spec();
         let since = self.beam_time().wrapping_sub(spec.first_contention.unwrap_or(0) + 3);
         let (y, x) = (since / spec.line, (since % spec.line) as usize);
-        let is_spectrum = matches!(self.config().hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
-        if is_spectrum && y < 192 && x < 128 && x % 8 < 4 {
+        if spec.has_spectrum_ula && y < 192 && x < 128 && x % 8 < 4 {
             self.source().line(y as usize)[x % 2][x / 8 * 2 + x % 8 / 2]
         } else {
             UNATTACHED
@@ -179,7 +175,7 @@ impl Board {
 
     /// OUT. But for the printer's, the ZX81's ports belong to its picture, which only its processor makes.
     pub fn write_port(&mut self, port: u16, value: u8) {
-        let hardware = self.config().hardware;
+        let hardware = self.computer().hardware;
         if self.is_ula_port(port) && !hardware.is_zx81() {
             if (self.latches.ula ^ value) & SPEAKER != 0 {
                 self.sounds.add(self.clock, Sound::Edge(value & SPEAKER != 0));
@@ -187,16 +183,16 @@ impl Board {
             self.set_ula(value);
         }
         // So few lines are decoded that one OUT can reach several ports.
-        match (hardware, port as u8) {
+        match (self.spec().paging, port as u8) {
             (_, PRINTER_PORT) => self.printer.write(value, &mut self.paper),
-            (Hardware::Ts2068, BANK_PORT) => self.change_paging(|board| board.latches.banks = value),
-            (Hardware::Ts2068, CONTROL_PORT) => self.change_paging(|board| board.latches.control = value),
+            (Paging::Timex, BANK_PORT) => self.change_paging(|board| board.latches.banks = value),
+            (Paging::Timex, CONTROL_PORT) => self.change_paging(|board| board.latches.control = value),
             _ if self.is_paging_port(port) => self.change_paging(|board| board.latches.paging = value),
             _ if self.is_fuller_port(port, FULLER_REGISTER_PORT) => self.sound_chip.selected = value & 0x0F,
             _ if self.is_fuller_port(port, FULLER_DATA_PORT) => self.write_sound_chip(value),
             _ if self.is_sound_port(port, |ports| ports.select) => self.sound_chip.selected = value & 0x0F,
             _ if self.is_sound_port(port, |ports| ports.write) => self.write_sound_chip(value),
-            (Hardware::Spectrum48, _) => self.hints.note_output(port, value),
+            (Paging::Fixed, _) if !hardware.is_zx81() => self.hints.note_output(port, value),
             _ => {}
         }
     }
@@ -233,7 +229,7 @@ impl Board {
         const DATA_COLOURS: [u8; 2] = [1, 6];
         let (is_high, length, is_leader) = self.hears_tape.then(|| self.deck.preview())??;
         self.sounds.add(self.clock, Sound::Edge(is_high));
-        if !self.config().hardware.is_zx81() {
+        if !self.computer().hardware.is_zx81() {
             self.set_ula(if is_leader { LEADER_COLOURS } else { DATA_COLOURS }[usize::from(is_high)]);
         }
         Some(length.saturating_mul(self.spec().hertz) / TAPE_HERTZ)

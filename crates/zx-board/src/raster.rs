@@ -11,7 +11,6 @@ pub const TOP: usize = 24;
 
 /// One frame.
 #[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Raster {
     /// For each column of each line, its pixels and their attribute. The border is paper. Where the TS2068 is 512
     /// pixels across, the second byte is more pixels.

@@ -7,7 +7,6 @@ pub const TAPE_HERTZ: u64 = 3_500_000;
 
 /// A stretch of a signal. Each pulse holds the level for its length, and then changes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Segment {
     /// Pulses of one length.
     Tone {
@@ -105,7 +104,6 @@ impl Place {
 
 /// One block of a tape.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Recording {
     /// What a ZX81 sends before the bytes, if that is known.
     pub name: Vec<u8>,

@@ -5,7 +5,6 @@ const MOST_SOUNDS: usize = 1 << 15;
 
 /// Something to be heard.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Sound {
     /// The speaker has moved, outward if true.
     Edge(bool),
@@ -53,18 +52,8 @@ impl SoundLog {
     }
 }
 
-/// An add-on that gives a Spectrum a sound chip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SoundBox {
-    /// It has the chip at the 128's ports.
-    Melodik,
-    /// It has ports of its own, and a joystick.
-    Fuller,
-}
-
 /// An AY-3-8912.
 #[derive(Clone, Default)]
-#[non_exhaustive]
 pub struct SoundChip {
     /// The register that the data port reaches.
     pub selected: u8,

@@ -22,7 +22,6 @@ const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
 
 /// What a ZX81's ULA remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Zx81Ula {
     /// Whether each line's pulse is also an NMI.
     pub makes_nmi: bool,

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use zx_model::Model;
+use zx_model::Family;
 
 pub use generator::{generate, generate_unruly};
 
@@ -22,7 +22,7 @@ pub struct Case {
     /// The computer, as `--machine` takes it.
     pub machine: String,
     /// Its BASIC.
-    pub model: Model,
+    pub family: Family,
     /// The program.
     pub listing: String,
     /// `--steps`.
@@ -70,7 +70,7 @@ pub fn read(topic: &str) -> Vec<Case> {
             let mut case = Case {
                 label,
                 machine: machine.to_owned(),
-                model: machine.trim_end_matches("128").parse().unwrap(),
+                family: machine.trim_end_matches("128").parse().unwrap(),
                 listing: format!("{}\n", listing.trim_end_matches('\n')),
                 steps: DEFAULT_STEPS,
                 seed: None,

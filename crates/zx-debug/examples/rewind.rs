@@ -4,15 +4,15 @@ use std::time::Instant;
 
 use zx_debug::{Debugger, Motion};
 use zx_machine::{Limit, Machine};
-use zx_model::Model;
+use zx_model::Family;
 
 const SOURCE: &str = "10 DIM a(500): LET s$=\"\"\n20 FOR i=1 TO 500: LET a(i)=a(i)/2+RND: GO SUB 100: NEXT i: GO TO 20\n\
     100 LET s$=STR$ INT a(i): PRINT AT 0,0;s$: PLOT i/2,a(i)*50: RETURN";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut machine = Machine::new(Model::Spectrum);
+    let mut machine = Machine::new(Family::Spectrum);
     machine.script(&[]);
-    for line in zx_listing::read(SOURCE.as_bytes(), Some(Model::Spectrum))?.lines {
+    for line in zx_listing::read(SOURCE.as_bytes(), Some(Family::Spectrum))?.lines {
         machine.enter_line(line.number, &line.tokens)?;
     }
     machine.start();

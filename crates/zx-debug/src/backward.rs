@@ -7,7 +7,6 @@ use crate::{Debugger, Event, Expression, points};
 
 /// Something whose last change can be found.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Subject {
     /// A cell of the screen, which is followed back through any scrolling.
     Cell {

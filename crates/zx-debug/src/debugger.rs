@@ -12,7 +12,6 @@ const MOST_SINGLE_STEPS: usize = 2000;
 
 /// How far to go forwards. A breakpoint, a watch or a report ends any of these early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Motion {
     /// This many statements. 0 finishes the one in hand, and so stops a running program.
     Step(u64),
@@ -31,7 +30,6 @@ pub enum Motion {
 
 /// Why a motion ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// The motion is done.
     Arrived,
@@ -138,7 +136,7 @@ impl Debugger {
 
     /// Does LET with text such as `a(2)=5`. In the past, that replaces the future.
     pub fn assign(&mut self, text: &str) -> Result<(), Mistake> {
-        self.change(Change::Assign(operands(self.machine().model(), "LET", text)?))?;
+        self.change(Change::Assign(operands(self.machine().family(), "LET", text)?))?;
         self.read_watches();
         Ok(())
     }

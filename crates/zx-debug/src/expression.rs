@@ -3,7 +3,7 @@
 use std::fmt;
 
 use zx_machine::{Machine, Refusal, Value};
-use zx_model::Model;
+use zx_model::Family;
 
 /// Why something typed was not taken, in a line for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,9 +38,9 @@ pub struct Expression {
 
 impl Expression {
     /// Reads it as a listing would be read, so keywords may be in any case.
-    pub fn new(model: Model, text: &str) -> Result<Expression, Mistake> {
-        let tokens = operands(model, "PRINT", text)?;
-        match zx_syntax::check_expression(model, &tokens, None).fault {
+    pub fn new(family: Family, text: &str) -> Result<Expression, Mistake> {
+        let tokens = operands(family, "PRINT", text)?;
+        match zx_syntax::check_expression(family, &tokens, None).fault {
             Some(fault) => Err(Refusal::Syntax(fault).into()),
             None => Ok(Expression { text: text.trim().to_owned(), tokens }),
         }
@@ -56,8 +56,8 @@ impl Expression {
         matches!(self.evaluate(machine), Ok(Value::Number(_, digits)) if digits != "0")
     }
 
-    pub(crate) fn is_numeric(&self, model: Model) -> bool {
-        zx_syntax::check_expression(model, &self.tokens, Some(zx_syntax::Kind::Number)).fault.is_none()
+    pub(crate) fn is_numeric(&self, family: Family) -> bool {
+        zx_syntax::check_expression(family, &self.tokens, Some(zx_syntax::Kind::Number)).fault.is_none()
     }
 }
 
@@ -69,17 +69,17 @@ impl fmt::Display for Expression {
 
 /// The tokens of `text` as it would be typed after `command`. The command is given in small letters, so that the
 /// reader takes keywords in any case.
-pub(crate) fn operands(model: Model, command: &str, text: &str) -> Result<Vec<u8>, Mistake> {
+pub(crate) fn operands(family: Family, command: &str, text: &str) -> Result<Vec<u8>, Mistake> {
     let line = format!("1 {} {}", command.to_lowercase(), text.replace(['\n', '\r'], " "));
-    let listing = zx_listing::read(line.as_bytes(), Some(model)).map_err(|error| Mistake(error.to_string()))?;
+    let listing = zx_listing::read(line.as_bytes(), Some(family)).map_err(|error| Mistake(error.to_string()))?;
     let tokens = listing.lines.first().and_then(|line| line.tokens.get(1..));
     Ok(tokens.unwrap_or_default().to_vec())
 }
 
 /// A value as printable text, with no quotes. A code that has no character is written as a listing's escape.
-pub fn show(model: Model, value: &Value) -> String {
+pub fn show(family: Family, value: &Value) -> String {
     match value {
         Value::Number(_, digits) => digits.clone(),
-        Value::String(codes) => zx_listing::write_text(model, codes),
+        Value::String(codes) => zx_listing::write_text(family, codes),
     }
 }

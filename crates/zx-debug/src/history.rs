@@ -17,7 +17,6 @@ const SLICE_SECONDS: u64 = 10;
 
 /// Anything that reaches the machine from outside.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Input {
     /// A key goes down.
     Press(Key),

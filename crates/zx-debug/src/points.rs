@@ -6,7 +6,6 @@ use crate::{Debugger, Event, Expression, Mistake};
 
 /// A breakpoint or a watch, under a number that is never used again.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Point {
     /// Its number.
     pub id: u32,
@@ -18,7 +17,6 @@ pub struct Point {
 
 /// What a point waits for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Trigger {
     /// A statement, if any condition holds there.
     Break(Site, Option<Expression>),
@@ -123,7 +121,7 @@ impl Debugger {
 
     /// Adds a breakpoint or a watch, and returns its number.
     pub fn add(&mut self, trigger: Trigger) -> Result<u32, Mistake> {
-        if matches!(&trigger, Trigger::Break(_, Some(condition)) if !condition.is_numeric(self.machine().model())) {
+        if matches!(&trigger, Trigger::Break(_, Some(condition)) if !condition.is_numeric(self.machine().family())) {
             return Err(Mistake("a condition must be a number, as after IF".into()));
         }
         self.points.last_id += 1;

@@ -6,7 +6,6 @@ use zx_machine::Site;
 
 /// What one line has cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LineProfile {
     /// How often the run came into the line, or went back within it.
     pub count: u64,

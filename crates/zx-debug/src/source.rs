@@ -11,7 +11,7 @@ pub struct Source(Vec<SourceLine>);
 impl Source {
     /// The program that is now in memory.
     pub fn of(machine: &Machine) -> Source {
-        Source(zx_listing::list(machine.model(), machine.program()))
+        Source(zx_listing::list(machine.family(), machine.program()))
     }
 
     /// In the order of memory.

@@ -5,7 +5,6 @@ use zx_machine::Machine;
 
 /// One system variable, as it now stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SystemVariable {
     /// As in the manual.
     pub name: &'static str,
@@ -22,5 +21,5 @@ pub fn system_variables(machine: &Machine) -> Vec<SystemVariable> {
         let value = bytes.iter().rev().fold(0, |value: u32, &byte| value << 8 | u32::from(byte));
         SystemVariable { name: known.name, address: known.address, value }
     };
-    reference::system_variables(machine.model()).map(read).collect()
+    reference::system_variables(machine.family()).map(read).collect()
 }

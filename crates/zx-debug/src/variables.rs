@@ -12,7 +12,7 @@ pub fn variables(machine: &Machine) -> Vec<Variable> {
     if bare_code(machine).is_some() {
         return Vec::new();
     }
-    zx_listing::read_variables(machine.model(), machine.variables())
+    zx_listing::read_variables(machine.family(), machine.variables())
 }
 
 /// A line such as `a(3) = 5` for each difference.

@@ -3,20 +3,20 @@
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use zx_debug::{Debugger, Event, Expression, Input, Motion, Subject, Trigger, show};
 use zx_machine::{Key, Limit, Machine, Site, Stop};
-use zx_model::Model;
+use zx_model::Family;
 
-fn started(model: Model, source: &str, keys: Option<&[Key]>) -> Machine {
-    let mut machine = Machine::new(model);
+fn started(family: Family, source: &str, keys: Option<&[Key]>) -> Machine {
+    let mut machine = Machine::new(family);
     keys.inspect(|keys| machine.script(keys));
-    for line in zx_listing::read(source.as_bytes(), Some(model)).unwrap().lines {
+    for line in zx_listing::read(source.as_bytes(), Some(family)).unwrap().lines {
         machine.enter_line(line.number, &line.tokens).unwrap();
     }
     machine.start();
     machine
 }
 
-fn debugger(model: Model, source: &str) -> Debugger {
-    let mut debugger = Debugger::new(started(model, source, Some(&[])));
+fn debugger(family: Family, source: &str) -> Debugger {
+    let mut debugger = Debugger::new(started(family, source, Some(&[])));
     assert_eq!(go(&mut debugger, Motion::Step(0)), Event::Arrived);
     debugger
 }
@@ -31,12 +31,12 @@ fn run(debugger: &mut Debugger) -> Event {
 }
 
 fn expression(debugger: &Debugger, text: &str) -> Expression {
-    Expression::new(debugger.machine().model(), text).unwrap()
+    Expression::new(debugger.machine().family(), text).unwrap()
 }
 
 fn print(debugger: &Debugger, text: &str) -> String {
     let value = expression(debugger, text).evaluate(debugger.machine());
-    value.map_or_else(|mistake| mistake.0, |value| show(debugger.machine().model(), &value))
+    value.map_or_else(|mistake| mistake.0, |value| show(debugger.machine().family(), &value))
 }
 
 fn at(debugger: &Debugger) -> String {
@@ -56,8 +56,8 @@ const TIMELESS: &str = "10 LET Z=0\n20 REM\n30 LET Y=Z\n40 REM\n50 REM\n60 LET X
 
 /// Moves at random, and assigns on the way. A `let` in the past drops those that came after it.
 fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
-    let model = fresh.model();
-    let answer = zx_listing::encode_answer(model, "7").unwrap();
+    let family = fresh.family();
+    let answer = zx_listing::encode_answer(family, "7").unwrap();
     let mut debugger = Debugger::new(fresh.clone());
     go(&mut debugger, Motion::Step(0));
     let (mut wanted, mut lets) = (0u64, Vec::new());
@@ -67,7 +67,7 @@ fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
             _ if turn % 8 == 0 => {
                 debugger.assign(&format!("Z={turn}")).unwrap();
                 lets.retain(|&(steps, _)| steps <= wanted);
-                lets.push((wanted, zx_listing::encode_answer(model, &format!("Z={turn}")).unwrap()));
+                lets.push((wanted, zx_listing::encode_answer(family, &format!("Z={turn}")).unwrap()));
             }
             ..5 if wanted < 40_000 => {
                 wanted += count;
@@ -89,24 +89,24 @@ fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
             }
             tokens.inspect(|tokens| straight.assign(tokens).unwrap());
         }
-        assert_eq!((debugger.machine().steps(), debugger.machine().time()), (wanted, straight.time()), "{model}");
-        assert_eq!(first_difference(debugger.machine(), &straight), None, "{model} at step {wanted}");
+        assert_eq!((debugger.machine().steps(), debugger.machine().time()), (wanted, straight.time()), "{family}");
+        assert_eq!(first_difference(debugger.machine(), &straight), None, "{family} at step {wanted}");
     }
 }
 
 #[test]
 fn any_mix_of_steps_and_lets_reaches_the_memory_of_a_straight_run() {
     let mut random = StdRng::seed_from_u64(4);
-    for model in Model::ALL {
-        wander(&mut random, &started(model, BUSY, Some(&[Key::Char('a'); 500])), &[1, 3, 50, 15_000]);
+    for family in Family::ALL {
+        wander(&mut random, &started(family, BUSY, Some(&[Key::Char('a'); 500])), &[1, 3, 50, 15_000]);
     }
 }
 
 #[test]
 fn so_it_does_when_statements_take_no_time() {
     let mut random = StdRng::seed_from_u64(6);
-    for model in Model::ALL {
-        let mut fresh = started(model, TIMELESS, Some(&[]));
+    for family in Family::ALL {
+        let mut fresh = started(family, TIMELESS, Some(&[]));
         fresh.set_costs(
             &fresh.costs().iter().map(|&(name, cost)| cost * u32::from(name == "Stretch")).collect::<Vec<_>>(),
         );
@@ -115,7 +115,7 @@ fn so_it_does_when_statements_take_no_time() {
             machine.run(Limit { steps, ..Limit::NONE });
             machine.time()
         };
-        assert!((1..8).filter(|&steps| time_at(steps) == time_at(steps + 1)).count() >= 4, "{model}");
+        assert!((1..8).filter(|&steps| time_at(steps) == time_at(steps + 1)).count() >= 4, "{family}");
         wander(&mut random, &fresh, &[1, 2, 3, 7, 15_000]);
     }
 }
@@ -123,8 +123,8 @@ fn so_it_does_when_statements_take_no_time() {
 #[test]
 fn live_keys_replay_as_they_came() {
     let mut random = StdRng::seed_from_u64(5);
-    for model in Model::ALL {
-        let mut debugger = Debugger::new(started(model, BUSY, None));
+    for family in Family::ALL {
+        let mut debugger = Debugger::new(started(family, BUSY, None));
         let mut marks = Vec::new();
         for _ in 0..1500 {
             let key = [Key::Char('1'), Key::Enter][random.random_range(0..2)];
@@ -140,11 +140,11 @@ fn live_keys_replay_as_they_came() {
                 debugger.run(Limit { time: debugger.machine().time() + 1, ..Limit::NONE });
             }
         }
-        assert!(marks.len() > 100, "{model}: {}", marks.len());
+        assert!(marks.len() > 100, "{family}: {}", marks.len());
         for mark in marks.iter().rev().step_by(40) {
             debugger.back(debugger.machine().steps() - mark.steps());
-            assert_eq!(debugger.machine().time(), mark.time(), "{model}");
-            assert_eq!(first_difference(debugger.machine(), mark), None, "{model}");
+            assert_eq!(debugger.machine().time(), mark.time(), "{family}");
+            assert_eq!(first_difference(debugger.machine(), mark), None, "{family}");
         }
     }
 }
@@ -154,7 +154,7 @@ const LOOP: &str = "10 LET t=0\n20 FOR i=1 TO 5: GO SUB 100: PRINT AT 2,i;i: NEX
 
 #[test]
 fn next_finish_and_until() {
-    let mut debugger = debugger(Model::Spectrum, LOOP);
+    let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Until(Site { line: 200, statement: 1 }));
     assert_eq!(debugger.machine().calls().map(|site| site.to_string()).collect::<Vec<_>>(), ["100:2", "20:2"]);
     for (motion, site) in
@@ -166,7 +166,7 @@ fn next_finish_and_until() {
 
 #[test]
 fn breakpoints_and_watches_stop_in_both_directions() {
-    let mut debugger = debugger(Model::Spectrum, LOOP);
+    let mut debugger = debugger(Family::Spectrum, LOOP);
     let even = Some(expression(&debugger, "i=2 or i=4"));
     let id = debugger.add(Trigger::Break(Site { line: 100, statement: 2 }, even)).unwrap();
     for total in ["3", "10"] {
@@ -190,7 +190,7 @@ fn breakpoints_and_watches_stop_in_both_directions() {
 
 #[test]
 fn who_finds_the_statement() {
-    let mut debugger = debugger(Model::Spectrum, LOOP);
+    let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Continue);
     assert_eq!(debugger.who(&Subject::Cell { row: 9, column: 9 }, &|| false), Event::Start);
     assert_eq!(debugger.who(&Subject::Cell { row: 2, column: 3 }, &|| false), Event::Arrived);
@@ -201,7 +201,7 @@ fn who_finds_the_statement() {
 
 #[test]
 fn print_disturbs_nothing_and_let_replaces_the_future() {
-    let mut debugger = debugger(Model::Spectrum, LOOP);
+    let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Continue);
     debugger.back(1);
     let before = debugger.machine().clone();
@@ -220,7 +220,7 @@ fn print_disturbs_nothing_and_let_replaces_the_future() {
 
 #[test]
 fn a_replayed_save_writes_nothing() {
-    let mut debugger = debugger(Model::Spectrum, "10 SAVE \"a\": PRINT 1: SAVE \"b\": STOP");
+    let mut debugger = debugger(Family::Spectrum, "10 SAVE \"a\": PRINT 1: SAVE \"b\": STOP");
     let mut names = Vec::new();
     for steps in [2, 4, 4] {
         go(&mut debugger, Motion::Step(steps));
@@ -232,7 +232,7 @@ fn a_replayed_save_writes_nothing() {
 
 #[test]
 fn the_profile_counts_lines_and_all_the_time() {
-    let mut debugger = Debugger::new(started(Model::Spectrum, LOOP, Some(&[])));
+    let mut debugger = Debugger::new(started(Family::Spectrum, LOOP, Some(&[])));
     debugger.start_profile();
     debugger.start_trace();
     run(&mut debugger);
@@ -245,7 +245,7 @@ fn the_profile_counts_lines_and_all_the_time() {
 #[test]
 fn views_of_source_variables_and_system() {
     let mut debugger =
-        debugger(Model::Ts2068, "10 ::DIM a(2,2): DIM b$(2,3)\n20 IF 1 THEN LET a(2,1)=5: LET b$(2)=\":\"");
+        debugger(Family::Ts2068, "10 ::DIM a(2,2): DIM b$(2,3)\n20 IF 1 THEN LET a(2,1)=5: LET b$(2)=\":\"");
     let source = zx_debug::Source::of(debugger.machine());
     let line = source.line(20).unwrap();
     let texts: Vec<&str> = line.statements.iter().map(|(_, range)| &line.text[range.clone()]).collect();
@@ -270,7 +270,7 @@ fn views_of_source_variables_and_system() {
 fn machine_code_is_stepped_through_and_back_across() {
     // LD BC,7; INC BC; LD (40000),BC; RET
     let code = "1 REM \\{1}\\{7}\\{0}\\{3}\\{237}\\{67}\\{64}\\{156}\\{201}";
-    let mut debugger = debugger(Model::Spectrum, &format!("{code}\n10 LET a=USR 23760: GO TO 10"));
+    let mut debugger = debugger(Family::Spectrum, &format!("{code}\n10 LET a=USR 23760: GO TO 10"));
     let pc = |debugger: &Debugger| debugger.machine().processor().map(|cpu| cpu.pc);
     for (count, wanted) in [(1, None), (1, Some(23760)), (2, Some(23764)), (9, None)] {
         assert_eq!((go(&mut debugger, Motion::Instructions(count)), pc(&debugger)), (Event::Arrived, wanted));
@@ -301,9 +301,9 @@ fn run_for_seconds(debugger: &mut Debugger, seconds: u64) {
 
 #[test]
 fn history_covers_machine_code_by_time_and_by_instruction() {
-    let mut debugger = debugger(Model::Spectrum, COUNTER);
+    let mut debugger = debugger(Family::Spectrum, COUNTER);
     run_for_seconds(&mut debugger, 5);
-    let (late, mut direct) = (debugger.machine().clone(), started(Model::Spectrum, COUNTER, Some(&[])));
+    let (late, mut direct) = (debugger.machine().clone(), started(Family::Spectrum, COUNTER, Some(&[])));
     debugger.back_to_time(10_000_000);
     direct.run(Limit { time: 10_000_000, ..Limit::NONE });
     assert_eq!((debugger.machine().processor(), debugger.machine().time()), (direct.processor(), direct.time()));
@@ -319,7 +319,7 @@ fn history_covers_machine_code_by_time_and_by_instruction() {
 
 #[test]
 fn addresses_and_bytes_stop_machine_code_in_both_directions() {
-    let mut debugger = debugger(Model::Spectrum, COUNTER);
+    let mut debugger = debugger(Family::Spectrum, COUNTER);
     run_for_seconds(&mut debugger, 5);
     let count = debugger.machine().read_memory(50000);
     let state =
@@ -343,7 +343,7 @@ fn addresses_and_bytes_stop_machine_code_in_both_directions() {
 
 #[test]
 fn seeking_goes_both_ways_and_an_author_is_found_without_moving() {
-    let mut debugger = debugger(Model::Spectrum, "10 PRINT 1\n20 FOR i=1 TO 98\n30 NEXT i\n40 STOP");
+    let mut debugger = debugger(Family::Spectrum, "10 PRINT 1\n20 FOR i=1 TO 98\n30 NEXT i\n40 STOP");
     assert_eq!(go(&mut debugger, Motion::Step(100)), Event::Arrived);
     let author = |row| debugger.author(&Subject::Cell { row, column: 0 }, &|| false);
     assert_eq!((author(0), author(5)), (Some(Site { line: 10, statement: 1 }), None));

@@ -1,6 +1,6 @@
 //! The four operations and comparison: small integers first, then zeros, then floats.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::float::Float;
 use crate::time::Step;
@@ -23,22 +23,22 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
-/// By model, comparison and the sign of the difference (positive, negative, and zero twice): the T-states that follow
+/// By family, comparison and the sign of the difference (positive, negative, and zero twice): the T-states that follow
 /// the subtraction, doubled, plus 1 if the comparison holds.
 pub(crate) const VERDICTS: [[[u32; 4]; 6]; 3] = {
     const STEPS: [Step; 6] =
         [Step::Equal, Step::NotEqual, Step::Less, Step::LessOrEqual, Step::Greater, Step::GreaterOrEqual];
     let (mut all, mut index) = ([[[0; 4]; 6]; 3], 0);
     while index < 3 * 6 * 4 {
-        let (model, how, sign) = (Model::ALL[index / 24], index / 4 % 6, index % 4);
+        let (family, how, sign) = (Family::ALL[index / 24], index / 4 % 6, index % 4);
         let (is_zero, is_first_kind) = (sign >= 2, how % 2 == 0);
         let (holds, tests_sign) = if how < 2 {
-            (is_zero == is_first_kind, is_zero && model.is_zx81())
+            (is_zero == is_first_kind, is_zero && family.is_zx81())
         } else {
             ((sign == 0) == is_first_kind, !is_zero)
         };
-        let t_states = STEPS[how].cost(model) + if tests_sign { Step::CompareSign.cost(model) } else { 0 };
-        all[model as usize][how][sign] = 2 * t_states as u32 + holds as u32;
+        let t_states = STEPS[how].cost(family) + if tests_sign { Step::CompareSign.cost(family) } else { 0 };
+        all[family as usize][how][sign] = 2 * t_states as u32 + holds as u32;
         index += 1;
     }
     all
@@ -60,7 +60,7 @@ impl Calculator {
             if let Some(sum) = self.add_naturals(a, b) {
                 return Ok(sum);
             }
-            if self.model.is_zx81() {
+            if self.family.is_zx81() {
                 return Ok(self.rarely(move |this| this.sum_of_zx81_zeros(a, b)));
             }
             if let Some(sum) = small_sum(a, b) {
@@ -76,7 +76,7 @@ impl Calculator {
     /// `a - b`
     #[inline(always)]
     pub fn subtract(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             if b.exponent() == 0 {
                 self.spend(Step::SubtractZero);
                 return Ok(a);
@@ -91,7 +91,7 @@ impl Calculator {
     /// `a * b`
     #[inline(always)]
     pub fn multiply(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
-        if !self.model.is_zx81() && Number::both_small(a, b) {
+        if !self.family.is_zx81() && Number::both_small(a, b) {
             let multiplier = u32::from(a.small_magnitude());
             let product = multiplier * u32::from(b.small_magnitude());
             if let Ok(magnitude) = u16::try_from(product) {
@@ -134,7 +134,7 @@ impl Calculator {
     #[inline(always)]
     pub fn compare(&mut self, how: Comparison, a: Number, b: Number) -> Result<bool, Fault> {
         let (a, b) = if matches!(how, Comparison::Less | Comparison::GreaterOrEqual) { (b, a) } else { (a, b) };
-        let verdict = VERDICTS[self.model as usize][how as usize][self.sign_of_difference(a, b)? % 4];
+        let verdict = VERDICTS[self.family as usize][how as usize][self.sign_of_difference(a, b)? % 4];
         self.spend_t_states((verdict >> 1).into());
         Ok(verdict & 1 != 0)
     }
@@ -143,16 +143,16 @@ impl Calculator {
     #[inline(always)]
     fn sign_of_difference(&mut self, a: Number, b: Number) -> Result<usize, Fault> {
         let sign = |(zero, negative): (bool, bool)| 2 * usize::from(zero) + usize::from(negative);
-        if !self.model.is_zx81() && Number::both_natural(a, b) {
+        if !self.family.is_zx81() && Number::both_natural(a, b) {
             self.spend_on_natural_difference(b);
             return Ok(sign((a.word() == b.word(), a.word() < b.word())));
         }
-        if self.model.is_zx81() && b.exponent() == 0 {
+        if self.family.is_zx81() && b.exponent() == 0 {
             self.spend(Step::SubtractZero);
             return Ok(sign((a.exponent() == 0, a.is_negative())));
         }
         let b = self.subtrahend(b);
-        if !self.model.is_zx81() && Number::both_small(a, b) {
+        if !self.family.is_zx81() && Number::both_small(a, b) {
             if let Some(difference) = small_sum(a, b) {
                 self.spend(Step::AddSmall);
                 return Ok(sign((difference.is_zero(), difference.is_negative())));
@@ -174,7 +174,7 @@ impl Calculator {
     #[inline(always)]
     pub(crate) fn subtrahend(&mut self, b: Number) -> Number {
         self.spend(Step::Subtract);
-        if self.model.is_zx81() || b.exponent() != 0 {
+        if self.family.is_zx81() || b.exponent() != 0 {
             self.spend(Step::SubtractFloat);
             b.with_sign_flipped()
         } else if b.is_zero() {
@@ -195,18 +195,18 @@ impl Calculator {
     /// The float form of a zero: the ZX81 keeps whatever mantissa it has.
     #[inline(always)]
     fn zero_like(&self, a: Number) -> Number {
-        if self.model.is_zx81() { a } else { Number::ZERO }
+        if self.family.is_zx81() { a } else { Number::ZERO }
     }
 
     #[inline(always)]
     pub(crate) const fn float_form(&mut self, a: Number) -> Number {
-        if self.model.is_zx81() || a.exponent() != 0 { a } else { self.unpack(a).repack() }
+        if self.family.is_zx81() || a.exponent() != 0 { a } else { self.unpack(a).repack() }
     }
 
     /// As [`Self::float_form`], ready for an operation.
     #[inline(always)]
     const fn unpack(&mut self, a: Number) -> Float {
-        if self.model.is_zx81() || a.exponent() != 0 {
+        if self.family.is_zx81() || a.exponent() != 0 {
             return Float::unpack(a);
         }
         let magnitude = a.small_magnitude() as u32;

@@ -1,8 +1,8 @@
-//! The calculator itself: its model, its clock and its constants.
+//! The calculator itself: its family, its clock and its constants.
 
 use std::fmt;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::Number;
 use crate::time::Step;
@@ -42,10 +42,10 @@ pub enum Constant {
     Ten,
 }
 
-/// Does one model's arithmetic and counts its time. It is cheap to make one for each operation.
+/// Does one family's arithmetic and counts its time. It is cheap to make one for each operation.
 #[derive(Clone, Copy, Debug)]
 pub struct Calculator {
-    pub(crate) model: Model,
+    pub(crate) family: Family,
     /// The T-states that the ROM would have spent so far.
     pub t_states: u64,
 }
@@ -53,19 +53,19 @@ pub struct Calculator {
 impl Calculator {
     /// With no time spent.
     #[inline(always)]
-    pub const fn new(model: Model) -> Calculator {
-        Calculator { model, t_states: 0 }
+    pub const fn new(family: Family) -> Calculator {
+        Calculator { family, t_states: 0 }
     }
 
-    /// In the form in which the model stacks it.
+    /// In the form in which the family stacks it.
     #[inline(always)]
     pub const fn constant(&mut self, constant: Constant) -> Number {
         let (step, value) = match constant {
             Constant::Zero => (Step::Zero, Number::ZERO),
-            Constant::One => (Step::One, Number::truth(self.model, true)),
+            Constant::One => (Step::One, Number::truth(self.family, true)),
             Constant::Half => (Step::Half, Number::new(0x80, 0)),
             Constant::HalfPi => (Step::HalfPi, Number::new(0x81, 0x490F_DAA2)),
-            Constant::Ten => (Step::Ten, if self.model.is_zx81() { Number::float(10) } else { Number::small(0, 10) }),
+            Constant::Ten => (Step::Ten, if self.family.is_zx81() { Number::float(10) } else { Number::small(0, 10) }),
         };
         self.spend(step);
         value
@@ -80,7 +80,7 @@ impl Calculator {
 
     #[inline(always)]
     pub(crate) fn is_zero(&self, a: Number) -> bool {
-        if self.model.is_zx81() { a.exponent() == 0 } else { a.is_zero() }
+        if self.family.is_zx81() { a.exponent() == 0 } else { a.is_zero() }
     }
 
     #[inline(always)]
@@ -95,7 +95,7 @@ impl Calculator {
 
     #[inline(always)]
     pub(crate) const fn repeat(&mut self, step: Step, times: u32) {
-        self.spend_t_states(step.cost(self.model) * times as u64);
+        self.spend_t_states(step.cost(self.family) * times as u64);
     }
 
     #[inline(always)]
@@ -107,27 +107,27 @@ impl Calculator {
     #[inline(always)]
     pub(crate) fn apart<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
         #[inline(never)]
-        fn call<T>(model: Model, work: impl FnOnce(&mut Calculator) -> T) -> (T, u64) {
-            let mut calculator = Calculator::new(model);
+        fn call<T>(family: Family, work: impl FnOnce(&mut Calculator) -> T) -> (T, u64) {
+            let mut calculator = Calculator::new(family);
             (work(&mut calculator), calculator.t_states)
         }
-        let (value, t_states) = call(self.model, work);
+        let (value, t_states) = call(self.family, work);
         self.spend_t_states(t_states);
         value
     }
 
-    /// Compiles `work`, which must be inlined always, once for each model, so that its costs are constants.
+    /// Compiles `work`, which must be inlined always, once for each family, so that its costs are constants.
     #[inline(always)]
-    pub(crate) fn for_model<T>(&mut self, work: impl Fn(&mut Calculator) -> T) -> T {
+    pub(crate) fn for_family<T>(&mut self, work: impl Fn(&mut Calculator) -> T) -> T {
         #[inline(never)]
-        fn call<const MODEL: usize, T>(work: impl Fn(&mut Calculator) -> T) -> (T, u64) {
-            let mut calculator = Calculator::new(Model::ALL[MODEL]);
+        fn call<const FAMILY: usize, T>(work: impl Fn(&mut Calculator) -> T) -> (T, u64) {
+            let mut calculator = Calculator::new(Family::ALL[FAMILY]);
             (work(&mut calculator), calculator.t_states)
         }
-        let (value, t_states) = match self.model {
-            Model::Zx81 => call::<{ Model::Zx81 as usize }, T>(work),
-            Model::Spectrum => call::<{ Model::Spectrum as usize }, T>(work),
-            Model::Ts2068 => call::<{ Model::Ts2068 as usize }, T>(work),
+        let (value, t_states) = match self.family {
+            Family::Zx81 => call::<{ Family::Zx81 as usize }, T>(work),
+            Family::Spectrum => call::<{ Family::Spectrum as usize }, T>(work),
+            Family::Ts2068 => call::<{ Family::Ts2068 as usize }, T>(work),
         };
         self.spend_t_states(t_states);
         value
@@ -141,8 +141,8 @@ impl Calculator {
         long_way: impl Fn(&mut Calculator) -> Result<Number, Fault> + Copy,
     ) -> Result<Number, Fault> {
         // No time stands for no result, so that all comes back in two registers.
-        let mut trial = Calculator::new(self.model);
-        let value = trial.for_model(
+        let mut trial = Calculator::new(self.family);
+        let value = trial.for_family(
             #[inline(always)]
             move |this| {
                 short_cut(this).unwrap_or_else(|| {

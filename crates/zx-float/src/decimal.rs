@@ -35,7 +35,7 @@ impl Calculator {
             _ => (false, rest),
         };
         let exponent = self.read_whole(split_digits(rest).0)?;
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             let exponent = if negative { self.negate(exponent) } else { exponent };
             return self.scale_on_zx81(value, exponent);
         }
@@ -55,10 +55,10 @@ impl Calculator {
 
     /// Each place value is the last divided by ten, so even .5 depends on how division rounds.
     fn read_fraction(&mut self, mut value: Number, digits: &[u8]) -> Result<Number, Fault> {
-        if self.model.is_zx81() || !digits.is_empty() {
+        if self.family.is_zx81() || !digits.is_empty() {
             self.spend(Step::ReadPoint);
         }
-        let mut place = Number::truth(self.model, true);
+        let mut place = Number::truth(self.family, true);
         for digit in digits {
             self.spend(Step::ReadFractionDigit);
             let digit = self.integer((digit - b'0').into());
@@ -75,7 +75,7 @@ impl Calculator {
     #[inline(always)]
     pub fn scale_by_ten(&mut self, mut a: Number, exponent: i8) -> Result<Number, Fault> {
         let mut bits = exponent.unsigned_abs();
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             let size = Number::float(bits.into());
             return self.scale_on_zx81(a, if exponent < 0 { size.with_sign_flipped() } else { size });
         }

@@ -1,11 +1,11 @@
 //! Floats held in fixed point, where the ROM's rounding is an addition and a mask, and nothing is ever normalised.
 //!
 //! An operation gives the bits and the time of its counterpart on [`Number`]s, or `None` in a rare case that it leaves
-//! to them. All is inlined, so that the model, the point and whatever is known of an operand fold into the code.
+//! to them. All is inlined, so that the family, the point and whatever is known of an operand fold into the code.
 
 use std::hint::{cold_path, select_unpredictable};
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::time::Step;
 use crate::{Calculator, Number};
@@ -23,15 +23,15 @@ pub(crate) static SUM_TIMES: [SumTimes; 3] = {
     let mut all = [const { SumTimes { aligning: [0; 256], normalising: [0; 256] } }; 3];
     let mut index = 0;
     while index < 3 * 256 {
-        let (model, byte) = (Model::ALL[index / 256], index % 256);
+        let (family, byte) = (Family::ALL[index / 256], index % 256);
         let bits = (byte as i8).unsigned_abs() as u64;
-        all[model as usize].aligning[byte] = match bits {
-            0 => Step::Add.cost(model),
-            1..=32 => Step::Add.cost(model) + Step::AddAlign.cost(model) + Step::AddAlignBit.cost(model) * bits,
-            _ => Step::AddNegligible.cost(model),
+        all[family as usize].aligning[byte] = match bits {
+            0 => Step::Add.cost(family),
+            1..=32 => Step::Add.cost(family) + Step::AddAlign.cost(family) + Step::AddAlignBit.cost(family) * bits,
+            _ => Step::AddNegligible.cost(family),
         };
-        all[model as usize].normalising[byte] =
-            if byte == 255 { Step::AddCarry.cost(model) } else { Step::NormaliseBit.cost(model) * bits };
+        all[family as usize].normalising[byte] =
+            if byte == 255 { Step::AddCarry.cost(family) } else { Step::NormaliseBit.cost(family) * bits };
         index += 1;
     }
     all
@@ -174,22 +174,22 @@ impl Calculator {
     /// The time of adding positive floats, from the places of the highest bits.
     #[inline(always)]
     pub(crate) fn spend_on_shifts(&mut self, a: i32, b: i32, sum: i32) {
-        let times = &SUM_TIMES[self.model as usize];
+        let times = &SUM_TIMES[self.family as usize];
         self.spend_t_states(times.aligning[usize::from((a - b) as u8)]);
         self.spend_t_states(times.normalising[usize::from((a.max(b) - sum) as u8)]);
     }
 
     #[inline(always)]
     fn spend_on_signs(&mut self, a: Fixed, b: Fixed, sum: Fixed) {
-        self.spend_t_states(Step::AddNegativeOperand.cost(self.model) & a.sign as u64);
-        self.spend_t_states(Step::AddNegativeOperand.cost(self.model) & b.sign as u64);
-        self.spend_t_states(Step::AddNegativeSum.cost(self.model) & sum.sign as u64);
+        self.spend_t_states(Step::AddNegativeOperand.cost(self.family) & a.sign as u64);
+        self.spend_t_states(Step::AddNegativeOperand.cost(self.family) & b.sign as u64);
+        self.spend_t_states(Step::AddNegativeSum.cost(self.family) & sum.sign as u64);
     }
 
     /// The time of taking zero from a float. `negatives` is 1 if that is negative.
     #[inline(always)]
     pub(crate) const fn spend_on_subtracting_zero(&mut self, negatives: u32) {
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             return self.spend(Step::SubtractZero);
         }
         self.spend(Step::Subtract);

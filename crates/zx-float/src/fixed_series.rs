@@ -5,7 +5,7 @@
 
 use std::hint::{cold_path, select_unpredictable};
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::fixed::{Fixed, SUM_TIMES, SumTimes, require, round_by};
 use crate::time::Step;
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
     length: usize,
     /// The point that makes [`TOP`] the highest bit of the last coefficient.
     point: i32,
-    /// By model and by whether the argument is negative: the time that needs no counting.
+    /// By family and by whether the argument is negative: the time that needs no counting.
     t_states: [[u64; 2]; 3],
 }
 
@@ -104,8 +104,8 @@ impl Plan {
         }
         let (mut t_states, mut index) = ([[0; 2]; 3], 0);
         while index < 3 * 2 {
-            let model = Model::ALL[index / 2];
-            t_states[model as usize][index % 2] = known_time(model, constants, index as u32 % 2);
+            let family = Family::ALL[index / 2];
+            t_states[family as usize][index % 2] = known_time(family, constants, index as u32 % 2);
             index += 1;
         }
         let point = TOP as i32 + 0x81 - constants[length].exponent() as i32;
@@ -114,16 +114,16 @@ impl Plan {
 }
 
 /// The time of the rounds, less what [`run`] counts. `negative` is 1 for a negative argument.
-const fn known_time(model: Model, constants: &[Number], negative: u32) -> u64 {
-    let mut this = Calculator::new(model);
+const fn known_time(family: Family, constants: &[Number], negative: u32) -> u64 {
+    let mut this = Calculator::new(family);
     this.spend(Step::Series);
     // The first round multiplies zero, subtracts zero, and adds its coefficient to zero.
     this.repeat(Step::RestackZero, 2);
     this.spend(Step::MultiplyZero);
-    this.spend(if model.is_zx81() { Step::SubtractZero } else { Step::Subtract });
+    this.spend(if family.is_zx81() { Step::SubtractZero } else { Step::Subtract });
     this.spend(Step::AddSmall);
     this.spend(Step::AddZero);
-    let (mut index, mut counted) = (0, Calculator::new(model));
+    let (mut index, mut counted) = (0, Calculator::new(family));
     while index < constants.len() {
         let negatives = constants[index].mantissa() >> 31;
         this.spend(Step::SeriesTerm);
@@ -160,22 +160,22 @@ struct Tables {
     negative_difference: u64,
 }
 
-static TABLES: [Tables; 3] = [Tables::new(Model::Zx81), Tables::new(Model::Spectrum), Tables::new(Model::Ts2068)];
+static TABLES: [Tables; 3] = [Tables::new(Family::Zx81), Tables::new(Family::Spectrum), Tables::new(Family::Ts2068)];
 
 impl Tables {
-    const fn new(model: Model) -> Tables {
-        let (shift, set_bit) = (Step::NormaliseBit.cost(model), Step::MultiplySetBit.cost(model));
-        let carry = Step::AddCarry.cost(model) + set_bit;
+    const fn new(family: Family) -> Tables {
+        let (shift, set_bit) = (Step::NormaliseBit.cost(family), Step::MultiplySetBit.cost(family));
+        let carry = Step::AddCarry.cost(family) + set_bit;
         let mut tables = Tables {
-            sum: SUM_TIMES[model as usize],
+            sum: SUM_TIMES[family as usize],
             aligning: [0; 64],
             normalising: [2 * shift, shift, shift, 0, carry + shift, carry, 0, 0],
-            negative_difference: Step::AddNegativeSum.cost(model) + Step::AddNegativeOperand.cost(model),
+            negative_difference: Step::AddNegativeSum.cost(family) + Step::AddNegativeOperand.cost(family),
         };
         let mut top = 0;
         while top < 62 {
-            let shifting = (TOP as i64 - top as i64) * Step::AddAlignBit.cost(model) as i64;
-            tables.aligning[top] = (Step::Add.cost(model) + Step::AddAlign.cost(model)).wrapping_add_signed(shifting);
+            let shifting = (TOP as i64 - top as i64) * Step::AddAlignBit.cost(family) as i64;
+            tables.aligning[top] = (Step::Add.cost(family) + Step::AddAlign.cost(family)).wrapping_add_signed(shifting);
             top += 1;
         }
         tables
@@ -189,13 +189,13 @@ impl Calculator {
         // A smaller argument would push products off the low end.
         require(a.top >= a.point - 18)?;
         let doubled = self.twice(a);
-        let (model, side) = (self.model as usize, a.negatives() as usize);
+        let (family, side) = (self.family as usize, a.negatives() as usize);
         let rounds = &plan.rounds[side][..plan.length];
         let mut counts = [0; MOST_ROUNDS];
         let (count, t_states) =
-            run(&TABLES[model], rounds, plan.first, doubled.magnitude() << 2, doubled.top as u8, &mut counts);
+            run(&TABLES[family], rounds, plan.first, doubled.magnitude() << 2, doubled.top as u8, &mut counts);
         require(count != 0)?;
-        self.spend_t_states(plan.t_states[model][side] + t_states);
+        self.spend_t_states(plan.t_states[family][side] + t_states);
         // Two at a time, since the host may have no instruction for it.
         let pairs = counts[..plan.length.next_multiple_of(2)].chunks_exact(2);
         let set_bits = pairs.map(|pair| (pair[0] << 32 | u64::from(pair[1] as u32)).count_ones());

@@ -2,7 +2,7 @@
 
 use std::hint::{cold_path, select_unpredictable};
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::time::Step;
 use crate::{Calculator, Fault, Number};
@@ -21,12 +21,12 @@ static ADD_TIMES: [AddTimes; 3] = {
     let mut all = [const { AddTimes { by_distance: [0; 64], by_zeros: [0; 64] } }; 3];
     let mut index = 0;
     while index < 3 * 64 {
-        let (model, bits) = (Model::ALL[index / 64], index as u64 % 64);
-        let align = if bits == 0 { 0 } else { Step::AddAlign.cost(model) + Step::AddAlignBit.cost(model) * bits };
+        let (family, bits) = (Family::ALL[index / 64], index as u64 % 64);
+        let align = if bits == 0 { 0 } else { Step::AddAlign.cost(family) + Step::AddAlignBit.cost(family) * bits };
         let normalise =
-            if bits < 32 { Step::AddCarry.cost(model) } else { Step::NormaliseBit.cost(model) * (bits - 32) };
-        all[model as usize].by_distance[bits as usize] = (Step::Add.cost(model) + align) as u32;
-        all[model as usize].by_zeros[bits as usize] = normalise as u32;
+            if bits < 32 { Step::AddCarry.cost(family) } else { Step::NormaliseBit.cost(family) * (bits - 32) };
+        all[family as usize].by_distance[bits as usize] = (Step::Add.cost(family) + align) as u32;
+        all[family as usize].by_zeros[bits as usize] = normalise as u32;
         index += 1;
     }
     all
@@ -195,7 +195,7 @@ impl Calculator {
     fn add_magnitudes(&mut self, exponent: i32, large: u64, little: u64, distance: u32) -> Float {
         let total = large + (((little << 1 >> distance) + 1) >> 1);
         let carry = (total >> 32) as u32;
-        self.spend_t_states(ADD_TIMES[self.model as usize].by_distance[distance as usize % 64].into());
+        self.spend_t_states(ADD_TIMES[self.family as usize].by_distance[distance as usize % 64].into());
         self.repeat(Step::AddCarry, carry);
         let magnitude = select_unpredictable(carry != 0, (total + 1) >> 1, total);
         Float { exponent: exponent + carry as i32, magnitude, sign: 0 }
@@ -214,7 +214,7 @@ impl Calculator {
         let zeros = magnitude.leading_zeros();
         let sum =
             Float { exponent: exponent + 32 - zeros as i32, magnitude: magnitude << zeros >> 32, sign: total >> 63 };
-        let times = &ADD_TIMES[self.model as usize];
+        let times = &ADD_TIMES[self.family as usize];
         self.spend_t_states(u64::from(times.by_distance[distance as usize % 64] + times.by_zeros[zeros as usize % 64]));
         self.repeat(Step::AddNegativeSum, sum.negatives());
         sum
@@ -245,7 +245,7 @@ impl Calculator {
         let (dividend, divisor) = (a.magnitude << 32, b.magnitude | TOP_BIT);
         let bits = dividend / divisor;
         // Only the TS2068 works out the 34th bit. The others take it as 0, so half their quotients are not rounded.
-        let last_bit = matches!(self.model, Model::Ts2068) && dividend % divisor * 2 >= divisor;
+        let last_bit = matches!(self.family, Family::Ts2068) && dividend % divisor * 2 >= divisor;
         self.spend(Step::Divide);
         self.repeat(Step::DivideClearBit, set_bits(!bits as u32));
         self.repeat(Step::DivideSmaller, (a.magnitude < divisor) as u32);

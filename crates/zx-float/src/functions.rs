@@ -21,7 +21,7 @@ impl Calculator {
             self.exp(scaled)
         } else if self.is_zero(b) {
             self.spend(Step::PowerZeroToZero);
-            Ok(Number::truth(self.model, true))
+            Ok(Number::truth(self.family, true))
         } else {
             self.spend(Step::PowerOfZero);
             if b.is_negative() { Err(Fault::TooBig) } else { Ok(Number::ZERO) }

@@ -3,9 +3,9 @@
 //!
 //! ```
 //! use zx_float::Calculator;
-//! use zx_model::Model;
+//! use zx_model::Family;
 //!
-//! let mut calculator = Calculator::new(Model::Spectrum);
+//! let mut calculator = Calculator::new(Family::Spectrum);
 //! let two = calculator.read_decimal(b"2")?;
 //! let root = calculator.sqr(two)?;
 //! assert_eq!(calculator.print(root)?.text(), b"1.4142136");
@@ -27,7 +27,7 @@
 //! Each operation adds uncontended T-states to [`Calculator::t_states`]. For a calculator literal they run from
 //! its dispatch to the next dispatch, and for a subroutine from its first instruction to the end of its `RET`.
 //! An operation counts the steps that the ROM would take (bits shifted, bits set in a multiplier, operations in a
-//! series), and `time.rs` gives the cost of each step on each model. The costs are a least-squares fit of relative
+//! series), and `time.rs` gives the cost of each step on each family. The costs are a least-squares fit of relative
 //! error to the ROMs running on libz80ex, over random and edge operands. On a fresh sample of ordinary operands,
 //! the mean error of every operation is under 1%. The time of a fault or an underflow is only rough.
 

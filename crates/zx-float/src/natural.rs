@@ -3,24 +3,24 @@
 //! Each gives what the whole operation would, or else spends nothing and gives `None`. A caller can so keep the rest
 //! out of its way.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::arithmetic::VERDICTS;
 use crate::time::Step;
 use crate::{Calculator, Comparison, Number};
 
-/// As [`VERDICTS`], with the time of the subtraction too. By model, comparison, the order of the operands (less, equal,
+/// As [`VERDICTS`], with the time of the subtraction too. By family, comparison, the order of the operands (less, equal,
 /// greater), and whether the lesser is zero.
 static NATURAL_VERDICTS: [[[[u32; 2]; 3]; 6]; 3] = {
     let (mut all, mut index) = ([[[[0; 2]; 3]; 6]; 3], 0);
     while index < 3 * 6 * 3 * 2 {
-        let (model, how, order, has_zero) = (Model::ALL[index / 36], index / 6 % 6, index / 2 % 3, index % 2);
+        let (family, how, order, has_zero) = (Family::ALL[index / 36], index / 6 % 6, index / 2 % 3, index % 2);
         let is_swapped = how == Comparison::Less as usize || how == Comparison::GreaterOrEqual as usize;
         let sign = if order == 1 { 2 } else { ((order == 0) != is_swapped) as usize };
-        let mut this = Calculator::new(model);
+        let mut this = Calculator::new(family);
         // A negative difference has the greater operand taken away.
-        this.spend_on_natural_difference(Number::truth(model, has_zero == 0 || sign == 1));
-        all[model as usize][how][order][has_zero] = VERDICTS[model as usize][how][sign] + 2 * this.t_states as u32;
+        this.spend_on_natural_difference(Number::truth(family, has_zero == 0 || sign == 1));
+        all[family as usize][how][order][has_zero] = VERDICTS[family as usize][how][sign] + 2 * this.t_states as u32;
         index += 1;
     }
     all
@@ -29,7 +29,7 @@ static NATURAL_VERDICTS: [[[[u32; 2]; 3]; 6]; 3] = {
 impl Calculator {
     #[inline(always)]
     fn are_natural(&self, a: Number, b: Number) -> bool {
-        !self.model.is_zx81() && Number::both_natural(a, b)
+        !self.family.is_zx81() && Number::both_natural(a, b)
     }
 
     /// The quick case of [`Self::add`].
@@ -54,7 +54,7 @@ impl Calculator {
     pub fn compare_naturals(&mut self, how: Comparison, a: Number, b: Number) -> Option<bool> {
         self.are_natural(a, b).then(|| {
             let (a, b) = (a.raised_word(), b.raised_word());
-            let [less, equal, greater] = &NATURAL_VERDICTS[self.model as usize][how as usize];
+            let [less, equal, greater] = &NATURAL_VERDICTS[self.family as usize][how as usize];
             let verdict = if a < b {
                 less[usize::from(a == 0)]
             } else if a > b {

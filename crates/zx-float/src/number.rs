@@ -1,6 +1,6 @@
 //! The five bytes, and the ways in which the ROMs read them.
 
-use zx_model::Model;
+use zx_model::Family;
 
 const SIGN: u64 = 1 << 15;
 /// The word of a small integer.
@@ -60,8 +60,8 @@ impl Number {
 
     /// The 0 or 1 of a comparison.
     #[inline(always)]
-    pub const fn truth(model: Model, value: bool) -> Number {
-        let one = if model.is_zx81() { Number::new(0x81, 0) } else { Number::small(0, 1) };
+    pub const fn truth(family: Family, value: bool) -> Number {
+        let one = if family.is_zx81() { Number::new(0x81, 0) } else { Number::small(0, 1) };
         Number(one.0 * value as u64)
     }
 

@@ -1,7 +1,7 @@
 //! Short cuts through the decimal digits of ordinary numbers. Under 2³² a whole number loses nothing as a float, so
 //! integers give its value, and the places of their highest bits give the time.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::fixed::require;
 use crate::float::Float;
@@ -10,18 +10,18 @@ use crate::{Calculator, Constant, Number};
 
 const PLACES: usize = 12;
 
-/// By model, place after the point and digit: what the digit adds, and the time up to that addition.
+/// By family, place after the point and digit: what the digit adds, and the time up to that addition.
 static FRACTION_DIGITS: [[[(Number, u64); 10]; PLACES]; 3] =
-    [fraction_digits(Model::Zx81), fraction_digits(Model::Spectrum), fraction_digits(Model::Ts2068)];
+    [fraction_digits(Family::Zx81), fraction_digits(Family::Spectrum), fraction_digits(Family::Ts2068)];
 
-const fn fraction_digits(model: Model) -> [[(Number, u64); 10]; PLACES] {
+const fn fraction_digits(family: Family) -> [[(Number, u64); 10]; PLACES] {
     const fn packed(float: Float) -> Number {
         let Ok(number) = float.pack() else { panic!("a fraction cannot overflow") };
         number
     }
-    let (mut all, mut last_place, mut index) = ([[(Number::ZERO, 0); 10]; PLACES], Number::truth(model, true), 0);
+    let (mut all, mut last_place, mut index) = ([[(Number::ZERO, 0); 10]; PLACES], Number::truth(family, true), 0);
     while index < 10 * PLACES {
-        let mut this = Calculator::new(model);
+        let mut this = Calculator::new(family);
         this.spend(Step::ReadFractionDigit);
         let (digit, ten) = (this.integer(index as u16 % 10), this.constant(Constant::Ten));
         let (digit, ten, dividend) = (this.float_form(digit), this.float_form(ten), this.float_form(last_place));
@@ -59,10 +59,10 @@ impl Calculator {
         let mut value = self.whole_number(whole);
         if let [b'.', rest @ ..] = text {
             text = rest;
-            if self.model.is_zx81() || text.first().is_some_and(u8::is_ascii_digit) {
+            if self.family.is_zx81() || text.first().is_some_and(u8::is_ascii_digit) {
                 self.spend(Step::ReadPoint);
             }
-            let mut places = FRACTION_DIGITS[self.model as usize].iter();
+            let mut places = FRACTION_DIGITS[self.family as usize].iter();
             while let [digit @ b'0'..=b'9', rest @ ..] = text {
                 let (part, t_states) = places.next()?[usize::from(digit - b'0')];
                 self.spend_t_states(t_states);
@@ -77,7 +77,7 @@ impl Calculator {
     #[inline(always)]
     fn whole_number(&self, whole: u32) -> Number {
         match u16::try_from(whole) {
-            Ok(word) if !self.model.is_zx81() => Number::small(0, word),
+            Ok(word) if !self.family.is_zx81() => Number::small(0, word),
             _ => Number::float(whole),
         }
     }
@@ -88,7 +88,7 @@ impl Calculator {
         let total = shifted.checked_add(digit.into())?;
         self.spend(Step::ReadDigit);
         let (digit, ten) = (self.integer(digit.into()), self.constant(Constant::Ten));
-        if !self.model.is_zx81() && total <= u16::MAX.into() {
+        if !self.family.is_zx81() && total <= u16::MAX.into() {
             self.spend(Step::MultiplySmall);
             self.repeat(Step::MultiplySmallBit, top(whole) as u32);
             self.spend(Step::AddSmall);

@@ -1,6 +1,6 @@
-//! PRINT-FP. The models find their eight digits in different ways, but lay them out alike.
+//! PRINT-FP. The families find their eight digits in different ways, but lay them out alike.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::time::Step;
 use crate::{Calculator, Constant, Fault, Number};
@@ -159,10 +159,10 @@ impl Calculator {
     fn plain_text(&mut self, a: Number) -> Option<(u128, u8)> {
         let is_natural = Number::both_natural(a, a) && !a.is_zero();
         let is_plain_float = (0x81..=0x9A).contains(&a.exponent()) && !a.is_negative();
-        if self.model.is_zx81() || !(is_natural || is_plain_float) {
+        if self.family.is_zx81() || !(is_natural || is_plain_float) {
             return None;
         }
-        let decimal = self.for_model(
+        let decimal = self.for_family(
             #[inline(always)]
             move |this| this.plain_digits(a),
         );
@@ -207,7 +207,7 @@ impl Calculator {
     }
 
     pub(crate) fn print_any(&mut self, a: Number) -> Result<Printed, Fault> {
-        self.for_model(
+        self.for_family(
             #[inline(always)]
             move |this| this.print_in_line(a),
         )
@@ -227,7 +227,7 @@ impl Calculator {
         } else {
             self.spend(Step::PrintPositive);
         }
-        if !self.model.is_zx81() {
+        if !self.family.is_zx81() {
             let decimal = self.spectrum_digits(a, &mut printed.left_on_stack)?;
             printed.lay_out(decimal, 8);
         } else if let Some(decimal) = self.zx81_digits(a)? {
@@ -297,7 +297,7 @@ impl Calculator {
         };
         if digits == 0 {
             self.spend(Step::PrintSmall);
-            *stray = (self.model == Model::Spectrum).then_some(whole);
+            *stray = (self.family == Family::Spectrum).then_some(whole);
             let shift = self.decimal_places(fraction.exponent().wrapping_sub(0x7E) as i8)?;
             point -= i32::from(shift);
             let scaled = self.scale_by_ten(fraction, shift)?;

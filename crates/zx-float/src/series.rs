@@ -1,6 +1,6 @@
-//! The Chebyshev series behind EXP, LN, SIN and ATN. All three models share the coefficients.
+//! The Chebyshev series behind EXP, LN, SIN and ATN. All three families share the coefficients.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::float::Float;
 use crate::time::Step;
@@ -83,11 +83,11 @@ impl Calculator {
 
     /// Spends nothing and gives `None` if it meets a zero, a small integer, an underflow or an overflow.
     fn finish_in_floats(&mut self, doubled: Number, terms: [Number; 3], constants: &[Number]) -> Option<Float> {
-        // A copy of the loop for each model has its costs as constants.
-        let (sum, t_states) = match self.model {
-            Model::Zx81 => float_rounds(Model::Zx81, doubled, terms, constants),
-            Model::Spectrum => float_rounds(Model::Spectrum, doubled, terms, constants),
-            Model::Ts2068 => float_rounds(Model::Ts2068, doubled, terms, constants),
+        // A copy of the loop for each family has its costs as constants.
+        let (sum, t_states) = match self.family {
+            Family::Zx81 => float_rounds(Family::Zx81, doubled, terms, constants),
+            Family::Spectrum => float_rounds(Family::Spectrum, doubled, terms, constants),
+            Family::Ts2068 => float_rounds(Family::Ts2068, doubled, terms, constants),
         }?;
         self.spend_t_states(t_states);
         Some(sum)
@@ -95,9 +95,9 @@ impl Calculator {
 }
 
 #[inline(always)]
-fn float_rounds(model: Model, doubled: Number, terms: [Number; 3], constants: &[Number]) -> Option<(Float, u64)> {
+fn float_rounds(family: Family, doubled: Number, terms: [Number; 3], constants: &[Number]) -> Option<(Float, u64)> {
     let plain = |float: Float| float.in_range().then_some(float);
-    let mut calculator = Calculator::new(model);
+    let mut calculator = Calculator::new(family);
     let doubled = plain(Float::unpack(doubled))?;
     let (mut newest, mut older) = (plain(Float::unpack(terms[0]))?, plain(Float::unpack(terms[1]))?);
     let mut oldest = older;

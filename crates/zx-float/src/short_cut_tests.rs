@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::fixed::Fixed;
 use crate::fixed_series::{self, Plan};
@@ -51,36 +51,36 @@ impl Random {
     }
 }
 
-fn for_each_case(mut check: impl FnMut(Model, &mut Random)) {
+fn for_each_case(mut check: impl FnMut(Family, &mut Random)) {
     let rounds = std::env::var("ZXRUN_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(20_000);
     let mut random = Random(1982);
-    for model in Model::ALL {
-        (0..rounds).for_each(|_| check(model, &mut random));
+    for family in Family::ALL {
+        (0..rounds).for_each(|_| check(family, &mut random));
     }
 }
 
 #[track_caller]
 fn assert_alike<A: Copy + Debug, T: PartialEq + Debug>(
-    model: Model,
+    family: Family,
     operand: A,
     short_cut: impl Fn(&mut Calculator, A) -> T,
     long_way: impl Fn(&mut Calculator, A) -> T,
 ) {
-    let (mut short, mut long) = (Calculator::new(model), Calculator::new(model));
-    assert_eq!(short_cut(&mut short, operand), long_way(&mut long, operand), "{model}: {operand:x?}");
-    assert_eq!(short.t_states, long.t_states, "{model}: time of {operand:x?}");
+    let (mut short, mut long) = (Calculator::new(family), Calculator::new(family));
+    assert_eq!(short_cut(&mut short, operand), long_way(&mut long, operand), "{family}: {operand:x?}");
+    assert_eq!(short.t_states, long.t_states, "{family}: time of {operand:x?}");
 }
 
 #[test]
 fn functions_agree_with_their_steps() {
-    for_each_case(|model, random| {
+    for_each_case(|family, random| {
         let a = random.number();
-        assert_alike(model, a, Calculator::exp, Calculator::exp_in_steps);
-        assert_alike(model, a, Calculator::ln, Calculator::ln_in_steps);
-        assert_alike(model, a, Calculator::sin, Calculator::sin_in_steps);
-        assert_alike(model, a, Calculator::cos, Calculator::cos_in_steps);
-        if a.exponent() <= 0x80 && Calculator::new(model).fixed_atn_series(a).is_some() {
-            assert_alike(model, a, Calculator::fixed_atn_series, |this, a| this.odd_series(a, &series::ATN).ok());
+        assert_alike(family, a, Calculator::exp, Calculator::exp_in_steps);
+        assert_alike(family, a, Calculator::ln, Calculator::ln_in_steps);
+        assert_alike(family, a, Calculator::sin, Calculator::sin_in_steps);
+        assert_alike(family, a, Calculator::cos, Calculator::cos_in_steps);
+        if a.exponent() <= 0x80 && Calculator::new(family).fixed_atn_series(a).is_some() {
+            assert_alike(family, a, Calculator::fixed_atn_series, |this, a| this.odd_series(a, &series::ATN).ok());
         }
     });
 }
@@ -89,11 +89,11 @@ fn functions_agree_with_their_steps() {
 #[test]
 fn series_take_the_short_cut_across_their_range() {
     fn check(plan: &Plan, constants: &[Number]) {
-        for model in Model::ALL {
+        for family in Family::ALL {
             for a in (-1000..=1000).filter_map(|step| Fixed::new(((step << 31) / 1000) << 29, 60)) {
                 let short_cut =
                     |this: &mut Calculator, _| Ok::<_, Fault>(this.fixed_series(a, plan).unwrap().to_number());
-                assert_alike(model, a.to_number(), short_cut, |this, a| this.series(a, constants));
+                assert_alike(family, a.to_number(), short_cut, |this, a| this.series(a, constants));
             }
         }
     }
@@ -108,11 +108,11 @@ fn comparing_naturals_agrees_with_the_whole_operation() {
     use Comparison::*;
     let numbers = [[0, 0, 0], [0, 0, 9], [1, 0, 0], [1, 0, 9], [255, 0, 0], [0, 1, 0], [255, 255, 255]]
         .map(|[low, high, unused]| Number::from_bytes([0, 0, low, high, unused]));
-    for model in [Model::Spectrum, Model::Ts2068] {
+    for family in [Family::Spectrum, Family::Ts2068] {
         for how in [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual] {
             for operands in numbers.into_iter().flat_map(|a| numbers.map(|b| (how, a, b))) {
                 assert_alike(
-                    model,
+                    family,
                     operands,
                     |this, (how, a, b)| this.compare_naturals(how, a, b),
                     |this, (how, a, b)| this.compare(how, a, b).ok(),
@@ -125,11 +125,11 @@ fn comparing_naturals_agrees_with_the_whole_operation() {
 #[test]
 fn reading_agrees_with_its_steps() {
     const CHARACTERS: &[u8] = b"000123456789123456789..E-";
-    for_each_case(|model, random| {
+    for_each_case(|family, random| {
         let length = random.below(20);
         let text: String =
             (0..length).map(|_| char::from(CHARACTERS[random.below(CHARACTERS.len() as u32) as usize])).collect();
-        assert_alike(model, text.as_bytes(), Calculator::read_decimal, Calculator::read_in_steps);
+        assert_alike(family, text.as_bytes(), Calculator::read_decimal, Calculator::read_in_steps);
     });
 }
 
@@ -137,16 +137,16 @@ fn reading_agrees_with_its_steps() {
 fn splitting_digits_agrees_with_its_steps() {
     for_each_case(|_, random| {
         let whole = Number::float(random.next() as u32 >> (1 + random.below(31)) | 1 << random.below(8));
-        assert_alike(Model::Zx81, whole, Calculator::split_plain_digits, |this, a| this.split_digits_in_steps(a).ok());
+        assert_alike(Family::Zx81, whole, Calculator::split_plain_digits, |this, a| this.split_digits_in_steps(a).ok());
     });
 }
 
 #[test]
 fn printing_agrees_with_the_general_way() {
-    for_each_case(|model, random| {
-        assert_alike(model, random.number(), Calculator::print, Calculator::print_any);
+    for_each_case(|family, random| {
+        assert_alike(family, random.number(), Calculator::print, Calculator::print_any);
         let power_of_ten = Number::float(10u32.pow(random.below(9)));
         let just_under = Number::new(power_of_ten.exponent(), power_of_ten.mantissa().saturating_sub(random.below(40)));
-        assert_alike(model, just_under, Calculator::print, Calculator::print_any);
+        assert_alike(family, just_under, Calculator::print, Calculator::print_any);
     });
 }

@@ -22,7 +22,7 @@ impl Calculator {
     /// ABS.
     #[inline(always)]
     pub fn abs(&mut self, a: Number) -> Number {
-        if !self.model.is_zx81() && a.exponent() == 0 {
+        if !self.family.is_zx81() && a.exponent() == 0 {
             self.spend(Step::AbsSmall);
             Number::small(0, a.small_magnitude())
         } else {
@@ -41,7 +41,7 @@ impl Calculator {
             return Number::new(0, sign | u32::from(a.sign_byte() >> 1) << 24 | a.mantissa() & 0xFF_FFFF);
         }
         self.spend(Step::Sgn);
-        match (self.model.is_zx81(), a.is_negative()) {
+        match (self.family.is_zx81(), a.is_negative()) {
             (true, _) => Number::new(0x81, sign),
             (false, true) => Number::small(0xFF, 0xFFFF),
             (false, false) => Number::small(0, 1),

@@ -1,6 +1,6 @@
-//! What each step of an operation costs, in T-states. A step that a model never takes costs it 0.
+//! What each step of an operation costs, in T-states. A step that a family never takes costs it 0.
 
-use zx_model::Model;
+use zx_model::Family;
 
 macro_rules! steps {
     ($($step:ident: $zx81:literal $spectrum:literal $ts2068:literal)*) => {
@@ -11,12 +11,12 @@ macro_rules! steps {
 
         impl Step {
             #[inline(always)]
-            pub(crate) const fn cost(self, model: Model) -> u64 {
+            pub(crate) const fn cost(self, family: Family) -> u64 {
                 match self {
-                    $(Step::$step => match model {
-                        Model::Zx81 => $zx81,
-                        Model::Spectrum => $spectrum,
-                        Model::Ts2068 => $ts2068,
+                    $(Step::$step => match family {
+                        Family::Zx81 => $zx81,
+                        Family::Spectrum => $spectrum,
+                        Family::Ts2068 => $ts2068,
                     }),*
                 }
             }

@@ -15,7 +15,7 @@ impl Calculator {
     #[inline(always)]
     pub const fn integer(&mut self, value: u16) -> Number {
         self.spend(Step::Integer);
-        if !self.model.is_zx81() {
+        if !self.family.is_zx81() {
             return Number::small(0, value);
         }
         if value != 0 {
@@ -28,7 +28,7 @@ impl Calculator {
     /// Drops the fraction.
     #[inline(always)]
     pub fn truncate(&mut self, a: Number) -> Number {
-        let has_small = !self.model.is_zx81();
+        let has_small = !self.family.is_zx81();
         match a.exponent() {
             0 if has_small => {
                 self.spend(Step::TruncateSmall);
@@ -101,7 +101,7 @@ impl Calculator {
     /// The quick case of [`Self::round_to_u16`]: a small integer that is not negative. It spends nothing on any other.
     #[inline(always)]
     pub fn natural(&mut self, a: Number) -> Option<usize> {
-        if self.model.is_zx81() || !Number::both_natural(a, a) {
+        if self.family.is_zx81() || !Number::both_natural(a, a) {
             return None;
         }
         self.spend(Step::Round);
@@ -117,7 +117,7 @@ impl Calculator {
 
     #[inline(always)]
     fn round(&mut self, a: Number) -> Result<Rounded, Fault> {
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             return Ok(self.round_on_zx81(a));
         }
         self.spend(Step::Round);

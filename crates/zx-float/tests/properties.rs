@@ -1,7 +1,7 @@
 //! What holds for every operand, including that the shortcuts agree with the long way round.
 
 use zx_float::{Calculator, Comparison, Constant, Fault, Number};
-use zx_model::Model;
+use zx_model::Family;
 
 /// Every exponent with mantissas at the edges, which also makes well-formed and malformed small integers.
 fn edge_numbers() -> impl Iterator<Item = Number> + Clone {
@@ -22,8 +22,8 @@ fn bytes_round_trip() {
 #[test]
 fn random_agrees_with_the_roms_steps_for_every_seed() -> Result<(), Fault> {
     let (multiplier, modulus) = (Number::from_bytes([0x87, 0x16, 0, 0, 0]), Number::from_bytes([0x91, 0, 0, 0x80, 0]));
-    for model in Model::ALL {
-        let mut calculator = Calculator::new(model);
+    for family in Family::ALL {
+        let mut calculator = Calculator::new(family);
         let one = calculator.constant(Constant::One);
         for seed in 0..=u16::MAX {
             let start = calculator.integer(seed);
@@ -34,7 +34,7 @@ fn random_agrees_with_the_roms_steps_for_every_seed() -> Result<(), Fault> {
             let (next_seed, _) = calculator.round_to_u16(next)?.unwrap();
             let mut value = next.to_bytes();
             value[0] = value[0].saturating_sub(16);
-            assert_eq!(calculator.random(seed), (next_seed, Number::from_bytes(value)), "{model}: seed {seed}");
+            assert_eq!(calculator.random(seed), (next_seed, Number::from_bytes(value)), "{family}: seed {seed}");
         }
     }
     Ok(())
@@ -42,9 +42,9 @@ fn random_agrees_with_the_roms_steps_for_every_seed() -> Result<(), Fault> {
 
 #[test]
 fn comparison_agrees_with_subtraction() {
-    for model in Model::ALL {
-        let mut calculator = Calculator::new(model);
-        let is_zero = |a: Number| if model.is_zx81() { a.to_bytes()[0] == 0 } else { a.is_zero() };
+    for family in Family::ALL {
+        let mut calculator = Calculator::new(family);
+        let is_zero = |a: Number| if family.is_zx81() { a.to_bytes()[0] == 0 } else { a.is_zero() };
         for a in edge_numbers() {
             for b in edge_numbers().filter(|b| b.to_bytes()[0] % 64 <= 1 || b.to_bytes()[0] == 255) {
                 let difference = calculator.subtract(a, b);
@@ -58,11 +58,11 @@ fn comparison_agrees_with_subtraction() {
 
 #[test]
 fn any_five_bytes_print_in_fourteen_characters() {
-    for model in Model::ALL {
+    for family in Family::ALL {
         for a in edge_numbers() {
-            let printed = Calculator::new(model).print(a).unwrap();
-            assert!((1..=14).contains(&printed.text().len()), "{model}: {a:x?}");
-            assert!(printed.text().iter().all(|byte| b"0123456789.E+-".contains(byte)), "{model}: {a:x?}");
+            let printed = Calculator::new(family).print(a).unwrap();
+            assert!((1..=14).contains(&printed.text().len()), "{family}: {a:x?}");
+            assert!(printed.text().iter().all(|byte| b"0123456789.E+-".contains(byte)), "{family}: {a:x?}");
         }
     }
 }
@@ -72,17 +72,17 @@ fn functions_take_time_or_fault_for_any_five_bytes() {
     type Function = fn(&mut Calculator, Number) -> Result<Number, Fault>;
     let functions: [Function; 6] =
         [Calculator::int, Calculator::sqr, Calculator::exp, Calculator::tan, Calculator::acs, Calculator::atn];
-    for model in Model::ALL {
+    for family in Family::ALL {
         for (a, function) in edge_numbers().flat_map(|a| functions.map(|function| (a, function))) {
-            let mut calculator = Calculator::new(model);
-            assert!(function(&mut calculator, a).is_err() || calculator.t_states > 0, "{model}: {a:x?}");
+            let mut calculator = Calculator::new(family);
+            assert!(function(&mut calculator, a).is_err() || calculator.t_states > 0, "{family}: {a:x?}");
         }
     }
 }
 
 #[test]
 fn the_zx81_finishes_reading_a_huge_exponent() {
-    let mut calculator = Calculator::new(Model::Zx81);
+    let mut calculator = Calculator::new(Family::Zx81);
     assert_eq!(calculator.read_decimal(b"1E-99999999999999999999"), Ok(Number::ZERO));
     assert_eq!(calculator.read_decimal(b"0E99999999999999999999"), Ok(Number::ZERO));
     assert_eq!(calculator.read_decimal(b"1E99999999999999999999"), Err(Fault::TooBig));

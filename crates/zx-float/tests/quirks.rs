@@ -3,12 +3,12 @@
 mod common;
 
 use zx_float::Calculator;
-use zx_model::Model::{self, Spectrum, Ts2068, Zx81};
+use zx_model::Family::{self, Spectrum, Ts2068, Zx81};
 
 #[track_caller]
-fn check(models: &[Model], operation: &str, expected: &str) {
-    for &model in models {
-        assert_eq!(common::perform(&mut Calculator::new(model), operation), expected, "{model}: {operation}");
+fn check(families: &[Family], operation: &str, expected: &str) {
+    for &family in families {
+        assert_eq!(common::perform(&mut Calculator::new(family), operation), expected, "{family}: {operation}");
     }
 }
 
@@ -36,25 +36,25 @@ fn division_loses_its_last_bit_except_on_the_ts2068() {
 
 #[test]
 fn alignment_rounds_upwards_whatever_the_sign() {
-    check(&Model::ALL, "add 8100000000 6100000000", "8100000001");
-    check(&Model::ALL, "subtract 8100000000 6100000000", "8100000000");
+    check(&Family::ALL, "add 8100000000 6100000000", "8100000001");
+    check(&Family::ALL, "subtract 8100000000 6100000000", "8100000000");
 }
 
 #[test]
 fn equality_depends_on_the_order() {
-    check(&Model::ALL, "eq 8100000000 807fffffff", "false");
-    check(&Model::ALL, "eq 807fffffff 8100000000", "true");
+    check(&Family::ALL, "eq 8100000000 807fffffff", "false");
+    check(&Family::ALL, "eq 807fffffff 8100000000", "true");
 }
 
 #[test]
 fn comparison_can_overflow() {
-    check(&Model::ALL, "gt ff7fffffff ffffffffff", "too_big");
+    check(&Family::ALL, "gt ff7fffffff ffffffffff", "too_big");
 }
 
 #[test]
 fn half_the_smallest_number_is_itself_and_a_quarter_is_zero() {
-    check(&Model::ALL, "multiply 0100000000 8000000000", "0100000000");
-    check(&Model::ALL, "multiply 0100000000 7f00000000", "0000000000");
+    check(&Family::ALL, "multiply 0100000000 8000000000", "0100000000");
+    check(&Family::ALL, "multiply 0100000000 7f00000000", "0000000000");
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_negative_quotient_spoils_the_remainder() {
 
 #[test]
 fn a_negative_number_cannot_be_squared() {
-    check(&Model::ALL, "power 8280000000 8200000000", "invalid");
+    check(&Family::ALL, "power 8280000000 8200000000", "invalid");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_zx81_rounds_the_magnitude_and_the_others_round_upwards() {
 fn only_the_spectrum_leaves_a_zero_behind_after_printing_a_fraction() {
     check(&[Spectrum], "print 8000000000", "0.5,0000000000");
     check(&[Zx81, Ts2068], "print 8000000000", "0.5");
-    check(&Model::ALL, "print 8140000000", "1.5");
+    check(&Family::ALL, "print 8140000000", "1.5");
 }
 
 #[test]

@@ -42,8 +42,9 @@ impl Document {
             '3' | '5' | '6' | 'A' | 'B' | 'K' => inquiry.operations().find_map(|operation| inquiry.refused(operation)),
             _ => None,
         };
-        found
-            .or_else(|| reference::reports(self.model()).find(|report| report.code == code).map(|it| it.meaning.into()))
+        found.or_else(|| {
+            reference::reports(self.family()).find(|report| report.code == code).map(|it| it.meaning.into())
+        })
     }
 }
 
@@ -93,7 +94,7 @@ impl Inquiry<'_> {
         let (listing, source) = (&self.document.listing, self.document.outline.statements[operation.statement].source);
         let tokens = listing.lines[source].tokens.get(operand.tokens.clone())?;
         let is_fickle =
-            |&code: &u8| matches!(Word::from_code(listing.model, code), Some(Word::Rnd | Word::Inkey | Word::Usr));
+            |&code: &u8| matches!(Word::from_code(listing.family, code), Some(Word::Rnd | Word::Inkey | Word::Usr));
         let value =
             operand.constant.or_else(|| self.witness.number(tokens).filter(|_| !tokens.iter().any(is_fickle)))?;
         let text = &listing.text[listing.origins[source].span(operand.tokens.clone())];
@@ -113,7 +114,7 @@ impl Inquiry<'_> {
         operation.operands.iter().enumerate().find_map(|(index, operand)| {
             let (value, text) = self.value(operation, operand)?;
             let (symbol, is_slice) = match &operation.operator {
-                Operator::Word(word) => return refusal(self.document.model(), *word, index, value),
+                Operator::Word(word) => return refusal(self.document.family(), *word, index, value),
                 Operator::Divide => return (value == 0.0).then(|| format!("it divides by {text}, which is 0")),
                 Operator::Dim(symbol) => {
                     return (value.round() < 1.0).then(|| format!("a size of {symbol} is {value}"));

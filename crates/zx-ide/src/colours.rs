@@ -8,7 +8,6 @@ use crate::document::Document;
 
 /// A kind of stretch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Colour {
     /// Of the machine's BASIC.
     Keyword,
@@ -62,13 +61,13 @@ impl Document {
     }
 
     fn token_colours(&self, tokens: &[u8]) -> impl Iterator<Item = (usize, Colour)> {
-        let (model, mut in_string, mut in_comment, mut in_name, mut last) = (self.model(), false, false, false, None);
+        let (family, mut in_string, mut in_comment, mut in_name, mut last) = (self.family(), false, false, false, None);
         tokens.iter().enumerate().filter_map(move |(at, &code)| {
-            let (shown, word) = (character(model, code).unwrap_or(' '), Word::from_code(model, code));
-            in_string ^= code == quote(model);
+            let (shown, word) = (character(family, code).unwrap_or(' '), Word::from_code(family, code));
+            in_string ^= code == quote(family);
             last = match (word, shown) {
                 _ if in_comment => Some(Colour::Comment),
-                _ if in_string || code == quote(model) => Some(Colour::String),
+                _ if in_string || code == quote(family) => Some(Colour::String),
                 (Some(_), _) => Some(Colour::Keyword),
                 (_, '0'..='9' | '.') if !in_name => Some(Colour::Number),
                 (_, 'e' | 'E') if last == Some(Colour::Number) => last,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use zx_listing::{Diagnostic, Listing, ReadOptions, Unreadable};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::edit::Edit;
 use crate::outline::{Outline, Statement};
@@ -27,7 +27,6 @@ pub struct Document {
 
 /// Where a statement is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Place {
     /// Counted from 1.
     pub row: usize,
@@ -74,8 +73,8 @@ impl Document {
         self.utf16.get_or_init(|| Utf16::of(self.text()))
     }
 
-    pub(crate) fn model(&self) -> Model {
-        self.listing.model
+    pub(crate) fn family(&self) -> Family {
+        self.listing.family
     }
 
     /// The row that an offset is in, counted from 1.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 /// Some bytes of a text, and what is to take their place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Edit {
     /// What goes.
     pub span: Range<usize>,

@@ -20,7 +20,7 @@ impl Document {
             let index = listing.lines.partition_point(|line| line.source_line <= row);
             by_line[..index].last_mut().into_iter().for_each(Vec::clear);
         }
-        let stored = |listing: &Listing| (listing.model, listing.program(), listing.auto_start);
+        let stored = |listing: &Listing| (listing.family, listing.program(), listing.auto_start);
         for _ in 0..ROUNDS {
             let edits = by_line.concat();
             let Ok(new) = self.reread(&apply(self.text(), &edits)) else { break };
@@ -34,17 +34,17 @@ impl Document {
     }
 
     fn tidy(&self, line: &Line, origin: &Origin) -> Vec<Edit> {
-        let (model, text, mut edits) = (self.model(), self.text(), Vec::new());
+        let (family, text, mut edits) = (self.family(), self.text(), Vec::new());
         let (mut end, mut wants_space, mut is_quoted) = (origin.number.as_ref().map(|number| number.end), true, false);
         for (at, &code) in line.tokens.iter().enumerate() {
             let (span, was_quoted) = (origin.span(at..at + 1), is_quoted);
-            is_quoted ^= code == quote(model);
-            let word = Word::from_code(model, code).filter(|_| !was_quoted);
+            is_quoted ^= code == quote(family);
+            let word = Word::from_code(family, code).filter(|_| !was_quoted);
             let written = &text[span.clone()];
             if let Some(gap) = end.filter(|&end| end <= span.start && !was_quoted).map(|end| end..span.start) {
                 let (blank, before) = (&text[gap.clone()], text[..gap.start].chars().next_back().unwrap_or(' '));
                 let would_touch = before.is_alphanumeric() && written.starts_with(char::is_alphanumeric);
-                let is_spaced = wants_space || word.is_some_and(|word| word.has_leading_space(model));
+                let is_spaced = wants_space || word.is_some_and(|word| word.has_leading_space(family));
                 // Indentation stays, and so does a gap that parts two words.
                 let is_kept = !blank.is_empty() && (at == 0 || (would_touch && !is_spaced));
                 let wanted = if is_spaced || (would_touch && word.is_some()) { " " } else { "" };
@@ -53,16 +53,16 @@ impl Document {
                 }
             }
             let spelt = written.trim_end();
-            if let Some(word) = word.filter(|word| spelt.starts_with(char::is_alphabetic) && spelt != word.text(model))
+            if let Some(word) = word.filter(|word| spelt.starts_with(char::is_alphabetic) && spelt != word.text(family))
             {
-                edits.push(Edit::new(span.start..span.start + spelt.len(), word.text(model)));
+                edits.push(Edit::new(span.start..span.start + spelt.len(), word.text(family)));
             }
             if word == Some(Word::Rem) {
                 break;
             }
-            let is_separator = !model.is_zx81() && !was_quoted && character(model, code) == Some(':');
+            let is_separator = !family.is_zx81() && !was_quoted && character(family, code) == Some(':');
             let is_128_word = word.is_none() && spelt.len() > 1 && spelt.chars().all(|c| c.is_ascii_alphabetic());
-            wants_space = is_separator || is_128_word || word.is_some_and(|word| word.has_trailing_space(model));
+            wants_space = is_separator || is_128_word || word.is_some_and(|word| word.has_trailing_space(family));
             end = Some(span.end);
         }
         edits

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::document::Document;
@@ -51,7 +51,7 @@ impl Document {
             hazards.push(Hazard { span: statement.span.clone(), line: Some(statement.line), reason });
         }
         if !listing.is_all_text() {
-            let stored = zx_listing::list(listing.model, &listing.program());
+            let stored = zx_listing::list(listing.family, &listing.program());
             let latest: HashMap<u16, usize> = stored.iter().map(|line| line.number).zip(0..).collect();
             let unread: HashSet<u16> = outline.unread_lines.iter().copied().collect();
             for (index, line) in stored.iter().enumerate().filter(|(_, line)| !line.text.starts_with("REM")) {
@@ -67,15 +67,15 @@ impl Document {
     /// Its use of the system variables that are `named`, and of any of its own bytes that would move or change if its
     /// lines became `new`.
     pub(crate) fn uses_of_memory(&self, new: &[u8], named: &[&str]) -> Vec<Hazard> {
-        let (model, old) = (self.model(), self.listing.program());
+        let (family, old) = (self.family(), self.listing.program());
         let movement = Movement::new(&old, new);
         let is_touchy = |variable: &SystemVariable| {
             named.contains(&variable.name) || (POINTERS.contains(&variable.name) && movement.has_shifted)
         };
-        let touchy: Vec<SystemVariable> = reference::system_variables(model).filter(is_touchy).collect();
-        let first_variable = reference::system_variables(model).next().map_or(0, |first| first.address.into());
-        let display = if model.is_zx81() { ZX81_DISPLAY } else { 0 };
-        let start = program_start(model);
+        let touchy: Vec<SystemVariable> = reference::system_variables(family).filter(is_touchy).collect();
+        let first_variable = reference::system_variables(family).next().map_or(0, |first| first.address.into());
+        let display = if family.is_zx81() { ZX81_DISPLAY } else { 0 };
+        let start = program_start(family);
         let end = start + old.len() + display + self.listing.variables.len();
         let reason = |address: &Address| {
             let Address { value, is_exact, length, .. } = *address;
@@ -92,7 +92,7 @@ impl Document {
                 None if !(start..end).contains(&value) || old == new => None,
                 // Code and data are kept in a REM. From anywhere else, a program is likely to go through its lines.
                 None if movement.is_steady(value - start)
-                    && (is_exact || movement.is_in_remark(model, value - start, length)) =>
+                    && (is_exact || movement.is_in_remark(family, value - start, length)) =>
                 {
                     None
                 }
@@ -141,7 +141,7 @@ impl Document {
         for literal in outline.literals.iter().filter(|it| !spoken_for.contains(&(it.statement, it.tokens.start))) {
             add(literal.value, literal.statement, &literal.tokens, false, usize::from(literal.count as u16));
         }
-        for variable in zx_listing::read_variables(self.model(), &self.listing.variables) {
+        for variable in zx_listing::read_variables(self.family(), &self.listing.variables) {
             if let Ok(value) = variable.summary.parse() {
                 addresses.push(Address { value, is_exact: false, length: 1, span: 0..0, line: None });
             }
@@ -150,11 +150,11 @@ impl Document {
     }
 }
 
-fn program_start(model: Model) -> usize {
-    match model {
-        Model::Zx81 => 16509,
-        Model::Spectrum => 23755,
-        Model::Ts2068 => 26710,
+fn program_start(family: Family) -> usize {
+    match family {
+        Family::Zx81 => 16509,
+        Family::Spectrum => 23755,
+        Family::Ts2068 => 26710,
     }
 }
 
@@ -181,9 +181,9 @@ impl<'a> Movement<'a> {
         self.old.partition_point(|(start, line)| start + line.len() <= offset)
     }
 
-    fn is_in_remark(&self, model: Model, offset: usize, length: usize) -> bool {
+    fn is_in_remark(&self, family: Family, offset: usize, length: usize) -> bool {
         self.old.get(self.line_at(offset)).is_some_and(|(start, line)| {
-            line.get(LINE_HEADER).copied() == Word::Rem.code(model) && offset + length <= start + line.len()
+            line.get(LINE_HEADER).copied() == Word::Rem.code(family) && offset + length <= start + line.len()
         })
     }
 

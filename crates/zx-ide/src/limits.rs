@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 /// What an operand is, and what it may be.
-fn limit(model: Model, word: Word, operand: usize) -> Option<(&'static str, RangeInclusive<i32>)> {
-    let (right, top) = if model.is_zx81() { (63, 43) } else { (255, 175) };
+fn limit(family: Family, word: Word, operand: usize) -> Option<(&'static str, RangeInclusive<i32>)> {
+    let (right, top) = if family.is_zx81() { (63, 43) } else { (255, 175) };
     Some(match (word, operand) {
         (Word::At, 0) => ("row", 0..=21),
         (Word::At, 1) => ("column", 0..=31),
@@ -31,18 +31,18 @@ fn limit(model: Model, word: Word, operand: usize) -> Option<(&'static str, Rang
 }
 
 /// Why a keyword refuses a value, if it does.
-pub fn refusal(model: Model, word: Word, operand: usize, value: f64) -> Option<String> {
-    let (what, range) = limit(model, word, operand)?;
+pub fn refusal(family: Family, word: Word, operand: usize, value: f64) -> Option<String> {
+    let (what, range) = limit(family, word, operand)?;
     let taken = match word {
         // These drop the sign.
-        Word::At | Word::Plot | Word::Point | Word::Circle if !model.is_zx81() => value.abs().round(),
+        Word::At | Word::Plot | Word::Point | Word::Circle if !family.is_zx81() => value.abs().round(),
         Word::Flash | Word::Bright if value.round() == 8.0 => return None,
         Word::Sqr if value < 0.0 => return Some(format!("SQR cannot take {value}, which is negative")),
         Word::Sqr => return None,
         Word::Beep if operand == 1 => value.floor(),
         _ => value.round(),
     };
-    let (word, (least, most)) = (word.text(model), (range.start(), range.end()));
+    let (word, (least, most)) = (word.text(family), (range.start(), range.end()));
     (!range.contains(&(taken as i32)))
         .then(|| format!("the {what} after {word} is {value}, and must be from {least} to {most}"))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use zx_listing::{Line, Listing, Origin};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Ending, Follows, Kind, Node, Place, Scanned, TapeContent, Word, character, outline_line};
 
 use crate::outline::{
@@ -12,7 +12,7 @@ use crate::outline::{
 };
 
 struct Outliner<'a> {
-    model: Model,
+    family: Family,
     text: &'a str,
     line: &'a Line,
     tokens: &'a [u8],
@@ -32,9 +32,9 @@ pub fn outline(listing: &Listing) -> Outline {
     let lines: Vec<_> = latest.into_iter().filter(|&(_, source)| !listing.lines[source].tokens.is_empty()).collect();
     let mut outline = Outline::default();
     for &(line, source) in &lines {
-        let (model, tokens) = (listing.model, &listing.lines[source].tokens[..]);
+        let (family, tokens) = (listing.family, &listing.lines[source].tokens[..]);
         let mut outliner = Outliner {
-            model,
+            family,
             text: &listing.text,
             line: &listing.lines[source],
             tokens,
@@ -46,7 +46,7 @@ pub fn outline(listing: &Listing) -> Outline {
             closed: Vec::new(),
             last_closed: None,
         };
-        for (number, (start, scanned)) in (1..=u8::MAX).zip(outline_line(model, tokens)) {
+        for (number, (start, scanned)) in (1..=u8::MAX).zip(outline_line(family, tokens)) {
             let is_faulty = matches!(scanned.parsed.ending, Ending::Junk | Ending::Fault(_));
             let tokens = start..scanned.parsed.length.max(start);
             if !tokens.is_empty() {
@@ -54,7 +54,7 @@ pub fn outline(listing: &Listing) -> Outline {
             }
         }
     }
-    let stored = if listing.is_all_text() { Vec::new() } else { zx_listing::list(listing.model, &listing.program()) };
+    let stored = if listing.is_all_text() { Vec::new() } else { zx_listing::list(listing.family, &listing.program()) };
     let is_unread = |number: u16| lines.binary_search_by_key(&number, |line| line.0).is_err();
     let unread: Vec<_> = stored.iter().filter(|line| is_unread(line.number)).collect();
     let has_twins = !listing.is_all_text() && lines.len() + unread.len() < stored.len();
@@ -91,7 +91,7 @@ impl Outliner<'_> {
             }
             previous = Some(&item.node);
         }
-        if statement.word == Some(Word::If) && !statement.is_faulty && !self.model.is_zx81() {
+        if statement.word == Some(Word::If) && !statement.is_faulty && !self.family.is_zx81() {
             statement.tokens.end += 1;
         }
         self.finish(statement);
@@ -120,7 +120,7 @@ impl Outliner<'_> {
     }
 
     fn shown(&self, at: usize) -> char {
-        self.tokens.get(at).and_then(|&code| character(self.model, code)).unwrap_or(' ')
+        self.tokens.get(at).and_then(|&code| character(self.family, code)).unwrap_or(' ')
     }
 
     fn is_of_name(&self, at: usize) -> bool {
@@ -142,7 +142,7 @@ impl Outliner<'_> {
 
     fn mention(&mut self, sort: Sort, role: Role, name: Range<usize>) -> Symbol {
         let letters = name.clone().filter(|&at| self.is_of_name(at)).map(|at| self.shown(at));
-        let fold = |letter: char| if self.model.is_zx81() { letter } else { letter.to_ascii_lowercase() };
+        let fold = |letter: char| if self.family.is_zx81() { letter } else { letter.to_ascii_lowercase() };
         let symbol = Symbol { sort, name: letters.map(fold).collect() };
         let role = if self.parameters.contains(&symbol) { Role::Parameter } else { role };
         let (span, statement) = (self.origin.span(name), self.outline.statements.len());
@@ -384,7 +384,7 @@ impl Outliner<'_> {
             let belongs = |at: usize| self.is_of_name(at) || (is_number && self.shown(at) == '.');
             let (word, after) = rest.split_at(rest.iter().take_while(|&&at| belongs(at)).count().max(1));
             let last = word[word.len() - 1];
-            let keyword = Word::from_code(self.model, self.tokens[first]);
+            let keyword = Word::from_code(self.family, self.tokens[first]);
             if let Ok(value) = word.iter().map(|&at| self.shown(at)).collect::<String>().parse::<u16>() {
                 self.note_literal(value.into(), first..last + 1);
             } else if self.shown(first).is_ascii_alphabetic() {
@@ -412,7 +412,7 @@ impl Outliner<'_> {
         // A quote is doubled there. The ZX81 has a sign for one, which begins no string.
         let mut quotes = 0;
         let is_read = |&at: &usize| {
-            quotes += usize::from(self.shown(at) == '"' && !self.model.is_zx81());
+            quotes += usize::from(self.shown(at) == '"' && !self.family.is_zx81());
             quotes % 4 == 0 && (self.shown(at) != ' ' || self.is_keyword(at))
         };
         text.filter(is_read).collect()
@@ -422,7 +422,7 @@ impl Outliner<'_> {
         let Operand { constant, tokens } = self.pop();
         let places: Vec<usize> = tokens.clone().filter(|&at| self.shown(at) != ' ' || self.is_keyword(at)).collect();
         let digits = match &places[..] {
-            [val, _, digits @ .., _] if Word::from_code(self.model, self.tokens[*val]) == Some(Word::Val) => digits,
+            [val, _, digits @ .., _] if Word::from_code(self.family, self.tokens[*val]) == Some(Word::Val) => digits,
             all => all,
         };
         let span = self.origin.span(digits.first().zip(digits.last()).map_or(tokens.clone(), |(&a, &b)| a..b + 1));
@@ -443,6 +443,6 @@ impl Outliner<'_> {
     }
 
     fn is_keyword(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|&code| Word::from_code(self.model, code).is_some())
+        self.tokens.get(at).is_some_and(|&code| Word::from_code(self.family, code).is_some())
     }
 }

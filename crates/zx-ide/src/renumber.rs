@@ -17,7 +17,6 @@ const LINE_NUMBERS: [&str; 7] = ["NEWPPC", "PPC", "E_PPC", "S_TOP", "OLDPPC", "E
 
 /// Which lines are to get which numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Scheme {
     /// The old numbers of the lines that change.
     pub lines: RangeInclusive<u16>,
@@ -35,7 +34,6 @@ impl Default for Scheme {
 
 /// The outcome of [`Document::renumber`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Renumbering {
     /// Each changes one number, or a saved loop's.
     pub edits: Vec<Edit>,
@@ -46,7 +44,7 @@ pub struct Renumbering {
 /// As [`zx_listing::renumber`], with a warning too for all else that [`Document::renumber`] could not follow. It serves
 /// programs that no text can stand for, such as those whose hidden numbers differ from their digits.
 pub fn renumber_stored(stored: &Stored, first: u16, step: u16) -> Result<Renumbered, String> {
-    let mut renumbered = zx_listing::renumber(stored.model, stored.program, first, step)?;
+    let mut renumbered = zx_listing::renumber(stored.family, stored.program, first, step)?;
     let document = Document::new(&zx_listing::write(stored), &ReadOptions::default()).map_err(|why| why.to_string())?;
     let hazards = document.renumbering_hazards(&renumbered);
     let warnings: Vec<String> = hazards.iter().map(|hazard| warning(hazard, &renumbered)).collect();
@@ -89,7 +87,7 @@ impl Document {
             match (jump.form, jump.target.map(moved)) {
                 (Form::Digits, Some(new)) => edits.push(Edit::new(jump.span.clone(), new)),
                 (Form::Computed, new) if has_moved && (new.is_none() || new != jump.target) => {
-                    let word = if jump.word == Word::To { Word::Delete } else { jump.word }.text(listing.model);
+                    let word = if jump.word == Word::To { Word::Delete } else { jump.word }.text(listing.family);
                     hazards.push(Hazard {
                         span: jump.span.clone(),
                         line: Some(self.outline.statements[jump.statement].line),
@@ -101,7 +99,7 @@ impl Document {
         }
         let start = listing.auto_start_origin.clone().filter(|span| !text[span.clone()].starts_with('@'));
         edits.extend(start.zip(listing.auto_start).map(|(span, line)| Edit::new(span, renumbered.target(line))));
-        let variables = renumbered.variables(listing.model, &listing.variables);
+        let variables = renumbered.variables(listing.family, &listing.variables);
         edits.extend(self.variable_edits(&variables));
         edits.retain(|edit| text[edit.span.clone()] != edit.text);
         edits.sort_by_key(|edit| edit.span.start);
@@ -148,12 +146,12 @@ impl Document {
     fn same_but_for_numbers(&self, edits: &[Edit]) -> Result<Listing, String> {
         let new = self.reread(&apply(self.text(), edits))?;
         let is_kept =
-            |code: &u8| !character(self.model(), *code).is_some_and(|c| c.is_ascii_digit() || ".eE+".contains(c));
+            |code: &u8| !character(self.family(), *code).is_some_and(|c| c.is_ascii_digit() || ".eE+".contains(c));
         let kept = |listing: &Listing| -> Vec<Vec<u8>> {
             listing.lines.iter().map(|line| line.tokens.iter().copied().filter(is_kept).collect()).collect()
         };
         let refusal =
             "new numbers would change how its rows are joined: `zxrun list` writes it with one row for each line";
-        if new.model == self.model() && kept(&new) == kept(&self.listing) { Ok(new) } else { Err(refusal.into()) }
+        if new.family == self.family() && kept(&new) == kept(&self.listing) { Ok(new) } else { Err(refusal.into()) }
     }
 }

@@ -87,8 +87,8 @@ fn no_text_has_its_bytes_changed_or_makes_a_question_panic() {
             _ => c.to_ascii_lowercase().to_string(),
         };
         let spoilt: String = case.listing.chars().take(1500).map(&mut spoil).collect();
-        for (text, model) in [(case.listing.clone(), Some(case.model)), (spoilt, None)] {
-            let options = ReadOptions { model, ..ReadOptions::default() };
+        for (text, family) in [(case.listing.clone(), Some(case.family)), (spoilt, None)] {
+            let options = ReadOptions { family, ..ReadOptions::default() };
             let Ok(document) = Document::new(&text, &options) else { continue };
             let program =
                 |edits: &[zx_ide::Edit]| zx_listing::read_text(&apply(&text, edits), &options).unwrap().program();
@@ -103,7 +103,7 @@ fn no_text_has_its_bytes_changed_or_makes_a_question_panic() {
             }
             if let Ok(renumbering) = document.renumber(&Scheme::default()) {
                 let bare = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " .eE+".contains(c), "");
-                assert!(model.is_none() || bare(&apply(&text, &renumbering.edits)) == bare(&text), "{text}");
+                assert!(family.is_none() || bare(&apply(&text, &renumbering.edits)) == bare(&text), "{text}");
             }
         }
     }
@@ -136,7 +136,7 @@ fn a_text_is_read_the_same_whatever_was_read_before() {
         }
         let (text, options) = (text.join("\n"), ReadOptions::default());
         let readings = [zx_listing::read_again(&text, &options, &mut memo), zx_listing::read_text(&text, &options)];
-        let [again, afresh] = readings.map(|read| read.map(|it| (it.model, it.lines, it.diagnostics)));
+        let [again, afresh] = readings.map(|read| read.map(|it| (it.family, it.lines, it.diagnostics)));
         assert_eq!(again, afresh, "{text}");
     }
 }

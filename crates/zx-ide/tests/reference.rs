@@ -2,13 +2,13 @@
 //! `UPDATE=1 cargo test -p zx-ide` writes that.
 
 use zx_ide::reference::{keywords, reports, system_variables};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 #[test]
 fn every_keyword_has_a_record() {
-    for model in Model::ALL {
-        assert_eq!(keywords(model).count(), Word::all().filter(|word| word.code(model).is_some()).count());
+    for family in Family::ALL {
+        assert_eq!(keywords(family).count(), Word::all().filter(|word| word.code(family).is_some()).count());
     }
 }
 
@@ -23,28 +23,29 @@ fn page() -> String {
             rows.concat()
         );
     };
-    for (name, model, base) in [
-        ("Spectrum", Model::Spectrum, None),
-        ("TS2068", Model::Ts2068, Some(Model::Spectrum)),
-        ("ZX81", Model::Zx81, None),
+    for (name, family, base) in [
+        ("Spectrum", Family::Spectrum, None),
+        ("TS2068", Family::Ts2068, Some(Family::Spectrum)),
+        ("ZX81", Family::Zx81, None),
     ] {
-        let own = |rows: &dyn Fn(Model) -> Vec<String>| {
+        let own = |rows: &dyn Fn(Family) -> Vec<String>| {
             let shared = base.map(rows).unwrap_or_default();
-            rows(model).into_iter().filter(|row| !shared.contains(row)).collect::<Vec<_>>()
+            rows(family).into_iter().filter(|row| !shared.contains(row)).collect::<Vec<_>>()
         };
         let more = if base.is_some() { ", beside the Spectrum's" } else { "" };
-        let words =
-            own(&|model| keywords(model).map(|it| format!("| `{}` | {} |\n", it.form_on(model), it.meaning)).collect());
+        let words = own(&|family| {
+            keywords(family).map(|it| format!("| `{}` | {} |\n", it.form_on(family), it.meaning)).collect()
+        });
         table(&format!("The {name}'s keywords{more}"), "| Form | Meaning |", words);
-        let variables = own(&|model| {
-            system_variables(model)
+        let variables = own(&|family| {
+            system_variables(family)
                 .map(|it| format!("| {} | {} | {} | {} |\n", it.address, it.name, it.size, it.meaning))
                 .collect()
         });
         table(&format!("The {name}'s system variables{more}"), "| Address | Name | Bytes | Holds |", variables);
         if base.is_none() {
             let rows =
-                reports(model).map(|it| format!("| {} | {} | {} |\n", it.code, it.message, it.meaning)).collect();
+                reports(family).map(|it| format!("| {} | {} | {} |\n", it.code, it.message, it.meaning)).collect();
             table(&format!("The {name}'s reports"), "| Code | Name | Cause |", rows);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::infer::{self, Choice};
@@ -20,38 +20,38 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
     let (lines, marks) = (&source.lines[..], Marks::find(&source.lines));
     let named_for = options.file_name.as_deref().and_then(eighty_one_model);
     let dialect = source.dialect.or(named_for.map(|_| Dialect::EightyOne));
-    let given = if options.model.is_some() { options.model } else { source.model()? };
+    let given = if options.family.is_some() { options.family } else { source.family()? };
     let entries = Entries::new(lines, memo);
-    let read = |model: Model, addresses: &HashMap<u16, u16>| {
-        let dialect = dialect.or_else(|| marks.dialect(model));
+    let read = |family: Family, addresses: &HashMap<u16, u16>| {
+        let dialect = dialect.or_else(|| marks.dialect(family));
         // What zxrun writes for a 48K Spectrum has the letters of those words for letters.
-        let has_128_words = model == Model::Spectrum && (source.is_for_128() || dialect != Some(Dialect::Zxrun));
+        let has_128_words = family == Family::Spectrum && (source.is_for_128() || dialect != Some(Dialect::Zxrun));
         Reading::new(
             &entries,
-            Style { model, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses },
+            Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses },
         )
     };
     let Choice { reading, doubt } = match given {
-        Some(model) => Choice { reading: read(model, &HashMap::new()), doubt: None },
+        Some(family) => Choice { reading: read(family, &HashMap::new()), doubt: None },
         None => {
-            let tool_for = dialect.and_then(Dialect::model);
-            infer::choose(lines, &marks, named_for.or(source.header_model).or(tool_for), |model| {
-                read(model, &HashMap::new())
+            let tool_for = dialect.and_then(Dialect::family);
+            infer::choose(lines, &marks, named_for.or(source.header_family).or(tool_for), |family| {
+                read(family, &HashMap::new())
             })
         }
     };
-    let model = reading.model;
+    let family = reading.family;
     let has_small_letters = reading.entries.iter().any(|entry| entry.typed.small_letters_in_strings);
     let machine_doubt = doubt.map(|place| {
         let reason = "the ZX81 would take this listing too, and does this differently; it is read for the Spectrum";
         (place, reason, "settle it with --machine zx81 or --machine spectrum, or a #machine line")
     });
-    let doubts = machine_doubt.into_iter().chain(marks.doubt(model, has_small_letters).filter(|_| dialect.is_none()));
+    let doubts = machine_doubt.into_iter().chain(marks.doubt(family, has_small_letters).filter(|_| dialect.is_none()));
 
     let uses_addresses = reading.entries.iter().any(|entry| entry.typed.uses_addresses);
     let mut listing = from_reading(text, &source, reading);
     if uses_addresses {
-        listing = from_reading(text, &source, read(model, &addresses(&listing.program())));
+        listing = from_reading(text, &source, read(family, &addresses(&listing.program())));
     }
     entries.finish();
     listing.diagnostics.extend(doubts.map(|((index, at), reason, hint)| {
@@ -63,7 +63,7 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
 
 fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listing {
     let mut listing = Listing {
-        model: reading.model,
+        family: reading.family,
         speed: source.speed.map(str::to_owned),
         lines: Vec::new(),
         diagnostics: source.warnings.clone(),
@@ -81,7 +81,7 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
         if listing.variables.len() > usize::from(u16::MAX) {
             break;
         }
-        match variables::stored(listing.model, text) {
+        match variables::stored(listing.family, text) {
             Some(stored) => listing.variables.extend(stored),
             None => {
                 let reason = "this saved variable cannot be read, and is left out".into();
@@ -90,7 +90,7 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
         }
     }
     for (line, entry) in source.lines.iter().zip(reading.entries) {
-        listing.diagnostics.extend(entry.diagnostic(line, listing.model));
+        listing.diagnostics.extend(entry.diagnostic(line, listing.family));
         if let Some((line, origin)) = entry.to_line(line, text) {
             listing.lines.push(line);
             listing.origins.push(origin);
@@ -100,10 +100,10 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
     listing
 }
 
-fn eighty_one_model(file_name: &str) -> Option<Model> {
+fn eighty_one_model(file_name: &str) -> Option<Family> {
     match file_name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "b81" => Some(Model::Zx81),
-        "b82" => Some(Model::Spectrum),
+        "b81" => Some(Family::Zx81),
+        "b82" => Some(Family::Spectrum),
         _ => None,
     }
 }

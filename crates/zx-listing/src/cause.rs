@@ -1,6 +1,6 @@
 //! Faults whose cause lies elsewhere than where the machine's editor stops, so that its own reason would mislead.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Problem;
 
 use crate::hint::{self, first_word};
@@ -10,12 +10,12 @@ use crate::tokenise::Typed;
 pub(crate) type Cause = (usize, String, Option<String>);
 
 /// `at` is where the editor stopped in `text`.
-pub(crate) fn behind(model: Model, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+pub(crate) fn behind(family: Family, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
     escaped_quote(problem, text, at, typed)
-        .or_else(|| disk_command(model, text, at, typed))
+        .or_else(|| disk_command(family, text, at, typed))
         .or_else(|| comment(problem, text, at))
-        .or_else(|| else_branch(model, text, at, typed))
-        .or_else(|| false_exponent(model, text, at, typed))
+        .or_else(|| else_branch(family, text, at, typed))
+        .or_else(|| false_exponent(family, text, at, typed))
 }
 
 /// In `"100%"` the quotes pair up to the eye, but the second is part of an escape.
@@ -35,14 +35,14 @@ fn escaped_quote(problem: Problem, text: &str, at: usize, typed: &Typed) -> Opti
 }
 
 /// A disk system's own sign, straight after a command.
-fn disk_command(model: Model, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+fn disk_command(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
     let &(command, start) = typed.words.iter().rfind(|&&(_, start)| start < at)?;
     let is_next = text[start..at].chars().filter(char::is_ascii_alphanumeric).count()
-        == command.text(model).chars().filter(char::is_ascii_alphanumeric).count();
+        == command.text(family).chars().filter(char::is_ascii_alphanumeric).count();
     let operands = &text[at..];
     let is_sign = command.is_command() && is_next && operands.starts_with(['/', '*']);
-    let system = zx_syntax::disk_system(model, command, operands.as_bytes()).filter(|_| is_sign)?;
-    Some((at, format!("this form of {} is for {system}, which zxrun does not emulate", command.text(model)), None))
+    let system = zx_syntax::disk_system(family, command, operands.as_bytes()).filter(|_| is_sign)?;
+    Some((at, format!("this form of {} is for {system}, which zxrun does not emulate", command.text(family)), None))
 }
 
 /// Another language's comment, in the place of a statement or after one.
@@ -59,16 +59,16 @@ fn comment(problem: Problem, text: &str, at: usize) -> Option<Cause> {
 }
 
 /// The editor reads ELSE into the name or number before it, and stops at whatever follows.
-fn else_branch(model: Model, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+fn else_branch(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
     let start =
         hint::suspects(text, at, typed).find(|&start| first_word(&text[start..]).eq_ignore_ascii_case("ELSE"))?;
-    Some((start, format!("the {model} has no ELSE"), Some("use a second IF".into())))
+    Some((start, format!("the {family} has no ELSE"), Some("use a second IF".into())))
 }
 
 /// The editor takes the E of `1 END` for an exponent.
-fn false_exponent(model: Model, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+fn false_exponent(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
     let before = text[..at].strip_suffix(['e', 'E'])?;
     let (start, problem) = (before.len(), Problem::ExpectedEnd);
     let is_word = before.trim_end().ends_with(|c: char| c.is_ascii_digit()) && first_word(&text[start..]).len() > 1;
-    is_word.then(|| (start, problem.to_string(), hint::for_fault(model, problem, text, start, typed)))
+    is_word.then(|| (start, problem.to_string(), hint::for_fault(family, problem, text, start, typed)))
 }

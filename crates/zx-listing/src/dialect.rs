@@ -3,11 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use zx_model::Model;
+use zx_model::Family;
 
 /// Whose conventions a listing follows, where the tools disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Dialect {
     /// The plain conventions and nothing else.
     Zxrun,
@@ -34,10 +33,10 @@ const NAMES: [(&str, Dialect); 6] = [
 
 impl Dialect {
     /// The machine that the tool is for, if it is for only one.
-    pub(crate) fn model(self) -> Option<Model> {
+    pub(crate) fn family(self) -> Option<Family> {
         match self {
-            Dialect::Zxtext2p => Some(Model::Zx81),
-            Dialect::Basin | Dialect::Bas2tap => Some(Model::Spectrum),
+            Dialect::Zxtext2p => Some(Family::Zx81),
+            Dialect::Basin | Dialect::Bas2tap => Some(Family::Spectrum),
             Dialect::Zxrun | Dialect::Zmakebas | Dialect::EightyOne => None,
         }
     }

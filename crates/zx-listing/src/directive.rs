@@ -1,6 +1,6 @@
 //! The rows that begin with `#`, and the computer that they declare.
 
-use zx_model::{Computer, Hardware, Model};
+use zx_model::{Computer, Family, Hardware};
 
 /// Those that take one word, and then those that take none.
 const WITH_VALUE: [&str; 7] = ["machine", "autostart", "dialect", "speed", "variables", "bytes", "ram"];
@@ -45,7 +45,7 @@ impl<'a> Directive<'a> {
         if self.assigns && (self.is("sysvars") || self.is("d_file")) {
             return ignored("a listing holds no saved screen or system variables: if they matter, run the .p".into());
         }
-        if self.is("machine") && !self.has_one_word() && model_named(first_word).is_some() {
+        if self.is("machine") && !self.has_one_word() && family_named(first_word).is_some() {
             let joined: String = self.value.split_whitespace().collect();
             let name = Hardware::named(joined.trim_end_matches(['k', 'K'])).map_or(first_word, |it| it.name());
             return ignored(format!("did you mean #machine {name}? Give the memory on a #ram line"));
@@ -73,8 +73,8 @@ fn kilobytes(size: &str) -> Option<u8> {
 }
 
 /// The BASIC of a family, or of one computer.
-pub(crate) fn model_named(name: &str) -> Option<Model> {
-    name.parse().ok().or(Hardware::named(name).map(Model::of))
+pub(crate) fn family_named(name: &str) -> Option<Family> {
+    name.parse().ok().or(Hardware::named(name).map(Hardware::family))
 }
 
 /// What a text's directives say of its computer. Of each kind the first counts.
@@ -103,17 +103,19 @@ impl<'a> Declaration<'a> {
     }
 
     /// There is none if it names only a family, or another than the one that the text was read for.
-    pub fn computer(&self, model: Model) -> Option<Computer> {
-        if self.machine.is_some_and(|name| model_named(name) != Some(model)) {
+    pub fn computer(&self, family: Family) -> Option<Computer> {
+        if self.machine.is_some_and(|name| family_named(name) != Some(family)) {
             return None;
         }
-        let named = self.machine.filter(|name| name.parse::<Model>().is_err()).and_then(Hardware::named);
-        let hardware = match (model, self.ram) {
-            (Model::Spectrum, Some(128)) => Hardware::Spectrum128,
-            _ => named.unwrap_or(model.hardware()),
-        };
+        let named = self.machine.filter(|name| name.parse::<Family>().is_err()).and_then(Hardware::named);
         let Declaration { ram, is_issue_2, has_low_ram, .. } = *self;
-        let computer = Computer { hardware, ram: ram.unwrap_or(hardware.spec().usual_ram), is_issue_2, has_low_ram };
+        let computer = Computer { is_issue_2, has_low_ram, ..named.unwrap_or(family.hardware()).into() };
+        // A 128 that is given 48K stays what it was named, and is then refused.
+        let computer = if ram == Some(128) {
+            computer.with_ram(ram)
+        } else {
+            Computer { ram: ram.unwrap_or(computer.ram), ..computer }
+        };
         (named.is_some() || ram.is_some() || is_issue_2 || has_low_ram).then_some(computer)
     }
 }

@@ -2,7 +2,7 @@
 
 mod spacing;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Problem, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -45,10 +45,10 @@ enum Split {
 impl Entry {
     pub fn new(style: Style, spelling: Spelling, line: &LogicalLine) -> Entry {
         let tight = Entry::of(style, line, tokenise(style, spelling, line.text()));
-        let gaps = spacing::gaps(style.model, line.text(), &tight.typed, tight.body);
+        let gaps = spacing::gaps(style.family, line.text(), &tight.typed, tight.body);
         let places: Vec<usize> = gaps.iter().map(|&gap| tight.typed.ends[gap - 1] as usize).collect();
         let Some(&first) = places.first() else { return tight };
-        let spaced = Entry::of(style, line, spacing::with_spaces(style.model, &tight.typed, &gaps));
+        let spaced = Entry::of(style, line, spacing::with_spaces(style.family, &tight.typed, &gaps));
         match spaced.fault.filter(|_| tight.outdoes(&spaced)) {
             Some(fault) => {
                 let at = places.iter().rfind(|&&at| at <= fault.at).map_or(first, |&at| at);
@@ -58,14 +58,14 @@ impl Entry {
         }
     }
 
-    fn of(Style { model, exact, .. }: Style, line: &LogicalLine, typed: Typed) -> Entry {
+    fn of(Style { family, exact, .. }: Style, line: &LogicalLine, typed: Typed) -> Entry {
         let (number, body) = match line.number {
             Some(given) => (Some(given), 0),
             None if exact => written_number(line.text()),
-            None => line_number(model, &typed.codes),
+            None => line_number(family, &typed.codes),
         };
         let last_number = if exact { LAST_STORED_NUMBER } else { LAST_LINE_NUMBER };
-        let fault = check_line(model, &typed.codes[body..]).fault.map(|fault| Fault {
+        let fault = check_line(family, &typed.codes[body..]).fault.map(|fault| Fault {
             problem: fault.problem,
             at: typed.offsets.get(body + fault.offset).map_or(usize::MAX, |&at| at as usize),
         });
@@ -103,18 +103,18 @@ impl Entry {
     }
 
     /// The one thing most worth saying about the line.
-    pub fn diagnostic(&self, line: &LogicalLine, model: Model) -> Option<Diagnostic> {
+    pub fn diagnostic(&self, line: &LogicalLine, family: Family) -> Option<Diagnostic> {
         let text = line.text();
         let start = text.len() - text.trim_start().len();
         let fault_at = self.fault_offset().map(|at| at.min(text.trim_end().len()));
         let flaw = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault));
         let cause = (self.fault.zip(fault_at).filter(|_| self.number.is_some()))
-            .and_then(|(fault, at)| cause::behind(model, fault.problem, text, at, &self.typed))
+            .and_then(|(fault, at)| cause::behind(family, fault.problem, text, at, &self.typed))
             .filter(|&(cause, ..)| self.typed.flaw.is_none_or(|(_, at)| cause <= at));
         let (severity, at, reason, hint) = if self.number > Some(self.last_number) {
             (Severity::Error, start, format!("line numbers run from 1 to {}", self.last_number), None)
         } else if let Some(Split::Refused(at)) = self.split {
-            let reason = format!("the {model} does not join what this space parts");
+            let reason = format!("the {family} does not join what this space parts");
             (
                 Severity::Error,
                 at,
@@ -124,24 +124,24 @@ impl Entry {
         } else if let Some((at, reason, hint)) = cause {
             (Severity::Error, at, reason, hint)
         } else if let Some((flaw, at)) = flaw {
-            (Severity::Error, at, flaw.describe(model), hint::for_flaw(model, flaw))
+            (Severity::Error, at, flaw.describe(family), hint::for_flaw(family, flaw))
         } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
             let hint = match self.number {
                 None => Some("a line begins with its number, and a comment with #".into()),
-                Some(_) => hint::for_fault(model, fault.problem, text, at, &self.typed),
+                Some(_) => hint::for_fault(family, fault.problem, text, at, &self.typed),
             };
             (Severity::Error, at, fault.problem.to_string(), hint)
         } else if self.number.is_none() {
-            let hint = format!("the {model} would obey it at once and not store it; number it from 1 to 9999");
+            let hint = format!("the {family} would obey it at once and not store it; number it from 1 to 9999");
             let reason = "a line with no number is left out";
             (Severity::Warning, start, reason.into(), Some(hint))
         } else if let Some(Split::Joined(at)) = self.split {
-            let reason = format!("the {model} passes over this space, and reads one number");
+            let reason = format!("the {family} passes over this space, and reads one number");
             (Severity::Warning, at, reason, Some("put in the sign that is missing, or close the gap".into()))
         } else {
             let (code, at) = self.typed.latin1?;
             let reason =
-                format!("the {model} has no character {}, so this is code {code}", escape::quoted(code.into()));
+                format!("the {family} has no character {}, so this is code {code}", escape::quoted(code.into()));
             (Severity::Warning, at, reason, Some(format!("write \\{{{code}}} if that is meant")))
         };
         Some(Diagnostic::new(severity, line.locate(at), reason, hint))
@@ -169,13 +169,13 @@ fn written_number(text: &str) -> (Option<u16>, usize) {
 
 /// The number that a line begins with, and where the rest starts. The ZX81 passes over spaces after each digit, so it
 /// never stores one at the start of a line; the Spectrum does.
-fn line_number(model: Model, codes: &[u8]) -> (Option<u16>, usize) {
-    let (mut number, mut at) = (None::<u16>, next_significant(model, codes));
-    while let Some(digit) = codes.get(at).and_then(|&code| character(model, code)?.to_digit(10)) {
+fn line_number(family: Family, codes: &[u8]) -> (Option<u16>, usize) {
+    let (mut number, mut at) = (None::<u16>, next_significant(family, codes));
+    while let Some(digit) = codes.get(at).and_then(|&code| character(family, code)?.to_digit(10)) {
         number = Some(number.unwrap_or(0).saturating_mul(10).saturating_add(digit as u16));
         at += 1;
-        if model.is_zx81() {
-            at += next_significant(model, &codes[at..]);
+        if family.is_zx81() {
+            at += next_significant(family, &codes[at..]);
         }
     }
     (number, at)

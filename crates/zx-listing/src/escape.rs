@@ -5,7 +5,7 @@ use nom::branch::alt;
 use nom::character::complete::{anychar, char, digit1, satisfy};
 use nom::combinator::{map_opt, verify};
 use nom::sequence::{delimited, preceded};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::code_of;
 
 use crate::scan::Scan;
@@ -44,10 +44,10 @@ impl Spelt {
 }
 
 impl Flaw {
-    pub fn describe(self, model: Model) -> String {
+    pub fn describe(self, family: Family) -> String {
         match self {
-            Flaw::NoSuchCharacter(c) => format!("the {model} has no character {}", quoted(c)),
-            Flaw::NoInverse(c) => format!("the {model} has no inverse {}", quoted(c)),
+            Flaw::NoSuchCharacter(c) => format!("the {family} has no character {}", quoted(c)),
+            Flaw::NoInverse(c) => format!("the {family} has no inverse {}", quoted(c)),
             Flaw::NoSuchLabel => "no line has this label".into(),
             Flaw::ByteTooBig => "a character code is at most 255".into(),
         }
@@ -59,12 +59,12 @@ pub(crate) fn quoted(c: char) -> String {
 }
 
 /// One character or escape. Fails only at the end of the text.
-pub(crate) fn character(model: Model, input: &str) -> Scan<'_, Spelt> {
+pub(crate) fn character(family: Family, input: &str) -> Scan<'_, Spelt> {
     if !input.starts_with(['\\', '%']) {
-        return anychar.map(|c| plain(model, c)).parse(input);
+        return anychar.map(|c| plain(family, c)).parse(input);
     }
-    let escaped = preceded(char('\\'), alt((raw_byte, |input| block(model, input), |input| named(model, input))));
-    alt((escaped, |input| inverse(model, input), anychar.map(|c| plain(model, c)))).parse(input)
+    let escaped = preceded(char('\\'), alt((raw_byte, |input| block(family, input), |input| named(family, input))));
+    alt((escaped, |input| inverse(family, input), anychar.map(|c| plain(family, c)))).parse(input)
 }
 
 fn raw_byte(input: &str) -> Scan<'_, Spelt> {
@@ -74,33 +74,33 @@ fn raw_byte(input: &str) -> Scan<'_, Spelt> {
 }
 
 /// A block graphic, drawn as its left and right halves.
-fn block(model: Model, input: &str) -> Scan<'_, Spelt> {
+fn block(family: Family, input: &str) -> Scan<'_, Spelt> {
     let half = || map_opt(anychar, |c| " '.:".find(c));
     let code = |(left, right): (usize, usize)| match BLOCKS[left + 4 * right] {
         // The Spectrum has an empty block as well as a space.
-        ' ' if !model.is_zx81() => Some(128),
-        shape => code_of(model, shape),
+        ' ' if !family.is_zx81() => Some(128),
+        shape => code_of(family, shape),
     };
     map_opt((half(), half()), code).map(Spelt::Code).parse(input)
 }
 
 /// A UDG or a backslash.
-fn named(model: Model, input: &str) -> Scan<'_, Spelt> {
+fn named(family: Family, input: &str) -> Scan<'_, Spelt> {
     let udg = satisfy(|c| matches!(c, 'a'..='u')).map(|letter| FIRST_UDG + (letter as u8 - b'a'));
-    verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !model.is_zx81()).map(Spelt::Code).parse(input)
+    verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !family.is_zx81()).map(Spelt::Code).parse(input)
 }
 
-fn inverse(model: Model, input: &str) -> Scan<'_, Spelt> {
-    preceded(verify(char('%'), |_| model.is_zx81()), anychar)
-        .map(|c| code_of(model, c).map_or(Spelt::Flawed(Flaw::NoInverse(c)), |code| Spelt::Code(code ^ ZX81_INVERSE)))
+fn inverse(family: Family, input: &str) -> Scan<'_, Spelt> {
+    preceded(verify(char('%'), |_| family.is_zx81()), anychar)
+        .map(|c| code_of(family, c).map_or(Spelt::Flawed(Flaw::NoInverse(c)), |code| Spelt::Code(code ^ ZX81_INVERSE)))
         .parse(input)
 }
 
-fn plain(model: Model, c: char) -> Spelt {
-    match (code_of(model, c), u8::try_from(c)) {
+fn plain(family: Family, c: char) -> Spelt {
+    match (code_of(family, c), u8::try_from(c)) {
         (Some(code), _) => Spelt::Code(code),
-        (None, Ok(code)) if !model.is_zx81() && code.is_ascii() => Spelt::Code(code),
-        (None, Ok(code)) if !model.is_zx81() => Spelt::Latin1(code),
+        (None, Ok(code)) if !family.is_zx81() && code.is_ascii() => Spelt::Code(code),
+        (None, Ok(code)) if !family.is_zx81() => Spelt::Latin1(code),
         _ => Spelt::Flawed(Flaw::NoSuchCharacter(c)),
     }
 }

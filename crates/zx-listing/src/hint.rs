@@ -1,6 +1,6 @@
 //! Guesses at what the author of a refused line meant.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Problem, Word};
 
 use crate::escape::Flaw;
@@ -29,23 +29,23 @@ const OTHER_DIALECTS: &[(&str, &str)] = &[
     ("MOD", "use A-B*INT (A/B)"),
 ];
 
-pub(crate) fn for_flaw(model: Model, flaw: Flaw) -> Option<String> {
+pub(crate) fn for_flaw(family: Family, flaw: Flaw) -> Option<String> {
     let Flaw::NoSuchCharacter(c) = flaw else { return None };
     let hint = match c {
         '^' | '↑' => "the ZX81 writes powers with **",
         '%' => "on the ZX81, % makes the next character inverse",
         '\\' => "the ZX81's escapes are \\{n} and block graphics such as \\:.",
-        _ if model.is_zx81() => "besides letters and digits it has only \" £ $ : ? ( ) > < = + - * / ; , .",
+        _ if family.is_zx81() => "besides letters and digits it has only \" £ $ : ? ( ) > < = + - * / ; , .",
         _ => "write any code as \\{n}, or draw the character as a UDG",
     };
     Some(hint.into())
 }
 
 /// `at` is where the fault stands in `text`.
-pub(crate) fn for_fault(model: Model, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<String> {
+pub(crate) fn for_fault(family: Family, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<String> {
     let (before, after) = text.split_at(at);
     let last_word = typed.words.iter().rev().find(|&&(_, start)| start < at).map(|&(word, _)| word);
-    let site = Site { model, problem, text, before: before.trim_end(), after, typed, last_word };
+    let site = Site { family, problem, text, before: before.trim_end(), after, typed, last_word };
     site.missing_let()
         .or_else(|| site.foreign_word())
         .or_else(|| site.wrong_sign())
@@ -68,7 +68,7 @@ pub(crate) fn suspects(text: &str, at: usize, typed: &Typed) -> impl Iterator<It
 
 /// A fault and its surroundings.
 struct Site<'a> {
-    model: Model,
+    family: Family,
     problem: Problem,
     text: &'a str,
     before: &'a str,
@@ -91,16 +91,16 @@ impl Site<'_> {
     }
 
     fn foreign_word(&self) -> Option<String> {
-        let model = self.model;
+        let family = self.family;
         self.suspects().find_map(|text| {
-            if let Some((_, word)) = keyword::loose(text, |word| word.code(model).is_none()) {
+            if let Some((_, word)) = keyword::loose(text, |word| word.code(family).is_none()) {
                 let owner =
-                    [Model::Spectrum, Model::Ts2068, Model::Zx81].into_iter().find(|&m| word.code(m).is_some())?;
+                    [Family::Spectrum, Family::Ts2068, Family::Zx81].into_iter().find(|&m| word.code(m).is_some())?;
                 let (text, option) = (word.text(owner), owner.name());
-                return Some(format!("the {model} has no {text}; the {owner} has (--machine {option})"));
+                return Some(format!("the {family} has no {text}; the {owner} has (--machine {option})"));
             }
             let (word, advice) = OTHER_DIALECTS.iter().find(|(word, _)| word.eq_ignore_ascii_case(first_word(text)))?;
-            Some(format!("the {model} has no {word}: {advice}"))
+            Some(format!("the {family} has no {word}: {advice}"))
         })
     }
 
@@ -113,8 +113,8 @@ impl Site<'_> {
             ('=', '=') => "a single = compares",
             ('<' | '>', '=') | ('<', '>') => "<=, >= and <> are single keywords, with no space inside",
             (_, '!') if self.after.starts_with("!=") => "write <> for !=",
-            ('*', '*') if !self.model.is_zx81() => "write ^ for a power; ** is the ZX81's",
-            (_, ':') if self.model.is_zx81() => "the ZX81 takes one statement a line",
+            ('*', '*') if !self.family.is_zx81() => "write ^ for a power; ** is the ZX81's",
+            (_, ':') if self.family.is_zx81() => "the ZX81 takes one statement a line",
             (_, '?') if self.problem == Problem::ExpectedCommand => "write PRINT in full",
             (_, '_') => "a name has only letters and digits",
             (_, '[') => "subscripts go in round brackets",
@@ -124,8 +124,8 @@ impl Site<'_> {
     }
 
     fn misplaced(&self) -> Option<String> {
-        let (zx81, go_to) = (self.model.is_zx81(), Word::GoTo.text(self.model));
-        let next_word = keyword::loose(self.after, |word| word.code(self.model).is_some()).map(|(_, word)| word);
+        let (zx81, go_to) = (self.family.is_zx81(), Word::GoTo.text(self.family));
+        let next_word = keyword::loose(self.after, |word| word.code(self.family).is_some()).map(|(_, word)| word);
         let next = self.after.chars().next();
         let hint = match (self.problem, self.last_word, next) {
             (Problem::ExpectedCommand, Some(Word::Then), Some('0'..='9')) => {
@@ -133,7 +133,7 @@ impl Site<'_> {
                 return Some(format!("write THEN {go_to} {number}"));
             }
             (Problem::Expected("a name"), ..) if next_word.is_some() => {
-                return Some(format!("{} is a keyword, so it cannot be a name", next_word?.text(self.model)));
+                return Some(format!("{} is a keyword, so it cannot be a name", next_word?.text(self.family)));
             }
             (Problem::Expected("THEN"), ..) if next_word == Some(Word::GoTo) => {
                 return Some(format!("write THEN {go_to}"));
@@ -156,7 +156,8 @@ impl Site<'_> {
 
     fn misspelt(&self) -> Option<String> {
         let wants_command = self.problem == Problem::ExpectedCommand;
-        let words = || Word::all().filter(|word| word.code(self.model).is_some() && word.is_command() == wants_command);
+        let words =
+            || Word::all().filter(|word| word.code(self.family).is_some() && word.is_command() == wants_command);
         self.suspects().take(if wants_command { 1 } else { 3 }).find_map(|text| {
             let written = first_word(text);
             let written = written[..written.len().min(LONGEST_WORD)].to_ascii_uppercase();
@@ -166,7 +167,7 @@ impl Site<'_> {
             let comparable = |text: &&str| {
                 text.len().abs_diff(written.len()) <= 2 && (text.ends_with('$') || !written.ends_with('$'))
             };
-            let spellings = words().map(|word| word.text(self.model)).filter(comparable);
+            let spellings = words().map(|word| word.text(self.family)).filter(comparable);
             let distance = |text: &str| strsim::osa_distance(&written, &text.replace(' ', ""));
             if let Some((distance, nearest)) = spellings.map(|text| (distance(text), text)).min()
                 && (1..=1 + written.len() / 6).contains(&distance)
@@ -174,7 +175,7 @@ impl Site<'_> {
                 return Some(format!("did you mean {nearest}?"));
             }
             let joined = |text: &&str| wants_command && written.starts_with(&text.replace(' ', ""));
-            words().map(|word| word.text(self.model)).find(joined).map(|text| format!("put a space after {text}"))
+            words().map(|word| word.text(self.family)).find(joined).map(|text| format!("put a space after {text}"))
         })
     }
 }

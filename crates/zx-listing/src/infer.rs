@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::keyword;
@@ -26,18 +26,18 @@ pub(crate) struct Choice {
 pub(crate) fn choose(
     lines: &[LogicalLine],
     marks: &Marks,
-    hinted: Option<Model>,
-    read: impl Fn(Model) -> Reading,
+    hinted: Option<Family>,
+    read: impl Fn(Family) -> Reading,
 ) -> Choice {
-    let mut best = read(Model::Spectrum);
+    let mut best = read(Family::Spectrum);
     if lines.iter().any(|line| has_timex_word(line.text())) {
-        let timex = read(Model::Ts2068);
-        let own_keyword = sound_words(&timex).any(|word| word.code(Model::Spectrum).is_none());
+        let timex = read(Family::Ts2068);
+        let own_keyword = sound_words(&timex).any(|word| word.code(Family::Spectrum).is_none());
         if timex.refusals() + usize::from(!own_keyword) < best.refusals() + usize::from(own_keyword) {
             best = timex;
         }
     }
-    let zx81 = read(Model::Zx81);
+    let zx81 = read(Family::Zx81);
     let signs = signs(&zx81, &best, lines, marks, hinted);
     let affinity: i32 = signs.iter().sum();
     // One line is too little to go on: the ZX81 takes a mistaken `BIN 102` for a name.
@@ -78,7 +78,7 @@ fn is_all_capitals(lines: &[LogicalLine]) -> bool {
 
 /// Whether one of the TS2068's own keywords stands anywhere, even in a string.
 fn has_timex_word(text: &str) -> bool {
-    let is_timex = |word: Word| word.code(Model::Ts2068).is_some() && word.code(Model::Spectrum).is_none();
+    let is_timex = |word: Word| word.code(Family::Ts2068).is_some() && word.code(Family::Spectrum).is_none();
     // Few lines have even the end of one.
     let (capitals, ends) = (text.to_ascii_uppercase(), ["DELETE", "ERR", "STICK", "SOUND", "FREE", "RESET"]);
     ends.iter().any(|end| capitals.contains(end))
@@ -92,22 +92,22 @@ fn sound_words(reading: &Reading) -> impl Iterator<Item = Word> {
 }
 
 /// The weight of each sign that is there: above 0 for the ZX81, and below for its rival.
-fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, hinted: Option<Model>) -> Vec<i32> {
+fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, hinted: Option<Family>) -> Vec<i32> {
     let respelt = || {
         let entries = zx81.entries.iter().zip(lines);
         let words =
             entries.flat_map(|(entry, line)| entry.typed.words.iter().map(|&(word, at)| (word, &line.text()[at..])));
-        words.filter(|(word, _)| word.text(Model::Zx81) != word.text(Model::Spectrum))
+        words.filter(|(word, _)| word.text(Family::Zx81) != word.text(Family::Spectrum))
     };
-    let spelt_as = |model: Model, (word, text): (Word, &str)| {
+    let spelt_as = |family: Family, (word, text): (Word, &str)| {
         let length = keyword::glued(text, |found| found == word).map_or(0, |(rest, _)| text.len() - rest.len());
-        text[..length].eq_ignore_ascii_case(word.text(model))
+        text[..length].eq_ignore_ascii_case(word.text(family))
     };
-    let spellings = |model: Model| respelt().filter(|&found| spelt_as(model, found)).count();
-    let is_inverse = marks.dialect(Model::Zx81) == Some(crate::Dialect::Zmakebas) && marks.grey;
+    let spellings = |family: Family| respelt().filter(|&found| spelt_as(family, found)).count();
+    let is_inverse = marks.dialect(Family::Zx81) == Some(crate::Dialect::Zmakebas) && marks.grey;
     let evidence = [
-        (4, sound_words(zx81).any(|word| word.code(Model::Spectrum).is_none())),
-        (4, hinted == Some(Model::Zx81)),
+        (4, sound_words(zx81).any(|word| word.code(Family::Spectrum).is_none())),
+        (4, hinted == Some(Family::Zx81)),
         (4, marks.grey),
         (4, marks.byte_list),
         (2, marks.hex_run),
@@ -117,14 +117,14 @@ fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, 
             rival.entries.iter().any(|entry| entry.typed.keyword_as_name)
                 && !zx81.entries.iter().any(|entry| entry.typed.keyword_as_name),
         ),
-        (1, respelt().any(|found| found.0 == Word::Randomize && spelt_as(Model::Zx81, found))),
-        (1, spellings(Model::Zx81) > spellings(Model::Spectrum)),
-        (-1, spellings(Model::Spectrum) > spellings(Model::Zx81)),
+        (1, respelt().any(|found| found.0 == Word::Randomize && spelt_as(Family::Zx81, found))),
+        (1, spellings(Family::Zx81) > spellings(Family::Spectrum)),
+        (-1, spellings(Family::Spectrum) > spellings(Family::Zx81)),
         (1, lines.len() >= TELLING_LENGTH && zx81.refusals() == 0 && is_all_capitals(lines)),
         (-1, !is_inverse && zx81.entries.iter().any(|entry| entry.typed.small_letters_in_strings)),
         (-2, marks.udg),
-        (-3, sound_words(rival).any(|word| word.code(Model::Zx81).is_none())),
-        (-4, hinted == Some(Model::Spectrum)),
+        (-3, sound_words(rival).any(|word| word.code(Family::Zx81).is_none())),
+        (-4, hinted == Some(Family::Spectrum)),
     ];
     evidence.into_iter().filter_map(|(weight, seen)| seen.then_some(weight)).collect()
 }

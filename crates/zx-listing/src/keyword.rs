@@ -7,7 +7,7 @@ use nom::Parser;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{satisfy, space0};
 use nom::combinator::{cond, not};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Command128, Word};
 
 use crate::scan::Scan;
@@ -15,7 +15,7 @@ use crate::scan::Scan;
 /// Every spelling, filed under its first character, longest first.
 static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {
     let mut table = vec![Vec::new(); 128];
-    let listed = Word::all().flat_map(|word| [Model::Spectrum, Model::Zx81].map(|model| (word.text(model), word)));
+    let listed = Word::all().flat_map(|word| [Family::Spectrum, Family::Zx81].map(|family| (word.text(family), word)));
     for (text, word) in listed.chain([("RANDOMISE", Word::Randomize)]) {
         table[usize::from(text.as_bytes()[0])].push((text, word));
     }
@@ -31,9 +31,9 @@ fn candidates(input: &str) -> impl Iterator<Item = (&'static str, Word)> {
     first.into_iter().flatten().copied()
 }
 
-/// A keyword of `model`, just as it lists it, and the text after it.
-pub(crate) fn exact(model: Model, input: &str) -> Option<(&str, Word)> {
-    candidates(input).filter(|&(text, word)| word.code(model).is_some() && word.text(model) == text).find_map(
+/// A keyword of `family`, just as it lists it, and the text after it.
+pub(crate) fn exact(family: Family, input: &str) -> Option<(&str, Word)> {
+    candidates(input).filter(|&(text, word)| word.code(family).is_some() && word.text(family) == text).find_map(
         |(text, word)| {
             let (rest, _) = (tag(text), |rest| boundary(text, rest)).parse(input).ok()?;
             Some((rest, word))

@@ -37,7 +37,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use zx_model::{Computer, Model};
+use zx_model::{Computer, Family};
 
 pub use decode::{decode_text, encode_like};
 pub use diagnostic::Diagnostic;
@@ -54,10 +54,9 @@ pub const MAX_SIZE: usize = 4 << 20;
 
 /// A program, ready to be typed in.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Listing {
     /// The machine that it was read for.
-    pub model: Model,
+    pub family: Family,
     /// The text after `#speed`.
     pub speed: Option<String>,
     /// The numbered lines in file order, faulty ones included.
@@ -85,12 +84,12 @@ pub struct Listing {
 impl Listing {
     /// The computer that its directives declare, unless they give no more than its BASIC.
     pub fn computer(&self) -> Option<Computer> {
-        directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).computer(self.model)
+        directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).computer(self.family)
     }
 
     /// The BASIC that its `#machine` line names, which may not be the one that it was read for.
-    pub fn named_model(&self) -> Option<Model> {
-        directive::model_named(directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).machine?)
+    pub fn named_family(&self) -> Option<Family> {
+        directive::family_named(directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).machine?)
     }
 }
 
@@ -98,7 +97,7 @@ impl Listing {
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// Overrides `#machine`.
-    pub model: Option<Model>,
+    pub family: Option<Family>,
     /// Only a hint: `.b81` and `.b82` are EightyOne's.
     pub file_name: Option<String>,
     /// Overrides `#dialect`.
@@ -107,7 +106,6 @@ pub struct ReadOptions {
 
 /// A line as typed: it has no hidden numbers and no ENTER.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Line {
     /// As written.
     pub number: u16,
@@ -138,16 +136,16 @@ impl Unreadable {
     }
 }
 
-/// Reads a listing for `model`, else for the machine on its `#machine` line, else for the one that it seems meant for.
+/// Reads a listing for `family`, else for the machine on its `#machine` line, else for the one that it seems meant for.
 ///
 /// ```
 /// let listing = zx_listing::read(b"10 SCROLL\n20 GOTO 10\n", None)?;
-/// assert_eq!(listing.model, zx_model::Model::Zx81);
+/// assert_eq!(listing.family, zx_model::Family::Zx81);
 /// assert_eq!(listing.lines[0].tokens, [231]);
 /// # Ok::<(), zx_listing::Unreadable>(())
 /// ```
-pub fn read(file: &[u8], model: Option<Model>) -> Result<Listing, Unreadable> {
-    read_as(file, &ReadOptions { model, ..ReadOptions::default() })
+pub fn read(file: &[u8], family: Option<Family>) -> Result<Listing, Unreadable> {
+    read_as(file, &ReadOptions { family, ..ReadOptions::default() })
 }
 
 /// As [`read`], with more to go on.
@@ -166,12 +164,12 @@ pub fn read_again(text: &str, options: &ReadOptions, memo: &mut Memo) -> Result<
 }
 
 /// The character codes of an answer to INPUT. It takes a listing's escapes, but has no keywords.
-pub fn encode_answer(model: Model, text: &str) -> Result<Vec<u8>, Unreadable> {
+pub fn encode_answer(family: Family, text: &str) -> Result<Vec<u8>, Unreadable> {
     let (mut codes, mut rest) = (Vec::with_capacity(text.len()), text);
-    while let Ok((after, spelt)) = escape::character(model, rest) {
+    while let Ok((after, spelt)) = escape::character(family, rest) {
         codes.push(spelt.code().map_err(|flaw| {
             let column = text[..text.len() - rest.len()].chars().count() + 1;
-            Unreadable(format!("{}, at character {column} of the answer", flaw.describe(model)))
+            Unreadable(format!("{}, at character {column} of the answer", flaw.describe(family)))
         })?);
         rest = after;
     }

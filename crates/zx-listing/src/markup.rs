@@ -1,6 +1,6 @@
 //! Other tools' escapes, where they go beyond the plain ones.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
 use crate::escape::{FIRST_UDG, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
@@ -22,12 +22,12 @@ const CONTROLS: [&str; 8] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER
 type Found<'a> = Option<(&'a str, Vec<u8>)>;
 
 /// The escape that `input` begins with. `dialect` settles those on which the tools disagree.
-pub(crate) fn escape(model: Model, dialect: Option<Dialect>, input: &str) -> Found<'_> {
+pub(crate) fn escape(family: Family, dialect: Option<Dialect>, input: &str) -> Found<'_> {
     let mut chars = input.chars();
     let (first, rest) = (chars.next()?, chars.as_str());
-    match (first, model.is_zx81(), dialect) {
+    match (first, family.is_zx81(), dialect) {
         (.., Some(Dialect::Zxrun)) => None,
-        ('\\', ..) if rest.starts_with('{') => enclosed(&rest[1..], b'}', |body| braced(model, body)),
+        ('\\', ..) if rest.starts_with('{') => enclosed(&rest[1..], b'}', |body| braced(family, body)),
         ('\\', true, _) => zx81_backslash(dialect, rest),
         ('\\', false, _) => spectrum_backslash(dialect, rest),
         ('{', false, Some(Dialect::Bas2tap)) => enclosed(rest, b'}', bas2tap),
@@ -91,7 +91,7 @@ fn zx81_backslash(dialect: Option<Dialect>, input: &str) -> Found<'_> {
         '\\' => POUND,
         '@' => POUND | ZX81_INVERSE,
         '"' if !is_zmakebas => ZX81_QUOTE_IMAGE,
-        other => code_of(Model::Zx81, other)? ^ ZX81_INVERSE,
+        other => code_of(Family::Zx81, other)? ^ ZX81_INVERSE,
     };
     Some((chars.as_str(), vec![code]))
 }
@@ -113,23 +113,23 @@ fn byte_list(input: &str) -> Found<'_> {
 
 /// What stands between square brackets: a byte, a token or inverse text.
 fn zx81_bracketed(body: &str) -> Option<Vec<u8>> {
-    let token = || keyword::exact(Model::Zx81, body).filter(|(rest, _)| rest.is_empty())?.1.code(Model::Zx81);
+    let token = || keyword::exact(Family::Zx81, body).filter(|(rest, _)| rest.is_empty())?.1.code(Family::Zx81);
     let byte = || body.parse().ok().filter(|_| body.len() > 1);
     let inverse_grey = || grey(ZXTEXT2P_GREYS, body).filter(|_| body.len() == 2).map(|code| code ^ ZX81_INVERSE);
     match inverse_grey().or_else(byte).or_else(token) {
         Some(code) => Some(vec![code]),
-        None => body.chars().map(|c| Some(code_of(Model::Zx81, c)? ^ ZX81_INVERSE)).collect(),
+        None => body.chars().map(|c| Some(code_of(Family::Zx81, c)? ^ ZX81_INVERSE)).collect(),
     }
 }
 
 /// What stands between `\{` and `}`, other than a decimal code.
-fn braced(model: Model, body: &str) -> Option<Vec<u8>> {
+fn braced(family: Family, body: &str) -> Option<Vec<u8>> {
     if let Some(digits) = body.strip_prefix("0x").or_else(|| body.strip_prefix("0X")) {
         return Some(vec![u8::from_str_radix(digits, 16).ok()?]);
     }
     match body {
-        "ENTER" | "NEWLINE" => Some(vec![zx_syntax::end_of_line(model)]),
-        _ if model.is_zx81() => None,
+        "ENTER" | "NEWLINE" => Some(vec![zx_syntax::end_of_line(family)]),
+        _ if family.is_zx81() => None,
         "COMMA" => Some(vec![COMMA_CONTROL]),
         _ => named_control(body).or_else(|| basin_controls(body)),
     }
@@ -148,9 +148,9 @@ fn control(index: usize, operands: &str) -> Option<Vec<u8>> {
 
 /// `INK 2` or `AT 1,2`.
 pub(crate) fn named_control(body: &str) -> Option<Vec<u8>> {
-    let is_control = |word: Word| CONTROLS.contains(&word.text(Model::Spectrum));
+    let is_control = |word: Word| CONTROLS.contains(&word.text(Family::Spectrum));
     let (operands, word) = keyword::loose(body, is_control)?;
-    control(CONTROLS.iter().position(|&name| name == word.text(Model::Spectrum))?, operands)
+    control(CONTROLS.iter().position(|&name| name == word.text(Family::Spectrum))?, operands)
 }
 
 /// A run such as `i2p7vi`.

@@ -68,7 +68,7 @@ impl<'a> Entries<'a> {
         };
         let fresh = |line| Rc::new(Entry::new(style, spelling, line));
         let Some(kept) = &self.kept else { return self.lines.iter().map(fresh).collect() };
-        let ((memo, slots), slot) = (&mut *kept.borrow_mut(), 4 * style.model as usize + pass as usize);
+        let ((memo, slots), slot) = (&mut *kept.borrow_mut(), 4 * style.family as usize + pass as usize);
         let new = Conditions {
             style: (style.dialect, style.has_128_words, style.exact),
             labels: style.labels.iter().map(|(&name, &line)| (name.into(), line)).collect(),

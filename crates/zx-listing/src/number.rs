@@ -1,19 +1,19 @@
 //! Numbers in their five stored bytes.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Hidden, check_expression, code_of};
 
 /// Longer than any number that a tool writes.
 const LONGEST: usize = 40;
 
 /// What the machine makes of a decimal number, which may have a sign.
-pub(crate) fn decimal(model: Model, text: &str) -> Option<[u8; 5]> {
+pub(crate) fn decimal(family: Family, text: &str) -> Option<[u8; 5]> {
     let (negative, digits) = text.strip_prefix('-').map_or((false, text), |digits| (true, digits));
     if digits.len() > LONGEST || digits.parse::<f64>().is_err() {
         return None;
     }
-    let codes: Option<Vec<u8>> = digits.chars().map(|c| code_of(model, c)).collect();
-    let checked = check_expression(model, &codes?, None);
+    let codes: Option<Vec<u8>> = digits.chars().map(|c| code_of(family, c)).collect();
+    let checked = check_expression(family, &codes?, None);
     let ([(_, Hidden::Number(value))], None) = (&checked.hidden[..], checked.fault) else { return None };
     Some(match value.to_bytes() {
         bytes if !negative || bytes == [0; 5] => bytes,
@@ -33,13 +33,13 @@ pub(crate) fn hex(text: &str) -> Option<Vec<u8>> {
 }
 
 /// `\{NUMBER ...}`: the five bytes that stand here, if any, and the text after it.
-pub(crate) fn pin(model: Model, input: &str) -> Option<(&str, Option<[u8; 5]>)> {
+pub(crate) fn pin(family: Family, input: &str) -> Option<(&str, Option<[u8; 5]>)> {
     let input = input.strip_prefix("\\{NUMBER ")?;
     let end = input.bytes().take(LONGEST).position(|byte| byte == b'}')?;
     let value = match input[..end].trim() {
         "none" => None,
         text if text.starts_with('$') => Some(hex(&text[1..])?.try_into().ok()?),
-        text => Some(decimal(model, text)?),
+        text => Some(decimal(family, text)?),
     };
     Some((&input[end + 1..], value))
 }

@@ -7,7 +7,6 @@ use crate::pasted::Straightened;
 
 /// The place of one line. Every range is of bytes in [`crate::Listing::text`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Origin {
     /// The line's number, if that is written.
     pub number: Option<Range<usize>>,
@@ -19,7 +18,6 @@ pub struct Origin {
 
 /// A name for a line.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Label {
     /// The name where it is defined, without its `@`.
     pub name: Range<usize>,

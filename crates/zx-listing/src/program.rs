@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Hidden, check_line, end_of_line, number_marker};
 
 use crate::{Line, Listing};
@@ -11,14 +11,14 @@ impl Listing {
     /// The stored program: lines sorted, replaced and deleted as typing would, with their hidden numbers.
     pub fn program(&self) -> Vec<u8> {
         if self.exact {
-            let lines = self.lines.iter().map(|line| (line.source_line, line.stored(self.model)));
+            let lines = self.lines.iter().map(|line| (line.source_line, line.stored(self.family)));
             let mut pieces: Vec<_> = lines.chain(self.raw.iter().cloned()).collect();
             pieces.sort_by_key(|&(source_line, _)| source_line);
             return pieces.into_iter().flat_map(|(_, bytes)| bytes).collect();
         }
         let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
         let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.pins.is_empty());
-        kept.flat_map(|line| line.stored(self.model)).collect()
+        kept.flat_map(|line| line.stored(self.family)).collect()
     }
 
     /// Whether all of the program is in [`Self::lines`], to be sorted as typing would: there is no `#exact` or `#bytes`.
@@ -41,9 +41,9 @@ impl Line {
     }
 
     /// Number, length, text and ENTER.
-    fn stored(&self, model: Model) -> Vec<u8> {
+    fn stored(&self, family: Family) -> Vec<u8> {
         let is_pinned = |offset: usize| self.pins.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
-        let hidden = check_line(model, &self.tokens).hidden.into_iter().filter(|&(offset, _)| !is_pinned(offset));
+        let hidden = check_line(family, &self.tokens).hidden.into_iter().filter(|&(offset, _)| !is_pinned(offset));
         let mut numbers: Vec<_> = hidden
             .map(|(offset, hidden)| match hidden {
                 Hidden::Number(value) => (offset, value.to_bytes()),
@@ -57,12 +57,12 @@ impl Line {
         for (offset, value) in numbers {
             let offset = offset.min(self.tokens.len());
             stored.extend(&self.tokens[copied..offset]);
-            stored.push(number_marker(model));
+            stored.push(number_marker(family));
             stored.extend(value);
             copied = offset;
         }
         stored.extend(&self.tokens[copied..]);
-        stored.push(end_of_line(model));
+        stored.push(end_of_line(family));
         stored
     }
 }

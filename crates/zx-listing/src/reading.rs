@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
@@ -12,7 +12,7 @@ use crate::tokenise::{Names, Style, name_at};
 use crate::{Dialect, keyword};
 
 pub(crate) struct Reading {
-    pub model: Model,
+    pub family: Family,
     pub entries: Vec<Rc<Entry>>,
 }
 
@@ -20,7 +20,7 @@ impl Reading {
     /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
     /// exactly if it can be, unless the listing shows elsewhere that it does not care about case, or about spaces.
     pub fn new(source: &Entries, style: Style) -> Reading {
-        let mut reading = Reading { model: style.model, entries: source.read(style, Pass::Exact, &Names::new()) };
+        let mut reading = Reading { family: style.family, entries: source.read(style, Pass::Exact, &Names::new()) };
         if reading.has_faults() && style.dialect != Some(Dialect::Zxrun) {
             let names = reading.names(source, style);
             reading.loosen(source.read(style, Pass::Loose, &names));
@@ -50,7 +50,7 @@ impl Reading {
             *uses.entry(word).or_insert(0) += 1;
         }
         let is_mistake = |text: &str| {
-            keyword::exact(style.model, text).is_some_and(|(rest, word)| {
+            keyword::exact(style.family, text).is_some_and(|(rest, word)| {
                 !rest.starts_with(|c: char| c.is_ascii_digit()) && uses.get(&word).is_none_or(|&count| count < 2)
             })
         };

@@ -1,9 +1,9 @@
 //! From text to directives and lines of BASIC, each of which knows where it came from.
 
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::directive::{Directive, model_named};
+use crate::directive::{Directive, family_named};
 use crate::label::{self, Labels};
 use crate::layout::{self, LogicalLine, Row};
 use crate::{Dialect, Unreadable, number};
@@ -20,7 +20,7 @@ pub(crate) struct Source<'a> {
     /// The one that was asked for, or BASin's if its header is there.
     pub dialect: Option<Dialect>,
     /// The machine that the header's tool is for.
-    pub header_model: Option<Model>,
+    pub header_family: Option<Family>,
     pub exact: bool,
     pub speed: Option<&'a str>,
     /// From `#variables`.
@@ -109,7 +109,7 @@ impl<'a> Source<'a> {
             "dialect" if is_word && self.dialect.is_none() => self.dialect = Some(cut(value).parse().map_err(refuse)?),
             "exact" if value.is_empty() => self.exact = true,
             "autostart" if assigns => {
-                self.header_model = Some(Model::Zx81);
+                self.header_family = Some(Family::Zx81);
                 self.start = Some(value).filter(|&line| line != "0");
             }
             "autostart" | "!basic-start" if is_word => {
@@ -145,7 +145,7 @@ impl<'a> Source<'a> {
             "var" if !begun && value.contains(':') && value.contains('=') => self.written_variables.push((row, value)),
             _ => return false,
         }
-        self.header_model = Some(Model::Spectrum);
+        self.header_family = Some(Family::Spectrum);
         self.dialect = self.dialect.or(Some(Dialect::Basin));
         true
     }
@@ -158,11 +158,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn model(&self) -> Result<Option<Model>, Unreadable> {
+    pub fn family(&self) -> Result<Option<Family>, Unreadable> {
         let parse = |(name, line): (&str, usize)| {
             let names = "zx81, ts1000, spectrum, spectrum48, spectrum128 or ts2068";
             let refusal = || Unreadable(format!("line {line}: no machine is called {:?}: choose {names}", cut(name)));
-            model_named(name).ok_or_else(refusal)
+            family_named(name).ok_or_else(refusal)
         };
         self.machine.map(parse).transpose()
     }

@@ -1,6 +1,6 @@
 //! Which tool's escapes a listing uses, told from the marks that only one of them leaves.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::Dialect;
 use crate::layout::LogicalLine;
@@ -66,9 +66,9 @@ impl Marks {
         self.zxtext2p = self.zxtext2p.or(zxtext2p.then_some(place));
     }
 
-    pub fn dialect(&self, model: Model) -> Option<Dialect> {
+    pub fn dialect(&self, family: Family) -> Option<Dialect> {
         match (self.zxtext2p, self.zmakebas) {
-            _ if !model.is_zx81() => (self.bas2tap && !self.backslash).then_some(Dialect::Bas2tap),
+            _ if !family.is_zx81() => (self.bas2tap && !self.backslash).then_some(Dialect::Bas2tap),
             (Some(_), _) => Some(Dialect::Zxtext2p),
             (None, Some(_)) => Some(Dialect::Zmakebas),
             (None, None) => None,
@@ -76,8 +76,12 @@ impl Marks {
     }
 
     /// Where the marks leave the meaning open, why, and how to settle it.
-    pub fn doubt(&self, model: Model, has_small_letters: bool) -> Option<((usize, usize), &'static str, &'static str)> {
-        if model.is_zx81() {
+    pub fn doubt(
+        &self,
+        family: Family,
+        has_small_letters: bool,
+    ) -> Option<((usize, usize), &'static str, &'static str)> {
+        if family.is_zx81() {
             let reason = "this is zmakebas's escape, but others are zxtext2p's, so small letters are read as capitals";
             let place = self.zxtext2p.and(self.zmakebas).filter(|_| has_small_letters)?;
             return Some((

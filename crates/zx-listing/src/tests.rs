@@ -1,25 +1,25 @@
-use zx_model::Model::{self, Spectrum, Ts2068, Zx81};
+use zx_model::Family::{self, Spectrum, Ts2068, Zx81};
 
 use crate::source::MAX_LINES;
 use crate::{Listing, MAX_SIZE, encode_answer, read};
 
-fn listing(model: Model, text: &str) -> Listing {
-    read(text.as_bytes(), Some(model)).unwrap()
+fn listing(family: Family, text: &str) -> Listing {
+    read(text.as_bytes(), Some(family)).unwrap()
 }
 
 /// The numbers and tokens of a listing that has nothing wrong with it.
-fn lines(model: Model, text: &str) -> Vec<(u16, Vec<u8>)> {
-    let listing = listing(model, text);
+fn lines(family: Family, text: &str) -> Vec<(u16, Vec<u8>)> {
+    let listing = listing(family, text);
     assert_eq!(listing.diagnostics, [], "{text}");
     listing.lines.into_iter().map(|line| (line.number, line.tokens)).collect()
 }
 
-fn tokens(model: Model, text: &str) -> Vec<u8> {
-    lines(model, text).pop().unwrap().1
+fn tokens(family: Family, text: &str) -> Vec<u8> {
+    lines(family, text).pop().unwrap().1
 }
 
-fn shown(model: Model, text: &str) -> String {
-    listing(model, text).diagnostics[0].render("a.bas", false, false)
+fn shown(family: Family, text: &str) -> String {
+    listing(family, text).diagnostics[0].render("a.bas", false, false)
 }
 
 fn refusal(file: &[u8]) -> String {
@@ -39,7 +39,7 @@ fn escapes() {
     let codes = [200, 144, 164, 92, 92, b'z', 128, 130, 139, 96, 127, b'%', b'P', b'I'];
     assert_eq!(encode_answer(Spectrum, r"\{200}\a\u\\\z\  \' \:'£©%PI").unwrap(), codes);
     assert_eq!(encode_answer(Zx81, r"a%b% \  \' \ .\::£").unwrap(), [38, 167, 128, 0, 1, 135, 128, 12]);
-    let error = |model, text| encode_answer(model, text).unwrap_err().to_string();
+    let error = |family, text| encode_answer(family, text).unwrap_err().to_string();
     assert_eq!(error(Zx81, "£!"), "the ZX81 has no character `!`, at character 2 of the answer");
     assert_eq!(error(Spectrum, r"\{256}"), "a character code is at most 255, at character 1 of the answer");
 }
@@ -63,10 +63,10 @@ fn a_faulty_line_is_kept() {
 
 #[test]
 fn loose_spellings() {
-    for model in Model::ALL {
-        let exact = if model.is_zx81() { "1 GOTO PI\n2 RAND\n3 CONT" } else { "1 GO TO PI\n2 RANDOMIZE\n3 CONTINUE" };
+    for family in Family::ALL {
+        let exact = if family.is_zx81() { "1 GOTO PI\n2 RAND\n3 CONT" } else { "1 GO TO PI\n2 RANDOMIZE\n3 CONTINUE" };
         for text in ["1 goto pi\r2 Rand\r3 cont", "\u{FEFF}1 GO  TO PI\r\n2 RANDOMISE\r\n3 CONTINUE\r\n\x1A"] {
-            assert_eq!(lines(model, text), lines(model, exact));
+            assert_eq!(lines(family, text), lines(family, exact));
         }
     }
 }
@@ -89,8 +89,8 @@ fn encodings() {
 
 #[test]
 fn the_machine_is_named_or_inferred() {
-    let model = |text: &str, given| read(text.as_bytes(), given).unwrap().model;
-    assert_eq!(model("#machine zx81\n10 CLS", Some(Ts2068)), Ts2068);
+    let family = |text: &str, given| read(text.as_bytes(), given).unwrap().family;
+    assert_eq!(family("#machine zx81\n10 CLS", Some(Ts2068)), Ts2068);
     for (text, expected) in [
         ("#machine TS2068\n10 FAST", Ts2068),
         ("#machine code follows\n10 CLS", Spectrum),
@@ -107,7 +107,7 @@ fn the_machine_is_named_or_inferred() {
         ("10 PRINT FREE", Ts2068),
         ("10 SOUND 7,62: INK 2", Ts2068),
     ] {
-        assert_eq!(model(text, None), expected, "{text}");
+        assert_eq!(family(text, None), expected, "{text}");
     }
     assert_eq!(listing(Spectrum, "#speed  max \n1 CLS").speed.as_deref(), Some("max"));
 }
@@ -148,7 +148,7 @@ error: a statement must begin with a command
 
 #[test]
 fn hints() {
-    for (model, line, hint) in [
+    for (family, line, hint) in [
         (Spectrum, "a$(1)=\"x\"", "an assignment begins with LET"),
         (Spectrum, "IF a THEN 10", "write THEN GO TO 10"),
         (Zx81, "IF A GOTO 10", "write THEN GOTO"),
@@ -165,7 +165,7 @@ fn hints() {
         (Spectrum, "NEXT", "NEXT names its variable, as in NEXT I"),
         (Spectrum, "DIM a(1),b(1)", "each array needs its own DIM"),
     ] {
-        let shown = shown(model, &format!("10 {line}"));
+        let shown = shown(family, &format!("10 {line}"));
         assert!(shown.ends_with(&format!("hint: {hint}")), "{shown}");
     }
 }
@@ -196,8 +196,8 @@ fn jumbled_text_never_panics_or_steers_the_terminal() {
             state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             text += pieces[(state >> 16) as usize % pieces.len()];
         }
-        for model in [None, Some(Zx81)] {
-            for diagnostic in read(text.as_bytes(), model).unwrap().diagnostics {
+        for family in [None, Some(Zx81)] {
+            for diagnostic in read(text.as_bytes(), family).unwrap().diagnostics {
                 let shown = diagnostic.render("\x1B]0;x\x07", false, false);
                 assert!(!shown.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202E}'), "{shown:?}");
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Command128, Word, code_of};
 
 use crate::context::{Context, Due, is_operator};
@@ -18,7 +18,7 @@ pub(crate) const ZX81_PROGRAM: u16 = 16509;
 /// What holds for every line of a listing.
 #[derive(Clone, Copy)]
 pub(crate) struct Style<'a> {
-    pub model: Model,
+    pub family: Family,
     pub dialect: Option<Dialect>,
     /// Whether PLAY and SPECTRUM are keywords.
     pub has_128_words: bool,
@@ -148,7 +148,7 @@ impl<'a> Typist<'a> {
             Spelt::Latin1(code) => self.typed.latin1 = self.typed.latin1.or(Some((code, self.at))),
             Spelt::Flawed(flaw) => self.typed.flaw = self.typed.flaw.or(Some((flaw, self.at))),
         }
-        self.push(spelt.code().ok().or_else(|| code_of(self.style.model, '?')).unwrap_or_default());
+        self.push(spelt.code().ok().or_else(|| code_of(self.style.family, '?')).unwrap_or_default());
     }
 
     fn keyword(&mut self, input: &'a str) -> Option<&'a str> {
@@ -158,10 +158,10 @@ impl<'a> Typist<'a> {
         let (after, word) = match self.spelling {
             Spelling::Glued(names) => self.glued_keyword(names, input),
             _ if !keyword::may_begin(self.text, self.at) => None,
-            Spelling::Exact => keyword::exact(self.style.model, input),
+            Spelling::Exact => keyword::exact(self.style.family, input),
             Spelling::Loose(names) => self.loose_keyword(names, input),
         }?;
-        self.push(word.code(self.style.model)?);
+        self.push(word.code(self.style.family)?);
         self.typed.words.push((word, self.at));
         self.typed.folded_case |= input[..input.len() - after.len()].bytes().any(|byte| byte.is_ascii_lowercase());
         self.context.after_word(word);
@@ -188,8 +188,8 @@ impl<'a> Typist<'a> {
     }
 
     fn loose_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
-        let model = self.style.model;
-        let found = keyword::loose(input, |word| word.code(model).is_some());
+        let family = self.style.family;
+        let found = keyword::loose(input, |word| word.code(family).is_some());
         if matches!(self.context.due, Due::Command | Due::Operator) || names.is_empty() {
             return found;
         }
@@ -200,13 +200,13 @@ impl<'a> Typist<'a> {
         if !names.contains(&name) || after.starts_with('$') || found.is_some_and(is_keyword) {
             return found;
         }
-        self.typed.keyword_as_name |= keyword::exact(model, input).is_some();
+        self.typed.keyword_as_name |= keyword::exact(family, input).is_some();
         self.name_end = self.at + name.len();
         None
     }
 
     fn glued_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
-        let found = keyword::glued(input, |word| word.code(self.style.model).is_some() && self.context.allows(word));
+        let found = keyword::glued(input, |word| word.code(self.style.family).is_some() && self.context.allows(word));
         if !matches!(self.context.due, Due::Item | Due::Value) {
             return found;
         }
@@ -226,12 +226,12 @@ impl<'a> Typist<'a> {
 
     /// Whatever stands for other than one code, or is not among the plain conventions.
     fn markup(&mut self, input: &'a str) -> Option<&'a str> {
-        let Style { model, dialect, .. } = self.style;
-        if let Some((after, value)) = number::pin(model, input) {
+        let Style { family, dialect, .. } = self.style;
+        if let Some((after, value)) = number::pin(family, input) {
             self.typed.pins.push((self.typed.codes.len(), value));
             return Some(after);
         }
-        if let (true, Within::String, Some(after)) = (model.is_zx81(), self.within, input.strip_prefix("\"\"")) {
+        if let (true, Within::String, Some(after)) = (family.is_zx81(), self.within, input.strip_prefix("\"\"")) {
             self.push(ZX81_QUOTE_IMAGE);
             return Some(after);
         }
@@ -242,7 +242,7 @@ impl<'a> Typist<'a> {
             }
         }
         self.label(input).or_else(|| {
-            let (after, codes) = markup::escape(model, dialect, input)?;
+            let (after, codes) = markup::escape(family, dialect, input)?;
             codes.into_iter().for_each(|code| self.push(code));
             Some(after)
         })
@@ -250,7 +250,7 @@ impl<'a> Typist<'a> {
 
     /// The ZX81 has no apostrophe, so one that stands apart begins a comment. The gap before it is no part of a REM.
     fn comment(&mut self, input: &str) -> bool {
-        if !self.style.model.is_zx81() || self.within == Within::String || !input.starts_with('\'') {
+        if !self.style.family.is_zx81() || self.within == Within::String || !input.starts_with('\'') {
             return false;
         }
         let gap = self.text[..self.at].trim_end_matches([' ', '\t']).len();
@@ -271,13 +271,13 @@ impl<'a> Typist<'a> {
 
     /// `@name` is a line's number, and on the ZX81 `&name` is its address.
     fn label(&mut self, input: &'a str) -> Option<&'a str> {
-        let Style { model, labels, addresses, .. } = self.style;
+        let Style { family, labels, addresses, .. } = self.style;
         let (name, after) = label::name(input.strip_prefix(['@', '&']).filter(|_| !labels.is_empty())?);
         let (is_address, in_statement) = (input.starts_with('&'), self.within == Within::Statement);
         // VAL "@name" saves memory; any other string is text.
         let is_evaluated =
             self.within == Within::String && self.typed.words.last().is_some_and(|last| last.0 == Word::Val);
-        if (is_address && !model.is_zx81()) || !(in_statement || (is_evaluated && labels.contains_key(name))) {
+        if (is_address && !family.is_zx81()) || !(in_statement || (is_evaluated && labels.contains_key(name))) {
             return None;
         }
         let Some(&line) = labels.get(name) else {
@@ -286,14 +286,14 @@ impl<'a> Typist<'a> {
         };
         self.typed.uses_addresses |= is_address;
         let value = if is_address { addresses.get(&line).copied().unwrap_or(ZX81_PROGRAM) } else { line };
-        value.to_string().chars().filter_map(|digit| code_of(model, digit)).for_each(|code| self.push(code));
+        value.to_string().chars().filter_map(|digit| code_of(family, digit)).for_each(|code| self.push(code));
         self.context.due = Due::Operator;
         Some(after)
     }
 
     fn character(&mut self, input: &'a str) -> Option<&'a str> {
-        let Style { model, dialect, .. } = self.style;
-        let (after, mut spelt) = escape::character(model, input).ok()?;
+        let Style { family, dialect, .. } = self.style;
+        let (after, mut spelt) = escape::character(family, input).ok()?;
         let first = input.chars().next()?;
         if self.within == Within::Statement {
             self.note_name(first);
@@ -301,7 +301,7 @@ impl<'a> Typist<'a> {
                 self.context.after_character(first);
             }
         } else if let (true, Spelt::Code(code)) = (first.is_ascii_lowercase(), &mut spelt) {
-            let is_inverse = model.is_zx81() && dialect == Some(Dialect::Zmakebas);
+            let is_inverse = family.is_zx81() && dialect == Some(Dialect::Zmakebas);
             *code |= if is_inverse { ZX81_INVERSE } else { 0 };
             self.typed.small_letters_in_strings |= self.within == Within::String;
         }

@@ -2,7 +2,7 @@
 
 mod edit;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::code_of;
 
 use crate::{Dialect, escape, markup, number};
@@ -26,17 +26,17 @@ pub(crate) fn number_name(codes: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// The stored form of `a: NumArray(2) = 1, 2` or `A(2)=1,2`.
-pub(crate) fn stored(model: Model, text: &str) -> Option<Vec<u8>> {
+pub(crate) fn stored(family: Family, text: &str) -> Option<Vec<u8>> {
     let (head, values) = text.split_once('=')?;
     let name = head.split([':', '(']).next()?.trim().to_ascii_lowercase();
     let (name, is_string) = name.strip_suffix('$').map_or((&name[..], false), |name| (name, true));
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(|c| c.is_ascii_alphanumeric()) {
         return None;
     }
-    let codes: Vec<u8> = name.chars().map(|c| code_of(model, c)).collect::<Option<_>>()?;
+    let codes: Vec<u8> = name.chars().map(|c| code_of(family, c)).collect::<Option<_>>()?;
     let (letter, is_long) = (codes[0] & 0x1F, codes.len() > 1);
     let numbers = |items: &[&str]| -> Option<Vec<u8>> {
-        Some(items.iter().map(|item| number::decimal(model, item)).collect::<Option<Vec<_>>>()?.concat())
+        Some(items.iter().map(|item| number::decimal(family, item)).collect::<Option<Vec<_>>>()?.concat())
     };
     let sized = |kind: u8, body: Vec<u8>| {
         Some([&[kind | letter][..], &u16::try_from(body.len()).ok()?.to_le_bytes(), &body].concat())
@@ -52,9 +52,9 @@ pub(crate) fn stored(model: Model, text: &str) -> Option<Vec<u8>> {
         if is_string {
             let readings = [values.to_owned(), values.replace("\"\"", "\""), values.replace("\",\"", "")];
             let mut codes =
-                readings.iter().filter_map(|text| string(model, text)).find(|codes| codes.len() <= count)?;
+                readings.iter().filter_map(|text| string(family, text)).find(|codes| codes.len() <= count)?;
             // BASin sometimes writes fewer characters than the array holds.
-            codes.resize(u16::try_from(count).ok()?.into(), code_of(model, ' ')?);
+            codes.resize(u16::try_from(count).ok()?.into(), code_of(family, ' ')?);
             body.extend(codes);
         } else {
             body.extend(numbers(&items).filter(|_| items.len() == count)?);
@@ -62,9 +62,9 @@ pub(crate) fn stored(model: Model, text: &str) -> Option<Vec<u8>> {
         return sized(if is_string { STRING_ARRAY } else { NUMBER_ARRAY }, body);
     }
     match items[..] {
-        _ if is_string => sized(STRING, string(model, values)?),
+        _ if is_string => sized(STRING, string(family, values)?),
         [_] => Some([number_name(&codes)?, numbers(&items)?].concat()),
-        [_, _, _, line, ref statement @ ..] if !is_long && statement.len() == usize::from(!model.is_zx81()) => {
+        [_, _, _, line, ref statement @ ..] if !is_long && statement.len() == usize::from(!family.is_zx81()) => {
             let statement: Vec<u8> = statement.iter().map(|item| item.parse().ok()).collect::<Option<_>>()?;
             let line = line.parse::<u16>().ok()?.to_le_bytes();
             Some([&[LOOP | letter][..], &numbers(&items[..3])?, &line, &statement].concat())
@@ -74,12 +74,12 @@ pub(crate) fn stored(model: Model, text: &str) -> Option<Vec<u8>> {
 }
 
 /// The codes between the first quote and the last.
-fn string(model: Model, text: &str) -> Option<Vec<u8>> {
+fn string(family: Family, text: &str) -> Option<Vec<u8>> {
     let (mut rest, mut codes) = (text.trim().strip_prefix('"')?.strip_suffix('"')?, Vec::new());
     while !rest.is_empty() {
         let plain =
-            || escape::character(model, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.code().ok()?])));
-        let (after, more) = markup::escape(model, Some(Dialect::Basin), rest).or_else(plain)?;
+            || escape::character(family, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.code().ok()?])));
+        let (after, more) = markup::escape(family, Some(Dialect::Basin), rest).or_else(plain)?;
         codes.extend(more);
         rest = after;
     }

@@ -1,23 +1,23 @@
 //! The ways in which people and their tools write listings. Most tests compare one with its plainly written twin.
 
 use zx_listing::{Dialect, Listing, ReadOptions, read, read_as};
-use zx_model::Model::{self, Spectrum, Zx81};
+use zx_model::Family::{self, Spectrum, Zx81};
 
-fn clean(model: Model, text: &str) -> Listing {
-    let listing = read(text.as_bytes(), Some(model)).unwrap();
+fn clean(family: Family, text: &str) -> Listing {
+    let listing = read(text.as_bytes(), Some(family)).unwrap();
     assert_eq!(listing.diagnostics, [], "{text}");
     listing
 }
 
-fn assert_twins(model: Model, pairs: &[(&str, &str)]) {
+fn assert_twins(family: Family, pairs: &[(&str, &str)]) {
     for (written, plain) in pairs {
-        let plain = clean(model, &format!("#dialect zxrun\n{plain}"));
-        assert_eq!(clean(model, written).program(), plain.program(), "{written}");
+        let plain = clean(family, &format!("#dialect zxrun\n{plain}"));
+        assert_eq!(clean(family, written).program(), plain.program(), "{written}");
     }
 }
 
-fn messages(model: Option<Model>, text: &str) -> String {
-    match read(text.as_bytes(), model) {
+fn messages(family: Option<Family>, text: &str) -> String {
+    match read(text.as_bytes(), family) {
         Ok(listing) => listing.diagnostics.iter().map(|found| found.render("a", false, false)).collect(),
         Err(error) => error.to_string(),
     }
@@ -71,7 +71,7 @@ fn zx81_escapes() {
         ],
     );
     assert!(messages(None, r#"1 PRINT "a\!:%B""#).contains("--dialect zmakebas"));
-    let options = ReadOptions { model: Some(Zx81), dialect: Some(Dialect::Zmakebas), file_name: None };
+    let options = ReadOptions { family: Some(Zx81), dialect: Some(Dialect::Zmakebas), file_name: None };
     assert_eq!(read_as(b"1 REM a", &options).unwrap().lines[0].tokens, [234, 166]);
 }
 
@@ -156,7 +156,7 @@ fn pasted_and_resaved_text() {
 
 #[test]
 fn signs_of_a_machine() {
-    for (text, model) in [
+    for (text, family) in [
         (r#"1 PRINT "\##""#, Zx81),
         ("#AUTOSTART=1\n1 CLS", Zx81),
         ("1 SCROLL\n2 PRINT \"OH!\"\n3 PRINT \"NO!\"", Zx81),
@@ -164,10 +164,10 @@ fn signs_of_a_machine() {
         ("1 PRINT \"\\g\"\n2 GOTO 1", Spectrum),
         ("1 PRINT INK 2;A\n2 GOTO 1", Spectrum),
     ] {
-        assert_eq!(read(text.as_bytes(), None).unwrap().model, model, "{text}");
+        assert_eq!(read(text.as_bytes(), None).unwrap().family, family, "{text}");
     }
     let options = ReadOptions { file_name: Some("A.B81".into()), ..ReadOptions::default() };
-    assert_eq!(read_as(b"1 CLS", &options).unwrap().model, Zx81);
+    assert_eq!(read_as(b"1 CLS", &options).unwrap().family, Zx81);
     assert!(messages(None, "1 PLOT 1,1").contains("--machine zx81"));
 }
 

@@ -4,16 +4,16 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use zx_machine::{Limit, Machine, Stop};
-use zx_model::Model;
+use zx_model::Family;
 
 const STEPS: u64 = 500_000;
 const TRIES: usize = 9;
 
 /// The best of several runs, each from the same warmed machine.
 fn nanoseconds_a_step(source: &str) -> Result<f64, Box<dyn Error>> {
-    let mut machine = Machine::new(Model::Spectrum);
+    let mut machine = Machine::new(Family::Spectrum);
     machine.script(&[]);
-    for line in zx_listing::read(source.as_bytes(), Some(Model::Spectrum))?.lines {
+    for line in zx_listing::read(source.as_bytes(), Some(Family::Spectrum))?.lines {
         machine.enter_line(line.number, &line.tokens)?;
     }
     machine.start();

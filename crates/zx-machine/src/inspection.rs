@@ -30,7 +30,6 @@ pub enum Value {
 
 /// Why [`crate::Machine::evaluate`] or [`crate::Machine::assign`] did nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     /// The editor would refuse the text.
     Syntax(zx_syntax::Fault),

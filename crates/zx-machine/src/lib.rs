@@ -6,7 +6,6 @@
 
 mod basic;
 mod cell;
-mod fittings;
 mod inspection;
 mod keyboard;
 mod machine;
@@ -20,12 +19,11 @@ mod tape;
 
 pub use basic::breakpoints::Arrival;
 pub use cell::Cell;
-pub use fittings::{Fittings, Misfit, computer_of};
 pub use inspection::{Refusal, Site, Value};
 pub use keyboard::{Key, KeyMode};
 pub use machine::{Answer, Machine};
 pub use need::{Lack, Need};
-pub use refusals::{NoRoom, WrongFontSize};
+pub use refusals::{NoRoom, WrongFontSize, WrongRom};
 pub use report::Report;
 pub use rom::image::{Rom, WrongRomSize};
 pub use sound::{ChipWrite, Edge, Sounds, Tone};

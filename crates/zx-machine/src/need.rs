@@ -4,7 +4,6 @@ use std::fmt;
 
 /// The kind of thing that is lacking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Lack {
     /// A part of the ROM for which nothing stands in.
     Routine,
@@ -28,7 +27,6 @@ pub enum Lack {
 
 /// What is lacking, and where the program asked for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Need {
     /// What.
     pub lack: Lack,

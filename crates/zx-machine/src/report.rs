@@ -1,7 +1,7 @@
 //! The reports that end a run.
 
 use zx_float::Fault;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Problem;
 
 /// A report's number: one more than ERR NR.
@@ -65,10 +65,10 @@ impl Error {
         char::from_digit(self.0.into(), 36).map_or('?', |code| code.to_ascii_uppercase())
     }
 
-    pub fn message(self, model: Model) -> &'static str {
-        match (model, self) {
-            (Model::Ts2068, Error::INVALID_COLOUR) => "Invalid color",
-            (Model::Ts2068, Error(28)) => "Missing LROS",
+    pub fn message(self, family: Family) -> &'static str {
+        match (family, self) {
+            (Family::Ts2068, Error::INVALID_COLOUR) => "Invalid color",
+            (Family::Ts2068, Error(28)) => "Missing LROS",
             _ => MESSAGES.get(usize::from(self.0)).unwrap_or(&""),
         }
     }
@@ -160,6 +160,6 @@ impl Report {
         if self.code.is_ascii_lowercase() {
             return MESSAGES_128.get(self.code as usize - 'a' as usize).unwrap_or(&"");
         }
-        self.code.to_digit(36).map_or("", |number| Error(number as u8).message(Model::Spectrum))
+        self.code.to_digit(36).map_or("", |number| Error(number as u8).message(Family::Spectrum))
     }
 }

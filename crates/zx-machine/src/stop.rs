@@ -18,7 +18,6 @@ impl Limit {
 
 /// Why [`crate::Machine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stop {
     /// The time is up, or a live machine has begun to wait.
     Time,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use zx_machine::Tone;
-use zx_model::{Hardware, Model};
+use zx_model::Hardware;
 
 use crate::chip::Chip;
 use crate::edges::Edges;
@@ -50,8 +50,8 @@ pub struct Beeper {
 
 impl Beeper {
     /// Silent, and making `sample_rate` samples a second.
-    pub fn new(model: Model, sample_rate: u32) -> Beeper {
-        let (hertz, rate) = (model.hertz() as f64, sample_rate.into());
+    pub fn new(hardware: Hardware, sample_rate: u32) -> Beeper {
+        let (hertz, rate) = (hardware.spec().hertz as f64, sample_rate.into());
         Beeper {
             hertz,
             rate,
@@ -66,14 +66,8 @@ impl Beeper {
     }
 
     /// A stream with no device to keep up with: time zero is its first sample.
-    pub fn recording(model: Model, sample_rate: u32) -> Beeper {
-        Beeper { is_recording: true, ..Beeper::new(model, sample_rate) }
-    }
-
-    /// With the clock of another computer of the family.
-    pub fn on(self, hardware: Hardware) -> Beeper {
-        let hertz = hardware.spec().hertz as f64;
-        Beeper { hertz, chip: Chip::new(hertz, self.rate), ..self }
+    pub fn recording(hardware: Hardware, sample_rate: u32) -> Beeper {
+        Beeper { is_recording: true, ..Beeper::new(hardware, sample_rate) }
     }
 
     /// Says that the run goes on, `at` seconds on the host's clock. Once these calls cease, the sound fades out.
@@ -177,7 +171,7 @@ mod tests {
 
     /// Two seconds of sound.
     fn record(tones: &[(Tone, f64)]) -> Vec<f32> {
-        let mut beeper = Beeper::new(Model::Spectrum, RATE as u32);
+        let mut beeper = Beeper::new(Hardware::Spectrum48, RATE as u32);
         tones.iter().for_each(|&(tone, at)| beeper.play(tone, at));
         (0..2 * RATE).map(|_| beeper.sample()).collect()
     }
@@ -234,7 +228,7 @@ mod tests {
 
     #[test]
     fn edges_have_their_pitch_and_leave_silence() {
-        let samples = record_edges(1000, Beeper::new(Model::Spectrum, RATE as u32));
+        let samples = record_edges(1000, Beeper::new(Hardware::Spectrum48, RATE as u32));
         let steady = &samples[RATE / 4..3 * RATE / 4];
         assert_eq!(steady.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count(), 500);
         assert!(strength(steady, 1000.0) > 100.0 * strength(steady, 990.0).max(strength(steady, 0.0)));
@@ -243,7 +237,7 @@ mod tests {
 
     #[test]
     fn edges_mix_with_tones_and_do_not_alias() {
-        let mut beeper = Beeper::new(Model::Spectrum, RATE as u32);
+        let mut beeper = Beeper::new(Hardware::Spectrum48, RATE as u32);
         beeper.play(tone(875.0, 1.0), 0.0);
         let samples = record_edges(5000, beeper);
         let [tone, edges, alias] = [875.0, 5000.0, 3000.0].map(|at| strength(&samples[RATE / 5..3 * RATE / 5], at));
@@ -259,7 +253,7 @@ mod tests {
     fn the_chip_does_not_alias() {
         // 27562.5 Hz would fold down to 20437.5, and the third harmonic of 11025 Hz to 14925.
         let [inaudible, high] = [4, 10].map(|period| {
-            let mut beeper = Beeper::recording(Model::Ts2068, RATE as u32);
+            let mut beeper = Beeper::recording(Hardware::Ts2068, RATE as u32);
             beeper.match_chip(&chip_tone(period), 0.0);
             (0..RATE).map(|_| beeper.sample()).skip(RATE / 5).collect::<Vec<_>>()
         });
@@ -269,7 +263,7 @@ mod tests {
 
     #[test]
     fn the_chip_sounds_while_the_run_goes_on_unmuted() {
-        let mut beeper = Beeper::new(Model::Ts2068, RATE as u32);
+        let mut beeper = Beeper::new(Hardware::Ts2068, RATE as u32);
         let (mut clock, mut heard) = (0.0, String::new());
         // Each is 20 ms of running, running muted, or standing still.
         for state in "rrrrrrrrrr........rrrrmmmmrrrr".chars() {

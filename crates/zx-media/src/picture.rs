@@ -97,7 +97,7 @@ impl Picture {
     /// What memory now holds.
     fn still(machine: &Machine) -> Vec<Strip> {
         // The ZX81's picture is one bright white from edge to edge.
-        let (mode, bright) = (machine.video_mode(), if machine.model().is_zx81() { BRIGHT | 0x38 } else { 0 });
+        let (mode, bright) = (machine.video_mode(), if machine.family().is_zx81() { BRIGHT | 0x38 } else { 0 });
         let lines = machine.border_lines().map(|colour| [border_strip(bright | colour << 3, mode); raster::COLUMNS]);
         let mut strips = lines.as_flattened().to_vec();
         for (at, pair) in video::fetch(machine).into_iter().enumerate() {

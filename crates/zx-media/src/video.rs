@@ -21,7 +21,7 @@ fn line_offset(y: usize) -> usize {
 
 /// The two bytes for each column of each scan line: pixels, then an attribute or, at 512 by 192, more pixels.
 pub fn fetch(machine: &Machine) -> Vec<[u8; 2]> {
-    if machine.model().is_zx81() {
+    if machine.family().is_zx81() {
         let mut pairs = vec![[0; 2]; FILE_SIZE];
         for (row, column) in (0..HEIGHT / 8).flat_map(|row| (0..COLUMNS).map(move |column| (row, column))) {
             let cell = machine.cell(row as u8, column as u8);

@@ -1,30 +1,55 @@
-//! A computer with its memory, as a file declares it.
+//! The one value that says which computer a program is for, or a board is.
 
 use std::fmt;
 
-use crate::Hardware;
+use crate::family::Family;
+use crate::hardware::Hardware;
 
 /// What a file's note on its computer begins with.
 const NOTE: &str = "zxrun: ";
 const ISSUE_2: &str = "issue2";
 const LOW_RAM: &str = "low-ram";
 
-/// The computer that a program is for.
+/// A make of computer with its memory and add-ons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Computer {
-    /// Which one it is.
     pub hardware: Hardware,
-    /// In kilobytes.
+    /// In kilobytes: one of the sizes in the hardware's table.
     pub ram: u8,
-    /// An early Spectrum.
+    /// An early Spectrum, whose tape input reads high while the MIC bit is set.
     pub is_issue_2: bool,
-    /// A ZX81 with RAM from 8K to 16K.
+    /// A ZX81 with RAM from 8K to 16K, for character sets and high resolution.
     pub has_low_ram: bool,
+    /// A Spectrum whose ULA has warmed up, and so fetches the picture one T-state later.
+    pub has_late_timings: bool,
+    pub sound_box: Option<SoundBox>,
+}
+
+/// An add-on that gives a Spectrum a sound chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoundBox {
+    /// It has the chip at the 128's ports.
+    Melodik,
+    /// It has ports of its own, and a joystick.
+    Fuller,
 }
 
 impl From<Hardware> for Computer {
     fn from(hardware: Hardware) -> Computer {
-        Computer { hardware, ram: hardware.spec().usual_ram, is_issue_2: false, has_low_ram: false }
+        Computer {
+            hardware,
+            ram: hardware.spec().usual_ram,
+            is_issue_2: false,
+            has_low_ram: false,
+            has_late_timings: false,
+            sound_box: None,
+        }
+    }
+}
+
+impl From<Family> for Computer {
+    fn from(family: Family) -> Computer {
+        family.hardware().into()
     }
 }
 
@@ -34,11 +59,35 @@ impl Computer {
         Computer { has_low_ram: hardware.is_zx81(), ..hardware.into() }
     }
 
-    /// Whether there ever was such a computer.
-    pub fn exists(self) -> bool {
-        self.hardware.spec().ram_sizes.contains(&self.ram)
-            && (!self.has_low_ram || self.hardware.is_zx81())
-            && (!self.is_issue_2 || matches!(self.hardware, Hardware::Spectrum48 | Hardware::Spectrum128))
+    pub const fn family(self) -> Family {
+        self.hardware.family()
+    }
+
+    /// With this many kilobytes, if a size is given. The size of a Spectrum's memory decides whether it is a 128.
+    pub fn with_ram(self, ram: Option<u8>) -> Computer {
+        let Some(ram) = ram else { return self };
+        let has_size = |it: &Hardware| it.family() == self.family() && it.spec().ram_sizes.contains(&ram);
+        let hardware = [self.hardware].into_iter().chain(Hardware::ALL).find(has_size).unwrap_or(self.hardware);
+        Computer { hardware, ram, ..self }
+    }
+
+    /// As far as a listing or a tape can declare it. Only a snapshot holds the rest.
+    pub fn declarable(self) -> Computer {
+        Computer { has_late_timings: false, sound_box: None, ..self }
+    }
+
+    /// Refuses a computer that never existed.
+    pub fn check(self) -> Result<Computer, ImpossibleComputer> {
+        let spec = self.hardware.spec();
+        if self.is_issue_2 && !spec.has_spectrum_ula {
+            Err(ImpossibleComputer::Issue2(self.family()))
+        } else if self.has_low_ram && !self.hardware.is_zx81() {
+            Err(ImpossibleComputer::LowRam(self.family()))
+        } else if !spec.ram_sizes.contains(&self.ram) {
+            Err(ImpossibleComputer::Ram(self.family()))
+        } else {
+            Ok(self)
+        }
     }
 
     /// One short line of ASCII for a file's comment, such as `zxrun: ts1000 2K`.
@@ -62,7 +111,7 @@ impl Computer {
             computer.is_issue_2 |= word == ISSUE_2;
             computer.has_low_ram |= word == LOW_RAM;
         }
-        computer.exists().then_some(computer)
+        computer.check().ok()
     }
 }
 
@@ -81,3 +130,27 @@ impl fmt::Display for Computer {
         Ok(())
     }
 }
+
+/// What was asked of a family that never had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImpossibleComputer {
+    Issue2(Family),
+    LowRam(Family),
+    Ram(Family),
+}
+
+impl fmt::Display for ImpossibleComputer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Issue2(family) => write!(out, "issue 2 is a kind of Spectrum, and this is a {family}"),
+            Self::LowRam(family) => write!(out, "only a ZX81 can have RAM from 8K, and this is a {family}"),
+            Self::Ram(family) => {
+                let exists = |&ram: &u8| Computer::from(family).with_ram(Some(ram)).check().is_ok();
+                let sizes: Vec<String> = (1..=u8::MAX).filter(exists).map(|size| format!("{size}K")).collect();
+                write!(out, "the {family} comes with {}", sizes.join(" or "))
+            }
+        }
+    }
+}
+
+impl std::error::Error for ImpossibleComputer {}

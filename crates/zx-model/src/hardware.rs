@@ -1,10 +1,13 @@
-//! The computers, each as one table of numbers.
+//! The makes of computer, and their names.
 
 use std::fmt;
+use std::str::FromStr;
 
-/// A computer that zxrun emulates.
+use crate::family::Family;
+use crate::spec::{self, Spec};
+
+/// A make of computer, apart from its memory and add-ons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Hardware {
     /// A ZX81 for 50 Hz television.
     Zx81,
@@ -18,115 +21,7 @@ pub enum Hardware {
     Spectrum128,
 }
 
-/// A computer's timings, memory and ports. Times are in T-states.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Spec {
-    /// The processor's clock.
-    pub hertz: u64,
-    /// The length of a scan line.
-    pub line: u64,
-    /// Scan lines in a frame.
-    pub lines: u64,
-    /// Scan lines above the screen. The ZX81 has as many below it, and calls them its margin.
-    pub top_lines: u64,
-    /// From the interrupt to the first T-state in which the picture holds up the processor, if it ever does.
-    pub first_contention: Option<u64>,
-    /// How long the frame's interrupt is held.
-    pub interrupt_length: u64,
-    /// The sizes of RAM that it comes with, in kilobytes.
-    pub ram_sizes: &'static [u8],
-    /// The one that it has unless another is chosen.
-    pub usual_ram: u8,
-    /// The address lines that select the ULA, when they are as in port FE.
-    pub ula_lines: u8,
-    /// What the ULA's port reads with no key down and no sound. Bits that nothing drives are high, but on the TS2068.
-    pub idle_keys: u8,
-    /// Where its AY-3-8912 is, if it has one.
-    pub sound_ports: Option<SoundPorts>,
-}
-
-/// A sound chip's ports, as the address lines that are decoded and their levels for each.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SoundPorts {
-    /// The lines that count.
-    pub lines: u16,
-    /// Chooses a register.
-    pub select: u16,
-    /// Writes it.
-    pub write: u16,
-    /// Reads it.
-    pub read: u16,
-}
-
-impl Spec {
-    /// The length of a television frame.
-    pub const fn frame(&self) -> u64 {
-        self.line * self.lines
-    }
-}
-
-const ZX81: Spec = Spec {
-    hertz: 3_250_000,
-    line: 207,
-    lines: 310,
-    top_lines: 55,
-    first_contention: None,
-    interrupt_length: 0,
-    ram_sizes: &[1, 2, 16, 32, 48],
-    usual_ram: 16,
-    ula_lines: 0x01,
-    idle_keys: 0x7F,
-    sound_ports: None,
-};
-
-/// A link pulls bit 6 of the ULA's port low, and the ROM then makes shorter margins.
-const TS1000: Spec = Spec { lines: 262, top_lines: 31, idle_keys: 0x3F, ..ZX81 };
-
-const SPECTRUM_48: Spec = Spec {
-    hertz: 3_500_000,
-    line: 224,
-    lines: 312,
-    top_lines: 64,
-    first_contention: Some(14_335),
-    interrupt_length: 32,
-    ram_sizes: &[16, 48],
-    usual_ram: 48,
-    ula_lines: 0x01,
-    idle_keys: 0xBF,
-    sound_ports: None,
-};
-
-const SPECTRUM_128: Spec = Spec {
-    hertz: 3_546_900,
-    line: 228,
-    lines: 311,
-    top_lines: 63,
-    first_contention: Some(14_361),
-    interrupt_length: 36,
-    ram_sizes: &[128],
-    usual_ram: 128,
-    sound_ports: Some(SoundPorts { lines: 0xC002, select: 0xC000, write: 0x8000, read: 0xC000 }),
-    ..SPECTRUM_48
-};
-
-const TS2068: Spec = Spec {
-    hertz: 3_528_000,
-    line: 224,
-    lines: 262,
-    top_lines: 41,
-    first_contention: Some(9_168),
-    interrupt_length: 32,
-    ram_sizes: &[48],
-    usual_ram: 48,
-    ula_lines: 0xFF,
-    idle_keys: 0x1F,
-    sound_ports: Some(SoundPorts { lines: 0x00FF, select: 0xF5, write: 0xF6, read: 0xF6 }),
-};
-
 impl Hardware {
-    /// Every computer.
     pub const ALL: [Hardware; 5] =
         [Hardware::Zx81, Hardware::Ts1000, Hardware::Spectrum48, Hardware::Spectrum128, Hardware::Ts2068];
 
@@ -135,14 +30,13 @@ impl Hardware {
         Hardware::ALL.into_iter().find(|hardware| hardware.name().eq_ignore_ascii_case(name))
     }
 
-    /// Its table.
     pub const fn spec(self) -> &'static Spec {
         match self {
-            Hardware::Zx81 => &ZX81,
-            Hardware::Ts1000 => &TS1000,
-            Hardware::Spectrum48 => &SPECTRUM_48,
-            Hardware::Ts2068 => &TS2068,
-            Hardware::Spectrum128 => &SPECTRUM_128,
+            Hardware::Zx81 => &spec::ZX81,
+            Hardware::Ts1000 => &spec::TS1000,
+            Hardware::Spectrum48 => &spec::SPECTRUM_48,
+            Hardware::Ts2068 => &spec::TS2068,
+            Hardware::Spectrum128 => &spec::SPECTRUM_128,
         }
     }
 
@@ -159,7 +53,43 @@ impl Hardware {
 
     /// Whether it is a ZX81 of either kind.
     pub const fn is_zx81(self) -> bool {
-        matches!(self, Hardware::Zx81 | Hardware::Ts1000)
+        self.family().is_zx81()
+    }
+
+    pub const fn family(self) -> Family {
+        match self {
+            Hardware::Zx81 | Hardware::Ts1000 => Family::Zx81,
+            Hardware::Spectrum48 | Hardware::Spectrum128 => Family::Spectrum,
+            Hardware::Ts2068 => Family::Ts2068,
+        }
+    }
+}
+
+impl Family {
+    /// The usual computer of the family.
+    pub const fn hardware(self) -> Hardware {
+        match self {
+            Family::Zx81 => Hardware::Zx81,
+            Family::Spectrum => Hardware::Spectrum48,
+            Family::Ts2068 => Hardware::Ts2068,
+        }
+    }
+}
+
+/// Reads the name of a computer, or of a family, which stands for its usual one.
+impl FromStr for Hardware {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Hardware, String> {
+        const FOREIGN: [&str; 8] = ["zx80", "+3", "plus3", "spectrum+3", "+2a", "pentagon", "scorpion", "next"];
+        if FOREIGN.iter().any(|foreign| foreign.eq_ignore_ascii_case(name)) {
+            return Err(format!(
+                "zxrun does not emulate the {name}: choose zx81, ts1000, spectrum, spectrum128 or ts2068"
+            ));
+        }
+        Hardware::named(name).or(name.parse().ok().map(Family::hardware)).ok_or_else(|| {
+            format!("no machine is called {name:?}: choose zx81, spectrum or ts2068 (or spectrum128, or ts1000, a ZX81 at 60 Hz)")
+        })
     }
 }
 

@@ -7,7 +7,6 @@ const MOST_PASTED: usize = 1 << 20;
 
 /// Something for [`crate::Session::act`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Action {
     /// A key goes down.
     Press(Key),
@@ -59,7 +58,6 @@ impl Action {
 
 /// The keys that only the BASIC prompt and INPUT have.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Edit {
     /// To the start of the line.
     Home,

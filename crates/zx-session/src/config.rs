@@ -1,23 +1,21 @@
 //! How to open a file, and how to run it.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::str::FromStr;
 
+use anyhow::{Result, anyhow, ensure};
 use zx_listing::Dialect;
 use zx_machine::Key;
-use zx_model::{Computer, Hardware, Model};
+use zx_model::{Computer, Family, Hardware, ImpossibleComputer};
 
 use crate::pace::Speed;
 use crate::roms::Roms;
 
 /// The default is a scripted run, on the machine that the file seems meant for.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Config {
     /// The computer.
-    pub machine: Option<MachineName>,
+    pub machine: Option<Hardware>,
     /// The conventions that a listing follows.
     pub dialect: Option<Dialect>,
     /// Which of a file's programs, by name or number.
@@ -79,16 +77,16 @@ pub struct Config {
 
 impl Config {
     /// The BASIC of [`Config::machine`], or else of the one ROM that was named.
-    pub fn model(&self) -> Option<Model> {
-        self.hardware().map(Model::of)
+    pub fn family(&self) -> Option<Family> {
+        self.hardware().map(Hardware::family)
     }
 
     pub(crate) fn hardware(&self) -> Option<Hardware> {
         let of_rom = self.roms.as_ref().and_then(Roms::only).map(|rom| rom.hardware());
         // `spectrum` names the family, of which a ROM may pick the 128.
         match self.machine {
-            Some(MachineName(Hardware::Spectrum48)) if of_rom == Some(Hardware::Spectrum128) => of_rom,
-            named => named.map(|name| name.0).or(of_rom),
+            Some(Hardware::Spectrum48) if of_rom == Some(Hardware::Spectrum128) => of_rom,
+            named => named.or(of_rom),
         }
     }
 
@@ -96,12 +94,11 @@ impl Config {
     pub(crate) fn with_declared(&self, declared: Option<Computer>) -> Config {
         let mut config = self.clone();
         let is_akin = |declared: &Computer| {
-            self.machine.is_none_or(|MachineName(named)| {
-                named == declared.hardware || (named.is_zx81() && declared.hardware.is_zx81())
-            })
+            self.machine
+                .is_none_or(|named| named == declared.hardware || (named.is_zx81() && declared.hardware.is_zx81()))
         };
         if let Some(declared) = declared.filter(is_akin) {
-            config.machine = self.machine.or(Some(MachineName(declared.hardware)));
+            config.machine = self.machine.or(Some(declared.hardware));
             config.ram = self.ram.or(Some(declared.ram).filter(|&ram| ram != declared.hardware.spec().usual_ram));
             config.low_ram = self.low_ram.or(declared.hardware.is_zx81().then_some(declared.has_low_ram));
             config.issue_2 |= declared.is_issue_2;
@@ -110,67 +107,30 @@ impl Config {
     }
 
     /// The computer that these options and a declaration settle. To name the ZX81 says nothing of its memory.
-    pub(crate) fn computer(&self, declared: Option<Computer>, usual: Computer) -> Option<Computer> {
+    pub(crate) fn declaration(&self, declared: Option<Computer>, usual: Computer) -> Option<Computer> {
         let Config { machine, ram, low_ram, issue_2, .. } = self.with_declared(declared);
-        let named = machine.map(|name| name.0).filter(|&hardware| hardware != Hardware::Zx81);
-        let hardware = match (named.unwrap_or(usual.hardware), ram) {
-            (Hardware::Spectrum48, Some(128)) => Hardware::Spectrum128,
-            (Hardware::Spectrum128, Some(16 | 48)) => Hardware::Spectrum48,
-            (hardware, _) => hardware,
-        };
-        (named.is_some() || ram.is_some() || low_ram.is_some() || issue_2).then_some(Computer {
-            hardware,
-            ram: ram.unwrap_or(hardware.spec().usual_ram),
+        let named = machine.filter(|&hardware| hardware != Hardware::Zx81);
+        let computer = Computer {
             is_issue_2: issue_2,
             has_low_ram: low_ram.unwrap_or(usual.has_low_ram),
+            ..named.unwrap_or(usual.hardware).into()
+        };
+        (named.is_some() || ram.is_some() || low_ram.is_some() || issue_2).then(|| computer.with_ram(ram))
+    }
+
+    /// The computer of a family that these options ask for. An error names the option that the family cannot take.
+    pub(crate) fn computer(&self, family: Family) -> Result<Computer> {
+        let hardware = self.hardware().filter(|named| named.family() == family).unwrap_or(family.hardware());
+        ensure!(!self.joystick || hardware.spec().joystick.is_some(), "--joystick: the {family} has no joystick");
+        let computer =
+            Computer { is_issue_2: self.issue_2, has_low_ram: self.low_ram == Some(true), ..hardware.into() };
+        computer.with_ram(self.ram).check().map_err(|impossible| {
+            let option = match impossible {
+                ImpossibleComputer::Issue2(_) => "--issue2",
+                ImpossibleComputer::LowRam(_) => "--low-ram",
+                ImpossibleComputer::Ram(_) => "--ram",
+            };
+            anyhow!("{option}: {impossible}")
         })
-    }
-}
-
-/// A computer, parsed from a name such as `spectrum` or `ts1000`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MachineName(pub(crate) Hardware);
-
-impl MachineName {
-    /// Its BASIC.
-    pub fn model(self) -> Model {
-        Model::of(self.0)
-    }
-}
-
-impl fmt::Display for MachineName {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.0.name())
-    }
-}
-
-impl From<Hardware> for MachineName {
-    fn from(hardware: Hardware) -> MachineName {
-        MachineName(hardware)
-    }
-}
-
-impl From<Model> for MachineName {
-    fn from(model: Model) -> MachineName {
-        MachineName(model.hardware())
-    }
-}
-
-impl FromStr for MachineName {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<MachineName, String> {
-        const FOREIGN: [&str; 8] = ["zx80", "+3", "plus3", "spectrum+3", "+2a", "pentagon", "scorpion", "next"];
-        if let Some(hardware) = Hardware::named(name) {
-            return Ok(MachineName(hardware));
-        }
-        if FOREIGN.iter().any(|foreign| foreign.eq_ignore_ascii_case(name)) {
-            return Err(format!(
-                "zxrun does not emulate the {name}: choose zx81, ts1000, spectrum, spectrum128 or ts2068"
-            ));
-        }
-        name.parse::<Model>()
-            .map(MachineName::from)
-            .map_err(|why| format!("{why} (or spectrum128, or ts1000, a ZX81 at 60 Hz)"))
     }
 }

@@ -7,7 +7,6 @@ const INTERRUPTED: u8 = 130;
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
 pub enum Ending {
     /// The machine could go no further.
     Machine(Stop),

@@ -2,7 +2,7 @@
 
 use zx_machine::{Machine, Need};
 
-use crate::config::{Config, MachineName};
+use crate::config::Config;
 use crate::files::Chosen;
 
 /// A program may show nothing for a moment. In seconds: how long it must do so, and how soon after its start.
@@ -40,11 +40,9 @@ impl Fallback {
 
     /// The program and how to run it, if the user has a ROM that would meet the need.
     pub fn on_rom(&self, machine: &Machine, need: Need) -> Option<(Chosen, Config)> {
-        let (roms, board) =
-            (self.config.spare_roms.as_ref().filter(|_| need.is_met_by_rom())?, machine.board().config());
+        let (roms, board) = (self.config.spare_roms.as_ref().filter(|_| need.is_met_by_rom())?, machine.computer());
         roms.choose(board.hardware).ok()?;
-        let config =
-            Config { roms: Some(roms.clone()), machine: Some(MachineName(board.hardware)), ..self.config.clone() };
+        let config = Config { roms: Some(roms.clone()), machine: Some(board.hardware), ..self.config.clone() };
         Some((self.program.clone(), config))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use zx_machine::Key;
-use zx_model::Model;
+use zx_model::Family;
 
 const KEY_ESCAPES: [(&str, Key); 12] = [
     ("\n", Key::Enter),
@@ -62,10 +62,10 @@ pub fn parse_presses(text: &str) -> Result<Vec<(Range<u64>, Key)>> {
 }
 
 /// Fails unless the machine has them all.
-pub fn check_keys(keys: &[Key], model: Model) -> Result<()> {
-    match keys.iter().find(|key| !key.exists_on(model)) {
-        Some(Key::Char(character)) => bail!("the {model} has no key for {character:?}"),
-        Some(key) => bail!("the {model} has no {key:?} key"),
+pub fn check_keys(keys: &[Key], family: Family) -> Result<()> {
+    match keys.iter().find(|key| !key.exists_on(family)) {
+        Some(Key::Char(character)) => bail!("the {family} has no key for {character:?}"),
+        Some(key) => bail!("the {family} has no {key:?} key"),
         None => Ok(()),
     }
 }

@@ -41,7 +41,7 @@ pub use anyhow::Error;
 
 pub use action::{Action, Edit};
 pub use audio::Audio;
-pub use config::{Config, MachineName};
+pub use config::Config;
 pub use console::{Inspection, Reply};
 pub use ending::Ending;
 pub use keys::{parse_keys, parse_presses};

@@ -1,10 +1,10 @@
 //! From a chosen program to a machine that is about to run it.
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use zx_board::Board;
 use zx_listing::Listing;
-use zx_machine::{Fittings, Machine, Misfit, computer_of};
-use zx_model::{Computer, Hardware, Model};
+use zx_machine::Machine;
+use zx_model::{Computer, Family};
 
 use crate::config::Config;
 use crate::files::{Chosen, Content, Item, Program, lack_of_program, paths};
@@ -68,14 +68,14 @@ impl Ready {
 
     /// With no program, a machine that has just been switched on.
     pub fn new(chosen: Option<&Chosen>, config: &Config) -> Result<Ready> {
-        let Some(chosen @ Chosen { item, model, .. }) = chosen else { return Ready::with_no_program(config) };
+        let Some(chosen @ Chosen { item, family, .. }) = chosen else { return Ready::with_no_program(config) };
         let Some(choice) = &chosen.choice else { bail!(lack_of_program(item)) };
         let mut ready = match &item.content {
             Content::Listing(listing) => Ready::of_listing(item, listing, config)?,
             Content::Tape(tape) => {
                 let image = tape.blocks().nth(choice.block).filter(|_| tape.is_zx81).map(|block| block.bytes);
-                let model = config.model().filter(|named| named.is_zx81() == tape.is_zx81).unwrap_or(*model);
-                let mut machine = switch_on_for_tape(model, image, config, &item.name)?;
+                let family = config.family().filter(|named| named.is_zx81() == tape.is_zx81).unwrap_or(*family);
+                let mut machine = switch_on_for_tape(family, image, config, &item.name)?;
                 machine.extend_tape(tape.recordings());
                 machine.wind_tape(tape.place_of(chosen.first_block()));
                 let picture = tape.picture().filter(|_| choice.is_picture);
@@ -85,8 +85,7 @@ impl Ready {
             Content::Snapshot(board) => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) if config.roms.is_some() => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) => {
-                let machine = Machine::with_cartridge(Board::clone(board), fittings(config))
-                    .with_context(|| item.name.clone())?;
+                let machine = Machine::with_cartridge(Board::clone(board)).with_context(|| item.name.clone())?;
                 Ready::of(fit_out(machine, config)?, Start::Resume)
             }
         };
@@ -97,19 +96,19 @@ impl Ready {
 
     /// A script watches a ROM start. So does a person, if there can be no prompt.
     fn with_no_program(config: &Config) -> Result<Ready> {
-        let (model, fittings) = (config.model().unwrap_or(Model::Spectrum), fittings(config));
-        match config.roms.as_ref().map(|roms| roms.choose(fittings.hardware(model))).transpose()? {
+        let computer = config.computer(config.family().unwrap_or(Family::Spectrum))?;
+        match config.roms.as_ref().map(|roms| roms.choose(computer.hardware)).transpose()? {
             Some(rom) if !(config.is_live && rom.is_monitored()) => {
-                Ok(Ready::of(resume(&fittings.board(model).map_err(explain)?, config)?, Start::Resume))
+                Ok(Ready::of(resume(&Board::new(computer), config)?, Start::Resume))
             }
-            _ => Ok(Ready::of(switch_on(model, fittings, config)?, Start::Prompt)),
+            _ => Ok(Ready::of(switch_on(computer, config)?, Start::Prompt)),
         }
     }
 
     fn of_listing(item: &Item, listing: &Listing, config: &Config) -> Result<Ready> {
         let line = config.start.or(listing.auto_start);
         let mut ready =
-            Ready::of(switch_on(listing.model, fittings(config), config)?, line.map_or(Start::Run, Start::GoTo));
+            Ready::of(switch_on(config.computer(listing.family)?, config)?, line.map_or(Start::Run, Start::GoTo));
         let mut program = Program { name: paths::stem(&item.file_name), ..Program::of_listing(listing) };
         if program.needs_all_ram() && config.ram.is_some() {
             ready.machine.renew_with_all_ram();
@@ -118,7 +117,7 @@ impl Ready {
             type_in(&mut ready.machine, listing, &item.name)?;
         } else {
             program.auto_start = line.or(Some(1));
-            program.computer = Some(computer_of(ready.machine.board()));
+            program.computer = Some(ready.machine.computer());
             ready.machine.extend_tape(program.to_tape()?.recordings());
             ready.start = Start::Load(None);
         }
@@ -138,7 +137,7 @@ pub fn with_declaration(chosen: Option<&Chosen>, config: &Config) -> (Config, Op
     };
     let is_tape = chosen.item.tape().is_some();
     let is_unusual = |computer: &Computer| {
-        Computer { has_low_ram: false, ..*computer } != Model::of(computer.hardware).hardware().into()
+        Computer { has_low_ram: false, ..*computer } != computer.family().into()
             || (is_tape && *computer != Computer::for_tape(computer.hardware))
     };
     let is_asked_for = config.machine.is_some() || config.ram.is_some() || config.low_ram.is_some();
@@ -149,45 +148,27 @@ pub fn with_declaration(chosen: Option<&Chosen>, config: &Config) -> (Config, Op
     (Config { start: config.start.or(chosen.start), ..config.with_declared(chosen.declared) }, note)
 }
 
-fn fittings(config: &Config) -> Fittings {
-    let mut fittings = Fittings::default();
-    (fittings.issue_2, fittings.scripted_joystick) = (config.issue_2, config.joystick);
-    fittings.ram = config.ram.or((config.hardware() == Some(Hardware::Spectrum128)).then_some(128));
-    (fittings.sixty_hertz, fittings.low_ram) =
-        (config.hardware() == Some(Hardware::Ts1000), config.low_ram == Some(true));
-    fittings
-}
-
-fn explain(misfit: Misfit) -> Error {
-    let flag = match misfit {
-        Misfit::Joystick => "--joystick",
-        Misfit::Issue2(_) => "--issue2",
-        Misfit::Ram(_) => "--ram",
-        Misfit::LowRam(_) => "--low-ram",
-        Misfit::Rom(..) => "--rom",
-        _ => "--machine",
-    };
-    anyhow!("{flag}: {misfit}")
-}
-
-fn switch_on(model: Model, fittings: Fittings, config: &Config) -> Result<Machine> {
+fn switch_on(computer: Computer, config: &Config) -> Result<Machine> {
     let machine = match &config.roms {
-        Some(roms) => Machine::with_rom(model, fittings, roms.choose(fittings.hardware(model))?),
-        None => Machine::with_fittings(model, fittings),
+        Some(roms) => Machine::with_rom(computer, roms.choose(computer.hardware)?).context("--rom")?,
+        None => Machine::new(computer),
     };
-    fit_out(machine.map_err(explain)?, config)
+    fit_out(machine, config)
 }
 
 pub fn resume(board: &Board, config: &Config) -> Result<Machine> {
-    let rom = config.roms.as_ref().map(|roms| roms.choose(board.config().hardware)).transpose()?;
-    fit_out(Machine::resume(board.clone(), fittings(config), rom).map_err(explain)?, config)
+    let rom = config.roms.as_ref().map(|roms| roms.choose(board.computer().hardware)).transpose()?;
+    fit_out(Machine::resume(board.clone(), rom).context("--rom")?, config)
 }
 
 fn fit_out(mut machine: Machine, config: &Config) -> Result<Machine> {
     if let Some((name, font)) = &config.font {
         machine.set_font(font).with_context(|| name.clone())?;
     } else if config.has_typewriter_font {
-        machine.set_font(zx_roms_free::typewriter_font(machine.model()))?;
+        machine.set_font(zx_roms_free::typewriter_font(machine.family()))?;
+    }
+    if config.joystick {
+        machine.script_joystick();
     }
     if config.allows_stand_in_bytes {
         machine.allow_stand_ins();
@@ -199,19 +180,18 @@ fn fit_out(mut machine: Machine, config: &Config) -> Result<Machine> {
 }
 
 /// A saved ZX81 program that loads over the stack crashes the original, so it gets more RAM or is refused.
-fn switch_on_for_tape(model: Model, image: Option<&[u8]>, config: &Config, name: &str) -> Result<Machine> {
+fn switch_on_for_tape(family: Family, image: Option<&[u8]>, config: &Config, name: &str) -> Result<Machine> {
     /// Where the image says at which address it ends.
     const E_LINE: usize = 11;
     const STACK: u32 = 4;
-    let mut fittings = fittings(config);
     let Some(&[low, high]) = image.and_then(|image| image.get(E_LINE..E_LINE + 2)) else {
-        return switch_on(model, fittings, config);
+        return switch_on(config.computer(family)?, config);
     };
     let needed = u32::from(u16::from_le_bytes([low, high]).saturating_sub(0x4000)) + STACK;
     let (is_large, size) = (needed > 16 * 1024, config.ram.unwrap_or(48));
     ensure!(needed <= 1024 * u32::from(size), "{name}: the program needs {needed} bytes, and --ram gives {size}K");
-    (fittings.low_ram, fittings.ram) = (config.low_ram.unwrap_or(true), config.ram.or(is_large.then_some(size)));
-    let mut machine = switch_on(model, fittings, config)?;
+    let computer = Computer { has_low_ram: config.low_ram.unwrap_or(true), ..config.computer(family)? };
+    let mut machine = switch_on(computer.with_ram(is_large.then_some(size)), config)?;
     if is_large {
         machine.renew_with_all_ram();
     }

@@ -14,7 +14,6 @@ const MOST_CALLS: usize = 12;
 
 /// A report, traced to the listing.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Failure {
     /// As messages name it.
     pub file: String,
@@ -75,7 +74,7 @@ impl Origin {
             let listing = item.listing()?;
             Some((
                 Document::of(listing.clone(), &Default::default()),
-                zx_listing::list(listing.model, &listing.program()),
+                zx_listing::list(listing.family, &listing.program()),
             ))
         });
         read.as_ref().map(|(document, lines)| (&*item.name, document, &lines[..]))

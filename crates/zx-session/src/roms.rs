@@ -1,7 +1,7 @@
 //! Choosing among the user's own ROMs.
 
-use anyhow::{Result, anyhow, ensure};
-use zx_machine::{Misfit, Rom};
+use anyhow::{Context, Result, anyhow};
+use zx_machine::Rom;
 use zx_model::Hardware;
 
 /// One ROM that the user has named, or those of some folders.
@@ -31,10 +31,13 @@ impl Roms {
     /// The most usual one for a computer.
     pub fn choose(&self, hardware: Hardware) -> Result<&Rom> {
         if let Some(rom) = self.only() {
-            ensure!(rom.fits(hardware), "{}: {}", self.source, Misfit::Rom(rom.hardware(), hardware));
+            rom.check_fit(hardware).with_context(|| self.source.clone())?;
             return Ok(rom);
         }
-        let known = self.found.iter().filter(|rom| rom.fits(hardware) && (rom.name().is_some() || rom.is_monitored()));
+        let known = self
+            .found
+            .iter()
+            .filter(|rom| rom.check_fit(hardware).is_ok() && (rom.name().is_some() || rom.is_monitored()));
         known.min_by_key(|rom| (!rom.is_monitored(), rom.rank())).ok_or_else(|| {
             anyhow!("{}: no ROM there is known as a {hardware}'s: name the file itself to use any other", self.source)
         })

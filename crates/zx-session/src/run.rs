@@ -21,7 +21,6 @@ const COMMAND_LINE: u16 = 0xFFFE;
 
 /// Something for the user to read, beside the machine's screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Message {
     /// One line, such as what was saved or loaded.
     Note(String),
@@ -205,7 +204,7 @@ impl Run {
 
     /// Writes what was saved and finds what is to be loaded. Returns the event, unless that was all it needed.
     fn serve(&mut self, mut event: Option<Event>) -> Option<Event> {
-        let mut messages = self.folders.save(self.debugger.take_saved(), self.debugger.machine().model());
+        let mut messages = self.folders.save(self.debugger.take_saved(), self.debugger.machine().family());
         if event == Some(Event::Machine(Stop::Tape))
             && let Some((message, blocks)) = self.folders.load(self.debugger.machine())
         {

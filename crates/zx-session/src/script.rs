@@ -24,13 +24,13 @@ pub struct Script {
 impl Script {
     /// Gives the machine its keys.
     pub fn new(machine: &mut Machine, config: &Config) -> Result<Script> {
-        let model = machine.model();
+        let family = machine.family();
         let encoded =
-            config.answers.iter().map(|text| encode_answer(model, text).with_context(|| format!("--input {text:?}")));
+            config.answers.iter().map(|text| encode_answer(family, text).with_context(|| format!("--input {text:?}")));
         let mut answers = encoded.collect::<Result<Vec<_>>>()?;
         answers.reverse();
-        check_keys(&config.keys, model).context("--keys")?;
-        check_keys(&config.presses.iter().map(|press| press.1).collect::<Vec<_>>(), model).context("--press")?;
+        check_keys(&config.keys, family).context("--keys")?;
+        check_keys(&config.presses.iter().map(|press| press.1).collect::<Vec<_>>(), family).context("--press")?;
         machine.script(&config.keys);
         machine.hold_keys(&config.presses);
         if config.is_recorded {

@@ -35,7 +35,7 @@ impl SavedState {
     }
 
     fn file(&self, machine: &Machine) -> (PathBuf, Format) {
-        let format = Format::best_for(machine.board().config().hardware);
+        let format = Format::best_for(machine.computer().hardware);
         (self.config.save_folder.join(format!("{}-state.{}", self.stem, format.extension())), format)
     }
 

@@ -47,7 +47,6 @@ pub trait Storage: Send + Sync {
 /// A file that is in place. It reads as its path, and where any earlier file went.
 #[derive(Debug)]
 #[must_use = "the user must hear where the earlier file went"]
-#[non_exhaustive]
 pub struct Written {
     /// Where it is.
     pub path: PathBuf,

@@ -19,7 +19,6 @@ pub const MAX_SIZE: usize = 4 << 20;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// A Spectrum, with no time in the frame. A 48K's PC is on its stack.
     Sna,
@@ -97,7 +96,7 @@ pub fn read(file: &[u8], format: Format) -> Result<Board, Problem> {
 
 /// The tape is left out, and so is any ROM but one that came in a snapshot. [`losses`] names what else is.
 pub fn write(board: &Board, format: Format) -> Result<Vec<u8>, Problem> {
-    format.check(board.config().hardware)?;
+    format.check(board.computer().hardware)?;
     match format {
         Format::Sna => sna::write(board),
         Format::Z80 => Ok(z80::write(board)),

@@ -11,7 +11,7 @@ const MIC_AND_SPEAKER: u8 = 0x18;
 
 /// The parts of this machine that the format cannot hold, each as words that can follow "leaves out".
 pub fn losses(board: &Board, format: Format) -> Vec<String> {
-    let config = board.config();
+    let config = board.computer();
     let is_sna = format == Format::Sna;
     let is_partial = is_sna || format == Format::Z80;
     let own_rom = board.own_rom.as_ref();
@@ -37,5 +37,5 @@ fn is_set_to_sound(chip: &SoundChip) -> bool {
 
 fn has_dock_cartridge(board: &Board) -> bool {
     let is_filled = |chunk| board.page_bytes(Page::Dock(chunk)).iter().any(|&byte| byte != 0xFF);
-    board.config().hardware == Hardware::Ts2068 && (board.dock_ram() != 0 || (0..8).any(is_filled))
+    board.computer().hardware == Hardware::Ts2068 && (board.dock_ram() != 0 || (0..8).any(is_filled))
 }

@@ -1,7 +1,7 @@
 //! What every format holds: registers, ports and banks of RAM.
 
-use zx_board::{Board, CHUNK, Config, Page, SoundBox};
-use zx_model::Hardware;
+use zx_board::{Board, CHUNK, Page};
+use zx_model::{Computer, Hardware, SoundBox};
 use zx_z80::{Cpu, Pair};
 
 use crate::bytes::{Problem, set_word, word};
@@ -73,15 +73,15 @@ pub fn halt(board: &mut Board) {
     board.cpu.is_halted = true;
 }
 
-pub fn spectrum_16k() -> Config {
-    let mut config = Config::from(Hardware::Spectrum48);
-    config.ram = 16;
-    config
+pub fn spectrum_16k() -> Computer {
+    let mut computer = Computer::from(Hardware::Spectrum48);
+    computer.ram = 16;
+    computer
 }
 
 /// The banks that a computer has, in the order of its addresses if it cannot page.
-pub fn banks(config: Config) -> &'static [u8] {
-    match config.ram {
+pub fn banks(computer: Computer) -> &'static [u8] {
+    match computer.ram {
         16 => &[5],
         128 => &[0, 1, 2, 3, 4, 5, 6, 7],
         _ => &[5, 2, 0],
@@ -98,7 +98,7 @@ pub fn fill_bank(board: &mut Board, number: u8, bytes: &[u8]) {
 
 /// `found` has a bit for each bank that the file held.
 pub fn check_banks(board: &Board, found: u8, end: usize) -> Result<(), Problem> {
-    let missing = banks(board.config()).iter().find(|&number| found >> number & 1 == 0);
+    let missing = banks(board.computer()).iter().find(|&number| found >> number & 1 == 0);
     missing.map_or(Ok(()), |number| Err(Problem::at(end, format!("the file ends without bank {number} of its RAM"))))
 }
 
@@ -106,7 +106,7 @@ pub fn check_banks(board: &Board, found: u8, end: usize) -> Result<(), Problem> 
 pub fn set_ports(board: &mut Board, ula: u8, paging: u8, timex: [u8; 2]) {
     let mut latches = board.latches();
     latches.ula = ula & 0x1F;
-    match board.config().hardware {
+    match board.computer().hardware {
         Hardware::Spectrum128 => latches.paging = paging,
         Hardware::Ts2068 => [latches.banks, latches.control] = timex,
         _ => {}
@@ -135,9 +135,9 @@ pub fn sound_chip(board: &Board) -> Vec<u8> {
 }
 
 /// For a file that may not give its time in the frame. Fuse begins such a one a scan line before an interrupt.
-pub fn board_at_end_of_frame(config: Config) -> Board {
+pub fn board_at_end_of_frame(computer: Computer) -> Board {
     const LINE: u64 = 224;
-    let mut board = Board::new(config);
+    let mut board = Board::new(computer);
     board.clock = board.spec().frame() - LINE;
     board
 }

@@ -78,7 +78,7 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
 }
 
 pub fn write(board: &Board) -> Result<Vec<u8>, Problem> {
-    let (mut board, is_128) = (board.clone(), board.config().hardware == Hardware::Spectrum128);
+    let (mut board, is_128) = (board.clone(), board.computer().hardware == Hardware::Spectrum128);
     // The file cannot say that one is due.
     board.take_any_interrupt(&mut ());
     let (pc, paging) = (Pc.get(board.cpu), board.latches().paging);

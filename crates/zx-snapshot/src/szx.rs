@@ -4,8 +4,8 @@ use std::io::Read;
 
 use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
-use zx_board::{Board, CHUNK, Config, OwnRom, Page, SoundBox};
-use zx_model::Hardware;
+use zx_board::{Board, CHUNK, OwnRom, Page};
+use zx_model::{Computer, Hardware, SoundBox};
 use zx_z80::Pair::{AF, BC, DE, HL, IX, IY};
 use zx_z80::Register;
 
@@ -74,7 +74,7 @@ const ADD_ONS: [(&[u8], usize, u8, u8, &str); 12] = [
     (b"PLTT", 0, 1, 1, "a ULAplus palette"),
 ];
 
-fn computer(number: u8) -> Result<Config, Problem> {
+fn computer(number: u8) -> Result<Computer, Problem> {
     let foreign = |name| Err(Problem::foreign(COMPUTER, name));
     match number {
         0 => Ok(parts::spectrum_16k()),
@@ -172,22 +172,22 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
     if !header.starts_with(SIGNATURE) {
         return Err(Problem::at(0, "a .szx begins with ZXST, and this does not"));
     }
-    let (mut config, blocks) = (computer(header[COMPUTER])?, blocks(reader)?);
+    let (mut computer, blocks) = (computer(header[COMPUTER])?, blocks(reader)?);
     let contents = |wanted: &[u8]| blocks.iter().find(|(name, _)| *name == wanted).map(|(_, block)| block.rest);
     let has_flag = |name: &[u8], flag: u8| contents(name).and_then(<[u8]>::first).is_some_and(|it| it & flag != 0);
-    config.is_issue_2 = has_flag(b"KEYB", 1) && config.hardware == Hardware::Spectrum48;
-    config.sound_box =
-        parts::sound_box(config.hardware, has_flag(b"AY\0\0", IS_FULLER), has_flag(b"AY\0\0", IS_MELODIK));
+    computer.is_issue_2 = has_flag(b"KEYB", 1) && computer.hardware == Hardware::Spectrum48;
+    computer.sound_box =
+        parts::sound_box(computer.hardware, has_flag(b"AY\0\0", IS_FULLER), has_flag(b"AY\0\0", IS_MELODIK));
     // Only the 16K, the 48K and the 128 have this choice.
-    config.has_late_timings = header[COMPUTER] <= 2 && header[OPTIONS] & LATE_TIMINGS != 0;
+    computer.has_late_timings = header[COMPUTER] <= 2 && header[OPTIONS] & LATE_TIMINGS != 0;
     let is_swapped = contents(b"CRTR").is_some_and(swaps_accumulators);
-    let (mut board, mut found, mut state, mut ports, mut timex) = (Board::new(config), 0, None, [7, 0, 0, 0], [0; 2]);
+    let (mut board, mut found, mut state, mut ports, mut timex) = (Board::new(computer), 0, None, [7, 0, 0, 0], [0; 2]);
     for (name, mut block) in blocks {
         check_add_on(name, &block)?;
         match name {
             b"Z80R" => state = Some(read_processor(&mut board, block, is_swapped)?),
-            b"ROM\0" if board.own_rom.is_none() => board.own_rom = Some(read_rom(block, config.hardware)?),
-            b"IF2R" => board.own_rom = Some(read_cartridge(block, config.hardware)?),
+            b"ROM\0" if board.own_rom.is_none() => board.own_rom = Some(read_rom(block, computer.hardware)?),
+            b"IF2R" => board.own_rom = Some(read_cartridge(block, computer.hardware)?),
             b"SPCR" => ports = *block.take("the block SPCR")?,
             b"SCLD" => timex = *block.take("the block SCLD")?,
             b"AY\0\0" => parts::set_sound_chip(&mut board, &block.take::<18>("the block AY")?[1..].as_chunks().0[0]),
@@ -241,13 +241,13 @@ fn page(flags: u8, number: u8, bytes: &[u8]) -> Vec<u8> {
 }
 
 pub fn write(board: &Board) -> Vec<u8> {
-    let (cpu, config, latches) = (board.cpu, board.config(), board.latches());
-    let number = match config.hardware {
+    let (cpu, computer, latches) = (board.cpu, board.computer(), board.latches());
+    let number = match computer.hardware {
         Hardware::Spectrum128 => 2,
         Hardware::Ts2068 => 12,
-        _ => (config.ram > 16).into(),
+        _ => (computer.ram > 16).into(),
     };
-    let mut file = [SIGNATURE, &VERSION, &[number, if config.has_late_timings { LATE_TIMINGS } else { 0 }]].concat();
+    let mut file = [SIGNATURE, &VERSION, &[number, if computer.has_late_timings { LATE_TIMINGS } else { 0 }]].concat();
     let mut add = |name: &[u8], block: &[u8]| file.extend([name, &(block.len() as u32).to_le_bytes(), block].concat());
     let mut bytes = [0; PROCESSOR_SIZE];
     parts::write_registers(cpu, &mut bytes, REGISTERS);
@@ -258,12 +258,12 @@ pub fn write(board: &Board) -> Vec<u8> {
     set_word(&mut bytes, MEMPTR, cpu.memptr);
     add(b"Z80R", &bytes);
     add(b"SPCR", &[board.video.border(), latches.paging, 0, latches.ula, 0, 0, 0, 0]);
-    add(b"KEYB", &[config.is_issue_2.into(), 0, 0, 0, NO_JOYSTICK]);
+    add(b"KEYB", &[computer.is_issue_2.into(), 0, 0, 0, NO_JOYSTICK]);
     // The flag is for a Kempston interface that is there whether or not anyone holds the stick.
-    add(b"JOY\0", &[(config.hardware != Hardware::Ts2068).into(), 0, 0, 0, NO_JOYSTICK, NO_JOYSTICK]);
+    add(b"JOY\0", &[(computer.hardware != Hardware::Ts2068).into(), 0, 0, 0, NO_JOYSTICK, NO_JOYSTICK]);
     add(b"ZXPR", &[1, 0]);
     if board.has_sound_chip() {
-        let flags = match config.sound_box {
+        let flags = match computer.sound_box {
             Some(SoundBox::Melodik) => IS_MELODIK,
             Some(SoundBox::Fuller) => IS_FULLER,
             None => 0,
@@ -280,8 +280,8 @@ pub fn write(board: &Board) -> Vec<u8> {
         }
         None => {}
     }
-    parts::banks(config).iter().for_each(|&number| add(b"RAMP", &page(0, number, &parts::bank(board, number))));
-    if config.hardware == Hardware::Ts2068 {
+    parts::banks(computer).iter().for_each(|&number| add(b"RAMP", &page(0, number, &parts::bank(board, number))));
+    if computer.hardware == Hardware::Ts2068 {
         add(b"SCLD", &[latches.banks, latches.control]);
         for number in 0..8 {
             let (bytes, is_ram) = (board.page_bytes(Page::Dock(number)), board.dock_ram() >> number & 1 != 0);

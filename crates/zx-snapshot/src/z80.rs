@@ -1,7 +1,7 @@
 //! The .z80 format. Version 1 is a header and the 48K; later ones have a longer header, and a block for each bank.
 
-use zx_board::{Board, Config, RAM, SoundBox};
-use zx_model::Hardware;
+use zx_board::{Board, RAM};
+use zx_model::{Computer, Hardware, SoundBox};
 use zx_z80::Pair::{AF, BC, DE, HL, IX, IY};
 
 use crate::bytes::{Problem, Reader, set_word, word};
@@ -66,7 +66,7 @@ pub fn has_long_header(file: &[u8]) -> bool {
         && first_block(word(file, HEADER)).is_some_and(is_block)
 }
 
-fn computer(header: &[u8]) -> Result<Config, Problem> {
+fn computer_in(header: &[u8]) -> Result<Computer, Problem> {
     let foreign = |name| Err(Problem::foreign(COMPUTER, name));
     match (header[COMPUTER], word(header, HEADER) == VERSION_2) {
         (0 | 1, _) | (3, false) if header[VARIANT] & 0x80 != 0 => Ok(parts::spectrum_16k()),
@@ -102,8 +102,8 @@ fn check_add_ons(header: &[u8]) -> Result<(), Problem> {
     }
 }
 
-fn page_number(config: Config, bank: u8) -> u8 {
-    match (config.hardware, bank) {
+fn page_number(computer: Computer, bank: u8) -> u8 {
+    match (computer.hardware, bank) {
         (Hardware::Spectrum128, _) | (_, 5) => bank + 3,
         (_, 2) => 4,
         _ => 5,
@@ -150,21 +150,21 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
     let short = reader.take::<HEADER>("the header")?;
     // The earliest files have 255 for 1.
     let flags = if short[FLAGS] == 255 { 1 } else { short[FLAGS] };
-    let mut config = Config::from(Hardware::Spectrum48);
+    let mut computer = Computer::from(Hardware::Spectrum48);
     if word(short, PC) == 0 {
         let length = word(reader.take::<2>("the header")?, 0);
         if length != VERSION_2 && !VERSION_3.contains(&length) {
             return Err(Problem::at(HEADER, format!("no version of .z80 has a header of {length} more bytes")));
         }
         reader.part(length.into(), "the header")?;
-        config = computer(file)?;
+        computer = computer_in(file)?;
         check_add_ons(&file[..reader.offset])?;
         let has_box = file[VARIANT] & HAS_SOUND_BOX != 0;
-        config.sound_box = parts::sound_box(config.hardware, has_box && file[VARIANT] & IS_FULLER != 0, has_box);
+        computer.sound_box = parts::sound_box(computer.hardware, has_box && file[VARIANT] & IS_FULLER != 0, has_box);
     }
     let header = &file[..reader.offset];
-    config.is_issue_2 = header[MODE] & ISSUE_2 != 0 && config.hardware == Hardware::Spectrum48;
-    let mut board = parts::board_at_end_of_frame(config);
+    computer.is_issue_2 = header[MODE] & ISSUE_2 != 0 && computer.hardware == Hardware::Spectrum48;
+    let mut board = parts::board_at_end_of_frame(computer);
     let cpu = &mut board.cpu;
     parts::read_registers(cpu, header, REGISTERS);
     ACCUMULATORS.iter().for_each(|&(at, register)| register.set(cpu, word(header, at).swap_bytes()));
@@ -186,7 +186,7 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
 }
 
 fn read_later(mut board: Board, header: &[u8], mut reader: Reader) -> Result<Board, Problem> {
-    let (config, quarter, mut found) = (board.config(), board.spec().frame() / 4, 0);
+    let (computer, quarter, mut found) = (board.computer(), board.spec().frame() / 4, 0);
     board.cpu.pc = word(header, LATER_PC);
     parts::set_sound_chip(&mut board, &header[SOUND_CHIP..].as_chunks().0[0]);
     if let Some(&[low, high, which]) = header.get(TIME..TIME + 3) {
@@ -201,7 +201,7 @@ fn read_later(mut board: Board, header: &[u8], mut reader: Reader) -> Result<Boa
             length => unpack(reader.part(length.into(), &what)?, BANK)?,
         };
         // Any other page is a ROM.
-        if let Some(&bank) = parts::banks(config).iter().find(|&&bank| page_number(config, bank) == head[2]) {
+        if let Some(&bank) = parts::banks(computer).iter().find(|&&bank| page_number(computer, bank) == head[2]) {
             parts::fill_bank(&mut board, bank, &bytes);
             found |= 1 << bank;
         }
@@ -211,25 +211,25 @@ fn read_later(mut board: Board, header: &[u8], mut reader: Reader) -> Result<Boa
 
 /// In version 3.
 pub fn write(board: &Board) -> Vec<u8> {
-    let (cpu, config, latches) = (board.cpu, board.config(), board.latches());
+    let (cpu, computer, latches) = (board.cpu, board.computer(), board.latches());
     let mut file = vec![0; HEADER + 2 + usize::from(VERSION_3[0])];
     parts::write_registers(cpu, &mut file, REGISTERS);
     ACCUMULATORS.iter().for_each(|&(at, register)| set_word(&mut file, at, register.get(cpu).swap_bytes()));
     (file[I], file[R], file[FLAGS]) = (cpu.i, cpu.r & 0x7F, cpu.r >> 7 | board.video.border() << 1);
     (file[IFF], file[IFF + 1]) = (cpu.iff1.into(), cpu.iff2.into());
-    file[MODE] = cpu.mode | if config.is_issue_2 { ISSUE_2 } else { 0 };
-    if config.hardware != Hardware::Ts2068 {
+    file[MODE] = cpu.mode | if computer.is_issue_2 { ISSUE_2 } else { 0 };
+    if computer.hardware != Hardware::Ts2068 {
         file[MODE] |= KEMPSTON;
     }
     set_word(&mut file, HEADER, VERSION_3[0]);
     set_word(&mut file, LATER_PC, Pc.get(cpu));
-    [file[COMPUTER], file[PORTS], file[PORTS + 1]] = match config.hardware {
+    [file[COMPUTER], file[PORTS], file[PORTS + 1]] = match computer.hardware {
         Hardware::Spectrum128 => [4, latches.paging, 0],
         Hardware::Ts2068 => [128, latches.banks, latches.control],
         _ => [0; 3],
     };
-    file[VARIANT] = if config.ram == 16 { 0x80 } else { 0 };
-    file[VARIANT] |= match config.sound_box {
+    file[VARIANT] = if computer.ram == 16 { 0x80 } else { 0 };
+    file[VARIANT] |= match computer.sound_box {
         Some(SoundBox::Melodik) => HAS_SOUND_BOX,
         Some(SoundBox::Fuller) => HAS_SOUND_BOX | IS_FULLER,
         None => 0,
@@ -239,9 +239,9 @@ pub fn write(board: &Board) -> Vec<u8> {
     set_word(&mut file, TIME, (quarter - 1 - time % quarter) as u16);
     file[TIME + 2] = (time / quarter + 3) as u8 % 4;
     file[HAS_ROM..][..2].fill(0xFF);
-    for &bank in parts::banks(config) {
+    for &bank in parts::banks(computer) {
         let packed = pack(&parts::bank(board, bank));
-        file.extend((packed.len() as u16).to_le_bytes().into_iter().chain([page_number(config, bank)]).chain(packed));
+        file.extend((packed.len() as u16).to_le_bytes().into_iter().chain([page_number(computer, bank)]).chain(packed));
     }
     file
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use zx_board::{Board, Config, RAM};
-use zx_model::Hardware;
+use zx_board::{Board, RAM};
+use zx_model::{Computer, Hardware};
 use zx_z80::Pair::{AF, BC, DE, HL, IX, IY};
 
 use crate::bytes::Problem;
@@ -101,12 +101,12 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
         }
     };
     let (first, bytes) = read_memory(tokens(file).skip_while(|(_, token)| token != b"MEMRANGE").skip(1), file.len())?;
-    let mut config = Config::from(if is_60_hertz { Hardware::Ts1000 } else { Hardware::Zx81 });
+    let mut computer = Computer::from(if is_60_hertz { Hardware::Ts1000 } else { Hardware::Zx81 });
     let kilobytes = (usize::from(first) + bytes.len()).saturating_sub(RAM.into()) / 1024;
-    config.ram =
-        config.hardware.spec().ram_sizes.iter().copied().find(|&size| usize::from(size) >= kilobytes).unwrap_or(48);
-    config.has_low_ram = first < RAM && optional("8K_RAM_ENABLED")? != Some(0);
-    let mut board = Board::new(config);
+    computer.ram =
+        computer.hardware.spec().ram_sizes.iter().copied().find(|&size| usize::from(size) >= kilobytes).unwrap_or(48);
+    computer.has_low_ram = first < RAM && optional("8K_RAM_ENABLED")? != Some(0);
+    let mut board = Board::new(computer);
     (first..=u16::MAX).zip(bytes).for_each(|(address, byte)| board.memory.set(address, byte));
     let cpu = &mut board.cpu;
     for (name, register) in REGISTERS {
@@ -129,22 +129,22 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
 
 /// A last section holds what EightyOne has no names for.
 pub fn write(board: &Board) -> String {
-    let (cpu, config, ula) = (board.cpu, board.config(), board.zx81_ula());
-    let mut text = format!("[MACHINE]\nMODEL {}\n\n[CPU]\n", config.hardware);
+    let (cpu, computer, ula) = (board.cpu, board.computer(), board.zx81_ula());
+    let mut text = format!("[MACHINE]\nMODEL {}\n\n[CPU]\n", computer.hardware);
     let mut line = |line: std::fmt::Arguments| writeln!(text, "{line}").expect("a string takes any text");
     REGISTERS.iter().for_each(|(name, register)| line(format_args!("{name} {:04X}", register.get(cpu))));
     let [iff1, iff2, halted, nmi, white, low_ram, shielded] =
-        [cpu.iff1, cpu.iff2, cpu.is_halted, ula.makes_nmi, !ula.holds_sync, config.has_low_ram, cpu.is_shielded()]
+        [cpu.iff1, cpu.iff2, cpu.is_halted, ula.makes_nmi, !ula.holds_sync, computer.has_low_ram, cpu.is_shielded()]
             .map(u8::from);
     line(format_args!(
         "IR {:02X}{:02X}\nIM {:02X}\nIF1 {iff1:02X}\nHT {halted:02X}\nIF2 {iff2:02X}",
         cpu.i, cpu.r, cpu.mode
     ));
     line(format_args!("\n[ZX81]\nNMI {nmi:02X}\nSYNC {white:02X}\nLINE {:03X}", ula.line_counter));
-    let (first, last) = (if config.has_low_ram { LOW_RAM } else { RAM }, RAM - 1 + 1024 * u16::from(config.ram));
-    let is_60_hertz = config.hardware == Hardware::Ts1000;
+    let (first, last) = (if computer.has_low_ram { LOW_RAM } else { RAM }, RAM - 1 + 1024 * u16::from(computer.ram));
+    let is_60_hertz = computer.hardware == Hardware::Ts1000;
     let built_in = if is_60_hertz { 2 } else { 1 };
-    let pack = if config.ram > built_in { format!("{}K", config.ram) } else { "None".to_owned() };
+    let pack = if computer.ram > built_in { format!("{}K", computer.ram) } else { "None".to_owned() };
     line(format_args!("\n[MEMORY]\nRAM_PACK {pack}\n8K_RAM_ENABLED {low_ram:02X}\nMEMRANGE {first:04X} {last:04X}"));
     let runs: Vec<String> = (board.memory.all()[first.into()..=last.into()].chunk_by(|one, next| one == next))
         .map(|run| if run.len() > 1 { format!("*{:04X} {:02X}", run.len(), run[0]) } else { format!("{:02X}", run[0]) })
@@ -152,9 +152,9 @@ pub fn write(board: &Board) -> String {
     runs.chunks(16).for_each(|runs| line(format_args!("{}", runs.join(" "))));
     line(format_args!("\n[INTERFACES]\nZX_PRINTER 01"));
     // M1NOT lets code run from 32K to 48K.
-    let [m1not, sixty] = [config.ram > 16, is_60_hertz].map(u8::from);
+    let [m1not, sixty] = [computer.ram > 16, is_60_hertz].map(u8::from);
     line(format_args!("\n[ADVANCED]\nM1NOT {m1not:02X}\nFRAME_RATE_60HZ {sixty:02X}"));
-    if config.has_low_ram {
+    if computer.has_low_ram {
         line(format_args!("\n[CHR$_GENERATOR]\nTYPE CHR$128"));
     }
     line(format_args!("\n[HIGH_RESOLUTION]\nTYPE WRX"));

@@ -53,8 +53,8 @@ fn what_is_written_is_read_back() {
         assert_eq!(identify(&file), Some(format));
         let again = read(&file, format).unwrap();
         assert_eq!(
-            (again.cpu, again.config(), again.latches()),
-            (board.cpu, board.config(), board.latches()),
+            (again.cpu, again.computer(), again.latches()),
+            (board.cpu, board.computer(), board.latches()),
             "{format:?}"
         );
         assert!(again.clock == board.clock || matches!(format, Format::Sna | Format::Z81));
@@ -62,7 +62,7 @@ fn what_is_written_is_read_back() {
             (0x4000..=0xFFFF).filter(|&at| again.read(at) != board.read(at) && !(0x6FFE..0x7000).contains(&at));
         assert_eq!(differing.count(), 0, "{format:?}");
         assert!(
-            board.config().ram < 128
+            board.computer().ram < 128
                 || (0..16).all(|page| again.page_bytes(Page::Ram(page)) == board.page_bytes(Page::Ram(page)))
         );
     }

@@ -58,7 +58,7 @@ impl Parser<'_> {
             let priority = next.map_or(0, |(_, priority)| priority);
             while let Some(done) = pending.pop_if(|waiting| waiting.priority >= priority) {
                 self.stack -= PENDING_STACK;
-                if done.node == Node::Function(Word::Usr) && kind == Kind::String && !self.model.is_zx81() {
+                if done.node == Node::Function(Word::Usr) && kind == Kind::String && !self.family.is_zx81() {
                     self.emit(Node::UdgAddress);
                 } else if kind == done.takes {
                     self.emit(done.node);
@@ -91,7 +91,7 @@ impl Parser<'_> {
         const NUMERIC: (Kind, Kind) = (Kind::Number, Kind::Number);
         loop {
             let (node, priority, kinds) = match self.peek() {
-                Symbol::Char(b'+') if !self.model.is_zx81() => {
+                Symbol::Char(b'+') if !self.family.is_zx81() => {
                     self.advance();
                     continue;
                 }
@@ -122,10 +122,10 @@ impl Parser<'_> {
                 let start = self.at + 1;
                 let Some(text) = self.scan(lexer::string) else {
                     let unclosed = self.fault(Problem::UnclosedString);
-                    self.at += self.rest().iter().take_while(|&&code| code != end_of_line(self.model)).count();
+                    self.at += self.rest().iter().take_while(|&&code| code != end_of_line(self.family)).count();
                     return Err(unclosed);
                 };
-                let doubled = !self.model.is_zx81() && text.contains(&b'"');
+                let doubled = !self.family.is_zx81() && text.contains(&b'"');
                 self.emit(Node::Text { start, length: text.len(), doubled });
                 Ok(Kind::String)
             }

@@ -13,7 +13,6 @@ pub struct Fault {
 
 /// Why the editor refuses a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Problem {
     /// A statement does not begin with a command.
     ExpectedCommand,

@@ -1,6 +1,6 @@
 //! The keywords, each described once for all three machines.
 
-use zx_model::Model;
+use zx_model::Family;
 
 macro_rules! words {
     ($($word:ident $text:literal $spectrum:literal $zx81:literal,)*) => {
@@ -125,10 +125,10 @@ words! {
     Unplot "UNPLOT" 0 252,
 }
 
-const fn by_code(model: Model) -> [Option<Word>; 256] {
+const fn by_code(family: Family) -> [Option<Word>; 256] {
     let (mut table, mut at) = ([None; 256], 0);
     while at < RECORDS.len() {
-        if let Some(code) = RECORDS[at].word.code(model) {
+        if let Some(code) = RECORDS[at].word.code(family) {
             table[code as usize] = Some(RECORDS[at].word);
         }
         at += 1;
@@ -136,7 +136,7 @@ const fn by_code(model: Model) -> [Option<Word>; 256] {
     table
 }
 
-static BY_CODE: [[Option<Word>; 256]; 3] = [by_code(Model::Zx81), by_code(Model::Spectrum), by_code(Model::Ts2068)];
+static BY_CODE: [[Option<Word>; 256]; 3] = [by_code(Family::Zx81), by_code(Family::Spectrum), by_code(Family::Ts2068)];
 
 impl Word {
     /// Every keyword of every machine.
@@ -145,28 +145,28 @@ impl Word {
     }
 
     /// The keyword that `code` can stand for. The TS2068's own six share their codes with characters.
-    pub fn from_code(model: Model, code: u8) -> Option<Word> {
-        BY_CODE[model as usize][usize::from(code)]
+    pub fn from_code(family: Family, code: u8) -> Option<Word> {
+        BY_CODE[family as usize][usize::from(code)]
     }
 
     /// The token, if this machine has the word.
-    pub const fn code(self, model: Model) -> Option<u8> {
+    pub const fn code(self, family: Family) -> Option<u8> {
         let record = &RECORDS[self as usize];
-        match model {
-            Model::Zx81 if record.zx81 != 0 => Some(record.zx81),
-            Model::Spectrum if record.spectrum >= 128 => Some(record.spectrum),
-            Model::Ts2068 if record.spectrum != 0 => Some(record.spectrum),
+        match family {
+            Family::Zx81 if record.zx81 != 0 => Some(record.zx81),
+            Family::Spectrum if record.spectrum >= 128 => Some(record.spectrum),
+            Family::Ts2068 if record.spectrum != 0 => Some(record.spectrum),
             _ => None,
         }
     }
 
     /// The word as this machine spells it.
-    pub fn text(self, model: Model) -> &'static str {
-        match (model, self) {
-            (Model::Zx81, Word::GoTo) => "GOTO",
-            (Model::Zx81, Word::GoSub) => "GOSUB",
-            (Model::Zx81, Word::Continue) => "CONT",
-            (Model::Zx81, Word::Randomize) => "RAND",
+    pub fn text(self, family: Family) -> &'static str {
+        match (family, self) {
+            (Family::Zx81, Word::GoTo) => "GOTO",
+            (Family::Zx81, Word::GoSub) => "GOSUB",
+            (Family::Zx81, Word::Continue) => "CONT",
+            (Family::Zx81, Word::Randomize) => "RAND",
             _ => RECORDS[self as usize].text,
         }
     }
@@ -180,15 +180,15 @@ impl Word {
     }
 
     /// Whether LIST puts a space before the word, unless one is there already.
-    pub fn has_leading_space(self, model: Model) -> bool {
-        let first_spaced = if model.is_zx81() { 217 } else { 197 };
-        let spaced = self.code(model).is_some_and(|code| code >= first_spaced || (!model.is_zx81() && code < 128));
-        spaced && self.text(model).starts_with(|c: char| c.is_ascii_alphabetic())
+    pub fn has_leading_space(self, family: Family) -> bool {
+        let first_spaced = if family.is_zx81() { 217 } else { 197 };
+        let spaced = self.code(family).is_some_and(|code| code >= first_spaced || (!family.is_zx81() && code < 128));
+        spaced && self.text(family).starts_with(|c: char| c.is_ascii_alphabetic())
     }
 
     /// Whether LIST puts a space after the word.
-    pub fn has_trailing_space(self, model: Model) -> bool {
+    pub fn has_trailing_space(self, family: Family) -> bool {
         !matches!(self, Word::Rnd | Word::Inkey | Word::Pi)
-            && self.text(model).ends_with(|c: char| c.is_ascii_alphabetic() || c == '$')
+            && self.text(family).ends_with(|c: char| c.is_ascii_alphabetic() || c == '$')
     }
 }

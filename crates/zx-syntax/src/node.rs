@@ -239,7 +239,6 @@ pub struct Parsed {
 
 /// What has been parsed, with what only a machine that runs it needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Scanned {
     /// The statement or expression.
     pub parsed: Parsed,

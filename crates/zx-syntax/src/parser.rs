@@ -1,7 +1,7 @@
 //! The scanner's state, and the ways in.
 
 use zx_float::{Calculator, Number};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::lexer::{self, Scan, Symbol};
 use crate::{Command128, Ending, Fault, Item, Kind, Node, Parsed, Problem, Scanned, Word, end_of_line, number_marker};
@@ -21,7 +21,6 @@ pub enum Hidden {
 
 /// The editor's verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Checked {
     /// What to insert before which offsets, in order. Statements after a fault get theirs too, so that they can run.
     pub hidden: Vec<(usize, Hidden)>,
@@ -41,12 +40,12 @@ pub struct Checked {
 
 impl Checked {
     /// `text` as it is stored.
-    pub fn expand(&self, model: Model, text: &[u8]) -> Vec<u8> {
+    pub fn expand(&self, family: Family, text: &[u8]) -> Vec<u8> {
         let (mut stored, mut copied) = (Vec::with_capacity(text.len() + 6 * self.hidden.len()), 0);
         for &(offset, hidden) in &self.hidden {
             let offset = offset.clamp(copied, text.len());
             stored.extend(&text[copied..offset]);
-            stored.push(number_marker(model));
+            stored.push(number_marker(family));
             stored.extend(match hidden {
                 Hidden::Number(value) => value.to_bytes(),
                 Hidden::Argument => [0; 5],
@@ -59,13 +58,13 @@ impl Checked {
 }
 
 /// Checks a line as typed, without its number, and finds the values to hide in it.
-pub fn check_line(model: Model, text: &[u8]) -> Checked {
-    let mut parser = Parser::new(model, text, true);
+pub fn check_line(family: Family, text: &[u8]) -> Checked {
+    let mut parser = Parser::new(family, text, true);
     let (mut first_fault, mut marker) = (None, 0);
     for count in 1.. {
         let (start, ending) = (parser.at, parser.statement());
         if first_fault.is_none() {
-            marker = marker_at(model, text, parser.at, ending);
+            marker = marker_at(family, text, parser.at, ending);
         }
         let (fault, more) = match ending {
             Ending::Statement if count == MAX_STATEMENTS => (Some(parser.fault(Problem::TooManyStatements)), true),
@@ -84,16 +83,16 @@ pub fn check_line(model: Model, text: &[u8]) -> Checked {
 }
 
 /// The ROMs step past a statement's first code before they ask whether it is a command.
-fn marker_at(model: Model, text: &[u8], at: usize, ending: Ending) -> usize {
-    let significant = |at: usize| at + lexer::next_significant(model, &text[at..]);
+fn marker_at(family: Family, text: &[u8], at: usize, ending: Ending) -> usize {
+    let significant = |at: usize| at + lexer::next_significant(family, &text[at..]);
     let is_no_command = matches!(ending, Ending::Fault(Fault { problem: Problem::ExpectedCommand, .. }));
     significant((significant(at.min(text.len())) + usize::from(is_no_command)).min(text.len()))
 }
 
 /// The statements of a line as typed, each after the offset at which it starts. Offsets count from the start of the line.
 /// Unlike a run, this goes through DATA and DEF FN.
-pub fn outline_line(model: Model, text: &[u8]) -> Vec<(usize, Scanned)> {
-    let (mut parser, mut statements) = (Parser::new(model, text, true), Vec::new());
+pub fn outline_line(family: Family, text: &[u8]) -> Vec<(usize, Scanned)> {
+    let (mut parser, mut statements) = (Parser::new(family, text, true), Vec::new());
     loop {
         parser.peek();
         let (start, ending) = (parser.at, parser.statement());
@@ -113,8 +112,8 @@ pub fn outline_line(model: Model, text: &[u8]) -> Vec<(usize, Scanned)> {
 }
 
 /// Checks that all of `text` is one expression of the given kind, or of either, as VAL and INPUT do.
-pub fn check_expression(model: Model, text: &[u8], kind: Option<Kind>) -> Checked {
-    let mut parser = Parser::new(model, text, true);
+pub fn check_expression(family: Family, text: &[u8], kind: Option<Kind>) -> Checked {
+    let mut parser = Parser::new(family, text, true);
     let scanned = match kind {
         Some(kind) => parser.expression_of(kind),
         None => parser.expression().map(drop),
@@ -124,25 +123,25 @@ pub fn check_expression(model: Model, text: &[u8], kind: Option<Kind>) -> Checke
 }
 
 /// Parses the stored statement at the start of `text`, which may run on past it.
-pub fn parse_statement(model: Model, text: &[u8]) -> Parsed {
-    scan_statement(model, text).parsed
+pub fn parse_statement(family: Family, text: &[u8]) -> Parsed {
+    scan_statement(family, text).parsed
 }
 
 /// The same, with more about it.
-pub fn scan_statement(model: Model, text: &[u8]) -> Scanned {
-    let mut parser = Parser::new(model, text, false);
+pub fn scan_statement(family: Family, text: &[u8]) -> Scanned {
+    let mut parser = Parser::new(family, text, false);
     let ending = parser.statement();
     parser.finish(ending, None)
 }
 
 /// Parses the stored expression at the start of `text`, which may run on past it.
-pub fn parse_expression(model: Model, text: &[u8]) -> Parsed {
-    scan_expression(model, text).parsed
+pub fn parse_expression(family: Family, text: &[u8]) -> Parsed {
+    scan_expression(family, text).parsed
 }
 
 /// The same, with more about it.
-pub fn scan_expression(model: Model, text: &[u8]) -> Scanned {
-    let mut parser = Parser::new(model, text, false);
+pub fn scan_expression(family: Family, text: &[u8]) -> Scanned {
+    let mut parser = Parser::new(family, text, false);
     let kind = parser.expression();
     let ending = kind.map_or_else(Ending::Fault, |_| parser.ending());
     parser.finish(ending, kind.ok())
@@ -151,7 +150,7 @@ pub fn scan_expression(model: Model, text: &[u8]) -> Scanned {
 pub(crate) type Step<T = ()> = Result<T, Fault>;
 
 pub(crate) struct Parser<'a> {
-    pub model: Model,
+    pub family: Family,
     text: &'a [u8],
     pub at: usize,
     /// The editor's scan, as against a run.
@@ -168,10 +167,10 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(model: Model, text: &'a [u8], checking: bool) -> Parser<'a> {
-        let (hidden, items, calculator) = (Vec::new(), Vec::new(), Calculator::new(model));
+    fn new(family: Family, text: &'a [u8], checking: bool) -> Parser<'a> {
+        let (hidden, items, calculator) = (Vec::new(), Vec::new(), Calculator::new(family));
         Parser {
-            model,
+            family,
             text,
             at: 0,
             checking,
@@ -209,8 +208,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Applies one of the lexer's parsers here.
-    pub fn scan<T>(&mut self, lexeme: fn(Model, &'a [u8]) -> Scan<'a, T>) -> Option<T> {
-        let (rest, found) = lexeme(self.model, self.rest()).ok()?;
+    pub fn scan<T>(&mut self, lexeme: fn(Family, &'a [u8]) -> Scan<'a, T>) -> Option<T> {
+        let (rest, found) = lexeme(self.family, self.rest()).ok()?;
         self.at = self.text.len() - rest.len();
         Some(found)
     }
@@ -218,7 +217,7 @@ impl<'a> Parser<'a> {
     /// Passes over blanks, and tells what comes next.
     pub fn peek(&mut self) -> Symbol {
         self.blanks += self.scan(lexer::blanks).unwrap_or(0);
-        self.rest().first().map_or(Symbol::End, |&code| lexer::classify(self.model, code))
+        self.rest().first().map_or(Symbol::End, |&code| lexer::classify(self.family, code))
     }
 
     pub fn advance(&mut self) {
@@ -252,7 +251,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect_word(&mut self, word: Word) -> Step {
-        if self.accept_word(word) { Ok(()) } else { Err(self.fault(Problem::Expected(word.text(self.model)))) }
+        if self.accept_word(word) { Ok(()) } else { Err(self.fault(Problem::Expected(word.text(self.family)))) }
     }
 
     pub fn fault(&self, problem: Problem) -> Fault {
@@ -261,7 +260,7 @@ impl<'a> Parser<'a> {
 
     pub fn emit(&mut self, node: Node) {
         self.items.push(Item { node, stack: self.stack });
-        self.reaches.push(self.at + lexer::next_significant(self.model, self.rest()));
+        self.reaches.push(self.at + lexer::next_significant(self.family, self.rest()));
     }
 
     /// Runs `scan` with `bytes` more of the ROM's stack in use.
@@ -277,8 +276,8 @@ impl<'a> Parser<'a> {
         match self.peek() {
             Symbol::End => Ending::Line,
             // A running ZX81 goes to the next line whatever is left of this one.
-            _ if self.model.is_zx81() && !self.checking => Ending::Line,
-            Symbol::Char(b':') if !self.model.is_zx81() => Ending::Statement,
+            _ if self.family.is_zx81() && !self.checking => Ending::Line,
+            Symbol::Char(b':') if !self.family.is_zx81() => Ending::Statement,
             _ => Ending::Junk,
         }
     }
@@ -293,13 +292,13 @@ impl<'a> Parser<'a> {
 
     /// Moves to the end of the faulty statement that began at `start`, and tells whether another follows.
     fn recover(&mut self, start: usize) -> bool {
-        if self.model.is_zx81() {
+        if self.family.is_zx81() {
             return false;
         }
         let reached = self.at;
         self.at = start;
         self.pass_statement();
         self.at = self.at.max(reached);
-        self.rest().first().is_some_and(|&code| code != end_of_line(self.model))
+        self.rest().first().is_some_and(|&code| code != end_of_line(self.family))
     }
 }

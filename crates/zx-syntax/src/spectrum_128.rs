@@ -1,6 +1,6 @@
 //! What the Spectrum 128 adds to the Spectrum's BASIC.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::lexer::Symbol;
 use crate::parser::{Parser, Step};
@@ -8,7 +8,6 @@ use crate::{Kind, Word};
 
 /// A command that only the Spectrum 128 has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Command128 {
     /// SPECTRUM, which makes it a 48K machine.
     Spectrum,
@@ -32,7 +31,7 @@ impl Parser<'_> {
     /// Takes a statement that begins with one of those keywords, if this is one.
     pub fn statement_128(&mut self) -> Option<Step> {
         let Symbol::Char(code @ (SPECTRUM | PLAY)) = self.peek() else { return None };
-        (self.model == Model::Spectrum).then_some(())?;
+        (self.family == Family::Spectrum).then_some(())?;
         self.advance();
         self.command_128 = Some(if code == PLAY { Command128::Play(0) } else { Command128::Spectrum });
         Some(if code == PLAY { self.play() } else { Ok(()) })
@@ -51,7 +50,7 @@ impl Parser<'_> {
 
     /// Takes the `!` after a command, if there is one.
     pub fn accept_ram_disk(&mut self, word: Word) -> bool {
-        let is_there = self.model == Model::Spectrum && self.accept_char(b'!');
+        let is_there = self.family == Family::Spectrum && self.accept_char(b'!');
         self.command_128 = self.command_128.filter(|_| !is_there).or(is_there.then_some(Command128::RamDisk(word)));
         is_there
     }

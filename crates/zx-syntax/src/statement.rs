@@ -1,6 +1,6 @@
 //! Statements.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::expression::SUBSCRIPT_STACK;
 use crate::lexer::Symbol;
@@ -26,9 +26,9 @@ impl Parser<'_> {
                 return Ending::Line;
             }
             self.advance();
-            self.stack = match (self.model, word) {
-                (Model::Zx81, Word::Print | Word::Lprint) => 0,
-                (Model::Zx81, _) => 2,
+            self.stack = match (self.family, word) {
+                (Family::Zx81, Word::Print | Word::Lprint) => 0,
+                (Family::Zx81, _) => 2,
                 (_, Word::Let | Word::Print | Word::Lprint | Word::Randomize) => 6,
                 _ => 4,
             };
@@ -36,10 +36,10 @@ impl Parser<'_> {
                 return Ending::Fault(fault);
             }
             match word {
-                Word::If if self.model.is_zx81() => self.advance(),
+                Word::If if self.family.is_zx81() => self.advance(),
                 Word::If => return Ending::Statement,
                 // The ZX81's editor does not look past a file's name.
-                Word::Save | Word::Load if self.model.is_zx81() => return Ending::Line,
+                Word::Save | Word::Load if self.family.is_zx81() => return Ending::Line,
                 _ => return self.ending(),
             }
         }
@@ -47,7 +47,7 @@ impl Parser<'_> {
 
     fn command(&mut self, word: Word) -> Step {
         use Word::*;
-        let (zx81, timex) = (self.model.is_zx81(), self.model == Model::Ts2068);
+        let (zx81, timex) = (self.family.is_zx81(), self.family == Family::Ts2068);
         match word {
             Let => return self.assignment(),
             If => return self.condition(),
@@ -180,7 +180,7 @@ impl Parser<'_> {
     }
 
     fn at_end_of_items(&mut self) -> bool {
-        self.at_end() || (self.peek() == Symbol::Char(b')') && !self.model.is_zx81())
+        self.at_end() || (self.peek() == Symbol::Char(b')') && !self.family.is_zx81())
     }
 
     /// Items between separators. Tells whether a separator came last.
@@ -203,7 +203,7 @@ impl Parser<'_> {
 
     fn print_items(&mut self) -> Step {
         let stays_on_row = !self.at_end_of_items() && self.separated(Self::print_item)?;
-        if !stays_on_row && (self.model.is_zx81() || self.peek() != Symbol::Char(b')')) {
+        if !stays_on_row && (self.family.is_zx81() || self.peek() != Symbol::Char(b')')) {
             self.emit(Node::NewLine);
         }
         Ok(())
@@ -365,7 +365,7 @@ impl Parser<'_> {
 
     /// CAT, FORMAT, MOVE and ERASE. The TS2068 takes a name, a comma and then anything.
     fn device(&mut self, word: Word) -> Step {
-        if self.model == Model::Ts2068 {
+        if self.family == Family::Ts2068 {
             return self.device_operands(word);
         }
         if matches!(word, Word::Cat | Word::Erase) && self.accept_ram_disk(word) {

@@ -1,19 +1,19 @@
 //! SAVE, LOAD, VERIFY and MERGE.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::parser::{Parser, Step};
 use crate::{Kind, Node, Problem, TapeContent, Word};
 
 impl Parser<'_> {
     pub fn tape(&mut self, word: Word) -> Step {
-        if self.model == Model::Ts2068 && self.accept_char(b'*') {
+        if self.family == Family::Ts2068 && self.accept_char(b'*') {
             return self.device_operands(word);
         }
         self.accept_ram_disk(word);
         self.expression_of(Kind::String)?;
         self.emit(Node::TapeName(word));
-        let content = if word == Word::Merge || self.model.is_zx81() {
+        let content = if word == Word::Merge || self.family.is_zx81() {
             TapeContent::Program
         } else if self.accept_word(Word::Data) {
             let (letter, kind) = self.short_name()?;

@@ -11,7 +11,6 @@ const MAX_MEMBERS: usize = 10_000;
 
 /// A file in a zip.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Member {
     /// For showing only: it may be any path at all.
     pub name: String,

@@ -1,6 +1,6 @@
 //! EightyOne's .t81: after a signature, entries that each begin with a title and a decimal length, padded with zeros.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::builder::TapeBuilder;
 use crate::zx81;
@@ -32,7 +32,7 @@ pub fn read(file: &[u8], builder: &mut TapeBuilder) {
             ([b'<', .., b'>'], _) => {}
             // VERSN comes first if the recording leaves its name to the title.
             (_, [0 | 1 | 0xFF, ..]) if zx81::is_image(bytes) => {
-                let codes = title.iter().filter_map(|&letter| zx_syntax::code_of(Model::Zx81, letter.into()));
+                let codes = title.iter().filter_map(|&letter| zx_syntax::code_of(Family::Zx81, letter.into()));
                 zx81::add_image(builder, offset, &zx81::recorded_name(codes), bytes);
             }
             _ => zx81::add_recording(builder, offset, bytes),

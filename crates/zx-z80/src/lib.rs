@@ -106,7 +106,6 @@ pub mod flag {
 
 /// The whole state of a Z80.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Cpu {
     registers: [u8; 16],
     alternates: [u8; 8],

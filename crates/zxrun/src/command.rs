@@ -55,8 +55,8 @@ fn demo(options: &RunOptions) -> Result<u8> {
     }
     let mut text = String::new();
     for program in zx_programs::ALL {
-        let model = zx_listing::read_as(program.listing.as_bytes(), &Default::default())?.model.to_string();
-        text += &format!("{:<10}{model:<10}{}\n", program.name, program.summary);
+        let family = zx_listing::read_as(program.listing.as_bytes(), &Default::default())?.family.to_string();
+        text += &format!("{:<10}{family:<10}{}\n", program.name, program.summary);
     }
     console::print(&text)?;
     console::note("`zxrun demo NAME` plays one");

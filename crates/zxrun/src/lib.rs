@@ -43,5 +43,5 @@ mod web;
 pub use command::run_command_line;
 pub use opening::open;
 pub use zx_machine::{Key, Machine, Report, Rom, Stop};
-pub use zx_model::Model;
+pub use zx_model::Family;
 pub use zx_session::{Config, Ending, Error, Roms, Session};

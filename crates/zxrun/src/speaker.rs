@@ -12,7 +12,7 @@ use cpal::{
 };
 use zx_machine::Machine;
 use zx_media::Beeper;
-use zx_model::{Hardware, Model};
+use zx_model::Hardware;
 use zx_session::Audio;
 
 /// Frames in the device's buffer. Left to itself, PulseAudio buffers two seconds.
@@ -43,7 +43,7 @@ impl Speaker {
         let (batches, receiver) = mpsc::sync_channel(QUEUE);
         let (ends, ended) = mpsc::channel();
         // The ZX81 has no speaker. For the others, a slow sound server must not hold up the picture.
-        let hardware = machine.board().config().hardware;
+        let hardware = machine.computer().hardware;
         if !hardware.is_zx81() || machine.board().hears_tape {
             let ends = ends.clone();
             std::thread::spawn(move || {
@@ -102,7 +102,7 @@ fn connect(host: &Host, hardware: Hardware, queue: &Queue, ends: &Sender<End>) -
     if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
         config.buffer_size = BufferSize::Fixed(BUFFER.max(min).min(max));
     }
-    let beeper = Beeper::new(Model::of(hardware), config.sample_rate).on(hardware);
+    let beeper = Beeper::new(hardware, config.sample_rate);
     let (queue, ends) = (Arc::clone(queue), ends.clone());
     let stream = match supported.sample_format() {
         SampleFormat::U8 => build::<u8>(&device, config, beeper, queue, ends),

@@ -21,13 +21,13 @@ const STEERING = [
 
 export class Keyboard {
   readonly element = element("div", { class: "keyboard", role: "group", "aria-label": "The computer's keyboard" });
-  private model = "";
+  private family = "";
   /** A shift stays down for the next key. */
   private readonly latched = new Map<string, HTMLElement>();
 
   constructor(private readonly engine: Engine) {
-    engine.on("view", ({ model }) => {
-      if (model !== this.model) void engine.call("keycaps", (this.model = model)).then((caps) => this.draw(caps));
+    engine.on("view", ({ family }) => {
+      if (family !== this.family) void engine.call("keycaps", (this.family = family)).then((caps) => this.draw(caps));
     });
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
   }

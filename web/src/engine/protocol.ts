@@ -63,7 +63,7 @@ export interface View {
   mode: "running" | "prompt" | "stopped";
   state: string | null;
   isAtFault: boolean;
-  model: string;
+  family: string;
   hardware: string;
   speed: string;
   screen: string[];

@@ -15,7 +15,7 @@ function machineServices(runner: Runner) {
     key: (verb: Verb, name: string): void => runner.computer?.key(verb, name),
     paste: (text: string): void => runner.computer?.paste(text),
     palette: (): Uint8Array => wasm.palette(),
-    keycaps: (model: string): Keycap[] => JSON.parse(wasm.keycaps(model)) as Keycap[],
+    keycaps: (family: string): Keycap[] => JSON.parse(wasm.keycaps(family)) as Keycap[],
     paper: (mostRows: number): { lines: string[]; dots: Uint8Array } => ({
       lines: runner.computer?.printerText() ?? [],
       dots: runner.computer?.printerDots(mostRows) ?? new Uint8Array(),

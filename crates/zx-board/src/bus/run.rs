@@ -6,7 +6,6 @@ use crate::observer::{Addresses, Observer};
 
 /// How far [`Board::run`] is to go.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Stretch<'a> {
     /// It ends with the instruction that takes the clock here.
     pub end: u64,
@@ -31,7 +30,7 @@ impl Board {
     pub fn run(&mut self, stretch: Stretch, observer: &mut dyn Observer) -> (u64, u16) {
         let (mut cpu, frame) = (self.cpu, self.spec().frame());
         let began_in = self.clock / frame;
-        let done = if self.config().hardware.is_zx81() {
+        let done = if self.computer().hardware.is_zx81() {
             zx81::SystemBus::new(self, observer, stretch.is_assisted).run(&mut cpu, stretch.end, stretch.stops)
         } else {
             let mut bus = spectrum::SystemBus::new(self, observer);
@@ -41,7 +40,7 @@ impl Board {
         };
         self.cpu = cpu;
         self.judge_listener();
-        if !self.config().hardware.is_zx81() {
+        if !self.computer().hardware.is_zx81() {
             if self.clock / frame != began_in {
                 self.turn_frame(self.clock >= stretch.draws_from);
             }

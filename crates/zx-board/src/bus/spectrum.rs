@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use zx_model::Spec;
+use zx_model::{Computer, Spec};
 use zx_z80::{Bus, Cpu};
 
-use crate::board::{Board, Config};
+use crate::board::Board;
 use crate::observer::{Addresses, Observer};
 
 const SCREEN_LINES: u64 = 192;
@@ -17,7 +17,7 @@ const DELAYS: [u8; 8] = [6, 5, 4, 3, 2, 1, 0, 0];
 const TIMES: usize = 1 << 17;
 
 /// For each T-state of a frame, how long an access that begins then must wait.
-fn delays(Config { hardware, has_late_timings, .. }: Config) -> &'static [u8; TIMES] {
+fn delays(Computer { hardware, has_late_timings, .. }: Computer) -> &'static [u8; TIMES] {
     static TABLES: [OnceLock<Vec<u8>>; 10] = [const { OnceLock::new() }; 10];
     let table = TABLES[2 * hardware as usize + usize::from(has_late_timings)].get_or_init(|| {
         let (spec, mut table) = (hardware.spec(), vec![0; TIMES]);
@@ -52,7 +52,7 @@ pub struct SystemBus<'a> {
 
 impl<'a> SystemBus<'a> {
     pub fn new(board: &'a mut Board, observer: &'a mut dyn Observer) -> SystemBus<'a> {
-        let (spec, delays, watched) = (board.spec(), delays(board.config()), observer.watched());
+        let (spec, delays, watched) = (board.spec(), delays(board.computer()), observer.watched());
         let time = board.clock % spec.frame();
         let (frame_start, time, pc) = (board.clock - time, time as usize, board.cpu.pc);
         let mut bus = SystemBus {

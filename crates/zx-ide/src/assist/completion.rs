@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::document::Document;
@@ -12,7 +12,6 @@ use crate::reference;
 
 /// The kind of a thing that has a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Topic {
     /// Of the machine's BASIC.
     Keyword,
@@ -40,7 +39,6 @@ impl Topic {
 
 /// Something to offer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     /// What is shown, and is matched with what has been typed.
     pub label: String,
@@ -54,7 +52,6 @@ pub struct Completion {
 
 /// The form of the keyword whose operands are being typed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Signature {
     /// Such as `BEEP seconds,pitch`.
     pub form: String,
@@ -71,21 +68,23 @@ fn completion(text: impl ToString, topic: Topic, meaning: &str) -> Completion {
 }
 
 /// A machine's commands, or else its other keywords. They serve even where a text cannot be read.
-pub fn keyword_completions(model: Model, wants_command: bool) -> Vec<Completion> {
+pub fn keyword_completions(family: Family, wants_command: bool) -> Vec<Completion> {
     use Word::{Bright, Data, Flash, Ink, Inverse, Over, Paper};
     let is_due = |word: Word| {
         word.is_command() == wants_command || matches!(word, Ink | Paper | Flash | Bright | Inverse | Over | Data)
     };
-    let due =
-        reference::keywords(model).filter(|it| is_due(it.word) && it.word.text(model).starts_with(char::is_alphabetic));
-    due.map(|it| completion(it.word.text(model), Topic::Keyword, &format!("`{}`\n\n{}", it.form_on(model), it.meaning)))
-        .collect()
+    let due = reference::keywords(family)
+        .filter(|it| is_due(it.word) && it.word.text(family).starts_with(char::is_alphabetic));
+    due.map(|it| {
+        completion(it.word.text(family), Topic::Keyword, &format!("`{}`\n\n{}", it.form_on(family), it.meaning))
+    })
+    .collect()
 }
 
 impl Document {
     /// The word that is being typed at an offset, and what might take its place.
     pub fn completions(&self, at: usize) -> (Range<usize>, Vec<Completion>) {
-        let (model, at) = (self.model(), self.text().floor_char_boundary(at));
+        let (family, at) = (self.family(), self.text().floor_char_boundary(at));
         let row = &self.text()[self.row(self.row_of(at)).start..at];
         let before = row.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '@' | '$'));
         let (span, typed) = (at - (row.len() - before.len())..at, &row[before.len()..]);
@@ -119,16 +118,16 @@ impl Document {
         } else if typed.starts_with('@') {
             labels.collect()
         } else if before.chars().all(|c| c.is_ascii_digit()) || follows(&[":", "THEN"]) {
-            keyword_completions(model, true)
+            keyword_completions(family, true)
         } else if follows(&["FN"]) {
             names(&|sort| sort == Sort::Function)
         } else if follows(&["GO TO", "GOTO", "GO SUB", "GOSUB", "RESTORE", "RUN"]) {
             labels.chain(variables()).collect()
         } else {
-            let addresses = reference::system_variables(model).filter(|_| follows(&["PEEK", "POKE"]));
+            let addresses = reference::system_variables(family).filter(|_| follows(&["PEEK", "POKE"]));
             let addresses = addresses
                 .map(|it| Completion { label: it.name.into(), ..completion(it.address, Topic::Address, it.meaning) });
-            variables().into_iter().chain(keyword_completions(model, false)).chain(addresses).collect()
+            variables().into_iter().chain(keyword_completions(family, false)).chain(addresses).collect()
         };
         (span, offers)
     }
@@ -142,12 +141,12 @@ impl Document {
 
     /// For the innermost keyword with operands that an offset is after.
     pub fn signature(&self, at: usize) -> Option<Signature> {
-        let model = self.model();
+        let family = self.family();
         // For each open bracket: the keyword in hand there, and the commas since.
         let mut levels: Vec<(Option<Word>, usize)> = vec![(None, 0)];
         let (statement, mut previous) = (self.statement_typed_at(at)?, None);
         for (code, _) in self.bare_tokens(statement).take_while(|(_, span)| span.end <= at) {
-            let (word, depth) = (Word::from_code(model, code), levels.len());
+            let (word, depth) = (Word::from_code(family, code), levels.len());
             match (word, self.sign(code), levels.last_mut()?) {
                 (Some(Word::To | Word::Step), _, level) | (_, Some(',' | '='), level) => level.1 += 1,
                 (Some(word), _, level) if word.is_command() || matches!(word, Word::At | Word::Tab) => {
@@ -162,10 +161,10 @@ impl Document {
         }
         let innermost = previous
             .map(|word| (word, 0))
-            .filter(|it| it.0.has_trailing_space(model) && !it.0.has_leading_space(model));
+            .filter(|it| it.0.has_trailing_space(family) && !it.0.has_leading_space(family));
         let (word, commas) = innermost.or(levels.into_iter().rev().find_map(|(word, commas)| Some((word?, commas))))?;
-        let keyword = reference::keywords(model).find(|keyword| keyword.word == word)?;
-        let form = keyword.form_on(model);
+        let keyword = reference::keywords(family).find(|keyword| keyword.word == word)?;
+        let form = keyword.form_on(family);
         let small = form.match_indices(|c: char| c.is_ascii_lowercase()).map(|(at, _)| at).collect::<Vec<_>>();
         let operands: Vec<_> = small.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect();
         let active = commas.min(operands.len().checked_sub(1)?);

@@ -40,15 +40,15 @@ impl Document {
         let all =
             statement.tokens.clone().take(count).filter_map(|at| Some((*tokens.get(at)?, origin.span(at..at + 1))));
         all.filter(move |&(code, _)| {
-            is_quoted ^= code == quote(self.model());
+            is_quoted ^= code == quote(self.family());
             !is_quoted
         })
     }
 
     fn keyword_at(&self, statement: &Statement, at: usize) -> Said {
-        let (model, (code, span)) = (self.model(), self.bare_tokens(statement).find(|(_, span)| span.contains(&at))?);
-        let keyword = reference::keywords(model).find(|keyword| keyword.word.code(model) == Some(code))?;
-        Some((span, format!("{}\n{}", code_block(&keyword.form_on(model)), keyword.meaning)))
+        let (family, (code, span)) = (self.family(), self.bare_tokens(statement).find(|(_, span)| span.contains(&at))?);
+        let keyword = reference::keywords(family).find(|keyword| keyword.word.code(family) == Some(code))?;
+        Some((span, format!("{}\n{}", code_block(&keyword.form_on(family)), keyword.meaning)))
     }
 
     /// The eight bytes of DATA that the offset is among: in one statement, or in eight that have one each.
@@ -110,7 +110,7 @@ impl Document {
         let span =
             before.trim_end_matches(is_digit).len()..self.text().len() - after.trim_start_matches(is_digit).len();
         let address: u16 = self.text()[span.clone()].parse().ok()?;
-        let found = reference::system_variables(self.model())
+        let found = reference::system_variables(self.family())
             .find(|it| (it.address..it.address + it.size).contains(&address))?;
         let part = if found.size > 1 {
             format!(", byte {} of {}", address - found.address + 1, found.size)
@@ -124,7 +124,7 @@ impl Document {
     fn report_at(&self, at: usize) -> Said {
         let row = self.row(self.row_of(at));
         let text = self.text()[row.clone()].to_ascii_lowercase();
-        reference::reports(self.model()).find_map(|report| {
+        reference::reports(self.family()).find_map(|report| {
             let spans = [report.message.to_owned(), format!("report {}", report.code)].into_iter().flat_map(|words| {
                 let found = text
                     .match_indices(&words.to_ascii_lowercase())
@@ -145,6 +145,6 @@ impl Document {
     }
 
     pub(crate) fn sign(&self, code: u8) -> Option<char> {
-        character(self.model(), code).filter(|_| Word::from_code(self.model(), code).is_none())
+        character(self.family(), code).filter(|_| Word::from_code(self.family(), code).is_none())
     }
 }

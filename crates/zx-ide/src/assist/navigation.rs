@@ -11,7 +11,6 @@ use crate::outline::{Form, Mention, Role, Sort, Symbol};
 
 /// Where a name, or a subroutine with none, is first made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Definition {
     /// As a list would show it.
     pub name: String,
@@ -94,7 +93,7 @@ impl Document {
                     (symbol.to_string(), Topic::of(symbol.sort))
                 }
                 Subject::Line(source) if called.contains(&source) => (
-                    format!("{} {}", Word::GoSub.text(self.model()), self.listing.lines[source].number),
+                    format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[source].number),
                     Topic::Subroutine,
                 ),
                 _ => return None,

@@ -59,7 +59,7 @@ impl Document {
             }
             Sort::Label => Ok(()),
             _ if !is_plain => Err("a name is a letter, and then any letters and digits".into()),
-            _ if Word::all().any(|word| word.text(self.model()).eq_ignore_ascii_case(stem)) => {
+            _ if Word::all().any(|word| word.text(self.family()).eq_ignore_ascii_case(stem)) => {
                 Err(format!("{stem} is a keyword"))
             }
             sort if stem.len() > 1 && (sort != Sort::Number || is_loop) => {
@@ -73,7 +73,7 @@ impl Document {
     fn renamed_variables(&self, old: &Symbol, name: &str) -> Result<Vec<u8>, String> {
         let mut renamed = Vec::new();
         let mut rest = &self.listing.variables[..];
-        for variable in zx_listing::read_variables(self.model(), rest) {
+        for variable in zx_listing::read_variables(self.family(), rest) {
             rest = &rest[variable.bytes.len()..];
             let symbol = Symbol::stored(&variable.name);
             if symbol == *old {
@@ -131,7 +131,7 @@ impl Document {
 
 /// All that a new name must leave as it is: the machine, the start, and each line's keywords and signs.
 fn but_for_names(listing: &Listing) -> impl PartialEq + use<> {
-    let is_kept = |code: &u8| !character(listing.model, *code).is_some_and(|c| c.is_ascii_alphanumeric() || c == ' ');
+    let is_kept = |code: &u8| !character(listing.family, *code).is_some_and(|c| c.is_ascii_alphanumeric() || c == ' ');
     let lines = listing.lines.iter().map(|line| (line.number, line.tokens.iter().copied().filter(is_kept).collect()));
-    (listing.model, listing.auto_start, lines.collect::<Vec<(u16, Vec<u8>)>>())
+    (listing.family, listing.auto_start, lines.collect::<Vec<(u16, Vec<u8>)>>())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::finding::Finding;
@@ -14,17 +14,17 @@ use crate::outline::{Operation, Operator, Sort, Symbol};
 const LOWER_SCREEN_SIZES: [f64; 2] = [23659.0, 16418.0];
 
 /// The bytes that a program and its variables have, with the usual memory.
-fn room(model: Model) -> usize {
-    match model {
-        Model::Zx81 => 15_400,
-        Model::Spectrum => 41_500,
-        Model::Ts2068 => 38_600,
+fn room(family: Family) -> usize {
+    match family {
+        Family::Zx81 => 15_400,
+        Family::Spectrum => 41_500,
+        Family::Ts2068 => 38_600,
     }
 }
 
 pub fn check(document: &Document) -> Vec<Finding> {
-    let (outline, model) = (&document.outline, document.model());
-    let saved = zx_listing::read_variables(model, &document.listing.variables);
+    let (outline, family) = (&document.outline, document.family());
+    let saved = zx_listing::read_variables(family, &document.listing.variables);
     let saved: HashSet<Symbol> = saved.iter().map(|variable| Symbol::stored(&variable.name)).collect();
     // The shape of each array, unless it has several, or one that is computed.
     let mut shapes: HashMap<&Symbol, Option<Vec<f64>>> = HashMap::new();
@@ -58,7 +58,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
             let Some(value) = operand.constant else { continue };
             let message = match operator {
                 Operator::Word(Word::At) if !is_plain_print => None,
-                Operator::Word(word) => refusal(model, *word, index, value),
+                Operator::Word(word) => refusal(family, *word, index, value),
                 Operator::Divide => (value == 0.0).then(|| "this divides by 0".into()),
                 Operator::Dim(_) | Operator::Subscripts(_) if value.round() < 1.0 => {
                     Some(format!("this is {value}, and subscripts begin at 1"))
@@ -79,12 +79,12 @@ pub fn check(document: &Document) -> Vec<Finding> {
 }
 
 fn too_big(document: &Document, arrays: usize) -> Option<Finding> {
-    let (listing, model) = (&document.listing, document.model());
+    let (listing, family) = (&document.listing, document.family());
     let others = arrays.saturating_add(listing.variables.len());
     // A hidden number may follow every other character, so most programs need not be stored to be sure.
     let most: usize = listing.lines.iter().map(|line| 5 + 4 * line.tokens.len()).sum();
-    let size = (others.saturating_add(most) > room(model)).then(|| others.saturating_add(listing.program().len()))?;
-    let last = document.outline.statements.last().filter(|_| size > room(model))?;
-    let message = format!("the program and its arrays take {size} bytes, and the {model} has about {}", room(model));
+    let size = (others.saturating_add(most) > room(family)).then(|| others.saturating_add(listing.program().len()))?;
+    let last = document.outline.statements.last().filter(|_| size > room(family))?;
+    let message = format!("the program and its arrays take {size} bytes, and the {family} has about {}", room(family));
     Some(Finding::new("too-big", &last.span, message))
 }

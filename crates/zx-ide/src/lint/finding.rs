@@ -6,7 +6,6 @@ use crate::edit::Edit;
 
 /// One warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// Its kind, by which a comment can silence it.
     pub code: &'static str,
@@ -20,7 +19,6 @@ pub struct Finding {
 
 /// A way to be rid of a warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fix {
     /// For a menu.
     pub title: String,

@@ -21,7 +21,7 @@ pub fn check(document: &Document, flow: &Flow) -> Vec<Finding> {
         return findings;
     }
     let is_sound = outline.statements.iter().all(|statement| !statement.is_faulty);
-    let saved = zx_listing::read_variables(document.model(), &document.listing.variables);
+    let saved = zx_listing::read_variables(document.family(), &document.listing.variables);
     let saved_loops = saved.iter().filter(|variable| variable.bytes[0] >> 5 == 7).map(|it| letter_bit(&it.name));
     let fors = flow.fors.iter().copied().chain(saved_loops).fold(0, |sum, bit| sum | bit);
     let nexts = flow.nexts.iter().fold(0, |sum, bit| sum | bit);

@@ -32,7 +32,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
     for mention in outline.mentions.iter().filter(|it| it.role != Role::Parameter && it.symbol.sort != Sort::Label) {
         by_symbol.entry(&mention.symbol).or_default().push(mention);
     }
-    let saved = zx_listing::read_variables(listing.model, &listing.variables);
+    let saved = zx_listing::read_variables(listing.family, &listing.variables);
     let saved: BTreeSet<Symbol> = saved.iter().map(|variable| Symbol::stored(&variable.name)).collect();
     let is_made = |symbol: &Symbol| saved.contains(symbol) || by_symbol[symbol].iter().any(|it| it.makes());
     let is_read = |symbol: &Symbol| by_symbol[symbol].iter().any(|it| !matches!(it.role, Role::Set | Role::SetPart));
@@ -76,6 +76,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
 fn is_for_its_value(document: &Document, mention: &Mention) -> bool {
     let statement = &document.outline.statements[mention.statement];
     let tokens = &document.listing.lines[statement.source].tokens[statement.tokens.clone()];
-    let acts = |&code: &u8| matches!(Word::from_code(document.model(), code), Some(Word::Usr | Word::In | Word::Inkey));
+    let acts =
+        |&code: &u8| matches!(Word::from_code(document.family(), code), Some(Word::Usr | Word::In | Word::Inkey));
     matches!(statement.word, Some(Word::Let | Word::Dim)) && !tokens.iter().any(acts)
 }

@@ -2,12 +2,11 @@
 //!
 //! The records are the text files beside this one. Their last fields, where there are any, are the ZX81's own.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 /// A keyword of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Keyword {
     /// Which.
     pub word: Word,
@@ -19,7 +18,6 @@ pub struct Keyword {
 
 /// A system variable of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SystemVariable {
     /// Of its first byte.
     pub address: u16,
@@ -33,7 +31,6 @@ pub struct SystemVariable {
 
 /// A report of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Report {
     /// As it is shown.
     pub code: char,
@@ -48,27 +45,27 @@ fn records(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
 }
 
 /// In the order of the alphabet.
-pub fn keywords(model: Model) -> impl Iterator<Item = Keyword> {
+pub fn keywords(family: Family) -> impl Iterator<Item = Keyword> {
     records(include_str!("keywords.txt")).filter_map(move |fields| {
-        let word = Word::all().find(|word| word.text(Model::Spectrum) == fields[0] && word.code(model).is_some())?;
-        let own = if model.is_zx81() { fields.len() - 2 } else { 1 };
+        let word = Word::all().find(|word| word.text(Family::Spectrum) == fields[0] && word.code(family).is_some())?;
+        let own = if family.is_zx81() { fields.len() - 2 } else { 1 };
         Some(Keyword { word, form: fields[own], meaning: fields[own + 1] })
     })
 }
 
 impl Keyword {
     /// [`Keyword::form`], as a machine spells it.
-    pub fn form_on(&self, model: Model) -> String {
-        self.form.replace(self.word.text(Model::Spectrum), self.word.text(model))
+    pub fn form_on(&self, family: Family) -> String {
+        self.form.replace(self.word.text(Family::Spectrum), self.word.text(family))
     }
 }
 
 /// In the order of their addresses.
-pub fn system_variables(model: Model) -> impl Iterator<Item = SystemVariable> {
-    let tables = match model {
-        Model::Zx81 => [include_str!("zx81.txt"), ""],
-        Model::Spectrum => [include_str!("spectrum.txt"), ""],
-        Model::Ts2068 => [include_str!("spectrum.txt"), include_str!("ts2068.txt")],
+pub fn system_variables(family: Family) -> impl Iterator<Item = SystemVariable> {
+    let tables = match family {
+        Family::Zx81 => [include_str!("zx81.txt"), ""],
+        Family::Spectrum => [include_str!("spectrum.txt"), ""],
+        Family::Ts2068 => [include_str!("spectrum.txt"), include_str!("ts2068.txt")],
     };
     tables.into_iter().flat_map(records).filter_map(|fields| {
         let (address, size) = (fields[0].parse().ok()?, fields[2].parse().ok()?);
@@ -77,9 +74,9 @@ pub fn system_variables(model: Model) -> impl Iterator<Item = SystemVariable> {
 }
 
 /// In the order of their codes.
-pub fn reports(model: Model) -> impl Iterator<Item = Report> {
+pub fn reports(family: Family) -> impl Iterator<Item = Report> {
     records(include_str!("reports.txt")).filter_map(move |fields| {
-        let meaning = Some(fields[if model.is_zx81() { fields.len() - 1 } else { 2 }]).filter(|&it| it != "-")?;
+        let meaning = Some(fields[if family.is_zx81() { fields.len() - 1 } else { 2 }]).filter(|&it| it != "-")?;
         Some(Report { code: fields[0].chars().next()?, message: fields[1], meaning })
     })
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Node, character, code_of, outline_line};
 
 use crate::tokenise::Typed;
 
 /// The index of each code that `text` parts by spaces from the rest of its number, or from the string before it. The
 /// first `body` codes are the line's number.
-pub fn gaps(model: Model, text: &str, typed: &Typed, body: usize) -> Vec<usize> {
-    let shown = |at: usize| character(model, typed.codes[at]).unwrap_or(' ');
+pub fn gaps(family: Family, text: &str, typed: &Typed, body: usize) -> Vec<usize> {
+    let shown = |at: usize| character(family, typed.codes[at]).unwrap_or(' ');
     let is_spaced = |at: usize| {
         let between = text.get(typed.ends[at - 1] as usize..typed.offsets[at] as usize).unwrap_or_default();
         !between.is_empty() && between.trim().is_empty()
@@ -20,12 +20,12 @@ pub fn gaps(model: Model, text: &str, typed: &Typed, body: usize) -> Vec<usize> 
         ('0'..='9' | '.', '0'..='9' | '.' | 'e' | 'E') | ('e' | 'E', '0'..='9' | '+' | '-') => true,
         ('+' | '-', '0'..='9') => at > 1 && matches!(shown(at - 2), 'e' | 'E'),
         // A pair of quotes stands for one, but not on the ZX81.
-        ('"', '"') => !model.is_zx81(),
+        ('"', '"') => !family.is_zx81(),
         _ => false,
     };
     let mut gaps: Vec<usize> = (1..typed.codes.len()).filter(|&at| may_join(at) && is_spaced(at)).collect();
     if !gaps.is_empty() {
-        let numbers = numbers(model, &typed.codes, body);
+        let numbers = numbers(family, &typed.codes, body);
         let is_in_number = |at: usize| {
             let next = numbers.get(numbers.partition_point(|number| number.end <= at));
             next.is_some_and(|number| number.start < at)
@@ -36,10 +36,10 @@ pub fn gaps(model: Model, text: &str, typed: &Typed, body: usize) -> Vec<usize> 
 }
 
 /// Where the line's number and its literals are, in order.
-fn numbers(model: Model, codes: &[u8], body: usize) -> Vec<Range<usize>> {
+fn numbers(family: Family, codes: &[u8], body: usize) -> Vec<Range<usize>> {
     let mut numbers = Vec::new();
     numbers.push(0..body);
-    for (_, scanned) in outline_line(model, &codes[body..]) {
+    for (_, scanned) in outline_line(family, &codes[body..]) {
         for (item, &reach) in scanned.parsed.items.iter().zip(&scanned.reaches) {
             if let Node::Number(_, length) = item.node {
                 numbers.push(body + reach - length..body + reach);
@@ -50,11 +50,11 @@ fn numbers(model: Model, codes: &[u8], body: usize) -> Vec<Range<usize>> {
 }
 
 /// The same keystrokes, with a space typed in each of the gaps.
-pub fn with_spaces(model: Model, typed: &Typed, gaps: &[usize]) -> Typed {
+pub fn with_spaces(family: Family, typed: &Typed, gaps: &[usize]) -> Typed {
     let mut spaced = Typed { codes: Vec::new(), offsets: Vec::new(), ends: Vec::new(), ..typed.clone() };
     for (at, &code) in typed.codes.iter().enumerate() {
         if gaps.binary_search(&at).is_ok() {
-            spaced.codes.push(code_of(model, ' ').unwrap_or_default());
+            spaced.codes.push(code_of(family, ' ').unwrap_or_default());
             spaced.offsets.push(typed.ends[at - 1]);
             spaced.ends.push(typed.offsets[at]);
         }

@@ -25,10 +25,10 @@ impl Listing {
         let Ok(source) = Source::split(&text.plain, options.dialect) else { return Vec::new() };
         let bytes = hex_bytes(&text);
         let written = source.written_variables.iter().map(|&(_, written)| written);
-        let mut written = written.filter(|written| super::stored(self.model, written).is_some());
+        let mut written = written.filter(|written| super::stored(self.family, written).is_some());
         let mut changes = self.edit_descriptions(&text, new);
         let mut start = 0;
-        for (old, new) in read_variables(self.model, &self.variables).iter().zip(&read_variables(self.model, new)) {
+        for (old, new) in read_variables(self.family, &self.variables).iter().zip(&read_variables(self.family, new)) {
             let end = start + old.bytes.len();
             if let Some(places) = bytes.get(start..end) {
                 changes.extend(edit_hex(places, &old.bytes, &new.bytes));
@@ -42,7 +42,7 @@ impl Listing {
 
     /// The comments that `list` writes above the bytes.
     fn edit_descriptions(&self, text: &Straightened, new: &[u8]) -> Vec<Change> {
-        let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.model, stored));
+        let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.family, stored));
         let changed: HashMap<String, String> = old.into_iter().zip(new).filter(|(old, new)| old != new).collect();
         let comments = text.plain.split(['\n', '\r']).filter_map(|row| row.strip_prefix("# "));
         comments.filter_map(|comment| Some((text.place_of(comment), changed.get(comment)?.clone()))).collect()

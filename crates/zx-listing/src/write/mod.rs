@@ -11,7 +11,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use zx_float::{Calculator, Number};
-use zx_model::{Computer, Hardware, Model};
+use zx_model::{Computer, Family, Hardware};
 use zx_syntax::{Hidden, Word, character, check_line, quote};
 
 use header::header;
@@ -28,7 +28,7 @@ const QUARTERS: &str = "▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
     /// The BASIC that it is in.
-    pub model: Model,
+    pub family: Family,
     /// Its lines.
     pub program: &'a [u8],
     /// Without the byte that ends them.
@@ -44,20 +44,20 @@ pub fn write(stored: &Stored<'_>) -> String {
 
 /// The same for one computer of its family. With none, only the 128's commands call for one.
 pub fn write_for(computer: Option<Computer>, stored: &Stored<'_>) -> String {
-    let model = stored.model;
-    let needs_128 = || model == Model::Spectrum && uses_128_commands(stored.program);
+    let family = stored.family;
+    let needs_128 = || family == Family::Spectrum && uses_128_commands(stored.program);
     let computer = computer.or_else(|| needs_128().then(|| Hardware::Spectrum128.into()));
     let is_128 = computer.is_some_and(|computer| computer.hardware == Hardware::Spectrum128);
-    let lines: String = lines(model, stored.program).map(|line| write_line(model, is_128, &line)).collect();
-    let mut text = header(model, computer, stored.program);
-    if !reads_as(model, &format!("{text}{lines}"), stored.program) {
+    let lines: String = lines(family, stored.program).map(|line| write_line(family, is_128, &line)).collect();
+    let mut text = header(family, computer, stored.program);
+    if !reads_as(family, &format!("{text}{lines}"), stored.program) {
         text += "#exact\n";
     }
     if let Some(line) = stored.auto_start {
         text += &format!("#autostart {line}\n");
     }
     text += &lines;
-    text.extend(describe_variables(model, stored.variables).iter().map(|variable| format!("# {variable}\n")));
+    text.extend(describe_variables(family, stored.variables).iter().map(|variable| format!("# {variable}\n")));
     text + &hex_rows("#variables", stored.variables)
 }
 
@@ -70,29 +70,28 @@ fn hex_rows(directive: &str, bytes: &[u8]) -> String {
 }
 
 /// What cannot be written as a line is given as bytes, under a comment that shows what it says.
-fn write_line(model: Model, is_128: bool, line: &StoredLine<'_>) -> String {
+fn write_line(family: Family, is_128: bool, line: &StoredLine<'_>) -> String {
     let readable = match (line.parts, line.bytes) {
-        (Some((number, text)), _) => format!("{number} {}", line_text(model, is_128, text, true).text),
+        (Some((number, text)), _) => format!("{number} {}", line_text(family, is_128, text, true).text),
         (_, [high @ ..0x40, low, _, _, text @ ..]) => {
-            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(model, is_128, text, true).text)
+            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(family, is_128, text, true).text)
         }
         _ => return hex_rows("#bytes", line.bytes),
     };
-    let header = header(model, is_128.then(|| Hardware::Spectrum128.into()), &[]);
-    if reads_as(model, &format!("{header}#exact\n{readable}\n"), line.bytes) {
+    let header = header(family, is_128.then(|| Hardware::Spectrum128.into()), &[]);
+    if reads_as(family, &format!("{header}#exact\n{readable}\n"), line.bytes) {
         format!("{}\n", readable.trim_end())
     } else {
         format!("# {}\n{}", readable.trim_end(), hex_rows("#bytes", line.bytes))
     }
 }
 
-fn reads_as(model: Model, text: &str, program: &[u8]) -> bool {
-    crate::read(text.as_bytes(), Some(model)).is_ok_and(|listing| listing.program() == program)
+fn reads_as(family: Family, text: &str, program: &[u8]) -> bool {
+    crate::read(text.as_bytes(), Some(family)).is_ok_and(|listing| listing.program() == program)
 }
 
 /// A line of a stored program, for reading.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ListedLine {
     /// As stored.
     pub number: u16,
@@ -103,28 +102,28 @@ pub struct ListedLine {
 }
 
 /// The lines of a stored program as LIST would show them, without the forms that only keep its exact bytes.
-pub fn list(model: Model, program: &[u8]) -> Vec<ListedLine> {
+pub fn list(family: Family, program: &[u8]) -> Vec<ListedLine> {
     let listed = |line: StoredLine<'_>| match *line.bytes {
         [high @ ..0x40, low, _, _, ref text @ .., _] => Some(ListedLine {
             number: u16::from_be_bytes([high, low]),
-            ..line_text(model, model == Model::Spectrum, text, false)
+            ..line_text(family, family == Family::Spectrum, text, false)
         }),
         _ => None,
     };
-    lines(model, program).filter_map(listed).collect()
+    lines(family, program).filter_map(listed).collect()
 }
 
-fn line_text(model: Model, is_128: bool, stored: &[u8], is_exact: bool) -> ListedLine {
-    let pieces = pieces(model, stored);
-    let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(model)).collect();
-    let mut added = check_line(model, &typed).hidden.into_iter().peekable();
+fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> ListedLine {
+    let pieces = pieces(family, stored);
+    let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(family)).collect();
+    let mut added = check_line(family, &typed).hidden.into_iter().peekable();
     let (mut text, mut offset, mut separators) = (String::new(), 0, Vec::new());
     for (index, piece) in pieces.iter().map(Some).chain([None]).enumerate() {
         let expected = added.next_if(|&(at, _)| at == offset).map(|(_, hidden)| hidden);
         if let Some(&Piece::Number(value)) = piece {
             let is_alone = !matches!(pieces.get(index + 1), Some(Piece::Number(_)));
             if is_exact && (expected != Some(Hidden::Number(value)) || !is_alone) {
-                text += &hidden_number(model, value);
+                text += &hidden_number(family, value);
             }
             continue;
         }
@@ -139,25 +138,25 @@ fn line_text(model: Model, is_128: bool, stored: &[u8], is_exact: bool) -> Liste
                 let before = if text.is_empty() || text.ends_with(' ') { "" } else { " " };
                 text.extend([before, word, if index + 1 < pieces.len() { " " } else { "" }]);
             }
-            Piece::Keyword(word) => push_keyword(&mut text, model, word, pieces.get(index + 1)),
+            Piece::Keyword(word) => push_keyword(&mut text, family, word, pieces.get(index + 1)),
             Piece::Code(code)
-                if code == quote(model)
-                    && model.is_zx81()
+                if code == quote(family)
+                    && family.is_zx81()
                     && text.ends_with('"')
-                    && is_closed(model, &pieces[..index]) =>
+                    && is_closed(family, &pieces[..index]) =>
             {
                 text += " \""
             }
-            Piece::Code(code) if is_exact && is_misread(model, &pieces, index) => push_escape(&mut text, code),
-            Piece::Text(0xC0) if model.is_zx81() => text += "\"\"",
-            Piece::Raw(code) | Piece::Text(code) if is_last && shows(model, code) == Some(' ') => {
+            Piece::Code(code) if is_exact && is_misread(family, &pieces, index) => push_escape(&mut text, code),
+            Piece::Text(0xC0) if family.is_zx81() => text += "\"\"",
+            Piece::Raw(code) | Piece::Text(code) if is_last && shows(family, code) == Some(' ') => {
                 push_escape(&mut text, code)
             }
-            Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => push_character(&mut text, model, code),
+            Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => push_character(&mut text, family, code),
             Piece::Number(_) => {}
         }
         match piece {
-            _ if model.is_zx81() => {}
+            _ if family.is_zx81() => {}
             Piece::Code(b':') => separators.push((start, text.len())),
             Piece::Keyword(Word::Then) => separators.push((text.len(), text.len())),
             _ => {}
@@ -175,47 +174,48 @@ fn line_text(model: Model, is_128: bool, stored: &[u8], is_exact: bool) -> Liste
 }
 
 /// Whether every string in `pieces` has ended.
-fn is_closed(model: Model, pieces: &[Piece]) -> bool {
-    pieces.iter().filter(|&&piece| piece == Piece::Code(quote(model))).count() % 2 == 0
+fn is_closed(family: Family, pieces: &[Piece]) -> bool {
+    pieces.iter().filter(|&&piece| piece == Piece::Code(quote(family))).count() % 2 == 0
 }
 
-fn hidden_number(model: Model, value: Number) -> String {
-    let digits = printed(model, value);
-    let is_whole = digits.parse::<u16>().is_ok() && Calculator::new(model).read_decimal(digits.as_bytes()) == Ok(value);
+fn hidden_number(family: Family, value: Number) -> String {
+    let digits = printed(family, value);
+    let is_whole =
+        digits.parse::<u16>().is_ok() && Calculator::new(family).read_decimal(digits.as_bytes()) == Ok(value);
     format!("\\{{NUMBER {}}}", if is_whole { digits } else { format!("${}", hex(&value.to_bytes())) })
 }
 
-fn push_keyword(text: &mut String, model: Model, word: Word, next: Option<&Piece>) {
-    let spelling = word.text(model);
+fn push_keyword(text: &mut String, family: Family, word: Word, next: Option<&Piece>) {
+    let spelling = word.text(family);
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let runs_together = match spelling {
         "**" => text.ends_with('*'),
         "<=" | ">=" | "<>" => text.ends_with(['<', '>']),
         _ => text.ends_with(is_letter),
     };
-    if !text.is_empty() && !text.ends_with(' ') && (word.has_leading_space(model) || runs_together) {
+    if !text.is_empty() && !text.ends_with(' ') && (word.has_leading_space(family) || runs_together) {
         text.push(' ');
     }
     *text += spelling;
-    let letter_follows = matches!(next, Some(&Piece::Code(code)) if shows(model, code).is_some_and(is_letter));
-    if next.is_some() && (word.has_trailing_space(model) || (letter_follows && spelling.ends_with(is_letter))) {
+    let letter_follows = matches!(next, Some(&Piece::Code(code)) if shows(family, code).is_some_and(is_letter));
+    if next.is_some() && (word.has_trailing_space(family) || (letter_follows && spelling.ends_with(is_letter))) {
         text.push(' ');
     }
 }
 
 /// The ASCII character that a code shows.
-fn shows(model: Model, code: u8) -> Option<char> {
-    character(model, code).filter(|shown| shown.is_ascii() && code < 128)
+fn shows(family: Family, code: u8) -> Option<char> {
+    character(family, code).filter(|shown| shown.is_ascii() && code < 128)
 }
 
 /// Whether the character at `index`, written plainly, would be dropped or would begin a keyword.
-fn is_misread(model: Model, pieces: &[Piece], index: usize) -> bool {
-    let shown = |piece: &Piece| if let Piece::Code(code) = *piece { shows(model, code) } else { None };
+fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
+    let shown = |piece: &Piece| if let Piece::Code(code) = *piece { shows(family, code) } else { None };
     let ahead: String = pieces[index..].iter().map_while(shown).take(10).collect();
     let follows_letter =
         index.checked_sub(1).and_then(|at| shown(&pieces[at])).is_some_and(|c| c.is_ascii_alphabetic());
     let begins = |word: Word| {
-        let (spelling, is_letter) = (word.text(model), |c: char| c.is_ascii_alphabetic());
+        let (spelling, is_letter) = (word.text(family), |c: char| c.is_ascii_alphabetic());
         ahead.strip_prefix(spelling).is_some_and(|rest| {
             !(spelling.starts_with(is_letter) && follows_letter
                 || spelling.ends_with(is_letter) && rest.starts_with(is_letter))
@@ -223,7 +223,7 @@ fn is_misread(model: Model, pieces: &[Piece], index: usize) -> bool {
     };
     ahead.starts_with(' ')
         || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))
-        || Word::all().filter(|word| word.code(model).is_some()).any(begins)
+        || Word::all().filter(|word| word.code(family).is_some()).any(begins)
 }
 
 fn push_escape(text: &mut String, code: u8) {
@@ -231,13 +231,13 @@ fn push_escape(text: &mut String, code: u8) {
 }
 
 /// Writes one character in printable text, with an escape where it has none.
-fn push_character(text: &mut String, model: Model, code: u8) {
-    match (character(model, code), character(model, code & 0x3F)) {
+fn push_character(text: &mut String, family: Family, code: u8) {
+    match (character(family, code), character(family, code & 0x3F)) {
         (Some(block), _) if QUARTERS.contains(block) => text.push(block),
         (Some('\\'), _) => *text += "\\\\",
         (Some(shown), _) if code < 128 => text.push(shown),
-        (_, Some(plain)) if model.is_zx81() && (140..192).contains(&code) => text.extend(['%', plain]),
-        _ if !model.is_zx81() && (144..165).contains(&code) => text.extend(['\\', char::from(code - 144 + b'a')]),
+        (_, Some(plain)) if family.is_zx81() && (140..192).contains(&code) => text.extend(['%', plain]),
+        _ if !family.is_zx81() && (144..165).contains(&code) => text.extend(['\\', char::from(code - 144 + b'a')]),
         _ => push_escape(text, code),
     }
 }

@@ -1,7 +1,7 @@
 //! Takes a stored program apart.
 
 use zx_float::{Calculator, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Command128, Word, end_of_line, number_marker, quote};
 
 /// A line as it is stored, or bytes that do not make one.
@@ -11,7 +11,7 @@ pub struct StoredLine<'a> {
     pub parts: Option<(u16, &'a [u8])>,
 }
 
-pub fn lines(model: Model, mut program: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
+pub fn lines(family: Family, mut program: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
     std::iter::from_fn(move || {
         let length = match *program {
             [] => return None,
@@ -21,7 +21,7 @@ pub fn lines(model: Model, mut program: &[u8]) -> impl Iterator<Item = StoredLin
         let bytes = program.split_off(..length)?;
         let parts = match *bytes {
             [high @ ..0x40, low, a, b, ref text @ .., last]
-                if last == end_of_line(model) && usize::from(u16::from_le_bytes([a, b])) == text.len() + 1 =>
+                if last == end_of_line(family) && usize::from(u16::from_le_bytes([a, b])) == text.len() + 1 =>
             {
                 Some((u16::from_be_bytes([high, low]), text))
             }
@@ -43,15 +43,15 @@ pub enum Piece {
     Number(Number),
 }
 
-pub fn pieces(model: Model, mut text: &[u8]) -> Vec<Piece> {
+pub fn pieces(family: Family, mut text: &[u8]) -> Vec<Piece> {
     let (mut pieces, mut quoted) = (Vec::new(), false);
     while let Some(&code) = text.split_off_first() {
-        let word = Word::from_code(model, code);
-        quoted ^= code == quote(model);
+        let word = Word::from_code(family, code);
+        quoted ^= code == quote(family);
         pieces.push(match (word, text.first_chunk()) {
-            _ if quoted && code != quote(model) => Piece::Text(code),
+            _ if quoted && code != quote(family) => Piece::Text(code),
             (Some(word), _) => Piece::Keyword(word),
-            (_, Some(&bytes)) if code == number_marker(model) => {
+            (_, Some(&bytes)) if code == number_marker(family) => {
                 text = &text[5..];
                 Piece::Number(Number::from_bytes(bytes))
             }
@@ -60,8 +60,8 @@ pub fn pieces(model: Model, mut text: &[u8]) -> Vec<Piece> {
         let raw = match code {
             _ if quoted => 0,
             _ if word == Some(Word::Rem) => text.len(),
-            16..22 if !model.is_zx81() => 1,
-            22 | 23 if !model.is_zx81() => 2,
+            16..22 if !family.is_zx81() => 1,
+            22 | 23 if !family.is_zx81() => 2,
             _ => 0,
         };
         pieces.extend(text.split_off(..raw.min(text.len())).unwrap_or_default().iter().map(|&code| Piece::Raw(code)));
@@ -71,33 +71,33 @@ pub fn pieces(model: Model, mut text: &[u8]) -> Vec<Piece> {
 
 impl Piece {
     /// The byte that is typed for it.
-    pub fn typed(self, model: Model) -> Option<u8> {
+    pub fn typed(self, family: Family) -> Option<u8> {
         match self {
-            Piece::Keyword(word) => word.code(model),
+            Piece::Keyword(word) => word.code(family),
             Piece::Code(code) | Piece::Text(code) | Piece::Raw(code) => Some(code),
             Piece::Number(_) => None,
         }
     }
 
-    pub fn stored(self, model: Model) -> Vec<u8> {
+    pub fn stored(self, family: Family) -> Vec<u8> {
         match self {
-            Piece::Number(value) => [&[number_marker(model)][..], &value.to_bytes()].concat(),
-            _ => self.typed(model).into_iter().collect(),
+            Piece::Number(value) => [&[number_marker(family)][..], &value.to_bytes()].concat(),
+            _ => self.typed(family).into_iter().collect(),
         }
     }
 }
 
 /// A number as PRINT shows it.
-pub fn printed(model: Model, value: Number) -> String {
-    Calculator::new(model).print(value).map_or("?".into(), |digits| String::from_utf8_lossy(digits.text()).into())
+pub fn printed(family: Family, value: Number) -> String {
+    Calculator::new(family).print(value).map_or("?".into(), |digits| String::from_utf8_lossy(digits.text()).into())
 }
 
 /// Whether a stored program uses PLAY, SPECTRUM or the RAM disk, in a line that the 128 would take.
 pub fn uses_128_commands(program: &[u8]) -> bool {
-    lines(Model::Spectrum, program).filter_map(|line| line.parts).any(|(_, text)| {
+    lines(Family::Spectrum, program).filter_map(|line| line.parts).any(|(_, text)| {
         let typed: Vec<u8> =
-            pieces(Model::Spectrum, text).iter().filter_map(|piece| piece.typed(Model::Spectrum)).collect();
-        let checked = zx_syntax::check_line(Model::Spectrum, &typed);
+            pieces(Family::Spectrum, text).iter().filter_map(|piece| piece.typed(Family::Spectrum)).collect();
+        let checked = zx_syntax::check_line(Family::Spectrum, &typed);
         checked.needs_128 && checked.fault.is_none()
     })
 }
@@ -111,13 +111,13 @@ pub fn keyword_128(pieces: &[Piece], index: usize) -> Option<&'static str> {
 
 /// Whether a stored program uses any of the TS2068's keywords where a Spectrum would find nonsense.
 pub fn uses_timex_keywords(program: &[u8]) -> bool {
-    lines(Model::Ts2068, program).filter_map(|line| line.parts).any(|(_, text)| {
-        let mut pieces = pieces(Model::Ts2068, text);
+    lines(Family::Ts2068, program).filter_map(|line| line.parts).any(|(_, text)| {
+        let mut pieces = pieces(Family::Ts2068, text);
         // A line's length may take in machine code or data after its ENTER.
-        let enter = Piece::Code(end_of_line(Model::Ts2068));
+        let enter = Piece::Code(end_of_line(Family::Ts2068));
         pieces.truncate(pieces.iter().position(|&piece| piece == enter).unwrap_or(pieces.len()));
-        let is_own = |piece: &Piece| matches!(piece, Piece::Keyword(word) if word.code(Model::Spectrum).is_none());
-        let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(Model::Ts2068)).collect();
-        pieces.iter().any(is_own) && zx_syntax::check_line(Model::Ts2068, &typed).fault.is_none()
+        let is_own = |piece: &Piece| matches!(piece, Piece::Keyword(word) if word.code(Family::Spectrum).is_none());
+        let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(Family::Ts2068)).collect();
+        pieces.iter().any(is_own) && zx_syntax::check_line(Family::Ts2068, &typed).fault.is_none()
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use zx_float::Calculator;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Word, character, code_of, end_of_line, quote};
 
 use super::pieces::{Piece, lines, pieces};
@@ -16,7 +16,6 @@ type Move = (u16, u16);
 
 /// The outcome of [`renumber`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Renumbered {
     /// The new lines, as stored.
     pub program: Vec<u8>,
@@ -63,18 +62,18 @@ impl Renumbered {
     }
 
     /// Stored variables, with each FOR loop going back to where it did.
-    pub fn variables(&self, model: Model, stored: &[u8]) -> Vec<u8> {
+    pub fn variables(&self, family: Family, stored: &[u8]) -> Vec<u8> {
         let taken: HashSet<u16> = self.numbers.iter().map(|&(_, new)| new).collect();
         let exactly = |line: u16| self.seek(line).1.filter(|&(old, _)| old == line).map(|(_, new)| new);
-        let moved = |line: u16| match model {
+        let moved = |line: u16| match family {
             // It keeps the number after its FOR's, and goes on from the next line that there is.
-            Model::Zx81 => line.checked_sub(1).and_then(exactly).map_or_else(|| self.target(line), |new| new + 1),
+            Family::Zx81 => line.checked_sub(1).and_then(exactly).map_or_else(|| self.target(line), |new| new + 1),
             // A loop whose line has gone must still give "Statement lost".
             _ => exactly(line).or_else(|| (line..=u16::MAX).find(|free| !taken.contains(free))).unwrap_or(line),
         };
         let mut variables = stored.to_vec();
         let mut start = 0;
-        for variable in read_variables(model, stored) {
+        for variable in read_variables(family, stored) {
             if let Some(line) = variable.loop_line() {
                 variables[start..][LOOP_LINE].copy_from_slice(&moved(line).to_le_bytes());
             }
@@ -85,8 +84,8 @@ impl Renumbered {
 }
 
 /// Numbers a stored program's lines from `first` in steps of `step`.
-pub fn renumber(model: Model, program: &[u8], first: u16, step: u16) -> Result<Renumbered, String> {
-    let lines = lines(model, program).map(|line| line.parts).collect::<Option<Vec<_>>>();
+pub fn renumber(family: Family, program: &[u8], first: u16, step: u16) -> Result<Renumbered, String> {
+    let lines = lines(family, program).map(|line| line.parts).collect::<Option<Vec<_>>>();
     let lines = lines.ok_or("the program holds bytes that are not a line, so it cannot be renumbered")?;
     let last = u32::from(first) + u32::from(step) * lines.len().saturating_sub(1) as u32;
     if first == 0 || step == 0 {
@@ -102,13 +101,13 @@ pub fn renumber(model: Model, program: &[u8], first: u16, step: u16) -> Result<R
     let mut result = Renumbered::new(numbers);
     for (index, (old, text)) in lines.into_iter().enumerate() {
         let new = result.numbers[index].1;
-        let (mended, computed) = mend(model, pieces(model, text), &result);
+        let (mended, computed) = mend(family, pieces(family, text), &result);
         let warning = |word: Word| {
-            format!("line {new} (was {old}): the line after {} is computed, and was left as it is", word.text(model))
+            format!("line {new} (was {old}): the line after {} is computed, and was left as it is", word.text(family))
         };
         result.warnings.extend(computed.into_iter().map(warning));
         let text: Vec<u8> =
-            mended.into_iter().flat_map(|piece| piece.stored(model)).chain([end_of_line(model)]).collect();
+            mended.into_iter().flat_map(|piece| piece.stored(family)).chain([end_of_line(family)]).collect();
         let length = u16::try_from(text.len()).map_err(|_| format!("line {old} would be too long"))?;
         result.program.extend(new.to_be_bytes().into_iter().chain(length.to_le_bytes()).chain(text));
     }
@@ -116,12 +115,12 @@ pub fn renumber(model: Model, program: &[u8], first: u16, step: u16) -> Result<R
 }
 
 /// Returns the mended line, and the keywords whose targets are computed.
-fn mend(model: Model, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, Vec<Word>) {
+fn mend(family: Family, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, Vec<Word>) {
     let ends_statement =
-        |piece: &Piece| *piece == Piece::Keyword(Word::Then) || *piece == Piece::Code(b':') && !model.is_zx81();
+        |piece: &Piece| *piece == Piece::Keyword(Word::Then) || *piece == Piece::Code(b':') && !family.is_zx81();
     let (mut mended, mut computed) = (Vec::new(), Vec::new());
     for statement in line.split_inclusive(ends_statement) {
-        let body = statement.strip_suffix(&[Piece::Code(b':')]).filter(|_| !model.is_zx81()).unwrap_or(statement);
+        let body = statement.strip_suffix(&[Piece::Code(b':')]).filter(|_| !family.is_zx81()).unwrap_or(statement);
         let Some((word, start)) = first_target(body) else {
             mended.extend(statement);
             continue;
@@ -131,7 +130,7 @@ fn mend(model: Model, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, Ve
         for (index, operand) in operands.enumerate() {
             mended.extend((index > 0).then_some(Piece::Code(b',')));
             let moved = |line: u16| if index > 0 { numbers.last_within(line) } else { numbers.target(line) };
-            let new = mend_operand(model, operand, moved);
+            let new = mend_operand(family, operand, moved);
             computed.extend(new.is_none().then_some(word));
             mended.extend(new.as_deref().unwrap_or(operand));
         }
@@ -161,12 +160,12 @@ fn first_target(statement: &[Piece]) -> Option<(Word, usize)> {
 }
 
 /// Mends a plain number, or one written as `VAL "100"` to save memory.
-fn mend_operand(model: Model, operand: &[Piece], moved: impl Fn(u16) -> u16) -> Option<Vec<Piece>> {
-    let shown = |piece: &Piece| character(model, piece.typed(model)?);
-    let digits = |line: u16| line.to_string().chars().filter_map(|digit| code_of(model, digit)).collect::<Vec<u8>>();
+fn mend_operand(family: Family, operand: &[Piece], moved: impl Fn(u16) -> u16) -> Option<Vec<Piece>> {
+    let shown = |piece: &Piece| character(family, piece.typed(family)?);
+    let digits = |line: u16| line.to_string().chars().filter_map(|digit| code_of(family, digit)).collect::<Vec<u8>>();
     let parts: Vec<Piece> = operand.iter().copied().filter(|piece| shown(piece) != Some(' ')).collect();
-    let mark = Piece::Code(quote(model));
-    let mut calculator = Calculator::new(model);
+    let mark = Piece::Code(quote(family));
+    let mut calculator = Calculator::new(family);
     match parts[..] {
         [] => Some(operand.to_vec()),
         [ref text @ .., Piece::Number(value)] if is_literal(text.iter().map(shown).collect::<Option<String>>()?) => {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zx_float::Number;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::code_of;
 
 use super::pieces::printed;
@@ -18,7 +18,6 @@ pub(super) const LOOP_LINE: Range<usize> = 16..18;
 
 /// One of a program's variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Variable {
     /// Such as `a`, `a$`, `a()` or `a$()`.
     pub name: String,
@@ -28,7 +27,7 @@ pub struct Variable {
     pub bytes: Vec<u8>,
     /// An array's dimensions. A string array's last is the length of its strings.
     pub sizes: Vec<usize>,
-    model: Model,
+    family: Family,
 }
 
 impl Variable {
@@ -41,7 +40,7 @@ impl Variable {
     /// As it would be stored under another name, which has no `$`. Only a plain number can have several letters.
     pub fn with_name(&self, name: &str) -> Option<Vec<u8>> {
         let codes: Vec<u8> =
-            name.chars().map(|c| code_of(self.model, c.to_ascii_lowercase())).collect::<Option<_>>()?;
+            name.chars().map(|c| code_of(self.family, c.to_ascii_lowercase())).collect::<Option<_>>()?;
         match (self.bytes[0] & KIND, &codes[..]) {
             (NUMBER | LONG_NAME, _) => Some([&number_name(&codes)?[..], self.bytes.last_chunk::<5>()?].concat()),
             (kind, [letter]) => Some([&[kind | letter & !KIND], &self.bytes[1..]].concat()),
@@ -63,9 +62,9 @@ impl Variable {
                 (*subscript, index) = ((index % size.max(1) + 1).to_string(), index / size.max(1));
             }
             let value = if is_text {
-                Some(format!("\"{}\"", write_text(self.model, bytes)))
+                Some(format!("\"{}\"", write_text(self.family, bytes)))
             } else {
-                number(self.model, &mut bytes)
+                number(self.family, &mut bytes)
             };
             (format!("{stem}({})", subscripts.join(",")), value.unwrap_or_default())
         };
@@ -74,13 +73,13 @@ impl Variable {
 }
 
 /// The variables in `stored`, which has no end marker, as far as they make sense.
-pub fn read_variables(model: Model, mut stored: &[u8]) -> Vec<Variable> {
-    std::iter::from_fn(|| read_variable(model, &mut stored)).collect()
+pub fn read_variables(family: Family, mut stored: &[u8]) -> Vec<Variable> {
+    std::iter::from_fn(|| read_variable(family, &mut stored)).collect()
 }
 
 /// One line of printable text for each variable in `stored`.
-pub fn describe_variables(model: Model, stored: &[u8]) -> Vec<String> {
-    let variables = read_variables(model, stored);
+pub fn describe_variables(family: Family, stored: &[u8]) -> Vec<String> {
+    let variables = read_variables(family, stored);
     let rest = &stored[variables.iter().map(|variable| variable.bytes.len()).sum()..];
     let line = |variable: &Variable| {
         let sizes: Vec<String> = variable.sizes.iter().map(usize::to_string).collect();
@@ -91,21 +90,21 @@ pub fn describe_variables(model: Model, stored: &[u8]) -> Vec<String> {
     variables.iter().map(line).chain(junk).collect()
 }
 
-fn read_variable(model: Model, stored: &mut &[u8]) -> Option<Variable> {
+fn read_variable(family: Family, stored: &mut &[u8]) -> Option<Variable> {
     let (whole, mut sizes) = (*stored, Vec::new());
     let &first = stored.split_off_first().filter(|&&first| first >= 0x40 && first != 0x80)?;
-    let mut name = write_text(model, &[first & 0x1F | if model.is_zx81() { 0x20 } else { 0x60 }]);
+    let mut name = write_text(family, &[first & 0x1F | if family.is_zx81() { 0x20 } else { 0x60 }]);
     let summary = match first >> 5 {
-        0b011 => number(model, stored)?,
+        0b011 => number(family, stored)?,
         0b101 => {
             let letters = stored.split_off(..=stored.iter().position(|&code| code >= 0x80)?)?;
-            name += &write_text(model, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
-            number(model, stored)?
+            name += &write_text(family, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
+            number(family, stored)?
         }
         0b111 => {
-            let (value, limit, step) = (number(model, stored)?, number(model, stored)?, number(model, stored)?);
+            let (value, limit, step) = (number(family, stored)?, number(family, stored)?, number(family, stored)?);
             let line = word(stored)?;
-            let statement = if model.is_zx81() { String::new() } else { format!(":{}", stored.split_off_first()?) };
+            let statement = if family.is_zx81() { String::new() } else { format!(":{}", stored.split_off_first()?) };
             format!("{value} (FOR to {limit} step {step}, looping to {line}{statement})")
         }
         kind => {
@@ -116,14 +115,14 @@ fn read_variable(model: Model, stored: &mut &[u8]) -> Option<Variable> {
                 name += "()";
                 sizes = (0..*body.split_off_first()?).map(|_| word(&mut body)).collect::<Option<_>>()?;
             }
-            if kind == 0b100 { first_numbers(model, body) } else { string(model, body) }
+            if kind == 0b100 { first_numbers(family, body) } else { string(family, body) }
         }
     };
-    Some(Variable { name, summary, bytes: whole[..whole.len() - stored.len()].to_vec(), sizes, model })
+    Some(Variable { name, summary, bytes: whole[..whole.len() - stored.len()].to_vec(), sizes, family })
 }
 
-fn first_numbers(model: Model, mut body: &[u8]) -> String {
-    let values: Vec<String> = std::iter::from_fn(|| number(model, &mut body)).take(MOST_ELEMENTS).collect();
+fn first_numbers(family: Family, mut body: &[u8]) -> String {
+    let values: Vec<String> = std::iter::from_fn(|| number(family, &mut body)).take(MOST_ELEMENTS).collect();
     values.join(", ") + if body.is_empty() { "" } else { ", ..." }
 }
 
@@ -131,12 +130,12 @@ fn word(stored: &mut &[u8]) -> Option<usize> {
     Some(u16::from_le_bytes(stored.split_off(..2)?.try_into().ok()?).into())
 }
 
-fn number(model: Model, stored: &mut &[u8]) -> Option<String> {
-    Some(printed(model, Number::from_bytes(stored.split_off(..5)?.try_into().ok()?)))
+fn number(family: Family, stored: &mut &[u8]) -> Option<String> {
+    Some(printed(family, Number::from_bytes(stored.split_off(..5)?.try_into().ok()?)))
 }
 
 /// Character codes as printable text, with a listing's escapes for those that have no character, and for most blocks.
-pub fn write_text(model: Model, codes: &[u8]) -> String {
+pub fn write_text(family: Family, codes: &[u8]) -> String {
     let half = |bits: usize| [' ', '\'', '.', ':'][bits & 1 | bits >> 1 & 2];
     let escaped = |shown: char| match QUARTERS.chars().position(|block| block == shown).map(|at| at + 1) {
         // An escape that ends in a space could lose it to a trimming editor.
@@ -144,13 +143,13 @@ pub fn write_text(model: Model, codes: &[u8]) -> String {
         _ => shown.into(),
     };
     let mut text = String::new();
-    codes.iter().for_each(|&code| push_character(&mut text, model, code));
+    codes.iter().for_each(|&code| push_character(&mut text, family, code));
     text.chars().map(escaped).collect()
 }
 
-fn string(model: Model, codes: &[u8]) -> String {
+fn string(family: Family, codes: &[u8]) -> String {
     match codes.get(..MOST_CHARACTERS).filter(|shown| shown.len() < codes.len()) {
-        Some(shown) => format!("\"{}\"... ({} characters)", write_text(model, shown), codes.len()),
-        None => format!("\"{}\"", write_text(model, codes)),
+        Some(shown) => format!("\"{}\"... ({} characters)", write_text(family, shown), codes.len()),
+        None => format!("\"{}\"", write_text(family, codes)),
     }
 }

@@ -9,7 +9,7 @@ mod solve;
 use std::fs;
 
 use zx_machine::Machine;
-use zx_model::Model;
+use zx_model::Family;
 
 use recorded::Case;
 use solve::{Equation, solve};
@@ -39,8 +39,8 @@ fn main() -> std::io::Result<()> {
         cases.extend(recorded::read(topic).into_iter().filter(|case| topic == "timing" || case.seconds >= SHORTEST));
     }
     cases.sort_by(|a, b| a.label.cmp(&b.label));
-    let columns = [Model::Zx81, Model::Spectrum, Model::Ts2068].map(|model| fit(model, &cases));
-    let names = Machine::new(Model::Zx81).costs();
+    let columns = [Family::Zx81, Family::Spectrum, Family::Ts2068].map(|family| fit(family, &cases));
+    let names = Machine::new(Family::Zx81).costs();
     let rewrite = |line: &str| match names.iter().position(|(name, _)| line.starts_with(&format!("    {name} "))) {
         Some(row) => format!("    {} {} {} {},\n", names[row].0, columns[0][row], columns[1][row], columns[2][row]),
         None => format!("{line}\n"),
@@ -53,10 +53,10 @@ fn main() -> std::io::Result<()> {
     Ok(())
 }
 
-fn fit(model: Model, cases: &[Case]) -> Vec<u32> {
-    let present: Vec<u32> = Machine::new(model).costs().iter().map(|&(_, cost)| cost).collect();
+fn fit(family: Family, cases: &[Case]) -> Vec<u32> {
+    let present: Vec<u32> = Machine::new(family).costs().iter().map(|&(_, cost)| cost).collect();
     // A case that depends on the font, which is not the recorded one here, may go another way.
-    let is_usable = |case: &&Case| case.machine.model() == model && run(case, &present).steps() == case.steps;
+    let is_usable = |case: &&Case| case.machine.family() == family && run(case, &present).steps() == case.steps;
     let cases: Vec<&Case> = cases.iter().filter(is_usable).collect();
     let fitted = (0..ROUNDS).fold(present, |column, _| {
         let equations: Vec<Equation> = cases.iter().map(|case| equation(case, &column)).collect();
@@ -66,7 +66,7 @@ fn fit(model: Model, cases: &[Case]) -> Vec<u32> {
     let mut errors: Vec<(f64, &str)> =
         cases.iter().map(|case| (case.error(&run(case, &fitted)), &*case.label)).collect();
     errors.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-    eprintln!("{model:?}: {} cases, median error {:.2}%", errors.len(), 100.0 * errors[errors.len() / 2].0.abs());
+    eprintln!("{family:?}: {} cases, median error {:.2}%", errors.len(), 100.0 * errors[errors.len() / 2].0.abs());
     let notable = errors.iter().take_while(|(error, _)| error.abs() > NOTABLE);
     notable.for_each(|(error, label)| eprintln!("{:+8.1}% {label}", 100.0 * error));
     fitted
@@ -81,10 +81,11 @@ fn run(case: &Case, column: &[u32]) -> Machine {
 /// Time spent working is linear in each cost, so one nudge of each gives its slope.
 fn equation(case: &Case, present: &[u32]) -> Equation {
     let busy = |machine: &Machine| (machine.time() - machine.idle_time()) as f64;
-    let (base, model) = (run(case, present), case.machine.model());
-    let wanted = case.seconds * model.hertz() as f64;
+    let (base, family) = (run(case, present), case.machine.family());
+    let wanted = case.seconds * family.hardware().spec().hertz as f64;
     // A wait for the next frame blurs the time by up to that much.
-    let tolerance = wanted / 100.0 + if base.idle_time() > 0 { model.frame() as f64 / 2.0 } else { 0.0 };
+    let tolerance =
+        wanted / 100.0 + if base.idle_time() > 0 { family.hardware().spec().frame() as f64 / 2.0 } else { 0.0 };
     let added = |rows: std::ops::Range<usize>| {
         let mut nudged = present.to_vec();
         // Unequal, so that a saving and a cost in one group do not cancel.

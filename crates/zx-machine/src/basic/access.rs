@@ -25,7 +25,7 @@ impl Access<'_> {
             if address.wrapping_sub(self.layout.ch_add) < 2 && self.is_statement_unpinned() {
                 self.sequencer().note_reach();
             }
-            if if self.layout.model.is_zx81() { address & !3 == sv81::LAST_K & !3 } else { address <= sv::LAST_K } {
+            if if self.layout.family.is_zx81() { address & !3 == sv81::LAST_K & !3 } else { address <= sv::LAST_K } {
                 self.devices().glance_at_keyboard();
             }
         }
@@ -98,7 +98,7 @@ impl Access<'_> {
 
     fn note_system_write(&mut self, address: u16) {
         let is_in = |pointer: u16| address.wrapping_sub(pointer) < 2;
-        let (layout, zx81) = (self.layout, self.layout.model.is_zx81());
+        let (layout, zx81) = (self.layout, self.layout.family.is_zx81());
         if is_in(layout.program_end) || (!zx81 && is_in(sv::PROG)) {
             self.basic.code.outdate();
         }

@@ -1,7 +1,7 @@
 //! Switching on, NEW, and putting in a program.
 
 use zx_board::{Board, Memory, Page, RAM};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_syntax::check_line;
 
 use super::access::Access;
@@ -27,7 +27,7 @@ const LOW_RAM: Page = Page::Ram(2);
 
 /// A ZX81 with no RAM from 8K has an echo of its ROM there. Starting the RAM with the same suits programs for either.
 pub fn echo_rom_in_low_ram(board: &mut Board) {
-    if board.config().has_low_ram {
+    if board.computer().has_low_ram {
         let rom = *board.page_bytes(Page::Rom(0));
         board.fill_page(LOW_RAM, &rom);
     }
@@ -49,17 +49,17 @@ impl Boot<'_> {
 
     pub fn switch_on(&mut self) {
         self.board.cpu.mode = 1;
-        if self.board.config().hardware == Hardware::Spectrum128 {
+        if self.board.computer().hardware == Hardware::Spectrum128 {
             self.board.write_port(sv128::PAGING_PORT, sv128::BASIC_ROM);
         }
         self.stand_in_for_rom();
-        self.board.cpu.i = if self.layout.model.is_zx81() { (self.layout.font >> 8) as u8 } else { SPECTRUM_I };
-        if self.layout.model.is_zx81() {
+        self.board.cpu.i = if self.layout.family.is_zx81() { (self.layout.font >> 8) as u8 } else { SPECTRUM_I };
+        if self.layout.family.is_zx81() {
             self.switch_on_zx81();
         } else {
             self.switch_on_spectrum();
         }
-        if self.board.config().hardware == Hardware::Spectrum128 {
+        if self.board.computer().hardware == Hardware::Spectrum128 {
             self.board.memory.set(sv128::BANKM, sv128::BASIC_ROM);
             self.board.memory.set_flag(sv128::IS_128_BASIC, true);
             // As its menu leaves them.
@@ -69,17 +69,17 @@ impl Boot<'_> {
             self.channels().connect_serial_printer();
             RamDisk { board: self.board }.note_room();
         }
-        self.install_font(zx_roms_free::font(self.layout.model));
+        self.install_font(zx_roms_free::font(self.layout.family));
         self.devices().restretch();
     }
 
     pub fn stand_in_for_rom(&mut self) {
-        self.board.patch_rom(0, &StandIn::of(self.board.config().hardware).bytes);
+        self.board.patch_rom(0, &StandIn::of(self.board.computer().hardware).bytes);
     }
 
     pub fn install_font(&mut self, font: &[u8]) {
         self.board.patch_rom(self.layout.font, font);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return echo_rom_in_low_ram(self.board);
         }
         let capitals = &font[8 * usize::from(b'A' - b' ')..];
@@ -103,8 +103,8 @@ impl Boot<'_> {
         let digits = typed.len() as u16;
         typed.extend(tokens);
         let text = self.workspace().fill_edit_line(&typed)?.wrapping_add(digits);
-        let checked = check_line(self.layout.model, tokens);
-        self.basic.keyboard.looked_early |= checked.has_inkey && self.layout.model.is_zx81();
+        let checked = check_line(self.layout.family, tokens);
+        self.basic.keyboard.looked_early |= checked.has_inkey && self.layout.family.is_zx81();
         self.workspace().hide_numbers(text, &checked)?;
         let length = tokens.len() + 6 * checked.hidden.len() + 1;
         let stored = self.board.memory.bytes(text, length as u16).to_vec();
@@ -131,22 +131,22 @@ impl Boot<'_> {
     /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
     /// the keyboard stay as they are.
     pub fn renew(&mut self) {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let (ramtop, graphics) =
             (self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP }), self.board.memory.word(sv::UDG));
         let (old, seed) = (self.board.memory.clone(), self.board.memory.word(self.layout.seed));
-        let mut board = Board::new(self.board.config());
-        let mut basic = Basic::new(self.layout.model, &board);
+        let mut board = Board::new(self.board.computer());
+        let mut basic = Basic::new(self.layout.family, &board);
         let mut fresh = Boot::new(&mut board, &mut basic);
         fresh.switch_on();
         (0..2).for_each(|half| {
             fresh.board.fill_page(self.board.basic_rom(half), self.board.page_bytes(self.board.basic_rom(half)))
         });
-        if self.board.config().has_low_ram {
+        if self.board.computer().has_low_ram {
             fresh.board.fill_page(LOW_RAM, self.board.page_bytes(LOW_RAM));
         }
         fresh.keep_above(ramtop, graphics, &old);
-        if self.map().is_128_basic() && self.board.config().hardware == Hardware::Spectrum128 {
+        if self.map().is_128_basic() && self.board.computer().hardware == Hardware::Spectrum128 {
             RamDisk { board: &mut board }.copy_from(&RamDisk { board: self.board });
         }
         board.memory.set_word(self.layout.seed, seed);
@@ -161,14 +161,14 @@ impl Boot<'_> {
     /// Lowers RAMTOP, and brings back what an earlier memory had above it.
     fn keep_above(&mut self, ramtop: u16, graphics: u16, old: &Memory) {
         // RAMTOP must clear the display file that the machine starts with, which is collapsed if RAM is small.
-        let lowest_zx81 = if self.board.config().ram <= 2 { 0x4100 } else { 0x4400 };
-        if !self.layout.model.is_zx81() && ramtop > self.board.memory.word(sv::STKEND).saturating_add(200) {
+        let lowest_zx81 = if self.board.computer().ram <= 2 { 0x4100 } else { 0x4400 };
+        if !self.layout.family.is_zx81() && ramtop > self.board.memory.word(sv::STKEND).saturating_add(200) {
             self.board.memory.write(ramtop, old.from(ramtop));
             self.board.memory.set_word(sv::RAMTOP, ramtop);
             self.board.memory.set_word(sv::UDG, graphics);
             self.workspace().empty_stack();
-        } else if self.layout.model.is_zx81()
-            && (lowest_zx81..RAM.saturating_add(1024 * u16::from(self.board.config().ram))).contains(&ramtop)
+        } else if self.layout.family.is_zx81()
+            && (lowest_zx81..RAM.saturating_add(1024 * u16::from(self.board.computer().ram))).contains(&ramtop)
         {
             self.board.memory.copy(self.board.memory.word(sv81::ERR_SP), ramtop - 4, 4);
             self.board.memory.write(ramtop, old.from(ramtop));
@@ -180,12 +180,12 @@ impl Boot<'_> {
     /// The address after the last byte of RAM.
     pub fn end_of_ram(&self) -> u16 {
         // The ZX81's ROM looks no further than 16K.
-        let most = if self.layout.model.is_zx81() { 16 } else { 48 };
-        RAM.wrapping_add(1024 * u16::from(self.board.config().ram.min(most)))
+        let most = if self.layout.family.is_zx81() { 16 } else { 48 };
+        RAM.wrapping_add(1024 * u16::from(self.board.computer().ram.min(most)))
     }
 
     pub fn switch_on_spectrum(&mut self) {
-        let (timex, last) = (self.layout.model == Model::Ts2068, self.end_of_ram().wrapping_sub(1));
+        let (timex, last) = (self.layout.family == Family::Ts2068, self.end_of_ram().wrapping_sub(1));
         let program = self.screen().create_channels(if timex { CHANNELS_TS2068 } else { CHANNELS }) + u16::from(timex);
         for (variable, value) in [
             (sv::P_RAMT, last),

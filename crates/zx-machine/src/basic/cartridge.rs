@@ -35,7 +35,7 @@ impl Boot<'_> {
         if lros[1] == LROS || (kind == AROS && starts_itself != 0) {
             self.handover().take_over(0);
             self.board.cpu.sp = self.board.memory.word(sv::ERR_SP);
-            let editor = Service::EditorCleared.address(self.layout.model).unwrap_or_default();
+            let editor = Service::EditorCleared.address(self.layout.family).unwrap_or_default();
             self.handover().push_word(editor);
             self.devices().write_port(timex::BANK_PORT, !absent);
             (self.board.cpu.pc, self.board.cpu.iff1, self.board.cpu.iff2) = (start, true, true);

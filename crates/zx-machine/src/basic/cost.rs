@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use zx_model::Model;
+use zx_model::Family;
 
 macro_rules! costs {
     ($($name:ident $zx81:literal $spectrum:literal $ts2068:literal,)*) => {
@@ -266,8 +266,8 @@ costs! {
 pub struct Costs([u32; TABLE.len()]);
 
 impl Costs {
-    pub fn of(model: Model) -> Costs {
-        Costs(std::array::from_fn(|row| TABLE[row][model as usize]))
+    pub fn of(family: Family) -> Costs {
+        Costs(std::array::from_fn(|row| TABLE[row][family as usize]))
     }
 }
 

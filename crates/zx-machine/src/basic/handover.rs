@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zx_board::{Board, Observer, RAM, Stretch};
-use zx_model::Model;
+use zx_model::Family;
 use zx_roms_free::Service;
 
 use super::control::{Outlet, Phase};
@@ -83,7 +83,7 @@ impl Handover<'_> {
     /// Runs at least one instruction, and more until `work` is reached or PC leaves the program's own code.
     pub fn run_instructions(&mut self, work: u64) {
         let (t_states, draws_from) = (work.saturating_sub(self.basic.meter.work), self.basic.machine_code.draws_from);
-        let is_televised = self.layout.model.is_zx81() && !is_in_margins(self.board, &self.basic.control);
+        let is_televised = self.layout.family.is_zx81() && !is_in_margins(self.board, &self.basic.control);
         let copies = self.basic.machine_code.rom_use.stops.clone();
         let (count, last) = self.on_board(|board, watch| {
             if is_televised {
@@ -97,7 +97,7 @@ impl Handover<'_> {
         self.basic.machine_code.caller = last;
         self.basic.machine_code.count += count;
         self.basic.machine_code.rom_use.note_copy(self.board);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             // It may have turned the NMIs on or off.
             self.devices().restretch();
         }
@@ -132,7 +132,7 @@ impl Handover<'_> {
 
     /// Puts on the machine stack the address through which every statement of a Spectrum returns.
     pub fn mark_statement(&mut self) {
-        if let Some(done) = Service::StatementDone.address(self.layout.model) {
+        if let Some(done) = Service::StatementDone.address(self.layout.family) {
             self.board.cpu.sp = self.basic.meter.stack_top;
             self.push_word(done);
         }
@@ -145,7 +145,7 @@ impl Handover<'_> {
     pub fn enter_code(&mut self) {
         self.basic.control.phase = Phase::Code;
         self.basic.machine_code.is_arriving = true;
-        self.board.switch_nmi(self.layout.model.is_zx81() && self.board.memory.flag(sv81::IS_SLOW));
+        self.board.switch_nmi(self.layout.family.is_zx81() && self.board.memory.flag(sv81::IS_SLOW));
         self.devices().restretch();
     }
 
@@ -176,7 +176,7 @@ impl Handover<'_> {
         self.devices().count_frames();
         let unread = self.sequencer().pin_within_statement();
         self.mark_statement();
-        self.take_over(if self.layout.model == Model::Ts2068 { 10 } else { 6 });
+        self.take_over(if self.layout.family == Family::Ts2068 { 10 } else { 6 });
         let [ch_add, next_line] = [self.layout.ch_add, self.layout.nxtlin].map(|at| self.board.memory.word(at));
         let depth = self.basic.meter.stack_top.wrapping_sub(self.board.cpu.sp);
         self.basic.machine_code.usr = Some(UsrCall { depth, ch_add, next_line, unread });
@@ -185,7 +185,7 @@ impl Handover<'_> {
             self.devices().write_port(timex::BANK_PORT, chunks);
         }
         let [again, stack_bc] =
-            [Service::CalculatorAgain, Service::StackBc].map(|it| it.address(self.layout.model).unwrap_or(0));
+            [Service::CalculatorAgain, Service::StackBc].map(|it| it.address(self.layout.family).unwrap_or(0));
         self.push_word(again);
         self.push_word(stack_bc);
         let (stack_end, caller) = (self.board.memory.word(self.layout.stkend), self.sequencer().statement_end());
@@ -198,7 +198,7 @@ impl Handover<'_> {
         {
             cpu.set(pair, value);
         }
-        (cpu.pc, cpu.iff1, cpu.iff2) = (address, !self.layout.model.is_zx81(), !self.layout.model.is_zx81());
+        (cpu.pc, cpu.iff1, cpu.iff2) = (address, !self.layout.family.is_zx81(), !self.layout.family.is_zx81());
         self.basic.machine_code.caller = caller;
         self.enter_code();
         Ok(())
@@ -233,12 +233,12 @@ impl Handover<'_> {
             self.basic.meter.stack_top = stack;
             return false;
         } else {
-            if !self.layout.model.is_zx81() {
+            if !self.layout.family.is_zx81() {
                 self.board.memory.set_word(sv::X_PTR, self.board.memory.word(sv::CH_ADD));
             }
             self.take_over(0);
             (self.board.cpu.sp, self.board.cpu.pc) = (stack.wrapping_add(2), handler);
-            (self.board.cpu.iff1, self.board.cpu.iff2) = (!self.layout.model.is_zx81(), !self.layout.model.is_zx81());
+            (self.board.cpu.iff1, self.board.cpu.iff2) = (!self.layout.family.is_zx81(), !self.layout.family.is_zx81());
             self.enter_code();
         }
         true

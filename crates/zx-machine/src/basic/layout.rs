@@ -1,6 +1,6 @@
 //! Where each BASIC keeps what all of them have, and how it spells digits.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::codes_zx81;
 use super::sysvars::{Flag, sv, sv81};
@@ -13,7 +13,7 @@ pub const ROM_SWAPPER: std::ops::Range<u16> = 0x5B00..0x5B58;
 
 /// What every machine has, at its own addresses.
 pub struct Layout {
-    pub model: Model,
+    pub family: Family,
     /// The system variables, first to just past the last.
     pub system: (u16, u16),
 
@@ -50,9 +50,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub const fn of(model: Model) -> &'static Layout {
+    pub const fn of(family: Family) -> &'static Layout {
         const ZX81: Layout = Layout {
-            model: Model::Zx81,
+            family: Family::Zx81,
             system: (sv81::ERR_NR, sv81::PROGRAM),
 
             err_nr: sv81::ERR_NR,
@@ -82,7 +82,7 @@ impl Layout {
             usr_literals: 0x10D2,
         };
         const SPECTRUM: Layout = Layout {
-            model: Model::Spectrum,
+            family: Family::Spectrum,
             system: (sv::KSTATE, 23734),
 
             err_nr: sv::ERR_NR,
@@ -112,16 +112,16 @@ impl Layout {
             usr_literals: 0x2758,
         };
         const TS2068: Layout = Layout {
-            model: Model::Ts2068,
+            family: Family::Ts2068,
             system: (sv::KSTATE, 23756),
             report_routine: 0x0E8D,
             usr_literals: 0x2B16,
             ..SPECTRUM
         };
-        match model {
-            Model::Zx81 => &ZX81,
-            Model::Spectrum => &SPECTRUM,
-            Model::Ts2068 => &TS2068,
+        match family {
+            Family::Zx81 => &ZX81,
+            Family::Spectrum => &SPECTRUM,
+            Family::Ts2068 => &TS2068,
         }
     }
 }
@@ -154,11 +154,11 @@ impl Routines {
 impl Layout {
     /// The address of MODE.
     pub fn mode(&self) -> u16 {
-        if self.model.is_zx81() { sv81::MODE } else { sv::MODE }
+        if self.family.is_zx81() { sv81::MODE } else { sv::MODE }
     }
 
     pub fn frames_range(&self) -> std::ops::Range<u16> {
-        self.frames..self.frames + if self.model.is_zx81() { 2 } else { 3 }
+        self.frames..self.frames + if self.family.is_zx81() { 2 } else { 3 }
     }
 
     pub fn is_system_variable(&self, address: u16) -> bool {
@@ -173,9 +173,9 @@ impl Layout {
     #[inline]
     pub fn code_of_ascii(&self, ascii: u8) -> u8 {
         match ascii {
-            _ if !self.model.is_zx81() => ascii,
+            _ if !self.family.is_zx81() => ascii,
             b'0'..=b'9' => ascii - b'0' + codes_zx81::ZERO,
-            _ => zx_syntax::code_of(self.model, ascii.into()).unwrap_or_default(),
+            _ => zx_syntax::code_of(self.family, ascii.into()).unwrap_or_default(),
         }
     }
 
@@ -198,7 +198,7 @@ impl Layout {
             printer: 0x0500,
             no_input: 0x11BF,
         };
-        if self.model == Model::Ts2068 { &TS2068 } else { &SPECTRUM }
+        if self.family == Family::Ts2068 { &TS2068 } else { &SPECTRUM }
     }
 
     /// The characters of a line's number. Thousands above 9 run on through the character set, as in the ROMs.

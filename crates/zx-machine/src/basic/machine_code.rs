@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use zx_board::{Addresses, Board, Page, RAM};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_roms_free::Service;
 use zx_z80::Pair;
 
@@ -84,7 +84,7 @@ pub fn is_in_margins(board: &Board, control: &Control) -> bool {
 /// Whether the program's own routine takes the interrupts, or makes a ZX81's picture, while BASIC runs.
 #[inline]
 pub fn is_vectored(board: &Board) -> bool {
-    match board.config().hardware.is_zx81() {
+    match board.computer().hardware.is_zx81() {
         true => has_own_picture(board) && board.memory.flag(sv81::IS_SLOW),
         false => board.cpu.mode == 2 && board.cpu.iff1 && !board.masks_interrupts(),
     }
@@ -93,14 +93,14 @@ pub fn is_vectored(board: &Board) -> bool {
 /// Whether the program's own code is at an address.
 pub fn holds_code(board: &Board, address: u16) -> bool {
     let is_blank = || *board.memory.record(address, 0) == [0; 5];
-    match (board.config().hardware, board.page_at(address)) {
+    match (board.computer().hardware, board.page_at(address)) {
         (_, Page::Rom(_)) => false,
         // Low RAM starts as the ROM's echo.
         (Hardware::Zx81 | Hardware::Ts1000, _) if address < RAM => {
             board.memory.record::<5>(address, 0) != board.memory.record(board.decode(address & 0x1FFF), 0)
         }
         (Hardware::Spectrum128, _) => {
-            !(ROM_SWAPPER.contains(&address) && is_blank() && Service::at(Model::Spectrum, address).is_some())
+            !(ROM_SWAPPER.contains(&address) && is_blank() && Service::at(Family::Spectrum, address).is_some())
         }
         (Hardware::Ts2068, page @ Page::Dock(_)) => board.page_bytes(page).iter().any(|&byte| byte != 0xFF),
         (Hardware::Ts2068, _) => !(dispatcher_address(board, address).is_some() && is_blank()),
@@ -114,7 +114,7 @@ pub fn stops(board: &Board) -> &'static Addresses {
     static ROM_AND_SWAPPER: LazyLock<Addresses> = LazyLock::new(|| (0..RAM).chain(ROM_SWAPPER).collect());
     static ROM_AND_DISPATCHER: LazyLock<Addresses> = LazyLock::new(|| (0..RAM).chain(DISPATCHER).collect());
     static ALL: LazyLock<Addresses> = LazyLock::new(|| (0..=0xFFFF).collect());
-    match board.config().hardware {
+    match board.computer().hardware {
         Hardware::Spectrum128 => &ROM_AND_SWAPPER,
         Hardware::Ts2068 if board.latches().banks != 0 || has_dispatcher_moved(board) => &ALL,
         Hardware::Ts2068 => &ROM_AND_DISPATCHER,
@@ -135,12 +135,12 @@ fn dispatcher_address(board: &Board, address: u16) -> Option<u16> {
 
 /// What stands in for an address that does not hold the program's own code.
 pub fn service_at(board: &Board, address: u16) -> Option<Service> {
-    let hardware = board.config().hardware;
+    let hardware = board.computer().hardware;
     match (hardware, board.page_at(address)) {
         (Hardware::Ts2068, Page::Rom(2)) => Service::in_extension(address),
-        (Hardware::Ts2068, Page::Ram(_)) => Service::at(Model::Ts2068, dispatcher_address(board, address)?),
+        (Hardware::Ts2068, Page::Ram(_)) => Service::at(Family::Ts2068, dispatcher_address(board, address)?),
         (Hardware::Ts2068, Page::Dock(_)) => None,
         (Hardware::Spectrum128, Page::Rom(0 | 1)) => Service::in_editor_rom(address),
-        _ => Service::at(Model::of(hardware), address),
+        _ => Service::at(hardware.family(), address),
     }
 }

@@ -1,7 +1,7 @@
 //! Reading BASIC's structures where they stand in memory.
 
 use zx_board::Memory;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::character;
 
 use super::layout::Layout;
@@ -20,7 +20,7 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     /// By PPC and SUBPPC.
     pub fn site(&self) -> Site {
-        let statement = if self.layout.model.is_zx81() { 1 } else { self.memory.byte(sv::SUBPPC) };
+        let statement = if self.layout.family.is_zx81() { 1 } else { self.memory.byte(sv::SUBPPC) };
         Site { line: self.memory.word(self.layout.ppc), statement }
     }
 
@@ -31,7 +31,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn is_128_basic(&self) -> bool {
-        self.layout.model == Model::Spectrum && self.memory.flag(sv128::IS_128_BASIC)
+        self.layout.family == Family::Spectrum && self.memory.flag(sv128::IS_128_BASIC)
     }
 
     pub fn report_code(&self, error: Error) -> char {
@@ -40,7 +40,7 @@ impl<'a> Map<'a> {
 
     /// Where the parameters of a function stand, or 0. The ROM tests only the high byte.
     pub fn defadd(&self) -> u16 {
-        if self.layout.model.is_zx81() || self.memory.byte(sv::DEFADD + 1) == 0 {
+        if self.layout.family.is_zx81() || self.memory.byte(sv::DEFADD + 1) == 0 {
             0
         } else {
             self.memory.word(sv::DEFADD)
@@ -52,7 +52,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn program_start(&self) -> u16 {
-        if self.layout.model.is_zx81() { sv81::PROGRAM } else { self.memory.word(sv::PROG) }
+        if self.layout.family.is_zx81() { sv81::PROGRAM } else { self.memory.word(sv::PROG) }
     }
 
     pub fn line_number_at(&self, line: u16) -> u16 {
@@ -124,8 +124,8 @@ impl<'a> Map<'a> {
     }
 
     pub fn name_text(&self, name: Text) -> String {
-        let plain = |code: u8| if self.layout.model.is_zx81() { code & 0x7F } else { code };
-        let shown = self.text(name).iter().map(|&code| character(self.layout.model, plain(code)).unwrap_or('?'));
+        let plain = |code: u8| if self.layout.family.is_zx81() { code & 0x7F } else { code };
+        let shown = self.text(name).iter().map(|&code| character(self.layout.family, plain(code)).unwrap_or('?'));
         shown.collect::<String>().trim_end().to_owned()
     }
 }

@@ -2,7 +2,7 @@
 
 use zx_board::Memory;
 use zx_float::Number;
-use zx_model::Model;
+use zx_model::Family;
 
 use super::layout::Layout;
 use super::sysvars::{Flag, sv};
@@ -85,7 +85,7 @@ impl BasicMemory for Memory {
     #[inline(always)]
     fn room(&self, layout: &Layout, stack: u16) -> i32 {
         // The TS2068 keeps its machine stack below the program, so that stack takes no room from BASIC.
-        let ceiling = if matches!(layout.model, Model::Ts2068) { self.word(sv::RAMTOP) } else { stack };
+        let ceiling = if matches!(layout.family, Family::Ts2068) { self.word(sv::RAMTOP) } else { stack };
         i32::from(ceiling) - i32::from(self.word(layout.stkend)) - layout.margin as i32
     }
 

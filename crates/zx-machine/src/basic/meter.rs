@@ -4,7 +4,7 @@
 //! of work by a *stretch*, which stands for interrupts, contended memory and the ZX81's drawing of its own picture.
 
 use zx_float::Calculator;
-use zx_model::Model;
+use zx_model::Family;
 
 use super::cost::{Cost, Costs};
 use super::screen_trail::ScreenTrail;
@@ -17,7 +17,7 @@ const CONTENDED_END: u16 = 0x8000;
 /// How much has been done, and how much more may be before the driver must look.
 #[derive(Clone)]
 pub struct Meter {
-    pub model: Model,
+    pub family: Family,
     pub costs: Costs,
     /// Since the last change of stretch.
     pub work: u64,
@@ -52,10 +52,10 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(model: Model, frame: u64) -> Meter {
+    pub fn new(family: Family, frame: u64) -> Meter {
         Meter {
-            model,
-            costs: Costs::of(model),
+            family,
+            costs: Costs::of(family),
             work: 0,
             steps: 0,
             work_limit: 0,
@@ -89,13 +89,13 @@ impl Meter {
     /// Charges for a block move.
     #[inline]
     pub fn charge_move(&mut self, to: u16, bytes: u16) {
-        self.work += self.cost_of_move(self.model, to, bytes);
+        self.work += self.cost_of_move(self.family, to, bytes);
     }
 
-    /// The model is the meter's own, which a caller may have as a constant.
+    /// The family is the meter's own, which a caller may have as a constant.
     #[inline(always)]
-    pub fn cost_of_move(&self, model: Model, to: u16, bytes: u16) -> u64 {
-        let contended = if model.is_zx81() { 0 } else { bytes.min(CONTENDED_END.saturating_sub(to)) };
+    pub fn cost_of_move(&self, family: Family, to: u16, bytes: u16) -> u64 {
+        let contended = if family.is_zx81() { 0 } else { bytes.min(CONTENDED_END.saturating_sub(to)) };
         u64::from(self.costs[Cost::ByteMoved]) * u64::from(bytes)
             + u64::from(self.costs[Cost::ByteContended]) * u64::from(contended)
     }
@@ -103,7 +103,7 @@ impl Meter {
     /// Does some arithmetic, and charges for it.
     #[inline]
     pub fn calculate<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
-        let mut calculator = Calculator::new(self.model);
+        let mut calculator = Calculator::new(self.family);
         let result = work(&mut calculator);
         self.work += calculator.t_states;
         result

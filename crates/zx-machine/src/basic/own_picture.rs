@@ -56,7 +56,7 @@ impl Processor<'_> {
     /// The program has ended, and what it drew last has yet to be seen.
     pub fn finish_own_picture(&mut self) -> Flow {
         for frames_ahead in 1..=3 {
-            if self.layout.model.is_zx81() && is_vectored(self.board) && !self.basic.control.is_in_code() {
+            if self.layout.family.is_zx81() && is_vectored(self.board) && !self.basic.control.is_in_code() {
                 self.draw_own_picture(frames_ahead)?;
             }
         }

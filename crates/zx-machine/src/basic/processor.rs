@@ -52,7 +52,7 @@ impl Processor<'_> {
         if is_deaf || !self.basic.meter.take_frame() {
             return Ok(false);
         }
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.draw_own_picture(0).map(|()| true);
         }
         let frame = self.basic.meter.now() / self.basic.meter.frame;
@@ -126,7 +126,7 @@ impl Processor<'_> {
         if !self.basic.meter.has_frame() || self.basic.machine_code.interrupted.is_some() {
             return Ok(true);
         }
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             if is_vectored(self.board) && is_in_margins(self.board, &self.basic.control) {
                 self.draw_own_picture(0)?;
             }
@@ -136,7 +136,7 @@ impl Processor<'_> {
         } else if self.board.cpu.accepts_interrupt() && !self.board.masks_interrupts() {
             self.basic.meter.take_frame();
             self.handover().take_interrupt();
-        } else if Service::Interrupt.address(self.layout.model) == Some(self.board.cpu.pc) {
+        } else if Service::Interrupt.address(self.layout.family) == Some(self.board.cpu.pc) {
             // A long service leaves several frames owing. A stop just as one is taken must not lose the rest.
             return Ok(true);
         } else if self.basic.meter.now() % self.basic.meter.frame < self.board.spec().interrupt_length {
@@ -189,7 +189,7 @@ impl Processor<'_> {
         let entry = self.board.cpu.pc;
         let after = self.services().serve(service).inspect_err(|&error| {
             let rom_use = &mut self.basic.machine_code.rom_use;
-            let is_nonsense = error == Error::NONSENSE && !self.layout.model.is_zx81();
+            let is_nonsense = error == Error::NONSENSE && !self.layout.family.is_zx81();
             rom_use.has_given_nonsense |= is_nonsense && rom_use.first_read.is_some();
         })?;
         self.drain_spool()?;

@@ -36,7 +36,7 @@ impl Prompt<'_> {
     /// AUTO-LIST (1795). Clears the screen and lists as much as fits, from where the last such listing began if that
     /// shows the cursor.
     pub fn list_automatically(&mut self) {
-        let top_line = if self.layout.model.is_zx81() { sv81::S_TOP } else { sv::S_TOP };
+        let top_line = if self.layout.family.is_zx81() { sv81::S_TOP } else { sv::S_TOP };
         let lines = self.map().line_addresses();
         let place = |number: u16| lines.iter().filter(|&&line| self.map().line_number_at(line) < number).count();
         let current = place(self.map().current_line().unwrap_or(0));
@@ -52,7 +52,7 @@ impl Prompt<'_> {
 
     /// Returns how many of the lines were shown whole.
     fn list_to_fit(&mut self, lines: &[u16]) -> usize {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.board.memory.set(sv81::DF_SZ, 2);
             let is_clear = self.display_file().clear_rows(24).is_ok();
             return lines.iter().take_while(|&&line| is_clear && self.output_zx81().list_line(line).is_ok()).count();
@@ -69,18 +69,18 @@ impl Prompt<'_> {
     /// What does not fit on the screen or in memory is left out. With no `mode`, the cursor is as memory has it.
     pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>, mode: Option<KeyMode>) {
         let (cursor, marker) = (cursor.min(codes.len()), marker.map(|at| at.min(codes.len())));
-        let (address, natural) = (self.layout.mode(), KeyMode::after(self.layout.model, &codes[..cursor]));
+        let (address, natural) = (self.layout.mode(), KeyMode::after(self.layout.family, &codes[..cursor]));
         let stored = self.board.memory.byte(address);
         let wanted = match mode {
             None => stored,
             Some(KeyMode::Extended) => 1,
-            Some(KeyMode::Graphics) if self.layout.model.is_zx81() => 4,
+            Some(KeyMode::Graphics) if self.layout.family.is_zx81() => 4,
             Some(KeyMode::Graphics) => 2,
             Some(_) => 0,
         };
         self.board.memory.set(address, wanted);
         let in_letters = mode.unwrap_or(natural) != KeyMode::Keywords;
-        let _ = match self.layout.model.is_zx81() {
+        let _ = match self.layout.family.is_zx81() {
             true => self.print_typed_line_zx81(codes, cursor, marker, in_letters),
             false => self.print_typed_line(codes, cursor, marker, in_letters && natural == KeyMode::Keywords),
         };

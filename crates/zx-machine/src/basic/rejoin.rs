@@ -27,7 +27,7 @@ impl Rejoin<'_> {
     }
 
     pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.model).unwrap_or_default()
+        service.address(self.layout.family).unwrap_or_default()
     }
 
     /// The places and the words of the machine stack, the latest first.
@@ -44,7 +44,7 @@ impl Rejoin<'_> {
 
     /// The top of the machine stack, if a statement is running.
     pub fn statement_frame(&self) -> Option<u16> {
-        match self.layout.model.is_zx81() {
+        match self.layout.family.is_zx81() {
             true => self.find(self.layout.report_routine),
             false => self
                 .find(self.address(Service::StatementDone))
@@ -79,7 +79,7 @@ impl Rejoin<'_> {
         let [ch_add, next_line] = [self.layout.ch_add, self.layout.nxtlin].map(|at| self.board.memory.word(at));
         let moved = ch_add.wrapping_sub(call.ch_add);
         let is_with_program = moved == next_line.wrapping_sub(call.next_line);
-        if call.unread == 0 || moved == 0 || is_with_program || (self.layout.model.is_zx81() && moved > call.unread) {
+        if call.unread == 0 || moved == 0 || is_with_program || (self.layout.family.is_zx81() && moved > call.unread) {
             return;
         }
         let last = self.basic.control.registers.pc.saturating_sub(1);
@@ -109,7 +109,7 @@ impl Rejoin<'_> {
     }
 
     pub fn has_jump(&self) -> bool {
-        !self.layout.model.is_zx81() && self.board.memory.byte(sv::NSPPC) < 0x80
+        !self.layout.family.is_zx81() && self.board.memory.byte(sv::NSPPC) < 0x80
     }
 
     /// The call was made before a snapshot, or other statements have run since. Its operands are on the calculator
@@ -117,7 +117,7 @@ impl Rejoin<'_> {
     fn return_to_lost_statement(&mut self) -> Flow {
         self.basic.meter.stack_top = self.statement_frame().unwrap_or(self.board.memory.word(self.layout.err_sp));
         let [ch_add, next_line] = [self.layout.ch_add, self.layout.nxtlin].map(|at| self.board.memory.word(at));
-        let is_direct_zx81 = self.layout.model.is_zx81() && self.map().site().line >= 0x8000;
+        let is_direct_zx81 = self.layout.family.is_zx81() && self.map().site().line >= 0x8000;
         if self.has_jump() || is_direct_zx81 {
             return self.leave_statement(Leave::End);
         }

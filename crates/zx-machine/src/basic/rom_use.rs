@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use zx_board::{Addresses, Board, Page, RAM};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_syntax::LARKEN;
 use zx_z80::Pair;
 
@@ -50,12 +50,12 @@ pub struct RomUse {
 pub fn is_stand_in(board: &Board, address: u16) -> bool {
     let page = board.page_at(address);
     let is_basic = address < RAM && page == board.basic_rom((address >> 13) as u8);
-    matches!(page, Page::Rom(_)) && !(is_basic && StandIn::of(board.config().hardware).known.contains(address))
+    matches!(page, Page::Rom(_)) && !(is_basic && StandIn::of(board.computer().hardware).known.contains(address))
 }
 
 /// Whether an address is among the routines that the original copies from its ROM to RAM, and that are left blank here.
 pub fn is_in_blank_routines(board: &Board, address: u16) -> bool {
-    let mut routines = match board.config().hardware {
+    let mut routines = match board.computer().hardware {
         Hardware::Spectrum128 if board.memory.flag(sv128::IS_128_BASIC) => ROM_SWAPPER,
         Hardware::Ts2068 if board.memory.byte(timex::VIDMOD) == 0 => DISPATCHER,
         _ => return false,
@@ -69,7 +69,7 @@ impl RomUse {
         if !is_stand_in(board, address) {
             return false;
         }
-        if board.config().hardware.is_zx81() && board.is_picture(caller) {
+        if board.computer().hardware.is_zx81() && board.is_picture(caller) {
             self.in_picture = Some(address);
             return false;
         }
@@ -118,11 +118,11 @@ impl RomUse {
 
 /// The add-on whose own ROM answers when the processor comes to an address.
 pub fn add_on_at(board: &Board, address: u16) -> Option<&'static str> {
-    match (Model::of(board.config().hardware), address, board.page_at(address)) {
-        (Model::Zx81, 0x2000..RAM, _) => Some("a ZX81 add-on with its own ROM from 8K"),
-        (Model::Spectrum, 0x3D00..0x3E00, _) => Some("a Beta disk interface with TR-DOS"),
-        (Model::Spectrum | Model::Ts2068, 100, Page::Rom(0)) => Some(LARKEN),
-        (Model::Ts2068, _, Page::Dock(_)) => Some("a cartridge, or an interface in its slot"),
+    match (board.computer().family(), address, board.page_at(address)) {
+        (Family::Zx81, 0x2000..RAM, _) => Some("a ZX81 add-on with its own ROM from 8K"),
+        (Family::Spectrum, 0x3D00..0x3E00, _) => Some("a Beta disk interface with TR-DOS"),
+        (Family::Spectrum | Family::Ts2068, 100, Page::Rom(0)) => Some(LARKEN),
+        (Family::Ts2068, _, Page::Dock(_)) => Some("a cartridge, or an interface in its slot"),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! The screen, as cells and as text.
 
 use zx_board::{Board, CHUNK};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::character;
 
 use super::codes_zx81::NEWLINE;
@@ -16,7 +16,7 @@ const FONT_SIZE: u16 = 768;
 const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
 
 pub fn codes_text(codes: &[u8]) -> String {
-    let shown = |code: u8| character(Model::Zx81, code).or(character(Model::Zx81, code & 0x7F)).unwrap_or('?');
+    let shown = |code: u8| character(Family::Zx81, code).or(character(Family::Zx81, code & 0x7F)).unwrap_or('?');
     trimmed(codes.iter().copied().map(shown))
 }
 
@@ -64,7 +64,7 @@ pub struct Display<'a> {
 impl Display<'_> {
     /// The cell at a row from 0 to 23 and a column from 0 to 31.
     pub fn cell(&self, row: u8, column: u8) -> Cell {
-        if self.map.layout.model.is_zx81() {
+        if self.map.layout.family.is_zx81() {
             let code = self.map.row_zx81(row).get(usize::from(column)).copied().unwrap_or(0);
             return Cell { rows: self.shown_glyph_zx81(code), attribute: BLACK_ON_BRIGHT_WHITE };
         }
@@ -88,15 +88,15 @@ impl Display<'_> {
 
     /// The 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
     pub fn text(&self) -> Vec<String> {
-        let row_text = |row: u8| match self.map.layout.model {
-            Model::Zx81 => codes_text(self.map.row_zx81(row)),
+        let row_text = |row: u8| match self.map.layout.family {
+            Family::Zx81 => codes_text(self.map.row_zx81(row)),
             _ => self.glyphs_text((0..32).map(|column| self.cell(row, column).rows)),
         };
         (0..24).map(row_text).collect()
     }
 
     pub fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
-        let shown = |glyph: [u8; 8]| self.code_of_glyph(glyph).and_then(|code| character(self.map.layout.model, code));
+        let shown = |glyph: [u8; 8]| self.code_of_glyph(glyph).and_then(|code| character(self.map.layout.family, code));
         trimmed(glyphs.map(|glyph| shown(glyph).unwrap_or(UNKNOWN)))
     }
 
@@ -108,10 +108,10 @@ impl Display<'_> {
         if let (Some(top), Some(bottom)) = (quarters(&glyph[..4]), quarters(&glyph[4..])) {
             return Some(0x80 | bottom << 2 | top);
         }
-        let (font, inverse, model) = (self.font(), glyph.map(|bits| !bits), self.map.layout.model);
+        let (font, inverse, family) = (self.font(), glyph.map(|bits| !bits), self.map.layout.family);
         let find = |font: &[u8]| font.chunks(8).rposition(|known| known == glyph || known == inverse);
         // A saved screen may be in the other font that zxrun has.
-        let other = || (font == zx_roms_free::font(model)).then(|| find(zx_roms_free::typewriter_font(model)))?;
+        let other = || (font == zx_roms_free::font(family)).then(|| find(zx_roms_free::typewriter_font(family)))?;
         let own =
             || self.own_fonts().find_map(|own| own.chunks(8).position(|known| known == glyph || known == inverse));
         find(font).or_else(other).or_else(own).map(|index| index as u8 + b' ')

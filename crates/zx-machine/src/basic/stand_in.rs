@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use zx_board::{Addresses, RAM};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
 use super::layout::Layout;
@@ -30,24 +30,24 @@ pub struct StandIn {
 }
 
 /// Each text ends with an inverted code, and one such comes before the first.
-fn messages(model: Model, first: u8, texts: impl IntoIterator<Item = &'static str>) -> Vec<u8> {
+fn messages(family: Family, first: u8, texts: impl IntoIterator<Item = &'static str>) -> Vec<u8> {
     let mut table = vec![first | 0x80];
     for text in texts {
-        table.extend(text.bytes().map(|ascii| Layout::of(model).code_of_ascii(ascii)));
+        table.extend(text.bytes().map(|ascii| Layout::of(family).code_of_ascii(ascii)));
         table.last_mut().into_iter().for_each(|last| *last |= 0x80);
     }
     table
 }
 
-fn keywords(model: Model, codes: impl Iterator<Item = u8>) -> impl Iterator<Item = &'static str> {
+fn keywords(family: Family, codes: impl Iterator<Item = u8>) -> impl Iterator<Item = &'static str> {
     // Of the ZX81's two codes that are no keywords, one is a doubled quote and the other is unused.
     let other = |code| if code == 0xC0 { "\"\"" } else { "?" };
-    codes.map(move |code| Word::from_code(model, code).map_or(other(code), |word| word.text(model)))
+    codes.map(move |code| Word::from_code(family, code).map_or(other(code), |word| word.text(family)))
 }
 
 fn tables_zx81() -> Vec<(u16, Vec<u8>)> {
-    let model = Model::Zx81;
-    let keywords = messages(model, 0x0F, keywords(model, (0xC0..=0xFF).chain(0x40..0x43)));
+    let family = Family::Zx81;
+    let keywords = messages(family, 0x0F, keywords(family, (0xC0..=0xFF).chain(0x40..0x43)));
     vec![(sv81::KEY_TABLE, Key::codes_zx81().into()), (sv81::KEYWORDS, keywords)]
 }
 
@@ -63,7 +63,7 @@ fn key_tables() -> Vec<u8> {
         (digits, &symbol, Extended),
     ];
     let legends = tables.into_iter().flat_map(|(keys, shifts, mode)| {
-        keys.map(move |key| Key::Char(key).code_with(Model::Spectrum, shifts, mode).unwrap_or_default())
+        keys.map(move |key| Key::Char(key).code_with(Family::Spectrum, shifts, mode).unwrap_or_default())
     });
     Key::main_codes().into_iter().chain(legends).collect()
 }
@@ -83,19 +83,19 @@ fn operator_tables() -> Vec<u8> {
     table
 }
 
-fn tables_spectrum(model: Model) -> Vec<(u16, Vec<u8>)> {
-    let (timex, routines) = (model == Model::Ts2068, Layout::of(model).routines());
+fn tables_spectrum(family: Family) -> Vec<(u16, Vec<u8>)> {
+    let (timex, routines) = (family == Family::Ts2068, Layout::of(family).routines());
     let [keywords_at, tape, scroll, reports, channels] =
         if timex { [0x0098, 0x3C89, 0x0833, 0x0F65, 0x11AA] } else { [0x0095, 0x09A1, 0x0CF8, 0x1391, 0x15AF] };
     let own_codes = [12, 123, 124, 125, 126, 127].into_iter().filter(|_| timex);
-    let report_texts = (0..28 + u8::from(timex)).map(|number| Error(number).message(model));
+    let report_texts = (0..28 + u8::from(timex)).map(|number| Error(number).message(family));
     vec![
-        (keywords_at, messages(model, b'?', keywords(model, (0xA5..=0xFF).chain(own_codes)))),
-        (key_table(model), key_tables()),
+        (keywords_at, messages(family, b'?', keywords(family, (0xA5..=0xFF).chain(own_codes)))),
+        (key_table(family), key_tables()),
         (if timex { 0x2B53 } else { 0x2795 }, operator_tables()),
-        (tape, messages(model, 0, [START_TAPE].into_iter().chain(FILE_KINDS))),
-        (scroll, messages(model, 0, [SCROLL])),
-        (reports, messages(model, 0, report_texts.chain([", "]))),
+        (tape, messages(family, 0, [START_TAPE].into_iter().chain(FILE_KINDS))),
+        (scroll, messages(family, 0, [SCROLL])),
+        (reports, messages(family, 0, report_texts.chain([", "]))),
         (channels, routines.channels()),
         (channels + 23, STREAMS.iter().flat_map(|offset| offset.to_le_bytes()).collect()),
         (UNUSED.start, vec![0xFF; if timex { 0 } else { UNUSED.len() }]),
@@ -112,22 +112,22 @@ fn marks(hardware: Hardware) -> &'static [(u16, u8)] {
     }
 }
 
-pub fn key_table(model: Model) -> u16 {
-    if model == Model::Ts2068 { 0x0227 } else { sv::KEY_TABLE }
+pub fn key_table(family: Family) -> u16 {
+    if family == Family::Ts2068 { 0x0227 } else { sv::KEY_TABLE }
 }
 
 impl StandIn {
     fn new(hardware: Hardware) -> StandIn {
-        let model = Model::of(hardware);
+        let family = hardware.family();
         // Programs take the ROM for random numbers, and for the sound of an explosion.
         let states =
             std::iter::successors(Some(1u32), |state| Some(state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
-        let size = usize::from(if model.is_zx81() { RAM / 2 } else { RAM });
+        let size = usize::from(if family.is_zx81() { RAM / 2 } else { RAM });
         let mut bytes: Vec<u8> = states.map(|state| (state >> 24) as u8).take(size).collect();
-        let mut tables = if model.is_zx81() { tables_zx81() } else { tables_spectrum(model) };
-        tables.extend(zx_roms_free::interrupt_vectors(model).map(|(at, routine)| (at, routine.to_le_bytes().into())));
-        tables.extend(zx_roms_free::returns(model).map(|at| (at, vec![RET])));
-        tables.push((Layout::of(model).font, zx_roms_free::font(model).into()));
+        let mut tables = if family.is_zx81() { tables_zx81() } else { tables_spectrum(family) };
+        tables.extend(zx_roms_free::interrupt_vectors(family).map(|(at, routine)| (at, routine.to_le_bytes().into())));
+        tables.extend(zx_roms_free::returns(family).map(|at| (at, vec![RET])));
+        tables.push((Layout::of(family).font, zx_roms_free::font(family).into()));
         tables.extend(marks(hardware).iter().map(|&(at, byte)| (at, vec![byte])));
         for (at, table) in &tables {
             bytes[usize::from(*at)..][..table.len()].copy_from_slice(table);

@@ -1,7 +1,7 @@
 //! All that the firmware keeps outside memory, and the lending of it to the parts.
 
 use zx_board::{Board, RAM};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 
 use super::breakpoints::Breakpoints;
 use super::control::Control;
@@ -52,10 +52,10 @@ pub struct Basic {
 }
 
 impl Basic {
-    pub fn new(model: Model, board: &Board) -> Basic {
+    pub fn new(family: Family, board: &Board) -> Basic {
         Basic {
-            layout: Layout::of(model),
-            meter: Meter::new(model, board.spec().frame()),
+            layout: Layout::of(family),
+            meter: Meter::new(family, board.spec().frame()),
             control: Control::default(),
             pending: Pending::default(),
             keyboard: Keyboard::default(),
@@ -63,9 +63,9 @@ impl Basic {
             machine_code: MachineCode::default(),
             breakpoints: Breakpoints::default(),
             fixed_seed: 0,
-            plain_ram_end: match board.config().hardware {
+            plain_ram_end: match board.computer().hardware {
                 Hardware::Spectrum128 => 0,
-                _ if model.is_zx81() => u32::from(RAM) + 1024 * u32::from(board.config().ram),
+                _ if family.is_zx81() => u32::from(RAM) + 1024 * u32::from(board.computer().ram),
                 _ => 0x10000,
             },
             code: Code::new(),

@@ -39,7 +39,7 @@ impl Start {
             Start::Run => (Word::Run, Vec::new()),
             Start::GoTo(line) => (Word::GoTo, layout.digits(line)),
         };
-        word.code(layout.model).into_iter().chain(digits).collect()
+        word.code(layout.family).into_iter().chain(digits).collect()
     }
 }
 

@@ -1,12 +1,11 @@
 //! Keys, the codes that they give, and where they are in the matrix.
 
 use zx_board::joystick;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::code_of;
 
 /// A key of the host's keyboard, by what it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Key {
     /// What the key says, after any shift.
     Char(char),
@@ -46,14 +45,14 @@ const ZX81_SIGNS: &str = "$u(i)o\"p-j+k=l:z;x?c/v*b<n>m£ ,\x02";
 
 impl Key {
     /// Whether the machine has a way to type this.
-    pub fn exists_on(self, model: Model) -> bool {
-        self.matrix(model) != 0
+    pub fn exists_on(self, family: Family) -> bool {
+        self.matrix(family) != 0
     }
 
     /// The keys held for this one: bit 5r+b is bit b of half-row r.
-    pub(crate) fn matrix(self, model: Model) -> u64 {
+    pub(crate) fn matrix(self, family: Family) -> u64 {
         let bit = |key: u8| MATRIX.iter().position(|&known| known == key).map_or(0, |at| 1 << at);
-        let (zx81, shifted) = (model.is_zx81(), |key: u8| bit(CAPS) | bit(key));
+        let (zx81, shifted) = (family.is_zx81(), |key: u8| bit(CAPS) | bit(key));
         match self {
             Key::Char(letter @ 'A'..='Z') if zx81 => bit(letter as u8 | 0x20),
             Key::Char(letter @ 'A'..='Z') => shifted(letter as u8 | 0x20),
@@ -113,9 +112,9 @@ impl Key {
     }
 
     /// What INKEY$ gives for it, with no caps lock. A shift alone gives nothing.
-    pub(crate) fn code(self, model: Model) -> Option<u8> {
+    pub(crate) fn code(self, family: Family) -> Option<u8> {
         let (zx81, spectrum) = match self {
-            Key::Char(character) => return code_of(model, character),
+            Key::Char(character) => return code_of(family, character),
             Key::CapsShift | Key::SymbolShift => return None,
             Key::Enter => (0x76, 13),
             Key::Delete => (0x77, 12),
@@ -126,6 +125,6 @@ impl Key {
             Key::Up => (0x70, 11),
             Key::Break => (0, b' '),
         };
-        Some(if model.is_zx81() { zx81 } else { spectrum })
+        Some(if family.is_zx81() { zx81 } else { spectrum })
     }
 }

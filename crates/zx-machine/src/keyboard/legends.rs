@@ -1,13 +1,12 @@
 //! What is printed on the keys, and so what each gives with a shift or in a mode.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
 use super::key::{CAPS_BIT, Key, SYMBOL_BIT};
 
 /// Which of a key's legends counts, as the cursor shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum KeyMode {
     /// The `L` cursor. INKEY$ knows no other.
     #[default]
@@ -55,38 +54,38 @@ const INVERSE_ZX81: u8 = 0x80;
 impl Key {
     /// The code that the machine's editor gets for this key while `shifts` are held, with no caps lock.
     /// A shift alone gives none, and nor do more keys than the machine can tell apart.
-    pub fn code_with(self, model: Model, shifts: &[Key], mode: KeyMode) -> Option<u8> {
-        self.shifted_code(model, shifts.iter().fold(0, |matrix, shift| matrix | shift.matrix(model)), mode)
+    pub fn code_with(self, family: Family, shifts: &[Key], mode: KeyMode) -> Option<u8> {
+        self.shifted_code(family, shifts.iter().fold(0, |matrix, shift| matrix | shift.matrix(family)), mode)
     }
 
     /// The ZX81's table for machine code: every key but SHIFT, alone and then shifted.
     pub(crate) fn codes_zx81() -> [u8; 78] {
         std::array::from_fn(|at| {
             let shift = if at < 39 { 0 } else { CAPS_BIT };
-            decode(Model::Zx81, 2 << (at % 39) | shift, KeyMode::Letters).unwrap_or_default()
+            decode(Family::Zx81, 2 << (at % 39) | shift, KeyMode::Letters).unwrap_or_default()
         })
     }
 
     /// As [`Key::code_with`], for shifts as bits of the matrix.
-    pub(crate) fn shifted_code(self, model: Model, shifts: u64, mode: KeyMode) -> Option<u8> {
-        let own = self.matrix(model);
+    pub(crate) fn shifted_code(self, family: Family, shifts: u64, mode: KeyMode) -> Option<u8> {
+        let own = self.matrix(family);
         let is_letter = matches!(self, Key::Char(letter) if letter.is_ascii_alphabetic());
         let is_as_marked = mode == KeyMode::Letters || (mode == KeyMode::Keywords && !is_letter);
         // The host has a key for `[` and its like, which the Spectrum has only in extended mode.
         if shifts & !own == 0 && (is_as_marked || own == 0) {
-            return self.code(model);
+            return self.code(family);
         }
-        if own == 0 { None } else { decode(model, own | shifts, mode) }
+        if own == 0 { None } else { decode(family, own | shifts, mode) }
     }
 }
 
 /// The code for these keys of the matrix held together: the work of the ROMs' K-DECODE.
-pub fn decode(model: Model, matrix: u64, mode: KeyMode) -> Option<u8> {
-    let shifts = matrix & if model.is_zx81() { CAPS_BIT } else { CAPS_BIT | SYMBOL_BIT };
+pub fn decode(family: Family, matrix: u64, mode: KeyMode) -> Option<u8> {
+    let shifts = matrix & if family.is_zx81() { CAPS_BIT } else { CAPS_BIT | SYMBOL_BIT };
     let (keys, place) = ((matrix & !shifts).count_ones(), (matrix & !shifts).trailing_zeros() as usize);
     match (keys, shifts.count_ones()) {
         (0, 2) => Some(EXTEND),
-        (1, 0 | 1) if model.is_zx81() => decode_zx81(place, shifts != 0, mode),
+        (1, 0 | 1) if family.is_zx81() => decode_zx81(place, shifts != 0, mode),
         (1, 0 | 1) => decode_spectrum(place, shifts, mode),
         _ => None,
     }
@@ -94,7 +93,7 @@ pub fn decode(model: Model, matrix: u64, mode: KeyMode) -> Option<u8> {
 
 /// The TS2068 has other names for a few of these codes.
 fn decode_spectrum(place: usize, shift: u64, mode: KeyMode) -> Option<u8> {
-    let read = |table| legend(Model::Spectrum, table, place);
+    let read = |table| legend(Family::Spectrum, table, place);
     let plain = read(PLAIN)?;
     match (mode, plain, shift) {
         (KeyMode::Keywords, b'a'..=b'z', 0 | CAPS_BIT) => Some(plain - b'a' + FIRST_COMMAND),
@@ -114,7 +113,7 @@ fn decode_spectrum(place: usize, shift: u64, mode: KeyMode) -> Option<u8> {
 }
 
 fn decode_zx81(place: usize, is_shifted: bool, mode: KeyMode) -> Option<u8> {
-    let read = |table| legend(Model::Zx81, table, place);
+    let read = |table| legend(Family::Zx81, table, place);
     let code = read(if is_shifted { SHIFTED_ZX81 } else { PLAIN_ZX81 })?;
     Some(match mode {
         KeyMode::Keywords if LETTERS_ZX81.contains(&code) => code - LETTERS_ZX81.start + FIRST_COMMAND,
@@ -125,15 +124,15 @@ fn decode_zx81(place: usize, is_shifted: bool, mode: KeyMode) -> Option<u8> {
     })
 }
 
-fn legend(model: Model, table: &str, place: usize) -> Option<u8> {
+fn legend(family: Family, table: &str, place: usize) -> Option<u8> {
     let entry = table.split(' ').nth(place)?;
     if let Some(Ok(code)) = entry.strip_prefix('#').map(str::parse) {
         return Some(code);
     }
     match entry.parse() {
-        Ok(character) => code_of(model, character),
+        Ok(character) => code_of(family, character),
         Err(_) => {
-            Word::all().find(|word| word.text(model).chars().filter(|&c| c != ' ').eq(entry.chars()))?.code(model)
+            Word::all().find(|word| word.text(family).chars().filter(|&c| c != ' ').eq(entry.chars()))?.code(family)
         }
     }
 }

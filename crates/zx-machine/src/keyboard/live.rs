@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::key::{CAPS_BIT, Key};
 use super::script::KEY_STEPS;
@@ -33,8 +33,8 @@ pub struct Chord {
 }
 
 impl Chord {
-    pub fn matrix(self, model: Model) -> u64 {
-        self.key.matrix(model) | self.shifts
+    pub fn matrix(self, family: Family) -> u64 {
+        self.key.matrix(family) | self.shifts
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the ROMs' scans make of the keys that are down.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::key::{CAPS_BIT, SYMBOL_BIT};
 
@@ -37,7 +37,7 @@ impl Scan {
 }
 
 /// Whether two keys are down that are no shifts. The ROMs then report neither.
-pub fn is_clash(model: Model, matrix: u64) -> bool {
-    let shifts = if model.is_zx81() { CAPS_BIT } else { CAPS_BIT | SYMBOL_BIT };
+pub fn is_clash(family: Family, matrix: u64) -> bool {
+    let shifts = if family.is_zx81() { CAPS_BIT } else { CAPS_BIT | SYMBOL_BIT };
     (matrix & !shifts).count_ones() > 1
 }

@@ -12,7 +12,6 @@ use crate::keyboard::legends::KeyMode;
 
 /// What has been typed for INPUT so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Answer {
     /// With no cursor and no ENTER.
     pub codes: Vec<u8>,
@@ -29,7 +28,7 @@ pub struct Answer {
 impl Machine {
     /// The edit line, while INPUT is asking.
     pub fn answer_in_hand(&self) -> Option<Answer> {
-        let (memory, keyboard, zx81) = (&self.board.memory, &self.firmware.keyboard, self.model().is_zx81());
+        let (memory, keyboard, zx81) = (&self.board.memory, &self.firmware.keyboard, self.family().is_zx81());
         let (is_expression, is_current) = match (&self.monitor, &self.firmware.control.wait) {
             (Some(monitor), _)
                 if !monitor.is_in_code && memory.flag(if zx81 { sv81::INPUTTING } else { sv::INPUTTING }) =>
@@ -42,7 +41,7 @@ impl Machine {
         };
         let start = memory.word(if zx81 { sv81::E_LINE } else { sv::WORKSP });
         let mut codes =
-            Vec::from_iter(memory.from(start).iter().copied().take_while(|&it| it != end_of_line(self.model())));
+            Vec::from_iter(memory.from(start).iter().copied().take_while(|&it| it != end_of_line(self.family())));
         let cursor = match codes.iter().position(|&code| zx81 && code == CURSOR) {
             Some(at) => {
                 codes.remove(at);
@@ -56,7 +55,7 @@ impl Machine {
 
     /// Gives INPUT's editor the codes of keys, among which are those that move the cursor and change the mode.
     pub fn type_codes(&mut self, codes: &[u8]) {
-        let is_listening = self.monitor.as_ref().is_some_and(|monitor| monitor.is_waiting) && self.model().is_zx81();
+        let is_listening = self.monitor.as_ref().is_some_and(|monitor| monitor.is_waiting) && self.family().is_zx81();
         // A ZX81's ROM takes these only before it starts to wait. Two keys at once mean nothing, and make it start again.
         if is_listening && self.firmware.keyboard.is_live() && self.firmware.keyboard.typed.is_empty() {
             let keys = [Key::Char('q'), Key::Char('s')];
@@ -68,12 +67,12 @@ impl Machine {
 
     /// Whether CAPS LOCK is on. The ZX81 has none.
     pub fn has_caps_lock(&self) -> bool {
-        !self.model().is_zx81() && self.board.memory.flag(sv::CAPS_LOCK)
+        !self.family().is_zx81() && self.board.memory.flag(sv::CAPS_LOCK)
     }
 
     /// Turns it on or off.
     pub fn set_caps_lock(&mut self, is_on: bool) {
-        if !self.model().is_zx81() {
+        if !self.family().is_zx81() {
             self.board.memory.set_flag(sv::CAPS_LOCK, is_on);
         }
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use zx_float::{Calculator, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Kind, Node, Word, check_expression, code_of, outline_line};
 
 use super::whole::Machine;
@@ -22,11 +22,11 @@ const SCREEN_SIZE: u16 = 6912;
 impl Machine {
     /// Works out an expression, typed with no hidden numbers. Nothing here changes.
     pub fn evaluate(&self, tokens: &[u8]) -> Result<Value, Refusal> {
-        if let Some(fault) = check_expression(self.model(), tokens, None).fault {
+        if let Some(fault) = check_expression(self.family(), tokens, None).fault {
             return Err(Refusal::Syntax(fault));
         }
-        if Needs::of_all(self.model(), tokens) == Needs::Nothing {
-            return fresh(self.model()).evaluate_here(tokens);
+        if Needs::of_all(self.family(), tokens) == Needs::Nothing {
+            return fresh(self.family()).evaluate_here(tokens);
         }
         let no_room = self.refusal(Error::OUT_OF_MEMORY);
         if self.can_calculate() {
@@ -36,7 +36,7 @@ impl Machine {
             }
         }
         let tokens = self.with_bytes_for_peeks(tokens)?;
-        if Needs::of_all(self.model(), &tokens) == Needs::Machine {
+        if Needs::of_all(self.family(), &tokens) == Needs::Machine {
             return Err(if self.can_calculate() { no_room } else { Refusal::NoBasic });
         }
         self.spare().ok_or(no_room)?.evaluate_here(&tokens)
@@ -51,11 +51,11 @@ impl Machine {
 
     /// A machine with room to work in, and this one's screen and any variables.
     fn spare(&self) -> Option<Machine> {
-        let mut spare = fresh(self.model()).clone();
+        let mut spare = fresh(self.family()).clone();
         if self.has_basic() {
             spare.install(&[], self.variables()).ok()?;
         }
-        if !self.model().is_zx81() {
+        if !self.family().is_zx81() {
             spare.board.memory.write(sv::SCREEN, self.board.memory.bytes(sv::SCREEN, SCREEN_SIZE));
         }
         Some(spare)
@@ -63,21 +63,21 @@ impl Machine {
 
     fn with_bytes_for_peeks(&self, tokens: &[u8]) -> Result<Vec<u8>, Refusal> {
         let mut tokens = tokens.to_vec();
-        while let Some(peek) = innermost_peek(self.model(), &tokens) {
+        while let Some(peek) = innermost_peek(self.family(), &tokens) {
             let address = match self.evaluate(&tokens[peek.start + 1..peek.end])? {
-                Value::Number(bytes, _) => Calculator::new(self.model()).round_to_u16(Number::from_bytes(bytes)),
+                Value::Number(bytes, _) => Calculator::new(self.family()).round_to_u16(Number::from_bytes(bytes)),
                 Value::String(_) => Ok(None),
             };
             let Ok(Some((address, false))) = address else { return Err(self.refusal(Error::OUT_OF_RANGE)) };
             let byte = format!("({})", self.read_memory(address));
-            tokens.splice(peek, byte.chars().filter_map(|character| code_of(self.model(), character)));
+            tokens.splice(peek, byte.chars().filter_map(|character| code_of(self.family(), character)));
         }
         Ok(tokens)
     }
 
     /// On a copy of this machine.
     fn evaluate_here(&self, tokens: &[u8]) -> Result<Value, Refusal> {
-        let stored = check_expression(self.model(), tokens, None).expand(self.model(), tokens);
+        let stored = check_expression(self.family(), tokens, None).expand(self.family(), tokens);
         let (mut copy, kind) = self.run_aside(stored, false)?;
         let value = copy.driver().workspace().pop();
         if kind == Some(Kind::String) {
@@ -93,9 +93,9 @@ impl Machine {
 }
 
 /// Just switched on. A watch is worked out at every step, so it is made only once.
-fn fresh(model: Model) -> &'static Machine {
-    static FRESH: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
-    FRESH[model as usize].get_or_init(|| Machine::new(model))
+fn fresh(family: Family) -> &'static Machine {
+    static FRESH: [OnceLock<Machine>; Family::ALL.len()] = [const { OnceLock::new() }; _];
+    FRESH[family as usize].get_or_init(|| Machine::new(family))
 }
 
 /// What a part of an expression must have, from the least to the most.
@@ -108,8 +108,8 @@ enum Needs {
 }
 
 impl Needs {
-    fn of_all(model: Model, tokens: &[u8]) -> Needs {
-        nodes(model, tokens).map(|(node, _)| Needs::of(&node)).max().unwrap_or(Needs::Nothing)
+    fn of_all(family: Family, tokens: &[u8]) -> Needs {
+        nodes(family, tokens).map(|(node, _)| Needs::of(&node)).max().unwrap_or(Needs::Nothing)
     }
 
     fn of(node: &Node) -> Needs {
@@ -127,20 +127,20 @@ impl Needs {
 }
 
 /// Each with the offset at which it is complete, in the order in which they are worked out.
-fn nodes(model: Model, tokens: &[u8]) -> impl Iterator<Item = (Node, usize)> {
-    let line = [&[Word::Print.code(model).unwrap_or_default()], tokens].concat();
-    outline_line(model, &line).into_iter().flat_map(|(_, scanned)| {
+fn nodes(family: Family, tokens: &[u8]) -> impl Iterator<Item = (Node, usize)> {
+    let line = [&[Word::Print.code(family).unwrap_or_default()], tokens].concat();
+    outline_line(family, &line).into_iter().flat_map(|(_, scanned)| {
         scanned.parsed.items.into_iter().zip(scanned.reaches).map(|(item, reach)| (item.node, reach.saturating_sub(1)))
     })
 }
 
 /// The first PEEK to be worked out, with its operand. There is none if something else that needs the machine comes first.
-fn innermost_peek(model: Model, tokens: &[u8]) -> Option<Range<usize>> {
-    let (node, end) = nodes(model, tokens).find(|(node, _)| Needs::of(node) == Needs::Machine)?;
+fn innermost_peek(family: Family, tokens: &[u8]) -> Option<Range<usize>> {
+    let (node, end) = nodes(family, tokens).find(|(node, _)| Needs::of(node) == Needs::Machine)?;
     let mut is_quoted = false;
     let is_peek = |&(_, &code): &(usize, &u8)| {
-        is_quoted ^= code == zx_syntax::quote(model);
-        !is_quoted && Word::from_code(model, code) == Some(Word::Peek)
+        is_quoted ^= code == zx_syntax::quote(family);
+        !is_quoted && Word::from_code(family, code) == Some(Word::Peek)
     };
     let (start, _) = tokens.get(..end)?.iter().enumerate().filter(is_peek).last()?;
     (node == Node::Function(Word::Peek)).then_some(start..end)

@@ -22,7 +22,7 @@ impl Machine {
     /// Types these codes and ENTER for INPUT. A scripted run asks for them with [`crate::Stop::Input`].
     pub fn answer(&mut self, codes: &[u8]) {
         self.type_codes(codes);
-        self.type_codes(&[end_of_line(self.model())]);
+        self.type_codes(&[end_of_line(self.family())]);
     }
 
     /// Adds a key to the script, or presses and releases it on a live keyboard.

@@ -35,7 +35,7 @@ impl Machine {
     /// The GO SUB statements that have not been returned from, the latest first.
     pub fn calls(&self) -> impl Iterator<Item = Site> {
         let first = self.firmware.meter.stack_top.saturating_add(2);
-        let entries = self.board.memory.from(first).chunks_exact(if self.model().is_zx81() { 2 } else { 3 });
+        let entries = self.board.memory.from(first).chunks_exact(if self.family().is_zx81() { 2 } else { 3 });
         entries.take_while(|entry| entry[1] != STACK_END_MARKER).map(|entry| {
             let line = u16::from_le_bytes([entry[0], entry[1]]);
             match entry.get(2) {
@@ -121,10 +121,10 @@ impl Machine {
         if !self.has_basic() {
             return Err(Refusal::NoBasic);
         }
-        let typed = [&[Word::Let.code(self.model()).unwrap_or_default()], tokens].concat();
-        let checked = check_line(self.model(), &typed);
-        let stored = checked.expand(self.model(), &typed);
-        let parsed = parse_statement(self.model(), &stored);
+        let typed = [&[Word::Let.code(self.family()).unwrap_or_default()], tokens].concat();
+        let checked = check_line(self.family(), &typed);
+        let stored = checked.expand(self.family(), &typed);
+        let parsed = parse_statement(self.family(), &stored);
         let is_alone = parsed.length >= stored.len()
             && matches!(parsed.items.last(), Some(item) if matches!(item.node, Node::Assign(_)));
         let junk = zx_syntax::Fault { offset: typed.len(), problem: zx_syntax::Problem::ExpectedEnd };

@@ -6,7 +6,6 @@ use super::whole::Machine;
 use crate::basic::breakpoints::Arrival;
 use crate::basic::machine_code::{holds_code, is_vectored};
 use crate::basic::state::Parts;
-use crate::fittings::Fittings;
 
 /// ED 5F is LD A,R. The others are the operands by which a ZX81's code reads FRAMES, as an address and from IY.
 const READINGS_OF_TIME: [&[u8]; 3] = [&[0xED, 0x5F], &[0x34, 0x40], &[0xFD, 0x7E, 0x34]];
@@ -29,7 +28,7 @@ impl Machine {
         let has_reading = |bytes: &&[u8]| self.memory().windows(bytes.len()).any(|window| window == *bytes);
         self.firmware.machine_code.has_met_clock
             || is_vectored(&self.board)
-            || (self.model().is_zx81() && self.has_run_code() && READINGS_OF_TIME.iter().any(has_reading))
+            || (self.family().is_zx81() && self.has_run_code() && READINGS_OF_TIME.iter().any(has_reading))
     }
 
     /// Takes the clock of a machine that stands at the same place, and all that goes by it. A ZX81 takes only FRAMES,
@@ -40,7 +39,7 @@ impl Machine {
             self.board.memory.set(address, other.board.memory.byte(address));
         }
         self.firmware.machine_code.has_met_clock = is_vectored(&self.board);
-        if self.model().is_zx81() {
+        if self.family().is_zx81() {
             return;
         }
         self.board.clock = other.board.clock;
@@ -55,7 +54,7 @@ impl Machine {
 
     /// Goes on from where the other stands, as if from a snapshot of it.
     pub fn take_state_of(&mut self, other: &Machine) {
-        let Ok(mut fresh) = Machine::resume(other.board.clone(), Fittings::default(), None) else { return };
+        let Ok(mut fresh) = Machine::resume(other.board.clone(), None) else { return };
         for page in (0..4).map(Page::Rom) {
             fresh.board.fill_page(page, self.board.page_bytes(page));
         }

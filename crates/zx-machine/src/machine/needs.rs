@@ -26,7 +26,7 @@ impl Machine {
     fn has_left_data_unread(&self) -> bool {
         const HEADER_BLOCK: usize = 19;
         let deck = &self.board.deck;
-        let next = deck.recordings().nth(deck.position()).filter(|_| !self.model().is_zx81());
+        let next = deck.recordings().nth(deck.position()).filter(|_| !self.family().is_zx81());
         next.is_some_and(|next| next.bytes.as_ref().is_none_or(|bytes| bytes.len() != HEADER_BLOCK))
     }
 

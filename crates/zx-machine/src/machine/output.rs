@@ -23,7 +23,7 @@ impl Machine {
 
     /// Whether the screen is all of one colour.
     pub fn is_blank(&self) -> bool {
-        if let Some(raster) = self.raster().filter(|_| self.model().is_zx81()) {
+        if let Some(raster) = self.raster().filter(|_| self.family().is_zx81()) {
             return raster.cells.as_flattened().iter().all(|cell| cell[0] == 0);
         }
         let colours = |cell: Cell| {
@@ -39,7 +39,7 @@ impl Machine {
 
     /// The last frame as the beam drew it, if that may differ from what memory now holds.
     pub fn raster(&self) -> Option<&Raster> {
-        let (control, is_zx81) = (&self.firmware.control, self.model().is_zx81());
+        let (control, is_zx81) = (&self.firmware.control, self.family().is_zx81());
         let has_own_picture = is_zx81 && has_own_picture(&self.board);
         if is_zx81 && self.monitor.is_none() && is_in_margins(&self.board, control) {
             return self.board.raster().filter(|_| has_own_picture);
@@ -125,7 +125,7 @@ impl Machine {
             PaperLine::Glyphs(glyphs) => self.display().glyphs_text(glyphs.iter().copied()),
             PaperLine::Codes(codes) => codes_text(codes),
             PaperLine::Ascii(codes) => {
-                let shown = codes.iter().filter_map(|&code| zx_syntax::character(self.model(), code));
+                let shown = codes.iter().filter_map(|&code| zx_syntax::character(self.family(), code));
                 shown.collect::<String>().trim_end().to_owned()
             }
         };

@@ -20,13 +20,13 @@ impl Machine {
         if self.on_rom().is_some_and(|mut rom| rom.enter_line(number, tokens)) {
             return Ok(());
         }
-        self.boot().enter_line(number, tokens).map_err(|_| NoRoom { model: self.model(), line: Some(number) })
+        self.boot().enter_line(number, tokens).map_err(|_| NoRoom { family: self.family(), line: Some(number) })
     }
 
     /// Puts a stored program and its variables in place of what is there.
     pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Result<(), NoRoom> {
         self.settle();
-        self.boot().install(program, variables).map_err(|_| NoRoom { model: self.model(), line: None })
+        self.boot().install(program, variables).map_err(|_| NoRoom { family: self.family(), line: None })
     }
 
     /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
@@ -40,8 +40,8 @@ impl Machine {
 
     /// The same once RAMTOP has been raised as far as it goes. A ZX81 finds no more than 16K by itself.
     pub fn renew_with_all_ram(&mut self) {
-        if self.model().is_zx81() {
-            let top = RAM.saturating_add(1024 * u16::from(self.board.config().ram));
+        if self.family().is_zx81() {
+            let top = RAM.saturating_add(1024 * u16::from(self.board.computer().ram));
             self.board.memory.set_word(sv81::RAMTOP, top - 1);
         }
         self.renew();

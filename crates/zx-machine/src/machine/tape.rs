@@ -42,9 +42,9 @@ impl Machine {
         if self.rom().is_some_and(|rom| !rom.is_monitored()) && self.firmware.meter.started.is_some() {
             return;
         }
-        let quote = zx_syntax::quote(self.model());
+        let quote = zx_syntax::quote(self.family());
         self.firmware.tape.after_loading = Some(line.map_or(Start::Run, Start::GoTo));
-        self.command(&[Word::Load.code(self.model()).unwrap_or_default(), quote, quote]);
+        self.command(&[Word::Load.code(self.family()).unwrap_or_default(), quote, quote]);
         if self.board.hears_tape {
             self.firmware.meter.start();
         }
@@ -56,7 +56,7 @@ impl Machine {
         let (job, Some(Wait::Tape(command))) = (&self.firmware.tape, &self.firmware.control.wait) else { return None };
         let name = match self.board.memory.byte_at(job.header, 1) {
             _ if command.is_none() => Text::default(),
-            _ if self.model().is_zx81() => job.data,
+            _ if self.family().is_zx81() => job.data,
             0xFF => Text::default(),
             _ => Text { start: job.header.wrapping_add(1), length: 10 },
         };

@@ -1,7 +1,7 @@
 //! Making a machine, and running it.
 
 use zx_board::Board;
-use zx_model::Model;
+use zx_model::{Computer, Family};
 use zx_z80::Cpu;
 
 use crate::basic::boot::{Boot, echo_rom_in_low_ram};
@@ -10,9 +10,8 @@ use crate::basic::map::Map;
 use crate::basic::resuming::lettering::adopt_glyphs;
 use crate::basic::resuming::place::Placer;
 use crate::basic::state::Basic;
-use crate::fittings::{Fittings, Misfit};
 use crate::keyboard::presses::Presses;
-use crate::refusals::{NoRoom, WrongFontSize};
+use crate::refusals::{NoRoom, WrongFontSize, WrongRom};
 use crate::report::Report;
 use crate::rom::image::Rom;
 use crate::rom::monitor::{Monitor, OnRom};
@@ -32,41 +31,31 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// A machine just switched on, with a live keyboard.
-    pub fn new(model: Model) -> Machine {
-        Machine::fitted(model, Fittings::default())
-    }
-
-    /// As [`Machine::new`], with other hardware.
-    pub fn with_fittings(model: Model, fittings: Fittings) -> Result<Machine, Misfit> {
-        fittings.misfit(model).map_or_else(|| Ok(Machine::fitted(model, fittings)), Err)
-    }
-
-    fn fitted(model: Model, fittings: Fittings) -> Machine {
-        let mut machine = Machine::around(Board::new(fittings.config(model)), fittings, None);
+    /// A machine just switched on, with a live keyboard and no ROM.
+    pub fn new(computer: impl Into<Computer>) -> Machine {
+        let mut machine = Machine::around(Board::new(computer.into()), None);
         machine.boot().switch_on();
         machine
     }
 
-    /// As [`Machine::with_fittings`], on a ROM, which has started and is waiting for a command. If it has no BASIC to do
-    /// so, the machine is as at power-on and takes no commands.
-    pub fn with_rom(model: Model, fittings: Fittings, rom: &Rom) -> Result<Machine, Misfit> {
-        let mut fresh = Machine::resume(fittings.board(model)?, fittings, Some(rom))?;
+    /// A machine whose ROM has started and is waiting for a command. If the ROM has no BASIC to do so, the machine is
+    /// as at power-on and takes no commands.
+    pub fn with_rom(computer: Computer, rom: &Rom) -> Result<Machine, WrongRom> {
+        let mut fresh = Machine::resume(Board::new(computer), Some(rom))?;
         echo_rom_in_low_ram(&mut fresh.board);
         let mut machine = fresh.clone();
         machine.firmware.meter.started = None;
         Ok(if machine.on_rom().is_some_and(|mut rom| rom.boot()) { machine } else { fresh })
     }
 
-    /// Goes on from the state of a board, such as a snapshot gives. On a ROM, a new board is at power-on. Of the
-    /// fittings only the joystick counts.
-    pub fn resume(board: Board, fittings: Fittings, rom: Option<&Rom>) -> Result<Machine, Misfit> {
+    /// Goes on from the state of a board, such as a snapshot gives. On a ROM, a new board is at power-on.
+    pub fn resume(board: Board, rom: Option<&Rom>) -> Result<Machine, WrongRom> {
         let own_rom = board.own_rom.as_ref().and_then(|own| Rom::new(&own.bytes).ok());
         let rom = own_rom.as_ref().or(rom);
-        if let Some(rom) = rom.filter(|rom| !rom.fits(board.config().hardware)) {
-            return Err(Misfit::Rom(rom.hardware(), board.config().hardware));
+        if let Some(rom) = rom {
+            rom.check_fit(board.computer().hardware)?;
         }
-        let mut machine = Machine::around(board, fittings, rom);
+        let mut machine = Machine::around(board, rom);
         match machine.on_rom() {
             Some(mut rom) => {
                 if rom.monitor.rom.is_monitored() {
@@ -81,11 +70,11 @@ impl Machine {
         Ok(machine)
     }
 
-    /// Switches on a TS2068 that has a cartridge in it, and starts that. Of the fittings only the joystick counts.
-    pub fn with_cartridge(board: Board, fittings: Fittings) -> Result<Machine, NoRoom> {
-        let mut machine = Machine::around(board, fittings, None);
+    /// Switches on a TS2068 that has a cartridge in it, and starts that.
+    pub fn with_cartridge(board: Board) -> Result<Machine, NoRoom> {
+        let mut machine = Machine::around(board, None);
         machine.boot().switch_on();
-        let line = machine.boot().start_cartridge().map_err(|_| NoRoom { model: machine.model(), line: None })?;
+        let line = machine.boot().start_cartridge().map_err(|_| NoRoom { family: machine.family(), line: None })?;
         match line {
             Some(line) => machine.start_at(line),
             None if machine.processor().is_none() => machine.command(&[]),
@@ -94,10 +83,9 @@ impl Machine {
         Ok(machine)
     }
 
-    fn around(mut board: Board, fittings: Fittings, rom: Option<&Rom>) -> Machine {
+    fn around(mut board: Board, rom: Option<&Rom>) -> Machine {
         rom.iter().for_each(|rom| rom.plug_into(&mut board));
-        let mut firmware = Basic::new(Model::of(board.config().hardware), &board);
-        firmware.keyboard.has_scripted_joystick = fittings.scripted_joystick;
+        let mut firmware = Basic::new(board.computer().hardware.family(), &board);
         firmware.machine_code.rom_use.allows_stand_ins = rom.is_some();
         Machine {
             board,
@@ -149,6 +137,11 @@ impl Machine {
         self.monitor.iter_mut().for_each(|monitor| monitor.outlasts_program = true);
     }
 
+    /// Makes a script's keys work the joystick, as a live keyboard's always do.
+    pub fn script_joystick(&mut self) {
+        self.firmware.keyboard.has_scripted_joystick = true;
+    }
+
     /// The report that such a ROM has given, if no statement has run since.
     pub fn last_report(&self) -> Option<Report> {
         self.monitor.as_ref()?.report
@@ -156,8 +149,8 @@ impl Machine {
 
     /// Replaces the character set, and the UDGs that start as a copy of it.
     pub fn set_font(&mut self, font: &[u8]) -> Result<(), WrongFontSize> {
-        if font.len() != zx_roms_free::font(self.model()).len() {
-            return Err(WrongFontSize { model: self.model(), given: font.len() });
+        if font.len() != zx_roms_free::font(self.family()).len() {
+            return Err(WrongFontSize { family: self.family(), given: font.len() });
         }
         // A program that is under way has UDGs of its own.
         match self.firmware.meter.started {
@@ -176,15 +169,18 @@ impl Machine {
     pub fn age(&mut self, seed: u16, frames: u16) {
         let layout = self.firmware.layout;
         self.board.memory.set_word(layout.seed, seed);
-        self.board.memory.set_word(layout.frames, if layout.model.is_zx81() { frames | 0x8000 } else { frames });
+        self.board.memory.set_word(layout.frames, if layout.family.is_zx81() { frames | 0x8000 } else { frames });
     }
 
     /// Its BASIC.
-    pub fn model(&self) -> Model {
-        self.firmware.layout.model
+    pub fn family(&self) -> Family {
+        self.firmware.layout.family
     }
 
-    /// Its hardware.
+    pub fn computer(&self) -> Computer {
+        self.board.computer()
+    }
+
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -202,7 +198,7 @@ impl Machine {
     pub fn is_stuck(&self) -> bool {
         const JUMP_TO_ITSELF: [u8; 2] = [0x18, 0xFE];
         let is_still = |cpu: &Cpu| cpu.is_halted || *self.board.memory.record(cpu.pc, 0) == JUMP_TO_ITSELF;
-        !self.model().is_zx81() && self.processor().is_some_and(|cpu| !cpu.iff1 && is_still(cpu))
+        !self.family().is_zx81() && self.processor().is_some_and(|cpu| !cpu.iff1 && is_still(cpu))
     }
 
     /// The ROM that it runs on.
@@ -215,7 +211,7 @@ impl Machine {
         self.board.spec().hertz
     }
 
-    /// T-states in a television frame. A TS1000's is shorter than [`Model::frame`].
+    /// T-states in a television frame.
     pub fn frame(&self) -> u64 {
         self.board.spec().frame()
     }
@@ -279,7 +275,7 @@ mod tests {
 
     #[test]
     fn a_live_keyboard_works_the_joystick() {
-        let mut machine = Machine::new(Model::Spectrum);
+        let mut machine = Machine::new(Family::Spectrum);
         machine.press(Key::Up);
         machine.press(Key::Right);
         machine.press(Key::Char(' '));
@@ -290,15 +286,14 @@ mod tests {
     }
 
     #[test]
-    fn new_keeps_the_fittings() {
-        let fittings = Fittings { ram: Some(1), sixty_hertz: true, ..Fittings::default() };
-        let mut machine = Machine::fitted(Model::Zx81, fittings);
+    fn new_keeps_the_computer() {
+        let mut machine = Machine::new(Computer { ram: 1, ..zx_model::Hardware::Ts1000.into() });
         machine.renew();
         let memory = &machine.board.memory;
         assert_eq!((memory.word(sv81::RAMTOP), memory.byte(sv81::MARGIN)), (0x4400, 31));
         assert_eq!((machine.frame(), machine.board.read_port(0xFFFE)), (54_234, 0x3F));
 
-        let mut machine = Machine::fitted(Model::Spectrum, Fittings { ram: Some(16), ..Fittings::default() });
+        let mut machine = Machine::new(Computer { ram: 16, ..Family::Spectrum.into() });
         machine.renew();
         machine.boot().access().poke(40000, 1);
         let memory = &mut machine.board.memory;

@@ -57,7 +57,7 @@ impl OnRom<'_> {
     fn is_at_editor(&self) -> bool {
         let is_free =
             |hook| hook == Hook::Menu || (hook == Hook::KeyWait && self.is_editing(hook) && !self.is_inputting());
-        self.hook().is_some_and(is_free) && (self.layout.model.is_zx81() || !self.board.memory.flag(sv::NEW_KEY))
+        self.hook().is_some_and(is_free) && (self.layout.family.is_zx81() || !self.board.memory.flag(sv::NEW_KEY))
     }
 
     /// Tells whether it got there.
@@ -82,7 +82,7 @@ impl OnRom<'_> {
     }
 
     fn is_128_basic(&self) -> bool {
-        self.board.config().hardware == Hardware::Spectrum128 && self.board.memory.flag(IS_128_BASIC)
+        self.board.computer().hardware == Hardware::Spectrum128 && self.board.memory.flag(IS_128_BASIC)
     }
 
     fn page(&mut self, paging: u8) {
@@ -96,7 +96,7 @@ impl OnRom<'_> {
         let cpu = &mut self.board.cpu;
         cpu.set(Pair::IY, self.layout.err_nr);
         (cpu.pc, cpu.mode, cpu.is_halted) = (address, 1, false);
-        (cpu.iff1, cpu.iff2) = (!self.layout.model.is_zx81(), !self.layout.model.is_zx81());
+        (cpu.iff1, cpu.iff2) = (!self.layout.family.is_zx81(), !self.layout.family.is_zx81());
     }
 
     /// Leaves whatever is running for the editor, so that the native parts can work on memory.
@@ -129,7 +129,7 @@ impl OnRom<'_> {
 
     fn force_editor(&mut self) -> bool {
         self.page_in_basic();
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let top = self.board.memory.word(sv81::RAMTOP);
             self.board.memory.set(top.wrapping_sub(1), STACK_END_MARKER);
             self.board.memory.set_word(sv81::ERR_SP, top.wrapping_sub(4));
@@ -145,7 +145,7 @@ impl OnRom<'_> {
     }
 
     fn page_in_basic(&mut self) {
-        let is_128 = self.board.config().hardware == Hardware::Spectrum128;
+        let is_128 = self.board.computer().hardware == Hardware::Spectrum128;
         self.page(if is_128 { self.board.latches().paging & 0x20 | 0x10 } else { 0 });
     }
 
@@ -170,15 +170,15 @@ impl OnRom<'_> {
     }
 
     fn fill_edit_line(&mut self, typed: &[u8]) -> bool {
-        let cursor: &[u8] = if self.layout.model.is_zx81() { &[CURSOR] } else { &[] };
+        let cursor: &[u8] = if self.layout.family.is_zx81() { &[CURSOR] } else { &[] };
         self.workspace().fill_edit_line(&[typed, cursor].concat()).is_ok()
     }
 
     /// Tells whether the ROM has stored the line. Its editor cannot take every byte, and the 128's takes none from here.
     pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> bool {
-        let (model, zx81) = (self.layout.model, self.layout.model.is_zx81());
+        let (family, zx81) = (self.layout.family, self.layout.family.is_zx81());
         let is_odd =
-            |&code: &u8| code == end_of_line(model) || code == number_marker(model) || (zx81 && code == CURSOR);
+            |&code: &u8| code == end_of_line(family) || code == number_marker(family) || (zx81 && code == CURSOR);
         let can_type = self.monitor.rom.is_monitored() && !self.is_128_basic() && (1..10_000).contains(&number);
         if !can_type
             || tokens.iter().any(is_odd)
@@ -195,7 +195,7 @@ impl OnRom<'_> {
             self.board.memory.set(sv81::CDFLAG, 0);
             self.board.set_makes_nmi(false);
         }
-        self.type_code(end_of_line(model));
+        self.type_code(end_of_line(family));
         self.run_to_editor();
         if was_slow {
             self.board.memory.set_flag(sv81::WANTS_SLOW, true);
@@ -210,7 +210,7 @@ impl OnRom<'_> {
     }
 
     fn has_line(&mut self, number: u16, tokens: &[u8]) -> bool {
-        let length = tokens.len() + 6 * check_line(self.layout.model, tokens).hidden.len() + 1;
+        let length = tokens.len() + 6 * check_line(self.layout.family, tokens).hidden.len() + 1;
         let found = self.program().find_line(number);
         found.exact && usize::from(self.board.memory.word_at(found.address, 2)) == length
     }
@@ -233,11 +233,11 @@ impl OnRom<'_> {
             self.board
                 .memory
                 .set_flag(sv::SHOWS_LISTING, self.basic.meter.steps == 0 || self.board.memory.flag(sv::SHOWS_LISTING));
-            self.board.memory.set(sv::LAST_K, end_of_line(self.layout.model));
+            self.board.memory.set(sv::LAST_K, end_of_line(self.layout.family));
             self.board.push(REPORT_128, &mut ());
             self.board.cpu.pc = RUN_LINE_128;
         } else {
-            self.type_code(end_of_line(self.layout.model));
+            self.type_code(end_of_line(self.layout.family));
         }
     }
 

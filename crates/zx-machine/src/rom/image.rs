@@ -7,6 +7,8 @@ use sha1_smol::Sha1;
 use zx_board::{Board, CHUNK, Page};
 use zx_model::Hardware;
 
+use crate::refusals::WrongRom;
+
 use super::landmarks::{Landmarks, WINDOW};
 
 /// By SHA-1, and for each computer with the usual one first.
@@ -104,8 +106,9 @@ impl Rom {
     }
 
     /// Whether it is for this one.
-    pub fn fits(&self, hardware: Hardware) -> bool {
-        hardware == self.hardware || (hardware.is_zx81() && self.hardware.is_zx81())
+    pub fn check_fit(&self, hardware: Hardware) -> Result<(), WrongRom> {
+        let fits = hardware == self.hardware || (hardware.is_zx81() && self.hardware.is_zx81());
+        if fits { Ok(()) } else { Err(WrongRom { made_for: self.hardware, put_in: hardware }) }
     }
 
     /// Whether zxrun can see its statements and reports, and answer its INPUT.
@@ -121,10 +124,10 @@ impl Rom {
 #[cfg(test)]
 mod tests {
     use zx_board::signal::Recording;
-    use zx_model::Model;
+    use zx_model::Family;
 
     use super::*;
-    use crate::{Fittings, Key, Limit, Machine, Report, Site, Stop};
+    use crate::{Key, Limit, Machine, Report, Site, Stop};
 
     /// A ROM of our own, which has the original's landmarks and nothing else of it. It loads two bytes to 40000. Then
     /// each statement is a line that reads the keys as INKEY$ does, until there is one.
@@ -154,8 +157,8 @@ mod tests {
             put(*at, code);
         }
         let rom = Rom { landmarks: Some(Landmarks::of(Hardware::Spectrum48)), ..Rom::new(&bytes).unwrap() };
-        let board = Fittings::default().board(Model::Spectrum).unwrap();
-        Machine::resume(board, Fittings::default(), Some(&rom)).unwrap()
+        let board = Board::new(Family::Spectrum.into());
+        Machine::resume(board, Some(&rom)).unwrap()
     }
 
     #[test]
@@ -193,12 +196,12 @@ mod tests {
         // RES 5,(IY+1); LD HL,(S TOP); LD (E PPC),HL; and back to the wait for a key.
         let editor: &[u8] = &[0xFD, 0xCB, 1, 0xAE, 0x2A, 0x6C, 0x5C, 0x22, 0x49, 0x5C, 0xC3, 0xAF, 0x10];
         let rom = monitored_with(&[(0x10AF, editor)]).rom().unwrap().clone();
-        let mut board = Machine::new(Model::Spectrum).board().clone();
+        let mut board = Machine::new(Family::Spectrum).board().clone();
         let error_address = u16::from_le_bytes([board.read(23613), board.read(23614)]);
         board.memory.write(error_address, &[0x7F, 0x10]);
         board.cpu.pc = 0x10AF;
         board.cpu.set(zx_z80::Pair::IY, 23610);
-        Machine::resume(board, Fittings::default(), Some(&rom)).unwrap()
+        Machine::resume(board, Some(&rom)).unwrap()
     }
 
     #[test]

@@ -26,14 +26,14 @@ impl OnRom<'_> {
         }
         let is_seen = is_look || self.is_own_code(caller) || self.is_own_code(self.basic.machine_code.caller);
         // The ZX81 reads the first of the eight again at the end.
-        let reads = if self.layout.model.is_zx81() { 9 } else { 8 };
+        let reads = if self.layout.family.is_zx81() { 9 } else { 8 };
         self.monitor.scan_reads = self.monitor.scan_reads << reads | if is_seen { (1 << reads) - 1 } else { 0 };
     }
 
     pub fn answer_pause(&mut self) -> Option<Stop> {
         let frames = self.board.cpu.get(Pair::BC);
         self.monitor.is_waiting = !self.monitor.is_in_code;
-        let is_long = frames > LONG_PAUSE || (frames == 0 && !self.layout.model.is_zx81());
+        let is_long = frames > LONG_PAUSE || (frames == 0 && !self.layout.family.is_zx81());
         if self.basic.keyboard.is_live() || !is_long {
             return None;
         }
@@ -49,15 +49,15 @@ impl OnRom<'_> {
     /// Whether the editor is waiting for a key, in INPUT or not.
     pub fn is_editing(&self, hook: Hook) -> bool {
         let handler = self.board.memory.word(self.board.memory.word(self.layout.err_sp));
-        hook == Hook::Menu || self.layout.model.is_zx81() || handler == self.landmarks().editor_error
+        hook == Hook::Menu || self.layout.family.is_zx81() || handler == self.landmarks().editor_error
     }
 
     pub fn is_inputting(&self) -> bool {
-        self.board.memory.flag(if self.layout.model.is_zx81() { sv81::INPUTTING } else { sv::INPUTTING })
+        self.board.memory.flag(if self.layout.family.is_zx81() { sv81::INPUTTING } else { sv::INPUTTING })
     }
 
     pub fn answer_key_wait(&mut self, hook: Hook) -> Option<Stop> {
-        if !self.layout.model.is_zx81() && self.board.memory.flag(sv::NEW_KEY) {
+        if !self.layout.family.is_zx81() && self.board.memory.flag(sv::NEW_KEY) {
             return None;
         }
         if !self.is_editing(hook) {
@@ -85,7 +85,7 @@ impl OnRom<'_> {
 
     /// Hands the waiting editor a key's code.
     pub fn type_code(&mut self, code: u8) {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.board.memory.set_word(sv81::X_PTR, 0);
             // The `F` cursor lasts for one key, which the part that is passed over sees to.
             if self.board.memory.byte(sv81::MODE) == 1 {

@@ -98,12 +98,12 @@ impl OnRom<'_> {
         let Page::Rom(page) = self.board.page_at(pc) else { return None };
         let (_, hook) = *landmarks.hooks[usize::from(page / 2)].iter().find(|(address, _)| *address == pc)?;
         let is_step = || self.board.memory.flag(sv::RUNNING) && self.board.memory.word(sv::PPC) < 0x8000;
-        let counts = hook != Hook::Statement || self.layout.model.is_zx81() || is_step();
+        let counts = hook != Hook::Statement || self.layout.family.is_zx81() || is_step();
         (counts && !self.board.cpu.is_halted).then_some(hook)
     }
 
     pub fn is_own_code(&self, address: u16) -> bool {
-        match self.board.config().hardware {
+        match self.board.computer().hardware {
             Hardware::Zx81 | Hardware::Ts1000 => address >= RAM && !self.board.is_picture(address),
             Hardware::Spectrum128 => address >= RAM && !ROM_SWAPPER.contains(&address),
             Hardware::Ts2068 => !matches!(self.board.page_at(address), Page::Rom(_)) && !DISPATCHER.contains(&address),
@@ -212,7 +212,7 @@ impl OnRom<'_> {
             return std::mem::take(&mut self.basic.machine_code.is_arriving) && arrival.includes(pc);
         }
         // A ZX81 leaves the program's code at every line of its picture's margins, which counts for nothing.
-        let is_for_picture = pc == NMI && self.layout.model.is_zx81() && self.is_own_code(self.board.memory.word(sp));
+        let is_for_picture = pc == NMI && self.layout.family.is_zx81() && self.is_own_code(self.board.memory.word(sp));
         if self.is_own_code(self.basic.machine_code.caller) {
             self.basic.machine_code.is_arriving = !is_for_picture;
         } else if !self.monitor.is_in_code || self.hook() == Some(Hook::Usr) {
@@ -223,7 +223,7 @@ impl OnRom<'_> {
 
     /// As [`OnRom::is_own_code`], with nothing paged in over the ROM.
     fn may_be_own_code(&self, address: u16) -> bool {
-        match self.board.config().hardware {
+        match self.board.computer().hardware {
             Hardware::Ts2068 => address >= RAM && !DISPATCHER.contains(&address),
             _ => self.is_own_code(address),
         }
@@ -269,7 +269,7 @@ impl OnRom<'_> {
     /// Leaves PC alone if the ROM's own instruction is to run.
     fn serve(&mut self, hook: Hook) -> Option<Stop> {
         match hook {
-            Hook::Scroll if self.layout.model.is_zx81() => {
+            Hook::Scroll if self.layout.family.is_zx81() => {
                 self.basic.meter.trail.note_scroll_zx81(self.board.memory.byte(sv81::DF_SZ));
             }
             Hook::Scroll => self.basic.meter.trail.note_scroll(self.board.cpu.get(Pair::BC).to_be_bytes()[0]),

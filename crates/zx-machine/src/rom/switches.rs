@@ -20,13 +20,13 @@ pub struct Switches<'a> {
 
 fn is_key_scan(board: &Board, pc: u16) -> bool {
     matches!(board.page_at(pc), Page::Rom(_))
-        && pc.wrapping_sub(Landmarks::of(board.config().hardware).key_scan) < SCAN_LENGTH
+        && pc.wrapping_sub(Landmarks::of(board.computer().hardware).key_scan) < SCAN_LENGTH
 }
 
 impl Switches<'_> {
     /// The ROM's own interrupt and its tests for BREAK see no scripted key.
     fn sees_script(&mut self, board: &Board, pc: u16) -> bool {
-        let (landmarks, steps) = (Landmarks::of(board.config().hardware), self.basic.meter.steps);
+        let (landmarks, steps) = (Landmarks::of(board.computer().hardware), self.basic.meter.steps);
         if !matches!(board.page_at(pc), Page::Rom(_)) {
             return true;
         }
@@ -48,7 +48,7 @@ impl Observer for Switches<'_> {
         if !is_joystick && !board.is_ula_port(port) {
             return;
         }
-        let (sees_script, model) = (self.sees_script(board, pc), self.basic.layout.model);
+        let (sees_script, family) = (self.sees_script(board, pc), self.basic.layout.family);
         let scripted = self.basic.keyboard.script.as_ref().and_then(|script| script.held(self.basic.meter.steps));
         let keys = self.fingers.held(board.clock).chain(scripted.filter(|_| sees_script));
         if is_joystick {
@@ -57,7 +57,7 @@ impl Observer for Switches<'_> {
         } else {
             let omits_arrows = self.basic.keyboard.is_steering(board.clock) && !is_key_scan(board, pc);
             let keys = keys.filter(|key| !(omits_arrows && key.is_arrow()));
-            board.keys.matrix = keys.fold(0, |matrix, key| matrix | key.matrix(model));
+            board.keys.matrix = keys.fold(0, |matrix, key| matrix | key.matrix(family));
         }
     }
 }

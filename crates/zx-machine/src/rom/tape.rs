@@ -24,7 +24,7 @@ impl OnRom<'_> {
     /// LD-BYTES, or the ZX81's NEXT-PROG. Anything but a plain block is left to the ROM and the signal.
     pub fn load(&mut self) -> Option<Stop> {
         let (de, ix) = (self.board.cpu.get(Pair::DE), self.board.cpu.get(Pair::IX));
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.basic.tape.data = if de < 0x8000 { self.tape().name_at(de) } else { Text::default() };
         }
         if self.board.deck.is_finished() && !self.monitor.outlasts_program {
@@ -32,7 +32,7 @@ impl OnRom<'_> {
             let workspace = self.board.memory.word(sv::WORKSP)..self.board.memory.word(sv::STKBOT);
             self.basic.tape.header = ix.wrapping_sub(HEADER_SIZE);
             let is_basic =
-                self.layout.model.is_zx81() || (de == HEADER_SIZE && workspace.contains(&self.basic.tape.header));
+                self.layout.family.is_zx81() || (de == HEADER_SIZE && workspace.contains(&self.basic.tape.header));
             self.basic.control.wait = Some(Wait::Tape(is_basic.then_some(Word::Load)));
             return Some(Stop::Tape);
         }
@@ -40,7 +40,7 @@ impl OnRom<'_> {
             return None;
         }
         let (name, bytes) = self.board.deck.take_block()?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let wanted = self.board.memory.bytes(self.basic.tape.data.start, self.basic.tape.data.length);
             if !wanted.is_empty() && !name.is_empty() && wanted != name {
                 // The search goes on from the jump that follows.
@@ -68,7 +68,7 @@ impl OnRom<'_> {
     /// SA-BYTES, or the ZX81's HEADER.
     pub fn save(&mut self) {
         let cpu = self.board.cpu;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let (name, image) = (self.tape().name_at(cpu.get(Pair::HL)), self.tape().running_image());
             self.tape().keep(name, vec![image]);
         } else {
@@ -92,7 +92,7 @@ impl OnRom<'_> {
     /// COPY-LINE prints a row of dots from HL. The ZX81's COPY-D prints D rows of characters.
     pub fn print_row(&mut self) {
         let start = self.board.cpu.get(Pair::HL);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let rows = self.board.memory.from(start).split(|&code| code == NEWLINE);
             rows.take(self.board.cpu[Register::D].into()).for_each(|codes| self.board.paper.add_codes(codes));
             self.board.cpu.pc = CLEAR_BUFFER;

@@ -1,7 +1,7 @@
 //! A live keyboard, on which a tap can be shorter than anything the program does.
 
 use zx_machine::{Key, KeyMode, Machine};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::{report_code, run_frames, running};
 
@@ -18,8 +18,8 @@ fn keys(text: &str) -> impl Iterator<Item = Key> {
 
 #[test]
 fn an_answer_can_be_typed_fast_and_corrected() {
-    for model in Model::ALL {
-        let mut machine = running(model, "10 INPUT A$\n20 INPUT B\n30 PRINT A$;B*2");
+    for family in Family::ALL {
+        let mut machine = running(family, "10 INPUT A$\n20 INPUT B\n30 PRINT A$;B*2");
         run_frames(&mut machine, 20);
         tap(
             &mut machine,
@@ -32,8 +32,8 @@ fn an_answer_can_be_typed_fast_and_corrected() {
 
 #[test]
 fn each_tap_is_seen_once_by_a_tight_loop() {
-    for model in Model::ALL {
-        let mut machine = running(model, "10 PRINT INKEY$;\n20 GOTO 10");
+    for family in Family::ALL {
+        let mut machine = running(family, "10 PRINT INKEY$;\n20 GOTO 10");
         run_frames(&mut machine, 20);
         tap(&mut machine, keys("1123"));
         run_frames(&mut machine, 200);
@@ -43,14 +43,14 @@ fn each_tap_is_seen_once_by_a_tight_loop() {
 
 #[test]
 fn a_tap_that_ends_a_pause_lasts_twenty_steps() {
-    for model in Model::ALL {
+    for family in Family::ALL {
         let source = "5 LET N=0\n10 PAUSE 40000\n20 LET N=N+1\n30 IF INKEY$=\"7\" THEN GOTO 20\n40 PRINT N";
-        let mut machine = running(model, source);
+        let mut machine = running(family, source);
         run_frames(&mut machine, 50);
         tap(&mut machine, keys("7"));
         run_frames(&mut machine, 200);
         // A turn of the loop is two steps on the ZX81 and three on the others.
-        assert_eq!(machine.screen_text()[0], if model.is_zx81() { "10" } else { "7" });
+        assert_eq!(machine.screen_text()[0], if family.is_zx81() { "10" } else { "7" });
     }
 }
 
@@ -58,7 +58,7 @@ fn a_tap_that_ends_a_pause_lasts_twenty_steps() {
 fn a_held_key_repeats_by_the_persons_time() {
     for (speed, answers) in [(1, "2"), (1000, "1")] {
         let mut machine =
-            running(Model::Spectrum, "10 INPUT a$: PRINT AT 0,0;1: FOR i=1 TO 500: NEXT i: INPUT a$: PRINT AT 0,0;2");
+            running(Family::Spectrum, "10 INPUT a$: PRINT AT 0,0;1: FOR i=1 TO 500: NEXT i: INPUT a$: PRINT AT 0,0;2");
         machine.set_speed(speed);
         machine.press(Key::Enter);
         run_frames(&mut machine, 20);
@@ -72,7 +72,7 @@ fn a_held_key_repeats_by_the_persons_time() {
 
 #[test]
 fn a_held_key_shows_in_its_port() {
-    let mut machine = running(Model::Spectrum, "10 IF IN 61438=191 THEN GO TO 10\n20 PRINT IN 61438;\" \";IN 65278");
+    let mut machine = running(Family::Spectrum, "10 IF IN 61438=191 THEN GO TO 10\n20 PRINT IN 61438;\" \";IN 65278");
     machine.press(Key::Up);
     run_frames(&mut machine, 20);
     assert_eq!(machine.screen_text()[0], "183 190");
@@ -80,14 +80,14 @@ fn a_held_key_shows_in_its_port() {
 
 #[test]
 fn break_stops_a_loop_and_an_input() {
-    for (model, source, code) in [
-        (Model::Spectrum, "10 GO TO 10", 'L'),
-        (Model::Spectrum, "10 PAUSE 0", 'L'),
-        (Model::Spectrum, "10 INPUT a", 'H'),
-        (Model::Zx81, "10 GOTO 10", 'D'),
-        (Model::Zx81, "10 INPUT A", 'D'),
+    for (family, source, code) in [
+        (Family::Spectrum, "10 GO TO 10", 'L'),
+        (Family::Spectrum, "10 PAUSE 0", 'L'),
+        (Family::Spectrum, "10 INPUT a", 'H'),
+        (Family::Zx81, "10 GOTO 10", 'D'),
+        (Family::Zx81, "10 INPUT A", 'D'),
     ] {
-        let mut machine = running(model, source);
+        let mut machine = running(family, source);
         assert_eq!(report_code(run_frames(&mut machine, 20)), None);
         tap(&mut machine, [Key::Break]);
         assert_eq!(report_code(run_frames(&mut machine, 20)), Some(code), "{source}");
@@ -97,7 +97,7 @@ fn break_stops_a_loop_and_an_input() {
 #[test]
 fn scroll_waits_and_then_leaves_what_a_script_leaves() {
     let source = "10 FOR i=1 TO 30: PRINT INK i/5;i,\"twenty characters...\";CHR$ 245: NEXT i: LIST";
-    let (mut live, mut scripted) = (running(Model::Spectrum, source), running(Model::Spectrum, source));
+    let (mut live, mut scripted) = (running(Family::Spectrum, source), running(Family::Spectrum, source));
     scripted.script(&[]);
     run_frames(&mut scripted, 5000);
     run_frames(&mut live, 500);
@@ -118,16 +118,16 @@ fn chord(machine: &mut Machine, shift: Key, key: Key) {
 }
 
 /// The machine, mode, shifts and key, and the code that they gave.
-type Recorded = (Model, KeyMode, Vec<Key>, Key, Option<u8>);
+type Recorded = (Family, KeyMode, Vec<Key>, Key, Option<u8>);
 
-/// Each line of keys.txt, for each model that it covers: the mode, the shifts, a key and its code.
+/// Each line of keys.txt, for each family that it covers: the mode, the shifts, a key and its code.
 fn recorded_keys() -> Vec<Recorded> {
     let mut recorded = Vec::new();
-    for (model, line) in
-        Model::ALL.into_iter().flat_map(|model| include_str!("keys.txt").lines().map(move |line| (model, line)))
+    for (family, line) in
+        Family::ALL.into_iter().flat_map(|family| include_str!("keys.txt").lines().map(move |line| (family, line)))
     {
         let fields: Vec<&str> = line.split(' ').collect();
-        if fields[0] != if model.is_zx81() { "zx81" } else { "spectrum" } {
+        if fields[0] != if family.is_zx81() { "zx81" } else { "spectrum" } {
             continue;
         }
         let mode = [KeyMode::Letters, KeyMode::Extended, KeyMode::Graphics]["LEG".find(fields[1]).unwrap()];
@@ -136,14 +136,14 @@ fn recorded_keys() -> Vec<Recorded> {
             "symbol" => vec![Key::SymbolShift],
             _ => vec![],
         };
-        let dot = if model.is_zx81() { Key::Char('.') } else { Key::SymbolShift };
+        let dot = if family.is_zx81() { Key::Char('.') } else { Key::SymbolShift };
         let matrix = [Key::CapsShift]
             .into_iter()
             .chain(keys("zxcvasdfgqwert1234509876poiuy\nlkjh "))
             .chain([dot])
             .chain(keys("mnb"));
         recorded
-            .extend(matrix.zip(&fields[3..]).map(|(key, code)| (model, mode, shifts.clone(), key, code.parse().ok())));
+            .extend(matrix.zip(&fields[3..]).map(|(key, code)| (family, mode, shifts.clone(), key, code.parse().ok())));
     }
     assert_eq!(recorded.len(), 40 * (9 + 9 + 6));
     recorded
@@ -151,24 +151,24 @@ fn recorded_keys() -> Vec<Recorded> {
 
 #[test]
 fn every_key_has_the_originals_code_with_every_shift_in_every_mode() {
-    for (model, mode, shifts, key, code) in recorded_keys() {
-        assert_eq!(key.code_with(model, &shifts, mode), code, "{model} {mode:?} {shifts:?} {key:?}");
+    for (family, mode, shifts, key, code) in recorded_keys() {
+        assert_eq!(key.code_with(family, &shifts, mode), code, "{family} {mode:?} {shifts:?} {key:?}");
     }
 }
 
 #[test]
 fn inkey_and_last_k_give_the_originals_code_for_every_shifted_tap() {
-    for (model, mode, shifts, key, code) in recorded_keys() {
+    for (family, mode, shifts, key, code) in recorded_keys() {
         let (KeyMode::Letters, &[shift], Some(code)) = (mode, &shifts[..], code) else { continue };
-        let mut machine = running(model, "10 IF INKEY$=\"\" THEN GOTO 10\n20 PRINT CODE INKEY$");
+        let mut machine = running(family, "10 IF INKEY$=\"\" THEN GOTO 10\n20 PRINT CODE INKEY$");
         run_frames(&mut machine, 5);
         chord(&mut machine, shift, key);
-        assert!(model.is_zx81() || machine.memory()[23560] == code, "{model} {shift:?} {key:?}");
+        assert!(family.is_zx81() || machine.memory()[23560] == code, "{family} {shift:?} {key:?}");
         let report = report_code(run_frames(&mut machine, 50));
         if (shift, key) == (Key::CapsShift, Key::Char(' ')) {
-            assert_eq!(report, Some(if model.is_zx81() { 'D' } else { 'L' }));
+            assert_eq!(report, Some(if family.is_zx81() { 'D' } else { 'L' }));
         } else {
-            assert_eq!(machine.screen_text()[0], code.to_string(), "{model} {shift:?} {key:?}");
+            assert_eq!(machine.screen_text()[0], code.to_string(), "{family} {shift:?} {key:?}");
         }
     }
 }
@@ -176,7 +176,7 @@ fn inkey_and_last_k_give_the_originals_code_for_every_shifted_tap() {
 #[test]
 fn the_ports_see_the_shift_of_a_tap() {
     let source = "10 IF IN 57342=191 THEN GO TO 10\n20 PRINT IN 57342;\" \";IN 32766";
-    let mut machine = running(Model::Spectrum, source);
+    let mut machine = running(Family::Spectrum, source);
     chord(&mut machine, Key::SymbolShift, Key::Char('p'));
     run_frames(&mut machine, 20);
     assert_eq!(machine.screen_text()[0], "190 189");
@@ -184,7 +184,7 @@ fn the_ports_see_the_shift_of_a_tap() {
 
 #[test]
 fn a_held_key_follows_the_shifts() {
-    let mut machine = running(Model::Spectrum, "10 PRINT AT 0,0;CODE INKEY$;\"  \": GO TO 10");
+    let mut machine = running(Family::Spectrum, "10 PRINT AT 0,0;CODE INKEY$;\"  \": GO TO 10");
     let (caps, symbol) = (Key::CapsShift, Key::SymbolShift);
     let moves =
         [(caps, true, "0"), (Key::Char('5'), true, "8"), (caps, false, "53"), (symbol, true, "37"), (caps, true, "0")];
@@ -203,12 +203,12 @@ fn a_held_key_follows_the_shifts() {
 fn shifts_edit_an_answer_and_reach_its_modes() {
     // `^` and `~` are CAPS SHIFT and SYMBOL SHIFT, held for the next key.
     let spectrum = "ax^0^bc^5~k^8^ ^2d^2^9a^9^~m\n";
-    for (model, typed, codes) in [
-        (Model::Spectrum, spectrum, "97,66,43,99,32,68,144,167,"),
-        (Model::Ts2068, spectrum, "97,66,43,99,32,68,144,167,"),
-        (Model::Zx81, "ax^0c^5^k^8^9a^a^9^\nmb\n", "38,21,40,166,8,66,39,"),
+    for (family, typed, codes) in [
+        (Family::Spectrum, spectrum, "97,66,43,99,32,68,144,167,"),
+        (Family::Ts2068, spectrum, "97,66,43,99,32,68,144,167,"),
+        (Family::Zx81, "ax^0c^5^k^8^9a^a^9^\nmb\n", "38,21,40,166,8,66,39,"),
     ] {
-        let mut machine = running(model, "10 INPUT A$\n20 FOR I=1 TO LEN A$\n30 PRINT CODE A$(I);\",\";\n40 NEXT I");
+        let mut machine = running(family, "10 INPUT A$\n20 FOR I=1 TO LEN A$\n30 PRINT CODE A$(I);\",\";\n40 NEXT I");
         run_frames(&mut machine, 20);
         let mut typed = keys(typed).map(|key| match key {
             Key::Char('^') => Key::CapsShift,
@@ -221,7 +221,7 @@ fn shifts_edit_an_answer_and_reach_its_modes() {
                 _ => tap(&mut machine, [key]),
             }
         }
-        assert_eq!(report_code(run_frames(&mut machine, 1000)), Some('0'), "{model}");
-        assert_eq!(machine.screen_text()[0], codes, "{model}");
+        assert_eq!(report_code(run_frames(&mut machine, 1000)), Some('0'), "{family}");
+        assert_eq!(machine.screen_text()[0], codes, "{family}");
     }
 }

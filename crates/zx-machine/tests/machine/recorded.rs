@@ -21,14 +21,14 @@ pub fn read(topic: &str) -> Vec<Case> {
 impl Case {
     fn entered(case: zx_cases::Case) -> Option<Case> {
         let (seconds, steps) = (case.record["seconds"].as_f64()?, case.record["steps"].as_u64()?);
-        let mut machine = Machine::new(case.model);
+        let mut machine = Machine::new(case.family);
         let key = |sign| if sign == '\n' { Key::Enter } else { Key::Char(sign) };
         machine.script(&case.keys.replace("\\n", "\n").chars().map(key).collect::<Vec<_>>());
         machine.set_seed(case.seed.unwrap_or(0));
-        for line in zx_listing::read(case.listing.as_bytes(), Some(case.model)).unwrap().lines {
+        for line in zx_listing::read(case.listing.as_bytes(), Some(case.family)).unwrap().lines {
             machine.enter_line(line.number, &line.tokens).unwrap();
         }
-        let answers = case.answers.iter().map(|text| zx_listing::encode_answer(case.model, text).unwrap()).collect();
+        let answers = case.answers.iter().map(|text| zx_listing::encode_answer(case.family, text).unwrap()).collect();
         Some(Case { label: case.label, machine, seconds, steps, limit: case.steps, answers })
     }
 
@@ -47,6 +47,6 @@ impl Case {
 
     /// How much longer than the original a finished run took, as a fraction.
     pub fn error(&self, finished: &Machine) -> f64 {
-        finished.time() as f64 / finished.model().hertz() as f64 / self.seconds - 1.0
+        finished.time() as f64 / finished.hertz() as f64 / self.seconds - 1.0
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use zx_machine::{Key, Limit, Stop};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::running;
 
@@ -12,8 +12,8 @@ const SOURCE: &str = "10 DIM A(9)\n15 LET A$=\"\"\n20 FOR I=1 TO 9\n30 LET A(I)=
 #[test]
 fn slices_of_any_size_reach_the_same_state() {
     let mut random = StdRng::seed_from_u64(1);
-    for model in Model::ALL {
-        let mut whole = running(model, SOURCE);
+    for family in Family::ALL {
+        let mut whole = running(family, SOURCE);
         whole.script(&[Key::Char('a'), Key::Char('7')]);
         let mut sliced = whole.clone();
         assert_eq!(whole.run(Limit { steps: 2000, ..Limit::NONE }), Stop::Steps);
@@ -25,7 +25,7 @@ fn slices_of_any_size_reach_the_same_state() {
                 break;
             }
         }
-        assert_eq!(sliced.time(), whole.time(), "{model}");
-        assert_eq!(sliced.memory().iter().zip(whole.memory()).position(|(a, b)| a != b), None, "{model}");
+        assert_eq!(sliced.time(), whole.time(), "{family}");
+        assert_eq!(sliced.memory().iter().zip(whole.memory()).position(|(a, b)| a != b), None, "{family}");
     }
 }

@@ -2,8 +2,8 @@
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use zx_machine::{Fittings, Key, Limit, Machine, Stop};
-use zx_model::Model;
+use zx_machine::{Key, Limit, Machine, Stop};
+use zx_model::Family;
 use zx_z80::Pair;
 
 use crate::running;
@@ -18,12 +18,12 @@ const SPECTRUM: &str = "READ A,A$|RESTORE|PRINT FN F(A);SCREEN$ (0,0);CHR$ 8;#0;
 /// Runs to the limit, and tells whether it got beyond the first statements.
 fn survives(mut machine: Machine) -> bool {
     machine.script(&[Key::Char('a')]);
-    let limit = Limit { steps: 300, time: 3000 * machine.model().frame() };
+    let limit = Limit { steps: 300, time: 3000 * machine.frame() };
     for _ in 0..20 {
         if machine.run(limit) != Stop::Input {
             break;
         }
-        machine.answer(&[if machine.model().is_zx81() { 29 } else { b'1' }]);
+        machine.answer(&[if machine.family().is_zx81() { 29 } else { b'1' }]);
     }
     assert!(machine.steps() <= limit.steps);
     assert_eq!(machine.screen_text().len(), 24);
@@ -39,23 +39,23 @@ fn rounds() -> u64 {
 fn pokes_to_system_variables_and_program() {
     let mut deep = 0;
     for seed in 0..rounds() {
-        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
-        let own = if model.is_zx81() { ZX81 } else { SPECTRUM };
+        let (mut random, family) = (StdRng::seed_from_u64(seed), Family::ALL[seed as usize % 3]);
+        let own = if family.is_zx81() { ZX81 } else { SPECTRUM };
         let statements: Vec<&str> = COMMON.split('|').chain(own.split('|')).collect();
         let mut source = String::from("1 LET A=1\n2 LET A$=\"ABC\"\n3 DIM N(3)\n900 RETURN\n");
-        if !model.is_zx81() {
+        if !family.is_zx81() {
             source += "910 DATA 1,\"A\": DEF FN F(X)=X*2\n";
         }
-        if model == Model::Ts2068 {
+        if family == Family::Ts2068 {
             source += "4 ON ERR GO TO 950\n950 GO TO PEEK 23736+256*PEEK 23737+1\n";
         }
         for line in 100..130 {
-            let address = match (model, random.random_bool(0.6)) {
-                (Model::Zx81, true) => random.random_range(16384..16445),
-                (Model::Zx81, false) => random.random_range(16509..18200),
+            let address = match (family, random.random_bool(0.6)) {
+                (Family::Zx81, true) => random.random_range(16384..16445),
+                (Family::Zx81, false) => random.random_range(16509..18200),
                 (_, true) => random.random_range(23560..23746),
-                (Model::Spectrum, false) => random.random_range(23734..24600),
-                (Model::Ts2068, false) => random.random_range(26688..27600),
+                (Family::Spectrum, false) => random.random_range(23734..24600),
+                (Family::Ts2068, false) => random.random_range(26688..27600),
             };
             let value =
                 *[0, 255, 13, 14, 118, 128, random.random::<u8>(), random.random()].choose(&mut random).unwrap();
@@ -65,7 +65,7 @@ fn pokes_to_system_variables_and_program() {
                 if random.random_bool(0.5) { &poke } else { *statements.choose(&mut random).unwrap() }
             );
         }
-        deep += u64::from(survives(running(model, &source)));
+        deep += u64::from(survives(running(family, &source)));
     }
     assert!(deep > rounds() / 3, "only {deep} programs got far");
 }
@@ -73,9 +73,9 @@ fn pokes_to_system_variables_and_program() {
 #[test]
 fn lines_of_random_bytes() {
     for seed in 0..rounds() {
-        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
-        let mut machine = Machine::new(model);
-        let signs: Vec<u8> = "A$(),;1\"=".chars().filter_map(|c| zx_syntax::code_of(model, c)).collect();
+        let (mut random, family) = (StdRng::seed_from_u64(seed), Family::ALL[seed as usize % 3]);
+        let mut machine = Machine::new(family);
+        let signs: Vec<u8> = "A$(),;1\"=".chars().filter_map(|c| zx_syntax::code_of(family, c)).collect();
         let mut line = vec![random.random_range(225..=255)];
         for _ in 0..random.random_range(0..12) {
             line.push(if random.random_bool(0.3) { random.random() } else { *signs.choose(&mut random).unwrap() });
@@ -89,12 +89,12 @@ fn lines_of_random_bytes() {
 /// Random bytes alone soon call an address with no service, so calls of real services are mixed in.
 #[test]
 fn random_bytes_as_machine_code() {
-    let services = Model::ALL
-        .map(|model| (8..0x4000).filter(|&at| zx_roms_free::Service::at(model, at).is_some()).collect::<Vec<u16>>());
+    let services = Family::ALL
+        .map(|family| (8..0x4000).filter(|&at| zx_roms_free::Service::at(family, at).is_some()).collect::<Vec<u16>>());
     let mut instructions = 0;
     for seed in 0..rounds() {
-        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
-        let services = &services[model as usize];
+        let (mut random, family) = (StdRng::seed_from_u64(seed), Family::ALL[seed as usize % 3]);
+        let services = &services[family as usize];
         let mut code: Vec<u8> = Vec::new();
         while code.len() < 200 {
             match random.random_range(0..8) {
@@ -104,15 +104,15 @@ fn random_bytes_as_machine_code() {
                 _ => code.push(random.random_range(0..if seed % 2 == 0 { 0xC0 } else { 0xFF })),
             }
         }
-        let mut machine = running(model, "10 LET A$=\"AB\"\n30 GOTO 10");
+        let mut machine = running(family, "10 LET A$=\"AB\"\n30 GOTO 10");
         machine.script(&[]);
         let remark = [&[0xEA][..], &code].concat();
-        let start = [16514, 23760, 26715][model as usize];
-        let mut call = zx_listing::read(format!("20 PRINT USR {start};A$").as_bytes(), Some(model)).unwrap().lines;
+        let start = [16514, 23760, 26715][family as usize];
+        let mut call = zx_listing::read(format!("20 PRINT USR {start};A$").as_bytes(), Some(family)).unwrap().lines;
         machine.enter_line(1, &remark).unwrap();
         machine.enter_line(20, &call.remove(0).tokens).unwrap();
         machine.start();
-        let limit = Limit { steps: 100, time: 20 * model.frame() };
+        let limit = Limit { steps: 100, time: 20 * family.hardware().spec().frame() };
         assert!(machine.run(limit) != Stop::Time || machine.time() >= limit.time);
         instructions += machine.instructions();
     }
@@ -124,18 +124,18 @@ fn random_bytes_as_machine_code() {
 fn snapshots_with_random_registers_and_stacks() {
     let mut endings = std::collections::HashSet::new();
     for seed in 0..rounds() {
-        let (mut random, model) = (StdRng::seed_from_u64(seed), Model::ALL[seed as usize % 3]);
-        let own = if model.is_zx81() { ZX81 } else { SPECTRUM };
+        let (mut random, family) = (StdRng::seed_from_u64(seed), Family::ALL[seed as usize % 3]);
+        let own = if family.is_zx81() { ZX81 } else { SPECTRUM };
         let statements: Vec<&str> = COMMON.split('|').chain(own.split('|')).collect();
         let statement = statements.choose(&mut random).unwrap();
-        let mut machine = running(model, &format!("10 LET A$=STR$ SIN 1\n20 LET A=1\n30 {statement}\n40 GOTO 10"));
-        machine.run(Limit { steps: random.random_range(1..4), time: 300 * model.frame() });
+        let mut machine = running(family, &format!("10 LET A$=STR$ SIN 1\n20 LET A=1\n30 {statement}\n40 GOTO 10"));
+        machine.run(Limit { steps: random.random_range(1..4), time: 300 * family.hardware().spec().frame() });
         let (mut board, _) = machine.board_to_resume();
-        let rom = if model.is_zx81() { 0x2000 } else { 0x4000 };
+        let rom = if family.is_zx81() { 0x2000 } else { 0x4000 };
         // Half of the Spectrums are within the statement, which is to return to STMT-RET.
-        if !model.is_zx81() && random.random() {
+        if !family.is_zx81() && random.random() {
             board.cpu.sp -= 2;
-            board.memory.set_word(board.cpu.sp, if model == Model::Ts2068 { 0x1AB9 } else { 0x1B76 });
+            board.memory.set_word(board.cpu.sp, if family == Family::Ts2068 { 0x1AB9 } else { 0x1B76 });
             board.memory.add(0x5C47, 1);
             board.memory.add(0x5C5D, random.random_range(0..40));
         }
@@ -146,13 +146,13 @@ fn snapshots_with_random_registers_and_stacks() {
         for _ in 0..random.random_range(0..4) {
             board
                 .memory
-                .set(if model.is_zx81() { 0x4000 } else { 0x5C30 } + random.random_range(0..64), random.random());
+                .set(if family.is_zx81() { 0x4000 } else { 0x5C30 } + random.random_range(0..64), random.random());
         }
         [Pair::AF, Pair::BC, Pair::DE, Pair::HL].into_iter().for_each(|pair| board.cpu.set(pair, random.random()));
         board.cpu.pc = random.random_range(0..rom);
-        let mut machine = Machine::resume(board, Fittings::default(), None).unwrap();
+        let mut machine = Machine::resume(board, None).unwrap();
         machine.script(&[]);
-        let limit = Limit { steps: 100, time: machine.time() + 20 * model.frame() };
+        let limit = Limit { steps: 100, time: machine.time() + 20 * family.hardware().spec().frame() };
         endings.insert(std::mem::discriminant(&machine.run(limit)));
     }
     assert!(endings.len() > 2, "{endings:?}");

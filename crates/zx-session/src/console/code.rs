@@ -76,7 +76,7 @@ pub fn place(machine: &Machine) -> Option<String> {
 fn instruction(machine: &Machine, address: u16) -> (String, Option<u16>) {
     let mark = if machine.processor().is_some_and(|cpu| cpu.pc == address) { MARK } else { "" };
     let head = format!("{mark:3}${address:04X} {address:5}");
-    let service = |address| Service::at(machine.model(), address).map(|service| format!("ROM service {service:?}"));
+    let service = |address| Service::at(machine.family(), address).map(|service| format!("ROM service {service:?}"));
     if machine.rom().is_none() && matches!(machine.board().page_at(address), Page::Rom(_)) {
         return (format!("{head}  {}", service(address).unwrap_or_else(|| "ROM, with no service".into())), None);
     }

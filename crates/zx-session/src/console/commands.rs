@@ -13,7 +13,6 @@ const PAGE: usize = 10;
 
 /// What comes of a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reply {
     /// Lines to show. The session is still stopped.
     Say(Vec<String>),
@@ -126,7 +125,7 @@ impl Console<'_> {
                 topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
                 _ => return Err(command.misused()),
             },
-            Verb::Print => vec![zx_debug::show(machine.model(), &evaluate(machine, rest)?)],
+            Verb::Print => vec![zx_debug::show(machine.family(), &evaluate(machine, rest)?)],
             Verb::Let => {
                 self.debugger.assign(rest).map_err(about(rest))?;
                 self.changes()
@@ -170,7 +169,7 @@ impl Console<'_> {
             Verb::Who => self.who(rest)?,
             Verb::Key => self.press(if rest.is_empty() { verbatim } else { rest })?,
             Verb::Input => {
-                let answer = zx_listing::encode_answer(machine.model(), verbatim);
+                let answer = zx_listing::encode_answer(machine.family(), verbatim);
                 self.debugger.input(Input::Answer(answer.map_err(|error| Mistake(error.to_string()))?));
                 Vec::new()
             }
@@ -206,7 +205,7 @@ impl Console<'_> {
 
     fn displays(&self) -> Vec<String> {
         let machine = self.debugger.machine();
-        let value = |shown: &Expression| views::value(machine.model(), shown.evaluate(machine).ok().as_ref());
+        let value = |shown: &Expression| views::value(machine.family(), shown.evaluate(machine).ok().as_ref());
         self.memory
             .displayed
             .iter()
@@ -247,7 +246,7 @@ impl Console<'_> {
             return Ok(vec![format!("Watch {id} on {}, now {value}", code::both_ways(address))]);
         }
         let watched = expression(machine, text)?;
-        let value = views::value(machine.model(), watched.evaluate(machine).ok().as_ref());
+        let value = views::value(machine.family(), watched.evaluate(machine).ok().as_ref());
         let id = self.debugger.add(Trigger::Watch(watched))?;
         Ok(vec![format!("Watch {id} on {text}, now {value}")])
     }
@@ -315,7 +314,7 @@ impl Console<'_> {
 
     fn press(&mut self, text: &str) -> Said {
         let keys = parse_keys(text).map_err(|error| Mistake(error.to_string()))?;
-        check_keys(&keys, self.debugger.machine().model()).map_err(|error| Mistake(error.to_string()))?;
+        check_keys(&keys, self.debugger.machine().family()).map_err(|error| Mistake(error.to_string()))?;
         keys.into_iter().for_each(|key| self.debugger.input(Input::Tap(key)));
         Ok(Vec::new())
     }

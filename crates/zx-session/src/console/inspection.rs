@@ -11,7 +11,6 @@ const INSTRUCTIONS: &str = "8";
 
 /// One moment of a run.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Inspection {
     /// The program.
     pub lines: Vec<SourceLine>,

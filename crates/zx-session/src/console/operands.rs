@@ -11,7 +11,7 @@ pub fn about(text: &str) -> impl Fn(Mistake) -> Mistake {
 }
 
 pub fn expression(machine: &Machine, text: &str) -> Result<Expression, Mistake> {
-    Expression::new(machine.model(), text).map_err(about(text))
+    Expression::new(machine.family(), text).map_err(about(text))
 }
 
 pub fn evaluate(machine: &Machine, text: &str) -> Result<Value, Mistake> {

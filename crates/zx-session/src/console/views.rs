@@ -2,7 +2,7 @@
 
 use zx_debug::{Debugger, Event, Mistake, Point, Profile, Source, SourceLine, Trigger};
 use zx_machine::{Machine, Site, Stop, Value};
-use zx_model::Model;
+use zx_model::Family;
 
 use super::code::{self, MARK};
 use crate::ending::Ending;
@@ -46,10 +46,10 @@ pub fn trace(machine: &Machine, origin: &Origin, sites: Vec<Site>) -> Vec<String
     sites.into_iter().map(|site| statement(&source, site) + &origin.suffix(origin.place(&source, site))).collect()
 }
 
-pub fn value(model: Model, value: Option<&Value>) -> String {
+pub fn value(family: Family, value: Option<&Value>) -> String {
     match value {
-        Some(text @ Value::String(_)) => format!("\"{}\"", zx_debug::show(model, text)),
-        Some(number) => zx_debug::show(model, number),
+        Some(text @ Value::String(_)) => format!("\"{}\"", zx_debug::show(family, text)),
+        Some(number) => zx_debug::show(family, number),
         None => "undefined".to_owned(),
     }
 }
@@ -65,7 +65,7 @@ pub fn reason(event: &Event, debugger: &Debugger) -> Option<String> {
                 Trigger::Memory(address) => code::both_ways(*address),
                 _ => return None,
             };
-            let [old, new] = [old, new].map(|reading| value(machine.model(), reading.as_ref()));
+            let [old, new] = [old, new].map(|reading| value(machine.family(), reading.as_ref()));
             format!("Watch {id}: {watched} goes from {old} to {new}")
         }
         Event::Start => "This is the start of the run".to_owned(),
@@ -96,7 +96,6 @@ pub fn points(debugger: &Debugger) -> Vec<String> {
             Trigger::Watch(watched) => format!("watch {watched}"),
             Trigger::Address(address) => format!("break *{}", code::both_ways(*address)),
             Trigger::Memory(address) => format!("watch *{}", code::both_ways(*address)),
-            _ => return None,
         };
         Some(format!("{} {trigger} (hits: {})", point.id, point.hits))
     };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use zx_model::{Computer, Model};
+use zx_model::{Computer, Family};
 
 use super::contents::{Contents, Item};
 use super::program::Program;
@@ -19,7 +19,6 @@ const MAX_NAMES: usize = 10;
 
 /// A listing, a snapshot, a program on a tape, or the picture on a tape that has no program.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Choice {
     /// An index into the members.
     pub item: usize,
@@ -38,11 +37,11 @@ pub fn choices_in(index: usize, item: &Item) -> Vec<Choice> {
         Choice { item: index, block, name: printable(&name), is_picture }
     };
     let Some(tape) = item.tape() else { return vec![choice(0, "", false)] };
-    let model = if tape.is_zx81 { Model::Zx81 } else { Model::Spectrum };
+    let family = if tape.is_zx81 { Family::Zx81 } else { Family::Spectrum };
     match tape.programs() {
         none if none.is_empty() => tape.picture().map(|_| choice(0, "", true)).into_iter().collect(),
         programs => {
-            programs.iter().map(|found| choice(found.block, &names::to_text(model, found.name), false)).collect()
+            programs.iter().map(|found| choice(found.block, &names::to_text(family, found.name), false)).collect()
         }
     }
 }
@@ -54,12 +53,11 @@ pub fn choices(contents: &Contents) -> Result<Vec<Choice>> {
 
 /// A file, and the part of it to work on.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Chosen {
     /// The listing or tape.
     pub item: Arc<Item>,
     /// The BASIC that it is for.
-    pub model: Model,
+    pub family: Family,
     /// The computer that the file and the options settle between them, if they do.
     pub computer: Option<Computer>,
     /// The one that the file declares.
@@ -99,23 +97,24 @@ impl Chosen {
             }
             None => first(&contents)?,
         };
-        // A ROM settles the model where the file leaves it open. If they clash, opening the machine says so.
-        let declared = item.computer().filter(|computer| config.machine.is_none() || computer.exists());
-        let model = match config.machine {
-            Some(_) => item.model(config.model())?,
-            None if declared.is_some() => item.model(None)?,
-            None => item.model(config.model()).or_else(|_| item.model(None))?,
+        // A ROM settles the family where the file leaves it open. If they clash, opening the machine says so.
+        let declared = item.computer().filter(|computer| config.machine.is_none() || computer.check().is_ok());
+        let family = match config.machine {
+            Some(_) => item.family(config.family())?,
+            None if declared.is_some() => item.family(None)?,
+            None => item.family(config.family()).or_else(|_| item.family(None))?,
         };
         if let Some(computer) = declared {
             ensure!(
-                computer.exists(),
+                computer.check().is_ok(),
                 "{}: its #ram, #low-ram or #issue2 does not suit a {}",
                 item.name,
                 computer.hardware
             );
         }
-        let usual = if item.tape().is_some() { Computer::for_tape(model.hardware()) } else { model.hardware().into() };
-        let computer = config.computer(declared, usual);
+        let usual =
+            if item.tape().is_some() { Computer::for_tape(family.hardware()) } else { family.hardware().into() };
+        let computer = config.declaration(declared, usual);
         let (is_picked, mut notes) = (config.program.is_some(), contents.problems());
         let has_others = (0..contents.members().len()).any(|other| other != index && contents.item(other).is_ok());
         if !is_picked && has_others && choice.is_some() {
@@ -124,7 +123,7 @@ impl Chosen {
         let (item, archive) = (Arc::new(item), Arc::new(Shelf::of_archive(contents)));
         Ok(Chosen {
             item,
-            model,
+            family,
             computer,
             declared,
             start: None,
@@ -143,7 +142,7 @@ impl Chosen {
     pub fn among(archive: &Arc<Shelf>, item: &Arc<Item>, choice: &Choice) -> Result<Chosen> {
         Ok(Chosen {
             item: item.clone(),
-            model: item.model(None)?,
+            family: item.family(None)?,
             computer: item.computer(),
             declared: item.computer(),
             start: None,
@@ -166,7 +165,7 @@ impl Chosen {
     /// The chosen program as the machine stores it.
     pub fn program(&self) -> Result<Program> {
         let choice = self.choice.as_ref().filter(|choice| !choice.is_picture);
-        let Some(mut program) = choice.and_then(|choice| Program::at(&self.item, self.model, choice.block)) else {
+        let Some(mut program) = choice.and_then(|choice| Program::at(&self.item, self.family, choice.block)) else {
             bail!(lack_of_program(&self.item))
         };
         program.auto_start = self.start.or(program.auto_start);

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use zx_board::Board;
 use zx_listing::{Listing, ReadOptions};
-use zx_machine::computer_of;
-use zx_model::{Computer, Model};
+use zx_model::{Computer, Family};
 use zx_tape::{Format, Problem, Tape};
 
 use super::paths::{has_extension, name};
@@ -41,7 +40,6 @@ const FOREIGN_SIGNATURES: [(&str, &[u8]); 4] = [
 ];
 
 /// A file, or one member of an archive.
-#[non_exhaustive]
 pub struct Item {
     /// As messages show it.
     pub name: String,
@@ -52,7 +50,6 @@ pub struct Item {
 }
 
 /// What a file holds, told by its bytes.
-#[non_exhaustive]
 pub enum Content {
     /// A program as text.
     Listing(Listing),
@@ -73,7 +70,7 @@ pub struct Contents {
     is_archive: bool,
     options: ReadOptions,
     /// The BASIC of the one ROM that was named, which settles that of a listing with no `#machine` line.
-    rom_model: Option<Model>,
+    rom_family: Option<Family>,
 }
 
 /// A file, or one member of an archive, that has yet to be read.
@@ -125,8 +122,8 @@ impl Contents {
             members.push(Member { name: name.clone(), file_name, bytes: Ok(bytes) });
         }
         let options =
-            ReadOptions { model: config.machine.and(config.model()), dialect: config.dialect, file_name: None };
-        Ok(Contents { path: path.to_owned(), members, is_archive, options, rom_model: config.model() })
+            ReadOptions { family: config.machine.and(config.family()), dialect: config.dialect, file_name: None };
+        Ok(Contents { path: path.to_owned(), members, is_archive, options, rom_family: config.family() })
     }
 
     /// One, unless it is an archive.
@@ -139,15 +136,15 @@ impl Contents {
         let member @ Member { name, file_name, bytes } = &self.members[index];
         let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
         let mut item = Item::read(name.clone(), file_name, bytes, &self.options)?;
-        if self.options.model.is_none()
-            && self.rom_model.is_some()
-            && item.listing().is_some_and(|it| it.named_model().is_none())
+        if self.options.family.is_none()
+            && self.rom_family.is_some()
+            && item.listing().is_some_and(|it| it.named_family().is_none())
         {
             item = Item::read(
                 name.clone(),
                 file_name,
                 bytes,
-                &ReadOptions { model: self.rom_model, ..self.options.clone() },
+                &ReadOptions { family: self.rom_family, ..self.options.clone() },
             )?;
         }
         let is_prose = matches!(&item.content, Content::Listing(listing) if !is_sound(listing));
@@ -241,28 +238,28 @@ impl Item {
     }
 
     /// The machine to use, given the value of `--machine`.
-    pub fn model(&self, named: Option<Model>) -> Result<Model> {
+    pub fn family(&self, named: Option<Family>) -> Result<Family> {
         let tape = match &self.content {
-            Content::Listing(listing) => return Ok(listing.model),
+            Content::Listing(listing) => return Ok(listing.family),
             Content::Tape(tape) => tape,
             Content::Snapshot(board) | Content::Cartridge(board) => {
-                let hardware = board.config().hardware;
-                let fits = named.is_none_or(|model| model == Model::of(hardware));
+                let hardware = board.computer().hardware;
+                let fits = named.is_none_or(|family| family == hardware.family());
                 ensure!(fits, "{}: this is for the {hardware}, and no other: leave out --machine", self.name);
-                return Ok(Model::of(hardware));
+                return Ok(hardware.family());
             }
         };
         let is_timex = || tape.programs().iter().any(|program| zx_listing::uses_timex_keywords(program.program));
         match named {
-            Some(model) if model.is_zx81() == tape.is_zx81 => Ok(model),
-            Some(model) => {
+            Some(family) if family.is_zx81() == tape.is_zx81 => Ok(family),
+            Some(family) => {
                 let owner = if tape.is_zx81 { "the ZX81" } else { "the Spectrum or TS2068" };
-                bail!("{}: this is for {owner}, and the {model} cannot load it: leave out --machine", self.name)
+                bail!("{}: this is for {owner}, and the {family} cannot load it: leave out --machine", self.name)
             }
-            None if let Some(computer) = tape.computer => Ok(Model::of(computer.hardware)),
-            None if tape.is_zx81 => Ok(Model::Zx81),
-            None if is_timex() => Ok(Model::Ts2068),
-            None => Ok(Model::Spectrum),
+            None if let Some(computer) = tape.computer => Ok(computer.hardware.family()),
+            None if tape.is_zx81 => Ok(Family::Zx81),
+            None if is_timex() => Ok(Family::Ts2068),
+            None => Ok(Family::Spectrum),
         }
     }
 
@@ -271,7 +268,7 @@ impl Item {
         match &self.content {
             Content::Listing(listing) => listing.computer(),
             Content::Tape(tape) => tape.computer,
-            Content::Snapshot(board) | Content::Cartridge(board) => Some(computer_of(board)),
+            Content::Snapshot(board) | Content::Cartridge(board) => Some(board.computer().declarable()),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use zx_machine::{Machine, Recording, Saved, recorded_over};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 use zx_tape::Tape;
 
@@ -69,11 +69,11 @@ impl Folders {
 
     /// What a live program has saved of the files on a tape, after the one at a block.
     fn versions(&self, tape: &Tape, first: usize, machine: &Machine) -> Vec<Version> {
-        let model = machine.model();
+        let family = machine.family();
         let mut programs = tape.programs().into_iter().map(|found| found.program).chain([machine.program()]);
-        let has_save = programs.any(|program| zx_listing::uses_any(model, program, &[Word::Save]));
+        let has_save = programs.any(|program| zx_listing::uses_any(family, program, &[Word::Save]));
         let folder =
-            SaveFolder { storage: &*self.storage, folder: &self.save_folder, program: &self.program, model, has_save };
+            SaveFolder { storage: &*self.storage, folder: &self.save_folder, program: &self.program, family, has_save };
         folder.versions(tape, first)
     }
 
@@ -87,18 +87,18 @@ impl Folders {
         versions.filter(|version| machine.record_over(&version.recordings)).map(|version| version.message).collect()
     }
 
-    fn write(&self, saved: Saved, model: Model) -> Result<Written> {
-        let path = path_for(&self.save_folder, &saved.name, model);
-        let tape = Tape::of_saved(model.is_zx81(), saved.recordings);
+    fn write(&self, saved: Saved, family: Family) -> Result<Written> {
+        let path = path_for(&self.save_folder, &saved.name, family);
+        let tape = Tape::of_saved(family.is_zx81(), saved.recordings);
         let bytes = if tape.is_zx81 { tape.to_p() } else { tape.to_tap() };
         self.storage.write(&path, &bytes.with_context(|| format!("cannot save {}", paths::name(&path)))?, None)
     }
 
     /// Writes what the machine has saved, and returns a message for each file.
-    pub fn save(&mut self, saved: Vec<Saved>, model: Model) -> Vec<String> {
+    pub fn save(&mut self, saved: Vec<Saved>, family: Family) -> Vec<String> {
         let mut messages = Vec::new();
         for saved in saved {
-            match self.write(saved, model) {
+            match self.write(saved, family) {
                 Ok(written) => {
                     self.played.extend(self.storage.resolve(&written.path));
                     messages.push(format!("saved {written}"));
@@ -114,17 +114,17 @@ impl Folders {
 
     /// Finds the next file that may be what a waiting LOAD wants: a message, and the blocks to add to the tape.
     pub fn load(&mut self, machine: &Machine) -> Option<(String, Vec<Arc<Recording>>)> {
-        let (wanted, model, step) = (machine.wanted_file()?, machine.model(), machine.steps());
+        let (wanted, family, step) = (machine.wanted_file()?, machine.family(), machine.steps());
         let shelves = self.shelves();
         let name = if wanted.is_empty() { paths::stem(&self.program) } else { wanted.clone() };
         let by_file_name = shelves.iter().flat_map(|shelf| shelf.named(&name).map(move |place| (shelf, place, true)));
         let by_header = (shelves.iter().filter(|_| !wanted.is_empty()))
-            .flat_map(|shelf| shelf.holding(&wanted, model).map(move |place| (shelf, place, false)));
+            .flat_map(|shelf| shelf.holding(&wanted, family).map(move |place| (shelf, place, false)));
         let (place, (mut message, tape)) = (by_file_name.chain(by_header))
             .take_while(|_| !self.storage.is_interrupted())
             .filter(|(_, place, _)| self.is_open(place, step))
             .filter(|(shelf, place, _)| !wanted.is_empty() || self.stands_in_for_tape(place, shelf.path(place)))
-            .find_map(|(shelf, place, is_named)| Some((place, shelf.take(place, &wanted, is_named, model)?)))?;
+            .find_map(|(shelf, place, is_named)| Some((place, shelf.take(place, &wanted, is_named, family)?)))?;
 
         self.loaded += tape.size();
         if self.loaded > MAX_LOADED {

@@ -2,18 +2,17 @@
 
 use anyhow::{Context, Result};
 use zx_listing::{Listing, Stored};
-use zx_machine::{Machine, computer_of};
-use zx_model::{Computer, Hardware, Model};
+use zx_machine::Machine;
+use zx_model::{Computer, Family, Hardware};
 use zx_tape::Tape;
 
 use super::names;
 use crate::text::printable;
 
 /// Its lines and variables, with no end marker.
-#[non_exhaustive]
 pub struct Program {
     /// The BASIC that it is in.
-    pub model: Model,
+    pub family: Family,
     /// The computer that it is for, unless that is left open.
     pub computer: Option<Computer>,
     /// On the tape, or else the file's.
@@ -34,7 +33,7 @@ impl Program {
     /// It has no name.
     pub fn of_listing(listing: &Listing) -> Program {
         Program {
-            model: listing.model,
+            family: listing.family,
             computer: listing.computer(),
             name: String::new(),
             block: 0,
@@ -53,8 +52,8 @@ impl Program {
     /// Whatever the system variables point to.
     pub(crate) fn in_memory(machine: &Machine) -> Program {
         Program {
-            model: machine.model(),
-            computer: Some(computer_of(machine.board())),
+            family: machine.family(),
+            computer: Some(machine.computer().declarable()),
             name: String::new(),
             block: 0,
             lines: machine.program().to_vec(),
@@ -66,14 +65,14 @@ impl Program {
 
     /// Makes it a program for that computer, and in its BASIC.
     pub fn set_computer(&mut self, computer: Computer) {
-        self.model = Model::of(computer.hardware);
+        self.family = computer.hardware.family();
         self.computer = Some(computer);
     }
 
     /// As a listing in the `zxrun` dialect.
     pub fn to_text(&self) -> String {
-        let (model, auto_start) = (self.model, self.auto_start);
-        let stored = Stored { model, program: &self.lines, variables: &self.variables, auto_start };
+        let (family, auto_start) = (self.family, self.auto_start);
+        let stored = Stored { family, program: &self.lines, variables: &self.variables, auto_start };
         let text = zx_listing::write_for(self.computer, &stored);
         match (&self.speed, text.split_once('\n')) {
             (Some(speed), Some((machine, rest))) => {
@@ -87,12 +86,12 @@ impl Program {
     pub(crate) fn needs_all_ram(&self) -> bool {
         /// The system variables, a full display file and the stack.
         const OVERHEAD: usize = 125 + 793 + 5;
-        self.model.is_zx81() && self.lines.len() + self.variables.len() + OVERHEAD > 16 * 1024
+        self.family.is_zx81() && self.lines.len() + self.variables.len() + OVERHEAD > 16 * 1024
     }
 
     /// What its tape is to declare. A ZX81 with 16K goes without saying, unless low RAM would change the run.
     pub(crate) fn declaration(&self) -> Option<Computer> {
-        let computer = self.computer.unwrap_or(self.model.hardware().into());
+        let computer = self.computer.unwrap_or(self.family.hardware().into());
         match computer {
             Computer { hardware: Hardware::Zx81, ram: 16, has_low_ram, .. } => {
                 (!has_low_ram && zx_listing::pokes_low_ram(&self.lines)).then_some(computer)
@@ -104,13 +103,13 @@ impl Program {
 
     /// The tape that the machine would save. A program too large for the machine is an error.
     pub fn to_tape(&self) -> Result<Tape> {
-        let mut machine = Machine::with_fittings(self.model, self.computer.map(Into::into).unwrap_or_default())?;
+        let mut machine = Machine::new(self.computer.unwrap_or(self.family.into()).check()?);
         if self.needs_all_ram() {
             machine.renew_with_all_ram();
         }
         machine.install(&self.lines, &self.variables).context("the program is too large")?;
-        let name = names::to_codes(self.model, &self.name);
-        let mut tape = if self.model.is_zx81() {
+        let name = names::to_codes(self.family, &self.name);
+        let mut tape = if self.family.is_zx81() {
             Tape::of_image(&name, &machine.image(self.auto_start))
         } else {
             Tape::of_program(&name, &self.lines, &self.variables, self.auto_start)

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_tape::Tape;
 
 use super::contents::{Content, Contents, Item, is_sound};
@@ -33,8 +33,8 @@ pub struct Shelf {
     places: Vec<Place>,
     /// In lower case, with and without the extension.
     by_file_name: Index,
-    /// For each model, since they spell names differently.
-    by_header: [OnceLock<Index>; Model::ALL.len()],
+    /// For each family, since they spell names differently.
+    by_header: [OnceLock<Index>; Family::ALL.len()],
 }
 
 impl Shelf {
@@ -95,12 +95,12 @@ impl Shelf {
     }
 
     /// The tapes that have a header with the name. The first call opens them all.
-    pub(crate) fn holding(&self, name: &str, model: Model) -> impl Iterator<Item = &Place> + use<'_> {
-        let index = self.by_header[model as usize].get_or_init(|| self.index_headers(model));
+    pub(crate) fn holding(&self, name: &str, family: Family) -> impl Iterator<Item = &Place> + use<'_> {
+        let index = self.by_header[family as usize].get_or_init(|| self.index_headers(family));
         index.get(name).into_iter().flatten().map(|&index| &self.places[index])
     }
 
-    fn index_headers(&self, model: Model) -> Index {
+    fn index_headers(&self, family: Family) -> Index {
         let is_searched = |place: &Place| match (place, &self.archive) {
             (Place::File(path), _) => paths::has_extension(path, &TAPE_EXTENSIONS) && !self.is_kept_version(path),
             (Place::Member(index), archive) => archive.as_ref().is_some_and(|it| it.members()[*index].is_tape()),
@@ -110,9 +110,9 @@ impl Shelf {
             self.places.iter().enumerate().take_while(|_| !self.storage.as_ref().is_some_and(|it| it.is_interrupted()));
         for (number, place) in places.filter(|(_, place)| is_searched(place)) {
             let mut names = HashSet::new();
-            self.find_in(place, model, |item| {
+            self.find_in(place, family, |item| {
                 if let Some(tape) = item.tape() {
-                    names.extend(tape.blocks().filter_map(|block| Some(names::of_file(block, model)?.1)));
+                    names.extend(tape.blocks().filter_map(|block| Some(names::of_file(block, family)?.1)));
                 }
                 None::<()>
             });
@@ -122,19 +122,19 @@ impl Shelf {
     }
 
     /// A message, and what to add to the tape.
-    pub(crate) fn take(&self, place: &Place, wanted: &str, is_named: bool, model: Model) -> Option<(String, Tape)> {
-        self.find_in(place, model, |item| {
-            let tape = tape_called(&item, wanted, is_named, model)?;
+    pub(crate) fn take(&self, place: &Place, wanted: &str, is_named: bool, family: Family) -> Option<(String, Tape)> {
+        self.find_in(place, family, |item| {
+            let tape = tape_called(&item, wanted, is_named, family)?;
             let problem = item.problems().first().map(|problem| format!(" ({problem})")).unwrap_or_default();
             Some((format!("loading from {}{problem}", item.name), tape))
         })
     }
 
-    fn find_in<T>(&self, place: &Place, model: Model, mut find: impl FnMut(Item) -> Option<T>) -> Option<T> {
+    fn find_in<T>(&self, place: &Place, family: Family, mut find: impl FnMut(Item) -> Option<T>) -> Option<T> {
         match place {
             Place::Member(index) => find(self.archive.as_ref()?.item(*index).ok()?),
             Place::File(path) => {
-                let config = Config { machine: Some(model.into()), ..Config::default() };
+                let config = Config { machine: Some(family.hardware()), ..Config::default() };
                 let contents = Contents::new(path, self.storage.as_ref()?.read(path).ok()?, &config);
                 contents.ok()?.items().ok()?.find_map(|(_, item)| find(item))
             }
@@ -143,18 +143,18 @@ impl Shelf {
 }
 
 /// The item from the first header that has the name. If there is none but the file has it, the headers are given it.
-fn tape_called(item: &Item, wanted: &str, is_named: bool, model: Model) -> Option<Tape> {
+fn tape_called(item: &Item, wanted: &str, is_named: bool, family: Family) -> Option<Tape> {
     let made;
     let tape: &Tape = match &item.content {
         Content::Tape(tape) => tape,
-        Content::Listing(listing) if is_named && listing.model == model && is_sound(listing) => {
-            made = Program::all_in(item, model).pop()?.to_tape().ok()?;
+        Content::Listing(listing) if is_named && listing.family == family && is_sound(listing) => {
+            made = Program::all_in(item, family).pop()?.to_tape().ok()?;
             &made
         }
         Content::Listing(_) | Content::Snapshot(_) | Content::Cartridge(_) => return None,
     };
-    let files = Vec::from_iter(tape.blocks().map(|block| names::of_file(block, model)));
-    if tape.is_zx81 != model.is_zx81() || files.is_empty() {
+    let files = Vec::from_iter(tape.blocks().map(|block| names::of_file(block, family)));
+    if tape.is_zx81 != family.is_zx81() || files.is_empty() {
         return None;
     }
     if let Some(first) = files.iter().position(|file| file.as_ref().is_some_and(|(_, name)| name == wanted)) {
@@ -162,7 +162,7 @@ fn tape_called(item: &Item, wanted: &str, is_named: bool, model: Model) -> Optio
     }
     let mut tape = is_named.then(|| tape.clone())?;
     // The first file of each kind is named, and the rest are left for the LOADs that follow.
-    let name = if model.is_zx81() { Vec::new() } else { names::to_codes(model, wanted) };
+    let name = if family.is_zx81() { Vec::new() } else { names::to_codes(family, wanted) };
     let mut kinds = HashSet::new();
     for (index, file) in files.into_iter().enumerate() {
         if !wanted.is_empty() && file.is_some_and(|(kind, _)| kinds.insert(kind)) {

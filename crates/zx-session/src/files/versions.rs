@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zx_machine::Recording;
-use zx_model::Model;
+use zx_model::Family;
 use zx_tape::{Block, Format, Tape};
 
 use super::{names, paths};
@@ -13,8 +13,8 @@ use crate::storage::Storage;
 use crate::text::printable;
 
 /// Where SAVE writes a file.
-pub fn path_for(folder: &Path, name: &str, model: Model) -> PathBuf {
-    folder.join(format!("{}.{}", paths::safe_name(name), if model.is_zx81() { "p" } else { "tap" }))
+pub fn path_for(folder: &Path, name: &str, family: Family) -> PathBuf {
+    folder.join(format!("{}.{}", paths::safe_name(name), if family.is_zx81() { "p" } else { "tap" }))
 }
 
 /// A saved file, and what to tell the user when it is used.
@@ -28,7 +28,7 @@ pub struct SaveFolder<'a> {
     pub folder: &'a Path,
     /// The file that is running, which may be in that folder and have any name.
     pub program: &'a Path,
-    pub model: Model,
+    pub family: Family,
     /// Whether the program's BASIC has a SAVE. If not, only a file of just the same shape can be its own.
     pub has_save: bool,
 }
@@ -36,22 +36,22 @@ pub struct SaveFolder<'a> {
 impl SaveFolder<'_> {
     /// Those of the files after the one that begins at a block. That one was asked for, and stays as it is.
     pub fn versions(&self, tape: &Tape, first: usize) -> Vec<Version> {
-        let SaveFolder { storage, folder, program, model, has_save } = *self;
+        let SaveFolder { storage, folder, program, family, has_save } = *self;
         // As with LOAD, only the folder's ordinary files count.
         let listed = storage.resolve(folder).map(|folder| storage.list(&folder)).unwrap_or_default();
         let listed: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
-        let mut files = tape.blocks().skip(first).filter_map(|block| Some((block, names::of_file(block, model)?)));
+        let mut files = tape.blocks().skip(first).filter_map(|block| Some((block, names::of_file(block, family)?)));
         let mut seen = HashSet::<_>::from_iter(files.next().map(|(_, file)| file));
 
         let version = |(block, (_, name)): (Block, (_, String))| {
-            let path = path_for(folder, &name, model);
+            let path = path_for(folder, &name, family);
             let is_there = listed.contains(path.file_name()?) && storage.resolve(&path) != storage.resolve(program);
             let mut saved = is_there.then(|| self.read(&path))??;
-            if model.is_zx81() {
+            if family.is_zx81() {
                 saved.rename(0, block.name);
             }
             let shape = |block: Block| block.header().map(|header| (header.length, header.parameter1));
-            let is_alike = !model.is_zx81() && saved.blocks().next().and_then(shape) == shape(block);
+            let is_alike = !family.is_zx81() && saved.blocks().next().and_then(shape) == shape(block);
             let message = format!("{} takes the place of the tape's own \"{}\"", paths::name(&path), printable(&name));
             (has_save || is_alike).then(|| Version { recordings: saved.recordings().collect(), message })
         };
@@ -60,7 +60,7 @@ impl SaveFolder<'_> {
 
     /// A file, if it is as one SAVE leaves it.
     fn read(&self, path: &Path) -> Option<Tape> {
-        let (format, count) = if self.model.is_zx81() { (Format::P, 1) } else { (Format::Tap, 2) };
+        let (format, count) = if self.family.is_zx81() { (Format::P, 1) } else { (Format::Tap, 2) };
         let tape = zx_tape::read(&self.storage.read(path).ok()?, format);
         (tape.problems.is_empty() && tape.blocks().count() == count).then_some(tape)
     }

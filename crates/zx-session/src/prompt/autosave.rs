@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zx_listing::Stored;
-use zx_machine::{Machine, computer_of};
-use zx_model::{Computer, Model};
+use zx_machine::Machine;
+use zx_model::{Computer, Family};
 
 use crate::files::paths;
 use crate::run::Message;
@@ -30,7 +30,7 @@ impl Recovery {
 
 pub struct Autosave {
     storage: Arc<dyn Storage>,
-    model: Model,
+    family: Family,
     computer: Computer,
     path: PathBuf,
     /// The numbers of the lines typed since the last save, and the whole program after the latest.
@@ -52,8 +52,8 @@ impl Autosave {
         let text = storage.read(&path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         Autosave {
             storage,
-            model: machine.model(),
-            computer: computer_of(machine.board()),
+            family: machine.family(),
+            computer: machine.computer().declarable(),
             offer: text.map(|text| Recovery { path: path.clone(), text }),
             path,
             typed: BTreeSet::new(),
@@ -75,14 +75,14 @@ impl Autosave {
         let accepted = self.offer.take();
         self.set_aside(messages);
         self.written = accepted;
-        self.note_lines(zx_listing::list(self.model, machine.program()).iter().map(|line| line.number), machine);
+        self.note_lines(zx_listing::list(self.family, machine.program()).iter().map(|line| line.number), machine);
     }
 
     /// These lines have been entered or deleted.
     pub fn note_lines(&mut self, numbers: impl IntoIterator<Item = u16>, machine: &Machine) {
         self.typed.extend(numbers);
-        self.model = machine.model();
-        self.computer = computer_of(machine.board());
+        self.family = machine.family();
+        self.computer = machine.computer().declarable();
         self.program = machine.program().to_vec();
         self.is_due = true;
     }
@@ -106,7 +106,7 @@ impl Autosave {
     /// since a run changes the hidden numbers of a DEF FN.
     pub fn is_displaced_in(&self, machine: &Machine) -> bool {
         let typed_in = |program: &[u8]| -> Vec<(u16, String)> {
-            let lines = zx_listing::list(self.model, program).into_iter();
+            let lines = zx_listing::list(self.family, program).into_iter();
             lines.filter(|line| self.typed.contains(&line.number)).map(|line| (line.number, line.text)).collect()
         };
         !self.typed.is_empty() && typed_in(&self.program) != typed_in(machine.program())
@@ -115,7 +115,7 @@ impl Autosave {
     fn text(&self) -> String {
         let mut text = String::new();
         if !self.typed.is_empty() && !self.program.is_empty() {
-            let stored = Stored { model: self.model, program: &self.program, variables: &[], auto_start: None };
+            let stored = Stored { family: self.family, program: &self.program, variables: &[], auto_start: None };
             text = zx_listing::write_for(Some(self.computer), &stored);
         }
         if !self.unfinished.is_empty() {

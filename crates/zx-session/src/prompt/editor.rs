@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use zx_machine::{Key, KeyMode, Machine, Stop};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::entry::{self, Entry, Fault, LAST_LINE};
@@ -98,7 +98,7 @@ impl Editor {
     /// Brings down a line that the editor would refuse, with its marker.
     pub fn point_at(&mut self, number: u16, typist: &Typist) {
         self.fetch(Some(number), typist);
-        self.fault = entry::read(self.model(), &self.line).err().map(|fault| fault.at);
+        self.fault = entry::read(self.family(), &self.line).err().map(|fault| fault.at);
         self.redraw(typist);
     }
 
@@ -139,7 +139,7 @@ impl Editor {
 
     /// What the next key will give.
     pub fn key_mode(&self, typist: &Typist) -> KeyMode {
-        let (codes, cursor) = self.line.codes(self.model());
+        let (codes, cursor) = self.line.codes(self.family());
         self.mode_after(&codes[..cursor], typist.has_keyword_entry)
     }
 
@@ -148,7 +148,7 @@ impl Editor {
             KeyMode::Letters if takes_keywords && self.line.is_spelled() && self.line.follows_then() => {
                 KeyMode::Keywords
             }
-            KeyMode::Letters if takes_keywords => KeyMode::after(self.model(), before),
+            KeyMode::Letters if takes_keywords => KeyMode::after(self.family(), before),
             mode => mode,
         }
     }
@@ -192,12 +192,12 @@ impl Editor {
         false
     }
 
-    fn model(&self) -> Model {
-        self.program.machine.model()
+    fn family(&self) -> Family {
+        self.program.machine.family()
     }
 
     fn redraw(&mut self, typist: &Typist) {
-        let ((codes, cursor), mode) = (self.line.shown(self.model()), self.key_mode(typist));
+        let ((codes, cursor), mode) = (self.line.shown(self.family()), self.key_mode(typist));
         let mut shown = self.page.as_ref().unwrap_or(&self.program.machine).clone();
         shown.set_caps_lock(self.program.machine.has_caps_lock());
         self.shown.insert(shown).show_edit_line_in(mode, &codes, cursor, self.fault);
@@ -215,10 +215,10 @@ impl Editor {
     }
 
     fn take_action(&mut self, action: Action, run: &mut Run) -> bool {
-        let model = self.model();
+        let family = self.family();
         match action {
             Action::Paste(character) => self.pasted.push_back(character),
-            Action::Edit(Edit::Erase) => self.line.delete(model, Line::right),
+            Action::Edit(Edit::Erase) => self.line.delete(family, Line::right),
             Action::Edit(Edit::Home) => self.line.home(),
             Action::Edit(Edit::End) => self.line.end(),
             Action::Press(Key::Break) => {
@@ -239,24 +239,26 @@ impl Editor {
     }
 
     fn type_key(&mut self, action: Action, run: &mut Run) -> bool {
-        let (model, typist) = (self.model(), &mut run.keys.typist);
-        let (codes, place) = self.line.codes(model);
+        let (family, typist) = (self.family(), &mut run.keys.typist);
+        let (codes, place) = self.line.codes(family);
         let mode = self.mode_after(&codes[..place], typist.has_keyword_entry || matches!(action, Action::Click(_)));
         let has_caps_lock = self.program.machine.has_caps_lock();
-        let strokes = typist.strokes(action, Cursor { model, mode, has_caps_lock, before: &codes[..place] });
+        let strokes = typist.strokes(action, Cursor { family, mode, has_caps_lock, before: &codes[..place] });
         let (is_keyed, is_shifted) = (typist.has_keyword_entry, typist.is_shifted());
         strokes.into_iter().any(|stroke| {
             let code = match stroke {
-                Stroke::Text(typed) if is_keyed => zx_syntax::code_of(model, typed),
+                Stroke::Text(typed) if is_keyed => zx_syntax::code_of(family, typed),
                 Stroke::Text(typed) => {
                     self.line.spell(typed.encode_utf8(&mut [0; 4]));
                     None
                 }
                 Stroke::Code(code) => Some(code),
             };
-            let command = code.map(|code| match Command::of(model, code) {
+            let command = code.map(|code| match Command::of(family, code) {
                 // At the K cursor, the TS2068's own key gives its keyword.
-                Command::Editing(Key::Delete) if is_shifted && mode == KeyMode::Keywords && model == Model::Ts2068 => {
+                Command::Editing(Key::Delete)
+                    if is_shifted && mode == KeyMode::Keywords && family == Family::Ts2068 =>
+                {
                     Command::Store(code)
                 }
                 command => command,
@@ -266,15 +268,15 @@ impl Editor {
     }
 
     fn obey(&mut self, command: Command, run: &mut Run) -> bool {
-        let (model, typist) = (self.model(), &run.keys.typist);
+        let (family, typist) = (self.family(), &run.keys.typist);
         let (is_keyed, machine) = (typist.has_keyword_entry, &mut self.program.machine);
-        self.mode = command.mode_after(model, self.mode);
+        self.mode = command.mode_after(family, self.mode);
         match command {
             Command::Editing(Key::Enter) => return self.enter(run),
-            Command::Editing(Key::Delete) if is_keyed => self.line.delete_one_code(model),
-            Command::Editing(Key::Delete) => self.line.delete(model, Line::left),
-            Command::Editing(Key::Left) => self.line.left(model),
-            Command::Editing(Key::Right) => self.line.right(model),
+            Command::Editing(Key::Delete) if is_keyed => self.line.delete_one_code(family),
+            Command::Editing(Key::Delete) => self.line.delete(family, Line::left),
+            Command::Editing(Key::Left) => self.line.left(family),
+            Command::Editing(Key::Right) => self.line.right(family),
             Command::Editing(key @ (Key::Up | Key::Down)) => match if key == Key::Up { -1 } else { 1 } {
                 by if is_keyed || typist.is_shifted() => self.move_in_listing(by),
                 by => self.history.recall(by, &mut self.line),
@@ -282,12 +284,12 @@ impl Editor {
             Command::Editing(_) => self.fetch(None, typist),
             Command::CapsLock => machine.set_caps_lock(!machine.has_caps_lock()),
             Command::Mode(_) => {}
-            Command::Colour(codes) => self.line.insert_codes(model, &codes),
-            Command::Store(code) if is_keyed => self.line.insert_codes(model, &[code]),
-            Command::Store(QUOTE_IMAGE_ZX81) if model.is_zx81() => self.line.spell("\"\""),
-            Command::Store(code) => match Word::from_code(model, code) {
-                Some(word) if !self.line.is_in_quotes() => self.line.spell_word(model, word),
-                _ => self.line.spell(&zx_listing::write_text(model, &[code])),
+            Command::Colour(codes) => self.line.insert_codes(family, &codes),
+            Command::Store(code) if is_keyed => self.line.insert_codes(family, &[code]),
+            Command::Store(QUOTE_IMAGE_ZX81) if family.is_zx81() => self.line.spell("\"\""),
+            Command::Store(code) => match Word::from_code(family, code) {
+                Some(word) if !self.line.is_in_quotes() => self.line.spell_word(family, word),
+                _ => self.line.spell(&zx_listing::write_text(family, &[code])),
             },
         }
         false
@@ -300,7 +302,7 @@ impl Editor {
     }
 
     fn fetch(&mut self, number: Option<u16>, typist: &Typist) {
-        let (model, machine) = (self.model(), &self.program.machine);
+        let (family, machine) = (self.family(), &self.program.machine);
         let wanted = number.or(machine.current_line());
         let Some((Some(number), bytes)) = stored::lines(machine.program()).find(|line| line.0 == wanted) else {
             self.notice = "there is no such line to edit".to_owned();
@@ -311,19 +313,19 @@ impl Editor {
         self.line = Line::default();
         if typist.has_keyword_entry {
             // The original leaves the cursor after the number.
-            self.line.insert_codes(model, &stored::typed(model, bytes));
+            self.line.insert_codes(family, &stored::typed(family, bytes));
             self.line.home();
-            self.line.insert_codes(model, &names::to_codes(model, &format!("{number:4}")));
-        } else if let Some(listed) = zx_listing::list(model, bytes).first() {
+            self.line.insert_codes(family, &names::to_codes(family, &format!("{number:4}")));
+        } else if let Some(listed) = zx_listing::list(family, bytes).first() {
             self.line.spell(&format!("{number} {}", listed.text));
         }
         self.fetched = self.line.text().to_owned();
     }
 
     fn number_line(&mut self, number: u16, typist: &Typist) {
-        let model = self.model();
+        let family = self.family();
         match typist.has_keyword_entry {
-            true => self.line.insert_codes(model, &names::to_codes(model, &number.to_string())),
+            true => self.line.insert_codes(family, &names::to_codes(family, &number.to_string())),
             false => self.line.spell(&format!("{number} ")),
         }
     }
@@ -356,7 +358,7 @@ impl Editor {
         if self.auto_step.is_some() && self.line.text() == self.fetched {
             return Ok(Entry::Nothing);
         }
-        let entry = entry::read(self.model(), &self.line)?;
+        let entry = entry::read(self.family(), &self.line)?;
         if let Entry::Line(number, tokens) = &entry {
             let entered = self.program.machine.enter_line(*number, tokens);
             entered.map_err(|no_room| Fault { at: 0, reason: no_room.to_string() })?;
@@ -388,7 +390,7 @@ impl Editor {
     }
 
     fn carry_out(&mut self, entry: Entry, auto_step: Option<u16>, run: &mut Run) -> anyhow::Result<()> {
-        let (model, program) = (self.model(), &mut self.program);
+        let (family, program) = (self.family(), &mut self.program);
         match entry {
             Entry::Nothing => program.machine.list_automatically(),
             Entry::Edit(number) => self.fetch(number, &run.keys.typist),
@@ -403,7 +405,7 @@ impl Editor {
                 self.offer_number(first.unwrap_or(next), step, &run.keys.typist);
             }
             Entry::Help(topic) => {
-                let page = help::page(model, &topic).map_err(anyhow::Error::msg)?;
+                let page = help::page(family, &topic).map_err(anyhow::Error::msg)?;
                 self.page = Some(help::shown(&program.machine, &page));
             }
             Entry::Line(number, _) => {
@@ -411,7 +413,7 @@ impl Editor {
                 auto_step.into_iter().for_each(|step| self.offer_number(number + step, step, &run.keys.typist));
             }
             Entry::Command(tokens) => {
-                if Word::from_code(model, tokens[0]) == Some(Word::Load) {
+                if Word::from_code(family, tokens[0]) == Some(Word::Load) {
                     program.directives = Directives::default();
                 }
                 program.machine.command(&tokens);

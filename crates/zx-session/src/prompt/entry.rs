@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use zx_machine::{Key, KeyMode};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{character, check_line, next_significant};
 
 use super::line::Line;
@@ -37,54 +37,54 @@ pub struct Fault {
     pub reason: String,
 }
 
-pub fn read(model: Model, line: &Line) -> Result<Entry, Fault> {
+pub fn read(family: Family, line: &Line) -> Result<Entry, Fault> {
     if !line.is_spelled() {
-        return of_codes(model, &line.codes(model).0);
+        return of_codes(family, &line.codes(family).0);
     }
-    of_text(model, line.text()).map_err(|fault| Fault { at: line.place_of(model, fault.at), ..fault })
+    of_text(family, line.text()).map_err(|fault| Fault { at: line.place_of(family, fault.at), ..fault })
 }
 
 /// As the original's editor reads a line, which keeps every space after the number.
-fn of_codes(model: Model, codes: &[u8]) -> Result<Entry, Fault> {
-    if let Some(own) = own_command_by_keys(model, codes) {
+fn of_codes(family: Family, codes: &[u8]) -> Result<Entry, Fault> {
+    if let Some(own) = own_command_by_keys(family, codes) {
         return Ok(own);
     }
-    let digit = |at: usize| character(model, *codes.get(at)?)?.to_digit(10);
-    let (mut at, mut number) = (next_significant(model, codes), None);
+    let digit = |at: usize| character(family, *codes.get(at)?)?.to_digit(10);
+    let (mut at, mut number) = (next_significant(family, codes), None);
     while let Some(digit) = digit(at) {
         number = Some(number.unwrap_or(0u32).saturating_mul(10).saturating_add(digit));
         // The ZX81 passes over spaces in the number, and after it.
-        at += 1 + if model.is_zx81() { next_significant(model, &codes[at + 1..]) } else { 0 };
+        at += 1 + if family.is_zx81() { next_significant(family, &codes[at + 1..]) } else { 0 };
     }
     let tokens = codes[at..].to_vec();
     if number.is_some_and(|number| number > LAST_LINE.into()) {
         return Err(Fault { at, reason: NO_NUMBER.to_owned() });
     }
-    let checked = check_line(model, &tokens);
+    let checked = check_line(family, &tokens);
     if let Some(fault) = checked.fault {
         return Err(Fault { at: at + checked.marker, reason: fault.problem.to_string() });
     }
     Ok(match number {
         Some(number @ 1..) => Entry::Line(number as u16, tokens),
-        _ if next_significant(model, &tokens) == tokens.len() => Entry::Nothing,
+        _ if next_significant(family, &tokens) == tokens.len() => Entry::Nothing,
         _ => Entry::Command(tokens),
     })
 }
 
 /// Here a fault's place is counted in characters.
-fn of_text(model: Model, text: &str) -> Result<Entry, Fault> {
+fn of_text(family: Family, text: &str) -> Result<Entry, Fault> {
     let bare = text.trim();
     // A pasted listing brings its comments and directives along.
     if bare.is_empty() || bare.starts_with('#') {
         return Ok(Entry::Nothing);
     }
-    if let Some(own) = own_command(model, bare) {
+    if let Some(own) = own_command(family, bare) {
         return own.map_err(|reason| Fault { at: text.chars().count(), reason: reason.to_owned() });
     }
     // Listings have no commands, so a command is read as a line.
     let is_numbered = bare.starts_with(|first: char| first.is_ascii_digit());
     let prefix = if is_numbered { "" } else { "1 " };
-    let listing = zx_listing::read(format!("{prefix}{text}\n").as_bytes(), Some(model))
+    let listing = zx_listing::read(format!("{prefix}{text}\n").as_bytes(), Some(family))
         .map_err(|unreadable| Fault { at: 0, reason: unreadable.to_string() })?;
     if let Some(error) = listing.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let at = error.column().saturating_sub(1 + prefix.len());
@@ -98,14 +98,14 @@ fn of_text(model: Model, text: &str) -> Result<Entry, Fault> {
 }
 
 /// At the `K` cursor, the keys of `help` give `GO SUB elp`.
-fn own_command_by_keys(model: Model, codes: &[u8]) -> Option<Entry> {
+fn own_command_by_keys(family: Family, codes: &[u8]) -> Option<Entry> {
     let (&first, rest) = codes.split_first()?;
-    let letter = ('a'..='z').find(|&it| Key::Char(it).code_with(model, &[], KeyMode::Keywords) == Some(first))?;
-    own_command(model, &format!("{letter}{}", zx_listing::write_text(model, rest)))?.ok()
+    let letter = ('a'..='z').find(|&it| Key::Char(it).code_with(family, &[], KeyMode::Keywords) == Some(first))?;
+    own_command(family, &format!("{letter}{}", zx_listing::write_text(family, rest)))?.ok()
 }
 
 /// The commands that the machines lack, or how one should have been written.
-fn own_command(model: Model, text: &str) -> Option<Result<Entry, &'static str>> {
+fn own_command(family: Family, text: &str) -> Option<Result<Entry, &'static str>> {
     let text = text.to_ascii_lowercase();
     let (word, rest) = text.split_at(text.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(text.len()));
     let rest = rest.trim();
@@ -132,7 +132,7 @@ fn own_command(model: Model, text: &str) -> Option<Result<Entry, &'static str>> 
         "renumber" | "renum" => numbering().map(Entry::Renumber).ok_or("write RENUMBER, or RENUMBER first,step"),
         "auto" => numbering().map(Entry::Auto).ok_or("write AUTO, or AUTO first,step"),
         // The TS2068 has a DELETE of its own, with a comma.
-        "delete" if model == Model::Ts2068 && rest.contains(',') => return None,
+        "delete" if family == Family::Ts2068 && rest.contains(',') => return None,
         "delete" => range().map(Entry::Delete).ok_or("write DELETE 10 for one line, or DELETE 10-50"),
         _ => return None,
     })
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn lines_commands_and_faults_are_told_apart() {
-        let read = |text| of_text(Model::Spectrum, text);
+        let read = |text| of_text(Family::Spectrum, text);
         assert_eq!(read(" 10 cls"), Ok(Entry::Line(10, vec![251])));
         assert_eq!(read("10"), Ok(Entry::Line(10, vec![])));
         assert_eq!(read("Print pi"), Ok(Entry::Command(vec![245, 167])));
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn the_prompts_own_commands_take_their_operands() {
-        let read = |text| of_text(Model::Zx81, text);
+        let read = |text| of_text(Family::Zx81, text);
         assert_eq!(read("renumber"), Ok(Entry::Renumber((None, 10))));
         assert_eq!(read("RENUM 100, 5"), Ok(Entry::Renumber((Some(100), 5))));
         assert_eq!(read("auto 5 1"), Ok(Entry::Auto((Some(5), 1))));

@@ -2,7 +2,7 @@
 
 use zx_ide::reference;
 use zx_machine::{Limit, Machine};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
 use crate::text::wrapped;
@@ -37,33 +37,33 @@ F6      saves as text
 Insert  keywords by single keys";
 
 /// The page for a topic, or else why there is none.
-pub fn page(model: Model, topic: &str) -> Result<String, String> {
+pub fn page(family: Family, topic: &str) -> Result<String, String> {
     let plain = |text: &str| text.replace([' ', '$', '#'], "").to_ascii_uppercase();
     let is_named =
-        |word: Word| [model, Model::Spectrum, Model::Zx81].iter().any(|&it| plain(word.text(it)) == plain(topic));
-    let named = || reference::keywords(model).filter(|keyword| is_named(keyword.word));
+        |word: Word| [family, Family::Spectrum, Family::Zx81].iter().any(|&it| plain(word.text(it)) == plain(topic));
+    let named = || reference::keywords(family).filter(|keyword| is_named(keyword.word));
     // VAL and VAL$ differ only in what may be left off.
     let keyword =
-        named().find(|keyword| keyword.word.text(model).eq_ignore_ascii_case(topic)).or_else(|| named().next());
+        named().find(|keyword| keyword.word.text(family).eq_ignore_ascii_case(topic)).or_else(|| named().next());
     if let Some(keyword) = keyword {
         let caveat = if matches!(keyword.word, Word::Val | Word::ValString) { IN_STRINGS } else { "" };
-        let (form, keys) = (keyword.form_on(model), keys(model, keyword.word));
+        let (form, keys) = (keyword.form_on(family), keys(family, keyword.word));
         return Ok(format!("{form}\n\n{}{caveat}\n\n{keys}", keyword.meaning));
     }
-    if let Some(report) = reference::reports(model).find(|report| report.code.to_string() == plain(topic)) {
+    if let Some(report) = reference::reports(family).find(|report| report.code.to_string() == plain(topic)) {
         return Ok(format!("{} {}\n\n{}", report.code, report.message, report.meaning));
     }
     match plain(topic).as_str() {
         "" | "AUTO" | "RENUMBER" | "DELETE" | "EDIT" | "RECOVER" | "HELP" => Ok(SUMMARY.to_owned()),
-        "KEYWORDS" => Ok(Vec::from_iter(reference::keywords(model).map(|it| it.word.text(model))).join(" ")),
-        _ => Err(format!("the {model} has no keyword or report \"{topic}\": HELP KEYWORDS lists its keywords")),
+        "KEYWORDS" => Ok(Vec::from_iter(reference::keywords(family).map(|it| it.word.text(family))).join(" ")),
+        _ => Err(format!("the {family} has no keyword or report \"{topic}\": HELP KEYWORDS lists its keywords")),
     }
 }
 
 /// How the original's keyboard gives a word.
-fn keys(model: Model, word: Word) -> String {
-    let (shift, extend) = if model.is_zx81() { ("SHIFT", "SHIFT-NEW LINE") } else { ("SYMBOL SHIFT", "both shifts") };
-    let way = keycaps(model).into_iter().find_map(|cap| {
+fn keys(family: Family, word: Word) -> String {
+    let (shift, extend) = if family.is_zx81() { ("SHIFT", "SHIFT-NEW LINE") } else { ("SYMBOL SHIFT", "both shifts") };
+    let way = keycaps(family).into_iter().find_map(|cap| {
         let name = &cap.name;
         let ways = [
             (&cap.keyword, format!("{name} at the K cursor")),
@@ -72,29 +72,29 @@ fn keys(model: Model, word: Word) -> String {
             (&cap.extended, format!("{extend}, then {name}")),
             (&cap.extended_shifted, format!("{extend}, then {shift} with {name}")),
         ];
-        ways.into_iter().find(|(legend, _)| *legend == word.text(model)).map(|(_, way)| way)
+        ways.into_iter().find(|(legend, _)| *legend == word.text(family)).map(|(_, way)| way)
     });
     way.map(|way| format!("Its own keys: {way}.")).unwrap_or_default()
 }
 
 /// A copy of the machine with the page on its screen.
 pub fn shown(machine: &Machine, page: &str) -> Machine {
-    let (model, mut copy) = (machine.model(), machine.clone());
-    let token = |word: Word| word.code(model).unwrap_or_default();
-    let quote = zx_syntax::quote(model);
-    let mut command = if model.is_zx81() { Vec::new() } else { vec![token(Word::Cls), b':'] };
+    let (family, mut copy) = (machine.family(), machine.clone());
+    let token = |word: Word| word.code(family).unwrap_or_default();
+    let quote = zx_syntax::quote(family);
+    let mut command = if family.is_zx81() { Vec::new() } else { vec![token(Word::Cls), b':'] };
     command.extend([token(Word::Print), quote]);
     for row in page.replace('`', "").lines().flat_map(|paragraph| wrapped(paragraph, WIDTH)).take(ROWS) {
         for character in format!("{row:WIDTH$}").chars() {
             match character {
-                '"' if model.is_zx81() => command.push(QUOTE_IMAGE_ZX81),
+                '"' if family.is_zx81() => command.push(QUOTE_IMAGE_ZX81),
                 '"' => command.extend([quote; 2]),
-                _ => command.extend(code_of(model, character).or(code_of(model, ' '))),
+                _ => command.extend(code_of(family, character).or(code_of(family, ' '))),
             }
         }
     }
     command.push(quote);
-    command.extend(code_of(model, ';'));
+    command.extend(code_of(family, ';'));
     copy.command(&command);
     copy.run(Limit { time: copy.time() + PATIENCE * copy.hertz(), ..Limit::NONE });
     copy
@@ -106,14 +106,14 @@ mod tests {
 
     #[test]
     fn every_page_fits_the_screen() {
-        for model in [Model::Zx81, Model::Spectrum, Model::Ts2068] {
-            let words = reference::keywords(model).map(|keyword| keyword.word.text(model).to_owned());
-            let reports = reference::reports(model).map(|report| report.code.to_string());
+        for family in [Family::Zx81, Family::Spectrum, Family::Ts2068] {
+            let words = reference::keywords(family).map(|keyword| keyword.word.text(family).to_owned());
+            let reports = reference::reports(family).map(|report| report.code.to_string());
             for topic in words.chain(reports).chain(["", "keywords"].map(String::from)) {
                 assert!(
-                    page(model, &topic).unwrap().lines().flat_map(|paragraph| wrapped(paragraph, WIDTH)).count()
+                    page(family, &topic).unwrap().lines().flat_map(|paragraph| wrapped(paragraph, WIDTH)).count()
                         <= ROWS,
-                    "{model}: {topic}"
+                    "{family}: {topic}"
                 );
             }
         }

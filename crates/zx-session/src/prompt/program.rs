@@ -68,8 +68,8 @@ impl Program {
         let (name, unfinished) = (paths::name(&offer.path), offer.unfinished().to_owned());
         if offer.text.lines().any(|line| line.starts_with("#machine")) {
             let listing = zx_listing::read(offer.text.as_bytes(), None).with_context(|| name.clone())?;
-            let model = listing.model;
-            ensure!(model == self.machine.model(), "{name} is for the {model}: open it with `zxrun {name}`");
+            let family = listing.family;
+            ensure!(family == self.machine.family(), "{name} is for the {family}: open it with `zxrun {name}`");
             self.install(&listing.program(), &[]).context(name)?;
             self.machine.list_automatically();
             run.debugger.restart(self.machine.clone());
@@ -89,16 +89,16 @@ impl Program {
     }
 
     pub fn renumber(&mut self, first: u16, step: u16, run: &mut Run) -> Result<String> {
-        let (model, variables) = (self.machine.model(), self.machine.variables().to_vec());
+        let (family, variables) = (self.machine.family(), self.machine.variables().to_vec());
         let stored =
-            zx_listing::Stored { model, program: self.machine.program(), variables: &variables, auto_start: None };
+            zx_listing::Stored { family, program: self.machine.program(), variables: &variables, auto_start: None };
         let renumbered = zx_ide::renumber_stored(&stored, first, step).map_err(Error::msg)?;
         let &(_, last) = renumbered.numbers.last().context("there are no lines to renumber")?;
         // The old numbers are the only guide to mending a computed jump, so the program is kept as it was.
         if !renumbered.warnings.is_empty() {
             self.set_aside(run);
         }
-        self.install(&renumbered.program, &renumbered.variables(model, &variables))?;
+        self.install(&renumbered.program, &renumbered.variables(family, &variables))?;
         self.directives.auto_start = self.directives.auto_start.map(|line| renumbered.target(line));
         self.note_change(renumbered.numbers.iter().map(|&(_, new)| new), run);
         run.tell(renumbered.warnings.iter().cloned());

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use zx_board::signal::Recording;
 use zx_machine::{Machine, Stop};
-use zx_model::Model;
+use zx_model::Family;
 use zx_tape::Header;
 
 use super::turns::{Mode, Session};
@@ -15,7 +15,6 @@ use crate::typing::joystick::Joystick;
 
 /// What [`Session::adjust`] can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Settings {
     /// Apart from any turbo.
     pub speed: Speed,
@@ -29,7 +28,6 @@ pub struct Settings {
 
 /// The tape in the deck.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TapeView {
     /// Each block that is not silence: its number for [`Session::wind_tape`], and what it is.
     pub blocks: Vec<(usize, String)>,
@@ -62,9 +60,9 @@ impl Session {
 
     /// The tape's blocks, and how far it has played.
     pub fn tape(&self) -> TapeView {
-        let (deck, model) = (&self.machine().board().deck, self.machine().model());
+        let (deck, family) = (&self.machine().board().deck, self.machine().family());
         let heard = deck.recordings().enumerate().filter(|(_, recording)| !recording.is_silent());
-        let blocks = Vec::from_iter(heard.map(|(number, recording)| (number, describe(recording, model))));
+        let blocks = Vec::from_iter(heard.map(|(number, recording)| (number, describe(recording, family))));
         TapeView { played: blocks.partition_point(|&(number, _)| number < deck.position()), blocks }
     }
 
@@ -75,9 +73,9 @@ impl Session {
 
     /// Adds a file to the end of the tape and winds to it, without loading it.
     pub fn insert_tape(&mut self, file: &Chosen) -> Result<()> {
-        let (name, model) = (&file.item.name, self.machine().model());
+        let (name, family) = (&file.item.name, self.machine().family());
         let Some(tape) = file.item.tape() else { bail!("{name} is not a tape") };
-        ensure!(tape.is_zx81 == model.is_zx81(), "{name} is not a tape for the {model}");
+        ensure!(tape.is_zx81 == family.is_zx81(), "{name} is not a tape for the {family}");
         self.change_deck(|machine| {
             let end = machine.board().deck.recordings().len();
             machine.extend_tape(tape.recordings());
@@ -100,13 +98,13 @@ impl Session {
     }
 }
 
-fn describe(recording: &Recording, model: Model) -> String {
+fn describe(recording: &Recording, family: Family) -> String {
     let Some(bytes) = &recording.bytes else { return "a signal for a loader of its own".to_owned() };
     match Header::parse(bytes) {
-        _ if model.is_zx81() => {
-            format!("Program: \"{}\", {} bytes", names::to_text(model, &recording.name), bytes.len())
+        _ if family.is_zx81() => {
+            format!("Program: \"{}\", {} bytes", names::to_text(family, &recording.name), bytes.len())
         }
-        Some(header) => names::describe_header(&header, model),
+        Some(header) => names::describe_header(&header, family),
         None => format!("data, {} bytes", bytes.len().saturating_sub(2)),
     }
 }

@@ -30,7 +30,6 @@ const FRAMES_REWOUND: (u64, u64) = (10, 2);
 
 /// Whose turn it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// The program's.
     Running,
@@ -277,7 +276,7 @@ impl Session {
 
     /// Answers INPUT, with a listing's escapes. A stopped script then goes on.
     pub fn answer(&mut self, text: &str) -> Result<()> {
-        let codes = zx_listing::encode_answer(self.machine().model(), text)?;
+        let codes = zx_listing::encode_answer(self.machine().family(), text)?;
         match &mut self.run.pacing {
             Pacing::Scripted(script) => script.answer(&mut self.run.debugger, codes),
             Pacing::Live(_) => self.run.debugger.input(Input::Answer(codes)),
@@ -302,8 +301,8 @@ impl Session {
 
     /// Works out a BASIC expression, such as a variable's name, as PRINT would show it. Nothing is disturbed.
     pub fn evaluate(&self, expression: &str) -> Result<String> {
-        let model = self.machine().model();
-        Ok(zx_debug::show(model, &Expression::new(model, expression)?.evaluate(self.machine())?))
+        let family = self.machine().family();
+        Ok(zx_debug::show(family, &Expression::new(family, expression)?.evaluate(self.machine())?))
     }
 
     /// Keeps any unsaved lines in a file, and leaves a message that says where. Call it before the end.

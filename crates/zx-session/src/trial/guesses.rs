@@ -5,11 +5,11 @@
 
 use zx_listing::uses_128_commands;
 use zx_machine::{Lack, Stop};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
 use super::outcome::{Outcome, Watch};
-use crate::config::{Config, MachineName};
+use crate::config::Config;
 use crate::files::Chosen;
 
 /// How long a ZX81 with the usual memory must show nothing before another is preferred. In FAST it may just be working.
@@ -29,23 +29,23 @@ impl Trials<'_> {
     /// tried so is tried on the user's.
     fn outcome(&self, config: &Config, watch: Watch) -> Option<Outcome> {
         let run = |config: &Config| Outcome::of(self.chosen, config, watch, self.is_cancelled);
-        let machine = config.hardware().map(MachineName);
+        let machine = config.hardware();
         let outcome = run(&Config { roms: None, machine, ..config.clone() })?;
         let wants_rom = outcome.need.is_some_and(|need| need.is_met_by_rom() && !matches!(need.lack, Lack::Crash(_)));
         if wants_rom && config.roms.is_some() { run(config) } else { Some(outcome) }
     }
 
     pub fn computer(&self) -> Option<Guess> {
-        match self.chosen.model {
+        match self.chosen.family {
             _ if self.config.ram.is_some() => None,
-            Model::Zx81 if self.config.low_ram.is_none() && self.chosen.item.tape().is_some() => self.zx81_memory(),
-            Model::Spectrum if self.config.hardware().is_none() => self.by_text().or_else(|| self.by_trial()),
+            Family::Zx81 if self.config.low_ram.is_none() && self.chosen.item.tape().is_some() => self.zx81_memory(),
+            Family::Spectrum if self.config.hardware().is_none() => self.by_text().or_else(|| self.by_trial()),
             _ => None,
         }
     }
 
     fn on(&self, hardware: Hardware) -> Config {
-        Config { machine: Some(MachineName(hardware)), ..self.config.clone() }
+        Config { machine: Some(hardware), ..self.config.clone() }
     }
 
     fn choose(&self, hardware: Hardware, reason: &str) -> Guess {
@@ -63,7 +63,7 @@ impl Trials<'_> {
     fn by_trial(&self) -> Option<Guess> {
         // A listing gives itself away only by its ports. One that fails has a mistake to be shown.
         let listing = self.chosen.item.listing();
-        let port_words = [Word::Out, Word::Usr].map(|word| word.code(Model::Spectrum).unwrap_or_default());
+        let port_words = [Word::Out, Word::Usr].map(|word| word.code(Family::Spectrum).unwrap_or_default());
         let may_use_ports = |tokens: &[u8]| tokens.iter().any(|code| port_words.contains(code));
         if listing.is_some_and(|listing| !listing.lines.iter().any(|line| may_use_ports(&line.tokens))) {
             return None;

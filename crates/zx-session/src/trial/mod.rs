@@ -4,7 +4,6 @@ mod guesses;
 mod outcome;
 
 use anyhow::Result;
-use zx_machine::computer_of;
 use zx_model::Computer;
 
 use crate::config::Config;
@@ -33,5 +32,5 @@ pub fn ready(chosen: Option<&Chosen>, config: &Config, is_cancelled: &dyn Fn() -
 
 /// The computer that a run of a file gets, with no options.
 pub fn computer_for(chosen: &Chosen) -> Result<Computer> {
-    Ok(computer_of(ready(Some(chosen), &Config::default(), &|| false)?.machine.board()))
+    Ok(ready(Some(chosen), &Config::default(), &|| false)?.machine.computer())
 }

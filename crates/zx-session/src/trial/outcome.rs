@@ -71,7 +71,7 @@ impl Outcome {
             match stop {
                 Stop::Time if watched(&machine) < seconds && machine.loading_time() < LOADING_SECONDS * hertz => {}
                 Stop::Input if let Some(answer) = answers.next().filter(|_| watch.is_played) => {
-                    machine.answer(&encode_answer(machine.model(), answer).unwrap_or_default());
+                    machine.answer(&encode_answer(machine.family(), answer).unwrap_or_default());
                 }
                 _ => break stop,
             }
@@ -124,9 +124,9 @@ fn has_crashed(machine: &Machine, stop: Stop) -> bool {
     match stop {
         Stop::Reset | Stop::Unsupported { .. } => true,
         // A ZX81 program may well be meant to end so.
-        Stop::Tape => !machine.model().is_zx81(),
+        Stop::Tape => !machine.family().is_zx81(),
         Stop::Report(_) if !machine.has_basic() || machine.program().is_empty() => true,
-        Stop::Report(report) if machine.model().is_zx81() => report.code == '?',
+        Stop::Report(report) if machine.family().is_zx81() => report.code == '?',
         Stop::Report(report) => !matches!(report.code, '0' | '9') && machine.has_run_code(),
         _ => false,
     }

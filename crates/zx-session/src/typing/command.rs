@@ -1,7 +1,7 @@
 //! The codes that the machines' editors obey, where they store any other.
 
 use zx_machine::{Key, KeyMode};
-use zx_model::Model;
+use zx_model::Family;
 
 pub const TRUE_VIDEO: u8 = 4;
 pub const INVERSE_VIDEO: u8 = 5;
@@ -38,9 +38,9 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn of(model: Model, code: u8) -> Command {
-        match (model.is_zx81(), code) {
-            _ if let Some(key) = EDITING_KEYS.into_iter().find(|&key| code_of(model, key) == code) => {
+    pub fn of(family: Family, code: u8) -> Command {
+        match (family.is_zx81(), code) {
+            _ if let Some(key) = EDITING_KEYS.into_iter().find(|&key| code_of(family, key) == code) => {
                 Command::Editing(key)
             }
             (false, CAPS_LOCK) => Command::CapsLock,
@@ -54,11 +54,11 @@ impl Command {
     }
 
     /// The mode that is left after it. Extended mode lasts for one key, or on the Spectrum until one is stored.
-    pub fn mode_after(self, model: Model, mode: KeyMode) -> KeyMode {
+    pub fn mode_after(self, family: Family, mode: KeyMode) -> KeyMode {
         match self {
             Command::Mode(wanted) if wanted != mode => wanted,
             Command::Mode(_) => KeyMode::Letters,
-            Command::Editing(_) | Command::CapsLock if !model.is_zx81() => mode,
+            Command::Editing(_) | Command::CapsLock if !family.is_zx81() => mode,
             _ if mode == KeyMode::Extended => KeyMode::Letters,
             _ => mode,
         }
@@ -66,13 +66,13 @@ impl Command {
 }
 
 /// The code of an editing key.
-pub fn code_of(model: Model, key: Key) -> u8 {
-    key.code_with(model, &[], KeyMode::Letters).unwrap_or_default()
+pub fn code_of(family: Family, key: Key) -> u8 {
+    key.code_with(family, &[], KeyMode::Letters).unwrap_or_default()
 }
 
 /// The code that goes into graphics mode, or out of it.
-pub fn graphics_key(model: Model, mode: KeyMode) -> u8 {
-    match (model.is_zx81(), mode) {
+pub fn graphics_key(family: Family, mode: KeyMode) -> u8 {
+    match (family.is_zx81(), mode) {
         (false, _) => GRAPHICS,
         (true, KeyMode::Graphics) => END_MODE_ZX81,
         (true, _) => GRAPHICS_ZX81,

@@ -4,7 +4,6 @@ use zx_machine::Key;
 
 /// Five keys of the PC's, and the five that the machine gets for them: up, down, left, right and fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Joystick {
     /// What the player presses.
     pub keys: [Key; 5],

@@ -1,7 +1,7 @@
 //! What is printed on each key, for a front end that draws the keyboard.
 
 use zx_machine::{Key, KeyMode};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::command::{BRIGHT, Command, FLASH, INVERSE, PAPER};
@@ -12,7 +12,6 @@ const COLOURS: [&str; 8] = ["BLACK", "BLUE", "RED", "MAGENTA", "GREEN", "CYAN", 
 
 /// A key of the machine's own keyboard. A legend that it lacks is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Keycap {
     /// What to press.
     pub key: Key,
@@ -33,12 +32,12 @@ pub struct Keycap {
 }
 
 /// Four rows of ten keys, from the top left.
-pub fn keycaps(model: Model) -> Vec<Keycap> {
-    ROWS.iter().flat_map(|row| row.chars()).map(|mark| keycap(model, mark)).collect()
+pub fn keycaps(family: Family) -> Vec<Keycap> {
+    ROWS.iter().flat_map(|row| row.chars()).map(|mark| keycap(family, mark)).collect()
 }
 
-fn keycap(model: Model, mark: char) -> Keycap {
-    let zx81 = model.is_zx81();
+fn keycap(family: Family, mark: char) -> Keycap {
+    let zx81 = family.is_zx81();
     let (key, name) = match mark {
         '^' => (Key::CapsShift, if zx81 { "SHIFT" } else { "CAPS SHIFT" }.to_owned()),
         '.' if !zx81 => (Key::SymbolShift, "SYMBOL SHIFT".to_owned()),
@@ -47,10 +46,10 @@ fn keycap(model: Model, mark: char) -> Keycap {
         _ => (Key::Char(mark), mark.to_ascii_uppercase().into()),
     };
     let (shift, plain) =
-        (if zx81 { Key::CapsShift } else { Key::SymbolShift }, key.code_with(model, &[], KeyMode::Letters));
+        (if zx81 { Key::CapsShift } else { Key::SymbolShift }, key.code_with(family, &[], KeyMode::Letters));
     let code =
-        |shifts: &[Key], mode| key.code_with(model, shifts, mode).filter(|&code| plain.is_some_and(|it| it != code));
-    let legend = |shifts: &[Key], mode| code(shifts, mode).map_or_else(String::new, |code| legend(model, code));
+        |shifts: &[Key], mode| key.code_with(family, shifts, mode).filter(|&code| plain.is_some_and(|it| it != code));
+    let legend = |shifts: &[Key], mode| code(shifts, mode).map_or_else(String::new, |code| legend(family, code));
     let only = |condition: bool, text: String| if condition { text } else { String::new() };
     Keycap {
         key,
@@ -63,17 +62,17 @@ fn keycap(model: Model, mark: char) -> Keycap {
         },
         extended: legend(&[], KeyMode::Extended),
         extended_shifted: only(!zx81, legend(&[shift], KeyMode::Extended)),
-        graphic: code(if zx81 { &[Key::CapsShift] } else { &[] }, KeyMode::Graphics).and_then(|it| block(model, it)),
+        graphic: code(if zx81 { &[Key::CapsShift] } else { &[] }, KeyMode::Graphics).and_then(|it| block(family, it)),
     }
 }
 
-fn legend(model: Model, code: u8) -> String {
-    match Command::of(model, code) {
+fn legend(family: Family, code: u8) -> String {
+    match Command::of(family, code) {
         Command::Editing(Key::Left) => "←",
         Command::Editing(Key::Right) => "→",
         Command::Editing(Key::Up) => "↑",
         Command::Editing(Key::Down) => "↓",
-        Command::Editing(Key::Delete) if model.is_zx81() => "RUBOUT",
+        Command::Editing(Key::Delete) if family.is_zx81() => "RUBOUT",
         Command::Editing(Key::Delete) => "DELETE",
         Command::Editing(Key::Edit) => "EDIT",
         Command::CapsLock => "CAPS LOCK",
@@ -84,8 +83,8 @@ fn legend(model: Model, code: u8) -> String {
         Command::Colour([BRIGHT | FLASH, 0]) => "DULL",
         Command::Colour([BRIGHT | FLASH, _]) => "BRIGHT",
         Command::Colour([PAPER, colour]) => COLOURS[usize::from(colour)],
-        Command::Store(code) => match (Word::from_code(model, code), zx_syntax::character(model, code)) {
-            (Some(word), _) => word.text(model),
+        Command::Store(code) => match (Word::from_code(family, code), zx_syntax::character(family, code)) {
+            (Some(word), _) => word.text(family),
             (None, Some(character)) => return character.into(),
             // The ZX81's quote image.
             (None, None) => "\"\"",
@@ -95,9 +94,9 @@ fn legend(model: Model, code: u8) -> String {
     .to_owned()
 }
 
-fn block(model: Model, code: u8) -> Option<[u8; 8]> {
-    if model.is_zx81() {
-        let rows = zx_roms_free::font(model).as_chunks::<8>().0[..11].get(usize::from(code & 0x7F))?;
+fn block(family: Family, code: u8) -> Option<[u8; 8]> {
+    if family.is_zx81() {
+        let rows = zx_roms_free::font(family).as_chunks::<8>().0[..11].get(usize::from(code & 0x7F))?;
         return Some(rows.map(|row| if code < 0x80 { row } else { !row }));
     }
     let half = |bits: u8| (bits & 1) * 0x0F + (bits >> 1 & 1) * 0xF0;
@@ -110,16 +109,16 @@ mod tests {
 
     #[test]
     fn every_keyword_is_on_a_key() {
-        for model in [Model::Zx81, Model::Spectrum, Model::Ts2068] {
-            let caps = keycaps(model);
+        for family in [Family::Zx81, Family::Spectrum, Family::Ts2068] {
+            let caps = keycaps(family);
             let legends = |cap: &Keycap| {
                 [&cap.keyword, &cap.shifted, &cap.control, &cap.extended, &cap.extended_shifted].map(String::clone)
             };
             let all: Vec<String> = caps.iter().flat_map(legends).collect();
-            for word in Word::all().filter(|word| word.code(model).is_some()) {
-                assert!(all.iter().any(|legend| legend == word.text(model)), "{model}: {word:?}");
+            for word in Word::all().filter(|word| word.code(family).is_some()) {
+                assert!(all.iter().any(|legend| legend == word.text(family)), "{family}: {word:?}");
             }
-            assert_eq!(caps.iter().filter_map(|cap| cap.graphic).count(), if model.is_zx81() { 20 } else { 8 });
+            assert_eq!(caps.iter().filter_map(|cap| cap.graphic).count(), if family.is_zx81() { 20 } else { 8 });
         }
     }
 }

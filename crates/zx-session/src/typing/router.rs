@@ -82,7 +82,7 @@ impl Keys {
 
     fn press(&mut self, action: Action, machine: &Machine) -> Vec<Input> {
         self.typist.observe(action);
-        let exists = |key: Key| Some(key).filter(|key| key.exists_on(machine.model()));
+        let exists = |key: Key| Some(key).filter(|key| key.exists_on(machine.family()));
         Vec::from_iter(match action {
             Action::Press(key) => exists(self.joystick.translate(key)).map(Input::Press),
             Action::Click(key) => exists(key).map(Input::Press),

@@ -1,7 +1,7 @@
 //! From keys that go down and up to the codes that an editor takes.
 
 use zx_machine::{Key, KeyMode};
-use zx_model::Model;
+use zx_model::Family;
 
 use super::command::{self, Command, INVERSE, INVERSE_VIDEO, TRUE_VIDEO};
 use crate::action::{Action, Edit};
@@ -23,7 +23,7 @@ pub enum Stroke {
 /// What decides the meaning of a key.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    pub model: Model,
+    pub family: Family,
     pub mode: KeyMode,
     pub has_caps_lock: bool,
     /// The line so far.
@@ -33,7 +33,7 @@ pub struct Cursor<'a> {
 impl Cursor<'_> {
     /// Whether a Spectrum's control codes have left inverse video on.
     pub fn is_inverted(&self) -> bool {
-        !self.model.is_zx81() && self.before.windows(2).rfind(|pair| pair[0] == INVERSE).is_some_and(|it| it[1] == 1)
+        !self.family.is_zx81() && self.before.windows(2).rfind(|pair| pair[0] == INVERSE).is_some_and(|it| it[1] == 1)
     }
 }
 
@@ -75,7 +75,7 @@ impl Typist {
             }
             Action::Edit(Edit::Graphics) => {
                 self.has_plain_graphics = true;
-                vec![Stroke::Code(command::graphics_key(cursor.model, cursor.mode))]
+                vec![Stroke::Code(command::graphics_key(cursor.family, cursor.mode))]
             }
             Action::Edit(Edit::Inverse) => {
                 self.is_inverse ^= true;
@@ -85,32 +85,32 @@ impl Typist {
         }
     }
 
-    fn stroke(&self, key: Key, Cursor { model, mode, has_caps_lock, .. }: Cursor<'_>) -> Option<Stroke> {
-        let shifts = Vec::from_iter(self.shifts.iter().copied().filter(|shift| shift.exists_on(model)));
+    fn stroke(&self, key: Key, Cursor { family, mode, has_caps_lock, .. }: Cursor<'_>) -> Option<Stroke> {
+        let shifts = Vec::from_iter(self.shifts.iter().copied().filter(|shift| shift.exists_on(family)));
         let is_bare = shifts.is_empty();
         let capital = |typed: char| if has_caps_lock { typed.to_ascii_uppercase() } else { typed };
         let code = match (key, mode) {
             (Key::Char(typed), KeyMode::Graphics) if is_bare && self.has_plain_graphics => {
                 let (keys, shifts): (_, &[Key]) =
-                    if model.is_zx81() { (GRAPHIC_KEYS_ZX81, &[Key::CapsShift]) } else { (GRAPHIC_KEYS, &[]) };
+                    if family.is_zx81() { (GRAPHIC_KEYS_ZX81, &[Key::CapsShift]) } else { (GRAPHIC_KEYS, &[]) };
                 if !keys.contains(typed.to_ascii_lowercase()) {
                     return Some(Stroke::Text(capital(typed)));
                 }
-                key.code_with(model, shifts, mode)?
+                key.code_with(family, shifts, mode)?
             }
             (Key::Char(typed), KeyMode::Letters) if is_bare => return Some(Stroke::Text(capital(typed))),
             // A sign has a key of its own on the PC, and there it hides no graphic.
             (Key::Char(sign), KeyMode::Graphics) if is_bare && !sign.is_ascii_alphanumeric() => {
-                zx_syntax::code_of(model, sign)? | if model.is_zx81() { INVERSE_ZX81 } else { 0 }
+                zx_syntax::code_of(family, sign)? | if family.is_zx81() { INVERSE_ZX81 } else { 0 }
             }
             (Key::Char(sign), KeyMode::Keywords) if is_bare && !sign.is_ascii_alphabetic() => {
                 return Some(Stroke::Text(sign));
             }
-            (Key::Enter, _) if self.has_plain_graphics => command::code_of(model, key),
+            (Key::Enter, _) if self.has_plain_graphics => command::code_of(family, key),
             (Key::Delete | Key::Left | Key::Right | Key::Up | Key::Down | Key::Edit, _) if is_bare => {
-                command::code_of(model, key)
+                command::code_of(family, key)
             }
-            _ => key.code_with(model, &shifts, mode)?,
+            _ => key.code_with(family, &shifts, mode)?,
         };
         Some(Stroke::Code(if has_caps_lock { code.to_ascii_uppercase() } else { code }))
     }
@@ -118,16 +118,16 @@ impl Typist {
     /// The ZX81 has inverse characters. The Spectrum has opposite blocks, and for the rest a pair of control codes,
     /// which are kept inside the quotes.
     fn inverted(&self, stroke: Stroke, cursor: Cursor<'_>) -> Vec<Stroke> {
-        let (model, is_inverted) = (cursor.model, cursor.is_inverted());
+        let (family, is_inverted) = (cursor.family, cursor.is_inverted());
         let code = match stroke {
             Stroke::Code(code) => Some(code),
-            Stroke::Text(typed) => zx_syntax::code_of(model, typed),
+            Stroke::Text(typed) => zx_syntax::code_of(family, typed),
         };
-        let (stroke, wants_inverse) = match code.filter(|_| self.is_inverse).map(|code| Command::of(model, code)) {
-            Some(Command::Store(code)) if model.is_zx81() && code & 0x40 == 0 => {
+        let (stroke, wants_inverse) = match code.filter(|_| self.is_inverse).map(|code| Command::of(family, code)) {
+            Some(Command::Store(code)) if family.is_zx81() && code & 0x40 == 0 => {
                 (Stroke::Code(code ^ INVERSE_ZX81), false)
             }
-            Some(_) if model.is_zx81() => (stroke, false),
+            Some(_) if family.is_zx81() => (stroke, false),
             Some(Command::Store(block)) if BLOCKS.contains(&block) => (Stroke::Code(block ^ 15), false),
             Some(Command::Store(code)) => (stroke, code != b'"'),
             Some(Command::Editing(Key::Enter)) => (stroke, false),

@@ -60,7 +60,7 @@ impl Captures {
         config: &Config,
         machine: &Machine,
     ) -> Result<Captures> {
-        let hardware = machine.board().config().hardware;
+        let hardware = machine.computer().hardware;
         let (folder, name, is_live) = (config.save_folder.clone(), files::stem_for_output(program), config.is_live);
         let named = || is_live.then(|| Printer::new(folder.join(format!("{name}-printer.txt")), false));
         Ok(Captures {

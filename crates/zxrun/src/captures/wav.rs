@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use zx_machine::Sounds;
 use zx_media::Beeper;
-use zx_model::{Hardware, Model};
+use zx_model::Hardware;
 use zx_session::Written;
 use zx_session::files;
 
@@ -30,7 +30,7 @@ pub struct Wav {
 
 impl Wav {
     pub fn new(path: &Path, hardware: Hardware) -> Wav {
-        let beeper = Beeper::recording(Model::of(hardware), RATE).on(hardware);
+        let beeper = Beeper::recording(hardware, RATE);
         Wav { path: path.to_owned(), hertz: hardware.spec().hertz, beeper, samples: Vec::new(), last: 0, length: 0 }
     }
 

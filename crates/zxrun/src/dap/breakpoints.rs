@@ -32,7 +32,7 @@ impl Breakpoints {
             // The line may be one of a program that is not in memory just now.
             let site = source.resolve(line, None).unwrap_or(Site { line, statement: 1 });
             let condition = condition.filter(|text| !text.trim().is_empty());
-            let condition = condition.map(|text| Expression::new(debugger.machine().model(), text)).transpose()?;
+            let condition = condition.map(|text| Expression::new(debugger.machine().family(), text)).transpose()?;
             let id = debugger.add(Trigger::Break(site, condition))?;
             self.0.entry(reference).or_default().push(id);
             Ok(Breakpoint::set(id, row))

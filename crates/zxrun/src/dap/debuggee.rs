@@ -240,7 +240,7 @@ impl Debuggee {
     fn evaluate(&mut self, request: &Evaluate, client: &mut Client) -> Result<Body> {
         let text = request.expression.trim_start();
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-        let (is_console, model) = (request.context.as_deref() == Some("repl"), self.player.session.machine().model());
+        let (is_console, family) = (request.context.as_deref() == Some("repl"), self.player.session.machine().family());
         match word.to_ascii_lowercase().as_str() {
             "let" if is_console => {
                 self.assign(rest)?;
@@ -257,8 +257,8 @@ impl Debuggee {
             // With nothing after it, this is a variable's name.
             "key" if is_console && !rest.is_empty() => {
                 let keys = parse_keys(rest)?;
-                let count = keys.iter().take_while(|key| key.exists_on(model)).count();
-                ensure!(count == keys.len(), "the {model} has no such key as number {} of those", count + 1);
+                let count = keys.iter().take_while(|key| key.exists_on(family)).count();
+                ensure!(count == keys.len(), "the {family} has no such key as number {} of those", count + 1);
                 let was_waiting = self.is_waiting(Stop::Pause);
                 keys.into_iter().for_each(|key| self.player.session.debugger().input(Input::Tap(key)));
                 if was_waiting {

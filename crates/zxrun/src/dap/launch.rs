@@ -32,7 +32,7 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
 
     let chosen = opening::choose(&path, &config)?;
     let window = (!is_scripted)
-        .then(|| frontends::window(&frontends::title(&path, chosen.model), frontends::Owner::Editor))
+        .then(|| frontends::window(&frontends::title(&path, chosen.family), frontends::Owner::Editor))
         .flatten();
     config.is_live = window.is_some();
     let session = Session::new(Some(&chosen), &config, Arc::new(Disk::Writable))?;

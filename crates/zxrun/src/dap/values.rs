@@ -123,7 +123,7 @@ pub fn evaluate(machine: &Machine, text: &str) -> Result<Body> {
 
 /// An expression's value, with a string in quotes.
 pub fn shown(machine: &Machine, text: &str) -> Result<String> {
-    let value = Expression::new(machine.model(), text)?.evaluate(machine)?;
-    let text = zx_debug::show(machine.model(), &value);
+    let value = Expression::new(machine.family(), text)?.evaluate(machine)?;
+    let text = zx_debug::show(machine.family(), &value);
     Ok(if matches!(value, zx_machine::Value::String(_)) { format!("\"{text}\"") } else { text })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files;
 
 use super::frontend::{Frontend, Owner};
@@ -23,6 +23,6 @@ pub fn window(_: &str, _: Owner) -> Option<Box<dyn Frontend>> {
     None
 }
 
-pub fn title(path: &Path, model: Model) -> String {
-    format!("{} ({model})", files::name(path.file_name().map_or(path, Path::new)))
+pub fn title(path: &Path, family: Family) -> String {
+    format!("{} ({family})", files::name(path.file_name().map_or(path, Path::new)))
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use zx_session::{MachineName, Settings};
+use zx_model::Hardware;
+use zx_session::Settings;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
@@ -12,7 +13,7 @@ pub enum Request {
     Insert(PathBuf),
     Wind(usize),
     Adjust(Settings),
-    Machine(MachineName),
+    Machine(Hardware),
     /// Opens the same file again.
     Restart,
     /// Switches the machine off and on.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use zx_machine::Need;
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_session::Ending;
 
 use crate::needs;
@@ -56,7 +56,7 @@ pub struct Entry {
     /// As `--program` counts.
     pub number: Option<usize>,
     pub name: String,
-    pub model: Option<Model>,
+    pub family: Option<Family>,
     pub verdict: Verdict,
     pub outcome: String,
     pub warnings: Vec<String>,
@@ -85,7 +85,7 @@ impl Entry {
             "file": self.file,
             "program": self.number,
             "name": self.name,
-            "machine": self.model.map(|model| model.name()),
+            "machine": self.family.map(|family| family.name()),
             "hardware": run.map(|run| run.hardware.name()),
             "needs": run.and_then(|run| run.need).map(needs::to_json),
             "verdict": self.verdict.name(),

@@ -53,12 +53,12 @@ fn card(entry: &Entry) -> String {
         }
         None => r#"<div class="none">no picture</div>"#.to_owned(),
     };
-    let hardware = entry.run.as_ref().map(|run| run.hardware).or(entry.model.map(|model| model.hardware()));
-    let model = hardware.map(|hardware| format!("{hardware} · ")).unwrap_or_default();
+    let hardware = entry.run.as_ref().map(|run| run.hardware).or(entry.family.map(|family| family.hardware()));
+    let family = hardware.map(|hardware| format!("{hardware} · ")).unwrap_or_default();
     let number = entry.number.filter(|&number| number > 1).map(|number| format!(", program {number}"));
     let screen = entry.run.as_ref().map(|run| run.screen.join("\n")).unwrap_or_default();
     format!(
-        "<article class=\"{verdict}\">{picture}<h2>{name}</h2><p class=\"file\">{model}{file}{}</p>\
+        "<article class=\"{verdict}\">{picture}<h2>{name}</h2><p class=\"file\">{family}{file}{}</p>\
          <p><b>{verdict}</b> {}</p>{}{}{}</article>\n",
         number.unwrap_or_default(),
         escape(&entry.outcome),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use zx_debug::Input;
 use zx_machine::{Key, Machine, Stop};
+use zx_model::Hardware;
 use zx_session::files::Chosen;
-use zx_session::{Config, Ending, MachineName, Session};
+use zx_session::{Config, Ending, Session};
 
 use crate::disk::Disk;
 use crate::interrupt;
@@ -35,11 +36,11 @@ pub struct Played {
     pub has_stayed_blank: bool,
 }
 
-pub fn play(chosen: &Chosen, seconds: u64, machine: Option<MachineName>) -> Result<Played> {
+pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<Played> {
     let mut config = Config::default();
     config.allows_stand_in_bytes = true;
     config.machine = machine;
-    config.machine = machine.filter(|_| chosen.item.model(config.model()).ok() == config.model());
+    config.machine = machine.filter(|_| chosen.item.family(config.family()).ok() == config.family());
     (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
     let mut session = Session::new(Some(chosen), &config, Arc::new(Disk::ReadOnly))?;
     let is_picture = chosen.choice.as_ref().is_some_and(|choice| choice.is_picture);
@@ -79,7 +80,7 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<MachineName>) -> Resu
         // A script's keys come only when BASIC looks for one.
         if wants_key && session.machine().processor().is_some() && session.stop() == Some(Stop::Time) {
             let key =
-                code_keys.next().filter(|&key| key != Key::Char(' ') || !chosen.model.is_zx81()).unwrap_or(Key::Enter);
+                code_keys.next().filter(|&key| key != Key::Char(' ') || !chosen.family.is_zx81()).unwrap_or(Key::Enter);
             [Input::Press(key), Input::Release(key)].into_iter().for_each(|input| session.debugger().input(input));
         } else if wants_key {
             keys.next().into_iter().for_each(|key| session.debugger().input(key));
@@ -114,7 +115,7 @@ mod tests {
         config.allows_stand_in_bytes = true;
         (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
         let mut session = Session::new(Some(chosen), &config, Arc::new(MemoryStorage::default())).unwrap();
-        session.set_time_limit(seconds * chosen.model.hertz());
+        session.set_time_limit(seconds * chosen.family.hardware().spec().hertz);
         let mut keys = KEYS.into_iter().cycle().take(MAX_KEYS_FOR_PAUSES);
         while session.run() == Ending::Machine(Stop::Pause)
             && let Some(key) = keys.next()

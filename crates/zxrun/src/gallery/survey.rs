@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
 use zx_machine::Stop;
+use zx_model::Hardware;
 use zx_session::files::{self, Choice, Chosen, Contents, Item, Shelf};
-use zx_session::{Config, Ending, MachineName, printable};
+use zx_session::{Config, Ending, printable};
 
 use super::assets::Assets;
 use super::entry::{Entry, Run, Skipped, Verdict};
@@ -108,7 +109,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Also gives the script that hands the file to the player, unless it is a long recording.
-fn read(path: &Path, machine: Option<MachineName>) -> Result<(Contents, Vec<Choice>, Option<String>)> {
+fn read(path: &Path, machine: Option<Hardware>) -> Result<(Contents, Vec<Choice>, Option<String>)> {
     let metadata = fs::metadata(path)?;
     ensure!(!metadata.is_dir(), "the folder cannot be read");
     // Opening a pipe would block.
@@ -142,7 +143,7 @@ fn warnings(item: &Item) -> Vec<String> {
 
 /// Runs the program, and returns its screenshot.
 fn fill(entry: &mut Entry, chosen: &Chosen, options: &GalleryOptions) -> Result<Vec<u8>> {
-    (entry.model, entry.warnings) = (Some(chosen.model), warnings(&chosen.item));
+    (entry.family, entry.warnings) = (Some(chosen.family), warnings(&chosen.item));
     let program = chosen.program().ok();
     entry.listing = program.as_ref().map(|program| program.to_text());
     let Played { ending, session, earlier, has_stayed_blank } = play(chosen, options.seconds, options.machine)?;
@@ -160,9 +161,9 @@ fn fill(entry: &mut Entry, chosen: &Chosen, options: &GalleryOptions) -> Result<
         None if has_stayed_blank => (Verdict::Stuck, "its machine code shows nothing, whatever is pressed".to_owned()),
         None => judge(ending),
     };
-    entry.model = Some(machine.model());
+    entry.family = Some(machine.family());
     let (hardware, seconds) =
-        (machine.board().config().hardware, (machine.time() - machine.loading_time()) as f64 / machine.hertz() as f64);
+        (machine.computer().hardware, (machine.time() - machine.loading_time()) as f64 / machine.hertz() as f64);
     entry.run = Some(Run { ending, hardware, need, steps: machine.steps(), seconds, screen: shown.screen_text() });
     Ok(png)
 }

@@ -45,7 +45,7 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
     let method = method.strip_prefix("textDocument/").unwrap_or(method);
     let Ok(document) = &file.document else {
         let commands =
-            zx_ide::keyword_completions(zx_model::Model::Spectrum, true).into_iter().map(|it| item(it, None));
+            zx_ide::keyword_completions(zx_model::Family::Spectrum, true).into_iter().map(|it| item(it, None));
         return Ok(if method == "completion" { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
     };
     let at = || parse(&params["position"]).map(|position| offset(document, position));

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::builder::Styles;
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
-use zx_session::MachineName;
+
+use zx_model::Hardware;
 
 use super::run::RunOptions;
 use super::source::{ReadingOptions, SourceOptions};
@@ -227,7 +228,7 @@ pub struct GalleryOptions {
     pub seconds: u64,
     /// The computer for every program that it can load [default: chosen for each]
     #[arg(long)]
-    pub machine: Option<MachineName>,
+    pub machine: Option<Hardware>,
 }
 
 #[cfg(test)]

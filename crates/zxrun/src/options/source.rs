@@ -2,14 +2,15 @@
 
 use clap::Args;
 use zx_listing::Dialect;
-use zx_session::{Config, MachineName};
+use zx_model::Hardware;
+use zx_session::Config;
 
 /// How to read a file.
 #[derive(Args)]
 pub struct ReadingOptions {
     /// zx81, ts1000, spectrum, spectrum128 or ts2068 [default: as the file declares, else by its keywords and a trial]
     #[arg(long)]
-    pub machine: Option<MachineName>,
+    pub machine: Option<Hardware>,
     /// The conventions that a listing follows [default: by its content]
     #[arg(long, value_name = "NAME")]
     pub dialect: Option<Dialect>,

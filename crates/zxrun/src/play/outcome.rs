@@ -36,8 +36,8 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
         _ => None,
     };
     let outcome = json!({
-        "machine": machine.model().name(),
-        "hardware": machine.board().config().hardware.name(),
+        "machine": machine.family().name(),
+        "hardware": machine.computer().hardware.name(),
         "rom": machine.rom().map(Rom::checksum),
         "end": ending.name(),
         "report": report,

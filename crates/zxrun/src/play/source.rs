@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use zx_machine::computer_of;
-use zx_model::Model;
+use zx_model::{Family, Hardware};
 use zx_session::files;
-use zx_session::{Config, MachineName, Session};
+use zx_session::{Config, Session};
 
 use crate::disk::Disk;
 use crate::player::Player;
@@ -51,7 +50,7 @@ impl Source {
     }
 
     /// The options that were about the first file, or its machine, do not hold for another.
-    fn plain_config(&self, machine: Option<MachineName>) -> Config {
+    fn plain_config(&self, machine: Option<Hardware>) -> Config {
         let mut config = self.config.clone();
         (config.machine, config.dialect, config.program, config.start) = (machine, None, None, None);
         (config.ram, config.low_ram, config.issue_2) = (None, None, false);
@@ -67,9 +66,9 @@ impl Source {
     }
 
     /// The file comes along if that machine can run it.
-    pub fn change_machine(&mut self, machine: MachineName, player: &mut Player) -> Result<()> {
+    pub fn change_machine(&mut self, machine: Hardware, player: &mut Player) -> Result<()> {
         let config = self.plain_config(Some(machine));
-        let is_akin = config.model().is_some_and(Model::is_zx81) == player.session.machine().model().is_zx81();
+        let is_akin = config.family().is_some_and(Family::is_zx81) == player.session.machine().family().is_zx81();
         let path = self.path.clone().filter(|_| is_akin);
         self.start(path, config.clone(), player).or_else(|_| self.start(None, config, player))
     }
@@ -77,7 +76,7 @@ impl Source {
     /// A tape stays in the deck, wound back.
     pub fn reset(&mut self, player: &mut Player) -> Result<()> {
         let mut config = self.config.clone();
-        let computer = computer_of(player.session.machine().board());
+        let computer = player.session.machine().computer();
         config.machine = computer.hardware.name().parse().ok();
         config.ram = Some(computer.ram);
         config.low_ram = Some(computer.has_low_ram);
@@ -107,7 +106,7 @@ impl Source {
         player.session.keep_typing();
         let session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
         chosen.iter().for_each(|chosen| opening::warn(&chosen.item));
-        let title = frontends::title(path.unwrap_or(Path::new("BASIC")), session.machine().model());
+        let title = frontends::title(path.unwrap_or(Path::new("BASIC")), session.machine().family());
         player.replace(session, title);
         player.captures.rename(path);
         Ok(())

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::{Action, Edit, Ending, Session};
 
 use super::conversation::{Conversation, tell};
@@ -25,8 +25,8 @@ pub fn run(options: &RunOptions) -> Result<u8> {
     captures::check(&options.captures, file)?;
     // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen(terminal::restore)?;
-    let model = chosen.as_ref().map(|chosen| chosen.model).or(config.model()).unwrap_or(Model::Spectrum);
-    let (frontend, note) = frontend(frontends::title(file.unwrap_or(Path::new("BASIC")), model), options);
+    let family = chosen.as_ref().map(|chosen| chosen.family).or(config.family()).unwrap_or(Family::Spectrum);
+    let (frontend, note) = frontend(frontends::title(file.unwrap_or(Path::new("BASIC")), family), options);
     match frontend {
         None if file.is_none() && config.roms.is_none() => {
             bail!("no file to run, and the prompt needs a window or a terminal: see --help")

@@ -28,11 +28,11 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
             is_faulty |= show(listing.clone(), &item.name, is_strict)?;
             continue;
         }
-        let model = item.model(options.config().model())?;
+        let family = item.family(options.config().family())?;
         is_faulty |= opening::report_tape(&item);
-        for program in Program::all_in(&item, model) {
+        for program in Program::all_in(&item, family) {
             // Places are those in the text that `zxrun list` prints.
-            let listing = zx_listing::read(program.to_text().as_bytes(), Some(model));
+            let listing = zx_listing::read(program.to_text().as_bytes(), Some(family));
             if let (Ok(listing), false) = (listing, program.lines.is_empty()) {
                 is_faulty |= show(listing, &format!("{}({})", item.name, program.name.trim()), is_strict)?;
             }

@@ -18,7 +18,7 @@ pub fn one_program(chosen: &Chosen, is_picked: bool) -> Result<(Program, u8)> {
     if chosen.computer.is_none()
         && chosen.item.tape().is_some()
         && let Ok(computer) = computer_for(chosen)
-        && computer != Computer::for_tape(chosen.model.hardware())
+        && computer != Computer::for_tape(chosen.family.hardware())
     {
         program.set_computer(computer);
     }

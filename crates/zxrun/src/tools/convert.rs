@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use zx_model::{Computer, Model};
+use zx_model::{Computer, Family};
 use zx_session::files::{self, Chosen, Content, Paused, Program, names};
 use zx_session::{Config, Session, computer_for};
 use zx_snapshot::Format;
@@ -73,7 +73,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
     ensure!(options.array.is_none(), "--array applies only to a .csv or .xlsx");
     let mut chosen = opening::choose(&options.input, &options.source.config())?;
     chosen.keep_options();
-    kind.check_machine(chosen.model.is_zx81(), path)?;
+    kind.check_machine(chosen.family.is_zx81(), path)?;
     match chosen.item.tape() {
         _ if kind == Kind::Listing => to_listing(&chosen, is_picked)?,
         Some(tape) => copy_tape(&chosen, tape, is_picked, kind, path)?,
@@ -140,7 +140,7 @@ fn make_tape(chosen: &Chosen, kind: Kind, path: &Path) -> Result<Converted> {
     // A listing and its tape are not always taken for the same computer, where they leave that open.
     if tape.computer.is_none() && !tape.is_zx81 {
         let own = computer_for(chosen)?;
-        let is_usual = own == Model::Spectrum.hardware().into();
+        let is_usual = own == Family::Spectrum.hardware().into();
         tape.computer = (!is_usual || guessed_for(Kind::Tap.encode_tape(&tape, path)?) != Some(own)).then_some(own);
     }
     let bytes = kind.encode_tape(&tape, path)?;
@@ -157,7 +157,7 @@ fn copy_tape(chosen: &Chosen, whole: &Tape, is_picked: bool, kind: Kind, path: &
     tape.computer = chosen.computer.or(tape.computer);
     // A .p has no name of its own, and a recording needs one.
     if tape.is_zx81 && tape.blocks().next().is_some_and(|block| block.name.is_empty()) {
-        tape.rename(0, &names::to_codes(chosen.model, &files::stem(path)));
+        tape.rename(0, &names::to_codes(chosen.family, &files::stem(path)));
     }
     if tape.needs_own_loader() && !keeps_signal {
         let name = &chosen.item.name;
@@ -174,7 +174,7 @@ fn guessed_for(file: Vec<u8>) -> Option<Computer> {
 
 /// Names what a file has beside its program's lines and variables, without which that may not run the same.
 pub fn warn_of_other_blocks(chosen: &Chosen) {
-    let own_blocks = if chosen.model.is_zx81() { 1 } else { 2 };
+    let own_blocks = if chosen.family.is_zx81() { 1 } else { 2 };
     if chosen.item.tape().is_some_and(|tape| tape.blocks().count() > own_blocks || tape.has_unread_signal()) {
         console::note(&format!("{}: only the program is written, without the tape's other blocks", chosen.item.name));
     }

@@ -17,8 +17,8 @@ pub struct Original {
 }
 
 /// A tape's program is taken as `zxrun list` prints it.
-pub fn listed(text: &str, model: zx_model::Model) -> Result<Document> {
-    Ok(Document::new(text, &ReadOptions { model: Some(model), ..ReadOptions::default() })?)
+pub fn listed(text: &str, family: zx_model::Family) -> Result<Document> {
+    Ok(Document::new(text, &ReadOptions { family: Some(family), ..ReadOptions::default() })?)
 }
 
 impl Original {
@@ -30,11 +30,11 @@ impl Original {
     }
 
     pub fn document(&self, config: &Config) -> Option<Document> {
-        let (model, dialect, file_name) = (config.model(), config.dialect, Some(self.chosen.item.file_name.clone()));
+        let (family, dialect, file_name) = (config.family(), config.dialect, Some(self.chosen.item.file_name.clone()));
         self.chosen
             .item
             .listing()
-            .map(|listing| Document::of(listing.clone(), &ReadOptions { model, dialect, file_name }))
+            .map(|listing| Document::of(listing.clone(), &ReadOptions { family, dialect, file_name }))
     }
 
     /// The file with the edits made, in its own encoding. It must be a listing that comes back whole without them.

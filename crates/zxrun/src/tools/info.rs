@@ -1,7 +1,7 @@
 //! `zxrun info`.
 
 use anyhow::Result;
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files::{self, Content, Program, names};
 use zx_tape::Block;
 
@@ -14,12 +14,12 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
     files::refuse_if_all(&contents, |item| item.tape().is_some_and(|tape| tape.blocks().next().is_none()))?;
     let (mut number, mut is_faulty) = (0, opening::report(&contents.problems()));
     for (_, item) in contents.items()? {
-        let model = item.model(options.reading.config().model())?;
-        let programs = Program::all_in(&item, model);
+        let family = item.family(options.reading.config().family())?;
+        let programs = Program::all_in(&item, family);
         let mut lines = Vec::new();
         match &item.content {
             Content::Snapshot(board) => {
-                let (config, pc) = (board.config(), board.cpu.pc);
+                let (config, pc) = (board.computer(), board.cpu.pc);
                 lines.push(format!(
                     "{}: a snapshot of a {} with {}K, at ${pc:04X} ({pc})",
                     item.name, config.hardware, config.ram
@@ -28,13 +28,13 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
             }
             Content::Cartridge(_) => {
                 number += 1;
-                lines.push(format!("{}: a {model} cartridge", item.name));
+                lines.push(format!("{}: a {family} cartridge", item.name));
             }
             Content::Tape(tape) => {
-                lines.push(format!("{}: a {model} tape", item.name));
+                lines.push(format!("{}: a {family} tape", item.name));
                 lines.push("  Block    Offset   Bytes  Content".to_owned());
                 for (index, block) in (1..).zip(tape.blocks()) {
-                    let content = describe(block, model);
+                    let content = describe(block, family);
                     lines.push(format!("  {index:5} {:9} {:7}  {content}", block.offset, block.bytes.len()));
                 }
                 if tape.needs_own_loader() {
@@ -45,7 +45,7 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
                     lines.push(format!("  Picture {number}"));
                 }
             }
-            _ => lines.push(format!("{}: a {model} listing", item.name)),
+            _ => lines.push(format!("{}: a {family} listing", item.name)),
         }
         if let Some(computer) = item.computer().filter(|_| item.tape().is_some() || item.listing().is_some()) {
             lines.push(format!("  It is for a {computer}"));
@@ -56,7 +56,7 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
                 program.auto_start.map_or("no auto-start".to_owned(), |line| format!("auto-start at line {line}"));
             let (name, size, saved) = (program.name.trim(), program.lines.len(), program.variables.len());
             lines.push(format!("  Program {number} \"{name}\": {size} bytes, {start}, {saved} bytes of variables"));
-            let variables = zx_listing::describe_variables(model, &program.variables);
+            let variables = zx_listing::describe_variables(family, &program.variables);
             lines.extend(variables.iter().map(|variable| format!("    {variable}")));
         }
         console::print(&console::lines(&lines))?;
@@ -65,10 +65,10 @@ pub fn run(options: &InfoOptions) -> Result<u8> {
     Ok(if is_faulty { FAULTY } else { 0 })
 }
 
-fn describe(block: Block, model: Model) -> String {
+fn describe(block: Block, family: Family) -> String {
     match (block.header(), block.bytes.first()) {
-        _ if model.is_zx81() => "program".to_owned(),
-        (Some(header), _) => names::describe_header(&header, model),
+        _ if family.is_zx81() => "program".to_owned(),
+        (Some(header), _) => names::describe_header(&header, family),
         (None, Some(0xFF)) => "data".to_owned(),
         (None, Some(flag)) => format!("data with flag {flag}"),
         (None, None) => "empty".to_owned(),

@@ -17,7 +17,7 @@ pub fn run(options: &ListOptions) -> Result<u8> {
     }
     let mut text = program.to_text();
     if options.labels && !program.lines.is_empty() {
-        text = zx_ide::apply(&text, &super::editing::listed(&text, program.model)?.label_targets());
+        text = zx_ide::apply(&text, &super::editing::listed(&text, program.family)?.label_targets());
     }
     console::print(&text)?;
     Ok(status)

@@ -38,7 +38,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
         weigh(renumber_stored(&mut program, &scheme, name)?)?;
         program.to_text()
     } else {
-        let document = listing.map_or_else(|| editing::listed(&program.to_text(), program.model), Ok)?;
+        let document = listing.map_or_else(|| editing::listed(&program.to_text(), program.family), Ok)?;
         ensure!(
             document.listing().is_all_text(),
             "{name}: it holds bytes that are not lines, so only all of it can be renumbered, into another file"
@@ -59,7 +59,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
         }
         let text = zx_ide::apply(document.text(), &renumbered.edits);
         let reading = zx_listing::ReadOptions {
-            model: Some(program.model),
+            family: Some(program.family),
             dialect: config.dialect,
             file_name: Some(chosen.item.file_name.clone()),
         };
@@ -78,7 +78,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
         name_what_text_leaves_out(chosen, &program, "the listing");
         return Ok(status);
     };
-    kind.check_machine(program.model.is_zx81(), path)?;
+    kind.check_machine(program.family.is_zx81(), path)?;
     if kind == Kind::Listing {
         super::writing::write(path, text.as_bytes())?;
         name_what_text_leaves_out(chosen, &program, &files::name(path));
@@ -125,11 +125,11 @@ fn encode(chosen: &Chosen, program: &Program, is_picked: bool, kind: Kind, path:
 
 /// A tape's hidden numbers may differ from their digits, and its lines may be out of order. Returns the warnings.
 fn renumber_stored(program: &mut Program, scheme: &Scheme, name: &str) -> Result<Vec<String>> {
-    let Program { model, auto_start, .. } = *program;
-    let stored = zx_listing::Stored { model, program: &program.lines, variables: &program.variables, auto_start };
+    let Program { family, auto_start, .. } = *program;
+    let stored = zx_listing::Stored { family, program: &program.lines, variables: &program.variables, auto_start };
     let renumbered =
         zx_ide::renumber_stored(&stored, scheme.first, scheme.step).map_err(|reason| anyhow!("{name}: {reason}"))?;
-    program.variables = renumbered.variables(model, &program.variables);
+    program.variables = renumbered.variables(family, &program.variables);
     program.auto_start = program.auto_start.map(|line| renumbered.target(line));
     program.lines = renumbered.program;
     Ok(renumbered.warnings.iter().map(|warning| format!("{name}: warning: {warning}")).collect())

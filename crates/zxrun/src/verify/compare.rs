@@ -25,7 +25,7 @@ fn word(machine: &Machine, at: usize) -> usize {
 }
 
 pub fn display(machine: &Machine) -> &[u8] {
-    if machine.model().is_zx81() {
+    if machine.family().is_zx81() {
         machine.memory().get(word(machine, D_FILE)..word(machine, VARS_ZX81)).unwrap_or_default()
     } else {
         &machine.board().display_files()[0][..SCREEN_SIZE]
@@ -34,7 +34,7 @@ pub fn display(machine: &Machine) -> &[u8] {
 
 /// A POKE can put RAMTOP under the workspace, and then it sets nothing apart.
 fn above_ramtop(machine: &Machine) -> usize {
-    let (start, stack_end) = match machine.model().is_zx81() {
+    let (start, stack_end) = match machine.family().is_zx81() {
         true => (word(machine, RAMTOP_ZX81), word(machine, STKEND_ZX81)),
         false => (word(machine, RAMTOP) + 1, word(machine, STKEND)),
     };
@@ -125,7 +125,7 @@ pub fn ends(own: (&Machine, Place), original: (&Machine, Place)) -> Vec<String> 
 pub fn differences(machines: [&Machine; 2], places: [Place; 2], upper: &mut Upper) -> Vec<String> {
     let mut lines = ends((machines[0], places[0]), (machines[1], places[1]));
     let (is_in_code, has_read_rom) = (machines[0].is_in_own_code(), machines[0].first_stand_in().is_some());
-    let is_zx81 = machines[0].model().is_zx81();
+    let is_zx81 = machines[0].family().is_zx81();
     let is_comparable = match places {
         [Place::OutOfTime, _] => is_in_code && (has_read_rom || !is_zx81),
         [Place::End(Ending::Machine(Stop::Reset | Stop::Unsupported { .. })), _] => false,

@@ -96,7 +96,7 @@ impl Lockstep {
     /// Takes the leader to its next meeting place and the other after it. Tells where each has come to.
     fn go_to_meeting(&mut self) -> [Place; 2] {
         let ([began, rom_began], hertz) = (self.machines().map(running_time), self.native.machine().hertz());
-        let keeps_exact_time = |machine: &Machine| machine.is_in_own_code() && !machine.model().is_zx81();
+        let keeps_exact_time = |machine: &Machine| machine.is_in_own_code() && !machine.family().is_zx81();
         let instructions = self.native.machine().instructions();
         let lead = loop {
             let until = running_time(self.native.machine()).saturating_add(SLICE * hertz).min(self.end);

@@ -8,7 +8,7 @@ mod side;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files::Chosen;
 use zx_session::{Config, Session};
 
@@ -24,14 +24,14 @@ pub fn run(options: &VerifyOptions) -> Result<u8> {
     opening::warn(&chosen.item);
     interrupt::listen(|| ())?;
     // Only the computer is taken from the ROM.
-    config.font = Some(("the test font".into(), test_font(chosen.model)));
+    config.font = Some(("the test font".into(), test_font(chosen.family)));
     let on_rom = open(&chosen, &config)?;
     let is_monitored = on_rom.machine().rom().is_some_and(|rom| rom.is_monitored());
     ensure!(is_monitored, "zxrun cannot see this ROM's statements, and so has nothing to compare");
     let mut native = config.clone();
     native.roms = None;
-    native.ram = Some(on_rom.machine().board().config().ram);
-    native.machine = Some(on_rom.machine().board().config().hardware.into());
+    native.ram = Some(on_rom.machine().computer().ram);
+    native.machine = Some(on_rom.machine().computer().hardware.into());
     let verdict = Lockstep::new(open(&chosen, &native)?, on_rom, config.frames).run(|| open(&chosen, &native))?;
     let (verdict, status) = match verdict {
         Verdict::Agree(line) => (vec![line], 0),
@@ -50,7 +50,7 @@ fn open(chosen: &Chosen, config: &Config) -> Result<Session> {
 }
 
 /// Arbitrary, distinct glyphs, so that the two screens can be compared and a record holds no ROM data.
-fn test_font(model: Model) -> Vec<u8> {
-    let count = zx_roms_free::font(model).len() / 8;
+fn test_font(family: Family) -> Vec<u8> {
+    let count = zx_roms_free::font(family).len() / 8;
     [0; 8].into_iter().chain((1..count as u8).flat_map(|code| hmac_sha256::Hash::hash(&[code])[..8].to_vec())).collect()
 }

@@ -29,10 +29,10 @@ fn packed(bytes: &[u8]) -> Result<String> {
 /// A ZX81's is 24 full rows of character codes.
 fn display(machine: &Machine) -> Vec<u8> {
     let file = compare::display(machine);
-    if !machine.model().is_zx81() {
+    if !machine.family().is_zx81() {
         return file.to_vec();
     }
-    let rows = file.split(|&code| code == zx_syntax::end_of_line(machine.model())).skip(1);
+    let rows = file.split(|&code| code == zx_syntax::end_of_line(machine.family())).skip(1);
     let padded = rows.flat_map(|row| row.iter().copied().chain([0; 32]).take(32));
     padded.chain(std::iter::repeat(0)).take(24 * 32).collect()
 }
@@ -62,10 +62,10 @@ pub fn add(path: &Path, options: &VerifyOptions, chosen: &Chosen, config: &Confi
     let listing = String::from_utf8(disk::read(&options.file)?).context("--record: the listing must be in UTF-8")?;
     let name = files::stem(&options.file).replace('|', "-");
     let mut session = open(chosen, config)?;
-    let hardware = session.machine().board().config().hardware;
-    let model = if hardware == Hardware::Spectrum128 { hardware.name() } else { chosen.model.name() };
-    let header = header(&name, options, model)?;
-    let is_there = text(path)?.lines().any(|line| line.starts_with(&format!("=== {name} | {model} ")));
+    let hardware = session.machine().computer().hardware;
+    let family = if hardware == Hardware::Spectrum128 { hardware.name() } else { chosen.family.name() };
+    let header = header(&name, options, family)?;
+    let is_there = text(path)?.lines().any(|line| line.starts_with(&format!("=== {name} | {family} ")));
     ensure!(!is_there, "{} has a case called {name} already", files::name(path));
 
     advance(&mut session, Motion::Step(0));
@@ -75,7 +75,7 @@ pub fn add(path: &Path, options: &VerifyOptions, chosen: &Chosen, config: &Confi
     let machine = session.machine();
     let record = json!({
         "name": name,
-        "machine": model,
+        "machine": family,
         "end": ending.name(),
         "report": ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement})),
         "steps": machine.steps(),

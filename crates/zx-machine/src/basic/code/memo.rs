@@ -2,7 +2,7 @@
 //! the same square, so the latest results are kept.
 
 use zx_float::{Calculator, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::report::{Error, Flow};
@@ -31,7 +31,7 @@ pub fn is_series(word: Word) -> bool {
 impl Memo {
     /// The value of a series function or a power, and what it costs the original.
     #[inline(never)]
-    pub fn answer(&mut self, model: Model, word: Word, operand: Number, exponent: Number) -> Flow<(Number, u32)> {
+    pub fn answer(&mut self, family: Family, word: Word, operand: Number, exponent: Number) -> Flow<(Number, u32)> {
         let bits = |number: Number| u64::from(number.to_parts().0) << 32 | u64::from(number.to_parts().1);
         let question = [bits(operand) | (word as u64 + 1) << 40, bits(exponent)];
         let mixed = (question[0] ^ question[1] << 23).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -42,7 +42,7 @@ impl Memo {
         if entry.question == question {
             return Ok((entry.answer, entry.t_states));
         }
-        let mut calculator = Calculator::new(model);
+        let mut calculator = Calculator::new(family);
         let answer = match word {
             Word::Sin => calculator.sin(operand),
             Word::Cos => calculator.cos(operand),

@@ -1,7 +1,7 @@
 //! From the syntax tree to operations.
 
 use zx_float::{Calculator, Constant, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Command128, Ending, Follows, Item, Kind, Name, Node, Operator, Place, Scanned, Word};
 
 use super::part::Compiler;
@@ -124,10 +124,10 @@ impl<'a, 'b> Emitter<'a, 'b> {
 
     fn count_value(&mut self) {
         self.values += 1;
-        let stack = match self.compiler.layout.model {
-            Model::Zx81 => self.stack + 10,
-            Model::Spectrum => self.stack + 12,
-            Model::Ts2068 => 0,
+        let stack = match self.compiler.layout.family {
+            Family::Zx81 => self.stack + 10,
+            Family::Spectrum => self.stack + 12,
+            Family::Ts2068 => 0,
         };
         self.need = self.need.max(5 * self.values + stack);
     }
@@ -170,7 +170,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
 
     /// The calculator's own working takes `bytes` more of the two stacks.
     fn allow_for_working(&mut self, bytes: usize) {
-        if self.compiler.layout.model == Model::Spectrum {
+        if self.compiler.layout.family == Family::Spectrum {
             self.need = self.need.max(5 * self.values.max(1) + self.stack + 12 + bytes);
         }
     }
@@ -180,7 +180,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.stack = items[0].stack;
         match items[0].node {
             Node::Number(value, _) => self.load(Op::Constant(value)),
-            Node::Default(value) => self.load(Op::Constant(default_value(self.compiler.layout.model, value))),
+            Node::Default(value) => self.load(Op::Constant(default_value(self.compiler.layout.family, value))),
             Node::Text { start, length, doubled } => {
                 let (start, length) = (self.start.wrapping_add(start as u16), length as u16);
                 match self.origin {
@@ -245,7 +245,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     fn statement_part(&mut self, node: &Node) -> Flow {
-        let zx81 = self.compiler.layout.model.is_zx81();
+        let zx81 = self.compiler.layout.family.is_zx81();
         match *node {
             Node::Begin(Word::Rem) => self.emit(if zx81 { Op::End } else { Op::SkipLine }),
             Node::Begin(word) if has_preamble(word, zx81) => self.act(Action::Begin(word), 0),
@@ -290,7 +290,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Arc => self.act(Action::Arc, -3),
             Node::OnErr(word) => self.act(Action::OnErr(word), 0),
             Node::ResetStream => self.act(Action::ResetStream, -1),
-            Node::NoDevice(_) if self.compiler.layout.model == Model::Ts2068 => return Err(Error::INVALID_DEVICE),
+            Node::NoDevice(_) if self.compiler.layout.family == Family::Ts2068 => return Err(Error::INVALID_DEVICE),
             Node::NoDevice(word) => self.act(Action::NoDevice(word), 0),
             Node::TapeName(word) => self.act(Action::TapeName(word), -1),
             Node::Tape(word, content) => self.act(Action::Tape(word, content), 0),
@@ -424,7 +424,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     fn jump(&mut self, computed: Op, fixed: fn(u16) -> Op) {
-        let mut calculator = Calculator::new(self.compiler.layout.model);
+        let mut calculator = Calculator::new(self.compiler.layout.family);
         if let Some(last @ &mut Op::Constant(value)) = self.compiler.code.ops.last_mut()
             && let Ok(Some((line @ ..0xF000, false))) = calculator.round_to_u16(value)
         {
@@ -458,8 +458,8 @@ fn has_preamble(word: Word, zx81: bool) -> bool {
     }
 }
 
-fn default_value(model: Model, value: u16) -> Number {
-    let mut calculator = Calculator::new(model);
+fn default_value(family: Family, value: u16) -> Number {
+    let mut calculator = Calculator::new(family);
     match value {
         0 => calculator.constant(Constant::Zero),
         1 => calculator.constant(Constant::One),

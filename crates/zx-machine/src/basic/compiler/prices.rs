@@ -25,7 +25,7 @@ impl Bill {
         if let Some(part) = self.parts.last_mut() {
             *part = part.saturating_add(price_node(&meter.costs, node)).saturating_add(spent);
         }
-        if *node == Node::Then && meter.model.is_zx81() {
+        if *node == Node::Then && meter.family.is_zx81() {
             self.parts.push(0);
         }
     }

@@ -52,7 +52,7 @@ impl Compiler<'_> {
         for at in skipped.map(|at| usize::from(at.wrapping_sub(position.address))) {
             text.to_mut().get_mut(at).into_iter().for_each(|code| *code = self.layout.space);
         }
-        let scanned = scan_statement(self.layout.model, &text);
+        let scanned = scan_statement(self.layout.family, &text);
         let swaps = if self.map().is_128_basic() { cost_of_swaps(&scanned.parsed) } else { 0 };
         let own_cost = self.meter.costs.of_statement(&scanned.parsed, &text).saturating_add(swaps);
         let saved = self.meter.costs.saved_by_points(&scanned, &text);
@@ -82,7 +82,7 @@ impl Compiler<'_> {
             Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
         };
         let parse = if matches!(source, Source::Command(_)) { scan_statement } else { scan_expression };
-        let scanned = parse(self.layout.model, text);
+        let scanned = parse(self.layout.family, text);
         let length = scanned.parsed.length as u16;
         let is_checked = matches!(source, Source::Workspace { .. });
         let checking = if is_checked { self.meter.costs.of_checking(&scanned.parsed) } else { 0 };

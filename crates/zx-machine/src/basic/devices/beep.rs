@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use zx_board::Sound;
 use zx_float::{Calculator, Constant, Number};
-use zx_model::Model;
+use zx_model::Family;
 
 use super::ports::Devices;
 use crate::basic::control::Wait;
@@ -42,12 +42,12 @@ struct Constants {
 }
 
 impl Constants {
-    fn of(model: Model) -> &'static Constants {
-        static BY_MODEL: [OnceLock<Constants>; 3] = [const { OnceLock::new() }; 3];
-        BY_MODEL[model as usize].get_or_init(|| {
-            let read = |text: &[u8]| Calculator::new(model).read_decimal(text).unwrap_or_default();
+    fn of(family: Family) -> &'static Constants {
+        static BY_FAMILY: [OnceLock<Constants>; 3] = [const { OnceLock::new() }; 3];
+        BY_FAMILY[family as usize].get_or_init(|| {
+            let read = |text: &[u8]| Calculator::new(family).read_decimal(text).unwrap_or_default();
             Constants {
-                semitones: SEMITONES.map(|hertz| Calculator::new(model).restack(read(hertz.as_bytes()))),
+                semitones: SEMITONES.map(|hertz| Calculator::new(family).restack(read(hertz.as_bytes()))),
                 slope: read(SLOPE),
                 loop_rate: read(b"437500"),
                 loop_overhead: read(b"30.125"),
@@ -75,7 +75,7 @@ impl Devices<'_> {
     /// BEEP (03F8).
     pub fn beep(&mut self) -> Flow {
         let (pitch, seconds) = (self.workspace().pop(), self.workspace().pop());
-        let constants = Constants::of(self.layout.model);
+        let constants = Constants::of(self.layout.family);
         let hertz = self.meter.calculate(|c| frequency(c, constants, pitch))?;
         self.workspace().push(seconds);
         if self.workspace().pop_byte()? > 10 {

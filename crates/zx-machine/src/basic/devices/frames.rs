@@ -1,6 +1,6 @@
 //! What goes by frames: FRAMES, PAUSE, FAST and SLOW.
 
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_z80::Pair;
 
 use super::ports::Devices;
@@ -24,7 +24,7 @@ pub const LONG_PAUSE: u16 = 1000;
 
 impl Devices<'_> {
     fn is_ts1000(&self) -> bool {
-        self.board.config().hardware == Hardware::Ts1000
+        self.board.computer().hardware == Hardware::Ts1000
     }
 
     fn usual_stretch(&self) -> u32 {
@@ -39,7 +39,7 @@ impl Devices<'_> {
 
     /// Follows a change between FAST and SLOW, or between BASIC and machine code, or a move of the machine stack.
     pub fn restretch(&mut self) {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         // Machine code meets the Spectrum's interrupts and contention for itself.
         let is_fast = if zx81 { !is_in_margins(self.board, self.control) } else { self.control.is_in_code() };
         let stretch = match (self.meter.frame * u64::from(UNSTRETCHED)).checked_div(self.meter.margins) {
@@ -76,7 +76,7 @@ impl Devices<'_> {
 
     /// When a PAUSE ends. The ZX81 makes its own frames, and starts one as it begins to wait.
     fn end_of_pause(&self, frames: u16) -> u64 {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.meter.now().saturating_add(self.meter.frame * u64::from(frames))
         } else {
             self.meter.frames_from_now(frames)
@@ -86,7 +86,7 @@ impl Devices<'_> {
     /// Brings FRAMES up to date. Nothing counts them until something might look.
     pub fn count_frames(&mut self) {
         // A processor that takes its own interrupts counts them by calling the ROM's routine, or not at all.
-        if !is_vectored(self.board) && (self.layout.model.is_zx81() || !self.control.is_in_code()) {
+        if !is_vectored(self.board) && (self.layout.family.is_zx81() || !self.control.is_in_code()) {
             let frames = self.meter.take_frames();
             self.add_frames(frames);
         }
@@ -96,7 +96,7 @@ impl Devices<'_> {
         if self.board.masks_interrupts() {
             return;
         }
-        if self.layout.model != Model::Zx81 {
+        if self.layout.family != Family::Zx81 {
             let low = u64::from(self.board.memory.word(sv::FRAMES)) + frames;
             self.board.memory.set_word(sv::FRAMES, low as u16);
             self.board
@@ -116,7 +116,7 @@ impl Devices<'_> {
     }
 
     pub fn pause(&mut self, frames: u16) {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         if zx81 {
             // The ROM's own picture comes back for a pause, and stays.
             self.board.cpu.set(Pair::IX, PICTURE_ROUTINE);
@@ -147,7 +147,7 @@ impl Devices<'_> {
 
     pub fn finish_pause(&mut self) {
         self.count_frames();
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             // The ZX81 counts the pause down in FRAMES.
             self.board.memory.set_word(sv81::FRAMES, 0xFF00);
         } else {

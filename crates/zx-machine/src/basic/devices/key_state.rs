@@ -21,12 +21,12 @@ impl Devices<'_> {
         if frames == 0 || (self.keyboard.live.is_quiet() && sets.iter().all(is_free)) {
             return;
         }
-        let model = self.layout.model;
-        let scan = Scan::of(self.keyboard.live.held().fold(0, |all, chord| all | chord.matrix(model)));
+        let family = self.layout.family;
+        let scan = Scan::of(self.keyboard.live.held().fold(0, |all, chord| all | chord.matrix(family)));
         if !scan.is_valid {
             return;
         }
-        let main = scan.is_key().then(|| self.board.memory.byte(key_table(model) + u16::from(scan.key)));
+        let main = scan.is_key().then(|| self.board.memory.byte(key_table(family) + u16::from(scan.key)));
         let code = self.latest_key().and_then(|chord| self.typed_code(chord)).unwrap_or_default();
         let [delay, period] = [sv::REPDEL, sv::REPPER].map(|at| self.board.memory.byte(at));
         for _ in 0..frames {

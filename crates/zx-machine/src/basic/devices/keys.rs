@@ -24,7 +24,7 @@ impl Devices<'_> {
 
     /// The same for keys that go down in one instant.
     pub fn press_together(&mut self, keys: &[Key]) {
-        let breaking = match (self.layout.model.is_zx81(), &self.control.wait) {
+        let breaking = match (self.layout.family.is_zx81(), &self.control.wait) {
             // The editor never tests for BREAK, and takes it for a space.
             (_, Some(Wait::Answer(_))) => Breaking::Never,
             (_, Some(Wait::Tape(_) | Wait::Announced(_))) => Breaking::Alone,
@@ -37,8 +37,8 @@ impl Devices<'_> {
 
     /// The same, where SPACE is BREAK only as `breaking` says.
     pub fn press_as(&mut self, keys: &[Key], breaking: Breaking) {
-        let model = self.layout.model;
-        let keys = keys.iter().filter(|key| key.exists_on(model));
+        let family = self.layout.family;
+        let keys = keys.iter().filter(|key| key.exists_on(family));
         for &key in keys.clone() {
             self.keyboard.live.press(key, breaking);
         }
@@ -49,13 +49,13 @@ impl Devices<'_> {
 
     /// Whether fingers are on two keys at once. A tap that only waits to be seen clashes with nothing.
     fn has_clash(&self) -> bool {
-        let model = self.layout.model;
-        is_clash(model, self.keyboard.live.fingers().fold(0, |matrix, key| matrix | key.matrix(model)))
+        let family = self.layout.family;
+        is_clash(family, self.keyboard.live.fingers().fold(0, |matrix, key| matrix | key.matrix(family)))
     }
 
     /// A ZX81's machine code may use SPACE as it likes. It is BREAK if it is still down when the ROM next looks.
     pub fn test_space_zx81(&mut self) {
-        self.keyboard.live.is_breaking |= self.layout.model.is_zx81() && self.keyboard.live.holds_space();
+        self.keyboard.live.is_breaking |= self.layout.family.is_zx81() && self.keyboard.live.holds_space();
     }
 
     /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
@@ -77,7 +77,7 @@ impl Devices<'_> {
     }
 
     fn moment(&self) -> Moment {
-        let statement = if self.layout.model.is_zx81() { 0 } else { self.board.memory.byte(sv::SUBPPC) };
+        let statement = if self.layout.family.is_zx81() { 0 } else { self.board.memory.byte(sv::SUBPPC) };
         let place = u32::from(self.board.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
         // Machine code takes no steps, so there a frame stands for several, each in a place of its own.
         let place = if self.control.is_in_code() { !(self.keyboard.code_frames as u32) } else { place };
@@ -93,8 +93,8 @@ impl Devices<'_> {
     }
 
     fn chord_code(&self, Chord { key, shifts }: Chord, mode: KeyMode) -> Option<u8> {
-        let is_locked = !self.layout.model.is_zx81() && self.board.memory.flag(sv::CAPS_LOCK);
-        key.shifted_code(self.layout.model, shifts, mode)
+        let is_locked = !self.layout.family.is_zx81() && self.board.memory.flag(sv::CAPS_LOCK);
+        key.shifted_code(self.layout.family, shifts, mode)
             .map(|code| if is_locked { code.to_ascii_uppercase() } else { code })
     }
 
@@ -112,8 +112,8 @@ impl Devices<'_> {
         }
         if let Some(code) = script
             .going_down(steps)
-            .and_then(|key| key.code(self.layout.model))
-            .filter(|_| !self.layout.model.is_zx81())
+            .and_then(|key| key.code(self.layout.family))
+            .filter(|_| !self.layout.family.is_zx81())
         {
             self.board.memory.set(sv::LAST_K, code);
         }
@@ -127,18 +127,18 @@ impl Devices<'_> {
             self.keyboard.had_clash = false;
             return;
         }
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             // The frames up to now saw the keys as they were.
             self.count_frames();
         }
-        let repeat = match self.layout.model.is_zx81() {
+        let repeat = match self.layout.family.is_zx81() {
             true => ZX81_REPEAT,
             false => (self.board.memory.byte(sv::REPDEL).into(), self.board.memory.byte(sv::REPPER).into()),
         };
         let fresh = self.keyboard.live.tend(self.moment(), is_waiting, repeat);
         // Machine code that does without the ROM's routine may have its own use for the system variables.
         let is_routine_run = is_waiting || !self.control.is_in_code();
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.note_unreported(fresh);
             if is_routine_run {
                 self.report_key();
@@ -228,7 +228,7 @@ impl Devices<'_> {
     /// Closes the board's switches for the keys that are down, but perhaps not for the arrows.
     pub fn set_matrix(&mut self, omits_arrows: bool) {
         let chords = self.held_keys().filter(|chord| !(omits_arrows && chord.key.is_arrow()));
-        self.board.keys.matrix = chords.fold(0, |matrix, chord| matrix | chord.matrix(self.layout.model));
+        self.board.keys.matrix = chords.fold(0, |matrix, chord| matrix | chord.matrix(self.layout.family));
     }
 
     /// KEYBOARD (02BB). The ZX81's LAST K: a 0 in the low byte for each half-row with a key, and in the high byte for
@@ -259,11 +259,11 @@ impl Devices<'_> {
 
     /// The Spectrum's PAUSE also ends for a key that came before it, as long as nothing has cleared the flag.
     pub fn take_key_for_pause(&mut self) -> bool {
-        let is_heard = self.layout.model.is_zx81() || !self.has_clash();
+        let is_heard = self.layout.family.is_zx81() || !self.has_clash();
         let is_pressed = is_heard && self.take_live_key(Some(self.keyboard_steps())).is_some();
         is_pressed
             || self.keyboard.is_breaking()
-            || (!self.layout.model.is_zx81() && self.board.memory.flag(sv::NEW_KEY))
+            || (!self.layout.family.is_zx81() && self.board.memory.flag(sv::NEW_KEY))
     }
 
     /// Tells whether the script had a key for it.

@@ -17,7 +17,7 @@ const SWAPPING_CODE: std::ops::Range<u16> = 0x5B00..0x5B1D;
 
 impl Devices<'_> {
     fn swaps_roms(&self) -> bool {
-        self.board.config().hardware == Hardware::Spectrum128 && self.board.memory.flag(sv128::IS_128_BASIC)
+        self.board.computer().hardware == Hardware::Spectrum128 && self.board.memory.flag(sv128::IS_128_BASIC)
     }
 
     /// Undoes the paging that machine code has left. A BANKM that lacks BASIC's ROM is some other use of that address.
@@ -31,7 +31,7 @@ impl Devices<'_> {
 
     /// BASIC's OUT.
     pub fn out(&mut self, port: u16, value: u8) {
-        let is_timex_banks = self.board.config().hardware == Hardware::Ts2068 && port as u8 == timex::BANK_PORT as u8;
+        let is_timex_banks = self.board.computer().hardware == Hardware::Ts2068 && port as u8 == timex::BANK_PORT as u8;
         if is_timex_banks && value & TIMEX_SYSTEM_CHUNKS != 0 {
             return self.control.crash("pages out the TS2068's ROM, system variables or machine stack");
         }
@@ -70,7 +70,7 @@ impl Devices<'_> {
     /// Whatever machine code has done, BASIC runs with its own ROM and font paged in.
     pub fn page_in_basic(&mut self) {
         let latches = self.board.latches();
-        match self.board.config().hardware {
+        match self.board.computer().hardware {
             Hardware::Spectrum128 if latches.paging & sv128::BASIC_ROM == 0 => {
                 self.write_port(sv128::PAGING_PORT, latches.paging | sv128::BASIC_ROM)
             }

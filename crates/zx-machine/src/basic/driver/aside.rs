@@ -17,7 +17,7 @@ impl Driver<'_> {
         self.handover().abandon_code();
         self.basic.control = Control { phase: Phase::Within, ..Control::default() };
         (self.basic.breakpoints, self.basic.meter.stack) = (Breakpoints::default(), 0);
-        stored.push(end_of_line(self.layout.model));
+        stored.push(end_of_line(self.layout.family));
         let source =
             if is_statement { Source::Command(&stored) } else { Source::Workspace { stored: &stored, defadd: 0 } };
         let (routine, end) = (self.compiler().compile_routine(source), self.executor().end_of_aside());

@@ -1,6 +1,6 @@
 //! Starting a line that has no number.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::run::Driver;
 use crate::basic::codes;
@@ -27,9 +27,9 @@ impl Driver<'_> {
 
     fn enter_command(&mut self, tokens: &[u8]) -> Flow {
         let text = self.workspace().fill_edit_line(tokens)?;
-        let checked = zx_syntax::check_line(self.layout.model, tokens);
+        let checked = zx_syntax::check_line(self.layout.family, tokens);
         self.workspace().hide_numbers(text, &checked)?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.prepare_command_zx81();
         }
         self.prepare_command_spectrum()?;
@@ -54,7 +54,7 @@ impl Driver<'_> {
         // PEEK, being numeric, only ever sees this set.
         self.board.memory.set_flag(sv::NUMERIC_RESULT, true);
         self.board.memory.set(sv::ERR_NR, 0xFF);
-        if self.layout.model == Model::Ts2068 {
+        if self.layout.family == Family::Ts2068 {
             self.board.memory.set(timex::ERRLN, 0);
         }
         Ok(())

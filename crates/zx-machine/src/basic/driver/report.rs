@@ -1,6 +1,6 @@
 //! The end of a run: traps for errors, and the report.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{LARKEN, Word, disk_system};
 
 use super::run::Driver;
@@ -22,7 +22,7 @@ impl Driver<'_> {
             return;
         }
         self.note_missing_device(error);
-        let report = if self.layout.model.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
+        let report = if self.layout.family.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
         // The report stands, whether or not a channel's own routine can show it.
         let _ = self.processor().drain_spool().and_then(|()| self.processor().finish_own_picture());
         if !self.start_after_loading(error) {
@@ -32,7 +32,7 @@ impl Driver<'_> {
 
     /// Add-ons take over the commands and the reports that the ROM refuses.
     fn note_missing_device(&mut self, error: Error) {
-        let hook = add_on_for_hook(error.0.wrapping_sub(1)).filter(|_| self.layout.model == Model::Spectrum);
+        let hook = add_on_for_hook(error.0.wrapping_sub(1)).filter(|_| self.layout.family == Family::Spectrum);
         let (name, caller) = match hook {
             Some(name) if !self.map().is_128_basic() || error.of_128().is_none() => {
                 (name, self.basic.machine_code.caller)
@@ -45,24 +45,24 @@ impl Driver<'_> {
 
     /// The disk system that would have taken the statement which has failed, and where that begins.
     fn find_disk_command(&self, error: Error) -> Option<(&'static str, u16)> {
-        let model = self.layout.model;
+        let family = self.layout.family;
         let statement = self.basic.code.statements.get(self.basic.control.registers.statement as usize)?;
         let base = if statement.position.direct { self.board.memory.word(self.layout.e_line) } else { 0 };
         let start = base.wrapping_add(statement.position.address);
         let (&code, rest) = self.board.memory.from(start).split_first()?;
         let operands = rest.trim_ascii_start();
-        let name = match (Word::from_code(model, code)?, operands, error) {
+        let name = match (Word::from_code(family, code)?, operands, error) {
             // Larken's commands follow an empty PRINT to its stream.
             (Word::Print, [b'#', b'4', codes::NUMBER, _, _, _, _, _, b':', next, ..], Error::INVALID_STREAM) => {
                 use Word::{Cat, Erase, Format, GoTo, Load, Merge, Move, Open, Save, Verify};
-                let next = Word::from_code(model, *next)?;
+                let next = Word::from_code(family, *next)?;
                 matches!(next, Load | Save | Merge | Verify | Cat | Erase | Format | Move | Open | GoTo)
                     .then_some(LARKEN)?
             }
             // The ROM takes a +D's drive for a variable.
             (command, [b'd' | b'D', b'1' | b'2' | b'*', ..], Error::VARIABLE_NOT_FOUND)
             | (command, _, Error::NONSENSE | Error::INVALID_STREAM | Error::INVALID_DEVICE) => {
-                disk_system(model, command, operands)?
+                disk_system(family, command, operands)?
             }
             _ => return None,
         };
@@ -73,7 +73,7 @@ impl Driver<'_> {
     pub fn report_spectrum(&mut self, error: Error) -> Report {
         let (line, statement) = (self.board.memory.word(sv::PPC), self.board.memory.byte(sv::SUBPPC));
         self.basic.meter.wait_for_frame();
-        if self.layout.model == Model::Ts2068 {
+        if self.layout.family == Family::Ts2068 {
             self.devices().silence();
         }
         if self.board.memory.flag(sv::PRINTER_BUFFER_USED) {
@@ -96,7 +96,7 @@ impl Driver<'_> {
         self.screen().clear_lower_screen()?;
         self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
         let usual =
-            (error.0.wrapping_add(if error.0 < 10 { b'0' } else { b'A' - 10 }), error.message(self.layout.model));
+            (error.0.wrapping_add(if error.0 < 10 { b'0' } else { b'A' - 10 }), error.message(self.layout.family));
         let own = error.of_128().filter(|_| self.map().is_128_basic());
         let (code, message) = own.map_or(usual, |(letter, message)| (letter as u8, message));
         let (layout, mut channels) = (self.layout, self.channels());
@@ -119,7 +119,8 @@ impl Driver<'_> {
 
     /// Tells whether ON ERR has taken over. Its line must exist, or the jump is an error that is trapped in turn.
     pub fn trap_error(&mut self, error: Error) -> bool {
-        if self.layout.model != Model::Ts2068 || error == Error::OK || !self.board.memory.flag(timex::TRAPPING_ERRORS) {
+        if self.layout.family != Family::Ts2068 || error == Error::OK || !self.board.memory.flag(timex::TRAPPING_ERRORS)
+        {
             return false;
         }
         if !self.board.memory.flag(sv::RUNNING) {

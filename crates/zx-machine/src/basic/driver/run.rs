@@ -78,10 +78,10 @@ impl Driver<'_> {
             return Ok(Some(Stop::Saved));
         }
         // Time counts from the first step, or from when a command has kept that waiting too long.
-        if self.basic.meter.started.is_none() && self.basic.meter.now() > LONGEST_PRELUDE * self.layout.model.hertz() {
+        if self.basic.meter.started.is_none() && self.basic.meter.now() > LONGEST_PRELUDE * self.board.spec().hertz {
             self.basic.meter.start();
         }
-        let prelude_end = LONGEST_PRELUDE * self.layout.model.hertz() + 1;
+        let prelude_end = LONGEST_PRELUDE * self.board.spec().hertz + 1;
         let end = self.basic.meter.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
         let is_interruptible = self.basic.control.wait.is_some() || self.basic.control.phase == Phase::Before;
         if is_vectored(self.board)
@@ -112,7 +112,7 @@ impl Driver<'_> {
         self.devices().page_by_copy();
         let id = self.basic.control.registers.statement;
         let Position { direct, line, number, .. } = self.basic.code.statements[id as usize].position;
-        if !(direct && self.layout.model.is_zx81()) {
+        if !(direct && self.layout.family.is_zx81()) {
             self.workspace().clear_workspace();
         }
         if self.basic.meter.now() >= end {

@@ -29,10 +29,10 @@ impl Driver<'_> {
                 return Ok(Some(Stop::Time));
             }
             Wait::Answer(_) if self.basic.keyboard.take_break() => {
-                return Err(if self.layout.model.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
+                return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
             }
             Wait::Answer(question) if let Some(key) = self.devices().take_typed() => {
-                let is_done = if self.layout.model.is_zx81() {
+                let is_done = if self.layout.family.is_zx81() {
                     self.editor_zx81().edit(question, key)
                 } else {
                     self.editor().edit(question, key)
@@ -73,7 +73,7 @@ impl Driver<'_> {
             }
             Wait::StandIn(_) if self.basic.keyboard.take_break() => {
                 self.basic.machine_code.rom_use.need = None;
-                return Err(if self.layout.model.is_zx81() { Error::BREAK_REPEATS } else { Error::BREAK });
+                return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::BREAK });
             }
             Wait::StandIn(command) if self.basic.machine_code.rom_use.allows_stand_ins => {
                 let rom_use = &mut self.basic.machine_code.rom_use;
@@ -106,7 +106,7 @@ impl Driver<'_> {
             self.next_vectored_interrupt()
         });
         // With no end in sight, a second at a time keeps the clock in range.
-        let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.layout.model.hertz());
+        let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.board.spec().hertz);
         self.basic.meter.wait(next.saturating_sub(now));
         if is_deaf {
             self.basic.meter.take_frames();

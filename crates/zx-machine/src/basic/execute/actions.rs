@@ -1,6 +1,6 @@
 //! Sends each action to the code that does it.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Kind, Word};
 
 use crate::basic::access::Access;
@@ -65,7 +65,7 @@ impl Executor<'_> {
             Action::OpenDim(slot) => self.arrays().open_dim(slot),
             Action::Dimension => self.arrays().dimension(),
             Action::For(letter) if self.variables().begin_loop(letter)? => Ok(()),
-            Action::For(letter) if self.layout.model.is_zx81() => self.sequencer().skip_loop_zx81(letter),
+            Action::For(letter) if self.layout.family.is_zx81() => self.sequencer().skip_loop_zx81(letter),
             Action::For(letter) => self.sequencer().skip_loop(letter),
             Action::Read(kind) => self.calls().read(kind),
             Action::Input(kind) => self.ask(Some(kind)),
@@ -85,7 +85,7 @@ impl Executor<'_> {
             | Action::Format
             | Action::NoDevice(_) => self.act_as_128(action),
             Action::ListLine => self.list_next_line(),
-            Action::Begin(_) if self.layout.model.is_zx81() => self.output_zx81().select_printer(),
+            Action::Begin(_) if self.layout.family.is_zx81() => self.output_zx81().select_printer(),
             Action::Begin(Word::Input) if self.crashes_in_clearing() => Ok(()),
             Action::Begin(word) => self.screen().prepare_for(word),
             Action::Print(Kind::String) => self.print_string(),
@@ -118,12 +118,16 @@ impl Executor<'_> {
     #[inline(never)]
     fn print_string(&mut self) -> Flow {
         let text = self.workspace().pop_text();
-        if self.layout.model.is_zx81() { self.output_zx81().print_text(text) } else { self.channels().print_text(text) }
+        if self.layout.family.is_zx81() {
+            self.output_zx81().print_text(text)
+        } else {
+            self.channels().print_text(text)
+        }
     }
 
     #[inline(never)]
     fn print_item(&mut self, item: Item) -> Flow {
-        match (item, self.layout.model.is_zx81()) {
+        match (item, self.layout.family.is_zx81()) {
             (Item::At, true) => {
                 self.workspace().pop_pair().and_then(|(row, column)| self.output_zx81().print_at(row, column))
             }
@@ -146,7 +150,7 @@ impl Executor<'_> {
     #[inline(never)]
     fn print_number(&mut self) -> Flow {
         let printed = self.workspace().pop_printed()?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.output_zx81().print_digits(printed.text());
         }
         self.channels().print_all(printed.text())
@@ -156,7 +160,7 @@ impl Executor<'_> {
     fn list_next_line(&mut self) -> Flow {
         let line = self.basic.control.listing;
         if self.map().is_line(line) {
-            let next = if self.layout.model.is_zx81() {
+            let next = if self.layout.family.is_zx81() {
                 self.output_zx81().list_line(line)?
             } else {
                 self.channels().list_line(line)?
@@ -172,18 +176,18 @@ impl Executor<'_> {
 
     /// Runs until the statement ends, and tells how, or until an action has left something for the driver to see to.
     pub fn run_actions(&mut self) -> Flow<Option<Leave>> {
-        match self.layout.model {
-            Model::Zx81 => self.run_actions_as::<{ Model::Zx81 as usize }>(),
-            Model::Spectrum => self.run_actions_as::<{ Model::Spectrum as usize }>(),
-            Model::Ts2068 => self.run_actions_as::<{ Model::Ts2068 as usize }>(),
+        match self.layout.family {
+            Family::Zx81 => self.run_actions_as::<{ Family::Zx81 as usize }>(),
+            Family::Spectrum => self.run_actions_as::<{ Family::Spectrum as usize }>(),
+            Family::Ts2068 => self.run_actions_as::<{ Family::Ts2068 as usize }>(),
         }
     }
 
-    /// A copy for each model, so that its addresses and its arithmetic are constants.
+    /// A copy for each family, so that its addresses and its arithmetic are constants.
     #[inline(never)]
-    fn run_actions_as<const MODEL: usize>(&mut self) -> Flow<Option<Leave>> {
+    fn run_actions_as<const FAMILY: usize>(&mut self) -> Flow<Option<Leave>> {
         loop {
-            let left = self.run_to_action::<MODEL>()?;
+            let left = self.run_to_action::<FAMILY>()?;
             let Basic { control, meter, .. } = &*self.basic;
             let is_due = (meter.work >= meter.work_limit)
                 | control.spool.is_pending()
@@ -197,9 +201,9 @@ impl Executor<'_> {
 
     /// Stacks plain operands, and passes the action if that comes next. It so spares a visit to the inner loop.
     #[inline(always)]
-    fn pass_to_action<const MODEL: usize>(&mut self) -> bool {
+    fn pass_to_action<const FAMILY: usize>(&mut self) -> bool {
         let (Basic { code, control, index, meter, .. }, memory) = (&mut *self.basic, &mut self.board.memory);
-        let layout = Quick::<MODEL>::LAYOUT;
+        let layout = Quick::<FAMILY>::LAYOUT;
         loop {
             match code.ops[control.registers.pc as usize] {
                 Op::Act(..) => {
@@ -220,9 +224,9 @@ impl Executor<'_> {
 
     /// Runs to the next action and does it, or else tells how the statement ended.
     #[inline(always)]
-    fn run_to_action<const MODEL: usize>(&mut self) -> Flow<Option<Leave>> {
-        if !self.pass_to_action::<MODEL>()
-            && let Exit::Leave(how) = quick::run::<MODEL>(&mut self.board.memory, self.basic)?
+    fn run_to_action<const FAMILY: usize>(&mut self) -> Flow<Option<Leave>> {
+        if !self.pass_to_action::<FAMILY>()
+            && let Exit::Leave(how) = quick::run::<FAMILY>(&mut self.board.memory, self.basic)?
         {
             return Ok(Some(how));
         }

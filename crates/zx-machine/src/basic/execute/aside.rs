@@ -15,7 +15,7 @@ const LONGEST_ASIDE: u64 = 60;
 impl Executor<'_> {
     /// When an expression that is begun now, and cannot be left half done, is to be given up.
     pub fn end_of_aside(&self) -> u64 {
-        self.basic.meter.now().saturating_add(LONGEST_ASIDE * self.layout.model.hertz())
+        self.basic.meter.now().saturating_add(LONGEST_ASIDE * self.board.spec().hertz)
     }
 
     /// Runs until the call returns to the first operation of all, which ends a statement. Tells whether it did, before

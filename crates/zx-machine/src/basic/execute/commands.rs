@@ -32,14 +32,14 @@ impl Executor<'_> {
                     .filter(|&line| line < FIRST_BAD_LINE)
                     .ok_or(Error::OUT_OF_RANGE)?;
                 self.sequencer().set_jump(line, 0);
-                if self.layout.model.is_zx81() {
+                if self.layout.family.is_zx81() {
                     self.variables().clear_variables();
                 } else {
                     self.program().restore(0);
                     self.clear(0)?;
                 }
             }
-            _ if self.layout.model.is_zx81() => self.perform_as_zx81(word)?,
+            _ if self.layout.family.is_zx81() => self.perform_as_zx81(word)?,
             _ => self.perform_as_spectrum(word)?,
         }
         Ok(())
@@ -56,7 +56,7 @@ impl Executor<'_> {
 
     pub fn ask(&mut self, question: Question) -> Flow {
         let channel = self.board.memory.word(sv::CURCHL);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.editor_zx81().prompt(question)?
         } else if let Some(routine) = self.screen().own_input_routine(channel) {
             self.basic.control.wait = Some(Wait::Refused(Lack::InputRoutine, routine));

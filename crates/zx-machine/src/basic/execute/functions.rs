@@ -58,7 +58,7 @@ impl Executor<'_> {
         if is_poked && !self.is_ram(address) {
             let target = self.workspace().pop();
             self.workspace().push(target);
-            if let Ok(Some((target, false))) = Calculator::new(self.layout.model).round_to_u16(target)
+            if let Ok(Some((target, false))) = Calculator::new(self.layout.family).round_to_u16(target)
                 && !self.is_ram(target)
             {
                 return Ok(self.board.memory.byte(self.board.decode(address)));
@@ -73,7 +73,7 @@ impl Executor<'_> {
 
     fn series(&mut self, word: Word) -> Flow {
         let operand = self.workspace().pop();
-        let (answer, t_states) = self.basic.memo.answer(self.layout.model, word, operand, Number::ZERO)?;
+        let (answer, t_states) = self.basic.memo.answer(self.layout.family, word, operand, Number::ZERO)?;
         self.basic.meter.work += u64::from(t_states);
         self.workspace().push(answer);
         Ok(())
@@ -90,7 +90,7 @@ impl Executor<'_> {
     #[inline(never)]
     fn number_to_string(&mut self) -> Flow {
         let printed = self.workspace().pop_printed()?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             // STR$ prints into the workspace, so in LPRINT the digits go to the printer and the string is empty.
             if self.board.memory.flag(sv81::TO_PRINTER) {
                 self.output_zx81().print_digits(printed.text())?;
@@ -100,7 +100,7 @@ impl Executor<'_> {
         }
         // The ROM prints them, one by one, ahead of a spare byte.
         let room = self.workspace().reserve(printed.text().len() + 1)?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             for (offset, &ascii) in (0..).zip(printed.text()) {
                 self.board.memory.set(room.start.wrapping_add(offset), self.layout.code_of_ascii(ascii));
             }
@@ -109,7 +109,7 @@ impl Executor<'_> {
         }
         self.basic.meter.charge_each(Cost::MakeRoom, room.length - 1);
         self.workspace().push(Text { length: room.length - 1, ..room });
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             // Going back to its channel drops the temporary colours.
             let channel = self.board.memory.word(sv::CURCHL);
             self.screen().select_channel(channel);

@@ -1,6 +1,6 @@
 //! Commands that are the Spectrum's or the TS2068's own, or that they do in their own way.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::actions::Executor;
@@ -35,7 +35,7 @@ impl Executor<'_> {
             Word::Delete => self.delete_lines()?,
             Word::Continue => {
                 let line = self.board.memory.word(sv::OLDPPC);
-                if self.layout.model == Model::Ts2068 && line >> 8 == 0xFF {
+                if self.layout.family == Family::Ts2068 && line >> 8 == 0xFF {
                     return Err(Error::STATEMENT_LOST);
                 }
                 let statement = self.board.memory.byte(sv::OSPPC);
@@ -74,7 +74,7 @@ impl Executor<'_> {
             return Ok(());
         }
         self.screen().cls()?;
-        if self.layout.model == Model::Ts2068 {
+        if self.layout.family == Family::Ts2068 {
             self.board.memory.set_word(sv::DATADD, self.map().program_start().wrapping_sub(1));
         }
         if ramtop <= self.board.memory.word(sv::STKEND).wrapping_add(50) || ramtop > self.board.memory.word(sv::P_RAMT)

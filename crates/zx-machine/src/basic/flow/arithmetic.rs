@@ -3,7 +3,7 @@
 
 use zx_board::Memory;
 use zx_float::{Calculator, Comparison, Fault, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::quick::Quick;
@@ -16,8 +16,8 @@ use crate::report::{Error, Flow};
 const TOO_BIG: u64 = 1 << 63;
 
 #[inline(always)]
-fn apart<const MODEL: usize, T: Default>(work: impl FnOnce(&mut Calculator) -> Result<T, Fault>) -> (T, u64) {
-    let mut calculator = Calculator::new(Model::ALL[MODEL]);
+fn apart<const FAMILY: usize, T: Default>(work: impl FnOnce(&mut Calculator) -> Result<T, Fault>) -> (T, u64) {
+    let mut calculator = Calculator::new(Family::ALL[FAMILY]);
     match work(&mut calculator) {
         Ok(value) => (value, calculator.t_states),
         Err(_) => (T::default(), calculator.t_states | TOO_BIG),
@@ -29,18 +29,18 @@ macro_rules! operations {
         #[inline(always)]
         pub fn $operation(&mut self, a: Number, b: Number) -> Flow<Number> {
             #[inline(never)]
-            fn general<const MODEL: usize>(a: Number, b: Number) -> (Number, u64) {
-                apart::<MODEL, _>(|calculator| calculator.$operation(a, b))
+            fn general<const FAMILY: usize>(a: Number, b: Number) -> (Number, u64) {
+                apart::<FAMILY, _>(|calculator| calculator.$operation(a, b))
             }
             $(if let Some(value) = self.calculator.$naturals(a, b) {
                 return Ok(value);
             })?
-            self.take(general::<MODEL>(a, b))
+            self.take(general::<FAMILY>(a, b))
         }
     )*};
 }
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     fn take<T>(&mut self, (value, t_states): (T, u64)) -> Flow<T> {
         if t_states & TOO_BIG != 0 {
@@ -57,27 +57,27 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     pub fn holds(&mut self, how: Comparison, a: Number, b: Number) -> Flow<bool> {
         #[inline(never)]
-        fn general<const MODEL: usize>(how: Comparison, a: Number, b: Number) -> (bool, u64) {
-            apart::<MODEL, _>(|calculator| calculator.compare(how, a, b))
+        fn general<const FAMILY: usize>(how: Comparison, a: Number, b: Number) -> (bool, u64) {
+            apart::<FAMILY, _>(|calculator| calculator.compare(how, a, b))
         }
         match self.calculator.compare_naturals(how, a, b) {
             Some(holds) => Ok(holds),
-            None => self.take(general::<MODEL>(how, a, b)),
+            None => self.take(general::<FAMILY>(how, a, b)),
         }
     }
 
     #[inline(always)]
     pub fn int(&mut self, a: Number) -> Flow<Number> {
         #[inline(never)]
-        fn general<const MODEL: usize>(a: Number) -> (Number, u64) {
-            apart::<MODEL, _>(|calculator| calculator.int(a))
+        fn general<const FAMILY: usize>(a: Number) -> (Number, u64) {
+            apart::<FAMILY, _>(|calculator| calculator.int(a))
         }
-        self.take(general::<MODEL>(a))
+        self.take(general::<FAMILY>(a))
     }
 
     #[inline(always)]
     pub fn series(&mut self, word: Word, operand: Number, exponent: Number) -> Flow<Number> {
-        let (answer, t_states) = self.memo.answer(Self::MODEL, word, operand, exponent)?;
+        let (answer, t_states) = self.memo.answer(Self::FAMILY, word, operand, exponent)?;
         self.calculator.t_states += u64::from(t_states);
         Ok(answer)
     }
@@ -86,8 +86,8 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     pub fn rounded(calculator: &mut Calculator, a: Number) -> usize {
         #[inline(never)]
-        fn general<const MODEL: usize>(a: Number) -> (usize, u64) {
-            let mut calculator = Calculator::new(Model::ALL[MODEL]);
+        fn general<const FAMILY: usize>(a: Number) -> (usize, u64) {
+            let mut calculator = Calculator::new(Family::ALL[FAMILY]);
             let whole = match calculator.round_to_u16(a) {
                 Ok(Some((whole, false))) => whole.into(),
                 Ok(_) => usize::MAX - 1,
@@ -99,7 +99,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             if !Self::ZX81 {
                 std::hint::cold_path();
             }
-            let (whole, t_states) = general::<MODEL>(a);
+            let (whole, t_states) = general::<FAMILY>(a);
             calculator.t_states += t_states;
             whole
         })
@@ -120,8 +120,8 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     pub fn next(&mut self, slot: SlotId) -> Flow<Option<usize>> {
         #[inline(never)]
-        fn general<const MODEL: usize>(memory: &mut Memory, name: u16) -> (bool, u64) {
-            apart::<MODEL, _>(|calculator| {
+        fn general<const FAMILY: usize>(memory: &mut Memory, name: u16) -> (bool, u64) {
+            apart::<FAMILY, _>(|calculator| {
                 let (limit, step) = (memory.field(name, 6), memory.field(name, 11));
                 let value = calculator.add(memory.field(name, 1), step)?;
                 memory.set_field(name, 1, value);
@@ -155,7 +155,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
         if !Self::ZX81 {
             std::hint::cold_path();
         }
-        let passed = general::<MODEL>(self.memory, name);
+        let passed = general::<FAMILY>(self.memory, name);
         Ok((!self.take(passed)?).then_some(name.into()))
     }
 
@@ -163,7 +163,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     #[inline(always)]
     fn time_of_natural_step(value: u8, limit: u8) -> u64 {
         let (mut calculator, [value, limit]) =
-            (Calculator::new(Self::MODEL), [value, limit].map(|it| Number::from_bytes([0, 0, it, 0, 0])));
+            (Calculator::new(Self::FAMILY), [value, limit].map(|it| Number::from_bytes([0, 0, it, 0, 0])));
         calculator.add_naturals(Number::ZERO, value);
         calculator.compare_naturals(Comparison::Greater, value, limit);
         calculator.t_states

@@ -2,7 +2,7 @@
 //! Calls are kept in a list, so no depth of recursion touches the host's stack.
 
 use zx_board::Memory;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Kind, check_expression, end_of_line};
 
 use crate::basic::code::cache::{Code, Evaluation, Routine};
@@ -61,7 +61,7 @@ impl Calls<'_> {
         self.meter.work += u64::from(routine.cost);
         // The TS2068 never tests its machine stack, which lies just above the system variables.
         let room = self.meter.stack_top.saturating_sub(self.layout.system.1);
-        if self.layout.model == Model::Ts2068 && stack > room.into() {
+        if self.layout.family == Family::Ts2068 && stack > room.into() {
             self.control.crash("nests its calls deeper than the machine stack holds");
         }
         if stack > MOST_STACK { Err(Error::OUT_OF_MEMORY) } else { self.workspace().test_room(5, 16) }
@@ -134,21 +134,21 @@ impl Calls<'_> {
 
     fn evaluation(&mut self, text: Text, kind: Kind) -> Flow<Evaluation> {
         let mut key = self.map().text(text).to_vec();
-        let (length, defadd) = (key.len(), if self.layout.model.is_zx81() { 0 } else { self.memory.word(sv::DEFADD) });
+        let (length, defadd) = (key.len(), if self.layout.family.is_zx81() { 0 } else { self.memory.word(sv::DEFADD) });
         key.extend([kind as u8, defadd as u8, (defadd >> 8) as u8]);
         if let Some(known) = self.code.evaluations.get(&key) {
             return Ok(known.clone());
         }
-        let checked = check_expression(self.layout.model, &key[..length], Some(kind));
+        let checked = check_expression(self.layout.family, &key[..length], Some(kind));
         if let Some(fault) = checked.fault {
             // The ROM is left checking, which matters only where ON ERR goes on from here.
-            if self.layout.model == Model::Ts2068 {
+            if self.layout.family == Family::Ts2068 {
                 self.memory.set_flag(sv::RUNNING, false);
             }
             return Err(fault.into());
         }
-        let mut stored = checked.expand(self.layout.model, &key[..length]);
-        stored.push(end_of_line(self.layout.model));
+        let mut stored = checked.expand(self.layout.family, &key[..length]);
+        stored.push(end_of_line(self.layout.family));
         let mut routine = self.compiler().compile_routine(Source::Workspace { stored: &stored, defadd });
         let making_room = self.meter.costs[Cost::MakeRoom] * checked.hidden.len() as u32;
         routine.cost = routine.cost.saturating_add(checked.t_states as u32).saturating_add(making_room);

@@ -24,7 +24,7 @@ impl<'a> Course<'a> {
     }
 }
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     /// Those begun, the running statement included.
     #[inline(always)]
     pub fn steps(&self) -> u64 {

@@ -12,7 +12,7 @@ impl Sequencer<'_> {
     pub fn skip_loop(&mut self, letter: u8) -> Flow {
         let line = self.memory.word(sv::PPC);
         let mut search = Search { at: self.statement_end(), line, statement: self.memory.byte(sv::SUBPPC) };
-        let next = Word::Next.code(self.layout.model).unwrap_or_default();
+        let next = Word::Next.code(self.layout.family).unwrap_or_default();
         while self.program().find_statement(&mut search, next) {
             let name = self.program().skip_blanks(search.at.saturating_add(1));
             search.at = self.program().skip_blanks(name.saturating_add(1));
@@ -31,7 +31,7 @@ impl Sequencer<'_> {
             self.meter.charge(Cost::LineSearched);
             let command = self.program().skip_blanks(line.saturating_add(4));
             line = self.map().after(line).ok_or(Error::OK)?;
-            if Word::from_code(self.layout.model, self.memory.byte(command)) == Some(Word::Next) {
+            if Word::from_code(self.layout.family, self.memory.byte(command)) == Some(Word::Next) {
                 let name = self.program().skip_blanks(command.saturating_add(1));
                 if self.memory.byte(name) == 0x20 | letter {
                     break;

@@ -21,7 +21,7 @@ fn size(memory: &Memory, array: u16, dimension: usize) -> usize {
     u16::from_le_bytes(*memory.record(array, 4 + 2 * dimension)).into()
 }
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     pub fn push(&mut self, value: Number) {
         self.memory.push(Self::LAYOUT, value);

@@ -2,7 +2,7 @@
 
 use zx_board::Memory;
 use zx_float::{Calculator, Comparison, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::course::Course;
@@ -29,18 +29,18 @@ pub enum Exit {
 }
 
 #[inline(always)]
-pub fn run<const MODEL: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<Exit> {
+pub fn run<const FAMILY: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<Exit> {
     let Basic { meter, code, index, control, pending, keyboard, plain_ram_end, memo, .. } = basic;
-    let vars = memory.word(Quick::<MODEL>::LAYOUT.vars);
+    let vars = memory.word(Quick::<FAMILY>::LAYOUT.vars);
     if vars != index.order.vars {
         index.order.follow(&mut index.slots, vars);
     }
-    let mut calculator = Calculator::new(Model::ALL[MODEL]);
+    let mut calculator = Calculator::new(Family::ALL[FAMILY]);
     calculator.t_states = meter.work;
     let mut course = Course::new(code, control.registers.statement, meter.steps);
     // Left in memory, it leaves the host's registers to what every operation needs.
     std::hint::black_box(&mut course);
-    let mut quick = Quick::<MODEL> {
+    let mut quick = Quick::<FAMILY> {
         memory,
         course: &mut course,
         code,
@@ -63,7 +63,7 @@ pub fn run<const MODEL: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<E
     exit
 }
 
-pub struct Quick<'a, const MODEL: usize> {
+pub struct Quick<'a, const FAMILY: usize> {
     pub memory: &'a mut Memory,
     pub code: &'a Code,
     pub course: &'a mut Course<'a>,
@@ -80,10 +80,10 @@ pub struct Quick<'a, const MODEL: usize> {
     pub coming: std::slice::Iter<'a, Op>,
 }
 
-impl<'a, const MODEL: usize> Quick<'a, MODEL> {
-    pub const MODEL: Model = Model::ALL[MODEL];
-    pub const LAYOUT: &'static Layout = Layout::of(Self::MODEL);
-    pub const ZX81: bool = Self::MODEL.is_zx81();
+impl<'a, const FAMILY: usize> Quick<'a, FAMILY> {
+    pub const FAMILY: Family = Family::ALL[FAMILY];
+    pub const LAYOUT: &'static Layout = Layout::of(Self::FAMILY);
+    pub const ZX81: bool = Self::FAMILY.is_zx81();
 
     #[inline(always)]
     fn interpret(&mut self) -> Flow<Exit> {
@@ -208,8 +208,8 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                     top = self.compare(how, top, right)?;
                 }
                 Op::And(left) => top = if top.is_zero() { Number::ZERO } else { held!(left) },
-                Op::Or(left) => top = if top.is_zero() { held!(left) } else { Number::truth(Self::MODEL, true) },
-                Op::Not => top = Number::truth(Self::MODEL, top.is_zero()),
+                Op::Or(left) => top = if top.is_zero() { held!(left) } else { Number::truth(Self::FAMILY, true) },
+                Op::Not => top = Number::truth(Self::FAMILY, top.is_zero()),
                 Op::Negate => top = self.calculator.negate(top),
                 Op::Int => top = self.int(top)?,
                 Op::Abs => top = self.calculator.abs(top),
@@ -275,10 +275,10 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
                 }
                 Op::StringAnd(left) => top = strings::and(held!(left), top),
                 Op::CompareStrings(how, left, cost) => {
-                    top = Number::truth(Self::MODEL, self.strings_hold(how, held!(left).into(), top.into(), cost))
+                    top = Number::truth(Self::FAMILY, self.strings_hold(how, held!(left).into(), top.into(), cost))
                 }
                 Op::CompareText(how, text, cost) => {
-                    top = Number::truth(Self::MODEL, self.strings_hold(how, top.into(), text, cost))
+                    top = Number::truth(Self::FAMILY, self.strings_hold(how, top.into(), text, cost))
                 }
                 Op::Series(word) => top = self.series(word, top, Number::ZERO)?,
                 Op::Power(left) => top = self.series(Word::Power, held!(left), top)?,
@@ -411,7 +411,7 @@ impl<'a, const MODEL: usize> Quick<'a, MODEL> {
 
     #[inline(always)]
     fn compare(&mut self, how: Comparison, left: Number, right: Number) -> Flow<Number> {
-        Ok(Number::truth(Self::MODEL, self.holds(how, left, right)?))
+        Ok(Number::truth(Self::FAMILY, self.holds(how, left, right)?))
     }
 
     /// `cost` is that of each pair of bytes that are alike.

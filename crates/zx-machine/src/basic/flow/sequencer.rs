@@ -1,7 +1,7 @@
 //! From one statement to the next, by the system variables, as the ROM goes. The way is then kept as a link.
 
 use zx_board::{Memory, RAM};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::end_of_line;
 
 use crate::basic::code::cache::{Code, Link, Position, StatementId, Use, jump_key};
@@ -66,7 +66,7 @@ impl Sequencer<'_> {
             self.control.registers.statement = 0;
             self.variables().index_variables();
         }
-        let to = if self.layout.model.is_zx81() {
+        let to = if self.layout.family.is_zx81() {
             // The ZX81 gives a report between lines with no regard to ERR SP.
             self.leave_line(how, from).inspect_err(|_| self.control.outlet = Outlet::Report)?
         } else {
@@ -100,7 +100,7 @@ impl Sequencer<'_> {
     /// Call before moving the program under a running statement.
     pub fn pin_statement(&mut self) {
         self.memory.set_word(self.layout.ch_add, self.statement_end());
-        (self.control.pinned, self.control.unread) = (!self.layout.model.is_zx81(), 0);
+        (self.control.pinned, self.control.unread) = (!self.layout.family.is_zx81(), 0);
         self.meter.want_attention();
     }
 
@@ -139,7 +139,7 @@ impl Sequencer<'_> {
             && !position.direct
             && position.line == self.memory.word(self.layout.ppc)
             && position.next_line == self.memory.word(self.layout.nxtlin)
-            && (self.layout.model.is_zx81() || position.number == self.memory.byte(sv::SUBPPC))
+            && (self.layout.family.is_zx81() || position.number == self.memory.byte(sv::SUBPPC))
     }
 
     /// Follows `known` if it leads anywhere, and otherwise finds the way and what it costs.
@@ -153,7 +153,7 @@ impl Sequencer<'_> {
         self.meter.work += u64::from(known.cost);
         self.memory.set_word(self.layout.ppc, position.line);
         self.memory.set_word(self.layout.nxtlin, position.next_line);
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.memory.set(sv::SUBPPC, position.number);
             self.memory.set(sv::NSPPC, 0xFF);
         }
@@ -237,7 +237,7 @@ impl Sequencer<'_> {
             Leave::Jump(line, statement) => self.set_jump(line, statement),
             Leave::End | Leave::Resume => {}
         }
-        let is_shielded = self.layout.model == Model::Ts2068 && self.memory.flag(timex::HANDLING_ERROR);
+        let is_shielded = self.layout.family == Family::Ts2068 && self.memory.flag(timex::HANDLING_ERROR);
         if self.keyboard.take_break() && !is_shielded {
             return Err(Error::BREAK);
         }
@@ -250,7 +250,7 @@ impl Sequencer<'_> {
     /// LINE-NEW (1B9E).
     fn find_target(&mut self, line: u16, statement: u8, may_follow_then: bool) -> Flow<Position> {
         self.meter.charge(Cost::Jump);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let found = self.program().find_line(line);
             self.memory.set_word(sv81::NXTLIN, found.address);
             return self.open_line_zx81(found.address);
@@ -286,7 +286,7 @@ impl Sequencer<'_> {
 
     /// Goes on to the next statement that is not empty.
     fn walk(&mut self, mut step: Step) -> Flow<Position> {
-        let enter = end_of_line(self.layout.model);
+        let enter = end_of_line(self.layout.family);
         // A POKE can chain empty lines into a ring.
         for _ in 0..=u16::MAX {
             step = match step {
@@ -339,7 +339,7 @@ impl Sequencer<'_> {
 
     /// Asks for a jump when the running statement ends.
     pub fn set_jump(&mut self, line: u16, statement: u8) {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let found = self.program().find_line(line);
             self.memory.set_word(self.layout.nxtlin, found.address);
         } else {

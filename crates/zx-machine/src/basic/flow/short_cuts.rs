@@ -3,7 +3,7 @@
 
 use zx_board::{Memory, RAM};
 use zx_float::{Calculator, Number};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Kind;
 
 use super::quick::Quick;
@@ -28,29 +28,29 @@ const TAIL: usize = 16;
 
 /// Whether a system variable may be out of date while the loop runs, or reading it is a look at the keys.
 #[inline(always)]
-fn is_lazy(model: Model, address: u16) -> bool {
+fn is_lazy(family: Family, address: u16) -> bool {
     let within = |first: u16, length: u16| address.wrapping_sub(first) < length;
-    match model {
-        Model::Zx81 => within(sv81::PPC, 2) | within(sv81::CH_ADD, 21) | within(sv81::FRAMES, 2),
+    match family {
+        Family::Zx81 => within(sv81::PPC, 2) | within(sv81::CH_ADD, 21) | within(sv81::FRAMES, 2),
         _ => (address <= sv::LAST_K) | within(sv::NSPPC, 4) | within(sv::NXTLIN, 18) | within(sv::FRAMES, 3),
     }
 }
 
 /// The system variables that programs often POKE, and that only printing and the keyboard read.
 #[inline(always)]
-fn is_inert(model: Model, address: u16) -> bool {
+fn is_inert(family: Family, address: u16) -> bool {
     let within = |first: u16, length: u16| address.wrapping_sub(first) < length;
-    !model.is_zx81() && (within(sv::CHARS, 2) | within(sv::UDG, 4) | within(sv::SCR_CT, 3) | (address == sv::FLAGS2))
+    !family.is_zx81() && (within(sv::CHARS, 2) | within(sv::UDG, 4) | within(sv::SCR_CT, 3) | (address == sv::FLAGS2))
 }
 
 /// Whether so many bytes fit with plenty to spare.
 #[inline(always)]
 fn has_ample_room(layout: &Layout, memory: &Memory, meter: &Meter, bytes: u32, stack: u32) -> bool {
-    let stack = if layout.model == Model::Ts2068 { 0 } else { stack + meter.call_stack };
+    let stack = if layout.family == Family::Ts2068 { 0 } else { stack + meter.call_stack };
     i64::from(memory.room(layout, meter.stack_top)) - i64::from(stack) - i64::from(bytes) >= TIGHT.into()
 }
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     /// As BC-SPACES, with the registers taken to be on the stack. Returns where the bytes start.
     #[inline(always)]
     fn reserve(&mut self, length: u32, held: Held, stack: u16) -> Option<u16> {
@@ -74,7 +74,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
 
     #[inline(always)]
     pub fn chr(&mut self, number: Number, held: Held, stack: u16) -> Option<Number> {
-        let mut rounding = Calculator::new(Self::MODEL);
+        let mut rounding = Calculator::new(Self::FAMILY);
         let code = u8::try_from(Self::rounded(&mut rounding, number)).ok()?;
         let start = self.reserve(1, held, stack)?;
         self.memory.set(start, code);
@@ -89,14 +89,14 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
         let start = self.reserve(length.into(), held, stack)?;
         self.memory.copy(left.start, start, left.length);
         self.memory.copy(right.start, start.wrapping_add(left.length), right.length);
-        self.calculator.t_states += self.meter.cost_of_move(Self::MODEL, start, length);
+        self.calculator.t_states += self.meter.cost_of_move(Self::FAMILY, start, length);
         Some(Text { start, length }.stacked_after(first.to_parts().0))
     }
 
     /// Of a number with no sign, spaces or exponent.
     #[inline(always)]
     pub fn val(&mut self, text: Text, held: Held, stack: u16) -> Option<Number> {
-        let (value, t_states) = plain_number::<MODEL>(self.memory.bytes(text.start, text.length))?;
+        let (value, t_states) = plain_number::<FAMILY>(self.memory.bytes(text.start, text.length))?;
         // The ROM's copy has a hidden number and an ENTER, and is then called.
         let length = u32::from(text.length);
         let saved = if self.memory.byte(text.start) == b'.' { self.cost(Cost::SavedByPoint) } else { 0 };
@@ -137,9 +137,9 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     pub fn peek(&mut self, number: Number) -> Option<Number> {
         let mut calculator = self.calculator;
         let address = u16::try_from(Self::rounded(&mut calculator, number)).ok()?;
-        let is_lazy = Self::LAYOUT.is_system_variable(address) && is_lazy(Self::MODEL, address);
+        let is_lazy = Self::LAYOUT.is_system_variable(address) && is_lazy(Self::FAMILY, address);
         let is_echo = if Self::ZX81 { u32::from(address) >= self.plain_ram_end } else { self.memory.has_twins() };
-        let routines = if Self::MODEL == Model::Ts2068 { DISPATCHER } else { ROM_SWAPPER };
+        let routines = if Self::FAMILY == Family::Ts2068 { DISPATCHER } else { ROM_SWAPPER };
         let may_be_blank = !Self::ZX81 && routines.contains(&address) && self.memory.byte(routines.start) == 0;
         if address < RAM || is_lazy || is_echo || may_be_blank {
             return None;
@@ -156,7 +156,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
             u8::try_from(Self::rounded(&mut calculator, value)).ok()?,
             u16::try_from(Self::rounded(&mut calculator, address)).ok()?,
         );
-        let is_system = Self::LAYOUT.is_system_variable(address) && !is_inert(Self::MODEL, address);
+        let is_system = Self::LAYOUT.is_system_variable(address) && !is_inert(Self::FAMILY, address);
         let is_variable = (self.order.vars..self.memory.word(Self::LAYOUT.e_line)).contains(&address);
         if is_system
             || is_variable
@@ -197,7 +197,7 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     /// Of a string that exists.
     #[inline(always)]
     pub fn assign_string(&mut self, slot: SlotId, value: Text) -> Option<()> {
-        let cost = replace_string::<MODEL>(self.memory, self.meter, self.slots, self.order, slot, value)?;
+        let cost = replace_string::<FAMILY>(self.memory, self.meter, self.slots, self.order, slot, value)?;
         self.calculator.t_states += u64::from(cost);
         self.note_untidy();
         Some(())
@@ -206,11 +206,11 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
 
 /// The value, and the ROM's time in reading it.
 #[inline(never)]
-fn plain_number<const MODEL: usize>(codes: &[u8]) -> Option<(Number, u64)> {
-    let (model, mut ascii, mut points) = (Model::ALL[MODEL], [0; LONGEST_NUMBER], 0);
+fn plain_number<const FAMILY: usize>(codes: &[u8]) -> Option<(Number, u64)> {
+    let (family, mut ascii, mut points) = (Family::ALL[FAMILY], [0; LONGEST_NUMBER], 0);
     let ascii = ascii.get_mut(..codes.len())?;
     for (shown, &code) in ascii.iter_mut().zip(codes) {
-        *shown = match (model.is_zx81(), code) {
+        *shown = match (family.is_zx81(), code) {
             (true, codes_zx81::POINT) | (false, b'.') => b'.',
             (true, codes_zx81::ZERO..=codes_zx81::NINE) => code - codes_zx81::ZERO + b'0',
             (false, b'0'..=b'9') => code,
@@ -218,7 +218,7 @@ fn plain_number<const MODEL: usize>(codes: &[u8]) -> Option<(Number, u64)> {
         };
         points += usize::from(*shown == b'.');
     }
-    let mut calculator = Calculator::new(model);
+    let mut calculator = Calculator::new(family);
     let is_number = points <= 1 && ascii.last()?.is_ascii_digit();
     Some((is_number.then(|| calculator.read_decimal(ascii))?.ok()?, calculator.t_states))
 }
@@ -239,7 +239,7 @@ fn next_literal(code: &Code, memory: &Memory, kind: Kind) -> Option<(Number, u16
 /// The ROM moves the workspace up and then down again. The statement ends here, so nothing can look at that, and only
 /// the later variables and the edit line need move. Returns the ROM's time.
 #[inline(never)]
-fn replace_string<const MODEL: usize>(
+fn replace_string<const FAMILY: usize>(
     memory: &mut Memory,
     meter: &Meter,
     slots: &mut [Slot],
@@ -247,12 +247,12 @@ fn replace_string<const MODEL: usize>(
     slot: SlotId,
     Text { start, length }: Text,
 ) -> Option<u32> {
-    let (layout, found) = (Quick::<MODEL>::LAYOUT, slots[usize::from(slot)]);
+    let (layout, found) = (Quick::<FAMILY>::LAYOUT, slots[usize::from(slot)]);
     let [vars, e_line, workspace, top] =
         [layout.vars, layout.e_line, layout.worksp, layout.stkend].map(|it| memory.word(it));
     let (old, end, size) = (found.address, e_line.checked_sub(1)?, length.checked_add(3)?);
     let old_size = memory.word_at(old, 1).checked_add(3)?;
-    let (after, stack) = (old.checked_add(old_size)?, OLD_STRING_STACK + if layout.model.is_zx81() { 2 } else { 0 });
+    let (after, stack) = (old.checked_add(old_size)?, OLD_STRING_STACK + if layout.family.is_zx81() { 2 } else { 0 });
     let is_in_order = (vars >= RAM) & (vars <= old) & (after <= end) & (end < workspace) & (workspace <= top);
     if order.is_irregular
         || !is_in_order
@@ -284,7 +284,7 @@ fn replace_string<const MODEL: usize>(
         let raised = pointer.wrapping_add(if pointer > end { size } else { 0 });
         raised.wrapping_sub(if raised > old { old_size } else { 0 })
     };
-    if layout.model.is_zx81() {
+    if layout.family.is_zx81() {
         memory.map_words::<{ 2 * 9 }>(sv81::D_FILE, moved);
     } else {
         // The host stalls on one wide read of words that it has just written singly, so those are moved singly.
@@ -294,8 +294,8 @@ fn replace_string<const MODEL: usize>(
     }
 
     let fixed = [Cost::MakeRoom, Cost::NewVariable, Cost::AssignString, Cost::Reclaim].map(|cost| meter.costs[cost]);
-    let moves = meter.cost_of_move(layout.model, end, top - end + 1)
-        + meter.cost_of_move(layout.model, end, length)
-        + meter.cost_of_move(layout.model, old, top + size - after + 1);
+    let moves = meter.cost_of_move(layout.family, end, top - end + 1)
+        + meter.cost_of_move(layout.family, end, length)
+        + meter.cost_of_move(layout.family, old, top + size - after + 1);
     Some(fixed.iter().sum::<u32>() + meter.costs[Cost::ByteReclaimed] * u32::from(old_size) + moves as u32)
 }

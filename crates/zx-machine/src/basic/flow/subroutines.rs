@@ -1,7 +1,7 @@
 //! The inner loop's GO SUB and RETURN, on the machine stack.
 
 use zx_float::Number;
-use zx_model::Model;
+use zx_model::Family;
 
 use super::quick::Quick;
 use crate::basic::memory::BasicMemory;
@@ -15,7 +15,7 @@ const GO_SUB_ROOM_ZX81: i32 = 6;
 /// The TS2068's machine stack has a place of its own, and GO SUB may take this much of it.
 const GO_SUB_DEPTH_TS2068: i32 = 238;
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     pub fn line_number(&mut self, number: Number) -> Flow<u16> {
         match self.whole(number)? {
@@ -44,17 +44,17 @@ impl<const MODEL: usize> Quick<'_, MODEL> {
     /// GO SUB's test for room. Passes `line` through.
     #[inline(always)]
     pub fn test_stack(&mut self, line: u16) -> Flow<u16> {
-        let left = match Self::MODEL {
-            Model::Zx81 => self.memory.room(Self::LAYOUT, self.meter.stack_top) - GO_SUB_ROOM_ZX81,
-            Model::Spectrum => self.memory.room(Self::LAYOUT, self.meter.stack_top) - GO_SUB_ROOM,
-            Model::Ts2068 => {
+        let left = match Self::FAMILY {
+            Family::Zx81 => self.memory.room(Self::LAYOUT, self.meter.stack_top) - GO_SUB_ROOM_ZX81,
+            Family::Spectrum => self.memory.room(Self::LAYOUT, self.meter.stack_top) - GO_SUB_ROOM,
+            Family::Ts2068 => {
                 i32::from(self.meter.stack_top) + GO_SUB_DEPTH_TS2068 - i32::from(self.memory.word(timex::MSTBOT))
             }
         };
         if left <= 0 {
             return Err(Error::OUT_OF_MEMORY);
         }
-        if left < TIGHT && !matches!(Self::MODEL, Model::Ts2068) {
+        if left < TIGHT && !matches!(Self::FAMILY, Family::Ts2068) {
             self.meter.work_limit = 0;
             self.note_untidy();
         }

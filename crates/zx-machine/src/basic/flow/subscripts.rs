@@ -10,7 +10,7 @@ use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::variables::arrays::Subscripts;
 use crate::report::{Error, Flow};
 
-impl<const MODEL: usize> Quick<'_, MODEL> {
+impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     fn take_subscripts(&mut self) -> Flow<Subscripts> {
         self.subscripts.pop().ok_or(Error::NONSENSE)

@@ -27,7 +27,7 @@ impl Program<'_> {
     pub fn insert_in_program(&mut self, at: u16, bytes: usize) -> Flow {
         let start = self.map().program_start();
         self.workspace().make_room(at.wrapping_sub(1), bytes, 0)?;
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.memory.set_word(sv::PROG, start);
         }
         self.code.outdate();

@@ -70,7 +70,7 @@ impl Program<'_> {
 
     /// The first byte from `at` that is not a space or a control code.
     pub fn skip_blanks(&mut self, at: u16) -> u16 {
-        let blanks = next_significant(self.layout.model, self.memory.from(at)) as u16;
+        let blanks = next_significant(self.layout.family, self.memory.from(at)) as u16;
         self.code.note_use(at, blanks, Use::Structure);
         self.meter.charge_each(Cost::Blank, blanks);
         at.saturating_add(blanks)

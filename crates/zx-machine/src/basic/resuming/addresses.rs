@@ -1,6 +1,6 @@
 //! Which place in the 48K Spectrum's ROM a place in another ROM answers to.
 
-use zx_model::Model;
+use zx_model::Family;
 
 /// Stands for a place that answers to none.
 pub const UNKNOWN: u16 = 0x3FFF;
@@ -106,12 +106,12 @@ fn look_up(stretches: &[Stretch], address: u16) -> Option<u16> {
     })
 }
 
-/// The place for an address in the ROM that holds a model's BASIC.
-pub fn place(model: Model, address: u16) -> u16 {
-    match model {
-        Model::Spectrum => look_up(SECOND_OF_128, address).unwrap_or(address),
-        Model::Ts2068 => look_up(TS2068, address).unwrap_or(UNKNOWN),
-        Model::Zx81 => look_up(ZX81, address).unwrap_or(UNKNOWN),
+/// The place for an address in the ROM that holds a family's BASIC.
+pub fn place(family: Family, address: u16) -> u16 {
+    match family {
+        Family::Spectrum => look_up(SECOND_OF_128, address).unwrap_or(address),
+        Family::Ts2068 => look_up(TS2068, address).unwrap_or(UNKNOWN),
+        Family::Zx81 => look_up(ZX81, address).unwrap_or(UNKNOWN),
     }
 }
 
@@ -121,10 +121,10 @@ pub fn place_in_first_rom(address: u16) -> u16 {
 }
 
 /// The address in the Spectrum's or the TS2068's ROM for a place that both have.
-pub fn address(model: Model, place: u16) -> u16 {
+pub fn address(family: Family, place: u16) -> u16 {
     let find = |&stretch: &Stretch| match stretch {
         Alike(first, last, start) if (start..=start + (last - first)).contains(&place) => Some(first + (place - start)),
         _ => None,
     };
-    if model == Model::Ts2068 { TS2068.iter().find_map(find).unwrap_or(UNKNOWN) } else { place }
+    if family == Family::Ts2068 { TS2068.iter().find_map(find).unwrap_or(UNKNOWN) } else { place }
 }

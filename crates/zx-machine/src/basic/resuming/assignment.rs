@@ -40,7 +40,7 @@ impl Unwinder<'_> {
     /// Whether LET has named a new number, and has yet to give it its value.
     pub fn has_named_number(&self, trail: &Trail) -> bool {
         let is_new =
-            self.board.memory.flag(if self.layout.model.is_zx81() { sv81::NEW_VARIABLE } else { sv::NEW_VARIABLE });
+            self.board.memory.flag(if self.layout.family.is_zx81() { sv81::NEW_VARIABLE } else { sv::NEW_VARIABLE });
         let is_deleting = |word| Some(self.place(word)).filter(|place| (0x2B5B..=0x2B5D).contains(place));
         let is_storing = matches!(trail.pc(), 0x2B59..=0x2B64 | 0x2BA6..=0x2BAA)
             || (!trail.is_scanning() && trail.places.len() <= 12 && trail.calculating_at(1, is_deleting).is_some());
@@ -50,7 +50,7 @@ impl Unwinder<'_> {
     /// A new variable goes after the others. Until it is whole it can be dropped, and any old one is still there.
     pub fn drop_new_variable(&mut self, trail: &Trail) {
         let end = self.map().end_of_variables();
-        if self.layout.model.is_zx81() && (0x13EE..=0x13F1).contains(&trail.cpu.pc) {
+        if self.layout.family.is_zx81() && (0x13EE..=0x13F1).contains(&trail.cpu.pc) {
             return self.board.memory.set(end, END_OF_VARIABLES);
         }
         let map = self.map();
@@ -84,7 +84,7 @@ impl Unwinder<'_> {
     /// STR$ and SCREEN$ may leave a stray value under their results.
     pub fn require_tidy_stack(&self, unit: &Unit) -> Taken {
         let leaves_stray = |node: &Node| matches!(node, Node::Function(Word::Str | Word::Screen));
-        require(self.layout.model.is_zx81() || !unit.nodes().any(leaves_stray))
+        require(self.layout.family.is_zx81() || !unit.nodes().any(leaves_stray))
     }
 
     /// Tells whether FOR has stored its first value, and so has been finished.
@@ -128,7 +128,7 @@ impl Unwinder<'_> {
         if pc == 0x33C3 && trail.back(1) == MEMORY_STORED {
             self.finish_block_move(1);
         }
-        let is_jumping = self.layout.model.is_zx81() && matches!(trail.outer_word(1), 0x0E86..=0x0E91);
+        let is_jumping = self.layout.family.is_zx81() && matches!(trail.outer_word(1), 0x0E86..=0x0E91);
         let is_stepped = is_jumping
             || trail.places.iter().take(3).any(|place| (0x1DC4..=0x1DD5).contains(place))
             || matches!(pc, MEMORY_STORED..=0x343B)

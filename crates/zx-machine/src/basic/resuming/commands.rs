@@ -24,7 +24,7 @@ pub struct Running<'a> {
 impl Unwinder<'_> {
     pub fn take_up_statement(&mut self, trail: &Trail) -> Taken {
         use Word::*;
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let (unit, position) = (self.running_statement()?, self.position(trail));
         // A ZX81's INPUT and LIST take CH ADD elsewhere.
         let is_away = zx81
@@ -153,7 +153,7 @@ impl Unwinder<'_> {
     /// Whether LOAD is waiting for a header, or a ZX81's for its signal, and so has changed nothing.
     fn is_searching_tape(&self, trail: &Trail) -> bool {
         const HEADER_READ: u16 = 0x0771;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             trail.words.len() <= 4 && matches!(trail.outer_word(1), 0x0340..=0x0361)
         } else {
             trail.has(HEADER_READ)

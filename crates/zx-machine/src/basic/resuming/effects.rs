@@ -71,7 +71,7 @@ impl Unwinder<'_> {
     /// What DEFADD is for a function, and its body.
     pub fn function(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
         let definition = self.program().find_definition(letter, kind).ok_or(Stopped::Declined)?;
-        let scanned = scan_expression(self.layout.model, self.board.memory.from(definition.body));
+        let scanned = scan_expression(self.layout.family, self.board.memory.from(definition.body));
         Ok((definition.defadd, Unit { start: definition.body, scanned }))
     }
 
@@ -79,8 +79,8 @@ impl Unwinder<'_> {
     pub fn keywords(&self, mut text: &[u8]) -> Vec<Word> {
         let mut words = Vec::new();
         while let [code, rest @ ..] = text {
-            words.extend(Word::from_code(self.layout.model, *code));
-            text = if *code == number_marker(self.layout.model) { rest.get(5..).unwrap_or_default() } else { rest };
+            words.extend(Word::from_code(self.layout.family, *code));
+            text = if *code == number_marker(self.layout.family) { rest.get(5..).unwrap_or_default() } else { rest };
         }
         words
     }
@@ -115,7 +115,7 @@ impl Unwinder<'_> {
 
     /// How many lines some text has, or more if a hidden number holds the code that ends one.
     fn count_lines(&self, text: &[u8]) -> usize {
-        text.iter().filter(|&&code| code == end_of_line(self.layout.model)).count()
+        text.iter().filter(|&&code| code == end_of_line(self.layout.family)).count()
     }
 
     /// Whether a line with a DEF FN has RND or USR in it.

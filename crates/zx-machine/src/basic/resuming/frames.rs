@@ -22,7 +22,7 @@ const IS_NEW: u8 = 0x02;
 impl Unwinder<'_> {
     /// An address in this ROM, given the Spectrum's and the ZX81's.
     pub fn either(&self, spectrum: u16, zx81: u16) -> u16 {
-        if self.layout.model.is_zx81() { zx81 } else { address(self.layout.model, spectrum) }
+        if self.layout.family.is_zx81() { zx81 } else { address(self.layout.family, spectrum) }
     }
 
     /// From the statement's own return address to the calculator's HL', for a USR. `positions` are where CH ADD stands
@@ -78,7 +78,7 @@ impl Unwinder<'_> {
 
     /// Where the scanner is to return with the value for a node. A command's routine is entered by that return.
     fn command_frames(&mut self, unit: &Unit, user: usize) -> Option<Vec<u16>> {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let is_in_input = unit.nodes().any(|node| *node == Node::Begin(Word::Input));
         let (spectrum, own): (&[u16], &[u16]) = match *unit.node(user)? {
             Node::Assign(ref place) => {
@@ -97,7 +97,7 @@ impl Unwinder<'_> {
             Node::Command(Word::Border) => (&[0x2294], &[]),
             _ => return None,
         };
-        let done = Service::StatementDone.address(self.layout.model);
+        let done = Service::StatementDone.address(self.layout.family);
         Some(if zx81 {
             own.to_vec()
         } else {
@@ -122,6 +122,6 @@ impl Unwinder<'_> {
         };
         let (target, flags) = found.unwrap_or((self.skip_blanks(name), IS_NEW));
         self.board.memory.set_word(self.layout.dest, target);
-        self.board.memory.set(if self.layout.model.is_zx81() { sv81::INPUTTING.0 } else { sv::FLAGX }, flags);
+        self.board.memory.set(if self.layout.family.is_zx81() { sv81::INPUTTING.0 } else { sv::FLAGX }, flags);
     }
 }

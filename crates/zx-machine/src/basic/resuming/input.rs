@@ -100,7 +100,7 @@ impl Unwinder<'_> {
     /// The check of an answer may have made room for a hidden number, and have yet to mark it.
     fn mark_hidden_number(&mut self, trail: &Trail) {
         if let pc @ 0x269C..=0x269D = trail.pc() {
-            self.board.write(trail.pair(HL).wrapping_add(0x269D - pc), number_marker(self.layout.model));
+            self.board.write(trail.pair(HL).wrapping_add(0x269D - pc), number_marker(self.layout.family));
         }
     }
 
@@ -126,15 +126,15 @@ impl Unwinder<'_> {
 
     /// The line at an address, with its end and without its hidden numbers.
     fn typed_line(&self, start: u16) -> Vec<u8> {
-        let (model, mut typed) = (self.layout.model, Vec::new());
+        let (family, mut typed) = (self.layout.family, Vec::new());
         let mut rest = self.board.memory.bytes(start, self.board.memory.word(self.layout.stkbot).saturating_sub(start));
         while let [code, after @ ..] = rest
-            && *code != end_of_line(model)
+            && *code != end_of_line(family)
         {
-            rest = if *code == number_marker(model) { after.get(5..).unwrap_or_default() } else { after };
-            typed.extend(Some(*code).filter(|&code| code != number_marker(model)));
+            rest = if *code == number_marker(family) { after.get(5..).unwrap_or_default() } else { after };
+            typed.extend(Some(*code).filter(|&code| code != number_marker(family)));
         }
-        typed.push(end_of_line(model));
+        typed.push(end_of_line(family));
         typed
     }
 

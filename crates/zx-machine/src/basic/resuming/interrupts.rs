@@ -52,12 +52,12 @@ impl Unwinder<'_> {
 
     /// The keyboard is read again at the next interrupt.
     pub fn leave_interrupt(&mut self, trail: &Trail) -> Taken {
-        if self.board.config().hardware == Hardware::Spectrum128 && self.board.page_at(0) == Page::Rom(0) {
+        if self.board.computer().hardware == Hardware::Spectrum128 && self.board.page_at(0) == Page::Rom(0) {
             return self.leave_first_rom_restart(trail);
         }
         let depth = (1..16).find(|&depth| trail.word(depth) == AFTER_KEYBOARD).ok_or(Stopped::Declined)?;
         // A 128 scans its keypad too, with IX on the stack. Swapping its ROMs on the way has enabled interrupts.
-        let has_keypad = self.board.config().hardware == Hardware::Spectrum128;
+        let has_keypad = self.board.computer().hardware == Hardware::Spectrum128;
         let is_scanning = KEYPAD.contains(&trail.word(depth.saturating_sub(2)));
         require(!trail.cpu.iff1 || (has_keypad && is_scanning))?;
         if has_keypad && depth > 1 {

@@ -23,7 +23,7 @@ impl Unwinder<'_> {
             let is_written = || self.board.memory.bytes(before, reach.saturating_sub(before)).contains(&b'\'');
             let is_done = match node {
                 Node::Semicolon | Node::Comma => reach <= position,
-                Node::NewLine if !self.layout.model.is_zx81() && is_written() => reach <= position,
+                Node::NewLine if !self.layout.family.is_zx81() && is_written() => reach <= position,
                 Node::NewLine => reach < position,
                 Node::Print(_)
                 | Node::At
@@ -164,7 +164,7 @@ impl Unwinder<'_> {
                 before = self.program().next_data(before)?;
             }
             let start = before.wrapping_add(1);
-            let item = Unit { start, scanned: scan_expression(self.layout.model, self.board.memory.from(start)) };
+            let item = Unit { start, scanned: scan_expression(self.layout.family, self.board.memory.from(start)) };
             let effects = self.effects(&item, &running.position)?;
             require(effects.calls == 0)?;
             self.undo_draws(effects.draws);

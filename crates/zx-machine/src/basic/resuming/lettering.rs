@@ -4,7 +4,7 @@
 //! the screen into the font.
 
 use zx_board::{Board, CHUNK};
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::basic::layout::Layout;
 use crate::basic::screen_text::cell_address;
@@ -37,7 +37,7 @@ fn fingerprint(glyph: Glyph) -> u32 {
 }
 
 fn built_in_fonts() -> [&'static [Glyph]; 2] {
-    [zx_roms_free::font, zx_roms_free::typewriter_font].map(|font| font(Model::Spectrum).as_chunks().0)
+    [zx_roms_free::font, zx_roms_free::typewriter_font].map(|font| font(Family::Spectrum).as_chunks().0)
 }
 
 fn code_in(font: &[Glyph], glyph: Glyph) -> Option<u8> {
@@ -82,7 +82,7 @@ fn strangers(board: &Board, layout: &Layout) -> Vec<(u8, Glyph)> {
 
 /// A ROM is changed only for a screen that was plainly written with none.
 pub fn adopt_glyphs(board: &mut Board, layout: &Layout, has_rom: bool) {
-    if layout.model.is_zx81() {
+    if layout.family.is_zx81() {
         return;
     }
     let strangers = strangers(board, layout);

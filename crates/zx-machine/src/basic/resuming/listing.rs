@@ -35,7 +35,7 @@ fn digits(places: &[u16], second_byte: u16, returns: [u16; 4]) -> Listed {
 impl Unwinder<'_> {
     pub fn take_up_list(&mut self, running: &Running) -> Taken {
         let trail = running.trail;
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let Some(listed) = (if zx81 { self.listed_zx81(trail)? } else { self.listed(trail)? }) else {
             return self.redo(running, running.first);
         };

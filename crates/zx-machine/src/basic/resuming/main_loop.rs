@@ -1,6 +1,6 @@
 //! Taking up the ROM between statements, at a report, and in its editor.
 
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_z80::Pair::{DE, HL};
 use zx_z80::Register::{A, D, H, L};
 
@@ -37,7 +37,7 @@ impl Unwinder<'_> {
     }
 
     pub fn take_up_basic(&mut self, trail: &Trail) -> Taken {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.take_up_basic_zx81(trail);
         }
         let (place, statement) = (trail.places[1], self.board.memory.byte(sv::SUBPPC));
@@ -74,7 +74,7 @@ impl Unwinder<'_> {
     /// An error has been stored, or is about to be, and the stack is being dropped.
     pub fn finish_error(&mut self, trail: &Trail) -> Taken {
         let (stored, depth) = (self.board.memory.byte(self.layout.err_nr), trail.words.len());
-        let code = match (self.layout.model.is_zx81(), trail.cpu.pc) {
+        let code = match (self.layout.family.is_zx81(), trail.cpu.pc) {
             (true, 0x0058) | (false, 0x0055) => trail.cpu[L],
             (true, 0x005B..=0x0062) | (false, 0x0058..=0x005C) => stored,
             (true, 0x14A9..=0x14AC | 0x14BC..=0x14C5) if depth == 2 && trail.words[0] == self.layout.report_routine => {
@@ -99,7 +99,7 @@ impl Unwinder<'_> {
     /// GO SUB and RETURN rebuild the top of the stack, with its words in their registers meanwhile.
     pub fn finish_subroutine(&mut self, trail: &Trail) -> Taken {
         let (top, sp, de, hl) = (trail.top, trail.cpu.sp, trail.pair(DE), trail.pair(HL));
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return match trail.cpu.pc {
                 0x0EBA..=0x0EBB | 0x0ED9 => self.repeat_statement(top),
                 0x0EDA..=0x0EE3 if trail.cpu[H] != STACK_END_MARKER => self.return_to(sp, hl, 0),
@@ -126,7 +126,7 @@ impl Unwinder<'_> {
 
     /// Takes a GO SUB's entry off the stack, and does the statement again.
     pub fn repeat_go_sub(&mut self, top: u16) -> Taken {
-        let before = top.wrapping_add(if self.layout.model.is_zx81() { 2 } else { 3 });
+        let before = top.wrapping_add(if self.layout.family.is_zx81() { 2 } else { 3 });
         self.board.memory.copy(top, before, 2);
         self.repeat_statement(before)
     }
@@ -139,7 +139,7 @@ impl Unwinder<'_> {
 
     /// No program is running.
     pub fn take_up_main_loop(&mut self, trail: &Trail) -> Taken {
-        let (zx81, pc) = (self.layout.model.is_zx81(), trail.cpu.pc);
+        let (zx81, pc) = (self.layout.family.is_zx81(), trail.cpu.pc);
         let is_starting = if zx81 {
             matches!(pc, ..0x0008 | 0x03C3..=0x0412)
         } else {
@@ -150,11 +150,11 @@ impl Unwinder<'_> {
             return Ok(());
         }
         require(self.map().has_basic())?;
-        if self.board.config().hardware == Hardware::Spectrum128 && self.map().is_128_basic() {
+        if self.board.computer().hardware == Hardware::Spectrum128 && self.map().is_128_basic() {
             return self.take_up_main_loop_128(trail);
         }
         require(!trail.is_foreign)?;
-        if self.layout.model == Model::Ts2068 && (0x0EA7..=0x0EC5).contains(&pc) {
+        if self.layout.family == Family::Ts2068 && (0x0EA7..=0x0EC5).contains(&pc) {
             self.board.memory.set(sv::ERR_NR, self.board.memory.byte(timex::ERRT).wrapping_sub(1));
             return self.report_again(trail.top);
         }

@@ -1,6 +1,6 @@
 //! Finishing MAKE-ROOM, RECLAIM and BC-SPACES, which leave BASIC's memory in no fit state until they end.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_z80::Pair::{AF, BC, DE, HL};
 use zx_z80::Register::A;
 
@@ -32,7 +32,7 @@ impl Unwinder<'_> {
 
     /// Whether the pointers and the bytes may be out of step.
     pub fn is_moving(&self, trail: &Trail) -> bool {
-        let is_in_timex_pointers = self.layout.model == Model::Ts2068 && (0x12CA..=0x131D).contains(&trail.cpu.pc);
+        let is_in_timex_pointers = self.layout.family == Family::Ts2068 && (0x12CA..=0x131D).contains(&trail.cpu.pc);
         is_in_timex_pointers || matches!(trail.pc(), 0x165D..=0x168E | 0x19E8..=0x19FA)
     }
 
@@ -56,7 +56,7 @@ impl Unwinder<'_> {
             0x19E9..=0x19F0 => self.reclaim(1, hl, trail.word(1)),
             // The TS2068 has the size on the stack twice, once negated.
             0x19F1 => self.reclaim(2, hl, trail.word(2)),
-            RECLAIMING if self.layout.model == Model::Ts2068 => self.close_gap(2, hl, trail.word(2)),
+            RECLAIMING if self.layout.family == Family::Ts2068 => self.close_gap(2, hl, trail.word(2)),
             RECLAIMING => self.close_gap(1, hl, trail.word(1)),
             0x19F4 => self.close_gap(1, de, trail.word(1)),
             0x19F5 => self.close_gap(0, de, hl),
@@ -104,7 +104,7 @@ impl Unwinder<'_> {
 
     /// POINTERS (1664) counts the pointers down in A, and keeps AF and the place of the change on the stack.
     fn finish_pointers(&mut self, trail: &Trail) -> Taken {
-        let (first, count) = if self.layout.model.is_zx81() { (sv81::D_FILE, 9) } else { (sv::VARS, 14) };
+        let (first, count) = if self.layout.family.is_zx81() { (sv81::D_FILE, 9) } else { (sv::VARS, 14) };
         let (pc, counter, [bc, de, hl]) = (trail.pc(), trail.cpu[A], [BC, DE, HL].map(|pair| trail.pair(pair)));
         let (words, at) = match pc {
             0x1664 | 0x168E => (0, hl),
@@ -117,7 +117,7 @@ impl Unwinder<'_> {
             _ => (2, trail.word(1)),
         };
         let left = match pc {
-            _ if self.layout.model == Model::Ts2068 && TIMEX_PRELUDE.contains(&trail.cpu.pc) => count,
+            _ if self.layout.family == Family::Ts2068 && TIMEX_PRELUDE.contains(&trail.cpu.pc) => count,
             ..=0x1669 => count,
             0x167F..=0x1680 => counter.wrapping_sub(1),
             0x1683.. => 0,
@@ -146,7 +146,9 @@ impl Unwinder<'_> {
         }
         match caller {
             MAKING => self.open_gap(words + 1, at, by),
-            _ => self.close_gap(words + if self.layout.model == Model::Ts2068 { 3 } else { 2 }, at, by.wrapping_neg()),
+            _ => {
+                self.close_gap(words + if self.layout.family == Family::Ts2068 { 3 } else { 2 }, at, by.wrapping_neg())
+            }
         }
     }
 

@@ -200,7 +200,7 @@ impl Unwinder<'_> {
         let Some(Spot { row, column, address: next }) = drawn? else {
             // "scroll?" has been asked, so the glyph waits where the ROM's would.
             self.board.cpu.sp = trail.cpu.sp.wrapping_add(2 * words as u16);
-            let again = super::addresses::address(self.layout.model, 0x0B98);
+            let again = super::addresses::address(self.layout.family, 0x0B98);
             self.services().handover().push_word(address);
             self.services().handover().push_word(again);
             self.basic.machine_code.inherited_stack = Some(self.board.cpu.sp);

@@ -1,6 +1,6 @@
 //! Finishing what a ZX81 is doing to its display file or its printer's buffer. The addresses are its own.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D};
@@ -147,7 +147,7 @@ impl Unwinder<'_> {
             is_over = letter >= 0x80;
             at += 1;
         }
-        if Word::from_code(Model::Zx81, code).is_some_and(|word| word.has_trailing_space(Model::Zx81)) {
+        if Word::from_code(Family::Zx81, code).is_some_and(|word| word.has_trailing_space(Family::Zx81)) {
             self.board.memory.set_flag(sv81::NO_LEADING_SPACE, true);
             self.output_zx81().put(0)?;
         }

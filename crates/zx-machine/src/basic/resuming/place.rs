@@ -43,7 +43,7 @@ impl Placer<'_> {
     pub fn place(&mut self) -> bool {
         self.basic.breakpoints = Breakpoints::default();
         self.come_to_rest();
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.board.set_makes_nmi(self.board.memory.flag(sv81::IS_SLOW));
         }
         let (is_in_code, call) = (self.basic.control.is_in_code(), self.pending_call());
@@ -105,9 +105,9 @@ impl Placer<'_> {
     /// The USR that the running code is to return from, unless the code has put that part of the stack to other use.
     fn pending_call(&self) -> Option<UsrCall> {
         let call = self.basic.machine_code.usr.filter(|_| self.basic.control.is_in_code() && self.map().has_basic())?;
-        let (top, model) = (self.basic.meter.stack_top, self.layout.model);
+        let (top, family) = (self.basic.meter.stack_top, self.layout.family);
         let holds = |under: u16, service: Service| {
-            service.address(model).is_none_or(|address| self.board.memory.word(top.wrapping_sub(under)) == address)
+            service.address(family).is_none_or(|address| self.board.memory.word(top.wrapping_sub(under)) == address)
         };
         (holds(call.depth + 2, Service::CalculatorAgain) && holds(2, Service::StatementDone)).then_some(call)
     }
@@ -144,7 +144,7 @@ impl Placer<'_> {
             let mut frames =
                 vec![self.unwinder().either(NONSENSE.0, NONSENSE.1); usize::from(call.depth / 2).saturating_sub(4)];
             frames.extend([0, 0, self.unwinder().usr_word(), self.layout.usr_literals]);
-            frames[0] = Service::StatementDone.address(self.layout.model).unwrap_or(frames[0]);
+            frames[0] = Service::StatementDone.address(self.layout.family).unwrap_or(frames[0]);
             frames
         });
         self.write_frames(&frames);
@@ -162,7 +162,7 @@ impl Placer<'_> {
     }
 
     fn place_in_basic(&mut self) {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let cpu = &mut self.board.cpu;
         cpu.set(Pair::IY, self.layout.err_nr);
         cpu.iff1 = !zx81;
@@ -201,9 +201,9 @@ impl Placer<'_> {
     }
 
     fn place_at_report(&mut self) {
-        let (model, is_shown) = (self.layout.model, self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY));
-        let service = if is_shown && !model.is_zx81() { Service::Report } else { Service::EditorWaiting };
-        self.enter(service.address(model).unwrap_or_default(), None);
+        let (family, is_shown) = (self.layout.family, self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY));
+        let service = if is_shown && !family.is_zx81() { Service::Report } else { Service::EditorWaiting };
+        self.enter(service.address(family).unwrap_or_default(), None);
         if stub::has_128_basic(self.board) {
             self.enter_first_rom(sv128::REPORT_ROUTINE);
         }
@@ -211,17 +211,17 @@ impl Placer<'_> {
 
     fn place_before_statement(&mut self) {
         let position = self.basic.code.statements[self.basic.control.registers.statement as usize].position;
-        let (model, memory) = (self.layout.model, &mut self.board.memory);
+        let (family, memory) = (self.layout.family, &mut self.board.memory);
         let start = position.address.wrapping_add(if position.direct { memory.word(self.layout.e_line) } else { 0 });
-        if model.is_zx81() && position.direct {
-            self.enter(Service::EditorWaiting.address(model).unwrap_or_default(), None);
-        } else if model.is_zx81() {
+        if family.is_zx81() && position.direct {
+            self.enter(Service::EditorWaiting.address(family).unwrap_or_default(), None);
+        } else if family.is_zx81() {
             memory.set_word(sv81::NXTLIN, start.wrapping_sub(4));
             self.enter(self.layout.report_routine, None);
         } else {
             memory.set_word(sv::CH_ADD, start.wrapping_sub(1));
             memory.set(sv::SUBPPC, position.number.wrapping_sub(1));
-            self.enter(Service::StatementLoop.address(model).unwrap_or_default(), Some(&[]));
+            self.enter(Service::StatementLoop.address(family).unwrap_or_default(), Some(&[]));
             if stub::has_128_basic(self.board) {
                 self.enter_first_rom(STATEMENT_LOOP_128);
             }
@@ -229,16 +229,16 @@ impl Placer<'_> {
     }
 
     fn place_in_pause(&mut self, unit: &Unit, until: u64) {
-        let (model, meter) = (self.layout.model, &self.basic.meter);
+        let (family, meter) = (self.layout.family, &self.basic.meter);
         let frames = match until {
-            u64::MAX if model.is_zx81() => u16::MAX,
+            u64::MAX if family.is_zx81() => u16::MAX,
             u64::MAX => 0,
             _ => until.saturating_sub(meter.now()).div_ceil(meter.frame).clamp(1, u16::MAX.into()) as u16,
         };
         self.board.cpu.set(Pair::BC, frames);
         self.board.memory.set_word(self.layout.ch_add, unit.end());
-        let done = Service::StatementDone.address(model);
-        self.enter(Service::Pause.address(model).unwrap_or_default(), Some(done.as_slice()));
+        let done = Service::StatementDone.address(family);
+        self.enter(Service::Pause.address(family).unwrap_or_default(), Some(done.as_slice()));
     }
 
     /// The line that is being typed is in the workspace already.
@@ -254,15 +254,15 @@ impl Placer<'_> {
         })?;
         // A plain name follows the node before its target's, and perhaps a keyword.
         let before = unit.reach(index.saturating_sub(2));
-        let is_keyword = Word::from_code(self.layout.model, self.board.memory.byte(before)).is_some();
+        let is_keyword = Word::from_code(self.layout.family, self.board.memory.byte(before)).is_some();
         let name = self.unwinder().skip_blanks(before.wrapping_add(is_keyword.into()));
-        let is_line = Word::from_code(self.layout.model, self.board.memory.byte(name)) == Some(Word::Line);
+        let is_line = Word::from_code(self.layout.family, self.board.memory.byte(name)) == Some(Word::Line);
         self.unwinder().aim(place, name.wrapping_add(is_line.into()));
-        let inputting = if self.layout.model.is_zx81() { sv81::INPUTTING } else { sv::INPUTTING };
+        let inputting = if self.layout.family.is_zx81() { sv81::INPUTTING } else { sv::INPUTTING };
         self.board.memory.set(inputting.0, self.board.memory.byte(inputting.0) | wanted);
         self.board.memory.set_flag(inputting, true);
         self.board.memory.set_word(self.layout.ch_add, reach);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.enter(0x0472, None);
             return Some(());
         }

@@ -54,7 +54,7 @@ impl Unwinder<'_> {
         // RST 20 has begun; RND has drawn its number; FN has its result; or a separator has been obeyed.
         let is_stepping = pc == 0x0020 || (matches!(pc, 0x0074..=0x0078) && trail.back(1) == 0x0023);
         let is_passed = matches!(pc, 0x261E..=0x2625 | 0x2630 | 0x28A3..=0x28A7 | 0x205F | 0x2067 | 0x20CE..=0x20D4 | 0x1DEC)
-            || (self.layout.model.is_zx81() && trail.cpu.pc == 0x0B47);
+            || (self.layout.family.is_zx81() && trail.cpu.pc == 0x0B47);
         let at = match pc {
             0x28A0 => trail.pair(HL).wrapping_add(1),
             0x2837 | 0x2892..=0x2899 => trail.pair(DE),
@@ -67,7 +67,7 @@ impl Unwinder<'_> {
     }
 
     pub fn skip_blanks(&mut self, at: u16) -> u16 {
-        at.wrapping_add(zx_syntax::next_significant(self.layout.model, self.board.memory.from(at)) as u16)
+        at.wrapping_add(zx_syntax::next_significant(self.layout.family, self.board.memory.from(at)) as u16)
     }
 
     pub fn position(&mut self, trail: &Trail) -> Position {
@@ -104,7 +104,7 @@ impl Unwinder<'_> {
             pushed_by_operation(trail, (0..=last).find(is_there)?, nth)
         };
         let (memory, hl) = (&mut self.board.memory, trail.pair(HL));
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let position = saved(&trail.words, 0x1BE4..=0x1BFD, 0x1BF0, 1).or((trail.cpu.pc == 0x1BFE).then_some(hl));
             let address = saved(&trail.words, 0x1BEC..=0x1BF9, 0x1BF0, 2).or((trail.cpu.pc == 0x1BFA).then_some(hl));
             for (variable, value) in [(sv81::S_POSN, position), (sv81::DF_CC, address)] {
@@ -136,7 +136,7 @@ impl Unwinder<'_> {
     /// A control code that has yet to get its operands is sent again.
     pub fn forget_control_code(&mut self) {
         let (routines, output) = (self.layout.routines(), self.board.memory.word(self.board.memory.word(sv::CURCHL)));
-        if !self.layout.model.is_zx81() && [routines.first_of_two, routines.last_operand].contains(&output) {
+        if !self.layout.family.is_zx81() && [routines.first_of_two, routines.last_operand].contains(&output) {
             self.screen().set_output(routines.print);
         }
     }

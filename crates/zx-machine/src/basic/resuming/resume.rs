@@ -22,7 +22,7 @@ impl Boot<'_> {
         if self.board.is_interrupt_due() {
             self.handover().take_interrupt();
         }
-        if self.layout.model.is_zx81() && !has_own_picture(self.board) {
+        if self.layout.family.is_zx81() && !has_own_picture(self.board) {
             self.leave_rows();
         }
         // A halted processor goes on only after an interrupt, and the ZX81's are those of a picture that is not made.

@@ -48,22 +48,22 @@ pub fn change(node: &Node) -> Option<(usize, usize)> {
 
 impl Unwinder<'_> {
     pub fn usr_word(&self) -> u16 {
-        if self.layout.model.is_zx81() { 0x10E9 } else { 0x10ED }
+        if self.layout.family.is_zx81() { 0x10E9 } else { 0x10ED }
     }
 
     /// What the scanner stacks for an operator or a function of a number, until its operand is whole.
     pub fn operator_word(&self, node: &Node) -> Option<u16> {
-        let model = self.layout.model;
+        let family = self.layout.family;
         let word = match *node {
             Node::Binary(operator, Kind::Number) => return Some(binary_word(operator)),
-            Node::Negate => return Some(if model.is_zx81() { 0x09D8 } else { 0x09DB }),
-            Node::Function(Word::Not) => return Some(if model.is_zx81() { 0x04EC } else { 0x04F0 }),
+            Node::Negate => return Some(if family.is_zx81() { 0x09D8 } else { 0x09DB }),
+            Node::Function(Word::Not) => return Some(if family.is_zx81() { 0x04EC } else { 0x04F0 }),
             Node::Function(Word::Val | Word::ValString | Word::Len | Word::Code) => return None,
             Node::Function(word) if change(node) == Some((1, 1)) => word,
             _ => return None,
         };
         // The calculator's codes for the functions run in the order of their keywords.
-        let code = (self.usr_word() as u8).wrapping_add(word.code(model)?.wrapping_sub(Word::Usr.code(model)?));
+        let code = (self.usr_word() as u8).wrapping_add(word.code(family)?.wrapping_sub(Word::Usr.code(family)?));
         Some(0x1000 | u16::from(if matches!(word, Word::Str | Word::Chr) { code & 0x7F } else { code }))
     }
 

@@ -72,7 +72,7 @@ impl Unit {
 
 impl Unwinder<'_> {
     pub fn unit_at(&self, start: u16) -> Unit {
-        Unit { start, scanned: scan_statement(self.layout.model, self.board.memory.from(start)) }
+        Unit { start, scanned: scan_statement(self.layout.family, self.board.memory.from(start)) }
     }
 
     /// The node that begins the command at a position. On the ZX81, that may follow THEN.
@@ -87,7 +87,7 @@ impl Unwinder<'_> {
         let (map, memory) = (self.map(), &self.board.memory);
         let number = map.site().line;
         if number == DIRECT {
-            let after = if self.layout.model.is_zx81() {
+            let after = if self.layout.family.is_zx81() {
                 memory.word(sv81::D_FILE)
             } else {
                 memory.word(sv::WORKSP).wrapping_sub(1)
@@ -117,13 +117,13 @@ impl Unwinder<'_> {
     /// The statement that PPC and SUBPPC name.
     pub fn running_statement(&mut self) -> Taken<Unit> {
         let start = self.statement_start(self.map().site().statement)?.ok_or(Stopped::Declined)?;
-        let start = if self.layout.model.is_zx81() { start } else { self.program().skip_blanks(start) };
+        let start = if self.layout.family.is_zx81() { start } else { self.program().skip_blanks(start) };
         Ok(self.unit_at(start))
     }
 
     /// Gives the machine back to BASIC, as it is between statements.
     pub fn settle(&mut self, top: u16) {
-        let (zx81, memory) = (self.layout.model.is_zx81(), &mut self.board.memory);
+        let (zx81, memory) = (self.layout.family.is_zx81(), &mut self.board.memory);
         self.basic.meter.stack_top = top;
         memory.set_word(self.layout.err_sp, top);
         memory.set_word(self.layout.mem, if zx81 { sv81::MEMBOT } else { sv::MEMBOT });
@@ -146,7 +146,7 @@ impl Unwinder<'_> {
     /// Goes to the start of a statement of the running line, or past its last to the next line.
     pub fn begin_statement(&mut self, number: u8) -> Taken {
         let (text, next) = self.running_line()?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             let is_direct = self.map().site().line == DIRECT;
             self.board.memory.set_word(sv81::NXTLIN, if is_direct { next } else { text.wrapping_sub(4) });
             self.board.memory.set_word(sv81::CH_ADD, text);
@@ -163,16 +163,16 @@ impl Unwinder<'_> {
     /// Empties the workspace. A ZX81's command stands at the start of that, and is kept.
     pub fn drop_working(&mut self) {
         self.workspace().clear_workspace();
-        if self.layout.model.is_zx81() && self.map().site().line == DIRECT {
+        if self.layout.family.is_zx81() && self.map().site().line == DIRECT {
             self.keep_first_line();
         }
     }
 
     /// Ends the workspace after its first line, and returns where that line ends.
     pub fn keep_first_line(&mut self) -> u16 {
-        let (model, mut at) = (self.layout.model, self.board.memory.word(self.layout.worksp));
-        while self.board.memory.byte(at) != end_of_line(model) && at < u16::MAX - 6 {
-            at += if self.board.memory.byte(at) == number_marker(model) { 6 } else { 1 };
+        let (family, mut at) = (self.layout.family, self.board.memory.word(self.layout.worksp));
+        while self.board.memory.byte(at) != end_of_line(family) && at < u16::MAX - 6 {
+            at += if self.board.memory.byte(at) == number_marker(family) { 6 } else { 1 };
         }
         self.board.memory.set_word(self.layout.stkbot, at.saturating_add(1));
         self.board.memory.set_word(self.layout.stkend, at.saturating_add(1));
@@ -212,7 +212,7 @@ impl Unwinder<'_> {
     pub fn go_on_in_channel(&mut self, unit: &Unit) -> Taken {
         let is_to_printer = self.board.memory.flag(sv81::TO_PRINTER);
         self.go_on_with(unit)?;
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.board.memory.set_flag(sv81::TO_PRINTER, is_to_printer);
         }
         Ok(())
@@ -228,7 +228,7 @@ impl Unwinder<'_> {
     /// The statement is done, and has asked for any jump that it makes.
     pub fn end_statement(&mut self, unit: &Unit) -> Taken {
         self.drop_working();
-        self.board.memory.set_word(self.layout.ch_add, if self.layout.model.is_zx81() { 0 } else { unit.end() });
+        self.board.memory.set_word(self.layout.ch_add, if self.layout.family.is_zx81() { 0 } else { unit.end() });
         Ok(self.rejoin().leave_statement(Leave::End)?)
     }
 }

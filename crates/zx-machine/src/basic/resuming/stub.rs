@@ -73,7 +73,7 @@ fn copy(from: u16, to: u16, length: u16) -> Vec<u8> {
 /// Where the stub goes, and its bytes. It runs with interrupts off and pushes nothing.
 fn stub(board: &Board, pc: u16, enables: bool) -> Option<(u16, Vec<u8>)> {
     let latches = board.latches();
-    let (at, mut code) = match board.config().hardware {
+    let (at, mut code) = match board.computer().hardware {
         Hardware::Spectrum128 => {
             let [first, back] =
                 [latches.paging & !sv128::BASIC_ROM, latches.paging].map(|it| output(sv128::PAGING_PORT, it));
@@ -113,7 +113,7 @@ fn is_blank(board: &Board, at: u16, length: usize) -> bool {
 
 /// Whether it is a 128 in its own BASIC, whose variables the program has left alone.
 pub fn has_128_basic(board: &Board) -> bool {
-    board.config().hardware == Hardware::Spectrum128
+    board.computer().hardware == Hardware::Spectrum128
         && board.memory.flag(sv128::IS_128_BASIC)
         && board.latches().paging & sv128::LOCK == 0
         && board.memory.word(sv128::SFNEXT) >= 0xC000
@@ -122,7 +122,7 @@ pub fn has_128_basic(board: &Board) -> bool {
 /// Gives a board all that its ROM needs in RAM. Machine code that cannot return to BASIC may have put any of that to
 /// other use, so unless `has_basic` nothing is done.
 pub fn add(board: &mut Board, has_basic: bool) {
-    let routines = match board.config().hardware {
+    let routines = match board.computer().hardware {
         _ if !has_basic => return,
         Hardware::Spectrum128 if has_128_basic(board) => {
             add_variables_128(board);
@@ -159,7 +159,7 @@ fn add_variables_128(board: &mut Board) {
         }
     }
     board.memory.set_flag(sv128::IS_RUNNING, true);
-    let layout = Layout::of(zx_model::Model::Spectrum);
+    let layout = Layout::of(zx_model::Family::Spectrum);
     let top = board.memory.word(sv::ERR_SP);
     if board.memory.word(top) == layout.report_routine {
         board.memory.write(top, &ON_ERROR.to_le_bytes());
@@ -193,7 +193,7 @@ pub fn remove(board: &mut Board) {
     if !has_128_basic(board) {
         return;
     }
-    let (layout, sp) = (Layout::of(zx_model::Model::Spectrum), board.cpu.sp);
+    let (layout, sp) = (Layout::of(zx_model::Family::Spectrum), board.cpu.sp);
     let top = super::trail::Trail::read(board, layout).top;
     if board.memory.word(top) == ON_ERROR && top >= sp {
         board.memory.write(top, &layout.report_routine.to_le_bytes());

@@ -40,10 +40,10 @@ pub struct Trail {
 
 impl Trail {
     pub fn read(board: &Board, layout: &Layout) -> Trail {
-        let (cpu, memory, model) = (board.cpu, &board.memory, layout.model);
+        let (cpu, memory, family) = (board.cpu, &board.memory, layout.family);
         let mut top = memory.word(layout.err_sp);
         for _ in EDITOR_HANDLERS {
-            if !model.is_zx81() && EDITOR_HANDLERS.contains(&place(model, memory.word(top))) {
+            if !family.is_zx81() && EDITOR_HANDLERS.contains(&place(family, memory.word(top))) {
                 top = memory.word_at(top, 2);
             }
         }
@@ -53,7 +53,7 @@ impl Trail {
         let stack = (0..count).rev().map(|word| memory.word(board.decode(cpu.sp.wrapping_add(2 * word))));
         let all: Vec<u16> = stack.chain([cpu.pc]).collect();
 
-        let is_128 = board.config().hardware == Hardware::Spectrum128;
+        let is_128 = board.computer().hardware == Hardware::Spectrum128;
         let is_in_first = is_128 && board.page_at(0) == Page::Rom(0);
         let swap = all.iter().position(|&word| is_128 && word == YOUNGER);
         let in_first = swap.map_or(if is_in_first { all.len() } else { 0 }, |swap| swap + 1);
@@ -62,9 +62,9 @@ impl Trail {
             let is_pc = index + 1 == all.len();
             let place = match word {
                 _ if Some(index) == swap => place_in_first_rom(memory.word(sv128::RETADDR)),
-                _ if index == 0 && word == layout.report_routine && !is_pc => place(model, word),
+                _ if index == 0 && word == layout.report_routine && !is_pc => place(family, word),
                 _ if (index < in_first && !is_pc) || (is_pc && is_in_first) => place_in_first_rom(word),
-                _ => place(model, word),
+                _ => place(family, word),
             };
             if place != TAIL || is_pc || index >= in_first {
                 trail.places.push(place);

@@ -1,7 +1,7 @@
 //! Choosing how to take up a snapshot that was made in the middle of one of the ROM's routines.
 
 use zx_board::RAM;
-use zx_model::Model;
+use zx_model::Family;
 use zx_roms_free::Service;
 use zx_z80::Pair;
 
@@ -63,12 +63,12 @@ impl<'a> Unwinder<'a> {
     }
 
     pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.model).unwrap_or_default()
+        service.address(self.layout.family).unwrap_or_default()
     }
 
     /// The place in the Spectrum's ROM for a word.
     pub fn place(&self, word: u16) -> u16 {
-        place(self.layout.model, word)
+        place(self.layout.family, word)
     }
 
     fn is_own(&self, address: u16) -> bool {
@@ -156,10 +156,10 @@ impl<'a> Unwinder<'a> {
     }
 
     fn take_up(&mut self, trail: &Trail) -> Taken {
-        if trail.pc() == TAIL && self.layout.model == Model::Spectrum {
+        if trail.pc() == TAIL && self.layout.family == Family::Spectrum {
             return self.return_past(0);
         }
-        let routines: &[Rule<'a>] = match self.layout.model.is_zx81() {
+        let routines: &[Rule<'a>] = match self.layout.family.is_zx81() {
             true => &[Self::leave_picture, Self::finish_move, Self::finish_output_zx81, Self::finish_number_zx81],
             false => &[
                 Self::leave_interrupt,
@@ -189,7 +189,7 @@ impl<'a> Unwinder<'a> {
 
     /// Whether the ROM is in a statement, or on its way from one to the next.
     fn has_basic_frame(&self, trail: &Trail) -> bool {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.has_frame_zx81(trail);
         }
         trail.places.get(1) == Some(&STATEMENT_DONE) || self.is_unframed(trail)
@@ -199,7 +199,7 @@ impl<'a> Unwinder<'a> {
     fn called_before(&self, address: u16) -> Option<Service> {
         let &[opcode, low, high] = self.board.memory.record(address.wrapping_sub(3), 0);
         let is_call = opcode == CALL || opcode & 0xC7 == 0xC4;
-        Service::at(self.layout.model, u16::from_le_bytes([low, high])).filter(|_| is_call && self.is_own(address))
+        Service::at(self.layout.family, u16::from_le_bytes([low, high])).filter(|_| is_call && self.is_own(address))
     }
 
     /// A routine that the program has called begins again, if it takes no operands and does no harm by that.

@@ -1,6 +1,6 @@
 //! USR, which cannot be done again. A statement goes on from after one that has been called.
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Kind, Node, Place, Word, number_marker, quote};
 use zx_z80::Pair::{AF, BC, DE, HL};
 use zx_z80::Register::{B, C, D};
@@ -38,7 +38,7 @@ enum Progress {
 impl Unwinder<'_> {
     /// USR's last steps into the code, and the TS2068's out of it.
     pub fn finish_usr(&mut self, trail: &Trail) -> Taken {
-        let is_timex = self.layout.model == Model::Ts2068;
+        let is_timex = self.layout.family == Family::Ts2068;
         match (trail.pc(), trail.cpu.pc) {
             (0x34BA, _) => {
                 self.services().handover().push_word(trail.pair(BC));
@@ -86,7 +86,7 @@ impl Unwinder<'_> {
 
     /// Whether the operation whose words begin at an index is STACK-BC.
     fn is_stacking(&self, trail: &Trail, index: usize) -> bool {
-        let within = |word: u16| match self.layout.model.is_zx81() {
+        let within = |word: u16| match self.layout.family.is_zx81() {
             true => Some(word).filter(|word| (0x1520..=0x1547).contains(word)),
             false => Some(self.place(word)).filter(|place| (STACK_BC..=0x2D3A).contains(place)),
         };
@@ -98,7 +98,7 @@ impl Unwinder<'_> {
 
     fn progress_of_stacking(&self, trail: &Trail, index: usize) -> Taken<Progress> {
         let (bc, [b, c, d]) = (trail.pair(BC), [B, C, D].map(|register| trail.cpu[register]));
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             // It shifts BC up, and counts the exponent down.
             let shifts = 0x91u8.wrapping_sub(self.board.read(trail.pair(HL)));
             let carry = trail.pair(AF) as u8 & CARRY;
@@ -168,7 +168,7 @@ impl Unwinder<'_> {
         match progress {
             Progress::Uncalled if calls == 1 => return Ok(false),
             Progress::Uncalled => return self.go_on_in_expression(running, from).map(|()| true),
-            Progress::Returned(value) if self.layout.model.is_zx81() => {
+            Progress::Returned(value) if self.layout.family.is_zx81() => {
                 require(is_result)?;
                 self.board.memory.set_word(self.layout.stkend, self.board.memory.word(self.layout.stkbot));
                 self.workspace().push_integer(value);
@@ -216,7 +216,7 @@ impl Unwinder<'_> {
         self.settle(top);
         self.go_on_in_channel(rest)?;
         self.board.memory.set_word(self.layout.nxtlin, next_line);
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.board.memory.set(sv::NSPPC, jump);
         }
         Ok(())
@@ -243,15 +243,15 @@ impl Unwinder<'_> {
 
     /// Whether a node stands within a subscript, a slice or an argument, whose state the ROM keeps in its own way.
     fn is_nested(&self, unit: &Unit, index: usize) -> bool {
-        let (model, mut open, mut previous, mut is_quoted) = (self.layout.model, Vec::new(), ' ', false);
+        let (family, mut open, mut previous, mut is_quoted) = (self.layout.family, Vec::new(), ' ', false);
         let mut text = self.board.memory.bytes(unit.start, unit.reach(index).saturating_sub(unit.start));
         while let [code, rest @ ..] = text {
-            text = if *code == number_marker(model) && !is_quoted { rest.get(5..).unwrap_or_default() } else { rest };
-            is_quoted ^= *code == quote(model);
-            let shown = if Word::from_code(model, *code).is_some() {
+            text = if *code == number_marker(family) && !is_quoted { rest.get(5..).unwrap_or_default() } else { rest };
+            is_quoted ^= *code == quote(family);
+            let shown = if Word::from_code(family, *code).is_some() {
                 '+'
             } else {
-                zx_syntax::character(model, *code).unwrap_or(' ')
+                zx_syntax::character(family, *code).unwrap_or(' ')
             };
             match shown {
                 '(' if !is_quoted => open.push(previous.is_ascii_alphanumeric() || "$)\"".contains(previous)),

@@ -46,7 +46,7 @@ fn from_zx81(literal: u8) -> u8 {
 impl Services<'_> {
     pub fn run_calculator(&mut self) -> Flow {
         let (mut at, work_limit) =
-            (self.handover().pop_return_address(), self.basic.meter.work + self.layout.model.hertz());
+            (self.handover().pop_return_address(), self.basic.meter.work + self.board.spec().hertz);
         self.board.memory.set(self.layout.breg, self.reg(B));
         for _ in 0..LITERALS_AT_A_TIME {
             let literal = self.next_literal(&mut at);
@@ -80,7 +80,7 @@ impl Services<'_> {
     }
 
     fn translate(&self, literal: u8) -> u8 {
-        if self.layout.model.is_zx81() { from_zx81(literal) } else { literal }
+        if self.layout.family.is_zx81() { from_zx81(literal) } else { literal }
     }
 
     fn next_literal(&self, at: &mut u16) -> u8 {
@@ -112,7 +112,7 @@ impl Services<'_> {
 
     /// The same for a literal of the Spectrum's.
     pub fn run_operation(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
-        let truth = |value: bool| Ok(Number::truth(self.layout.model, value));
+        let truth = |value: bool| Ok(Number::truth(self.layout.family, value));
         let (yes, no) = (truth(true), truth(false));
         let choose = |value: bool| if value { yes } else { no };
         match literal {
@@ -172,7 +172,7 @@ impl Services<'_> {
                 let literal = self.board.memory.byte(self.layout.breg);
                 return Ok(!matches!(self.translate(literal), 0x3B | END) && self.run_literal(literal, at)?);
             }
-            0x3C if self.layout.model.is_zx81() => {
+            0x3C if self.layout.family.is_zx81() => {
                 let (size, negative) = self.workspace().pop_signed()?;
                 let size = i8::try_from(size).map_err(|_| Error::NUMBER_TOO_BIG)?;
                 self.workspace()
@@ -180,7 +180,7 @@ impl Services<'_> {
             }
             // On the Spectrum this takes its exponent from A, which by then holds the literal's own offset.
             0x3C => self.workspace().apply(|calculator, value| calculator.scale_by_ten(value, 0x78))?,
-            0x3D if !self.layout.model.is_zx81() => {
+            0x3D if !self.layout.family.is_zx81() => {
                 self.workspace().apply(|calculator, value| Ok(calculator.restack(value)))?
             }
             0x80..0xA0 => {
@@ -209,7 +209,7 @@ impl Services<'_> {
     fn jump_in_literals(&mut self, jump: u8, at: &mut u16) {
         let is_taken = match jump {
             // Of a truth value, only the byte that tells 1 from 0 is tested.
-            0x00 => self.workspace().pop().to_bytes()[if self.layout.model.is_zx81() { 0 } else { 2 }] != 0,
+            0x00 => self.workspace().pop().to_bytes()[if self.layout.family.is_zx81() { 0 } else { 2 }] != 0,
             0x33 => true,
             _ => {
                 self.board.memory.set(self.layout.breg, self.board.memory.byte(self.layout.breg).wrapping_sub(1));
@@ -224,11 +224,11 @@ impl Services<'_> {
         let chosen =
             Some(self.board.memory.byte(self.layout.breg)).filter(|code| matches!(code, 0x09..0x0F | 0x11..0x17));
         let chosen = chosen.unwrap_or(literal);
-        let (how, model) = (COMPARISONS[usize::from(chosen & 7) - 1], self.layout.model);
+        let (how, family) = (COMPARISONS[usize::from(chosen & 7) - 1], self.layout.family);
         if chosen > 0x10 {
             self.workspace().compare_strings(how);
             return Ok(());
         }
-        self.binary(|calculator, left, right| Ok(Number::truth(model, calculator.compare(how, left, right)?)))
+        self.binary(|calculator, left, right| Ok(Number::truth(family, calculator.compare(how, left, right)?)))
     }
 }

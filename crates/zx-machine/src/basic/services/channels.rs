@@ -13,7 +13,7 @@ impl Services<'_> {
     pub fn serve_channel(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let channel = self.board.memory.word(sv::CURCHL);
-        let is_own = |offset| !self.layout.model.is_zx81() && self.board.memory.word_at(channel, offset) >= RAM;
+        let is_own = |offset| !self.layout.family.is_zx81() && self.board.memory.word_at(channel, offset) >= RAM;
         let (has_output, [bc, de]) = (is_own(0), [BC, DE].map(|pair| self.pair(pair)));
         Ok(Some(match service {
             Print | PrintThroughChannel if has_output => self.call_routine_at(channel),

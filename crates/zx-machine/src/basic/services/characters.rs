@@ -22,7 +22,7 @@ impl Services<'_> {
         match service {
             PrintFlashing => self.channels().print_flashing(a)?,
             ListCharacter => self.channels().list_character(a)?,
-            PrintComma if self.layout.model.is_zx81() => self.output_zx81().comma()?,
+            PrintComma if self.layout.family.is_zx81() => self.output_zx81().comma()?,
             PrintComma => self.channels().print_out(codes::COMMA)?,
             PrintTab => self.channels().fill_to(a)?,
             MoveRight => self.channels().print_out(codes::RIGHT)?,

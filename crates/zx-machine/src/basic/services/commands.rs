@@ -55,7 +55,7 @@ impl Services<'_> {
 
     /// A Spectrum's moves the machine stack, and keeps only its own return and the word under that.
     fn clear(&mut self, word: Word) -> Flow<After> {
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.executor().perform(word).map(|()| After::Return);
         }
         let back = self.board.pop();
@@ -67,7 +67,7 @@ impl Services<'_> {
 
     /// The place to return to goes under the top of the machine stack, as a command finds that.
     fn go_sub(&mut self) -> Flow<After> {
-        let (site, zx81) = (self.map().site(), self.layout.model.is_zx81());
+        let (site, zx81) = (self.map().site(), self.layout.family.is_zx81());
         let (back, top) = (if zx81 { None } else { Some(self.board.pop()) }, self.board.pop());
         if !zx81 {
             self.handover().push_word(u16::from(site.statement.wrapping_add(1)) << 8);
@@ -80,7 +80,7 @@ impl Services<'_> {
     }
 
     fn return_from_go_sub(&mut self) -> Flow<After> {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let (back, top, line) = (if zx81 { None } else { Some(self.board.pop()) }, self.board.pop(), self.board.pop());
         if line.to_be_bytes()[0] == STACK_END_MARKER {
             return Err(Error::RETURN_WITHOUT_GOSUB);
@@ -104,7 +104,7 @@ impl Services<'_> {
             line = self.program().find_line(line).address;
         }
         while self.map().is_line(line) {
-            let zx81 = self.layout.model.is_zx81();
+            let zx81 = self.layout.family.is_zx81();
             let next = if zx81 { self.output_zx81().list_line(line)? } else { self.channels().list_line(line)? };
             if next <= std::mem::replace(&mut line, next) {
                 break;

@@ -33,7 +33,7 @@ impl Services<'_> {
             }
             Service::KeyScan => self.scan_keyboard(),
             Service::KeyTest => self.test_key(),
-            Service::KeyDecode if self.layout.model.is_zx81() => self.decode_key_zx81(),
+            Service::KeyDecode if self.layout.family.is_zx81() => self.decode_key_zx81(),
             Service::KeyDecode => self.decode_key(),
             Service::KeyInput | Service::KeyInputAtOnce | Service::WaitKey => {
                 return self.take_key(service == Service::WaitKey);
@@ -104,7 +104,7 @@ impl Services<'_> {
         self.set_reg(D, 0);
         self.set_reg(
             A,
-            if is_key { self.board.memory.byte(key_table(self.layout.model) + u16::from(key)) } else { key },
+            if is_key { self.board.memory.byte(key_table(self.layout.family) + u16::from(key)) } else { key },
         );
         self.set_flags(is_key, false);
     }
@@ -113,9 +113,9 @@ impl Services<'_> {
     fn decode_key(&mut self) {
         let (main, shift) = (self.reg(E), self.reg(B));
         let plain = Key::Char(char::from(main).to_ascii_lowercase());
-        let shifted = |shift: Key| plain.code_with(self.layout.model, &[shift], KeyMode::Letters);
+        let shifted = |shift: Key| plain.code_with(self.layout.family, &[shift], KeyMode::Letters);
         let shifts = [(SYMBOL, Key::SymbolShift), (CAPS, Key::CapsShift)].into_iter().filter(|it| it.0 == shift);
-        let in_mode = |mode| plain.code_with(self.layout.model, &shifts.map(|it| it.1).collect::<Vec<_>>(), mode);
+        let in_mode = |mode| plain.code_with(self.layout.family, &shifts.map(|it| it.1).collect::<Vec<_>>(), mode);
         let code = match shift {
             _ if self.reg(C) == 1 => in_mode(KeyMode::Extended),
             _ if (2..0x80).contains(&self.reg(C)) => in_mode(KeyMode::Graphics),

@@ -144,13 +144,13 @@ impl Services<'_> {
     /// Moves CH ADD on, and then past any blanks, and reads its character.
     pub fn move_along_text(&mut self, by: u16) {
         let from = self.board.memory.word(self.layout.ch_add).wrapping_add(by);
-        let at = from.wrapping_add(next_significant(self.layout.model, self.board.memory.from(from)) as u16);
+        let at = from.wrapping_add(next_significant(self.layout.family, self.board.memory.from(from)) as u16);
         self.board.memory.set_word(self.layout.ch_add, at);
         self.set_pair(HL, at);
         self.set_reg(A, self.board.memory.byte(at));
         self.set_flags(
             false,
-            self.board.memory.byte(at) == end_of_line(self.layout.model) && !self.layout.model.is_zx81(),
+            self.board.memory.byte(at) == end_of_line(self.layout.family) && !self.layout.family.is_zx81(),
         );
     }
 

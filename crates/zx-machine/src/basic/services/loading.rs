@@ -25,8 +25,8 @@ const LONGEST_ZERO: u8 = 0xCB;
 impl Services<'_> {
     /// The TS2068 has these routines at other addresses, in its second ROM.
     fn tape_address(&self, service: Service) -> u16 {
-        let spectrum = service.address(zx_model::Model::Spectrum).unwrap_or_default();
-        spectrum - if self.layout.model == zx_model::Model::Ts2068 { Service::TAPE_OFFSET } else { 0 }
+        let spectrum = service.address(zx_model::Family::Spectrum).unwrap_or_default();
+        spectrum - if self.layout.family == zx_model::Family::Ts2068 { Service::TAPE_OFFSET } else { 0 }
     }
 
     pub fn serve_edges(&mut self, service: Service) -> Option<After> {

@@ -30,7 +30,7 @@ impl Services<'_> {
                 return self.run_calculator().map(|()| Some(After::Stay));
             }
             Service::Operation => {
-                self.operate(Service::literal_at(self.layout.model, self.board.cpu.pc).unwrap_or_default())?
+                self.operate(Service::literal_at(self.layout.family, self.board.cpu.pc).unwrap_or_default())?
             }
             Service::PointAtStack => self.point_at_stack(),
             Service::StackZero => self.workspace().push(Number::ZERO),

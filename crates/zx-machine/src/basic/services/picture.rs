@@ -17,7 +17,7 @@ const AFTER_SCAN: u64 = 509;
 impl Services<'_> {
     pub fn serve_picture(&mut self, service: Service) -> Option<After> {
         use Service::*;
-        self.layout.model.is_zx81().then_some(())?;
+        self.layout.family.is_zx81().then_some(())?;
         let (t_states, after) = match service {
             MarginLine => self.count_margin_line(),
             MarginDone => {

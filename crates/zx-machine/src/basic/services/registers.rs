@@ -85,7 +85,7 @@ impl Services<'_> {
     }
 
     pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.model).unwrap_or_default()
+        service.address(self.layout.family).unwrap_or_default()
     }
 
     pub fn jump(&mut self, address: u16) -> After {

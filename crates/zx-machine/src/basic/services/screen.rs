@@ -29,7 +29,7 @@ fn number_codes(layout: &Layout, number: u16) -> Vec<u8> {
 
 impl Services<'_> {
     pub fn serve_screen(&mut self, service: Service) -> Flow<After> {
-        let is_served = match self.layout.model.is_zx81() {
+        let is_served = match self.layout.family.is_zx81() {
             true => self.serve_screen_zx81(service)?,
             false => self.serve_printing(service)? || self.serve_windows(service)? || self.serve_drawing(service)?,
         };
@@ -322,7 +322,7 @@ impl Services<'_> {
 
     /// For an operand that went by way of the calculator stack, where the ROM would take it from a register.
     fn refund_stacking(&mut self, operand: u8) -> Flow {
-        let mut calculator = Calculator::new(self.layout.model);
+        let mut calculator = Calculator::new(self.layout.family);
         let number = calculator.integer(operand.into());
         calculator.round_to_u16(number)?;
         self.refund(calculator.t_states);

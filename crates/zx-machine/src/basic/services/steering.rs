@@ -79,7 +79,7 @@ impl<'a> Services<'a> {
     }
 
     fn serve_ending(&mut self, service: Service) -> Flow<Option<After>> {
-        let zx81 = self.layout.model.is_zx81();
+        let zx81 = self.layout.family.is_zx81();
         let error = match service {
             Service::Reset | Service::New | Service::LateReset => {
                 self.basic.control.end(Stop::Reset);
@@ -91,7 +91,7 @@ impl<'a> Services<'a> {
             }
             Service::ErrorInL => stored_error(self.reg(L)),
             Service::OutOfMemory => Error::OUT_OF_MEMORY,
-            Service::Complaint => Error(Service::report_at(self.layout.model, self.board.cpu.pc).unwrap_or_default()),
+            Service::Complaint => Error(Service::report_at(self.layout.family, self.board.cpu.pc).unwrap_or_default()),
             Service::Report if zx81 => return self.leave_for(Leave::End, 2),
             Service::Report | Service::Editor | Service::EditorCleared | Service::EditorWaiting => {
                 self.make_way_for_report();
@@ -151,7 +151,7 @@ impl<'a> Services<'a> {
             }
             Service::Remark | Service::LineDone => {
                 self.pop_pairs(if service == Service::Remark { &[BC] } else { &[] });
-                if self.layout.model.is_zx81() { Ok(Some(After::Return)) } else { self.leave_for(Leave::Line, 0) }
+                if self.layout.family.is_zx81() { Ok(Some(After::Return)) } else { self.leave_for(Leave::Line, 0) }
             }
             Service::RunEditLine => self.leave_for(Leave::Jump(DIRECT, statement), 0),
             Service::RunLine => self.leave_for(Leave::Jump(self.pair(HL), statement), 0),
@@ -170,8 +170,8 @@ impl<'a> Services<'a> {
 
     /// The number that begins the edit line, or 0, and where its text is, up to the ENTER.
     pub fn edit_line(&self) -> Flow<(u16, std::ops::Range<u16>)> {
-        let (model, start) = (self.layout.model, self.board.memory.word(self.layout.e_line));
-        let shown = |code: &u8| zx_syntax::character(model, *code).filter(|shown| matches!(shown, ' ' | '0'..='9'));
+        let (family, start) = (self.layout.family, self.board.memory.word(self.layout.e_line));
+        let shown = |code: &u8| zx_syntax::character(family, *code).filter(|shown| matches!(shown, ' ' | '0'..='9'));
         let digits: String = self.board.memory.from(start).iter().map_while(shown).collect();
         let number = format!("0{}", digits.replace(' ', "")).parse().ok().filter(|&number| number < 10_000);
         let text = start.saturating_add(digits.len() as u16);
@@ -184,7 +184,7 @@ impl<'a> Services<'a> {
         let (_, text) = self.edit_line()?;
         self.board.memory.set(sv::ERR_NR, 0xFF);
         self.board.memory.set_flag(sv::RUNNING, false);
-        let checked = check_line(self.layout.model, self.board.memory.bytes(text.start, text.end - text.start));
+        let checked = check_line(self.layout.family, self.board.memory.bytes(text.start, text.end - text.start));
         if let Some(fault) = checked.fault {
             self.board.memory.set_word(sv::CH_ADD, text.start.wrapping_add(fault.offset as u16));
             return Err(fault.into());
@@ -197,7 +197,7 @@ impl<'a> Services<'a> {
         let (number, text) = self.edit_line()?;
         if number > 0 {
             let stored =
-                [self.board.memory.bytes(text.start, text.end - text.start), &[end_of_line(self.layout.model)]]
+                [self.board.memory.bytes(text.start, text.end - text.start), &[end_of_line(self.layout.family)]]
                     .concat();
             self.board.memory.set_word(sv::E_PPC, number);
             self.program().replace_line(number, if text.is_empty() { &[] } else { &stored })?;

@@ -33,7 +33,7 @@ impl Services<'_> {
         let ([bc, de, hl], a) = ([BC, DE, HL].map(|pair| self.pair(pair)), self.reg(A));
         match service {
             Service::IsDigit | Service::IsLetter | Service::IsLetterOrDigit => {
-                let shown = zx_syntax::character(self.layout.model, a).unwrap_or(' ');
+                let shown = zx_syntax::character(self.layout.family, a).unwrap_or(' ');
                 let carry = match service {
                     Service::IsDigit => !shown.is_ascii_digit(),
                     Service::IsLetter => shown.is_ascii_alphabetic(),
@@ -46,9 +46,9 @@ impl Services<'_> {
                 self.board.memory.set_word(self.layout.ch_add, self.pair(HL));
             }
             Service::SkipNumber => {
-                let is_number = a == number_marker(self.layout.model);
+                let is_number = a == number_marker(self.layout.family);
                 self.set_flags(false, is_number);
-                match (is_number, self.layout.model.is_zx81()) {
+                match (is_number, self.layout.family.is_zx81()) {
                     (true, true) => self.set_pair(HL, hl.wrapping_add(5)),
                     (true, false) => self.point_at(hl.wrapping_add(6)),
                     _ => {}
@@ -156,12 +156,12 @@ impl Services<'_> {
     }
 
     fn serve_reading(&mut self, service: Service) -> Flow<bool> {
-        let (model, a) = (self.layout.model, self.reg(A));
+        let (family, a) = (self.layout.family, self.reg(A));
         match service {
             Service::EvaluateOrZero if matches!(a, b':' | codes::ENTER) => self.workspace().push(Number::ZERO),
             Service::EvaluateOrZero => self.evaluate_for_code(Some(Kind::Number))?,
             Service::StackDigit => {
-                let digit = zx_syntax::character(model, a).and_then(|shown| shown.to_digit(10));
+                let digit = zx_syntax::character(family, a).and_then(|shown| shown.to_digit(10));
                 digit.into_iter().for_each(|digit| self.workspace().push_integer(digit as u8));
                 self.set_flags(digit.is_none(), false);
             }
@@ -169,7 +169,7 @@ impl Services<'_> {
             Service::PrintStatement | Service::PrintItems => self.print_items(service == Service::PrintItems)?,
             Service::ColourItem => {
                 self.evaluate_for_code(Some(Kind::Number))?;
-                let word = Word::from_code(model, a)
+                let word = Word::from_code(family, a)
                     .filter(|word| (Word::Ink as u8..=Word::Over as u8).contains(&(*word as u8)));
                 self.executor().act(Action::Colour(word.ok_or(Error::NONSENSE)?))?;
             }
@@ -184,10 +184,10 @@ impl Services<'_> {
 
     /// DEC-TO-FP (2C9B), or INT-TO-FP (2D3B).
     fn read_number(&mut self, may_be_any: bool) -> Flow {
-        let (model, text) = (self.layout.model, self.board.memory.bytes(self.ch_add(), LONGEST_WORD));
-        let is_digit = |code: &&u8| zx_syntax::character(model, **code).is_some_and(|shown| shown.is_ascii_digit());
+        let (family, text) = (self.layout.family, self.board.memory.bytes(self.ch_add(), LONGEST_WORD));
+        let is_digit = |code: &&u8| zx_syntax::character(family, **code).is_some_and(|shown| shown.is_ascii_digit());
         let text = if may_be_any { text } else { &text[..text.iter().take_while(is_digit).count()] };
-        let (length, value) = match check_expression(model, text, None).hidden.first() {
+        let (length, value) = match check_expression(family, text, None).hidden.first() {
             Some(&(length, zx_syntax::Hidden::Number(value))) => (length as u16, value),
             _ if may_be_any => return Err(Error::NONSENSE),
             _ => (0, Number::ZERO),
@@ -199,10 +199,10 @@ impl Services<'_> {
 
     /// What follows is compiled as a PRINT.
     fn print_items(&mut self, keeps_channel: bool) -> Flow {
-        let (model, print) = (self.layout.model, Word::Print.code(self.layout.model).unwrap_or_default());
+        let (family, print) = (self.layout.family, Word::Print.code(self.layout.family).unwrap_or_default());
         let rest = self.board.memory.bytes(self.ch_add(), 0x4000);
-        let length = scan_statement(model, &[&[print], rest].concat()).parsed.length.saturating_sub(1);
-        let stored = [&[print], &rest[..length.min(rest.len())], &[end_of_line(model)]].concat();
+        let length = scan_statement(family, &[&[print], rest].concat()).parsed.length.saturating_sub(1);
+        let stored = [&[print], &rest[..length.min(rest.len())], &[end_of_line(family)]].concat();
         self.handover().note_code_done();
         if !self.executor().finish_statement(&stored, keeps_channel)? {
             self.handover().refuse_code();
@@ -213,7 +213,7 @@ impl Services<'_> {
 
     /// The variable whose name is at an address, how long that name is, and whether a bracket follows.
     fn name_at(&mut self, at: u16) -> Flow<(SlotId, Kind, u16, bool)> {
-        let scanned = zx_syntax::scan_expression(self.layout.model, self.board.memory.bytes(at, LONGEST_WORD));
+        let scanned = zx_syntax::scan_expression(self.layout.family, self.board.memory.bytes(at, LONGEST_WORD));
         let (item, &reach) = scanned.parsed.items.first().zip(scanned.reaches.first()).ok_or(Error::NONSENSE)?;
         let (slot, kind, is_open) = match item.node {
             Node::Variable(ref name) => (self.basic.index.slot_of(name), Kind::Number, false),

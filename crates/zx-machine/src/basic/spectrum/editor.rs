@@ -200,9 +200,10 @@ impl Editor<'_> {
         let start = self.edit_line();
         let line = Text { start, length: self.board.memory.word(sv::STKBOT).saturating_sub(start).saturating_sub(1) };
         let typed = self.map().text(line);
-        let is_stop = question.is_some() && typed.get(next_significant(self.layout.model, typed)) == Some(&codes::STOP);
+        let is_stop =
+            question.is_some() && typed.get(next_significant(self.layout.family, typed)) == Some(&codes::STOP);
         if question.is_some() && !is_stop {
-            let checked = check_expression(self.layout.model, typed, question);
+            let checked = check_expression(self.layout.family, typed, question);
             self.meter.work += checked.t_states;
             if checked.fault.is_some() {
                 self.board.memory.set_word(sv::X_PTR, start.wrapping_add(checked.reached as u16));

@@ -2,7 +2,7 @@
 
 use zx_board::Memory;
 use zx_float::Number;
-use zx_model::Model;
+use zx_model::Family;
 
 use super::colour::Pen;
 use super::line::{TOP, draw_between, pixel_at};
@@ -120,7 +120,7 @@ impl Graphics<'_> {
         let text = self.find_character()?;
         self.workspace().push(text);
         // The Spectrum stacks the result twice, so that the second copy can stand in for an earlier operand.
-        if self.layout.model == Model::Spectrum {
+        if self.layout.family == Family::Spectrum {
             self.workspace().push(text);
         }
         Ok(())

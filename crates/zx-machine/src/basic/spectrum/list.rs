@@ -1,6 +1,6 @@
 //! Showing a line of the program, or the line being edited.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::print::Channels;
 use crate::basic::codes;
@@ -57,12 +57,12 @@ impl Channels<'_> {
 
     /// OUT-CHAR (1937). Keeps track of whether a command is due, for the cursor and for the TS2068's keywords.
     pub fn list_character(&mut self, code: u8) -> Flow {
-        let (timex, in_letters) = (self.layout.model == Model::Ts2068, self.memory.flag(sv::LISTING_LETTERS));
+        let (timex, in_letters) = (self.layout.family == Family::Ts2068, self.memory.flag(sv::LISTING_LETTERS));
         let in_text = self.memory.flag(sv::INPUTTING) || self.memory.flag(sv::IN_QUOTES);
         if timex {
             self.memory.set_flag(timex::PLAIN_CODES, in_letters);
         }
-        let letters_next = letters_after(self.layout.model, code, in_letters, in_text);
+        let letters_next = letters_after(self.layout.family, code, in_letters, in_text);
         if code == b'"' {
             self.memory.set_flag(sv::IN_QUOTES, !self.memory.flag(sv::IN_QUOTES));
         }

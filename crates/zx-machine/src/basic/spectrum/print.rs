@@ -1,7 +1,7 @@
 //! Printing a character, to the screen or the printer.
 
 use zx_board::{Memory, Paper, RAM};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Command128, Word};
 
 use super::colour::Pen;
@@ -236,7 +236,7 @@ impl Channels<'_> {
                 self.memory.set(sv::P_FLAG, 1);
                 let printed = self.draw_character(spot, b' ');
                 self.memory.set(sv::P_FLAG, style);
-                if let (Some(next), Model::Ts2068) = (printed?, self.layout.model) {
+                if let (Some(next), Family::Ts2068) = (printed?, self.layout.family) {
                     self.screen().store_spot(next);
                 }
                 Ok(())
@@ -259,7 +259,7 @@ impl Channels<'_> {
 
     #[inline]
     fn keyword_for(&self, code: u8) -> Option<Word> {
-        let word = Word::from_code(self.layout.model, code)?;
+        let word = Word::from_code(self.layout.family, code)?;
         let is_plain = code < 0x80 && word.is_command() && self.memory.flag(timex::PLAIN_CODES);
         (!is_plain).then_some(word)
     }
@@ -267,11 +267,11 @@ impl Channels<'_> {
     /// PO-TOKENS (0C10).
     fn print_keyword(&mut self, word: Word, code: u8) -> Flow {
         self.meter.charge_each(Cost::TokenPassed, code.checked_sub(164).unwrap_or(94));
-        if word.has_leading_space(self.layout.model) && !self.memory.flag(sv::NO_LEADING_SPACE) {
+        if word.has_leading_space(self.layout.family) && !self.memory.flag(sv::NO_LEADING_SPACE) {
             self.print(b' ')?;
         }
-        self.print_all(word.text(self.layout.model).as_bytes())?;
-        if word.has_trailing_space(self.layout.model) { self.print(b' ') } else { Ok(()) }
+        self.print_all(word.text(self.layout.family).as_bytes())?;
+        if word.has_trailing_space(self.layout.family) { self.print(b' ') } else { Ok(()) }
     }
 
     /// PO-CONT (0A87).
@@ -311,7 +311,7 @@ impl Channels<'_> {
     /// PO-BACK-1 (0A23). The Spectrum's test for the top row is one out: it stops at the second row, and goes off the
     /// first.
     pub fn move_left(&mut self, Spot { row, column, .. }: Spot) {
-        let top = if self.layout.model == Model::Ts2068 { 24 } else { 23 };
+        let top = if self.layout.family == Family::Ts2068 { 24 } else { 23 };
         match column {
             33 if row == top || self.memory.flag(sv::TO_PRINTER) => self.screen().move_to(row, 33),
             33 => self.screen().move_to(row.wrapping_add(1), 2),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zx_board::Memory;
-use zx_model::Model;
+use zx_model::Family;
 
 use super::colour::{Pen, attribute_address};
 use super::screen::{Screen, Spot};
@@ -17,7 +17,7 @@ use crate::basic::sysvars::sv;
 pub const PRINT_STATE_END: u16 = sv::P_RAMT + 2;
 
 /// A glyph from under this may be made of stand-ins for the ROM's code.
-const ROM_FONT: u16 = Layout::of(Model::Spectrum).font;
+const ROM_FONT: u16 = Layout::of(Family::Spectrum).font;
 
 /// Whether some bytes might change while a run is printed, or wrap round the top of memory.
 #[inline(always)]
@@ -64,7 +64,7 @@ impl Screen<'_> {
 
     #[inline(always)]
     fn print_run_with(&mut self, pen: Pen, offsets: Range<usize>, code_at: impl Fn(&Memory, usize) -> u8) -> usize {
-        let (mut spot, is_timex) = (self.spot(), self.layout.model == Model::Ts2068);
+        let (mut spot, is_timex) = (self.spot(), self.layout.family == Family::Ts2068);
         let last_graphic = if self.map().is_128_basic() { 0xA2 } else { 0xA4 };
         let font = self.memory.word(sv::CHARS);
         let mut omits_space = self.memory.flag(sv::NO_LEADING_SPACE);

@@ -1,7 +1,7 @@
 //! Streams, and the channels that they lead to.
 
 use zx_board::RAM;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::screen::{LOWER_SCREEN, Screen};
@@ -90,7 +90,7 @@ impl Screen<'_> {
             [b'K' | b'k'] => 1,
             [b'S' | b's'] => 6,
             [b'P' | b'p'] => 16,
-            _ if self.layout.model == Model::Ts2068 => return Err(Error::INVALID_DEVICE),
+            _ if self.layout.family == Family::Ts2068 => return Err(Error::INVALID_DEVICE),
             _ => return Err(Error::FILE_NAME),
         };
         self.memory.set_word(stream_address(stream), offset);
@@ -156,7 +156,7 @@ impl Screen<'_> {
 
     #[inline(always)]
     fn use_plain_codes(&mut self) {
-        if self.layout.model == Model::Ts2068 {
+        if self.layout.family == Family::Ts2068 {
             self.memory.set_flag(timex::PLAIN_CODES, true);
         }
     }

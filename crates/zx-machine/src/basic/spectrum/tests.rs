@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 use zx_board::{Board, Memory};
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 
 use super::graphics::Graphics;
 use super::print::Channels;
@@ -26,10 +26,10 @@ struct Rig {
 impl Rig {
     /// A computer whose screen, fonts and colours are noise.
     fn new(random: &mut StdRng) -> Rig {
-        let machines = [(Model::Spectrum, Hardware::Spectrum48), (Model::Ts2068, Hardware::Ts2068)];
-        let &(model, hardware) = machines.choose(random).unwrap();
-        let (board, meter) = (Board::new(hardware.into()), Meter::new(model, hardware.spec().frame()));
-        let mut rig = Rig { layout: Layout::of(model), board, meter, control: Control::default() };
+        let machines = [(Family::Spectrum, Hardware::Spectrum48), (Family::Ts2068, Hardware::Ts2068)];
+        let &(family, hardware) = machines.choose(random).unwrap();
+        let (board, meter) = (Board::new(hardware.into()), Meter::new(family, hardware.spec().frame()));
+        let mut rig = Rig { layout: Layout::of(family), board, meter, control: Control::default() };
         random.fill(&mut rig.board.memory.record_mut::<0x4000>(sv::SCREEN, 0)[..]);
         rig.board.memory.write(sv::FLAGS, &[0, 0]);
         rig.board.memory.set(sv::DF_SZ, 2);

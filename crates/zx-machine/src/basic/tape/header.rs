@@ -30,7 +30,7 @@ impl Tape<'_> {
 
     pub fn tape_name(&mut self, word: Word) -> Flow {
         let name = self.workspace().pop_text();
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             return self.tape_name_zx81(word, name);
         }
         let header = self.workspace().reserve(usize::from(HEADER_SIZE) * if word == Word::Save { 1 } else { 2 })?.start;
@@ -62,11 +62,11 @@ impl Tape<'_> {
     pub fn tape_command(&mut self, word: Word, content: TapeContent) -> Flow {
         // A block may hold the system variables, and then the run goes on from the statement that saved it.
         self.sequencer().pin_statement();
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.describe(word, content)?;
         }
         let Text { start, length } = self.basic.tape.data;
-        let reads_memory = matches!(word, Word::Save | Word::Verify) && !self.layout.model.is_zx81();
+        let reads_memory = matches!(word, Word::Save | Word::Verify) && !self.layout.family.is_zx81();
         let mut addresses = (0..length).map(|offset| start.wrapping_add(offset)).filter(|&at| at < RAM);
         if reads_memory && addresses.any(|at| self.access().note_rom_read(at, Some(word))) {
             return Ok(());

@@ -1,7 +1,7 @@
 //! LOAD and VERIFY.
 
 use zx_board::RAM;
-use zx_model::Model;
+use zx_model::Family;
 use zx_roms_free::Service;
 use zx_syntax::Word;
 use zx_z80::{Pair, Register, flag};
@@ -41,7 +41,7 @@ impl Tape<'_> {
     /// Reads on until the file is found, or else waits for more tape.
     pub fn search_tape(&mut self, word: Word) -> Flow {
         while let Some((found, bytes)) = self.is_block_sounded().then(|| self.board.deck.take_block()).flatten() {
-            if self.layout.model.is_zx81() {
+            if self.layout.family.is_zx81() {
                 let name = self.map().text(self.basic.tape.data);
                 if name.is_empty() || found.is_empty() || found == name {
                     self.load_image(&bytes);
@@ -158,18 +158,18 @@ impl Tape<'_> {
 
     /// Bytes may load over the machine stack, and so start themselves.
     fn read_code(&mut self, to: Text) -> Flow {
-        let (top, model) = (self.basic.meter.stack_top, self.layout.model);
+        let (top, family) = (self.basic.meter.stack_top, self.layout.family);
         let is_over_stack = (1..=6).any(|under| top.wrapping_sub(under).wrapping_sub(to.start) < to.length);
-        if !is_over_stack || model != Model::Spectrum || self.basic.control.is_in_code() {
+        if !is_over_stack || family != Family::Spectrum || self.basic.control.is_in_code() {
             return self.read_data(to, false);
         }
         let returns = [Service::TapeDone, Service::LoadChecked, Service::StatementDone];
         let frames: Vec<u8> =
-            returns.iter().flat_map(|service| service.address(model).unwrap_or_default().to_le_bytes()).collect();
+            returns.iter().flat_map(|service| service.address(family).unwrap_or_default().to_le_bytes()).collect();
         self.board.memory.write(top.wrapping_sub(6), &frames);
         self.read_data(to, false)?;
         let first = self.board.memory.word(top.wrapping_sub(6));
-        let leads_anywhere = first >= RAM || (first != 0 && Service::at(model, first).is_some());
+        let leads_anywhere = first >= RAM || (first != 0 && Service::at(family, first).is_some());
         if leads_anywhere && self.board.memory.bytes(top.wrapping_sub(6), 6) != frames {
             let mut handover = Handover::new(self.board, self.basic);
             handover.take_over(0);
@@ -249,7 +249,7 @@ impl Tape<'_> {
         if line < 0x4000 && !self.is_start_overridden() {
             self.sequencer().set_jump(line, 0);
         }
-        if self.layout.model == Model::Ts2068 {
+        if self.layout.family == Family::Ts2068 {
             self.board.memory.set_word(sv::DATADD, old.start.wrapping_sub(1));
         }
         Ok(old.start)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use zx_board::signal::{Recording, standard};
-use zx_model::Model;
+use zx_model::Family;
 
 use super::header::{HEADER_SIZE, Tape};
 use crate::basic::control::Wait;
@@ -25,7 +25,7 @@ impl Tape<'_> {
         self.screen().open_stream(LOWER_SCREEN)?;
         self.channels().print_all(START_TAPE.as_bytes())?;
         self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
-        if !self.basic.keyboard.is_live() && self.layout.model == Model::Spectrum {
+        if !self.basic.keyboard.is_live() && self.layout.family == Family::Spectrum {
             self.board.memory.set(sv::LAST_K, b'y');
         }
         Ok(!self.basic.keyboard.is_live())
@@ -43,7 +43,7 @@ impl Tape<'_> {
 
     pub fn save(&mut self) -> Flow {
         self.devices().count_frames();
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.keep(self.basic.tape.data, vec![self.running_image()]);
         } else if self.ask_for_tape()? {
             self.record()?;
@@ -90,9 +90,9 @@ impl Tape<'_> {
     }
 
     fn recording(&self, name: Text, bytes: Vec<u8>) -> Arc<Recording> {
-        Arc::new(match self.layout.model {
-            Model::Zx81 => Recording::of_zx81(self.map().text(name).to_vec(), bytes.into()),
-            Model::Spectrum | Model::Ts2068 => Recording::of_spectrum(bytes.into(), standard::PAUSE_MILLISECONDS),
+        Arc::new(match self.layout.family {
+            Family::Zx81 => Recording::of_zx81(self.map().text(name).to_vec(), bytes.into()),
+            Family::Spectrum | Family::Ts2068 => Recording::of_spectrum(bytes.into(), standard::PAUSE_MILLISECONDS),
         })
     }
 

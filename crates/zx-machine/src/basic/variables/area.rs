@@ -101,7 +101,7 @@ impl Variables<'_> {
     /// Makes room for a new variable after the others. Fill it, then call `note_added`.
     pub fn room_for_variable(&mut self, bytes: usize, stack: u32) -> Flow<u16> {
         let at = self.map().end_of_variables();
-        let stack = stack + if self.layout.model.is_zx81() { 2 } else { 0 };
+        let stack = stack + if self.layout.family.is_zx81() { 2 } else { 0 };
         self.workspace().make_room(at, bytes, stack)?;
         self.meter.charge(Cost::NewVariable);
         Ok(at)
@@ -152,7 +152,7 @@ impl Variables<'_> {
 
     pub fn clear_variables(&mut self) {
         let start = self.memory.word(self.layout.vars);
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.memory.set(start, 0x80);
             self.memory.set_word(self.layout.e_line, start.wrapping_add(1));
             self.workspace().clear_workspace();

@@ -80,7 +80,7 @@ impl Arrays<'_> {
     pub fn dimension(&mut self) -> Flow {
         let size = self.workspace().pop_word()?;
         // The ROM sets only the high byte of this limit, and leaves the low one to chance.
-        if size == 0 || size > if self.layout.model.is_zx81() { 0x4080 } else { 0xFF80 } {
+        if size == 0 || size > if self.layout.family.is_zx81() { 0x4080 } else { 0xFF80 } {
             return Err(Error::SUBSCRIPT);
         }
         let dim = &mut self.pending.dim;
@@ -92,7 +92,7 @@ impl Arrays<'_> {
     pub fn finish_dim(&mut self) -> Flow {
         let Dim { slot, sizes, bytes } = std::mem::take(&mut self.pending.dim);
         let header = 4 + 2 * sizes.len();
-        let stack = 2 * sizes.len() as u32 + if self.layout.model.is_zx81() { 10 } else { 14 };
+        let stack = 2 * sizes.len() as u32 + if self.layout.family.is_zx81() { 10 } else { 14 };
         let at = self.variables().room_for_variable(header + usize::from(bytes), stack)?;
         let mut start = vec![0x80 | slot as u8];
         start.extend((bytes + header as u16 - 3).to_le_bytes());

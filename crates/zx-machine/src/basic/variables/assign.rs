@@ -45,7 +45,7 @@ impl Variables<'_> {
         let Text { start, length } = self.workspace().pop_text();
         let bytes = usize::from(length) + 3;
         // Programs find a string for their machine code by what this leaves in DEST.
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.memory.set_word(sv::DEST, start.wrapping_add(length).wrapping_sub(1));
         }
         let at = self.room_for_variable(bytes, if old.is_some() { OLD_STRING_STACK } else { NEW_STRING_STACK })?;
@@ -98,7 +98,7 @@ impl Variables<'_> {
             self.memory.set(name, self.memory.byte(name) | 0x80);
             self.note_grown(slot, growth);
         }
-        let (zx81, line) = (self.layout.model.is_zx81(), self.memory.word(self.layout.ppc));
+        let (zx81, line) = (self.layout.family.is_zx81(), self.memory.word(self.layout.ppc));
         self.memory.set_number(name.wrapping_add(6), limit);
         self.memory.set_number(name.wrapping_add(11), step);
         self.memory.set_word(name.wrapping_add(16), line.wrapping_add(zx81.into()));

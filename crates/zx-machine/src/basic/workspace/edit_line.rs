@@ -21,7 +21,7 @@ impl Workspace<'_> {
 
     /// A Spectrum's editor shows a command with the `L` cursor after it, and the keys go on giving letters in the run.
     pub fn leave_letter_cursor(&mut self) {
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.memory.set_flag(sv::LISTING_LETTERS, true);
             self.memory.set_flag(sv::TYPING_LETTERS, true);
         }
@@ -33,9 +33,9 @@ impl Workspace<'_> {
     }
 
     fn end_edit_line_at(&mut self, enter: u16) {
-        self.memory.set(enter, end_of_line(self.layout.model));
+        self.memory.set(enter, end_of_line(self.layout.family));
         let mut end = enter.wrapping_add(1);
-        if !self.layout.model.is_zx81() {
+        if !self.layout.family.is_zx81() {
             self.memory.set(end, 0x80);
             end = end.wrapping_add(1);
             self.memory.set_word(sv::K_CUR, enter);
@@ -51,7 +51,7 @@ impl Workspace<'_> {
             let at = text.wrapping_add((offset + 6 * done) as u16);
             // Room for an argument opens at the name, whose last character so stays in it.
             self.make_room(at.wrapping_sub((hidden == Hidden::Argument).into()), 6, 0)?;
-            self.memory.set(at, number_marker(self.layout.model));
+            self.memory.set(at, number_marker(self.layout.family));
             if let Hidden::Number(value) = hidden {
                 self.memory.set_number(at.wrapping_add(1), value);
             }

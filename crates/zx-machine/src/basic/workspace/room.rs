@@ -1,7 +1,7 @@
 //! Making and reclaiming room.
 
 use zx_board::Memory;
-use zx_model::Model;
+use zx_model::Family;
 
 use crate::basic::cost::Cost;
 use crate::basic::layout::Layout;
@@ -32,7 +32,7 @@ impl Workspace<'_> {
     /// pending calls.
     #[inline(always)]
     pub fn test_room(&mut self, bytes: usize, stack: u32) -> Flow {
-        let stack = if self.layout.model == Model::Ts2068 { 0 } else { stack + self.meter.call_stack };
+        let stack = if self.layout.family == Family::Ts2068 { 0 } else { stack + self.meter.call_stack };
         let left = i64::from(self.memory.room(self.layout, self.meter.stack_top)) - i64::from(stack) - bytes as i64;
         if left < TIGHT.into() {
             self.meter.want_attention();
@@ -68,7 +68,7 @@ impl Workspace<'_> {
     #[inline(always)]
     pub fn move_pointers(&mut self, at: u16, by: u16) {
         let moved = |pointer: u16| pointer.wrapping_add(if pointer > at { by } else { 0 });
-        if self.layout.model.is_zx81() {
+        if self.layout.family.is_zx81() {
             self.memory.map_words::<{ 2 * 9 }>(sv81::D_FILE, moved)
         } else {
             self.memory.map_words::<{ 2 * 14 }>(sv::VARS, moved)
@@ -98,9 +98,9 @@ impl Workspace<'_> {
 
     /// Forgets every GO SUB. Under the stack's end marker stands the address at which the ROM gives its report.
     pub fn empty_stack(&mut self) {
-        let top = match self.layout.model {
-            Model::Ts2068 => self.memory.word(timex::MSTBOT).wrapping_sub(1),
-            Model::Zx81 | Model::Spectrum => self.memory.word(sv::RAMTOP),
+        let top = match self.layout.family {
+            Family::Ts2068 => self.memory.word(timex::MSTBOT).wrapping_sub(1),
+            Family::Zx81 | Family::Spectrum => self.memory.word(sv::RAMTOP),
         };
         self.memory.set(top, STACK_END_MARKER);
         self.memory.set_word(top.wrapping_sub(3), self.layout.report_routine);

@@ -55,7 +55,7 @@ impl Workspace<'_> {
         let (right, left) = (self.pop_text(), self.pop_text());
         let (holds, alike) = compare(self.memory, how, left, right);
         self.meter.charge_each(Cost::ByteCompared, alike);
-        self.push(Number::truth(self.layout.model, holds));
+        self.push(Number::truth(self.layout.family, holds));
     }
 }
 

@@ -120,8 +120,8 @@ impl EditorZx81<'_> {
     fn enter_answer(&mut self, question: Question) -> Flow<bool> {
         self.clear_lower_screen()?;
         let typed = self.edit_line();
-        let is_stop = typed.get(next_significant(self.layout.model, typed)) == Some(&STOP);
-        let checked = check_expression(self.layout.model, typed, question);
+        let is_stop = typed.get(next_significant(self.layout.family, typed)) == Some(&STOP);
+        let checked = check_expression(self.layout.family, typed, question);
         if checked.fault.is_some() && !is_stop {
             self.memory.set_word(sv81::X_PTR, self.memory.word(sv81::E_LINE).wrapping_add(checked.reached as u16));
             return Ok(false);

@@ -1,7 +1,7 @@
 //! PRINT, LPRINT, LIST and COPY.
 
 use zx_board::{Memory, Paper};
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 
 use super::display::DisplayFile;
@@ -171,15 +171,15 @@ impl OutputZx81<'_> {
     }
 
     fn print_keyword(&mut self, code: u8) -> Flow {
-        let Some(word) = Word::from_code(Model::Zx81, code) else {
+        let Some(word) = Word::from_code(Family::Zx81, code) else {
             return self.print_codes(if code == QUOTE_IMAGE { &[QUOTE, QUOTE] } else { &[QUESTION_MARK] });
         };
         self.meter.charge_each(Cost::TokenPassed, (code & 0x3F) | (!code >> 1 & 0x40));
-        if word.has_leading_space(Model::Zx81) && !self.memory.flag(sv81::NO_LEADING_SPACE) {
+        if word.has_leading_space(Family::Zx81) && !self.memory.flag(sv81::NO_LEADING_SPACE) {
             self.put(0)?;
         }
-        word.text(Model::Zx81).bytes().try_for_each(|ascii| self.print(self.layout.code_of_ascii(ascii)))?;
-        if word.has_trailing_space(Model::Zx81) {
+        word.text(Family::Zx81).bytes().try_for_each(|ascii| self.print(self.layout.code_of_ascii(ascii)))?;
+        if word.has_trailing_space(Family::Zx81) {
             self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
             self.put(0)?;
         }

@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 use zx_board::Board;
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 
 use super::print::OutputZx81;
 use super::rows::{full_row_start, row_length, row_start};
@@ -37,7 +37,7 @@ fn scrambled_board(random: &mut StdRng) -> Board {
 }
 
 fn output<'a>(board: &'a mut Board, meter: &'a mut Meter) -> OutputZx81<'a> {
-    OutputZx81 { layout: Layout::of(Model::Zx81), memory: &mut board.memory, meter, paper: &mut board.paper }
+    OutputZx81 { layout: Layout::of(Family::Zx81), memory: &mut board.memory, meter, paper: &mut board.paper }
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn rows_are_found_as_byte_by_byte() {
 fn runs_print_as_single_codes_do() {
     let random = &mut StdRng::seed_from_u64(2);
     for _ in 0..1500 {
-        let (mut board, mut meter) = (scrambled_board(random), Meter::new(Model::Zx81, 1));
+        let (mut board, mut meter) = (scrambled_board(random), Meter::new(Family::Zx81, 1));
         meter.stack_top = random.random_range(0x4750..0x4800);
         output(&mut board, &mut meter).print_at(random.random_range(0..22), random.random_range(0..32)).unwrap();
         let text = Text { start: random.random_range(0x4100..0x4780), length: random.random_range(0..80) };

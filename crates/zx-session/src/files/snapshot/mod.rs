@@ -16,7 +16,7 @@ const PLACE_IN_CODE: &str = "the place that its machine code had reached, so tha
 impl Paused {
     /// A tape of its program, which brings back whatever else that needs. Also what it cannot hold, each as a phrase.
     pub fn to_tape(&self, program: &Program) -> Result<(Tape, Vec<String>)> {
-        let whole = if program.model.is_zx81() { zx81::tape(self, program) } else { spectrum::tape(self, program) };
+        let whole = if program.family.is_zx81() { zx81::tape(self, program) } else { spectrum::tape(self, program) };
         let Some((mut tape, mut losses)) = whole else { return Ok((program.to_tape()?, self.losses_from_program())) };
         tape.computer = program.declaration();
         losses.extend(self.hidden_parts());

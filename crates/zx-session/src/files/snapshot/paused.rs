@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use zx_board::{Board, Page, RAM};
 use zx_listing::{calls_code, pokes_low_ram, uses_any};
-use zx_machine::{Fittings, Limit, Machine, Site, Stop, computer_of};
-use zx_model::{Hardware, Model};
+use zx_machine::{Limit, Machine, Site, Stop};
+use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
 use crate::files::stored;
@@ -94,7 +94,7 @@ fn run_on(machine: &Machine, steps: u64) -> (Machine, Stop) {
 
 fn follows_then(machine: &Machine, site: Site) -> bool {
     let line = stored::lines(machine.program()).find(|&(number, _)| number == Some(site.line));
-    let listed = line.map(|(_, bytes)| zx_listing::list(machine.model(), bytes)).unwrap_or_default();
+    let listed = line.map(|(_, bytes)| zx_listing::list(machine.family(), bytes)).unwrap_or_default();
     listed.iter().any(|line| {
         let statement = line.statements.iter().find(|&&(number, _)| number == site.statement);
         statement.is_some_and(|(_, span)| line.text[..span.start].trim_end().ends_with("THEN"))
@@ -104,8 +104,8 @@ fn follows_then(machine: &Machine, site: Site) -> bool {
 impl Paused {
     /// There is none if machine code has used BASIC's memory for something else.
     pub fn new(board: &Board) -> Option<Paused> {
-        let taken = Machine::resume(board.clone(), Fittings::default(), None).ok().filter(Machine::has_basic)?;
-        let fresh = Machine::with_fittings(taken.model(), computer_of(board).into()).ok()?;
+        let taken = Machine::resume(board.clone(), None).ok().filter(Machine::has_basic)?;
+        let fresh = Machine::new(board.computer().declarable());
         // A statement that is under way is finished if that takes only a moment, and is otherwise done again.
         let (mut machine, is_running) = match run_on(&taken, 0) {
             (ahead, _) if !ahead.has_basic() => (taken, true),
@@ -128,8 +128,8 @@ impl Paused {
         Some(Paused { machine, fresh, site })
     }
 
-    fn model(&self) -> Model {
-        self.machine.model()
+    fn family(&self) -> Family {
+        self.machine.family()
     }
 
     fn is_as_at_start(&self, addresses: Range<usize>) -> bool {
@@ -141,7 +141,7 @@ impl Paused {
         let machine = &self.machine;
         let is_message = |row: &String| ["Program:", "Bytes:"].iter().any(|kind| row.starts_with(kind));
         let has_printed = machine.screen_text().iter().any(|row| !row.is_empty() && !is_message(row));
-        let has_settings = if self.model().is_zx81() {
+        let has_settings = if self.family().is_zx81() {
             const WANTS_SLOW: u8 = 0x40;
             word(machine, sv81::SEED) != 0 || machine.memory()[sv81::CDFLAG] & WANTS_SLOW == 0
         } else {
@@ -162,7 +162,7 @@ impl Paused {
     }
 
     pub(super) fn moved_ramtop(&self) -> Option<usize> {
-        let variable = if self.model().is_zx81() { sv81::RAMTOP } else { sv::RAMTOP };
+        let variable = if self.family().is_zx81() { sv81::RAMTOP } else { sv::RAMTOP };
         Some(word(&self.machine, variable)).filter(|&own| own != word(&self.fresh, variable))
     }
 
@@ -172,14 +172,14 @@ impl Paused {
     }
 
     pub(super) fn stores(&self) -> Vec<Store> {
-        let (machine, model) = (&self.machine, self.model());
-        let config = machine.board().config();
+        let (machine, family) = (&self.machine, self.family());
+        let config = machine.computer();
         let end = usize::from(RAM) + 1024 * usize::from(config.ram.min(48));
-        let (free, top) = match model {
-            Model::Zx81 => (word(machine, sv81::STKEND)..word(machine, sv81::ERR_SP), self.zx81_stack_top()),
-            Model::Spectrum => (word(machine, sv::STKEND)..word(machine, sv::ERR_SP), word(machine, sv::RAMTOP) + 1),
+        let (free, top) = match family {
+            Family::Zx81 => (word(machine, sv81::STKEND)..word(machine, sv81::ERR_SP), self.zx81_stack_top()),
+            Family::Spectrum => (word(machine, sv::STKEND)..word(machine, sv::ERR_SP), word(machine, sv::RAMTOP) + 1),
             // Its stack is below the program.
-            Model::Ts2068 => {
+            Family::Ts2068 => {
                 let top = word(machine, sv::RAMTOP) + 1;
                 (word(machine, sv::STKEND)..top + STACK_LITTER, top)
             }
@@ -188,23 +188,25 @@ impl Paused {
         let mut add = |spans: Vec<Range<usize>>, place| {
             stores.extend(spans.into_iter().map(|addresses| Store { addresses, place }))
         };
-        if uses_any(model, machine.program(), &[Word::Usr, Word::Peek, Word::Poke]) {
+        if uses_any(family, machine.program(), &[Word::Usr, Word::Peek, Word::Poke]) {
             // What begins at STKEND is what BASIC's own working has left.
             let mut spans = self.changes(free.start..free.end.saturating_sub(STACK_LITTER).min(end));
             spans.retain(|span| span.start >= free.start + GAP);
             add(spans, "in free memory");
         }
-        let may_use_low_ram = calls_code(model, machine.program()) || pokes_low_ram(machine.program());
+        let may_use_low_ram = calls_code(family, machine.program()) || pokes_low_ram(machine.program());
         match config.hardware {
             Hardware::Zx81 | Hardware::Ts1000 if config.has_low_ram && may_use_low_ram => {
                 add(self.changes(0x2000..RAM.into()), "in low RAM")
             }
-            Hardware::Spectrum48 | Hardware::Ts2068 if uses_any(model, machine.program(), &[Word::Usr, Word::Peek]) => {
+            Hardware::Spectrum48 | Hardware::Ts2068
+                if uses_any(family, machine.program(), &[Word::Usr, Word::Peek]) =>
+            {
                 add(self.changes(sv::PRINTER_BUFFER..sv::KSTATE), "in the printer's buffer")
             }
             _ => {}
         }
-        if model.is_zx81() {
+        if family.is_zx81() {
             add(self.changes(top..end), "above RAMTOP");
         } else if top < end && (top != end - UDG_SIZE || !self.has_first_graphics(top..end)) {
             let place = if top == end - UDG_SIZE { "which are its UDGs" } else { "above RAMTOP, with its UDGs" };
@@ -231,7 +233,7 @@ impl Paused {
     fn has_first_graphics(&self, addresses: Range<usize>) -> bool {
         let graphics = &self.machine.memory()[addresses];
         let hash = graphics.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-        let fonts = [zx_roms_free::font(self.model()), zx_roms_free::typewriter_font(self.model())];
+        let fonts = [zx_roms_free::font(self.family()), zx_roms_free::typewriter_font(self.family())];
         hash == ROM_UDG_HASH || fonts.iter().any(|font| font[8 * usize::from(b'A' - b' ')..].starts_with(graphics))
     }
 
@@ -240,7 +242,7 @@ impl Paused {
         const BANK_AND_SCREEN: u8 = 0x0F;
         /// The registers that give each voice's volume.
         const VOLUMES: Range<usize> = 8..11;
-        let (board, config) = (self.machine.board(), self.machine.board().config());
+        let (board, config) = (self.machine.board(), self.machine.computer());
         let is_used =
             |bank: u8| (0..2).any(|half| board.page_bytes(Page::Ram(2 * bank + half)).iter().any(|&it| it != 0));
         let is_128 = config.hardware == Hardware::Spectrum128;

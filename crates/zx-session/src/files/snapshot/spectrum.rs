@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use zx_listing::uses_any;
 use zx_machine::Site;
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::Word;
 use zx_tape::Tape;
 
@@ -30,7 +30,7 @@ pub fn tape(paused: &Paused, program: &Program) -> Option<(Tape, Vec<String>)> {
     // RUN would want the blocks that it has loaded already.
     let has_loaded = paused.site.is_some()
         && !paused.is_fresh()
-        && uses_any(program.model, &program.lines, &[Word::Load, Word::Merge]);
+        && uses_any(program.family, &program.lines, &[Word::Load, Word::Merge]);
     if paused.stores().is_empty() && paused.moved_ramtop().is_none() && !has_loaded {
         return None;
     }
@@ -123,7 +123,7 @@ impl<'a> Loader<'a> {
         if ramtops.iter().any(|&ramtop| ramtop < end) || !stores.iter().all(is_clear) {
             return None;
         }
-        let name = names::to_codes(program.model, &program.name);
+        let name = names::to_codes(program.family, &program.name);
         let mut tape = Tape::of_program(&name, &lines, &program.variables, Some(self.first_line));
         for block in self.blocks {
             tape.append(block);
@@ -183,7 +183,7 @@ impl<'a> Loader<'a> {
             self.restore(addresses);
         }
         self.restore(sv::STREAM_0..sv::CHARS);
-        if self.program.model == Model::Ts2068 {
+        if self.program.family == Family::Ts2068 {
             self.restore(sv::ERRLN..sv::ERRLN + 2);
         }
         let Paused { machine, fresh, .. } = self.paused;
@@ -231,6 +231,6 @@ impl<'a> Loader<'a> {
             (number <= LAST_LINE.into()).then_some(())?;
             text += &format!("{number} {}\n", statements.join(": "));
         }
-        Some(zx_listing::read(text.as_bytes(), Some(self.program.model)).ok()?.program())
+        Some(zx_listing::read(text.as_bytes(), Some(self.program.family)).ok()?.program())
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use zx_model::Model;
+use zx_model::Family;
 use zx_syntax::{Word, end_of_line};
 use zx_tape::Tape;
 
@@ -52,7 +52,7 @@ pub fn tape(paused: &Paused, program: &Program) -> Option<(Tape, Vec<String>)> {
     };
     // An INPUT that was waiting is asked again.
     *image.get_mut(sv81::FLAGX - sv81::VERSN)? = 0;
-    Some((Tape::of_image(&names::to_codes(Model::Zx81, &program.name), &image), Vec::new()))
+    Some((Tape::of_image(&names::to_codes(Family::Zx81, &program.name), &image), Vec::new()))
 }
 
 fn with_loader(paused: &Paused, program: &Program) -> Option<Vec<u8>> {
@@ -70,7 +70,7 @@ fn with_loader(paused: &Paused, program: &Program) -> Option<Vec<u8>> {
     let clearing =
         if paused.site.is_none() { format!("{} CLEAR\n{} CLS\n", first + 1, first + 2) } else { String::new() };
     let text = format!("#exact\n{clearing}{} RAND USR {entry}\n", first + 3);
-    let calling = zx_listing::read(text.as_bytes(), Some(Model::Zx81)).ok()?.program();
+    let calling = zx_listing::read(text.as_bytes(), Some(Family::Zx81)).ok()?.program();
     let lines = [own, &first.to_be_bytes(), &length.to_le_bytes(), &remark, &calling, rest].concat();
 
     let mut machine = paused.machine.clone();
@@ -85,7 +85,7 @@ fn with_loader(paused: &Paused, program: &Program) -> Option<Vec<u8>> {
 fn remark(paused: &Paused, start: usize, next: usize) -> (Vec<u8>, usize) {
     const BEFORE_TEXT: usize = 4;
     let machine = &paused.machine;
-    let mut text = Vec::from_iter(Word::Rem.code(Model::Zx81));
+    let mut text = Vec::from_iter(Word::Rem.code(Family::Zx81));
     let mut code = Vec::new();
     let mut emit = |bytes: &[u8]| code.extend_from_slice(bytes);
     let with = |opcode: u8, operand: usize| [opcode, operand as u8, (operand >> 8) as u8];
@@ -119,6 +119,6 @@ fn remark(paused: &Paused, start: usize, next: usize) -> (Vec<u8>, usize) {
 
     let entry = start + BEFORE_TEXT + text.len();
     text.extend(code);
-    text.push(end_of_line(Model::Zx81));
+    text.push(end_of_line(Family::Zx81));
     (text, entry)
 }

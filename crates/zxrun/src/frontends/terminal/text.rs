@@ -22,7 +22,7 @@ pub fn shapes(cells: &[Cell], machine: &Machine, sprites: &mut Sprites) -> Vec<S
     let unread = cells.iter().zip(&exact).filter(|(_, exact)| exact.is_none()).map(|(cell, _)| cell.rows);
     let unread: Vec<[u8; 8]> = unread.collect();
     // The ZX81 has no PLOT finer than its blocks, so its other cells come from a character set, unless there are many.
-    let defined = if machine.model().is_zx81() { few_kinds(&unread) } else { defined(machine) };
+    let defined = if machine.family().is_zx81() { few_kinds(&unread) } else { defined(machine) };
     sprites.update(&unread, &defined);
 
     let fixed: Vec<_> =
@@ -38,7 +38,7 @@ fn known(cells: &[Cell], machine: &Machine) -> Vec<Option<char>> {
     // The machine's text is that of the first screen, whichever is on show.
     if machine.video_mode() & NOT_FIRST_SCREEN != 0 {
         let code = |cell: &Cell| font_character(machine, cell.rows, '!'..='\x7F');
-        return cells.iter().map(|cell| zx_syntax::character(machine.model(), code(cell)? as u8)).collect();
+        return cells.iter().map(|cell| zx_syntax::character(machine.family(), code(cell)? as u8)).collect();
     }
     let mut known = Vec::new();
     for (cells, text) in cells.chunks(COLUMNS).zip(machine.plain_screen_text()) {
@@ -56,7 +56,7 @@ fn own_letter(machine: &Machine, rows: [u8; 8]) -> Option<char> {
 }
 
 fn font_character(machine: &Machine, rows: [u8; 8], mut candidates: impl Iterator<Item = char>) -> Option<char> {
-    if machine.model().is_zx81() || rows == [0; 8] {
+    if machine.family().is_zx81() || rows == [0; 8] {
         return None;
     }
     let font = glyphs_at(machine, CHARS);

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use zx_ide::reference::system_variables;
 use zx_listing::Renumbered;
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files::Program;
 use zx_tape::Tape;
 
@@ -38,7 +38,7 @@ fn image_with(image: &[u8], old: &[u8], new: &Program) -> Result<Vec<u8>> {
 
     let (old_lines, new_lines) = (lines(old), lines(&new.lines));
     let renumbered = Renumbered::new(old_lines.iter().zip(&new_lines).map(|(old, new)| (old.0, new.0)).collect());
-    for variable in system_variables(Model::Zx81) {
+    for variable in system_variables(Family::Zx81) {
         let Some(at) = usize::from(variable.address).checked_sub(IMAGE) else { continue };
         let Some(bytes) = image[at..].first_chunk_mut() else { continue };
         let value = u16::from_le_bytes(*bytes);

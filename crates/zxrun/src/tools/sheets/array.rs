@@ -1,7 +1,7 @@
 //! The arrays in a file, and how they are laid out as cells.
 
 use anyhow::{Context, Result, ensure};
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files::{Item, Program, names};
 use zx_tape::{Block, Header, Kind};
 
@@ -17,7 +17,7 @@ pub struct Array {
     pub variable: String,
     /// The name of its block or program.
     pub saved_as: String,
-    model: Model,
+    family: Family,
     sizes: Vec<usize>,
     elements: Vec<u8>,
 }
@@ -33,12 +33,12 @@ pub fn layout(sizes: &[usize]) -> (usize, usize, usize) {
 
 impl Array {
     /// In the order of the tape. A damaged array is an error.
-    pub fn all_in(item: &Item, model: Model) -> Vec<Result<Array>> {
+    pub fn all_in(item: &Item, family: Family) -> Vec<Result<Array>> {
         let mut found = Vec::new();
-        for program in Program::all_in(item, model) {
-            for variable in zx_listing::read_variables(model, &program.variables) {
+        for program in Program::all_in(item, family) {
+            for variable in zx_listing::read_variables(family, &program.variables) {
                 let Some(name) = variable.name.strip_suffix("()") else { continue };
-                let array = Array::read(model, name.to_lowercase(), program.name.clone(), &variable.bytes[3..]);
+                let array = Array::read(family, name.to_lowercase(), program.name.clone(), &variable.bytes[3..]);
                 found.push((program.block, array.with_context(|| format!("{}: {name}() is damaged", item.name))));
             }
         }
@@ -47,7 +47,7 @@ impl Array {
             for (index, block) in blocks.iter().enumerate() {
                 let is_array = |header: &Header| matches!(header.kind, Kind::Numbers | Kind::Characters);
                 let Some(header) = block.header().filter(is_array) else { continue };
-                let array = Array::of_block(model, &header, blocks.get(index + 1));
+                let array = Array::of_block(family, &header, blocks.get(index + 1));
                 let place = || format!("{}: block {}: the array is damaged", item.name, index + 1);
                 found.push((index, array.with_context(place)));
             }
@@ -56,23 +56,23 @@ impl Array {
         found.into_iter().map(|(_, array)| array).collect()
     }
 
-    fn of_block(model: Model, header: &Header, next: Option<&Block>) -> Result<Array> {
+    fn of_block(family: Family, header: &Header, next: Option<&Block>) -> Result<Array> {
         let data = next.filter(|block| block.bytes.first() == Some(&0xFF)).context("its data is missing")?.data();
         let [name, _] = header.parameter1.to_be_bytes();
         let letter = Some(char::from(0x60 | name & 0x1F)).filter(char::is_ascii_lowercase).unwrap_or('a');
-        let saved_as = names::to_text(model, &header.name);
+        let saved_as = names::to_text(family, &header.name);
         if header.kind == Kind::Numbers {
-            return Array::read(model, letter.to_string(), saved_as, data);
+            return Array::read(family, letter.to_string(), saved_as, data);
         }
         let variable = format!("{letter}$");
         // SAVE DATA also takes a plain string, and writes it without dimensions.
-        if name >> 5 == 0b010 && Array::read(model, variable.clone(), String::new(), data).is_err() {
-            return Ok(Array { variable, saved_as, model, sizes: vec![data.len().max(1)], elements: data.to_vec() });
+        if name >> 5 == 0b010 && Array::read(family, variable.clone(), String::new(), data).is_err() {
+            return Ok(Array { variable, saved_as, family, sizes: vec![data.len().max(1)], elements: data.to_vec() });
         }
-        Array::read(model, variable, saved_as, data)
+        Array::read(family, variable, saved_as, data)
     }
 
-    fn read(model: Model, variable: String, saved_as: String, body: &[u8]) -> Result<Array> {
+    fn read(family: Family, variable: String, saved_as: String, body: &[u8]) -> Result<Array> {
         let (&count, rest) = body.split_first().filter(|(count, _)| **count > 0).context("it has no dimensions")?;
         let (sizes, elements) =
             rest.split_at_checked(2 * usize::from(count)).context("its dimensions are cut short")?;
@@ -81,7 +81,7 @@ impl Array {
         let length = sizes.iter().try_fold(unit, |length, &size| length.checked_mul(size));
         ensure!(!sizes.contains(&0), "it has a dimension of 0");
         ensure!(length == Some(elements.len()), "its dimensions do not fit its {} bytes", elements.len());
-        Ok(Array { variable, saved_as, model, sizes, elements: elements.to_vec() })
+        Ok(Array { variable, saved_as, family, sizes, elements: elements.to_vec() })
     }
 
     pub fn is_text(&self) -> bool {
@@ -96,12 +96,12 @@ impl Array {
             _ => (5, &self.sizes[..]),
         };
         let (_, columns, block) = layout(sizes);
-        let space = zx_syntax::code_of(self.model, ' ');
+        let space = zx_syntax::code_of(self.family, ' ');
         let cell = |bytes: &[u8]| match bytes.try_into() {
             Ok(number) if !is_text => Cell::Number(number::shortest(number)),
             _ => {
                 let end = bytes.iter().rposition(|&code| Some(code) != space).map_or(0, |last| last + 1);
-                Cell::Text(zx_listing::write_text(self.model, &bytes[..end]))
+                Cell::Text(zx_listing::write_text(self.family, &bytes[..end]))
             }
         };
         let mut rows = Vec::new();

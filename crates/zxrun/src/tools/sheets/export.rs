@@ -31,7 +31,7 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
         if opening::report_tape(&item) {
             status = FAULTY;
         }
-        for array in Array::all_in(&item, item.model(options.source.reading.config().model())?) {
+        for array in Array::all_in(&item, item.family(options.source.reading.config().family())?) {
             match array {
                 Ok(array) => arrays.push(array),
                 Err(error) => {

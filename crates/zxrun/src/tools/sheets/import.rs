@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use zx_machine::Machine;
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::files::{self, names};
 use zx_session::printable;
 use zx_tape::{Header, Kind, Tape};
@@ -35,14 +35,14 @@ impl Cell<'_> {
 }
 
 pub fn import(options: &ConvertOptions) -> Result<Tape> {
-    let model = options.source.reading.config().model().unwrap_or(Model::Spectrum);
-    ensure!(!model.is_zx81(), "the ZX81 has no DATA tapes: leave out --machine");
+    let family = options.source.reading.config().family().unwrap_or(Family::Spectrum);
+    ensure!(!family.is_zx81(), "the ZX81 has no DATA tapes: leave out --machine");
     let wanted = match &options.array {
         Some(text) => parse_wanted(text).context("--array must be like a, a$, a(4,3) or a$(25,9,4)")?,
         None => Wanted { letter: b'a', is_text: None, sizes: Vec::new() },
     };
     let (input, bytes) = (files::name(&options.input), disk::read(&options.input)?);
-    let (is_text, sizes, elements) = read_array(&bytes, &wanted, model, &input).with_context(|| input.clone())?;
+    let (is_text, sizes, elements) = read_array(&bytes, &wanted, family, &input).with_context(|| input.clone())?;
 
     let mut body = vec![sizes.len() as u8];
     body.extend(sizes.iter().flat_map(|&size| (size as u16).to_le_bytes()));
@@ -54,9 +54,9 @@ pub fn import(options: &ConvertOptions) -> Result<Tape> {
         (Kind::Numbers, 0x80 | wanted.letter & 0x1F)
     };
     let variable = [&[name][..], &length.to_le_bytes(), &body].concat();
-    Machine::new(model).install(&[], &variable).with_context(|| format!("{input}: {TOO_LARGE}"))?;
+    Machine::new(family).install(&[], &variable).with_context(|| format!("{input}: {TOO_LARGE}"))?;
 
-    let title = names::to_codes(model, &files::stem(&options.output));
+    let title = names::to_codes(family, &files::stem(&options.output));
     let title = std::array::from_fn(|at| title.get(at).copied().unwrap_or(b' '));
     let header = Header { kind, name: title, length, parameter1: u16::from(name) << 8, parameter2: 0x8000 };
     let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
@@ -78,7 +78,7 @@ fn parse_wanted(text: &str) -> Option<Wanted> {
 }
 
 /// Whether it holds strings, its dimensions, and its elements.
-fn read_array(bytes: &[u8], wanted: &Wanted, model: Model, input: &str) -> Result<(bool, Vec<usize>, Vec<u8>)> {
+fn read_array(bytes: &[u8], wanted: &Wanted, family: Family, input: &str) -> Result<(bool, Vec<usize>, Vec<u8>)> {
     let table = table::read(bytes)?;
     ensure!(fits(&wanted.sizes), TOO_LARGE);
     let (given, width) = match wanted.sizes.split_last() {
@@ -109,7 +109,7 @@ fn read_array(bytes: &[u8], wanted: &Wanted, model: Model, input: &str) -> Resul
             Some(cell) => first_text = Some((cell, "is not a number, so all are strings")),
         }
     }
-    let strings = cells.iter().map(|cell| codes(cell.text, model, width).with_context(|| cell.place()));
+    let strings = cells.iter().map(|cell| codes(cell.text, family, width).with_context(|| cell.place()));
     let strings: Vec<Vec<u8>> = strings.collect::<Result<_>>()?;
     let width = width.unwrap_or_else(|| strings.iter().map(Vec::len).fold(1, usize::max));
     sizes.push(width);
@@ -195,16 +195,16 @@ fn has_decimal_comma(cells: &[Cell], separator: u8) -> Result<bool> {
     Ok(true)
 }
 
-fn codes(text: &str, model: Model, width: Option<usize>) -> Result<Vec<u8>> {
+fn codes(text: &str, family: Family, width: Option<usize>) -> Result<Vec<u8>> {
     ensure!(!text.contains(char::is_control), "the cell holds a control character");
     let text =
         text.strip_prefix('\'').filter(|rest| super::needs_guard(rest) || super::is_numeral(rest)).unwrap_or(text);
     // A listing takes a Latin-1 letter for a raw code, which here would turn an accent into a keyword.
-    let is_raw = |&letter: &char| matches!(letter, '\u{A1}'..='\u{FF}') && zx_syntax::code_of(model, letter).is_none();
+    let is_raw = |&letter: &char| matches!(letter, '\u{A1}'..='\u{FF}') && zx_syntax::code_of(family, letter).is_none();
     if let Some(letter) = text.chars().find(is_raw) {
-        bail!("the {model} has no character `{letter}`");
+        bail!("the {family} has no character `{letter}`");
     }
-    let mut codes = zx_listing::encode_answer(model, text)?;
+    let mut codes = zx_listing::encode_answer(family, text)?;
     while codes.pop_if(|code| *code == b' ').is_some() {}
     ensure!(width.is_none_or(|width| codes.len() <= width), "the string is longer than --array allows");
     Ok(codes)

@@ -1,7 +1,7 @@
 //! The picture of the machine's keyboard, and clicking it.
 
 use zx_machine::{Key, KeyMode};
-use zx_model::Model;
+use zx_model::Family;
 use zx_session::{Action, Keycap, keycaps};
 
 use super::area::Area;
@@ -46,7 +46,7 @@ const TS2068: Palette = Palette {
 };
 
 pub struct Keyboard {
-    pub model: Model,
+    pub family: Family,
     caps: Vec<Keycap>,
     /// A clicked shift stays down for the next key.
     latched: Vec<Key>,
@@ -60,8 +60,8 @@ fn is_shift(key: Key) -> bool {
 }
 
 impl Keyboard {
-    pub fn new(model: Model) -> Keyboard {
-        Keyboard { model, caps: keycaps(model), latched: Vec::new(), clicked: None, held: Vec::new() }
+    pub fn new(family: Family) -> Keyboard {
+        Keyboard { family, caps: keycaps(family), latched: Vec::new(), clicked: None, held: Vec::new() }
     }
 
     pub fn observe(&mut self, action: Action) {
@@ -89,7 +89,7 @@ impl Keyboard {
     pub fn click_legend(&mut self, key: Key, shift: Option<Key>, changes_mode: bool, actions: &mut Vec<Action>) {
         self.unlatch(actions);
         if changes_mode {
-            let chord = [Key::CapsShift, if self.model.is_zx81() { Key::Enter } else { Key::SymbolShift }];
+            let chord = [Key::CapsShift, if self.family.is_zx81() { Key::Enter } else { Key::SymbolShift }];
             actions.extend(chord.map(Action::Press).into_iter().chain(chord.map(Action::Release)));
         }
         shift.into_iter().chain([key]).for_each(|key| self.click(key, actions));
@@ -112,10 +112,10 @@ impl Keyboard {
     }
 
     fn palette(&self) -> &'static Palette {
-        match self.model {
-            Model::Zx81 => &ZX81,
-            Model::Spectrum => &SPECTRUM,
-            Model::Ts2068 => &TS2068,
+        match self.family {
+            Family::Zx81 => &ZX81,
+            Family::Spectrum => &SPECTRUM,
+            Family::Ts2068 => &TS2068,
         }
     }
 
@@ -137,7 +137,7 @@ impl Keyboard {
     }
 
     fn shift(&self) -> Key {
-        if self.model.is_zx81() { Key::CapsShift } else { Key::SymbolShift }
+        if self.family.is_zx81() { Key::CapsShift } else { Key::SymbolShift }
     }
 
     /// A legend fades while a mode or a shift is on that does not lead to it.
@@ -164,7 +164,7 @@ impl Keyboard {
                 let row = if cap.shifted.is_empty() { face } else { lower };
                 canvas.text(row, &cap.name, Style::narrow(12.0, name_ink).centred());
             }
-            _ if cap.keyword.is_empty() || self.model.is_zx81() => {
+            _ if cap.keyword.is_empty() || self.family.is_zx81() => {
                 canvas.text(lower.inset(0.0, -2.0).part(0.0, -3.0, 30.0, 20.0), &cap.name, Style::bold(18.0, name_ink));
             }
             _ => canvas.text(upper.part(0.0, 1.0, 30.0, upper.height), &cap.name, Style::bold(17.0, name_ink)),
@@ -172,7 +172,7 @@ impl Keyboard {
         let size = if cap.shifted.chars().count() > 2 { 11.0 } else { 14.0 };
         let ink = self.ink(palette.shifted, ground, (KeyMode::Letters, true), mode);
         canvas.text(upper, &cap.shifted, Style::narrow(size, ink).right());
-        if !self.model.is_zx81() {
+        if !self.family.is_zx81() {
             let ink = self.ink(palette.on_cap, ground, (KeyMode::Letters, false), mode);
             canvas.text(lower, &cap.keyword, Style::narrow(11.0, ink).right());
         }
@@ -192,9 +192,9 @@ impl Keyboard {
         let palette = self.palette();
         let above = |rows: f32| place.part(0.0, -rows * LEGEND - 1.0, place.width, LEGEND);
         let below = place.part(0.0, place.height + 1.0, place.width, LEGEND);
-        let (control, is_digit) = (Some(Key::CapsShift).filter(|_| !self.model.is_zx81()), !cap.control.is_empty());
-        let legends = match self.model {
-            Model::Zx81 => [
+        let (control, is_digit) = (Some(Key::CapsShift).filter(|_| !self.family.is_zx81()), !cap.control.is_empty());
+        let legends = match self.family {
+            Family::Zx81 => [
                 (above(1.0), &cap.control, palette.on_case, None, false),
                 (above(1.0), &cap.keyword, palette.on_case, None, false),
                 (below, &cap.extended, palette.extended, None, true),

@@ -109,8 +109,8 @@ impl Ui {
             Some(old) if old.state != view.state && view.is_at_fault => self.note = None,
             Some(_) => {}
         }
-        if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.model != view.model()) {
-            *keyboard = Keyboard::new(view.model());
+        if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.family()) {
+            *keyboard = Keyboard::new(view.family());
         }
         let is_new = self.view.as_ref() != Some(&view);
         match &mut self.panel {
@@ -171,7 +171,7 @@ impl Ui {
                 self.menu = None;
                 match self.keyboard.take() {
                     Some(mut keyboard) => keyboard.unlatch(actions),
-                    None => self.keyboard = Some(Keyboard::new(view.model())),
+                    None => self.keyboard = Some(Keyboard::new(view.family())),
                 }
             }
             (Action::Press(_) | Action::Edit(_) | Action::Paste(_), Some(menu), _) => {
@@ -299,7 +299,7 @@ impl Ui {
             screen = rest;
         } else if self.keyboard.is_some() {
             let (rest, list) = screen.split_right(SHORTCUTS_WIDTH);
-            shortcuts::draw(canvas, list, view.model());
+            shortcuts::draw(canvas, list, view.family());
             screen = rest;
         }
         canvas.picture(screen, picture);

@@ -1,6 +1,6 @@
 //! The list of the PC's keys, which stands beside the picture while the keyboard is shown.
 
-use zx_model::Model;
+use zx_model::Family;
 
 use super::area::Area;
 use super::canvas::{Canvas, Style};
@@ -26,17 +26,17 @@ const TYPING: [(&str, &str); 6] = [
     ("Shift-Insert", "Paste"),
 ];
 
-pub fn draw(canvas: &mut Canvas<'_>, area: Area, model: Model) {
-    let mut machine = vec![("Left Ctrl", if model.is_zx81() { "SHIFT" } else { "CAPS SHIFT" })];
-    machine.extend((!model.is_zx81()).then_some(("Right Ctrl", "SYMBOL SHIFT")));
+pub fn draw(canvas: &mut Canvas<'_>, area: Area, family: Family) {
+    let mut machine = vec![("Left Ctrl", if family.is_zx81() { "SHIFT" } else { "CAPS SHIFT" })];
+    machine.extend((!family.is_zx81()).then_some(("Right Ctrl", "SYMBOL SHIFT")));
     machine.extend([
-        ("Backspace", if model.is_zx81() { "RUBOUT" } else { "DELETE" }),
+        ("Backspace", if family.is_zx81() { "RUBOUT" } else { "DELETE" }),
         ("Esc", "BREAK"),
         ("F2", "EDIT"),
     ]);
     canvas.fill(area, colour::PANEL);
     let mut rows = area.inset(18.0, 8.0).rows(18.0);
-    for (heading, keys) in [(&*format!("{model} keys"), &machine[..]), ("Typing", &TYPING), ("zxrun", &OWN)] {
+    for (heading, keys) in [(&*format!("{family} keys"), &machine[..]), ("Typing", &TYPING), ("zxrun", &OWN)] {
         rows.next().into_iter().for_each(|row| canvas.text(row, heading, Style::bold(13.0, colour::TEXT)));
         for ((key, meaning), row) in keys.iter().zip(&mut rows) {
             let (left, right) = row.inset(10.0, 0.0).split_left(105.0);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use zx_machine::KeyMode;
-use zx_model::{Hardware, Model};
+use zx_model::{Family, Hardware};
 use zx_session::{Mode, Session, Settings, TapeView};
 
 /// Drawing starts again whenever this changes.
@@ -31,7 +31,7 @@ impl View {
             mode: session.mode(),
             state: session.state(),
             is_at_fault: session.is_at_fault(),
-            hardware: board.config().hardware,
+            hardware: board.computer().hardware,
             key_mode: session.key_mode(),
             settings: session.settings(),
             is_turbo: session.is_turbo(),
@@ -41,7 +41,7 @@ impl View {
         }
     }
 
-    pub fn model(&self) -> Model {
-        Model::of(self.hardware)
+    pub fn family(&self) -> Family {
+        self.hardware.family()
     }
 }
