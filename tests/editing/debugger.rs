@@ -1,7 +1,7 @@
 //! The debugger tells the truth, whatever a program has done to memory or the screen.
 
-use crate::debugging::{check, debug};
 use crate::support::Folder;
+use crate::tools::debugging::{check, debug};
 
 #[test]
 fn memory_can_be_read_and_written_with_no_system_variables() {

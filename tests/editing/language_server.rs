@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::dap::{exchange, frame};
+use crate::tools::dap::{exchange, frame};
 
 /// What the server says to the opening of a document, and then to each request about it.
 fn ask(uri: &str, text: &str, requests: &[(&str, Value)]) -> Vec<Value> {
@@ -85,5 +85,5 @@ fn a_debuggers_hover_is_about_the_one_name_under_it() {
 
 #[test]
 fn the_extension_asks_the_server_what_to_show_in_a_hover() {
-    crate::node::test(&crate::support::Folder::new(), crate::node::EDITORS, "extension.test.js");
+    crate::support::node::test(&crate::support::Folder::new(), crate::support::node::EDITORS, "extension.test.js");
 }

@@ -1,4 +1,4 @@
-// Drives `zxrun dap` with Microsoft's test client. tests/dap.rs runs this, with the binary's path in ZXRUN.
+// Drives `zxrun dap` with Microsoft's test client. tests/tools/dap.rs runs this, with the binary's path in ZXRUN.
 
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");

@@ -1,4 +1,4 @@
-// Drives `zxrun lsp` with Microsoft's JSON-RPC client. tests/lsp.rs runs this, with the binary's path in ZXRUN.
+// Drives `zxrun lsp` with Microsoft's JSON-RPC client. tests/tools/lsp.rs runs this, with the binary's path in ZXRUN.
 
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");

@@ -1,8 +1,8 @@
 //! What a file declares decides the computer, and every form that can keeps the declaration.
 
 use super::{done, with_input, zxrun};
-use crate::media::program_tape;
 use crate::support::Folder;
+use crate::support::media::program_tape;
 
 /// Only a run that gets past its INPUT could show that it wants a 128.
 const SOUND_CHIP: &str = "#machine spectrum128\n10 INPUT a\n20 OUT 65533,0: OUT 49149,77: PRINT IN 65533\n";

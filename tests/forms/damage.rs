@@ -2,8 +2,8 @@
 
 use super::pieces::{PAUSE, as_direct_recording, blocks_of, pulses, tzx};
 use super::{done, with_input, zxrun};
-use crate::media::{block, program_tape};
 use crate::support::Folder;
+use crate::support::media::{block, program_tape};
 
 fn two_programs() -> Vec<u8> {
     [program_tape("one", "10 PRINT 11: REM a few more bytes"), program_tape("two", "10 PRINT 22")].concat()

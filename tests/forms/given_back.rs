@@ -1,8 +1,8 @@
 //! Ordinary things to open that are not quite programs: a mistyped directive, a PNG and a page.
 
 use super::{done, outcome, zxrun};
-use crate::media::{code, program_tape, zip};
 use crate::support::Folder;
+use crate::support::media::{code, program_tape, zip};
 
 #[test]
 fn a_directive_that_does_nothing_is_pointed_out() {

@@ -10,8 +10,8 @@ use zx_session::{Action, Config, Edit, MemoryStorage, Mode, Session, Storage};
 use zxrun::Key;
 
 use super::with_input;
-use crate::media::{code, program_tape};
 use crate::support::Folder;
+use crate::support::media::{code, program_tape};
 
 struct Visit {
     session: Session,

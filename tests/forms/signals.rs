@@ -5,8 +5,8 @@ use rand::{Rng, SeedableRng};
 
 use super::pieces::*;
 use super::{done, rounds, with_input};
-use crate::media::{code, program_tape};
 use crate::support::Folder;
+use crate::support::media::{code, program_tape};
 
 const ROM_BITS: [u16; 2] = [855, 1710];
 

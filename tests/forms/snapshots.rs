@@ -1,8 +1,8 @@
 //! From a tape to a snapshot, and from a snapshot to a tape or a listing.
 
 use super::{done, outcome, with_input, zxrun};
-use crate::media::{code, program_tape};
 use crate::support::Folder;
+use crate::support::media::{code, program_tape};
 
 const WITH_CODE: &str = "10 CLEAR 39999: POKE 40000,1: POKE 40001,42: POKE 40002,0: POKE 40003,201\n20 PRINT USR 40000";
 

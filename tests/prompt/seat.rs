@@ -3,9 +3,9 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::support::{Folder, ZXRUN, installed};
 #[cfg(feature = "window")]
-use crate::window::Desktop;
+use crate::frontends::window::Desktop;
+use crate::support::{Folder, ZXRUN, installed};
 
 /// Only a failure takes this long.
 const PATIENCE: Duration = Duration::from_secs(30);

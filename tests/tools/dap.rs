@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
 
-use crate::node;
+use crate::support::node;
 use crate::support::{Folder, Output, PATIENCE, Process};
 
 #[test]

@@ -97,7 +97,7 @@ fn a_zx81_program_makes_its_own_picture_while_basic_runs() {
     let pokes = (30_000..).zip(code).map(|(at, byte)| format!("{} POKE {at},{byte}\n", at - 29_999));
     folder.write("a.bas", format!("#machine zx81\n{}500 RAND USR 30000\n510 GOTO 510", pokes.collect::<String>()));
     folder.zxrun(&["a.bas", "--frames=300", "--screenshot=shot.png"]);
-    let drawn: Vec<_> = crate::roms::picture(&folder).into_iter().filter(|line| line.contains(&8)).collect();
+    let drawn: Vec<_> = crate::computers::roms::picture(&folder).into_iter().filter(|line| line.contains(&8)).collect();
     assert!((99..=101).contains(&drawn.len()), "{}", drawn.len());
     assert_eq!(drawn[50].split(|&colour| colour != 8).filter(|run| run.len() == 4).count(), 32);
 }

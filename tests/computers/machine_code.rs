@@ -1,7 +1,7 @@
 //! Machine code, as the command and its console show it.
 
-use crate::debugging::{check, debug};
 use crate::support::Folder;
+use crate::tools::debugging::{check, debug};
 
 /// At 23760: LD BC,7; INC BC; LD (40000),BC; LD A,"*"; RST 10h; RET.
 const CALL: &str = r"1 REM \{1}\{7}\{0}\{3}\{237}\{67}\{64}\{156}\{62}\{42}\{215}\{201}
@@ -93,7 +93,7 @@ fn ctrl_c_ends_endless_code_or_breaks_into_it() {
         assert_eq!(output.json()["steps"], 5);
     }
     for folder in endless() {
-        let output = interrupt(&folder, crate::debugging::start(&folder, &["a.bas"], "continue\nregs\n"));
+        let output = interrupt(&folder, crate::tools::debugging::start(&folder, &["a.bas"], "continue\nregs\n"));
         assert!(output.status == 0 && output.stdout.contains("\n=> $") && output.stdout.contains("PC=$"), "{output:?}");
     }
 }

@@ -55,7 +55,11 @@ fn a_csv_gives_back_the_array_that_it_came_from() {
 #[test]
 fn the_debugger_writes_blocks_in_variables_as_it_did() {
     let folder = Folder::with_listing(r#"10 DIM b$(1,2): LET b$(1)="\{133}\{138}": STOP"#);
-    crate::debugging::check(&folder, &["a.bas"], &[("step 2", r#"b$() = "\ :▌""#), ("vars b$", r#"b$(1) = "\ :▌""#)]);
+    crate::tools::debugging::check(
+        &folder,
+        &["a.bas"],
+        &[("step 2", r#"b$() = "\ :▌""#), ("vars b$", r#"b$(1) = "\ :▌""#)],
+    );
 }
 
 /// The computer that a run ends on, and the words on its screen.

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::dap::{exchange, frame};
-use crate::node;
 use crate::support::Folder;
+use crate::support::node;
+use crate::tools::dap::{exchange, frame};
 
 #[test]
 fn an_independent_client_drives_every_request() {

@@ -1,12 +1,12 @@
 //! Whatever a program does, a limit ends it, Ctrl-C is heard, and its history stays in proportion.
 
-use crate::debugging::debug;
 use crate::support::Folder;
+use crate::tools::debugging::debug;
 
 #[test]
 fn the_debugger_steps_back_across_a_let() {
-    let folder = Folder::with_listing(include_str!("faults/back-hang.bas"));
-    let output = debug(&folder, &["a.bas"], &format!("{}print q\n", include_str!("faults/back-hang.txt")));
+    let folder = Folder::with_listing(include_str!("../faults/back-hang.bas"));
+    let output = debug(&folder, &["a.bas"], &format!("{}print q\n", include_str!("../faults/back-hang.txt")));
     assert!(output.stdout.ends_with("40:1 => PRINT 2\n1\n"), "{output:?}");
 }
 
@@ -36,7 +36,7 @@ fn ctrl_c_is_answered_with_the_outcome() {
     let channel =
         format!("{long_print}\n1 REM \\{{6}}\\{{0}}\\{{16}}\\{{254}}\\{{201}}\n15 POKE 23739,208: POKE 23740,92");
     let growing = "#machine zx81\n5 FAST\n6 DIM A$(12000)\n7 LET I=0\n10 SAVE STR$ I\n15 LET I=I+1\n20 GOTO 10";
-    for listing in [include_str!("faults/save-loop.bas"), growing, &long_print, &channel] {
+    for listing in [include_str!("../faults/save-loop.bas"), growing, &long_print, &channel] {
         for debugging in [&[][..], &["--profile"]] {
             let folder = Folder::with_listing(listing);
             let arguments = [&["a.bas", "--json", "--screenshot=s.png"], debugging].concat();

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::media::{code, program_tape};
 use crate::support::Folder;
+use crate::support::media::{code, program_tape};
 
 const PEEKER: &str = "10 LOAD \"data\" CODE: PRINT PEEK 40000";
 

@@ -4,8 +4,8 @@ use calamine::{Data, Reader, Xlsx, open_workbook};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::media::{block, program_tape};
 use crate::support::Folder;
+use crate::support::media::{block, program_tape};
 
 fn array(kind: u8, sizes: &[u16], elements: &[u8]) -> Vec<u8> {
     let mut body = vec![sizes.len() as u8];

@@ -5,9 +5,9 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 use zx_model::Family;
 
-use crate::dap::Editor;
+use crate::frontends::window::{Desktop, ask_to_close, x_server};
 use crate::support::{Folder, Process, installed, wait_until};
-use crate::window::{Desktop, ask_to_close, x_server};
+use crate::tools::dap::Editor;
 
 /// X keycodes, since xdotool adds modifiers of its own to keys that it is given by name.
 const LEFT_CTRL: &str = "37";

@@ -3,7 +3,7 @@
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::media::{block, code, program_tape, stored_tape};
+use crate::support::media::{block, code, program_tape, stored_tape};
 use crate::support::{Folder, repository};
 
 #[test]

@@ -1,5 +1,8 @@
 //! A user's verbs: write a listing, run it, look at what came out.
 
+pub mod media;
+pub mod node;
+
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;

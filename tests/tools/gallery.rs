@@ -154,7 +154,8 @@ fn a_listing_is_typed_in_just_as_for_a_run() {
 
 #[test]
 fn machine_code_is_told_to_be_running_stuck_or_in_need_of_a_rom() {
-    let calling = |code: &[u8]| format!("#machine spectrum\n{}", crate::no_rom::poking(code, "10 LET a=USR 40000"));
+    let calling =
+        |code: &[u8]| format!("#machine spectrum\n{}", crate::computers::no_rom::poking(code, "10 LET a=USR 40000"));
     // The first waits for the key 1, and then draws.
     let waiting = [0x3E, 0xF7, 0xDB, 0xFE, 0x1F, 0x38, 0xF9, 0x32, 0, 0x40, 0x76, 0x18, 0xFD];
     let listings = [&waiting[..], &[0xF3, 0x76], &[0x76, 0x18, 0xFD], &[0xCD, 0xD2, 0x04]].map(calling);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use zx_model::Family;
 
+use crate::frontends::window::Desktop;
 use crate::support::{Folder, wait_until};
-use crate::window::Desktop;
 
 const FAULT: u32 = 0xFF9C94;
 const CHOSEN: u32 = 0x2F5D9E;

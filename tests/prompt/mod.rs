@@ -1,10 +1,7 @@
 //! The BASIC prompt, in the terminal and in the window.
 
-#[path = "prompt/bytes.rs"]
 mod bytes;
-#[path = "prompt/recovery.rs"]
 mod recovery;
-#[path = "prompt/seat.rs"]
 mod seat;
 
 use self::recovery::*;

@@ -8,7 +8,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 use zx_session::{Config, Session, parse_keys};
 
-use crate::node;
+use crate::support::node;
 use crate::support::{Folder, Process};
 
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::debugging::check;
 use crate::support::Folder;
+use crate::tools::debugging::check;
 
 const GAME: &str = "#machine spectrum\n# A game\n  DIM r(3): LET lives=3\n@loop:\n  FOR i=1 TO 4: GO SUB @spawn: NEXT i\n  STOP\n\n@spawn:\n  CLS: LET r(i)=lives\n  RETURN\n";
 

@@ -1,7 +1,7 @@
 //! Running tapes, pictures and archives.
 
-use crate::media::{block, code, program_tape, zip};
 use crate::support::Folder;
+use crate::support::media::{block, code, program_tape, zip};
 
 #[test]
 fn a_tape_is_told_by_its_content_and_gives_its_machine() {

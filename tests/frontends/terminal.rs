@@ -312,7 +312,7 @@ fn a_live_load_finds_a_file_in_the_folder() {
     let Some(terminal) = Terminal::run("10 INPUT \"Name? \";n$: LOAD n$ CODE: PRINT \"got \";PEEK 40000") else {
         return;
     };
-    terminal.0.write("level.tap", crate::media::code("level", 40000, &[77]));
+    terminal.0.write("level.tap", crate::support::media::code("level", 40000, &[77]));
     terminal.wait_for("Name?");
     terminal.send(&["level", "Enter"]);
     terminal.wait_for("got 77");

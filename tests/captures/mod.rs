@@ -1,0 +1,5 @@
+//! Pictures, sound and paper.
+
+mod picture;
+mod printer;
+mod sound;

@@ -1,0 +1,11 @@
+//! Tapes, snapshots, spreadsheets and what releases stored.
+
+mod loading;
+#[cfg(target_os = "linux")]
+mod recordings;
+mod released;
+mod saving;
+mod sheets;
+#[cfg(target_os = "linux")]
+mod snapshots;
+mod tapes;

@@ -1,0 +1,4 @@
+//! The programs that come with zxrun.
+
+mod bingo;
+mod games;

@@ -1,0 +1,8 @@
+//! The debugger, the editors' servers and the other commands.
+
+pub mod dap;
+pub mod debugging;
+mod gallery;
+mod lsp;
+mod tape_tools;
+mod writing;
