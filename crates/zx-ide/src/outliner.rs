@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use zx_listing::{Line, Listing, Origin};
 use zx_model::Family;
-use zx_syntax::{Ending, Follows, Kind, Node, Place, Scanned, TapeContent, Word, character, outline_line};
+use zx_syntax::{Ending, Follows, Item, Kind, Node, Parsed, Place, TapeContent, Word, character, outline_line};
 
 use crate::outline::{
     Access, Form, Jump, Literal, Mention, Operand, Operation, Operator, Outline, Role, Sort, Statement, Symbol,
@@ -46,11 +46,11 @@ pub fn outline(listing: &Listing) -> Outline {
             closed: Vec::new(),
             last_closed: None,
         };
-        for (number, (start, scanned)) in (1..=u8::MAX).zip(outline_line(family, tokens)) {
-            let is_faulty = matches!(scanned.parsed.ending, Ending::Junk | Ending::Fault(_));
-            let tokens = start..scanned.parsed.length.max(start);
+        for (number, (start, parsed)) in (1..=u8::MAX).zip(outline_line(family, tokens)) {
+            let is_faulty = matches!(parsed.ending, Ending::Junk | Ending::Fault(_));
+            let tokens = start..parsed.length.max(start);
             if !tokens.is_empty() {
-                outliner.take(Statement { line, number, source, tokens, span: 0..0, word: None, is_faulty }, &scanned);
+                outliner.take(Statement { line, number, source, tokens, span: 0..0, word: None, is_faulty }, &parsed);
             }
         }
     }
@@ -71,9 +71,9 @@ fn value_of([exponent, a, b, c, d]: [u8; 5]) -> f64 {
 }
 
 impl Outliner<'_> {
-    fn take(&mut self, mut statement: Statement, scanned: &Scanned) {
+    fn take(&mut self, mut statement: Statement, parsed: &Parsed) {
         let mut previous = None;
-        for (item, &reach) in scanned.parsed.items.iter().zip(&scanned.reaches) {
+        for item @ &Item { reach, .. } in &parsed.items {
             match item.node {
                 // The ZX81 goes on after THEN in the same breath.
                 Node::Begin(word) => {

@@ -156,8 +156,11 @@ impl Site<'_> {
 
     fn misspelt(&self) -> Option<String> {
         let wants_command = self.problem == Problem::ExpectedCommand;
-        let words =
-            || Word::all().filter(|word| word.code(self.family).is_some() && word.is_command() == wants_command);
+        let words = || {
+            Word::all().filter(|word| {
+                !word.shares_udg_code() && word.code(self.family).is_some() && word.is_command() == wants_command
+            })
+        };
         self.suspects().take(if wants_command { 1 } else { 3 }).find_map(|text| {
             let written = first_word(text);
             let written = written[..written.len().min(LONGEST_WORD)].to_ascii_uppercase();

@@ -8,14 +8,16 @@ use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{satisfy, space0};
 use nom::combinator::{cond, not};
 use zx_model::Family;
-use zx_syntax::{Command128, Word};
+use zx_syntax::Word;
 
 use crate::scan::Scan;
 
 /// Every spelling, filed under its first character, longest first.
 static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {
     let mut table = vec![Vec::new(); 128];
-    let listed = Word::all().flat_map(|word| [Family::Spectrum, Family::Zx81].map(|family| (word.text(family), word)));
+    let listed = Word::all()
+        .filter(|word| !word.shares_udg_code())
+        .flat_map(|word| [Family::Spectrum, Family::Zx81].map(|family| (word.text(family), word)));
     for (text, word) in listed.chain([("RANDOMISE", Word::Randomize)]) {
         table[usize::from(text.as_bytes()[0])].push((text, word));
     }
@@ -74,8 +76,11 @@ pub(crate) fn may_begin(text: &str, at: usize) -> bool {
 
 /// Whether a text ends as some keyword does, in any case.
 pub(crate) fn may_end(text: &str) -> bool {
-    let all =
-        SPELLINGS.iter().flatten().map(|spelling| spelling.0).chain(Command128::KEYWORDS.map(|keyword| keyword.0));
+    let all = SPELLINGS
+        .iter()
+        .flatten()
+        .map(|spelling| spelling.0)
+        .chain([Word::Spectrum, Word::Play].map(|word| word.text(Family::Spectrum)));
     let mut ends = all.map(|spelling| spelling.rsplit(' ').next().unwrap_or(spelling).as_bytes());
     ends.any(|end| text.as_bytes()[text.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end))
 }

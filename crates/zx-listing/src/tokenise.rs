@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use zx_model::Family;
-use zx_syntax::{Command128, Word, code_of};
+use zx_syntax::{Word, code_of};
 
 use crate::context::{Context, Due, is_operator};
 use crate::escape::{self, Flaw, Spelt, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
@@ -175,12 +175,13 @@ impl<'a> Typist<'a> {
     fn keyword_128(&mut self, input: &'a str) -> Option<&'a str> {
         (self.style.has_128_words && self.within == Within::Statement && self.context.due == Due::Command)
             .then_some(())?;
-        let (after, code) = Command128::KEYWORDS.into_iter().find_map(|(text, code)| {
+        let (after, code) = [Word::Spectrum, Word::Play].into_iter().find_map(|word| {
+            let text = word.text(Family::Spectrum);
             let (typed, after) = input.split_at_checked(text.len())?;
             let is_spelt =
                 typed == text || (typed.eq_ignore_ascii_case(text) && !matches!(self.spelling, Spelling::Exact));
             let is_whole = !after.starts_with(keyword::is_letter) || matches!(self.spelling, Spelling::Glued(_));
-            (is_spelt && is_whole).then_some((after, code))
+            (is_spelt && is_whole).then_some((after, word.code(Family::Spectrum)?))
         })?;
         self.push(code);
         self.context.due = Due::Value;

@@ -6,7 +6,7 @@ macro_rules! words {
     ($($word:ident $text:literal $spectrum:literal $zx81:literal,)*) => {
         /// A keyword of any of the machines.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Word { $(#[doc = concat!("The keyword ", stringify!($word), ".")] $word,)* }
+        pub enum Word { $($word,)* }
 
         const RECORDS: &[Record] = &[$(Record { word: Word::$word, text: $text, spectrum: $spectrum, zx81: $zx81 },)*];
     };
@@ -21,6 +21,8 @@ struct Record {
 }
 
 words! {
+    Spectrum "SPECTRUM" 163 0,
+    Play "PLAY" 164 0,
     Rnd "RND" 165 64,
     Inkey "INKEY$" 166 65,
     Pi "PI" 167 66,
@@ -128,7 +130,9 @@ words! {
 const fn by_code(family: Family) -> [Option<Word>; 256] {
     let (mut table, mut at) = ([None; 256], 0);
     while at < RECORDS.len() {
-        if let Some(code) = RECORDS[at].word.code(family) {
+        if let Some(code) = RECORDS[at].word.code(family)
+            && !RECORDS[at].word.shares_udg_code()
+        {
             table[code as usize] = Some(RECORDS[at].word);
         }
         at += 1;
@@ -144,9 +148,22 @@ impl Word {
         RECORDS.iter().map(|record| record.word)
     }
 
-    /// The keyword that `code` can stand for. The TS2068's own six share their codes with characters.
+    /// The keyword that `code` can stand for. The TS2068's own six share their codes with characters. PLAY and
+    /// SPECTRUM are left to [`Word::from_command_code`].
     pub fn from_code(family: Family, code: u8) -> Option<Word> {
         BY_CODE[family as usize][usize::from(code)]
+    }
+
+    /// The same for the code that begins a statement, where PLAY and SPECTRUM count too.
+    pub fn from_command_code(family: Family, code: u8) -> Option<Word> {
+        let of_128 = || [Word::Spectrum, Word::Play].into_iter().find(|word| word.code(family) == Some(code));
+        Word::from_code(family, code).or_else(of_128)
+    }
+
+    /// Whether it is one of the Spectrum 128's two keywords. They have the codes of the last two UDGs, and so are
+    /// keywords only at the start of a statement.
+    pub const fn shares_udg_code(self) -> bool {
+        matches!(self, Word::Spectrum | Word::Play)
     }
 
     /// The token, if this machine has the word.
@@ -155,8 +172,8 @@ impl Word {
         match family {
             Family::Zx81 if record.zx81 != 0 => Some(record.zx81),
             Family::Spectrum if record.spectrum >= 128 => Some(record.spectrum),
-            Family::Ts2068 if record.spectrum != 0 => Some(record.spectrum),
-            _ => None,
+            Family::Ts2068 if record.spectrum != 0 && !self.shares_udg_code() => Some(record.spectrum),
+            Family::Zx81 | Family::Spectrum | Family::Ts2068 => None,
         }
     }
 
@@ -176,6 +193,7 @@ impl Word {
         let record = &RECORDS[self as usize];
         record.spectrum >= 206
             || record.zx81 >= 225
+            || self.shares_udg_code()
             || matches!(self, Word::Delete | Word::OnErr | Word::Sound | Word::Reset)
     }
 
@@ -183,7 +201,7 @@ impl Word {
     pub fn has_leading_space(self, family: Family) -> bool {
         let first_spaced = if family.is_zx81() { 217 } else { 197 };
         let spaced = self.code(family).is_some_and(|code| code >= first_spaced || (!family.is_zx81() && code < 128));
-        spaced && self.text(family).starts_with(|c: char| c.is_ascii_alphabetic())
+        (spaced || self.shares_udg_code()) && self.text(family).starts_with(|c: char| c.is_ascii_alphabetic())
     }
 
     /// Whether LIST puts a space after the word.

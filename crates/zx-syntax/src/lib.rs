@@ -12,7 +12,6 @@ mod keyword;
 mod lexer;
 mod node;
 mod parser;
-mod spectrum_128;
 mod statement;
 mod tape_statement;
 
@@ -21,12 +20,10 @@ pub use disk_systems::{LARKEN, disk_system};
 pub use fault::{Fault, Problem};
 pub use keyword::Word;
 pub use lexer::{next_significant, statement_end};
-pub use node::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place, Scanned, TapeContent};
+pub use node::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place, TapeContent};
 pub use parser::{
     Checked, Hidden, MAX_NESTING, check_expression, check_line, outline_line, parse_expression, parse_statement,
-    scan_expression, scan_statement,
 };
-pub use spectrum_128::Command128;
 
 #[cfg(test)]
 mod tests;

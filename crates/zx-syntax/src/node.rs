@@ -198,15 +198,28 @@ pub enum Node {
     TapeName(Word),
     /// The rest of it has.
     Tape(Word, TapeContent),
+    /// A `!` after this command sends it to the 128's RAM disk.
+    RamDisk(Word),
+    /// The `;` in the 128's FORMAT, after which comes a speed for the serial port.
+    BaudRate,
+    /// PLAY, after this many strings.
+    Play(usize),
 }
 
-/// A node, and the bytes of machine stack that the ROM's scanner has in use when it gets there.
+impl Node {
+    pub fn needs_128(&self) -> bool {
+        matches!(self, Node::Begin(Word::Play | Word::Spectrum) | Node::RamDisk(_) | Node::BaudRate)
+    }
+}
+
+/// A node, and the state of the ROM's scanner when it gets there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
-    /// What is done.
     pub node: Node,
     /// Bytes of machine stack that the ROM has in use then.
     pub stack: usize,
+    /// The offset that CH ADD has reached.
+    pub reach: usize,
 }
 
 /// How a statement or an expression ends.
@@ -227,7 +240,6 @@ pub enum Ending {
 pub struct Parsed {
     /// Up to any fault.
     pub items: Vec<Item>,
-    /// How it ends.
     pub ending: Ending,
     /// The offset of the byte that ended the scan. No later byte was looked at.
     pub length: usize,
@@ -237,13 +249,14 @@ pub struct Parsed {
     pub kind: Option<Kind>,
 }
 
-/// What has been parsed, with what only a machine that runs it needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scanned {
-    /// The statement or expression.
-    pub parsed: Parsed,
-    /// For each item, the offset that the ROM's CH ADD has reached by then.
-    pub reaches: Vec<usize>,
-    /// What a Spectrum 128 is to do with the items. They alone are then only its operands.
-    pub command_128: Option<crate::Command128>,
+impl Parsed {
+    /// Whether it holds something that only the Spectrum 128's BASIC has.
+    pub fn needs_128(&self) -> bool {
+        self.items.iter().any(|item| item.node.needs_128())
+    }
+
+    /// The command, if it works on the RAM disk.
+    pub fn ram_disk_command(&self) -> Option<Word> {
+        self.items.iter().find_map(|item| if let Node::RamDisk(word) = item.node { Some(word) } else { None })
+    }
 }

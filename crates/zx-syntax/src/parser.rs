@@ -4,7 +4,7 @@ use zx_float::{Calculator, Number};
 use zx_model::Family;
 
 use crate::lexer::{self, Scan, Symbol};
-use crate::{Command128, Ending, Fault, Item, Kind, Node, Parsed, Problem, Scanned, Word, end_of_line, number_marker};
+use crate::{Ending, Fault, Item, Kind, Node, Parsed, Problem, Word, end_of_line, number_marker};
 
 /// How deep brackets of all kinds may nest.
 pub const MAX_NESTING: usize = 500;
@@ -91,7 +91,7 @@ fn marker_at(family: Family, text: &[u8], at: usize, ending: Ending) -> usize {
 
 /// The statements of a line as typed, each after the offset at which it starts. Offsets count from the start of the line.
 /// Unlike a run, this goes through DATA and DEF FN.
-pub fn outline_line(family: Family, text: &[u8]) -> Vec<(usize, Scanned)> {
+pub fn outline_line(family: Family, text: &[u8]) -> Vec<(usize, Parsed)> {
     let (mut parser, mut statements) = (Parser::new(family, text, true), Vec::new());
     loop {
         parser.peek();
@@ -101,9 +101,9 @@ pub fn outline_line(family: Family, text: &[u8]) -> Vec<(usize, Scanned)> {
             Ending::Line => false,
             Ending::Junk | Ending::Fault(_) => parser.recover(start),
         };
-        let (items, reaches) = (std::mem::take(&mut parser.items), std::mem::take(&mut parser.reaches));
-        let parsed = Parsed { items, ending, length: if more { parser.at } else { text.len() }, blanks: 0, kind: None };
-        statements.push((start, Scanned { parsed, reaches, command_128: parser.command_128.take() }));
+        let length = if more { parser.at } else { text.len() };
+        statements
+            .push((start, Parsed { items: std::mem::take(&mut parser.items), ending, length, blanks: 0, kind: None }));
         if !more {
             return statements;
         }
@@ -124,11 +124,6 @@ pub fn check_expression(family: Family, text: &[u8], kind: Option<Kind>) -> Chec
 
 /// Parses the stored statement at the start of `text`, which may run on past it.
 pub fn parse_statement(family: Family, text: &[u8]) -> Parsed {
-    scan_statement(family, text).parsed
-}
-
-/// The same, with more about it.
-pub fn scan_statement(family: Family, text: &[u8]) -> Scanned {
     let mut parser = Parser::new(family, text, false);
     let ending = parser.statement();
     parser.finish(ending, None)
@@ -136,11 +131,6 @@ pub fn scan_statement(family: Family, text: &[u8]) -> Scanned {
 
 /// Parses the stored expression at the start of `text`, which may run on past it.
 pub fn parse_expression(family: Family, text: &[u8]) -> Parsed {
-    scan_expression(family, text).parsed
-}
-
-/// The same, with more about it.
-pub fn scan_expression(family: Family, text: &[u8]) -> Scanned {
     let mut parser = Parser::new(family, text, false);
     let kind = parser.expression();
     let ending = kind.map_or_else(Ending::Fault, |_| parser.ending());
@@ -157,8 +147,6 @@ pub(crate) struct Parser<'a> {
     pub checking: bool,
     pub hidden: Vec<(usize, Hidden)>,
     items: Vec<Item>,
-    reaches: Vec<usize>,
-    pub command_128: Option<Command128>,
     pub calculator: Calculator,
     blanks: usize,
     pub nesting: usize,
@@ -168,26 +156,22 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(family: Family, text: &'a [u8], checking: bool) -> Parser<'a> {
-        let (hidden, items, calculator) = (Vec::new(), Vec::new(), Calculator::new(family));
         Parser {
             family,
             text,
             at: 0,
             checking,
-            hidden,
-            items,
-            reaches: Vec::new(),
-            command_128: None,
-            calculator,
+            hidden: Vec::new(),
+            items: Vec::new(),
+            calculator: Calculator::new(family),
             blanks: 0,
             nesting: 0,
             stack: 0,
         }
     }
 
-    fn finish(self, ending: Ending, kind: Option<Kind>) -> Scanned {
-        let parsed = Parsed { items: self.items, ending, length: self.at, blanks: self.blanks, kind };
-        Scanned { parsed, reaches: self.reaches, command_128: self.command_128 }
+    fn finish(self, ending: Ending, kind: Option<Kind>) -> Parsed {
+        Parsed { items: self.items, ending, length: self.at, blanks: self.blanks, kind }
     }
 
     fn verdict(self, fault: Option<Fault>) -> Checked {
@@ -199,7 +183,7 @@ impl<'a> Parser<'a> {
             marker: self.at,
             t_states: self.calculator.t_states,
             has_inkey,
-            needs_128: self.command_128.is_some(),
+            needs_128: self.items.iter().any(|item| item.node.needs_128()),
         }
     }
 
@@ -259,8 +243,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn emit(&mut self, node: Node) {
-        self.items.push(Item { node, stack: self.stack });
-        self.reaches.push(self.at + lexer::next_significant(self.family, self.rest()));
+        let reach = self.at + lexer::next_significant(self.family, self.rest());
+        self.items.push(Item { node, stack: self.stack, reach });
     }
 
     /// Runs `scan` with `bytes` more of the ROM's stack in use.

@@ -5,7 +5,7 @@ use zx_model::Family;
 use crate::expression::SUBSCRIPT_STACK;
 use crate::lexer::Symbol;
 use crate::parser::{Parser, Step};
-use crate::{Command128, Ending, Hidden, Kind, Node, Place, Problem, Word};
+use crate::{Ending, Hidden, Kind, Node, Place, Problem, Word};
 
 impl Parser<'_> {
     /// One statement; on the ZX81, with all that follows THEN.
@@ -14,12 +14,9 @@ impl Parser<'_> {
             if self.at_end() {
                 return self.ending();
             }
-            if let Some(scanned) = self.statement_128() {
-                return scanned.map_or_else(Ending::Fault, |()| self.ending());
-            }
-            let word = match self.peek() {
-                Symbol::Word(word) if word.is_command() => word,
-                _ => return Ending::Fault(self.fault(Problem::ExpectedCommand)),
+            let word = self.rest().first().and_then(|&code| Word::from_command_code(self.family, code));
+            let Some(word) = word.filter(|word| word.is_command()) else {
+                return Ending::Fault(self.fault(Problem::ExpectedCommand));
             };
             self.emit(Node::Begin(word));
             if word == Word::Rem {
@@ -30,6 +27,7 @@ impl Parser<'_> {
                 (Family::Zx81, Word::Print | Word::Lprint) => 0,
                 (Family::Zx81, _) => 2,
                 (_, Word::Let | Word::Print | Word::Lprint | Word::Randomize) => 6,
+                (_, Word::Play | Word::Spectrum) => 0,
                 _ => 4,
             };
             if let Err(fault) = self.command(word) {
@@ -59,6 +57,7 @@ impl Parser<'_> {
             DefFn => return self.definition(),
             Save | Load | Verify | Merge => return self.tape(word),
             OnErr => return self.on_err(),
+            Play => return self.play(),
             Sound => return self.sound(),
             Reset => return self.reset(),
             Input if zx81 => return self.input_variable(),
@@ -363,20 +362,43 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn play(&mut self) -> Step {
+        let mut count = 0;
+        while count == 0 || self.accept_char(b',') {
+            self.expression_of(Kind::String)?;
+            count += 1;
+        }
+        self.emit(Node::Play(count));
+        Ok(())
+    }
+
+    /// Takes the `!` after a command, if there is one.
+    pub fn accept_ram_disk(&mut self, word: Word) -> bool {
+        let is_there = self.family == Family::Spectrum && self.accept_char(b'!');
+        if is_there {
+            self.emit(Node::RamDisk(word));
+        }
+        is_there
+    }
+
     /// CAT, FORMAT, MOVE and ERASE. The TS2068 takes a name, a comma and then anything.
     fn device(&mut self, word: Word) -> Step {
         if self.family == Family::Ts2068 {
             return self.device_operands(word);
         }
         if matches!(word, Word::Cat | Word::Erase) && self.accept_ram_disk(word) {
-            return if word == Word::Erase { self.expression_of(Kind::String) } else { Ok(()) };
+            if word == Word::Erase {
+                self.expression_of(Kind::String)?;
+            }
+            self.emit(Node::Command(word));
+            return Ok(());
         }
         if word != Word::Cat {
             self.expression_of(Kind::String)?;
         }
         if word == Word::Format && self.accept_char(b';') {
-            self.command_128 = Some(Command128::Format);
-            return self.number();
+            self.emit(Node::BaudRate);
+            return self.number().map(|()| self.emit(Node::Command(word)));
         }
         if word == Word::Move {
             self.expect_char(b',')?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zx_model::Family;
-use zx_syntax::{Node, character, code_of, outline_line};
+use zx_syntax::{Item, Node, character, code_of, outline_line};
 
 use crate::tokenise::Typed;
 
@@ -39,8 +39,8 @@ pub fn gaps(family: Family, text: &str, typed: &Typed, body: usize) -> Vec<usize
 fn numbers(family: Family, codes: &[u8], body: usize) -> Vec<Range<usize>> {
     let mut numbers = Vec::new();
     numbers.push(0..body);
-    for (_, scanned) in outline_line(family, &codes[body..]) {
-        for (item, &reach) in scanned.parsed.items.iter().zip(&scanned.reaches) {
+    for (_, parsed) in outline_line(family, &codes[body..]) {
+        for item @ &Item { reach, .. } in &parsed.items {
             if let Node::Number(_, length) = item.node {
                 numbers.push(body + reach - length..body + reach);
             }

@@ -223,7 +223,7 @@ fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
     };
     ahead.starts_with(' ')
         || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))
-        || Word::all().filter(|word| word.code(family).is_some()).any(begins)
+        || Word::all().filter(|word| !word.shares_udg_code() && word.code(family).is_some()).any(begins)
 }
 
 fn push_escape(text: &mut String, code: u8) {

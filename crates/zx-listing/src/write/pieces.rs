@@ -2,7 +2,7 @@
 
 use zx_float::{Calculator, Number};
 use zx_model::Family;
-use zx_syntax::{Command128, Word, end_of_line, number_marker, quote};
+use zx_syntax::{Word, end_of_line, number_marker, quote};
 
 /// A line as it is stored, or bytes that do not make one.
 pub struct StoredLine<'a> {
@@ -105,8 +105,9 @@ pub fn uses_128_commands(program: &[u8]) -> bool {
 /// The 128's keyword that is at an index, if a statement begins with it.
 pub fn keyword_128(pieces: &[Piece], index: usize) -> Option<&'static str> {
     let is_first = matches!(pieces[..index].last(), None | Some(Piece::Code(b':') | Piece::Keyword(Word::Then)));
-    let found = Command128::KEYWORDS.into_iter().find(|&(_, code)| is_first && pieces[index] == Piece::Code(code));
-    found.map(|(text, _)| text)
+    let Piece::Code(code) = pieces[index] else { return None };
+    let word = Word::from_command_code(Family::Spectrum, code).filter(|word| is_first && word.shares_udg_code())?;
+    Some(word.text(Family::Spectrum))
 }
 
 /// Whether a stored program uses any of the TS2068's keywords where a Spectrum would find nonsense.

@@ -129,9 +129,9 @@ impl Needs {
 /// Each with the offset at which it is complete, in the order in which they are worked out.
 fn nodes(family: Family, tokens: &[u8]) -> impl Iterator<Item = (Node, usize)> {
     let line = [&[Word::Print.code(family).unwrap_or_default()], tokens].concat();
-    outline_line(family, &line).into_iter().flat_map(|(_, scanned)| {
-        scanned.parsed.items.into_iter().zip(scanned.reaches).map(|(item, reach)| (item.node, reach.saturating_sub(1)))
-    })
+    outline_line(family, &line)
+        .into_iter()
+        .flat_map(|(_, parsed)| parsed.items.into_iter().map(|item| (item.node, item.reach.saturating_sub(1))))
 }
 
 /// The first PEEK to be worked out, with its operand. There is none if something else that needs the machine comes first.

@@ -115,7 +115,7 @@ mod tests {
                 [&cap.keyword, &cap.shifted, &cap.control, &cap.extended, &cap.extended_shifted].map(String::clone)
             };
             let all: Vec<String> = caps.iter().flat_map(legends).collect();
-            for word in Word::all().filter(|word| word.code(family).is_some()) {
+            for word in Word::all().filter(|word| !word.shares_udg_code() && word.code(family).is_some()) {
                 assert!(all.iter().any(|legend| legend == word.text(family)), "{family}: {word:?}");
             }
             assert_eq!(caps.iter().filter_map(|cap| cap.graphic).count(), if family.is_zx81() { 20 } else { 8 });

@@ -2,7 +2,7 @@
 
 use zx_float::{Calculator, Constant, Number};
 use zx_model::Family;
-use zx_syntax::{Command128, Ending, Follows, Item, Kind, Name, Node, Operator, Place, Scanned, Word};
+use zx_syntax::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place, Word};
 
 use super::part::Compiler;
 use super::prices::Bill;
@@ -57,19 +57,18 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     /// Returns where the code starts, its fixed cost, and the room that it needs.
-    pub fn compile(mut self, scanned: &Scanned, last: Op) -> (Pc, u32, u32) {
-        let Scanned { parsed, reaches, command_128, .. } = scanned;
+    pub fn compile(mut self, parsed: &Parsed, last: Op) -> (Pc, u32, u32) {
         let pc = self.compiler.code.ops.len() as Pc;
         // Searches and arithmetic done here are what the ROM does on every run.
         let work = std::mem::take(&mut self.compiler.meter.work);
         let mut bill = Bill::new(&self.compiler.meter.costs, parsed);
-        if let Some(command) = command_128 {
-            self.act(Action::Begin128 { is_ram_disk: matches!(command, Command128::RamDisk(_)) }, 0);
+        if parsed.needs_128() {
+            self.act(Action::Begin128 { is_ram_disk: parsed.ram_disk_command().is_some() }, 0);
         }
         let compiled = (0..parsed.items.len()).try_for_each(|at| {
             // A target's name follows what came before it.
             self.aim_if_seen(&parsed.items[at..]);
-            self.stream.reach = reaches[at] as u16;
+            self.stream.reach = parsed.items[at].reach as u16;
             let compiled = self.item(&parsed.items[at..]);
             bill.add(self.compiler.meter, &parsed.items[at].node);
             compiled
@@ -79,7 +78,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
             (Err(error), _) => self.act(Action::Fail(error), 0),
             (_, Ending::Fault(fault)) => self.act(Action::Fail(fault.into()), 0),
             _ => {
-                command_128.iter().filter_map(|&command| action_128(command)).for_each(|action| self.act(action, 0));
                 self.stream.spill(self.compiler.code);
                 self.emit(last);
             }
@@ -292,6 +290,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::ResetStream => self.act(Action::ResetStream, -1),
             Node::NoDevice(_) if self.compiler.layout.family == Family::Ts2068 => return Err(Error::INVALID_DEVICE),
             Node::NoDevice(word) => self.act(Action::NoDevice(word), 0),
+            Node::Play(count) => self.act(Action::Play(count as u16), 0),
             Node::TapeName(word) => self.act(Action::TapeName(word), -1),
             Node::Tape(word, content) => self.act(Action::Tape(word, content), 0),
             _ => {}
@@ -415,6 +414,10 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Word::GoTo => self.jump(Op::GoTo, Op::GoToLine),
             Word::GoSub => self.jump(Op::GoSub, Op::GoSubLine),
             Word::Return => self.emit(Op::Return),
+            Word::Spectrum => self.act(Action::Spectrum, 0),
+            Word::Format => self.act(Action::Format, 0),
+            Word::Cat => self.act(Action::Catalogue, 0),
+            Word::Erase => self.act(Action::Erase, 0),
             Word::Poke => self.attempt(2, false, Action::Command(word), |_, _| Op::Poke),
             _ => self.act(Action::Command(word), 0),
         }
@@ -434,17 +437,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
         } else {
             self.consume(computed);
         }
-    }
-}
-
-fn action_128(command: Command128) -> Option<Action> {
-    match command {
-        Command128::Spectrum => Some(Action::Spectrum),
-        Command128::Format => Some(Action::Format),
-        Command128::Play(count) => Some(Action::Play(count as u16)),
-        Command128::RamDisk(Word::Cat) => Some(Action::Catalogue),
-        Command128::RamDisk(Word::Erase) => Some(Action::Erase),
-        _ => None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The part of a statement's time that its text alone decides.
 
 use zx_float::Comparison;
-use zx_syntax::{Follows, Item, Kind, Node, Operator, Parsed, Place, Scanned, Word};
+use zx_syntax::{Follows, Item, Kind, Node, Operator, Parsed, Place, Word};
 
 use crate::basic::code::op::Op;
 use crate::basic::codes;
@@ -53,13 +53,13 @@ impl Costs {
     }
 
     /// The Spectrum finds a leading point early in the table that it searches to the end for a digit.
-    pub fn saved_by_points(&self, scanned: &Scanned, text: &[u8]) -> u32 {
+    pub fn saved_by_points(&self, parsed: &Parsed, text: &[u8]) -> u32 {
         const HIDDEN_BYTES: usize = 6;
-        let has_point = |(item, reach): &(&Item, &usize)| match item.node {
-            Node::Number(_, digits) => text.get(reach.wrapping_sub(HIDDEN_BYTES + digits)) == Some(&b'.'),
+        let has_point = |item: &&Item| match item.node {
+            Node::Number(_, digits) => text.get(item.reach.wrapping_sub(HIDDEN_BYTES + digits)) == Some(&b'.'),
             _ => false,
         };
-        self[Cost::SavedByPoint] * scanned.parsed.items.iter().zip(&scanned.reaches).filter(has_point).count() as u32
+        self[Cost::SavedByPoint] * parsed.items.iter().filter(has_point).count() as u32
     }
 
     /// The cost of looking through a statement for its end. The ROM steps over a hidden number in one go.
@@ -113,7 +113,8 @@ fn price_node(costs: &Costs, node: &Node) -> u32 {
         Node::Arc => Cost::Arc,
         Node::CallFn => Cost::Fn,
         Node::Argument(..) => Cost::Argument,
-        Node::Begin(word) => command_cost(word),
+        // No cost has been fitted for the 128's own commands.
+        Node::Begin(word) if !word.shares_udg_code() => command_cost(word),
         Node::Read(..) => Cost::Read,
         Node::Input(..) | Node::InputLine(_) => Cost::Input,
         Node::Print(Kind::Number) => Cost::PrintNumber,

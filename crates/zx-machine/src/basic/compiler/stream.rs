@@ -5,7 +5,7 @@ use crate::basic::code::op::{Held, Op, Origin, SPARE, fuse};
 
 /// From the top of the calculator stack down, values are in the accumulator, in registers, and in memory.
 pub struct Stream {
-    /// See [`zx_syntax::Scanned::reaches`].
+    /// See [`zx_syntax::Item::reach`].
     pub reach: u16,
     origin: Origin,
     start: u16,

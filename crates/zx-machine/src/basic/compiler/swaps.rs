@@ -20,7 +20,7 @@ pub fn cost_of_swaps(parsed: &Parsed) -> u32 {
 fn of_command(word: Word) -> u32 {
     use Word::*;
     match word {
-        Rem | Read => 0,
+        Rem | Read | Play | Spectrum => 0,
         Return => 1,
         Stop | Cls | Data | DefFn | Continue => 2,
         Randomize | Restore | Ink | Paper | Flash | Bright | Inverse | Over => 3,

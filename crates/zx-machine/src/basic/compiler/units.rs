@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zx_syntax::{Scanned, scan_expression, scan_statement};
+use zx_syntax::{Parsed, parse_expression, parse_statement};
 
 use super::emit::Emitter;
 use super::part::Compiler;
@@ -52,18 +52,18 @@ impl Compiler<'_> {
         for at in skipped.map(|at| usize::from(at.wrapping_sub(position.address))) {
             text.to_mut().get_mut(at).into_iter().for_each(|code| *code = self.layout.space);
         }
-        let scanned = scan_statement(self.layout.family, &text);
-        let swaps = if self.map().is_128_basic() { cost_of_swaps(&scanned.parsed) } else { 0 };
-        let own_cost = self.meter.costs.of_statement(&scanned.parsed, &text).saturating_add(swaps);
-        let saved = self.meter.costs.saved_by_points(&scanned, &text);
-        let (pc, cost, need) = Emitter::new(self, origin, position.address, defadd).compile(&scanned, Op::End);
+        let parsed = parse_statement(self.layout.family, &text);
+        let swaps = if self.map().is_128_basic() { cost_of_swaps(&parsed) } else { 0 };
+        let own_cost = self.meter.costs.of_statement(&parsed, &text).saturating_add(swaps);
+        let saved = self.meter.costs.saved_by_points(&parsed, &text);
+        let (pc, cost, need) = Emitter::new(self, origin, position.address, defadd).compile(&parsed, Op::End);
         let cost = cost.saturating_add(own_cost).saturating_sub(saved);
-        Statement { pc, cost, need, length: scanned.parsed.length as u16, ..statement }
+        Statement { pc, cost, need, length: parsed.length as u16, ..statement }
     }
 
     /// Compiles some nodes of the text at `start`, for one use.
-    pub fn compile_nodes(&mut self, scanned: &Scanned, origin: Origin, start: u16, defadd: u16, last: Op) -> Pc {
-        Emitter::new(self, origin, start, defadd).compile(scanned, last).0
+    pub fn compile_nodes(&mut self, parsed: &Parsed, origin: Origin, start: u16, defadd: u16, last: Op) -> Pc {
+        Emitter::new(self, origin, start, defadd).compile(parsed, last).0
     }
 
     /// In what has just been compiled from `first` on, the place after the last operation that `is_wanted`.
@@ -81,15 +81,15 @@ impl Compiler<'_> {
             Source::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
             Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
         };
-        let parse = if matches!(source, Source::Command(_)) { scan_statement } else { scan_expression };
-        let scanned = parse(self.layout.family, text);
-        let length = scanned.parsed.length as u16;
+        let parse = if matches!(source, Source::Command(_)) { parse_statement } else { parse_expression };
+        let parsed = parse(self.layout.family, text);
+        let length = parsed.length as u16;
         let is_checked = matches!(source, Source::Workspace { .. });
-        let checking = if is_checked { self.meter.costs.of_checking(&scanned.parsed) } else { 0 };
-        let saved = self.meter.costs.saved_by_points(&scanned, text);
-        let (pc, cost, _) = Emitter::new(self, origin, start, defadd).compile(&scanned, Op::Act(Action::Return, 0));
+        let checking = if is_checked { self.meter.costs.of_checking(&parsed) } else { 0 };
+        let saved = self.meter.costs.saved_by_points(&parsed, text);
+        let (pc, cost, _) = Emitter::new(self, origin, start, defadd).compile(&parsed, Op::Act(Action::Return, 0));
         let cost = cost.saturating_add(checking).saturating_sub(saved);
-        let routine = Routine { pc, cost, length, kind: scanned.parsed.kind };
+        let routine = Routine { pc, cost, length, kind: parsed.kind };
         match source {
             Source::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
             Source::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),

@@ -1,6 +1,6 @@
 //! Taking up a statement, by its command.
 
-use zx_syntax::{Command128, Node, TapeContent, Word};
+use zx_syntax::{Node, TapeContent, Word};
 use zx_z80::Pair::{BC, HL};
 
 use super::position::Position;
@@ -44,36 +44,36 @@ impl Unwinder<'_> {
         // Until its operands are whole, a command has done nothing that it may not do again.
         let is_preparing = trail.is_scanning() || (unit.start..unit.end()).contains(&position.in_statement());
         let outermost = if zx81 { trail.outer_word(1) } else { trail.outer_place(2) };
-        match (unit.scanned.command_128, unit.word(first)) {
+        match unit.word(first) {
             // The tune begins again.
-            (Some(Command128::Play(_)), _) if !is_preparing => return self.repeat_statement(trail.top),
-            (Some(Command128::RamDisk(_)), _) if !is_preparing => return self.take_up_ram_disk(trail),
-            (Some(_), _) | (_, None) => require(is_preparing)?,
-            (_, Some(Let)) if matches!((outermost, trail.places.len()), (0x1C52, 3) | (0x1C55, _)) && !zx81 => {
+            Some(Play) if !is_preparing => return self.repeat_statement(trail.top),
+            _ if unit.parsed.ram_disk_command().is_some() && !is_preparing => return self.take_up_ram_disk(trail),
+            word if word.is_none() || unit.parsed.needs_128() => require(is_preparing)?,
+            Some(Let) if matches!((outermost, trail.places.len()), (0x1C52, 3) | (0x1C55, _)) && !zx81 => {
                 self.settle(trail.top);
                 return self.end_statement(unit);
             }
-            (_, Some(For)) if self.finish_for(trail, unit)? => return Ok(()),
-            (_, Some(Next)) if self.finish_next(trail, unit)? => return Ok(()),
-            (_, Some(Print | Lprint)) if zx81 => return self.take_up_print_zx81(&running),
-            (_, Some(Print | Lprint)) => return self.take_up_print(&running),
-            (_, Some(Input)) if zx81 => return self.take_up_input_zx81(&running),
-            (_, Some(Input)) => return self.take_up_input(&running),
-            (_, Some(Read)) => return self.take_up_read(&running),
-            (_, Some(Plot | Draw | Circle)) if !zx81 && !is_preparing => return self.take_up_figure(&running),
-            (_, Some(GoSub)) if matches!((zx81, outermost), (true, 0x0EBF..=0x0ED2) | (false, 0x1EFF..=0x1F14)) => {
+            Some(For) if self.finish_for(trail, unit)? => return Ok(()),
+            Some(Next) if self.finish_next(trail, unit)? => return Ok(()),
+            Some(Print | Lprint) if zx81 => return self.take_up_print_zx81(&running),
+            Some(Print | Lprint) => return self.take_up_print(&running),
+            Some(Input) if zx81 => return self.take_up_input_zx81(&running),
+            Some(Input) => return self.take_up_input(&running),
+            Some(Read) => return self.take_up_read(&running),
+            Some(Plot | Draw | Circle) if !zx81 && !is_preparing => return self.take_up_figure(&running),
+            Some(GoSub) if matches!((zx81, outermost), (true, 0x0EBF..=0x0ED2) | (false, 0x1EFF..=0x1F14)) => {
                 return self.repeat_go_sub(trail.top);
             }
-            (_, Some(Return)) if zx81 && (0x0E86..=0x0E91).contains(&outermost) => {
+            Some(Return) if zx81 && (0x0E86..=0x0E91).contains(&outermost) => {
                 return self.finish_return_zx81(trail);
             }
-            (_, Some(Pause)) if zx81 && matches!(outermost, 0x0F35..=0x0F54) => {
+            Some(Pause) if zx81 && matches!(outermost, 0x0F35..=0x0F54) => {
                 return self.finish_pause_zx81(&running);
             }
-            (_, Some(Scroll)) if self.finish_scroll_zx81(trail)? => return Ok(()),
-            (_, Some(Cls)) if zx81 && (0x0A58..=0x0A60).contains(&outermost) => self.collapse_screen(),
+            Some(Scroll) if self.finish_scroll_zx81(trail)? => return Ok(()),
+            Some(Cls) if zx81 && (0x0A58..=0x0A60).contains(&outermost) => self.collapse_screen(),
             // A variable that gave the operand may have gone. The stack is then swapped.
-            (_, Some(Run | Clear)) if !is_preparing => {
+            Some(Run | Clear) if !is_preparing => {
                 let is_constant = |node: &Node| {
                     !matches!(
                         node,
@@ -86,9 +86,9 @@ impl Unwinder<'_> {
                 };
                 require(unit.nodes().all(is_constant) && !(0x1EE1..=0x1EEC).contains(&trail.pc()))?
             }
-            (_, Some(Load | Verify | Merge)) if !is_preparing => require(self.is_searching_tape(trail))?,
-            (_, Some(List | Llist)) => return self.take_up_list(&running),
-            (_, Some(Close | Delete | Cat | Format | Move | Erase | Reset)) => require(is_preparing)?,
+            Some(Load | Verify | Merge) if !is_preparing => require(self.is_searching_tape(trail))?,
+            Some(List | Llist) => return self.take_up_list(&running),
+            Some(Close | Delete | Cat | Format | Move | Erase | Reset) => require(is_preparing)?,
             _ => {}
         }
         self.redo(&running, first)
@@ -142,9 +142,9 @@ impl Unwinder<'_> {
         self.devices().write_port(sv128::PAGING_PORT, paging);
         let unit = self.running_statement()?;
         let is_of_bytes = matches!(unit.nodes().last(), Some(Node::Tape(_, TapeContent::Code | TapeContent::Screen)));
-        match unit.scanned.command_128 {
-            Some(Command128::RamDisk(Word::Load | Word::Verify)) => require(is_of_bytes)?,
-            Some(Command128::RamDisk(Word::Save)) => require(is_of_bytes && is_rounding)?,
+        match unit.parsed.ram_disk_command() {
+            Some(Word::Load | Word::Verify) => require(is_of_bytes)?,
+            Some(Word::Save) => require(is_of_bytes && is_rounding)?,
             _ => return Err(Stopped::Declined),
         }
         self.repeat_statement(trail.top)

@@ -1,6 +1,6 @@
 //! What working out an expression has done, which must be undone before it is worked out again.
 
-use zx_syntax::{Kind, Node, Operator, Word, end_of_line, number_marker, scan_expression};
+use zx_syntax::{Kind, Node, Operator, Word, end_of_line, number_marker, parse_expression};
 
 use super::position::{Position, Val};
 use super::statement::Unit;
@@ -71,8 +71,8 @@ impl Unwinder<'_> {
     /// What DEFADD is for a function, and its body.
     pub fn function(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
         let definition = self.program().find_definition(letter, kind).ok_or(Stopped::Declined)?;
-        let scanned = scan_expression(self.layout.family, self.board.memory.from(definition.body));
-        Ok((definition.defadd, Unit { start: definition.body, scanned }))
+        let parsed = parse_expression(self.layout.family, self.board.memory.from(definition.body));
+        Ok((definition.defadd, Unit { start: definition.body, parsed }))
     }
 
     /// The keywords in some text, whose hidden numbers are passed over.

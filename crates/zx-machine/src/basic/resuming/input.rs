@@ -159,7 +159,7 @@ impl Unwinder<'_> {
             Some(Node::InputLine(place)) => (place.clone(), true),
             _ => return Err(Stopped::Declined),
         };
-        rest.scanned.parsed.items[0].node = Node::Assign(place);
+        rest.parsed.items[0].node = Node::Assign(place);
         self.put_back_borrowed(running.trail);
         self.settle(running.trail.top);
         let (start, end) = (self.board.memory.word(self.layout.worksp), self.keep_first_line());
@@ -212,7 +212,7 @@ impl Unwinder<'_> {
         if trail.words.contains(&0x13EB) || (0x13EB..=0x13F7).contains(&pc) || self.has_named_number(trail) {
             let mut rest = self.question(running, 0)?;
             let Some(Node::Input(place, Kind::Number)) = rest.node(0).cloned() else { return Err(Stopped::Declined) };
-            rest.scanned.parsed.items[0].node = Node::Assign(place);
+            rest.parsed.items[0].node = Node::Assign(place);
             return self.go_on_with_first_value(trail.top, &rest);
         }
         self.work_out_answer(running, 0)

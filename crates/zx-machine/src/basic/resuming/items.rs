@@ -1,6 +1,6 @@
 //! Taking up PRINT and READ, which do their items one by one.
 
-use zx_syntax::{Kind, Node, Word, scan_expression};
+use zx_syntax::{Kind, Node, Word, parse_expression};
 use zx_z80::Pair::HL;
 
 use super::commands::Running;
@@ -164,7 +164,7 @@ impl Unwinder<'_> {
                 before = self.program().next_data(before)?;
             }
             let start = before.wrapping_add(1);
-            let item = Unit { start, scanned: scan_expression(self.layout.family, self.board.memory.from(start)) };
+            let item = Unit { start, parsed: parse_expression(self.layout.family, self.board.memory.from(start)) };
             let effects = self.effects(&item, &running.position)?;
             require(effects.calls == 0)?;
             self.undo_draws(effects.draws);

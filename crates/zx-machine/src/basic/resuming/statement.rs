@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zx_syntax::{Item, Node, Scanned, Word, end_of_line, number_marker, scan_statement};
+use zx_syntax::{Item, Node, Parsed, Word, end_of_line, number_marker, parse_statement};
 
 use super::unwind::{Stopped, Taken, Unwinder, require};
 use crate::basic::code::cache::Pc;
@@ -18,29 +18,29 @@ use crate::report::Error;
 #[derive(Clone)]
 pub struct Unit {
     pub start: u16,
-    pub scanned: Scanned,
+    pub parsed: Parsed,
 }
 
 impl Unit {
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
-        self.scanned.parsed.items.iter().map(|item| &item.node)
+        self.parsed.items.iter().map(|item| &item.node)
     }
 
     pub fn node(&self, index: usize) -> Option<&Node> {
-        self.scanned.parsed.items.get(index).map(|item| &item.node)
+        self.parsed.items.get(index).map(|item| &item.node)
     }
 
     pub fn len(&self) -> usize {
-        self.scanned.parsed.items.len()
+        self.parsed.items.len()
     }
 
     /// Where CH ADD stands when the ROM does a node.
     pub fn reach(&self, index: usize) -> u16 {
-        self.start.wrapping_add(self.scanned.reaches[index] as u16)
+        self.start.wrapping_add(self.parsed.items[index].reach as u16)
     }
 
     pub fn end(&self) -> u16 {
-        self.start.wrapping_add(self.scanned.parsed.length as u16)
+        self.start.wrapping_add(self.parsed.length as u16)
     }
 
     pub fn word(&self, index: usize) -> Option<Word> {
@@ -53,8 +53,7 @@ impl Unit {
     /// With only some of its nodes.
     pub fn part(&self, nodes: Range<usize>) -> Unit {
         let mut part = self.clone();
-        part.scanned.parsed.items = self.scanned.parsed.items[nodes.clone()].to_vec();
-        part.scanned.reaches = self.scanned.reaches[nodes].to_vec();
+        part.parsed.items = self.parsed.items[nodes].to_vec();
         part
     }
 
@@ -64,15 +63,14 @@ impl Unit {
 
     /// Puts a node before the one at an index.
     pub fn insert(&mut self, index: usize, node: Node) {
-        let reach = self.scanned.reaches.get(index).copied().unwrap_or(self.scanned.parsed.length);
-        self.scanned.parsed.items.insert(index, Item { node, stack: 0 });
-        self.scanned.reaches.insert(index, reach);
+        let reach = self.parsed.items.get(index).map_or(self.parsed.length, |item| item.reach);
+        self.parsed.items.insert(index, Item { node, stack: 0, reach });
     }
 }
 
 impl Unwinder<'_> {
     pub fn unit_at(&self, start: u16) -> Unit {
-        Unit { start, scanned: scan_statement(self.layout.family, self.board.memory.from(start)) }
+        Unit { start, parsed: parse_statement(self.layout.family, self.board.memory.from(start)) }
     }
 
     /// The node that begins the command at a position. On the ZX81, that may follow THEN.
@@ -183,8 +181,8 @@ impl Unwinder<'_> {
     pub fn compile(&mut self, unit: &Unit, defadd: u16, last: Op) -> Pc {
         let edit_line = self.board.memory.word(self.layout.e_line);
         match unit.start.checked_sub(edit_line) {
-            Some(offset) => self.compiler().compile_nodes(&unit.scanned, Origin::EditLine, offset, defadd, last),
-            None => self.compiler().compile_nodes(&unit.scanned, Origin::Program, unit.start, defadd, last),
+            Some(offset) => self.compiler().compile_nodes(&unit.parsed, Origin::EditLine, offset, defadd, last),
+            None => self.compiler().compile_nodes(&unit.parsed, Origin::Program, unit.start, defadd, last),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use zx_float::Number;
 use zx_roms_free::Service;
-use zx_syntax::{Kind, Node, Word, check_expression, end_of_line, number_marker, scan_statement};
+use zx_syntax::{Item, Kind, Node, Word, check_expression, end_of_line, number_marker, parse_statement};
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 
@@ -201,7 +201,7 @@ impl Services<'_> {
     fn print_items(&mut self, keeps_channel: bool) -> Flow {
         let (family, print) = (self.layout.family, Word::Print.code(self.layout.family).unwrap_or_default());
         let rest = self.board.memory.bytes(self.ch_add(), 0x4000);
-        let length = scan_statement(family, &[&[print], rest].concat()).parsed.length.saturating_sub(1);
+        let length = parse_statement(family, &[&[print], rest].concat()).length.saturating_sub(1);
         let stored = [&[print], &rest[..length.min(rest.len())], &[end_of_line(family)]].concat();
         self.handover().note_code_done();
         if !self.executor().finish_statement(&stored, keeps_channel)? {
@@ -213,8 +213,8 @@ impl Services<'_> {
 
     /// The variable whose name is at an address, how long that name is, and whether a bracket follows.
     fn name_at(&mut self, at: u16) -> Flow<(SlotId, Kind, u16, bool)> {
-        let scanned = zx_syntax::scan_expression(self.layout.family, self.board.memory.bytes(at, LONGEST_WORD));
-        let (item, &reach) = scanned.parsed.items.first().zip(scanned.reaches.first()).ok_or(Error::NONSENSE)?;
+        let parsed = zx_syntax::parse_expression(self.layout.family, self.board.memory.bytes(at, LONGEST_WORD));
+        let item @ &Item { reach, .. } = parsed.items.first().ok_or(Error::NONSENSE)?;
         let (slot, kind, is_open) = match item.node {
             Node::Variable(ref name) => (self.basic.index.slot_of(name), Kind::Number, false),
             Node::OpenArray(letter) => (array_slot(letter, Kind::Number), Kind::Number, true),

@@ -2,7 +2,7 @@
 
 use zx_board::{Memory, Paper, RAM};
 use zx_model::Family;
-use zx_syntax::{Command128, Word};
+use zx_syntax::Word;
 
 use super::colour::Pen;
 use super::runs::{PRINT_STATE_END, block_glyph, is_unsteady};
@@ -214,11 +214,11 @@ impl Channels<'_> {
         }
         if code >= 0x90
             && self.map().is_128_basic()
-            && let Some((text, _)) = Command128::KEYWORDS.iter().find(|keyword| keyword.1 == code)
+            && let Some(word) = Word::from_command_code(self.layout.family, code)
         {
             self.control.has_printed_128_keyword = true;
             let space = if self.memory.flag(sv::NO_LEADING_SPACE) { "" } else { " " };
-            return self.print_all(format!("{space}{text} ").as_bytes());
+            return self.print_all(format!("{space}{} ", word.text(self.layout.family)).as_bytes());
         }
         if code < b' ' {
             self.meter.charge(Cost::Control);
