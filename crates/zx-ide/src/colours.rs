@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use zx_listing::Line;
 use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
@@ -33,7 +34,7 @@ impl Document {
         let mut found = Vec::from_iter(listing.labels.iter().map(|it| (it.name.start - 1..it.name.end, Colour::Line)));
         for (line, origin) in listing.lines.iter().zip(&listing.origins) {
             found.extend(origin.number.clone().map(|span| (span, Colour::Line)));
-            found.extend(self.token_colours(&line.tokens).map(|(at, colour)| {
+            found.extend(self.token_colours(line).map(|(at, colour)| {
                 let span = origin.span(at..at + 1);
                 match (colour, &text[span.clone()]) {
                     (Colour::Number, label) if label.starts_with('@') => (span, Colour::Line),
@@ -60,10 +61,10 @@ impl Document {
         joined
     }
 
-    fn token_colours(&self, tokens: &[u8]) -> impl Iterator<Item = (usize, Colour)> {
+    fn token_colours(&self, line: &Line) -> impl Iterator<Item = (usize, Colour)> {
         let (family, mut in_string, mut in_comment, mut in_name, mut last) = (self.family(), false, false, false, None);
-        tokens.iter().enumerate().filter_map(move |(at, &code)| {
-            let (shown, word) = (character(family, code).unwrap_or(' '), Word::from_code(family, code));
+        line.tokens.iter().enumerate().filter_map(move |(at, &code)| {
+            let (shown, word) = (character(family, code).unwrap_or(' '), line.word_at(family, at));
             in_string ^= code == quote(family);
             last = match (word, shown) {
                 _ if in_comment => Some(Colour::Comment),

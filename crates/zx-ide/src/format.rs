@@ -39,7 +39,7 @@ impl Document {
         for (at, &code) in line.tokens.iter().enumerate() {
             let (span, was_quoted) = (origin.span(at..at + 1), is_quoted);
             is_quoted ^= code == quote(family);
-            let word = Word::from_code(family, code).filter(|_| !was_quoted);
+            let word = line.word_at(family, at).filter(|_| !was_quoted);
             let written = &text[span.clone()];
             if let Some(gap) = end.filter(|&end| end <= span.start && !was_quoted).map(|end| end..span.start) {
                 let (blank, before) = (&text[gap.clone()], text[..gap.start].chars().next_back().unwrap_or(' '));
@@ -61,8 +61,7 @@ impl Document {
                 break;
             }
             let is_separator = !family.is_zx81() && !was_quoted && character(family, code) == Some(':');
-            let is_128_word = word.is_none() && spelt.len() > 1 && spelt.chars().all(|c| c.is_ascii_alphabetic());
-            wants_space = is_separator || is_128_word || word.is_some_and(|word| word.has_trailing_space(family));
+            wants_space = is_separator || word.is_some_and(|word| word.has_trailing_space(family));
             end = Some(span.end);
         }
         edits

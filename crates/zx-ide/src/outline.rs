@@ -85,7 +85,7 @@ pub struct Statement {
     pub source: usize,
     pub tokens: Range<usize>,
     pub span: Range<usize>,
-    /// The 128's own commands have none.
+    /// A statement that does not begin with a command has none.
     pub word: Option<Word>,
     pub is_faulty: bool,
 }

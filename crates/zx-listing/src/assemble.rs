@@ -73,6 +73,7 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
         origins: Vec::new(),
         labels: source.labels.iter().map(|(name, &line)| Label { name: text.place_of(name), line }).collect(),
         auto_start_origin: source.start.map(|start| text.place_of(start)),
+        has_128_words: reading.has_128_words,
         exact: source.exact,
         raw: source.raw.clone(),
     };

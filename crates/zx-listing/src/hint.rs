@@ -95,7 +95,7 @@ impl Site<'_> {
         self.suspects().find_map(|text| {
             if let Some((_, word)) = keyword::loose(text, |word| word.code(family).is_none()) {
                 let owner =
-                    [Family::Spectrum, Family::Ts2068, Family::Zx81].into_iter().find(|&m| word.code(m).is_some())?;
+                    [Family::Spectrum, Family::Ts2068, Family::Zx81].into_iter().find(|&it| word.is_reserved(it))?;
                 let (text, option) = (word.text(owner), owner.name());
                 return Some(format!("the {family} has no {text}; the {owner} has (--machine {option})"));
             }
@@ -125,7 +125,7 @@ impl Site<'_> {
 
     fn misplaced(&self) -> Option<String> {
         let (zx81, go_to) = (self.family.is_zx81(), Word::GoTo.text(self.family));
-        let next_word = keyword::loose(self.after, |word| word.code(self.family).is_some()).map(|(_, word)| word);
+        let next_word = keyword::loose(self.after, |word| word.is_reserved(self.family)).map(|(_, word)| word);
         let next = self.after.chars().next();
         let hint = match (self.problem, self.last_word, next) {
             (Problem::ExpectedCommand, Some(Word::Then), Some('0'..='9')) => {
@@ -156,11 +156,7 @@ impl Site<'_> {
 
     fn misspelt(&self) -> Option<String> {
         let wants_command = self.problem == Problem::ExpectedCommand;
-        let words = || {
-            Word::all().filter(|word| {
-                !word.shares_udg_code() && word.code(self.family).is_some() && word.is_command() == wants_command
-            })
-        };
+        let words = || Word::all().filter(|word| word.is_reserved(self.family) && word.is_command() == wants_command);
         self.suspects().take(if wants_command { 1 } else { 3 }).find_map(|text| {
             let written = first_word(text);
             let written = written[..written.len().min(LONGEST_WORD)].to_ascii_uppercase();

@@ -15,9 +15,7 @@ use crate::scan::Scan;
 /// Every spelling, filed under its first character, longest first.
 static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {
     let mut table = vec![Vec::new(); 128];
-    let listed = Word::all()
-        .filter(|word| !word.shares_udg_code())
-        .flat_map(|word| [Family::Spectrum, Family::Zx81].map(|family| (word.text(family), word)));
+    let listed = Word::all().flat_map(|word| [Family::Spectrum, Family::Zx81].map(|family| (word.text(family), word)));
     for (text, word) in listed.chain([("RANDOMISE", Word::Randomize)]) {
         table[usize::from(text.as_bytes()[0])].push((text, word));
     }
@@ -33,14 +31,12 @@ fn candidates(input: &str) -> impl Iterator<Item = (&'static str, Word)> {
     first.into_iter().flatten().copied()
 }
 
-/// A keyword of `family`, just as it lists it, and the text after it.
-pub(crate) fn exact(family: Family, input: &str) -> Option<(&str, Word)> {
-    candidates(input).filter(|&(text, word)| word.code(family).is_some() && word.text(family) == text).find_map(
-        |(text, word)| {
-            let (rest, _) = (tag(text), |rest| boundary(text, rest)).parse(input).ok()?;
-            Some((rest, word))
-        },
-    )
+/// A keyword that is spelt just as `family` lists it, and the text after it.
+pub(crate) fn exact(family: Family, input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
+    candidates(input).filter(|&(text, word)| wanted(word) && word.text(family) == text).find_map(|(text, word)| {
+        let (rest, _) = (tag(text), |rest| boundary(text, rest)).parse(input).ok()?;
+        Some((rest, word))
+    })
 }
 
 /// A keyword of any machine, in any case and spelling, and the text after it.
@@ -76,12 +72,8 @@ pub(crate) fn may_begin(text: &str, at: usize) -> bool {
 
 /// Whether a text ends as some keyword does, in any case.
 pub(crate) fn may_end(text: &str) -> bool {
-    let all = SPELLINGS
-        .iter()
-        .flatten()
-        .map(|spelling| spelling.0)
-        .chain([Word::Spectrum, Word::Play].map(|word| word.text(Family::Spectrum)));
-    let mut ends = all.map(|spelling| spelling.rsplit(' ').next().unwrap_or(spelling).as_bytes());
+    let spellings = SPELLINGS.iter().flatten().map(|&(spelling, _)| spelling);
+    let mut ends = spellings.map(|spelling| spelling.rsplit(' ').next().unwrap_or(spelling).as_bytes());
     ends.any(|end| text.as_bytes()[text.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end))
 }
 

@@ -104,13 +104,25 @@ pub(crate) fn leading_number(text: &str) -> Option<(u32, &str)> {
 pub(crate) fn numbered_statement(text: &str) -> Option<u32> {
     let (number, rest) = leading_number(text)?;
     let is_spaced = rest.starts_with(char::is_whitespace);
-    let is_statement = keyword::glued(rest.trim_start(), Word::is_command).is_some()
+    let is_statement = keyword::glued(rest.trim_start(), Word::is_command).is_some_and(opens_statement)
         || (is_spaced && (rest.trim() == ":" || rest.trim_start().starts_with("\\{")));
     is_statement.then_some(number)
 }
 
 fn begins_with_command(text: &str) -> bool {
-    keyword::loose(text.trim_start(), Word::is_command).is_some()
+    keyword::loose(text.trim_start(), Word::is_command).is_some_and(opens_statement)
+}
+
+/// PLAY and SPECTRUM may also be names, or words of a title such as "2 PLAYER GAME", so what follows them must fit.
+fn opens_statement((rest, command): (&str, Word)) -> bool {
+    let rest = rest.trim_start();
+    match command {
+        Word::Play => {
+            rest.starts_with('"') || rest.strip_prefix(keyword::is_letter).is_some_and(|it| it.starts_with('$'))
+        }
+        Word::Spectrum => rest.is_empty() || rest.starts_with(':'),
+        _ => true,
+    }
 }
 
 /// Removes the prose above a numbered listing, and returns its first row.

@@ -37,7 +37,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use zx_model::{Computer, Family};
+use zx_model::{Computer, Family, Hardware};
 
 pub use decode::{decode_text, encode_like};
 pub use diagnostic::Diagnostic;
@@ -75,6 +75,8 @@ pub struct Listing {
     pub labels: Vec<Label>,
     /// Where `text` gives `auto_start`.
     pub auto_start_origin: Option<Range<usize>>,
+    /// Whether it was read with PLAY and SPECTRUM as keywords.
+    has_128_words: bool,
     /// Whether the lines are stored just as they come.
     exact: bool,
     /// The bytes of each `#bytes`, after its line in the file.
@@ -85,6 +87,11 @@ impl Listing {
     /// The computer that its directives declare, unless they give no more than its BASIC.
     pub fn computer(&self) -> Option<Computer> {
         directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).computer(self.family)
+    }
+
+    /// Whether a statement could begin with PLAY or SPECTRUM: it is for a Spectrum 128, or would then be run as one.
+    pub fn takes_128_words(&self) -> bool {
+        self.has_128_words && self.computer().is_none_or(|computer| computer.hardware == Hardware::Spectrum128)
     }
 
     /// The BASIC that its `#machine` line names, which may not be the one that it was read for.

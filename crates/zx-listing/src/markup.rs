@@ -113,7 +113,12 @@ fn byte_list(input: &str) -> Found<'_> {
 
 /// What stands between square brackets: a byte, a token or inverse text.
 fn zx81_bracketed(body: &str) -> Option<Vec<u8>> {
-    let token = || keyword::exact(Family::Zx81, body).filter(|(rest, _)| rest.is_empty())?.1.code(Family::Zx81);
+    let token = || {
+        keyword::exact(Family::Zx81, body, |word| word.is_reserved(Family::Zx81))
+            .filter(|(rest, _)| rest.is_empty())?
+            .1
+            .code(Family::Zx81)
+    };
     let byte = || body.parse().ok().filter(|_| body.len() > 1);
     let inverse_grey = || grey(ZXTEXT2P_GREYS, body).filter(|_| body.len() == 2).map(|code| code ^ ZX81_INVERSE);
     match inverse_grey().or_else(byte).or_else(token) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use zx_model::Family;
-use zx_syntax::{Hidden, check_line, end_of_line, number_marker};
+use zx_syntax::{Hidden, Word, check_line, end_of_line, number_marker};
 
 use crate::{Line, Listing};
 
@@ -35,6 +35,12 @@ impl Listing {
 }
 
 impl Line {
+    /// The keyword at an offset in [`Self::tokens`], which must be outside any string or REM.
+    pub fn word_at(&self, family: Family, at: usize) -> Option<Word> {
+        let (&code, before) = self.tokens.get(..=at)?.split_last()?;
+        Word::from_code_after(family, before.last().copied(), code)
+    }
+
     /// What `\{NUMBER}` makes of the literal that ends at an offset in [`Self::tokens`], if it has one.
     pub fn hidden_number(&self, end: usize) -> Option<[u8; 5]> {
         self.pins.get(self.pins.partition_point(|&(at, _)| at < end)).filter(|&&(at, _)| at == end)?.1

@@ -13,6 +13,7 @@ use crate::{Dialect, keyword};
 
 pub(crate) struct Reading {
     pub family: Family,
+    pub has_128_words: bool,
     pub entries: Vec<Rc<Entry>>,
 }
 
@@ -20,7 +21,8 @@ impl Reading {
     /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
     /// exactly if it can be, unless the listing shows elsewhere that it does not care about case, or about spaces.
     pub fn new(source: &Entries, style: Style) -> Reading {
-        let mut reading = Reading { family: style.family, entries: source.read(style, Pass::Exact, &Names::new()) };
+        let entries = source.read(style, Pass::Exact, &Names::new());
+        let mut reading = Reading { family: style.family, has_128_words: style.has_128_words, entries };
         if reading.has_faults() && style.dialect != Some(Dialect::Zxrun) {
             let names = reading.names(source, style);
             reading.loosen(source.read(style, Pass::Loose, &names));
@@ -50,7 +52,7 @@ impl Reading {
             *uses.entry(word).or_insert(0) += 1;
         }
         let is_mistake = |text: &str| {
-            keyword::exact(style.family, text).is_some_and(|(rest, word)| {
+            keyword::exact(style.family, text, |word| word.is_reserved(style.family)).is_some_and(|(rest, word)| {
                 !rest.starts_with(|c: char| c.is_ascii_digit()) && uses.get(&word).is_none_or(|&count| count < 2)
             })
         };

@@ -79,6 +79,24 @@ fn small_letters_are_names_where_keywords_are_capitals() {
 }
 
 #[test]
+fn play_and_spectrum_are_keywords_only_where_a_statement_begins() {
+    assert_eq!(
+        tokens(Spectrum, "10 LET PLAY=1: PLAY a$: IF PLAY THEN SPECTRUM"),
+        b"\xF1PLAY=1:\xA4a$:\xFAPLAY\xCB\xA3"
+    );
+    assert_eq!(tokens(Spectrum, "10 let play=1: play a$: print play"), b"\xF1play=1:\xA4a$:\xF5play");
+    assert_eq!(tokens(Spectrum, "10 letplay=1:playa$:printplay"), b"\xF1play=1:\xA4a$:\xF5play");
+    assert_eq!(tokens(Ts2068, "10 LET PLAY=SPECTRUM"), b"\xF1PLAY=SPECTRUM");
+}
+
+#[test]
+fn play_begins_a_line_but_not_a_title() {
+    assert_eq!(tokens(Spectrum, "10 PLAY a$,\n  b$"), b"\xA4a$,b$");
+    let listing = listing(Spectrum, "2 PLAYER GAME\n128 SPECTRUM EDITION\n1 CLS");
+    assert_eq!(Vec::from_iter(listing.lines.iter().map(|line| line.number)), [1]);
+}
+
+#[test]
 fn encodings() {
     let utf16: Vec<u8> = "\u{FEFF}1 REM £".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in [&utf16[..], b"1 REM \xA3"] {
@@ -159,6 +177,8 @@ fn hints() {
         (Spectrum, "SOUND 1,2", "the Spectrum has no SOUND; the TS2068 has (--machine ts2068)"),
         (Spectrum, "PRINT MID$(a$,1,2)", "the Spectrum has no MID$: use a slice, as in A$(2 TO 3)"),
         (Spectrum, "cls: pritn 1", "did you mean PRINT?"),
+        (Spectrum, "PLAT 1,2", "did you mean PLOT?"),
+        (Zx81, "IF PLAY THNE STOP", "did you mean THEN?"),
         (Spectrum, "IF a THNE STOP", "did you mean THEN?"),
         (Spectrum, "PRINTabc$", "put a space after PRINT"),
         (Spectrum, "LET INK=1", "INK is a keyword, so it cannot be a name"),

@@ -110,11 +110,7 @@ pub(crate) fn tokenise(style: Style, spelling: Spelling, text: &str) -> Typed {
         }
         typist.at = text.len() - rest.len();
         let in_string = typist.within == Within::String;
-        let next = typist
-            .keyword_128(rest)
-            .or_else(|| typist.keyword(rest))
-            .or_else(|| typist.markup(rest))
-            .or_else(|| typist.character(rest));
+        let next = typist.keyword(rest).or_else(|| typist.markup(rest)).or_else(|| typist.character(rest));
         let Some(after) = next else { return typist.typed };
         if in_string && matches!(&rest[..rest.len() - after.len()], "%\"" | "\\\"") {
             typist.typed.escaped_quote.get_or_insert(typist.at);
@@ -158,7 +154,7 @@ impl<'a> Typist<'a> {
         let (after, word) = match self.spelling {
             Spelling::Glued(names) => self.glued_keyword(names, input),
             _ if !keyword::may_begin(self.text, self.at) => None,
-            Spelling::Exact => keyword::exact(self.style.family, input),
+            Spelling::Exact => keyword::exact(self.style.family, input, |word| self.knows(word)),
             Spelling::Loose(names) => self.loose_keyword(names, input),
         }?;
         self.push(word.code(self.style.family)?);
@@ -172,25 +168,14 @@ impl<'a> Typist<'a> {
         Some(after)
     }
 
-    fn keyword_128(&mut self, input: &'a str) -> Option<&'a str> {
-        (self.style.has_128_words && self.within == Within::Statement && self.context.due == Due::Command)
-            .then_some(())?;
-        let (after, code) = [Word::Spectrum, Word::Play].into_iter().find_map(|word| {
-            let text = word.text(Family::Spectrum);
-            let (typed, after) = input.split_at_checked(text.len())?;
-            let is_spelt =
-                typed == text || (typed.eq_ignore_ascii_case(text) && !matches!(self.spelling, Spelling::Exact));
-            let is_whole = !after.starts_with(keyword::is_letter) || matches!(self.spelling, Spelling::Glued(_));
-            (is_spelt && is_whole).then_some((after, word.code(Family::Spectrum)?))
-        })?;
-        self.push(code);
-        self.context.due = Due::Value;
-        Some(after)
+    /// Whether `word` can be a keyword at this point of the line.
+    fn knows(&self, word: Word) -> bool {
+        word.is_reserved(self.style.family)
+            || (word.shares_udg_code() && self.style.has_128_words && self.context.due == Due::Command)
     }
 
     fn loose_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
-        let family = self.style.family;
-        let found = keyword::loose(input, |word| word.code(family).is_some());
+        let found = keyword::loose(input, |word| self.knows(word));
         if matches!(self.context.due, Due::Command | Due::Operator) || names.is_empty() {
             return found;
         }
@@ -201,13 +186,13 @@ impl<'a> Typist<'a> {
         if !names.contains(&name) || after.starts_with('$') || found.is_some_and(is_keyword) {
             return found;
         }
-        self.typed.keyword_as_name |= keyword::exact(family, input).is_some();
+        self.typed.keyword_as_name |= keyword::exact(self.style.family, input, |word| self.knows(word)).is_some();
         self.name_end = self.at + name.len();
         None
     }
 
     fn glued_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
-        let found = keyword::glued(input, |word| word.code(self.style.family).is_some() && self.context.allows(word));
+        let found = keyword::glued(input, |word| self.knows(word) && self.context.allows(word));
         if !matches!(self.context.due, Due::Item | Due::Value) {
             return found;
         }

@@ -131,7 +131,7 @@ const fn by_code(family: Family) -> [Option<Word>; 256] {
     let (mut table, mut at) = ([None; 256], 0);
     while at < RECORDS.len() {
         if let Some(code) = RECORDS[at].word.code(family)
-            && !RECORDS[at].word.shares_udg_code()
+            && RECORDS[at].word.is_reserved(family)
         {
             table[code as usize] = Some(RECORDS[at].word);
         }
@@ -158,6 +158,17 @@ impl Word {
     pub fn from_command_code(family: Family, code: u8) -> Option<Word> {
         let of_128 = || [Word::Spectrum, Word::Play].into_iter().find(|word| word.code(family) == Some(code));
         Word::from_code(family, code).or_else(of_128)
+    }
+
+    /// The keyword that `code` stands for outside a string, given the code before it in its line.
+    pub fn from_code_after(family: Family, previous: Option<u8>, code: u8) -> Option<Word> {
+        let begins_statement = previous.is_none_or(|last| last == b':' || Word::Then.code(family) == Some(last));
+        if begins_statement { Word::from_command_code(family, code) } else { Word::from_code(family, code) }
+    }
+
+    /// Whether this machine takes it for a keyword wherever it stands, so that it cannot be a name.
+    pub const fn is_reserved(self, family: Family) -> bool {
+        self.code(family).is_some() && !self.shares_udg_code()
     }
 
     /// Whether it is one of the Spectrum 128's two keywords. They have the codes of the last two UDGs, and so are

@@ -69,11 +69,16 @@ fn completion(text: impl ToString, topic: Topic, meaning: &str) -> Completion {
 
 /// A machine's commands, or else its other keywords. They serve even where a text cannot be read.
 pub fn keyword_completions(family: Family, wants_command: bool) -> Vec<Completion> {
+    keywords(family, wants_command, false)
+}
+
+fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Completion> {
     use Word::{Bright, Data, Flash, Ink, Inverse, Over, Paper};
     let is_due = |word: Word| {
         word.is_command() == wants_command || matches!(word, Ink | Paper | Flash | Bright | Inverse | Over | Data)
     };
     let due = reference::keywords(family)
+        .filter(|it| has_128_words || it.word.is_reserved(family))
         .filter(|it| is_due(it.word) && it.word.text(family).starts_with(char::is_alphabetic));
     due.map(|it| {
         completion(it.word.text(family), Topic::Keyword, &format!("`{}`\n\n{}", it.form_on(family), it.meaning))
@@ -118,7 +123,7 @@ impl Document {
         } else if typed.starts_with('@') {
             labels.collect()
         } else if before.chars().all(|c| c.is_ascii_digit()) || follows(&[":", "THEN"]) {
-            keyword_completions(family, true)
+            keywords(family, true, self.listing.takes_128_words())
         } else if follows(&["FN"]) {
             names(&|sort| sort == Sort::Function)
         } else if follows(&["GO TO", "GOTO", "GO SUB", "GOSUB", "RESTORE", "RUN"]) {
@@ -145,8 +150,8 @@ impl Document {
         // For each open bracket: the keyword in hand there, and the commas since.
         let mut levels: Vec<(Option<Word>, usize)> = vec![(None, 0)];
         let (statement, mut previous) = (self.statement_typed_at(at)?, None);
-        for (code, _) in self.bare_tokens(statement).take_while(|(_, span)| span.end <= at) {
-            let (word, depth) = (Word::from_code(family, code), levels.len());
+        for (code, word, _) in self.bare_tokens(statement).take_while(|(.., span)| span.end <= at) {
+            let depth = levels.len();
             match (word, self.sign(code), levels.last_mut()?) {
                 (Some(Word::To | Word::Step), _, level) | (_, Some(',' | '='), level) => level.1 += 1,
                 (Some(word), _, level) if word.is_command() || matches!(word, Word::At | Word::Tab) => {

@@ -32,22 +32,23 @@ impl Document {
         index.and_then(about_statement).or_else(|| self.report_at(at))
     }
 
-    /// The tokens of a statement that are outside strings and remarks, each with its span.
-    pub(crate) fn bare_tokens(&self, statement: &Statement) -> impl Iterator<Item = (u8, Range<usize>)> {
-        let (tokens, origin) = (&self.listing.lines[statement.source].tokens, &self.listing.origins[statement.source]);
+    /// The tokens of a statement that are outside strings and remarks, each with its keyword and its span.
+    pub(crate) fn bare_tokens(&self, statement: &Statement) -> impl Iterator<Item = (u8, Option<Word>, Range<usize>)> {
+        let line = &self.listing.lines[statement.source];
+        let origin = &self.listing.origins[statement.source];
         let count = if statement.word == Some(Word::Rem) { 1 } else { usize::MAX };
+        let token = |at| Some((*line.tokens.get(at)?, line.word_at(self.family(), at), origin.span(at..at + 1)));
         let mut is_quoted = false;
-        let all =
-            statement.tokens.clone().take(count).filter_map(|at| Some((*tokens.get(at)?, origin.span(at..at + 1))));
-        all.filter(move |&(code, _)| {
+        statement.tokens.clone().take(count).filter_map(token).filter(move |&(code, ..)| {
             is_quoted ^= code == quote(self.family());
             !is_quoted
         })
     }
 
     fn keyword_at(&self, statement: &Statement, at: usize) -> Said {
-        let (family, (code, span)) = (self.family(), self.bare_tokens(statement).find(|(_, span)| span.contains(&at))?);
-        let keyword = reference::keywords(family).find(|keyword| keyword.word.code(family) == Some(code))?;
+        let family = self.family();
+        let (_, word, span) = self.bare_tokens(statement).find(|(.., span)| span.contains(&at))?;
+        let keyword = reference::keywords(family).find(|keyword| Some(keyword.word) == word)?;
         Some((span, format!("{}\n{}", code_block(&keyword.form_on(family)), keyword.meaning)))
     }
 

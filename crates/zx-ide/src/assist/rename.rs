@@ -53,15 +53,15 @@ impl Document {
         let is_loop = self.outline.mentions.iter().any(|mention| mention.symbol == *old && mention.role == Role::For);
         let is_plain =
             stem.starts_with(|c: char| c.is_ascii_alphabetic()) && stem.chars().all(|c| c.is_ascii_alphanumeric());
+        // PLAY and SPECTRUM are keywords only where no name can stand.
+        let is_spelt = |word: Word| !word.shares_udg_code() && word.text(self.family()).eq_ignore_ascii_case(stem);
         match old.sort {
             Sort::Label if stem.is_empty() || !stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
                 Err("a label is made of letters, digits and underscores".into())
             }
             Sort::Label => Ok(()),
             _ if !is_plain => Err("a name is a letter, and then any letters and digits".into()),
-            _ if Word::all().any(|word| word.text(self.family()).eq_ignore_ascii_case(stem)) => {
-                Err(format!("{stem} is a keyword"))
-            }
+            _ if Word::all().any(is_spelt) => Err(format!("{stem} is a keyword")),
             sort if stem.len() > 1 && (sort != Sort::Number || is_loop) => {
                 Err("the name of a string, an array, a function or a FOR's variable is one letter".into())
             }

@@ -16,7 +16,7 @@ use zx_syntax::{Hidden, Word, character, check_line, quote};
 
 use header::header;
 pub use header::{calls_code, pokes_low_ram, uses_any};
-use pieces::{Piece, StoredLine, keyword_128, lines, pieces, printed};
+use pieces::{Piece, StoredLine, lines, pieces, printed};
 pub use pieces::{uses_128_commands, uses_timex_keywords};
 pub use renumber::{Renumbered, renumber};
 pub use variables::{Variable, describe_variables, read_variables, write_text};
@@ -134,9 +134,9 @@ fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> Lis
         let Some(&piece) = piece else { break };
         let (is_last, start) = (is_exact && index + 1 == pieces.len(), text.len());
         match piece {
-            _ if let Some(word) = keyword_128(&pieces, index).filter(|_| is_128) => {
-                let before = if text.is_empty() || text.ends_with(' ') { "" } else { " " };
-                text.extend([before, word, if index + 1 < pieces.len() { " " } else { "" }]);
+            // To a 48K Spectrum, those two codes are graphics.
+            Piece::Keyword(word) if !is_128 && word.shares_udg_code() => {
+                push_character(&mut text, family, word.code(family).unwrap_or_default())
             }
             Piece::Keyword(word) => push_keyword(&mut text, family, word, pieces.get(index + 1)),
             Piece::Code(code)
@@ -223,7 +223,7 @@ fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
     };
     ahead.starts_with(' ')
         || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))
-        || Word::all().filter(|word| !word.shares_udg_code() && word.code(family).is_some()).any(begins)
+        || Word::all().filter(|word| word.is_reserved(family)).any(begins)
 }
 
 fn push_escape(text: &mut String, code: u8) {

@@ -44,9 +44,11 @@ pub enum Piece {
 }
 
 pub fn pieces(family: Family, mut text: &[u8]) -> Vec<Piece> {
-    let (mut pieces, mut quoted) = (Vec::new(), false);
+    let mut pieces: Vec<Piece> = Vec::new();
+    let mut quoted = false;
     while let Some(&code) = text.split_off_first() {
-        let word = Word::from_code(family, code);
+        let previous = pieces.last().map(|piece| piece.typed(family).unwrap_or_default());
+        let word = Word::from_code_after(family, previous, code);
         quoted ^= code == quote(family);
         pieces.push(match (word, text.first_chunk()) {
             _ if quoted && code != quote(family) => Piece::Text(code),
@@ -100,14 +102,6 @@ pub fn uses_128_commands(program: &[u8]) -> bool {
         let checked = zx_syntax::check_line(Family::Spectrum, &typed);
         checked.needs_128 && checked.fault.is_none()
     })
-}
-
-/// The 128's keyword that is at an index, if a statement begins with it.
-pub fn keyword_128(pieces: &[Piece], index: usize) -> Option<&'static str> {
-    let is_first = matches!(pieces[..index].last(), None | Some(Piece::Code(b':') | Piece::Keyword(Word::Then)));
-    let Piece::Code(code) = pieces[index] else { return None };
-    let word = Word::from_command_code(Family::Spectrum, code).filter(|word| is_first && word.shares_udg_code())?;
-    Some(word.text(Family::Spectrum))
 }
 
 /// Whether a stored program uses any of the TS2068's keywords where a Spectrum would find nonsense.

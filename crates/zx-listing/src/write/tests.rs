@@ -20,6 +20,7 @@ fn plain_programs_list_as_they_were_typed() {
             Family::Spectrum,
             "10 IF a<=1 AND NOT b THEN PRINT AT 1,2;\"\\a▙£\"\"\\{16}\\{2}\";RND*PI: GO TO 10\n20 REM a: \"b\n",
         ),
+        (Family::Spectrum, "10 PLAY \"\\u\",a$: IF PLAY THEN SPECTRUM\n"),
         (Family::Ts2068, "10 ON ERR GO TO 10: SOUND 1, STICK (1,1): PRINT \"{|}\"; FREE\n"),
         (Family::Zx81, "10 PRINT \"%A\"\"█▒\";2**INT RND\n20 GOSUB 10\n"),
     ] {
