@@ -44,6 +44,10 @@ impl SoundLog {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.sounds.clear();
+    }
+
     /// Takes out the sounds that `convert` makes something of.
     pub fn take<T>(&mut self, convert: impl Fn(u64, Sound) -> Option<T>) -> Vec<T> {
         let mut taken = Vec::new();

@@ -4,18 +4,13 @@ use zx_board::RAM;
 use zx_syntax::Word;
 
 use super::control::{Phase, Wait};
-use super::layout::DISPATCHER;
+use super::interpreter::Interpreter;
 use super::rom_use::{is_in_blank_routines, is_stand_in};
-use super::state::{Parts, wide_part};
-use super::sysvars::{sv, sv81};
+use crate::memory::layout::DISPATCHER;
+use crate::memory::sysvars::{sv, sv81};
 use crate::need::{Lack, Need};
 
-wide_part! {
-    /// PEEK and POKE, which keep the caches true to memory.
-    Access
-}
-
-impl Access<'_> {
+impl Interpreter<'_> {
     pub fn peek(&mut self, address: u16) -> u8 {
         self.board.join_twins();
         let address = self.board.lower_twin(self.board.decode(address));

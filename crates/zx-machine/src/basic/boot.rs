@@ -4,16 +4,16 @@ use zx_board::{Board, Memory, Page, RAM};
 use zx_model::{Family, Hardware};
 use zx_syntax::check_line;
 
-use super::access::Access;
-use super::codes_zx81::NEWLINE;
 use super::control::Phase;
-use super::handover::Handover;
-use super::memory::BasicMemory;
+use super::interpreter::Interpreter;
 use super::stand_in::StandIn;
-use super::state::{Basic, Parts, wide_part};
-use super::sysvars::{STACK_END_MARKER, sv, sv81, sv128, timex};
+use super::state::Basic;
 use super::tape::ram_disk::RamDisk;
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::sysvars::{STACK_END_MARKER, sv, sv81, sv128, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
+use crate::shared::state::Shared;
 use crate::stop::Stop;
 
 /// What the ROM leaves in the I register.
@@ -33,20 +33,7 @@ pub fn echo_rom_in_low_ram(board: &mut Board) {
     }
 }
 
-wide_part! {
-    /// Switches the machine on, and puts a program in it.
-    Boot
-}
-
-impl Boot<'_> {
-    pub fn access(&mut self) -> Access<'_> {
-        Access::new(self.board, self.basic)
-    }
-
-    pub fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
+impl Interpreter<'_> {
     pub fn switch_on(&mut self) {
         self.board.cpu.mode = 1;
         if self.board.computer().hardware == Hardware::Spectrum128 {
@@ -71,6 +58,14 @@ impl Boot<'_> {
         }
         self.install_font(zx_roms_free::font(self.layout.family));
         self.devices().restretch();
+    }
+
+    /// Makes a new BASIC ready to work on memory that a ROM has been keeping.
+    pub fn adopt_memory_of_rom(&mut self) {
+        self.basic.meter.set_time(self.board.clock);
+        self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
+        self.basic.machine_code.rom_use.allows_stand_ins = true;
+        self.variables().index_variables();
     }
 
     pub fn stand_in_for_rom(&mut self) {
@@ -104,7 +99,7 @@ impl Boot<'_> {
         typed.extend(tokens);
         let text = self.workspace().fill_edit_line(&typed)?.wrapping_add(digits);
         let checked = check_line(self.layout.family, tokens);
-        self.basic.keyboard.looked_early |= checked.has_inkey && self.layout.family.is_zx81();
+        self.shared.keyboard.looked_early |= checked.has_inkey && self.layout.family.is_zx81();
         self.workspace().hide_numbers(text, &checked)?;
         let length = tokens.len() + 6 * checked.hidden.len() + 1;
         let stored = self.board.memory.bytes(text, length as u16).to_vec();
@@ -124,7 +119,7 @@ impl Boot<'_> {
             self.board.memory.write(at, variables);
             Ok(())
         });
-        self.access().forget_caches();
+        self.forget_caches();
         installed
     }
 
@@ -136,8 +131,9 @@ impl Boot<'_> {
             (self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP }), self.board.memory.word(sv::UDG));
         let (old, seed) = (self.board.memory.clone(), self.board.memory.word(self.layout.seed));
         let mut board = Board::new(self.board.computer());
-        let mut basic = Basic::new(self.layout.family, &board);
-        let mut fresh = Boot::new(&mut board, &mut basic);
+        let mut shared = Shared::new(self.layout.family);
+        let mut basic = Basic::new(&board);
+        let mut fresh = Interpreter::new(&mut board, &mut shared, &mut basic);
         fresh.switch_on();
         (0..2).for_each(|half| {
             fresh.board.fill_page(self.board.basic_rom(half), self.board.page_bytes(self.board.basic_rom(half)))
@@ -152,10 +148,10 @@ impl Boot<'_> {
         board.memory.set_word(self.layout.seed, seed);
         self.board.replace_computer(board);
         self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
-        self.handover().abandon_code();
+        self.abandon_code();
         self.basic.control.phase = Phase::Between;
         self.basic.control.end(Stop::Reset);
-        self.access().forget_caches();
+        self.forget_caches();
     }
 
     /// Lowers RAMTOP, and brings back what an earlier memory had above it.

@@ -3,9 +3,9 @@
 use zx_board::{CHUNK, Page};
 use zx_roms_free::Service;
 
-use super::boot::{Boot, CHANNELS_TS2068};
-use super::state::Parts;
-use super::sysvars::{sv, timex};
+use super::boot::CHANNELS_TS2068;
+use super::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, timex};
 use crate::report::Flow;
 
 /// A header's second byte: an LROS takes the ROM's place, and an AROS is a program for it.
@@ -15,7 +15,7 @@ const AROS: u8 = 2;
 const BASIC: u8 = 1;
 const AROS_CHUNK: u8 = 4;
 
-impl Boot<'_> {
+impl Interpreter<'_> {
     /// Returns the line with which a cartridge of BASIC starts itself.
     pub fn start_cartridge(&mut self) -> Flow<Option<u16>> {
         let header = |chunk| *self.board.page_bytes(Page::Dock(chunk)).first_chunk::<8>().expect("a chunk is longer");
@@ -33,17 +33,17 @@ impl Boot<'_> {
             return self.install_cartridge(start, !absent).map(|first| first.filter(|_| starts_itself != 0));
         }
         if lros[1] == LROS || (kind == AROS && starts_itself != 0) {
-            self.handover().take_over(0);
+            self.take_over(0);
             self.board.cpu.sp = self.board.memory.word(sv::ERR_SP);
             let editor = Service::EditorCleared.address(self.layout.family).unwrap_or_default();
-            self.handover().push_word(editor);
+            self.push_word(editor);
             self.devices().write_port(timex::BANK_PORT, !absent);
             (self.board.cpu.pc, self.board.cpu.iff1, self.board.cpu.iff2) = (start, true, true);
-            self.handover().enter_code();
+            self.enter_code();
             // Interrupts are on, and a cartridge may have no routine for one in its first moments.
             self.basic.meter.wait_for_frame();
             self.basic.meter.take_frames();
-            self.basic.meter.start();
+            self.start_clock();
         }
         Ok(None)
     }

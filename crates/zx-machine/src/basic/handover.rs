@@ -7,18 +7,21 @@ use zx_model::Family;
 use zx_roms_free::Service;
 
 use super::control::{Outlet, Phase};
+use super::interpreter::Interpreter;
 use super::machine_code::{UsrCall, is_in_margins, stops};
-use super::memory::BasicMemory;
 use super::rom_use::add_on_at;
-use super::state::{Basic, Parts, wide_part};
-use super::sysvars::{sv, sv81, timex};
+use super::state::Basic;
+use crate::memory::sysvars::{sv, sv81, timex};
+use crate::memory::values::BasicMemory;
 use crate::need::{Lack, Need};
 use crate::report::Flow;
+use crate::shared::state::Shared;
 use crate::stop::Stop;
 use zx_z80::Pair;
 
 /// Keeps the firmware in step with machine code as it runs.
 struct Watch<'a> {
+    shared: &'a mut Shared,
     basic: &'a mut Basic,
     /// The board's clock when the meter was last charged.
     charged_until: u64,
@@ -52,28 +55,23 @@ impl Observer for Watch<'_> {
     fn before_input(&mut self, board: &mut Board, port: u16, _: u16) {
         self.charge(board);
         let is_keyboard = board.is_ula_port(port);
-        let mut handover = Handover::new(board, self.basic);
+        let mut interpreter = Interpreter::new(board, self.shared, self.basic);
         if is_keyboard {
-            handover.devices().glance_at_keyboard();
+            interpreter.devices().glance_at_keyboard();
         }
-        handover.devices().set_switches(port);
+        interpreter.devices().set_switches(port);
     }
 }
 
 /// F as USR leaves it.
 const USR_FLAGS: u16 = 0x54;
 
-wide_part! {
-    /// Hands the processor from BASIC to machine code and back.
-    Handover
-}
-
-impl Handover<'_> {
+impl Interpreter<'_> {
     /// Lets the board's processor do something, and charges the meter with its time.
     fn on_board<T>(&mut self, work: impl FnOnce(&mut Board, &mut Watch<'_>) -> T) -> T {
         self.board.clock = self.basic.meter.now();
         self.board.join_twins();
-        let mut watch = Watch { basic: self.basic, charged_until: self.board.clock };
+        let mut watch = Watch { shared: self.shared, basic: self.basic, charged_until: self.board.clock };
         let result = work(self.board, &mut watch);
         self.board.join_twins();
         watch.charge(self.board);
@@ -95,7 +93,7 @@ impl Handover<'_> {
             board.run(stretch, watch)
         });
         self.basic.machine_code.caller = last;
-        self.basic.machine_code.count += count;
+        self.shared.instructions += count;
         self.basic.machine_code.rom_use.note_copy(self.board);
         if self.layout.family.is_zx81() {
             // It may have turned the NMIs on or off.
@@ -109,10 +107,6 @@ impl Handover<'_> {
 
     pub fn push_word(&mut self, value: u16) {
         self.on_board(|board, watch| board.push(value, watch));
-    }
-
-    pub fn pop_return_address(&mut self) -> u16 {
-        self.board.pop()
     }
 
     /// An error has left whatever was running.

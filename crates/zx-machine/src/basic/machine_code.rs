@@ -9,18 +9,16 @@ use zx_z80::Pair;
 
 use super::control::{Control, Phase, Wait};
 use super::index::SlotId;
-use super::layout::{DISPATCHER, ROM_SWAPPER};
-use super::memory::BasicMemory;
 use super::rom_use::RomUse;
-use super::sysvars::{sv81, timex};
+use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
+use crate::memory::sysvars::{sv81, timex};
+use crate::memory::values::BasicMemory;
 
 /// How far it moves, with the machine stack, to make way for the second display file.
 pub const DISPATCHER_MOVE: u16 = 0x97C0;
 
 #[derive(Clone, Default)]
 pub struct MachineCode {
-    /// Instructions and services done.
-    pub count: u64,
     /// The address of the last instruction.
     pub caller: u16,
     /// What BASIC was doing when a mode 2 interrupt came, and in which frame.

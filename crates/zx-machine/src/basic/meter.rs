@@ -1,4 +1,4 @@
-//! The meter of emulated time and of steps.
+//! The meter of emulated time.
 //!
 //! Operations charge *work*: the T-states that the ROM's code would take on an undisturbed processor. Time runs ahead
 //! of work by a *stretch*, which stands for interrupts, contended memory and the ZX81's drawing of its own picture.
@@ -7,7 +7,7 @@ use zx_float::Calculator;
 use zx_model::Family;
 
 use super::cost::{Cost, Costs};
-use super::screen_trail::ScreenTrail;
+use crate::memory::screen_trail::ScreenTrail;
 
 /// A stretch of 1.
 pub const UNSTRETCHED: u32 = 1000;
@@ -21,8 +21,6 @@ pub struct Meter {
     pub costs: Costs,
     /// Since the last change of stretch.
     pub work: u64,
-    /// Statements begun.
-    pub steps: u64,
     /// The inner loop begins no statement once either of these is reached.
     pub work_limit: u64,
     pub step_limit: u64,
@@ -36,8 +34,6 @@ pub struct Meter {
     pub idle: u64,
     /// The T-states that a ZX81's own routine for the picture left to the program in the last frame.
     pub margins: u64,
-    /// The time of the first step.
-    pub started: Option<u64>,
     /// Whether `work` counts from the start of a ZX81's picture, and so tells where its beam is.
     pub follows_beam: bool,
     /// It is here because every part that prints has the meter.
@@ -57,7 +53,6 @@ impl Meter {
             family,
             costs: Costs::of(family),
             work: 0,
-            steps: 0,
             work_limit: 0,
             step_limit: 0,
             stack_top: 0,
@@ -66,7 +61,6 @@ impl Meter {
             frame,
             idle: 0,
             margins: 0,
-            started: None,
             follows_beam: false,
             trail: ScreenTrail::new(),
             stretch: UNSTRETCHED,
@@ -142,20 +136,6 @@ impl Meter {
     pub fn set_time(&mut self, now: u64) {
         (self.origin, self.work, self.stretch, self.unstretched) = (now, 0, UNSTRETCHED, 0);
         self.frames = now / self.frame;
-    }
-
-    /// Notes the time of the first step, if this is it.
-    pub fn start(&mut self) {
-        if self.started.is_none() {
-            (self.started, self.idle) = (Some(self.now()), 0);
-            // The beam could be anywhere when RUN is entered.
-            self.follows_beam = false;
-        }
-    }
-
-    /// From the first step to a time since power-on.
-    pub fn since_start(&self, time: u64) -> u64 {
-        self.started.map_or(0, |started| time.saturating_sub(started))
     }
 
     /// Lets time pass in which the program does nothing.

@@ -1,15 +1,12 @@
 //! Native BASIC: firmware in Rust, whose state lives in the board's memory.
 //!
-//! It is made of parts, each a short-lived view that borrows only what it needs.
-//! docs/reference/architecture.md has their order.
+//! [`state::Basic`] is all that it keeps outside memory, and [`interpreter::Interpreter`] runs it. The interpreter
+//! lends that state to *parts*, which are short-lived views that borrow only what they need.
 
 pub mod access;
 pub mod boot;
-pub mod breakpoints;
 pub mod cartridge;
 pub mod code;
-pub mod codes;
-pub mod codes_zx81;
 pub mod compiler;
 pub mod control;
 pub mod cost;
@@ -19,10 +16,8 @@ pub mod execute;
 pub mod flow;
 pub mod handover;
 pub mod index;
-pub mod layout;
+pub mod interpreter;
 pub mod machine_code;
-pub mod map;
-pub mod memory;
 pub mod meter;
 pub mod own_picture;
 pub mod play;
@@ -32,16 +27,12 @@ pub mod prompt;
 pub mod rejoin;
 pub mod resuming;
 pub mod rom_use;
-pub mod screen_text;
-pub mod screen_trail;
 pub mod services;
 pub mod spectrum;
 pub mod spool;
 pub mod stand_in;
 pub mod state;
-pub mod sysvars;
 pub mod tape;
-pub mod tape_job;
 pub mod variables;
 pub mod workspace;
 pub mod zx81;

@@ -4,9 +4,9 @@ use zx_z80::{Cpu, Pair};
 
 use super::control::Phase;
 use super::devices::frames::WORK_IN_A_MARGIN_LINE;
+use super::interpreter::Interpreter;
 use super::machine_code::is_vectored;
-use super::processor::{DONE, Processor};
-use super::state::Parts;
+use super::processor::DONE;
 use crate::need::Lack;
 use crate::report::Flow;
 
@@ -17,7 +17,7 @@ const SETTLING_FRAMES: u64 = 3;
 /// A stray frame or two of the ROM's bytes is no picture.
 const STEADY_FRAMES: u32 = 25;
 
-impl Processor<'_> {
+impl Interpreter<'_> {
     /// Lets the hardware and the program's own routine make the frame that has just passed, or a later one. The program
     /// has had its share of that time already, so the processor idles in the margins, and the clock is then put back.
     pub fn draw_own_picture(&mut self, frames_ahead: u64) -> Flow {
@@ -26,7 +26,7 @@ impl Processor<'_> {
             (self.basic.meter.clone(), self.basic.control.phase, self.board.cpu);
         let (wait, end) = (self.basic.control.wait.take(), (meter.now() / meter.frame + frames_ahead) * meter.frame);
         if phase != Phase::Code {
-            self.handover().take_over(20);
+            self.take_over(20);
         }
         let (left_off, settling) = (self.basic.machine_code.picture_time, SETTLING_FRAMES * meter.frame);
         let is_continued = left_off.abs_diff(end) < settling + meter.frame;
@@ -68,7 +68,7 @@ impl Processor<'_> {
         let address = rom_use.in_picture.take();
         rom_use.frames_in_picture = address.map_or(0, |_| rom_use.frames_in_picture + 1);
         if let Some(address) = address.filter(|_| rom_use.frames_in_picture > STEADY_FRAMES) {
-            self.handover().refuse(Lack::PseudoHiRes, address & 0xFE00, routine);
+            self.refuse(Lack::PseudoHiRes, address & 0xFE00, routine);
         }
     }
 }

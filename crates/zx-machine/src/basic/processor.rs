@@ -4,16 +4,13 @@ use zx_board::RAM;
 use zx_roms_free::Service;
 use zx_z80::{Cpu, Register};
 
-use super::access::Access;
 use super::control::{Phase, Wait};
-use super::handover::Handover;
+use super::interpreter::Interpreter;
 use super::machine_code::{holds_code, is_in_margins, is_vectored, service_at};
-use super::memory::BasicMemory;
-use super::resuming::unwind::Unwinder;
 use super::spool::{Spooled, Stray};
-use super::state::{Parts, wide_part};
-use super::sysvars::{sv, timex};
-use crate::basic::services::registers::{After, Services};
+use crate::basic::services::registers::After;
+use crate::memory::sysvars::{sv, timex};
+use crate::memory::values::BasicMemory;
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
@@ -27,24 +24,7 @@ const LONGEST_ROUTINE: u64 = 20_000_000;
 const LONGEST_ITEM: u64 = 250_000_000;
 const DEEPEST_ROUTINE: u8 = 16;
 
-wide_part! {
-    /// Runs machine code, with services in the place of the ROM.
-    Processor
-}
-
-impl Processor<'_> {
-    pub fn access(&mut self) -> Access<'_> {
-        Access::new(self.board, self.basic)
-    }
-
-    pub fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
-    pub fn services(&mut self) -> Services<'_> {
-        Services::new(self.board, self.basic)
-    }
-
+impl Interpreter<'_> {
     /// Starts the program's own interrupt routine if a frame has begun since it last ran.
     pub fn interrupt_basic(&mut self) -> Flow<bool> {
         let is_deaf =
@@ -57,10 +37,10 @@ impl Processor<'_> {
         }
         let frame = self.basic.meter.now() / self.basic.meter.frame;
         self.basic.machine_code.interrupted = Some((self.basic.control.phase, self.basic.control.wait.take(), frame));
-        self.handover().take_over(20);
+        self.take_over(20);
         self.board.cpu.pc = DONE;
-        self.handover().enter_code();
-        self.handover().take_interrupt();
+        self.enter_code();
+        self.take_interrupt();
         Ok(true)
     }
 
@@ -70,7 +50,7 @@ impl Processor<'_> {
             self.basic.meter.take_frame();
         }
         self.basic.control.wait = wait;
-        self.handover().leave_code(phase);
+        self.leave_code(phase);
     }
 
     /// Runs machine code until the time `end`, or until it returns, waits or meets a breakpoint.
@@ -78,9 +58,9 @@ impl Processor<'_> {
         self.basic.machine_code.draws_from = end.saturating_sub(2 * self.basic.meter.frame);
         while self.basic.control.is_in_code() {
             if self.basic.control.wait.is_some() {
-                return Ok(self.basic.keyboard.is_live().then_some(Stop::Time));
+                return Ok(self.shared.keyboard.is_live().then_some(Stop::Time));
             }
-            if self.basic.breakpoints.arrival.is_some_and(|it| self.has_arrived() && it.includes(self.board.cpu.pc)) {
+            if self.shared.breakpoints.arrival.is_some_and(|it| self.has_arrived() && it.includes(self.board.cpu.pc)) {
                 return Ok(Some(Stop::Instruction));
             }
             let may_go_far = self.tend_frame()?;
@@ -90,7 +70,7 @@ impl Processor<'_> {
             if self.basic.meter.now() >= end {
                 return Ok(Some(Stop::Time));
             }
-            if self.basic.breakpoints.stops_code(self.board.cpu.pc, self.basic.machine_code.count) {
+            if self.shared.breakpoints.stops_code(self.board.cpu.pc, self.shared.instructions) {
                 return Ok(Some(Stop::Instruction));
             }
             if self.board.deck.is_awaited() {
@@ -98,14 +78,14 @@ impl Processor<'_> {
                 return Ok(None);
             }
             self.basic.machine_code.channel_work = 0;
-            let watched = self.basic.breakpoints.read_watched(self.board);
-            let is_free = may_go_far && !self.basic.breakpoints.minds_code();
+            let watched = self.shared.breakpoints.read_watched(self.board);
+            let is_free = may_go_far && !self.shared.breakpoints.minds_code();
             self.advance_code(if is_free {
                 self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)))
             } else {
                 0
             })?;
-            if self.basic.control.is_in_code() && self.basic.breakpoints.note_change(self.board, watched) {
+            if self.basic.control.is_in_code() && self.shared.breakpoints.note_change(self.board, watched) {
                 return Ok(Some(Stop::Instruction));
             }
         }
@@ -135,7 +115,7 @@ impl Processor<'_> {
             self.devices().glance_at_keyboard();
         } else if self.board.cpu.accepts_interrupt() && !self.board.masks_interrupts() {
             self.basic.meter.take_frame();
-            self.handover().take_interrupt();
+            self.take_interrupt();
         } else if Service::Interrupt.address(self.layout.family) == Some(self.board.cpu.pc) {
             // A long service leaves several frames owing. A stop just as one is taken must not lose the rest.
             return Ok(true);
@@ -144,7 +124,7 @@ impl Processor<'_> {
         } else {
             self.basic.meter.take_frames();
         }
-        self.basic.keyboard.code_frames += 1;
+        self.shared.keyboard.code_frames += 1;
         Ok(true)
     }
 
@@ -154,10 +134,10 @@ impl Processor<'_> {
         let original = self.basic.machine_code.rom_use.original(self.board, pc);
         if is_halted || (holds_code(self.board, pc) && original.is_none()) {
             self.basic.machine_code.unwound = 0;
-            self.handover().run_instructions(work);
+            self.run_instructions(work);
             return Ok(());
         }
-        self.basic.machine_code.count += 1;
+        self.shared.instructions += 1;
         self.basic.machine_code.is_arriving = true;
         if pc == DONE
             && let Some(interrupted) = self.basic.machine_code.interrupted.take()
@@ -166,7 +146,7 @@ impl Processor<'_> {
             return Ok(());
         }
         let service = service_at(self.board, original.unwrap_or(pc));
-        if original.is_none() && Unwinder::new(self.board, self.basic).unwind(service)? {
+        if original.is_none() && self.unwind(service)? {
             return Ok(());
         }
         match (service, original) {
@@ -179,22 +159,22 @@ impl Processor<'_> {
                 }
                 self.run_service(service)?
             }
-            (None, Some(original)) => self.handover().refuse(Lack::CopiedCode, original, pc),
-            (None, None) => self.handover().refuse_code(),
+            (None, Some(original)) => self.refuse(Lack::CopiedCode, original, pc),
+            (None, None) => self.refuse_code(),
         }
         Ok(())
     }
 
     fn run_service(&mut self, service: Service) -> Flow {
         let entry = self.board.cpu.pc;
-        let after = self.services().serve(service).inspect_err(|&error| {
+        let after = self.serve(service).inspect_err(|&error| {
             let rom_use = &mut self.basic.machine_code.rom_use;
             let is_nonsense = error == Error::NONSENSE && !self.layout.family.is_zx81();
             rom_use.has_given_nonsense |= is_nonsense && rom_use.first_read.is_some();
         })?;
         self.drain_spool()?;
         if after == After::Return {
-            self.board.cpu.pc = self.handover().pop_return_address();
+            self.board.cpu.pc = self.board.pop();
             self.basic.machine_code.caller = entry;
         }
         Ok(())
@@ -216,9 +196,9 @@ impl Processor<'_> {
                         if value != old && self.sequencer().is_unread(address) {
                             self.basic.control.crash("prints over the rest of the statement that is running");
                         }
-                        self.access().note_write(address, old, value);
+                        self.note_write(address, old, value);
                     }
-                    Stray::Read(address) => _ = self.access().note_rom_read(address, None),
+                    Stray::Read(address) => _ = self.note_rom_read(address, None),
                 }
             }
         }
@@ -249,9 +229,9 @@ impl Processor<'_> {
         let limit = began.saturating_add(LONGEST_ROUTINE.min(LONGEST_ITEM.saturating_sub(spent)));
         let is_from_basic = !self.basic.control.is_in_code() && self.basic.machine_code.depth == 0;
         if is_from_basic {
-            self.handover().take_over(12);
+            self.take_over(12);
         }
-        self.handover().push_word(DONE);
+        self.push_word(DONE);
         let cpu = &mut self.board.cpu;
         (cpu[Register::A], cpu.pc, cpu.iff1) = (code, routine, false);
         cpu.exchange_pairs();
@@ -269,7 +249,7 @@ impl Processor<'_> {
         (self.board.cpu, self.basic.machine_code.depth) = (outer, self.basic.machine_code.depth - 1);
         self.basic.machine_code.channel_work = spent + self.basic.meter.work.saturating_sub(began);
         if is_from_basic {
-            self.handover().note_code_done();
+            self.note_code_done();
         }
         Ok(())
     }

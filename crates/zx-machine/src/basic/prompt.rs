@@ -3,23 +3,18 @@
 
 use zx_board::Sound;
 
-use super::codes_zx81::CURSOR;
-use super::memory::BasicMemory;
-use super::state::{Parts, wide_part};
-use super::sysvars::{sv, sv81};
+use super::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::keyboard::legends::KeyMode;
+use crate::memory::codes_zx81::CURSOR;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
 /// No more lines than this fit above the current one.
 const MOST_LINES: usize = 22;
 
-wide_part! {
-    /// Draws the automatic listing and the edit line.
-    Prompt
-}
-
-impl Prompt<'_> {
+impl Interpreter<'_> {
     /// Moves the listing's cursor by some lines, down if positive.
     pub fn move_current_line(&mut self, by: isize) {
         let numbers: Vec<u16> =

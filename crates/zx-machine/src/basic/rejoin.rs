@@ -5,10 +5,9 @@ use zx_syntax::Word;
 
 use super::code::op::{Action, Op};
 use super::control::{Leave, Phase};
-use super::handover::Handover;
+use super::interpreter::Interpreter;
 use super::machine_code::UsrCall;
-use super::state::{Parts, wide_part};
-use super::sysvars::{sv, timex};
+use crate::memory::sysvars::{sv, timex};
 use crate::report::Flow;
 use crate::stop::Stop;
 
@@ -16,20 +15,8 @@ use crate::stop::Stop;
 const DEEPEST: u16 = 128;
 /// The 128's own STMT-RET.
 const STATEMENT_DONE_128: u16 = 0x1821;
-wide_part! {
-    /// Finds where BASIC is to go on.
-    Rejoin
-}
 
-impl Rejoin<'_> {
-    fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
-    pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.family).unwrap_or_default()
-    }
-
+impl Interpreter<'_> {
     /// The places and the words of the machine stack, the latest first.
     pub fn stack(&self) -> impl DoubleEndedIterator<Item = (u16, u16)> + use<> {
         let (sp, limit) = (self.board.cpu.sp, self.board.memory.word(self.layout.err_sp));
@@ -55,7 +42,7 @@ impl Rejoin<'_> {
 
     /// Drops the statement that called the code. The next is found by CH ADD, NSPPC and NXTLIN.
     pub fn leave_statement(&mut self, how: Leave) -> Flow {
-        self.handover().leave_code(Phase::Within);
+        self.leave_code(Phase::Within);
         self.basic.forget_calls();
         (self.basic.machine_code.usr, self.basic.machine_code.inherited_stack) = (None, None);
         (self.basic.control.pinned, self.basic.control.unread) = (true, 0);
@@ -69,7 +56,7 @@ impl Rejoin<'_> {
         }
         let Some(call) = self.basic.machine_code.usr.take() else { return self.return_to_lost_statement() };
         self.basic.meter.stack_top = self.board.cpu.sp.wrapping_add(call.depth);
-        self.handover().leave_code(Phase::Within);
+        self.leave_code(Phase::Within);
         self.pass_what_was_read(call);
         Ok(())
     }
@@ -130,7 +117,7 @@ impl Rejoin<'_> {
 
     pub fn stop_at_editor(&mut self) {
         let report = self.map().report();
-        self.handover().leave_code(Phase::Between);
+        self.leave_code(Phase::Between);
         self.basic.control.end(Stop::Report(report));
     }
 }

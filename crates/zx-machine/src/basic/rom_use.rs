@@ -7,10 +7,10 @@ use zx_model::{Family, Hardware};
 use zx_syntax::LARKEN;
 use zx_z80::Pair;
 
-use super::layout::{DISPATCHER, ROM_SWAPPER};
-use super::memory::BasicMemory;
 use super::stand_in::StandIn;
-use super::sysvars::{sv128, timex};
+use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
+use crate::memory::sysvars::{sv128, timex};
+use crate::memory::values::BasicMemory;
 use crate::need::{Lack, Need};
 
 const LDIR: [u8; 2] = [0xED, 0xB0];

@@ -6,11 +6,11 @@ use zx_board::{Addresses, RAM};
 use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
-use super::layout::Layout;
 use super::spectrum::streams::STREAMS;
-use super::sysvars::{sv, sv81};
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::{sv, sv81};
 use crate::report::Error;
 
 /// Interrupt mode 2 takes its vector from the Spectrum's unused stretch, and jumps by the first byte.

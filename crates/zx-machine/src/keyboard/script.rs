@@ -4,6 +4,8 @@ use super::key::Key;
 
 /// How many steps a scripted key, or a tap that ends a PAUSE, stays down.
 pub const KEY_STEPS: u64 = 20;
+/// In a scripted run, a PAUSE longer than this waits for a key.
+pub const LONG_PAUSE: u16 = 1000;
 
 #[derive(Clone, Default)]
 pub struct Script {

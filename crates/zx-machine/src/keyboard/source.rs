@@ -2,8 +2,12 @@
 
 use std::collections::VecDeque;
 
+use zx_board::Memory;
+use zx_model::Family;
+
 use super::live::Live;
 use super::script::Script;
+use crate::memory::sysvars::sv;
 
 /// How long after a reading of the joystick the arrows are kept for it. A game in BASIC may take seconds for a turn.
 const STEERING_FRAMES: u64 = 150;
@@ -87,6 +91,26 @@ impl Keyboard {
 
     pub fn is_breaking(&self) -> bool {
         self.live.is_breaking
+    }
+
+    /// Puts in LAST K a scripted key that goes down in this step.
+    pub fn tend_script(&mut self, step: u64, family: Family, memory: &mut Memory) {
+        let Some(script) = &mut self.script else { return };
+        if std::mem::take(&mut self.looked_early) {
+            script.look(0);
+        }
+        if let Some(code) = script.going_down(step).and_then(|key| key.code(family))
+            && !family.is_zx81()
+        {
+            memory.set(sv::LAST_K, code);
+        }
+    }
+
+    /// Tells whether the script had a key with which to end it.
+    pub fn end_long_pause(&mut self, step: u64, family: Family, memory: &mut Memory) -> bool {
+        let has_key = self.script.as_mut().is_some_and(|script| script.end_pause(step));
+        self.tend_script(step, family, memory);
+        has_key
     }
 
     /// The count of steps after which the keyboard needs tending.

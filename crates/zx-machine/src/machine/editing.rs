@@ -2,13 +2,14 @@
 
 use zx_syntax::end_of_line;
 
+use super::firmware::Firmware;
 use super::whole::Machine;
-use crate::basic::codes_zx81::CURSOR;
 use crate::basic::control::Wait;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv, sv81};
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
+use crate::memory::codes_zx81::CURSOR;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 
 /// What has been typed for INPUT so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,15 +29,17 @@ pub struct Answer {
 impl Machine {
     /// The edit line, while INPUT is asking.
     pub fn answer_in_hand(&self) -> Option<Answer> {
-        let (memory, keyboard, zx81) = (&self.board.memory, &self.firmware.keyboard, self.family().is_zx81());
-        let (is_expression, is_current) = match (&self.monitor, &self.firmware.control.wait) {
-            (Some(monitor), _)
+        let (memory, keyboard, zx81) = (&self.board.memory, &self.shared.keyboard, self.family().is_zx81());
+        let (is_expression, is_current) = match &self.firmware {
+            Firmware::Rom(monitor)
                 if !monitor.is_in_code && memory.flag(if zx81 { sv81::INPUTTING } else { sv::INPUTTING }) =>
             {
                 let is_line = !zx81 && memory.flag(sv::INPUT_LINE);
                 (!is_line, monitor.is_waiting && monitor.fingers.have_landed(self.board.clock, self.frame()))
             }
-            (None, Some(Wait::Answer(question))) => (question.is_some(), keyboard.live.is_all_seen()),
+            Firmware::Native(basic) if let Some(Wait::Answer(question)) = basic.control.wait => {
+                (question.is_some(), keyboard.live.is_all_seen())
+            }
             _ => return None,
         };
         let start = memory.word(if zx81 { sv81::E_LINE } else { sv::WORKSP });
@@ -49,20 +52,20 @@ impl Machine {
             }
             None => usize::from(memory.word(sv::K_CUR).saturating_sub(start)).min(codes.len()),
         };
-        let mode = KeyMode::stored(memory.byte(self.firmware.layout.mode()));
+        let mode = KeyMode::stored(memory.byte(self.shared.layout.mode()));
         Some(Answer { codes, cursor, mode, is_expression, is_current: is_current && keyboard.typed.is_empty() })
     }
 
     /// Gives INPUT's editor the codes of keys, among which are those that move the cursor and change the mode.
     pub fn type_codes(&mut self, codes: &[u8]) {
-        let is_listening = self.monitor.as_ref().is_some_and(|monitor| monitor.is_waiting) && self.family().is_zx81();
+        let is_listening = self.firmware.monitor().is_some_and(|monitor| monitor.is_waiting) && self.family().is_zx81();
         // A ZX81's ROM takes these only before it starts to wait. Two keys at once mean nothing, and make it start again.
-        if is_listening && self.firmware.keyboard.is_live() && self.firmware.keyboard.typed.is_empty() {
+        if is_listening && self.shared.keyboard.is_live() && self.shared.keyboard.typed.is_empty() {
             let keys = [Key::Char('q'), Key::Char('s')];
             keys.into_iter().for_each(|key| self.press(key));
             keys.into_iter().for_each(|key| self.release(key));
         }
-        self.firmware.keyboard.typed.extend(codes);
+        self.shared.keyboard.typed.extend(codes);
     }
 
     /// Whether CAPS LOCK is on. The ZX81 has none.

@@ -11,9 +11,9 @@ use zx_model::Family;
 use zx_syntax::{Kind, Node, Word, check_expression, code_of, outline_line};
 
 use super::whole::Machine;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
 use crate::inspection::{Refusal, Value};
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::Error;
 
 /// A Spectrum's pixels and colours.
@@ -44,7 +44,7 @@ impl Machine {
 
     /// Whether the system variables lead to the program, its variables and a calculator stack after them.
     fn can_calculate(&self) -> bool {
-        let layout = self.firmware.layout;
+        let layout = self.shared.layout;
         self.has_basic()
             && [layout.e_line, layout.stkbot, layout.stkend].map(|it| self.board.memory.word(it)).is_sorted()
     }
@@ -79,15 +79,11 @@ impl Machine {
     fn evaluate_here(&self, tokens: &[u8]) -> Result<Value, Refusal> {
         let stored = check_expression(self.family(), tokens, None).expand(self.family(), tokens);
         let (mut copy, kind) = self.run_aside(stored, false)?;
-        let value = copy.driver().workspace().pop();
+        let value = copy.board.memory.pop(self.shared.layout);
         if kind == Some(Kind::String) {
             return Ok(Value::String(copy.map().text(value.into()).to_vec()));
         }
-        let printed = copy
-            .firmware
-            .meter
-            .calculate(|calculator| calculator.print(value))
-            .map_err(|fault| self.refusal(fault.into()))?;
+        let printed = Calculator::new(self.family()).print(value).map_err(|fault| self.refusal(fault.into()))?;
         Ok(Value::Number(value.to_bytes(), String::from_utf8_lossy(printed.text()).into()))
     }
 }

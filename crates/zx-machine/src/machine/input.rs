@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use zx_syntax::end_of_line;
 
+use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::control::Wait;
-use crate::basic::state::Parts;
 use crate::keyboard::key::Key;
 use crate::keyboard::live::Breaking;
 use crate::keyboard::presses::Presses;
@@ -15,8 +15,8 @@ use crate::keyboard::script::Script;
 impl Machine {
     /// Makes the run a scripted one, in which these keys come by the rules of `docs/reference/scripting.md`.
     pub fn script(&mut self, keys: &[Key]) {
-        self.firmware.keyboard.script = Some(Script::new(keys));
-        self.board.sounds.set_muted(!self.has_listener);
+        self.shared.keyboard.script = Some(Script::new(keys));
+        self.board.sounds.set_muted(!self.shared.has_listener);
     }
 
     /// Types these codes and ENTER for INPUT. A scripted run asks for them with [`crate::Stop::Input`].
@@ -27,16 +27,16 @@ impl Machine {
 
     /// Adds a key to the script, or presses and releases it on a live keyboard.
     pub fn tap(&mut self, key: Key) {
-        if self.firmware.keyboard.is_live() && self.take_as_leave(key) {
+        if self.shared.keyboard.is_live() && self.take_as_leave(key) {
             return;
         }
-        match &mut self.firmware.keyboard.script {
+        match &mut self.shared.keyboard.script {
             Some(script) => script.add(key),
             None => {
                 // A tap is text, whose spaces are not meant as BREAK.
-                match self.monitor {
-                    Some(_) => self.press(key),
-                    None => self.driver().devices().press_as(&[key], Breaking::Never),
+                match self.running() {
+                    Running::Native(mut interpreter) => interpreter.devices().press_as(&[key], Breaking::Never),
+                    Running::Rom(rom) => rom.monitor.fingers.press(key, rom.board.clock),
                 }
                 self.release(key);
             }
@@ -49,9 +49,9 @@ impl Machine {
         if self.take_as_leave(key) {
             return;
         }
-        match &mut self.monitor {
-            Some(monitor) => monitor.fingers.press(key, self.board.clock),
-            None => self.driver().devices().press(key),
+        match self.running() {
+            Running::Native(mut interpreter) => interpreter.devices().press_together(&[key]),
+            Running::Rom(rom) => rom.monitor.fingers.press(key, rom.board.clock),
         }
     }
 
@@ -66,9 +66,9 @@ impl Machine {
     }
 
     fn let_go(&mut self, key: Option<Key>) {
-        match &mut self.monitor {
-            Some(monitor) => monitor.fingers.release(key, self.board.clock, self.firmware.meter.frame),
-            None => self.firmware.keyboard.live.release(key),
+        match &mut self.firmware {
+            Firmware::Native(_) => self.shared.keyboard.live.release(key),
+            Firmware::Rom(monitor) => monitor.fingers.release(key, self.board.clock, self.board.spec().frame()),
         }
     }
 
@@ -76,38 +76,40 @@ impl Machine {
     /// [`Machine::loading_time`]. Until the last, a scripted run waits in PAUSE and INPUT.
     pub fn hold_keys(&mut self, holds: &[(Range<u64>, Key)]) {
         let time = |frames: u64| frames.saturating_mul(self.frame());
-        self.presses = Presses::new(holds.iter().map(|(frames, key)| (time(frames.start)..time(frames.end), *key)));
+        self.shared.presses =
+            Presses::new(holds.iter().map(|(frames, key)| (time(frames.start)..time(frames.end), *key)));
     }
 
     pub(super) fn press_by_the_clock(&mut self) {
         let mut pressed = Vec::new();
-        while let Some((is_down, key)) = self.presses.take(self.time() - self.loading_time()) {
-            match (is_down, &mut self.monitor) {
-                (true, Some(monitor)) => monitor.fingers.press(key, self.board.clock),
-                (true, None) => pressed.push(key),
-                (false, Some(monitor)) => monitor.fingers.lift(key),
-                (false, None) => {
+        while let Some((is_down, key)) = self.shared.presses.take(self.time() - self.loading_time()) {
+            match (is_down, self.running()) {
+                (true, Running::Native(_)) => pressed.push(key),
+                (false, Running::Native(mut interpreter)) => {
                     // A long statement may have outlasted the key, which the interrupt has seen all the same.
-                    self.driver().devices().press_together(&std::mem::take(&mut pressed));
-                    self.firmware.keyboard.live.lift(key);
+                    interpreter.devices().press_together(&std::mem::take(&mut pressed));
+                    interpreter.shared.keyboard.live.lift(key);
                 }
+                (true, Running::Rom(rom)) => rom.monitor.fingers.press(key, rom.board.clock),
+                (false, Running::Rom(rom)) => rom.monitor.fingers.lift(key),
             }
         }
-        self.driver().devices().press_together(&pressed);
-        let is_patient = self.outlasts_program || self.presses.next_time().is_some();
-        let was_patient = std::mem::replace(&mut self.firmware.keyboard.is_patient, is_patient);
-        if was_patient
-            && !is_patient
-            && self.monitor.is_none()
-            && matches!(self.firmware.control.wait, Some(Wait::Pause(u64::MAX)))
-        {
-            self.firmware.control.wait = Some(Wait::ScriptedKey);
+        let is_patient = self.shared.outlasts_program || self.shared.presses.next_time().is_some();
+        let was_patient = std::mem::replace(&mut self.shared.keyboard.is_patient, is_patient);
+        if let Some(mut interpreter) = self.interpreter() {
+            interpreter.devices().press_together(&pressed);
+            let wait = &mut interpreter.basic.control.wait;
+            if was_patient && !is_patient && matches!(wait, Some(Wait::Pause(u64::MAX))) {
+                *wait = Some(Wait::ScriptedKey);
+            }
         }
     }
 
     /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
     /// repeats, and a tap still waits, by the person's time.
     pub fn set_speed(&mut self, factor: u32) {
-        self.driver().devices().set_speed(factor);
+        if let Some(mut interpreter) = self.interpreter() {
+            interpreter.devices().set_speed(factor);
+        }
     }
 }

@@ -3,12 +3,12 @@
 use zx_syntax::{Kind, Node, Word, check_line, parse_statement};
 use zx_z80::Cpu;
 
+use super::firmware::{Firmware, Running};
 use super::whole::Machine;
-use crate::basic::control::{Phase, Wait};
-use crate::basic::screen_text::Display;
-use crate::basic::state::{Basic, Parts};
-use crate::basic::sysvars::STACK_END_MARKER;
+use crate::basic::control::Wait;
 use crate::inspection::{Refusal, Site};
+use crate::memory::display::Display;
+use crate::memory::sysvars::STACK_END_MARKER;
 use crate::report::{Error, Report};
 
 impl Machine {
@@ -19,7 +19,7 @@ impl Machine {
 
     /// For each row of the screen, a number that moves with it as the screen scrolls.
     pub fn row_marks(&self) -> &[u32] {
-        &self.firmware.meter.trail.row_marks
+        &self.firmware.trail().row_marks
     }
 
     /// As [`Machine::screen_text`], in the machine's own font alone. A program's font may well hold pictures.
@@ -29,12 +29,16 @@ impl Machine {
 
     /// Whether the next statement has been found and not begun.
     pub fn is_between_statements(&self) -> bool {
-        self.firmware.control.phase == Phase::Before && self.firmware.control.wait.is_none()
+        self.firmware.is_before_statement() && !self.is_idle()
     }
 
     /// The GO SUB statements that have not been returned from, the latest first.
     pub fn calls(&self) -> impl Iterator<Item = Site> {
-        let first = self.firmware.meter.stack_top.saturating_add(2);
+        let stack_top = match &self.firmware {
+            Firmware::Native(basic) => basic.meter.stack_top,
+            Firmware::Rom(_) => self.board.memory.word(self.shared.layout.err_sp),
+        };
+        let first = stack_top.saturating_add(2);
         let entries = self.board.memory.from(first).chunks_exact(if self.family().is_zx81() { 2 } else { 3 });
         entries.take_while(|entry| entry[1] != STACK_END_MARKER).map(|entry| {
             let line = u16::from_le_bytes([entry[0], entry[1]]);
@@ -47,75 +51,75 @@ impl Machine {
 
     /// Makes [`Machine::run`] return [`crate::Stop::Breakpoint`] before any of `sites`, once `from_step` steps are done.
     pub fn set_breakpoints(&mut self, sites: &[Site], from_step: u64) {
-        let Basic { breakpoints, code, .. } = &mut self.firmware;
+        let breakpoints = &mut self.shared.breakpoints;
         breakpoints.from_step = from_step;
         if breakpoints.sites != sites {
             breakpoints.sites = sites.to_vec();
-            for statement in &mut code.statements {
-                statement.toll = breakpoints.toll(statement);
+            if let Some(mut interpreter) = self.interpreter() {
+                interpreter.note_breakpoints();
             }
         }
     }
 
     /// The processor, while machine code is running.
     pub fn processor(&self) -> Option<&Cpu> {
-        self.firmware.control.is_in_code().then_some(&self.board.cpu)
+        self.firmware.is_in_code().then_some(&self.board.cpu)
     }
 
     /// Instructions of machine code done. On a ROM its own count too. A service counts as one, and a HALT as one or more.
     pub fn instructions(&self) -> u64 {
-        self.firmware.machine_code.count
+        self.shared.instructions
     }
 
     /// Whether any of the program's own has run.
     pub fn has_run_code(&self) -> bool {
-        self.monitor.as_ref().map_or(self.instructions() > 0, |monitor| monitor.has_called_code)
+        self.firmware.monitor().map_or(self.instructions() > 0, |monitor| monitor.has_called_code)
     }
 
     /// Whether a 128 with no ROM has printed SPECTRUM or PLAY, where a 48K would print the graphic T or U.
     pub fn has_printed_128_keyword(&self) -> bool {
-        self.firmware.control.has_printed_128_keyword
+        self.firmware.native().is_some_and(|basic| basic.control.has_printed_128_keyword)
     }
 
     /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] at any of `addresses` once `from` instructions are
     /// done, and wherever machine code is once `until` are.
     pub fn set_code_stops(&mut self, addresses: &[u16], from: u64, until: u64) {
-        self.firmware.breakpoints.addresses = addresses.to_vec();
-        self.firmware.breakpoints.instructions = (!addresses.is_empty() || until < u64::MAX).then_some((from, until));
+        self.shared.breakpoints.addresses = addresses.to_vec();
+        self.shared.breakpoints.instructions = (!addresses.is_empty() || until < u64::MAX).then_some((from, until));
     }
 
     /// Makes it return the same once machine code has changed the byte at any of `addresses`.
     pub fn set_memory_watches(&mut self, addresses: &[u16]) {
-        self.firmware.breakpoints.watched = addresses.to_vec();
+        self.shared.breakpoints.watched = addresses.to_vec();
     }
 
     /// After such a stop, the address and the byte that was there.
     pub fn take_memory_change(&mut self) -> Option<(u16, u8)> {
-        self.firmware.breakpoints.change.take()
+        self.shared.breakpoints.change.take()
     }
 
     /// A clone that is smaller, where it can be, for leaving out the compiled code.
     pub fn snapshot(&self) -> Machine {
-        if !self.is_between_statements() {
-            let mut copy = self.clone();
-            copy.board.forget_pictures();
-            return copy;
+        match &self.firmware {
+            Firmware::Native(basic) if self.is_between_statements() => {
+                let position = basic.code.statements[basic.control.registers.statement as usize].position;
+                let mut basic = basic.with_no_code();
+                basic.control.registers.statement = basic.code.statement_at(position);
+                self.copy_with(Firmware::Native(Box::new(basic)))
+            }
+            firmware => self.copy_with(firmware.clone()),
         }
-        let mut copy = self.with_no_code();
-        let position = self.firmware.code.statements[self.firmware.control.registers.statement as usize].position;
-        copy.firmware.control.registers.statement = copy.firmware.code.statement_at(position);
-        copy
     }
 
-    fn with_no_code(&self) -> Machine {
-        let (mut board, monitor, presses) = (self.board.clone(), self.monitor.clone(), self.presses.clone());
+    fn copy_with(&self, firmware: Firmware) -> Machine {
+        let mut board = self.board.clone();
         board.forget_pictures();
-        Machine { board, firmware: self.firmware.with_no_code(), monitor, presses, ..*self }
+        Machine { board, shared: self.shared.clone(), firmware }
     }
 
     /// Does LET with what would follow that keyword. It takes no time, and changes nothing if it fails.
     pub fn assign(&mut self, tokens: &[u8]) -> Result<(), Refusal> {
-        if !self.is_between_statements() && !matches!(self.firmware.control.wait, Some(Wait::Ended(_))) {
+        if !self.is_between_statements() && !self.firmware.has_ended() {
             return Err(Refusal::Busy);
         }
         if !self.has_basic() {
@@ -131,19 +135,21 @@ impl Machine {
         if let Some(fault) = checked.fault.or((!is_alone).then_some(junk)) {
             return Err(Refusal::Syntax(zx_syntax::Fault { offset: fault.offset.saturating_sub(1), ..fault }));
         }
-        let place = self.board.memory.word(self.firmware.layout.ch_add);
+        let place = self.board.memory.word(self.shared.layout.ch_add);
         self.board.memory = self.run_aside(stored, true)?.0.board.memory;
-        self.board.memory.set_word(self.firmware.layout.ch_add, place);
-        self.driver().workspace().clear_workspace();
-        self.driver().variables().index_variables();
+        self.board.memory.set_word(self.shared.layout.ch_add, place);
+        self.with_interpreter(|interpreter| {
+            interpreter.workspace().clear_workspace();
+            interpreter.variables().index_variables();
+        });
         Ok(())
     }
 
     /// Changes a byte as POKE does, in no time.
     pub fn poke(&mut self, address: u16, value: u8) {
-        match self.monitor {
-            Some(_) => self.board.write(self.board.decode(address), value),
-            None => self.boot().access().poke(address, value),
+        match self.running() {
+            Running::Native(mut interpreter) => interpreter.poke(address, value),
+            Running::Rom(rom) => rom.board.write(address, value),
         }
     }
 
@@ -154,12 +160,16 @@ impl Machine {
 
     /// Returns the copy that ran `stored`, and the kind of value that it left.
     pub(super) fn run_aside(&self, stored: Vec<u8>, is_statement: bool) -> Result<(Machine, Option<Kind>), Refusal> {
-        let mut copy = self.with_no_code();
-        if copy.monitor.is_some() {
-            copy.boot().access().forget_caches();
-        }
-        let kind = copy.driver().run_aside(stored, is_statement).map_err(|error| self.refusal(error))?;
-        let wants_stand_in = matches!(copy.firmware.control.wait, Some(Wait::StandIn(_)));
-        Ok((copy, kind.ok_or(if wants_stand_in { Refusal::StandIn } else { Refusal::Busy })?))
+        let mut copy = self.copy_with(match &self.firmware {
+            Firmware::Native(basic) => Firmware::Native(Box::new(basic.with_no_code())),
+            Firmware::Rom(monitor) => Firmware::Rom(monitor.clone()),
+        });
+        let kind = copy.with_interpreter(|interpreter| match interpreter.run_aside(stored, is_statement) {
+            Ok(Some(kind)) => Ok(kind),
+            Ok(None) if matches!(interpreter.basic.control.wait, Some(Wait::StandIn(_))) => Err(Refusal::StandIn),
+            Ok(None) => Err(Refusal::Busy),
+            Err(error) => Err(self.refusal(error)),
+        })?;
+        Ok((copy, kind))
     }
 }

@@ -2,10 +2,10 @@
 
 use zx_board::Page;
 
+use super::firmware::Firmware;
 use super::whole::Machine;
-use crate::basic::breakpoints::Arrival;
 use crate::basic::machine_code::{holds_code, is_vectored};
-use crate::basic::state::Parts;
+use crate::shared::breakpoints::Arrival;
 
 /// ED 5F is LD A,R. The others are the operands by which a ZX81's code reads FRAMES, as an address and from IY.
 const READINGS_OF_TIME: [&[u8]; 3] = [&[0xED, 0x5F], &[0x34, 0x40], &[0xFD, 0x7E, 0x34]];
@@ -13,20 +13,20 @@ const READINGS_OF_TIME: [&[u8]; 3] = [&[0xED, 0x5F], &[0x34, 0x40], &[0xFD, 0x7E
 impl Machine {
     /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] there.
     pub fn stop_on_arrival(&mut self, arrival: Option<Arrival>) {
-        self.firmware.breakpoints.arrival = arrival;
+        self.shared.breakpoints.arrival = arrival;
     }
 
     /// Whether the processor is running the program's own code, and is in no routine of the ROM's.
     pub fn is_in_own_code(&self) -> bool {
         self.processor().is_some_and(|cpu| holds_code(&self.board, cpu.pc))
-            && self.firmware.machine_code.interrupted.is_none()
+            && self.firmware.native().is_none_or(|basic| basic.machine_code.interrupted.is_none())
             && !self.is_idle()
     }
 
     /// Whether what the program has done since [`Machine::take_time_of`] may turn on time that is only modelled.
     pub fn may_turn_on_time(&self) -> bool {
         let has_reading = |bytes: &&[u8]| self.memory().windows(bytes.len()).any(|window| window == *bytes);
-        self.firmware.machine_code.has_met_clock
+        self.firmware.native().is_some_and(|basic| basic.machine_code.has_met_clock)
             || is_vectored(&self.board)
             || (self.family().is_zx81() && self.has_run_code() && READINGS_OF_TIME.iter().any(has_reading))
     }
@@ -34,22 +34,23 @@ impl Machine {
     /// Takes the clock of a machine that stands at the same place, and all that goes by it. A ZX81 takes only FRAMES,
     /// since with no ROM even its machine code keeps modelled time.
     pub fn take_time_of(&mut self, other: &Machine) {
-        self.driver().devices().count_frames();
-        for address in self.firmware.layout.frames_range() {
-            self.board.memory.set(address, other.board.memory.byte(address));
+        let Some(mut own) = self.interpreter() else { return };
+        own.devices().count_frames();
+        for address in own.layout.frames_range() {
+            own.board.memory.set(address, other.board.memory.byte(address));
         }
-        self.firmware.machine_code.has_met_clock = is_vectored(&self.board);
-        if self.family().is_zx81() {
+        own.basic.machine_code.has_met_clock = is_vectored(own.board);
+        if own.layout.family.is_zx81() {
             return;
         }
-        self.board.clock = other.board.clock;
-        self.board.cpu.r = other.board.cpu.r;
-        self.board.deck = other.board.deck.clone();
-        self.board.video = other.board.video.clone();
-        self.board.forget_pictures();
-        self.firmware.meter.started = other.firmware.meter.started;
-        self.firmware.meter.set_time(other.board.clock);
-        self.driver().devices().restretch();
+        own.board.clock = other.board.clock;
+        own.board.cpu.r = other.board.cpu.r;
+        own.board.deck = other.board.deck.clone();
+        own.board.video = other.board.video.clone();
+        own.board.forget_pictures();
+        own.shared.started = other.shared.started;
+        own.basic.meter.set_time(other.board.clock);
+        own.devices().restretch();
     }
 
     /// Goes on from where the other stands, as if from a snapshot of it.
@@ -58,14 +59,15 @@ impl Machine {
         for page in (0..4).map(Page::Rom) {
             fresh.board.fill_page(page, self.board.page_bytes(page));
         }
-        let (own, theirs) = (&self.firmware, &other.firmware);
-        fresh.firmware.keyboard = theirs.keyboard.clone();
-        fresh.firmware.tape = theirs.tape.clone();
-        fresh.firmware.fixed_seed = theirs.fixed_seed;
-        fresh.firmware.meter.steps = theirs.meter.steps;
-        fresh.firmware.meter.started = theirs.meter.started;
-        fresh.firmware.machine_code.rom_use = own.machine_code.rom_use.clone();
-        fresh.firmware.machine_code.is_arriving = false;
+        fresh.shared.keyboard = other.shared.keyboard.clone();
+        fresh.shared.tape = other.shared.tape.clone();
+        fresh.shared.fixed_seed = other.shared.fixed_seed;
+        fresh.shared.steps = other.shared.steps;
+        fresh.shared.started = other.shared.started;
+        if let (Firmware::Native(new), Firmware::Native(old)) = (&mut fresh.firmware, &self.firmware) {
+            new.machine_code.rom_use = old.machine_code.rom_use.clone();
+            new.machine_code.is_arriving = false;
+        }
         *self = fresh;
     }
 }

@@ -2,6 +2,7 @@
 
 mod editing;
 mod evaluate;
+mod firmware;
 mod input;
 mod inspect;
 mod lockstep;

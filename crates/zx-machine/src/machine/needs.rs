@@ -1,5 +1,6 @@
 //! What a program lacks with no ROM, and the stand-ins that it is given.
 
+use super::firmware::Firmware;
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::keyboard::key::Key;
@@ -9,8 +10,9 @@ use crate::stop::Stop;
 impl Machine {
     /// What the program has been found to need, if that is why it has stopped, waits or shows nothing.
     pub fn need(&self) -> Option<Need> {
-        let rom_use = &self.firmware.machine_code.rom_use;
-        let has_gone_wrong = match self.firmware.control.wait {
+        let basic = self.firmware.native()?;
+        let rom_use = &basic.machine_code.rom_use;
+        let has_gone_wrong = match basic.control.wait {
             Some(Wait::StandIn(_)) => return rom_use.need,
             Some(Wait::Ended(Stop::Report(report))) => {
                 !matches!(report.code, '0' | '9' | 'D' | 'L' | 'H') || self.has_left_data_unread()
@@ -32,23 +34,26 @@ impl Machine {
 
     /// Lets BASIC read noise in the place of the ROM's code, as machine code always may.
     pub fn allow_stand_ins(&mut self) {
-        self.firmware.machine_code.rom_use.allows_stand_ins = true;
+        if let Firmware::Native(basic) = &mut self.firmware {
+            basic.machine_code.rom_use.allows_stand_ins = true;
+        }
     }
 
     /// Whether BASIC has asked for such a byte, and waits for [`Machine::allow_stand_ins`] or for a person's key.
     pub fn is_awaiting_leave(&self) -> bool {
-        matches!(self.firmware.control.wait, Some(Wait::StandIn(_)))
-            && !self.firmware.machine_code.rom_use.allows_stand_ins
+        self.firmware.native().is_some_and(|basic| {
+            matches!(basic.control.wait, Some(Wait::StandIn(_))) && !basic.machine_code.rom_use.allows_stand_ins
+        })
     }
 
     /// The first time that the program was handed such a byte.
     pub fn first_stand_in(&self) -> Option<Need> {
-        self.firmware.machine_code.rom_use.first_read.filter(|_| self.monitor.is_none())
+        self.firmware.native()?.machine_code.rom_use.first_read
     }
 
     /// A fresh key is a person's leave to go on with stand-ins. Tells whether this one was used so.
     pub(super) fn take_as_leave(&mut self, key: Key) -> bool {
-        let live = &self.firmware.keyboard.live;
+        let live = &self.shared.keyboard.live;
         let is_leave = self.is_awaiting_leave()
             && key != Key::Break
             && key.shift_bit() == 0

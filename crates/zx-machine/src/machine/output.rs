@@ -3,11 +3,12 @@
 use zx_board::raster::Raster;
 use zx_board::{PaperLine, Sound};
 
+use super::firmware::Firmware;
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::basic::machine_code::{has_own_picture, is_in_margins};
-use crate::basic::screen_text::{Display, codes_text};
 use crate::cell::Cell;
+use crate::memory::display::{Display, codes_text};
 use crate::sound::{ChipWrite, Edge, Sounds, Tone};
 
 impl Machine {
@@ -34,20 +35,20 @@ impl Machine {
     }
 
     fn display(&self) -> Display<'_> {
-        Display { map: self.map(), board: &self.board, trail: Some(&self.firmware.meter.trail) }
+        Display { map: self.map(), board: &self.board, trail: Some(self.firmware.trail()) }
     }
 
     /// The last frame as the beam drew it, if that may differ from what memory now holds.
     pub fn raster(&self) -> Option<&Raster> {
-        let (control, is_zx81) = (&self.firmware.control, self.family().is_zx81());
+        let is_zx81 = self.family().is_zx81();
         let has_own_picture = is_zx81 && has_own_picture(&self.board);
-        if is_zx81 && self.monitor.is_none() && is_in_margins(&self.board, control) {
-            return self.board.raster().filter(|_| has_own_picture);
-        }
-        let is_running = match control.wait {
-            None => control.is_in_code() || (self.monitor.is_some() && !self.is_between_statements()),
-            Some(_) => false,
-        };
+        let is_running = !self.is_idle()
+            && match &self.firmware {
+                Firmware::Native(basic) => {
+                    basic.control.is_in_code() && !(is_zx81 && is_in_margins(&self.board, &basic.control))
+                }
+                Firmware::Rom(_) => !self.firmware.is_before_statement(),
+            };
         self.board.raster().filter(|_| is_running || has_own_picture)
     }
 
@@ -59,13 +60,16 @@ impl Machine {
     /// The border's colour on each of 240 scan lines: 24 above the screen, 192 beside it and 24 below.
     pub fn border_lines(&self) -> [u8; 240] {
         // Where the clock may stand still, the last frame's stripes must not stay for ever.
-        match self.firmware.control.wait {
-            Some(Wait::Tape(_) | Wait::Announced(_)) if self.board.hears_tape && self.board.deck.has_more() => {
-                self.board.video.border_lines(self.firmware.meter.now())
-            }
-            None | Some(Wait::Pause(_) | Wait::Busy(_)) => self.board.video.border_lines(self.firmware.meter.now()),
-            Some(_) => [self.border(); 240],
-        }
+        let is_tape_heard = self.board.hears_tape && self.board.deck.has_more();
+        let is_clock_running = match &self.firmware {
+            Firmware::Native(basic) => match basic.control.wait {
+                None | Some(Wait::Pause(_) | Wait::Busy(_)) => true,
+                Some(Wait::Tape(_) | Wait::Announced(_)) => is_tape_heard,
+                Some(_) => false,
+            },
+            Firmware::Rom(monitor) => monitor.ending.is_none() && (monitor.tape_wait.is_none() || is_tape_heard),
+        };
+        if is_clock_running { self.board.video.border_lines(self.now()) } else { [self.border(); 240] }
     }
 
     /// The TS2068's port 255, less the bits that have nothing to do with the picture. It is 0 on the other machines.
@@ -75,7 +79,7 @@ impl Machine {
 
     /// Makes a scripted machine record its sound, as a live one always does.
     pub fn listen(&mut self) {
-        self.has_listener = true;
+        self.shared.has_listener = true;
         self.board.sounds.set_muted(false);
     }
 
@@ -106,7 +110,7 @@ impl Machine {
     }
 
     fn take_logged<T>(&mut self, convert: impl Fn(u64, Sound) -> Option<T>) -> Vec<T> {
-        self.board.sounds.take(|time, sound| convert(self.firmware.meter.since_start(time), sound))
+        self.board.sounds.take(|time, sound| convert(self.shared.since_start(time), sound))
     }
 
     /// How many lines have been printed.
@@ -135,7 +139,7 @@ impl Machine {
     /// The printer's rows of 256 dots, eight to a line. The high bit is on the left, and a set bit is black. A long line
     /// from the serial port is folded.
     pub fn printer_dots(&self) -> Vec<[u8; 32]> {
-        let (map, font) = (self.map(), self.firmware.layout.font);
+        let (map, font) = (self.map(), self.shared.layout.font);
         let ascii_glyph = |code: u8| *map.memory.record(font, 8 * usize::from(code - b' '));
         let row_of = |codes: &[u8], glyph: &dyn Fn(u8) -> [u8; 8]| -> [[u8; 8]; 32] {
             std::array::from_fn(|column| codes.get(column).copied().map_or([0; 8], glyph))

@@ -3,13 +3,14 @@
 use zx_board::RAM;
 use zx_model::Hardware;
 
+use super::firmware::Running;
 use super::whole::Machine;
-use crate::basic::prompt::Prompt;
-use crate::basic::sysvars::{sv, sv81};
-use crate::basic::tape_job::Start;
+use crate::basic::interpreter::Interpreter;
 use crate::keyboard::legends::KeyMode;
+use crate::memory::sysvars::{sv, sv81};
 use crate::refusals::NoRoom;
 use crate::rom::image::Rom;
+use crate::shared::tape_job::Start;
 use crate::stop::Stop;
 
 impl Machine {
@@ -20,21 +21,23 @@ impl Machine {
         if self.on_rom().is_some_and(|mut rom| rom.enter_line(number, tokens)) {
             return Ok(());
         }
-        self.boot().enter_line(number, tokens).map_err(|_| NoRoom { family: self.family(), line: Some(number) })
+        self.with_interpreter(|interpreter| interpreter.enter_line(number, tokens))
+            .map_err(|_| NoRoom { family: self.family(), line: Some(number) })
     }
 
     /// Puts a stored program and its variables in place of what is there.
     pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Result<(), NoRoom> {
         self.settle();
-        self.boot().install(program, variables).map_err(|_| NoRoom { family: self.family(), line: None })
+        self.with_interpreter(|interpreter| interpreter.install(program, variables))
+            .map_err(|_| NoRoom { family: self.family(), line: None })
     }
 
     /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
     /// the keyboard stay as they are.
     pub fn renew(&mut self) {
-        match self.on_rom() {
-            Some(mut rom) => rom.renew(),
-            None => self.boot().renew(),
+        match self.running() {
+            Running::Native(mut interpreter) => interpreter.renew(),
+            Running::Rom(mut rom) => rom.renew(),
         }
     }
 
@@ -50,12 +53,13 @@ impl Machine {
     /// Whether lines can be typed in. A ROM must have a BASIC, and a 128's must be monitored.
     pub fn takes_lines(&self) -> bool {
         let has_own_editor = |rom: &Rom| rom.hardware() == Hardware::Spectrum128;
-        self.rom()
-            .is_none_or(|rom| rom.is_monitored() || (self.firmware.meter.started.is_none() && !has_own_editor(rom)))
+        self.rom().is_none_or(|rom| rom.is_monitored() || (self.shared.started.is_none() && !has_own_editor(rom)))
     }
 
     fn settle(&mut self) {
-        self.on_rom().into_iter().for_each(|mut rom| rom.settle());
+        if let Some(mut rom) = self.on_rom() {
+            rom.settle();
+        }
     }
 
     /// Whether the system variables describe a program and its variables. Machine code may have overwritten them.
@@ -76,25 +80,25 @@ impl Machine {
     /// Puts up a Spectrum's picture and stays so: every run ends at once, with [`Stop::Pause`].
     pub fn show_picture(&mut self, screen: &[u8; 6912]) {
         self.board.memory.write(sv::SCREEN, screen);
-        self.firmware.control.end(Stop::Pause);
+        self.firmware.end(Stop::Pause);
     }
 
     /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
     pub fn command(&mut self, tokens: &[u8]) {
-        match self.on_rom() {
-            Some(mut rom) => rom.command(tokens),
-            None => self.driver().command(tokens),
+        match self.running() {
+            Running::Native(mut interpreter) => interpreter.command(tokens),
+            Running::Rom(mut rom) => rom.command(tokens),
         }
     }
 
     /// Types RUN.
     pub fn start(&mut self) {
-        self.command(&Start::Run.tokens(self.firmware.layout));
+        self.command(&Start::Run.tokens(self.shared.layout));
     }
 
     /// Types GO TO, which keeps the variables.
     pub fn start_at(&mut self, line: u16) {
-        self.command(&Start::GoTo(line).tokens(self.firmware.layout));
+        self.command(&Start::GoTo(line).tokens(self.shared.layout));
     }
 
     /// The line that the listing's cursor is on, or else the one that EDIT would take: the next, or the last.
@@ -104,29 +108,31 @@ impl Machine {
 
     /// Moves the listing's cursor by some lines, down if positive.
     pub fn move_current_line(&mut self, by: isize) {
-        self.prompt().move_current_line(by);
+        self.at_prompt(|interpreter| interpreter.move_current_line(by));
     }
 
     /// Clears the screen and lists as much as fits, from where the last such listing began if that shows the cursor.
     pub fn list_automatically(&mut self) {
-        self.prompt().list_automatically();
-        // A fault in a channel's own routine only cuts the listing short.
-        let _ = self.driver().processor().drain_spool();
+        self.at_prompt(|interpreter| {
+            interpreter.list_automatically();
+            // A fault in a channel's own routine only cuts the listing short.
+            let _ = interpreter.drain_spool();
+        });
     }
 
     /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
     /// What does not fit on the screen or in memory is left out.
     pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>) {
-        self.prompt().show_edit_line(codes, cursor, marker, None);
+        self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, None));
     }
 
     /// The same, with the cursor of a mode.
     pub fn show_edit_line_in(&mut self, mode: KeyMode, codes: &[u8], cursor: usize, marker: Option<usize>) {
-        self.prompt().show_edit_line(codes, cursor, marker, Some(mode));
+        self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, Some(mode)));
     }
 
-    fn prompt(&mut self) -> Prompt<'_> {
+    fn at_prompt(&mut self, work: impl FnOnce(&mut Interpreter<'_>)) {
         self.settle();
-        Prompt::new(&mut self.board, &mut self.firmware)
+        self.with_interpreter(work);
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use zx_board::signal::Recording;
 use zx_syntax::Word;
 
+use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::control::Wait;
-use crate::basic::memory::Text;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv81;
-use crate::basic::tape::header::Tape;
-use crate::basic::tape_job::Start;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::Text;
+use crate::rom::monitor::TapeWait;
+use crate::shared::tape_job::Start;
 use crate::tape::{Saved, record_over};
 
 impl Machine {
@@ -39,23 +39,33 @@ impl Machine {
 
     /// Types `LOAD ""`, and then RUN unless the program starts itself. With a `line`, GO TO takes the place of both.
     pub fn start_tape(&mut self, line: Option<u16>) {
-        if self.rom().is_some_and(|rom| !rom.is_monitored()) && self.firmware.meter.started.is_some() {
+        if self.rom().is_some_and(|rom| !rom.is_monitored()) && self.shared.started.is_some() {
             return;
         }
         let quote = zx_syntax::quote(self.family());
-        self.firmware.tape.after_loading = Some(line.map_or(Start::Run, Start::GoTo));
+        self.shared.tape.after_loading = Some(line.map_or(Start::Run, Start::GoTo));
         self.command(&[Word::Load.code(self.family()).unwrap_or_default(), quote, quote]);
         if self.board.hears_tape {
-            self.firmware.meter.start();
+            match self.running() {
+                Running::Native(mut interpreter) => interpreter.start_clock(),
+                Running::Rom(mut rom) => rom.start_clock(),
+            }
         }
     }
 
     /// After [`crate::Stop::Tape`], the name that is being looked for, empty for any. The search goes on if the tape
     /// is extended.
     pub fn wanted_file(&self) -> Option<String> {
-        let (job, Some(Wait::Tape(command))) = (&self.firmware.tape, &self.firmware.control.wait) else { return None };
+        let is_for_basic = match &self.firmware {
+            Firmware::Native(basic) => match basic.control.wait {
+                Some(Wait::Tape(command)) => command.is_some(),
+                _ => return None,
+            },
+            Firmware::Rom(monitor) => monitor.tape_wait? == TapeWait::File,
+        };
+        let job = &self.shared.tape;
         let name = match self.board.memory.byte_at(job.header, 1) {
-            _ if command.is_none() => Text::default(),
+            _ if !is_for_basic => Text::default(),
             _ if self.family().is_zx81() => job.data,
             0xFF => Text::default(),
             _ => Text { start: job.header.wrapping_add(1), length: 10 },
@@ -65,22 +75,23 @@ impl Machine {
 
     /// What SAVE has written since the last call.
     pub fn take_saved(&mut self) -> Vec<Saved> {
-        std::mem::take(&mut self.firmware.tape.saved)
+        std::mem::take(&mut self.shared.tape.saved)
     }
 
     /// Makes [`Machine::run`] return [`crate::Stop::Saved`] after each SAVE. A ZX81's takes no time, so a host that
     /// only limits the time could be left with thousands of files to write.
     pub fn stop_after_saves(&mut self) {
-        self.firmware.tape.stops_after_saves = true;
+        self.shared.tape.stops_after_saves = true;
     }
 
     /// A ZX81 as a .p file holds it. It runs from `auto_start` when loaded.
     pub fn image(&self, auto_start: Option<u16>) -> Vec<u8> {
         let mut copy = self.clone();
-        let mut tape = Tape::new(&mut copy.board, &mut copy.firmware);
-        let next =
-            auto_start.map_or(self.board.memory.word(sv81::D_FILE), |line| tape.program().find_line(line).address);
-        tape.board.memory.set_word(sv81::NXTLIN, next);
-        tape.running_image()
+        let next = match auto_start {
+            Some(line) => copy.with_interpreter(|interpreter| interpreter.program().find_line(line).address),
+            None => self.board.memory.word(sv81::D_FILE),
+        };
+        copy.board.memory.set_word(sv81::NXTLIN, next);
+        copy.map().running_image()
     }
 }

@@ -4,37 +4,32 @@ use zx_board::Board;
 use zx_model::{Computer, Family};
 use zx_z80::Cpu;
 
-use crate::basic::boot::{Boot, echo_rom_in_low_ram};
-use crate::basic::driver::run::Driver;
-use crate::basic::map::Map;
+use super::firmware::{Firmware, Running};
+use crate::basic::boot::echo_rom_in_low_ram;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::resuming::lettering::adopt_glyphs;
-use crate::basic::resuming::place::Placer;
 use crate::basic::state::Basic;
-use crate::keyboard::presses::Presses;
+use crate::memory::map::Map;
 use crate::refusals::{NoRoom, WrongFontSize, WrongRom};
 use crate::report::Report;
 use crate::rom::image::Rom;
 use crate::rom::monitor::{Monitor, OnRom};
+use crate::shared::state::Shared;
 use crate::stop::{Limit, Stop};
 
 /// A whole computer. It has no file, clock, thread or window, so a clone is a snapshot.
 #[derive(Clone)]
 pub struct Machine {
     pub(super) board: Board,
-    pub(super) firmware: Basic,
-    /// With a ROM, this runs in the place of the firmware's driver.
-    pub(super) monitor: Option<Monitor>,
-    pub(super) presses: Presses,
-    /// A scripted run is to log its sound.
-    pub(super) has_listener: bool,
-    pub(super) outlasts_program: bool,
+    pub(super) shared: Shared,
+    pub(super) firmware: Firmware,
 }
 
 impl Machine {
     /// A machine just switched on, with a live keyboard and no ROM.
     pub fn new(computer: impl Into<Computer>) -> Machine {
         let mut machine = Machine::around(Board::new(computer.into()), None);
-        machine.boot().switch_on();
+        machine.with_interpreter(|interpreter| interpreter.switch_on());
         machine
     }
 
@@ -44,8 +39,9 @@ impl Machine {
         let mut fresh = Machine::resume(Board::new(computer), Some(rom))?;
         echo_rom_in_low_ram(&mut fresh.board);
         let mut machine = fresh.clone();
-        machine.firmware.meter.started = None;
-        Ok(if machine.on_rom().is_some_and(|mut rom| rom.boot()) { machine } else { fresh })
+        machine.shared.started = None;
+        let has_basic = machine.on_rom().is_some_and(|mut rom| rom.boot());
+        Ok(if has_basic { machine } else { fresh })
     }
 
     /// Goes on from the state of a board, such as a snapshot gives. On a ROM, a new board is at power-on.
@@ -56,8 +52,8 @@ impl Machine {
             rom.check_fit(board.computer().hardware)?;
         }
         let mut machine = Machine::around(board, rom);
-        match machine.on_rom() {
-            Some(mut rom) => {
+        match machine.running() {
+            Running::Rom(mut rom) => {
                 if rom.monitor.rom.is_monitored() {
                     adopt_glyphs(rom.board, rom.layout, true);
                 }
@@ -65,7 +61,7 @@ impl Machine {
                 rom.board.take_any_interrupt(&mut ());
                 rom.note_stop(Stop::Time);
             }
-            None => machine.boot().resume(),
+            Running::Native(mut interpreter) => interpreter.resume(),
         }
         Ok(machine)
     }
@@ -73,8 +69,10 @@ impl Machine {
     /// Switches on a TS2068 that has a cartridge in it, and starts that.
     pub fn with_cartridge(board: Board) -> Result<Machine, NoRoom> {
         let mut machine = Machine::around(board, None);
-        machine.boot().switch_on();
-        let line = machine.boot().start_cartridge().map_err(|_| NoRoom { family: machine.family(), line: None })?;
+        machine.with_interpreter(|interpreter| interpreter.switch_on());
+        let line = machine
+            .with_interpreter(|interpreter| interpreter.start_cartridge())
+            .map_err(|_| NoRoom { family: machine.family(), line: None })?;
         match line {
             Some(line) => machine.start_at(line),
             None if machine.processor().is_none() => machine.command(&[]),
@@ -84,45 +82,73 @@ impl Machine {
     }
 
     fn around(mut board: Board, rom: Option<&Rom>) -> Machine {
-        rom.iter().for_each(|rom| rom.plug_into(&mut board));
-        let mut firmware = Basic::new(board.computer().hardware.family(), &board);
-        firmware.machine_code.rom_use.allows_stand_ins = rom.is_some();
-        Machine {
-            board,
-            firmware,
-            monitor: rom.cloned().map(Monitor::new),
-            presses: Presses::default(),
-            has_listener: false,
-            outlasts_program: false,
+        let firmware = match rom {
+            Some(rom) => {
+                rom.plug_into(&mut board);
+                Firmware::Rom(Box::new(Monitor::new(rom.clone())))
+            }
+            None => Firmware::Native(Box::new(Basic::new(&board))),
+        };
+        Machine { shared: Shared::new(board.computer().family()), board, firmware }
+    }
+
+    pub(super) fn running(&mut self) -> Running<'_> {
+        let Machine { board, shared, firmware } = self;
+        match firmware {
+            Firmware::Native(basic) => Running::Native(Interpreter::new(board, shared, basic)),
+            Firmware::Rom(monitor) => Running::Rom(OnRom { layout: shared.layout, board, shared, monitor }),
+        }
+    }
+
+    pub(super) fn interpreter(&mut self) -> Option<Interpreter<'_>> {
+        match self.running() {
+            Running::Native(interpreter) => Some(interpreter),
+            Running::Rom(_) => None,
         }
     }
 
     pub(super) fn on_rom(&mut self) -> Option<OnRom<'_>> {
-        let (layout, monitor) = (self.firmware.layout, self.monitor.as_mut()?);
-        Some(OnRom { layout, board: &mut self.board, basic: &mut self.firmware, monitor })
+        match self.running() {
+            Running::Native(_) => None,
+            Running::Rom(rom) => Some(rom),
+        }
     }
 
-    pub(super) fn driver(&mut self) -> Driver<'_> {
-        Driver::new(&mut self.board, &mut self.firmware)
+    /// Lets native BASIC work on memory for the host. On a ROM it is a new one, which is dropped afterwards. That
+    /// serves because the two keep their memory alike.
+    pub(super) fn with_interpreter<T>(&mut self, work: impl FnOnce(&mut Interpreter<'_>) -> T) -> T {
+        match self.running() {
+            Running::Native(mut interpreter) => work(&mut interpreter),
+            Running::Rom(OnRom { board, shared, .. }) => {
+                let mut basic = Basic::new(board);
+                let mut interpreter = Interpreter::new(board, shared, &mut basic);
+                interpreter.adopt_memory_of_rom();
+                work(&mut interpreter)
+            }
+        }
     }
 
-    pub(super) fn boot(&mut self) -> Boot<'_> {
-        Boot::new(&mut self.board, &mut self.firmware)
+    /// T-states since power-on.
+    pub(super) fn now(&self) -> u64 {
+        match &self.firmware {
+            Firmware::Native(basic) => basic.meter.now(),
+            Firmware::Rom(_) => self.board.clock,
+        }
     }
 
     pub(super) fn map(&self) -> Map<'_> {
-        Map { layout: self.firmware.layout, memory: &self.board.memory }
+        Map { layout: self.shared.layout, memory: &self.board.memory }
     }
 
     /// Runs until `limit` or until the host is needed. After a report it returns that report again.
     pub fn run(&mut self, limit: Limit) -> Stop {
         loop {
             self.press_by_the_clock();
-            let due = self.presses.next_time().map_or(u64::MAX, |time| time.saturating_add(self.loading_time()));
+            let due = self.shared.presses.next_time().map_or(u64::MAX, |time| time.saturating_add(self.loading_time()));
             let leg = Limit { time: limit.time.min(due), ..limit };
-            let stop = match self.on_rom() {
-                Some(mut rom) => rom.run(leg),
-                None => self.driver().run(leg),
+            let stop = match self.running() {
+                Running::Native(mut interpreter) => interpreter.run(leg),
+                Running::Rom(mut rom) => rom.run(leg),
             };
             if stop != Stop::Time || due >= limit.time || self.time() < due {
                 return stop;
@@ -132,19 +158,18 @@ impl Machine {
 
     /// Makes a scripted run wait in PAUSE and INPUT, and a ROM's go on after the program's end, as the original does.
     pub fn outlast_program(&mut self) {
-        self.firmware.keyboard.is_patient = true;
-        self.outlasts_program = true;
-        self.monitor.iter_mut().for_each(|monitor| monitor.outlasts_program = true);
+        self.shared.keyboard.is_patient = true;
+        self.shared.outlasts_program = true;
     }
 
     /// Makes a script's keys work the joystick, as a live keyboard's always do.
     pub fn script_joystick(&mut self) {
-        self.firmware.keyboard.has_scripted_joystick = true;
+        self.shared.keyboard.has_scripted_joystick = true;
     }
 
     /// The report that such a ROM has given, if no statement has run since.
     pub fn last_report(&self) -> Option<Report> {
-        self.monitor.as_ref()?.report
+        self.firmware.monitor()?.report
     }
 
     /// Replaces the character set, and the UDGs that start as a copy of it.
@@ -153,28 +178,28 @@ impl Machine {
             return Err(WrongFontSize { family: self.family(), given: font.len() });
         }
         // A program that is under way has UDGs of its own.
-        match self.firmware.meter.started {
-            None => self.boot().install_font(font),
-            Some(_) => self.board.patch_rom(self.firmware.layout.font, font),
+        match self.shared.started {
+            None => self.with_interpreter(|interpreter| interpreter.install_font(font)),
+            Some(_) => self.board.patch_rom(self.shared.layout.font, font),
         }
         Ok(())
     }
 
     /// Makes SEED `seed` at the first step, and lets it stand in for the clock in RANDOMIZE. 0 changes nothing.
     pub fn set_seed(&mut self, seed: u16) {
-        self.firmware.fixed_seed = seed;
+        self.shared.fixed_seed = seed;
     }
 
     /// Sets SEED and FRAMES as if the machine had been in use for a while.
     pub fn age(&mut self, seed: u16, frames: u16) {
-        let layout = self.firmware.layout;
+        let layout = self.shared.layout;
         self.board.memory.set_word(layout.seed, seed);
         self.board.memory.set_word(layout.frames, if layout.family.is_zx81() { frames | 0x8000 } else { frames });
     }
 
     /// Its BASIC.
     pub fn family(&self) -> Family {
-        self.firmware.layout.family
+        self.shared.layout.family
     }
 
     pub fn computer(&self) -> Computer {
@@ -190,7 +215,7 @@ impl Machine {
     pub fn board_to_resume(&self) -> (Board, Option<&'static str>) {
         const LOSS: &str = "the expression around the running USR, so a ROM gives report C when the code returns";
         let mut copy = self.clone();
-        let is_whole = copy.monitor.is_some() || Placer::new(&mut copy.board, &mut copy.firmware).place();
+        let is_whole = copy.interpreter().is_none_or(|mut interpreter| interpreter.place_for_rom());
         (copy.board, (!is_whole).then_some(LOSS))
     }
 
@@ -203,7 +228,7 @@ impl Machine {
 
     /// The ROM that it runs on.
     pub fn rom(&self) -> Option<&Rom> {
-        self.monitor.as_ref().map(|monitor| &monitor.rom)
+        self.firmware.monitor().map(|monitor| &monitor.rom)
     }
 
     /// T-states in a second.
@@ -228,41 +253,43 @@ impl Machine {
 
     /// Statements begun; lines on the ZX81.
     pub fn steps(&self) -> u64 {
-        self.firmware.meter.steps
+        self.shared.steps
     }
 
     /// T-states since the first step.
     pub fn time(&self) -> u64 {
-        self.firmware.meter.since_start(self.firmware.meter.now())
+        self.shared.since_start(self.now())
     }
 
     /// The part of [`Machine::time`] spent in PAUSE, BEEP or waiting for a key.
     pub fn idle_time(&self) -> u64 {
-        self.firmware.meter.started.map_or(0, |_| self.firmware.meter.idle)
+        self.shared.started.map_or(0, |_| self.firmware.idle_time())
     }
 
     /// The part of [`Machine::time`] in which a loader was reading the tape, unless that plays at its real speed.
     pub fn loading_time(&self) -> u64 {
-        let counts = self.firmware.meter.started.is_some() && !self.board.hears_tape;
-        if counts { self.board.deck.time_reading(self.firmware.meter.now()).min(self.time()) } else { 0 }
+        let counts = self.shared.started.is_some() && !self.board.hears_tape;
+        if counts { self.board.deck.time_reading(self.now()).min(self.time()) } else { 0 }
     }
 
     /// Whether the machine is now in a wait, or has stopped.
     pub fn is_idle(&self) -> bool {
-        self.firmware.control.wait.is_some()
+        self.firmware.is_idle()
     }
 
     /// This machine's column of the table of costs, by name.
     #[cfg(feature = "fitting")]
     pub fn costs(&self) -> Vec<(&'static str, u32)> {
-        self.firmware.meter.costs.by_name()
+        self.firmware.native().map_or_else(Vec::new, |basic| basic.meter.costs.by_name())
     }
 
     /// Replaces the column, in the order of [`Self::costs`]. Call it before the program starts.
     #[cfg(feature = "fitting")]
     pub fn set_costs(&mut self, column: &[u32]) {
-        self.firmware.meter.costs.replace(column);
-        self.boot().access().forget_caches();
+        if let Some(mut interpreter) = self.interpreter() {
+            interpreter.basic.meter.costs.replace(column);
+            interpreter.forget_caches();
+        }
     }
 }
 
@@ -270,8 +297,7 @@ impl Machine {
 mod tests {
     use super::*;
     use crate::Key;
-    use crate::basic::state::Parts;
-    use crate::basic::sysvars::{sv, sv81};
+    use crate::memory::sysvars::{sv, sv81};
 
     #[test]
     fn a_live_keyboard_works_the_joystick() {
@@ -279,10 +305,10 @@ mod tests {
         machine.press(Key::Up);
         machine.press(Key::Right);
         machine.press(Key::Char(' '));
-        assert_eq!(machine.driver().devices().look_at_port(31), 8 + 1 + 16);
+        assert_eq!(machine.interpreter().unwrap().devices().look_at_port(31), 8 + 1 + 16);
         machine.release_all();
-        machine.firmware.meter.steps += 1;
-        assert_eq!(machine.driver().devices().look_at_port(31), 0);
+        machine.shared.steps += 1;
+        assert_eq!(machine.interpreter().unwrap().devices().look_at_port(31), 0);
     }
 
     #[test]
@@ -295,7 +321,7 @@ mod tests {
 
         let mut machine = Machine::new(Computer { ram: 16, ..Family::Spectrum.into() });
         machine.renew();
-        machine.boot().access().poke(40000, 1);
+        machine.poke(40000, 1);
         let memory = &mut machine.board.memory;
         memory.fill(0x7FFF, 2, 7);
         memory.copy(0x7FFE, 0x7FFF, 2);

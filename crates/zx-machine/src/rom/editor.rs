@@ -6,17 +6,14 @@ use zx_z80::Pair;
 
 use super::fingers::Fingers;
 use super::landmarks::Hook;
-use super::monitor::OnRom;
-use crate::basic::access::Access;
-use crate::basic::codes_zx81::CURSOR;
-use crate::basic::control::Phase;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv128::{BANKM, IS_128_BASIC};
-use crate::basic::sysvars::{STACK_END_MARKER, sv, sv81};
-use crate::basic::tape_job::Start;
+use super::monitor::{OnRom, Position};
 use crate::keyboard::key::Key;
+use crate::memory::codes_zx81::CURSOR;
+use crate::memory::sysvars::sv128::{BANKM, IS_128_BASIC};
+use crate::memory::sysvars::{STACK_END_MARKER, sv, sv81};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Report};
+use crate::shared::tape_job::Start;
 use crate::stop::Stop;
 
 /// In seconds: more than any ROM takes to start, and to take in a line.
@@ -49,7 +46,7 @@ impl OnRom<'_> {
             while self.board.clock < end {
                 self.run_instructions(end);
             }
-            self.after_typing();
+            self.board.sounds.clear();
         }
         self.map().has_basic()
     }
@@ -71,14 +68,8 @@ impl OnRom<'_> {
             self.run_instructions(end);
         }
         self.monitor.fingers = fingers;
-        self.after_typing();
+        self.board.sounds.clear();
         self.is_at_editor()
-    }
-
-    fn after_typing(&mut self) {
-        self.board.sounds.take(|_, _| Some(()));
-        self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
-        self.basic.meter.set_time(self.board.clock);
     }
 
     fn is_128_basic(&self) -> bool {
@@ -99,7 +90,7 @@ impl OnRom<'_> {
         (cpu.iff1, cpu.iff2) = (!self.layout.family.is_zx81(), !self.layout.family.is_zx81());
     }
 
-    /// Leaves whatever is running for the editor, so that the native parts can work on memory.
+    /// Leaves whatever is running for the editor, so that memory can be edited.
     pub fn settle(&mut self) {
         if self.monitor.rom.is_monitored() {
             let is_near = self.is_at_editor()
@@ -110,8 +101,7 @@ impl OnRom<'_> {
                 self.renew();
             }
         }
-        Access::new(self.board, self.basic).forget_caches();
-        self.after_typing();
+        self.board.sounds.clear();
     }
 
     /// Its editor has bank 7 and a stack of its own, and keeps its line as text. So commands go round it.
@@ -121,7 +111,7 @@ impl OnRom<'_> {
         self.page(0);
         self.board.memory.set(BANKM, 0);
         self.board.memory.set_word(OLDSP, TSTACK);
-        self.workspace().empty_stack();
+        self.layout.empty_stack(&mut self.board.memory);
         self.board.memory.set_flag(sv::NEW_KEY, false);
         self.board.cpu.sp = self.board.memory.word(sv::RAMTOP).wrapping_add(1);
         self.jump(WAIT_128);
@@ -135,7 +125,7 @@ impl OnRom<'_> {
             self.board.memory.set_word(sv81::ERR_SP, top.wrapping_sub(4));
             self.board.memory.set_flag(sv81::INPUTTING, false);
         } else {
-            self.workspace().empty_stack();
+            self.layout.empty_stack(&mut self.board.memory);
             self.board.memory.set(sv::FLAGX, 0);
             self.board.memory.set_flag(sv::NEW_KEY, false);
         }
@@ -171,7 +161,14 @@ impl OnRom<'_> {
 
     fn fill_edit_line(&mut self, typed: &[u8]) -> bool {
         let cursor: &[u8] = if self.layout.family.is_zx81() { &[CURSOR] } else { &[] };
-        self.workspace().fill_edit_line(&[typed, cursor].concat()).is_ok()
+        let line = [typed, cursor].concat();
+        let memory = &mut self.board.memory;
+        self.layout.write_edit_line(memory, &[]);
+        let has_room = i64::from(memory.room(self.layout, memory.word(self.layout.err_sp))) > line.len() as i64;
+        if has_room {
+            self.layout.write_edit_line(memory, &line);
+        }
+        has_room
     }
 
     /// Tells whether the ROM has stored the line. Its editor cannot take every byte, and the 128's takes none from here.
@@ -204,35 +201,39 @@ impl OnRom<'_> {
             self.run_to_editor();
         }
         self.board.memory.set_word(s_top, top_line);
-        Access::new(self.board, self.basic).forget_caches();
         // The ROM moves its cursor to a line before it finds that there is no room for it.
         self.board.memory.word(self.layout.e_ppc) == number && self.has_line(number, tokens)
     }
 
-    fn has_line(&mut self, number: u16, tokens: &[u8]) -> bool {
+    fn has_line(&self, number: u16, tokens: &[u8]) -> bool {
         let length = tokens.len() + 6 * check_line(self.layout.family, tokens).hidden.len() + 1;
-        let found = self.program().find_line(number);
-        found.exact && usize::from(self.board.memory.word_at(found.address, 2)) == length
+        let map = self.map();
+        let found = map.line_addresses().into_iter().find(|&line| map.line_number_at(line) >= number);
+        found.is_some_and(|line| {
+            map.line_number_at(line) == number && usize::from(map.memory.word_at(line, 2)) == length
+        })
     }
 
     pub fn command(&mut self, tokens: &[u8]) {
         self.settle();
-        (self.basic.control.wait, self.basic.control.phase) = (None, Phase::Within);
+        self.monitor.ending = None;
+        self.monitor.tape_wait = None;
+        self.monitor.position = Position::InBasic;
         (self.monitor.fingers, self.monitor.commanded) = (Fingers::default(), self.board.clock);
         (self.monitor.is_in_code, self.monitor.is_waiting) = (!self.monitor.rom.is_monitored(), false);
         if !self.fill_edit_line(tokens) {
             return self.note_stop(Stop::Report(Report { code: Error::OUT_OF_MEMORY.code(), ..self.map().report() }));
         }
-        self.workspace().leave_letter_cursor();
+        self.layout.leave_letter_cursor(&mut self.board.memory);
         if !self.monitor.rom.is_monitored() {
             // On a 128 this chooses the menu's tape loader.
             self.monitor.fingers.press(Key::Enter, self.board.clock);
-            self.monitor.fingers.release(None, self.board.clock, 2 * self.basic.meter.frame);
+            self.monitor.fingers.release(None, self.board.clock, 2 * self.board.spec().frame());
             self.start_time();
         } else if self.is_128_basic() {
             self.board
                 .memory
-                .set_flag(sv::SHOWS_LISTING, self.basic.meter.steps == 0 || self.board.memory.flag(sv::SHOWS_LISTING));
+                .set_flag(sv::SHOWS_LISTING, self.shared.steps == 0 || self.board.memory.flag(sv::SHOWS_LISTING));
             self.board.memory.set(sv::LAST_K, end_of_line(self.layout.family));
             self.board.push(REPORT_128, &mut ());
             self.board.cpu.pc = RUN_LINE_128;
@@ -242,7 +243,7 @@ impl OnRom<'_> {
     }
 
     pub fn start_after_loading(&mut self) {
-        let start = self.basic.tape.after_loading.take().unwrap_or(Start::Run);
+        let start = self.shared.tape.after_loading.take().unwrap_or(Start::Run);
         self.command(&start.tokens(self.layout));
     }
 }

@@ -4,10 +4,9 @@ use zx_z80::Pair;
 
 use super::landmarks::Hook;
 use super::monitor::OnRom;
-use crate::basic::devices::frames::LONG_PAUSE;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::keyboard::script::LONG_PAUSE;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 use crate::stop::Stop;
 
 /// Where the ZX81's editor has decoded a key.
@@ -17,14 +16,14 @@ const TAPE_STARTED: u16 = 0x08BE;
 
 impl OnRom<'_> {
     pub fn note_key_scan(&mut self) {
-        let (caller, steps) = (self.board.memory.word(self.board.cpu.sp), self.basic.meter.steps);
+        let (caller, steps) = (self.board.memory.word(self.board.cpu.sp), self.shared.steps);
         let is_look = caller == self.landmarks().inkey;
-        match &mut self.basic.keyboard.script {
+        match &mut self.shared.keyboard.script {
             Some(script) if is_look => script.look(steps),
             Some(_) => {}
-            None => self.basic.keyboard.looked_early |= is_look && steps == 0,
+            None => self.shared.keyboard.looked_early |= is_look && steps == 0,
         }
-        let is_seen = is_look || self.is_own_code(caller) || self.is_own_code(self.basic.machine_code.caller);
+        let is_seen = is_look || self.is_own_code(caller) || self.is_own_code(self.monitor.caller);
         // The ZX81 reads the first of the eight again at the end.
         let reads = if self.layout.family.is_zx81() { 9 } else { 8 };
         self.monitor.scan_reads = self.monitor.scan_reads << reads | if is_seen { (1 << reads) - 1 } else { 0 };
@@ -34,14 +33,14 @@ impl OnRom<'_> {
         let frames = self.board.cpu.get(Pair::BC);
         self.monitor.is_waiting = !self.monitor.is_in_code;
         let is_long = frames > LONG_PAUSE || (frames == 0 && !self.layout.family.is_zx81());
-        if self.basic.keyboard.is_live() || !is_long {
+        if self.shared.keyboard.is_live() || !is_long {
             return None;
         }
-        if self.devices().end_long_pause() {
+        if self.shared.keyboard.end_long_pause(self.shared.steps, self.layout.family, &mut self.board.memory) {
             (self.board.cpu.pc, self.monitor.is_waiting) = (self.board.pop(), false);
             return None;
         }
-        let is_stuck = !self.basic.keyboard.is_patient;
+        let is_stuck = !self.shared.keyboard.is_patient;
         self.monitor.is_waiting |= is_stuck;
         is_stuck.then_some(Stop::Pause)
     }
@@ -64,19 +63,19 @@ impl OnRom<'_> {
             // Anything but "scroll?" and "Start tape" is machine code, or INKEY$ on a stream.
             let caller = self.board.memory.word_at(self.board.cpu.sp, 6);
             let is_question = self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY) && !self.is_own_code(caller);
-            if is_question && !self.basic.keyboard.is_live() {
+            if is_question && !self.shared.keyboard.is_live() {
                 self.type_code(b'y');
             }
-            self.monitor.is_waiting = is_question && self.basic.keyboard.is_live();
+            self.monitor.is_waiting = is_question && self.shared.keyboard.is_live();
             return None;
         }
         self.monitor.is_waiting = true;
         if hook == Hook::Menu || !self.is_inputting() {
-            return (!self.monitor.outlasts_program).then(|| Stop::Report(self.map().report()));
+            return (!self.shared.outlasts_program).then(|| Stop::Report(self.map().report()));
         }
-        match self.basic.keyboard.typed.pop_front() {
+        match self.shared.keyboard.typed.pop_front() {
             Some(code) => self.type_code(code),
-            None if !self.basic.keyboard.may_get_keys() => return Some(Stop::Input),
+            None if !self.shared.keyboard.may_get_keys() => return Some(Stop::Input),
             None => return None,
         }
         self.monitor.is_waiting = false;
@@ -101,7 +100,7 @@ impl OnRom<'_> {
     }
 
     pub fn answer_start_tape(&mut self) {
-        if !self.basic.keyboard.is_live() {
+        if !self.shared.keyboard.is_live() {
             self.board.cpu.pc = TAPE_STARTED;
         }
     }

@@ -1,7 +1,7 @@
 //! A ROM that the user owns, and the monitor that sees its statements.
 //!
-//! The monitor stops the processor at a few of the ROM's addresses. It keeps its steps, keys and tape in the native
-//! firmware's state, whose parts can read and edit the ROM's memory because the two keep it alike.
+//! The monitor stops the processor at a few of the ROM's addresses. There it counts a step, gives a key or moves a
+//! block of the tape.
 
 pub mod editor;
 pub mod fingers;

@@ -10,27 +10,55 @@ use super::fingers::Fingers;
 use super::image::Rom;
 use super::landmarks::{Hook, Landmarks};
 use super::switches::Switches;
-use crate::basic::breakpoints::Arrival;
-use crate::basic::control::{Phase, Wait};
-use crate::basic::layout::Layout;
-use crate::basic::layout::{DISPATCHER, ROM_SWAPPER};
-use crate::basic::map::Map;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::{Basic, Parts};
-use crate::basic::sysvars::{sv, sv81};
-use crate::basic::tape_job::Start;
+use crate::memory::layout::Layout;
+use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
+use crate::memory::map::Map;
+use crate::memory::screen_trail::ScreenTrail;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 use crate::report::Report;
+use crate::shared::breakpoints::Arrival;
+use crate::shared::state::{LONGEST_PRELUDE, Shared};
 use crate::stop::{Limit, Stop};
 
-/// In seconds: how long the first step may be in coming before time counts, and how often the host is heard meanwhile.
-const LONGEST_PRELUDE: u64 = 600;
+/// How often the host is heard until the first step, in seconds.
 const PRELUDE_SLICE: u64 = 10;
 const SHORTEST_INSTRUCTION: u64 = 4;
 
-/// What the monitor keeps beside the native firmware's state.
+/// Where the ROM's processor stood when it was last stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    BeforeStatement,
+    /// Anywhere else in the ROM's interpreter or editor.
+    InBasic,
+    /// In the program's machine code, or in what that has called.
+    InCode,
+}
+
+/// What was wanted when the tape came to its end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TapeWait {
+    /// BASIC's LOAD is looking for the file that the tape job names.
+    File,
+    /// Machine code is listening.
+    Signal,
+}
+
+/// All that is kept about a ROM outside the board.
 #[derive(Clone)]
 pub struct Monitor {
     pub rom: Rom,
+    pub position: Position,
+    /// Once this is set, every run returns it until the next command.
+    pub ending: Option<Stop>,
+    pub tape_wait: Option<TapeWait>,
+    /// The T-states since the first step that were spent in waiting.
+    pub idle: u64,
+    pub trail: ScreenTrail,
+    /// The address of the last instruction.
+    pub caller: u16,
+    /// The processor has been in the ROM since it last ran the program's own code.
+    is_arriving: bool,
     pub fingers: Fingers,
     /// For each of the coming reads in KEY-SCAN, from bit 0, whether it sees a scripted key. Scans can nest.
     pub scan_reads: u32,
@@ -39,8 +67,7 @@ pub struct Monitor {
     pub has_called_code: bool,
     /// In PAUSE, INPUT or a question.
     pub is_waiting: bool,
-    /// The run is to last for all its frames, as a snapshot's does. This was its last report.
-    pub outlasts_program: bool,
+    /// The last report, if no statement has run since.
     pub report: Option<Report>,
     /// When the last command was typed.
     pub commanded: u64,
@@ -56,37 +83,41 @@ impl Monitor {
             stops: Arc::new((Vec::new(), rom.landmarks.iter().flat_map(|it| it.addresses()).collect())),
             crossings: None,
             rom,
+            position: Position::InCode,
+            ending: None,
+            tape_wait: None,
+            idle: 0,
+            trail: ScreenTrail::new(),
+            caller: 0,
+            is_arriving: false,
             fingers: Fingers::default(),
             scan_reads: 0,
             is_in_code: true,
             has_called_code: false,
             is_waiting: false,
-            outlasts_program: false,
             report: None,
             commanded: 0,
         }
     }
+
+    pub fn is_idle(&self) -> bool {
+        self.is_waiting || self.tape_wait.is_some() || self.ending.is_some()
+    }
 }
 
-/// The machine, as the monitor works it.
+/// A machine whose firmware is a ROM, borrowed for one call of the host's.
 pub struct OnRom<'a> {
     pub layout: &'static Layout,
     pub board: &'a mut Board,
-    pub basic: &'a mut Basic,
+    pub shared: &'a mut Shared,
     pub monitor: &'a mut Monitor,
 }
 
-impl Parts for OnRom<'_> {
-    fn whole(&mut self) -> (&mut Board, &mut Basic) {
-        (self.board, self.basic)
-    }
-
-    fn map(&self) -> Map<'_> {
+impl OnRom<'_> {
+    pub fn map(&self) -> Map<'_> {
         Map { layout: self.layout, memory: &self.board.memory }
     }
-}
 
-impl OnRom<'_> {
     /// Meaningless for a ROM that is not monitored, which has no hook to ask for them.
     pub fn landmarks(&self) -> &'static Landmarks {
         Landmarks::of(self.monitor.rom.hardware())
@@ -107,19 +138,18 @@ impl OnRom<'_> {
             Hardware::Zx81 | Hardware::Ts1000 => address >= RAM && !self.board.is_picture(address),
             Hardware::Spectrum128 => address >= RAM && !ROM_SWAPPER.contains(&address),
             Hardware::Ts2068 => !matches!(self.board.page_at(address), Page::Rom(_)) && !DISPATCHER.contains(&address),
-            _ => address >= RAM,
+            Hardware::Spectrum48 => address >= RAM,
         }
     }
 
     pub fn run(&mut self, limit: Limit) -> Stop {
-        if let Some(Wait::Ended(stop)) = self.basic.control.wait {
+        if let Some(stop) = self.monitor.ending {
             return stop;
         }
-        self.basic.control.wait = None;
+        self.monitor.tape_wait = None;
         let give_way = self.board.clock + PRELUDE_SLICE * self.board.spec().hertz;
         let stop = loop {
-            let end = self.basic.meter.started.map_or(give_way, |started| started.saturating_add(limit.time));
-            self.basic.meter.set_time(self.board.clock);
+            let end = self.shared.started.map_or(give_way, |started| started.saturating_add(limit.time));
             if let Some(stop) = self.advance(limit.steps, end) {
                 break stop;
             }
@@ -128,72 +158,65 @@ impl OnRom<'_> {
         stop
     }
 
-    /// Leaves the native firmware's state as its own run would.
+    /// Notes where the processor stands, for the host to ask.
     pub fn note_stop(&mut self, stop: Stop) {
-        self.basic.meter.set_time(self.board.clock);
-        self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
         self.monitor.is_waiting &= self.hook() != Some(Hook::Statement);
-        self.basic.control.phase = match stop {
-            Stop::Instruction => Phase::Code,
-            Stop::Report(_) | Stop::Reset => Phase::Between,
-            _ if self.hook() == Some(Hook::Statement) => Phase::Before,
-            _ if self.monitor.is_in_code || self.is_own_code(self.board.cpu.pc) => Phase::Code,
-            _ => Phase::Within,
+        self.monitor.position = match stop {
+            Stop::Instruction => Position::InCode,
+            Stop::Report(_) | Stop::Reset => Position::InBasic,
+            _ if self.hook() == Some(Hook::Statement) => Position::BeforeStatement,
+            _ if self.monitor.is_in_code || self.is_own_code(self.board.cpu.pc) => Position::InCode,
+            _ => Position::InBasic,
         };
-        match stop {
-            Stop::Report(_) | Stop::Reset => self.basic.control.end(stop),
-            Stop::Tape => {}
-            _ => self.basic.control.wait = self.monitor.is_waiting.then_some(Wait::Pause(u64::MAX)),
-        }
+        self.monitor.ending = matches!(stop, Stop::Report(_) | Stop::Reset).then_some(stop);
     }
 
     fn advance(&mut self, step_limit: u64, end: u64) -> Option<Stop> {
         let (hook, pc) = (self.hook(), self.board.cpu.pc);
-        if self.basic.tape.has_save_for_host() {
+        if self.shared.tape.has_save_for_host() {
             return Some(Stop::Saved);
         }
         if self.board.clock >= end {
             return Some(Stop::Time);
         }
         if hook == Some(Hook::Statement) {
-            if self.basic.meter.steps == 0 && matches!(self.basic.tape.after_loading, Some(Start::GoTo(_))) {
+            if self.shared.is_start_overridden() {
                 self.start_after_loading();
                 return None;
             }
             let site = self.map().site();
-            if self.basic.meter.steps >= step_limit {
+            if self.shared.steps >= step_limit {
                 return Some(Stop::Steps);
             }
-            if self.basic.breakpoints.stops(site.line, site.statement, self.basic.meter.steps) {
+            if self.shared.breakpoints.stops(site.line, site.statement, self.shared.steps) {
                 return Some(Stop::Breakpoint);
             }
         }
-        if self.basic.breakpoints.stops_code(pc, self.basic.machine_code.count) {
+        if self.shared.breakpoints.stops_code(pc, self.shared.instructions) {
             return Some(Stop::Instruction);
         }
-        if self.basic.breakpoints.arrival.is_some_and(|arrival| self.has_arrived(arrival)) {
+        if self.shared.breakpoints.arrival.is_some_and(|arrival| self.has_arrived(arrival)) {
             return Some(Stop::Instruction);
         }
-        if self.board.deck.is_awaited() && !self.monitor.outlasts_program {
-            self.basic.control.wait = Some(Wait::Tape(None));
+        if self.board.deck.is_awaited() && !self.shared.outlasts_program {
+            self.monitor.tape_wait = Some(TapeWait::Signal);
             return Some(Stop::Tape);
         }
-        let (watched, had_started) =
-            (self.basic.breakpoints.read_watched(self.board), self.basic.meter.started.is_some());
+        let (watched, had_started) = (self.shared.breakpoints.read_watched(self.board), self.shared.started.is_some());
         if let Some(stop) = hook.and_then(|hook| self.serve(hook)) {
             return Some(stop);
         }
         if self.board.cpu.pc == pc {
             // The limit on time counts from the first step, so it was not known until now.
-            self.run_instructions(if had_started == self.basic.meter.started.is_some() { end } else { 0 });
+            self.run_instructions(if had_started == self.shared.started.is_some() { end } else { 0 });
         } else {
-            self.basic.machine_code.count += 1;
+            self.shared.instructions += 1;
         }
         let is_late = self.board.clock > self.monitor.commanded + LONGEST_PRELUDE * self.board.spec().hertz;
         if is_late || self.is_own_code(self.board.cpu.pc) {
             self.start_time();
         }
-        (self.monitor.is_in_code && self.basic.breakpoints.note_change(self.board, watched))
+        (self.monitor.is_in_code && self.shared.breakpoints.note_change(self.board, watched))
             .then_some(Stop::Instruction)
     }
 
@@ -205,18 +228,18 @@ impl OnRom<'_> {
             let side =
                 |is_own| (0..=0xFFFF).filter(|&at| self.may_be_own_code(at) == is_own || hooks.contains(at)).collect();
             self.monitor.crossings = Some(Arc::new([side(true), side(false)]));
-            self.basic.machine_code.is_arriving = true;
+            self.monitor.is_arriving = true;
         }
         let Cpu { pc, sp, .. } = self.board.cpu;
         if self.is_own_code(pc) {
-            return std::mem::take(&mut self.basic.machine_code.is_arriving) && arrival.includes(pc);
+            return std::mem::take(&mut self.monitor.is_arriving) && arrival.includes(pc);
         }
         // A ZX81 leaves the program's code at every line of its picture's margins, which counts for nothing.
         let is_for_picture = pc == NMI && self.layout.family.is_zx81() && self.is_own_code(self.board.memory.word(sp));
-        if self.is_own_code(self.basic.machine_code.caller) {
-            self.basic.machine_code.is_arriving = !is_for_picture;
+        if self.is_own_code(self.monitor.caller) {
+            self.monitor.is_arriving = !is_for_picture;
         } else if !self.monitor.is_in_code || self.hook() == Some(Hook::Usr) {
-            self.basic.machine_code.is_arriving = true;
+            self.monitor.is_arriving = true;
         }
         false
     }
@@ -225,21 +248,31 @@ impl OnRom<'_> {
     fn may_be_own_code(&self, address: u16) -> bool {
         match self.board.computer().hardware {
             Hardware::Ts2068 => address >= RAM && !DISPATCHER.contains(&address),
-            _ => self.is_own_code(address),
+            Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 | Hardware::Spectrum128 => {
+                self.is_own_code(address)
+            }
         }
     }
 
+    /// Notes the time of the first step, if this is it.
+    pub fn start_clock(&mut self) {
+        if self.shared.started.is_none() {
+            self.shared.started = Some(self.board.clock);
+            self.monitor.idle = 0;
+        }
+    }
+
+    /// The same, and counts the time spent in loading from now.
     pub fn start_time(&mut self) {
-        if self.basic.meter.started.is_none() {
-            self.basic.meter.set_time(self.board.clock);
-            self.basic.meter.start();
+        if self.shared.started.is_none() {
+            self.start_clock();
             self.board.deck.restart_timing();
         }
     }
 
     /// At least one, and more until the time `end`, a hook or a breakpoint.
     pub fn run_instructions(&mut self, end: u64) {
-        let (began, breakpoints) = (self.board.clock, &self.basic.breakpoints);
+        let (began, breakpoints) = (self.board.clock, &self.shared.breakpoints);
         if self.monitor.stops.0 != breakpoints.addresses {
             let hooks = self.monitor.rom.landmarks.iter().flat_map(|landmarks| landmarks.addresses());
             let stops = hooks.chain(breakpoints.addresses.iter().copied()).collect();
@@ -247,44 +280,46 @@ impl OnRom<'_> {
         }
         let most = match breakpoints.instructions {
             _ if self.monitor.is_in_code && !breakpoints.watched.is_empty() => 1,
-            Some((_, until)) => until.saturating_sub(self.basic.machine_code.count),
+            Some((_, until)) => until.saturating_sub(self.shared.instructions),
             None => u64::MAX,
         };
-        let (stops, frame) = (self.monitor.stops.clone(), self.basic.meter.frame);
+        let (stops, frame) = (self.monitor.stops.clone(), self.board.spec().frame());
         let crossings = self.monitor.crossings.clone();
         let stops = crossings.as_ref().map_or(&stops.1, |both| &both[usize::from(self.is_own_code(self.board.cpu.pc))]);
         let mut stretch = Stretch::new(end.min(began + most.min(frame) * SHORTEST_INSTRUCTION), stops);
         stretch.draws_from = end.saturating_sub(2 * frame);
         let mut switches = Switches {
-            basic: self.basic,
+            shared: self.shared,
             fingers: &mut self.monitor.fingers,
             scan_reads: &mut self.monitor.scan_reads,
         };
         let (count, last) = self.board.run(stretch, &mut switches);
-        self.basic.machine_code.count += count;
-        self.basic.machine_code.caller = last;
-        self.basic.meter.idle += if self.monitor.is_waiting { self.board.clock - began } else { 0 };
+        self.shared.instructions += count;
+        self.monitor.caller = last;
+        self.monitor.idle += if self.monitor.is_waiting { self.board.clock - began } else { 0 };
     }
 
     /// Leaves PC alone if the ROM's own instruction is to run.
     fn serve(&mut self, hook: Hook) -> Option<Stop> {
         match hook {
             Hook::Scroll if self.layout.family.is_zx81() => {
-                self.basic.meter.trail.note_scroll_zx81(self.board.memory.byte(sv81::DF_SZ));
+                self.monitor.trail.note_scroll_zx81(self.board.memory.byte(sv81::DF_SZ));
             }
-            Hook::Scroll => self.basic.meter.trail.note_scroll(self.board.cpu.get(Pair::BC).to_be_bytes()[0]),
-            Hook::Glyph => self.basic.meter.trail.note_font(self.board.memory.word(sv::CHARS)),
+            Hook::Scroll => self.monitor.trail.note_scroll(self.board.cpu.get(Pair::BC).to_be_bytes()[0]),
+            Hook::Glyph => self.monitor.trail.note_font(self.board.memory.word(sv::CHARS)),
             Hook::Statement => self.count_step(),
             Hook::Report => return self.end_program(),
             Hook::KeyWait | Hook::Menu => return self.answer_key_wait(hook),
             Hook::KeyScan => self.note_key_scan(),
             Hook::Pause => return self.answer_pause(),
-            Hook::Randomize if self.board.cpu.get(Pair::BC) == 0 => self.board.cpu.set(Pair::BC, self.basic.fixed_seed),
+            Hook::Randomize if self.board.cpu.get(Pair::BC) == 0 => {
+                self.board.cpu.set(Pair::BC, self.shared.fixed_seed)
+            }
             Hook::Randomize => {}
             Hook::Usr => (self.monitor.is_in_code, self.monitor.has_called_code) = (true, true),
             Hook::Reset => {
                 self.monitor.report = None;
-                return (self.basic.machine_code.count > 0 && !self.monitor.outlasts_program).then_some(Stop::Reset);
+                return (self.shared.instructions > 0 && !self.shared.outlasts_program).then_some(Stop::Reset);
             }
             Hook::Load => return self.load(),
             Hook::Save => self.save(),
@@ -296,25 +331,21 @@ impl OnRom<'_> {
     }
 
     fn count_step(&mut self) {
-        if self.basic.meter.steps == 0 {
+        if self.shared.steps == 0 {
             self.start_time();
-            if self.basic.fixed_seed != 0 {
-                self.board.memory.set_word(self.layout.seed, self.basic.fixed_seed);
-            }
         }
         (self.monitor.is_in_code, self.monitor.is_waiting, self.monitor.report) = (false, false, None);
-        self.basic.meter.steps += 1;
-        self.devices().tend_script();
+        self.shared.count_step(&mut self.board.memory);
     }
 
     fn end_program(&mut self) -> Option<Stop> {
         let report = self.map().report();
         (self.monitor.is_in_code, self.monitor.is_waiting) = (false, false);
-        if report.code == '0' && self.basic.meter.steps == 0 && self.basic.tape.after_loading.is_some() {
+        if report.code == '0' && self.shared.steps == 0 && self.shared.tape.after_loading.is_some() {
             self.start_after_loading();
             return None;
         }
         self.monitor.report = Some(report);
-        (!self.monitor.outlasts_program).then_some(Stop::Report(report))
+        (!self.shared.outlasts_program).then_some(Stop::Report(report))
     }
 }

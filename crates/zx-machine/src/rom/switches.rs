@@ -4,15 +4,15 @@ use zx_board::{Board, Observer, Page};
 
 use super::fingers::Fingers;
 use super::landmarks::Landmarks;
-use crate::basic::state::Basic;
 use crate::keyboard::key::Key;
+use crate::shared::state::Shared;
 
 /// KEY-SCAN reads its half-rows within this many bytes of its start.
 const SCAN_LENGTH: u16 = 32;
 
 /// Closes the board's switches before each IN.
 pub struct Switches<'a> {
-    pub basic: &'a mut Basic,
+    pub shared: &'a mut Shared,
     pub fingers: &'a mut Fingers,
     /// A bit for each of KEY-SCAN's next reads, set if that is to see a script's key.
     pub scan_reads: &'a mut u32,
@@ -26,7 +26,7 @@ fn is_key_scan(board: &Board, pc: u16) -> bool {
 impl Switches<'_> {
     /// The ROM's own interrupt and its tests for BREAK see no scripted key.
     fn sees_script(&mut self, board: &Board, pc: u16) -> bool {
-        let (landmarks, steps) = (Landmarks::of(board.computer().hardware), self.basic.meter.steps);
+        let (landmarks, steps) = (Landmarks::of(board.computer().hardware), self.shared.steps);
         if !matches!(board.page_at(pc), Page::Rom(_)) {
             return true;
         }
@@ -35,7 +35,7 @@ impl Switches<'_> {
             *self.scan_reads >>= 1;
             return is_seen;
         }
-        if let Some(script) = self.basic.keyboard.script.as_mut().filter(|_| pc == landmarks.in_port) {
+        if let Some(script) = self.shared.keyboard.script.as_mut().filter(|_| pc == landmarks.in_port) {
             script.look(steps);
         }
         pc == landmarks.in_port
@@ -44,18 +44,18 @@ impl Switches<'_> {
 
 impl Observer for Switches<'_> {
     fn before_input(&mut self, board: &mut Board, port: u16, pc: u16) {
-        let is_joystick = board.is_joystick_port(port) && self.basic.keyboard.has_joystick();
+        let is_joystick = board.is_joystick_port(port) && self.shared.keyboard.has_joystick();
         if !is_joystick && !board.is_ula_port(port) {
             return;
         }
-        let (sees_script, family) = (self.sees_script(board, pc), self.basic.layout.family);
-        let scripted = self.basic.keyboard.script.as_ref().and_then(|script| script.held(self.basic.meter.steps));
+        let (sees_script, family) = (self.sees_script(board, pc), self.shared.layout.family);
+        let scripted = self.shared.keyboard.script.as_ref().and_then(|script| script.held(self.shared.steps));
         let keys = self.fingers.held(board.clock).chain(scripted.filter(|_| sees_script));
         if is_joystick {
             board.keys.joystick = keys.map(Key::joystick_switch).fold(0, |all, switch| all | switch);
-            self.basic.keyboard.note_joystick(board.clock, board.spec().frame());
+            self.shared.keyboard.note_joystick(board.clock, board.spec().frame());
         } else {
-            let omits_arrows = self.basic.keyboard.is_steering(board.clock) && !is_key_scan(board, pc);
+            let omits_arrows = self.shared.keyboard.is_steering(board.clock) && !is_key_scan(board, pc);
             let keys = keys.filter(|key| !(omits_arrows && key.is_arrow()));
             board.keys.matrix = keys.fold(0, |matrix, key| matrix | key.matrix(family));
         }

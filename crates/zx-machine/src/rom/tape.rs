@@ -1,39 +1,34 @@
 //! The tape and the printer on a ROM, whose routines for them are done at once.
 
-use zx_syntax::Word;
 use zx_z80::{Pair, Register, flag};
 
 use super::landmarks::Hook;
-use super::monitor::OnRom;
-use crate::basic::codes_zx81::NEWLINE;
-use crate::basic::control::Wait;
-use crate::basic::memory::Text;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
-use crate::basic::tape::header::{HEADER_SIZE, Tape};
+use super::monitor::{OnRom, TapeWait};
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::map::Map;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::Text;
+use crate::shared::loader::{load_bytes, restore_border};
+use crate::shared::tape_job::HEADER_SIZE;
 use crate::stop::Stop;
 
 /// Where the ZX81 empties its printer's buffer.
 const CLEAR_BUFFER: u16 = 0x08E2;
 
 impl OnRom<'_> {
-    fn tape(&mut self) -> Tape<'_> {
-        Tape::new(self.board, self.basic)
-    }
-
     /// LD-BYTES, or the ZX81's NEXT-PROG. Anything but a plain block is left to the ROM and the signal.
     pub fn load(&mut self) -> Option<Stop> {
         let (de, ix) = (self.board.cpu.get(Pair::DE), self.board.cpu.get(Pair::IX));
         if self.layout.family.is_zx81() {
-            self.basic.tape.data = if de < 0x8000 { self.tape().name_at(de) } else { Text::default() };
+            self.shared.tape.data = if de < 0x8000 { self.map().file_name_zx81(de) } else { Text::default() };
         }
-        if self.board.deck.is_finished() && !self.monitor.outlasts_program {
+        if self.board.deck.is_finished() && !self.shared.outlasts_program {
             // BASIC reads a header into its workspace, just after the one that it wants.
             let workspace = self.board.memory.word(sv::WORKSP)..self.board.memory.word(sv::STKBOT);
-            self.basic.tape.header = ix.wrapping_sub(HEADER_SIZE);
+            self.shared.tape.header = ix.wrapping_sub(HEADER_SIZE);
             let is_basic =
-                self.layout.family.is_zx81() || (de == HEADER_SIZE && workspace.contains(&self.basic.tape.header));
-            self.basic.control.wait = Some(Wait::Tape(is_basic.then_some(Word::Load)));
+                self.layout.family.is_zx81() || (de == HEADER_SIZE && workspace.contains(&self.shared.tape.header));
+            self.monitor.tape_wait = Some(if is_basic { TapeWait::File } else { TapeWait::Signal });
             return Some(Stop::Tape);
         }
         if self.board.hears_tape || !self.board.deck.is_at_block() {
@@ -41,7 +36,7 @@ impl OnRom<'_> {
         }
         let (name, bytes) = self.board.deck.take_block()?;
         if self.layout.family.is_zx81() {
-            let wanted = self.board.memory.bytes(self.basic.tape.data.start, self.basic.tape.data.length);
+            let wanted = self.board.memory.bytes(self.shared.tape.data.start, self.shared.tape.data.length);
             if !wanted.is_empty() && !name.is_empty() && wanted != name {
                 // The search goes on from the jump that follows.
                 self.board.cpu.pc += 3;
@@ -61,7 +56,7 @@ impl OnRom<'_> {
         self.board.push(self.landmarks().tape_done, &mut ());
         // With D at FF, the routine's first instruction sets the flag that says that the block's own has been read.
         let has_flag = self.board.cpu[Register::D] != 0xFF;
-        self.tape().load_for_code(block, has_flag);
+        load_bytes(self.board, block, has_flag);
         self.board.cpu.pc = self.board.pop();
     }
 
@@ -69,19 +64,21 @@ impl OnRom<'_> {
     pub fn save(&mut self) {
         let cpu = self.board.cpu;
         if self.layout.family.is_zx81() {
-            let (name, image) = (self.tape().name_at(cpu.get(Pair::HL)), self.tape().running_image());
-            self.tape().keep(name, vec![image]);
+            let name = self.map().file_name_zx81(cpu.get(Pair::HL));
+            self.shared.recorder(self.board).save_image(name);
         } else {
-            self.tape().save_block(cpu[Register::A], Text { start: cpu.get(Pair::IX), length: cpu.get(Pair::DE) });
+            let data = Text { start: cpu.get(Pair::IX), length: cpu.get(Pair::DE) };
+            self.shared.recorder(self.board).save_block(cpu[Register::A], data);
+            restore_border(self.board);
             self.board.cpu[Register::F] = flag::CARRY;
         }
-        (self.basic.control.wait, self.board.cpu.pc) = (None, self.landmarks().tape_done);
+        self.board.cpu.pc = self.landmarks().tape_done;
     }
 
     /// The 128's serial port has a printer on it that is always ready.
     pub fn print_serially(&mut self, hook: Hook) {
         if hook == Hook::SendScreen {
-            self.channels().print_lines(sv::SCREEN, 176);
+            Map { layout: self.layout, memory: &self.board.memory }.print_lines(&mut self.board.paper, sv::SCREEN, 176);
         } else {
             self.board.paper.add_ascii(self.board.cpu[Register::A]);
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use zx_syntax::Kind;
 
 use super::op::{Op, Origin};
-use crate::basic::codes;
+use crate::memory::codes;
 
 /// The first line at or after a number.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use zx_float::{Comparison, Number};
 use zx_syntax::{Follows, Kind, TapeContent, Word};
 
 use crate::basic::index::SlotId;
-use crate::basic::memory::Text;
+use crate::memory::values::Text;
 use crate::report::Error;
 
 /// The number of a register, or a count of them from the first.

@@ -13,8 +13,8 @@ use crate::basic::code::memo::is_series;
 use crate::basic::code::op::{Action, Held, Op, Origin};
 use crate::basic::cost::Cost;
 use crate::basic::index::{SlotId, array_slot, number_slot};
-use crate::basic::memory::Text;
 use crate::basic::program::definition::{Definition, Parameter};
+use crate::memory::values::Text;
 use crate::report::{Error, Flow};
 
 /// Bytes that PRINT-FP takes beyond what its number did.

@@ -4,10 +4,10 @@ use zx_board::Memory;
 
 use crate::basic::code::cache::Code;
 use crate::basic::index::Index;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
 use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
 
 /// Turns the text of statements and expressions into operations.
 pub struct Compiler<'a> {

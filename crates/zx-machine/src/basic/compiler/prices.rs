@@ -4,9 +4,9 @@ use zx_float::Comparison;
 use zx_syntax::{Follows, Item, Kind, Node, Operator, Parsed, Place, Word};
 
 use crate::basic::code::op::Op;
-use crate::basic::codes;
 use crate::basic::cost::{Cost, Costs};
 use crate::basic::meter::Meter;
+use crate::memory::codes;
 
 /// The fixed costs of what is being compiled. The ZX81 reads no further than a THEN whose condition fails, so each
 /// THEN there starts a new part.

@@ -7,9 +7,10 @@ use super::ports::Devices;
 use crate::basic::control::Wait;
 use crate::basic::cost::Cost;
 use crate::basic::machine_code::{PICTURE_ROUTINE, is_in_margins, is_vectored};
-use crate::basic::memory::BasicMemory;
 use crate::basic::meter::UNSTRETCHED;
-use crate::basic::sysvars::{sv, sv81};
+use crate::keyboard::script::LONG_PAUSE;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 
 /// What the NMI leaves of a ZX81's blank line.
 pub const WORK_IN_A_MARGIN_LINE: u64 = 149;
@@ -19,8 +20,6 @@ const TS1000_STRETCH: u32 = 6030;
 const CONTENDED: std::ops::Range<u16> = 0x4000..0x8000;
 /// The lines between the margins, in which the program stands still.
 const PICTURE_LINES: u64 = 193;
-/// In a scripted run, a PAUSE longer than this waits for a key.
-pub const LONG_PAUSE: u16 = 1000;
 
 impl Devices<'_> {
     fn is_ts1000(&self) -> bool {

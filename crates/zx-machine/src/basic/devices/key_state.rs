@@ -2,8 +2,8 @@
 
 use super::ports::Devices;
 use crate::basic::stand_in::key_table;
-use crate::basic::sysvars::sv;
 use crate::keyboard::scan::Scan;
+use crate::memory::sysvars::sv;
 
 /// A set whose first byte has this bit is free.
 const FREE: u8 = 0x80;

@@ -2,13 +2,13 @@
 
 use super::ports::Devices;
 use crate::basic::control::Wait;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv, sv81};
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::keyboard::live::{Breaking, Chord, Moment};
 use crate::keyboard::scan::is_clash;
 use crate::keyboard::source::Tempo;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 
 /// In frames.
 const JOYSTICK_TAP: u64 = 5;
@@ -16,13 +16,7 @@ const JOYSTICK_TAP: u64 = 5;
 const ZX81_REPEAT: (u64, u64) = (35, 5);
 
 impl Devices<'_> {
-    /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys
-    /// give, as on the original.
-    pub fn press(&mut self, key: Key) {
-        self.press_together(&[key]);
-    }
-
-    /// The same for keys that go down in one instant.
+    /// Keys of a live keyboard go down in one instant.
     pub fn press_together(&mut self, keys: &[Key]) {
         let breaking = match (self.layout.family.is_zx81(), &self.control.wait) {
             // The editor never tests for BREAK, and takes it for a space.
@@ -85,7 +79,7 @@ impl Devices<'_> {
     }
 
     fn keyboard_steps(&self) -> u64 {
-        self.meter.steps + 7 * self.keyboard.code_frames
+        self.steps + 7 * self.keyboard.code_frames
     }
 
     pub fn key_code(&self, key: Key) -> Option<u8> {
@@ -101,22 +95,6 @@ impl Devices<'_> {
     /// What the editor and LAST K get, which depends on MODE as INKEY$ does not.
     pub fn typed_code(&self, chord: Chord) -> Option<u8> {
         self.chord_code(chord, KeyMode::stored(self.board.memory.byte(self.layout.mode())))
-    }
-
-    /// A scripted key that goes down in this step sets LAST K.
-    pub fn tend_script(&mut self) {
-        let steps = self.meter.steps;
-        let Some(script) = &mut self.keyboard.script else { return };
-        if std::mem::take(&mut self.keyboard.looked_early) {
-            script.look(0);
-        }
-        if let Some(code) = script
-            .going_down(steps)
-            .and_then(|key| key.code(self.layout.family))
-            .filter(|_| !self.layout.family.is_zx81())
-        {
-            self.board.memory.set(sv::LAST_K, code);
-        }
     }
 
     /// Does what the interrupt routine would have done by now. Only a press, a look or a wait calls this, and never
@@ -178,7 +156,7 @@ impl Devices<'_> {
 
     /// INKEY$, or BASIC's IN.
     pub fn look_at_keyboard(&mut self) {
-        let steps = self.meter.steps;
+        let steps = self.steps;
         if let Some(script) = &mut self.keyboard.script {
             script.look(steps);
             self.meter.step_limit = self.meter.step_limit.min(script.next_event(steps));
@@ -195,7 +173,7 @@ impl Devices<'_> {
     }
 
     fn held_keys(&self) -> impl DoubleEndedIterator<Item = Chord> {
-        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.meter.steps));
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps));
         scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held())
     }
 
@@ -203,7 +181,7 @@ impl Devices<'_> {
     /// what lifts a tap, so there a tap lasts for a fixed time.
     pub fn joystick_keys(&self) -> impl Iterator<Item = Key> {
         let since = if self.control.is_in_code() { self.moment().frame.saturating_sub(JOYSTICK_TAP) } else { 0 };
-        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.meter.steps));
+        let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps));
         scripted.chain(self.keyboard.live.held_or_tapped(since))
     }
 
@@ -268,9 +246,6 @@ impl Devices<'_> {
 
     /// Tells whether the script had a key for it.
     pub fn end_long_pause(&mut self) -> bool {
-        let steps = self.meter.steps;
-        let has_key = self.keyboard.script.as_mut().is_some_and(|script| script.end_pause(steps));
-        self.tend_script();
-        has_key
+        self.keyboard.end_long_pause(self.steps, self.layout.family, &mut self.board.memory)
     }
 }

@@ -4,8 +4,8 @@
 use zx_model::Hardware;
 
 use super::ports::Devices;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv128, timex};
+use crate::memory::sysvars::{sv128, timex};
+use crate::memory::values::BasicMemory;
 
 /// The bits of the port that choose the bank, and where that is paged in.
 const BANK: u8 = 0x07;

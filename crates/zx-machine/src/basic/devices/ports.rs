@@ -4,12 +4,13 @@ use zx_board::{Board, SoundChip};
 use zx_model::Hardware;
 
 use crate::basic::control::Control;
-use crate::basic::layout::Layout;
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::{sv, timex};
 use crate::basic::workspace::room::Workspace;
 use crate::keyboard::source::Keyboard;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::{sv, timex};
 use crate::report::{Error, Flow};
+use crate::shared::loader;
 
 const ULA_PORT: u16 = 0xFE;
 /// The bits of BORDCR that are the lower screen's ink.
@@ -23,6 +24,7 @@ const MIXER: u8 = 7;
 pub struct Devices<'a> {
     pub layout: &'static Layout,
     pub board: &'a mut Board,
+    pub steps: u64,
     pub meter: &'a mut Meter,
     pub keyboard: &'a mut Keyboard,
     pub control: &'a mut Control,
@@ -127,9 +129,7 @@ impl Devices<'_> {
         Ok(if device == 2 { pressed >> 7 } else { (pressed & 15) % 15 })
     }
 
-    /// SA/LD-RET (053F).
     pub fn restore_border(&mut self) {
-        let border = self.board.memory.byte(sv::BORDCR) >> 3;
-        self.timed_board().rest_speaker(border);
+        loader::restore_border(self.timed_board());
     }
 }

@@ -2,30 +2,29 @@
 
 use zx_syntax::{Kind, end_of_line};
 
-use super::run::Driver;
-use crate::basic::breakpoints::Breakpoints;
 use crate::basic::compiler::units::Source;
 use crate::basic::control::{Control, Phase};
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
 use crate::report::Flow;
+use crate::shared::breakpoints::Breakpoints;
 
-impl Driver<'_> {
+impl Interpreter<'_> {
     /// Drops the running statement and works out `stored`, an expression or else a statement. Returns the kind of value
     /// that it left, unless it waits for something or runs on.
     pub fn run_aside(&mut self, mut stored: Vec<u8>, is_statement: bool) -> Flow<Option<Option<Kind>>> {
-        self.basic.forget_statement();
-        self.handover().abandon_code();
+        self.forget_statement();
+        self.abandon_code();
         self.basic.control = Control { phase: Phase::Within, ..Control::default() };
-        (self.basic.breakpoints, self.basic.meter.stack) = (Breakpoints::default(), 0);
+        (self.shared.breakpoints, self.basic.meter.stack) = (Breakpoints::default(), 0);
         stored.push(end_of_line(self.layout.family));
         let source =
             if is_statement { Source::Command(&stored) } else { Source::Workspace { stored: &stored, defadd: 0 } };
-        let (routine, end) = (self.compiler().compile_routine(source), self.executor().end_of_aside());
+        let (routine, end) = (self.compiler().compile_routine(source), self.end_of_aside());
         self.calls().call_text(routine, &stored)?;
-        while !self.executor().finish_call(end)? {
+        while !self.finish_call(end)? {
             if !self.basic.control.is_in_code()
                 || self.basic.control.wait.is_some()
-                || self.processor().run_code(end)?.is_some()
+                || self.run_code(end)?.is_some()
                 || self.basic.control.phase != Phase::Within
             {
                 return Ok(None);

@@ -2,20 +2,19 @@
 
 use zx_model::Family;
 
-use super::run::Driver;
-use crate::basic::codes;
 use crate::basic::control::Phase;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{DIRECT, sv, sv81, timex};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::codes;
+use crate::memory::sysvars::{DIRECT, sv, sv81, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
-impl Driver<'_> {
+impl Interpreter<'_> {
     /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
     pub fn command(&mut self, tokens: &[u8]) {
-        self.handover().abandon_code();
-        self.basic.keyboard.forget_keys();
-        self.basic.forget_statement();
+        self.abandon_code();
+        self.shared.keyboard.forget_keys();
+        self.forget_statement();
         self.basic.code.outdate();
         self.basic.machine_code.rom_use.need = None;
         self.board.memory.write(self.basic.meter.stack_top, &self.layout.report_routine.to_le_bytes());
@@ -40,7 +39,7 @@ impl Driver<'_> {
     pub fn prepare_command_spectrum(&mut self) -> Flow {
         self.board.memory.set(sv::LAST_K, codes::ENTER);
         self.board.raise_mic();
-        self.workspace().leave_letter_cursor();
+        self.layout.leave_letter_cursor(&mut self.board.memory);
         if self.map().is_128_basic() {
             // Its editor keeps no GO SUB from one command to the next.
             self.workspace().empty_stack();
@@ -74,7 +73,7 @@ impl Driver<'_> {
 
     /// Tells whether this report only ends the loading, so that the program is now to start.
     pub fn start_after_loading(&mut self, error: Error) -> bool {
-        let start = self.basic.tape.after_loading.take().filter(|_| error == Error::OK && self.basic.meter.steps == 0);
+        let start = self.shared.tape.after_loading.take().filter(|_| error == Error::OK && self.shared.steps == 0);
         start.inspect(|start| self.command(&start.tokens(self.layout))).is_some()
     }
 }

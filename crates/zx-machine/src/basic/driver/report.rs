@@ -3,28 +3,27 @@
 use zx_model::Family;
 use zx_syntax::{LARKEN, Word, disk_system};
 
-use super::run::Driver;
-use crate::basic::codes;
-use crate::basic::memory::BasicMemory;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::rom_use::add_on_for_hook;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81, timex};
+use crate::memory::codes;
+use crate::memory::sysvars::{sv, sv81, timex};
+use crate::memory::values::BasicMemory;
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow, Report};
 use crate::stop::Stop;
 
-impl Driver<'_> {
+impl Interpreter<'_> {
     pub fn fail(&mut self, error: Error) {
         self.devices().count_frames();
         self.board.memory.set(self.layout.err_nr, error.0.wrapping_sub(1));
         self.board.memory.set_word(self.layout.stkend, self.board.memory.word(self.layout.stkbot));
-        if self.handover().trap_error_in_code() || self.trap_error(error) {
+        if self.trap_error_in_code() || self.trap_error(error) {
             return;
         }
         self.note_missing_device(error);
         let report = if self.layout.family.is_zx81() { self.report_zx81(error) } else { self.report_spectrum(error) };
         // The report stands, whether or not a channel's own routine can show it.
-        let _ = self.processor().drain_spool().and_then(|()| self.processor().finish_own_picture());
+        let _ = self.drain_spool().and_then(|()| self.finish_own_picture());
         if !self.start_after_loading(error) {
             self.basic.control.end(Stop::Report(report));
         }

@@ -1,44 +1,37 @@
 //! The driver: it runs the inner loop, and does what that leaves to it.
 
-use crate::basic::code::cache::Position;
+use crate::basic::code::cache::{BARRED, LEAST_TOLL, Position, Statement};
 use crate::basic::code::op::{Action, Op};
 use crate::basic::control::{Leave, Phase, Registers};
-use crate::basic::execute::actions::Executor;
-use crate::basic::handover::Handover;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::is_vectored;
-use crate::basic::memory::BasicMemory;
-use crate::basic::processor::Processor;
-use crate::basic::state::{Parts, wide_part};
-use crate::basic::tape::header::Tape;
 use crate::basic::workspace::room::TIGHT;
+use crate::inspection::Site;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
+use crate::shared::breakpoints::Breakpoints;
+use crate::shared::state::LONGEST_PRELUDE;
 use crate::stop::{Limit, Stop};
 
-/// In seconds.
-const LONGEST_PRELUDE: u64 = 600;
 /// In operations. Each may print all of memory, so a longer statement could keep the host waiting.
 const LONG_STATEMENT: u32 = 64;
 
-wide_part! {
-    /// Runs statements until a limit is reached or the host is needed.
-    Driver
+/// What the inner loop pays to enter a statement by itself, or [`BARRED`].
+fn toll(statement: &Statement, breakpoints: &Breakpoints) -> u64 {
+    let Position { line, number, direct, .. } = statement.position;
+    // The inner loop takes it that there is room for a statement's working.
+    let is_deep = statement.need >= TIGHT as u32;
+    let is_site = breakpoints.sites.contains(&Site { line, statement: number });
+    let cost = statement.cost.into();
+    if statement.pc == 0 || cost < LEAST_TOLL || direct || is_deep || is_site { BARRED } else { cost }
 }
 
-impl Driver<'_> {
-    pub fn executor(&mut self) -> Executor<'_> {
-        Executor::new(self.board, self.basic)
-    }
-
-    pub fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
-    pub fn processor(&mut self) -> Processor<'_> {
-        Processor::new(self.board, self.basic)
-    }
-
-    pub fn tape(&mut self) -> Tape<'_> {
-        Tape::new(self.board, self.basic)
+impl Interpreter<'_> {
+    /// Call when the breakpoints' sites have changed, so that the inner loop leaves those statements to the driver.
+    pub fn note_breakpoints(&mut self) {
+        for statement in &mut self.basic.code.statements {
+            statement.toll = toll(statement, &self.shared.breakpoints);
+        }
     }
 
     /// Runs until `limit` or until the host is needed. After a report it returns that report again.
@@ -53,12 +46,12 @@ impl Driver<'_> {
                         if !self.basic.control.pinned {
                             self.sequencer().note_reach();
                         }
-                        self.handover().mark_statement();
+                        self.mark_statement();
                     }
-                    self.basic.forget_statement();
-                    self.handover().abandon_code();
+                    self.forget_statement();
+                    self.abandon_code();
                     if self.basic.control.is_in_code() {
-                        self.handover().leave_code(Phase::Failed(error));
+                        self.leave_code(Phase::Failed(error));
                     }
                     self.basic.control.phase = Phase::Failed(error);
                 }
@@ -72,23 +65,19 @@ impl Driver<'_> {
 
     fn advance(&mut self, limit: Limit) -> Flow<Option<Stop>> {
         if self.basic.control.spool.is_pending() {
-            self.processor().drain_spool()?;
+            self.drain_spool()?;
         }
-        if self.basic.tape.has_save_for_host() {
+        if self.shared.tape.has_save_for_host() {
             return Ok(Some(Stop::Saved));
         }
         // Time counts from the first step, or from when a command has kept that waiting too long.
-        if self.basic.meter.started.is_none() && self.basic.meter.now() > LONGEST_PRELUDE * self.board.spec().hertz {
-            self.basic.meter.start();
+        if self.shared.started.is_none() && self.basic.meter.now() > LONGEST_PRELUDE * self.board.spec().hertz {
+            self.start_clock();
         }
         let prelude_end = LONGEST_PRELUDE * self.board.spec().hertz + 1;
-        let end = self.basic.meter.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
+        let end = self.shared.started.map_or(prelude_end, |started| started.saturating_add(limit.time));
         let is_interruptible = self.basic.control.wait.is_some() || self.basic.control.phase == Phase::Before;
-        if is_vectored(self.board)
-            && is_interruptible
-            && !self.basic.control.is_in_code()
-            && self.processor().interrupt_basic()?
-        {
+        if is_vectored(self.board) && is_interruptible && !self.basic.control.is_in_code() && self.interrupt_basic()? {
             return Ok(None);
         }
         if self.basic.control.wait.is_some() {
@@ -98,7 +87,7 @@ impl Driver<'_> {
             Phase::Between => self.sequencer().leave(Leave::Resume)?,
             Phase::Before => return self.begin(limit.steps, end),
             Phase::Within => return self.interpret(end),
-            Phase::Code => return self.processor().run_code(end),
+            Phase::Code => return self.run_code(end),
             Phase::Failed(error) => {
                 self.basic.control.phase = Phase::Between;
                 self.fail(error);
@@ -118,20 +107,23 @@ impl Driver<'_> {
         if self.basic.meter.now() >= end {
             return Ok(Some(Stop::Time));
         }
-        let is_first = !direct && self.basic.meter.steps == 0;
+        let is_first = !direct && self.shared.steps == 0;
         if !direct {
-            if self.basic.meter.steps >= step_limit {
+            if self.shared.steps >= step_limit {
                 return Ok(Some(Stop::Steps));
             }
-            if self.basic.breakpoints.stops(line, number, self.basic.meter.steps) {
+            if self.shared.breakpoints.stops(line, number, self.shared.steps) {
                 return Ok(Some(Stop::Breakpoint));
             }
-            self.count_step();
+            if is_first {
+                self.start_clock();
+            }
+            self.shared.count_step(&mut self.board.memory);
         }
         if self.basic.code.statements[id as usize].pc == 0 {
             self.compiler().compile_statement(id);
             let statement = &mut self.basic.code.statements[id as usize];
-            statement.toll = self.basic.breakpoints.toll(statement);
+            statement.toll = toll(statement, &self.shared.breakpoints);
         }
         let (end, room) =
             (end.min(self.next_vectored_interrupt()), self.board.memory.room(self.layout, self.basic.meter.stack_top));
@@ -145,9 +137,9 @@ impl Driver<'_> {
             &once
         };
         // The limit on time counts from the first step, so it was not known until now.
-        let needs_care = is_first || defadd != 0 || room < TIGHT || self.basic.keyboard.is_breaking();
+        let needs_care = is_first || defadd != 0 || room < TIGHT || self.shared.keyboard.is_breaking();
         self.basic.control.registers.pc = statement.pc;
-        self.basic.meter.step_limit = step_limit.min(self.basic.keyboard.next_event(self.basic.meter.steps));
+        self.basic.meter.step_limit = step_limit.min(self.shared.keyboard.next_event(self.shared.steps));
         self.basic.meter.work_limit = if needs_care { 0 } else { self.basic.meter.work_at(end) };
         self.basic.meter.work += u64::from(statement.cost);
         self.basic.control.phase = Phase::Within;
@@ -163,17 +155,6 @@ impl Driver<'_> {
         if is_vectored(self.board) { self.basic.meter.frames_from_now(1) } else { u64::MAX }
     }
 
-    fn count_step(&mut self) {
-        if self.basic.meter.steps == 0 {
-            self.basic.meter.start();
-            if self.basic.fixed_seed != 0 {
-                self.board.memory.set_word(self.layout.seed, self.basic.fixed_seed);
-            }
-        }
-        self.basic.meter.steps += 1;
-        self.devices().tend_script();
-    }
-
     /// Whether a run may stop here, inside a statement. Only the machine's state decides, so a replay stops here too.
     fn is_in_long_statement(&self) -> bool {
         let Registers { pc, statement, .. } = self.basic.control.registers;
@@ -185,14 +166,14 @@ impl Driver<'_> {
 
     fn interpret(&mut self, end: u64) -> Flow<Option<Stop>> {
         loop {
-            if let Some(how) = self.executor().run_actions()? {
+            if let Some(how) = self.run_actions()? {
                 return self.sequencer().leave(how).map(|()| None);
             }
             if self.basic.control.spool.is_pending() {
-                self.processor().drain_spool()?;
+                self.drain_spool()?;
             }
             if self.basic.control.wait.is_some() {
-                return Ok(self.basic.keyboard.is_live().then_some(Stop::Time));
+                return Ok(self.shared.keyboard.is_live().then_some(Stop::Time));
             }
             if self.basic.control.is_in_code() {
                 return Ok(None);

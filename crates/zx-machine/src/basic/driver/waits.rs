@@ -1,13 +1,12 @@
 //! What a statement can wait for. Only here does time pass without work.
 
-use super::run::Driver;
 use crate::basic::control::Wait;
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
-impl Driver<'_> {
+impl Interpreter<'_> {
     /// Takes a wait as far as it will go before the time `end`.
     pub fn go_on_waiting(&mut self, end: u64) -> Flow<Option<Stop>> {
         self.basic.meter.want_attention();
@@ -22,13 +21,13 @@ impl Driver<'_> {
             Wait::Scroll(held) if let Some(key) = self.devices().take_typed() => {
                 return self.channels().resume_output(held, key).map(|()| None);
             }
-            Wait::StartTape if self.devices().take_typed().is_some() => return self.tape().record().map(|()| None),
+            Wait::StartTape if self.devices().take_typed().is_some() => return self.record().map(|()| None),
             // A held key can repeat faster than the editor shows the line.
             Wait::Answer(_) if self.basic.meter.now() >= end => {
                 self.basic.control.wait = Some(wait);
                 return Ok(Some(Stop::Time));
             }
-            Wait::Answer(_) if self.basic.keyboard.take_break() => {
+            Wait::Answer(_) if self.shared.keyboard.take_break() => {
                 return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
             }
             Wait::Answer(question) if let Some(key) = self.devices().take_typed() => {
@@ -44,11 +43,11 @@ impl Driver<'_> {
                 }
                 return Ok(None);
             }
-            Wait::Answer(_) if !self.basic.keyboard.may_get_keys() => {
+            Wait::Answer(_) if !self.shared.keyboard.may_get_keys() => {
                 self.basic.control.wait = Some(wait);
                 return Ok(Some(Stop::Input));
             }
-            Wait::Tape(Some(_)) | Wait::Announced(_) if self.basic.keyboard.take_break() => {
+            Wait::Tape(Some(_)) | Wait::Announced(_) if self.shared.keyboard.take_break() => {
                 return Err(Error::BREAK_REPEATS);
             }
             Wait::Tape(_) | Wait::Announced(_) if let Some(pulse) = self.devices().timed_board().sound_tape() => {
@@ -58,10 +57,10 @@ impl Driver<'_> {
                 return Ok((self.basic.meter.now() >= end).then_some(Stop::Time));
             }
             Wait::Tape(word) if self.board.deck.has_more() => {
-                self.basic.tape.is_sounded = true;
-                return word.map_or(Ok(()), |word| self.tape().search_tape(word)).map(|()| None);
+                self.shared.tape.is_sounded = true;
+                return word.map_or(Ok(()), |word| self.search_tape(word)).map(|()| None);
             }
-            Wait::Announced(word) => return self.tape().load_announced(word).map(|()| None),
+            Wait::Announced(word) => return self.load_announced(word).map(|()| None),
             Wait::Tape(_) => {
                 self.basic.control.wait = Some(wait);
                 return Ok(Some(Stop::Tape));
@@ -71,7 +70,7 @@ impl Driver<'_> {
                 self.basic.control.wait = Some(wait);
                 return Ok(Some(Stop::Pause));
             }
-            Wait::StandIn(_) if self.basic.keyboard.take_break() => {
+            Wait::StandIn(_) if self.shared.keyboard.take_break() => {
                 self.basic.machine_code.rom_use.need = None;
                 return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::BREAK });
             }
@@ -79,18 +78,18 @@ impl Driver<'_> {
                 let rom_use = &mut self.basic.machine_code.rom_use;
                 let asked = rom_use.need.take().map(|need| Need { lack: Lack::Bytes, ..need });
                 rom_use.first_read = rom_use.first_read.or(asked);
-                return command.map_or(Ok(()), |word| self.tape().carry_out(word)).map(|()| None);
+                return command.map_or(Ok(()), |word| self.carry_out(word)).map(|()| None);
             }
             Wait::StandIn(_)
                 if let Some(Need { address, caller, .. }) = self.basic.machine_code.rom_use.need
-                    && !self.basic.keyboard.is_live() =>
+                    && !self.shared.keyboard.is_live() =>
             {
                 self.basic.control.wait = Some(wait);
                 return Ok(Some(Stop::Unsupported { address, caller }));
             }
             Wait::Refused(lack, address) => {
                 let caller = self.sequencer().statement_end();
-                self.handover().refuse(lack, address, caller);
+                self.refuse(lack, address, caller);
                 return Ok(None);
             }
             Wait::Ended(stop) => {

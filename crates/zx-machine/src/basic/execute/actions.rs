@@ -3,16 +3,14 @@
 use zx_model::Family;
 use zx_syntax::{Kind, Word};
 
-use crate::basic::access::Access;
 use crate::basic::code::op::{Action, Op};
-use crate::basic::codes;
-use crate::basic::codes_zx81::NEWLINE;
 use crate::basic::control::Leave;
 use crate::basic::flow::quick::{self, Exit, Quick};
-use crate::basic::handover::Handover;
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::state::{Basic, Parts, wide_part};
-use crate::basic::tape::header::Tape;
+use crate::basic::interpreter::Interpreter;
+use crate::basic::state::Basic;
+use crate::memory::codes;
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// What moves the position in a PRINT.
@@ -24,24 +22,7 @@ enum Item {
     NewLine,
 }
 
-wide_part! {
-    /// Sends each action, command and function to the part that does it.
-    Executor
-}
-
-impl Executor<'_> {
-    pub fn access(&mut self) -> Access<'_> {
-        Access::new(self.board, self.basic)
-    }
-
-    pub fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
-    pub fn tape(&mut self) -> Tape<'_> {
-        Tape::new(self.board, self.basic)
-    }
-
+impl Interpreter<'_> {
     /// Each is kept out of line, so that the quick ones do not pay for the registers that the slow ones need.
     #[inline(always)]
     pub fn act(&mut self, action: Action) -> Flow {
@@ -72,10 +53,10 @@ impl Executor<'_> {
             Action::InputLine => self.ask(None),
             Action::Command(word) => self.perform(word),
             Action::Print(Kind::Number) => self.print_number(),
-            Action::TapeName(word) => self.tape().tape_name(word),
+            Action::TapeName(word) => self.tape_name(word),
             Action::Tape(word, content) => {
                 self.board.join_twins();
-                self.tape().tape_command(word, content)
+                self.tape_command(word, content)
             }
             Action::Begin128 { .. }
             | Action::Spectrum
@@ -226,7 +207,7 @@ impl Executor<'_> {
     #[inline(always)]
     fn run_to_action<const FAMILY: usize>(&mut self) -> Flow<Option<Leave>> {
         if !self.pass_to_action::<FAMILY>()
-            && let Exit::Leave(how) = quick::run::<FAMILY>(&mut self.board.memory, self.basic)?
+            && let Exit::Leave(how) = quick::run::<FAMILY>(&mut self.board.memory, self.shared, self.basic)?
         {
             return Ok(Some(how));
         }

@@ -2,17 +2,16 @@
 
 use zx_syntax::Kind;
 
-use super::actions::Executor;
 use crate::basic::code::op::{Action, Op};
 use crate::basic::compiler::units::Source;
 use crate::basic::control::Then;
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
 use crate::report::Flow;
 
 /// The most emulated seconds for an expression that cannot be left half done.
 const LONGEST_ASIDE: u64 = 60;
 
-impl Executor<'_> {
+impl Interpreter<'_> {
     /// When an expression that is begun now, and cannot be left half done, is to be given up.
     pub fn end_of_aside(&self) -> u64 {
         self.basic.meter.now().saturating_add(LONGEST_ASIDE * self.board.spec().hertz)

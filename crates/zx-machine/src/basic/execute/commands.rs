@@ -2,24 +2,21 @@
 
 use zx_syntax::Word;
 
-use super::actions::Executor;
 use crate::basic::control::{Question, Wait};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{FIRST_BAD_LINE, sv, sv81};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{FIRST_BAD_LINE, sv, sv81};
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
-impl Executor<'_> {
+impl Interpreter<'_> {
     #[inline(never)]
     pub fn perform(&mut self, word: Word) -> Flow {
         match word {
             Word::Stop => return Err(Error::STOP),
             Word::New => self.basic.control.end(Stop::Reset),
             Word::Dim => self.arrays().finish_dim()?,
-            Word::Poke => {
-                self.workspace().pop_address_and_byte().map(|(address, value)| self.access().poke(address, value))?
-            }
+            Word::Poke => self.workspace().pop_address_and_byte().map(|(address, value)| self.poke(address, value))?,
             Word::Pause => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
             Word::Randomize => self.randomize()?,
             Word::List | Word::Llist => {
@@ -47,7 +44,7 @@ impl Executor<'_> {
 
     fn randomize(&mut self) -> Flow {
         self.devices().count_frames();
-        let choices = [self.workspace().pop_word()?, self.basic.fixed_seed];
+        let choices = [self.workspace().pop_word()?, self.shared.fixed_seed];
         self.basic.machine_code.has_met_clock |= choices == [0, 0];
         let seed = choices.into_iter().find(|&seed| seed != 0).unwrap_or(self.board.memory.word(self.layout.frames));
         self.board.memory.set_word(self.layout.seed, seed);

@@ -3,18 +3,17 @@
 use zx_float::{Calculator, Number};
 use zx_syntax::{Kind, Word};
 
-use super::actions::Executor;
 use crate::basic::code::memo::is_series;
 use crate::basic::code::op::Op;
 use crate::basic::control::Wait;
 use crate::basic::cost::Cost;
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 
-impl Executor<'_> {
+impl Interpreter<'_> {
     #[inline(never)]
     pub fn function(&mut self, word: Word) -> Flow {
         let result = match word {
@@ -27,7 +26,7 @@ impl Executor<'_> {
             Word::Chr => return self.workspace().pop_byte().and_then(|code| self.push_character(code)),
             Word::Inkey => return self.inkey(),
             Word::Screen => return self.graphics().screen_character(),
-            Word::Usr => return self.handover().call_machine_code(),
+            Word::Usr => return self.call_machine_code(),
             Word::Rnd => return self.random(),
             Word::Pi => {
                 let pi = self.basic.meter.calculate(Calculator::pi);
@@ -39,7 +38,7 @@ impl Executor<'_> {
                 let text = self.workspace().pop_text();
                 self.map().text(text).first().map_or(0, |&code| code.into())
             }
-            Word::Peek => self.peek()?.into(),
+            Word::Peek => self.peek_function()?.into(),
             Word::In => self.workspace().pop_word().map(|port| self.devices().look_at_port(port))?.into(),
             Word::Point => self.workspace().pop_pair().and_then(|(x, y)| self.graphics().point(x, y))?.into(),
             Word::Attr => self.workspace().pop_pair().map(|(row, column)| self.map().attribute(row, column))?.into(),
@@ -52,7 +51,7 @@ impl Executor<'_> {
     }
 
     /// A byte that goes straight to where there is no RAM, as for an add-on that is not fitted, may be any stand-in.
-    fn peek(&mut self) -> Flow<u8> {
+    fn peek_function(&mut self) -> Flow<u8> {
         let address = self.workspace().pop_word()?;
         let is_poked = matches!(self.basic.code.ops[self.basic.control.registers.pc as usize..], [_, Op::Poke, ..]);
         if is_poked && !self.is_ram(address) {
@@ -64,7 +63,7 @@ impl Executor<'_> {
                 return Ok(self.board.memory.byte(self.board.decode(address)));
             }
         }
-        Ok(self.access().peek(address))
+        Ok(self.peek(address))
     }
 
     fn is_ram(&self, address: u16) -> bool {

@@ -3,13 +3,13 @@
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::actions::Executor;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, timex};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::map::Map;
+use crate::memory::sysvars::{sv, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
-impl Executor<'_> {
+impl Interpreter<'_> {
     pub fn perform_as_spectrum(&mut self, word: Word) -> Flow {
         match word {
             Word::Cls if self.crashes_in_clearing() => {}
@@ -29,7 +29,8 @@ impl Executor<'_> {
                     self.basic.control.crash("closes a stream that is not open");
                 }
             }
-            Word::Copy if self.map().is_128_basic() => self.channels().print_lines(sv::SCREEN, 176),
+            Word::Copy if self.map().is_128_basic() => Map { layout: self.layout, memory: &self.board.memory }
+                .print_lines(&mut self.board.paper, sv::SCREEN, 176),
             Word::Copy => self.channels().copy_lines(sv::SCREEN, 176),
             Word::Sound => self.devices().sound()?,
             Word::Delete => self.delete_lines()?,

@@ -2,18 +2,17 @@
 
 use zx_syntax::Word;
 
-use super::actions::Executor;
 use crate::basic::code::op::Action;
-use crate::basic::codes;
 use crate::basic::control::{Outlet, Wait};
-use crate::basic::memory::BasicMemory;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::play::tune::Tune;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv128};
 use crate::basic::tape::ram_disk::RamDisk;
+use crate::memory::codes;
+use crate::memory::sysvars::{sv, sv128};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
-impl Executor<'_> {
+impl Interpreter<'_> {
     #[inline(never)]
     pub fn act_as_128(&mut self, action: Action) -> Flow {
         match action {
@@ -21,10 +20,10 @@ impl Executor<'_> {
                 self.board.hints.is_128_basic = true;
                 return Err(Error::NONSENSE);
             }
-            Action::Begin128 { is_ram_disk } => self.basic.tape.is_on_ram_disk = is_ram_disk,
+            Action::Begin128 { is_ram_disk } => self.shared.tape.is_on_ram_disk = is_ram_disk,
             Action::Play(count) => self.play(count)?,
             Action::Catalogue => {
-                self.basic.tape.is_on_ram_disk = false;
+                self.shared.tape.is_on_ram_disk = false;
                 self.screen().open_stream(2)?;
                 for name in (RamDisk { board: self.board }).names() {
                     self.channels().print_all(&name)?;
@@ -32,7 +31,7 @@ impl Executor<'_> {
                 }
             }
             Action::Erase => {
-                self.basic.tape.is_on_ram_disk = false;
+                self.shared.tape.is_on_ram_disk = false;
                 let name = self.workspace().pop_text();
                 let name = self.map().text(name).to_vec();
                 RamDisk { board: self.board }.erase(&name)?;
@@ -64,7 +63,7 @@ impl Executor<'_> {
                 Box::new(Tune::new(texts.iter().rev().map(|&text| self.map().text(text)))?)
             }
         };
-        let delay = if self.basic.keyboard.take_break() { Err(Error::BREAK) } else { tune.advance() };
+        let delay = if self.shared.keyboard.take_break() { Err(Error::BREAK) } else { tune.advance() };
         if !matches!(delay, Ok(Some(_))) {
             tune.hush();
         }

@@ -8,8 +8,8 @@ use zx_syntax::Word;
 
 use super::quick::Quick;
 use crate::basic::index::SlotId;
-use crate::basic::memory::BasicMemory;
 use crate::basic::variables::assign::has_passed;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// In the time that comes back from out of line, this bit stands for a number too big. So all fits in two registers.

@@ -11,13 +11,13 @@ use crate::basic::compiler::units::Source;
 use crate::basic::control::{Call, Control, Then};
 use crate::basic::cost::Cost;
 use crate::basic::index::Index;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
-use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::sv;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// Bytes of the ROM's machine stack for one call.

@@ -3,7 +3,7 @@
 use super::quick::Quick;
 use crate::basic::code::cache::{BARRED, Code, LEAST_TOLL, Link, Statement, StatementId, jump_key};
 use crate::basic::code::op::Op;
-use crate::basic::sysvars::sv;
+use crate::memory::sysvars::sv;
 
 /// What matters only from one statement to the next.
 pub struct Course<'a> {
@@ -11,6 +11,8 @@ pub struct Course<'a> {
     statements: &'a [Statement],
     pub current: &'a Statement,
     steps: u64,
+    /// As they were when the loop began.
+    first_steps: u64,
     /// Until the work comes to this, neither its limit nor that on steps can have been reached. It is 0 while the
     /// workspace or the calculator stack may need emptying. One test so does for all three, and for a barred statement.
     gate: u64,
@@ -20,7 +22,7 @@ impl<'a> Course<'a> {
     #[inline(always)]
     pub fn new(code: &'a Code, current: StatementId, steps: u64) -> Course<'a> {
         let Code { ops, statements, .. } = code;
-        Course { ops, statements, current: &statements[current as usize], steps, gate: 0 }
+        Course { ops, statements, current: &statements[current as usize], steps, first_steps: steps, gate: 0 }
     }
 }
 
@@ -40,7 +42,7 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
     /// Little in the loop reads these, so they are written only for that, and on the way out.
     #[inline(always)]
     pub fn note_position(&mut self) {
-        if self.course.steps > self.meter.steps {
+        if self.course.steps > self.course.first_steps {
             let position = self.course.current.position;
             self.memory.set_word(Self::LAYOUT.ppc, position.line);
             self.memory.set_word(Self::LAYOUT.nxtlin, position.next_line);

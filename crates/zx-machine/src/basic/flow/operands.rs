@@ -8,7 +8,7 @@ use zx_float::Number;
 
 use super::quick::Quick;
 use crate::basic::index::SlotId;
-use crate::basic::memory::{BasicMemory, Text};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 #[inline(always)]

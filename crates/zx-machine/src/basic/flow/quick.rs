@@ -12,14 +12,15 @@ use crate::basic::code::op::{Op, REGISTERS};
 use crate::basic::control::Leave;
 use crate::basic::cost::Cost;
 use crate::basic::index::{Order, Slot};
-use crate::basic::layout::Layout;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
 use crate::basic::state::Basic;
 use crate::basic::variables::arrays::Subscripts;
 use crate::basic::workspace::strings;
 use crate::keyboard::source::Keyboard;
+use crate::memory::layout::Layout;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
+use crate::shared::state::Shared;
 
 /// Why the inner loop returned. The accumulator is never live then.
 pub enum Exit {
@@ -29,15 +30,16 @@ pub enum Exit {
 }
 
 #[inline(always)]
-pub fn run<const FAMILY: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<Exit> {
-    let Basic { meter, code, index, control, pending, keyboard, plain_ram_end, memo, .. } = basic;
+pub fn run<const FAMILY: usize>(memory: &mut Memory, shared: &mut Shared, basic: &mut Basic) -> Flow<Exit> {
+    let Shared { keyboard, steps, .. } = shared;
+    let Basic { meter, code, index, control, pending, plain_ram_end, memo, .. } = basic;
     let vars = memory.word(Quick::<FAMILY>::LAYOUT.vars);
     if vars != index.order.vars {
         index.order.follow(&mut index.slots, vars);
     }
     let mut calculator = Calculator::new(Family::ALL[FAMILY]);
     calculator.t_states = meter.work;
-    let mut course = Course::new(code, control.registers.statement, meter.steps);
+    let mut course = Course::new(code, control.registers.statement, *steps);
     // Left in memory, it leaves the host's registers to what every operation needs.
     std::hint::black_box(&mut course);
     let mut quick = Quick::<FAMILY> {
@@ -56,9 +58,9 @@ pub fn run<const FAMILY: usize>(memory: &mut Memory, basic: &mut Basic) -> Flow<
     };
     let exit = quick.interpret();
     (quick.meter.work, control.registers.pc) = (quick.calculator.t_states, (code.ops.len() - quick.coming.len()) as Pc);
-    if quick.steps() > quick.meter.steps {
+    if quick.steps() > *steps {
         quick.note_position();
-        (quick.meter.steps, control.registers.statement) = (quick.steps(), quick.course.current.id);
+        (*steps, control.registers.statement) = (quick.steps(), quick.course.current.id);
     }
     exit
 }
@@ -72,7 +74,7 @@ pub struct Quick<'a, const FAMILY: usize> {
     pub subscripts: &'a mut Vec<Subscripts>,
     pub keyboard: &'a mut Keyboard,
     pub memo: &'a mut Memo,
-    /// Its work and steps are as they were when the loop began.
+    /// Its work is as it was when the loop began.
     pub meter: &'a mut Meter,
     pub plain_ram_end: u32,
     /// Its count of T-states is the clock's work.

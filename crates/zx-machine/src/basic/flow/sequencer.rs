@@ -6,19 +6,19 @@ use zx_syntax::end_of_line;
 
 use crate::basic::code::cache::{Code, Link, Position, StatementId, Use, jump_key};
 use crate::basic::code::op::Origin;
-use crate::basic::codes;
 use crate::basic::compiler::swaps::SWAP;
 use crate::basic::control::{Control, Leave, Outlet, Phase};
 use crate::basic::cost::Cost;
 use crate::basic::index::Index;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::BasicMemory;
 use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
-use crate::basic::sysvars::{DIRECT, FIRST_BAD_LINE, sv, sv81, timex};
 use crate::basic::variables::area::Variables;
 use crate::keyboard::source::Keyboard;
+use crate::memory::codes;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::{DIRECT, FIRST_BAD_LINE, sv, sv81, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// A place in the ROM's loop over statements.

@@ -9,16 +9,16 @@ use zx_syntax::Kind;
 use super::quick::Quick;
 use crate::basic::code::cache::Code;
 use crate::basic::code::op::{Action, Held, Op};
-use crate::basic::codes_zx81;
 use crate::basic::cost::Cost;
 use crate::basic::index::{Order, Slot, SlotId, number_slot};
-use crate::basic::layout::Layout;
-use crate::basic::layout::{DISPATCHER, ROM_SWAPPER};
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::{sv, sv81};
 use crate::basic::variables::assign::{OLD_STRING_STACK, has_passed};
 use crate::basic::workspace::room::{CALCULATOR_STACK, TIGHT};
+use crate::memory::codes_zx81;
+use crate::memory::layout::Layout;
+use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 
 /// More of the two stacks than the call of a lone literal takes.
 const VAL_ROOM: u32 = 64;

@@ -4,9 +4,9 @@ use zx_float::Number;
 use zx_model::Family;
 
 use super::quick::Quick;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, timex};
 use crate::basic::workspace::room::TIGHT;
+use crate::memory::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// The bytes that GO SUB asks TEST-ROOM for, with those of the call itself.

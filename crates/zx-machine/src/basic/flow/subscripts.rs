@@ -6,8 +6,8 @@ use zx_syntax::Follows;
 use super::quick::Quick;
 use crate::basic::cost::Cost;
 use crate::basic::index::SlotId;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::variables::arrays::Subscripts;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 impl<const FAMILY: usize> Quick<'_, FAMILY> {

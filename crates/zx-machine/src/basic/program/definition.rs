@@ -4,8 +4,8 @@ use zx_syntax::Kind;
 
 use super::search::{Program, Search};
 use crate::basic::code::cache::Use;
-use crate::basic::codes;
-use crate::basic::map::Map;
+use crate::memory::codes;
+use crate::memory::map::Map;
 
 const MOST_PARAMETERS: usize = 4096;
 

@@ -4,13 +4,13 @@ use zx_board::Memory;
 use zx_syntax::{next_significant, statement_end};
 
 use crate::basic::code::cache::{Code, FoundLine, Use};
-use crate::basic::codes;
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::codes;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::sv;
 use crate::report::{Error, Flow};
 
 /// Where a search through the statements stands.

@@ -7,12 +7,12 @@ use zx_z80::flag::CARRY;
 
 use super::statement::Unit;
 use super::trail::{END_CALC, Trail};
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
 use crate::basic::index::number_slot;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::variables::assign::has_passed;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 
 const END_OF_VARIABLES: u8 = 0x80;
 /// Set in the name of a loop's variable.
@@ -20,7 +20,7 @@ const IS_LOOP: u8 = 0x80;
 /// Where the calculator's move of a number returns as it stores a memory.
 const MEMORY_STORED: u16 = 0x3439;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// An assignment counts as done from when it begins to copy its value over the old one. So do these commands.
     pub fn finish_storing(&mut self, trail: &Trail) -> Taken {
         match trail.pc() {

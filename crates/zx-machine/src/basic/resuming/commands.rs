@@ -6,11 +6,11 @@ use zx_z80::Pair::{BC, HL};
 use super::position::Position;
 use super::statement::Unit;
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::codes_zx81::NEWLINE;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv81, sv128};
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::sysvars::{sv81, sv128};
+use crate::memory::values::BasicMemory;
 
 /// A statement that the ROM is running.
 pub struct Running<'a> {
@@ -21,7 +21,7 @@ pub struct Running<'a> {
     pub first: usize,
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn take_up_statement(&mut self, trail: &Trail) -> Taken {
         use Word::*;
         let zx81 = self.layout.family.is_zx81();

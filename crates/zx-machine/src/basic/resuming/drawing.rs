@@ -4,17 +4,17 @@ use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{B, C};
 
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::line::{TOP, pixel_at};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::sysvars::sv;
 use crate::report::Error;
 
 /// Where the pixel's address returns in PLOT-SUB, and where PO-ATTR does for a character.
 const ADDRESSED: u16 = 0x22EC;
 const PAINTED_CHARACTER: u16 = 0x0BCE;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn finish_drawing(&mut self, trail: &Trail) -> Taken {
         let [x, y] = self.board.memory.word(sv::COORDS).to_le_bytes();
         let words = match trail.pc() {

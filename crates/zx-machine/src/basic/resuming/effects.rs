@@ -4,8 +4,8 @@ use zx_syntax::{Kind, Node, Operator, Word, end_of_line, number_marker, parse_ex
 
 use super::position::{Position, Val};
 use super::statement::Unit;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::state::Parts;
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 
 /// RND's generator is `75 * (seed + 1) mod 65537 - 1`. Multiplying by this undoes the 75.
 const INVERSE_OF_75: u64 = 45_439;
@@ -28,7 +28,7 @@ pub struct Effects {
     nodes: u32,
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// The effects of a unit's nodes, as far as the ROM has come.
     pub fn effects(&mut self, unit: &Unit, position: &Position) -> Taken<Effects> {
         let mut effects = Effects::default();
@@ -50,7 +50,7 @@ impl Unwinder<'_> {
                 Node::OpenFn(letter, kind) => functions.push((letter, kind)),
                 Node::CallFn if is_done || levels.len() > 1 => {
                     let (letter, kind) = functions.pop().ok_or(Stopped::Declined)?;
-                    let (_, body) = self.function(letter, kind)?;
+                    let (_, body) = self.function_body(letter, kind)?;
                     self.add_effects(effects, &body, if is_done { &[] } else { &levels[1..] }, depth + 1)?;
                     if !is_done {
                         break;
@@ -69,7 +69,7 @@ impl Unwinder<'_> {
     }
 
     /// What DEFADD is for a function, and its body.
-    pub fn function(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
+    pub fn function_body(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
         let definition = self.program().find_definition(letter, kind).ok_or(Stopped::Declined)?;
         let parsed = parse_expression(self.layout.family, self.board.memory.from(definition.body));
         Ok((definition.defadd, Unit { start: definition.body, parsed }))

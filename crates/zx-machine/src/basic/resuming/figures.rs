@@ -6,9 +6,9 @@ use zx_z80::Register::B;
 use super::commands::Running;
 use super::position::Position;
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::values::BasicMemory;
 
 /// DRW-STEPS, and ARC-END, which draws the last chord.
 const FIRST_CHORD: u16 = 0x2420;
@@ -17,7 +17,7 @@ const LINE_DRAWN: u16 = 0x247A;
 /// Where the curves' calls return while no count is on the stack.
 const UNCOUNTED: [u16; 5] = [0x2347, 0x23C4, 0x2467, 0x2471, LINE_DRAWN];
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn take_up_figure(&mut self, running: &Running) -> Taken {
         let Running { trail, unit, first, .. } = running;
         // Each ends by dropping its temporary colours.

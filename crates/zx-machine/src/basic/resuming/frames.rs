@@ -7,11 +7,10 @@ use super::addresses::address;
 use super::position::BODY_DONE;
 use super::scanner::{USR, binary_word, change};
 use super::statement::Unit;
-use super::unwind::Unwinder;
 use crate::basic::index::array_slot;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 
 /// RST 20, called as a routine.
 const NEXT_CHARACTER: u16 = 0x0020;
@@ -19,7 +18,7 @@ const NEXT_CHARACTER: u16 = 0x0020;
 const IS_WHOLE_STRING: u8 = 0x01;
 const IS_NEW: u8 = 0x02;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// An address in this ROM, given the Spectrum's and the ZX81's.
     pub fn either(&self, spectrum: u16, zx81: u16) -> u16 {
         if self.layout.family.is_zx81() { zx81 } else { address(self.layout.family, spectrum) }

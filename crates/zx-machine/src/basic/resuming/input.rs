@@ -7,13 +7,13 @@ use zx_z80::Register::A;
 use super::commands::Running;
 use super::statement::Unit;
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::codes;
-use crate::basic::codes_zx81::{CURSOR, NEWLINE};
+use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::Wait;
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::codes;
+use crate::memory::codes_zx81::{CURSOR, NEWLINE};
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 
 /// Where the items return in INPUT.
 const ITEMS_DONE: u16 = 0x209D;
@@ -22,7 +22,7 @@ const ASKING: u16 = 0x213A;
 /// Where the showing of the line returns: in KEY-INPUT, and once it has been entered.
 const SHOWN: [u16; 2] = [0x10AF, 0x216D];
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn take_up_input(&mut self, running: &Running) -> Taken {
         let Running { trail, unit, position, first } = running;
         let (at, memory) = (position.in_statement(), &self.board.memory);
@@ -142,12 +142,12 @@ impl Unwinder<'_> {
     fn ask_again_with(&mut self, top: u16, rest: &Unit, typed: &[u8], key: Option<u8>) -> Taken {
         self.settle(top);
         self.go_on_with(rest)?;
-        self.services().executor().run_actions()?;
+        self.run_actions()?;
         require(matches!(self.basic.control.wait, Some(Wait::Answer(_))))?;
         self.workspace().clear_workspace();
         let line = self.workspace().reserve(typed.len())?;
         self.board.memory.write(line.start, typed);
-        self.basic.keyboard.typed.extend(key);
+        self.shared.keyboard.typed.extend(key);
         Ok(())
     }
 

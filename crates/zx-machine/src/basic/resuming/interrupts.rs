@@ -6,10 +6,10 @@ use zx_roms_free::Service;
 use zx_z80::{Pair, Register};
 
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv81, sv128};
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv81, sv128};
+use crate::memory::values::BasicMemory;
 
 const AFTER_KEYBOARD: u16 = 0x004D;
 /// What the 128 calls in the place of KEYBOARD.
@@ -17,7 +17,7 @@ const KEYPAD: std::ops::RangeInclusive<u16> = 0x386E..=0x387E;
 /// Where the rows of a ZX81's picture, and its scan of the keyboard, return.
 const WITHIN_PICTURE: [u16; 5] = [0x0241, 0x0281, 0x028B, 0x028F, 0x02B0];
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// In SLOW, a ZX81's picture has the program's main registers under it.
     pub fn leave_picture(&mut self, trail: &Trail) -> Taken {
         let pc = trail.cpu.pc;
@@ -90,8 +90,8 @@ impl Unwinder<'_> {
         };
         self.board.cpu.set(Pair::HL, hl);
         self.board.cpu.sp = sp.wrapping_add(2 * words);
-        self.services().enable_interrupts();
-        self.services().handover().push_word(back);
+        self.enable_interrupts();
+        self.push_word(back);
         self.return_past(0)
     }
 

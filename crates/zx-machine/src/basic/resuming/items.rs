@@ -6,15 +6,15 @@ use zx_z80::Pair::HL;
 use super::commands::Running;
 use super::position::Position;
 use super::statement::Unit;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::sv;
 
 /// Where PRINT-2 returns in PRINT, and where an item returns in PRINT-2.
 const ITEMS_DONE: u16 = 0x1FDB;
 const ITEM_DONE: u16 = 0x1FED;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// The node after the last item or separator that is done. An item that ends at the position may be, or not.
     pub fn first_undone(&self, running: &Running, position: u16, is_item_done: bool) -> usize {
         let (unit, mut next) = (&running.unit, running.first + 1);

@@ -6,9 +6,9 @@
 use zx_board::{Board, CHUNK};
 use zx_model::Family;
 
-use crate::basic::layout::Layout;
-use crate::basic::screen_text::cell_address;
-use crate::basic::sysvars::sv;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv;
 
 type Glyph = [u8; 8];
 

@@ -4,11 +4,11 @@ use zx_z80::Pair::{DE, HL};
 
 use super::commands::Running;
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
 use crate::basic::code::op::{Action, Op};
-use crate::basic::codes;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv81;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::codes;
+use crate::memory::sysvars::sv81;
 
 /// Where OUT-LINE returns in LIST.
 const LINE_LISTED: u16 = 0x1838;
@@ -32,7 +32,7 @@ fn digits(places: &[u16], second_byte: u16, returns: [u16; 4]) -> Listed {
     Listed::Digits(second_byte.wrapping_sub(1), count)
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn take_up_list(&mut self, running: &Running) -> Taken {
         let trail = running.trail;
         let zx81 = self.layout.family.is_zx81();

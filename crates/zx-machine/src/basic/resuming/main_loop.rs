@@ -5,11 +5,11 @@ use zx_z80::Pair::{DE, HL};
 use zx_z80::Register::{A, D, H, L};
 
 use super::trail::{STATEMENT_DONE, Trail};
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::{Leave, Outlet};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{DIRECT, STACK_END_MARKER, sv, sv81, sv128, timex};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{DIRECT, STACK_END_MARKER, sv, sv81, sv128, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::Error;
 use crate::stop::Stop;
 
@@ -18,7 +18,7 @@ const REPORTING: std::ops::RangeInclusive<u16> = 0x1304..=0x1362;
 /// A ZX81's NEXT-LINE, up to the end of its report.
 const BETWEEN_LINES: std::ops::RangeInclusive<u16> = 0x066C..=0x06DD;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// IF drops the statement's return address before it tests its condition.
     pub fn is_testing_condition(&self, trail: &Trail) -> bool {
         let is_there = |place: &u16| (0x1CF1..=0x1D00).contains(place);
@@ -49,11 +49,11 @@ impl Unwinder<'_> {
             0x1B28..=0x1B2C | 0x1BE3..=0x1BEA => return self.begin_statement(statement.wrapping_add(1)),
             0x1B2F..=0x1B40 => return self.begin_statement(statement),
             0x1BD4..=0x1BE0 => return self.begin_statement(trail.cpu[A]),
-            0x1BB3..=0x1BD1 if !self.rejoin().has_jump() => Leave::Line,
+            0x1BB3..=0x1BD1 if !self.has_jump() => Leave::Line,
             0x1BEC => return Err(Error::STATEMENT_LOST.into()),
             _ => Leave::End,
         };
-        Ok(self.rejoin().leave_statement(how)?)
+        Ok(self.leave_statement(how)?)
     }
 
     fn take_up_basic_zx81(&mut self, trail: &Trail) -> Taken {
@@ -68,7 +68,7 @@ impl Unwinder<'_> {
         if is_beginning && (place > 0x066C || self.map().site().line == DIRECT) {
             return self.begin_statement(1);
         }
-        Ok(self.rejoin().leave_statement(Leave::End)?)
+        Ok(self.leave_statement(Leave::End)?)
     }
 
     /// An error has been stored, or is about to be, and the stack is being dropped.
@@ -134,7 +134,7 @@ impl Unwinder<'_> {
     pub fn return_to(&mut self, top: u16, line: u16, statement: u8) -> Taken {
         self.settle(top);
         self.sequencer().set_jump(line, statement);
-        Ok(self.rejoin().leave_statement(Leave::End)?)
+        Ok(self.leave_statement(Leave::End)?)
     }
 
     /// No program is running.
@@ -168,7 +168,7 @@ impl Unwinder<'_> {
             )?,
             false => require(matches!(trail.places[0], 0x12A2..=0x12B4 | 0x1365..=0x1390))?,
         }
-        self.stop_at_editor(trail.top, !zx81 && !(0x1365..=0x1373).contains(&trail.places[0]))
+        self.settle_at_editor(trail.top, !zx81 && !(0x1365..=0x1373).contains(&trail.places[0]))
     }
 
     /// The 128 starts its stack afresh for a report, and has another for its editor.
@@ -186,7 +186,7 @@ impl Unwinder<'_> {
         self.devices().write_port(sv128::PAGING_PORT, sv128::BASIC_ROM);
         self.workspace().empty_stack();
         let top = self.basic.meter.stack_top;
-        if is_running && trail.pc() != 0x1365 { self.report_again(top) } else { self.stop_at_editor(top, true) }
+        if is_running && trail.pc() != 0x1365 { self.report_again(top) } else { self.settle_at_editor(top, true) }
     }
 
     fn report_again(&mut self, top: u16) -> Taken {
@@ -197,13 +197,13 @@ impl Unwinder<'_> {
     }
 
     /// Once it has printed a report of STOP or BREAK, a Spectrum counts that statement as done.
-    fn stop_at_editor(&mut self, top: u16, has_counted: bool) -> Taken {
+    fn settle_at_editor(&mut self, top: u16, has_counted: bool) -> Taken {
         let error = Error(self.board.memory.byte(self.layout.err_nr).wrapping_add(1));
         if has_counted && matches!(error, Error::STOP | Error::BREAK) {
             self.board.memory.set(sv::SUBPPC, self.board.memory.byte(sv::SUBPPC).wrapping_sub(1));
         }
         self.settle(top);
-        self.rejoin().stop_at_editor();
+        self.stop_at_editor();
         Ok(())
     }
 }

@@ -6,9 +6,9 @@ use zx_z80::Register::A;
 
 use super::addresses::POINTERS_DEEPER;
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, sv81};
 
 /// Where POINTERS returns in MAKE-ROOM and in RECLAIM-2.
 const MAKING: u16 = 0x165D;
@@ -16,7 +16,7 @@ const RECLAIMING: u16 = 0x19F3;
 /// Where the TS2068's POINTERS sees to a pointer of its own, ahead of the others.
 const TIMEX_PRELUDE: std::ops::RangeInclusive<u16> = 0x12CC..=0x12E3;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// Does the rest of an LDIR, or with a step of -1 of an LDDR.
     pub fn finish_block_move(&mut self, step: i16) {
         let [mut from, mut to, count] = [HL, DE, BC].map(|pair| self.board.cpu.get(pair));

@@ -4,8 +4,8 @@ use zx_z80::Pair::HL;
 use zx_z80::Register::{A, B, C, D};
 
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder};
-use crate::basic::state::Parts;
+use super::unwind::{Stopped, Taken};
+use crate::basic::interpreter::Interpreter;
 
 /// Ends a ZX81's digits, which run down through memory.
 const NO_DIGIT: u8 = 0x80;
@@ -14,7 +14,7 @@ fn exponent(power: u8) -> Vec<u8> {
     format!("E{:+}", power as i8).into_bytes()
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// A Spectrum has C digits from HL. B counts those before the point, and then the zeros after it.
     pub fn finish_number(&mut self, trail: &Trail) -> Taken {
         let (pc, [a, b, c, d]) = (trail.pc(), [A, B, C, D].map(|register| trail.cpu[register]));

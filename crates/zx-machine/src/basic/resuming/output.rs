@@ -7,12 +7,12 @@ use zx_z80::Register::{A, B, C, D};
 
 use super::lettering::is_built_in;
 use super::trail::Trail;
-use super::unwind::{CHANNEL_DONE, Stopped, Taken, Unwinder, require};
-use crate::basic::codes;
-use crate::basic::memory::{BasicMemory, Text};
+use super::unwind::{CHANNEL_DONE, Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::sysvars::sv;
+use crate::memory::values::{BasicMemory, Text};
 
 /// Where PO-ANY returns, to store the position.
 const STORE: u16 = 0x0ADC;
@@ -29,7 +29,7 @@ impl Trail {
     }
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn finish_output(&mut self, trail: &Trail) -> Taken {
         match trail.pc() {
             0x0010 | 0x15EF..=0x1600 | 0x162C => self.finish_restart(trail),
@@ -201,8 +201,8 @@ impl Unwinder<'_> {
             // "scroll?" has been asked, so the glyph waits where the ROM's would.
             self.board.cpu.sp = trail.cpu.sp.wrapping_add(2 * words as u16);
             let again = super::addresses::address(self.layout.family, 0x0B98);
-            self.services().handover().push_word(address);
-            self.services().handover().push_word(again);
+            self.push_word(address);
+            self.push_word(again);
             self.basic.machine_code.inherited_stack = Some(self.board.cpu.sp);
             return self.return_past(0);
         };
@@ -269,7 +269,7 @@ impl Unwinder<'_> {
             0x0ED4..=0x0ED7 => 1,
             _ => trail.depth_of(&[0x0ED7]).ok_or(Stopped::Declined)? + 1,
         };
-        self.services().enable_interrupts();
+        self.enable_interrupts();
         self.serve_past(words, Service::FlushPrinter)
     }
 

@@ -6,12 +6,12 @@ use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D};
 
 use super::trail::Trail;
-use super::unwind::{Stopped, Taken, Unwinder, require};
-use crate::basic::codes_zx81::{NEWLINE, ZERO};
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv81;
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::zx81::rows::row_length;
+use crate::memory::codes_zx81::{NEWLINE, ZERO};
+use crate::memory::sysvars::sv81;
+use crate::memory::values::{BasicMemory, Text};
 
 /// Where SCROLL's room returns.
 const SCROLL_ROOM: u16 = 0x0C19;
@@ -24,7 +24,7 @@ impl Trail {
     }
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn finish_output_zx81(&mut self, trail: &Trail) -> Taken {
         match trail.cpu.pc {
             0x0010..=0x0014 | 0x07EB..=0x0807 => self.finish_restart_zx81(trail),

@@ -7,15 +7,13 @@ use zx_z80::Pair;
 use super::position::Position;
 use super::statement::Unit;
 use super::stub;
-use super::unwind::Unwinder;
-use crate::basic::breakpoints::Breakpoints;
 use crate::basic::code::cache::Pc;
 use crate::basic::control::{Phase, Then, Wait};
-use crate::basic::driver::run::Driver;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::UsrCall;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::{Parts, wide_part};
-use crate::basic::sysvars::{sv, sv81, sv128};
+use crate::memory::sysvars::{sv, sv81, sv128};
+use crate::memory::values::BasicMemory;
+use crate::shared::breakpoints::Breakpoints;
 use crate::stop::{Limit, Stop};
 
 /// In frames: how long a statement is given to end, and how long machine code is whose frames cannot be made.
@@ -29,19 +27,11 @@ const NONSENSE: (u16, u16) = (0x1C8A, 0x0D9A);
 const WANTS_NUMBER: u8 = 0x40;
 const WANTS_LINE: u8 = 0x80;
 
-wide_part! {
-    /// Puts the processor where the ROM would have it. The machine is then good only for its board.
-    Placer
-}
-
-impl Placer<'_> {
-    fn unwinder(&mut self) -> Unwinder<'_> {
-        Unwinder::new(self.board, self.basic)
-    }
-
-    /// Tells whether the ROM is given all that it needs to go on.
-    pub fn place(&mut self) -> bool {
-        self.basic.breakpoints = Breakpoints::default();
+impl Interpreter<'_> {
+    /// Puts the processor where the ROM would have it, after which only the board is of use. Tells whether the ROM is
+    /// given all that it needs to go on.
+    pub fn place_for_rom(&mut self) -> bool {
+        self.shared.breakpoints = Breakpoints::default();
         self.come_to_rest();
         if self.layout.family.is_zx81() {
             self.board.set_makes_nmi(self.board.memory.flag(sv81::IS_SLOW));
@@ -57,8 +47,8 @@ impl Placer<'_> {
 
     fn run_for_a_frame(&mut self) -> Stop {
         let meter = &self.basic.meter;
-        let limit = Limit { steps: meter.steps, time: meter.since_start(meter.now()) + meter.frame };
-        Driver::new(self.board, self.basic).run(limit)
+        let limit = Limit { steps: self.shared.steps, time: self.shared.since_start(meter.now()) + meter.frame };
+        self.run(limit)
     }
 
     /// Runs on until the state is one that the ROM has too.
@@ -86,9 +76,11 @@ impl Placer<'_> {
     /// Lets machine code return, if it soon does, where the ROM's frames for its USR cannot be made.
     fn finish_unframed_call(&mut self) -> bool {
         let Some(call) = self.pending_call() else { return false };
-        let (mut board, mut basic) = (self.board.clone(), self.basic.clone());
-        let mut trial = Placer::new(&mut board, &mut basic);
-        if trial.usr_frames(call).is_some() {
+        let mut board = self.board.clone();
+        let mut shared = self.shared.clone();
+        let mut basic = self.basic.clone();
+        let mut trial = Interpreter::new(&mut board, &mut shared, &mut basic);
+        if trial.frames_of_call(call).is_some() {
             return false;
         }
         let has_returned = (0..LONGEST_CALL).any(|_| {
@@ -97,6 +89,7 @@ impl Placer<'_> {
         });
         if has_returned {
             *self.board = board;
+            *self.shared = shared;
             *self.basic = basic;
         }
         has_returned
@@ -113,8 +106,8 @@ impl Placer<'_> {
     }
 
     /// Within a function, this also puts CH ADD in its body.
-    fn usr_frames(&mut self, call: UsrCall) -> Option<Vec<u16>> {
-        let unit = self.unwinder().running_statement().ok()?;
+    fn frames_of_call(&mut self, call: UsrCall) -> Option<Vec<u16>> {
+        let unit = self.running_statement().ok()?;
         let (control, code) = (&self.basic.control, &self.basic.code);
         let reach = |pc: Pc| code.reaches.get((pc as usize).checked_sub(1)?).copied();
         let mut reaches = Vec::new();
@@ -129,7 +122,7 @@ impl Placer<'_> {
             positions.push((0..after).rfind(|&at| self.board.memory.byte(at) == b')')?);
         }
         positions.push(own);
-        let frames = self.unwinder().usr_frames(&unit, &positions, call.depth)?;
+        let frames = self.usr_frames(&unit, &positions, call.depth)?;
         if positions.len() > 1 {
             self.board.memory.set_word(self.layout.ch_add, own);
         }
@@ -138,12 +131,11 @@ impl Placer<'_> {
 
     /// Tells whether they are the right ones. Failing that, a ROM gives report C when the code returns.
     fn write_usr_frames(&mut self, call: UsrCall) -> bool {
-        let right = self.usr_frames(call);
+        let right = self.frames_of_call(call);
         let is_right = right.is_some();
         let frames = right.unwrap_or_else(|| {
-            let mut frames =
-                vec![self.unwinder().either(NONSENSE.0, NONSENSE.1); usize::from(call.depth / 2).saturating_sub(4)];
-            frames.extend([0, 0, self.unwinder().usr_word(), self.layout.usr_literals]);
+            let mut frames = vec![self.either(NONSENSE.0, NONSENSE.1); usize::from(call.depth / 2).saturating_sub(4)];
+            frames.extend([0, 0, self.usr_word(), self.layout.usr_literals]);
             frames[0] = Service::StatementDone.address(self.layout.family).unwrap_or(frames[0]);
             frames
         });
@@ -171,16 +163,15 @@ impl Placer<'_> {
         cpu.exchange_pairs();
         cpu.set(Pair::HL, self.layout.usr_literals);
         cpu.exchange_pairs();
-        let unit = self.unwinder().running_statement().ok();
+        let unit = self.running_statement().ok();
         match (self.basic.control.wait.clone(), unit) {
             (Some(Wait::Ended(_)), _) => self.place_at_report(),
             (Some(Wait::Pause(until)), Some(unit)) => self.place_in_pause(&unit, until),
             (Some(Wait::Answer(_)), Some(unit)) if self.place_in_editor(&unit).is_some() => {}
             (Some(_), Some(unit)) => {
                 // The command begins again.
-                let mut unwinder = self.unwinder();
-                let draws = unwinder.effects(&unit, &Position::at(u16::MAX)).map_or(0, |effects| effects.draws);
-                unwinder.undo_draws(draws);
+                let draws = self.effects(&unit, &Position::at(u16::MAX)).map_or(0, |effects| effects.draws);
+                self.undo_draws(draws);
                 self.place_before_statement();
             }
             _ => self.place_before_statement(),
@@ -255,9 +246,9 @@ impl Placer<'_> {
         // A plain name follows the node before its target's, and perhaps a keyword.
         let before = unit.reach(index.saturating_sub(2));
         let is_keyword = Word::from_code(self.layout.family, self.board.memory.byte(before)).is_some();
-        let name = self.unwinder().skip_blanks(before.wrapping_add(is_keyword.into()));
+        let name = self.skip_blanks(before.wrapping_add(is_keyword.into()));
         let is_line = Word::from_code(self.layout.family, self.board.memory.byte(name)) == Some(Word::Line);
-        self.unwinder().aim(place, name.wrapping_add(is_line.into()));
+        self.aim(place, name.wrapping_add(is_line.into()));
         let inputting = if self.layout.family.is_zx81() { sv81::INPUTTING } else { sv::INPUTTING };
         self.board.memory.set(inputting.0, self.board.memory.byte(inputting.0) | wanted);
         self.board.memory.set_flag(inputting, true);
@@ -267,7 +258,7 @@ impl Placer<'_> {
             return Some(());
         }
         let [done, items, asking, editing, editing_line] =
-            [0x1B76, 0x209D, 0x213A, 0x213E, 0x215E].map(|place| self.unwinder().either(place, 0));
+            [0x1B76, 0x209D, 0x213A, 0x213E, 0x215E].map(|place| self.either(place, 0));
         match wanted {
             WANTS_LINE => self.enter(editing_line, Some(&[done, items])),
             _ => self.enter(editing, Some(&[done, items, reach, self.board.memory.word(sv::ERR_SP), asking])),

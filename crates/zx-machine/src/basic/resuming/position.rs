@@ -3,9 +3,8 @@
 use zx_z80::Pair::{DE, HL};
 
 use super::trail::{RE_ENTRY, Trail};
-use super::unwind::Unwinder;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, sv81};
 
 /// Where the body of a function returns. The caller's DEFADD and CH ADD lie under it.
 pub const BODY_DONE: u16 = 0x289F;
@@ -47,7 +46,7 @@ fn pushed_by_operation(trail: &Trail, index: usize, nth: usize) -> Option<u16> {
     trail.words[..index].get(operation + nth).copied()
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// CH ADD, once any step that is being taken along the text is whole.
     fn settled_ch_add(&mut self, trail: &Trail) -> u16 {
         let (pc, at) = (trail.pc(), self.board.memory.word(self.layout.ch_add));

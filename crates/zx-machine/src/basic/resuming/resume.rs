@@ -3,24 +3,23 @@
 use super::lettering::adopt_glyphs;
 use super::stub;
 use super::trail::Trail;
-use super::unwind::Unwinder;
-use crate::basic::boot::Boot;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::{has_own_picture, holds_code};
 
-impl Boot<'_> {
+impl Interpreter<'_> {
     /// The board's processor goes on from where it is.
     pub fn resume(&mut self) {
         self.stand_in_for_rom();
         stub::remove(self.board);
         adopt_glyphs(self.board, self.layout, false);
         self.basic.meter.set_time(self.board.clock);
-        self.basic.meter.start();
+        self.start_clock();
         self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
         self.basic.machine_code.inherited_stack = Some(self.board.cpu.sp);
-        self.handover().enter_code();
-        self.access().forget_caches();
+        self.enter_code();
+        self.forget_caches();
         if self.board.is_interrupt_due() {
-            self.handover().take_interrupt();
+            self.take_interrupt();
         }
         if self.layout.family.is_zx81() && !has_own_picture(self.board) {
             self.leave_rows();
@@ -32,7 +31,7 @@ impl Boot<'_> {
     /// A ZX81 shows its display file by running it, which nothing here does.
     fn leave_rows(&mut self) {
         let trail = Trail::read(self.board, self.layout);
-        let is_left = Unwinder::new(self.board, self.basic).leave_picture(&trail).is_ok();
+        let is_left = self.leave_picture(&trail).is_ok();
         if !is_left && self.board.is_picture(self.board.cpu.pc) {
             self.board.cpu.pc = self.board.pop();
             self.board.cpu.is_halted = false;

@@ -5,7 +5,8 @@ use zx_z80::Pair::DE;
 
 use super::statement::Unit;
 use super::trail::{END_CALC, RE_ENTRY, Trail};
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 
 /// The scanner's literals: one does an operation, and the next ends the calculator.
 const OPERATION: u16 = 0x2757;
@@ -46,7 +47,7 @@ pub fn change(node: &Node) -> Option<(usize, usize)> {
     })
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn usr_word(&self) -> u16 {
         if self.layout.family.is_zx81() { 0x10E9 } else { 0x10ED }
     }

@@ -5,12 +5,12 @@ use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C};
 
 use super::trail::Trail;
-use super::unwind::{STACK_BC, Stopped, Taken, Unwinder, require};
-use crate::basic::memory::BasicMemory;
-use crate::basic::screen_text::cell_address;
+use super::unwind::{STACK_BC, Stopped, Taken, require};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::display::cell_address;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 
 /// CL-SET, through which PO-SCR returns.
 const SET_POSITION: u16 = 0x0DD9;
@@ -19,7 +19,7 @@ const SCROLLED: u16 = 0x0CD5;
 const ROWS_MOVED: u8 = 23;
 const BOTTOM_ATTRIBUTES: u16 = sv::ATTRIBUTES + 32 * 23;
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn finish_scroll(&mut self, trail: &Trail) -> Taken {
         let frame = trail.depth_of(&[SET_POSITION]);
         if let Some(depth) = frame.filter(|&depth| self.is_asking(trail, depth)) {

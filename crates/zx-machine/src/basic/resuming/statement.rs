@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use zx_syntax::{Item, Node, Parsed, Word, end_of_line, number_marker, parse_statement};
 
-use super::unwind::{Stopped, Taken, Unwinder, require};
+use super::unwind::{Stopped, Taken, require};
 use crate::basic::code::cache::Pc;
 use crate::basic::code::op::{Op, Origin};
-use crate::basic::codes;
 use crate::basic::control::{Leave, Phase};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{DIRECT, sv, sv81, sv128};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::codes;
+use crate::memory::sysvars::{DIRECT, sv, sv81, sv128};
+use crate::memory::values::BasicMemory;
 use crate::report::Error;
 
 /// A statement or an expression, as it stands in memory.
@@ -68,7 +68,7 @@ impl Unit {
     }
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     pub fn unit_at(&self, start: u16) -> Unit {
         Unit { start, parsed: parse_statement(self.layout.family, self.board.memory.from(start)) }
     }
@@ -138,7 +138,7 @@ impl Unwinder<'_> {
         self.board.cpu.iff1 = !zx81;
         self.board.cpu.iff2 = !zx81;
         self.board.cpu.is_halted = false;
-        self.services().executor().access().forget_caches();
+        self.forget_caches();
     }
 
     /// Goes to the start of a statement of the running line, or past its last to the next line.
@@ -148,14 +148,14 @@ impl Unwinder<'_> {
             let is_direct = self.map().site().line == DIRECT;
             self.board.memory.set_word(sv81::NXTLIN, if is_direct { next } else { text.wrapping_sub(4) });
             self.board.memory.set_word(sv81::CH_ADD, text);
-            return Ok(self.rejoin().leave_statement(if is_direct { Leave::Resume } else { Leave::End })?);
+            return Ok(self.leave_statement(if is_direct { Leave::Resume } else { Leave::End })?);
         }
         let start = self.statement_start(number)?;
         self.board.memory.set_word(sv::NXTLIN, next);
         self.board.memory.set(sv::NSPPC, 0xFF);
         self.board.memory.set(sv::SUBPPC, number.wrapping_sub(1));
         self.board.memory.set_word(sv::CH_ADD, start.unwrap_or(text).wrapping_sub(1));
-        Ok(self.rejoin().leave_statement(if start.is_some() { Leave::Then } else { Leave::Line })?)
+        Ok(self.leave_statement(if start.is_some() { Leave::Then } else { Leave::Line })?)
     }
 
     /// Empties the workspace. A ZX81's command stands at the start of that, and is kept.
@@ -219,14 +219,14 @@ impl Unwinder<'_> {
     /// Does these nodes now.
     pub fn work_out(&mut self, unit: &Unit) -> Taken {
         self.go_on_with(unit)?;
-        let end = self.services().executor().end_of_aside();
-        require(self.services().executor().finish_call(end)?)
+        let end = self.end_of_aside();
+        require(self.finish_call(end)?)
     }
 
     /// The statement is done, and has asked for any jump that it makes.
     pub fn end_statement(&mut self, unit: &Unit) -> Taken {
         self.drop_working();
         self.board.memory.set_word(self.layout.ch_add, if self.layout.family.is_zx81() { 0 } else { unit.end() });
-        Ok(self.rejoin().leave_statement(Leave::End)?)
+        Ok(self.leave_statement(Leave::End)?)
     }
 }

@@ -7,9 +7,9 @@ use zx_board::{Board, CHUNK, Page};
 use zx_model::Hardware;
 use zx_z80::Pair;
 
-use crate::basic::layout::{DISPATCHER, Layout, ROM_SWAPPER};
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv, sv128, timex};
+use crate::memory::layout::{DISPATCHER, Layout, ROM_SWAPPER};
+use crate::memory::sysvars::{sv, sv128, timex};
+use crate::memory::values::BasicMemory;
 
 /// In the 128's spare stack, and at the far end of the TS2068's stack.
 const PLACE_128: u16 = 0x5BC0;

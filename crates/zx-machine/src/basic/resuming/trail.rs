@@ -7,8 +7,8 @@ use zx_model::Hardware;
 use zx_z80::{Cpu, Pair};
 
 use super::addresses::{TAIL, place, place_in_first_rom};
-use crate::basic::layout::Layout;
-use crate::basic::sysvars::sv128;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv128;
 
 /// STMT-RET, through which every statement of a Spectrum returns.
 pub const STATEMENT_DONE: u16 = 0x1B76;

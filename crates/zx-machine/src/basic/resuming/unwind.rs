@@ -7,13 +7,12 @@ use zx_z80::Pair;
 
 use super::addresses::{TAIL, place};
 use super::trail::{RE_ENTRY, STATEMENT_DONE, Trail};
-use crate::basic::layout::ROM_SWAPPER;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::holds_code;
-use crate::basic::memory::BasicMemory;
-use crate::basic::rejoin::Rejoin;
-use crate::basic::services::registers::{After, Services};
-use crate::basic::state::{Parts, wide_part};
-use crate::basic::sysvars::sv;
+use crate::basic::services::registers::After;
+use crate::memory::layout::ROM_SWAPPER;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 
@@ -46,26 +45,9 @@ pub fn require(is_so: bool) -> Taken {
     if is_so { Ok(()) } else { Err(Stopped::Declined) }
 }
 
-wide_part! {
-    /// Takes up a snapshot.
-    Unwinder
-}
+type Rule<'a> = fn(&mut Interpreter<'a>, &Trail) -> Taken;
 
-type Rule<'a> = fn(&mut Unwinder<'a>, &Trail) -> Taken;
-
-impl<'a> Unwinder<'a> {
-    pub fn rejoin(&mut self) -> Rejoin<'_> {
-        Rejoin::new(self.board, self.basic)
-    }
-
-    pub fn services(&mut self) -> Services<'_> {
-        Services::new(self.board, self.basic)
-    }
-
-    pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.family).unwrap_or_default()
-    }
-
+impl<'a> Interpreter<'a> {
     /// The place in the Spectrum's ROM for a word.
     pub fn place(&self, word: u16) -> u16 {
         place(self.layout.family, word)
@@ -86,7 +68,7 @@ impl<'a> Unwinder<'a> {
     pub fn serve_past(&mut self, words: usize, service: Service) -> Taken {
         self.board.cpu.sp = self.board.cpu.sp.wrapping_add(2 * words as u16);
         self.board.cpu.pc = self.address(service);
-        if self.services().serve(service)? == After::Return {
+        if self.serve(service)? == After::Return {
             return self.return_past(0);
         }
         Ok(())
@@ -99,7 +81,7 @@ impl<'a> Unwinder<'a> {
         let is_from_usr = service == Some(Service::CalculatorAgain) && code.usr.is_none();
         let is_inherited = code
             .inherited_stack
-            .is_some_and(|first| code.count == 1 || is_from_usr || (cpu.sp >= first && has_returned()));
+            .is_some_and(|first| self.shared.instructions == 1 || is_from_usr || (cpu.sp >= first && has_returned()));
         if !is_inherited || code.depth > 0 || self.basic.control.is_drawing {
             return Ok(false);
         }
@@ -121,9 +103,9 @@ impl<'a> Unwinder<'a> {
             Err(Stopped::Declined) => {
                 // A snapshot of this machine is still good for a ROM.
                 *self.board = before;
-                self.services().handover().enter_code();
+                self.enter_code();
                 self.basic.control.wait = None;
-                self.services().handover().refuse(Lack::HalfDone, cpu.pc, trail.word(1));
+                self.refuse(Lack::HalfDone, cpu.pc, trail.word(1));
             }
         }
         Ok(true)

@@ -11,12 +11,12 @@ use super::position::Val;
 use super::scanner::{AFTER_OPERATION, USR};
 use super::statement::Unit;
 use super::trail::{DISPATCH, END_CALC, RE_ENTRY, Trail};
-use super::unwind::{STACK_BC, Stopped, Taken, Unwinder, require};
+use super::unwind::{STACK_BC, Stopped, Taken, require};
 use crate::basic::code::cache::Routine;
 use crate::basic::code::op::{Action, Op};
 use crate::basic::control::Then;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, timex};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, timex};
 
 /// A statement or the body of a function, after the DEFADD that it is run with.
 type Level = (u16, Unit);
@@ -35,13 +35,13 @@ enum Progress {
     Past,
 }
 
-impl Unwinder<'_> {
+impl Interpreter<'_> {
     /// USR's last steps into the code, and the TS2068's out of it.
     pub fn finish_usr(&mut self, trail: &Trail) -> Taken {
         let is_timex = self.layout.family == Family::Ts2068;
         match (trail.pc(), trail.cpu.pc) {
             (0x34BA, _) => {
-                self.services().handover().push_word(trail.pair(BC));
+                self.push_word(trail.pair(BC));
                 self.return_past(0)
             }
             (0x34BB, _) => self.return_past(0),
@@ -236,7 +236,7 @@ impl Unwinder<'_> {
                 .find(|&(index, _)| caller.reach(index) > position)
                 .ok_or(Stopped::Declined)?;
             cuts.push(cut);
-            units.push(self.function(letter, kind)?);
+            units.push(self.function_body(letter, kind)?);
         }
         Ok((units, cuts))
     }
@@ -279,7 +279,7 @@ impl Unwinder<'_> {
 
     /// Code that was running in the snapshot has returned its result.
     pub fn return_to_statement(&mut self, trail: &Trail) -> Taken {
-        let Ok(unit) = self.running_statement() else { return Ok(self.rejoin().return_from_usr()?) };
+        let Ok(unit) = self.running_statement() else { return Ok(self.return_from_usr()?) };
         let mut position = self.position(trail);
         require(position.val == Val::Idle)?;
         if position.levels.len() == 1
@@ -289,7 +289,7 @@ impl Unwinder<'_> {
             position.levels = self.levels_by_defadd(&unit)?;
         }
         let (units, cuts) = self.levels(&unit, &position.levels)?;
-        let top = if trail.is_foreign { self.rejoin().statement_frame().unwrap_or(trail.top) } else { trail.top };
+        let top = if trail.is_foreign { self.statement_frame().unwrap_or(trail.top) } else { trail.top };
         match self.usr_at(&units[cuts.len()].1, position.levels[cuts.len()]) {
             Some(usr) => self.go_on_after(top, units, cuts, usr),
             // The code has read on in the statement, or has replaced the program.
@@ -297,7 +297,7 @@ impl Unwinder<'_> {
                 let is_elsewhere =
                     |node: &Node| matches!(node, Node::Read(..) | Node::Input(..) | Node::Function(Word::Val));
                 require(cuts.is_empty() && (unit.nodes().any(|node| *node == USR) || !unit.nodes().any(is_elsewhere)))?;
-                Ok(self.rejoin().return_from_usr()?)
+                Ok(self.return_from_usr()?)
             }
         }
     }
@@ -306,7 +306,7 @@ impl Unwinder<'_> {
     fn levels_by_defadd(&mut self, unit: &Unit) -> Taken<Vec<u16>> {
         let mut found = Vec::new();
         for (index, (letter, kind)) in calls(unit) {
-            let (defadd, body) = self.function(letter, kind)?;
+            let (defadd, body) = self.function_body(letter, kind)?;
             let usrs = (0..body.len()).filter(|&usr| defadd == self.map().defadd() && body.node(usr) == Some(&USR));
             found.extend(usrs.map(|usr| vec![unit.reach(index) - 1, body.reach(usr)]));
         }

@@ -4,12 +4,12 @@ use zx_roms_free::Service;
 use zx_z80::Pair::IX;
 use zx_z80::Register::{A, B, C};
 
-use super::registers::{After, Services};
+use super::registers::After;
 use crate::basic::boot::CHANNELS_TS2068;
-use crate::basic::layout::DISPATCHER;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::DISPATCHER_MOVE;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv128, timex};
+use crate::memory::layout::DISPATCHER;
+use crate::memory::sysvars::{sv, sv128, timex};
 use crate::report::Flow;
 
 // The TS2068's numbers for its banks.
@@ -25,7 +25,7 @@ const SECOND_FILE: std::ops::Range<u16> = 0x6000..0x7B00;
 const MOVED: u16 = DISPATCHER.end - SECOND_FILE.start;
 const OPENED: u16 = SECOND_FILE.end - DISPATCHER.end;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_banks(&mut self, service: Service) -> Flow<Option<After>> {
         Ok(Some(match service {
             Service::SwapRoms => self.swap_roms(),
@@ -38,7 +38,7 @@ impl Services<'_> {
             Service::BasicRomDone => {
                 self.swap_roms();
                 let back = self.board.memory.word(sv128::RETADDR);
-                self.handover().push_word(back);
+                self.push_word(back);
                 After::Return
             }
             Service::EnableBank => {
@@ -97,7 +97,7 @@ impl Services<'_> {
         for word in
             [back, u16::from_le_bytes([latches.banks, latches.control]), self.address(Service::BankDone) + moved]
         {
-            self.handover().push_word(word);
+            self.push_word(word);
         }
         self.enable_bank(bank, absent);
         self.jump(address)
@@ -107,7 +107,7 @@ impl Services<'_> {
     fn dispatch(&mut self) -> After {
         let [back, number] = [(); 2].map(|()| self.board.pop());
         let Some((address, is_in_exrom)) = Service::dispatched(number & !JUMPS) else {
-            self.handover().refuse_code();
+            self.refuse_code();
             return After::Stay;
         };
         let (bank, absent) = if is_in_exrom { (EXROM, 0xFE) } else { (HOME, 0) };

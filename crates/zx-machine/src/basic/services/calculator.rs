@@ -7,10 +7,9 @@ use zx_z80::Pair;
 use zx_z80::Register::B;
 
 use super::prices::literal_cost;
-use super::registers::Services;
 use crate::basic::code::op::Action;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// After this many literals, or a second, the calculator starts afresh where it was, so that a loop in it cannot hold
@@ -43,10 +42,9 @@ fn from_zx81(literal: u8) -> u8 {
     }
 }
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn run_calculator(&mut self) -> Flow {
-        let (mut at, work_limit) =
-            (self.handover().pop_return_address(), self.basic.meter.work + self.board.spec().hertz);
+        let (mut at, work_limit) = (self.board.pop(), self.basic.meter.work + self.board.spec().hertz);
         self.board.memory.set(self.layout.breg, self.reg(B));
         for _ in 0..LITERALS_AT_A_TIME {
             let literal = self.next_literal(&mut at);
@@ -62,19 +60,19 @@ impl Services<'_> {
                 // The routine comes back to stack its BC, and that to go on with the literals.
                 let routine = self.workspace().pop_word()?;
                 let backs = [at, self.address(Service::Calculator), self.address(Service::StackBc)];
-                backs.into_iter().for_each(|back| self.handover().push_word(back));
+                backs.into_iter().for_each(|back| self.push_word(back));
                 self.set_pair(Pair::BC, routine);
                 self.board.cpu.pc = routine;
                 return Ok(());
             }
             if !self.run_literal(literal, &mut at)? {
-                self.handover().refuse_code();
+                self.refuse_code();
             }
             if self.basic.control.wait.is_some() || self.basic.meter.work > work_limit {
                 break;
             }
         }
-        self.handover().push_word(at);
+        self.push_word(at);
         self.set_reg(B, self.board.memory.byte(self.layout.breg));
         Ok(())
     }
@@ -131,15 +129,15 @@ impl Services<'_> {
             0x08 => self.binary(|_, left, right| if right.is_zero() { no } else { Ok(left) })?,
             0x09..0x0F | 0x11..0x17 => self.compare_for_code(literal)?,
             0x0F => self.binary(Calculator::add)?,
-            0x10 => self.executor().act(Action::StringAnd)?,
-            0x17 => self.executor().act(Action::Concatenate)?,
-            0x18 => return self.executor().finish_action(Action::Function(Word::ValString)),
-            0x19 => self.executor().act(Action::UdgAddress)?,
-            0x1A => self.executor().act(Action::StreamKey)?,
+            0x10 => self.act(Action::StringAnd)?,
+            0x17 => self.act(Action::Concatenate)?,
+            0x18 => return self.finish_action(Action::Function(Word::ValString)),
+            0x19 => self.act(Action::UdgAddress)?,
+            0x1A => self.act(Action::StreamKey)?,
             0x1B => self.workspace().apply(|calculator, value| Ok(calculator.negate(value)))?,
             0x27 => self.workspace().apply(Calculator::int)?,
             function @ 0x1C..0x30 => {
-                return self.executor().finish_action(Action::Function(FUNCTIONS[usize::from(function - 0x1C)]));
+                return self.finish_action(Action::Function(FUNCTIONS[usize::from(function - 0x1C)]));
             }
             0x30 => self.workspace().apply(|_, value| choose(value.is_zero()))?,
             0x31 => {

@@ -5,11 +5,12 @@ use zx_roms_free::Service;
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::A;
 
-use super::registers::{After, Services};
-use crate::basic::sysvars::sv;
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::sv;
 use crate::report::Flow;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_channel(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let channel = self.board.memory.word(sv::CURCHL);
@@ -20,7 +21,7 @@ impl Services<'_> {
             CallInput => self.call_routine_at(channel.wrapping_add(2)),
             WaitKey if is_own(2) => {
                 let tested = self.address(KeyTested);
-                self.handover().push_word(tested);
+                self.push_word(tested);
                 self.go_to(CallInput)
             }
             KeyTested if self.has_flag(zx_z80::flag::CARRY) => After::Return,
@@ -34,7 +35,7 @@ impl Services<'_> {
             }
             PrintMessage if has_output && self.reg(A) < 32 => {
                 self.set_pair(DE, self.find_message(de, self.reg(A)));
-                self.handover().push_word(0);
+                self.push_word(0);
                 self.go_to(PrintRestOfMessage)
             }
             PrintRestOfMessage => {

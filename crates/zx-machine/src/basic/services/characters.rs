@@ -5,15 +5,15 @@ use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, H};
 use zx_z80::flag::ZERO;
 
-use super::registers::{After, Services};
-use crate::basic::codes;
-use crate::basic::memory::BasicMemory;
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_characters(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let ([bc, de, hl], [a, b]) =

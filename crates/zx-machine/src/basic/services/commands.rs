@@ -5,13 +5,12 @@ use zx_syntax::Word;
 use zx_z80::Pair::{BC, HL};
 use zx_z80::Register::{A, D};
 
-use super::registers::{After, Services};
-use crate::basic::prompt::Prompt;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, sv};
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, sv};
 use crate::report::{Error, Flow};
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_command(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         if matches!(service, ClearBc | RestoreBc | RandomizeBc | GoToHl) {
@@ -24,14 +23,16 @@ impl Services<'_> {
                 let (line, statement) = (self.pair(HL), self.reg(D));
                 self.sequencer().set_jump(line, statement);
             }
-            Continue => self.executor().perform(Word::Continue)?,
-            Restore | RestoreBc => self.executor().perform(Word::Restore)?,
-            Randomize | RandomizeBc => self.executor().perform(Word::Randomize)?,
-            Poke => self.executor().perform(Word::Poke)?,
-            Out => self.executor().perform(Word::Out)?,
-            Open => self.executor().perform(Word::Open)?,
-            Close => self.executor().perform(Word::Close)?,
-            Run | Clear | ClearBc => return self.clear(if service == Run { Word::Run } else { Word::Clear }).map(Some),
+            Continue => self.perform(Word::Continue)?,
+            Restore | RestoreBc => self.perform(Word::Restore)?,
+            Randomize | RandomizeBc => self.perform(Word::Randomize)?,
+            Poke => self.perform(Word::Poke)?,
+            Out => self.perform(Word::Out)?,
+            Open => self.perform(Word::Open)?,
+            Close => self.perform(Word::Close)?,
+            Run | Clear | ClearBc => {
+                return self.clear_for_code(if service == Run { Word::Run } else { Word::Clear }).map(Some);
+            }
             GoSub => return self.go_sub().map(Some),
             ReturnFromGoSub => return self.return_from_go_sub().map(Some),
             AddressAndByte => {
@@ -40,7 +41,7 @@ impl Services<'_> {
                 self.set_reg(A, byte);
             }
             ListFrom | ListAt => self.list(service == ListFrom)?,
-            ListAutomatically => Prompt::new(self.board, self.basic).list_automatically(),
+            ListAutomatically => self.list_automatically(),
             _ => return Ok(None),
         }
         Ok(Some(After::Return))
@@ -54,13 +55,13 @@ impl Services<'_> {
     }
 
     /// A Spectrum's moves the machine stack, and keeps only its own return and the word under that.
-    fn clear(&mut self, word: Word) -> Flow<After> {
+    fn clear_for_code(&mut self, word: Word) -> Flow<After> {
         if self.layout.family.is_zx81() {
-            return self.executor().perform(word).map(|()| After::Return);
+            return self.perform(word).map(|()| After::Return);
         }
         let back = self.board.pop();
         self.basic.meter.stack_top = self.board.cpu.sp;
-        self.executor().perform(word)?;
+        self.perform(word)?;
         (self.board.cpu.sp, self.basic.machine_code.usr) = (self.basic.meter.stack_top, None);
         Ok(self.jump(back))
     }
@@ -70,10 +71,10 @@ impl Services<'_> {
         let (site, zx81) = (self.map().site(), self.layout.family.is_zx81());
         let (back, top) = (if zx81 { None } else { Some(self.board.pop()) }, self.board.pop());
         if !zx81 {
-            self.handover().push_word(u16::from(site.statement.wrapping_add(1)) << 8);
+            self.push_word(u16::from(site.statement.wrapping_add(1)) << 8);
             self.board.cpu.sp = self.board.cpu.sp.wrapping_add(1);
         }
-        self.handover().push_word(site.line.wrapping_add(zx81.into()));
+        self.push_word(site.line.wrapping_add(zx81.into()));
         self.replace_top(top);
         self.go_to_line()?;
         Ok(back.map_or(After::Return, |back| self.jump(back)))
@@ -93,7 +94,7 @@ impl Services<'_> {
     }
 
     fn replace_top(&mut self, top: u16) {
-        self.handover().push_word(top);
+        self.push_word(top);
         self.board.memory.set_word(self.layout.err_sp, self.board.cpu.sp);
     }
 

@@ -4,20 +4,20 @@ use zx_roms_free::Service;
 use zx_z80::Register::{A, B, C, D, E};
 use zx_z80::flag;
 
-use super::registers::{After, Services};
+use super::registers::After;
 use crate::basic::control::Wait;
-use crate::basic::memory::BasicMemory;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::stand_in::key_table;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::keyboard::scan::{CAPS, SYMBOL, Scan};
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 use crate::stop::Stop;
 use zx_z80::Pair;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_device(&mut self, service: Service) -> Flow<After> {
         let [bc, de, hl] = [Pair::BC, Pair::DE, Pair::HL].map(|pair| self.pair(pair));
         match service {
@@ -41,7 +41,7 @@ impl Services<'_> {
             Service::EditLine => return self.edit_line_for_code(),
             Service::BreakKey => {
                 self.devices().test_space_zx81();
-                let is_breaking = self.basic.keyboard.take_break();
+                let is_breaking = self.shared.keyboard.take_break();
                 self.set_flags(!is_breaking, false);
             }
             Service::ForgetKey => {
@@ -139,7 +139,7 @@ impl Services<'_> {
     /// Each key comes as for WAIT-KEY, and a script's answer for INPUT serves too.
     pub fn edit_line_for_code(&mut self) -> Flow<After> {
         self.editor().echo_edit_line();
-        let key = match self.basic.keyboard.typed.pop_front() {
+        let key = match self.shared.keyboard.typed.pop_front() {
             Some(key) => key,
             None if self.take_key(true)? == After::Stay => return Ok(After::Stay),
             None => self.reg(A),
@@ -148,8 +148,8 @@ impl Services<'_> {
     }
 
     fn take_key(&mut self, waits: bool) -> Flow<After> {
-        let is_scripted = waits && !self.basic.keyboard.is_live() && self.devices().end_long_pause();
-        if waits && !is_scripted && !self.basic.keyboard.may_get_keys() {
+        let is_scripted = waits && !self.shared.keyboard.is_live() && self.devices().end_long_pause();
+        if waits && !is_scripted && !self.shared.keyboard.may_get_keys() {
             self.basic.control.end(Stop::Pause);
             return Ok(After::Stay);
         }

@@ -6,19 +6,18 @@ use zx_syntax::{Kind, end_of_line, next_significant};
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 
-use super::registers::Services;
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::values::BasicMemory;
 use crate::report;
 use crate::report::Flow;
 use zx_z80::Pair;
 
 const FIVE_BYTES: [zx_z80::Register; 5] = [A, E, D, C, B];
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_interpreter(&mut self, service: Service) -> Flow {
         if !(self.serve_stack(service)? || self.serve_text(service)? || self.serve_room(service)?) {
-            self.handover().refuse_code();
+            self.refuse_code();
         }
         Ok(())
     }
@@ -155,10 +154,10 @@ impl Services<'_> {
     }
 
     pub fn evaluate_for_code(&mut self, wanted: Option<Kind>) -> Flow {
-        self.handover().note_code_done();
+        self.note_code_done();
         let at = self.board.memory.word(self.layout.ch_add);
-        let Some((kind, length)) = self.executor().evaluate_at(at)? else {
-            self.handover().refuse_code();
+        let Some((kind, length)) = self.evaluate_at(at)? else {
+            self.refuse_code();
             return Ok(());
         };
         self.board.memory.set_flag(self.layout.numeric_result, kind == Kind::Number);

@@ -6,14 +6,15 @@ use zx_z80::Pair::{BC, DE, HL, IX};
 use zx_z80::Register::{A, B, C, D, F, H, L};
 use zx_z80::flag::{CARRY, ZERO};
 
-use super::registers::{After, Services};
+use super::registers::After;
 use crate::basic::control::Wait;
-use crate::basic::memory::Text;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
-use crate::basic::tape::header::HEADER_SIZE;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::tape::load::CODE;
+use crate::memory::sysvars::sv;
+use crate::memory::values::Text;
 use crate::report::{self, Flow};
+use crate::shared::loader::load_bytes;
+use crate::shared::tape_job::HEADER_SIZE;
 
 const ULA_PORT: u16 = 0xFE;
 /// The bit of C that has the tape's last level.
@@ -22,7 +23,7 @@ const LEVEL: u8 = 0x20;
 const BIT_COUNT: u8 = 0xB0;
 const LONGEST_ZERO: u8 = 0xCB;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     /// The TS2068 has these routines at other addresses, in its second ROM.
     fn tape_address(&self, service: Service) -> u16 {
         let spectrum = service.address(zx_model::Family::Spectrum).unwrap_or_default();
@@ -120,7 +121,7 @@ impl Services<'_> {
         self.set_reg(F, self.reg(F) | ZERO);
         self.board.cpu.exchange_af();
         if !is_flag {
-            self.executor().access().poke(to, byte);
+            self.poke(to, byte);
             self.set_pair(IX, to.wrapping_add(1));
             self.set_pair(DE, self.pair(DE).wrapping_sub(1));
         }
@@ -135,7 +136,7 @@ impl Services<'_> {
         match service {
             LoadBlock => {
                 let done = self.tape_address(TapeDone);
-                self.handover().push_word(done);
+                self.push_word(done);
                 self.set_reg(F, self.reg(F) & CARRY | if self.reg(D) == 0xFF { ZERO } else { 0 });
                 self.board.cpu.exchange_af();
                 return Ok(Some(self.jump(self.tape_address(LoadBlockLater))));
@@ -149,7 +150,7 @@ impl Services<'_> {
                 self.set_reg(A, if service == LoadBlockOrFail { self.reg(A) } else { 0xFF });
                 let checked =
                     if self.address(LoadChecked) == 0 { self.board.cpu.pc + 3 } else { self.address(LoadChecked) };
-                self.handover().push_word(checked);
+                self.push_word(checked);
                 return Ok(Some(self.jump(self.tape_address(LoadBlock))));
             }
             LoadChecked => self.has_flag(CARRY).then_some(()).ok_or(report::Error::TAPE)?,
@@ -161,34 +162,34 @@ impl Services<'_> {
             }
             TapeCommand if self.board.memory.byte(sv::T_ADDR) == 0 => return Ok(Some(self.go_to(SaveFile))),
             TapeCommand | LoadFile => {
-                (self.basic.tape.header, self.basic.tape.data) =
+                (self.shared.tape.header, self.shared.tape.data) =
                     (ix, Text { start: hl, length: self.board.memory.word_at(ix, 11) });
                 let commands = [Word::Load, Word::Load, Word::Verify, Word::Merge];
                 let word = commands[usize::from(self.board.memory.byte(sv::T_ADDR) & 3)];
-                self.tape().search_tape(word)?;
+                self.search_tape(word)?;
             }
             SaveBlock | SaveBlockLater | SaveBlockWithLeader => {
                 let flag = self.reg(A);
-                self.tape().save_block(flag, Text { start: ix, length: de });
+                self.save_block(flag, Text { start: ix, length: de });
                 self.set_flags(true, false);
                 self.enable_interrupts();
             }
             SaveFile | SaveFileAtOnce => {
-                let start = if service == SaveFile { hl } else { self.handover().pop_return_address() };
+                let start = if service == SaveFile { hl } else { self.board.pop() };
                 let length = self.board.memory.word_at(ix, 11);
-                self.tape().save_block(0, Text { start: ix, length: HEADER_SIZE });
-                self.tape().save_block(0xFF, Text { start, length });
+                self.save_block(0, Text { start: ix, length: HEADER_SIZE });
+                self.save_block(0xFF, Text { start, length });
             }
             TapeDone => {
                 self.devices().restore_border();
                 self.enable_interrupts();
             }
             LoadImage | LoadAnyImage => {
-                return self.load_image(service == LoadImage && !self.has_flag(CARRY)).map(Some);
+                return self.load_image_for_code(service == LoadImage && !self.has_flag(CARRY)).map(Some);
             }
             SaveImage | SaveImageEarly => {
-                let (name, image) = (self.tape().name_at(de), self.tape().running_image());
-                self.tape().keep(name, vec![image]);
+                let name = self.map().file_name_zx81(de);
+                self.shared.recorder(self.board).save_image(name);
             }
             BreakInLoading if self.reg(D) == 0 => return Ok(Some(self.go_to(Reset))),
             BreakInLoading => return Err(report::Error::BREAK_REPEATS),
@@ -199,7 +200,7 @@ impl Services<'_> {
 
     /// The next block, once there is one and it has been heard.
     fn next_block(&mut self) -> Option<(Vec<u8>, std::sync::Arc<[u8]>)> {
-        let block = self.tape().is_block_sounded().then(|| self.board.deck.take_block()).flatten();
+        let block = self.is_block_sounded().then(|| self.board.deck.take_block()).flatten();
         self.basic.control.wait = block.is_none().then_some(Wait::Tape(None));
         block
     }
@@ -209,19 +210,19 @@ impl Services<'_> {
         let Some((_, bytes)) = self.next_block() else { return After::Stay };
         self.board.cpu.exchange_af();
         let has_flag = !self.has_flag(ZERO);
-        self.tape().load_for_code(&bytes, has_flag);
+        load_bytes(self.devices().timed_board(), &bytes, has_flag);
         self.basic.code.outdate();
         After::Return
     }
 
-    fn load_image(&mut self, is_named: bool) -> Flow<After> {
+    fn load_image_for_code(&mut self, is_named: bool) -> Flow<After> {
         let de = self.pair(DE);
-        self.basic.tape.data = if is_named { self.tape().name_at(de) } else { Text::default() };
+        self.shared.tape.data = if is_named { self.map().file_name_zx81(de) } else { Text::default() };
         let Some((name, image)) = self.next_block() else { return Ok(After::Stay) };
-        if is_named && !name.is_empty() && name != self.map().text(self.basic.tape.data) {
+        if is_named && !name.is_empty() && name != self.map().text(self.shared.tape.data) {
             return Ok(After::Stay);
         }
-        self.tape().load_image(&image);
+        self.load_image(&image);
         // T ADDR has been loaded too, so a statement that called this goes on as SAVE, and finds no name.
         let is_from_usr = self.board.memory.word(self.board.cpu.sp) == self.address(Service::StackBc);
         if is_from_usr { Err(report::Error::NONSENSE) } else { Ok(After::Return) }

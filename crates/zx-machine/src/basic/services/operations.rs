@@ -5,9 +5,9 @@ use zx_roms_free::Service;
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C};
 
-use super::registers::{After, Services};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 const EXCHANGE: u8 = 0x01;
@@ -22,7 +22,7 @@ fn operands_in_place(literal: u8) -> usize {
     }
 }
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_operation(&mut self, service: Service) -> Flow<Option<After>> {
         let ([de, hl], a) = ([DE, HL].map(|pair| self.pair(pair)), self.reg(A));
         match service {
@@ -86,7 +86,7 @@ impl Services<'_> {
         self.board.memory.add(self.layout.stkend, if count > 0 { 10 } else { 0 });
         values[..count].iter().for_each(|&value| self.workspace().push(value));
         if !self.run_operation(literal, &mut 0)? {
-            self.handover().refuse_code();
+            self.refuse_code();
         } else if count > 0 {
             let result = self.workspace().pop();
             self.board.memory.write(first, &result.to_bytes());

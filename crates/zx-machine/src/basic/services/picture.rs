@@ -5,16 +5,16 @@ use zx_z80::Pair::{AF, BC, DE, HL, IX};
 use zx_z80::Register::{A, B, C};
 use zx_z80::flag::ZERO;
 
-use super::registers::{After, Services};
-use crate::basic::memory::BasicMemory;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv81;
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::BasicMemory;
 
 /// T-states from the first IN of the keyboard's scan to its RET, and from there to the OUT that ends the sync pulse.
 const SCAN: u64 = 723;
 const AFTER_SCAN: u64 = 509;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_picture(&mut self, service: Service) -> Option<After> {
         use Service::*;
         self.layout.family.is_zx81().then_some(())?;

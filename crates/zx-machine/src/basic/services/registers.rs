@@ -1,14 +1,10 @@
 //! The registers through which every service speaks.
 
+use crate::basic::interpreter::Interpreter;
 use zx_roms_free::Service;
 use zx_z80::Register::F;
 use zx_z80::{Register, flag};
 
-use crate::basic::execute::actions::Executor;
-use crate::basic::handover::Handover;
-use crate::basic::rejoin::Rejoin;
-use crate::basic::state::wide_part;
-use crate::basic::tape::header::Tape;
 use zx_z80::Pair;
 
 /// What a service leaves to be done.
@@ -19,28 +15,7 @@ pub enum After {
     Stay,
 }
 
-wide_part! {
-    /// Does the work of the ROM's routines for machine code, through the parts that BASIC's statements use.
-    Services
-}
-
-impl Services<'_> {
-    pub fn executor(&mut self) -> Executor<'_> {
-        Executor::new(self.board, self.basic)
-    }
-
-    pub fn handover(&mut self) -> Handover<'_> {
-        Handover::new(self.board, self.basic)
-    }
-
-    pub fn rejoin(&mut self) -> Rejoin<'_> {
-        Rejoin::new(self.board, self.basic)
-    }
-
-    pub fn tape(&mut self) -> Tape<'_> {
-        Tape::new(self.board, self.basic)
-    }
-
+impl Interpreter<'_> {
     pub fn reg(&self, register: Register) -> u8 {
         self.board.cpu[register]
     }
@@ -80,12 +55,8 @@ impl Services<'_> {
     pub fn push_pairs(&mut self, pairs: &[Pair]) {
         pairs.iter().for_each(|&pair| {
             let value = self.pair(pair);
-            self.handover().push_word(value);
+            self.push_word(value);
         });
-    }
-
-    pub fn address(&self, service: Service) -> u16 {
-        service.address(self.layout.family).unwrap_or_default()
     }
 
     pub fn jump(&mut self, address: u16) -> After {
@@ -100,7 +71,7 @@ impl Services<'_> {
     /// Calls an address, which is to return to another service.
     pub fn call(&mut self, address: u16, back: Service) -> After {
         let back = self.address(back);
-        self.handover().push_word(back);
+        self.push_word(back);
         self.jump(address)
     }
 

@@ -6,16 +6,16 @@ use zx_syntax::{Kind, Word};
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 
-use super::registers::{After, Services};
+use super::registers::After;
 use crate::basic::code::op::Action;
-use crate::basic::codes;
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::screen_text::cell_address;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::colour::attribute_address;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
+use crate::memory::codes;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report;
 use crate::report::Flow;
 
@@ -27,7 +27,7 @@ fn number_codes(layout: &Layout, number: u16) -> Vec<u8> {
     layout.line_number_codes(if number < 0x8000 { number } else { 0 }, false)
 }
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_screen(&mut self, service: Service) -> Flow<After> {
         let is_served = match self.layout.family.is_zx81() {
             true => self.serve_screen_zx81(service)?,
@@ -79,8 +79,8 @@ impl Services<'_> {
                 // The carry asks for a leading space.
                 self.set_flags((0x18..0x40).contains(&number) && self.board.read(start) >= 0x1C, false);
             }
-            Service::PrintEnter => self.executor().act(Action::NewLine)?,
-            Service::PrintNumber => self.executor().act(Action::Print(Kind::Number))?,
+            Service::PrintEnter => self.act(Action::NewLine)?,
+            Service::PrintNumber => self.act(Action::Print(Kind::Number))?,
             Service::PrintAt | Service::SetPosition => {
                 if service == Service::PrintAt {
                     self.output_zx81().print_at(b, c)?
@@ -92,7 +92,7 @@ impl Services<'_> {
             Service::Cls => self.display_file().clear_rows(24)?,
             Service::ClearRows => self.display_file().clear_rows(b)?,
             Service::Scroll => self.display_file().scroll()?,
-            Service::Copy => self.executor().perform_as_zx81(Word::Copy)?,
+            Service::Copy => self.perform_as_zx81(Word::Copy)?,
             Service::FlushPrinter => self.output_zx81().flush_printer(),
             Service::ClearPrinter => self.output_zx81().clear_printer_buffer(),
             Service::Plot | Service::PlotFromStack => {
@@ -128,7 +128,7 @@ impl Services<'_> {
                 self.print_padded(hl)?;
                 // The routine ends by restoring what its usual entries saved.
                 for pair in [HL, DE] {
-                    let value = self.handover().pop_return_address();
+                    let value = self.board.pop();
                     self.set_pair(pair, value);
                 }
             }
@@ -152,7 +152,7 @@ impl Services<'_> {
             Service::PrintMessage => self.print_message(de, a)?,
             Service::PrintKeyword => self.channels().print_plainly(a.wrapping_add(0xA5))?,
             Service::PrintLineNumber => self.channels().print_all(&number_codes(layout, bc))?,
-            Service::PrintNumber => self.executor().act(Action::Print(Kind::Number))?,
+            Service::PrintNumber => self.act(Action::Print(Kind::Number))?,
             Service::PrintLine => self.channels().list_line(hl).map(|next| self.set_pair(HL, next))?,
             Service::OpenStream | Service::SelectChannel => {
                 match service {
@@ -263,7 +263,7 @@ impl Services<'_> {
         match service {
             Paint => self.paint_for_code(self.pair(HL)),
             PermanentColours => {}
-            BorderFromStack => self.executor().perform_as_spectrum(Word::Border)?,
+            BorderFromStack => self.perform_as_spectrum(Word::Border)?,
             BorderTested => self.devices().set_border(a)?,
             Border => self.devices().set_any_border(a),
             PixelAddress => self.pixel_address(175u8.checked_sub(y).ok_or(report::Error::OUT_OF_RANGE)?),
@@ -283,9 +283,9 @@ impl Services<'_> {
                 self.refund_stacking(x)?;
                 self.refund_stacking(y)?;
             }
-            PointFromStack => self.executor().act(Action::Function(Word::Point))?,
+            PointFromStack => self.act(Action::Function(Word::Point))?,
             ScreenFromStack => self.graphics().find_character().map(|text| self.workspace().push(text))?,
-            AttributeFromStack => self.executor().act(Action::Function(Word::Attr))?,
+            AttributeFromStack => self.act(Action::Function(Word::Attr))?,
             Plot | PlotAndRestore => {
                 self.graphics().plot(x, y)?;
                 // A pixel's price includes a line's step to it.
@@ -296,7 +296,7 @@ impl Services<'_> {
                 self.set_reg(B, !(0x80 >> (x % 8)));
                 self.set_reg(C, self.board.memory.byte(sv::P_FLAG));
             }
-            PlotFromStack => self.executor().perform_as_spectrum(Word::Plot)?,
+            PlotFromStack => self.perform_as_spectrum(Word::Plot)?,
             Draw => {
                 let (is_left, is_down) = (self.reg(E) >= 0x80, self.reg(D) >= 0x80);
                 self.graphics().draw_line((x, is_left), (y, is_down))?;
@@ -306,7 +306,7 @@ impl Services<'_> {
                 self.graphics().draw_numbers(x, y)?;
             }
             Arc => self.graphics().draw_arc()?,
-            Circle => self.executor().perform_as_spectrum(Word::Circle)?,
+            Circle => self.perform_as_spectrum(Word::Circle)?,
             _ => return Ok(false),
         }
         if matches!(service, BorderFromStack | BorderTested | Border) {

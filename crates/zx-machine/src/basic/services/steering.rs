@@ -6,14 +6,14 @@ use zx_z80::Pair::{AF, BC, DE, HL};
 use zx_z80::Register::{A, L};
 
 use super::prices::service_cost;
-use super::registers::{After, Services};
-use crate::basic::codes;
+use super::registers::After;
 use crate::basic::control::{Leave, Outlet};
 use crate::basic::cost::Cost;
-use crate::basic::memory::BasicMemory;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::meter::UNSTRETCHED;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{DIRECT, sv};
+use crate::memory::codes;
+use crate::memory::sysvars::{DIRECT, sv};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
@@ -21,9 +21,9 @@ fn stored_error(code: u8) -> Error {
     Error(code.wrapping_add(1))
 }
 
-type Group<'a> = fn(&mut Services<'a>, Service) -> Flow<Option<After>>;
+type Group<'a> = fn(&mut Interpreter<'a>, Service) -> Flow<Option<After>>;
 
-impl<'a> Services<'a> {
+impl<'a> Interpreter<'a> {
     /// Does what the ROM would, up to its RET.
     pub fn serve(&mut self, service: Service) -> Flow<After> {
         // These keep the ROM's own time.
@@ -86,7 +86,7 @@ impl<'a> Services<'a> {
                 return Ok(Some(After::Stay));
             }
             Service::Error | Service::ErrorCalled => {
-                let code = self.handover().pop_return_address();
+                let code = self.board.pop();
                 stored_error(self.board.read(code))
             }
             Service::ErrorInL => stored_error(self.reg(L)),
@@ -96,7 +96,7 @@ impl<'a> Services<'a> {
             Service::Report | Service::Editor | Service::EditorCleared | Service::EditorWaiting => {
                 self.make_way_for_report();
                 if service == Service::EditorWaiting {
-                    self.rejoin().stop_at_editor();
+                    self.stop_at_editor();
                     return Ok(Some(After::Stay));
                 }
                 self.basic.control.outlet = Outlet::Report;
@@ -122,19 +122,19 @@ impl<'a> Services<'a> {
             return self.workspace().empty_stack();
         }
         let report = self.layout.report_routine;
-        self.handover().push_word(report);
+        self.push_word(report);
         self.basic.meter.stack_top = self.board.cpu.sp;
     }
 
     /// Goes back to BASIC, whose machine stack is then `depth` under SP.
     fn leave_for(&mut self, how: Leave, depth: u16) -> Flow<Option<After>> {
         if self.basic.machine_code.depth > 0 {
-            self.handover().refuse_code();
+            self.refuse_code();
             return Ok(Some(After::Stay));
         }
-        self.handover().abandon_code();
+        self.abandon_code();
         self.basic.meter.stack_top = self.board.cpu.sp.wrapping_sub(depth);
-        self.rejoin().leave_statement(how).map(|()| Some(After::Stay))
+        self.leave_statement(how).map(|()| Some(After::Stay))
     }
 
     fn serve_statement_loop(&mut self, service: Service) -> Flow<Option<After>> {
@@ -162,7 +162,7 @@ impl<'a> Services<'a> {
             Service::CalculatorAgain
                 if self.basic.machine_code.depth == 0 && self.basic.machine_code.interrupted.is_none() =>
             {
-                self.rejoin().return_from_usr().map(|()| Some(After::Stay))
+                self.return_from_usr().map(|()| Some(After::Stay))
             }
             _ => Ok(None),
         }
@@ -225,13 +225,13 @@ impl<'a> Services<'a> {
                 self.set_flags(false, service != Service::IsChecking && is_end);
                 After::Return
             }
-            Service::InterruptPart => self.finish_interrupt(),
+            Service::InterruptPart => self.finish_rom_interrupt(),
             _ => return Ok(None),
         }))
     }
 
     /// Programs that have saved some registers themselves jump into the middle of the ROM's routine.
-    fn finish_interrupt(&mut self) -> After {
+    fn finish_rom_interrupt(&mut self) -> After {
         let pc = self.board.cpu.pc;
         let pushed = match pc {
             0x39 | 0x50 => 1,

@@ -5,16 +5,16 @@ use zx_z80::Pair::{AF, BC, DE, HL, IX};
 use zx_z80::Register::{A, B, C, D, H, L};
 use zx_z80::flag::ZERO;
 
-use super::registers::{After, Services};
-use crate::basic::codes;
-use crate::basic::memory::BasicMemory;
-use crate::basic::screen_text::cell_address;
+use super::registers::After;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::display::cell_address;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_tail(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let ([de, hl], [a, b, c]) =

@@ -6,20 +6,20 @@ use zx_syntax::{Item, Kind, Node, Word, check_expression, end_of_line, number_ma
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 
-use super::registers::{After, Services};
+use super::registers::After;
 use crate::basic::code::op::Action;
-use crate::basic::codes;
 use crate::basic::index::{SlotId, array_slot};
-use crate::basic::memory::BasicMemory;
+use crate::basic::interpreter::Interpreter;
 use crate::basic::program::search::Search;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// No number or name that is typed is longer.
 const LONGEST_WORD: u16 = 255;
 
-impl Services<'_> {
+impl Interpreter<'_> {
     pub fn serve_scanning(&mut self, service: Service) -> Flow<Option<After>> {
         let is_served = self.serve_pointers(service)? || self.serve_reading(service)?;
         Ok(is_served.then_some(After::Return))
@@ -86,7 +86,7 @@ impl Services<'_> {
                 self.move_along_text(1);
             }
             Service::LookUp => {
-                self.executor().access().note_rom_read(hl, None);
+                self.note_rom_read(hl, None);
                 let pairs = self.board.memory.from(hl).chunks(2);
                 let place = pairs.take_while(|pair| ![0, self.reg(C)].contains(&pair[0])).count() as u16;
                 let at = hl.wrapping_add(place.wrapping_mul(2));
@@ -95,7 +95,7 @@ impl Services<'_> {
                 self.set_pair(HL, at.wrapping_add(is_found.into()));
                 self.set_flags(is_found, true);
             }
-            Service::FindStatement => self.find_statement(),
+            Service::FindStatement => self.find_statement_for_code(),
             Service::FindKeyword => {
                 let (mut search, token) = (Search { at: hl, line: self.map().site().line, statement: 0 }, self.reg(E));
                 let is_found = self.program().find_statement(&mut search, token);
@@ -138,7 +138,7 @@ impl Services<'_> {
     }
 
     /// EACH-STMT (198B).
-    fn find_statement(&mut self) {
+    fn find_statement_for_code(&mut self) {
         let (mut at, mut left) = (self.pair(HL), self.reg(D).wrapping_sub(1));
         let mut has_ended = false;
         while left != 0 && !has_ended {
@@ -171,7 +171,7 @@ impl Services<'_> {
                 self.evaluate_for_code(Some(Kind::Number))?;
                 let word = Word::from_code(family, a)
                     .filter(|word| (Word::Ink as u8..=Word::Over as u8).contains(&(*word as u8)));
-                self.executor().act(Action::Colour(word.ok_or(Error::NONSENSE)?))?;
+                self.act(Action::Colour(word.ok_or(Error::NONSENSE)?))?;
             }
             Service::FindVariable => drop(self.find_variable()?),
             Service::FindTarget => self.find_target()?,
@@ -203,16 +203,16 @@ impl Services<'_> {
         let rest = self.board.memory.bytes(self.ch_add(), 0x4000);
         let length = parse_statement(family, &[&[print], rest].concat()).length.saturating_sub(1);
         let stored = [&[print], &rest[..length.min(rest.len())], &[end_of_line(family)]].concat();
-        self.handover().note_code_done();
-        if !self.executor().finish_statement(&stored, keeps_channel)? {
-            self.handover().refuse_code();
+        self.note_code_done();
+        if !self.finish_statement(&stored, keeps_channel)? {
+            self.refuse_code();
         }
         self.move_along_text(length as u16);
         Ok(())
     }
 
     /// The variable whose name is at an address, how long that name is, and whether a bracket follows.
-    fn name_at(&mut self, at: u16) -> Flow<(SlotId, Kind, u16, bool)> {
+    fn variable_name_at(&mut self, at: u16) -> Flow<(SlotId, Kind, u16, bool)> {
         let parsed = zx_syntax::parse_expression(self.layout.family, self.board.memory.bytes(at, LONGEST_WORD));
         let item @ &Item { reach, .. } = parsed.items.first().ok_or(Error::NONSENSE)?;
         let (slot, kind, is_open) = match item.node {
@@ -229,10 +229,10 @@ impl Services<'_> {
 
     /// LOOK-VARS (28B2). The carry is set if there is no such variable, and the zero flag if it needs STK-VAR.
     fn find_variable(&mut self) -> Flow<(Option<u16>, Kind, bool)> {
-        self.handover().note_code_done();
+        self.note_code_done();
         self.move_along_text(0);
         let start = self.ch_add();
-        let (slot, kind, length, is_open) = self.name_at(start)?;
+        let (slot, kind, length, is_open) = self.variable_name_at(start)?;
         let found = self.variables().find_variable(slot);
         self.board.memory.set_flag(self.layout.numeric_result, kind == Kind::Number);
         self.move_along_text(length);
@@ -248,18 +248,19 @@ impl Services<'_> {
         self.move_along_text(0);
         let start = self.ch_add();
         if self.find_variable()?.2 {
-            self.handover().refuse_code();
+            self.refuse_code();
         }
-        self.basic.machine_code.target = Some(self.name_at(start)?.0);
+        self.basic.machine_code.target = Some(self.variable_name_at(start)?.0);
         self.board.memory.set_word(self.layout.dest, self.pair(HL));
         Ok(())
     }
 
     /// LET (2AFF). A program that has not asked for a target has put the name of a new variable in DEST.
     fn assign(&mut self) -> Flow {
-        self.handover().note_code_done();
+        self.note_code_done();
         let dest = self.board.memory.word(self.layout.dest);
-        let slot = self.basic.machine_code.target.take().map_or_else(|| self.name_at(dest).map(|name| name.0), Ok)?;
+        let slot =
+            self.basic.machine_code.target.take().map_or_else(|| self.variable_name_at(dest).map(|name| name.0), Ok)?;
         match self.variables().variable_address(slot) {
             found if slot & 0xFFE0 == 0x40 => {
                 let text = found.and_then(|at| self.board.memory.whole_string(at)).unwrap_or_default();

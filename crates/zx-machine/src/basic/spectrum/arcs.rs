@@ -4,8 +4,8 @@ use zx_float::{Calculator, Constant, Number};
 
 use super::graphics::Graphics;
 use crate::basic::cost::Cost;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::sv;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
 type Pair = (Number, Number);

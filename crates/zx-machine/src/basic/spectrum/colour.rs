@@ -3,9 +3,9 @@
 use zx_board::Memory;
 
 use super::screen::Screen;
-use crate::basic::codes;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 const INK: u8 = 0x07;

@@ -5,17 +5,17 @@ use zx_syntax::{Kind, check_expression, next_significant};
 
 use super::print::Channels;
 use super::screen::Screen;
-use crate::basic::codes;
 use crate::basic::control::{Control, Question};
 use crate::basic::cost::Cost;
 use crate::basic::devices::ports::Devices;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
 use crate::keyboard::source::Keyboard;
+use crate::memory::codes;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::sv;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// The delays of the key click and of the buzz for a full line.
@@ -26,6 +26,7 @@ const BUZZ: u16 = 0x1A90;
 pub struct Editor<'a> {
     pub layout: &'static Layout,
     pub board: &'a mut Board,
+    pub steps: u64,
     pub meter: &'a mut Meter,
     pub keyboard: &'a mut Keyboard,
     pub control: &'a mut Control,
@@ -47,6 +48,7 @@ impl Editor<'_> {
         Devices {
             layout: self.layout,
             board: self.board,
+            steps: self.steps,
             meter: self.meter,
             keyboard: self.keyboard,
             control: self.control,

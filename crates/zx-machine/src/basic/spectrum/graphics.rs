@@ -8,12 +8,12 @@ use super::colour::Pen;
 use super::line::{TOP, draw_between, pixel_at};
 use super::screen::Screen;
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::memory::Text;
 use crate::basic::meter::Meter;
-use crate::basic::screen_text::cell_address;
-use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv;
+use crate::memory::values::Text;
 use crate::report::{Error, Flow};
 
 /// The byte that holds a pixel, and the pixel's bit.

@@ -5,7 +5,7 @@
 use zx_board::Memory;
 
 use super::colour::{Pen, attribute_address};
-use crate::basic::sysvars::sv;
+use crate::memory::sysvars::sv;
 
 /// The highest y.
 pub const TOP: u8 = 175;

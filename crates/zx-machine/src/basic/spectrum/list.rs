@@ -3,11 +3,11 @@
 use zx_model::Family;
 
 use super::print::Channels;
-use crate::basic::codes;
 use crate::basic::cost::Cost;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv, timex};
 use crate::keyboard::cursor::letters_after;
+use crate::memory::codes;
+use crate::memory::sysvars::{sv, timex};
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
 impl Channels<'_> {

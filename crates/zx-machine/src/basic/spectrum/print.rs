@@ -9,18 +9,17 @@ use super::runs::{PRINT_STATE_END, block_glyph, is_unsteady};
 use super::screen::{LOWER_SCREEN, UPPER_SCREEN};
 use super::screen::{Screen, Spot};
 use super::serial::SERIAL_OUTPUT;
-use crate::basic::codes;
 use crate::basic::control::{Control, HeldOutput, Wait};
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
-use crate::basic::screen_text::cell_address;
 use crate::basic::spool::{Spooled, Stray};
 use crate::basic::stand_in::SCROLL;
-use crate::basic::sysvars::{sv, timex};
 use crate::basic::workspace::room::Workspace;
+use crate::memory::codes;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::{sv, timex};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// A Spectrum's output, to whatever the current channel is.
@@ -48,18 +47,8 @@ impl Channels<'_> {
 
     /// COPY, for the ZX Printer.
     pub fn copy_lines(&mut self, start: u16, lines: u8) {
-        self.print_lines(start, lines);
+        Map { layout: self.layout, memory: self.memory }.print_lines(self.paper, start, lines);
         self.clear_printer_buffer();
-    }
-
-    /// Prints `lines` of pixels, in whole rows of eight, from the row of the screen at `start`.
-    pub fn print_lines(&mut self, start: u16, lines: u8) {
-        let first = (start >> 8) as u8 & 0x18 | start as u8 >> 5;
-        for row in (0..lines.div_ceil(8)).map(|row| first.wrapping_add(row)) {
-            let line =
-                |column: usize, line: usize| self.memory.byte(cell_address(row, column as u8) + 256 * line as u16);
-            self.paper.add(std::array::from_fn(|column| std::array::from_fn(|at| line(column, at))));
-        }
     }
 
     /// Whether codes go straight to PRINT-OUT, by a channel that printing cannot overwrite.

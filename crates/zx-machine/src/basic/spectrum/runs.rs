@@ -8,10 +8,10 @@ use zx_model::Family;
 use super::colour::{Pen, attribute_address};
 use super::screen::{Screen, Spot};
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::memory::BasicMemory;
-use crate::basic::screen_text::cell_address;
-use crate::basic::sysvars::sv;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 
 /// Just past the system variables that printing reads and changes.
 pub const PRINT_STATE_END: u16 = sv::P_RAMT + 2;

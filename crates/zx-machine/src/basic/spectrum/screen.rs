@@ -3,13 +3,13 @@
 use zx_board::Memory;
 
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::BasicMemory;
 use crate::basic::meter::Meter;
-use crate::basic::screen_text::cell_address;
-use crate::basic::sysvars::sv;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// The streams that the ROM keeps for itself.

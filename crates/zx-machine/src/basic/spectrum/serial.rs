@@ -1,9 +1,9 @@
 //! The 128's printer channel, which leads to its serial port. The ZX Printer's buffer holds system variables there.
 
 use super::print::Channels;
-use crate::basic::codes;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::{sv, sv128};
+use crate::memory::codes;
+use crate::memory::sysvars::{sv, sv128};
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// The channel's routines, POUT and PIN.

@@ -7,8 +7,8 @@ use zx_syntax::Word;
 use super::screen::{LOWER_SCREEN, Screen};
 use super::serial::SERIAL_INPUT;
 use crate::basic::cost::Cost;
-use crate::basic::memory::{BasicMemory, Text};
-use crate::basic::sysvars::{sv, timex};
+use crate::memory::sysvars::{sv, timex};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// The first seven streams, from -3, as one more than their channels' offsets.

@@ -7,12 +7,12 @@ use zx_model::{Family, Hardware};
 use super::graphics::Graphics;
 use super::print::Channels;
 use super::screen::Screen;
-use crate::basic::codes;
 use crate::basic::control::Control;
-use crate::basic::layout::Layout;
 use crate::basic::meter::Meter;
-use crate::basic::screen_text::cell_address;
-use crate::basic::sysvars::sv;
+use crate::memory::codes;
+use crate::memory::display::cell_address;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv;
 use crate::report::Flow;
 
 #[derive(Clone)]

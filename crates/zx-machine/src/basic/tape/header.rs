@@ -3,31 +3,14 @@
 use zx_board::RAM;
 use zx_syntax::{Kind, TapeContent, Word};
 
-use crate::basic::access::Access;
 use crate::basic::index::array_slot;
-use crate::basic::memory::Text;
-use crate::basic::state::{Parts, wide_part};
-use crate::basic::sysvars::sv;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::sv;
+use crate::memory::values::Text;
 use crate::report::{Error, Flow};
+use crate::shared::tape_job::HEADER_SIZE;
 
-pub const HEADER_SIZE: u16 = 17;
-
-wide_part! {
-    /// SAVE, LOAD, VERIFY and MERGE.
-    Tape
-}
-
-impl Tape<'_> {
-    pub fn access(&mut self) -> Access<'_> {
-        Access::new(self.board, self.basic)
-    }
-
-    /// The ZX81's name for a file ends with an inverted character.
-    pub fn name_at(&self, start: u16) -> Text {
-        let length = self.board.memory.bytes(start, 127).iter().position(|code| code & 0x80 != 0);
-        Text { start, length: length.map_or(0, |last| last as u16 + 1) }
-    }
-
+impl Interpreter<'_> {
     pub fn tape_name(&mut self, word: Word) -> Flow {
         let name = self.workspace().pop_text();
         if self.layout.family.is_zx81() {
@@ -40,7 +23,7 @@ impl Tape<'_> {
         self.board.memory.fill(header, 11, b' ');
         self.board.memory.set(header.wrapping_add(1), 0xFF);
         self.board.memory.copy(name.start, header.wrapping_add(1), name.length.min(10));
-        self.basic.tape.header = header;
+        self.shared.tape.header = header;
         Ok(())
     }
 
@@ -50,12 +33,12 @@ impl Tape<'_> {
             Some(last) => {
                 let at = name.start.wrapping_add(name.length & 0xFF00 | u16::from(last));
                 let inverted = self.board.memory.byte(at) | 0x80;
-                self.access().poke(at, inverted);
+                self.poke(at, inverted);
             }
             None if word == Word::Save => return Err(Error::FILE_NAME),
             None => {}
         }
-        self.basic.tape.data = name;
+        self.shared.tape.data = name;
         Ok(())
     }
 
@@ -65,10 +48,10 @@ impl Tape<'_> {
         if !self.layout.family.is_zx81() {
             self.describe(word, content)?;
         }
-        let Text { start, length } = self.basic.tape.data;
+        let Text { start, length } = self.shared.tape.data;
         let reads_memory = matches!(word, Word::Save | Word::Verify) && !self.layout.family.is_zx81();
         let mut addresses = (0..length).map(|offset| start.wrapping_add(offset)).filter(|&at| at < RAM);
-        if reads_memory && addresses.any(|at| self.access().note_rom_read(at, Some(word))) {
+        if reads_memory && addresses.any(|at| self.note_rom_read(at, Some(word))) {
             return Ok(());
         }
         self.carry_out(word)
@@ -76,7 +59,7 @@ impl Tape<'_> {
 
     /// Does a command whose header has been made.
     pub fn carry_out(&mut self, word: Word) -> Flow {
-        if std::mem::take(&mut self.basic.tape.is_on_ram_disk) {
+        if std::mem::take(&mut self.shared.tape.is_on_ram_disk) {
             return self.use_ram_disk(word);
         }
         if word == Word::Save { self.save() } else { self.search_tape(word) }
@@ -84,7 +67,7 @@ impl Tape<'_> {
 
     /// Fills in the header. Fields that a kind of file does not use keep what was in the workspace.
     fn describe(&mut self, word: Word, content: TapeContent) -> Flow {
-        let header = self.basic.tape.header;
+        let header = self.shared.tape.header;
         let field = |offset: u16| header.wrapping_add(offset);
         let (kind, data) = match content {
             TapeContent::Screen => (3, Text { start: sv::SCREEN, length: 6912 }),
@@ -124,7 +107,7 @@ impl Tape<'_> {
         }
         self.board.memory.set(header, kind);
         self.board.memory.set_word(field(11), data.length);
-        self.basic.tape.data = data;
+        self.shared.tape.data = data;
         Ok(())
     }
 }

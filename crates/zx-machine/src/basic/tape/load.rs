@@ -6,17 +6,16 @@ use zx_roms_free::Service;
 use zx_syntax::Word;
 use zx_z80::{Pair, Register, flag};
 
-use super::header::{HEADER_SIZE, Tape};
-use crate::basic::codes;
 use crate::basic::control::Wait;
-use crate::basic::handover::Handover;
-use crate::basic::memory::{BasicMemory, Text};
+use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::basic::stand_in::FILE_KINDS;
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv81};
-use crate::basic::tape_job::{Start, TapeJob};
+use crate::memory::codes;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
+use crate::shared::tape_job::HEADER_SIZE;
+use crate::shared::tape_job::TapeJob;
 
 pub const PROGRAM: u8 = 0;
 pub const CODE: u8 = 3;
@@ -25,24 +24,12 @@ const LENGTH: u16 = 11;
 const FIRST_PARAMETER: u16 = 13;
 const SECOND_PARAMETER: u16 = 15;
 
-/// F after `CP 1`.
-fn flags_of_comparing_with_1(value: u8) -> u8 {
-    let flags = [
-        (value == 1, flag::ZERO),
-        (value & 15 == 0, flag::HALF),
-        (value == 0x80, flag::PARITY),
-        (value == 0, flag::CARRY),
-    ];
-    let set: u8 = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, bit)| bit).sum();
-    value.wrapping_sub(1) & flag::SIGN | flag::SUBTRACT | set
-}
-
-impl Tape<'_> {
+impl Interpreter<'_> {
     /// Reads on until the file is found, or else waits for more tape.
     pub fn search_tape(&mut self, word: Word) -> Flow {
         while let Some((found, bytes)) = self.is_block_sounded().then(|| self.board.deck.take_block()).flatten() {
             if self.layout.family.is_zx81() {
-                let name = self.map().text(self.basic.tape.data);
+                let name = self.map().text(self.shared.tape.data);
                 if name.is_empty() || found.is_empty() || found == name {
                     self.load_image(&bytes);
                     return Ok(());
@@ -61,13 +48,13 @@ impl Tape<'_> {
 
     /// At real speed a block is taken only after a wait, in which it is heard.
     pub fn is_block_sounded(&mut self) -> bool {
-        !self.board.hears_tape || std::mem::take(&mut self.basic.tape.is_sounded)
+        !self.board.hears_tape || std::mem::take(&mut self.shared.tape.is_sounded)
     }
 
     /// Reads the data that follows the header just found.
     pub fn load_announced(&mut self, word: Word) -> Flow {
         let loaded = self.load_data(word);
-        self.access().forget_caches();
+        self.forget_caches();
         loaded
     }
 
@@ -85,14 +72,10 @@ impl Tape<'_> {
             // The picture comes back with a frame at once. Programs for 1K run FRAMES as code, and count on that.
             self.basic.meter.wait_for_frame();
         }
-        if self.is_start_overridden() {
+        if self.shared.is_start_overridden() {
             self.board.memory.set_word(sv81::NXTLIN, self.board.memory.word(sv81::D_FILE));
         }
-        self.access().forget_caches();
-    }
-
-    fn is_start_overridden(&self) -> bool {
-        matches!(self.basic.tape.after_loading, Some(Start::GoTo(_))) && self.basic.meter.steps == 0
+        self.forget_caches();
     }
 
     /// LD-BYTES (0556). Loads or verifies as much as is wanted of a block, and tells whether all was well. A longer
@@ -112,50 +95,6 @@ impl Tape<'_> {
         rest.first() == Some(&wanted.iter().fold(flag, |sum, byte| sum ^ byte))
     }
 
-    /// The same by the registers, which it leaves as LD-BYTES does. Without `has_flag` the first byte is data too.
-    pub fn load_for_code(&mut self, block: &[u8], has_flag: bool) {
-        /// BC and AF' after a byte has been read.
-        const AFTER_BYTE: [u16; 2] = [0xB001, 0x0145];
-        /// AF when the signal ends too soon.
-        const TIMED_OUT: u16 = 0x0050;
-        self.devices().restore_border();
-        let cpu = self.board.cpu;
-        let is_loading = cpu[Register::F] & flag::CARRY != 0;
-        let mut wanted_flag = has_flag.then_some(cpu[Register::A]);
-        let (mut at, mut left, mut parity, mut last, mut af) = (cpu.get(Pair::IX), cpu.get(Pair::DE), 0, 1, TIMED_OUT);
-        for &byte in block {
-            parity ^= byte;
-            last = byte;
-            // The length is tested before the flag, so a length of 0 reads just that.
-            if left == 0 {
-                af = u16::from_be_bytes([parity, flags_of_comparing_with_1(parity)]);
-                break;
-            }
-            let wanted = wanted_flag.unwrap_or(if is_loading { byte } else { self.board.read(at) });
-            if byte != wanted {
-                let difference = byte ^ wanted;
-                let even = if difference.count_ones().is_multiple_of(2) { flag::PARITY } else { 0 };
-                af = u16::from_be_bytes([difference, difference & 0xA8 | even]);
-                break;
-            }
-            if wanted_flag.take().is_none() {
-                self.board.write(at, byte);
-                at = at.wrapping_add(1);
-                left -= 1;
-            }
-        }
-        let ([bc, other_af], cpu) = (AFTER_BYTE, &mut self.board.cpu);
-        cpu.set(Pair::AF, other_af);
-        cpu.exchange_af();
-        cpu.set(Pair::AF, af);
-        cpu.set(Pair::BC, if af == TIMED_OUT { bc & 0xFF } else { bc });
-        cpu.set(Pair::DE, left);
-        cpu.set(Pair::HL, u16::from_be_bytes([parity, if af == TIMED_OUT { 1 } else { last }]));
-        cpu.set(Pair::IX, at);
-        cpu.iff1 = false;
-        cpu.iff2 = false;
-    }
-
     /// Bytes may load over the machine stack, and so start themselves.
     fn read_code(&mut self, to: Text) -> Flow {
         let (top, family) = (self.basic.meter.stack_top, self.layout.family);
@@ -171,9 +110,8 @@ impl Tape<'_> {
         let first = self.board.memory.word(top.wrapping_sub(6));
         let leads_anywhere = first >= RAM || (first != 0 && Service::at(family, first).is_some());
         if leads_anywhere && self.board.memory.bytes(top.wrapping_sub(6), 6) != frames {
-            let mut handover = Handover::new(self.board, self.basic);
-            handover.take_over(0);
-            handover.enter_code();
+            self.take_over(0);
+            self.enter_code();
             let cpu = &mut self.board.cpu;
             (cpu.sp, cpu.pc, cpu.iff1, cpu.iff2, cpu[Register::F]) =
                 (top.wrapping_sub(4), first, false, false, flag::CARRY);
@@ -185,19 +123,19 @@ impl Tape<'_> {
 
     /// The header that was read, which stands after the one that is wanted.
     fn found(&self, offset: u16) -> u16 {
-        self.board.memory.word_at(self.basic.tape.header, HEADER_SIZE + offset)
+        self.board.memory.word_at(self.shared.tape.header, HEADER_SIZE + offset)
     }
 
     /// LD-LOOK-H (0767). Prints a header's kind and name, and tells whether it is the one wanted.
     fn announce(&mut self, block: &[u8]) -> Flow<bool> {
-        let found = Text { start: self.basic.tape.header.wrapping_add(HEADER_SIZE), length: HEADER_SIZE };
+        let found = Text { start: self.shared.tape.header.wrapping_add(HEADER_SIZE), length: HEADER_SIZE };
         if !self.transfer(block, 0, found, false) {
             return Ok(false);
         }
         self.screen().open_stream(UPPER_SCREEN)?;
         self.board.memory.set(sv::SCR_CT, 3);
         let Some(kind) = FILE_KINDS.get(usize::from(block[1])) else { return Ok(false) };
-        let (name, wanted) = (&block[2..12], self.board.memory.bytes(self.basic.tape.header, 11));
+        let (name, wanted) = (&block[2..12], self.board.memory.bytes(self.shared.tape.header, 11));
         let is_wanted =
             matches!(wanted, [kind, rest @ ..] if *kind == block[1] && (rest == name || rest.starts_with(&[0xFF])));
         self.channels().print_all(kind.as_bytes())?;
@@ -209,7 +147,7 @@ impl Tape<'_> {
     }
 
     pub fn read_data(&mut self, to: Text, is_verifying: bool) -> Flow {
-        if let Some(bytes) = self.basic.tape.from_ram_disk.take() {
+        if let Some(bytes) = self.shared.tape.from_ram_disk.take() {
             self.load_plainly(to.start, &bytes[..bytes.len().min(to.length.into())]);
             return Ok(());
         }
@@ -219,7 +157,7 @@ impl Tape<'_> {
     }
 
     fn load_data(&mut self, word: Word) -> Flow {
-        let (TapeJob { header, data: old, .. }, length) = (&self.basic.tape, self.found(LENGTH));
+        let (TapeJob { header, data: old, .. }, length) = (&self.shared.tape, self.found(LENGTH));
         let (kind, old) = (self.board.memory.byte(*header), *old);
         self.devices().count_frames();
         if kind == CODE || word == Word::Verify {
@@ -246,7 +184,7 @@ impl Tape<'_> {
         self.workspace().reclaim(old.start, old.length);
         self.workspace().make_room(old.start, length.into(), 6)?;
         self.board.memory.set_word(sv::VARS, old.start.wrapping_add(size));
-        if line < 0x4000 && !self.is_start_overridden() {
+        if line < 0x4000 && !self.shared.is_start_overridden() {
             self.sequencer().set_jump(line, 0);
         }
         if self.layout.family == Family::Ts2068 {
@@ -256,7 +194,7 @@ impl Tape<'_> {
     }
 
     fn replace_array(&mut self, old: Text, length: u16) -> Flow<u16> {
-        let name = self.board.memory.byte_at(self.basic.tape.header, FIRST_PARAMETER + 1);
+        let name = self.board.memory.byte_at(self.shared.tape.header, FIRST_PARAMETER + 1);
         if old.start != 0 {
             self.workspace().reclaim(old.start.wrapping_sub(3), old.length.wrapping_add(3));
         }

@@ -1,11 +1,10 @@
 //! MERGE.
 
-use super::header::Tape;
-use crate::basic::memory::Text;
-use crate::basic::state::Parts;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::values::Text;
 use crate::report::Flow;
 
-impl Tape<'_> {
+impl Interpreter<'_> {
     /// ME-CONTRL (08B6). The file goes into the workspace, and from there its lines and variables take the places of
     /// their namesakes.
     pub fn merge(&mut self, length: u16) -> Flow {

@@ -3,12 +3,12 @@
 use zx_board::{Board, CHUNK, Page};
 use zx_syntax::Word;
 
-use super::header::{HEADER_SIZE, Tape};
 use super::load::{CODE, PROGRAM};
-use crate::basic::state::Parts;
-use crate::basic::sysvars::{sv, sv128};
-use crate::basic::tape_job::TapeJob;
+use crate::basic::interpreter::Interpreter;
+use crate::memory::sysvars::{sv, sv128};
 use crate::report::{Error, Flow};
+use crate::shared::tape_job::HEADER_SIZE;
+use crate::shared::tape_job::TapeJob;
 
 const BANKS: [u8; 5] = [1, 3, 4, 6, 7];
 const BANK: usize = 2 * CHUNK;
@@ -113,10 +113,10 @@ impl RamDisk<'_> {
     }
 }
 
-impl Tape<'_> {
+impl Interpreter<'_> {
     /// A tape command whose header has been made. The disk keeps the same fields in another order.
     pub fn use_ram_disk(&mut self, word: Word) -> Flow {
-        let TapeJob { header: at, data, .. } = self.basic.tape;
+        let TapeJob { header: at, data, .. } = self.shared.tape;
         let header: [u8; HEADER_SIZE as usize] = *self.board.memory.record(at, 0);
         let (kind, name) = (header[0], *self.board.memory.record(at, 1));
         let mut files = RamDisk { board: self.board }.files();
@@ -144,7 +144,7 @@ impl Tape<'_> {
         let first = if kind == PROGRAM { &fields[7..9] } else { &[0, fields[5]] };
         let as_on_tape = [&header[..11], &fields[1..3], first, &fields[5..7]].concat();
         self.board.memory.write(at.wrapping_add(HEADER_SIZE), &as_on_tape);
-        self.basic.tape.from_ram_disk = Some(bytes.to_vec());
+        self.shared.tape.from_ram_disk = Some(bytes.to_vec());
         self.load_announced(word)?;
         if kind == PROGRAM && word == Word::Load {
             self.board.memory.set_word(sv::DATADD, self.map().program_start().wrapping_sub(1));
@@ -157,6 +157,6 @@ impl Tape<'_> {
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
             self.board.write(start.wrapping_add(offset), byte);
         }
-        self.access().forget_caches();
+        self.forget_caches();
     }
 }

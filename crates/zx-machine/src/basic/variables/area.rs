@@ -5,10 +5,10 @@ use zx_syntax::Name;
 
 use crate::basic::cost::Cost;
 use crate::basic::index::{Entry, Index, Slot, SlotId};
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
 use crate::report::Flow;
 
 /// The variables area, and its index.

@@ -4,10 +4,10 @@ use zx_board::Memory;
 
 use super::area::Variables;
 use crate::basic::index::{Index, SlotId};
-use crate::basic::layout::Layout;
-use crate::basic::memory::Text;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::layout::Layout;
+use crate::memory::values::Text;
 use crate::report::{Error, Flow};
 
 /// An element or a slice in the finding.

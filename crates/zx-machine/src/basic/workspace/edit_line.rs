@@ -1,10 +1,10 @@
 //! The line that is being typed.
 
-use zx_syntax::{Checked, Hidden, end_of_line, number_marker};
+use zx_syntax::{Checked, Hidden, number_marker};
 
 use super::room::Workspace;
-use crate::basic::memory::BasicMemory;
-use crate::basic::sysvars::sv;
+use crate::memory::sysvars::sv;
+use crate::memory::values::BasicMemory;
 use crate::report::Flow;
 
 impl Workspace<'_> {
@@ -12,37 +12,12 @@ impl Workspace<'_> {
     pub fn fill_edit_line(&mut self, typed: &[u8]) -> Flow<u16> {
         self.clear_edit_line();
         self.test_room(typed.len(), 0)?;
-        let start = self.memory.word(self.layout.e_line);
-        let enter = start.wrapping_add(typed.len() as u16);
-        self.memory.write(start, typed);
-        self.end_edit_line_at(enter);
-        Ok(start)
-    }
-
-    /// A Spectrum's editor shows a command with the `L` cursor after it, and the keys go on giving letters in the run.
-    pub fn leave_letter_cursor(&mut self) {
-        if !self.layout.family.is_zx81() {
-            self.memory.set_flag(sv::LISTING_LETTERS, true);
-            self.memory.set_flag(sv::TYPING_LETTERS, true);
-        }
+        Ok(self.layout.write_edit_line(self.memory, typed))
     }
 
     /// SET-MIN (16B0).
     pub fn clear_edit_line(&mut self) {
-        self.end_edit_line_at(self.memory.word(self.layout.e_line));
-    }
-
-    fn end_edit_line_at(&mut self, enter: u16) {
-        self.memory.set(enter, end_of_line(self.layout.family));
-        let mut end = enter.wrapping_add(1);
-        if !self.layout.family.is_zx81() {
-            self.memory.set(end, 0x80);
-            end = end.wrapping_add(1);
-            self.memory.set_word(sv::K_CUR, enter);
-            self.memory.set_word(sv::WORKSP, end);
-        }
-        self.memory.set_word(self.layout.stkbot, end);
-        self.memory.set_word(self.layout.stkend, end);
+        self.layout.write_edit_line(self.memory, &[]);
     }
 
     /// Makes the editor's additions to the checked text at `text`.

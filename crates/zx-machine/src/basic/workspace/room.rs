@@ -4,11 +4,11 @@ use zx_board::Memory;
 use zx_model::Family;
 
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::{STACK_END_MARKER, sv, sv81, timex};
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::{sv, sv81};
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 /// With less room than this, each statement is tested for the room that its working needs.
@@ -96,16 +96,9 @@ impl Workspace<'_> {
         self.memory.set_word(self.layout.stkend, start);
     }
 
-    /// Forgets every GO SUB. Under the stack's end marker stands the address at which the ROM gives its report.
+    /// Forgets every GO SUB.
     pub fn empty_stack(&mut self) {
-        let top = match self.layout.family {
-            Family::Ts2068 => self.memory.word(timex::MSTBOT).wrapping_sub(1),
-            Family::Zx81 | Family::Spectrum => self.memory.word(sv::RAMTOP),
-        };
-        self.memory.set(top, STACK_END_MARKER);
-        self.memory.set_word(top.wrapping_sub(3), self.layout.report_routine);
-        self.meter.stack_top = top.wrapping_sub(3);
-        self.memory.set_word(sv::ERR_SP, self.meter.stack_top);
+        self.meter.stack_top = self.layout.empty_stack(self.memory);
         self.meter.want_attention();
     }
 }

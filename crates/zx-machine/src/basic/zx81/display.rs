@@ -5,13 +5,13 @@
 use zx_board::Memory;
 
 use super::rows::{WIDTH, are_full, full_row_start, row_length, row_start};
-use crate::basic::codes_zx81::NEWLINE;
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::memory::BasicMemory;
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv81;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// With RAMTOP under this, a cleared row is left empty, to save memory.

@@ -5,14 +5,14 @@ use zx_syntax::{Kind, check_expression, next_significant};
 
 use super::display::DisplayFile;
 use super::print::OutputZx81;
-use crate::basic::codes_zx81::{CURSOR, NEWLINE, QUOTE};
 use crate::basic::control::Question;
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::memory::BasicMemory;
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv81;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 const LEFT: u8 = 0x72;

@@ -6,14 +6,14 @@ use zx_syntax::Word;
 
 use super::display::DisplayFile;
 use super::rows::{WIDTH, count_without};
-use crate::basic::codes_zx81::{CURSOR, NEWLINE, QUOTE};
 use crate::basic::cost::Cost;
-use crate::basic::layout::Layout;
-use crate::basic::map::Map;
-use crate::basic::memory::{BasicMemory, Text};
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv81;
 use crate::basic::workspace::room::Workspace;
+use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
+use crate::memory::layout::Layout;
+use crate::memory::map::Map;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 const QUESTION_MARK: u8 = 0x0F;

@@ -2,7 +2,7 @@
 
 use zx_board::Memory;
 
-use crate::basic::codes_zx81::NEWLINE;
+use crate::memory::codes_zx81::NEWLINE;
 
 /// The characters in a full row.
 pub const WIDTH: usize = 32;

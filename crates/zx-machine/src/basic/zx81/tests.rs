@@ -6,11 +6,11 @@ use zx_model::{Family, Hardware};
 
 use super::print::OutputZx81;
 use super::rows::{full_row_start, row_length, row_start};
-use crate::basic::codes_zx81::NEWLINE;
-use crate::basic::layout::Layout;
-use crate::basic::memory::Text;
 use crate::basic::meter::Meter;
-use crate::basic::sysvars::sv81;
+use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::layout::Layout;
+use crate::memory::sysvars::sv81;
+use crate::memory::values::Text;
 
 const D_FILE: u16 = 0x4200;
 

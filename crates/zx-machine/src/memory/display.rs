@@ -1,6 +1,6 @@
 //! The screen, as cells and as text.
 
-use zx_board::{Board, CHUNK};
+use zx_board::{Board, CHUNK, Paper};
 use zx_model::Family;
 use zx_syntax::character;
 
@@ -38,6 +38,16 @@ impl<'a> Map<'a> {
         let start = self.layout.font + 8 * u16::from(code & 0x3F);
         let plain: [u8; 8] = std::array::from_fn(|line| self.memory.byte(start + line as u16));
         if code & 0x80 == 0 { plain } else { plain.map(|bits| !bits) }
+    }
+
+    /// Prints `lines` of pixels, in whole rows of eight, from the row of the screen at `start`.
+    pub fn print_lines(&self, paper: &mut Paper, start: u16, lines: u8) {
+        let first = (start >> 8) as u8 & 0x18 | start as u8 >> 5;
+        for row in (0..lines.div_ceil(8)).map(|row| first.wrapping_add(row)) {
+            let line =
+                |column: usize, line: usize| self.memory.byte(cell_address(row, column as u8) + 256 * line as u16);
+            paper.add(std::array::from_fn(|column| std::array::from_fn(|at| line(column, at))));
+        }
     }
 
     pub fn attribute(&self, row: u8, column: u8) -> u8 {

@@ -2,8 +2,6 @@
 
 use zx_board::Board;
 
-use crate::basic::code::cache::{BARRED, LEAST_TOLL, Position, Statement};
-use crate::basic::workspace::room::TIGHT;
 use crate::inspection::Site;
 
 /// Where a run is to stop as the processor comes out of the ROM into the program's own code.
@@ -36,16 +34,6 @@ pub struct Breakpoints {
 }
 
 impl Breakpoints {
-    /// What the inner loop pays to enter a statement by itself, or [`BARRED`].
-    pub fn toll(&self, statement: &Statement) -> u64 {
-        let Position { line, number, direct, .. } = statement.position;
-        // The inner loop takes it that there is room for a statement's working.
-        let is_deep = statement.need >= TIGHT as u32;
-        let is_site = self.sites.contains(&Site { line, statement: number });
-        let cost = statement.cost.into();
-        if statement.pc == 0 || cost < LEAST_TOLL || direct || is_deep || is_site { BARRED } else { cost }
-    }
-
     pub fn minds_code(&self) -> bool {
         self.instructions.is_some() || !self.watched.is_empty()
     }

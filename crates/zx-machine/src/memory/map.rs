@@ -5,8 +5,8 @@ use zx_model::Family;
 use zx_syntax::character;
 
 use super::layout::Layout;
-use super::memory::{BasicMemory, Text};
 use super::sysvars::{sv, sv81, sv128};
+use super::values::{BasicMemory, Text};
 use crate::inspection::Site;
 use crate::report::{Error, Report};
 
@@ -121,6 +121,22 @@ impl<'a> Map<'a> {
     pub fn current_line(&self) -> Option<u16> {
         let numbers: Vec<u16> = self.line_addresses().into_iter().map(|line| self.line_number_at(line)).collect();
         numbers.iter().find(|&&number| number >= self.memory.word(self.layout.e_ppc)).or(numbers.last()).copied()
+    }
+
+    /// The ZX81's name for a file ends with an inverted character.
+    pub fn file_name_zx81(&self, start: u16) -> Text {
+        let length = self.memory.bytes(start, 127).iter().position(|code| code & 0x80 != 0);
+        Text { start, length: length.map_or(0, |last| last as u16 + 1) }
+    }
+
+    /// The ZX81 stops its picture to use the tape, and saves the flag that says so.
+    pub fn running_image(&self) -> Vec<u8> {
+        let length = self.memory.word(sv81::E_LINE).saturating_sub(sv81::VERSN);
+        let mut image = self.memory.bytes(sv81::VERSN, length).to_vec();
+        if let Some(flags) = image.get_mut(usize::from(sv81::CDFLAG - sv81::VERSN)) {
+            *flags &= 0x7F;
+        }
+        image
     }
 
     pub fn name_text(&self, name: Text) -> String {

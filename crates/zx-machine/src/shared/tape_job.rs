@@ -2,9 +2,11 @@
 
 use zx_syntax::Word;
 
-use super::layout::Layout;
-use super::memory::Text;
+use crate::memory::layout::Layout;
+use crate::memory::values::Text;
 use crate::tape::Saved;
+
+pub const HEADER_SIZE: u16 = 17;
 
 #[derive(Clone, Default)]
 pub struct TapeJob {
