@@ -3,12 +3,16 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use zx_tape::Format;
+use zx_formats::{Format, identify, read_as, write};
 
 fuzz_target!(|file: &[u8]| {
-    let is_sound = |format: &Format| matches!(format, Format::Wav | Format::Csw | Format::Pzx);
-    let tape = zx_tape::read(file, zx_tape::identify(file).filter(is_sound).unwrap_or(Format::Tzx));
+    let format = match identify("", file) {
+        sound @ (Format::Wav | Format::Csw | Format::Pzx) => sound,
+        _ => Format::Tzx,
+    };
+    let tape = read_as(file, format).expect("a tape is always read");
     assert!(tape.problems.iter().all(|problem| !problem.to_string().contains(char::is_control)));
     tape.needs_own_loader();
-    zx_tape::read(&tape.excerpt(1..2).to_tzx(), Format::Tzx);
+    let excerpt = write(&tape.excerpt(1..2), Format::Tzx).expect("a .tzx holds any tape");
+    read_as(&excerpt.bytes, Format::Tzx).expect("a tape is always read");
 });

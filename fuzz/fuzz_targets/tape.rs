@@ -5,41 +5,36 @@
 use std::hint::black_box;
 
 use libfuzzer_sys::fuzz_target;
-use zx_listing::Stored;
-use zx_model::Family;
-use zx_tape::{Format, Program, Tape};
+use zx_formats::{Format, Program};
 
 /// A small file can unzip or loop into thousands of tapes and programs, which would only slow the search.
 const MOST_TRIED: usize = 4;
 
 fuzz_target!(|file: &[u8]| {
-    if zx_tape::identify(file) != Some(Format::Zip) {
+    if zx_formats::identify("", file) != Format::Zip {
         return open(file);
     }
-    for member in zx_tape::unzip(file).unwrap_or_default().into_iter().take(MOST_TRIED) {
+    for member in zx_formats::unzip(file).unwrap_or_default().into_iter().take(MOST_TRIED) {
         open(&member.content.unwrap_or_default());
     }
 });
 
 fn open(file: &[u8]) {
-    let Some(format) = zx_tape::identify(file) else { return };
-    let tape = zx_tape::read(file, format);
+    let format = zx_formats::identify("", file);
+    if !format.is_tape() {
+        return;
+    }
+    let tape = zx_formats::read_as(file, format).expect("a tape is always read");
     for problem in &tape.problems {
         assert!(!problem.to_string().contains(char::is_control));
     }
-    let programs = tape.programs();
-    let family = match programs.first() {
-        _ if tape.is_zx81 => Family::Zx81,
-        Some(first) if zx_listing::uses_timex_keywords(first.program) => Family::Ts2068,
-        _ => Family::Spectrum,
-    };
-    for &Program { program, variables, auto_start, .. } in programs.iter().take(MOST_TRIED) {
-        black_box(zx_listing::write(&Stored { family, program, variables, auto_start }));
-        black_box(zx_listing::describe_variables(family, variables));
+    for (index, basic) in tape.basics().take(MOST_TRIED) {
+        black_box(tape.text_of(&tape.parts()[index]));
+        black_box(zx_listing::describe_variables(tape.family, &basic.variables));
     }
     check_rewriting(&tape);
 
-    let mut machine = zxrun_fuzz::machine(family);
+    let mut machine = zxrun_fuzz::machine(tape.family);
     if let Some(picture) = tape.picture() {
         machine.show_picture(picture);
     } else {
@@ -49,11 +44,11 @@ fn open(file: &[u8]) {
     zxrun_fuzz::run(machine);
 }
 
-fn check_rewriting(tape: &Tape) {
-    let file = tape.to_tzx();
+fn check_rewriting(tape: &Program) {
+    let file = zx_formats::write(tape, Format::Tzx).expect("a .tzx holds any tape").bytes;
     // What is written as a signal may be heard as other blocks.
-    if tape.problems.is_empty() && !tape.needs_own_loader() && file.len() <= zx_tape::MAX_SIZE {
-        let again = zx_tape::read(&file, Format::Tzx);
+    if tape.problems.is_empty() && !tape.needs_own_loader() && file.len() <= zx_formats::MAX_SIZE {
+        let again = zx_formats::read_as(&file, Format::Tzx).expect("a tape is always read");
         assert!(again.blocks().map(|block| block.bytes).eq(tape.blocks().map(|block| block.bytes)));
     }
 }

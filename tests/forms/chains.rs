@@ -4,11 +4,12 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use serde_json::Value;
+use zx_formats::Format;
 use zx_model::Hardware;
-use zx_snapshot::Format;
 
 use super::{COMPUTERS, done, outcome, rounds, zxrun};
 use crate::support::Folder;
+use crate::support::formats::board_in;
 
 const LINKS: usize = 5;
 
@@ -22,10 +23,10 @@ fn formats(hardware: Hardware) -> &'static [&'static str] {
 
 /// What a run shows, and the memory and keyboard of the computer that it was on.
 fn run(folder: &Folder, line: &str, hardware: Hardware) -> (Value, u8, bool) {
-    let format = Format::best_for(hardware);
+    let format = Format::best_snapshot(hardware);
     let end = format!("end.{}", format.extension());
     let outcome = outcome(folder, &format!("{line} --seed=7 --snapshot={end}"));
-    let config = zx_snapshot::read(&folder.read(&end), format).unwrap().computer();
+    let config = board_in(&folder.read(&end), format).computer();
     (outcome, config.ram, config.is_issue_2)
 }
 
@@ -124,7 +125,7 @@ fn a_generated_program_goes_on_from_a_tape_as_from_its_snapshot() {
             let line = format!("a.bas --machine={} --seed=7", hardware.name());
             let whole = zxrun(&folder, &format!("{line} --json")).json();
             let steps = StdRng::seed_from_u64(seed).random_range(1..whole["steps"].as_u64().unwrap().max(2));
-            let snapshot = format!("s.{}", Format::best_for(hardware).extension());
+            let snapshot = format!("s.{}", Format::best_snapshot(hardware).extension());
             zxrun(&folder, &format!("{line} --steps={steps} --snapshot={snapshot}"));
             let said = done(&folder, &format!("convert {snapshot} s.tzx")).stderr;
             // Only the later computers have parts that no tape holds.

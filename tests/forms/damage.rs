@@ -1,8 +1,11 @@
 //! A program that is lost to damage is never passed over in silence.
 
+use zx_formats::{Format, Program};
+
 use super::pieces::{PAUSE, as_direct_recording, blocks_of, pulses, tzx};
 use super::{done, with_input, zxrun};
 use crate::support::Folder;
+use crate::support::formats::file_of;
 use crate::support::media::{block, program_tape};
 
 fn two_programs() -> Vec<u8> {
@@ -80,9 +83,9 @@ fn a_block_of_a_recording_that_cannot_be_read_is_damage() {
 fn a_zx81_recording_that_cannot_be_read_is_damage() {
     let folder = Folder::with_listing("#machine zx81\n10 PRINT 22");
     let good = folder.converted("a.bas", "a.tzx");
-    let mut sound = zx_tape::Tape::of_image(&[0x26], &[0x55; 200]);
-    sound.append(zx_tape::read(&good, zx_tape::Format::Tzx));
-    folder.write("a.wav", sound.to_wav().unwrap());
+    let mut sound = Program::of_image(&[0x26], &[0x55; 200]);
+    sound.append(zx_formats::read_as(&good, Format::Tzx).unwrap());
+    folder.write("a.wav", file_of(&sound, Format::Wav));
     assert_damaged(&folder, "a.wav", "no system variables");
 }
 

@@ -3,15 +3,18 @@
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
+use zx_formats::{Format, Program};
+
 use super::pieces::*;
 use super::{done, rounds, with_input};
 use crate::support::Folder;
+use crate::support::formats::file_of;
 use crate::support::media::{code, program_tape};
 
 const ROM_BITS: [u16; 2] = [855, 1710];
 
-fn read(file: &[u8]) -> zx_tape::Tape {
-    zx_tape::read(file, zx_tape::identify(file).unwrap())
+fn read(file: &[u8]) -> Program {
+    zx_formats::read("", file, &Default::default()).unwrap()
 }
 
 #[test]
@@ -57,7 +60,7 @@ fn a_signal_gives_its_blocks_however_it_is_cut() {
         let tap = [program_tape("a", "10 LOAD \"\" CODE"), code("c", 40000, &data)].concat();
         let spelt = |block: &&[u8]| [cut(&pulses(block, ROM_BITS), &mut random), PAUSE.to_vec()].concat();
         let tape = read(&tzx(&Vec::from_iter(blocks_of(&tap).iter().map(spelt))));
-        assert_eq!((tape.to_tap().unwrap(), &tape.problems[..]), (tap, &[][..]), "seed {seed}");
+        assert_eq!((file_of(&tape, Format::Tap), &tape.problems[..]), (tap, &[][..]), "seed {seed}");
         assert!(!tape.needs_own_loader(), "seed {seed}");
     }
 }
@@ -76,7 +79,7 @@ fn recordings_join_whether_they_are_cut_at_an_edge_or_within_a_pulse() {
             [as_csw(&first), as_csw(&second), PAUSE.to_vec()].concat()
         };
         assert_eq!(
-            read(&tzx(&Vec::from_iter(blocks_of(&tap).iter().map(spelt)))).to_tap().unwrap(),
+            file_of(&read(&tzx(&Vec::from_iter(blocks_of(&tap).iter().map(spelt)))), Format::Tap),
             tap,
             "{is_within}"
         );
@@ -127,9 +130,9 @@ fn timings_that_are_only_near_the_roms_are_kept() {
     let tap = code("c", 40000, &[0x5A; 300]);
     for lengths in [[760, 1520], [673, 1346]] {
         let spelt = |block: &&[u8]| [as_sequences(&pulses(block, lengths)), PAUSE.to_vec()].concat();
-        let sound = read(&tzx(&Vec::from_iter(blocks_of(&tap).iter().map(spelt)))).to_wav().unwrap();
-        let back = read(&sound).to_tzx();
-        assert_eq!((back[10], read(&back).to_tap().unwrap()), (0x11, tap.clone()));
+        let sound = file_of(&read(&tzx(&Vec::from_iter(blocks_of(&tap).iter().map(spelt)))), Format::Wav);
+        let back = file_of(&read(&sound), Format::Tzx);
+        assert_eq!((back[10], file_of(&read(&back), Format::Tap)), (0x11, tap.clone()));
         assert!(u16::from_le_bytes([back[17], back[18]]).abs_diff(lengths[0]) < 10, "{lengths:?}");
     }
 }
@@ -140,7 +143,7 @@ fn a_signal_of_any_other_form_becomes_a_direct_recording() {
     let odd =
         Vec::from_iter([1500; 600].into_iter().chain((0..2001).map(|_| [500, 900, 1300][random.random_range(0..3)])));
     let pzx = [pzx_block(b"PZXT", &[1, 0]), pzx_block(b"PULS", &words(&odd))].concat();
-    let written = read(&pzx).to_tzx();
+    let written = file_of(&read(&pzx), Format::Tzx);
     assert_eq!(written[10], 0x15);
     let recording = read(&written).recordings().next().unwrap();
     let mut place = zx_board::signal::Place::default();
@@ -168,7 +171,7 @@ fn a_tzx_that_load_finds_in_a_folder_keeps_its_timings() {
     folder.write("a.bas", listing);
     // It is found by its header, and then by the name of its file.
     for (name, header) in [("other.tzx", "data"), ("data.tzx", "other")] {
-        folder.write(name, [read(&code(header, 50000, &[1])).to_tzx(), turbo.clone()].concat());
+        folder.write(name, [file_of(&read(&code(header, 50000, &[1])), Format::Tzx), turbo.clone()].concat());
         let output = done(&folder, "a.bas --headless");
         assert!(output.shows("42") && output.stderr.contains(name), "{output:?}");
     }

@@ -1,11 +1,13 @@
 //! A snapshot that is taken at any moment resumes to the end of the unbroken run.
 
 use zx_board::Board;
+use zx_formats::Format;
 use zx_machine::{Limit, Rom, Stop};
 use zx_model::Hardware;
 
 use super::runs::{COMPUTERS, End, board_of, listing, moments, programs, resume, rom, start};
 use crate::support::Folder;
+use crate::support::formats::{board_in, snapshot_of};
 
 /// Asserts that no board goes on to a wrong end, and returns how many were declined.
 #[track_caller]
@@ -77,10 +79,10 @@ fn what_was_waiting_to_scroll_is_printed_once() {
 fn a_state_that_cannot_be_taken_up_needs_a_rom() {
     let folder = Folder::with_listing("10 PRINT 1: PRINT 2");
     folder.zxrun(&["a.bas", "--machine=spectrum", "--steps=1", "--snapshot=a.szx"]);
-    let mut board = zx_snapshot::read(&folder.read("a.szx"), zx_snapshot::Format::Szx).unwrap();
+    let mut board = board_in(&folder.read("a.szx"), Format::Szx);
     // MERGE, which is moving lines about.
     board.cpu.pc = 0x0940;
-    folder.write("b.szx", zx_snapshot::write(&board, zx_snapshot::Format::Szx).unwrap());
+    folder.write("b.szx", snapshot_of(&board, Format::Szx));
     let output = folder.zxrun(&["b.szx", "--json"]);
     assert_eq!((output.status, &output.json()["end"]), (1, &"unsupported".into()));
     assert!(output.stderr.contains("needs a ROM") && output.stderr.contains("$0940"), "{output:?}");

@@ -1,10 +1,11 @@
 //! The parts of a computer that a snapshot declares, and the hardware's finer points.
 
 use zx_board::{Board, OwnRom};
+use zx_formats::Format;
 use zx_model::Hardware;
-use zx_snapshot::Format;
 
 use super::runs::folder;
+use crate::support::formats::snapshot_of;
 use crate::support::{Folder, Output};
 
 fn with_input(name: &str) -> Folder {
@@ -33,7 +34,7 @@ fn about_to_run(hardware: Hardware, code: &[u8]) -> Board {
 }
 
 fn szx_with_block(name: &[u8], block: &[u8]) -> Vec<u8> {
-    let file = zx_snapshot::write(&about_to_run(Hardware::Spectrum48, &[0x3E, 3]), Format::Szx).unwrap();
+    let file = snapshot_of(&about_to_run(Hardware::Spectrum48, &[0x3E, 3]), Format::Szx);
     [&file[..], name, &(block.len() as u32).to_le_bytes(), block].concat()
 }
 
@@ -60,7 +61,7 @@ fn the_hardware_is_as_the_snapshot_declares_in_every_format_that_can_say_so() {
 fn a_fuller_box_has_its_sound_chip_at_its_own_ports() {
     // Selects register 2, writes 5 to it, and reads it back.
     let board = about_to_run(Hardware::Spectrum48, &[0x3E, 2, 0xD3, 0x3F, 0x3E, 5, 0xD3, 0x5F, 0xAF, 0xDB, 0x3F]);
-    let (folder, mut file) = (Folder::new(), zx_snapshot::write(&board, Format::Z80).unwrap());
+    let (folder, mut file) = (Folder::new(), snapshot_of(&board, Format::Z80));
     file[37] = 0x44;
     folder.write("a.z80", file);
     assert_eq!(border(&folder, "a.z80"), 5);
@@ -75,7 +76,7 @@ fn a_rom_or_a_cartridge_in_the_snapshot_is_run() {
         let mut board = about_to_run(hardware, &[0x3A, 0, 0]);
         board.own_rom = Some(OwnRom { bytes: vec![2; size * 0x4000].into(), is_cartridge });
         let folder = Folder::new();
-        folder.write("a.szx", zx_snapshot::write(&board, Format::Szx).unwrap());
+        folder.write("a.szx", snapshot_of(&board, Format::Szx));
         assert_eq!(border(&folder, "a.szx"), 2);
         let lost = if is_cartridge { "Interface 2 cartridge" } else { "ROM" };
         assert!(folder.zxrun(&["a.szx", "--frames=1", "--snapshot=b.z80"]).stderr.contains(lost));
@@ -84,8 +85,7 @@ fn a_rom_or_a_cartridge_in_the_snapshot_is_run() {
 
 #[test]
 fn interrupt_mode_3_is_read() {
-    let (folder, mut file) =
-        (Folder::new(), zx_snapshot::write(&about_to_run(Hardware::Spectrum48, &[0x3E, 3]), Format::Z80).unwrap());
+    let (folder, mut file) = (Folder::new(), snapshot_of(&about_to_run(Hardware::Spectrum48, &[0x3E, 3]), Format::Z80));
     file[29] |= 3;
     folder.write("a.z80", file);
     assert_eq!(border(&folder, "a.z80"), 3);
@@ -105,7 +105,7 @@ fn an_add_on_that_is_in_use_is_refused_by_name() {
         folder.write("a.szx", szx_with_block(block, &in_use));
         folder.zxrun(&["a.szx", "--headless"]).assert_refused(&["a.szx", "offset", name]);
     }
-    let mut file = zx_snapshot::write(&about_to_run(Hardware::Spectrum48, &[]), Format::Z80).unwrap();
+    let mut file = snapshot_of(&about_to_run(Hardware::Spectrum48, &[]), Format::Z80);
     file[34..37].copy_from_slice(&[1, 0, 0xFF]);
     folder.write("a.z80", file);
     folder.zxrun(&["a.z80", "--headless"]).assert_refused(&["offset 36", "Interface 1"]);

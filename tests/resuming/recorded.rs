@@ -9,9 +9,11 @@ use std::path::PathBuf;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;
 use zx_board::Board;
+use zx_formats::Format;
 use zx_machine::{Limit, Machine, Stop};
 use zx_model::Hardware;
-use zx_snapshot::Format;
+
+use crate::support::formats::{board_in, snapshot_of};
 
 use super::crossing::count_declined;
 use super::runs::{COMPUTERS, End, board_of, folder, listing, moments, programs, rom, start, type_next_key};
@@ -57,7 +59,7 @@ fn without_rom_code(mut board: Board) -> Option<Board> {
 
 /// The snapshots, each after its length, and deflated together.
 fn pack(boards: &[Board]) -> Vec<u8> {
-    let files = boards.iter().map(|board| zx_snapshot::write(board, format(board.computer().hardware)).unwrap());
+    let files = boards.iter().map(|board| snapshot_of(board, format(board.computer().hardware)));
     let joined: Vec<u8> = files.flat_map(|file| [(file.len() as u32).to_le_bytes().into(), file].concat()).collect();
     compress_to_vec(&joined, 9)
 }
@@ -67,7 +69,7 @@ fn unpack(packed: &[u8], hardware: Hardware) -> Vec<Board> {
     let mut rest = &joined[..];
     while let Some((length, after)) = rest.split_first_chunk() {
         let (snapshot, later) = after.split_at(u32::from_le_bytes(*length) as usize);
-        boards.push(zx_snapshot::read(snapshot, format(hardware)).unwrap());
+        boards.push(board_in(snapshot, format(hardware)));
         rest = later;
     }
     boards

@@ -1,5 +1,6 @@
 //! A user's verbs: write a listing, run it, look at what came out.
 
+pub mod formats;
 pub mod media;
 pub mod node;
 

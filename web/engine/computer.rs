@@ -7,7 +7,7 @@ use zx_debug::Event;
 use zx_ide::Document;
 use zx_machine::Key;
 use zx_media::{Beeper, Picture};
-use zx_session::files::{Chosen, Program};
+use zx_session::files::{self, Chosen};
 use zx_session::{Action, Joystick, Mode, Reply, Session};
 
 use crate::folder::Folder;
@@ -125,7 +125,7 @@ impl Computer {
 
     /// The program that is in memory, as text.
     pub fn listing(&self) -> Option<String> {
-        Program::in_machine(self.session.shown()).filter(|program| !program.lines.is_empty()).map(|it| it.to_text())
+        files::program_in(self.session.shown()).as_ref().and_then(crate::conversions::text_with_lines)
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use wasm_bindgen::prelude::*;
-use zx_session::computer_for;
+use zx_formats::{Format, Program};
+use zx_session::convert;
 use zx_session::files::{self, Chosen};
 
 use crate::folder::Folder;
@@ -15,6 +16,11 @@ fn choose(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<
     Chosen::new(Path::new(name), bytes, &options::config(options, &*folder.storage())?)
 }
 
+/// A program's listing, unless it has no lines.
+pub fn text_with_lines(program: &Program) -> Option<String> {
+    program.basic().filter(|basic| !basic.lines.is_empty()).map(|_| program.to_text())
+}
+
 /// The text of a file's BASIC, if it has any, and whether the file is just that. It fails if the file cannot be run.
 #[wasm_bindgen(js_name = textOf)]
 pub fn text_of(name: &str, bytes: Vec<u8>, folder: &Folder) -> Result<String, JsError> {
@@ -22,7 +28,7 @@ pub fn text_of(name: &str, bytes: Vec<u8>, folder: &Folder) -> Result<String, Js
     let chosen = choose(name, bytes, "{}", folder).map_err(complaint)?;
     Ok(json(&match chosen.item.listing() {
         Some(listing) => (Some(listing.text.to_string()), !is_archive),
-        None => (chosen.program().ok().filter(|it| !it.lines.is_empty()).map(|program| program.to_text()), false),
+        None => (text_with_lines(&chosen.program()), false),
     }))
 }
 
@@ -32,16 +38,15 @@ pub fn tape_of(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> Re
     let encode = || {
         let mut chosen = choose(name, bytes, options, folder)?;
         chosen.keep_options();
-        ensure!(chosen.choice.is_some(), files::lack_of_program(&chosen.item));
-        let mut tape = chosen.program()?.to_tape().with_context(|| name.to_owned())?;
-        if tape.is_zx81 {
-            return Ok([vec![1], tape.to_p()?].concat());
+        let program = chosen.program();
+        ensure!(program.basic().is_some(), files::lack_of_program(&chosen.item));
+        let tzx = convert(&chosen, &program, Format::Tzx).with_context(|| name.to_owned())?;
+        // The plainer format is better known, so it is used unless it would lose more.
+        let (mark, plain) = if program.family.is_zx81() { (1, Format::P) } else { (0, Format::Tap) };
+        match convert(&chosen, &program, plain) {
+            Ok(output) if output.losses.len() <= tzx.losses.len() => anyhow::Ok([vec![mark], output.bytes].concat()),
+            _ => Ok([vec![2], tzx.bytes].concat()),
         }
-        // Only a .tzx can name a computer that the program does not give away.
-        let (tap, own) = (tape.to_tap()?, tape.computer.map_or_else(|| computer_for(&chosen), Ok)?);
-        let is_lost = computer_for(&choose("a.tap", tap.clone(), "{}", folder)?)? != own;
-        tape.computer = Some(own);
-        anyhow::Ok(if is_lost { [vec![2], tape.to_tzx()] } else { [vec![0], tap] }.concat())
     };
     encode().map_err(complaint)
 }

@@ -102,7 +102,7 @@ impl Folder {
 /// How much of a file that begins so is worth reading.
 #[wasm_bindgen(js_name = sizeLimit)]
 pub fn size_limit(start: &[u8]) -> usize {
-    files::max_size(start)
+    zx_formats::max_size(start)
 }
 
 pub fn rom(name: &str, bytes: &[u8]) -> Result<Rom> {

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use zx_board::Board;
+use zx_formats::Content;
 use zx_listing::Listing;
 use zx_machine::Machine;
 use zx_model::{Computer, Family};
 
 use crate::config::Config;
-use crate::files::{Chosen, Content, Item, Program, lack_of_program, paths};
+use crate::files::{Chosen, Item, lack_of_program, saving};
 use crate::pace::Speed;
 
 const UNMONITORED: &str =
@@ -68,28 +69,21 @@ impl Ready {
 
     /// With no program, a machine that has just been switched on.
     pub fn new(chosen: Option<&Chosen>, config: &Config) -> Result<Ready> {
-        let Some(chosen @ Chosen { item, family, .. }) = chosen else { return Ready::with_no_program(config) };
+        let Some(chosen @ Chosen { item, .. }) = chosen else { return Ready::with_no_program(config) };
         let Some(choice) = &chosen.choice else { bail!(lack_of_program(item)) };
-        let mut ready = match &item.content {
-            Content::Listing(listing) => Ready::of_listing(item, listing, config)?,
-            Content::Tape(tape) => {
-                let image = tape.blocks().nth(choice.block).filter(|_| tape.is_zx81).map(|block| block.bytes);
-                let family = config.family().filter(|named| named.is_zx81() == tape.is_zx81).unwrap_or(*family);
-                let mut machine = switch_on_for_tape(family, image, config, &item.name)?;
-                machine.extend_tape(tape.recordings());
-                machine.wind_tape(tape.place_of(chosen.first_block()));
-                let picture = tape.picture().filter(|_| choice.is_picture);
-                let start = picture.map_or(Start::Load(config.start), |picture| Start::Show(Box::new(*picture)));
-                Ready { notes: item.problems(), ..Ready::of(machine, start) }
-            }
-            Content::Snapshot(board) => Ready::of(resume(board, config)?, Start::Resume),
+        let mut ready = match &item.program.parts()[choice.part].content {
+            Content::State(board) => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) if config.roms.is_some() => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) => {
                 let machine = Machine::with_cartridge(Board::clone(board)).with_context(|| item.name.clone())?;
                 Ready::of(fit_out(machine, config)?, Start::Resume)
             }
+            _ if let Some(listing) = item.listing() => Ready::of_listing(item, listing, config)?,
+            _ => Ready::of_tape(chosen, config)?,
         };
-        ready.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", item.name));
+        for note in &mut ready.notes {
+            *note = format!("{}: {note}", item.name);
+        }
         ready.notes.extend(ready.machine.rom().filter(|rom| !rom.is_monitored()).map(|_| UNMONITORED.to_owned()));
         Ok(ready)
     }
@@ -105,20 +99,36 @@ impl Ready {
         }
     }
 
+    fn of_tape(chosen: &Chosen, config: &Config) -> Result<Ready> {
+        let tape = &chosen.item.program;
+        let is_zx81 = tape.family.is_zx81();
+        let first = tape.parts()[chosen.own_parts().start].blocks().next();
+        let image = first.filter(|_| is_zx81).map(|block| block.bytes);
+        let family = config.family().filter(|named| named.is_zx81() == is_zx81).unwrap_or(chosen.family);
+        let mut machine = switch_on_for_tape(family, image, config, &chosen.item.name)?;
+        machine.extend_tape(tape.recordings());
+        machine.wind_tape(tape.recordings_before(chosen.first_part()));
+        let start = tape.picture().map_or(Start::Load(config.start), |picture| Start::Show(Box::new(*picture)));
+        Ok(Ready { notes: chosen.item.problems(), ..Ready::of(machine, start) })
+    }
+
     fn of_listing(item: &Item, listing: &Listing, config: &Config) -> Result<Ready> {
         let line = config.start.or(listing.auto_start);
         let mut ready =
             Ready::of(switch_on(config.computer(listing.family)?, config)?, line.map_or(Start::Run, Start::GoTo));
-        let mut program = Program { name: paths::stem(&item.file_name), ..Program::of_listing(listing) };
-        if program.needs_all_ram() && config.ram.is_some() {
+        let is_large = listing.family.is_zx81() && item.program.basic().is_some_and(|basic| basic.passes_16k());
+        if is_large && config.ram.is_some() {
             ready.machine.renew_with_all_ram();
         }
         if ready.machine.takes_lines() {
             type_in(&mut ready.machine, listing, &item.name)?;
         } else {
-            program.auto_start = line.or(Some(1));
+            let mut program = item.program.clone();
+            if let Some(basic) = program.basic_mut() {
+                basic.auto_start = line.or(Some(1));
+            }
             program.computer = Some(ready.machine.computer());
-            ready.machine.extend_tape(program.to_tape()?.recordings());
+            ready.machine.extend_tape(saving::save(&program)?.recordings());
             ready.start = Start::Load(None);
         }
         ready.directives = Directives::of(listing);
@@ -132,7 +142,7 @@ impl Ready {
 
 /// The config with the computer that a listing or a tape declares, and a note if that is not the usual one.
 pub fn with_declaration(chosen: Option<&Chosen>, config: &Config) -> (Config, Option<String>) {
-    let Some(chosen) = chosen.filter(|it| it.item.listing().is_some() || it.item.tape().is_some()) else {
+    let Some(chosen) = chosen.filter(|it| it.item.program.board().is_none()) else {
         return (config.clone(), None);
     };
     let is_tape = chosen.item.tape().is_some();

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use zx_formats::{Format, Program};
 use zx_machine::Machine;
-use zx_snapshot::Format;
 
 use crate::config::Config;
 use crate::files::paths;
@@ -35,7 +35,7 @@ impl SavedState {
     }
 
     fn file(&self, machine: &Machine) -> (PathBuf, Format) {
-        let format = Format::best_for(machine.computer().hardware);
+        let format = Format::best_snapshot(machine.computer().hardware);
         (self.config.save_folder.join(format!("{}-state.{}", self.stem, format.extension())), format)
     }
 
@@ -43,7 +43,7 @@ impl SavedState {
     pub fn save(&mut self, machine: &Machine) -> Result<String> {
         let (path, format) = self.file(machine);
         let (board, loss) = machine.board_to_resume();
-        let bytes = zx_snapshot::write(&board, format)?;
+        let bytes = zx_formats::write(&Program::of_state(board), format)?.bytes;
         let earlier = self.kept.replace((machine.snapshot(), bytes.clone()));
         let written = self.storage.write(&path, &bytes, earlier.as_ref().map(|(_, bytes)| &bytes[..]));
         let written = written.context("the state is kept only until zxrun ends")?;
@@ -58,8 +58,8 @@ impl SavedState {
         }
         let (path, format) = self.file(machine);
         ensure!(self.storage.exists(&path), "no state has been saved: F10 saves one");
-        let board = zx_snapshot::read(&self.storage.read(&path)?, format).with_context(|| paths::name(&path))?;
-        let mut restored = open::resume(&board, &self.config)?;
+        let program = zx_formats::read_as(&self.storage.read(&path)?, format).with_context(|| paths::name(&path))?;
+        let mut restored = open::resume(program.state().context("the file holds no state")?, &self.config)?;
         restored.stop_after_saves();
         Ok(restored)
     }

@@ -49,7 +49,7 @@ impl Carried {
             strings.split_once("\"]").and_then(|(both, _)| both.split_once("\",\"")).context("it is cut short")?;
         let About { name, options } = serde_json::from_slice(&STANDARD.decode(about)?)?;
         let mut bytes = Vec::new();
-        GzDecoder::new(&STANDARD.decode(packed)?[..]).take(zx_tape::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+        GzDecoder::new(&STANDARD.decode(packed)?[..]).take(zx_formats::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
         Ok(Carried { name, bytes, options })
     }
 

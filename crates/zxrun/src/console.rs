@@ -43,6 +43,13 @@ pub fn note(message: &str) {
     print_aside(&format!("zxrun: {}\n", printable(message)));
 }
 
+/// Says what an output could not hold.
+pub fn note_losses(output: &str, losses: &[String]) {
+    for loss in losses {
+        note(&format!("{output} leaves out {loss}"));
+    }
+}
+
 pub fn complain(error: &anyhow::Error) {
     note(&format!("{error:#}"));
 }

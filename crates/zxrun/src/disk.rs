@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use zx_session::files::{self, max_size};
+use zx_formats::max_size;
+use zx_session::files;
 use zx_session::{Storage, Written};
 
 use crate::output::{self, NamedBy};

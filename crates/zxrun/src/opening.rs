@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use zx_formats::Format;
 use zx_listing::Listing;
 use zx_session::files::{self, Chosen, Contents, Item};
 use zx_session::{Config, Session};
@@ -32,11 +33,12 @@ impl Opened {
     }
 
     fn unwrapped(self) -> Result<Opened> {
-        if self.bytes.starts_with(files::PNG_SIGNATURE) {
+        let format = zx_formats::identify("", &self.bytes);
+        if format == Format::Png {
             let inner = Some(format!("{}.scr", files::stem(&self.path)));
             return Ok(Opened { inner, bytes: artwork::screen_of(&self.bytes)?, ..self });
         }
-        if files::is_web_page(&self.bytes)
+        if format == Format::WebPage
             && let Some(carried) = Carried::in_page(&self.bytes)?
         {
             let config = carried.config(&self.config)?;
@@ -85,7 +87,9 @@ pub fn choose(path: &Path, config: &Config) -> Result<Chosen> {
 
 /// Returns whether there were any.
 pub fn report(problems: &[String]) -> bool {
-    problems.iter().for_each(|problem| console::note(problem));
+    for problem in problems {
+        console::note(problem);
+    }
     !problems.is_empty()
 }
 
@@ -96,9 +100,9 @@ pub fn report_tape(item: &Item) -> bool {
 
 /// Warns of the lines that the machine's editor would refuse.
 pub fn warn(item: &Item) {
-    item.listing().iter().for_each(|listing| {
-        console::print_aside(&warnings(listing, &item.name, console::takes_colour(&std::io::stderr())))
-    });
+    if let Some(listing) = item.listing() {
+        console::print_aside(&warnings(listing, &item.name, console::takes_colour(&std::io::stderr())));
+    }
 }
 
 pub fn warnings(listing: &Listing, name: &str, colour: bool) -> String {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use zx_formats::Program;
 use zx_model::{Computer, Family};
 
-use super::contents::{Contents, Item};
-use super::program::Program;
+use super::contents::Contents;
+use super::item::Item;
+use super::paths;
 use super::shelf::Shelf;
-use super::{names, paths};
 use crate::config::Config;
 use crate::text::printable;
 
@@ -22,28 +23,21 @@ const MAX_NAMES: usize = 10;
 pub struct Choice {
     /// An index into the members.
     pub item: usize,
-    /// On a tape, the index of a program's first block.
-    pub block: usize,
-    /// On the tape, or else the file's.
+    /// An index into that member's parts.
+    pub part: usize,
+    /// Its name on the tape, or else that of its file.
     pub name: String,
-    /// Whether it is no program.
     pub is_picture: bool,
 }
 
 /// What one member offers, in the order that `--program N` counts them.
 pub fn choices_in(index: usize, item: &Item) -> Vec<Choice> {
-    let choice = |block, name: &str, is_picture| {
-        let name = if name.trim().is_empty() { paths::stem(&item.file_name) } else { name.trim().to_owned() };
-        Choice { item: index, block, name: printable(&name), is_picture }
-    };
-    let Some(tape) = item.tape() else { return vec![choice(0, "", false)] };
-    let family = if tape.is_zx81 { Family::Zx81 } else { Family::Spectrum };
-    match tape.programs() {
-        none if none.is_empty() => tape.picture().map(|_| choice(0, "", true)).into_iter().collect(),
-        programs => {
-            programs.iter().map(|found| choice(found.block, &names::to_text(family, found.name), false)).collect()
-        }
+    let choice = |part, name: &str, is_picture| Choice { item: index, part, name: printable(name), is_picture };
+    let program = &item.program;
+    if program.board().is_some() || program.picture().is_some() {
+        return vec![choice(0, &paths::stem(&item.file_name), program.is_tape())];
     }
+    program.basics().map(|(part, basic)| choice(part, basic.name.trim(), false)).collect()
 }
 
 /// The same for a whole file.
@@ -54,7 +48,6 @@ pub fn choices(contents: &Contents) -> Result<Vec<Choice>> {
 /// A file, and the part of it to work on.
 #[derive(Clone)]
 pub struct Chosen {
-    /// The listing or tape.
     pub item: Arc<Item>,
     /// The BASIC that it is for.
     pub family: Family,
@@ -98,7 +91,7 @@ impl Chosen {
             None => first(&contents)?,
         };
         // A ROM settles the family where the file leaves it open. If they clash, opening the machine says so.
-        let declared = item.computer().filter(|computer| config.machine.is_none() || computer.check().is_ok());
+        let declared = item.program.computer.filter(|computer| config.machine.is_none() || computer.check().is_ok());
         let family = match config.machine {
             Some(_) => item.family(config.family())?,
             None if declared.is_some() => item.family(None)?,
@@ -143,8 +136,8 @@ impl Chosen {
         Ok(Chosen {
             item: item.clone(),
             family: item.family(None)?,
-            computer: item.computer(),
-            declared: item.computer(),
+            computer: item.program.computer,
+            declared: item.program.computer,
             start: None,
             choice: Some(choice.clone()),
             has_others: false,
@@ -162,34 +155,40 @@ impl Chosen {
         self.declared = self.computer;
     }
 
-    /// The chosen program as the machine stores it.
-    pub fn program(&self) -> Result<Program> {
-        let choice = self.choice.as_ref().filter(|choice| !choice.is_picture);
-        let Some(mut program) = choice.and_then(|choice| Program::at(&self.item, self.family, choice.block)) else {
-            bail!(lack_of_program(&self.item))
-        };
-        program.auto_start = self.start.or(program.auto_start);
+    /// The program that was picked, with the parts that follow it. If none was picked, it is the whole file.
+    pub fn program(&self) -> Program {
+        if self.is_picked { self.settled(self.own_parts()) } else { self.whole() }
+    }
+
+    /// All that the file holds, whichever program was picked.
+    pub fn whole(&self) -> Program {
+        self.settled(0..self.item.program.parts().len())
+    }
+
+    /// Some of the file's parts, with the computer and the start that the options give them.
+    fn settled(&self, parts: Range<usize>) -> Program {
+        let mut program = self.item.parts_for(parts, self.family);
         program.computer = self.computer.or(program.computer);
-        Ok(program)
+        if let Some(basic) = program.basic_mut() {
+            basic.auto_start = self.start.or(basic.auto_start);
+        }
+        program
     }
 
-    /// The block that the tape is wound to.
-    pub fn first_block(&self) -> usize {
-        self.choice.as_ref().filter(|_| self.is_picked).map_or(0, |choice| choice.block)
+    /// The part that the tape is wound to.
+    pub fn first_part(&self) -> usize {
+        if self.is_picked { self.own_parts().start } else { 0 }
     }
 
-    /// The blocks of the chosen program, and those between it and the next.
-    pub fn own_blocks(&self) -> Range<usize> {
-        let Some(tape) = self.item.tape() else { return 0..0 };
-        let first = self.choice.as_ref().map_or(0, |choice| choice.block);
-        let next = tape.programs().iter().map(|program| program.block).find(|&block| block > first);
-        first..next.unwrap_or_else(|| tape.blocks().count())
+    /// The chosen program's BASIC, and the parts between that and the next.
+    pub fn own_parts(&self) -> Range<usize> {
+        self.item.program.parts_with(self.choice.as_ref().map_or(0, |choice| choice.part))
     }
 
     /// Whether LOAD will pass over damage, and so may run another program than the one that was meant.
     pub fn skips_damage(&self) -> bool {
         let is_picture = self.choice.as_ref().is_some_and(|choice| choice.is_picture);
-        !is_picture && self.item.tape().is_some_and(|tape| tape.has_damage_before_program(self.first_block()))
+        !is_picture && self.item.program.has_damage_before_program(self.first_part())
     }
 }
 

@@ -5,31 +5,31 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use zx_formats::Program;
 use zx_machine::{Machine, Recording, Saved, recorded_over};
 use zx_model::Family;
 use zx_syntax::Word;
-use zx_tape::Tape;
 
 use super::choice::Chosen;
-use super::contents::Item;
+use super::item::Item;
 use super::paths;
 use super::shelf::{Place, Shelf, TAPE_EXTENSIONS};
-use super::versions::{SaveFolder, Version, path_for};
+use super::versions::{SaveFolder, Version, format_for, path_for};
 use crate::config::Config;
 use crate::storage::{Storage, Written};
 
 /// How often one file is loaded in a run, which ends a program that does nothing but load itself.
 const MAX_LOADS: u32 = 256;
 /// How much all the files together may add to the tape.
-const MAX_LOADED: usize = 2 * zx_tape::MAX_SIZE;
+const MAX_LOADED: usize = 2 * zx_formats::MAX_SIZE;
 
 pub struct Folders {
     storage: Arc<dyn Storage>,
     save_folder: PathBuf,
     program: PathBuf,
-    /// What is in that, and the block that a tape starts from.
+    /// What is in that, and the part that a tape starts from.
     item: Option<Arc<Item>>,
-    first_block: usize,
+    first_part: usize,
     /// The program's archive, and which member the program is.
     archive: Option<(Arc<Shelf>, usize)>,
     only_folder: Option<Arc<Shelf>>,
@@ -49,7 +49,7 @@ impl Folders {
         Folders {
             save_folder: config.save_folder.clone(),
             item: chosen.map(|chosen| chosen.item.clone()),
-            first_block: chosen.map_or(0, Chosen::first_block),
+            first_part: chosen.map_or(0, Chosen::first_part),
             archive: chosen.map(|chosen| (chosen.archive.clone(), chosen.index)),
             only_folder: chosen.and_then(|chosen| chosen.folder.clone()),
             played: storage.resolve(&program).into_iter().collect(),
@@ -67,10 +67,10 @@ impl Folders {
         self.loads.values().map(|(times, _)| times).sum()
     }
 
-    /// What a live program has saved of the files on a tape, after the one at a block.
-    fn versions(&self, tape: &Tape, first: usize, machine: &Machine) -> Vec<Version> {
+    /// What a live program has saved of the files on a tape, after the one that is a given part.
+    fn versions(&self, tape: &Program, first: usize, machine: &Machine) -> Vec<Version> {
         let family = machine.family();
-        let mut programs = tape.programs().into_iter().map(|found| found.program).chain([machine.program()]);
+        let mut programs = tape.basics().map(|(_, basic)| &basic.lines[..]).chain([machine.program()]);
         let has_save = programs.any(|program| zx_listing::uses_any(family, program, &[Word::Save]));
         let folder =
             SaveFolder { storage: &*self.storage, folder: &self.save_folder, program: &self.program, family, has_save };
@@ -82,16 +82,16 @@ impl Folders {
         let Some(tape) = self.item.as_ref().and_then(|item| item.tape()).filter(|_| self.is_live) else {
             return Vec::new();
         };
-        let first = tape.programs().iter().map(|program| program.block).find(|&block| block >= self.first_block);
+        let first = tape.basics().map(|(part, _)| part).find(|&part| part >= self.first_part);
         let versions = self.versions(tape, first.unwrap_or(0), machine).into_iter();
         versions.filter(|version| machine.record_over(&version.recordings)).map(|version| version.message).collect()
     }
 
     fn write(&self, saved: Saved, family: Family) -> Result<Written> {
         let path = path_for(&self.save_folder, &saved.name, family);
-        let tape = Tape::of_saved(family.is_zx81(), saved.recordings);
-        let bytes = if tape.is_zx81 { tape.to_p() } else { tape.to_tap() };
-        self.storage.write(&path, &bytes.with_context(|| format!("cannot save {}", paths::name(&path)))?, None)
+        let output = zx_formats::write(&Program::of_recordings(family, saved.recordings), format_for(family));
+        let output = output.with_context(|| format!("cannot save {}", paths::name(&path)))?;
+        self.storage.write(&path, &output.bytes, None)
     }
 
     /// Writes what the machine has saved, and returns a message for each file.
@@ -131,7 +131,8 @@ impl Folders {
             return None;
         }
         let (times, last) = self.loads.entry(place.clone()).or_default();
-        (*times, *last) = (*times + 1, step);
+        *times += 1;
+        *last = step;
         let mut recordings = Vec::from_iter(tape.recordings());
         let versions = if self.is_live { self.versions(&tape, 0, machine) } else { Vec::new() };
         for version in versions {

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use zx_formats::{Program, names};
 use zx_model::Family;
-use zx_tape::Tape;
 
-use super::contents::{Content, Contents, Item, is_sound};
-use super::program::Program;
-use super::{names, paths};
+use super::contents::Contents;
+use super::item::{Item, is_sound};
+use super::{paths, saving};
 use crate::config::Config;
 use crate::storage::Storage;
 
@@ -111,18 +111,24 @@ impl Shelf {
         for (number, place) in places.filter(|(_, place)| is_searched(place)) {
             let mut names = HashSet::new();
             self.find_in(place, family, |item| {
-                if let Some(tape) = item.tape() {
-                    names.extend(tape.blocks().filter_map(|block| Some(names::of_file(block, family)?.1)));
-                }
+                names.extend(item.program.parts().iter().filter_map(|part| Some(part.label(family)?.1)));
                 None::<()>
             });
-            names.into_iter().for_each(|name| index.entry(name).or_default().push(number));
+            for name in names {
+                index.entry(name).or_default().push(number);
+            }
         }
         index
     }
 
     /// A message, and what to add to the tape.
-    pub(crate) fn take(&self, place: &Place, wanted: &str, is_named: bool, family: Family) -> Option<(String, Tape)> {
+    pub(crate) fn take(
+        &self,
+        place: &Place,
+        wanted: &str,
+        is_named: bool,
+        family: Family,
+    ) -> Option<(String, Program)> {
         self.find_in(place, family, |item| {
             let tape = tape_called(&item, wanted, is_named, family)?;
             let problem = item.problems().first().map(|problem| format!(" ({problem})")).unwrap_or_default();
@@ -143,24 +149,23 @@ impl Shelf {
 }
 
 /// The item from the first header that has the name. If there is none but the file has it, the headers are given it.
-fn tape_called(item: &Item, wanted: &str, is_named: bool, family: Family) -> Option<Tape> {
-    let made;
-    let tape: &Tape = match &item.content {
-        Content::Tape(tape) => tape,
-        Content::Listing(listing) if is_named && listing.family == family && is_sound(listing) => {
-            made = Program::all_in(item, family).pop()?.to_tape().ok()?;
-            &made
+fn tape_called(item: &Item, wanted: &str, is_named: bool, family: Family) -> Option<Program> {
+    let mut tape = match item.listing() {
+        Some(listing) if is_named && listing.family == family && is_sound(listing) => {
+            saving::save(&item.program).ok()?
         }
-        Content::Listing(_) | Content::Snapshot(_) | Content::Cartridge(_) => return None,
+        _ => item.tape()?.clone(),
     };
-    let files = Vec::from_iter(tape.blocks().map(|block| names::of_file(block, family)));
-    if tape.is_zx81 != family.is_zx81() || files.is_empty() {
+    if tape.family.is_zx81() != family.is_zx81() || tape.blocks().next().is_none() {
         return None;
     }
+    let files = Vec::from_iter(tape.parts().iter().map(|part| part.label(family)));
     if let Some(first) = files.iter().position(|file| file.as_ref().is_some_and(|(_, name)| name == wanted)) {
         return Some(tape.excerpt(first..files.len()));
     }
-    let mut tape = is_named.then(|| tape.clone())?;
+    if !is_named {
+        return None;
+    }
     // The first file of each kind is named, and the rest are left for the LOADs that follow.
     let name = if family.is_zx81() { Vec::new() } else { names::to_codes(family, wanted) };
     let mut kinds = HashSet::new();

@@ -4,17 +4,22 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zx_formats::{Block, Format, Program};
 use zx_machine::Recording;
 use zx_model::Family;
-use zx_tape::{Block, Format, Tape};
 
-use super::{names, paths};
+use super::paths;
 use crate::storage::Storage;
 use crate::text::printable;
 
+/// The kind of file that SAVE writes.
+pub fn format_for(family: Family) -> Format {
+    if family.is_zx81() { Format::P } else { Format::Tap }
+}
+
 /// Where SAVE writes a file.
 pub fn path_for(folder: &Path, name: &str, family: Family) -> PathBuf {
-    folder.join(format!("{}.{}", paths::safe_name(name), if family.is_zx81() { "p" } else { "tap" }))
+    folder.join(format!("{}.{}", paths::safe_name(name), format_for(family).extension()))
 }
 
 /// A saved file, and what to tell the user when it is used.
@@ -34,13 +39,14 @@ pub struct SaveFolder<'a> {
 }
 
 impl SaveFolder<'_> {
-    /// Those of the files after the one that begins at a block. That one was asked for, and stays as it is.
-    pub fn versions(&self, tape: &Tape, first: usize) -> Vec<Version> {
+    /// Those of the files after the one that is a given part. That one was asked for, and stays as it is.
+    pub fn versions(&self, tape: &Program, first: usize) -> Vec<Version> {
         let SaveFolder { storage, folder, program, family, has_save } = *self;
         // As with LOAD, only the folder's ordinary files count.
         let listed = storage.resolve(folder).map(|folder| storage.list(&folder)).unwrap_or_default();
         let listed: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
-        let mut files = tape.blocks().skip(first).filter_map(|block| Some((block, names::of_file(block, family)?)));
+        let mut files =
+            tape.parts().iter().skip(first).filter_map(|part| Some((part.blocks().next()?, part.label(family)?)));
         let mut seen = HashSet::<_>::from_iter(files.next().map(|(_, file)| file));
 
         let version = |(block, (_, name)): (Block, (_, String))| {
@@ -59,9 +65,9 @@ impl SaveFolder<'_> {
     }
 
     /// A file, if it is as one SAVE leaves it.
-    fn read(&self, path: &Path) -> Option<Tape> {
-        let (format, count) = if self.family.is_zx81() { (Format::P, 1) } else { (Format::Tap, 2) };
-        let tape = zx_tape::read(&self.storage.read(path).ok()?, format);
+    fn read(&self, path: &Path) -> Option<Program> {
+        let count = if self.family.is_zx81() { 1 } else { 2 };
+        let tape = zx_formats::read_as(&self.storage.read(path).ok()?, format_for(self.family)).ok()?;
         (tape.problems.is_empty() && tape.blocks().count() == count).then_some(tape)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use zx_formats::names;
 use zx_machine::{Key, KeyMode, Machine, Stop};
 use zx_model::Family;
 use zx_syntax::Word;
@@ -16,7 +17,6 @@ use super::program::Program;
 use crate::action::{Action, Edit};
 use crate::config::Config;
 use crate::ending::Ending;
-use crate::files::names;
 use crate::files::stored;
 use crate::open::Directives;
 use crate::run::Run;

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail, ensure};
 use zx_board::signal::Recording;
+use zx_formats::{Header, names};
 use zx_machine::{Machine, Stop};
 use zx_model::Family;
-use zx_tape::Header;
 
 use super::turns::{Mode, Session};
 use crate::action::{Action, Edit};
-use crate::files::{Chosen, names};
+use crate::files::Chosen;
 use crate::pace::Speed;
 use crate::run::Pacing;
 use crate::typing::joystick::Joystick;
@@ -75,7 +75,7 @@ impl Session {
     pub fn insert_tape(&mut self, file: &Chosen) -> Result<()> {
         let (name, family) = (&file.item.name, self.machine().family());
         let Some(tape) = file.item.tape() else { bail!("{name} is not a tape") };
-        ensure!(tape.is_zx81 == family.is_zx81(), "{name} is not a tape for the {family}");
+        ensure!(tape.family.is_zx81() == family.is_zx81(), "{name} is not a tape for the {family}");
         self.change_deck(|machine| {
             let end = machine.board().deck.recordings().len();
             machine.extend_tape(tape.recordings());

@@ -54,10 +54,8 @@ impl Trials<'_> {
 
     /// A command of the 128's may be far into the program, where no trial would get.
     fn by_text(&self) -> Option<Guess> {
-        let (listing, tape) = (self.chosen.item.listing(), self.chosen.item.tape());
-        let in_listing = listing.is_some_and(|listing| uses_128_commands(&listing.program()));
-        let on_tape = tape.is_some_and(|tape| tape.programs().iter().any(|it| uses_128_commands(it.program)));
-        (in_listing || on_tape).then(|| self.choose(Hardware::Spectrum128, "it uses that machine's BASIC"))
+        let uses_them = self.chosen.item.program.basics().any(|(_, basic)| uses_128_commands(&basic.lines));
+        uses_them.then(|| self.choose(Hardware::Spectrum128, "it uses that machine's BASIC"))
     }
 
     fn by_trial(&self) -> Option<Guess> {
@@ -106,7 +104,8 @@ impl Trials<'_> {
         let mut watch = Watch { basic_seconds: 2 * Watch::PATIENT.basic_seconds, ..Watch::PATIENT };
         let plain_basic = if glance.has_run_code { None } else { Some(usual()?) };
         if let Some(usual) = plain_basic.as_ref().filter(|it| it.stop == Stop::Time && !it.has_run_code) {
-            (watch.steps, watch.basic_seconds) = (usual.steps, u64::MAX);
+            watch.steps = usual.steps;
+            watch.basic_seconds = u64::MAX;
         }
         let other = self.outcome(other, watch)?;
         // Sound is worth nothing to a program whose graphics would turn into the 128's keywords.
@@ -132,8 +131,9 @@ impl Trials<'_> {
     /// RUN clears the variables that were saved with a program. One that needs them was meant to be started by GO TO.
     pub fn start(&self) -> Option<Guess> {
         const VARIABLE_NOT_FOUND: Option<char> = Some('2');
-        let program = self.chosen.program().ok().filter(|it| it.auto_start.is_none() && !it.variables.is_empty())?;
-        let line = u16::from_be_bytes(*program.lines.first_chunk().filter(|_| self.config.start.is_none())?);
+        let program = self.chosen.program();
+        let basic = program.basic().filter(|it| it.auto_start.is_none() && !it.variables.is_empty())?;
+        let line = u16::from_be_bytes(*basic.lines.first_chunk().filter(|_| self.config.start.is_none())?);
         let by_run = self.outcome(self.config, Watch::PATIENT).filter(|it| it.error() == VARIABLE_NOT_FOUND)?;
         let config = Config { start: Some(line), ..self.config.clone() };
         let by_go_to = self.outcome(&config, Watch::PATIENT)?;

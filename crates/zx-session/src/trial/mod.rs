@@ -15,7 +15,7 @@ use guesses::Trials;
 pub fn ready(chosen: Option<&Chosen>, config: &Config, is_cancelled: &dyn Fn() -> bool) -> Result<Ready> {
     let (mut config, declared) = with_declaration(chosen, config);
     let mut notes = Vec::from_iter(declared);
-    if let Some(chosen) = chosen.filter(|chosen| chosen.item.tape().is_some() || chosen.item.listing().is_some()) {
+    if let Some(chosen) = chosen.filter(|chosen| chosen.item.program.board().is_none()) {
         if let Some((guessed, note)) = (Trials { chosen, config: &config, is_cancelled }).computer() {
             config = guessed;
             notes.push(note);

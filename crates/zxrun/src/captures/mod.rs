@@ -9,9 +9,9 @@ mod wav;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use zx_formats::Format;
 use zx_machine::{Machine, Sounds};
 use zx_session::{Config, Written, files};
-use zx_snapshot::Format;
 
 use self::gif::Gif;
 use self::printer::Printer;

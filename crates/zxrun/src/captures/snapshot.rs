@@ -3,29 +3,26 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use zx_formats::{Format, Program};
 use zx_machine::Machine;
 use zx_model::Hardware;
 use zx_session::{Written, files};
-use zx_snapshot::Format;
 
 use crate::console;
 use crate::output::{self, NamedBy};
 
 pub fn format(path: &Path, hardware: Hardware) -> Result<Format> {
-    let format = path.extension().and_then(|extension| Format::of_extension(extension.to_str()?));
-    let checked =
-        format.context("name a .szx, .z80, .sna or .z81").and_then(|it| Ok(it.check(hardware).map(|()| it)?));
-    checked.with_context(|| format!("--snapshot {}", files::name(path)))
+    let option = || format!("--snapshot {}", files::name(path));
+    let named = Format::of_name(path).filter(|format| format.is_snapshot());
+    let format = named.context("name a .szx, .z80, .sna or .z81").with_context(option)?;
+    format.check(hardware).with_context(option)?;
+    Ok(format)
 }
 
 pub fn write(path: &Path, format: Format, machine: &Machine) -> Result<Written> {
     let (board, unplaced) = machine.board_to_resume();
-    let bytes = zx_snapshot::write(&board, format).with_context(|| files::name(path))?;
-    for loss in zx_snapshot::losses(&board, format) {
-        console::note(&format!("{} leaves out {loss}, which a .szx would hold", files::name(path)));
-    }
-    if let Some(loss) = unplaced {
-        console::note(&format!("{} leaves out {loss}", files::name(path)));
-    }
-    output::write(path, &bytes, NamedBy::User)
+    let mut snapshot = zx_formats::write(&Program::of_state(board), format).with_context(|| files::name(path))?;
+    snapshot.losses.extend(unplaced.map(str::to_owned));
+    console::note_losses(&files::name(path), &snapshot.losses);
+    output::write(path, &snapshot.bytes, NamedBy::User)
 }

@@ -8,12 +8,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
 use walkdir::WalkDir;
+use zx_formats::Format;
 use zx_session::files;
 
 use super::assets::{Assets, PLAYABLE, PLAYER, SCREENS};
 use super::entry::{Entry, Verdict};
 use super::page;
-use super::survey::{self, EXTENSIONS, Findings, FolderShelves};
+use super::survey::{self, Findings, FolderShelves};
 use crate::options::GalleryOptions;
 use crate::output::{self, NamedBy};
 use crate::{console, interrupt, web};
@@ -26,12 +27,9 @@ pub fn run(options: &GalleryOptions) -> Result<u8> {
     let folder = files::name(&options.folder);
     fs::read_dir(&options.folder).with_context(|| format!("cannot read the folder {folder}"))?;
     let paths = find(options)?;
-    let is_read = |path: &PathBuf| {
-        files::has_extension(path, &EXTENSIONS)
-            || files::has_extension(path, &["txt"])
-            || files::foreign_format(path).is_some()
-    };
-    ensure!(paths.iter().any(is_read), "{folder}: no file ends in .{} or .txt", EXTENSIONS.join(", ."));
+    let is_read = |path: &PathBuf| Format::of_name(path).is_some() || files::has_extension(path, &["txt"]);
+    let extensions = Format::readable_extensions().join(", .");
+    ensure!(paths.iter().any(is_read), "{folder}: no file ends in .{extensions} or .txt");
     let assets = Assets::new(&options.output)?;
     interrupt::listen(|| ())?;
     let Findings { entries, skipped } = run_all(&paths, options, &assets)?;
@@ -72,8 +70,9 @@ fn find(GalleryOptions { folder, output, .. }: &GalleryOptions) -> Result<Vec<Pa
         });
         is_own || within.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
     };
+    let extensions = Format::readable_extensions();
     let is_wanted = |path: &PathBuf| {
-        (files::has_extension(path, &EXTENSIONS) || files::has_extension(path, &["txt"]) || !is_clutter(path))
+        (files::has_extension(path, &extensions) || files::has_extension(path, &["txt"]) || !is_clutter(path))
             && !path.is_dir()
     };
     let paths = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_map(|found| match found {

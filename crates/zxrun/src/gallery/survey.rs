@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
+use zx_formats::Format;
 use zx_machine::Stop;
 use zx_model::Hardware;
 use zx_session::files::{self, Choice, Chosen, Contents, Item, Shelf};
@@ -21,10 +22,6 @@ use crate::disk::{self, Disk};
 use crate::options::GalleryOptions;
 use crate::{interrupt, web};
 
-pub const EXTENSIONS: [&str; 19] = [
-    "bas", "b81", "b82", "tap", "tzx", "p", "81", "p81", "t81", "pzx", "csw", "wav", "sna", "z80", "szx", "z81", "dck",
-    "scr", "zip",
-];
 const MAX_PROGRAMS: usize = 2_000;
 const MAX_WARNINGS: usize = 10;
 
@@ -100,7 +97,7 @@ pub fn all_in(path: &Path, options: &GalleryOptions, assets: &Assets, folders: &
 
 /// Whether a failure to read the file is worth an entry.
 fn is_named_as_program(path: &Path) -> bool {
-    files::has_extension(path, &EXTENSIONS) || files::foreign_format(path).is_some()
+    Format::of_name(path).is_some()
 }
 
 /// Keeps a fault in zxrun itself from costing the rest of the archive.
@@ -119,7 +116,7 @@ fn read(path: &Path, machine: Option<Hardware>) -> Result<(Contents, Vec<Choice>
     let mut config = Config::default();
     config.machine = machine;
     let bytes = disk::read(path)?;
-    let copy = (bytes.len() <= zx_tape::MAX_SIZE).then(|| bytes.clone());
+    let copy = (bytes.len() <= zx_formats::MAX_SIZE).then(|| bytes.clone());
     let contents = Contents::new(path, bytes, &config)?;
     ensure!(!is_text || !contents.items()?.all(|(_, item)| is_prose(&item)), "the text is no listing");
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty())?;
@@ -143,9 +140,10 @@ fn warnings(item: &Item) -> Vec<String> {
 
 /// Runs the program, and returns its screenshot.
 fn fill(entry: &mut Entry, chosen: &Chosen, options: &GalleryOptions) -> Result<Vec<u8>> {
-    (entry.family, entry.warnings) = (Some(chosen.family), warnings(&chosen.item));
-    let program = chosen.program().ok();
-    entry.listing = program.as_ref().map(|program| program.to_text());
+    entry.family = Some(chosen.family);
+    entry.warnings = warnings(&chosen.item);
+    let program = chosen.program();
+    entry.listing = program.basic().map(|_| program.to_text());
     let Played { ending, session, earlier, has_stayed_blank } = play(chosen, options.seconds, options.machine)?;
     let (machine, shown) = (session.machine(), earlier.as_ref().unwrap_or(session.machine()));
     let png = screenshot::png(shown)?;

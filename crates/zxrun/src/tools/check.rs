@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use zx_ide::{Document, Finding};
 use zx_listing::{Diagnostic, Listing};
-use zx_session::files::{self, Content, Program};
+use zx_session::files::{self};
 
 use crate::options::{CheckOptions, ReadingOptions};
 use crate::status::FAULTY;
@@ -24,17 +24,18 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty() && !item.problems().is_empty())?;
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
-        if let Content::Listing(listing) = &item.content {
+        if let Some(listing) = item.listing() {
             is_faulty |= show(listing.clone(), &item.name, is_strict)?;
             continue;
         }
         let family = item.family(options.config().family())?;
         is_faulty |= opening::report_tape(&item);
-        for program in Program::all_in(&item, family) {
+        let program = item.program_for(family);
+        for (index, basic) in program.basics().filter(|(_, basic)| !basic.lines.is_empty()) {
             // Places are those in the text that `zxrun list` prints.
-            let listing = zx_listing::read(program.to_text().as_bytes(), Some(family));
-            if let (Ok(listing), false) = (listing, program.lines.is_empty()) {
-                is_faulty |= show(listing, &format!("{}({})", item.name, program.name.trim()), is_strict)?;
+            let text = program.text_of(&program.parts()[index]);
+            if let Ok(listing) = zx_listing::read(text.as_bytes(), Some(family)) {
+                is_faulty |= show(listing, &format!("{}({})", item.name, basic.name.trim()), is_strict)?;
             }
         }
     }

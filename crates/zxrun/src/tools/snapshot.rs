@@ -4,30 +4,26 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use zx_board::Board;
+use zx_formats::{Format, Output, Program};
 use zx_machine::{Limit, Machine, Stop};
-use zx_session::files::{self, Chosen, Content};
+use zx_session::files::{self, Chosen};
 use zx_session::{Config, Session};
-use zx_snapshot::Format;
 
 use crate::disk::Disk;
 
 /// How long a program is watched for a LOAD, loading apart.
 const LOADING_SECONDS: u64 = 120;
 
-/// The file, and what it leaves out.
-pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> Result<(Vec<u8>, Vec<String>)> {
-    let (board, unloaded) = match &chosen.item.content {
-        Content::Snapshot(board) | Content::Cartridge(board) => (Board::clone(board), None),
-        _ => {
-            let machine = loaded(chosen, config)?;
-            let (board, unplaced) = machine.board_to_resume();
-            (board, unloaded(chosen, config, &machine).or(unplaced.map(str::to_owned)))
-        }
-    };
-    let bytes = zx_snapshot::write(&board, format).with_context(|| files::name(path))?;
-    let losses = zx_snapshot::losses(&board, format).into_iter().map(|loss| format!("{loss}, which a .szx would hold"));
-    Ok((bytes, losses.chain(unloaded).collect()))
+pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> Result<Output> {
+    let write = |program: &Program| zx_formats::write(program, format).with_context(|| files::name(path));
+    if chosen.item.program.board().is_some() {
+        return write(&chosen.item.program);
+    }
+    let machine = loaded(chosen, config)?;
+    let (board, unplaced) = machine.board_to_resume();
+    let mut output = write(&Program::of_state(board))?;
+    output.losses.extend(unloaded(chosen, config, &machine).or(unplaced.map(str::to_owned)));
+    Ok(output)
 }
 
 /// The machine before the first statement, or if the program loads more, just after it last does.
@@ -84,8 +80,9 @@ fn just_after_loading(mut before: Machine, after: &Machine) -> Machine {
 }
 
 fn has_own_blocks_left(chosen: &Chosen, machine: &Machine) -> bool {
-    let played = chosen.item.tape().map(|tape| (tape, tape.place_of(chosen.own_blocks().end)));
-    played.is_some_and(|(tape, end)| tape.recordings().take(end).skip(position(machine)).any(|it| it.bytes.is_some()))
+    let tape = &chosen.item.program;
+    let own = tape.recordings().take(tape.recordings_before(chosen.own_parts().end));
+    own.skip(position(machine)).any(|recording| recording.bytes.is_some())
 }
 
 /// A snapshot has no tape. The programs after one that was picked are not wanted.

@@ -9,7 +9,8 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
-use zx_session::files::{self, Chosen, Content};
+use zx_formats::Format;
+use zx_session::files::{self, Chosen};
 use zx_session::{Config, printable};
 
 use super::bundle;
@@ -47,12 +48,12 @@ pub fn html(title: &str, program_script: &str) -> Result<String> {
 
 /// `bytes` are those of the file that `chosen` is from.
 pub fn of(path: &Path, bytes: &[u8], chosen: &Chosen, config: &Config) -> Result<String> {
-    let script = match &chosen.item.content {
-        // A recording is a thousand times the size of what it holds.
-        Content::Tape(tape) if zx_tape::identify(bytes) == Some(zx_tape::Format::Wav) => {
-            program_script(&path.with_extension("tzx"), &tape.to_tzx(), config)
-        }
-        _ => program_script(path, bytes, config),
+    // A recording is a thousand times the size of what it holds.
+    let script = if zx_formats::identify("", bytes) == Format::Wav {
+        let tzx = zx_formats::write(&chosen.item.program, Format::Tzx)?;
+        program_script(&path.with_extension("tzx"), &tzx.bytes, config)
+    } else {
+        program_script(path, bytes, config)
     };
     html(&files::stem(path), &script?)
 }

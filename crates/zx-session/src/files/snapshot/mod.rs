@@ -4,21 +4,34 @@ mod paused;
 mod spectrum;
 mod zx81;
 
-use anyhow::Result;
-use zx_tape::Tape;
+use anyhow::{Context, Result};
+use zx_board::Board;
+use zx_formats::{Basic, Program};
+use zx_machine::Machine;
 
-use super::program::Program;
+use super::saving;
+use paused::PLACE;
 pub use paused::Paused;
 
-const PLACE: &str = "the place that it had reached, so it starts again";
 const PLACE_IN_CODE: &str = "the place that its machine code had reached, so that is called again";
+
+/// A snapshot's lines and variables, unless machine code has used their memory for something else.
+pub(super) fn basic_in(board: &Board) -> Option<Basic> {
+    let machine = Machine::resume(board.clone(), None).ok().filter(Machine::has_basic)?;
+    let auto_start = Paused::new(board).and_then(|paused| paused.auto_start());
+    Some(Basic { auto_start, ..saving::basic_in(&machine) })
+}
 
 impl Paused {
     /// A tape of its program, which brings back whatever else that needs. Also what it cannot hold, each as a phrase.
-    pub fn to_tape(&self, program: &Program) -> Result<(Tape, Vec<String>)> {
-        let whole = if program.family.is_zx81() { zx81::tape(self, program) } else { spectrum::tape(self, program) };
-        let Some((mut tape, mut losses)) = whole else { return Ok((program.to_tape()?, self.losses_from_program())) };
-        tape.computer = program.declaration();
+    pub(crate) fn to_tape(&self, program: &Program) -> Result<(Program, Vec<String>)> {
+        let basic = program.basic().context("there is no BASIC to save")?;
+        let whole = if program.family.is_zx81() { zx81::tape(self, basic) } else { spectrum::tape(self, basic) };
+        let Some((mut tape, mut losses)) = whole else {
+            return Ok((saving::save(program)?, self.losses_from_program()));
+        };
+        tape.family = program.family;
+        tape.computer = saving::declaration(program, basic);
         losses.extend(self.hidden_parts());
         if self.site.is_some() && self.machine.processor().is_some() {
             losses.push(PLACE_IN_CODE.into());
@@ -27,7 +40,7 @@ impl Paused {
     }
 
     /// What its lines and variables alone leave out, each as a phrase.
-    pub fn losses_from_program(&self) -> Vec<String> {
+    pub(crate) fn losses_from_program(&self) -> Vec<String> {
         let mut losses = self.memory_losses();
         if self.site.is_some() && !self.is_fresh() {
             losses.push(PLACE.into());

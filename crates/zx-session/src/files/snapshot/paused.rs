@@ -53,6 +53,8 @@ pub mod sv81 {
     pub const PROGRAM: usize = 16509;
 }
 
+/// What is lost of a program that cannot go on from where it was.
+pub const PLACE: &str = "the place that it had reached, so it starts again";
 /// The number that the machines give a line typed with none is over this.
 pub const LAST_LINE: u16 = 16383;
 /// What the ROM leaves under its stack reaches no further down than this.
@@ -128,7 +130,7 @@ impl Paused {
         Some(Paused { machine, fresh, site })
     }
 
-    fn family(&self) -> Family {
+    pub(super) fn family(&self) -> Family {
         self.machine.family()
     }
 

@@ -5,16 +5,14 @@
 
 use std::ops::Range;
 
+use zx_formats::{Basic, Program, names};
 use zx_listing::uses_any;
 use zx_machine::Site;
 use zx_model::Family;
 use zx_syntax::Word;
-use zx_tape::Tape;
 
-use super::PLACE;
-use super::paused::{LAST_LINE, Paused, sv, word};
-use crate::files::program::Program;
-use crate::files::{names, stored};
+use super::paused::{LAST_LINE, PLACE, Paused, sv, word};
+use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9900;
 /// Each needs a line of the loader.
@@ -26,29 +24,29 @@ const SCREEN: Range<usize> = 16384..sv::PRINTER_BUFFER;
 const END_OF_PROGRAM: u8 = 128;
 
 /// There is none if the program alone will do, or if there is no room for a loader.
-pub fn tape(paused: &Paused, program: &Program) -> Option<(Tape, Vec<String>)> {
+pub fn tape(paused: &Paused, basic: &Basic) -> Option<(Program, Vec<String>)> {
     // RUN would want the blocks that it has loaded already.
     let has_loaded = paused.site.is_some()
         && !paused.is_fresh()
-        && uses_any(program.family, &program.lines, &[Word::Load, Word::Merge]);
+        && uses_any(paused.family(), &basic.lines, &[Word::Load, Word::Merge]);
     if paused.stores().is_empty() && paused.moved_ramtop().is_none() && !has_loaded {
         return None;
     }
     let site = paused.site.filter(|_| paused.machine.calls().nth(MOST_CALLS).is_none());
-    if let Some(tape) = Loader::new(paused, program).tape(site, true) {
+    if let Some(tape) = Loader::new(paused, basic).tape(site, true) {
         return Some((tape, Vec::from_iter((site != paused.site).then(|| PLACE.into()))));
     }
-    let tape = Loader::new(paused, program).tape(site, false)?;
+    let tape = Loader::new(paused, basic).tape(site, false)?;
     Some((tape, vec!["its screen and settings, for which there is no room under RAMTOP".into()]))
 }
 
 struct Loader<'a> {
     paused: &'a Paused,
-    program: &'a Program,
+    basic: &'a Basic,
     first_line: u16,
     /// The statements of each line.
     lines: Vec<Vec<String>>,
-    blocks: Vec<Tape>,
+    blocks: Vec<Program>,
 }
 
 fn peek_word(address: usize) -> String {
@@ -56,11 +54,11 @@ fn peek_word(address: usize) -> String {
 }
 
 impl<'a> Loader<'a> {
-    fn new(paused: &'a Paused, program: &'a Program) -> Loader<'a> {
-        let last = stored::lines(&program.lines).filter_map(|(number, _)| number).max().unwrap_or(0);
+    fn new(paused: &'a Paused, basic: &'a Basic) -> Loader<'a> {
+        let last = stored::lines(&basic.lines).filter_map(|(number, _)| number).max().unwrap_or(0);
         Loader {
             paused,
-            program,
+            basic,
             first_line: USUAL_FIRST_LINE.max(last + 1),
             lines: vec![Vec::new()],
             blocks: Vec::new(),
@@ -77,7 +75,7 @@ impl<'a> Loader<'a> {
 
     /// `target` is an expression for the address, unless the header's is right.
     fn load(&mut self, name: &str, address: usize, bytes: &[u8], target: &str) {
-        self.blocks.push(Tape::of_code(name.as_bytes(), address as u16, bytes));
+        self.blocks.push(Program::of_code(name.as_bytes(), address as u16, bytes));
         self.add(format!("LOAD \"\"CODE {target}"));
     }
 
@@ -93,8 +91,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn tape(mut self, site: Option<Site>, has_settings: bool) -> Option<Tape> {
-        let (paused, program) = (self.paused, self.program);
+    fn tape(mut self, site: Option<Site>, has_settings: bool) -> Option<Program> {
+        let Loader { paused, basic, .. } = self;
         if let Some(ramtop) = paused.moved_ramtop() {
             self.add(format!("CLEAR {ramtop}"));
             if site.is_some() {
@@ -111,20 +109,19 @@ impl<'a> Loader<'a> {
             self.restore_settings();
             self.restore_screen();
         }
-        let length =
-            stored::lines(&program.lines).take_while(|(number, _)| number.is_some()).map(|it| it.1.len()).sum();
+        let length = stored::lines(&basic.lines).take_while(|(number, _)| number.is_some()).map(|it| it.1.len()).sum();
         self.leave(site, length);
 
-        let (own, rest) = program.lines.split_at(length);
+        let (own, rest) = basic.lines.split_at(length);
         let lines = [own, &self.stored_lines()?, rest].concat();
-        let end = word(&paused.fresh, sv::PROG) + lines.len() + program.variables.len() + WORKING_ROOM;
+        let end = word(&paused.fresh, sv::PROG) + lines.len() + basic.variables.len() + WORKING_ROOM;
         let ramtops = [&paused.machine, &paused.fresh].map(|machine| word(machine, sv::RAMTOP));
         let is_clear = |store: &Range<usize>| store.end <= sv::KSTATE || store.start >= end;
         if ramtops.iter().any(|&ramtop| ramtop < end) || !stores.iter().all(is_clear) {
             return None;
         }
-        let name = names::to_codes(program.family, &program.name);
-        let mut tape = Tape::of_program(&name, &lines, &program.variables, Some(self.first_line));
+        let name = names::to_codes(paused.family(), &basic.name);
+        let mut tape = Program::of_lines(&name, &lines, &basic.variables, Some(self.first_line));
         for block in self.blocks {
             tape.append(block);
         }
@@ -135,7 +132,7 @@ impl<'a> Loader<'a> {
     fn load_variables(&mut self) {
         const STRING_HEADER: usize = 3;
         const ARRAY_HEADER: usize = 6;
-        let variables = &self.program.variables;
+        let variables = &self.basic.variables;
         match variables.len() {
             ..STRING_HEADER => return,
             size @ ..=ARRAY_HEADER => self.add(format!("LET a$=\"{}\"", " ".repeat(size - STRING_HEADER))),
@@ -183,7 +180,7 @@ impl<'a> Loader<'a> {
             self.restore(addresses);
         }
         self.restore(sv::STREAM_0..sv::CHARS);
-        if self.program.family == Family::Ts2068 {
+        if self.paused.family() == Family::Ts2068 {
             self.restore(sv::ERRLN..sv::ERRLN + 2);
         }
         let Paused { machine, fresh, .. } = self.paused;
@@ -228,9 +225,11 @@ impl<'a> Loader<'a> {
     fn stored_lines(&self) -> Option<Vec<u8>> {
         let mut text = "#exact\n".to_owned();
         for (number, statements) in (usize::from(self.first_line)..).zip(&self.lines) {
-            (number <= LAST_LINE.into()).then_some(())?;
+            if number > LAST_LINE.into() {
+                return None;
+            }
             text += &format!("{number} {}\n", statements.join(": "));
         }
-        Some(zx_listing::read(text.as_bytes(), Some(self.program.family)).ok()?.program())
+        Some(zx_listing::read(text.as_bytes(), Some(self.paused.family())).ok()?.program())
     }
 }

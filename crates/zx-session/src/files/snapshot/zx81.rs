@@ -6,13 +6,12 @@
 
 use std::ops::Range;
 
+use zx_formats::{Basic, Program, names};
 use zx_model::Family;
 use zx_syntax::{Word, end_of_line};
-use zx_tape::Tape;
 
 use super::paused::{LAST_LINE, Paused, sv81, word};
-use crate::files::program::Program;
-use crate::files::{names, stored};
+use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9990;
 /// What the stack needs, under the lowest thing that is kept.
@@ -37,7 +36,7 @@ const LDIR: [u8; 2] = [0xED, 0xB0];
 const LD_I_A: [u8; 2] = [0xED, 0x47];
 
 /// There is none if the program alone will do, or if there is no room for a loader.
-pub fn tape(paused: &Paused, program: &Program) -> Option<(Tape, Vec<String>)> {
+pub fn tape(paused: &Paused, basic: &Basic) -> Option<(Program, Vec<String>)> {
     let machine = &paused.machine;
     let has_own_stack = paused.zx81_stack_top() != word(&paused.fresh, sv81::RAMTOP)
         || (paused.site.is_some() && machine.calls().next().is_some());
@@ -45,21 +44,23 @@ pub fn tape(paused: &Paused, program: &Program) -> Option<(Tape, Vec<String>)> {
     let needs_loader =
         has_own_stack || has_own_characters || paused.moved_ramtop().is_some() || !paused.stores().is_empty();
     let mut image = match paused.site {
-        _ if needs_loader => with_loader(paused, program)?,
+        _ if needs_loader => with_loader(paused, basic)?,
         Some(_) if paused.is_fresh() => return None,
         Some(site) => machine.image(Some(site.line)),
         None => return None,
     };
     // An INPUT that was waiting is asked again.
     *image.get_mut(sv81::FLAGX - sv81::VERSN)? = 0;
-    Some((Tape::of_image(&names::to_codes(Family::Zx81, &program.name), &image), Vec::new()))
+    Some((Program::of_image(&names::to_codes(Family::Zx81, &basic.name), &image), Vec::new()))
 }
 
-fn with_loader(paused: &Paused, program: &Program) -> Option<Vec<u8>> {
-    let own_lines = || stored::lines(&program.lines).map_while(|(number, bytes)| Some((number?, bytes.len())));
+fn with_loader(paused: &Paused, basic: &Basic) -> Option<Vec<u8>> {
+    let own_lines = || stored::lines(&basic.lines).map_while(|(number, bytes)| Some((number?, bytes.len())));
     let first = USUAL_FIRST_LINE.max(own_lines().map(|(number, _)| number + 1).max().unwrap_or(0));
-    (first + 3 <= LAST_LINE).then_some(())?;
-    let (own, rest) = program.lines.split_at(own_lines().map(|(_, length)| length).sum());
+    if first + 3 > LAST_LINE {
+        return None;
+    }
+    let (own, rest) = basic.lines.split_at(own_lines().map(|(_, length)| length).sum());
     let next = paused.site.map_or(0, |site| site.line);
     let passed: usize = own_lines().take_while(|&(number, _)| number < next).map(|(_, length)| length).sum();
 
@@ -74,7 +75,7 @@ fn with_loader(paused: &Paused, program: &Program) -> Option<Vec<u8>> {
     let lines = [own, &first.to_be_bytes(), &length.to_le_bytes(), &remark, &calling, rest].concat();
 
     let mut machine = paused.machine.clone();
-    machine.install(&lines, &program.variables).ok()?;
+    machine.install(&lines, &basic.variables).ok()?;
     let image = machine.image(Some(first + 1));
     let end = sv81::VERSN + image.len() + WORKING_ROOM;
     let is_clear = |addresses: &Range<usize>| addresses.end <= sv81::VERSN || addresses.start >= end;

@@ -1,11 +1,10 @@
 //! Puts a renumbered program back on its tape, with all else as it was.
 
 use anyhow::{Context, Result, ensure};
+use zx_formats::{Basic, Program};
 use zx_ide::reference::system_variables;
 use zx_listing::Renumbered;
 use zx_model::Family;
-use zx_session::files::Program;
-use zx_tape::Tape;
 
 /// The addresses at which a ZX81's image and its program start.
 const IMAGE: usize = 0x4009;
@@ -14,22 +13,21 @@ const PROGRAM: usize = 0x407D;
 const POINTERS: [&str; 9] = ["D_FILE", "DF_CC", "VARS", "DEST", "E_LINE", "CH_ADD", "X_PTR", "STKBOT", "STKEND"];
 const LINE_NUMBERS: [&str; 4] = ["PPC", "E_PPC", "S_TOP", "OLDPPC"];
 
-/// `new` takes the place of the program at its own block.
-pub fn with_program(tape: &Tape, new: &Program) -> Result<Tape> {
-    let old = tape.programs().into_iter().find(|old| old.block == new.block).context("its program is not whole")?;
-    let (replacement, end) = match tape.blocks().nth(new.block).filter(|_| tape.is_zx81) {
-        Some(block) => (Tape::of_image(old.name, &image_with(block.bytes, old.program, new)?), new.block + 1),
-        None => (Tape::of_program(old.name, &new.lines, &new.variables, new.auto_start), new.block + 2),
+/// Records `new` in the place of the BASIC that is a given part of the tape.
+pub fn record_over(tape: &mut Program, index: usize, new: &Basic) -> Result<()> {
+    let part = &tape.parts()[index];
+    let (old, block) = part.basic().zip(part.blocks().next()).context("its program is not whole")?;
+    ensure!(!part.has_unread_signal(), "a signal that zxrun cannot read goes with its program");
+    let replacement = match block.header().filter(|_| !tape.family.is_zx81()) {
+        Some(header) => Program::of_lines(&header.name, &new.lines, &new.variables, new.auto_start),
+        None => Program::of_image(block.name, &image_with(block.bytes, &old.lines, new)?),
     };
-    ensure!(!tape.excerpt(new.block..end).has_unread_signal(), "a signal that zxrun cannot read goes with its program");
-    let mut whole = tape.excerpt(0..new.block);
-    whole.append(replacement);
-    whole.append(tape.excerpt(end..tape.blocks().count()));
-    Ok(whole)
+    tape.replace(index..index + 1, replacement);
+    Ok(())
 }
 
 /// A ZX81 saves its screen and its system variables too, and goes on with them.
-fn image_with(image: &[u8], old: &[u8], new: &Program) -> Result<Vec<u8>> {
+fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
     const TOO_ODD: &str = "its system variables are not those of a plain program";
     let (system, rest) = image.split_at_checked(PROGRAM - IMAGE).context(TOO_ODD)?;
     let mut image = [system, &new.lines, rest.strip_prefix(old).context(TOO_ODD)?].concat();

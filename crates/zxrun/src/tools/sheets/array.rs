@@ -1,9 +1,9 @@
 //! The arrays in a file, and how they are laid out as cells.
 
 use anyhow::{Context, Result, ensure};
+use zx_formats::{Block, Header, Kind, names};
 use zx_model::Family;
-use zx_session::files::{Item, Program, names};
-use zx_tape::{Block, Header, Kind};
+use zx_session::files::Item;
 
 use super::number;
 
@@ -34,30 +34,28 @@ pub fn layout(sizes: &[usize]) -> (usize, usize, usize) {
 impl Array {
     /// In the order of the tape. A damaged array is an error.
     pub fn all_in(item: &Item, family: Family) -> Vec<Result<Array>> {
-        let mut found = Vec::new();
-        for program in Program::all_in(item, family) {
-            for variable in zx_listing::read_variables(family, &program.variables) {
-                let Some(name) = variable.name.strip_suffix("()") else { continue };
-                let array = Array::read(family, name.to_lowercase(), program.name.clone(), &variable.bytes[3..]);
-                found.push((program.block, array.with_context(|| format!("{}: {name}() is damaged", item.name))));
+        let is_array = |header: &Header| matches!(header.kind, Kind::Numbers | Kind::Characters);
+        let mut arrays = Vec::new();
+        let mut block_number = 1;
+        for part in item.program_for(family).parts() {
+            if let Some(basic) = part.basic() {
+                for variable in zx_listing::read_variables(family, &basic.variables) {
+                    let Some(name) = variable.name.strip_suffix("()") else { continue };
+                    let array = Array::read(family, name.to_lowercase(), basic.name.clone(), &variable.bytes[3..]);
+                    arrays.push(array.with_context(|| format!("{}: {name}() is damaged", item.name)));
+                }
+            } else if let Some(header) = part.blocks().next().and_then(Block::header).filter(is_array) {
+                let array = Array::of_block(family, &header, part.blocks().nth(1));
+                arrays
+                    .push(array.with_context(|| format!("{}: block {block_number}: the array is damaged", item.name)));
             }
+            block_number += part.blocks().count();
         }
-        if let Some(tape) = item.tape().filter(|tape| !tape.is_zx81) {
-            let blocks = Vec::from_iter(tape.blocks());
-            for (index, block) in blocks.iter().enumerate() {
-                let is_array = |header: &Header| matches!(header.kind, Kind::Numbers | Kind::Characters);
-                let Some(header) = block.header().filter(is_array) else { continue };
-                let array = Array::of_block(family, &header, blocks.get(index + 1));
-                let place = || format!("{}: block {}: the array is damaged", item.name, index + 1);
-                found.push((index, array.with_context(place)));
-            }
-        }
-        found.sort_by_key(|&(block, _)| block);
-        found.into_iter().map(|(_, array)| array).collect()
+        arrays
     }
 
-    fn of_block(family: Family, header: &Header, next: Option<&Block>) -> Result<Array> {
-        let data = next.filter(|block| block.bytes.first() == Some(&0xFF)).context("its data is missing")?.data();
+    fn of_block(family: Family, header: &Header, next: Option<Block>) -> Result<Array> {
+        let data = next.context("its data is missing")?.data();
         let [name, _] = header.parameter1.to_be_bytes();
         let letter = Some(char::from(0x60 | name & 0x1F)).filter(char::is_ascii_lowercase).unwrap_or('a');
         let saved_as = names::to_text(family, &header.name);

@@ -1,11 +1,11 @@
 //! A CSV to a DATA tape.
 
 use anyhow::{Context, Result, bail, ensure};
+use zx_formats::{Header, Kind, Program, names};
 use zx_machine::Machine;
 use zx_model::Family;
-use zx_session::files::{self, names};
+use zx_session::files;
 use zx_session::printable;
-use zx_tape::{Header, Kind, Tape};
 
 use super::table::{self, Row};
 use super::{array, number};
@@ -34,7 +34,7 @@ impl Cell<'_> {
     }
 }
 
-pub fn import(options: &ConvertOptions) -> Result<Tape> {
+pub fn import(options: &ConvertOptions) -> Result<Program> {
     let family = options.source.reading.config().family().unwrap_or(Family::Spectrum);
     ensure!(!family.is_zx81(), "the ZX81 has no DATA tapes: leave out --machine");
     let wanted = match &options.array {
@@ -62,7 +62,7 @@ pub fn import(options: &ConvertOptions) -> Result<Tape> {
     let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
     let (letter, dollar) = (char::from(wanted.letter), if is_text { "$" } else { "" });
     console::note(&format!("{input}: read as {letter}{dollar}({})", sizes.join(",")));
-    Ok(Tape::of_file(header, &body))
+    Ok(Program::of_file(header, &body))
 }
 
 fn parse_wanted(text: &str) -> Option<Wanted> {

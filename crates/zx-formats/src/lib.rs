@@ -1,0 +1,34 @@
+//! A whole [`Program`], and every kind of file that holds one: listings, tapes, recordings, snapshots and cartridges.
+//!
+//! [`identify`] tells a file's [`Format`], [`read`] turns the file into a program, and [`write`] turns a program into a
+//! file and names whatever that file cannot hold. A damaged tape is still read: what is wrong with it is in
+//! [`Program::problems`].
+
+mod archive;
+mod basic;
+mod block;
+mod format;
+mod identify;
+mod image;
+mod limits;
+pub mod names;
+mod part;
+mod problem;
+mod program;
+mod read;
+mod snapshot;
+mod tape;
+mod track;
+mod write;
+
+pub use archive::{Member, unzip};
+pub use basic::Basic;
+pub use block::{Block, Header, Kind};
+pub use format::Format;
+pub use identify::{identify, max_size};
+pub use limits::MAX_SIZE;
+pub use part::{Content, Part};
+pub use problem::Problem;
+pub use program::Program;
+pub use read::{read, read_as};
+pub use write::{Output, write};

@@ -1,0 +1,15 @@
+//! The limits on what is read.
+
+/// The size of the largest file that is read. It also holds after unzipping, and after unrolling a TZX's loops.
+pub const MAX_SIZE: usize = 32 << 20;
+/// A .wav may be larger: this is an hour and a half of a compact disc's sound.
+pub const MAX_WAV_SIZE: usize = 1 << 30;
+/// Real snapshots are under a tenth of this size.
+pub const MAX_SNAPSHOT_SIZE: usize = 4 << 20;
+pub const MAX_BLOCKS: usize = 65536;
+/// The most pulses that one file may hold: over two hours of the quickest loaders.
+pub const MAX_PULSES: usize = 48 << 20;
+
+pub fn too_many_pulses() -> String {
+    format!("the sound passes the limit of {} million pulses", MAX_PULSES / 1_000_000)
+}

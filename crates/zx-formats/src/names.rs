@@ -1,0 +1,32 @@
+//! The names of files on tape, as text and as character codes.
+
+use zx_model::Family;
+
+use crate::block::{Header, Kind};
+
+/// Spelt as `Machine::wanted_file` spells it: a code that is no plain character is `?`.
+pub fn to_text(family: Family, codes: &[u8]) -> String {
+    // The ZX81 inverts a name's last character.
+    let mask = if family.is_zx81() { 0x7F } else { 0xFF };
+    let name: String = codes.iter().map(|code| zx_syntax::character(family, code & mask).unwrap_or('?')).collect();
+    name.trim_end().to_owned()
+}
+
+/// A character that the machine lacks becomes `-`.
+pub fn to_codes(family: Family, text: &str) -> Vec<u8> {
+    let code = |character| zx_syntax::code_of(family, character);
+    let text = if family.is_zx81() { text.to_ascii_uppercase() } else { text.to_owned() };
+    text.chars().filter_map(|character| code(character).or(code('-'))).collect()
+}
+
+/// What a Spectrum's header announces, in words.
+pub fn describe_header(header: &Header, family: Family) -> String {
+    let (name, length) = (to_text(family, &header.name), header.length);
+    let letter = char::from(0x60 | header.parameter1.to_be_bytes()[0] & 0x1F);
+    match header.kind {
+        Kind::Program => format!("Program: \"{name}\", {length} bytes"),
+        Kind::Numbers => format!("Number array: \"{name}\", {letter}(), {length} bytes"),
+        Kind::Characters => format!("Character array: \"{name}\", {letter}$(), {length} bytes"),
+        Kind::Code => format!("Bytes: \"{name}\", {length} bytes at {}", header.parameter1),
+    }
+}

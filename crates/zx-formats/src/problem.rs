@@ -1,0 +1,91 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::limits::MAX_SIZE;
+
+/// Something wrong with a file, or the reason why one cannot be written. Its text gives the block (counted from 1) and
+/// the offset, if the fault has them, and the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    place: Place,
+    cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    WholeFile,
+    At { offset: usize },
+    In { number: usize, offset: usize },
+    After { count: usize, offset: usize },
+    Unread { count: usize, offset: usize },
+}
+
+impl Problem {
+    pub(crate) fn new(cause: impl Into<String>) -> Problem {
+        Problem { place: Place::WholeFile, cause: cause.into() }
+    }
+
+    pub(crate) fn at(offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::At { offset }, cause: cause.into() }
+    }
+
+    pub(crate) fn in_block(index: usize, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::In { number: index + 1, offset }, cause: cause.into() }
+    }
+
+    /// For a part of the file that gives no block, and so has no number of its own.
+    pub(crate) fn after_blocks(count: usize, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::After { count, offset }, cause: cause.into() }
+    }
+
+    /// The same for a block that is there, and cannot be read.
+    pub(crate) fn unread(count: usize, offset: usize, cause: impl Into<String>) -> Problem {
+        Problem { place: Place::Unread { count, offset }, cause: cause.into() }
+    }
+
+    /// Whether it is the damage of one of these blocks, or the loss of one between them or next to them.
+    pub(crate) fn is_loss_among(&self, blocks: Range<usize>) -> bool {
+        match self.place {
+            Place::In { number, .. } => blocks.contains(&(number - 1)),
+            Place::Unread { count, .. } => {
+                (count == 0 || count > blocks.start) && (blocks.start..=blocks.end).contains(&count)
+            }
+            Place::WholeFile | Place::At { .. } | Place::After { .. } => false,
+        }
+    }
+
+    pub(crate) fn add_on(offset: usize, name: &str) -> Problem {
+        Problem::at(offset, format!("the snapshot is using {name}, which zxrun does not emulate"))
+    }
+
+    pub(crate) fn foreign(offset: usize, computer: &str) -> Problem {
+        Problem::at(offset, format!("the snapshot is of {computer}, which zxrun does not emulate"))
+    }
+
+    pub(crate) fn unwritable(extension: &str) -> Problem {
+        Problem::new(format!("this program cannot be written as a .{extension}"))
+    }
+
+    pub(crate) fn too_large(subject: &str) -> Problem {
+        Problem::new(format!("{subject} larger than the limit of {} MiB", MAX_SIZE >> 20))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.place {
+            Place::WholeFile => {}
+            Place::At { offset } => write!(f, "offset {offset}: ")?,
+            Place::In { number, offset } => write!(f, "block {number}, offset {offset}: ")?,
+            Place::After { count, offset } | Place::Unread { count, offset } => match count {
+                0 => write!(f, "before block 1, offset {offset}: ")?,
+                _ => write!(f, "after block {count}, offset {offset}: ")?,
+            },
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,64 @@
+//! From a file's bytes to a program.
+
+use std::path::Path;
+
+use zx_listing::ReadOptions;
+
+use crate::format::Format;
+use crate::identify::{identify, max_size};
+use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
+use crate::part::Content;
+use crate::problem::Problem;
+use crate::program::Program;
+use crate::{snapshot, tape};
+
+/// Reads a file of any format. The options are for a listing. BASIC that has no name is given the file's.
+pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, Problem> {
+    let format = identify(name, file);
+    let limit = if format == Format::Listing { zx_listing::MAX_SIZE } else { max_size(file) };
+    let mut program = match format {
+        Format::Listing if matches!(Format::of_name(name), Some(Format::Wav | Format::Csw | Format::Pzx)) => {
+            return Err(Problem::at(0, "it lacks the signature with which a recording of that kind begins"));
+        }
+        _ if file.len() > limit => return Err(too_large()),
+        Format::Listing => read_listing(file, &ReadOptions { file_name: Some(name.to_owned()), ..options.clone() })?,
+        _ => read_as(file, format)?,
+    };
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    for part in &mut program.parts {
+        if let Content::Basic(basic) = &mut part.content
+            && basic.name.is_empty()
+        {
+            basic.name = stem.to_string();
+        }
+    }
+    Ok(program)
+}
+
+/// Reads a file whose format is known. For a tape this never fails.
+pub fn read_as(file: &[u8], format: Format) -> Result<Program, Problem> {
+    let refusal = match format {
+        Format::Listing => return read_listing(file, &ReadOptions::default()),
+        _ if format.is_tape() => return Ok(tape::read(file, format)),
+        _ if format.is_snapshot() => return snapshot::read(file, format),
+        Format::Foreign(kind) => {
+            format!("this is {kind}, which zxrun cannot read: it takes listings, tapes, snapshots and cartridges")
+        }
+        Format::Png => "this is a PNG: open it by itself, or convert it to a .scr".to_owned(),
+        Format::WebPage => "this is a web page, and no listing".to_owned(),
+        _ => "an archive inside an archive is not opened".to_owned(),
+    };
+    Err(Problem::new(refusal))
+}
+
+fn read_listing(file: &[u8], options: &ReadOptions) -> Result<Program, Problem> {
+    let listing = zx_listing::read_as(file, options).map_err(|error| Problem::new(error.to_string()))?;
+    Ok(Program::of_listing(listing))
+}
+
+fn too_large() -> Problem {
+    let [listing, tape, wav] = [zx_listing::MAX_SIZE, MAX_SIZE, MAX_WAV_SIZE].map(|size| size >> 20);
+    Problem::new(format!(
+        "the file is too large: the limit is {listing} MiB for a listing and {tape} MiB for a tape, or {wav} MiB for a .wav"
+    ))
+}

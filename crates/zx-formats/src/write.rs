@@ -1,0 +1,93 @@
+//! From a program to a file's bytes, with the name of whatever the file cannot hold.
+
+use zx_listing::Stored;
+use zx_model::Computer;
+
+use crate::format::Format;
+use crate::part::{Part, UNREAD_SIGNAL};
+use crate::problem::Problem;
+use crate::program::Program;
+use crate::{image, snapshot, tape};
+
+/// How many parts a loss names.
+const MAX_NAMES: usize = 10;
+
+pub struct Output {
+    pub bytes: Vec<u8>,
+    /// What the file cannot hold, each as words that can follow "leaves out".
+    pub losses: Vec<String>,
+}
+
+/// A listing is written of the first BASIC. A tape is written only of parts that are on tape, and a snapshot only of a
+/// state, since it takes a machine to record the one or to reach the other.
+pub fn write(program: &Program, format: Format) -> Result<Output, Problem> {
+    format.check(program.board().map_or(program.family.hardware(), |board| board.computer().hardware))?;
+    match format {
+        Format::Listing => write_listing(program),
+        _ if format.is_tape() && program.is_tape() => write_tape(program, format),
+        _ if let Some(board) = program.board() => {
+            Ok(Output { bytes: snapshot::write(board, format)?, losses: snapshot::losses(board, format) })
+        }
+        _ => Err(Problem::unwritable(format.extension())),
+    }
+}
+
+fn write_tape(program: &Program, format: Format) -> Result<Output, Problem> {
+    let mut losses = Vec::new();
+    if matches!(format, Format::Tap | Format::P) && program.needs_own_loader() {
+        losses.push("the signal: its own loader may need the timings that only a .tzx or a .wav keeps".to_owned());
+    }
+    Ok(Output { bytes: tape::write(program, format)?, losses })
+}
+
+fn write_listing(program: &Program) -> Result<Output, Problem> {
+    let (index, _) = program.basics().next().ok_or_else(|| Problem::new("there is no BASIC to list"))?;
+    let own = &program.parts[index];
+    let others = program.parts.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, part)| part);
+    let mut names: Vec<String> = others.take(MAX_NAMES).map(|part| part.describe(program.family)).collect();
+    if let Some(more @ 1..) = (program.parts.len() - 1).checked_sub(MAX_NAMES) {
+        names.push(format!("{more} more parts"));
+    }
+    if own.has_unread_signal() {
+        names.push(UNREAD_SIGNAL.to_owned());
+    }
+    let mut losses = Vec::new();
+    if !names.is_empty() {
+        losses.push(format!("{}: only the program is written, without the tape's other blocks", names.join(", ")));
+    }
+    if program.family.is_zx81() {
+        losses.extend(own.blocks().flat_map(image::beside_basic));
+    }
+    Ok(Output { bytes: program.text_of(own).into_bytes(), losses })
+}
+
+impl Program {
+    /// Its first BASIC as a listing in the `zxrun` dialect.
+    pub fn to_text(&self) -> String {
+        self.parts.iter().find(|part| part.basic().is_some()).map(|part| self.text_of(part)).unwrap_or_default()
+    }
+
+    /// The listing of one of its parts, which is empty unless that is BASIC.
+    pub fn text_of(&self, part: &Part) -> String {
+        let Some(basic) = part.basic() else { return String::new() };
+        let mut computer = self.computer;
+        // A ZX81's tape gets more memory by default than a listing does, so its listing has to ask for that.
+        if computer.is_none() && self.family.is_zx81() && !part.tracks.is_empty() {
+            let usual = Computer::for_tape(self.family.hardware());
+            computer = Some(if basic.passes_16k() { Computer { ram: 48, ..usual } } else { usual });
+        }
+        let stored = Stored {
+            family: self.family,
+            program: &basic.lines,
+            variables: &basic.variables,
+            auto_start: basic.auto_start,
+        };
+        let text = zx_listing::write_for(computer, &stored);
+        match (&basic.speed, text.split_once('\n')) {
+            (Some(speed), Some((machine, rest))) => {
+                format!("{machine}\n#speed {}\n{rest}", speed.replace(char::is_control, "\u{fffd}"))
+            }
+            _ => text,
+        }
+    }
+}
