@@ -1,55 +1,56 @@
 //! Keys by the names that a browser gives them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use zx_machine::Key;
 use zx_model::Family;
-use zx_session::{Action, Edit};
+use zx_session::{Action, Host};
 
 use crate::host::json;
 
-const NAMED: [(&str, Key); 10] = [
-    ("Enter", Key::Enter),
-    ("Backspace", Key::Delete),
-    ("ArrowLeft", Key::Left),
-    ("ArrowRight", Key::Right),
-    ("ArrowUp", Key::Up),
-    ("ArrowDown", Key::Down),
-    ("Escape", Key::Break),
-    ("F2", Key::Edit),
-    ("CapsShift", Key::CapsShift),
-    ("SymbolShift", Key::SymbolShift),
+/// The keys that the page names otherwise than the bindings do.
+const RENAMED: [(&str, &str); 9] = [
+    ("Left", "ArrowLeft"),
+    ("Right", "ArrowRight"),
+    ("Up", "ArrowUp"),
+    ("Down", "ArrowDown"),
+    ("Esc", "Escape"),
+    ("PgUp", "PageUp"),
+    ("PgDn", "PageDown"),
+    ("Left Ctrl", "CapsShift"),
+    ("Right Ctrl", "SymbolShift"),
 ];
 
-const EDITS: [(&str, Edit); 9] = [
-    ("Home", Edit::Home),
-    ("End", Edit::End),
-    ("Delete", Edit::Erase),
-    ("PageUp", Edit::PageUp),
-    ("PageDown", Edit::PageDown),
-    ("F3", Edit::Graphics),
-    ("F4", Edit::Inverse),
-    ("F6", Edit::Save),
-    ("Insert", Edit::Keywords),
-];
-
-pub fn key(name: &str) -> Option<Key> {
-    NAMED.iter().find(|named| named.0 == name).map(|named| named.1).or_else(|| name.parse().ok().map(Key::Char))
+/// The page's bindings, under the page's names for their keys.
+pub fn bindings() -> impl Iterator<Item = (&'static str, Action)> {
+    let rename = |key| RENAMED.iter().find(|names| names.0 == key).map_or(key, |names| names.1);
+    Host::Page.bindings().map(move |(key, action)| (rename(key), action))
 }
 
-/// `verb` is `press`, `click` or `release`.
-pub fn action(verb: &str, name: &str) -> Option<Action> {
-    match (verb, key(name)) {
-        ("press", Some(key)) => Some(Action::Press(key)),
-        ("click", Some(key)) => Some(Action::Click(key)),
-        ("release", key) => key.map(Action::Release),
-        _ => EDITS.iter().find(|edit| edit.0 == name).map(|edit| Action::Edit(edit.1)),
+/// What has happened to a key. A click is a press on the picture of the keyboard.
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Verb {
+    Press,
+    Click,
+    Release,
+}
+
+pub fn action(verb: Verb, name: &str) -> Option<Action> {
+    let bound = bindings().find(|&(key, _)| key == name).map(|(_, action)| action);
+    match (verb, bound.or_else(|| name.parse().ok().map(|typed| Action::Press(Key::Char(typed))))?) {
+        (Verb::Click, Action::Press(key)) => Some(Action::Click(key)),
+        (Verb::Release, Action::Press(key)) => Some(Action::Release(key)),
+        (Verb::Release, _) => None,
+        (Verb::Press | Verb::Click, action) => Some(action),
     }
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Keycap {
+pub struct Keycap {
     key: String,
     name: String,
     keyword: String,
@@ -63,7 +64,7 @@ struct Keycap {
 pub fn keycaps(family: &str) -> String {
     let name = |key: Key| match key {
         Key::Char(character) => character.to_string(),
-        _ => NAMED.iter().find(|named| named.1 == key).map_or("", |named| named.0).to_owned(),
+        _ => bindings().find(|named| named.1 == Action::Press(key)).map_or("", |named| named.0).to_owned(),
     };
     let caps = zx_session::keycaps(family.parse().unwrap_or(Family::Spectrum)).into_iter().map(|cap| Keycap {
         key: name(cap.key),

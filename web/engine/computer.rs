@@ -14,9 +14,6 @@ use crate::folder::Folder;
 use crate::host::{complaint, now};
 use crate::{actions, options};
 
-/// FLASH swaps ink and paper every 16 frames.
-const FLASH_SECONDS: f64 = 0.32;
-
 #[wasm_bindgen]
 pub struct Computer {
     pub(crate) session: Session,
@@ -78,7 +75,7 @@ impl Computer {
 
     /// Rows of colour numbers, if they have changed.
     pub fn picture(&mut self) -> Option<Vec<u8>> {
-        let picture = Picture::of(self.session.shown(), (now().as_secs_f64() / FLASH_SECONDS) as u64 % 2 == 1);
+        let picture = self.session.picture(now());
         (self.shown.as_ref() != Some(&picture)).then(|| self.shown.insert(picture).numbers())
     }
 
@@ -97,11 +94,17 @@ impl Computer {
     }
 
     pub fn key(&mut self, verb: &str, name: &str) {
-        actions::action(verb, name).into_iter().for_each(|action| self.session.act(action));
+        if let Ok(verb) = serde_json::from_value(verb.into())
+            && let Some(action) = actions::action(verb, name)
+        {
+            self.session.act(action);
+        }
     }
 
     pub fn paste(&mut self, text: &str) -> Result<(), JsError> {
-        Action::pasting(text).map_err(complaint)?.for_each(|action| self.session.act(action));
+        for action in Action::from_clipboard(text).map_err(complaint)? {
+            self.session.act(action);
+        }
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! The debugger, by places in the editor's text.
 
 use wasm_bindgen::prelude::*;
-use zx_debug::{Event, Mistake, Motion, Subject, Trigger};
+use zx_debug::{Mistake, Motion};
 use zx_machine::Site;
-use zx_session::{Mode, Reply, printable};
+use zx_session::{Mode, Reply, printable, wording};
 
 use crate::computer::Computer;
 use crate::host::{deadline, json};
@@ -60,36 +60,26 @@ impl Computer {
     #[wasm_bindgen(js_name = moveBreakpoints)]
     pub fn move_breakpoints(&mut self, old: Vec<usize>, rows: Vec<usize>) -> Result<(), JsError> {
         let [old, sites] = [old, rows].map(|rows| Vec::from_iter(rows.iter().filter_map(|&row| self.site_in_row(row))));
-        let debugger = self.session.debugger();
-        let is_old = |trigger: &Trigger| matches!(trigger, Trigger::Break(site, None) if old.contains(site));
-        for id in Vec::from_iter(debugger.points().iter().filter(|point| is_old(&point.trigger)).map(|it| it.id)) {
-            debugger.delete(id);
+        self.session.delete_breakpoints_at(&old);
+        for site in sites {
+            self.session.add_breakpoint(site, None).map_err(refusal)?;
         }
-        sites.into_iter().try_for_each(|site| debugger.add(Trigger::Break(site, None)).map(drop)).map_err(refusal)
+        Ok(())
     }
 
     /// Goes to a place in the history, from 0 to 1.
     pub fn seek(&mut self, progress: f64) {
         self.pause();
-        self.session.debugger().seek(progress, &deadline(SEARCH_SECONDS.0));
+        self.session.seek(progress, &deadline(SEARCH_SECONDS.0));
         self.reason = Some(String::new());
     }
 
     /// The statement that last changed a cell of the screen. A stopped run goes back to it, and any other goes on.
     pub fn author(&mut self, row: u8, column: u8) -> String {
-        let (cell, is_running) = (Subject::Cell { row, column }, self.session.mode() == Mode::Running);
+        let is_running = self.session.mode() == Mode::Running;
         let is_over = deadline(if is_running { SEARCH_SECONDS.1 } else { SEARCH_SECONDS.0 });
-        let site = if self.session.mode() == Mode::Stopped {
-            let event = self.session.debugger().who(&cell, &is_over);
-            (event == Event::Arrived).then(|| self.session.machine().site())
-        } else {
-            self.session.debugger().author(&cell, &is_over)
-        };
-        self.reason = Some(match site {
-            Some(site) => format!("Row {row}, column {column} was drawn by {site}"),
-            None if is_over() => "The search was called off: that cell was drawn too long ago".to_owned(),
-            None => format!("No statement has changed row {row}, column {column}"),
-        });
+        let site = self.session.cell_author(row, column, &is_over);
+        self.reason = Some(wording::cell_author(row, column, site, is_over()));
         json(&site.and_then(|site| self.place(site)))
     }
 }

@@ -1,5 +1,5 @@
-//! zx-session and zx-ide, as a worker in a page calls them. Anything with structure goes in and out as JSON, in the
-//! shapes that `src/engine/protocol.ts` declares.
+//! zx-session and zx-ide, as a worker in a page calls them. Anything with structure goes in and out as JSON, and
+//! `tests.rs` generates the TypeScript for it.
 
 mod actions;
 mod computer;
@@ -9,5 +9,6 @@ mod folder;
 mod host;
 mod listing;
 mod options;
-mod printer;
+#[cfg(test)]
+mod tests;
 mod view;

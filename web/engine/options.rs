@@ -8,44 +8,56 @@ use zx_session::{Config, Roms, Storage, files, parse_keys};
 
 use crate::folder;
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub struct Options {
     machine: Option<String>,
     dialect: Option<String>,
+    /// The line for GO TO, in place of RUN.
     start: Option<u16>,
     program: Option<String>,
-    /// The name of one in the folder.
+    /// The name of a file in the folder.
     rom: Option<String>,
+    /// What to tell a person whose program needs a ROM.
     rom_advice: Option<String>,
-    entropy: u32,
+    entropy: Option<u32>,
     /// It makes the run a scripted one.
     script: Option<Script>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Script {
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Script {
     steps: Option<u64>,
     frames: Option<u64>,
     seed: Option<u16>,
-    keys: String,
-    answers: Vec<String>,
+    keys: Option<String>,
+    answers: Option<Vec<String>>,
 }
 
 pub fn config(json: &str, storage: &dyn Storage) -> Result<Config> {
-    let (options, mut config) = (serde_json::from_str::<Options>(json)?, Config::default());
-    config.machine = options.machine.map(|name| name.parse()).transpose().map_err(Error::msg)?;
-    config.dialect = options.dialect.map(|name| name.parse()).transpose().map_err(Error::msg)?;
-    (config.program, config.entropy, config.is_live) = (options.program, options.entropy, options.script.is_none());
+    let options: Options = serde_json::from_str(json)?;
     let rom = |path: &Path| folder::rom(&files::name(path), &storage.read(path)?);
-    config.roms = options.rom.map(|name| rom(Path::new(&name)).map(|rom| Roms::one(name, rom))).transpose()?;
     let paths = storage.list(Path::new("")).into_iter().filter(|path| files::has_extension(path, &["rom"]));
-    config.spare_roms = Some(Roms::among("your files".to_owned(), paths.filter_map(|path| rom(&path).ok()).collect()));
-    (config.start, config.rom_advice) = (options.start, options.rom_advice);
+    let mut config = Config {
+        machine: options.machine.map(|name| name.parse()).transpose().map_err(Error::msg)?,
+        dialect: options.dialect.map(|name| name.parse()).transpose().map_err(Error::msg)?,
+        program: options.program,
+        start: options.start,
+        entropy: options.entropy.unwrap_or(0),
+        is_live: options.script.is_none(),
+        roms: options.rom.map(|name| rom(Path::new(&name)).map(|rom| Roms::one(name, rom))).transpose()?,
+        spare_roms: Some(Roms::among("your files".to_owned(), paths.filter_map(|path| rom(&path).ok()).collect())),
+        rom_advice: options.rom_advice,
+        ..Config::default()
+    };
     if let Some(script) = options.script {
-        (config.steps, config.frames, config.seed) = (script.steps, script.frames, script.seed);
-        (config.keys, config.answers) = (parse_keys(&script.keys)?, script.answers);
+        config.steps = script.steps;
+        config.frames = script.frames;
+        config.seed = script.seed;
+        config.keys = parse_keys(&script.keys.unwrap_or_default())?;
+        config.answers = script.answers.unwrap_or_default();
     }
     Ok(config)
 }

@@ -11,15 +11,26 @@ use crate::host::json;
 const MOST_ROWS: usize = 500;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Mode"))]
 #[serde(rename_all = "camelCase")]
-struct View {
-    mode: &'static str,
+pub enum ModeName {
+    Running,
+    Prompt,
+    Stopped,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct View {
+    mode: ModeName,
     state: Option<String>,
     is_at_fault: bool,
     family: &'static str,
     hardware: String,
     speed: String,
     screen: Vec<String>,
+    /// In lines.
     printer_length: usize,
     is_out_of_paper: bool,
     steps: u64,
@@ -31,8 +42,9 @@ struct View {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Inspection {
+pub struct Inspection {
     /// In the listing: the statement that is next, or that has failed.
     place: Option<[usize; 2]>,
     variables: Vec<(String, String)>,
@@ -47,27 +59,39 @@ impl Computer {
     pub fn view(&mut self, is_inspected: bool) -> String {
         json(&View::of(self, is_inspected))
     }
+
+    #[wasm_bindgen(js_name = printerText)]
+    pub fn printer_text(&self) -> Vec<String> {
+        self.session.machine().printer_text()
+    }
+
+    /// The last rows of dots, in 32 bytes each.
+    #[wasm_bindgen(js_name = printerDots)]
+    pub fn printer_dots(&self, most_rows: usize) -> Vec<u8> {
+        let rows = self.session.machine().printer_dots();
+        rows[rows.len().saturating_sub(most_rows)..].concat()
+    }
 }
 
 impl View {
     fn of(computer: &mut Computer, is_inspected: bool) -> View {
         let mut notes = std::mem::take(&mut computer.notes);
         notes.extend(computer.session.take_messages().iter().map(ToString::to_string));
-        let (progress, session) = (computer.session.debugger().progress(), &computer.session);
+        let session = &computer.session;
         let inspection = is_inspected.then(|| {
             let mut all = session.inspect();
             let is_placed = session.mode() == Mode::Stopped || (session.is_at_fault() && session.failure().is_some());
             all.variables.truncate(MOST_ROWS);
             all.stack.truncate(MOST_ROWS);
             let place = is_placed.then(|| computer.place(all.site)).flatten();
-            Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress }
+            Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress }
         });
         let (machine, settings) = (session.machine(), session.settings());
         View {
             mode: match session.mode() {
-                Mode::Running => "running",
-                Mode::Prompt => "prompt",
-                _ => "stopped",
+                Mode::Running => ModeName::Running,
+                Mode::Prompt => ModeName::Prompt,
+                Mode::Stopped => ModeName::Stopped,
             },
             state: session.state().as_deref().map(printable),
             is_at_fault: session.is_at_fault(),

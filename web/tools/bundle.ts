@@ -8,6 +8,7 @@ import { basename, join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
+import { KEY_HELP } from "../src/engine/generated";
 import { engineNotice, scriptNotice } from "./licences";
 import { fingerprint, ROOT, TARGET } from "./sources";
 
@@ -83,10 +84,11 @@ function build(): void {
     .filter((name) => name.endsWith(".bas"))
     .sort();
   const demos = listings.map((name) => [basename(name, ".bas"), readFileSync(join("../programs", name), "utf8")]);
+  const keys = KEY_HELP.map(([names, meaning]) => `<tr><td>${names}</td><td>${meaning}</td></tr>`).join("");
   const files = {
     "player.html": player,
     "engine.js": `zxrunEngine=${JSON.stringify(engine)};`,
-    "index.html": page("src/playground/index.html", { style: compile("src/playground/playground.css") }),
+    "index.html": page("src/playground/index.html", { style: compile("src/playground/playground.css"), keys }),
     "playground.js": notice + compile("src/playground/main.ts", { PLAYER_HTML: player, DEMOS: demos }),
     fingerprint: fingerprint(),
   };

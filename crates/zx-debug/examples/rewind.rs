@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{} steps in {:.2?}", debugger.machine().steps(), start.elapsed());
     for count in [1, 1, 1000, 999_999, 8_000_000] {
         let start = Instant::now();
-        debugger.back(count);
+        debugger.back(count, &|| false);
         println!("back {count}: {:.2?}", start.elapsed());
     }
     // Only Linux has this file.

@@ -49,12 +49,8 @@ type Found = Option<(u64, Event)>;
 
 impl Debugger {
     /// Goes back `count` statements. From inside one, or from a report, the first goes to before that statement.
-    pub fn back(&mut self, count: u64) -> Event {
-        self.back_unless(count, &|| false)
-    }
-
-    /// As [`Debugger::back`], but it can be called off: the replay is long if a statement on the way was.
-    pub fn back_unless(&mut self, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
+    /// The replay is long if a statement on the way was, so it can be cancelled.
+    pub fn back(&mut self, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
         let steps = self.machine().steps();
         let is_past_start = count > steps.saturating_sub(self.history.first_step());
         self.go_to(steps.saturating_sub(count), if is_past_start { Event::Start } else { Event::Arrived }, is_cancelled)

@@ -1,6 +1,6 @@
 //! Going forwards.
 
-use zx_machine::{Edge, Limit, Machine, Saved, Site, Sounds, Stop, Tone, Value};
+use zx_machine::{Limit, Machine, Saved, Site, Sounds, Stop, Value};
 
 use crate::expression::operands;
 use crate::history::{Change, Cursor, History};
@@ -188,16 +188,6 @@ impl Debugger {
     /// As [`Machine::take_sounds`].
     pub fn take_sounds(&mut self) -> Sounds {
         self.cursor.machine.take_sounds()
-    }
-
-    /// As [`Machine::take_tones`].
-    pub fn take_tones(&mut self) -> Vec<Tone> {
-        self.cursor.machine.take_tones()
-    }
-
-    /// As [`Machine::take_edges`].
-    pub fn take_edges(&mut self) -> Vec<Edge> {
-        self.cursor.machine.take_edges()
     }
 
     /// Counts the statements and time of each line from now on.

@@ -119,6 +119,11 @@ impl Debugger {
         &self.points.list
     }
 
+    /// The breakpoint that would stop the statement that is next.
+    pub fn breakpoint_here(&self) -> Option<Event> {
+        self.points.hit(self.machine())
+    }
+
     /// Adds a breakpoint or a watch, and returns its number.
     pub fn add(&mut self, trigger: Trigger) -> Result<u32, Mistake> {
         if matches!(&trigger, Trigger::Break(_, Some(condition)) if !condition.is_numeric(self.machine().family())) {

@@ -1,8 +1,9 @@
 //! The program's variables, and what changed in them.
 
+use zx_listing::Variable;
 use zx_machine::Machine;
 
-use crate::{Variable, bare_code};
+use crate::bare_code;
 
 /// Of one array, no more elements than this are named as changed.
 const MOST_CHANGES: usize = 6;

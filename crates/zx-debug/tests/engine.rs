@@ -78,7 +78,7 @@ fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
             }
             _ => {
                 wanted = wanted.saturating_sub(count / 2 + 1);
-                debugger.back(count / 2 + 1);
+                debugger.back(count / 2 + 1, &|| false);
             }
         }
         let mut straight = fresh.clone();
@@ -142,7 +142,7 @@ fn live_keys_replay_as_they_came() {
         }
         assert!(marks.len() > 100, "{family}: {}", marks.len());
         for mark in marks.iter().rev().step_by(40) {
-            debugger.back(debugger.machine().steps() - mark.steps());
+            debugger.back(debugger.machine().steps() - mark.steps(), &|| false);
             assert_eq!(debugger.machine().time(), mark.time(), "{family}");
             assert_eq!(first_difference(debugger.machine(), mark), None, "{family}");
         }
@@ -203,7 +203,7 @@ fn who_finds_the_statement() {
 fn print_disturbs_nothing_and_let_replaces_the_future() {
     let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Continue);
-    debugger.back(1);
+    debugger.back(1, &|| false);
     let before = debugger.machine().clone();
     assert_eq!(print(&debugger, "rnd"), print(&debugger, "RND"));
     assert_eq!(print(&debugger, "\"a\"+str$ t"), "a15");
@@ -214,7 +214,7 @@ fn print_disturbs_nothing_and_let_replaces_the_future() {
     assert_eq!(first_difference(debugger.machine(), &before), None);
     debugger.assign("t=17").unwrap();
     go(&mut debugger, Motion::Step(2));
-    debugger.back(1);
+    debugger.back(1, &|| false);
     assert_eq!(debugger.machine().screen_text()[3], "0.5");
 }
 
@@ -224,7 +224,7 @@ fn a_replayed_save_writes_nothing() {
     let mut names = Vec::new();
     for steps in [2, 4, 4] {
         go(&mut debugger, Motion::Step(steps));
-        debugger.back(9);
+        debugger.back(9, &|| false);
         names.extend(debugger.take_saved().into_iter().map(|saved| saved.name));
     }
     assert_eq!(names, ["a", "b"]);
@@ -246,7 +246,7 @@ fn the_profile_counts_lines_and_all_the_time() {
 fn views_of_source_variables_and_system() {
     let mut debugger =
         debugger(Family::Ts2068, "10 ::DIM a(2,2): DIM b$(2,3)\n20 IF 1 THEN LET a(2,1)=5: LET b$(2)=\":\"");
-    let source = zx_debug::Source::of(debugger.machine());
+    let source = zx_debug::ListedProgram::of(debugger.machine());
     let line = source.line(20).unwrap();
     let texts: Vec<&str> = line.statements.iter().map(|(_, range)| &line.text[range.clone()]).collect();
     assert_eq!(texts, ["IF 1 THEN", "LET a(2,1)=5", "LET b$(2)=\":\""]);
@@ -276,7 +276,7 @@ fn machine_code_is_stepped_through_and_back_across() {
         assert_eq!((go(&mut debugger, Motion::Instructions(count)), pc(&debugger)), (Event::Arrived, wanted));
     }
     assert_eq!((at(&debugger), print(&debugger, "a+PEEK 40000")), ("10:2".into(), "16".into()));
-    debugger.back(1);
+    debugger.back(1, &|| false);
     assert_eq!(
         (at(&debugger), print(&debugger, "PEEK 40000"), print(&debugger, "USR 23760")),
         ("10:1".into(), "0".into(), "8".into())

@@ -7,21 +7,11 @@ use zx_model::Hardware;
 
 use crate::chip::Chip;
 use crate::edges::Edges;
-use crate::gate::Gate;
+use crate::playback::Playback;
 
 const VOLUME: f64 = 0.2;
 /// Seconds over which a tone fades in and out, so that it does not click.
 const FADE: f64 = 0.002;
-/// Seconds by which sound trails the run. Hosts hand tones over a frame at a time, and this evens that out.
-const LEAD: f64 = 0.05;
-/// A tone due further ahead than this means that the host's clock and the device's have parted.
-const MAX_LEAD: f64 = 0.3;
-/// The lead is set anew once it drifts out of this range. With the device's buffer, it stays under 0.1 s.
-const STEADY_LEAD: std::ops::Range<f64> = 0.015..0.075;
-/// Seconds for which sound outlasts the host's last word, so that a late frame leaves no gap.
-const GRACE: f64 = 0.04;
-/// The most seconds that a live sound waits. A slow statement takes the machine ahead of the host's clock.
-const MAX_WAIT: f64 = 2.0;
 
 /// A tone in units of samples.
 #[derive(Clone, Copy, Debug)]
@@ -38,46 +28,38 @@ pub struct Beeper {
     rate: f64,
     /// Samples taken so far.
     now: f64,
-    /// The sample at which the host's clock read zero.
-    origin: Option<f64>,
     notes: VecDeque<Note>,
     edges: Edges,
     chip: Chip,
-    /// Only for a host that calls [`Beeper::keep_up`].
-    gate: Option<Gate>,
-    is_recording: bool,
+    /// A recording has no device to keep in step with.
+    playback: Option<Playback>,
 }
 
 impl Beeper {
-    /// Silent, and making `sample_rate` samples a second.
+    /// A stream for a sound device. It is silent unless the host keeps calling [`Beeper::keep_up`].
     pub fn new(hardware: Hardware, sample_rate: u32) -> Beeper {
         let (hertz, rate) = (hardware.spec().hertz as f64, sample_rate.into());
         Beeper {
             hertz,
             rate,
             now: 0.0,
-            origin: None,
             notes: VecDeque::new(),
             edges: Edges::new(rate),
             chip: Chip::new(hertz, rate),
-            gate: None,
-            is_recording: false,
+            playback: Some(Playback::new(rate)),
         }
     }
 
     /// A stream with no device to keep up with: time zero is its first sample.
     pub fn recording(hardware: Hardware, sample_rate: u32) -> Beeper {
-        Beeper { is_recording: true, ..Beeper::new(hardware, sample_rate) }
+        Beeper { playback: None, ..Beeper::new(hardware, sample_rate) }
     }
 
     /// Says that the run goes on, `at` seconds on the host's clock. Once these calls cease, the sound fades out.
     pub fn keep_up(&mut self, at: f64, is_muted: bool) {
-        let at = at * self.rate;
-        let is_steady = |origin: &f64| STEADY_LEAD.contains(&((origin + at - self.now) / self.rate));
-        let origin = self.origin.filter(is_steady).unwrap_or(self.now + LEAD * self.rate - at);
-        self.origin = Some(origin);
-        let gate = self.gate.get_or_insert(Gate::new(self.rate));
-        gate.open_until = if is_muted { 0.0 } else { origin + at + GRACE * self.rate };
+        if let Some(playback) = &mut self.playback {
+            playback.keep_up(self.now, at * self.rate, is_muted);
+        }
     }
 
     /// Queues a write to the sound chip, `at` seconds on the host's clock.
@@ -96,18 +78,9 @@ impl Beeper {
     }
 
     /// The sample at which to sound what happened `at` seconds on the host's clock.
-    fn schedule(&mut self, at: f64) -> f64 {
+    fn schedule(&self, at: f64) -> f64 {
         let at = at * self.rate;
-        if self.is_recording {
-            return at.max(self.now);
-        }
-        if let (Some(origin), Some(_)) = (self.origin, &self.gate) {
-            return (origin + at).clamp(self.now, self.now + MAX_WAIT * self.rate);
-        }
-        let is_in_step = |origin: &f64| (0.0..MAX_LEAD * self.rate).contains(&(origin + at - self.now));
-        let origin = self.origin.filter(is_in_step).unwrap_or(self.now + LEAD * self.rate - at);
-        self.origin = Some(origin);
-        origin + at
+        self.playback.as_ref().map_or(at.max(self.now), |playback| playback.schedule(self.now, at))
     }
 
     /// Queues a move of the speaker, `at` seconds on the host's clock.
@@ -136,7 +109,7 @@ impl Beeper {
     pub fn sample(&mut self) -> f32 {
         self.chip.run(self.now, &mut self.edges);
         self.now += 1.0;
-        let gain = self.gate.as_mut().map_or(1.0, |gate| gate.gain(self.now));
+        let gain = self.playback.as_mut().map_or(1.0, |playback| playback.next_gain(self.now));
         (gain * VOLUME * (self.tone_sample() + self.edges.sample())).clamp(-1.0, 1.0) as f32
     }
 
@@ -169,11 +142,24 @@ mod tests {
         Tone { start: 0, half_period: (1_750_000.0 / frequency).round() as u32, cycles: (frequency * seconds) as u32 }
     }
 
-    /// Two seconds of sound.
+    /// Two seconds of live sound, from the first tone on.
     fn record(tones: &[(Tone, f64)]) -> Vec<f32> {
         let mut beeper = Beeper::new(Hardware::Spectrum48, RATE as u32);
-        tones.iter().for_each(|&(tone, at)| beeper.play(tone, at));
-        (0..2 * RATE).map(|_| beeper.sample()).collect()
+        beeper.keep_up(tones[0].1, false);
+        for &(tone, at) in tones {
+            beeper.play(tone, at);
+        }
+        listen(beeper, tones[0].1)
+    }
+
+    /// Takes two seconds of samples, while the host's clock goes on from `start`.
+    fn listen(mut beeper: Beeper, start: f64) -> Vec<f32> {
+        let mut samples = Vec::new();
+        for frame in 0..100 {
+            beeper.keep_up(start + f64::from(frame) / 50.0, false);
+            samples.extend((0..RATE / 50).map(|_| beeper.sample()));
+        }
+        samples
     }
 
     /// From the first sound to the last.
@@ -218,6 +204,7 @@ mod tests {
         let mut edges = (0..2 * frequency - 1).map(|at| (at % 2 == 0, at as f64 / 2.0 / frequency as f64)).peekable();
         let mut samples = Vec::new();
         for frame in 1..=100 {
+            beeper.keep_up(f64::from(frame) / 50.0, false);
             while let Some((is_high, at)) = edges.next_if(|edge| edge.1 < f64::from(frame) / 50.0) {
                 beeper.move_speaker(is_high, at);
             }
@@ -288,7 +275,11 @@ mod tests {
 
     #[test]
     fn a_stalled_device_builds_no_backlog() {
-        let tones: Vec<_> = (0..1000).map(|second| (tone(440.0, 0.5), f64::from(second))).collect();
-        assert!(trimmed(&record(&tones)).len() < RATE);
+        let mut beeper = Beeper::new(Hardware::Spectrum48, RATE as u32);
+        for second in (0..1000).map(f64::from) {
+            beeper.keep_up(second, false);
+            beeper.play(tone(440.0, 0.5), second);
+        }
+        assert!(trimmed(&listen(beeper, 999.0)).len() < RATE);
     }
 }

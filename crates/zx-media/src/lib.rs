@@ -3,8 +3,8 @@
 mod beeper;
 mod chip;
 mod edges;
-mod gate;
 mod picture;
+mod playback;
 mod video;
 
 pub use beeper::Beeper;

@@ -72,11 +72,10 @@ impl Picture {
     /// The width and height of [`Picture::numbers`].
     pub const SIZE: (usize, usize) = (640, 2 * LINES);
 
-    /// With `flash_swapped`, the cells with FLASH have their ink and paper exchanged.
-    pub fn of(machine: &Machine, flash_swapped: bool) -> Picture {
+    /// The picture in the first phase of FLASH.
+    pub fn of(machine: &Machine) -> Picture {
         let strips = machine.raster().map_or_else(|| Picture::still(machine), Picture::drawn);
-        let picture = Picture { strips, is_wide: video::wide_attribute(machine.video_mode()).is_some() };
-        if flash_swapped { picture.flashed() } else { picture }
+        Picture { strips, is_wide: video::wide_attribute(machine.video_mode()).is_some() }
     }
 
     fn drawn(raster: &Raster) -> Vec<Strip> {
@@ -144,15 +143,6 @@ impl Picture {
             }
         }
         cells
-    }
-
-    /// Covers a cell, as an overlay does. A place off the screen is ignored.
-    pub fn set_cell(&mut self, row: usize, column: usize, cell: Cell) {
-        if row < ROWS && column < COLUMNS {
-            for (line, pixels) in cell.rows.into_iter().enumerate() {
-                self.strips[place(8 * row + line, column)] = Strip::narrow(pixels, cell.attribute);
-            }
-        }
     }
 
     /// Red, green and blue for each colour number in turn.
@@ -226,7 +216,9 @@ mod tests {
 
     fn filled(cell: Cell) -> Picture {
         let mut picture = Picture { strips: vec![border_strip(1 << 3, 0); LINES * raster::COLUMNS], is_wide: false };
-        (0..ROWS * COLUMNS).for_each(|at| picture.set_cell(at / COLUMNS, at % COLUMNS, cell));
+        for (y, column) in (0..HEIGHT * COLUMNS).map(|at| (at / COLUMNS, at % COLUMNS)) {
+            picture.strips[place(y, column)] = Strip::narrow(cell.rows[y % 8], cell.attribute);
+        }
         picture
     }
 

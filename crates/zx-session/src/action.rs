@@ -28,6 +28,8 @@ pub enum Action {
     SaveState,
     /// Goes back to that.
     RestoreState,
+    /// For the front end: paste the clipboard's text.
+    PasteClipboard,
     /// For the front end: show or hide the keys.
     Help,
     /// For the front end: show or hide the menu.
@@ -45,14 +47,15 @@ pub enum Action {
 }
 
 impl Action {
-    /// A clipboard's text, in which every kind of line end counts once.
-    pub fn pasting(text: &str) -> Result<impl Iterator<Item = Action>> {
+    /// Pasted text, in which every kind of line end counts once.
+    pub fn pasted(text: &str) -> Vec<Action> {
+        text.replace("\r\n", "\n").replace('\r', "\n").chars().map(Action::Paste).collect()
+    }
+
+    /// The same for a clipboard, which may hold far more than the user meant to paste.
+    pub fn from_clipboard(text: &str) -> Result<Vec<Action>> {
         ensure!(text.len() <= MOST_PASTED, "the clipboard holds more than 1 MiB");
-        let rows = text
-            .split("\r\n")
-            .enumerate()
-            .flat_map(|(count, row)| (count > 0).then_some('\n').into_iter().chain(row.chars()));
-        Ok(rows.map(|character| Action::Paste(if character == '\r' { '\n' } else { character })))
+        Ok(Action::pasted(text))
     }
 }
 
@@ -85,13 +88,13 @@ mod tests {
 
     #[test]
     fn every_kind_of_line_end_counts_once() {
-        let pasted = Vec::from_iter(Action::pasting("a\r\n£\rc\n").unwrap());
+        let pasted = Action::pasted("a\r\n£\rc\n");
         assert_eq!(pasted, ['a', '\n', '£', '\n', 'c', '\n'].map(Action::Paste));
     }
 
     #[test]
     fn too_much_text_is_refused_whole() {
-        assert_eq!(Action::pasting(&"a".repeat(MOST_PASTED)).unwrap().count(), MOST_PASTED);
-        assert!(Action::pasting(&"a".repeat(MOST_PASTED + 1)).is_err());
+        assert_eq!(Action::from_clipboard(&"a".repeat(MOST_PASTED)).unwrap().len(), MOST_PASTED);
+        assert!(Action::from_clipboard(&"a".repeat(MOST_PASTED + 1)).is_err());
     }
 }

@@ -16,12 +16,14 @@
 
 mod action;
 mod audio;
+mod bindings;
 mod config;
 mod console;
 mod convert;
 mod ending;
 mod fallback;
 pub mod files;
+pub mod flash;
 mod keys;
 mod live;
 mod open;
@@ -37,11 +39,13 @@ mod storage;
 mod text;
 mod trial;
 mod typing;
+pub mod wording;
 
 pub use anyhow::Error;
 
 pub use action::{Action, Edit};
 pub use audio::Audio;
+pub use bindings::{DEBUGGER_KEYS, Host, help as key_help};
 pub use config::Config;
 pub use console::{Inspection, Reply};
 pub use convert::convert;

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 use zx_formats::{Format, Program};
 use zx_machine::Machine;
 
+use crate::action::Action;
+use crate::bindings::Host;
 use crate::config::Config;
 use crate::files::paths;
 use crate::open;
@@ -57,7 +59,8 @@ impl SavedState {
             return Ok(kept.clone());
         }
         let (path, format) = self.file(machine);
-        ensure!(self.storage.exists(&path), "no state has been saved: F10 saves one");
+        let key = Host::Window.key_for(Action::SaveState);
+        ensure!(self.storage.exists(&path), "no state has been saved: {key} saves one");
         let program = zx_formats::read_as(&self.storage.read(&path)?, format).with_context(|| paths::name(&path))?;
         let mut restored = open::resume(program.state().context("the file holds no state")?, &self.config)?;
         restored.stop_after_saves();

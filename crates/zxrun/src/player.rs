@@ -84,9 +84,7 @@ impl Player {
     pub fn show(&mut self, wait: Duration) {
         self.pass_on_messages();
         let Some(frontend) = &mut self.frontend else { return };
-        frontend.at_prompt(self.session.mode() == Mode::Prompt);
-        frontend.follow(&self.session);
-        let shown = frontend.show(self.session.shown(), self.session.state().as_deref(), self.session.is_turbo());
+        let shown = frontend.show(&self.session, self.began.elapsed());
         let actions = shown.and_then(|()| frontend.actions(wait)).unwrap_or_else(|error| {
             self.failure = Some(error);
             vec![Action::Close]

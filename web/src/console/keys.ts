@@ -1,10 +1,8 @@
 // The host's keyboard. Tab, F5, F11, F12 and the browser's shortcuts stay the browser's.
 
 import type { Engine } from "../engine/client";
+import { EDIT_KEYS, HELD_KEYS } from "../engine/generated";
 
-const HELD = new Set(["Enter", "Backspace", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape", "F2"]);
-/** The prompt's own keys, which act once for each repeat of the host's. */
-const EDITS = new Set(["Home", "End", "Delete", "PageUp", "PageDown", "F3", "F4", "F6", "Insert"]);
 const SHIFTS: Record<string, string> = { ControlLeft: "CapsShift", ControlRight: "SymbolShift" };
 
 export function takeKeys(target: HTMLElement, engine: Engine): void {
@@ -23,9 +21,10 @@ export function takeKeys(target: HTMLElement, engine: Engine): void {
     if (isAltGraph) release("ControlLeft");
     else if (event.metaKey || event.altKey || (event.shiftKey && event.key === "Insert")) return undefined;
     if (event.ctrlKey && !isAltGraph && !down.has("ControlRight") && /^[a-z]$/i.test(event.key)) {
-      return event.key === "s" ? "F6" : undefined;
+      const chord = `Ctrl-${event.key.toUpperCase()}`;
+      return /[a-z]/.test(event.key) && EDIT_KEYS.includes(chord) ? chord : undefined;
     }
-    const isKnown = [...event.key].length === 1 || HELD.has(event.key) || EDITS.has(event.key);
+    const isKnown = [...event.key].length === 1 || HELD_KEYS.includes(event.key) || EDIT_KEYS.includes(event.key);
     return event.key === "Control" ? SHIFTS[event.code] : isKnown ? event.key : undefined;
   }
 
@@ -33,7 +32,7 @@ export function takeKeys(target: HTMLElement, engine: Engine): void {
     const name = nameOf(event);
     if (name === undefined) return;
     event.preventDefault();
-    if (event.repeat && !EDITS.has(name)) return;
+    if (event.repeat && !EDIT_KEYS.includes(name)) return;
     release(event.code);
     down.set(event.code, name);
     void engine.call("key", "press", name);

@@ -1,30 +1,13 @@
-// What passes between the page and a worker. The shapes that are JSON come from the crate in ../../engine.
+// What passes between the page and a worker. The types of the Rust side are in generated.ts.
 
 import type { Bytes } from "../bytes";
+import type { Options, View } from "./generated";
+
+export type { Inspection, Keycap, Options, Script, Verb, View } from "./generated";
 
 export interface NamedBytes {
   name: string;
   bytes: Bytes;
-}
-
-export interface Options {
-  machine?: string | undefined;
-  dialect?: string | undefined;
-  program?: string | undefined;
-  /** The line for GO TO, in place of RUN. */
-  start?: number | undefined;
-  /** The name of a file in the folder. */
-  rom?: string | undefined;
-  /** What to tell a person whose program needs a ROM. */
-  romAdvice?: string;
-}
-
-export interface Script {
-  steps?: number;
-  frames?: number;
-  seed?: number;
-  keys?: string;
-  answers?: string[];
 }
 
 export interface Settings {
@@ -50,44 +33,6 @@ export interface Opening {
 
 /** From and to, in UTF-16 units. */
 export type Span = [number, number];
-
-export interface Inspection {
-  place: Span | null;
-  variables: [string, string][];
-  stack: string[];
-  code: string[];
-  progress: number;
-}
-
-export interface View {
-  mode: "running" | "prompt" | "stopped";
-  state: string | null;
-  isAtFault: boolean;
-  family: string;
-  hardware: string;
-  speed: string;
-  screen: string[];
-  /** In lines. */
-  printerLength: number;
-  isOutOfPaper: boolean;
-  steps: number;
-  seconds: number;
-  notes: string[];
-  reason: string | null;
-  inspection: Inspection | null;
-}
-
-export type Verb = "press" | "click" | "release";
-
-export interface Keycap {
-  key: string;
-  name: string;
-  keyword: string;
-  shifted: string;
-  control: string;
-  extended: string;
-  extendedShifted: string;
-}
 
 export interface Change {
   span: Span;

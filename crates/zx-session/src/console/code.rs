@@ -6,8 +6,8 @@ use zx_machine::Machine;
 use zx_roms_free::Service;
 use zx_z80::{Cpu, Pair};
 
-/// Stands before the statement or the instruction that is next.
-pub const MARK: &str = "=> ";
+use crate::wording::MARK;
+
 /// Instructions that `disassemble` shows unless told.
 const PAGE: u16 = 10;
 
@@ -22,10 +22,6 @@ fn number(text: &str) -> Option<u16> {
 
 pub fn address(text: &str) -> Result<u16, Mistake> {
     number(text).ok_or_else(|| Mistake("an address is from 0 to 65535, written as 32768, $8000 or 0x8000".into()))
-}
-
-pub fn both_ways(address: u16) -> String {
-    format!("${address:04X} ({address})")
 }
 
 pub fn registers(machine: &Machine) -> Result<Vec<String>, Mistake> {

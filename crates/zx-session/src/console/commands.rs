@@ -1,12 +1,14 @@
 //! What each command does. A mistake is found before anything is changed.
 
-use zx_debug::{Debugger, Event, Expression, Input, Mistake, Motion, Source, Subject, Trigger, Variable};
+use zx_debug::{Debugger, Event, Expression, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
+use zx_listing::Variable;
 
+use super::code;
 use super::help::{self, Command, Verb};
 use super::operands::{about, address_and_number, evaluate, expression, peek, site, split_pair, whole_number};
-use super::{code, views};
 use crate::keys::{check_keys, parse_keys};
 use crate::origin::Origin;
+use crate::wording;
 
 /// Lines that `list` shows at once.
 const PAGE: usize = 10;
@@ -102,7 +104,7 @@ impl Console<'_> {
             Verb::Until => go(Motion::Until(site(machine, self.origin, rest, command)?), 1),
             Verb::Continue => go(Motion::Continue, 1),
             Verb::Back => {
-                let event = self.debugger.back_unless(count()?, self.is_cancelled);
+                let event = self.debugger.back(count()?, self.is_cancelled);
                 self.describe(&event)
             }
             Verb::ReverseStepi => {
@@ -118,10 +120,10 @@ impl Console<'_> {
             Verb::Delete => self.delete(rest, command)?,
             Verb::Info => match rest.to_ascii_lowercase().as_str() {
                 topic if "breakpoints".starts_with(topic) || "watchpoints".starts_with(topic) => {
-                    views::points(self.debugger)
+                    wording::points(self.debugger)
                 }
-                topic if "locals".starts_with(topic) => views::variables(machine, "")?,
-                topic if "stack".starts_with(topic) => views::stack(machine, self.origin),
+                topic if "locals".starts_with(topic) => wording::variables(machine, "")?,
+                topic if "stack".starts_with(topic) => wording::stack(machine, self.origin),
                 topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
                 _ => return Err(command.misused()),
             },
@@ -130,9 +132,9 @@ impl Console<'_> {
                 self.debugger.assign(rest).map_err(about(rest))?;
                 self.changes()
             }
-            Verb::Vars => views::variables(machine, rest)?,
-            Verb::Sysvars => views::system_variables(machine, rest)?,
-            Verb::Stack => views::stack(machine, self.origin),
+            Verb::Vars => wording::variables(machine, rest)?,
+            Verb::Sysvars => wording::system_variables(machine, rest)?,
+            Verb::Stack => wording::stack(machine, self.origin),
             Verb::List => self.list(rest, command)?,
             Verb::Screen => machine.screen_text(),
             Verb::Peek => peek(machine, rest)?,
@@ -156,7 +158,7 @@ impl Console<'_> {
                 vec![format!("Dropped {}", self.memory.displayed.remove(index))]
             }
             Verb::Restart => {
-                let event = self.debugger.back_unless(u64::MAX, self.is_cancelled);
+                let event = self.debugger.back(u64::MAX, self.is_cancelled);
                 self.debugger.forget_future();
                 self.memory.seen = zx_debug::variables(self.debugger.machine());
                 self.describe(&event)
@@ -190,14 +192,14 @@ impl Console<'_> {
 
     /// What to show at a stop: why, what has changed, and where.
     pub fn describe(&mut self, event: &Event) -> Vec<String> {
-        let mut lines = Vec::from_iter(views::reason(event, self.debugger));
+        let mut lines = Vec::from_iter(wording::reason(event, self.debugger));
         if let Event::Machine(zx_machine::Stop::Report(report)) = *event {
             let failure = self.origin.failure(self.debugger.machine(), report);
             lines.extend(failure.map(|failure| format!("{}:{}: {}", failure.file, failure.row, failure.cause)));
         }
         lines.extend(self.changes());
         lines.extend(self.displays());
-        lines.push(views::place(self.debugger.machine(), self.origin));
+        lines.push(wording::place(self.debugger.machine(), self.origin));
         lines.extend(code::place(self.debugger.machine()));
         self.memory.listed = None;
         lines
@@ -205,7 +207,7 @@ impl Console<'_> {
 
     fn displays(&self) -> Vec<String> {
         let machine = self.debugger.machine();
-        let value = |shown: &Expression| views::value(machine.family(), shown.evaluate(machine).ok().as_ref());
+        let value = |shown: &Expression| wording::value(machine.family(), shown.evaluate(machine).ok().as_ref());
         self.memory
             .displayed
             .iter()
@@ -231,7 +233,7 @@ impl Console<'_> {
             }
             let address = code::address(address)?;
             let id = self.debugger.add(Trigger::Address(address))?;
-            return Ok(vec![format!("Breakpoint {id} at {}", code::both_ways(address))]);
+            return Ok(vec![format!("Breakpoint {id} at {}", wording::address(address))]);
         }
         let site = if place.is_empty() { machine.site() } else { site(machine, self.origin, place, command)? };
         let id = self.debugger.add(Trigger::Break(site, condition))?;
@@ -243,10 +245,10 @@ impl Console<'_> {
         if let Some(address) = text.strip_prefix('*').map(code::address).transpose()? {
             let value = machine.read_memory(address);
             let id = self.debugger.add(Trigger::Memory(address))?;
-            return Ok(vec![format!("Watch {id} on {}, now {value}", code::both_ways(address))]);
+            return Ok(vec![format!("Watch {id} on {}, now {value}", wording::address(address))]);
         }
         let watched = expression(machine, text)?;
-        let value = views::value(machine.family(), watched.evaluate(machine).ok().as_ref());
+        let value = wording::value(machine.family(), watched.evaluate(machine).ok().as_ref());
         let id = self.debugger.add(Trigger::Watch(watched))?;
         Ok(vec![format!("Watch {id} on {text}, now {value}")])
     }
@@ -264,8 +266,8 @@ impl Console<'_> {
 
     fn list(&mut self, text: &str, command: &Command) -> Said {
         let machine = self.debugger.machine();
-        let source = Source::of(machine);
-        let lines = source.lines();
+        let program = ListedProgram::of(machine);
+        let lines = program.lines();
         let index = |number: u16| lines.iter().position(|line| line.number >= number).unwrap_or(lines.len());
         let parse = |text: &str| match self.origin.site(text.trim()) {
             Some(site) => site.map(|site| site.line),
@@ -282,7 +284,7 @@ impl Console<'_> {
         let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
         let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
         self.memory.listed = Some(last.number.saturating_add(1));
-        Ok(shown.iter().map(|line| format!("{:4} {}", line.number, views::marked(line, machine.site()))).collect())
+        Ok(shown.iter().map(|line| format!("{:4} {}", line.number, wording::marked(line, machine.site()))).collect())
     }
 
     fn who(&mut self, text: &str) -> Said {

@@ -1,10 +1,12 @@
 //! The state of a run, for a front end that shows it all at once.
 
-use zx_debug::{Debugger, Source, SourceLine, Trigger};
+use zx_debug::{Debugger, ListedProgram, Trigger};
+use zx_listing::ListedLine;
 use zx_machine::Site;
 
-use super::{code, views};
+use super::code;
 use crate::origin::Origin;
+use crate::wording;
 
 /// Instructions shown from the next one on.
 const INSTRUCTIONS: &str = "8";
@@ -13,7 +15,7 @@ const INSTRUCTIONS: &str = "8";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
     /// The program.
-    pub lines: Vec<SourceLine>,
+    pub lines: Vec<ListedLine>,
     /// The statement that is running, or is next.
     pub site: Site,
     /// Each breakpoint at a statement, after its number.
@@ -28,6 +30,8 @@ pub struct Inspection {
     pub steps: u64,
     /// Whether the run has been further than this.
     pub is_in_the_past: bool,
+    /// How far through its history the run stands, from 0 to 1.
+    pub progress: f64,
 }
 
 impl Inspection {
@@ -35,20 +39,21 @@ impl Inspection {
         let machine = debugger.machine();
         let breakpoints = debugger.points().iter().filter_map(|point| match point.trigger {
             Trigger::Break(site, _) => Some((point.id, site)),
-            _ => None,
+            Trigger::Watch(_) | Trigger::Address(_) | Trigger::Memory(_) => None,
         });
         let code = machine.processor().into_iter().flat_map(|cpu| {
             [code::registers(machine), code::disassemble(machine, &[&cpu.pc.to_string(), INSTRUCTIONS])]
         });
         Inspection {
-            lines: Source::of(machine).lines().to_vec(),
+            lines: ListedProgram::of(machine).lines().to_vec(),
             site: machine.site(),
             breakpoints: breakpoints.collect(),
             variables: zx_debug::variables(machine).into_iter().map(|it| (it.name, it.summary)).collect(),
-            stack: views::stack(machine, origin),
+            stack: wording::stack(machine, origin),
             code: code.flatten().flatten().collect(),
             steps: machine.steps(),
             is_in_the_past: debugger.is_in_the_past(),
+            progress: debugger.progress(),
         }
     }
 }

@@ -5,8 +5,6 @@ mod commands;
 mod help;
 mod inspection;
 mod operands;
-mod views;
 
 pub use commands::{Console, Conversation, Outcome, Reply};
 pub use inspection::Inspection;
-pub use views::{profile, trace};

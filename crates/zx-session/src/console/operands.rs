@@ -1,6 +1,6 @@
 //! Reading what follows a command's name.
 
-use zx_debug::{Expression, Mistake, Source};
+use zx_debug::{Expression, ListedProgram, Mistake};
 use zx_machine::{Machine, Site, Value};
 
 use super::help::Command;
@@ -20,11 +20,11 @@ pub fn evaluate(machine: &Machine, text: &str) -> Result<Value, Mistake> {
 
 pub fn site(machine: &Machine, origin: &Origin, text: &str, command: &Command) -> Result<Site, Mistake> {
     if let Some(Site { line, statement }) = origin.site(text).transpose()? {
-        return Source::of(machine).resolve(line, Some(statement).filter(|&statement| statement > 1));
+        return ListedProgram::of(machine).resolve(line, Some(statement).filter(|&statement| statement > 1));
     }
     let (line, statement) = text.split_once(':').map_or((text, None), |(line, statement)| (line, Some(statement)));
     let statement = statement.map(|number| number.trim().parse()).transpose().map_err(|_| command.misused())?;
-    Source::of(machine).resolve(line.trim().parse().map_err(|_| command.misused())?, statement)
+    ListedProgram::of(machine).resolve(line.trim().parse().map_err(|_| command.misused())?, statement)
 }
 
 /// Splits at the first comma outside brackets and quotes.

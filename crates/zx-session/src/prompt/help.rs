@@ -5,6 +5,7 @@ use zx_machine::{Limit, Machine};
 use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
+use crate::bindings;
 use crate::text::wrapped;
 use crate::typing::command::QUOTE_IMAGE_ZX81;
 use crate::typing::keycaps::keycaps;
@@ -29,12 +30,7 @@ DELETE 10-50  deletes lines
 RECOVER       unsaved lines
 HELP PRINT    any keyword
 HELP 3        any report
-HELP KEYWORDS lists them all
-
-Esc     stops a program
-F3, F4  graphics, inverse
-F6      saves as text
-Insert  keywords by single keys";
+HELP KEYWORDS lists them all";
 
 /// The page for a topic, or else why there is none.
 pub fn page(family: Family, topic: &str) -> Result<String, String> {
@@ -54,7 +50,9 @@ pub fn page(family: Family, topic: &str) -> Result<String, String> {
         return Ok(format!("{} {}\n\n{}", report.code, report.message, report.meaning));
     }
     match plain(topic).as_str() {
-        "" | "AUTO" | "RENUMBER" | "DELETE" | "EDIT" | "RECOVER" | "HELP" => Ok(SUMMARY.to_owned()),
+        "" | "AUTO" | "RENUMBER" | "DELETE" | "EDIT" | "RECOVER" | "HELP" => {
+            Ok(format!("{SUMMARY}\n{}", bindings::help::prompt().join("\n")))
+        }
         "KEYWORDS" => Ok(Vec::from_iter(reference::keywords(family).map(|it| it.word.text(family))).join(" ")),
         _ => Err(format!("the {family} has no keyword or report \"{topic}\": HELP KEYWORDS lists its keywords")),
     }

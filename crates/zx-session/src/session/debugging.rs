@@ -1,16 +1,74 @@
 //! The debugger's side of a session.
 
-use zx_debug::{Debugger, Event, Mistake, Motion, Source};
+use zx_debug::{Event, Expression, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
 use zx_ide::Place;
-use zx_machine::Site;
+use zx_machine::{Machine, Site};
 
 use super::turns::{Mode, Session};
-use crate::console::{self, Console, Inspection, Outcome, Reply};
+use crate::console::{Console, Inspection, Outcome, Reply};
+use crate::wording;
 
 impl Session {
-    /// For breakpoints, going backwards, and inputs.
-    pub fn debugger(&mut self) -> &mut Debugger {
-        &mut self.run.debugger
+    /// Gives the machine an input at once. [`Session::act`] is for a person's keys, which may be the prompt's.
+    pub fn input(&mut self, input: Input) {
+        self.run.debugger.input(input);
+    }
+
+    /// Changes the machine without recording that in its history, for a run that will never go backwards.
+    pub fn overrule(&mut self, change: impl FnOnce(&mut Machine)) {
+        self.run.debugger.overrule(change);
+    }
+
+    /// Does LET with text such as `a(2)=5`.
+    pub fn assign(&mut self, text: &str) -> Result<(), Mistake> {
+        self.run.debugger.assign(text)
+    }
+
+    /// Returns the new breakpoint's number.
+    pub fn add_breakpoint(&mut self, site: Site, condition: Option<&str>) -> Result<u32, Mistake> {
+        let condition = condition.map(|text| Expression::new(self.machine().family(), text)).transpose()?;
+        self.run.debugger.add(Trigger::Break(site, condition))
+    }
+
+    pub fn delete_breakpoint(&mut self, id: u32) {
+        self.run.debugger.delete(id);
+    }
+
+    /// Deletes the breakpoints at these statements, except those that have a condition.
+    pub fn delete_breakpoints_at(&mut self, sites: &[Site]) {
+        for point in self.run.debugger.points().to_vec() {
+            if matches!(point.trigger, Trigger::Break(site, None) if sites.contains(&site)) {
+                self.run.debugger.delete(point.id);
+            }
+        }
+    }
+
+    /// The breakpoint on the statement that is next, which a motion from here would pass.
+    pub fn breakpoint_here(&self) -> Option<Event> {
+        self.run.debugger.breakpoint_here()
+    }
+
+    pub fn step_back(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
+        self.run.debugger.back(1, is_cancelled)
+    }
+
+    pub fn reverse_continue(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
+        self.run.debugger.reverse_continue(is_cancelled)
+    }
+
+    /// Goes to a place in the history, from 0 to 1.
+    pub fn seek(&mut self, progress: f64, is_cancelled: &dyn Fn() -> bool) {
+        self.run.debugger.seek(progress, is_cancelled);
+    }
+
+    /// The statement that last changed a cell of the screen. A stopped run goes back to it, and any other stays put.
+    pub fn cell_author(&mut self, row: u8, column: u8, is_cancelled: &dyn Fn() -> bool) -> Option<Site> {
+        let cell = Subject::Cell { row, column };
+        if self.mode != Mode::Stopped {
+            return self.run.debugger.author(&cell, is_cancelled);
+        }
+        let event = self.run.debugger.who(&cell, is_cancelled);
+        (event == Event::Arrived).then(|| self.machine().site())
     }
 
     /// Whether the debugger has the session, stopped or on its way.
@@ -76,7 +134,7 @@ impl Session {
 
     /// The text of the listing that was opened, and where a statement is written in it, unless it has been changed since.
     pub fn place(&self, site: Site) -> Option<(&str, Place)> {
-        Some((self.run.origin.text()?, self.run.origin.place(&Source::of(self.machine()), site)?))
+        Some((self.run.origin.text()?, self.run.origin.place(&ListedProgram::of(self.machine()), site)?))
     }
 
     /// The first statement of that listing to end on a row, counted from 1, or after it.
@@ -89,14 +147,22 @@ impl Session {
         Inspection::of(&self.run.debugger, &self.run.origin)
     }
 
+    pub fn start_trace(&mut self) {
+        self.run.debugger.start_trace();
+    }
+
     /// The statements begun since the last call, if the debugger is tracing.
     pub fn take_trace(&mut self) -> Vec<String> {
         let sites = self.run.debugger.take_trace();
-        if sites.is_empty() { Vec::new() } else { console::trace(self.machine(), &self.run.origin, sites) }
+        if sites.is_empty() { Vec::new() } else { wording::trace(self.machine(), &self.run.origin, sites) }
+    }
+
+    pub fn start_profile(&mut self) {
+        self.run.debugger.start_profile();
     }
 
     /// A table of each line's count and time, if the debugger is profiling.
     pub fn profile(&self) -> Option<Vec<String>> {
-        Some(console::profile(self.run.debugger.profile()?, self.machine(), &self.run.origin))
+        Some(wording::profile(self.run.debugger.profile()?, self.machine(), &self.run.origin))
     }
 }

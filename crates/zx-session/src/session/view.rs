@@ -1,10 +1,14 @@
 //! What a front end shows.
 
+use std::time::Duration;
+
 use zx_machine::{KeyMode, Machine, Sounds, Stop};
+use zx_media::Picture;
 
 use super::turns::{Mode, Session};
 use crate::audio::Audio;
 use crate::ending::question;
+use crate::flash;
 use crate::origin::Failure;
 use crate::prompt::Editor;
 use crate::run::{Message, Pacing};
@@ -18,6 +22,13 @@ impl Session {
     /// The machine whose screen is to be shown, which at the prompt has the edit line on it.
     pub fn shown(&self) -> &Machine {
         self.editor.as_ref().filter(|_| self.mode == Mode::Prompt).map_or(self.machine(), Editor::shown)
+    }
+
+    /// That screen as a picture. FLASH follows `now`, the front end's time, so that it goes on after a report and does
+    /// not strobe at speed.
+    pub fn picture(&self, now: Duration) -> Picture {
+        let spec = self.shown().board().spec();
+        flash::after(Picture::of(self.shown()), spec, (now.as_secs_f64() * spec.hertz as f64) as u64)
     }
 
     /// Whose turn it is.

@@ -8,8 +8,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use zx_machine::Machine;
 use zx_media::Picture;
 use zx_model::Spec;
-use zx_session::Written;
-use zx_session::files;
+use zx_session::{Written, files, flash};
 
 use crate::console;
 use crate::output::{self, NamedBy};
@@ -19,10 +18,8 @@ const MOST_MINUTES: u64 = 10;
 const MOST_MIB: usize = 64;
 /// In hundredths of a second. Browsers stretch a shorter delay to a tenth.
 const LEAST_DELAY: u64 = 2;
-/// FLASH swaps ink and paper after this many frames.
-const FLASH_FRAMES: u64 = 16;
-/// The last picture stays this many frames before the animation starts again.
-const LAST_FRAMES: u64 = 6 * FLASH_FRAMES;
+/// The last picture stays for this many phases of FLASH before the animation starts again.
+const LAST_PHASES: u64 = 6;
 
 pub struct Gif {
     path: PathBuf,
@@ -56,7 +53,7 @@ impl Gif {
         self.pass(passed.min(room), spec);
         self.is_cut = passed > room || self.bytes > MOST_MIB << 20;
         if !self.is_cut {
-            self.seen = Some((now, Picture::of(machine, false)));
+            self.seen = Some((now, Picture::of(machine)));
             self.show(spec);
         }
     }
@@ -64,7 +61,7 @@ impl Gif {
     pub fn finish(mut self, machine: &Machine) -> Result<Written> {
         let spec = machine.board().spec();
         self.observe(machine);
-        self.pass(LAST_FRAMES * spec.frame(), spec);
+        self.pass(LAST_PHASES * flash::phase_length(spec), spec);
         if let Some((picture, start)) = self.pending.take() {
             self.add_frame(&picture, self.hundredths(spec).saturating_sub(start).max(LEAST_DELAY));
         }
@@ -83,7 +80,7 @@ impl Gif {
 
     /// Lets time pass over the picture last seen, which goes on flashing.
     fn pass(&mut self, t_states: u64, spec: &Spec) {
-        let (end, phase) = (self.elapsed + t_states, FLASH_FRAMES * spec.frame());
+        let (end, phase) = (self.elapsed + t_states, flash::phase_length(spec));
         for swap in self.elapsed / phase + 1..=end / phase {
             self.elapsed = swap * phase;
             self.show(spec);
@@ -93,8 +90,7 @@ impl Gif {
 
     fn show(&mut self, spec: &Spec) {
         let Some((_, seen)) = &self.seen else { return };
-        let is_swapped = self.elapsed / (FLASH_FRAMES * spec.frame()) % 2 == 1;
-        let picture = if is_swapped { seen.clone().flashed() } else { seen.clone() };
+        let picture = flash::after(seen.clone(), spec, self.elapsed);
         let now = self.hundredths(spec);
         let start = match self.pending.take() {
             Some((pending, start)) if pending == picture || now < start + LEAST_DELAY => start,

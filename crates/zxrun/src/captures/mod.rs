@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zx_formats::Format;
 use zx_machine::{Machine, Sounds};
-use zx_session::{Config, Written, files};
+use zx_session::{Action, Config, Host, Written, files};
 
 use self::gif::Gif;
 use self::printer::Printer;
@@ -132,7 +132,7 @@ impl Captures {
         match self.free_path("gif") {
             Ok(path) => {
                 self.recording.insert(Gif::new(&path)).observe(machine);
-                "recording a GIF: F8 ends it".to_owned()
+                format!("recording a GIF: {} ends it", Host::Window.key_for(Action::Record))
             }
             Err(error) => format!("{error:#}"),
         }

@@ -25,7 +25,7 @@ pub fn png(machine: &Machine) -> Result<Vec<u8>> {
     encoder.set_palette(Picture::palette());
     // Every other row repeats the one above.
     encoder.set_filter(png::Filter::Up);
-    let packed: Vec<u8> = Picture::of(machine, false).numbers().chunks(2).map(|pair| pair[0] << 4 | pair[1]).collect();
+    let packed: Vec<u8> = Picture::of(machine).numbers().chunks(2).map(|pair| pair[0] << 4 | pair[1]).collect();
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&packed)?;
     writer.finish()?;

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, ensure};
-use zx_debug::{Debugger, Expression, Source, Trigger};
+use zx_debug::ListedProgram;
 use zx_machine::Site;
+use zx_session::Session;
 
 use super::messages::{Body, Breakpoint};
 use super::requests::SetBreakpoints;
@@ -18,22 +19,21 @@ const MAX_BREAKPOINTS: usize = 10_000;
 pub struct Breakpoints(HashMap<usize, Vec<u32>>);
 
 impl Breakpoints {
-    pub fn set(&mut self, debugger: &mut Debugger, sources: &Sources, request: SetBreakpoints) -> Result<Body> {
+    pub fn set(&mut self, session: &mut Session, sources: &Sources, request: SetBreakpoints) -> Result<Body> {
         let asked = request.breakpoints.unwrap_or_default();
         ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
         let reference = sources.identify(&request.source.unwrap_or_default());
         for id in reference.iter().filter_map(|reference| self.0.remove(reference)).flatten() {
-            debugger.delete(id);
+            session.delete_breakpoint(id);
         }
-        let source = Source::of(debugger.machine());
+        let program = ListedProgram::of(session.machine());
         let mut add = |row, condition: Option<&str>| -> Result<Breakpoint> {
             let &reference = reference.as_ref().map_err(|error| anyhow!("{error}"))?;
             let (line, row) = sources.line_at(reference, row)?;
             // The line may be one of a program that is not in memory just now.
-            let site = source.resolve(line, None).unwrap_or(Site { line, statement: 1 });
+            let site = program.resolve(line, None).unwrap_or(Site { line, statement: 1 });
             let condition = condition.filter(|text| !text.trim().is_empty());
-            let condition = condition.map(|text| Expression::new(debugger.machine().family(), text)).transpose()?;
-            let id = debugger.add(Trigger::Break(site, condition))?;
+            let id = session.add_breakpoint(site, condition)?;
             self.0.entry(reference).or_default().push(id);
             Ok(Breakpoint::set(id, row))
         };
@@ -42,16 +42,4 @@ impl Breakpoints {
             .map(|point| add(point.line as usize, point.condition.as_deref()).unwrap_or_else(Breakpoint::refused));
         Ok(Body::Breakpoints { breakpoints: set.collect() })
     }
-}
-
-/// The breakpoint on the statement that is next. The debugger passed the first statement before there were any.
-pub fn here(debugger: &Debugger) -> Option<u32> {
-    let machine = debugger.machine();
-    let holds = |condition: &Expression| matches!(condition.evaluate(machine), Ok(zx_machine::Value::Number(_, digits)) if digits != "0");
-    debugger.points().iter().find_map(|point| match &point.trigger {
-        Trigger::Break(site, condition) if *site == machine.site() && condition.as_ref().is_none_or(holds) => {
-            Some(point.id)
-        }
-        _ => None,
-    })
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use zx_debug::{Event, Input, Motion};
-use zx_machine::{Report, Stop};
-use zx_session::{Ending, parse_keys};
+use zx_machine::Stop;
+use zx_session::{Ending, parse_keys, wording};
 
-use super::breakpoints::{self, Breakpoints};
+use super::breakpoints::Breakpoints;
 use super::launch::Launch;
 use super::messages::{self, Body, Breakpoint, Cause, THREAD};
 use super::requests::{Evaluate, ProgramCommand, page};
@@ -84,7 +84,7 @@ impl Debuggee {
                 });
             }
             SetBreakpoints(request) => {
-                return self.breakpoints.set(self.player.session.debugger(), &self.sources, request);
+                return self.breakpoints.set(&mut self.player.session, &self.sources, request);
             }
             Continue => self.go(Motion::Continue, client)?,
             Next => self.go(Motion::Next, client)?,
@@ -93,8 +93,8 @@ impl Debuggee {
             StepBack | ReverseContinue => {
                 ensure!(matches!(self.state, State::Lingering(_)) || self.is_stopped(), "the program is not stopped");
                 let event = match command {
-                    StepBack => self.player.session.debugger().back(1),
-                    _ => self.player.session.debugger().reverse_continue(&|| client.is_interrupting()),
+                    StepBack => self.player.session.step_back(&|| client.is_interrupting()),
+                    _ => self.player.session.reverse_continue(&|| client.is_interrupting()),
                 };
                 self.announce(event, Cause::Step, client);
             }
@@ -130,7 +130,11 @@ impl Debuggee {
                 let State::Failed(stop) = self.state else { bail!("the program is not at an error") };
                 let exception_id =
                     Ending::Machine(stop).report().map_or("Error".into(), |report| format!("Report {}", report.code));
-                return Ok(Body::ExceptionInfo { exception_id, description: describe(stop), break_mode: "always" });
+                return Ok(Body::ExceptionInfo {
+                    exception_id,
+                    description: wording::stop_in_editor(stop),
+                    break_mode: "always",
+                });
             }
         }
         Ok(Body::Empty {})
@@ -141,9 +145,10 @@ impl Debuggee {
     }
 
     fn begin(&mut self, event: Event, client: &mut Client) {
-        match (event, breakpoints::here(self.player.session.debugger())) {
+        // The run passed its first statement before the editor had set any breakpoints.
+        match (event, self.player.session.breakpoint_here()) {
             (Event::Arrived, _) if self.stops_on_entry => self.announce(Event::Start, Cause::Entry, client),
-            (Event::Arrived, Some(id)) => self.announce(Event::Breakpoint(id), Cause::Entry, client),
+            (Event::Arrived, Some(breakpoint)) => self.announce(breakpoint, Cause::Entry, client),
             (Event::Arrived, None) => {
                 self.player.session.resume(Motion::Continue);
                 self.state = State::Running;
@@ -180,7 +185,7 @@ impl Debuggee {
                 self.state = state;
             }
             Event::Machine(stop) => self.meet(stop, client),
-            _ => self.stop(arrival, client),
+            Event::Arrived | Event::Watch { .. } | Event::Cancelled => self.stop(arrival, client),
         }
     }
 
@@ -191,7 +196,7 @@ impl Debuggee {
 
     /// Deals with a stop of the machine's own.
     fn meet(&mut self, stop: Stop, client: &mut Client) {
-        let (text, status) = (describe(stop), Ending::Machine(stop).status());
+        let (text, status) = (wording::stop_in_editor(stop), Ending::Machine(stop).status());
         if !self.player.session.is_live() {
             let mut screen = self.player.session.machine().screen_text();
             while screen.pop_if(|row| row.trim().is_empty()).is_some() {}
@@ -233,7 +238,7 @@ impl Debuggee {
 
     fn assign(&mut self, text: &str) -> Result<()> {
         ensure!(self.is_stopped(), "the program is not stopped");
-        Ok(self.player.session.debugger().assign(text)?)
+        Ok(self.player.session.assign(text)?)
     }
 
     /// Only the debug console has commands: a hover or a watch must change nothing.
@@ -260,7 +265,9 @@ impl Debuggee {
                 let count = keys.iter().take_while(|key| key.exists_on(family)).count();
                 ensure!(count == keys.len(), "the {family} has no such key as number {} of those", count + 1);
                 let was_waiting = self.is_waiting(Stop::Pause);
-                keys.into_iter().for_each(|key| self.player.session.debugger().input(Input::Tap(key)));
+                for key in keys {
+                    self.player.session.input(Input::Tap(key));
+                }
                 if was_waiting {
                     self.carry_on(client);
                 }
@@ -280,18 +287,5 @@ impl Debuggee {
         client.event(messages::Event::Continued { thread_id: THREAD.id, all_threads_continued: true });
         self.player.session.carry_on();
         self.state = State::Running;
-    }
-}
-
-fn describe(stop: Stop) -> String {
-    match stop {
-        Stop::Report(report @ Report { code, line, statement, .. }) => {
-            // A command with no line number, such as the LOAD that starts a tape, reports as line 0.
-            let line = if line < 0x8000 { line } else { 0 };
-            format!("{code} {}, {line}:{statement}", report.message())
-        }
-        Stop::Input => "Waiting at INPUT: type `input TEXT` in the debug console".into(),
-        Stop::Pause => "Waiting for a key: type `key KEYS` in the debug console".into(),
-        _ => Ending::Machine(stop).complaint().unwrap_or_else(|| "The machine was reset".into()),
     }
 }

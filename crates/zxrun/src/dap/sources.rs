@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use zx_debug::Source;
+use zx_debug::ListedProgram;
 use zx_listing::Listing;
 use zx_machine::{Machine, Site};
+use zx_session::wording;
 
 use super::conventions::Conventions;
 use super::messages::{self, StackFrame};
@@ -18,7 +19,7 @@ pub struct Sources {
     conventions: Conventions,
     /// The row of each line in the file, from 0. A tape has none.
     rows: BTreeMap<u16, usize>,
-    listings: Vec<Source>,
+    listings: Vec<ListedProgram>,
 }
 
 impl Sources {
@@ -39,7 +40,7 @@ impl Sources {
         if let Some(name) = zx_debug::bare_code(machine) {
             return vec![StackFrame { id: 1, name, source: None, line: 0, column: 0 }];
         }
-        let source = Source::of(machine);
+        let source = ListedProgram::of(machine);
         // A POKE into a line leaves the file a fair picture of the program. LOAD and MERGE seldom do.
         let is_file = source.lines().iter().all(|line| self.rows.contains_key(&line.number));
         let reference = if is_file { 0 } else { self.reference_of(&source) };
@@ -50,13 +51,12 @@ impl Sources {
             };
             let line = &source.lines()[place];
             let span = line.statements.iter().find(|(number, _)| *number == site.statement).map(|(_, span)| span);
-            let statement = span.and_then(|span| line.text.get(span.clone())).unwrap_or_default();
             let before = span.and_then(|span| line.text.get(..span.start)).unwrap_or_default();
             // The file may be spaced in any way, so there the statement shows only in the frame's name.
             let column = if is_file { 0 } else { format!("{:>4} {before}", line.number).encode_utf16().count() };
             StackFrame {
                 id,
-                name: format!("{site} {}", statement.trim()),
+                name: wording::statement(&source, site),
                 source: Some(self.describe(reference)),
                 line: self.conventions.first_row + if is_file { self.rows[&site.line] } else { place },
                 column: self.conventions.first_column + column,
@@ -65,7 +65,7 @@ impl Sources {
         std::iter::once(at).chain(machine.calls()).enumerate().map(frame).collect()
     }
 
-    fn reference_of(&mut self, source: &Source) -> usize {
+    fn reference_of(&mut self, source: &ListedProgram) -> usize {
         if !self.listings.contains(source) {
             self.listings.push(source.clone());
         }
@@ -81,7 +81,7 @@ impl Sources {
         }
     }
 
-    fn listing(&self, reference: usize) -> Result<&Source> {
+    fn listing(&self, reference: usize) -> Result<&ListedProgram> {
         let found = reference.checked_sub(1).and_then(|index| self.listings.get(index));
         found.with_context(|| format!("no listing has reference {reference}"))
     }

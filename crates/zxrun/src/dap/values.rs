@@ -1,9 +1,10 @@
 //! The Variables pane: what each reference holds.
 
 use anyhow::{Context, Result, bail};
-use zx_debug::{Expression, Variable};
+use zx_debug::Expression;
+use zx_listing::Variable;
 use zx_machine::Machine;
-use zx_z80::{Cpu, Pair};
+use zx_session::wording;
 
 use super::messages::{Body, PresentationHint, Scope, Variable as Child};
 use super::requests::{SetVariable, Variables, page};
@@ -23,20 +24,6 @@ pub fn scopes(machine: &Machine) -> Body {
     Body::Scopes { scopes }
 }
 
-fn registers(cpu: Cpu) -> Vec<Child> {
-    use Pair::{AF, BC, DE, HL, IX, IY};
-    let mut other = cpu;
-    other.exchange_pairs();
-    other.exchange_af();
-    let words = [("PC".into(), cpu.pc), ("SP".into(), cpu.sp)].into_iter();
-    let words = words.chain([AF, BC, DE, HL, IX, IY].map(|pair| (format!("{pair:?}"), cpu.get(pair))));
-    let words = words.chain([AF, BC, DE, HL].map(|pair| (format!("{pair:?}'"), other.get(pair))));
-    let bytes = [("I", cpu.i), ("R", cpu.r), ("IM", cpu.mode), ("IFF1", cpu.iff1.into()), ("IFF2", cpu.iff2.into())];
-    (words.map(|(name, value)| read_only(&name, &format!("${value:04X} ({value})"))))
-        .chain(bytes.map(|(name, value)| read_only(name, &format!("${value:02X} ({value})"))))
-        .collect()
-}
-
 pub fn variables(machine: &Machine, request: &Variables) -> Result<Body> {
     let reference = request.variables_reference;
     let mut children: Vec<Child> = match reference {
@@ -44,7 +31,9 @@ pub fn variables(machine: &Machine, request: &Variables) -> Result<Body> {
         SYSTEM => (zx_debug::system_variables(machine).iter())
             .map(|variable| read_only(variable.name, &variable.value.to_string()))
             .collect(),
-        REGISTERS => registers(machine.board().cpu),
+        REGISTERS => {
+            wording::registers(machine.board().cpu).iter().map(|(name, value)| read_only(name, value)).collect()
+        }
         SCREEN => {
             machine.screen_text().iter().enumerate().map(|(row, text)| read_only(&format!("{row:02}"), text)).collect()
         }
@@ -124,6 +113,5 @@ pub fn evaluate(machine: &Machine, text: &str) -> Result<Body> {
 /// An expression's value, with a string in quotes.
 pub fn shown(machine: &Machine, text: &str) -> Result<String> {
     let value = Expression::new(machine.family(), text)?.evaluate(machine)?;
-    let text = zx_debug::show(machine.family(), &value);
-    Ok(if matches!(value, zx_machine::Value::String(_)) { format!("\"{text}\"") } else { text })
+    Ok(wording::value(machine.family(), Some(&value)))
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use zx_machine::Machine;
 use zx_session::{Action, Session};
 
 use super::request::Request;
@@ -17,17 +16,11 @@ pub enum Owner {
 
 /// The screen and keyboard of a live run.
 pub trait Frontend {
-    /// `state` says why the machine is stopped, if it is.
-    fn show(&mut self, machine: &Machine, state: Option<&str>, is_turbo: bool) -> Result<()>;
+    /// `now` is the time on the clock that the session's ticks are given.
+    fn show(&mut self, session: &Session, now: Duration) -> Result<()>;
 
     /// What the user has done, after waiting no longer than `wait`.
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>>;
-
-    /// Says whether the user is at the BASIC prompt, where the screen stays up although the machine is stopped.
-    fn at_prompt(&mut self, _is_at: bool) {}
-
-    /// Notes what it shows of the session beside the screen.
-    fn follow(&mut self, _session: &Session) {}
 
     /// Another file has been opened.
     fn rename(&mut self, _title: String) {}

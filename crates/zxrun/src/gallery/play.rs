@@ -81,9 +81,9 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
         if wants_key && session.machine().processor().is_some() && session.stop() == Some(Stop::Time) {
             let key =
                 code_keys.next().filter(|&key| key != Key::Char(' ') || !chosen.family.is_zx81()).unwrap_or(Key::Enter);
-            [Input::Press(key), Input::Release(key)].into_iter().for_each(|input| session.debugger().input(input));
+            [Input::Press(key), Input::Release(key)].into_iter().for_each(|input| session.input(input));
         } else if wants_key {
-            keys.next().into_iter().for_each(|key| session.debugger().input(key));
+            keys.next().into_iter().for_each(|key| session.input(key));
         }
     };
     let earlier = fullest.filter(|_| most > MUCH_FULLER * filled_cells(session.machine()));
@@ -120,7 +120,7 @@ mod tests {
         while session.run() == Ending::Machine(Stop::Pause)
             && let Some(key) = keys.next()
         {
-            session.debugger().input(Input::Tap(key));
+            session.input(Input::Tap(key));
         }
         session
     }

@@ -47,10 +47,10 @@ impl Conversation<'_> {
     pub fn new<'a>(player: &'a mut Player, options: &'a RunOptions, config: Config) -> Conversation<'a> {
         let wanted = &options.debugging;
         if wanted.trace {
-            player.session.debugger().start_trace();
+            player.session.start_trace();
         }
         if wanted.profile {
-            player.session.debugger().start_profile();
+            player.session.start_profile();
         }
         if wanted.debug && player.session.mode() == Mode::Running {
             player.session.resume(Motion::Step(0));

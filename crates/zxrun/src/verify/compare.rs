@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use zx_debug::Source;
+use zx_debug::ListedProgram;
 use zx_machine::{Machine, Site, Stop};
 use zx_session::Ending;
 
@@ -83,7 +83,7 @@ impl Upper {
 }
 
 pub fn statement(machine: &Machine, site: Site) -> String {
-    let source = Source::of(machine);
+    let source = ListedProgram::of(machine);
     let text = source.line(site.line).and_then(|line| {
         line.text.get(line.statements.iter().find(|(number, _)| *number == site.statement)?.1.clone())
     });

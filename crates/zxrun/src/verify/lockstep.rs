@@ -76,7 +76,7 @@ impl Lockstep {
                 Place::Code(_) | Place::OutOfTime => {}
             }
             let original = self.on_rom.machine();
-            self.native.debugger().overrule(|machine| machine.take_time_of(original));
+            self.native.overrule(|machine| machine.take_time_of(original));
         };
         if self.native.machine().has_run_code() && !self.turns_on_time {
             self.native = open()?;
@@ -128,7 +128,7 @@ impl Lockstep {
             return Place::End(Ending::Machine(Stop::Time));
         }
         let original = self.on_rom.machine();
-        self.native.debugger().overrule(|machine| machine.take_state_of(original));
+        self.native.overrule(|machine| machine.take_state_of(original));
         if place == Place::Statement && !self.native.machine().is_between_statements() {
             meet(&mut self.native, None, u64::MAX);
         }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use zx_machine::Key;
-use zx_session::{Action, Edit};
+use zx_session::{Action, Host};
 
 /// How long a key with no release to come stays down: longer than the period of any usual auto-repeat.
 const HOLD: Duration = Duration::from_millis(120);
@@ -146,45 +146,22 @@ impl Keys {
     }
 }
 
-/// Terminals send a pasted line's end as CR, LF or both.
-pub fn pasted(text: &str) -> Vec<Action> {
-    text.replace("\r\n", "\n").replace('\r', "\n").chars().map(Action::Paste).collect()
-}
-
 fn translate(event: KeyEvent) -> Option<Action> {
     // Windows reports AltGr as Ctrl with Alt.
     let is_control = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
-    Some(match (event.code, is_control) {
-        (KeyCode::Enter, _) | (KeyCode::Char('j' | 'm'), true) => Action::Press(Key::Enter),
-        (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => Action::Press(Key::Delete),
-        (KeyCode::Char(character), false) => Action::Press(Key::Char(character)),
-        (KeyCode::Left, _) => Action::Press(Key::Left),
-        (KeyCode::Right, _) => Action::Press(Key::Right),
-        (KeyCode::Up, _) => Action::Press(Key::Up),
-        (KeyCode::Down, _) => Action::Press(Key::Down),
-        (KeyCode::Esc, _) => Action::Press(Key::Break),
-        (KeyCode::Insert, _) => Action::Edit(Edit::Keywords),
-        (KeyCode::F(2), _) if event.modifiers == KeyModifiers::SHIFT => Action::Edit(Edit::Keywords),
-        (KeyCode::F(2), _) => Action::Press(Key::Edit),
-        (KeyCode::F(7), _) => Action::Screenshot,
-        (KeyCode::F(8), _) => Action::Record,
-        (KeyCode::F(9), _) => Action::Mute,
-        (KeyCode::F(10), _) => Action::SaveState,
-        (KeyCode::F(11), _) => Action::RestoreState,
-        (KeyCode::F(12), _) => Action::Rewind(true),
-        (KeyCode::Home, _) => Action::Edit(Edit::Home),
-        (KeyCode::End, _) => Action::Edit(Edit::End),
-        (KeyCode::Delete, _) => Action::Edit(Edit::Erase),
-        (KeyCode::PageUp, _) => Action::Edit(Edit::PageUp),
-        (KeyCode::PageDown, _) => Action::Edit(Edit::PageDown),
-        (KeyCode::F(3), _) => Action::Edit(Edit::Graphics),
-        (KeyCode::F(4), _) => Action::Edit(Edit::Inverse),
-        (KeyCode::F(6), _) | (KeyCode::Char('s'), true) => Action::Edit(Edit::Save),
-        (KeyCode::F(5), _) | (KeyCode::Char('c'), true) => Action::BreakIn,
-        (KeyCode::Char('d' | 'q'), true) => Action::Close,
-        (KeyCode::Tab, _) => Action::Turbo(true),
-        _ => return None,
-    })
+    let name = match event.code {
+        KeyCode::Char(character) if !is_control => return Some(Action::Press(Key::Char(character))),
+        KeyCode::Char('j' | 'm') => "Enter".to_owned(),
+        KeyCode::Char('h') => "Backspace".to_owned(),
+        KeyCode::Char(letter @ 'a'..='z') => format!("Ctrl-{}", letter.to_ascii_uppercase()),
+        KeyCode::F(number) => format!("F{number}"),
+        KeyCode::PageUp => "PgUp".to_owned(),
+        KeyCode::PageDown => "PgDn".to_owned(),
+        // The other keys have the same names in crossterm as in the bindings.
+        code => format!("{code:?}"),
+    };
+    let shifted = Host::Terminal.action_for(&format!("Shift-{name}"));
+    shifted.filter(|_| event.modifiers == KeyModifiers::SHIFT).or_else(|| Host::Terminal.action_for(&name))
 }
 
 #[cfg(test)]
@@ -246,7 +223,22 @@ mod tests {
     }
 
     #[test]
+    fn every_binding_has_a_key_that_reaches_it() {
+        use KeyCode::*;
+        let named = [Enter, Backspace, Left, Right, Up, Down, Esc, Home, End, Delete, PageUp, PageDown, Insert, Tab];
+        let plain = named.into_iter().chain((2..=12).map(F)).map(KeyEvent::from);
+        let mut events = Vec::from_iter(plain);
+        events.extend("scdq".chars().map(|letter| KeyEvent::new(Char(letter), KeyModifiers::CONTROL)));
+        events.push(KeyEvent::new(F(2), KeyModifiers::SHIFT));
+        let mut reached = Vec::from_iter(events.into_iter().map(|event| format!("{:?}", translate(event).unwrap())));
+        let mut bound = Vec::from_iter(Host::Terminal.bindings().map(|(_, action)| format!("{action:?}")));
+        reached.sort();
+        bound.sort();
+        assert_eq!(reached, bound);
+    }
+
+    #[test]
     fn pasted_line_ends_are_newlines() {
-        assert_eq!(pasted("a\r\nb\rc\n"), Vec::from_iter("a\nb\nc\n".chars().map(Action::Paste)));
+        assert_eq!(Action::pasted("a\r\nb\rc\n"), Vec::from_iter("a\nb\nc\n".chars().map(Action::Paste)));
     }
 }

@@ -22,8 +22,7 @@ use crossterm::event::{self, Event};
 use crossterm::queue;
 use crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdate};
 use zx_machine::Machine;
-use zx_media::Picture;
-use zx_session::Action;
+use zx_session::{Action, Mode, Session};
 
 use self::frame::{Frame, Scene};
 use self::keys::{Keys, Listener};
@@ -38,8 +37,6 @@ use super::frontend::Frontend;
 use crate::options::Graphics;
 use crate::{console, interrupt};
 
-/// FLASH swaps ink and paper every 16 frames.
-const FLASH: Duration = Duration::from_millis(320);
 /// crossterm does not look at the terminal at all when it is given no time.
 const LEAST_WAIT: Duration = Duration::from_millis(1);
 /// So that a flood of input cannot keep the screen from being drawn.
@@ -53,7 +50,6 @@ pub fn is_available() -> bool {
 pub struct Terminal {
     title: String,
     palette: Palette,
-    began: Instant,
     screen: Option<FullScreen>,
     shown: Option<(Scene, Frame)>,
     sprites: Sprites,
@@ -65,8 +61,7 @@ pub struct Terminal {
     late_answer: LateAnswer,
     keys: Keys,
     messages: Vec<String>,
-    is_at_prompt: bool,
-    is_idle: bool,
+    listener: Listener,
     is_closing: bool,
 }
 
@@ -75,7 +70,6 @@ impl Terminal {
         Terminal {
             title,
             palette: Palette::of_terminal(),
-            began: Instant::now(),
             screen: None,
             shown: None,
             sprites: Sprites::default(),
@@ -85,8 +79,7 @@ impl Terminal {
             late_answer: LateAnswer::NotOwed,
             keys: Keys::default(),
             messages: Vec::new(),
-            is_at_prompt: false,
-            is_idle: false,
+            listener: Listener::Running,
             is_closing: false,
         }
     }
@@ -120,7 +113,7 @@ impl Terminal {
         self.typed = answers.typed.into();
     }
 
-    fn draw(&mut self, machine: &Machine, panel: Panel) -> io::Result<()> {
+    fn draw(&mut self, session: &Session, now: Duration) -> io::Result<()> {
         if self.screen.is_none() {
             self.screen = Some(self.take()?);
         }
@@ -128,14 +121,17 @@ impl Terminal {
             return Ok(());
         }
         let began = Instant::now();
-        let is_flashed = self.began.elapsed().as_millis() / FLASH.as_millis() % 2 == 1;
-        let (picture, size) = (Picture::of(machine, is_flashed), tty::size());
+        let picture = session.picture(now);
+        let size = tty::size();
+        let is_at_prompt = session.mode() == Mode::Prompt;
+        let panel =
+            Panel::new(&self.title, session.state().as_deref(), session.is_turbo(), is_at_prompt, &self.messages);
         let layout = self.pixels.as_ref().and_then(|pixels| pixels.layout(size, tty::cell(), &picture));
         let scene = Scene { picture, size, layout, panel };
         if self.shown.as_ref().is_some_and(|(shown, _)| *shown == scene) {
             return Ok(());
         }
-        let bytes = self.codes_for(scene, machine)?;
+        let bytes = self.codes_for(scene, session.shown())?;
         io::stdout().write_all(&bytes)?;
         io::stdout().flush()?;
         if let (Some(pixels), Some(_)) = (&mut self.pixels, layout) {
@@ -177,11 +173,6 @@ impl Terminal {
     }
 
     fn read(&mut self, mut wait: Duration, actions: &mut Vec<Action>) -> io::Result<()> {
-        let listener = match (self.is_at_prompt, self.is_idle) {
-            (true, _) => Listener::Prompt,
-            (false, true) => Listener::Waiting,
-            (false, false) => Listener::Running,
-        };
         for _ in 0..MOST_EVENTS {
             // What follows a break-in is meant for the debugger.
             if actions.last() == Some(&Action::BreakIn) {
@@ -190,8 +181,8 @@ impl Terminal {
             let Some(event) = self.next_event(std::mem::take(&mut wait))? else { break };
             match event {
                 Event::Key(event) if self.late_answer.swallows(event) => {}
-                Event::Key(event) => actions.extend(self.keys.hear(event, listener, Instant::now())),
-                Event::Paste(text) => actions.extend(keys::pasted(&text)),
+                Event::Key(event) => actions.extend(self.keys.hear(event, self.listener, Instant::now())),
+                Event::Paste(text) => actions.extend(Action::pasted(&text)),
                 Event::FocusLost => actions.extend(self.keys.release_all()),
                 // Even if the size ends as it began, the terminal may have cut the picture meanwhile.
                 Event::Resize(..) => self.shown = None,
@@ -207,13 +198,17 @@ impl Terminal {
 }
 
 impl Frontend for Terminal {
-    fn show(&mut self, machine: &Machine, state: Option<&str>, is_turbo: bool) -> Result<()> {
-        if self.is_closing || interrupt::requested() || (state.is_some() && !self.is_at_prompt) {
+    fn show(&mut self, session: &Session, now: Duration) -> Result<()> {
+        if self.is_closing || interrupt::requested() || (session.state().is_some() && session.mode() != Mode::Prompt) {
             self.give_back();
             return Ok(());
         }
-        self.is_idle = machine.is_idle();
-        match self.draw(machine, Panel::new(&self.title, state, is_turbo, self.is_at_prompt, &self.messages)) {
+        self.listener = match session.mode() {
+            Mode::Prompt => Listener::Prompt,
+            Mode::Running | Mode::Stopped if session.machine().is_idle() => Listener::Waiting,
+            Mode::Running | Mode::Stopped => Listener::Running,
+        };
+        match self.draw(session, now) {
             Err(_) if tty::has_vanished() => Ok(()),
             drawn => drawn.context("cannot use the terminal"),
         }
@@ -233,10 +228,6 @@ impl Frontend for Terminal {
         }
         self.is_closing |= actions.contains(&Action::Close);
         Ok(actions)
-    }
-
-    fn at_prompt(&mut self, is_at: bool) {
-        self.is_at_prompt = is_at;
     }
 
     fn keep(&mut self, message: String) -> Option<String> {

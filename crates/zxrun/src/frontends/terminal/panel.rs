@@ -1,34 +1,7 @@
 //! The words beside the screen: title, state, messages and keys.
 
-use zx_session::{printable, wrapped};
+use zx_session::{key_help, printable, wrapped};
 
-const RUNNING_KEYS: &[&str] = &[
-    "Esc     BREAK",
-    "Tab     turbo on or off",
-    "Ctrl-C  debugger",
-    "Ctrl-D  leave",
-    "F7      screenshot",
-    "F8      record a GIF",
-    "F9      mute",
-    "F10     save the state",
-    "F11     restore it",
-    "F12     rewind",
-];
-const PROMPT_KEYS: &[&str] = &[
-    "Up, Down    history",
-    "PgUp, PgDn  choose a line",
-    "F2          edit that line",
-    "F3          graphics",
-    "F4          inverse",
-    "Insert      keyword entry",
-    "F6, Ctrl-S  save as text",
-    "Esc         empty the line",
-    "Ctrl-C      debugger",
-    "Ctrl-D      leave",
-    "F7          screenshot",
-    "F8          record a GIF",
-    "F9          mute",
-];
 const MOST_MESSAGES: usize = 3;
 
 #[derive(PartialEq)]
@@ -44,7 +17,8 @@ impl Panel {
         paragraphs.extend(state.lines());
         paragraphs.extend(messages[messages.len().saturating_sub(MOST_MESSAGES)..].iter().map(String::as_str));
         paragraphs.push("");
-        paragraphs.extend(if is_at_prompt { PROMPT_KEYS } else { RUNNING_KEYS });
+        let keys = key_help::terminal(is_at_prompt);
+        paragraphs.extend(keys.iter().map(String::as_str));
         Panel { paragraphs: paragraphs.into_iter().map(printable).collect() }
     }
 

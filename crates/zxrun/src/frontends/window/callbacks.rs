@@ -3,8 +3,9 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use minifb::{InputCallback, Key as PcKey};
+use zx_session::Host;
 
-use super::keyboard::{COMMAND, KeyEvent, KeyId, Stroke, meaning};
+use super::keyboard::{COMMAND, KeyEvent, KeyId, Stroke, name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum System {
@@ -108,7 +109,7 @@ impl Callbacks {
 
 fn types(key: PcKey) -> bool {
     use PcKey::{CapsLock, LeftAlt, LeftShift, LeftSuper, RightAlt, RightShift, RightSuper};
-    meaning(key).is_none()
+    Host::Window.action_for(&name(key)).is_none()
         && !matches!(key, LeftShift | RightShift | LeftAlt | RightAlt | LeftSuper | RightSuper | CapsLock)
 }
 
@@ -227,6 +228,19 @@ mod tests {
     fn capture_and_mute_keys_do_not_repeat() {
         let reports = [PcKey::F7, PcKey::F8, PcKey::F8, PcKey::F9].map(Down);
         assert_eq!(running(Windows, &reports), [Action::Screenshot, Action::Record, Action::Mute]);
+    }
+
+    #[test]
+    fn every_bound_action_has_a_key_that_reaches_it() {
+        use PcKey::*;
+        let plain = [Enter, Backspace, Left, Right, Up, Down, Escape, LeftCtrl, RightCtrl, Home, End, Delete, PageUp];
+        let more = [PageDown, Insert, Menu, Tab, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
+        let mut chords = Vec::from_iter(plain.into_iter().chain(more).map(|key| vec![Report::Down(key)]));
+        chords.extend([Enter, F4].map(|key| vec![Report::Down(LeftAlt), Report::Down(key)]));
+        let reached = Vec::from_iter(chords.iter().flat_map(|chord| running(Wayland, chord)));
+        for (key, action) in Host::Window.bindings() {
+            assert!(action == Action::PasteClipboard || reached.contains(&action), "{key}");
+        }
     }
 
     #[test]

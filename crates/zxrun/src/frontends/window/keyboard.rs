@@ -5,7 +5,7 @@
 
 use minifb::Key as PcKey;
 use zx_machine::Key;
-use zx_session::{Action, Edit};
+use zx_session::{Action, Host};
 
 /// Which key of the PC's, as far as the system tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,62 +98,43 @@ impl Keyboard {
         let is_typing =
             (self.was_at_prompt || (self.is_in_input && stroke.legend == Some('v'))) && !self.has_keyword_entry;
         let is_shortcut = has_command || (has_ctrl && is_typing && self.holds(&[PcKey::LeftCtrl]));
-        let action = match (stroke.name, stroke.legend.filter(|_| is_shortcut)) {
-            (name, shortcut) if shortcut == Some('v') || (name == PcKey::Insert && has_shift) => {
-                actions.extend(paste());
-                None
+        let shortcut = stroke.legend.filter(|_| is_shortcut).map(|legend| legend.to_ascii_uppercase());
+        let action = match shortcut {
+            Some(letter) if has_command => Host::Window.action_for(&format!("Cmd-{letter}")),
+            _ => {
+                let name = name(stroke.name);
+                let chords = [
+                    shortcut.map(|letter| format!("Ctrl-{letter}")),
+                    has_alt.then(|| format!("Alt-{name}")),
+                    has_shift.then(|| format!("Shift-{name}")),
+                    Some(name),
+                ];
+                let bound = chords.iter().flatten().find_map(|chord| Host::Window.action_for(chord));
+                let typed = if has_ctrl { stroke.legend } else { stroke.typed };
+                bound.or(typed.map(|typed| Action::Press(Key::Char(typed))))
             }
-            (_, Some('s')) => Some(Action::Edit(Edit::Save)),
-            (_, Some('q' | 'w')) if has_command => Some(Action::Close),
-            (_, Some(_)) if has_command => None,
-            (PcKey::F4, _) if has_alt => Some(Action::Close),
-            (PcKey::Enter, _) if has_alt => Some(Action::FullScreen),
-            (PcKey::F1, _) if has_shift => Some(Action::Menu),
-            (PcKey::F2, _) if has_shift => Some(Action::Edit(Edit::Keywords)),
-            (name, _) => meaning(name)
-                .or_else(|| Some(Action::Press(Key::Char(if has_ctrl { stroke.legend } else { stroke.typed }?)))),
         };
-        actions.extend(action);
+        match action {
+            Some(Action::PasteClipboard) => actions.extend(paste()),
+            action => actions.extend(action),
+        }
         if !has_command || stroke.legend.is_none() {
             self.held.push((stroke, action.and_then(opposite)));
         }
     }
 }
 
-/// What a key does, if that is not to type.
-pub fn meaning(key: PcKey) -> Option<Action> {
-    Some(Action::Press(match key {
-        PcKey::F1 => return Some(Action::Help),
-        PcKey::Menu => return Some(Action::Menu),
-        PcKey::Insert => return Some(Action::Edit(Edit::Keywords)),
-        PcKey::F5 => return Some(Action::BreakIn),
-        PcKey::F7 => return Some(Action::Screenshot),
-        PcKey::F8 => return Some(Action::Record),
-        PcKey::F9 => return Some(Action::Mute),
-        PcKey::F10 => return Some(Action::SaveState),
-        PcKey::F11 => return Some(Action::RestoreState),
-        PcKey::F12 => return Some(Action::Rewind(true)),
-        PcKey::Tab => return Some(Action::Turbo(true)),
-        PcKey::Home => return Some(Action::Edit(Edit::Home)),
-        PcKey::End => return Some(Action::Edit(Edit::End)),
-        PcKey::Delete => return Some(Action::Edit(Edit::Erase)),
-        PcKey::PageUp => return Some(Action::Edit(Edit::PageUp)),
-        PcKey::PageDown => return Some(Action::Edit(Edit::PageDown)),
-        PcKey::F3 => return Some(Action::Edit(Edit::Graphics)),
-        PcKey::F4 => return Some(Action::Edit(Edit::Inverse)),
-        PcKey::F6 => return Some(Action::Edit(Edit::Save)),
-        PcKey::Enter | PcKey::NumPadEnter => Key::Enter,
-        PcKey::Backspace => Key::Delete,
-        PcKey::Left => Key::Left,
-        PcKey::Right => Key::Right,
-        PcKey::Up => Key::Up,
-        PcKey::Down => Key::Down,
-        PcKey::Escape => Key::Break,
-        PcKey::F2 => Key::Edit,
-        PcKey::LeftCtrl => Key::CapsShift,
-        PcKey::RightCtrl => Key::SymbolShift,
-        _ => return None,
-    }))
+/// The name that the bindings have for a key, which is mostly minifb's too.
+pub fn name(key: PcKey) -> String {
+    match key {
+        PcKey::NumPadEnter => "Enter".to_owned(),
+        PcKey::Escape => "Esc".to_owned(),
+        PcKey::PageUp => "PgUp".to_owned(),
+        PcKey::PageDown => "PgDn".to_owned(),
+        PcKey::LeftCtrl => "Left Ctrl".to_owned(),
+        PcKey::RightCtrl => "Right Ctrl".to_owned(),
+        _ => format!("{key:?}"),
+    }
 }
 
 fn opposite(action: Action) -> Option<Action> {

@@ -12,9 +12,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use minifb::{MouseMode, ScaleMode, WindowOptions};
-use zx_machine::Machine;
 use zx_media::Picture;
-use zx_session::{Action, Session};
+use zx_session::{Action, Host, Mode, Session};
 
 use self::keyboard::Keyboard;
 use self::platform::Input;
@@ -27,8 +26,6 @@ use crate::console;
 
 /// minifb does not say when the window was uncovered, so even a still picture is sent again this often.
 const REFRESH: Duration = Duration::from_millis(500);
-/// FLASH swaps ink and paper after this many frames.
-const FLASH_FRAMES: f64 = 16.0;
 const LOST: &str = "the window was destroyed, or its display has gone";
 
 pub struct Window {
@@ -46,7 +43,6 @@ pub struct Window {
     /// What `pixels` holds, and at what size.
     drawn: Option<(Picture, (usize, usize))>,
     last_sent: Instant,
-    opened: Instant,
 }
 
 impl Window {
@@ -79,7 +75,6 @@ impl Window {
             pixels: Vec::new(),
             drawn: None,
             last_sent: Instant::now(),
-            opened: Instant::now(),
         })
     }
 
@@ -119,12 +114,17 @@ impl Drop for Window {
 }
 
 impl Frontend for Window {
-    fn show(&mut self, machine: &Machine, state: Option<&str>, is_turbo: bool) -> Result<()> {
-        // FLASH follows the wall clock: it goes on after a report, and does not strobe at speed.
-        let frames = self.opened.elapsed().as_secs_f64() * machine.hertz() as f64 / machine.frame() as f64;
-        let picture = Picture::of(machine, (frames / FLASH_FRAMES) as u64 % 2 == 1);
-        let state = state.unwrap_or(if is_turbo { "turbo" } else { "F1 shows the keys" });
-        self.send(picture, format!("{} - {state} - zxrun", self.name))
+    fn show(&mut self, session: &Session, now: Duration) -> Result<()> {
+        self.is_at_prompt = session.mode() == Mode::Prompt;
+        self.keyboard.is_in_input = session.machine().answer_in_hand().is_some();
+        self.keyboard.has_keyword_entry = session.settings().has_keyword_entry;
+        self.ui.follow(session);
+        let state = match session.state() {
+            Some(state) => state,
+            None if session.is_turbo() => "turbo".to_owned(),
+            None => format!("{} shows the keys", Host::Window.key_for(Action::Help)),
+        };
+        self.send(session.picture(now), format!("{} - {state} - zxrun", self.name))
     }
 
     fn actions(&mut self, wait: Duration) -> Result<Vec<Action>> {
@@ -153,16 +153,6 @@ impl Frontend for Window {
             }
         }
         Ok(actions)
-    }
-
-    fn at_prompt(&mut self, is_at: bool) {
-        self.is_at_prompt = is_at;
-    }
-
-    fn follow(&mut self, session: &Session) {
-        self.keyboard.is_in_input = session.machine().answer_in_hand().is_some();
-        self.keyboard.has_keyword_entry = session.settings().has_keyword_entry;
-        self.ui.follow(session);
     }
 
     fn rename(&mut self, title: String) {

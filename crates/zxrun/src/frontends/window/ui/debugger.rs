@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use zx_debug::SourceLine;
+use zx_listing::ListedLine;
 use zx_machine::Key;
-use zx_session::{Action, Inspection, Mode, Session, printable};
+use zx_session::{Action, DEBUGGER_KEYS, Host, Inspection, Mode, Session, printable, wording};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style};
 use super::colour;
+use super::pages::key_name;
 use super::target::Target;
 
 pub const WIDTH: f32 = 400.0;
@@ -18,18 +19,6 @@ const SIZE: f32 = 13.0;
 const GUTTER: f32 = 58.0;
 /// How often a running program is looked at.
 const REFRESH: Duration = Duration::from_millis(200);
-
-/// Each key, its name, what it is for, and its command.
-const KEYS: [(Key, &str, &str, &str); 8] = [
-    (Key::Left, "←", "Back", "back"),
-    (Key::Right, "→", "Step", "step"),
-    (Key::Down, "↓", "Next line", "next"),
-    (Key::Up, "↑", "Out", "finish"),
-    (Key::Delete, "⌫", "Run back", "reverse-continue"),
-    (Key::Enter, "Enter", "Run", "continue"),
-    (Key::Edit, "F2", "Restart", "restart"),
-    (Key::Break, "Esc", "Leave", "leave"),
-];
 
 pub struct Panel {
     inspection: Inspection,
@@ -77,7 +66,7 @@ impl Panel {
             Action::BreakIn => Key::Enter,
             _ => return None,
         };
-        Some(match KEYS.iter().find(|known| known.0 == key)?.3 {
+        Some(match DEBUGGER_KEYS.iter().find(|known| known.0 == key)?.2 {
             "step" if !self.inspection.code.is_empty() => "stepi",
             "back" if !self.inspection.code.is_empty() => "reverse-stepi",
             command => command,
@@ -102,28 +91,30 @@ impl Panel {
         canvas.fill(area, colour::PANEL);
         let (buttons, rest) = area.split_top(66.0);
         let buttons = buttons.inset(5.0, 5.0);
-        for (at, (key, name, label, _)) in KEYS.into_iter().enumerate() {
+        for (at, (key, label, _)) in DEBUGGER_KEYS.into_iter().enumerate() {
             let (width, height) = (buttons.width / 4.0, buttons.height / 2.0);
             let place = buttons.part((at % 4) as f32 * width, (at / 4) as f32 * height, width, height).inset(2.0, 2.0);
-            match takes_keys {
-                true => canvas.button(place, name, label, Target::Action(Action::Press(key))),
-                false if key == Key::Enter => canvas.button(place, "F5", "Stop", Target::Action(Action::BreakIn)),
-                false => canvas.text(place, label, Style::plain(12.0, colour::RAISED).centred()),
+            if takes_keys {
+                canvas.button(place, &button_key(key), label, Target::Action(Action::Press(key)));
+            } else if key == Key::Enter {
+                canvas.button(place, Host::Window.key_for(Action::BreakIn), "Stop", Target::Action(Action::BreakIn));
+            } else {
+                canvas.text(place, label, Style::plain(12.0, colour::RAISED).centred());
             }
         }
         let (listing, foot) = rest.split_bottom(22.0);
-        let past = if self.inspection.is_in_the_past { ", in the past" } else { "" };
+        let step = wording::step(self.inspection.steps, self.inspection.is_in_the_past);
         let style = Style::plain(11.0, colour::FAINT);
-        canvas.text(foot.inset(8.0, 0.0), &format!("Step {}{past}", self.inspection.steps), style);
+        canvas.text(foot.inset(8.0, 0.0), &format!("Step {step}"), style);
         canvas.text(foot.inset(8.0, 0.0), "A click sets a breakpoint", style.right());
 
         let pitch = canvas.measure("0", Style::fixed(SIZE, 0));
         let (columns, lines) = (((listing.width - GUTTER - 6.0) / pitch).max(1.0) as usize, &self.inspection.lines);
-        let height = |line: &SourceLine| line.text.chars().count().div_ceil(columns).max(1);
+        let height = |line: &ListedLine| line.text.chars().count().div_ceil(columns).max(1);
         // The line of interest stands a third of the way down, unless the whole program fits.
         let (focus, mut rows) = (self.current().saturating_add_signed(self.scroll).min(lines.len()), listing.rows(ROW));
         let mut above = rows.len().saturating_sub(lines[focus..].iter().map(height).sum()).max(rows.len() / 3);
-        let fits = |line: &&SourceLine| above.checked_sub(height(line)).map(|left| above = left).is_some();
+        let fits = |line: &&ListedLine| above.checked_sub(height(line)).map(|left| above = left).is_some();
         let first = focus - lines[..focus].iter().rev().take_while(fits).count();
         for line in &lines[first..] {
             let rows = Vec::from_iter(rows.by_ref().take(height(line)));
@@ -134,7 +125,7 @@ impl Panel {
         }
     }
 
-    fn draw_line(&self, canvas: &mut Canvas<'_>, rows: &[Area], line: &SourceLine, columns: usize, pitch: f32) {
+    fn draw_line(&self, canvas: &mut Canvas<'_>, rows: &[Area], line: &ListedLine, columns: usize, pitch: f32) {
         let (site, whole) = (self.inspection.site, Area { height: rows.len() as f32 * ROW, ..rows[0] });
         let breakpoint = self.inspection.breakpoints.iter().find(|(_, site)| site.line == line.number);
         let command = breakpoint.map_or(format!("break {}", line.number), |(id, _)| format!("delete {id}"));
@@ -166,7 +157,7 @@ impl Panel {
         let Inspection { variables, stack, code, .. } = &self.inspection;
         let variables = variables.iter().skip(self.variables_scroll).map(|variable| {
             let ink = if self.earlier.contains(variable) { colour::TEXT } else { colour::CHANGED };
-            (format!("{} = {}", variable.0, variable.1), ink)
+            (wording::variable(&variable.0, &variable.1), ink)
         });
         let plain = |lines: &[String]| Vec::from_iter(lines.iter().take(64).map(|line| (line.clone(), colour::TEXT)));
         if code.is_empty() {
@@ -175,6 +166,15 @@ impl Panel {
         } else {
             draw_list(canvas, area.inset(6.0, 6.0), "Machine code", plain(code).into_iter());
         }
+    }
+}
+
+/// A button has little room, so it shows a sign for the key where there is one.
+fn button_key(key: Key) -> String {
+    match key {
+        Key::Left | Key::Right | Key::Up | Key::Down => key_name(key),
+        Key::Delete => "⌫".to_owned(),
+        _ => Host::Window.key_for(Action::Press(key)).to_owned(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The menu: a page at a time, by arrows, by typing part of a name, or by the mouse.
 
 use zx_machine::Key;
-use zx_session::{Action, Edit, printable};
+use zx_session::{Action, Edit, Host, printable};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style};
@@ -142,7 +142,8 @@ impl Menu {
         let (heading, rest) = card.inset(10.0, 0.0).split_top(HEADING);
         let (list, foot) = rest.split_bottom(FOOT);
         let (title, back) = heading.inset(8.0, 10.0).split_right(84.0);
-        canvas.button(back, "Esc", if self.trail.is_empty() { "Close" } else { "Back" }, Target::MenuBack);
+        let key = Host::Window.key_for(Action::Press(Key::Break));
+        canvas.button(back, key, if self.trail.is_empty() { "Close" } else { "Back" }, Target::MenuBack);
         draw_title(canvas, title.split_right(8.0).0, &printable(&self.page.title()));
 
         let room = list.rows(ROW).len().max(1);

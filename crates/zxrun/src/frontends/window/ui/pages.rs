@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use zx_machine::Key;
 use zx_model::Hardware;
-use zx_session::{Action, Edit, Joystick, Settings, Speed, files};
+use zx_session::{Action, Edit, Host, Joystick, Settings, Speed, files};
 
 use super::view::View;
 use crate::built_in;
@@ -88,19 +88,21 @@ impl Side {
     }
 }
 
-fn key_names(keys: [Key; 5]) -> String {
-    let name = |key| match key {
+pub fn key_name(key: Key) -> String {
+    match key {
         Key::Char(' ') => "Space".to_owned(),
         Key::Char(typed) => typed.to_uppercase().collect(),
         Key::Up => "↑".to_owned(),
         Key::Down => "↓".to_owned(),
         Key::Left => "←".to_owned(),
         Key::Right => "→".to_owned(),
-        Key::CapsShift => "Left Ctrl".to_owned(),
-        Key::SymbolShift => "Right Ctrl".to_owned(),
+        Key::CapsShift | Key::SymbolShift => Host::Window.key_for(Action::Press(key)).to_owned(),
         other => format!("{other:?}"),
-    };
-    keys.map(name).join(" ")
+    }
+}
+
+fn key_names(keys: [Key; 5]) -> String {
+    keys.map(key_name).join(" ")
 }
 
 impl Page {
@@ -178,20 +180,20 @@ fn main(view: &View, owner: Owner) -> Vec<Item> {
             item("Reset", "", Choice::Request(Request::Reset)),
         ]);
     }
-    let action = |label, key, action| item(label, key, Choice::Action(action));
+    let action = |label, action| item(label, Host::Window.key_for(action), Choice::Action(action));
     items.extend([
         item("Speed", settings.speed, Choice::Page(Page::Speed)),
         item("Tape", "", Choice::Page(Page::Tape)),
         item("Joystick", key_names(settings.joystick.keys), Choice::Page(Page::Joystick)),
-        action("Save the state", "F10", Action::SaveState),
-        action("Restore the state", "F11", Action::RestoreState),
-        action("Screenshot", "F7", Action::Screenshot),
-        action("Keyboard", "F1", Action::Help),
-        ticked(settings.has_keyword_entry, action("Keywords by single keys", "Insert", Action::Edit(Edit::Keywords))),
-        ticked(!settings.is_muted, action("Sound", "F9", Action::Mute)),
-        action("Debugger", "F5", Action::BreakIn),
-        action("Full screen", "Alt-Enter", Action::FullScreen),
-        action("Quit", "", Action::Close),
+        action("Save the state", Action::SaveState),
+        action("Restore the state", Action::RestoreState),
+        action("Screenshot", Action::Screenshot),
+        action("Keyboard", Action::Help),
+        ticked(settings.has_keyword_entry, action("Keywords by single keys", Action::Edit(Edit::Keywords))),
+        ticked(!settings.is_muted, action("Sound", Action::Mute)),
+        action("Debugger", Action::BreakIn),
+        action("Full screen", Action::FullScreen),
+        item("Quit", "", Choice::Action(Action::Close)),
     ]);
     items
 }

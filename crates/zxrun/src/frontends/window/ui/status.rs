@@ -1,6 +1,6 @@
 //! The line under the picture: what has happened, and the ways to the keyboard and the menu.
 
-use zx_session::{Action, Edit, Mode, Speed, printable, wrapped};
+use zx_session::{Action, Edit, Host, Mode, Speed, printable, wrapped};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style};
@@ -42,13 +42,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, view: &View, note: Option<&str>
 /// From the right.
 fn buttons(view: &View) -> Vec<(&'static str, String, Target)> {
     let (settings, tape) = (&view.settings, &view.tape);
-    let mut buttons = vec![
-        ("Shift-F1", "Menu".to_owned(), Target::Action(Action::Menu)),
-        ("F1", "Keyboard".to_owned(), Target::Action(Action::Help)),
-    ];
+    let bound = |label: &str, action| (Host::Window.key_for(action), label.to_owned(), Target::Action(action));
+    let mut buttons = vec![bound("Menu", Action::Menu), bound("Keyboard", Action::Help)];
     if view.mode == Mode::Prompt {
         let entry = if settings.has_keyword_entry { "Single-key keywords" } else { "Spelled keywords" };
-        buttons.push(("Insert", entry.to_owned(), Target::Action(Action::Edit(Edit::Keywords))));
+        buttons.push(bound(entry, Action::Edit(Edit::Keywords)));
     }
     if !tape.blocks.is_empty() {
         let label = match tape.played == tape.blocks.len() {
@@ -61,6 +59,8 @@ fn buttons(view: &View) -> Vec<(&'static str, String, Target)> {
         let speed = if view.is_turbo { Speed::MAX } else { settings.speed };
         buttons.push(("", format!("Speed {speed}"), Target::Action(Action::Menu)));
     }
-    buttons.extend(settings.is_muted.then(|| ("F9", "Muted".to_owned(), Target::Action(Action::Mute))));
+    if settings.is_muted {
+        buttons.push(bound("Muted", Action::Mute));
+    }
     buttons
 }

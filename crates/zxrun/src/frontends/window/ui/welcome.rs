@@ -1,7 +1,7 @@
 //! What stands on the empty screen of a machine just switched on, until the first key.
 
 use zx_model::Hardware;
-use zx_session::Action;
+use zx_session::{Action, Edit, Host};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style};
@@ -22,7 +22,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, hardware: Hardware, has_keyword
     let keyed = [
         ("p6*7", "P gives PRINT, and Enter does it"),
         ("10p\"hello\"", "is kept for R, which is RUN"),
-        ("Insert", "spells keywords out"),
+        (Host::Window.key_for(Action::Edit(Edit::Keywords)), "spells keywords out"),
     ];
     let hints = if has_keyword_entry { keyed } else { spelled };
     for (row, (typed, meaning)) in examples.inset(0.0, 10.0).rows(32.0).zip(hints) {
@@ -31,6 +31,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, hardware: Hardware, has_keyword
         canvas.text(right, meaning, Style::plain(15.0, colour::TEXT));
     }
     let (left, right) = buttons.split_left(buttons.width * 0.58);
-    canvas.button(left.split_right(10.0).0, "Shift-F1", "Menu: files, demos, machines", Target::Action(Action::Menu));
-    canvas.button(right, "F1", "The machine's keyboard", Target::Action(Action::Help));
+    let mut button =
+        |area, label, action| canvas.button(area, Host::Window.key_for(action), label, Target::Action(action));
+    button(left.split_right(10.0).0, "Menu: files, demos, machines", Action::Menu);
+    button(right, "The machine's keyboard", Action::Help);
 }

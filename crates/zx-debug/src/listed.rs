@@ -1,26 +1,27 @@
 //! The program in a machine's memory, as text.
 
+use zx_listing::ListedLine;
 use zx_machine::{Machine, Site};
 
-use crate::{Mistake, SourceLine};
+use crate::Mistake;
 
 /// A listing as it stood when it was made: LOAD, MERGE, DELETE and POKE can all change the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source(Vec<SourceLine>);
+pub struct ListedProgram(Vec<ListedLine>);
 
-impl Source {
+impl ListedProgram {
     /// The program that is now in memory.
-    pub fn of(machine: &Machine) -> Source {
-        Source(zx_listing::list(machine.family(), machine.program()))
+    pub fn of(machine: &Machine) -> ListedProgram {
+        ListedProgram(zx_listing::list(machine.family(), machine.program()))
     }
 
     /// In the order of memory.
-    pub fn lines(&self) -> &[SourceLine] {
+    pub fn lines(&self) -> &[ListedLine] {
         &self.0
     }
 
     /// The line with a number.
-    pub fn line(&self, number: u16) -> Option<&SourceLine> {
+    pub fn line(&self, number: u16) -> Option<&ListedLine> {
         // The lines are nearly always in order.
         let sought = self.0.get(self.0.partition_point(|line| line.number < number));
         sought.filter(|line| line.number == number).or_else(|| self.0.iter().find(|line| line.number == number))

@@ -1,0 +1,219 @@
+//! The debugger's words, for every front end: why a run has stopped, where it is, and what its values are.
+
+use zx_debug::{Debugger, Event, ListedProgram, Mistake, Point, Profile, Trigger};
+use zx_listing::ListedLine;
+use zx_machine::{Machine, Report, Site, Stop, Value};
+use zx_model::Family;
+use zx_z80::{Cpu, Pair};
+
+use crate::ending::Ending;
+use crate::origin::Origin;
+
+/// This stands before the statement or the instruction that is next.
+pub(crate) const MARK: &str = "=> ";
+const RESET: &str = "The machine was reset";
+/// How much of a line the profile shows.
+const PROFILE_WIDTH: usize = 48;
+
+/// An address or a register's value, in hexadecimal and in decimal.
+pub(crate) fn address(address: u16) -> String {
+    format!("${address:04X} ({address})")
+}
+
+pub fn variable(name: &str, value: &str) -> String {
+    format!("{name} = {value}")
+}
+
+pub fn step(steps: u64, is_in_the_past: bool) -> String {
+    format!("{steps}{}", if is_in_the_past { ", in the past" } else { "" })
+}
+
+/// Each register's name and value, for a debugger that shows them in a list.
+pub fn registers(cpu: Cpu) -> Vec<(String, String)> {
+    use Pair::{AF, BC, DE, HL, IX, IY};
+    let mut alternate = cpu;
+    alternate.exchange_pairs();
+    alternate.exchange_af();
+    let mut rows = vec![("PC".to_owned(), address(cpu.pc)), ("SP".to_owned(), address(cpu.sp))];
+    rows.extend([AF, BC, DE, HL, IX, IY].map(|pair| (format!("{pair:?}"), address(cpu.get(pair)))));
+    rows.extend([AF, BC, DE, HL].map(|pair| (format!("{pair:?}'"), address(alternate.get(pair)))));
+    let bytes = [("I", cpu.i), ("R", cpu.r), ("IM", cpu.mode), ("IFF1", cpu.iff1.into()), ("IFF2", cpu.iff2.into())];
+    rows.extend(bytes.map(|(name, value)| (name.to_owned(), format!("${value:02X} ({value})"))));
+    rows
+}
+
+/// What a search for the statement that drew a cell has found.
+pub fn cell_author(row: u8, column: u8, author: Option<Site>, is_cancelled: bool) -> String {
+    match author {
+        Some(site) => format!("Row {row}, column {column} was drawn by {site}"),
+        None if is_cancelled => "The search was called off: that cell was drawn too long ago".to_owned(),
+        None => format!("No statement has changed row {row}, column {column}"),
+    }
+}
+
+fn report(report: Report) -> String {
+    format!("{} {}, {}:{}", report.code, report.message(), report.line, report.statement)
+}
+
+/// Why the machine can go no further, for an editor, whose user types in its debug console.
+pub fn stop_in_editor(stop: Stop) -> String {
+    match stop {
+        // A command with no line number, such as the LOAD that starts a tape, reports as line 0.
+        Stop::Report(at) => report(Report { line: if at.line < 0x8000 { at.line } else { 0 }, ..at }),
+        Stop::Input => "Waiting at INPUT: type `input TEXT` in the debug console".to_owned(),
+        Stop::Pause => "Waiting for a key: type `key KEYS` in the debug console".to_owned(),
+        _ => Ending::Machine(stop).complaint().unwrap_or_else(|| RESET.to_owned()),
+    }
+}
+
+/// The line's text, with a mark before the statement if that is in it.
+pub(crate) fn marked(line: &ListedLine, site: Site) -> String {
+    let found = line.statements.iter().find(|(number, _)| line.number == site.line && *number == site.statement);
+    match found.and_then(|(_, range)| line.text.split_at_checked(range.start)) {
+        Some((before, after)) => format!("{before}{MARK}{after}"),
+        None => line.text.clone(),
+    }
+}
+
+/// The number of a line that was written with none tells its author nothing.
+fn row_if_unnumbered(origin: &Origin, program: &ListedProgram, site: Site) -> String {
+    origin.suffix(origin.place(program, site).filter(|place| !place.is_numbered))
+}
+
+pub(crate) fn place(machine: &Machine, origin: &Origin) -> String {
+    let (site, program) = (machine.site(), ListedProgram::of(machine));
+    match program.line(site.line) {
+        Some(line) => format!("{site} {}{}", marked(line, site), row_if_unnumbered(origin, &program, site)),
+        None => "(in no line of the program)".to_owned(),
+    }
+}
+
+pub fn statement(program: &ListedProgram, site: Site) -> String {
+    let text = program.line(site.line).and_then(|line| {
+        let (_, range) = line.statements.iter().find(|(number, _)| *number == site.statement)?;
+        line.text.get(range.clone())
+    });
+    format!("{site} {}", text.unwrap_or_default().trim())
+}
+
+pub(crate) fn trace(machine: &Machine, origin: &Origin, sites: Vec<Site>) -> Vec<String> {
+    let program = ListedProgram::of(machine);
+    sites.into_iter().map(|site| statement(&program, site) + &origin.suffix(origin.place(&program, site))).collect()
+}
+
+pub fn value(family: Family, value: Option<&Value>) -> String {
+    match value {
+        Some(text @ Value::String(_)) => format!("\"{}\"", zx_debug::show(family, text)),
+        Some(number) => zx_debug::show(family, number),
+        None => "undefined".to_owned(),
+    }
+}
+
+pub(crate) fn reason(event: &Event, debugger: &Debugger) -> Option<String> {
+    let machine = debugger.machine();
+    Some(match event {
+        Event::Breakpoint(id) => format!("Breakpoint {id}"),
+        Event::Watch { id, old, new } => {
+            let point = debugger.points().iter().find(|point| point.id == *id)?;
+            let watched = match &point.trigger {
+                Trigger::Watch(watched) => watched.to_string(),
+                Trigger::Memory(at) => address(*at),
+                Trigger::Break(..) | Trigger::Address(_) => return None,
+            };
+            let [old, new] = [old, new].map(|reading| value(machine.family(), reading.as_ref()));
+            format!("Watch {id}: {watched} goes from {old} to {new}")
+        }
+        Event::Start => "This is the start of the run".to_owned(),
+        Event::Cancelled => "The search was called off".to_owned(),
+        Event::Machine(Stop::Report(at)) => format!("Report {}", report(*at)),
+        Event::Machine(Stop::Input) => "Waiting for an answer: give one with `input TEXT`".to_owned(),
+        Event::Machine(Stop::Pause) => "Waiting for a key: give one with `key KEY`".to_owned(),
+        Event::Machine(Stop::Steps) => "The limit of --steps is reached".to_owned(),
+        Event::Machine(Stop::Time) => "The limit of --frames is reached".to_owned(),
+        Event::Machine(Stop::Reset) => RESET.to_owned(),
+        Event::Machine(stop) => format!("Stopped: {}", Ending::Machine(*stop).complaint()?),
+        Event::Arrived if machine.is_between_statements() || machine.processor().is_some() => return None,
+        Event::Arrived => "Stopped part of the way through a statement".to_owned(),
+    })
+}
+
+fn or_else(lines: Vec<String>, lack: &str) -> Vec<String> {
+    if lines.is_empty() { vec![lack.to_owned()] } else { lines }
+}
+
+pub(crate) fn points(debugger: &Debugger) -> Vec<String> {
+    let line = |point: &Point| {
+        let trigger = match &point.trigger {
+            Trigger::Break(site, Some(condition)) => format!("break {site} if {condition}"),
+            Trigger::Break(site, None) => format!("break {site}"),
+            Trigger::Watch(watched) => format!("watch {watched}"),
+            Trigger::Address(at) => format!("break *{}", address(*at)),
+            Trigger::Memory(at) => format!("watch *{}", address(*at)),
+        };
+        format!("{} {trigger} (hits: {})", point.id, point.hits)
+    };
+    let mut lines = or_else(debugger.points().iter().map(line).collect(), "No breakpoints or watches");
+    lines.push(format!("At step {}", step(debugger.machine().steps(), debugger.is_in_the_past())));
+    lines
+}
+
+/// All of them in brief, or those with this name in full.
+pub(crate) fn variables(machine: &Machine, name: &str) -> Result<Vec<String>, Mistake> {
+    let mut lines = Vec::new();
+    for variable in zx_debug::variables(machine) {
+        let is_named =
+            [&variable.name, variable.name.trim_end_matches("()")].iter().any(|own| name.eq_ignore_ascii_case(own));
+        match if is_named { variable.elements() } else { Vec::new() } {
+            elements if !elements.is_empty() => {
+                lines.extend(elements.into_iter().map(|(name, value)| self::variable(&name, &value)));
+            }
+            _ if is_named || name.is_empty() => lines.push(self::variable(&variable.name, &variable.summary)),
+            _ => {}
+        }
+    }
+    if lines.is_empty() && !name.is_empty() {
+        return Err(Mistake("no variable has that name: `vars` shows them all".into()));
+    }
+    Ok(or_else(lines, "No variables"))
+}
+
+pub(crate) fn system_variables(machine: &Machine, name: &str) -> Result<Vec<String>, Mistake> {
+    // The manuals write ERR NR where disassemblies write ERR_NR or ERR-NR.
+    let plain = |name: &str| name.replace([' ', '_', '-'], "").to_ascii_uppercase();
+    let mut found = zx_debug::system_variables(machine);
+    found.retain(|variable| plain(variable.name).starts_with(&plain(name)));
+    if found.is_empty() {
+        return Err(Mistake("no system variable has that name: `sysvars` shows them all".into()));
+    }
+    Ok(found.iter().map(|variable| format!("{} {} = {}", variable.address, variable.name, variable.value)).collect())
+}
+
+pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
+    if let Some(place) = zx_debug::bare_code(machine) {
+        return vec![format!("#0 {place}")];
+    }
+    let program = ListedProgram::of(machine);
+    let sites = std::iter::once(machine.site()).chain(machine.calls());
+    sites
+        .enumerate()
+        .map(|(depth, site)| {
+            format!("#{depth} {}{}", statement(&program, site), row_if_unnumbered(origin, &program, site))
+        })
+        .collect()
+}
+
+pub(crate) fn profile(profile: &Profile, machine: &Machine, origin: &Origin) -> Vec<String> {
+    let (program, hertz) = (ListedProgram::of(machine), machine.hertz() as f64);
+    let total = profile.lines().values().map(|line| line.t_states).sum::<u64>().max(1) as f64;
+    let mut lines = vec!["line      count    seconds   share".to_owned()];
+    for (&number, line) in profile.lines() {
+        let text: String = program.line(number).map_or("", |line| &line.text).chars().take(PROFILE_WIDTH).collect();
+        let (seconds, share) = (line.t_states as f64 / hertz, 100.0 * line.t_states as f64 / total);
+        let row = origin.suffix(origin.place(&program, Site { line: number, statement: 1 }));
+        lines.push(format!("{number:4} {:10} {seconds:10.3} {share:6.1}%  {text}{row}", line.count));
+    }
+    let missed = program.lines().iter().filter(|line| !profile.lines().contains_key(&line.number));
+    let missed = or_else(missed.map(|line| line.number.to_string()).collect(), "none");
+    lines.push(format!("Never reached: {}", missed.join(" ")));
+    lines
+}
