@@ -1,6 +1,7 @@
 //! Saved loops and variables follow an edit, and what cannot be followed stops it.
 
 use zx_ide::{Document, apply};
+use zx_listing::FileId;
 
 use crate::support::Folder;
 
@@ -101,7 +102,7 @@ fn other_uses_of_memory_do_not() {
 /// The name to change is the one after the last PRINT.
 fn renamed(listing: &str, name: &str) -> Result<String, String> {
     let document = Document::new(listing, &Default::default()).unwrap();
-    document.rename(listing.rfind("PRINT ").unwrap() + 6, name).map(|edits| apply(listing, &edits))
+    document.rename(FileId::MAIN.at(listing.rfind("PRINT ").unwrap() + 6), name).map(|edits| apply(listing, &edits))
 }
 
 #[test]
@@ -148,7 +149,13 @@ fn what_a_new_name_cannot_follow_stops_it() {
     }
     // The answer to the question is the variable's name.
     let listing = "10 LET y=1: INPUT a: PRINT a\n";
-    assert!(Document::new(listing, &Default::default()).unwrap().rename(7, "z").unwrap_err().contains("INPUT"));
+    assert!(
+        Document::new(listing, &Default::default())
+            .unwrap()
+            .rename(FileId::MAIN.at(7), "z")
+            .unwrap_err()
+            .contains("INPUT")
+    );
 }
 
 #[test]

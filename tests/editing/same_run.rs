@@ -155,7 +155,7 @@ fn renaming() {
         for file in ["a.bas", "saved.bas"].repeat(2) {
             let text = subject.folder.text(file);
             let document = Document::new(&text, &Default::default()).unwrap();
-            let old = document.definitions().choose(&mut subject.random).unwrap().span.start;
+            let old = document.definitions().choose(&mut subject.random).unwrap().span.position();
             let new = ["p", "Q", "r", "u", "w", "a", "total"].choose(&mut subject.random).unwrap();
             let edits = document.rename(old, new);
             if tally.count(edits.is_ok()) {

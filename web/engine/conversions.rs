@@ -27,7 +27,7 @@ pub fn text_of(name: &str, bytes: Vec<u8>, folder: &Folder) -> Result<String, Js
     let is_archive = bytes.starts_with(b"PK");
     let chosen = choose(name, bytes, "{}", folder).map_err(complaint)?;
     Ok(json(&match chosen.item.listing() {
-        Some(listing) => (Some(listing.text.to_string()), !is_archive),
+        Some(listing) => (Some(listing.text().to_owned()), !is_archive),
         None => (text_with_lines(&chosen.program()), false),
     }))
 }

@@ -21,7 +21,10 @@ pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, P
             return Err(Problem::at(0, "it lacks the signature with which a recording of that kind begins"));
         }
         _ if file.len() > limit => return Err(too_large()),
-        Format::Listing => read_listing(file, &ReadOptions { file_name: Some(name.to_owned()), ..options.clone() })?,
+        Format::Listing => {
+            let file_name = options.file_name.clone().or(Some(name.to_owned()));
+            read_listing(file, ReadOptions { file_name, ..options.clone() })?
+        }
         _ => read_as(file, format)?,
     };
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
@@ -38,7 +41,7 @@ pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, P
 /// Reads a file whose format is known. For a tape this never fails.
 pub fn read_as(file: &[u8], format: Format) -> Result<Program, Problem> {
     let refusal = match format {
-        Format::Listing => return read_listing(file, &ReadOptions::default()),
+        Format::Listing => return read_listing(file, ReadOptions::default()),
         _ if format.is_tape() => return Ok(tape::read(file, format)),
         _ if format.is_snapshot() => return snapshot::read(file, format),
         Format::Foreign(kind) => {
@@ -51,8 +54,8 @@ pub fn read_as(file: &[u8], format: Format) -> Result<Program, Problem> {
     Err(Problem::new(refusal))
 }
 
-fn read_listing(file: &[u8], options: &ReadOptions) -> Result<Program, Problem> {
-    let listing = zx_listing::read_as(file, options).map_err(|error| Problem::new(error.to_string()))?;
+fn read_listing(file: &[u8], options: ReadOptions) -> Result<Program, Problem> {
+    let listing = zx_listing::read(file, options).map_err(|error| Problem::new(error.to_string()))?;
     Ok(Program::of_listing(listing))
 }
 

@@ -26,8 +26,8 @@ fn main() {
         let (mut memo, options) = (Memo::default(), ReadOptions::default());
         let mut time = |typed: &str| {
             let (text, began) = ([header, &listing, typed].concat(), Instant::now());
-            let listing = zx_listing::read_again(&text, &options, &mut memo).expect("it is a listing");
-            std::hint::black_box(Document::of(listing, &options).lint());
+            let listing = zx_listing::read_text(&text, &options, Some(&mut memo)).expect("it is a listing");
+            std::hint::black_box(Document::of(listing).lint());
             began.elapsed().as_secs_f64() * 1000.0
         };
         let opening = time("");

@@ -97,7 +97,7 @@ impl Inquiry<'_> {
             |&code: &u8| matches!(Word::from_code(listing.family, code), Some(Word::Rnd | Word::Inkey | Word::Usr));
         let value =
             operand.constant.or_else(|| self.witness.number(tokens).filter(|_| !tokens.iter().any(is_fickle)))?;
-        let text = &listing.text[listing.origins[source].span(operand.tokens.clone())];
+        let text = &listing.files[self.document.span_in(operation.statement, &operand.tokens)];
         Some((value, &text[..text.floor_char_boundary(40)]))
     }
 

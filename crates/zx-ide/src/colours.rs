@@ -1,8 +1,6 @@
 //! What each stretch of a listing is, for an editor that colours it.
 
-use std::ops::Range;
-
-use zx_listing::Line;
+use zx_listing::{Line, Span};
 use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
@@ -29,33 +27,33 @@ impl Colour {
 
 impl Document {
     /// In the order of the text. None overlaps another, or goes past the end of its row.
-    pub fn colours(&self) -> Vec<(Range<usize>, Colour)> {
-        let (listing, text) = (self.listing(), self.text());
-        let mut found = Vec::from_iter(listing.labels.iter().map(|it| (it.name.start - 1..it.name.end, Colour::Line)));
-        for (line, origin) in listing.lines.iter().zip(&listing.origins) {
-            found.extend(origin.number.clone().map(|span| (span, Colour::Line)));
+    pub fn colours(&self) -> Vec<(Span, Colour)> {
+        let files = self.files();
+        let labels = self.listing.labels.iter().map(|label| Span { start: label.name.start - 1, ..label.name });
+        let mut found = Vec::from_iter(labels.map(|span| (span, Colour::Line)));
+        for (line, origin) in self.listing.lines.iter().zip(&self.listing.origins) {
+            found.extend(origin.number.map(|span| (span, Colour::Line)));
             found.extend(self.token_colours(line).map(|(at, colour)| {
                 let span = origin.span(at..at + 1);
-                match (colour, &text[span.clone()]) {
+                match (colour, &files[span]) {
                     (Colour::Number, label) if label.starts_with('@') => (span, Colour::Line),
                     // REM takes up the space after it.
-                    (Colour::Keyword, word) => (span.start..span.start + word.trim_end().len(), colour),
+                    (Colour::Keyword, word) => (Span { end: span.start + word.trim_end().len(), ..span }, colour),
                     _ => (span, colour),
                 }
             }));
         }
-        let rows = (1..=self.row_of(text.len())).map(|row| self.row(row));
-        found.extend(
-            rows.filter(|row| text[row.clone()].trim_start().starts_with('#')).map(|row| (row, Colour::Comment)),
-        );
-        found.sort_by_key(|(span, _)| span.start);
-        let mut joined: Vec<(Range<usize>, Colour)> = Vec::new();
+        let comments = files.rows().filter(|&row| files[row].trim_start().starts_with('#'));
+        found.extend(comments.map(|row| (row, Colour::Comment)));
+        found.sort_by_key(|(span, _)| span.position());
+        let mut joined: Vec<(Span, Colour)> = Vec::new();
         for (span, colour) in found {
-            let end = span.end.min(self.row(self.row_of(span.start)).end);
-            match joined.last_mut() {
+            let end = span.end.min(files.row_around(span.position()).end);
+            match joined.last_mut().filter(|(last, _)| last.file == span.file) {
                 Some((last, same)) if *same == colour && span.start <= last.end => last.end = last.end.max(end),
                 Some((last, _)) if span.start < last.end => {}
-                _ => joined.extend((span.start < end).then_some((span.start..end, colour))),
+                _ if span.start < end => joined.push((Span { end, ..span }, colour)),
+                _ => {}
             }
         }
         joined
@@ -90,7 +88,7 @@ mod tests {
         let text = "# é\n@top: let a1=2e3: print \"£ to\"\n20 go to @top: rem \"1\n";
         let document = Document::new(text, &Default::default()).unwrap();
         let colours =
-            Vec::from_iter(document.colours().into_iter().map(|(span, it)| format!("{it:?} {}", &text[span])));
+            Vec::from_iter(document.colours().into_iter().map(|(span, it)| format!("{it:?} {}", &text[span.range()])));
         let wanted = "Comment # é|Line @top|Keyword let|Number 2e3|Keyword print|String \"£ to\"|Line 20|Keyword go to|\
             Line @top|Keyword rem|Comment \"1";
         assert_eq!(colours.join("|"), wanted);

@@ -1,150 +1,153 @@
-//! A listing with its outline, and the way between lines and rows.
+//! A listing with its outline, and the way between statements and the text.
 
+use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use zx_listing::{Diagnostic, Listing, ReadOptions, Unreadable};
+use zx_listing::{FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable};
 use zx_model::Family;
 
-use crate::edit::Edit;
-use crate::outline::{Outline, Statement};
+use crate::edit::{Edit, apply};
+use crate::outline::Outline;
 use crate::outliner;
 use crate::utf16::Utf16;
 
 /// An editor has no use for more.
 const MOST_REFUSALS: usize = 1000;
 
-/// A listing, ready to be asked about.
+/// A listing, ready to be asked about. Faulty lines are taken as far as they make sense.
 pub struct Document {
     pub(crate) listing: Listing,
     pub(crate) outline: Outline,
-    /// How to read it again after an edit.
-    pub(crate) options: ReadOptions,
-    /// The offset at which each row starts.
-    rows: Vec<usize>,
-    utf16: OnceLock<Utf16>,
+    utf16: HashMap<FileId, Utf16>,
 }
 
-/// Where a statement is written.
+/// Where a statement is written. Its row and its column, in characters, are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// Counted from 1.
+    pub span: Span,
     pub row: usize,
-    /// In characters, counted from 1.
     pub column: usize,
-    /// The whole statement.
-    pub span: Range<usize>,
     /// Whether its line's number is written too.
     pub is_numbered: bool,
 }
 
 impl Document {
-    /// Faulty lines are taken as far as they make sense.
     pub fn new(text: &str, options: &ReadOptions) -> Result<Document, Unreadable> {
-        zx_listing::read_text(text, options).map(|listing| Document::of(listing, options))
+        zx_listing::read_text(text, options, None).map(Document::of)
     }
 
-    /// For a listing that was read with these options.
-    pub fn of(listing: Listing, options: &ReadOptions) -> Document {
-        let text = &listing.text;
-        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        let rows = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
-        Document {
-            outline: outliner::outline(&listing),
-            listing,
-            options: options.clone(),
-            rows,
-            utf16: OnceLock::new(),
-        }
+    pub fn of(listing: Listing) -> Document {
+        let utf16 = listing.files.ids().map(|file| (file, Utf16::of(&listing.files[file].text))).collect();
+        Document { outline: outliner::outline(&listing), listing, utf16 }
     }
 
-    /// As it was read.
     pub fn listing(&self) -> &Listing {
         &self.listing
     }
 
-    /// As it was written.
+    /// The text of the file that was opened.
     pub fn text(&self) -> &str {
-        &self.listing.text
+        self.listing.text()
     }
 
-    /// The way between its offsets and an editor's.
-    pub fn utf16(&self) -> &Utf16 {
-        self.utf16.get_or_init(|| Utf16::of(self.text()))
+    pub fn files(&self) -> &Files {
+        &self.listing.files
     }
 
     pub(crate) fn family(&self) -> Family {
         self.listing.family
     }
 
-    /// The row that an offset is in, counted from 1.
-    pub fn row_of(&self, offset: usize) -> usize {
-        self.rows.partition_point(|&start| start <= offset)
+    /// The number of the row in which a span begins.
+    pub fn row_number(&self, span: Span) -> usize {
+        self.files().row_of(span.position()).number
     }
 
-    /// The bytes of a row, counted from 1, without its end. Past the last there are none.
-    pub fn row(&self, row: usize) -> Range<usize> {
-        let [start, end] = [row.max(1) - 1, row].map(|at| self.rows.get(at).copied().unwrap_or(self.text().len()));
-        start..start + self.text()[start..end].trim_end_matches(['\n', '\r']).len()
+    /// The text of a row, as far as a place in it.
+    pub(crate) fn row_before(&self, at: FilePosition) -> &str {
+        &self.files()[Span { end: at.offset, ..self.files().row_around(at) }]
+    }
+
+    /// Where some tokens of a statement's line are written.
+    pub(crate) fn span_in(&self, statement: usize, tokens: &Range<usize>) -> Span {
+        self.listing.origins[self.outline.statements[statement].source].span(tokens.clone())
+    }
+
+    /// A span's start and end in UTF-16 units from the start of its file, as a web page counts.
+    pub fn utf16_span(&self, span: Span) -> [usize; 2] {
+        self.utf16[&span.file].span(&span)
+    }
+
+    pub fn position_from_utf16(&self, file: FileId, units: usize) -> FilePosition {
+        file.at(self.utf16[&file].offset(&self.files()[file].text, units))
+    }
+
+    /// A place's row, and the UTF-16 units before it in that row, as an editor's protocol counts.
+    pub fn utf16_column(&self, at: FilePosition) -> (FileRow, usize) {
+        let row = self.files().row_of(at);
+        let [start, end] = self.utf16_span(Span { end: at.offset, ..self.files().row(row) });
+        (row, end - start)
+    }
+
+    /// A column past the end of its row means that end.
+    pub fn position_from_utf16_column(&self, row: FileRow, column: usize) -> FilePosition {
+        let [start, end] = self.utf16_span(self.files().row(row));
+        self.position_from_utf16(row.file, start.saturating_add(column).min(end))
     }
 
     /// On a ZX81, an IF and what follows its THEN are both statement 1.
     pub(crate) fn statements_at(&self, line: u16, statement: u8) -> Range<usize> {
-        let (all, site) = (&self.outline.statements, (line, statement));
+        let all = &self.outline.statements;
+        let site = (line, statement);
         all.partition_point(|it| (it.line, it.number) < site)..all.partition_point(|it| (it.line, it.number) <= site)
     }
 
-    /// Where a statement of the program is written.
     pub fn place(&self, line: u16, statement: u8) -> Option<Place> {
         let found = &self.outline.statements[self.statements_at(line, statement)];
         let (first, last) = found.first().zip(found.last())?;
-        let row = self.row_of(first.span.start);
         Some(Place {
-            row,
-            column: self.text()[self.row(row).start..first.span.start].chars().count() + 1,
-            span: first.span.start..last.span.end,
+            span: Span { end: last.span.end, ..first.span },
+            row: self.row_number(first.span),
+            column: self.row_before(first.span.position()).chars().count() + 1,
             is_numbered: self.listing.origins[first.source].number.is_some(),
         })
     }
 
-    /// The line and the statement that first end on a row or after it.
-    pub fn statement_from_row(&self, row: usize) -> Option<(u16, u8)> {
-        let start = self.row(row).start;
-        let later = self.outline.statements.iter().filter(|statement| statement.span.end > start);
-        later.min_by_key(|statement| statement.span.start).map(|found: &Statement| (found.line, found.number))
+    /// The line and the number of the first statement of a row's file that ends in that row or after it.
+    pub fn statement_from(&self, row: FileRow) -> Option<(u16, u8)> {
+        let start = self.files().row(row).start;
+        let later = self.outline.statements.iter().filter(|it| it.span.file == row.file && it.span.end > start);
+        later.min_by_key(|statement| statement.span.start).map(|found| (found.line, found.number))
+    }
+
+    pub fn statement_from_row(&self, number: usize) -> Option<(u16, u8)> {
+        self.statement_from(FileId::MAIN.row(number))
     }
 
     /// The line that a label stands for.
     pub fn label(&self, name: &str) -> Option<u16> {
-        self.listing.labels.iter().find(|label| self.text()[label.name.clone()] == *name).map(|label| label.line)
+        self.listing.labels.iter().find(|label| self.files()[label.name] == *name).map(|label| label.line)
     }
 
-    /// The first of the reader's own complaints: from the fault to the end of its row, whether it is an error, and what to say.
-    pub fn refusals(&self) -> impl Iterator<Item = (Range<usize>, bool, String)> {
+    /// The reader's own diagnostics. Each has a span from its fault to the end of the row, and says if it is an error.
+    pub fn refusals(&self) -> impl Iterator<Item = (Span, bool, String)> {
         self.listing.diagnostics.iter().take(MOST_REFUSALS).map(|fault| {
-            let row = self.row(fault.line());
-            let column = self.text()[row.clone()].char_indices().nth(fault.column() - 1);
-            let hint = fault.hint().map(|hint| format!("\n{hint}")).unwrap_or_default();
-            let span = column.map_or(row.end, |(at, _)| row.start + at)..row.end;
+            let row = self.files().row(fault.row);
+            let column = self.files()[row].char_indices().nth(fault.column() - 1);
+            let hint = fault.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
+            let span = Span { start: column.map_or(row.end, |(at, _)| row.start + at), ..row };
             (span, fault.is_error(), format!("{}{hint}", fault.reason()))
         })
     }
 
-    /// A message that shows the row on which a span begins, with the span marked.
-    pub fn diagnostic(&self, span: Range<usize>, is_error: bool, reason: &str, hint: Option<&str>) -> Diagnostic {
-        let number = self.row_of(span.start);
-        let row = self.row(number);
-        let marked = span.start - row.start..span.end - row.start;
-        Diagnostic::marking(is_error, number, &self.text()[row], marked, reason, hint)
-    }
-
     /// Edits that give its saved variables these names and loops.
     pub(crate) fn variable_edits(&self, variables: &[u8]) -> impl Iterator<Item = Edit> {
-        self.listing.edit_variables(&self.options, variables).into_iter().map(|(span, text)| Edit { span, text })
+        self.listing.edit_variables(variables).into_iter().map(|(span, text)| Edit { span, text })
     }
 
-    /// An edited text, read as this one was.
-    pub(crate) fn reread(&self, text: &str) -> Result<Listing, String> {
-        zx_listing::read_text(text, &self.options).map_err(|error| error.to_string())
+    /// Makes the edits, and reads the result as this listing was read.
+    pub fn reread(&self, edits: &[Edit]) -> Result<Listing, String> {
+        zx_listing::read_text(&apply(self.text(), edits), &self.listing.options, None)
+            .map_err(|error| error.to_string())
     }
 }

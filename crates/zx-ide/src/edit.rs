@@ -1,23 +1,25 @@
 //! Changes to a text.
 
-use std::ops::Range;
+use zx_listing::{FilePosition, Span};
 
 /// Some bytes of a text, and what is to take their place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
-    /// What goes.
-    pub span: Range<usize>,
-    /// What comes.
+    pub span: Span,
     pub text: String,
 }
 
 impl Edit {
-    pub(crate) fn new(span: Range<usize>, text: impl ToString) -> Edit {
+    pub(crate) fn new(span: Span, text: impl ToString) -> Edit {
         Edit { span, text: text.to_string() }
+    }
+
+    pub(crate) fn insert(at: FilePosition, text: String) -> Edit {
+        Edit { span: at.file.span(at.offset..at.offset), text }
     }
 }
 
-/// The text with the edits made. They may come in any order, and one that overlaps an earlier one is left out.
+/// The text of a file with its edits made. They may come in any order, and one that overlaps an earlier one is left out.
 pub fn apply(text: &str, edits: &[Edit]) -> String {
     let mut sorted: Vec<&Edit> = edits.iter().collect();
     sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));

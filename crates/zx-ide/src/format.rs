@@ -1,10 +1,10 @@
 //! Keywords in capitals, spaced as the machine lists them.
 
-use zx_listing::{Line, Listing, Origin};
+use zx_listing::{Line, Listing, Origin, Span};
 use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
-use crate::edit::{Edit, apply};
+use crate::edit::Edit;
 
 /// Each round leaves alone the lines that the last one changed the meaning of.
 const ROUNDS: usize = 3;
@@ -16,14 +16,13 @@ impl Document {
         let mut by_line: Vec<_> =
             listing.lines.iter().zip(&listing.origins).map(|(line, origin)| self.tidy(line, origin)).collect();
         // A line that is refused is not known to be understood.
-        for row in listing.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.line()) {
-            let index = listing.lines.partition_point(|line| line.source_line <= row);
-            by_line[..index].last_mut().into_iter().for_each(Vec::clear);
+        for index in listing.errors().filter_map(|error| listing.line_index_at(error.row)) {
+            by_line[index].clear();
         }
         let stored = |listing: &Listing| (listing.family, listing.program(), listing.auto_start);
         for _ in 0..ROUNDS {
             let edits = by_line.concat();
-            let Ok(new) = self.reread(&apply(self.text(), &edits)) else { break };
+            let Ok(new) = self.reread(&edits) else { break };
             if stored(&new) == stored(listing) {
                 return edits;
             }
@@ -34,13 +33,13 @@ impl Document {
     }
 
     fn tidy(&self, line: &Line, origin: &Origin) -> Vec<Edit> {
-        let (family, text, mut edits) = (self.family(), self.text(), Vec::new());
-        let (mut end, mut wants_space, mut is_quoted) = (origin.number.as_ref().map(|number| number.end), true, false);
+        let (family, text, mut edits) = (self.family(), &self.files()[origin.start.file].text, Vec::new());
+        let (mut end, mut wants_space, mut is_quoted) = (origin.number.map(|number| number.end), true, false);
         for (at, &code) in line.tokens.iter().enumerate() {
             let (span, was_quoted) = (origin.span(at..at + 1), is_quoted);
             is_quoted ^= code == quote(family);
             let word = line.word_at(family, at).filter(|_| !was_quoted);
-            let written = &text[span.clone()];
+            let written = &text[span.range()];
             if let Some(gap) = end.filter(|&end| end <= span.start && !was_quoted).map(|end| end..span.start) {
                 let (blank, before) = (&text[gap.clone()], text[..gap.start].chars().next_back().unwrap_or(' '));
                 let would_touch = before.is_alphanumeric() && written.starts_with(char::is_alphanumeric);
@@ -49,13 +48,13 @@ impl Document {
                 let is_kept = !blank.is_empty() && (at == 0 || (would_touch && !is_spaced));
                 let wanted = if is_spaced || (would_touch && word.is_some()) { " " } else { "" };
                 if !is_kept && blank.chars().all(|c| c == ' ' || c == '\t') && blank != wanted {
-                    edits.push(Edit::new(gap, wanted));
+                    edits.push(Edit::new(span.file.span(gap), wanted));
                 }
             }
             let spelt = written.trim_end();
             if let Some(word) = word.filter(|word| spelt.starts_with(char::is_alphabetic) && spelt != word.text(family))
             {
-                edits.push(Edit::new(span.start..span.start + spelt.len(), word.text(family)));
+                edits.push(Edit::new(Span { end: span.start + spelt.len(), ..span }, word.text(family)));
             }
             if word == Some(Word::Rem) {
                 break;

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use zx_listing::{FileId, Span};
 use zx_model::Family;
 use zx_syntax::Word;
 
@@ -18,8 +19,7 @@ const LINE_HEADER: usize = 4;
 
 /// Something that may make a program run otherwise after an edit.
 pub struct Hazard {
-    /// Where it is written.
-    pub span: Range<usize>,
+    pub span: Span,
     /// The line that it is in, if it is in one.
     pub line: Option<u16>,
     pub reason: String,
@@ -32,7 +32,7 @@ struct Address {
     is_exact: bool,
     /// How many bytes from there it takes in.
     length: usize,
-    span: Range<usize>,
+    span: Span,
     line: Option<u16>,
 }
 
@@ -41,14 +41,14 @@ impl Document {
     pub(crate) fn unknown_parts(&self) -> Vec<Hazard> {
         let (listing, outline) = (&self.listing, &self.outline);
         let mut hazards = Vec::new();
-        for fault in listing.diagnostics.iter().filter(|it| it.is_error()) {
-            let begun = &listing.lines[..listing.lines.partition_point(|line| line.source_line <= fault.line())];
+        for fault in listing.errors() {
+            let line = listing.line_index_at(fault.row).map(|index| listing.lines[index].number);
             let reason = format!("it has a fault, so what it names is not known: {}", fault.reason());
-            hazards.push(Hazard { span: self.row(fault.line()), line: begun.last().map(|line| line.number), reason });
+            hazards.push(Hazard { span: listing.files.row(fault.row), line, reason });
         }
         for statement in outline.statements.iter().filter(|statement| statement.word == Some(Word::Merge)) {
             let reason = "MERGE brings in lines that are not here".into();
-            hazards.push(Hazard { span: statement.span.clone(), line: Some(statement.line), reason });
+            hazards.push(Hazard { span: statement.span, line: Some(statement.line), reason });
         }
         if !listing.is_all_text() {
             let stored = zx_listing::list(listing.family, &listing.program());
@@ -57,7 +57,7 @@ impl Document {
             for (index, line) in stored.iter().enumerate().filter(|(_, line)| !line.text.starts_with("REM")) {
                 if latest[&line.number] != index || unread.contains(&line.number) {
                     let reason = "it is only bytes, or another line has its number".into();
-                    hazards.push(Hazard { span: 0..0, line: Some(line.number), reason });
+                    hazards.push(Hazard { span: FileId::MAIN.span(0..0), line: Some(line.number), reason });
                 }
             }
         }
@@ -109,17 +109,11 @@ impl Document {
         let outline = &self.outline;
         let mut addresses = Vec::new();
         let mut add = |value: f64, statement: usize, tokens: &Range<usize>, is_exact: bool, length: usize| {
-            let statement = &outline.statements[statement];
-            let span = self.listing.origins[statement.source].span(tokens.clone());
+            let span = self.span_in(statement, tokens);
+            let line = Some(outline.statements[statement].line);
             // The address of a label follows its line.
-            if !self.text()[span.clone()].contains('&') {
-                addresses.push(Address {
-                    value: value.round() as usize,
-                    is_exact,
-                    length,
-                    span,
-                    line: Some(statement.line),
-                });
+            if !self.files()[span].contains('&') {
+                addresses.push(Address { value: value.round() as usize, is_exact, length, span, line });
             }
         };
         let mut spoken_for = HashSet::new();
@@ -143,7 +137,13 @@ impl Document {
         }
         for variable in zx_listing::read_variables(self.family(), &self.listing.variables) {
             if let Ok(value) = variable.summary.parse() {
-                addresses.push(Address { value, is_exact: false, length: 1, span: 0..0, line: None });
+                addresses.push(Address {
+                    value,
+                    is_exact: false,
+                    length: 1,
+                    span: FileId::MAIN.span(0..0),
+                    line: None,
+                });
             }
         }
         addresses

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use zx_syntax::Word;
 
 use crate::document::Document;
-use crate::edit::{Edit, apply};
+use crate::edit::Edit;
 use crate::outline::Form;
 
 impl Document {
@@ -15,8 +15,7 @@ impl Document {
         let (mut names, mut edits) = (BTreeMap::new(), Vec::new());
         for jump in self.outline.jumps.iter().filter(|jump| jump.form == Form::Digits) {
             let found = jump.target.and_then(|line| self.outline.line_from(line));
-            let Some((line, source)) = found.filter(|found| self.text()[jump.span.clone()] == found.0.to_string())
-            else {
+            let Some((line, source)) = found.filter(|found| self.files()[jump.span] == found.0.to_string()) else {
                 continue;
             };
             let kind = match jump.word {
@@ -25,11 +24,11 @@ impl Document {
                 _ => "line",
             };
             let name = names.entry(source).or_insert_with(|| format!("@{kind}{line}"));
-            edits.push(Edit::new(jump.span.clone(), name));
+            edits.push(Edit::new(jump.span, name));
         }
-        let starts = names.into_iter().map(|(source, name)| (self.listing.origins[source].start(), name));
-        edits.extend(starts.map(|(start, name)| Edit::new(start..start, format!("{name}:\n"))));
-        let is_same = self.reread(&apply(self.text(), &edits)).is_ok_and(|new| new.program() == self.listing.program());
+        let starts = names.into_iter().map(|(source, name)| (self.listing.origins[source].start, name));
+        edits.extend(starts.map(|(start, name)| Edit::insert(start, format!("{name}:\n"))));
+        let is_same = self.reread(&edits).is_ok_and(|new| new.program() == self.listing.program());
         if is_same { edits } else { Vec::new() }
     }
 }

@@ -1,7 +1,7 @@
 //! Lint, navigation and edits on the text of a Sinclair BASIC listing, as plain values.
 //!
 //! A [`Document`] is a listing with an `outline`: its statements, and the names, jumps and operands in them, each with its
-//! place in the text. Everything else reads that. Every span is a range of bytes.
+//! place in the text. Everything else reads that. Every place is in bytes, and names its file.
 //!
 //! ```
 //! let document = zx_ide::Document::new("10 PRINT lives", &Default::default())?;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use zx_listing::Span;
 use zx_syntax::Word;
 
 /// Each sort has names of its own.
@@ -67,7 +68,7 @@ pub struct Mention {
     pub symbol: Symbol,
     pub role: Role,
     /// The name, with any `$` and with no `@`.
-    pub span: Range<usize>,
+    pub span: Span,
     pub statement: usize,
 }
 
@@ -84,7 +85,7 @@ pub struct Statement {
     /// Its line's index in the listing.
     pub source: usize,
     pub tokens: Range<usize>,
-    pub span: Range<usize>,
+    pub span: Span,
     /// A statement that does not begin with a command has none.
     pub word: Option<Word>,
     pub is_faulty: bool,
@@ -155,7 +156,7 @@ pub struct Jump {
     pub target: Option<u16>,
     pub form: Form,
     /// The digits alone, or else the whole operand.
-    pub span: Range<usize>,
+    pub span: Span,
     pub statement: usize,
 }
 

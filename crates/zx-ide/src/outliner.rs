@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use zx_listing::{Line, Listing, Origin};
+use zx_listing::{Files, Line, Listing, Origin, Span};
 use zx_model::Family;
 use zx_syntax::{Ending, Follows, Item, Kind, Node, Parsed, Place, TapeContent, Word, character, outline_line};
 
@@ -13,7 +13,7 @@ use crate::outline::{
 
 struct Outliner<'a> {
     family: Family,
-    text: &'a str,
+    files: &'a Files,
     line: &'a Line,
     tokens: &'a [u8],
     origin: &'a Origin,
@@ -35,7 +35,7 @@ pub fn outline(listing: &Listing) -> Outline {
         let (family, tokens) = (listing.family, &listing.lines[source].tokens[..]);
         let mut outliner = Outliner {
             family,
-            text: &listing.text,
+            files: &listing.files,
             line: &listing.lines[source],
             tokens,
             origin: &listing.origins[source],
@@ -50,7 +50,8 @@ pub fn outline(listing: &Listing) -> Outline {
             let is_faulty = matches!(parsed.ending, Ending::Junk | Ending::Fault(_));
             let tokens = start..parsed.length.max(start);
             if !tokens.is_empty() {
-                outliner.take(Statement { line, number, source, tokens, span: 0..0, word: None, is_faulty }, &parsed);
+                let span = listing.origins[source].span(tokens.clone());
+                outliner.take(Statement { line, number, source, tokens, span, word: None, is_faulty }, &parsed);
             }
         }
     }
@@ -105,9 +106,9 @@ impl Outliner<'_> {
         let digits: Vec<_> = statement.tokens.clone().filter(|&at| self.shown(at).is_ascii_digit()).collect();
         for at in digits {
             let span = self.origin.span(at..at + 1);
-            if let Some(name) = self.text[span.clone()].strip_prefix(['@', '&']).filter(|_| last != Some(span.start)) {
+            if let Some(name) = self.files[span].strip_prefix(['@', '&']).filter(|_| last != Some(span.start)) {
                 let symbol = Symbol { sort: Sort::Label, name: name.into() };
-                let (span, statement) = (span.start + 1..span.end, self.outline.statements.len());
+                let (span, statement) = (Span { start: span.start + 1, ..span }, self.outline.statements.len());
                 self.outline.mentions.push(Mention { symbol, role: Role::Read, span, statement });
             }
             last = Some(span.start);
@@ -426,17 +427,17 @@ impl Outliner<'_> {
             all => all,
         };
         let span = self.origin.span(digits.first().zip(digits.last()).map_or(tokens.clone(), |(&a, &b)| a..b + 1));
-        let written = &self.text[span.clone()];
+        let written = &self.files[span];
         let is_label =
             written.strip_prefix('@').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
         let is_number = written.starts_with(|c: char| c.is_ascii_digit() || c == '.') && written.parse::<f64>().is_ok();
-        let form = match constant.filter(|_| !self.origin.has_hidden_numbers) {
+        let form = match constant.filter(|_| !self.line.has_hidden_numbers()) {
             _ if tokens.is_empty() => Form::Omitted,
             Some(_) if is_label => Form::Label,
             Some(_) if is_number => Form::Digits,
             _ => Form::Computed,
         };
-        let target = constant.filter(|line| (0.0..65535.5).contains(line) && !self.origin.has_hidden_numbers);
+        let target = constant.filter(|line| (0.0..65535.5).contains(line) && !self.line.has_hidden_numbers());
         let target = target.map(|line| line.round() as u16);
         let span = if form == Form::Computed { self.origin.span(tokens) } else { span };
         self.outline.jumps.push(Jump { word, target, form, span, statement: self.outline.statements.len() });

@@ -1,13 +1,13 @@
 //! New line numbers, as edits that change nothing else.
 
 use std::collections::BTreeSet;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use zx_listing::{Listing, ReadOptions, Renumbered, Stored};
+use zx_listing::{Listing, ReadOptions, Renumbered, Span, Stored};
 use zx_syntax::{Word, character};
 
 use crate::document::Document;
-use crate::edit::{Edit, apply};
+use crate::edit::Edit;
 use crate::hazards::Hazard;
 use crate::outline::Form;
 
@@ -38,7 +38,7 @@ pub struct Renumbering {
     /// Each changes one number, or a saved loop's.
     pub edits: Vec<Edit>,
     /// What could not be followed, such as a computed jump, and so may now run otherwise: where each is, and a warning.
-    pub warnings: Vec<(Range<usize>, String)>,
+    pub warnings: Vec<(Span, String)>,
 }
 
 /// As [`zx_listing::renumber`], with a warning too for all else that [`Document::renumber`] could not follow. It serves
@@ -66,7 +66,7 @@ fn has_moved(renumbered: &Renumbered) -> bool {
 impl Document {
     /// Lines that are written with no number keep none.
     pub fn renumber(&self, scheme: &Scheme) -> Result<Renumbering, String> {
-        let (listing, text) = (&self.listing, self.text());
+        let listing = &self.listing;
         let mut edits = self.number_edits(scheme)?;
         // The lines with no number have moved too.
         let moved = self.same_but_for_numbers(&edits)?;
@@ -85,11 +85,11 @@ impl Document {
             let moved =
                 |line| if jump.word == Word::To { renumbered.last_within(line) } else { renumbered.target(line) };
             match (jump.form, jump.target.map(moved)) {
-                (Form::Digits, Some(new)) => edits.push(Edit::new(jump.span.clone(), new)),
+                (Form::Digits, Some(new)) => edits.push(Edit::new(jump.span, new)),
                 (Form::Computed, new) if has_moved && (new.is_none() || new != jump.target) => {
                     let word = if jump.word == Word::To { Word::Delete } else { jump.word }.text(listing.family);
                     hazards.push(Hazard {
-                        span: jump.span.clone(),
+                        span: jump.span,
                         line: Some(self.outline.statements[jump.statement].line),
                         reason: format!("the line after {word} is computed, and was left as it is"),
                     });
@@ -97,12 +97,12 @@ impl Document {
                 _ => {}
             }
         }
-        let start = listing.auto_start_origin.clone().filter(|span| !text[span.clone()].starts_with('@'));
+        let start = listing.auto_start_origin.filter(|&span| !listing.files[span].starts_with('@'));
         edits.extend(start.zip(listing.auto_start).map(|(span, line)| Edit::new(span, renumbered.target(line))));
         let variables = renumbered.variables(listing.family, &listing.variables);
         edits.extend(self.variable_edits(&variables));
-        edits.retain(|edit| text[edit.span.clone()] != edit.text);
-        edits.sort_by_key(|edit| edit.span.start);
+        edits.retain(|edit| listing.files[edit.span] != edit.text);
+        edits.sort_by_key(|edit| edit.span.position());
 
         let new = self.same_but_for_numbers(&edits)?;
         if new.variables != variables {
@@ -110,8 +110,8 @@ impl Document {
         }
         renumbered.program = new.program();
         hazards.extend(self.renumbering_hazards(&renumbered));
-        hazards.sort_by_key(|hazard| hazard.span.start);
-        let warnings = hazards.iter().map(|hazard| (hazard.span.clone(), warning(hazard, &renumbered))).collect();
+        hazards.sort_by_key(|hazard| hazard.span.position());
+        let warnings = hazards.iter().map(|hazard| (hazard.span, warning(hazard, &renumbered))).collect();
         Ok(Renumbering { edits, warnings })
     }
 
@@ -125,7 +125,7 @@ impl Document {
 
     fn number_edits(&self, Scheme { lines, first, step }: &Scheme) -> Result<Vec<Edit>, String> {
         let written = self.listing.lines.iter().zip(&self.listing.origins);
-        let written = written.filter_map(|(line, origin)| Some((line.number, origin.number.clone()?)));
+        let written = written.filter_map(|(line, origin)| Some((line.number, origin.number?)));
         let written: Vec<_> = written.filter(|(number, _)| lines.contains(number)).collect();
         let olds = Vec::from_iter(written.iter().map(|&(number, _)| number).collect::<BTreeSet<_>>());
         let number = |index: usize| usize::from(*first) + usize::from(*step) * index;
@@ -144,7 +144,7 @@ impl Document {
 
     /// A listing that was wrapped at some column may fall apart when its numbers grow or shrink.
     fn same_but_for_numbers(&self, edits: &[Edit]) -> Result<Listing, String> {
-        let new = self.reread(&apply(self.text(), edits))?;
+        let new = self.reread(edits)?;
         let is_kept =
             |code: &u8| !character(self.family(), *code).is_some_and(|c| c.is_ascii_digit() || ".eE+".contains(c));
         let kept = |listing: &Listing| -> Vec<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! Editors and pages count UTF-16 units where Rust counts bytes.
 
-use std::ops::Range;
+use zx_listing::Span;
 
 /// The way between the two counts, for one text. Each takes a binary search.
 pub struct Utf16 {
@@ -9,7 +9,6 @@ pub struct Utf16 {
 }
 
 impl Utf16 {
-    /// Goes through the text once.
     pub fn of(text: &str) -> Utf16 {
         let mut marks = vec![(0, 0)];
         let mut surplus = 0;
@@ -28,12 +27,12 @@ impl Utf16 {
     }
 
     /// A span's start and end, in units.
-    pub fn span(&self, bytes: &Range<usize>) -> [usize; 2] {
+    pub fn span(&self, bytes: &Span) -> [usize; 2] {
         [bytes.start, bytes.end].map(|offset| self.units(offset))
     }
 
     /// The offset in `text` of the character that has a unit, or else of the end.
-    pub fn offset(&self, text: &str, unit: usize) -> usize {
+    pub(crate) fn offset(&self, text: &str, unit: usize) -> usize {
         let (bytes, units) = self.marks[self.marks.partition_point(|mark| mark.1 <= unit) - 1];
         text.floor_char_boundary(bytes.saturating_add(unit - units))
     }

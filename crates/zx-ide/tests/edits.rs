@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use zx_ide::{Document, Scheme, apply};
-use zx_listing::ReadOptions;
+use zx_listing::{FileId, ReadOptions};
 
 fn read(text: &str) -> Document {
     Document::new(text, &Default::default()).unwrap()
@@ -59,8 +59,9 @@ fn formatting_spells_and_spaces_as_the_machine_lists() {
 #[test]
 fn a_name_changes_wherever_it_means_the_same() {
     let text = "#machine spectrum\n#autostart @go\n@go: LET x=1: DIM x(X)\nDEF FN f(x)=x+x(1): PRINT VAL \"x\";\"x\": GO TO @go: LET y=2";
-    let renamed =
-        |old: &str, new: &str| read(text).rename(text.find(old).unwrap(), new).map(|edits| apply(text, &edits));
+    let renamed = |old: &str, new: &str| {
+        read(text).rename(FileId::MAIN.at(text.find(old).unwrap()), new).map(|edits| apply(text, &edits))
+    };
     assert!(
         renamed("x=1", "size")
             .unwrap()
@@ -91,13 +92,13 @@ fn no_text_has_its_bytes_changed_or_makes_a_question_panic() {
             let options = ReadOptions { family, ..ReadOptions::default() };
             let Ok(document) = Document::new(&text, &options) else { continue };
             let program =
-                |edits: &[zx_ide::Edit]| zx_listing::read_text(&apply(&text, edits), &options).unwrap().program();
+                |edits: &[zx_ide::Edit]| zx_listing::read_text(&apply(&text, edits), &options, None).unwrap().program();
             let edits = document.format();
             tidied += usize::from(!edits.is_empty());
             assert_eq!([program(&edits), program(&document.label_targets())], [program(&[]), program(&[])], "{text}");
-            assert!(document.lint().iter().all(|finding| text.get(finding.span.clone()).is_some()));
+            assert!(document.lint().iter().all(|finding| text.get(finding.span.range()).is_some()));
             document.definitions();
-            for at in (0..6).map(|_| text.floor_char_boundary(random.random_range(0..=text.len()))) {
+            for at in (0..6).map(|_| FileId::MAIN.at(text.floor_char_boundary(random.random_range(0..=text.len())))) {
                 let _ =
                     (document.hover(at), document.completions(at), document.signature(at), document.rename(at, "q"));
             }
@@ -135,7 +136,7 @@ fn a_text_is_read_the_same_whatever_was_read_before() {
             _ => {}
         }
         let (text, options) = (text.join("\n"), ReadOptions::default());
-        let readings = [zx_listing::read_again(&text, &options, &mut memo), zx_listing::read_text(&text, &options)];
+        let readings = [Some(&mut memo), None].map(|memo| zx_listing::read_text(&text, &options, memo));
         let [again, afresh] = readings.map(|read| read.map(|it| (it.family, it.lines, it.diagnostics)));
         assert_eq!(again, afresh, "{text}");
     }

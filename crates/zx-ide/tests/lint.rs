@@ -10,7 +10,7 @@ fn document(text: &str) -> Document {
 /// Each finding's code, and the text that it marks.
 fn findings(text: &str) -> Vec<String> {
     let document = document(text);
-    document.lint().iter().map(|it| format!("{} {}", it.code, &document.text()[it.span.clone()])).collect()
+    document.lint().iter().map(|it| format!("{} {}", it.code, &document.files()[it.span])).collect()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use zx_model::Family;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::infer::{self, Choice};
 use crate::memo::{Entries, Memo};
 use crate::pasted::Straightened;
@@ -12,20 +12,21 @@ use crate::reading::Reading;
 use crate::source::Source;
 use crate::style::Marks;
 use crate::tokenise::{Style, ZX81_PROGRAM};
-use crate::{Dialect, Label, Listing, ReadOptions, Unreadable, variables};
+use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, variables};
 
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
-    let text = &Straightened::new(text);
-    let source = Source::split(&text.plain, options.dialect)?;
+    let text = &Straightened::new(FileId::MAIN, text);
+    let source = Source::split(text, options.dialect)?;
     let (lines, marks) = (&source.lines[..], Marks::find(&source.lines));
     let named_for = options.file_name.as_deref().and_then(eighty_one_model);
     let dialect = source.dialect.or(named_for.map(|_| Dialect::EightyOne));
-    let given = if options.family.is_some() { options.family } else { source.family()? };
+    let given = if options.family.is_some() { options.family } else { source.declaration.family()? };
     let entries = Entries::new(lines, memo);
     let read = |family: Family, addresses: &HashMap<u16, u16>| {
         let dialect = dialect.or_else(|| marks.dialect(family));
         // What zxrun writes for a 48K Spectrum has the letters of those words for letters.
-        let has_128_words = family == Family::Spectrum && (source.is_for_128() || dialect != Some(Dialect::Zxrun));
+        let has_128_words =
+            family == Family::Spectrum && (source.declaration.names_128() || dialect != Some(Dialect::Zxrun));
         Reading::new(
             &entries,
             Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses },
@@ -49,19 +50,19 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
     let doubts = machine_doubt.into_iter().chain(marks.doubt(family, has_small_letters).filter(|_| dialect.is_none()));
 
     let uses_addresses = reading.entries.iter().any(|entry| entry.typed.uses_addresses);
-    let mut listing = from_reading(text, &source, reading);
+    let mut listing = from_reading(text, &source, options, reading);
     if uses_addresses {
-        listing = from_reading(text, &source, read(family, &addresses(&listing.program())));
+        listing = from_reading(text, &source, options, read(family, &addresses(&listing.program())));
     }
     entries.finish();
-    listing.diagnostics.extend(doubts.map(|((index, at), reason, hint)| {
-        Diagnostic::new(Severity::Warning, lines[index].locate(at), reason.into(), Some(hint.into()))
-    }));
-    listing.diagnostics.sort_by_key(Diagnostic::line);
+    listing.diagnostics.extend(
+        doubts.map(|((index, at), reason, hint)| Diagnostic::warning(lines[index].locate(at), reason, Some(hint))),
+    );
+    listing.diagnostics.sort_by_key(|diagnostic| diagnostic.row);
     Ok(listing)
 }
 
-fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listing {
+fn from_reading(text: &Straightened, source: &Source, options: &ReadOptions, reading: Reading) -> Listing {
     let mut listing = Listing {
         family: reading.family,
         speed: source.speed.map(str::to_owned),
@@ -69,10 +70,12 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
         diagnostics: source.warnings.clone(),
         auto_start: source.auto_start(),
         variables: source.variables.clone(),
-        text: text.written.into(),
+        files: Files::new(options.file_name.as_deref().unwrap_or_default(), text.written),
         origins: Vec::new(),
         labels: source.labels.iter().map(|(name, &line)| Label { name: text.place_of(name), line }).collect(),
         auto_start_origin: source.start.map(|start| text.place_of(start)),
+        options: options.clone(),
+        declaration: source.declaration.clone(),
         has_128_words: reading.has_128_words,
         exact: source.exact,
         raw: source.raw.clone(),
@@ -85,8 +88,8 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
         match variables::stored(listing.family, text) {
             Some(stored) => listing.variables.extend(stored),
             None => {
-                let reason = "this saved variable cannot be read, and is left out".into();
-                listing.diagnostics.push(Diagnostic::new(Severity::Warning, row.start(), reason, None));
+                let reason = "this saved variable cannot be read, and is left out";
+                listing.diagnostics.push(Diagnostic::warning(row.start(), reason, None));
             }
         }
     }
@@ -97,7 +100,7 @@ fn from_reading(text: &Straightened, source: &Source, reading: Reading) -> Listi
             listing.origins.push(origin);
         }
     }
-    listing.labels.sort_by_key(|label| label.name.start);
+    listing.labels.sort_by_key(|label| label.name.position());
     listing
 }
 

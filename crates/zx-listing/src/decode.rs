@@ -44,7 +44,7 @@ fn decode(file: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
 }
 
 pub(crate) fn refuse_if_too_big(size: usize) -> Result<(), Unreadable> {
-    let refusal = || Unreadable(format!("the file is too big: a listing has at most {} MiB", MAX_SIZE >> 20));
+    let refusal = || Unreadable::new(format!("the file is too big: a listing has at most {} MiB", MAX_SIZE >> 20));
     if size > MAX_SIZE { Err(refusal()) } else { Ok(()) }
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn listing_text(file: &[u8]) -> Result<String, Unreadable> {
     let is_mostly = |test: &dyn Fn(char) -> bool| 2 * text.chars().filter(|&c| test(c)).count() > text.chars().count();
     // A listing may hold a few raw colour codes.
     let has_controls = if is_unicode { is_mostly(&is_control) } else { text.contains(is_control) };
-    let binary = |cause: String| Err(Unreadable(format!("this is a binary file, not a listing: {cause}")));
+    let binary = |cause: String| Err(Unreadable::new(format!("this is a binary file, not a listing: {cause}")));
     if (has_controls || text.contains('\0'))
         && let Some(at) = file.iter().position(|&byte| byte == 0 || (has_controls && is_control(byte.into())))
     {

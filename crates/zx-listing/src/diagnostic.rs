@@ -1,17 +1,17 @@
 //! Errors and warnings, and how they are shown.
 
-use std::ops::Range;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::layout::Position;
+use crate::{FileRow, Files, Span};
 
 /// How many characters of a long line are shown on each side of the caret.
 const CONTEXT: usize = 60;
 const CUT: &str = "...";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Severity {
+pub enum Severity {
+    /// The machine's editor would refuse the line, or a run has stopped there.
     Error,
     Warning,
 }
@@ -20,7 +20,8 @@ pub(crate) enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
-    line: usize,
+    pub row: FileRow,
+    /// In characters, counted from 1.
     column: usize,
     excerpt: String,
     /// A byte offset into `excerpt`.
@@ -28,12 +29,12 @@ pub struct Diagnostic {
     /// How many bytes are marked from there.
     marked: usize,
     reason: String,
-    hint: Option<String>,
+    pub hint: Option<String>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, position: Position, reason: String, hint: Option<String>) -> Diagnostic {
-        let Position { line, before, after } = position;
+        let Position { row, before, after } = position;
         let mut excerpt = match before.char_indices().nth_back(CONTEXT - 1) {
             Some((start, _)) if start > 0 => CUT.to_owned() + &printable(&before[start..]),
             _ => printable(before),
@@ -44,36 +45,23 @@ impl Diagnostic {
             None => printable(after),
         };
         let (reason, hint) = (printable(&reason), hint.as_deref().map(printable));
-        Diagnostic { severity, line, column: before.chars().count() + 1, excerpt, caret, marked: 0, reason, hint }
+        Diagnostic { severity, row, column: before.chars().count() + 1, excerpt, caret, marked: 0, reason, hint }
     }
 
-    /// One that marks some bytes of a row, whose `line` is counted from 1.
-    pub fn marking(
-        is_error: bool,
-        line: usize,
-        row: &str,
-        marked: Range<usize>,
-        reason: &str,
-        hint: Option<&str>,
-    ) -> Self {
-        let (before, after) = row.split_at(row.floor_char_boundary(marked.start));
-        let severity = if is_error { Severity::Error } else { Severity::Warning };
-        let new = Diagnostic::new(severity, Position { line, before, after }, reason.into(), hint.map(String::from));
-        let length = printable(&after[..after.floor_char_boundary(marked.len())]).len();
+    pub(crate) fn warning(position: Position, reason: &str, hint: Option<&str>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, position, reason.into(), hint.map(String::from))
+    }
+
+    /// Shows the row in which a span begins, with the span marked.
+    pub fn marking(severity: Severity, files: &Files, span: Span, reason: String) -> Diagnostic {
+        let row = files.row_of(span.position());
+        let whole = files.row(row);
+        let (before, after) = files[whole].split_at(files[whole].floor_char_boundary(span.start - whole.start));
+        let new = Diagnostic::new(severity, Position { row, before, after }, reason, None);
+        let length = printable(&after[..after.floor_char_boundary(span.range().len())]).len();
         Diagnostic { marked: new.excerpt[new.caret..].floor_char_boundary(length), ..new }
     }
 
-    /// What might be done about it.
-    pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
-    }
-
-    /// Counted from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// In characters, counted from 1.
     pub fn column(&self) -> usize {
         self.column
     }
@@ -83,16 +71,15 @@ impl Diagnostic {
         &self.reason
     }
 
-    /// Whether the machine's editor would refuse the line.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
     /// Several lines for a terminal, with no newline after the last. `as_warning` labels an error as a warning.
-    pub fn render(&self, file_name: &str, as_warning: bool, colour: bool) -> String {
+    pub fn render(&self, files: &Files, as_warning: bool, colour: bool) -> String {
         let level = if self.is_error() && !as_warning { Level::ERROR } else { Level::WARNING };
-        let path = printable(file_name);
-        let snippet = Snippet::source(&self.excerpt).path(&path).line_start(self.line);
+        let path = printable(&files[self.row.file].name);
+        let snippet = Snippet::source(&self.excerpt).path(&path).line_start(self.row.number);
         let report = Group::with_title(level.primary_title(&self.reason))
             .element(snippet.annotation(AnnotationKind::Primary.span(self.caret..self.caret + self.marked)))
             .elements(self.hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
@@ -100,7 +87,7 @@ impl Diagnostic {
         // Wide enough that the renderer never cuts the excerpt again.
         let shown = renderer.term_width(8 * CONTEXT).render(&[report]);
         // The renderer counts columns from the start of the excerpt, which may not be the start of the line.
-        let place = |column: usize| format!("{path}:{}:{column}", self.line);
+        let place = |column: usize| format!("{path}:{}:{column}", self.row.number);
         shown.replacen(&place(self.excerpt[..self.caret].chars().count() + 1), &place(self.column), 1)
     }
 }

@@ -2,6 +2,8 @@
 
 use zx_model::{Computer, Family, Hardware};
 
+use crate::{FileRow, Unreadable};
+
 /// Those that take one word, and then those that take none.
 const WITH_VALUE: [&str; 7] = ["machine", "autostart", "dialect", "speed", "variables", "bytes", "ram"];
 const BARE: [&str; 3] = ["exact", "low-ram", "issue2"];
@@ -26,6 +28,11 @@ impl<'a> Directive<'a> {
     /// Several words make it a remark, such as "#machine code follows".
     pub fn has_one_word(&self) -> bool {
         !self.value.is_empty() && !self.value.contains(char::is_whitespace)
+    }
+
+    /// The value, cut short enough to quote in a message.
+    pub fn short_value(&self) -> &'a str {
+        &self.value[..self.value.floor_char_boundary(40)]
     }
 
     fn is(&self, name: &str) -> bool {
@@ -73,41 +80,49 @@ fn kilobytes(size: &str) -> Option<u8> {
 }
 
 /// The BASIC of a family, or of one computer.
-pub(crate) fn family_named(name: &str) -> Option<Family> {
+fn family_named(name: &str) -> Option<Family> {
     name.parse().ok().or(Hardware::named(name).map(Hardware::family))
 }
 
 /// What a text's directives say of its computer. Of each kind the first counts.
-#[derive(Default)]
-pub(crate) struct Declaration<'a> {
-    pub machine: Option<&'a str>,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declaration {
+    machine: Option<(String, FileRow)>,
     ram: Option<u8>,
     is_issue_2: bool,
     has_low_ram: bool,
 }
 
-impl<'a> Declaration<'a> {
-    pub fn of(text: &'a str) -> Declaration<'a> {
-        let mut all = Declaration::default();
-        for directive in text.split(['\n', '\r']).filter_map(Directive::parse) {
-            if directive.is("machine") && directive.has_one_word() {
-                all.machine = all.machine.or(Some(directive.value));
-            } else if directive.is("ram") {
-                all.ram = all.ram.or(kilobytes(directive.value));
-            } else if directive.value.is_empty() {
-                all.is_issue_2 |= directive.is("issue2");
-                all.has_low_ram |= directive.is("low-ram");
-            }
+impl Declaration {
+    pub fn add(&mut self, directive: &Directive, row: FileRow) {
+        if directive.is("machine") && directive.has_one_word() {
+            self.machine.get_or_insert_with(|| (directive.short_value().into(), row));
+        } else if directive.is("ram") {
+            self.ram = self.ram.or(kilobytes(directive.value));
+        } else if directive.value.is_empty() {
+            self.is_issue_2 |= directive.is("issue2");
+            self.has_low_ram |= directive.is("low-ram");
         }
-        all
+    }
+
+    pub fn family(&self) -> Result<Option<Family>, Unreadable> {
+        let Some((name, row)) = &self.machine else { return Ok(None) };
+        let names = "zx81, ts1000, spectrum, spectrum48, spectrum128 or ts2068";
+        let refusal = || Unreadable::at(*row, format!("no machine is called {name:?}: choose {names}"));
+        family_named(name).map(Some).ok_or_else(refusal)
+    }
+
+    pub fn names_128(&self) -> bool {
+        self.machine.as_ref().is_some_and(|(name, _)| name.eq_ignore_ascii_case(Hardware::Spectrum128.name()))
     }
 
     /// There is none if it names only a family, or another than the one that the text was read for.
     pub fn computer(&self, family: Family) -> Option<Computer> {
-        if self.machine.is_some_and(|name| family_named(name) != Some(family)) {
+        let machine = self.machine.as_ref().map(|(name, _)| name.as_str());
+        if machine.is_some_and(|name| family_named(name) != Some(family)) {
             return None;
         }
-        let named = self.machine.filter(|name| name.parse::<Family>().is_err()).and_then(Hardware::named);
+        let named = machine.filter(|name| name.parse::<Family>().is_err()).and_then(Hardware::named);
         let Declaration { ram, is_issue_2, has_low_ram, .. } = *self;
         let computer = Computer { is_issue_2, has_low_ram, ..named.unwrap_or(family.hardware()).into() };
         // A 128 that is given 48K stays what it was named, and is then refused.

@@ -150,13 +150,9 @@ impl Entry {
     pub fn to_line(&self, line: &LogicalLine, text: &Straightened) -> Option<(Line, Origin)> {
         let number = line.number.or(self.number).filter(|&number| number <= self.last_number)?;
         let spans = self.typed.offsets.iter().copied().zip(self.typed.ends.iter().copied());
-        let mut origin = Origin::new(text, line, spans, self.body);
-        origin.has_hidden_numbers = !self.typed.pins.is_empty();
         let pins = self.typed.pins.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
-        Some((
-            Line { pins, number, tokens: self.typed.codes[self.body..].into(), source_line: line.first.line },
-            origin,
-        ))
+        let stored = Line { pins, number, tokens: self.typed.codes[self.body..].into(), row: line.first.place };
+        Some((stored, Origin::new(text, line, spans, self.body)))
     }
 }
 

@@ -46,11 +46,11 @@ pub(crate) fn number_lines<'a>(lines: &mut Vec<LogicalLine<'a>>, step: usize) ->
     let mut is_after_given = false;
     let narrow = |number: u32| u16::try_from(number).unwrap_or(u16::MAX);
     for mut line in std::mem::take(lines) {
-        let (mut rest, row) = (line.first.text, line.first.line);
+        let (mut rest, row) = (line.first.text, line.first.place);
         while let Some((name, after)) = definition(rest) {
             if labels.insert(name, 0).is_some() {
                 let name = &name[..name.len().min(40)];
-                return Err(Unreadable(format!("line {row}: the label @{name} is defined twice")));
+                return Err(Unreadable::at(row, format!("the label @{name} is defined twice")));
             }
             waiting.push(name);
             rest = after;
@@ -61,9 +61,7 @@ pub(crate) fn number_lines<'a>(lines: &mut Vec<LogicalLine<'a>>, step: usize) ->
         } else if !line.text().trim().is_empty() {
             match leading_number(line.text()) {
                 Some((number, _)) if is_after_given && number <= next.saturating_sub(step) => {
-                    return Err(Unreadable(format!(
-                        "line {row}: the unnumbered lines above do not fit before {number}"
-                    )));
+                    return Err(Unreadable::at(row, format!("the unnumbered lines above do not fit before {number}")));
                 }
                 Some((number, _)) => next = number,
                 None => line.number = Some(narrow(next)),

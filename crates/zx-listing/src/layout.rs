@@ -4,24 +4,21 @@ use std::borrow::Cow;
 
 use zx_syntax::Word;
 
-use crate::{Dialect, keyword};
+use crate::{Dialect, FileRow, keyword};
 
 /// The width of the machines' screens, and so the narrowest wrap.
 const NARROWEST: usize = 32;
 const WIDEST: usize = 132;
 
-/// One line of the file.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {
     pub text: &'a str,
-    /// Counted from 1.
-    pub line: usize,
+    pub place: FileRow,
 }
 
-/// A place in the file.
+/// The place in a row that a message points at, with the text on each side.
 pub(crate) struct Position<'a> {
-    /// Counted from 1.
-    pub line: usize,
+    pub row: FileRow,
     pub before: &'a str,
     pub after: &'a str,
 }
@@ -33,7 +30,7 @@ impl<'a> Row<'a> {
 
     fn at(self, offset: usize) -> Position<'a> {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
-        Position { line: self.line, before, after }
+        Position { row: self.place, before, after }
     }
 
     pub fn is_blank_or_comment(self) -> bool {

@@ -28,22 +28,22 @@ mod program;
 mod reading;
 mod scan;
 mod source;
+mod span;
 mod style;
 mod tokenise;
 mod variables;
 mod write;
 
 use std::fmt;
-use std::ops::Range;
-use std::sync::Arc;
 
 use zx_model::{Computer, Family, Hardware};
 
 pub use decode::{decode_text, encode_like};
-pub use diagnostic::Diagnostic;
+pub use diagnostic::{Diagnostic, Severity};
 pub use dialect::Dialect;
 pub use memo::Memo;
 pub use origin::{Label, Origin};
+pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
 pub use write::{
     ListedLine, Renumbered, Stored, Variable, calls_code, describe_variables, list, pokes_low_ram, read_variables,
     renumber, uses_128_commands, uses_any, uses_timex_keywords, write, write_for, write_text,
@@ -52,41 +52,53 @@ pub use write::{
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;
 
-/// A program, ready to be typed in.
+/// A program, ready to be typed in. Its lines, labels and diagnostics are in the order of the text.
 #[derive(Clone, Debug)]
 pub struct Listing {
     /// The machine that it was read for.
     pub family: Family,
     /// The text after `#speed`.
     pub speed: Option<String>,
-    /// The numbered lines in file order, faulty ones included.
+    /// The numbered lines, faulty ones included.
     pub lines: Vec<Line>,
-    /// In file order.
     pub diagnostics: Vec<Diagnostic>,
-    /// The line at which the program starts itself.
     pub auto_start: Option<u16>,
     /// Saved variables as they are stored, without the end marker.
     pub variables: Vec<u8>,
-    /// As it was written.
-    pub text: Arc<str>,
-    /// Where each of `lines` is in `text`.
+    pub files: Files,
+    /// Where each of `lines` is written.
     pub origins: Vec<Origin>,
-    /// In file order.
     pub labels: Vec<Label>,
-    /// Where `text` gives `auto_start`.
-    pub auto_start_origin: Option<Range<usize>>,
+    pub auto_start_origin: Option<Span>,
+    /// An edited text must be read with the same options.
+    pub options: ReadOptions,
+    declaration: directive::Declaration,
     /// Whether it was read with PLAY and SPECTRUM as keywords.
     has_128_words: bool,
     /// Whether the lines are stored just as they come.
     exact: bool,
-    /// The bytes of each `#bytes`, after its line in the file.
-    raw: Vec<(usize, Vec<u8>)>,
+    /// The bytes of each `#bytes`.
+    raw: Vec<(FileRow, Vec<u8>)>,
 }
 
 impl Listing {
+    /// The text of the file that was opened.
+    pub fn text(&self) -> &str {
+        &self.files[FileId::MAIN].text
+    }
+
+    /// The index of the last line that begins in a row or above it.
+    pub fn line_index_at(&self, row: FileRow) -> Option<usize> {
+        self.lines.partition_point(|line| line.row <= row).checked_sub(1)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+
     /// The computer that its directives declare, unless they give no more than its BASIC.
     pub fn computer(&self) -> Option<Computer> {
-        directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).computer(self.family)
+        self.declaration.computer(self.family)
     }
 
     /// Whether a statement could begin with PLAY or SPECTRUM: it is for a Spectrum 128, or would then be run as one.
@@ -96,7 +108,7 @@ impl Listing {
 
     /// The BASIC that its `#machine` line names, which may not be the one that it was read for.
     pub fn named_family(&self) -> Option<Family> {
-        directive::family_named(directive::Declaration::of(&pasted::Straightened::new(&self.text).plain).machine?)
+        self.declaration.family().ok().flatten()
     }
 }
 
@@ -105,45 +117,58 @@ impl Listing {
 pub struct ReadOptions {
     /// Overrides `#machine`.
     pub family: Option<Family>,
-    /// Only a hint: `.b81` and `.b82` are EightyOne's.
+    /// What messages call the file. Its extension is a hint too, since `.b81` and `.b82` are EightyOne's.
     pub file_name: Option<String>,
     /// Overrides `#dialect`.
     pub dialect: Option<Dialect>,
 }
 
+impl From<Option<Family>> for ReadOptions {
+    fn from(family: Option<Family>) -> ReadOptions {
+        ReadOptions { family, ..ReadOptions::default() }
+    }
+}
+
 /// A line as typed: it has no hidden numbers and no ENTER.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
-    /// As written.
     pub number: u16,
     /// Empty for a bare number, which deletes the line.
     pub tokens: Vec<u8>,
-    /// Counted from 1.
-    pub source_line: usize,
+    /// The row in which it begins.
+    pub row: FileRow,
     /// Each `\{NUMBER}`, after its offset in `tokens`.
     pins: Vec<(usize, Option<[u8; 5]>)>,
 }
 
 /// Why a file is no listing, or an answer cannot be typed. It displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unreadable(String);
+pub struct Unreadable {
+    /// The row that is at fault, if one is.
+    pub row: Option<FileRow>,
+    reason: String,
+}
+
+impl Unreadable {
+    fn new(reason: impl ToString) -> Unreadable {
+        Unreadable { row: None, reason: reason.to_string() }
+    }
+
+    fn at(row: FileRow, reason: String) -> Unreadable {
+        Unreadable { row: Some(row), reason }
+    }
+}
 
 impl fmt::Display for Unreadable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&diagnostic::printable(&self.0))
+        let place = self.row.map(|row| format!("line {}: ", row.number)).unwrap_or_default();
+        write!(out, "{place}{}", diagnostic::printable(&self.reason))
     }
 }
 
 impl std::error::Error for Unreadable {}
 
-impl Unreadable {
-    /// The line of the file that is at fault, counted from 1, if it is one line.
-    pub fn line(&self) -> Option<usize> {
-        self.0.strip_prefix("line ")?.split_once(':')?.0.parse().ok()
-    }
-}
-
-/// Reads a listing for `family`, else for the machine on its `#machine` line, else for the one that it seems meant for.
+/// Reads a listing for the family in `options`, else for the one on its `#machine` line, else for the likeliest.
 ///
 /// ```
 /// let listing = zx_listing::read(b"10 SCROLL\n20 GOTO 10\n", None)?;
@@ -151,23 +176,14 @@ impl Unreadable {
 /// assert_eq!(listing.lines[0].tokens, [231]);
 /// # Ok::<(), zx_listing::Unreadable>(())
 /// ```
-pub fn read(file: &[u8], family: Option<Family>) -> Result<Listing, Unreadable> {
-    read_as(file, &ReadOptions { family, ..ReadOptions::default() })
+pub fn read(file: &[u8], options: impl Into<ReadOptions>) -> Result<Listing, Unreadable> {
+    assemble::listing(&decode::listing_text(file)?, &options.into(), None)
 }
 
-/// As [`read`], with more to go on.
-pub fn read_as(file: &[u8], options: &ReadOptions) -> Result<Listing, Unreadable> {
-    assemble::listing(&decode::listing_text(file)?, options, None)
-}
-
-/// As [`read_as`], from text that has been decoded.
-pub fn read_text(text: &str, options: &ReadOptions) -> Result<Listing, Unreadable> {
-    decode::refuse_if_too_big(text.len()).and_then(|()| assemble::listing(text, options, None))
-}
-
-/// The same as [`read_text`], and quicker for a text that is much like the last that `memo` was used for.
-pub fn read_again(text: &str, options: &ReadOptions, memo: &mut Memo) -> Result<Listing, Unreadable> {
-    decode::refuse_if_too_big(text.len()).and_then(|()| assemble::listing(text, options, Some(memo)))
+/// Reads text that has been decoded. With a memo, a text that is much like the last is read more quickly.
+pub fn read_text(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
+    decode::refuse_if_too_big(text.len())?;
+    assemble::listing(text, options, memo)
 }
 
 /// The character codes of an answer to INPUT. It takes a listing's escapes, but has no keywords.
@@ -176,7 +192,7 @@ pub fn encode_answer(family: Family, text: &str) -> Result<Vec<u8>, Unreadable> 
     while let Ok((after, spelt)) = escape::character(family, rest) {
         codes.push(spelt.code().map_err(|flaw| {
             let column = text[..text.len() - rest.len()].chars().count() + 1;
-            Unreadable(format!("{}, at character {column} of the answer", flaw.describe(family)))
+            Unreadable::new(format!("{}, at character {column} of the answer", flaw.describe(family)))
         })?);
         rest = after;
     }

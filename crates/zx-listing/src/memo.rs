@@ -33,7 +33,7 @@ struct Conditions {
     names: Names,
 }
 
-/// What [`crate::read_again`] keeps from one version of a text for the next.
+/// What [`crate::read_text`] keeps from one version of a text for the next.
 #[derive(Default)]
 pub struct Memo {
     /// By a line's text, and whether any number that it was given is too big.

@@ -1,18 +1,18 @@
-//! Where each part of a program stands in the listing's text.
+//! Where each part of a program is written.
 
 use std::ops::Range;
 
 use crate::layout::LogicalLine;
 use crate::pasted::Straightened;
+use crate::{FilePosition, Span};
 
-/// The place of one line. Every range is of bytes in [`crate::Listing::text`].
+/// The place of one line, all of which is in one file.
 #[derive(Clone, Debug)]
 pub struct Origin {
+    /// The start of its first row.
+    pub start: FilePosition,
     /// The line's number, if that is written.
-    pub number: Option<Range<usize>>,
-    /// Whether `\{NUMBER}` gives a literal some other value than its digits.
-    pub has_hidden_numbers: bool,
-    start: usize,
+    pub number: Option<Span>,
     tokens: Vec<Range<u32>>,
 }
 
@@ -20,8 +20,7 @@ pub struct Origin {
 #[derive(Clone, Debug)]
 pub struct Label {
     /// The name where it is defined, without its `@`.
-    pub name: Range<usize>,
-    /// The line's number.
+    pub name: Span,
     pub line: u16,
 }
 
@@ -43,20 +42,16 @@ impl Origin {
             |span: &Range<u32>| text.written[span.start as usize..].starts_with(|c: char| c.is_ascii_digit());
         let digits: Vec<_> = tokens.drain(..body).filter(is_digit).collect();
         let number = digits.first().zip(digits.last()).map(|(first, last)| first.start as usize..last.end as usize);
-        let start = text.place_of(line.first.text).start;
-        Origin { number, has_hidden_numbers: false, start, tokens }
+        let start = text.place_of(line.first.text).position();
+        Origin { start, number: number.map(|range| text.file.span(range)), tokens }
     }
 
     /// What was written for a range of [`crate::Line::tokens`]. The digits of a label each stand for all of it.
-    pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
-        let end = self.tokens.last().map_or(self.number.as_ref().map_or(self.start, |it| it.end), |it| it.end as usize);
-        let start = self.tokens.get(tokens.start).map_or(end, |first| first.start as usize);
+    pub fn span(&self, tokens: Range<usize>) -> Span {
+        let number_end = self.number.map_or(self.start.offset, |number| number.end);
+        let line_end = self.tokens.last().map_or(number_end, |last| last.end as usize);
+        let start = self.tokens.get(tokens.start).map_or(line_end, |first| first.start as usize);
         let last = self.tokens.get(tokens).and_then(<[_]>::last);
-        start..last.map_or(start, |last| start.max(last.end as usize))
-    }
-
-    /// The start of its first row.
-    pub fn start(&self) -> usize {
-        self.start
+        self.start.file.span(start..last.map_or(start, |last| start.max(last.end as usize)))
     }
 }

@@ -1,7 +1,8 @@
 //! Undoes what web pages and word processors do to plain text.
 
 use std::borrow::Cow;
-use std::ops::Range;
+
+use crate::{FileId, Span};
 
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‟', '″', '＂'];
 
@@ -23,6 +24,7 @@ fn plain(c: char) -> Option<&'static str> {
 
 /// A text made plain, and the way back to it as it was written.
 pub(crate) struct Straightened<'a> {
+    pub file: FileId,
     pub written: &'a str,
     pub plain: Cow<'a, str>,
     /// After each character that was replaced: the offsets in `plain` and in `written`.
@@ -30,9 +32,9 @@ pub(crate) struct Straightened<'a> {
 }
 
 impl<'a> Straightened<'a> {
-    pub fn new(written: &'a str) -> Straightened<'a> {
+    pub fn new(file: FileId, written: &'a str) -> Straightened<'a> {
         if written.is_ascii() {
-            return Straightened { written, plain: written.into(), shifts: Vec::new() };
+            return Straightened { file, written, plain: written.into(), shifts: Vec::new() };
         }
         let (mut straight, mut shifts, mut at) = (String::with_capacity(written.len()), Vec::new(), 0);
         for line in written.split_inclusive(['\n', '\r']) {
@@ -49,17 +51,17 @@ impl<'a> Straightened<'a> {
                 shifts.extend(plain(c).map(|_| (straight.len(), at)));
             }
         }
-        Straightened { written, plain: straight.into(), shifts }
+        Straightened { file, written, plain: straight.into(), shifts }
     }
 
     /// Where a slice of `plain` was written.
-    pub fn place_of(&self, part: &str) -> Range<usize> {
+    pub fn place_of(&self, part: &str) -> Span {
         let back = |offset: usize| {
             let passed = self.shifts.partition_point(|shift| shift.0 <= offset);
             let (plain, written) = self.shifts[..passed].last().copied().unwrap_or_default();
             self.written.floor_char_boundary(written + offset - plain)
         };
         let start = part.as_ptr().addr().saturating_sub(self.plain.as_ptr().addr());
-        back(start)..back(start + part.len())
+        self.file.span(back(start)..back(start + part.len()))
     }
 }

@@ -11,9 +11,9 @@ impl Listing {
     /// The stored program: lines sorted, replaced and deleted as typing would, with their hidden numbers.
     pub fn program(&self) -> Vec<u8> {
         if self.exact {
-            let lines = self.lines.iter().map(|line| (line.source_line, line.stored(self.family)));
+            let lines = self.lines.iter().map(|line| (line.row, line.stored(self.family)));
             let mut pieces: Vec<_> = lines.chain(self.raw.iter().cloned()).collect();
-            pieces.sort_by_key(|&(source_line, _)| source_line);
+            pieces.sort_by_key(|&(row, _)| row);
             return pieces.into_iter().flat_map(|(_, bytes)| bytes).collect();
         }
         let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
@@ -39,6 +39,11 @@ impl Line {
     pub fn word_at(&self, family: Family, at: usize) -> Option<Word> {
         let (&code, before) = self.tokens.get(..=at)?.split_last()?;
         Word::from_code_after(family, before.last().copied(), code)
+    }
+
+    /// Whether `\{NUMBER}` gives any literal some other value than its digits.
+    pub fn has_hidden_numbers(&self) -> bool {
+        !self.pins.is_empty()
     }
 
     /// What `\{NUMBER}` makes of the literal that ends at an offset in [`Self::tokens`], if it has one.

@@ -1,12 +1,13 @@
 //! From text to directives and lines of BASIC, each of which knows where it came from.
 
-use zx_model::{Family, Hardware};
+use zx_model::Family;
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::directive::{Directive, family_named};
+use crate::diagnostic::Diagnostic;
+use crate::directive::{Declaration, Directive};
 use crate::label::{self, Labels};
 use crate::layout::{self, LogicalLine, Row};
-use crate::{Dialect, Unreadable, number};
+use crate::pasted::Straightened;
+use crate::{Dialect, FileRow, Unreadable, number};
 
 /// Ten times as many lines as there are line numbers.
 pub(crate) const MAX_LINES: usize = 100_000;
@@ -27,24 +28,24 @@ pub(crate) struct Source<'a> {
     pub variables: Vec<u8>,
     /// Variables written out by other tools, each after its row.
     pub written_variables: Vec<(Row<'a>, &'a str)>,
-    pub raw: Vec<(usize, Vec<u8>)>,
+    pub raw: Vec<(FileRow, Vec<u8>)>,
     pub warnings: Vec<Diagnostic>,
     /// A line number or a label.
     pub start: Option<&'a str>,
     start_row: Option<Row<'a>>,
-    /// The text after `#machine`, and its line.
-    machine: Option<(&'a str, usize)>,
+    pub declaration: Declaration,
 }
 
 impl<'a> Source<'a> {
-    pub fn split(text: &'a str, dialect: Option<Dialect>) -> Result<Source<'a>, Unreadable> {
-        if text.trim().is_empty() {
-            return Err(Unreadable("the file is empty".into()));
+    pub fn split(text: &'a Straightened, dialect: Option<Dialect>) -> Result<Source<'a>, Unreadable> {
+        if text.plain.trim().is_empty() {
+            return Err(Unreadable::new("the file is empty"));
         }
         let (mut source, mut rows, mut basic) = (Source { dialect, ..Source::default() }, Vec::new(), 0);
         let mut begun = false;
-        let texts = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        for row in texts.zip(1..).map(|(text, line)| Row { text, line }).filter(|row| !row.text.is_empty()) {
+        let texts = text.plain.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        let all = texts.zip(1..).map(|(row, number)| Row { text: row, place: text.file.row(number) });
+        for row in all.filter(|row| !row.text.is_empty()) {
             let trimmed = row.text.trim();
             if trimmed.starts_with('#') {
                 source.directive(row)?;
@@ -54,7 +55,7 @@ impl<'a> Source<'a> {
                 begun |= layout::numbered_statement(trimmed).is_some();
                 basic += 1;
                 if basic > MAX_LINES {
-                    return Err(Unreadable(format!("line {}: a listing has at most {MAX_LINES} lines", row.line)));
+                    return Err(Unreadable::at(row.place, format!("a listing has at most {MAX_LINES} lines")));
                 }
             }
             rows.push(row);
@@ -68,15 +69,14 @@ impl<'a> Source<'a> {
             return Ok(source);
         }
         if let Some(title) = layout::remove_title(&mut rows) {
-            let reason = "the text above the first numbered line is left out".into();
-            let hint = Some("begin a comment line with #".into());
-            source.warnings.push(Diagnostic::new(Severity::Warning, title.start(), reason, hint));
+            let reason = "the text above the first numbered line is left out";
+            source.warnings.push(Diagnostic::warning(title.start(), reason, Some("begin a comment line with #")));
         }
         source.lines = layout::join(&rows, source.dialect);
         let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };
         source.labels = label::number_lines(&mut source.lines, step)?;
         if source.lines.is_empty() && source.variables.is_empty() {
-            return Err(Unreadable("the file has only comments, and no lines of BASIC".into()));
+            return Err(Unreadable::new("the file has only comments, and no lines of BASIC"));
         }
         source.check_start();
         Ok(source)
@@ -85,9 +85,12 @@ impl<'a> Source<'a> {
     fn check_start(&mut self) {
         let is_number = self.start.is_some_and(|start| start.parse::<u16>().is_ok());
         if let Some(row) = self.start_row.filter(|_| !is_number && self.auto_start().is_none()) {
-            let reason = "this names no line or label, so the program does not start itself".into();
-            let hint = Some("give a line's number, or @ and a label".into());
-            self.warnings.push(Diagnostic::new(Severity::Warning, row.start(), reason, hint));
+            let reason = "this names no line or label, so the program does not start itself";
+            self.warnings.push(Diagnostic::warning(
+                row.start(),
+                reason,
+                Some("give a line's number, or @ and a label"),
+            ));
         }
     }
 
@@ -99,14 +102,16 @@ impl<'a> Source<'a> {
     fn directive(&mut self, row: Row<'a>) -> Result<(), Unreadable> {
         let Some(directive @ Directive { name, assigns, value }) = Directive::parse(row.text) else { return Ok(()) };
         if let Some((reason, hint)) = directive.slip() {
-            self.warnings.push(Diagnostic::new(Severity::Warning, row.start(), reason, Some(hint)));
+            self.warnings.push(Diagnostic::warning(row.start(), &reason, Some(&hint)));
         }
+        self.declaration.add(&directive, row.place);
         let is_word = directive.has_one_word();
-        let refuse = |reason: String| Unreadable(format!("line {}: {reason}", row.line));
+        let refuse = |reason: String| Unreadable::at(row.place, reason);
         match name.to_ascii_lowercase().as_str() {
-            "machine" if is_word => self.machine = self.machine.or(Some((value, row.line))),
             "speed" if !value.is_empty() => self.speed = self.speed.or(Some(value)),
-            "dialect" if is_word && self.dialect.is_none() => self.dialect = Some(cut(value).parse().map_err(refuse)?),
+            "dialect" if is_word && self.dialect.is_none() => {
+                self.dialect = Some(directive.short_value().parse().map_err(refuse)?)
+            }
             "exact" if value.is_empty() => self.exact = true,
             "autostart" if assigns => {
                 self.header_family = Some(Family::Zx81);
@@ -120,7 +125,7 @@ impl<'a> Source<'a> {
             kind @ ("bytes" | "variables") => match number::hex(value).filter(|bytes| !bytes.is_empty()) {
                 Some(bytes) if kind == "variables" => self.variables.extend(bytes),
                 Some(bytes) => {
-                    self.raw.push((row.line, bytes));
+                    self.raw.push((row.place, bytes));
                     self.exact = true;
                 }
                 None if self.is_plain() || value.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -157,22 +162,4 @@ impl<'a> Source<'a> {
             None => self.start?.parse().ok().filter(|&line| line < 0x8000),
         }
     }
-
-    pub fn family(&self) -> Result<Option<Family>, Unreadable> {
-        let parse = |(name, line): (&str, usize)| {
-            let names = "zx81, ts1000, spectrum, spectrum48, spectrum128 or ts2068";
-            let refusal = || Unreadable(format!("line {line}: no machine is called {:?}: choose {names}", cut(name)));
-            family_named(name).ok_or_else(refusal)
-        };
-        self.machine.map(parse).transpose()
-    }
-
-    pub fn is_for_128(&self) -> bool {
-        self.machine.is_some_and(|(name, _)| name.eq_ignore_ascii_case(Hardware::Spectrum128.name()))
-    }
-}
-
-/// Short enough to quote in a message.
-fn cut(name: &str) -> &str {
-    &name[..name.floor_char_boundary(40)]
 }

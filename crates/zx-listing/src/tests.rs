@@ -1,7 +1,7 @@
 use zx_model::Family::{self, Spectrum, Ts2068, Zx81};
 
 use crate::source::MAX_LINES;
-use crate::{Listing, MAX_SIZE, encode_answer, read};
+use crate::{Files, Listing, MAX_SIZE, encode_answer, read};
 
 fn listing(family: Family, text: &str) -> Listing {
     read(text.as_bytes(), Some(family)).unwrap()
@@ -19,7 +19,7 @@ fn tokens(family: Family, text: &str) -> Vec<u8> {
 }
 
 fn shown(family: Family, text: &str) -> String {
-    listing(family, text).diagnostics[0].render("a.bas", false, false)
+    listing(family, text).diagnostics[0].render(&Files::new("a.bas", text), false, false)
 }
 
 fn refusal(file: &[u8]) -> String {
@@ -58,7 +58,7 @@ fn line_numbers() {
 #[test]
 fn a_faulty_line_is_kept() {
     let listing = listing(Spectrum, "# note\r\n\r\n10 a=1\r\n");
-    assert_eq!((listing.lines[0].source_line, &listing.lines[0].tokens[..]), (3, &b"a=1"[..]));
+    assert_eq!((listing.lines[0].row.number, &listing.lines[0].tokens[..]), (3, &b"a=1"[..]));
 }
 
 #[test]
@@ -161,7 +161,7 @@ error: a statement must begin with a command
   |
   = hint: the ZX81 has no READ; the Spectrum has (--machine spectrum)";
     assert_eq!(shown(Zx81, "10 CLS\n20 IF A$=\"£\" THEN READ A"), expected);
-    assert!(listing(Zx81, "1 A").diagnostics[0].render("a", true, false).starts_with("warning: "));
+    assert!(listing(Zx81, "1 A").diagnostics[0].render(&Files::new("a", ""), true, false).starts_with("warning: "));
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn jumbled_text_never_panics_or_steers_the_terminal() {
         }
         for family in [None, Some(Zx81)] {
             for diagnostic in read(text.as_bytes(), family).unwrap().diagnostics {
-                let shown = diagnostic.render("\x1B]0;x\x07", false, false);
+                let shown = diagnostic.render(&Files::new("\x1B]0;x\x07", &text), false, false);
                 assert!(!shown.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202E}'), "{shown:?}");
             }
         }

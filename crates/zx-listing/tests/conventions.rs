@@ -1,6 +1,6 @@
 //! The ways in which people and their tools write listings. Most tests compare one with its plainly written twin.
 
-use zx_listing::{Dialect, Listing, ReadOptions, read, read_as};
+use zx_listing::{Dialect, Listing, ReadOptions, read};
 use zx_model::Family::{self, Spectrum, Zx81};
 
 fn clean(family: Family, text: &str) -> Listing {
@@ -17,8 +17,8 @@ fn assert_twins(family: Family, pairs: &[(&str, &str)]) {
 }
 
 fn messages(family: Option<Family>, text: &str) -> String {
-    match read(text.as_bytes(), family) {
-        Ok(listing) => listing.diagnostics.iter().map(|found| found.render("a", false, false)).collect(),
+    match read(text.as_bytes(), ReadOptions { family, file_name: Some("a".into()), dialect: None }) {
+        Ok(listing) => listing.diagnostics.iter().map(|found| found.render(&listing.files, false, false)).collect(),
         Err(error) => error.to_string(),
     }
 }
@@ -72,7 +72,7 @@ fn zx81_escapes() {
     );
     assert!(messages(None, r#"1 PRINT "a\!:%B""#).contains("--dialect zmakebas"));
     let options = ReadOptions { family: Some(Zx81), dialect: Some(Dialect::Zmakebas), file_name: None };
-    assert_eq!(read_as(b"1 REM a", &options).unwrap().lines[0].tokens, [234, 166]);
+    assert_eq!(read(b"1 REM a", options).unwrap().lines[0].tokens, [234, 166]);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn signs_of_a_machine() {
         assert_eq!(read(text.as_bytes(), None).unwrap().family, family, "{text}");
     }
     let options = ReadOptions { file_name: Some("A.B81".into()), ..ReadOptions::default() };
-    assert_eq!(read_as(b"1 CLS", &options).unwrap().family, Zx81);
+    assert_eq!(read(b"1 CLS", options).unwrap().family, Zx81);
     assert!(messages(None, "1 PLOT 1,1").contains("--machine zx81"));
 }
 

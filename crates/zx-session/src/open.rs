@@ -213,14 +213,14 @@ fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {
         return machine.install(&listing.program(), &listing.variables).with_context(|| name.to_owned());
     }
     for line in &listing.lines {
-        machine.enter_line(line.number, &line.tokens).with_context(|| format!("{name}:{}", line.source_line))?;
+        machine.enter_line(line.number, &line.tokens).with_context(|| format!("{name}:{}", line.row.number))?;
     }
     Ok(())
 }
 
 /// The number of the first line that the editor would refuse, and the complaint on one line.
 pub fn first_error(listing: &Listing, name: &str) -> Option<(Option<u16>, String)> {
-    let error = listing.diagnostics.iter().find(|diagnostic| diagnostic.is_error())?;
-    let line = listing.lines.iter().rfind(|line| line.source_line <= error.line()).map(|line| line.number);
-    Some((line, format!("{name}:{}:{}: {}", error.line(), error.column(), error.reason())))
+    let error = listing.errors().next()?;
+    let line = listing.line_index_at(error.row).map(|index| listing.lines[index].number);
+    Some((line, format!("{name}:{}:{}: {}", error.row.number, error.column(), error.reason())))
 }

@@ -55,7 +55,7 @@ fn demo(options: &RunOptions) -> Result<u8> {
     }
     let mut text = String::new();
     for program in zx_programs::ALL {
-        let family = zx_listing::read_as(program.listing.as_bytes(), &Default::default())?.family.to_string();
+        let family = zx_listing::read(program.listing.as_bytes(), None)?.family.to_string();
         text += &format!("{:<10}{family:<10}{}\n", program.name, program.summary);
     }
     console::print(&text)?;

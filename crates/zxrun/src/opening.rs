@@ -101,13 +101,14 @@ pub fn report_tape(item: &Item) -> bool {
 /// Warns of the lines that the machine's editor would refuse.
 pub fn warn(item: &Item) {
     if let Some(listing) = item.listing() {
-        console::print_aside(&warnings(listing, &item.name, console::takes_colour(&std::io::stderr())));
+        console::print_aside(&warnings(listing, console::takes_colour(&std::io::stderr())));
     }
 }
 
-pub fn warnings(listing: &Listing, name: &str, colour: bool) -> String {
+pub fn warnings(listing: &Listing, colour: bool) -> String {
     let shown = listing.diagnostics.iter().take(MAX_WARNINGS);
-    let mut text: String = shown.map(|fault| format!("{}\n", fault.render(name, true, colour).trim_end())).collect();
+    let mut text: String =
+        shown.map(|fault| format!("{}\n", fault.render(&listing.files, true, colour).trim_end())).collect();
     if let more @ 1.. = listing.diagnostics.len().saturating_sub(MAX_WARNINGS) {
         text += &format!("zxrun: and {more} more: `zxrun check` shows them all\n");
     }

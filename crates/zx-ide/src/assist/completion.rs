@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use zx_listing::{FilePosition, Span};
 use zx_model::Family;
 use zx_syntax::Word;
 
@@ -88,17 +89,17 @@ fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Com
 
 impl Document {
     /// The word that is being typed at an offset, and what might take its place.
-    pub fn completions(&self, at: usize) -> (Range<usize>, Vec<Completion>) {
-        let (family, at) = (self.family(), self.text().floor_char_boundary(at));
-        let row = &self.text()[self.row(self.row_of(at)).start..at];
+    pub fn completions(&self, at: FilePosition) -> (Span, Vec<Completion>) {
+        let family = self.family();
+        let row = self.row_before(at);
         let before = row.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '@' | '$'));
-        let (span, typed) = (at - (row.len() - before.len())..at, &row[before.len()..]);
+        let (span, typed) = (at.file.span(at.offset - (row.len() - before.len())..at.offset), &row[before.len()..]);
         let (before, is_in_string) = (before.trim().to_ascii_uppercase(), before.matches('"').count() % 2 == 1);
         let is_remark = self
-            .statement_typed_at(span.start)
+            .statement_typed_at(span.position())
             .is_some_and(|it| it.word == Some(Word::Rem) && it.span.start < span.start);
         let follows = |words: &[&str]| words.iter().any(|word| before.ends_with(word));
-        let labels = self.listing.labels.iter().map(|it| format!("@{}", &self.text()[it.name.clone()]));
+        let labels = self.listing.labels.iter().map(|it| format!("@{}", &self.files()[it.name]));
         let labels = labels.map(|name| completion(name, Topic::Label, ""));
         let names = |wanted: &dyn Fn(Sort) -> bool| {
             let made = self
@@ -138,19 +139,20 @@ impl Document {
     }
 
     /// The statement that an offset is in, or has only blanks after.
-    fn statement_typed_at(&self, at: usize) -> Option<&Statement> {
-        let begun = self.outline.statements.iter().filter(|statement| statement.span.start < at);
+    fn statement_typed_at(&self, at: FilePosition) -> Option<&Statement> {
+        let begun = self.outline.statements.iter().filter(|it| it.span.file == at.file && it.span.start < at.offset);
         let latest = begun.max_by_key(|statement| statement.span.start)?;
-        self.text().get(latest.span.end..at).is_none_or(|gap| gap.chars().all(|c| c == ' ')).then_some(latest)
+        let gap = self.files()[at.file].text.get(latest.span.end..at.offset);
+        gap.is_none_or(|gap| gap.chars().all(|c| c == ' ')).then_some(latest)
     }
 
     /// For the innermost keyword with operands that an offset is after.
-    pub fn signature(&self, at: usize) -> Option<Signature> {
+    pub fn signature(&self, at: FilePosition) -> Option<Signature> {
         let family = self.family();
         // For each open bracket: the keyword in hand there, and the commas since.
         let mut levels: Vec<(Option<Word>, usize)> = vec![(None, 0)];
         let (statement, mut previous) = (self.statement_typed_at(at)?, None);
-        for (code, word, _) in self.bare_tokens(statement).take_while(|(.., span)| span.end <= at) {
+        for (code, word, _) in self.bare_tokens(statement).take_while(|(.., span)| span.end <= at.offset) {
             let depth = levels.len();
             match (word, self.sign(code), levels.last_mut()?) {
                 (Some(Word::To | Word::Step), _, level) | (_, Some(',' | '='), level) => level.1 += 1,

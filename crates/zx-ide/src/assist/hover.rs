@@ -1,17 +1,16 @@
 //! What there is to say of a place in the text, as Markdown.
 
-use std::ops::Range;
-
+use zx_listing::{FilePosition, Span};
 use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
-use crate::outline::{Operator, Statement};
+use crate::outline::{Operand, Operator, Statement};
 use crate::reference;
 
 /// The lines of a user-defined graphic.
 const GLYPH: usize = 8;
 
-type Said = Option<(Range<usize>, String)>;
+type Said = Option<(Span, String)>;
 
 /// Indented, so that nothing in a program's own text can be taken for markup.
 fn code_block(text: &str) -> String {
@@ -20,8 +19,8 @@ fn code_block(text: &str) -> String {
 
 impl Document {
     /// What is at an offset, and what to say of it.
-    pub fn hover(&self, at: usize) -> Option<(Range<usize>, String)> {
-        let index = self.outline.statements.iter().position(|statement| statement.span.contains(&at));
+    pub fn hover(&self, at: FilePosition) -> Option<(Span, String)> {
+        let index = self.outline.statements.iter().position(|statement| statement.span.contains(at));
         let about_statement = |index: usize| {
             (self.keyword_at(&self.outline.statements[index], at))
                 .or_else(|| self.graphic_at(index, at))
@@ -33,7 +32,7 @@ impl Document {
     }
 
     /// The tokens of a statement that are outside strings and remarks, each with its keyword and its span.
-    pub(crate) fn bare_tokens(&self, statement: &Statement) -> impl Iterator<Item = (u8, Option<Word>, Range<usize>)> {
+    pub(crate) fn bare_tokens(&self, statement: &Statement) -> impl Iterator<Item = (u8, Option<Word>, Span)> {
         let line = &self.listing.lines[statement.source];
         let origin = &self.listing.origins[statement.source];
         let count = if statement.word == Some(Word::Rem) { 1 } else { usize::MAX };
@@ -45,22 +44,22 @@ impl Document {
         })
     }
 
-    fn keyword_at(&self, statement: &Statement, at: usize) -> Said {
+    fn keyword_at(&self, statement: &Statement, at: FilePosition) -> Said {
         let family = self.family();
-        let (_, word, span) = self.bare_tokens(statement).find(|(.., span)| span.contains(&at))?;
+        let (_, word, span) = self.bare_tokens(statement).find(|(.., span)| span.contains(at))?;
         let keyword = reference::keywords(family).find(|keyword| Some(keyword.word) == word)?;
         Some((span, format!("{}\n{}", code_block(&keyword.form_on(family)), keyword.meaning)))
     }
 
     /// The eight bytes of DATA that the offset is among: in one statement, or in eight that have one each.
-    fn graphic_at(&self, index: usize, at: usize) -> Said {
+    fn graphic_at(&self, index: usize, at: FilePosition) -> Said {
         let items = |index: usize| {
             let mut data = self.outline.operations.iter().filter(|it| it.operator == Operator::Word(Word::Data));
             data.find(|it| it.statement == index).map(|it| &it.operands[..])
         };
-        let (own, statement) = (items(index)?, &self.outline.statements[index]);
-        let span = |item: &crate::outline::Operand| self.listing.origins[statement.source].span(item.tokens.clone());
-        let place = own.iter().position(|item| span(item).end >= at)?;
+        let own = items(index)?;
+        let span = |item: &Operand| self.span_in(index, &item.tokens);
+        let place = own.iter().position(|item| span(item).end >= at.offset)?;
         let eight: Vec<_> = if own.len() == 1 {
             let before =
                 (0..index).rev().take(21 * GLYPH).take_while(|&at| items(at).is_some_and(|it| it.len() == 1)).count();
@@ -80,37 +79,36 @@ impl Document {
         ))
     }
 
-    fn row_text(&self, at: usize) -> String {
-        let text = self.text()[self.row(self.row_of(at))].trim();
+    fn row_text(&self, span: Span) -> String {
+        let text = self.files()[self.files().row_around(span.position())].trim();
         code_block(&text[..text.floor_char_boundary(200)])
     }
 
-    fn target_at(&self, at: usize) -> Said {
-        let jump = self.outline.jumps.iter().find(|jump| jump.span.contains(&at))?;
+    fn target_at(&self, at: FilePosition) -> Said {
+        let jump = self.outline.jumps.iter().find(|jump| jump.span.contains(at))?;
         let (line, source) = self.outline.line_from(jump.target?)?;
-        Some((
-            jump.span.clone(),
-            format!("Line {line}\n\n{}", self.row_text(self.listing.origins[source].span(0..1).start)),
-        ))
+        Some((jump.span, format!("Line {line}\n\n{}", self.row_text(self.listing.origins[source].span(0..1)))))
     }
 
-    fn variable_at(&self, at: usize) -> Said {
-        let mention = self.outline.mentions.iter().find(|mention| mention.span.contains(&at))?;
+    fn variable_at(&self, at: FilePosition) -> Said {
+        let mention = self.outline.mentions.iter().find(|mention| mention.span.contains(at))?;
         let said = match self.definition(at) {
             Some(first) => {
-                format!("is first set in row {}\n\n{}", self.row_of(first.start), self.row_text(first.start))
+                format!("is first set in row {}\n\n{}", self.row_number(first), self.row_text(first))
             }
             None => "is not set in the program".into(),
         };
-        Some((mention.span.clone(), format!("`{}` {said}", mention.symbol)))
+        Some((mention.span, format!("`{}` {said}", mention.symbol)))
     }
 
-    fn system_variable_at(&self, at: usize) -> Said {
+    fn system_variable_at(&self, at: FilePosition) -> Said {
         let is_digit = |c: char| c.is_ascii_digit();
-        let (before, after) = self.text().split_at_checked(at)?;
-        let span =
-            before.trim_end_matches(is_digit).len()..self.text().len() - after.trim_start_matches(is_digit).len();
-        let address: u16 = self.text()[span.clone()].parse().ok()?;
+        let text = &self.files()[at.file].text;
+        let (before, after) = text.split_at_checked(at.offset)?;
+        let span = at
+            .file
+            .span(before.trim_end_matches(is_digit).len()..text.len() - after.trim_start_matches(is_digit).len());
+        let address: u16 = self.files()[span].parse().ok()?;
         let found = reference::system_variables(self.family())
             .find(|it| (it.address..it.address + it.size).contains(&address))?;
         let part = if found.size > 1 {
@@ -122,25 +120,19 @@ impl Document {
     }
 
     /// A report is named in a comment or a string, by its words or as "report 5".
-    fn report_at(&self, at: usize) -> Said {
-        let row = self.row(self.row_of(at));
-        let text = self.text()[row.clone()].to_ascii_lowercase();
-        reference::reports(self.family()).find_map(|report| {
-            let spans = [report.message.to_owned(), format!("report {}", report.code)].into_iter().flat_map(|words| {
-                let found = text
-                    .match_indices(&words.to_ascii_lowercase())
-                    .map(|(at, it)| at..at + it.len())
-                    .collect::<Vec<_>>();
-                let is_whole = |it: &Range<usize>| {
-                    !text[..it.start].ends_with(char::is_alphabetic) && !text[it.end..].starts_with(char::is_alphabetic)
-                };
-                found
-                    .into_iter()
-                    .filter(is_whole)
-                    .map(|it| row.start + it.start..row.start + it.end)
-                    .collect::<Vec<_>>()
+    fn report_at(&self, at: FilePosition) -> Said {
+        let row = self.files().row_around(at);
+        let text = self.files()[row].to_ascii_lowercase();
+        let find = |words: String| {
+            let found = text.match_indices(&words).map(|(start, _)| start..start + words.len());
+            let whole = found.filter(|it| {
+                !text[..it.start].ends_with(char::is_alphabetic) && !text[it.end..].starts_with(char::is_alphabetic)
             });
-            let span = spans.into_iter().find(|span| span.contains(&at))?;
+            whole.map(|it| row.file.span(row.start + it.start..row.start + it.end)).find(|span| span.contains(at))
+        };
+        reference::reports(self.family()).find_map(|report| {
+            let by_code = format!("report {}", report.code.to_ascii_lowercase());
+            let span = find(report.message.to_ascii_lowercase()).or_else(|| find(by_code))?;
             Some((span, format!("Report {}, {}\n\n{}.", report.code, report.message, report.meaning)))
         })
     }

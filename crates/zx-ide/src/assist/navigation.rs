@@ -1,8 +1,8 @@
 //! Definitions and references.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
+use zx_listing::{FilePosition, Span};
 use zx_syntax::Word;
 
 use super::completion::Topic;
@@ -17,7 +17,7 @@ pub struct Definition {
     /// What it is.
     pub topic: Topic,
     /// Its name, or the number of its line.
-    pub span: Range<usize>,
+    pub span: Span,
 }
 
 /// What a place in the text is about.
@@ -29,56 +29,51 @@ pub(super) enum Subject {
     Line(usize),
 }
 
-fn touches(span: &Range<usize>, at: usize) -> bool {
-    (span.start..=span.end).contains(&at)
-}
-
 fn subject_of(mention: &Mention) -> Subject {
     Subject::Name(mention.symbol.clone(), (mention.role == Role::Parameter).then_some(mention.statement))
 }
 
 impl Document {
     /// Every place that is about something, and whether it defines that.
-    fn occurrences(&self) -> impl Iterator<Item = (Subject, Range<usize>, bool)> {
+    fn occurrences(&self) -> impl Iterator<Item = (Subject, Span, bool)> {
         let (outline, listing) = (&self.outline, &self.listing);
         let labels = listing.labels.iter().map(|label| {
-            let symbol = Symbol { sort: Sort::Label, name: self.text()[label.name.clone()].into() };
-            (Subject::Name(symbol, None), label.name.clone(), true)
+            let symbol = Symbol { sort: Sort::Label, name: listing.files[label.name].into() };
+            (Subject::Name(symbol, None), label.name, true)
         });
-        let names = outline
-            .mentions
-            .iter()
-            .map(|it| (subject_of(it), it.span.clone(), it.makes() || it.role == Role::Parameter));
+        let names =
+            outline.mentions.iter().map(|it| (subject_of(it), it.span, it.makes() || it.role == Role::Parameter));
         let lines = outline.lines.iter().map(|&(_, source)| {
             let origin = &listing.origins[source];
-            (Subject::Line(source), origin.number.clone().unwrap_or(origin.span(0..0)), true)
+            (Subject::Line(source), origin.number.unwrap_or(origin.span(0..0)), true)
         });
         let jumps = outline.jumps.iter().filter(|jump| jump.form == Form::Digits);
-        let jumps =
-            jumps.filter_map(|it| Some((Subject::Line(outline.line_from(it.target?)?.1), it.span.clone(), false)));
+        let jumps = jumps.filter_map(|it| Some((Subject::Line(outline.line_from(it.target?)?.1), it.span, false)));
         labels.chain(names).chain(jumps).chain(lines)
     }
 
-    pub(super) fn subject_at(&self, at: usize) -> Option<(Subject, Range<usize>)> {
-        let is_at = |span: &Range<usize>| {
-            touches(span, at) || (span.start == at + 1 && self.text()[..span.start].ends_with('@'))
+    pub(super) fn subject_at(&self, at: FilePosition) -> Option<(Subject, Span)> {
+        let is_at = |span: Span| {
+            // The cursor may be just after a name, or on a label's @.
+            let has_sign = self.files()[span.file].text[..span.start].ends_with('@');
+            Span { start: span.start - usize::from(has_sign), end: span.end + 1, ..span }.contains(at)
         };
         self.occurrences()
-            .find(|(_, span, _)| is_at(span) && !span.is_empty())
+            .find(|&(_, span, _)| is_at(span) && span.start < span.end)
             .map(|(subject, span, _)| (subject, span))
     }
 
     /// Every place that is about the name or the line at an offset, and whether it sets or defines that.
-    pub fn references(&self, at: usize) -> Vec<(Range<usize>, bool)> {
+    pub fn references(&self, at: FilePosition) -> Vec<(Span, bool)> {
         let Some((subject, _)) = self.subject_at(at) else { return Vec::new() };
         let mut found: Vec<_> =
             self.occurrences().filter(|it| it.0 == subject).map(|(_, span, makes)| (span, makes)).collect();
-        found.sort_by_key(|(span, _)| span.start);
+        found.sort_by_key(|(span, _)| span.position());
         found
     }
 
     /// The first of those that sets or defines it.
-    pub fn definition(&self, at: usize) -> Option<Range<usize>> {
+    pub fn definition(&self, at: FilePosition) -> Option<Span> {
         self.references(at).into_iter().find(|&(_, makes)| makes).map(|(span, _)| span)
     }
 
@@ -101,12 +96,12 @@ impl Document {
             Some(Definition { name, topic, span })
         });
         let mut found: Vec<_> = found.collect();
-        found.sort_by_key(|definition| definition.span.start);
+        found.sort_by_key(|definition| definition.span.position());
         found
     }
 
     /// The variable at an offset, and what a debugger should be asked for its value. An array is asked for whole.
-    pub fn expression_at(&self, at: usize) -> Option<(Range<usize>, String)> {
+    pub fn expression_at(&self, at: FilePosition) -> Option<(Span, String)> {
         let (Subject::Name(symbol, None), span) = self.subject_at(at)? else { return None };
         match symbol.sort {
             Sort::Number | Sort::Text => Some((span, symbol.name)),

@@ -1,14 +1,13 @@
 //! A new name for a variable, a function or a label, wherever it is used. What cannot be followed is refused.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use zx_listing::Listing;
+use zx_listing::{FilePosition, Listing, Span};
 use zx_syntax::{Word, character};
 
 use super::navigation::Subject;
 use crate::document::Document;
-use crate::edit::{Edit, apply};
+use crate::edit::Edit;
 use crate::outline::{Role, Sort, Symbol};
 
 /// The system variables through which a program finds its variables' names.
@@ -16,12 +15,12 @@ const VARIABLES_AREA: [&str; 3] = ["VARS", "DEST", "E_LINE"];
 
 impl Document {
     /// The name at an offset, if there is one that can be changed.
-    pub fn name_at(&self, at: usize) -> Option<Range<usize>> {
+    pub fn name_at(&self, at: FilePosition) -> Option<Span> {
         self.subject_at(at).filter(|(subject, _)| matches!(subject, Subject::Name(..))).map(|(_, span)| span)
     }
 
     /// Edits that give the variable, function or label at an offset another name, or why it cannot have that.
-    pub fn rename(&self, at: usize, new: &str) -> Result<Vec<Edit>, String> {
+    pub fn rename(&self, at: FilePosition, new: &str) -> Result<Vec<Edit>, String> {
         let Some((Subject::Name(old, owner), _)) = self.subject_at(at) else {
             return Err("there is no name here".into());
         };
@@ -29,21 +28,21 @@ impl Document {
         self.check_spelling(&old, stem)?;
         let name = format!("{stem}{}", if old.name.ends_with('$') { "$" } else { "" });
         let mut edits: Vec<_> = self.references(at).into_iter().map(|(span, _)| Edit::new(span, &name)).collect();
-        let start = self.listing.auto_start_origin.clone().filter(|span| self.text()[span.clone()] == old.to_string());
-        edits.extend(start.map(|span| Edit::new(span.start + 1..span.end, &name)));
+        let start = self.listing.auto_start_origin.filter(|&span| self.files()[span] == old.to_string());
+        edits.extend(start.map(|span| Edit::new(Span { start: span.start + 1, ..span }, &name)));
         let variables =
             if owner.is_none() { self.renamed_variables(&old, &name)? } else { self.listing.variables.clone() };
         edits.extend(self.variable_edits(&variables));
-        edits.sort_by_key(|edit| edit.span.start);
+        edits.sort_by_key(|edit| edit.span.position());
 
-        let renamed = Document::of(self.reread(&apply(self.text(), &edits))?, &self.options);
+        let renamed = Document::of(self.reread(&edits)?);
         let program = renamed.listing.program();
         if old.sort != Sort::Label && program != self.listing.program() {
             self.check_uses_unseen(&old, owner, &program)?;
         }
         // Any clash or keyword shows as a change in which places are about the same thing.
         let is_same = renamed.kinship() == self.kinship()
-            && renamed.faults() <= self.faults()
+            && renamed.listing.errors().count() <= self.listing.errors().count()
             && renamed.listing.variables == variables
             && but_for_names(&renamed.listing) == but_for_names(&self.listing);
         if is_same { Ok(edits) } else { Err(format!("{name} is already in use, or would be read as something else")) }
@@ -95,18 +94,15 @@ impl Document {
     fn check_uses_unseen(&self, old: &Symbol, owner: Option<usize>, program: &[u8]) -> Result<(), String> {
         let outline = &self.outline;
         let refuse =
-            |at: usize, reason: &str| Err(format!("{old} cannot be renamed, for row {}: {reason}", self.row_of(at)));
+            |at: Span, reason: &str| Err(format!("{old} cannot be renamed, for row {}: {reason}", self.row_number(at)));
         let is_variable = owner.is_none() && old.sort != Sort::Function;
         let mut hazards = self.unknown_parts();
         hazards.extend(self.uses_of_memory(program, if is_variable { &VARIABLES_AREA } else { &[] }));
         if let Some(hazard) = hazards.first() {
-            return refuse(hazard.span.start, &hazard.reason);
+            return refuse(hazard.span, &hazard.reason);
         }
         if let Some(&statement) = outline.evaluations.iter().find(|&&it| owner.is_none_or(|owner| owner == it)) {
-            return refuse(
-                outline.statements[statement].span.start,
-                "VAL works out a text that may have any name in it",
-            );
+            return refuse(outline.statements[statement].span, "VAL works out a text that may have any name in it");
         }
         let mut mentions = outline.mentions.iter().filter(|mention| mention.symbol == *old);
         let is_read = mentions.any(|mention| matches!(mention.role, Role::Read | Role::Quoted | Role::Next));
@@ -122,10 +118,6 @@ impl Document {
         let keys =
             self.outline.mentions.iter().map(|it| (&it.symbol, (it.role == Role::Parameter).then_some(it.statement)));
         keys.zip(0..).map(|(key, index)| *firsts.entry(key).or_insert(index)).collect()
-    }
-
-    fn faults(&self) -> usize {
-        self.listing.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
     }
 }
 

@@ -71,8 +71,8 @@ pub fn check(document: &Document) -> Vec<Finding> {
                 }
                 _ => None,
             };
-            let span = document.listing.origins[statement.source].span(operand.tokens.clone());
-            findings.extend(message.map(|message| Finding::new("out-of-range", &span, message)));
+            let span = document.span_in(*at, &operand.tokens);
+            findings.extend(message.map(|message| Finding::new("out-of-range", span, message)));
         }
     }
     findings
@@ -86,5 +86,5 @@ fn too_big(document: &Document, arrays: usize) -> Option<Finding> {
     let size = (others.saturating_add(most) > room(family)).then(|| others.saturating_add(listing.program().len()))?;
     let last = document.outline.statements.last().filter(|_| size > room(family))?;
     let message = format!("the program and its arrays take {size} bytes, and the {family} has about {}", room(family));
-    Some(Finding::new("too-big", &last.span, message))
+    Some(Finding::new("too-big", last.span, message))
 }

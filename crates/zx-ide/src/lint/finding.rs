@@ -1,6 +1,6 @@
 //! A warning, and what would mend it.
 
-use std::ops::Range;
+use zx_listing::Span;
 
 use crate::edit::Edit;
 
@@ -9,8 +9,7 @@ use crate::edit::Edit;
 pub struct Finding {
     /// Its kind, by which a comment can silence it.
     pub code: &'static str,
-    /// What it is about.
-    pub span: Range<usize>,
+    pub span: Span,
     /// What is wrong, on one line.
     pub message: String,
     /// The likeliest first. The last one silences it.
@@ -27,13 +26,13 @@ pub struct Fix {
 }
 
 impl Finding {
-    pub(crate) fn new(code: &'static str, span: &Range<usize>, message: String) -> Finding {
-        Finding { code, span: span.clone(), message, fixes: Vec::new() }
+    pub(crate) fn new(code: &'static str, span: Span, message: String) -> Finding {
+        Finding { code, span, message, fixes: Vec::new() }
     }
 
     /// Offers to put other text in its place.
     pub(crate) fn or_write(mut self, text: Option<impl ToString>) -> Finding {
-        let edit = text.map(|text| Edit::new(self.span.clone(), text));
+        let edit = text.map(|text| Edit::new(self.span, text));
         self.fixes.extend(edit.map(|edit| Fix { title: format!("Change to {}", edit.text), edit }));
         self
     }

@@ -28,9 +28,9 @@ fn repeated(document: &Document) -> Vec<Finding> {
     let (mut rows, listing) = (HashMap::new(), &document.listing);
     let lines = listing.lines.iter().zip(&listing.origins).filter(|(line, _)| line.number > 0 && listing.is_all_text());
     let repeats = lines.filter_map(|(line, origin)| {
-        let earlier = rows.insert(line.number, line.source_line).filter(|_| !line.tokens.is_empty())?;
+        let earlier = rows.insert(line.number, line.row.number).filter(|_| !line.tokens.is_empty())?;
         let message = format!("line {} is written twice, and this one replaces that in row {earlier}", line.number);
-        Some(Finding::new("repeated-line", &origin.number.clone().unwrap_or(origin.span(0..1)), message))
+        Some(Finding::new("repeated-line", origin.number.unwrap_or(origin.span(0..1)), message))
     });
     repeats.collect()
 }
@@ -44,13 +44,13 @@ fn missing(document: &Document) -> impl Iterator<Item = Finding> {
             None if target >= ENDING && jump.word != Word::GoSub => None,
             None => Some(Finding::new(
                 "past-end",
-                &jump.span,
+                jump.span,
                 format!("line {target} is past the end, so the program stops"),
             )),
             Some((found, _)) if found == target => None,
             Some((found, _)) => {
                 let message = format!("there is no line {target}, so this goes to {found}");
-                Some(Finding::new("missing-line", &jump.span, message).or_write(Some(found)))
+                Some(Finding::new("missing-line", jump.span, message).or_write(Some(found)))
             }
         }
     })
@@ -90,7 +90,7 @@ fn unreachable(document: &Document, flow: &Flow) -> Vec<Finding> {
         let mut working = statements[stretch].iter().filter(|statement| !is_idle(statement.word));
         let (first, more) = (working.next()?, working.count());
         let rest = if more > 0 { format!(", or to the {more} after it") } else { String::new() };
-        Some(Finding::new("unreachable", &first.span, format!("nothing leads to this statement{rest}")))
+        Some(Finding::new("unreachable", first.span, format!("nothing leads to this statement{rest}")))
     });
     findings.collect()
 }

@@ -29,17 +29,17 @@ pub fn check(document: &Document, flow: &Flow) -> Vec<Finding> {
     for mention in outline.mentions.iter().filter(|_| is_sound) {
         let (name, bit) = (&mention.symbol.name, letter_bit(&mention.symbol.name));
         if mention.role == Role::Next && fors & bit == 0 {
-            let finding = Finding::new("next-without-for", &mention.span, format!("NEXT {name} has no FOR {name}"));
+            let finding = Finding::new("next-without-for", mention.span, format!("NEXT {name} has no FOR {name}"));
             findings.push(finding.or_write(latest.map(|open| &open.symbol.name)));
         } else if mention.role == Role::For && nexts & bit == 0 {
-            findings.push(Finding::new("for-without-next", &mention.span, format!("FOR {name} has no NEXT {name}")));
+            findings.push(Finding::new("for-without-next", mention.span, format!("FOR {name} has no NEXT {name}")));
         }
         latest = if mention.role == Role::For { Some(mention) } else { latest };
     }
     let read = outline.statements.iter().find(|statement| statement.word == Some(Word::Read));
     let starved = read.filter(|_| !outline.has(Word::Data));
     findings
-        .extend(starved.map(|read| Finding::new("read-without-data", &read.span, "READ has no DATA to read".into())));
+        .extend(starved.map(|read| Finding::new("read-without-data", read.span, "READ has no DATA to read".into())));
     findings
 }
 
@@ -68,8 +68,8 @@ fn reused(document: &Document, flow: &Flow) -> Vec<Finding> {
             }
         }
     }
-    findings.sort_by_key(|finding: &Finding| finding.span.start);
-    findings.dedup_by_key(|finding| finding.span.start);
+    findings.sort_by_key(|finding: &Finding| finding.span.position());
+    findings.dedup_by_key(|finding| finding.span.position());
     findings
 }
 
@@ -89,7 +89,7 @@ fn inner_for(flow: &Flow, begun: &[u32], callee: usize, bit: u32, outer: usize) 
 fn reuse(document: &Document, inner: usize, outer: usize) -> Option<Finding> {
     let outline = &document.outline;
     let mention = outline.mentions.iter().find(|mention| mention.statement == inner && mention.role == Role::For)?;
-    let (name, row) = (&mention.symbol.name, document.row_of(outline.statements[outer].span.start));
+    let (name, row) = (&mention.symbol.name, document.row_number(outline.statements[outer].span));
     let message = format!("this subroutine reuses {name}, and is called from within the FOR {name} in row {row}");
-    Some(Finding::new("loop-variable", &mention.span, message))
+    Some(Finding::new("loop-variable", mention.span, message))
 }

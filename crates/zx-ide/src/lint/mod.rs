@@ -23,7 +23,7 @@ impl Document {
         findings.extend(jumps::check(self, &flow));
         findings.extend(loops::check(self, &flow));
         findings.extend(bounds::check(self));
-        findings.sort_by_key(|finding| finding.span.start);
+        findings.sort_by_key(|finding| finding.span.position());
         silence::apply(self, findings).into_iter().take(MOST_FINDINGS).collect()
     }
 }

@@ -40,7 +40,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
         .map(|test| by_symbol.keys().copied().filter(|symbol| test(symbol)).collect::<Vec<_>>());
     // A line that is half typed may be about to do anything with the names in it.
     let faulty = outline.statements.iter().filter(|statement| statement.is_faulty);
-    let words = faulty.flat_map(|it| document.text()[it.span.clone()].split(|c: char| !c.is_ascii_alphanumeric()));
+    let words = faulty.flat_map(|it| listing.files[it.span].split(|c: char| !c.is_ascii_alphanumeric()));
     let doubtful: BTreeSet<String> = words.map(str::to_ascii_lowercase).collect();
 
     let mut findings = Vec::new();
@@ -58,14 +58,14 @@ pub fn check(document: &Document) -> Vec<Finding> {
                 _ => ("unset", "is used, and never set"),
             };
             findings
-                .push(Finding::new(code, &first.span, format!("{symbol} {lack}{}", hint(spelling))).or_write(spelling));
+                .push(Finding::new(code, first.span, format!("{symbol} {lack}{}", hint(spelling))).or_write(spelling));
         } else if !is_read(symbol) && symbol.sort != Sort::Function {
             let spelling = likely_spelling(symbol, read.iter().copied());
             // Machine code, VAL and INPUT find variables by themselves.
             let is_private = spelling.is_some() || !(outline.calls_code || outline.evaluates_text);
             if let Some(first) = mentions.iter().find(|it| is_private && is_for_its_value(document, it)) {
                 let message = format!("{symbol} is set, and never used{}", hint(spelling));
-                findings.push(Finding::new("unread", &first.span, message).or_write(spelling));
+                findings.push(Finding::new("unread", first.span, message).or_write(spelling));
             }
         }
     }

@@ -7,25 +7,27 @@ use crate::document::Document;
 use crate::edit::Edit;
 
 pub fn apply(document: &Document, mut findings: Vec<Finding>) -> Vec<Finding> {
-    let (text, origins) = (document.text(), &document.listing.origins);
+    let files = document.files();
+    let mut line_starts: Vec<_> = document.listing.origins.iter().map(|origin| origin.start).collect();
+    line_starts.sort();
     let mut allowed = HashSet::new();
-    for row in (1..=document.row_of(text.len())).map(|row| document.row(row)) {
-        let Some(comment) = text[row.clone()].trim_start().strip_prefix('#') else { continue };
+    for row in files.rows() {
+        let Some(comment) = files[row].trim_start().strip_prefix('#') else { continue };
         let mut words = comment.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
-        let scope = match words.next() {
-            Some("allow") => Some(origins.partition_point(|origin| origin.start() < row.start)),
+        let line = match words.next() {
+            Some("allow") => Some(line_starts.partition_point(|&start| start < row.position())),
             Some("allow-file") => None,
             _ => continue,
         };
-        allowed.extend(words.map(|code| (code, scope)));
+        allowed.extend(words.map(|code| (code, row.file, line)));
     }
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    findings.retain_mut(|finding| {
-        let line = origins.partition_point(|origin| origin.start() <= finding.span.start).saturating_sub(1);
-        let (start, code) = (origins.get(line).map_or(0, |origin| origin.start()), finding.code);
-        let edit = Edit::new(start..start, format!("# allow {code}{line_end}"));
-        finding.fixes.push(Fix { title: format!("Allow {code} in this line"), edit });
-        !allowed.contains(&(code, None)) && !allowed.contains(&(code, Some(line)))
+    let line_end = if document.text().contains("\r\n") { "\r\n" } else { "\n" };
+    findings.retain_mut(|Finding { code, span, fixes, .. }| {
+        let line = line_starts.partition_point(|&start| start <= span.position()).saturating_sub(1);
+        let start = line_starts.get(line).copied().unwrap_or(span.file.at(0));
+        let edit = Edit::insert(start, format!("# allow {code}{line_end}"));
+        fixes.push(Fix { title: format!("Allow {code} in this line"), edit });
+        !allowed.contains(&(*code, span.file, None)) && !allowed.contains(&(*code, span.file, Some(line)))
     });
     findings
 }

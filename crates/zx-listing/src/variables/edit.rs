@@ -1,28 +1,26 @@
 //! Changes to a listing's saved variables, in whichever form it has them.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use crate::pasted::Straightened;
 use crate::source::Source;
-use crate::{Listing, ReadOptions, Variable, describe_variables, number, read_variables};
+use crate::{FileId, Listing, Span, Variable, describe_variables, number, read_variables};
 
 const DIRECTIVE: &str = "#variables";
 /// A loop is written as its value, limit and step, and then this.
 const LOOP_LINE: usize = 3;
 
 /// Some bytes of the listing's text, and what is to take their place.
-type Change = (Range<usize>, String);
+type Change = (Span, String);
 
 impl Listing {
     /// The changes that make its saved variables `new`: the same ones, but for their names and the lines of their loops.
-    /// It must have been read with `options`.
-    pub fn edit_variables(&self, options: &ReadOptions, new: &[u8]) -> Vec<Change> {
+    pub fn edit_variables(&self, new: &[u8]) -> Vec<Change> {
         if new == self.variables {
             return Vec::new();
         }
-        let text = Straightened::new(&self.text);
-        let Ok(source) = Source::split(&text.plain, options.dialect) else { return Vec::new() };
+        let text = Straightened::new(FileId::MAIN, self.text());
+        let Ok(source) = Source::split(&text, self.options.dialect) else { return Vec::new() };
         let bytes = hex_bytes(&text);
         let written = source.written_variables.iter().map(|&(_, written)| written);
         let mut written = written.filter(|written| super::stored(self.family, written).is_some());
@@ -50,7 +48,7 @@ impl Listing {
 }
 
 /// Where each byte of the `#variables` rows is written.
-fn hex_bytes(text: &Straightened) -> Vec<Range<usize>> {
+fn hex_bytes(text: &Straightened) -> Vec<Span> {
     let mut digits = Vec::new();
     for row in text.plain.split(['\n', '\r']) {
         let Some((name, value)) = row.trim().split_once([' ', '\t', '=']) else { continue };
@@ -58,17 +56,17 @@ fn hex_bytes(text: &Straightened) -> Vec<Range<usize>> {
             digits.extend(value.matches(|c: char| c.is_ascii_hexdigit()).map(|digit| text.place_of(digit)));
         }
     }
-    digits.chunks_exact(2).map(|pair| pair[0].start..pair[1].end).collect()
+    digits.chunks_exact(2).map(|pair| Span { end: pair[1].end, ..pair[0] }).collect()
 }
 
 /// The last of the old bytes gives way to all that are left of the new.
-fn edit_hex(places: &[Range<usize>], old: &[u8], new: &[u8]) -> Vec<Change> {
+fn edit_hex(places: &[Span], old: &[u8], new: &[u8]) -> Vec<Change> {
     let mut changes = Vec::new();
     for (at, place) in places.iter().enumerate() {
         let end = if at + 1 == old.len() { new.len() } else { at + 1 };
         let bytes = new.get(at..end).unwrap_or_default();
         if bytes != [old[at]] {
-            changes.push((place.clone(), bytes.iter().map(|byte| format!("{byte:02X}")).collect()));
+            changes.push((*place, bytes.iter().map(|byte| format!("{byte:02X}")).collect()));
         }
     }
     changes

@@ -89,13 +89,16 @@ impl Contents {
     pub fn item(&self, index: usize) -> Result<Item> {
         let member @ Member { name, file_name, bytes } = &self.members[index];
         let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
-        let read = |options: &ReadOptions| zx_formats::read(file_name, bytes, options).with_context(|| name.clone());
-        let mut program = read(&self.options)?;
+        let read = |family: Option<Family>| {
+            let options = ReadOptions { family, file_name: Some(name.clone()), ..self.options };
+            zx_formats::read(file_name, bytes, &options).with_context(|| name.clone())
+        };
+        let mut program = read(self.options.family)?;
         if self.options.family.is_none()
             && self.rom_family.is_some()
             && program.listing().is_some_and(|listing| listing.named_family().is_none())
         {
-            program = read(&ReadOptions { family: self.rom_family, ..self.options.clone() })?;
+            program = read(self.rom_family)?;
         }
         let is_prose = program.listing().is_some_and(|listing| !is_sound(listing));
         ensure!(!(self.is_archive && is_prose && !member.is_program()), "{name}: the text is no listing");

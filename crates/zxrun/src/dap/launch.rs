@@ -39,7 +39,7 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
     let captures = Captures::new(&Default::default(), Some(&path), &config, session.machine())?;
     let player = Player::new(session, window, captures);
     let (item, listing) = (&chosen.item, chosen.item.listing());
-    let warnings = listing.map(|listing| opening::warnings(listing, &item.name, false)).unwrap_or_default();
+    let warnings = listing.map(|listing| opening::warnings(listing, false)).unwrap_or_default();
     client.output("stderr", &warnings.lines().map(String::from).collect::<Vec<_>>());
     if !config.is_live && !is_scripted {
         client.output("console", &["There is no window to be had: running headless.".into()]);

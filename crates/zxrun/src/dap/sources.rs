@@ -29,7 +29,7 @@ impl Sources {
         for line in listing.iter().flat_map(|listing| &listing.lines) {
             match line.tokens.is_empty() {
                 true => rows.remove(&line.number),
-                false => rows.insert(line.number, line.source_line.saturating_sub(1)),
+                false => rows.insert(line.number, line.row.number - 1),
             };
         }
         Sources { path, conventions, rows, listings: Vec::new() }

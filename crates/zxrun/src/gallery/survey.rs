@@ -135,7 +135,7 @@ fn is_prose(item: &Item) -> bool {
 fn warnings(item: &Item) -> Vec<String> {
     let Some(listing) = item.listing() else { return item.problems() };
     let faults = listing.diagnostics.iter().take(MAX_WARNINGS);
-    faults.map(|fault| format!("{}:{}: {}", fault.line(), fault.column(), fault.reason())).collect()
+    faults.map(|fault| format!("{}:{}: {}", fault.row.number, fault.column(), fault.reason())).collect()
 }
 
 /// Runs the program, and returns its screenshot.

@@ -1,42 +1,52 @@
-//! A listing as the editor has it, and the way between its offsets and the protocol's positions.
+//! A listing as the editor has it, and the way between its places and the protocol's.
 
-use std::ops::Range;
-
-use lsp_types::{Position, TextEdit};
+use lsp_types::{Position, Range, TextEdit};
+use serde_json::{Value, json};
 use zx_ide::{Document, Edit};
-use zx_listing::{Memo, ReadOptions, Unreadable};
+use zx_listing::{FileId, FilePosition, Memo, ReadOptions, Span, Unreadable};
 
 pub struct OpenFile {
-    /// Just as the editor spells it. Editors differ in what they escape, and some send what is no valid URI.
-    pub uri: String,
+    /// Its files are named by their URIs, just as the editor spells them. Editors differ in what they escape, and some
+    /// send what is no valid URI.
     pub document: Result<Document, Unreadable>,
+    /// The URI's query and fragment, which are kept out of the name because they would hide its extension.
+    query: String,
     pub memo: Memo,
 }
 
 impl OpenFile {
-    pub fn new(uri: String, text: &str, mut memo: Memo) -> OpenFile {
-        let path = uri.split(['?', '#']).next().unwrap_or_default();
+    pub fn new(uri: &str, text: &str, mut memo: Memo) -> OpenFile {
+        let (path, query) = uri.split_at(uri.find(['?', '#']).unwrap_or(uri.len()));
         let options = ReadOptions { file_name: Some(path.to_owned()), ..ReadOptions::default() };
-        let document = zx_listing::read_again(text, &options, &mut memo).map(|listing| Document::of(listing, &options));
-        OpenFile { uri, document, memo }
+        let document = zx_listing::read_text(text, &options, Some(&mut memo)).map(Document::of);
+        OpenFile { document, query: query.into(), memo }
+    }
+
+    pub fn uri(&self, document: &Document, file: FileId) -> String {
+        format!("{}{}", document.files()[file].name, self.query)
+    }
+
+    pub fn workspace_edit(&self, document: &Document, edits: &[Edit]) -> Value {
+        let changes = document.files().ids().map(|file| (self.uri(document, file), text_edits(document, file, edits)));
+        json!({"changes": Value::from_iter(changes)})
     }
 }
 
-/// The protocol counts a row's UTF-16 units. A position past the end of its row means that end.
-pub fn offset(document: &Document, position: Position) -> usize {
-    let (row, utf16) = (document.row(position.line as usize + 1), document.utf16());
-    utf16.offset(document.text(), utf16.units(row.start).saturating_add(position.character as usize)).min(row.end)
+/// A place in the file that a request is about.
+pub fn position(document: &Document, Position { line, character }: Position) -> FilePosition {
+    document.position_from_utf16_column(FileId::MAIN.row(line as usize + 1), character as usize)
 }
 
-pub fn range(document: &Document, span: &Range<usize>) -> lsp_types::Range {
+pub fn range(document: &Document, span: Span) -> Range {
     let [start, end] = [span.start, span.end].map(|offset| {
-        let row = document.row_of(offset);
-        let units = document.utf16().units(offset) - document.utf16().units(document.row(row).start);
-        Position::new(row as u32 - 1, units as u32)
+        let (row, column) = document.utf16_column(span.file.at(offset));
+        Position::new(row.number as u32 - 1, column as u32)
     });
-    lsp_types::Range { start, end }
+    Range { start, end }
 }
 
-pub fn text_edits(document: &Document, edits: &[Edit]) -> Vec<TextEdit> {
-    edits.iter().map(|edit| TextEdit::new(range(document, &edit.span), edit.text.clone())).collect()
+/// Those of the edits that are in one file.
+pub fn text_edits(document: &Document, file: FileId, edits: &[Edit]) -> Value {
+    let own = edits.iter().filter(|edit| edit.span.file == file);
+    own.map(|edit| json!(TextEdit::new(range(document, edit.span), edit.text.clone()))).collect()
 }

@@ -3,9 +3,10 @@
 use lsp_types::*;
 use serde_json::{Value, json};
 use zx_ide::{Colour, Completion, Document, Topic};
+use zx_listing::{FileId, FilePosition, Span};
 
 use super::diagnostics;
-use super::open_file::{OpenFile, offset, range, text_edits};
+use super::open_file::{OpenFile, position, range, text_edits};
 
 /// For [`Colour::ALL`].
 const TOKEN_TYPES: [&str; 5] = ["keyword", "number", "string", "comment", "label"];
@@ -48,28 +49,28 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
             zx_ide::keyword_completions(zx_model::Family::Spectrum, true).into_iter().map(|it| item(it, None));
         return Ok(if method == "completion" { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
     };
-    let at = || parse(&params["position"]).map(|position| offset(document, position));
-    let location = |span| json!({"uri": file.uri, "range": range(document, &span)});
+    let at = || parse(&params["position"]).map(|at| position(document, at));
+    let location = |span: Span| json!({"uri": file.uri(document, span.file), "range": range(document, span)});
     Ok(match method {
         "hover" => json!(document.hover(at()?).map(|(span, text)| Hover {
             contents: HoverContents::Markup(markdown(text)),
-            range: Some(range(document, &span)),
+            range: Some(range(document, span)),
         })),
         "completion" => {
             let (span, offers) = document.completions(at()?);
-            json!(offers.into_iter().map(|offer| item(offer, Some(range(document, &span)))).collect::<Vec<_>>())
+            json!(offers.into_iter().map(|offer| item(offer, Some(range(document, span)))).collect::<Vec<_>>())
         }
         "signatureHelp" => json!(signature(document, at()?)),
         "definition" => json!(document.definition(at()?).map(location)),
         "references" => {
             let wants_all = parse::<ReferenceContext>(&params["context"])?.include_declaration;
             let (definition, all) = (document.definition(at()?), document.references(at()?).into_iter().map(|it| it.0));
-            json!(all.filter(|span| wants_all || definition.as_ref() != Some(span)).map(location).collect::<Vec<_>>())
+            json!(all.filter(|span| wants_all || definition != Some(*span)).map(location).collect::<Vec<_>>())
         }
-        "prepareRename" => json!(document.name_at(at()?).map(|span| range(document, &span))),
+        "prepareRename" => json!(document.name_at(at()?).map(|span| range(document, span))),
         "rename" => {
             let edits = document.rename(at()?, &parse::<String>(&params["newName"])?).map_err(Refusal::Failed)?;
-            diagnostics::workspace_edit(file, document, &edits)
+            file.workspace_edit(document, &edits)
         }
         "documentSymbol" => {
             let symbol = |it: zx_ide::Definition| {
@@ -79,13 +80,13 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
             document.definitions().into_iter().map(symbol).collect()
         }
         "semanticTokens/full" => json!(SemanticTokens { result_id: None, data: semantic_tokens(document) }),
-        "formatting" => json!(text_edits(document, &document.format())),
+        "formatting" => text_edits(document, FileId::MAIN, &document.format()),
         "codeAction" => {
             json!(diagnostics::actions(file, document, parse(&params["range"])?, &parse(&params["context"])?))
         }
         "zxrun/variableAt" => {
             let found = document.expression_at(at()?);
-            json!(found.map(|(span, expression)| json!({"range": range(document, &span), "expression": expression})))
+            json!(found.map(|(span, expression)| json!({"range": range(document, span), "expression": expression})))
         }
         _ => return Err(Refusal::Unknown),
     })
@@ -96,7 +97,7 @@ fn semantic_tokens(document: &Document) -> Vec<SemanticToken> {
     let mut last = Position::default();
     let tokens = document.colours().into_iter().filter_map(|(span, colour)| {
         let kind = Colour::ALL.iter().take(TOKEN_TYPES.len()).position(|&known| known == colour)?;
-        let Range { start, end } = range(document, &span);
+        let Range { start, end } = range(document, span);
         let before = std::mem::replace(&mut last, start);
         Some(SemanticToken {
             delta_line: start.line - before.line,
@@ -116,7 +117,7 @@ fn item(offer: Completion, range: Option<Range>) -> CompletionItem {
             Topic::Keyword => CompletionItemKind::KEYWORD,
             Topic::Variable => CompletionItemKind::VARIABLE,
             Topic::Function => CompletionItemKind::FUNCTION,
-            _ => CompletionItemKind::CONSTANT,
+            Topic::Label | Topic::Subroutine | Topic::Address => CompletionItemKind::CONSTANT,
         }),
         documentation: (!offer.meaning.is_empty()).then(|| Documentation::MarkupContent(markdown(offer.meaning))),
         text_edit: range.map(|range| TextEdit::new(range, offer.text).into()),
@@ -124,7 +125,7 @@ fn item(offer: Completion, range: Option<Range>) -> CompletionItem {
     }
 }
 
-fn signature(document: &Document, at: usize) -> Option<SignatureHelp> {
+fn signature(document: &Document, at: FilePosition) -> Option<SignatureHelp> {
     let found = document.signature(at)?;
     let parameter = |span: &std::ops::Range<usize>| ParameterInformation {
         label: ParameterLabel::LabelOffsets([span.start as u32, span.end as u32]),

@@ -149,6 +149,6 @@ impl Server {
 
     fn open(&mut self, uri: &str, text: &str) -> &OpenFile {
         let memo = self.files.remove(uri).map(|old| old.memo).unwrap_or_default();
-        self.files.entry(uri.to_owned()).or_insert(OpenFile::new(uri.to_owned(), text, memo))
+        self.files.entry(uri.to_owned()).or_insert(OpenFile::new(uri, text, memo))
     }
 }

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use zx_ide::{Document, Finding};
-use zx_listing::{Diagnostic, Listing};
-use zx_session::files::{self};
+use zx_listing::{Diagnostic, Listing, ReadOptions, Severity};
+use zx_session::files;
 
 use crate::options::{CheckOptions, ReadingOptions};
-use crate::status::FAULTY;
-use crate::status::TROUBLE;
+use crate::status::{FAULTY, TROUBLE};
 use crate::{console, opening};
 
 /// Checks every file, and returns the worst status.
@@ -25,7 +24,7 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
         if let Some(listing) = item.listing() {
-            is_faulty |= show(listing.clone(), &item.name, is_strict)?;
+            is_faulty |= show(listing.clone(), is_strict)?;
             continue;
         }
         let family = item.family(options.config().family())?;
@@ -34,8 +33,9 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
         for (index, basic) in program.basics().filter(|(_, basic)| !basic.lines.is_empty()) {
             // Places are those in the text that `zxrun list` prints.
             let text = program.text_of(&program.parts()[index]);
-            if let Ok(listing) = zx_listing::read(text.as_bytes(), Some(family)) {
-                is_faulty |= show(listing, &format!("{}({})", item.name, basic.name.trim()), is_strict)?;
+            let file_name = Some(format!("{}({})", item.name, basic.name.trim()));
+            if let Ok(listing) = zx_listing::read(text.as_bytes(), ReadOptions { file_name, ..Some(family).into() }) {
+                is_faulty |= show(listing, is_strict)?;
             }
         }
     }
@@ -43,15 +43,15 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
 }
 
 /// Prints the diagnostics, and returns whether one is a failure.
-fn show(listing: Listing, name: &str, is_strict: bool) -> Result<bool> {
-    let (colour, document) = (console::takes_colour(&std::io::stdout()), Document::of(listing, &Default::default()));
+fn show(listing: Listing, is_strict: bool) -> Result<bool> {
+    let (colour, document) = (console::takes_colour(&std::io::stdout()), Document::of(listing));
     let mut all = document.listing().diagnostics.clone();
     all.extend(document.lint().into_iter().map(|Finding { code, span, message, .. }| {
-        document.diagnostic(span, false, &format!("{message} [{code}]"), None)
+        Diagnostic::marking(Severity::Warning, document.files(), span, format!("{message} [{code}]"))
     }));
-    all.sort_by_key(Diagnostic::line);
+    all.sort_by_key(|diagnostic| diagnostic.row);
     for diagnostic in &all {
-        console::print(&format!("{}\n", diagnostic.render(name, false, colour).trim_end()))?;
+        console::print(&format!("{}\n", diagnostic.render(document.files(), false, colour).trim_end()))?;
     }
     Ok(all.iter().any(|diagnostic| is_strict || diagnostic.is_error()))
 }

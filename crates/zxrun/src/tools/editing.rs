@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use zx_ide::{Document, Edit};
-use zx_listing::ReadOptions;
 use zx_session::Config;
 use zx_session::files::{self, Chosen};
 
@@ -18,7 +17,7 @@ pub struct Original {
 
 /// A tape's program is taken as `zxrun list` prints it.
 pub fn listed(text: &str, family: zx_model::Family) -> Result<Document> {
-    Ok(Document::new(text, &ReadOptions { family: Some(family), ..ReadOptions::default() })?)
+    Ok(Document::new(text, &Some(family).into())?)
 }
 
 impl Original {
@@ -29,12 +28,8 @@ impl Original {
         Ok(Original { chosen, path: path.into(), bytes })
     }
 
-    pub fn document(&self, config: &Config) -> Option<Document> {
-        let (family, dialect, file_name) = (config.family(), config.dialect, Some(self.chosen.item.file_name.clone()));
-        self.chosen
-            .item
-            .listing()
-            .map(|listing| Document::of(listing.clone(), &ReadOptions { family, dialect, file_name }))
+    pub fn document(&self) -> Option<Document> {
+        self.chosen.item.listing().cloned().map(Document::of)
     }
 
     /// The file with the edits made, in its own encoding. It must be a listing that comes back whole without them.

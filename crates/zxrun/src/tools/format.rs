@@ -17,15 +17,14 @@ pub fn run(options: &FormatOptions) -> Result<u8> {
 }
 
 fn format(path: &Path, options: &FormatOptions) -> Result<u8> {
-    let config = options.reading.config();
-    let original = Original::read(path, &config)?;
+    let original = Original::read(path, &options.reading.config())?;
     let name = &original.chosen.item.name;
     let document =
-        original.document(&config).with_context(|| format!("{name}: it is not a listing: `zxrun list` makes one"))?;
+        original.document().with_context(|| format!("{name}: it is not a listing: `zxrun list` makes one"))?;
     let (edits, status) = (document.format(), report_faults(&original.chosen));
     match edits.first() {
         Some(first) if options.check => {
-            console::print(&format!("{name}:{}: it is not tidy\n", document.row_of(first.span.start)))?;
+            console::print(&format!("{}: it is not tidy\n", document.files().describe_row(first.span)))?;
             return Ok(FAULTY);
         }
         _ if options.check => {}

@@ -2,7 +2,7 @@
 
 mod tape;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use zx_formats::{Basic, Format, Output, Program};
 use zx_ide::{Document, Scheme};
 use zx_model::Family;
@@ -17,8 +17,7 @@ use crate::options::RenumberOptions;
 
 pub fn run(options: &RenumberOptions) -> Result<u8> {
     let output = options.output.as_deref().map(|path| format_of(path).map(|format| (path, format))).transpose()?;
-    let config = options.source.config();
-    let original = Original::read(&options.file, &config)?;
+    let original = Original::read(&options.file, &options.source.config())?;
     let chosen = &original.chosen;
     let name = &chosen.item.name;
     let (mut program, status) = one_program(chosen, options.source.program.is_some())?;
@@ -37,7 +36,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
     };
 
     let keeps_text = |document: &Document| document.listing().is_all_text() && document.renumber(&scheme).is_ok();
-    let listing = original.document(&config).filter(|document| options.in_place || keeps_text(document));
+    let listing = original.document().filter(|document| options.in_place || keeps_text(document));
     let is_rewritten = listing.is_none() && chosen.item.listing().is_some();
     let is_whole = options.from.is_none() && options.to.is_none();
     let text = if listing.is_none() && is_whole && !options.in_place {
@@ -50,26 +49,16 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
             "{name}: it holds bytes that are not lines, so only all of it can be renumbered, into another file"
         );
         let renumbered = document.renumber(&scheme).map_err(|reason| anyhow!("{name}: {reason}"))?;
-        let place = |at: usize| {
-            if chosen.item.listing().is_some() { format!("{name}:{}", document.row_of(at)) } else { name.clone() }
-        };
-        weigh(
-            renumbered
-                .warnings
-                .iter()
-                .map(|(span, warning)| format!("{}: warning: {warning}", place(span.start)))
-                .collect(),
-        )?;
+        let place =
+            |span| if chosen.item.listing().is_some() { document.files().describe_row(span) } else { name.clone() };
+        let warnings =
+            renumbered.warnings.iter().map(|(span, warning)| format!("{}: warning: {warning}", place(*span)));
+        weigh(warnings.collect())?;
         if options.in_place {
             return original.write_back(&document, &renumbered.edits).map(|()| status);
         }
-        let text = zx_ide::apply(document.text(), &renumbered.edits);
-        let reading = zx_listing::ReadOptions {
-            family: Some(program.family),
-            dialect: config.dialect,
-            file_name: Some(chosen.item.file_name.clone()),
-        };
-        let new = zx_listing::read_text(&text, &reading)?;
+        let new = document.reread(&renumbered.edits).map_err(Error::msg)?;
+        let text = new.text().to_owned();
         let basic = basic_of(&mut program)?;
         *basic = Basic { name: basic.name.clone(), ..Basic::of_listing(new) };
         text

@@ -1,0 +1,152 @@
+//! Places in source text. Each names its file, so that a program can be written in more than one.
+
+use std::ops::{Index, Range};
+use std::sync::{Arc, OnceLock};
+
+/// One of a listing's [`Files`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(usize);
+
+/// A byte offset in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FilePosition {
+    pub file: FileId,
+    pub offset: usize,
+}
+
+/// A row of a file, counted from 1. A "line" is always a line of BASIC, which may take several rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileRow {
+    pub file: FileId,
+    pub number: usize,
+}
+
+/// A range of bytes in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub file: FileId,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl FileId {
+    /// The file that was opened.
+    pub const MAIN: FileId = FileId(0);
+
+    pub fn at(self, offset: usize) -> FilePosition {
+        FilePosition { file: self, offset }
+    }
+
+    pub fn row(self, number: usize) -> FileRow {
+        FileRow { file: self, number }
+    }
+
+    pub fn span(self, Range { start, end }: Range<usize>) -> Span {
+        Span { file: self, start, end }
+    }
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// Where it starts.
+    pub fn position(self) -> FilePosition {
+        self.file.at(self.start)
+    }
+
+    pub fn contains(self, at: FilePosition) -> bool {
+        self.file == at.file && self.range().contains(&at.offset)
+    }
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    /// What messages call it.
+    pub name: String,
+    pub text: String,
+    /// A run that ends well never needs these.
+    row_starts: OnceLock<Vec<usize>>,
+}
+
+/// The files of a listing, as they were written. A [`FileId`] indexes one of them, and a [`Span`] some of its text.
+#[derive(Clone, Debug)]
+pub struct Files(Arc<[SourceFile]>);
+
+impl Files {
+    pub(crate) fn new(name: &str, text: &str) -> Files {
+        Files(Arc::new([SourceFile { name: name.into(), text: text.into(), row_starts: OnceLock::new() }]))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.0.len()).map(FileId)
+    }
+
+    fn row_starts(&self, file: FileId) -> &[usize] {
+        let SourceFile { text, row_starts, .. } = &self[file];
+        row_starts.get_or_init(|| {
+            let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+            [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
+        })
+    }
+
+    pub fn row_of(&self, at: FilePosition) -> FileRow {
+        at.file.row(self.row_starts(at.file).partition_point(|&start| start <= at.offset))
+    }
+
+    /// The text of a row, without its line break. A row past the last is empty.
+    pub fn row(&self, FileRow { file, number }: FileRow) -> Span {
+        let text = &self[file].text;
+        let start_of = |index: usize| self.row_starts(file).get(index).copied().unwrap_or(text.len());
+        let start = start_of(number.saturating_sub(1));
+        file.span(start..start + text[start..start_of(number)].trim_end_matches(['\n', '\r']).len())
+    }
+
+    pub fn row_around(&self, at: FilePosition) -> Span {
+        self.row(self.row_of(at))
+    }
+
+    /// The row in which a span begins, as in `game.bas:12`.
+    pub fn describe_row(&self, span: Span) -> String {
+        format!("{}:{}", self[span.file].name, self.row_of(span.position()).number)
+    }
+
+    /// Every row of every file.
+    pub fn rows(&self) -> impl Iterator<Item = Span> {
+        self.ids().flat_map(move |file| (1..=self.row_starts(file).len()).map(move |number| self.row(file.row(number))))
+    }
+}
+
+impl Index<FileId> for Files {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.0[file.0]
+    }
+}
+
+impl Index<Span> for Files {
+    type Output = str;
+
+    fn index(&self, span: Span) -> &str {
+        &self[span.file].text[span.range()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_is_looked_up_in_its_own_file() {
+        let file =
+            |name: &str, text: &str| SourceFile { name: name.into(), text: text.into(), row_starts: OnceLock::new() };
+        let files = Files(Arc::new([file("main.bas", "one\r\ntwo"), file("part.bas", "a\rb\nc\n")]));
+        let [main, part] = [FileId::MAIN, FileId(1)];
+        assert_eq!([files.row_of(main.at(4)), files.row_of(part.at(4))], [main.row(1), part.row(3)]);
+        assert_eq!(Vec::from_iter(files.rows().map(|row| &files[row])), ["one", "two", "a", "b", "c", ""]);
+        assert_eq!(&files[files.row(part.row(9))], "");
+        assert!(main.span(0..3).contains(main.at(2)) && !main.span(0..3).contains(part.at(2)));
+    }
+}
