@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use zx_listing::stored::{self, LINE_HEADER, StoredLine};
 use zx_listing::{FileId, Span};
 use zx_model::Family;
 use zx_syntax::Word;
@@ -14,8 +15,6 @@ use crate::reference::{self, SystemVariable};
 const POINTERS: [&str; 4] = ["PROG", "NXTLIN", "DATADD", "CH_ADD"];
 /// A full display file, which lies between a ZX81's program and its variables.
 const ZX81_DISPLAY: usize = 793;
-/// A line's number and length.
-const LINE_HEADER: usize = 4;
 
 /// Something that may make a program run otherwise after an edit.
 pub struct Hazard {
@@ -160,9 +159,8 @@ fn program_start(family: Family) -> usize {
 
 /// How the bytes of a program fare in an edit that keeps its lines in their order.
 struct Movement<'a> {
-    /// Each line as it was and as it would be, after the offset at which it starts.
-    old: Vec<(usize, &'a [u8])>,
-    new: Vec<(usize, &'a [u8])>,
+    old: Vec<StoredLine<'a>>,
+    new: Vec<StoredLine<'a>>,
     is_as_long: bool,
     /// Whether any line would have another number or length.
     has_shifted: bool,
@@ -171,40 +169,28 @@ struct Movement<'a> {
 impl<'a> Movement<'a> {
     fn new(old: &'a [u8], new: &'a [u8]) -> Movement<'a> {
         let is_as_long = old.len() == new.len();
-        let (old, new) = (lines(old), lines(new));
-        let has_shifted = old.iter().zip(&new).any(|(old, new)| old.1[..LINE_HEADER] != new.1[..LINE_HEADER]);
+        let [old, new] = [old, new].map(|program| Vec::from_iter(stored::lines(program)));
+        let has_shifted =
+            old.iter().zip(&new).any(|(old, new)| old.bytes.get(..LINE_HEADER) != new.bytes.get(..LINE_HEADER));
         Movement { old, new, is_as_long, has_shifted }
     }
 
     /// The index of the line that an offset from the program's start is in.
     fn line_at(&self, offset: usize) -> usize {
-        self.old.partition_point(|(start, line)| start + line.len() <= offset)
+        self.old.partition_point(|line| line.offset + line.bytes.len() <= offset)
     }
 
     fn is_in_remark(&self, family: Family, offset: usize, length: usize) -> bool {
-        self.old.get(self.line_at(offset)).is_some_and(|(start, line)| {
-            line.get(LINE_HEADER).copied() == Word::Rem.code(family) && offset + length <= start + line.len()
+        self.old.get(self.line_at(offset)).is_some_and(|line| {
+            line.body().first().copied() == Word::Rem.code(family) && offset + length <= line.offset + line.bytes.len()
         })
     }
 
     /// Whether the byte at such an offset is still the same part of the same thing.
     fn is_steady(&self, offset: usize) -> bool {
         let index = self.line_at(offset);
-        let Some(((start, old), (new_start, new))) = self.old.get(index).zip(self.new.get(index)) else {
-            return self.is_as_long;
-        };
-        let from = if offset - start < LINE_HEADER { 0 } else { LINE_HEADER };
-        start == new_start && old[from..] == new[from..]
+        let Some((old, new)) = self.old.get(index).zip(self.new.get(index)) else { return self.is_as_long };
+        let is_same = if offset - old.offset < LINE_HEADER { old.bytes == new.bytes } else { old.body() == new.body() };
+        old.offset == new.offset && is_same
     }
-}
-
-fn lines(program: &[u8]) -> Vec<(usize, &[u8])> {
-    let mut lines = Vec::new();
-    let mut start = 0;
-    while let Some(&[_, _, low, high]) = program.get(start..start + LINE_HEADER) {
-        let end = program.len().min(start + LINE_HEADER + usize::from(u16::from_le_bytes([low, high])));
-        lines.push((start, &program[start..end]));
-        start = end;
-    }
-    lines
 }

@@ -24,6 +24,7 @@ mod outline;
 mod outliner;
 pub mod reference;
 mod renumber;
+mod targets;
 mod utf16;
 
 pub use assist::{Completion, Definition, Signature, Topic, keyword_completions};
@@ -32,5 +33,5 @@ pub use colours::Colour;
 pub use document::{Document, Place};
 pub use edit::{Edit, apply};
 pub use lint::{Finding, Fix};
-pub use renumber::{Renumbering, Scheme, renumber_stored};
+pub use renumber::{Renumbered, Renumbering, Scheme, renumber_stored};
 pub use utf16::Utf16;

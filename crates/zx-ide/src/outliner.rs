@@ -10,6 +10,7 @@ use zx_syntax::{Ending, Follows, Item, Kind, Node, Parsed, Place, TapeContent, W
 use crate::outline::{
     Access, Form, Jump, Literal, Mention, Operand, Operation, Operator, Outline, Role, Sort, Statement, Symbol,
 };
+use crate::targets::{is_literal, takes_line};
 
 struct Outliner<'a> {
     family: Family,
@@ -296,9 +297,7 @@ impl Outliner<'_> {
             }
             Node::OnErr(Word::GoTo) => self.jump(Word::OnErr),
             Node::Command(Word::Delete) => [Word::To, Word::Delete].into_iter().for_each(|word| self.jump(word)),
-            Node::Command(word @ (Word::GoTo | Word::GoSub | Word::Run | Word::Restore | Word::List | Word::Llist)) => {
-                self.jump(*word)
-            }
+            Node::Command(word) if takes_line(*word) => self.jump(*word),
             Node::Command(word) => drop(self.operate(*word, self.stack.len())),
             Node::Colour(word) => drop(self.operate(*word, 1)),
             Node::At => drop(self.operate(Word::At, 2)),
@@ -430,11 +429,10 @@ impl Outliner<'_> {
         let written = &self.files[span];
         let is_label =
             written.strip_prefix('@').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
-        let is_number = written.starts_with(|c: char| c.is_ascii_digit() || c == '.') && written.parse::<f64>().is_ok();
         let form = match constant.filter(|_| !self.line.has_hidden_numbers()) {
             _ if tokens.is_empty() => Form::Omitted,
             Some(_) if is_label => Form::Label,
-            Some(_) if is_number => Form::Digits,
+            Some(_) if is_literal(written) => Form::Digits,
             _ => Form::Computed,
         };
         let target = constant.filter(|line| (0.0..65535.5).contains(line) && !self.line.has_hidden_numbers());

@@ -2,8 +2,9 @@
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use zx_ide::{Document, Scheme, apply};
-use zx_listing::{FileId, ReadOptions};
+use zx_ide::{Document, Scheme, apply, renumber_stored};
+use zx_listing::{FileId, ReadOptions, Stored};
+use zx_model::Family;
 
 fn read(text: &str) -> Document {
     Document::new(text, &Default::default()).unwrap()
@@ -39,6 +40,29 @@ fn a_range_must_stay_between_its_neighbours() {
 fn only_a_jump_that_may_break_is_warned_of() {
     let computed = |text: &str| read(text).renumber(&Scheme::default()).unwrap().warnings.len();
     assert_eq!(["1 GO TO n", "10 GO TO n", "5 RESTORE NOT PI", "5 GO TO 2+3"].map(computed), [1, 0, 0, 1]);
+}
+
+#[test]
+fn renumbering_stored_lines_mends_targets_and_warns_of_computed_ones() {
+    let stored = |family, text: &str| zx_listing::read(text.as_bytes(), Some(family)).unwrap().program();
+    let renumber = |family, program: &[u8], first, step| {
+        renumber_stored(&Stored { family, program, variables: &[], auto_start: None }, first, step)
+    };
+    let old = "1 GO SUB 7: IF a THEN GO TO 3\n5 RESTORE VAL \"7\": RUN : PRINT \"GO TO 1\": GO TO a*5\n\
+        7 SAVE \"x\" LINE 5: INPUT LINE a$: ON ERR GO TO 1: DELETE 2,6: LIST #3,5: GO TO 9000\n";
+    let new = "100 GO SUB 120: IF a THEN GO TO 110\n110 RESTORE VAL \"120\": RUN : PRINT \"GO TO 1\": GO TO a*5\n\
+        120 SAVE \"x\" LINE 110: INPUT LINE a$: ON ERR GO TO 100: DELETE 110,110: LIST #3,110: GO TO 9000\n";
+    let result = renumber(Family::Ts2068, &stored(Family::Ts2068, old), 100, 10).unwrap();
+    assert_eq!(result.program, stored(Family::Ts2068, new));
+    assert_eq!(result.warnings, ["line 110 (was 5): the line after GO TO is computed, and was left as it is"]);
+    assert!(renumber(Family::Ts2068, &result.program, 9990, 5).unwrap_err().contains("would reach 10000"));
+
+    let zx81 = renumber(Family::Zx81, &stored(Family::Zx81, "1 IF A THEN GOTO 2\n2 GOSUB 1\n"), 10, 10).unwrap();
+    assert_eq!(zx81.program, stored(Family::Zx81, "10 IF A THEN GOTO 20\n20 GOSUB 10\n"));
+
+    let disguised =
+        renumber(Family::Spectrum, &stored(Family::Spectrum, "1 GO TO 1\\{NUMBER 2}\n2 CLS"), 10, 10).unwrap();
+    assert_eq!(disguised.program, stored(Family::Spectrum, "10 GO TO 20\n20 CLS"));
 }
 
 #[test]

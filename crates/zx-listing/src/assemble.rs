@@ -12,7 +12,7 @@ use crate::reading::Reading;
 use crate::source::Source;
 use crate::style::Marks;
 use crate::tokenise::{Style, ZX81_PROGRAM};
-use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, variables};
+use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, stored, variables};
 
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
     let text = &Straightened::new(FileId::MAIN, text);
@@ -114,10 +114,7 @@ fn eighty_one_model(file_name: &str) -> Option<Family> {
 
 /// Where each line of a ZX81's program begins in memory.
 fn addresses(program: &[u8]) -> HashMap<u16, u16> {
-    let (mut addresses, mut at) = (HashMap::new(), 0);
-    while let Some(&[high, low, length_low, length_high]) = program.get(at..at + 4) {
-        addresses.insert(u16::from_be_bytes([high, low]), ZX81_PROGRAM.wrapping_add(at as u16));
-        at += 4 + usize::from(u16::from_le_bytes([length_low, length_high]));
-    }
-    addresses
+    stored::lines(program)
+        .filter_map(|line| Some((line.number?, ZX81_PROGRAM.wrapping_add(line.offset as u16))))
+        .collect()
 }

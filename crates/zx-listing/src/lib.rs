@@ -29,8 +29,10 @@ mod reading;
 mod scan;
 mod source;
 mod span;
+pub mod stored;
 mod style;
 mod tokenise;
+mod usage;
 mod variables;
 mod write;
 
@@ -44,10 +46,8 @@ pub use dialect::Dialect;
 pub use memo::Memo;
 pub use origin::{Label, Origin};
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
-pub use write::{
-    ListedLine, Renumbered, Stored, Variable, calls_code, describe_variables, list, pokes_low_ram, read_variables,
-    renumber, uses_128_commands, uses_any, uses_timex_keywords, write, write_for, write_text,
-};
+pub use usage::{calls_code, pokes_low_ram, uses_128_commands, uses_any, uses_timex_keywords};
+pub use write::{ListedLine, Stored, Variable, describe_variables, list, read_variables, write, write_for, write_text};
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;

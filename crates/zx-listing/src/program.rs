@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use zx_float::Number;
 use zx_model::Family;
-use zx_syntax::{Hidden, Word, check_line, end_of_line, number_marker};
+use zx_syntax::{Hidden, Word, check_line};
 
-use crate::{Line, Listing};
+use crate::{Line, Listing, stored};
 
 impl Listing {
     /// The stored program: lines sorted, replaced and deleted as typing would, with their hidden numbers.
@@ -54,26 +55,11 @@ impl Line {
     /// Number, length, text and ENTER.
     fn stored(&self, family: Family) -> Vec<u8> {
         let is_pinned = |offset: usize| self.pins.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
-        let hidden = check_line(family, &self.tokens).hidden.into_iter().filter(|&(offset, _)| !is_pinned(offset));
-        let mut numbers: Vec<_> = hidden
-            .map(|(offset, hidden)| match hidden {
-                Hidden::Number(value) => (offset, value.to_bytes()),
-                Hidden::Argument => (offset, [0; 5]),
-            })
-            .chain(self.pins.iter().filter_map(|&(offset, value)| Some((offset, value?))))
-            .collect();
-        numbers.sort_by_key(|&(offset, _)| offset);
-        let length = u16::try_from(self.tokens.len() + 6 * numbers.len() + 1).unwrap_or(u16::MAX);
-        let (mut stored, mut copied) = ([self.number.to_be_bytes(), length.to_le_bytes()].concat(), 0);
-        for (offset, value) in numbers {
-            let offset = offset.min(self.tokens.len());
-            stored.extend(&self.tokens[copied..offset]);
-            stored.push(number_marker(family));
-            stored.extend(value);
-            copied = offset;
-        }
-        stored.extend(&self.tokens[copied..]);
-        stored.push(end_of_line(family));
-        stored
+        let mut checked = check_line(family, &self.tokens);
+        checked.hidden.retain(|&(offset, _)| !is_pinned(offset));
+        let pinned = self.pins.iter().filter_map(|&(offset, value)| Some((offset, Number::from_bytes(value?))));
+        checked.hidden.extend(pinned.map(|(offset, value)| (offset, Hidden::Number(value))));
+        checked.hidden.sort_by_key(|&(offset, _)| offset);
+        stored::line_bytes(family, self.number, &checked.expand(family, &self.tokens))
     }
 }

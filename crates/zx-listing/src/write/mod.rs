@@ -1,8 +1,6 @@
 //! A stored program as text that reads back to the same bytes.
 
 mod header;
-mod pieces;
-mod renumber;
 #[cfg(test)]
 mod tests;
 mod variables;
@@ -14,11 +12,9 @@ use zx_float::{Calculator, Number};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::{Hidden, Word, character, check_line, quote};
 
+use crate::stored::{Piece, StoredLine, lines, pieces, printed, typed};
+use crate::usage::uses_128_commands;
 use header::header;
-pub use header::{calls_code, pokes_low_ram, uses_any};
-use pieces::{Piece, StoredLine, lines, pieces, printed};
-pub use pieces::{uses_128_commands, uses_timex_keywords};
-pub use renumber::{Renumbered, renumber};
 pub use variables::{Variable, describe_variables, read_variables, write_text};
 
 const BYTES_IN_A_ROW: usize = 32;
@@ -48,7 +44,7 @@ pub fn write_for(computer: Option<Computer>, stored: &Stored<'_>) -> String {
     let needs_128 = || family == Family::Spectrum && uses_128_commands(stored.program);
     let computer = computer.or_else(|| needs_128().then(|| Hardware::Spectrum128.into()));
     let is_128 = computer.is_some_and(|computer| computer.hardware == Hardware::Spectrum128);
-    let lines: String = lines(family, stored.program).map(|line| write_line(family, is_128, &line)).collect();
+    let lines: String = lines(stored.program).map(|line| write_line(family, is_128, line)).collect();
     let mut text = header(family, computer, stored.program);
     if !reads_as(family, &format!("{text}{lines}"), stored.program) {
         text += "#exact\n";
@@ -70,14 +66,10 @@ fn hex_rows(directive: &str, bytes: &[u8]) -> String {
 }
 
 /// What cannot be written as a line is given as bytes, under a comment that shows what it says.
-fn write_line(family: Family, is_128: bool, line: &StoredLine<'_>) -> String {
-    let readable = match (line.parts, line.bytes) {
-        (Some((number, text)), _) => format!("{number} {}", line_text(family, is_128, text, true).text),
-        (_, [high @ ..0x40, low, _, _, text @ ..]) => {
-            format!("{} {}", u16::from_be_bytes([*high, *low]), line_text(family, is_128, text, true).text)
-        }
-        _ => return hex_rows("#bytes", line.bytes),
-    };
+fn write_line(family: Family, is_128: bool, line: StoredLine<'_>) -> String {
+    let Some(number) = line.number else { return hex_rows("#bytes", line.bytes) };
+    let readable =
+        format!("{number} {}", line_text(family, is_128, line.text(family).unwrap_or(line.body()), true).text);
     let header = header(family, is_128.then(|| Hardware::Spectrum128.into()), &[]);
     if reads_as(family, &format!("{header}#exact\n{readable}\n"), line.bytes) {
         format!("{}\n", readable.trim_end())
@@ -103,20 +95,17 @@ pub struct ListedLine {
 
 /// The lines of a stored program as LIST would show them, without the forms that only keep its exact bytes.
 pub fn list(family: Family, program: &[u8]) -> Vec<ListedLine> {
-    let listed = |line: StoredLine<'_>| match *line.bytes {
-        [high @ ..0x40, low, _, _, ref text @ .., _] => Some(ListedLine {
-            number: u16::from_be_bytes([high, low]),
-            ..line_text(family, family == Family::Spectrum, text, false)
-        }),
-        _ => None,
+    let listed = |line: StoredLine<'_>| {
+        let number = line.number?;
+        let (_, text) = line.body().split_last()?;
+        Some(ListedLine { number, ..line_text(family, family == Family::Spectrum, text, false) })
     };
-    lines(family, program).filter_map(listed).collect()
+    lines(program).filter_map(listed).collect()
 }
 
 fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> ListedLine {
     let pieces = pieces(family, stored);
-    let typed: Vec<u8> = pieces.iter().filter_map(|piece| piece.typed(family)).collect();
-    let mut added = check_line(family, &typed).hidden.into_iter().peekable();
+    let mut added = check_line(family, &typed(family, &pieces)).hidden.into_iter().peekable();
     let (mut text, mut offset, mut separators) = (String::new(), 0, Vec::new());
     for (index, piece) in pieces.iter().map(Some).chain([None]).enumerate() {
         let expected = added.next_if(|&(at, _)| at == offset).map(|(_, hidden)| hidden);

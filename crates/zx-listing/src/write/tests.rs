@@ -1,6 +1,7 @@
 use zx_model::Family;
 
 use super::*;
+use crate::uses_timex_keywords;
 
 fn stored(family: Family, text: &str) -> Vec<u8> {
     crate::read(text.as_bytes(), Some(family)).unwrap().program()
@@ -61,21 +62,6 @@ fn any_bytes_come_back() {
 }
 
 #[test]
-fn renumbering_mends_targets_and_warns_of_computed_ones() {
-    let old = "1 GO SUB 7: IF a THEN GO TO 3\n5 RESTORE VAL \"7\": RUN : PRINT \"GO TO 1\": GO TO a*5\n\
-        7 SAVE \"x\" LINE 5: INPUT LINE a$: ON ERR GO TO 1: DELETE 2,6: LIST #3,5: GO TO 9000\n";
-    let new = "100 GO SUB 120: IF a THEN GO TO 110\n110 RESTORE VAL \"120\": RUN : PRINT \"GO TO 1\": GO TO a*5\n\
-        120 SAVE \"x\" LINE 110: INPUT LINE a$: ON ERR GO TO 100: DELETE 110,110: LIST #3,110: GO TO 9000\n";
-    let result = renumber(Family::Ts2068, &stored(Family::Ts2068, old), 100, 10).unwrap();
-    assert_eq!(listed(Family::Ts2068, &result.program), new);
-    assert_eq!(result.warnings, ["line 110 (was 5): the line after GO TO is computed, and was left as it is"]);
-    assert!(renumber(Family::Ts2068, &result.program, 9990, 5).unwrap_err().contains("would reach 10000"));
-
-    let zx81 = renumber(Family::Zx81, &stored(Family::Zx81, "1 IF A THEN GOTO 2\n2 GOSUB 1\n"), 10, 10).unwrap();
-    assert_eq!(zx81.program, stored(Family::Zx81, "10 IF A THEN GOTO 20\n20 GOSUB 10\n"));
-}
-
-#[test]
 fn variables_are_described() {
     let bytes = b"\x61\0\0\x05\0\0\xA2i\xE7\x80\0\0\0\0\x43\x02\0h\x1B\xC4\x05\0\x01\x02\0ab\x85\xFF";
     let lines = ["a = 5", "big = 0.5", "c$ = \"h\\{27}\"", "d$(2) = \"ab\"", "(2 bytes that are not a variable)"];
@@ -86,4 +72,14 @@ fn variables_are_described() {
 fn only_keywords_in_use_make_a_timex_program() {
     assert!(uses_timex_keywords(&stored(Family::Ts2068, "10 PRINT FREE")));
     assert!(!uses_timex_keywords(&stored(Family::Spectrum, "10 PRINT \"{~}\";124: REM |")));
+}
+
+#[test]
+fn the_walk_over_lines_leaves_out_no_byte() {
+    let walk = |program: &[u8]| {
+        Vec::from_iter(lines(program).map(|line| (line.offset, line.number, line.bytes.len(), line.is_whole)))
+    };
+    assert_eq!(walk(b"\0\x0A\x02\0\xFB\r\x80\0\0\0\0"), [(0, Some(10), 6, true), (6, None, 5, false)]);
+    assert_eq!(walk(b"\0\x0A\x09\0\xFB\r"), [(0, Some(10), 6, false)]);
+    assert_eq!(walk(b"\0\x0A"), [(0, None, 2, false)]);
 }

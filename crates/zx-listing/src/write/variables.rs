@@ -6,15 +6,15 @@ use zx_float::Number;
 use zx_model::Family;
 use zx_syntax::code_of;
 
-use super::pieces::printed;
 use super::{QUARTERS, push_character};
+use crate::stored::printed;
 use crate::variables::{KIND, LONG_NAME, LOOP, NUMBER, number_name};
 
 /// How much of a string or an array is shown.
 const MOST_CHARACTERS: usize = 60;
 const MOST_ELEMENTS: usize = 8;
 /// Where a FOR's variable has its line: after its name, value, limit and step.
-pub(super) const LOOP_LINE: Range<usize> = 16..18;
+const LOOP_LINE: Range<usize> = 16..18;
 
 /// One of a program's variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,15 @@ impl Variable {
     pub fn loop_line(&self) -> Option<u16> {
         let line = self.bytes.get(LOOP_LINE).filter(|_| self.bytes[0] & KIND == LOOP)?;
         Some(u16::from_le_bytes([line[0], line[1]]))
+    }
+
+    /// As it would be stored if its loop, where it has one, went back to another line.
+    pub fn with_loop_line(&self, moved: impl Fn(u16) -> u16) -> Vec<u8> {
+        let mut bytes = self.bytes.clone();
+        if let Some(line) = self.loop_line() {
+            bytes[LOOP_LINE].copy_from_slice(&moved(line).to_le_bytes());
+        }
+        bytes
     }
 
     /// As it would be stored under another name, which has no `$`. Only a plain number can have several letters.

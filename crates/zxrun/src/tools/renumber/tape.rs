@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use zx_formats::{Basic, Program};
+use zx_ide::Renumbered;
 use zx_ide::reference::system_variables;
-use zx_listing::Renumbered;
 use zx_model::Family;
 
 /// The addresses at which a ZX81's image and its program start.
@@ -58,11 +58,5 @@ fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
 
 /// The number and the address of each.
 fn lines(program: &[u8]) -> Vec<(u16, usize)> {
-    let mut lines = Vec::new();
-    let mut start = 0;
-    while let Some(&[high, low, short, long]) = program.get(start..start + 4) {
-        lines.push((u16::from_be_bytes([high, low]), PROGRAM + start));
-        start += 4 + usize::from(u16::from_le_bytes([short, long]));
-    }
-    lines
+    zx_listing::stored::lines(program).filter_map(|line| Some((line.number?, PROGRAM + line.offset))).collect()
 }
