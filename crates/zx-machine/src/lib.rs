@@ -23,6 +23,7 @@ pub use cell::Cell;
 pub use inspection::{Refusal, Site, Value};
 pub use keyboard::{Key, KeyMode};
 pub use machine::{Answer, Machine};
+pub use memory::sysvars::{sv, sv81, timex};
 pub use need::{Lack, Need};
 pub use refusals::{NoRoom, WrongFontSize, WrongRom};
 pub use report::Report;

@@ -80,8 +80,11 @@ fn state(json: &Value) -> (Cpu, HashMap<u16, u8>) {
     {
         cpu[register] = get(&format!("{register:?}").to_lowercase()) as u8;
     }
-    (cpu.pc, cpu.sp, cpu.memptr, cpu.iff1, cpu.iff2) =
-        (get("pc"), get("sp"), get("wz"), get("iff1") != 0, get("iff2") != 0);
+    cpu.pc = get("pc");
+    cpu.sp = get("sp");
+    cpu.memptr = get("wz");
+    cpu.iff1 = get("iff1") != 0;
+    cpu.iff2 = get("iff2") != 0;
     [cpu.i, cpu.r, cpu.q, cpu.mode] = ["i", "r", "q", "im"].map(|name| get(name) as u8);
     (cpu, rows(&json["ram"]).map(|cell| (number(&cell[0]), number(&cell[1]) as u8)).collect())
 }
@@ -114,7 +117,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         if let Some(first) = wrong.first() {
             println!("{path}: {} fail, the first being {}", wrong.len(), first["name"]);
         }
-        (passed, failed) = (passed + vectors.len() - wrong.len(), failed + wrong.len());
+        passed = passed + vectors.len() - wrong.len();
+        failed = failed + wrong.len();
     }
     println!("{passed} passed, {failed} failed");
     Ok(ExitCode::from(u8::from(failed > 0 || passed == 0)))

@@ -28,7 +28,8 @@ pub fn logical(result: u8) -> u8 {
 impl Cpu {
     #[inline(always)]
     pub(crate) fn set_flags(&mut self, flags: u8) {
-        (self[F], self.q) = (flags, flags);
+        self[F] = flags;
+        self.q = flags;
     }
 
     /// NZ, Z, NC, C, PO, PE, P and M.

@@ -103,7 +103,8 @@ impl Cpu {
                     if y == 4 { (byte & 15, a << 4 | byte >> 4) } else { (byte >> 4, byte << 4 | a & 15) };
                 bus.idle(hl, 4);
                 bus.write(hl, byte);
-                (self[A], self.memptr) = (a & 0xF0 | digit, hl.wrapping_add(1));
+                self[A] = a & 0xF0 | digit;
+                self.memptr = hl.wrapping_add(1);
                 self.set_flags(logical(self[A]) | carry);
                 18
             }

@@ -198,7 +198,10 @@ impl Cpu {
         if !self.accepts_interrupt() {
             return 0;
         }
-        (self.iff1, self.iff2, self.is_halted, self.q) = (false, false, false, 0);
+        self.iff1 = false;
+        self.iff2 = false;
+        self.is_halted = false;
+        self.q = 0;
         self.refresh();
         bus.acknowledge(7);
         self.push(bus, self.pc);
@@ -208,7 +211,9 @@ impl Cpu {
 
     /// Takes a non-maskable interrupt, and returns the T-states.
     pub fn interrupt_regardless(&mut self, bus: &mut impl Bus) -> u32 {
-        (self.iff1, self.is_halted, self.q) = (false, false, 0);
+        self.iff1 = false;
+        self.is_halted = false;
+        self.q = 0;
         self.refresh();
         bus.acknowledge(5);
         self.push(bus, self.pc);
@@ -243,7 +248,8 @@ impl Cpu {
 
     #[inline(always)]
     fn jump(&mut self, address: u16) {
-        (self.pc, self.memptr) = (address, address);
+        self.pc = address;
+        self.memptr = address;
     }
 
     #[inline(always)]

@@ -249,7 +249,8 @@ impl Cpu {
             }
             (3, 3) => {
                 let port = u16::from_be_bytes([self[A], self.fetch(bus)]);
-                (self[A], self.memptr) = (bus.input(port), port.wrapping_add(1));
+                self[A] = bus.input(port);
+                self.memptr = port.wrapping_add(1);
                 return 11;
             }
             (3, 4) => {

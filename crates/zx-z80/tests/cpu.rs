@@ -16,7 +16,9 @@ fn randomise(random: &mut StdRng) -> (Cpu, rustzx_z80::Z80) {
         ours.exchange_pairs();
         theirs.regs.swap_af_alt();
         theirs.regs.exx();
-        PAIRS.into_iter().for_each(|pair| ours.set(pair, random.random()));
+        for pair in PAIRS {
+            ours.set(pair, random.random());
+        }
         theirs.regs.set_af(ours.get(Pair::AF));
         theirs.regs.set_bc(ours.get(Pair::BC));
         theirs.regs.set_de(ours.get(Pair::DE));
@@ -49,7 +51,8 @@ fn random_instructions_do_what_rustzx_does() {
             let code = if count == 0 { vec![0] } else { [prefix, &[opcode]].concat() };
             for (offset, &byte) in code.iter().enumerate() {
                 let at = usize::from(ours.pc.wrapping_add(offset as u16));
-                (memory.bytes[at], their_memory.bytes[at]) = (byte, byte);
+                memory.bytes[at] = byte;
+                their_memory.bytes[at] = byte;
             }
             let (text, _) = disassemble(ours.pc, |at| memory.bytes[usize::from(at)]);
             their_memory.t_states = 0;

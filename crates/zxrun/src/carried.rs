@@ -56,11 +56,12 @@ impl Carried {
     /// With the page's options for those that the user has not given.
     pub fn config(&self, given: &Config) -> Result<Config> {
         let Options { machine, dialect, program, start } = &self.options;
-        let mut config = given.clone();
-        config.machine = given.machine.or(machine.as_deref().map(str::parse).transpose().map_err(Error::msg)?);
-        config.dialect = given.dialect.or(dialect.as_deref().map(str::parse).transpose().map_err(Error::msg)?);
-        config.program = given.program.clone().or(program.clone());
-        config.start = given.start.or(*start);
-        Ok(config)
+        Ok(Config {
+            machine: given.machine.or(machine.as_deref().map(str::parse).transpose().map_err(Error::msg)?),
+            dialect: given.dialect.or(dialect.as_deref().map(str::parse).transpose().map_err(Error::msg)?),
+            program: given.program.clone().or(program.clone()),
+            start: given.start.or(*start),
+            ..given.clone()
+        })
     }
 }

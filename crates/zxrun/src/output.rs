@@ -25,7 +25,9 @@ pub enum NamedBy {
 
 /// Says on standard error where an earlier file went, if one did.
 pub fn tell(written: Written) {
-    written.notice().iter().for_each(|notice| console::note(notice));
+    if let Some(notice) = written.notice() {
+        console::note(&notice);
+    }
 }
 
 pub fn write(path: &Path, bytes: &[u8], named_by: NamedBy) -> Result<Written> {

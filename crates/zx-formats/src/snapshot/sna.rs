@@ -61,7 +61,10 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
     let cpu = &mut board.cpu;
     state::read_registers(cpu, header, REGISTERS);
     state::set_mode(cpu, header[MODE], MODE)?;
-    (cpu.i, cpu.r, cpu.iff1, cpu.iff2) = (header[I], header[R], header[IFF2] & 4 != 0, header[IFF2] & 4 != 0);
+    cpu.i = header[I];
+    cpu.r = header[R];
+    cpu.iff1 = header[IFF2] & 4 != 0;
+    cpu.iff2 = header[IFF2] & 4 != 0;
     if is_128 {
         cpu.pc = word(&tail, 0);
         if tail[3] == 1 && cpu.pc < RAM {
@@ -91,8 +94,11 @@ pub fn write(board: &Board) -> Result<Vec<u8>, Problem> {
     }
     let (mut file, cpu) = (vec![0; HEADER], board.cpu);
     state::write_registers(cpu, &mut file, REGISTERS);
-    (file[I], file[R], file[IFF2]) = (cpu.i, cpu.r, u8::from(cpu.iff2) << 2);
-    (file[MODE], file[BORDER]) = (cpu.mode, board.video.border());
+    file[I] = cpu.i;
+    file[R] = cpu.r;
+    file[IFF2] = u8::from(cpu.iff2) << 2;
+    file[MODE] = cpu.mode;
+    file[BORDER] = board.video.border();
     board.join_twins();
     file.extend(board.memory.from(RAM));
     if is_128 {

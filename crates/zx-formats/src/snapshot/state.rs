@@ -55,11 +55,15 @@ impl Word {
 pub type Registers = [(usize, Word)];
 
 pub fn read_registers(cpu: &mut Cpu, header: &[u8], registers: &Registers) {
-    registers.iter().for_each(|&(at, register)| register.set(cpu, word(header, at)));
+    for &(at, register) in registers {
+        register.set(cpu, word(header, at));
+    }
 }
 
 pub fn write_registers(cpu: Cpu, header: &mut [u8], registers: &Registers) {
-    registers.iter().for_each(|&(at, register)| set_word(header, at, register.get(cpu)));
+    for &(at, register) in registers {
+        set_word(header, at, register.get(cpu));
+    }
 }
 
 /// Some emulators write 3, for the undocumented instruction that acts as mode 1 does here.
@@ -94,7 +98,9 @@ pub fn bank(board: &Board, number: u8) -> Vec<u8> {
 }
 
 pub fn fill_bank(board: &mut Board, number: u8, bytes: &[u8]) {
-    (0..2).zip(bytes.as_chunks().0).for_each(|(half, page)| board.fill_page(Page::Ram(2 * number + half), page));
+    for (half, page) in (0..2).zip(bytes.as_chunks().0) {
+        board.fill_page(Page::Ram(2 * number + half), page);
+    }
 }
 
 /// `found` has a bit for each bank that the file held.
@@ -127,7 +133,8 @@ pub fn sound_box(hardware: Hardware, is_fuller: bool, is_melodik: bool) -> Optio
 /// The selected register, and then all sixteen.
 pub fn set_sound_chip(board: &mut Board, &[selected, ref registers @ ..]: &[u8; 17]) {
     if board.has_sound_chip() {
-        (board.sound_chip.selected, board.sound_chip.registers) = (selected & 15, *registers);
+        board.sound_chip.selected = selected & 15;
+        board.sound_chip.registers = *registers;
     }
 }
 

@@ -225,8 +225,12 @@ fn read_processor(board: &mut Board, mut block: Reader, is_swapped: bool) -> Res
             register.set(cpu, register.get(*cpu).swap_bytes());
         }
     }
-    (cpu.i, cpu.r, cpu.iff1, cpu.iff2) = (bytes[I], bytes[I + 1], bytes[I + 2] != 0, bytes[I + 3] != 0);
-    (cpu.memptr, cpu.q) = (word(bytes, MEMPTR), if bytes[STATE] & HAS_SET_FLAGS == 0 { 0 } else { cpu[Register::F] });
+    cpu.i = bytes[I];
+    cpu.r = bytes[I + 1];
+    cpu.iff1 = bytes[I + 2] != 0;
+    cpu.iff2 = bytes[I + 3] != 0;
+    cpu.memptr = word(bytes, MEMPTR);
+    cpu.q = if bytes[STATE] & HAS_SET_FLAGS == 0 { 0 } else { cpu[Register::F] };
     cpu.set_shielded(bytes[STATE] & AFTER_EI != 0);
     state::set_mode(cpu, bytes[MODE], offset + MODE).map(|()| bytes[STATE])
 }
@@ -281,7 +285,9 @@ pub fn write(board: &Board) -> Vec<u8> {
         }
         None => {}
     }
-    state::banks(computer).iter().for_each(|&number| add(b"RAMP", &page(0, number, &state::bank(board, number))));
+    for &number in state::banks(computer) {
+        add(b"RAMP", &page(0, number, &state::bank(board, number)));
+    }
     if computer.hardware == Hardware::Ts2068 {
         add(b"SCLD", &[latches.banks, latches.control]);
         for number in 0..8 {

@@ -168,9 +168,14 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
     let mut board = state::board_at_end_of_frame(computer);
     let cpu = &mut board.cpu;
     state::read_registers(cpu, header, REGISTERS);
-    ACCUMULATORS.iter().for_each(|&(at, register)| register.set(cpu, word(header, at).swap_bytes()));
-    (cpu.pc, cpu.i, cpu.r) = (word(header, PC), header[I], header[R] & 0x7F | flags << 7);
-    (cpu.iff1, cpu.iff2) = (header[IFF] != 0, header[IFF + 1] != 0);
+    for (at, register) in ACCUMULATORS {
+        register.set(cpu, word(header, at).swap_bytes());
+    }
+    cpu.pc = word(header, PC);
+    cpu.i = header[I];
+    cpu.r = header[R] & 0x7F | flags << 7;
+    cpu.iff1 = header[IFF] != 0;
+    cpu.iff2 = header[IFF + 1] != 0;
     state::set_mode(cpu, header[MODE] & 3, MODE)?;
     if header.len() > HEADER {
         state::set_ports(&mut board, flags >> 1 & 7, header[PORTS], [header[PORTS], header[PORTS + 1]]);
@@ -215,9 +220,14 @@ pub fn write(board: &Board) -> Vec<u8> {
     let (cpu, computer, latches) = (board.cpu, board.computer(), board.latches());
     let mut file = vec![0; HEADER + 2 + usize::from(VERSION_3[0])];
     state::write_registers(cpu, &mut file, REGISTERS);
-    ACCUMULATORS.iter().for_each(|&(at, register)| set_word(&mut file, at, register.get(cpu).swap_bytes()));
-    (file[I], file[R], file[FLAGS]) = (cpu.i, cpu.r & 0x7F, cpu.r >> 7 | board.video.border() << 1);
-    (file[IFF], file[IFF + 1]) = (cpu.iff1.into(), cpu.iff2.into());
+    for (at, register) in ACCUMULATORS {
+        set_word(&mut file, at, register.get(cpu).swap_bytes());
+    }
+    file[I] = cpu.i;
+    file[R] = cpu.r & 0x7F;
+    file[FLAGS] = cpu.r >> 7 | board.video.border() << 1;
+    file[IFF] = cpu.iff1.into();
+    file[IFF + 1] = cpu.iff2.into();
     file[MODE] = cpu.mode | if computer.is_issue_2 { ISSUE_2 } else { 0 };
     if computer.hardware != Hardware::Ts2068 {
         file[MODE] |= KEMPSTON;

@@ -107,22 +107,28 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
         computer.hardware.spec().ram_sizes.iter().copied().find(|&size| usize::from(size) >= kilobytes).unwrap_or(48);
     computer.has_low_ram = first < RAM && optional("8K_RAM_ENABLED")? != Some(0);
     let mut board = Board::new(computer);
-    (first..=u16::MAX).zip(bytes).for_each(|(address, byte)| board.memory.set(address, byte));
+    for (address, byte) in (first..=u16::MAX).zip(bytes) {
+        board.memory.set(address, byte);
+    }
     let cpu = &mut board.cpu;
     for (name, register) in REGISTERS {
         register.set(cpu, value(name)? as u16);
     }
     [cpu.i, cpu.r] = (value("IR")? as u16).to_be_bytes();
-    (cpu.iff1, cpu.iff2) = (is_set("IF1")?, is_set("IF2")?);
-    (cpu.memptr, cpu.q) = (optional("MEMPTR")?.unwrap_or(0) as u16, optional("Q")?.unwrap_or(0) as u8);
+    cpu.iff1 = is_set("IF1")?;
+    cpu.iff2 = is_set("IF2")?;
+    cpu.memptr = optional("MEMPTR")?.unwrap_or(0) as u16;
+    cpu.q = optional("Q")?.unwrap_or(0) as u8;
     cpu.set_shielded(is_set("AFTER_EI")?);
     state::set_mode(cpu, value("IM")? as u8, after[&b"IM"[..]].0)?;
     if is_set("HT")? {
         state::halt(&mut board);
     }
     let mut ula = board.zx81_ula();
-    (ula.makes_nmi, ula.holds_sync) = (is_set("NMI")?, optional("SYNC")? == Some(0));
-    (ula.line_counter, ula.next_pulse) = (optional("LINE")?.unwrap_or(0) as u8, optional("PULSE")?.unwrap_or(0) as u8);
+    ula.makes_nmi = is_set("NMI")?;
+    ula.holds_sync = optional("SYNC")? == Some(0);
+    ula.line_counter = optional("LINE")?.unwrap_or(0) as u8;
+    ula.next_pulse = optional("PULSE")?.unwrap_or(0) as u8;
     board.set_zx81_ula(ula);
     Ok(board)
 }
@@ -132,7 +138,9 @@ pub fn write(board: &Board) -> String {
     let (cpu, computer, ula) = (board.cpu, board.computer(), board.zx81_ula());
     let mut text = format!("[MACHINE]\nMODEL {}\n\n[CPU]\n", computer.hardware);
     let mut line = |line: std::fmt::Arguments| writeln!(text, "{line}").expect("a string takes any text");
-    REGISTERS.iter().for_each(|(name, register)| line(format_args!("{name} {:04X}", register.get(cpu))));
+    for (name, register) in REGISTERS {
+        line(format_args!("{name} {:04X}", register.get(cpu)));
+    }
     let [iff1, iff2, halted, nmi, white, low_ram, shielded] =
         [cpu.iff1, cpu.iff2, cpu.is_halted, ula.makes_nmi, !ula.holds_sync, computer.has_low_ram, cpu.is_shielded()]
             .map(u8::from);
@@ -149,7 +157,9 @@ pub fn write(board: &Board) -> String {
     let runs: Vec<String> = (board.memory.all()[first.into()..=last.into()].chunk_by(|one, next| one == next))
         .map(|run| if run.len() > 1 { format!("*{:04X} {:02X}", run.len(), run[0]) } else { format!("{:02X}", run[0]) })
         .collect();
-    runs.chunks(16).for_each(|runs| line(format_args!("{}", runs.join(" "))));
+    for runs in runs.chunks(16) {
+        line(format_args!("{}", runs.join(" ")));
+    }
     line(format_args!("\n[INTERFACES]\nZX_PRINTER 01"));
     // M1NOT lets code run from 32K to 48K.
     let [m1not, sixty] = [computer.ram > 16, is_60_hertz].map(u8::from);

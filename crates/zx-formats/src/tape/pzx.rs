@@ -51,8 +51,10 @@ fn level(word: u32) -> Segment {
 fn pulses(mut body: &[u8]) -> Parsed<'_, Vec<Segment>> {
     let mut segments = vec![Segment::Level(false)];
     while !body.is_empty() {
-        let (mut count, mut low, mut word);
-        (count, low, (body, word)) = (1, 0, le_u16(body)?);
+        let mut count = 1;
+        let mut low = 0;
+        let mut word;
+        (body, word) = le_u16(body)?;
         if word > LONG {
             count = word & !LONG;
             (body, word) = le_u16(body)?;

@@ -113,8 +113,7 @@ fn read(path: &Path, machine: Option<Hardware>) -> Result<(Contents, Vec<Choice>
     ensure!(metadata.is_file(), "not an ordinary file");
     let is_text = files::has_extension(path, &["txt"]);
     ensure!(is_text || is_named_as_program(path), "its name is not that of a listing or a tape");
-    let mut config = Config::default();
-    config.machine = machine;
+    let config = Config { machine, ..Config::default() };
     let bytes = disk::read(path)?;
     let copy = (bytes.len() <= zx_formats::MAX_SIZE).then(|| bytes.clone());
     let contents = Contents::new(path, bytes, &config)?;

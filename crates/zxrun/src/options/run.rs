@@ -60,13 +60,26 @@ pub struct RunOptions {
 impl RunOptions {
     /// For a scripted run. It reads the font and the ROMs.
     pub fn config(&self) -> Result<Config> {
-        let (mut config, hardware, script) = (self.source.config(), &self.hardware, &self.script);
-        (config.start, config.seed, config.speed, config.is_muted) = (self.start, self.seed, self.speed, self.mute);
-        config.joystick = hardware.joystick;
-        config.loads_at_real_speed = hardware.real_loading;
-        config.allows_stand_in_bytes = hardware.stand_in_bytes;
-        config.roms = hardware.rom.as_deref().map(roms::named).transpose()?;
-        config.presses = script.press.iter().flat_map(|presses| presses.0.clone()).collect();
+        let RunOptions { hardware, script, .. } = self;
+        let mut config = Config {
+            start: self.start,
+            seed: self.seed,
+            speed: self.speed,
+            is_muted: self.mute,
+            save_folder: self.save_dir.clone(),
+            keeps_history: self.debugging.debug,
+            is_recorded: self.captures.gif.is_some() || self.captures.wav.is_some(),
+            joystick: hardware.joystick,
+            loads_at_real_speed: hardware.real_loading,
+            allows_stand_in_bytes: hardware.stand_in_bytes,
+            roms: hardware.rom.as_deref().map(roms::named).transpose()?,
+            keys: script.keys.clone().map(|keys| keys.0).unwrap_or_default(),
+            presses: script.press.iter().flat_map(|presses| presses.0.clone()).collect(),
+            answers: script.input.clone(),
+            steps: script.steps,
+            frames: script.frames,
+            ..self.source.config()
+        };
         match self.font.as_deref() {
             Some(name) if name.as_os_str() == "typewriter" && (!name.exists() || name.is_dir()) => {
                 config.has_typewriter_font = true;
@@ -74,10 +87,6 @@ impl RunOptions {
             Some(path) => config.font = Some((files::name(path), disk::read(path)?)),
             None => {}
         }
-        (config.save_folder, config.keeps_history) = (self.save_dir.clone(), self.debugging.debug);
-        config.keys = script.keys.clone().map(|keys| keys.0).unwrap_or_default();
-        (config.answers, config.steps, config.frames) = (script.input.clone(), script.steps, script.frames);
-        config.is_recorded = self.captures.gif.is_some() || self.captures.wav.is_some();
         Ok(config)
     }
 }

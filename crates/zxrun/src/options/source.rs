@@ -18,10 +18,7 @@ pub struct ReadingOptions {
 
 impl ReadingOptions {
     pub fn config(&self) -> Config {
-        let mut config = Config::default();
-        config.machine = self.machine;
-        config.dialect = self.dialect;
-        config
+        Config { machine: self.machine, dialect: self.dialect, ..Config::default() }
     }
 }
 
@@ -51,11 +48,7 @@ fn kilobytes(text: &str) -> Result<u8, &'static str> {
 
 impl SourceOptions {
     pub fn config(&self) -> Config {
-        let mut config = self.reading.config();
-        config.program = self.program.clone();
-        config.ram = self.ram;
-        config.low_ram = self.low_ram;
-        config.issue_2 = self.issue2;
-        config
+        let program = self.program.clone();
+        Config { program, ram: self.ram, low_ram: self.low_ram, issue_2: self.issue2, ..self.reading.config() }
     }
 }

@@ -41,12 +41,15 @@ pub struct VerifyOptions {
 impl VerifyOptions {
     pub fn config(&self) -> Result<Config> {
         const AN_HOUR: u64 = 50 * 60 * 60;
-        let mut config = self.source.config();
-        config.roms = Some(roms::named(&self.rom)?);
-        config.allows_stand_in_bytes = true;
-        config.keys = parse_keys(self.keys.as_deref().unwrap_or_default()).context("--keys")?;
-        (config.answers, config.seed) = (self.input.clone(), Some(self.seed));
-        (config.steps, config.frames) = (Some(self.steps), self.frames.or(Some(AN_HOUR)));
-        Ok(config)
+        Ok(Config {
+            roms: Some(roms::named(&self.rom)?),
+            allows_stand_in_bytes: true,
+            keys: parse_keys(self.keys.as_deref().unwrap_or_default()).context("--keys")?,
+            answers: self.input.clone(),
+            seed: Some(self.seed),
+            steps: Some(self.steps),
+            frames: self.frames.or(Some(AN_HOUR)),
+            ..self.source.config()
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use zx_formats::{Format, Program, names};
 use zx_session::files::{self, Chosen};
-use zx_session::{Session, convert};
+use zx_session::{Config, Session, convert};
 
 use super::chosen::{one_program, report_faults};
 use super::writing::{format_of, write, write_output};
@@ -36,9 +36,8 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         return convert_to_page(options);
     }
     if let Some(format) = snapshot_format {
-        let mut config = options.source.config();
-        config.start = options.start;
-        config.roms = options.rom.as_deref().map(roms::named).transpose()?;
+        let roms = options.rom.as_deref().map(roms::named).transpose()?;
+        let config = Config { start: options.start, roms, ..options.source.config() };
         let chosen = opening::choose(&options.input, &config)?;
         let output = snapshot::encode(&chosen, &config, format, path)?;
         let status = report_faults(&chosen);
@@ -46,7 +45,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         return Ok(status);
     }
     let format = format_of(path).map_err(|error| {
-        anyhow!("{error}, or for arrays in .csv or .xlsx, for a snapshot in .szx, .z80, .sna or .z81, or for a page in .html")
+        anyhow!("{error}, or for arrays in .csv or .xlsx, for a snapshot in .szx, .z80, .sna or .z81, for a page in .html, or for a PNG's screen in .scr")
     })?;
     if is_table(&options.input) {
         ensure!(matches!(format, Format::Tap | Format::Tzx | Format::Wav), "a CSV converts only to .tap, .tzx or .wav");
@@ -89,8 +88,7 @@ fn program_to_write(chosen: &Chosen, options: &ConvertOptions, format: Format) -
 fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
     ensure!(options.rom.is_none(), "--rom: a page is made to be handed on, so it carries no ROM");
     ensure!(options.array.is_none(), "--array applies only to a .csv or .xlsx");
-    let mut config = options.source.config();
-    config.start = options.start;
+    let config = Config { start: options.start, ..options.source.config() };
     let opened = Opened::read(&options.input, &config)?;
     let mut name = opened.inner_path();
     let mut bytes = opened.bytes.clone();

@@ -42,12 +42,18 @@ pub fn man() -> Result<u8> {
 
     let mut rest = Roff::new();
     rest.control("SH", ["COMMANDS"]);
-    command.get_subcommands().for_each(|subcommand| describe(subcommand, &command, &mut rest));
+    for subcommand in command.get_subcommands() {
+        describe(subcommand, &command, &mut rest);
+    }
     rest.control("SH", ["EXAMPLES"]);
-    EXAMPLES.iter().for_each(|(line, meaning)| entry(&mut rest, line, meaning));
+    for (line, meaning) in EXAMPLES {
+        entry(&mut rest, line, meaning);
+    }
     for (heading, entries) in [("ENVIRONMENT", &ENVIRONMENT[..]), ("EXIT STATUS", &STATUSES)] {
         rest.control("SH", [heading]);
-        entries.iter().for_each(|(term, meaning)| entry(&mut rest, term, meaning));
+        for (term, meaning) in entries.iter() {
+            entry(&mut rest, term, meaning);
+        }
     }
     rest.to_writer(&mut page)?;
     console::print(&String::from_utf8(page)?).map(|()| 0)

@@ -28,11 +28,8 @@ pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> 
 
 /// The machine before the first statement, or if the program loads more, just after it last does.
 fn loaded(chosen: &Chosen, config: &Config) -> Result<Machine> {
-    let open = |steps: Option<u64>| {
-        let mut config = config.clone();
-        config.steps = steps;
-        Session::new(Some(chosen), &config, Arc::new(Disk::ReadOnly))
-    };
+    let open =
+        |steps: Option<u64>| Session::new(Some(chosen), &Config { steps, ..config.clone() }, Arc::new(Disk::ReadOnly));
     let mut start = open(Some(0))?;
     start.set_time_limit(1);
     start.run();

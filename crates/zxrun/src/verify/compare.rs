@@ -3,30 +3,24 @@
 use std::collections::HashSet;
 
 use zx_debug::ListedProgram;
-use zx_machine::{Machine, Site, Stop};
+use zx_machine::{Machine, Site, Stop, sv, sv81};
 use zx_session::Ending;
 
 use super::side::Place;
 
 const SCREEN_SIZE: usize = 6912;
 const NUMBER_MARKER: u8 = 14;
-const RAMTOP: usize = 23730;
-const STKEND: usize = 23653;
-const STKEND_ZX81: usize = 16412;
-const D_FILE: usize = 16396;
-const VARS_ZX81: usize = 16400;
-const RAMTOP_ZX81: usize = 16388;
 
 /// How far from SP the working of the ROM, and the registers that it leaves, are to be found.
 const STACK_REACH: usize = 128;
 
-fn word(machine: &Machine, at: usize) -> usize {
-    u16::from_le_bytes([machine.memory()[at], machine.memory()[at + 1]]).into()
+fn word(machine: &Machine, address: u16) -> usize {
+    machine.board().memory.word(address).into()
 }
 
 pub fn display(machine: &Machine) -> &[u8] {
     if machine.family().is_zx81() {
-        machine.memory().get(word(machine, D_FILE)..word(machine, VARS_ZX81)).unwrap_or_default()
+        machine.memory().get(word(machine, sv81::D_FILE)..word(machine, sv81::VARS)).unwrap_or_default()
     } else {
         &machine.board().display_files()[0][..SCREEN_SIZE]
     }
@@ -35,8 +29,8 @@ pub fn display(machine: &Machine) -> &[u8] {
 /// A POKE can put RAMTOP under the workspace, and then it sets nothing apart.
 fn above_ramtop(machine: &Machine) -> usize {
     let (start, stack_end) = match machine.family().is_zx81() {
-        true => (word(machine, RAMTOP_ZX81), word(machine, STKEND_ZX81)),
-        false => (word(machine, RAMTOP) + 1, word(machine, STKEND)),
+        true => (word(machine, sv81::RAMTOP), word(machine, sv81::STKEND)),
+        false => (word(machine, sv::RAMTOP) + 1, word(machine, sv::STKEND)),
     };
     if machine.has_basic() && start < stack_end + STACK_REACH / 2 { machine.memory().len() } else { start }
 }

@@ -196,10 +196,9 @@ mod tests {
     /// The second run has no ROM either. It differs in its font, as a ROM differs from what stands in for it.
     fn verdict(listing: &str) -> Result<String, String> {
         let open = |glyphs: u8| {
-            let mut config = Config::default();
             let size = if listing.starts_with("#machine zx81") { 512 } else { 768 };
-            config.font = Some(("font".into(), (0..size).map(|at| if at == size - 1 { glyphs } else { 0 }).collect()));
-            config.frames = Some(1000);
+            let font = Some(("font".into(), (0..size).map(|at| if at == size - 1 { glyphs } else { 0 }).collect()));
+            let config = Config { font, frames: Some(1000), ..Config::default() };
             Session::of_bytes("a.bas", listing.into(), &config)
         };
         match Lockstep::new(open(0).unwrap(), open(1).unwrap(), Some(1000)).run(|| open(0)).unwrap() {

@@ -28,10 +28,8 @@ pub fn run(options: &VerifyOptions) -> Result<u8> {
     let on_rom = open(&chosen, &config)?;
     let is_monitored = on_rom.machine().rom().is_some_and(|rom| rom.is_monitored());
     ensure!(is_monitored, "zxrun cannot see this ROM's statements, and so has nothing to compare");
-    let mut native = config.clone();
-    native.roms = None;
-    native.ram = Some(on_rom.machine().computer().ram);
-    native.machine = Some(on_rom.machine().computer().hardware.into());
+    let computer = on_rom.machine().computer();
+    let native = Config { roms: None, ram: Some(computer.ram), machine: Some(computer.hardware), ..config.clone() };
     let verdict = Lockstep::new(open(&chosen, &native)?, on_rom, config.frames).run(|| open(&chosen, &native))?;
     let (verdict, status) = match verdict {
         Verdict::Agree(line) => (vec![line], 0),

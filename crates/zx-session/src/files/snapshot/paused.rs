@@ -4,55 +4,14 @@ use std::ops::Range;
 
 use zx_board::{Board, Page, RAM};
 use zx_listing::{calls_code, pokes_low_ram, uses_any};
-use zx_machine::{Limit, Machine, Site, Stop};
+use zx_machine::{Limit, Machine, Site, Stop, sv, sv81};
 use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
 use crate::files::stored;
 
-/// The Spectrum's system variables, and the TS2068's.
-pub mod sv {
-    pub const ATTRIBUTES: usize = 22528;
-    pub const PRINTER_BUFFER: usize = 23296;
-    pub const KSTATE: usize = 23552;
-    pub const REPDEL: usize = 23561;
-    pub const STREAM_0: usize = 23574;
-    pub const CHARS: usize = 23606;
-    pub const ERR_NR: usize = 23610;
-    pub const ERR_SP: usize = 23613;
-    pub const NEWPPC: usize = 23618;
-    pub const NSPPC: usize = 23620;
-    pub const BORDCR: usize = 23624;
-    pub const VARS: usize = 23627;
-    pub const PROG: usize = 23635;
-    pub const DATADD: usize = 23639;
-    pub const STKEND: usize = 23653;
-    pub const SEED: usize = 23670;
-    pub const UDG: usize = 23675;
-    pub const COORDS: usize = 23677;
-    pub const DF_CC: usize = 23684;
-    pub const S_POSN: usize = 23688;
-    pub const SCR_CT: usize = 23692;
-    pub const ATTR_P: usize = 23693;
-    pub const P_FLAG: usize = 23697;
-    pub const RAMTOP: usize = 23730;
-    /// The TS2068's line for ON ERR.
-    pub const ERRLN: usize = 23734;
-}
-
-/// The ZX81's.
-pub mod sv81 {
-    pub const ERR_SP: usize = 16386;
-    pub const RAMTOP: usize = 16388;
-    pub const VERSN: usize = 16393;
-    pub const STKEND: usize = 16412;
-    pub const NXTLIN: usize = 16425;
-    pub const FLAGX: usize = 16429;
-    pub const SEED: usize = 16434;
-    pub const CDFLAG: usize = 16443;
-    pub const PROGRAM: usize = 16509;
-}
-
+/// Where STRMS has stream 0, after the three streams that are the ROM's own.
+pub const STREAM_0: u16 = sv::STRMS + 6;
 /// What is lost of a program that cannot go on from where it was.
 pub const PLACE: &str = "the place that it had reached, so it starts again";
 /// The number that the machines give a line typed with none is over this.
@@ -82,8 +41,12 @@ pub struct Paused {
     pub(super) site: Option<Site>,
 }
 
-pub fn word(machine: &Machine, address: usize) -> usize {
-    machine.board().memory.word(address as u16).into()
+pub fn word(machine: &Machine, address: u16) -> usize {
+    machine.board().memory.word(address).into()
+}
+
+pub fn byte(machine: &Machine, address: u16) -> u8 {
+    machine.memory()[usize::from(address)]
 }
 
 /// A copy that has finished its statement and done some more, or that has run for a second.
@@ -134,8 +97,8 @@ impl Paused {
         self.machine.family()
     }
 
-    fn is_as_at_start(&self, addresses: Range<usize>) -> bool {
-        self.machine.memory()[addresses.clone()] == self.fresh.memory()[addresses]
+    fn is_as_at_start(&self, mut addresses: Range<u16>) -> bool {
+        addresses.all(|at| byte(&self.machine, at) == byte(&self.fresh, at))
     }
 
     /// Whether GO TO its next line would do the same on a machine that had only loaded the program.
@@ -145,10 +108,10 @@ impl Paused {
         let has_printed = machine.screen_text().iter().any(|row| !row.is_empty() && !is_message(row));
         let has_settings = if self.family().is_zx81() {
             const WANTS_SLOW: u8 = 0x40;
-            word(machine, sv81::SEED) != 0 || machine.memory()[sv81::CDFLAG] & WANTS_SLOW == 0
+            word(machine, sv81::SEED) != 0 || byte(machine, sv81::CDFLAG) & WANTS_SLOW == 0
         } else {
             let kept = [sv::SEED..sv::SEED + 2, sv::ATTR_P..sv::ATTR_P + 2, sv::BORDCR..sv::BORDCR + 1];
-            let others = [sv::ATTRIBUTES..sv::PRINTER_BUFFER, sv::STREAM_0..sv::ERR_NR, sv::COORDS..sv::COORDS + 2];
+            let others = [sv::ATTRIBUTES..sv::PRINTER_BUFFER, STREAM_0..sv::ERR_NR, sv::COORDS..sv::COORDS + 2];
             word(machine, sv::DATADD) > word(machine, sv::PROG)
                 || !kept.into_iter().chain(others).all(|addresses| self.is_as_at_start(addresses))
         };
@@ -175,8 +138,8 @@ impl Paused {
 
     pub(super) fn stores(&self) -> Vec<Store> {
         let (machine, family) = (&self.machine, self.family());
-        let config = machine.computer();
-        let end = usize::from(RAM) + 1024 * usize::from(config.ram.min(48));
+        let computer = machine.computer();
+        let end = usize::from(RAM) + 1024 * usize::from(computer.ram.min(48));
         let (free, top) = match family {
             Family::Zx81 => (word(machine, sv81::STKEND)..word(machine, sv81::ERR_SP), self.zx81_stack_top()),
             Family::Spectrum => (word(machine, sv::STKEND)..word(machine, sv::ERR_SP), word(machine, sv::RAMTOP) + 1),
@@ -197,14 +160,14 @@ impl Paused {
             add(spans, "in free memory");
         }
         let may_use_low_ram = calls_code(family, machine.program()) || pokes_low_ram(machine.program());
-        match config.hardware {
-            Hardware::Zx81 | Hardware::Ts1000 if config.has_low_ram && may_use_low_ram => {
+        match computer.hardware {
+            Hardware::Zx81 | Hardware::Ts1000 if computer.has_low_ram && may_use_low_ram => {
                 add(self.changes(0x2000..RAM.into()), "in low RAM")
             }
             Hardware::Spectrum48 | Hardware::Ts2068
                 if uses_any(family, machine.program(), &[Word::Usr, Word::Peek]) =>
             {
-                add(self.changes(sv::PRINTER_BUFFER..sv::KSTATE), "in the printer's buffer")
+                add(self.changes(sv::PRINTER_BUFFER.into()..sv::KSTATE.into()), "in the printer's buffer")
             }
             _ => {}
         }
@@ -244,17 +207,17 @@ impl Paused {
         const BANK_AND_SCREEN: u8 = 0x0F;
         /// The registers that give each voice's volume.
         const VOLUMES: Range<usize> = 8..11;
-        let (board, config) = (self.machine.board(), self.machine.computer());
+        let (board, computer) = (self.machine.board(), self.machine.computer());
         let is_used =
             |bank: u8| (0..2).any(|half| board.page_bytes(Page::Ram(2 * bank + half)).iter().any(|&it| it != 0));
-        let is_128 = config.hardware == Hardware::Spectrum128;
+        let is_128 = computer.hardware == Hardware::Spectrum128;
         let parts = [
             (is_128 && [1, 3, 4, 6].into_iter().any(is_used), "the 128's other banks and its RAM disk"),
             (is_128 && board.latches().paging & BANK_AND_SCREEN != 0, "the 128's paging"),
-            (config.hardware == Hardware::Ts2068 && board.video_mode() != 0, "the TS2068's video mode"),
+            (computer.hardware == Hardware::Ts2068 && board.video_mode() != 0, "the TS2068's video mode"),
             (board.latches().banks != 0, "the TS2068's paging, and any cartridge"),
             (board.own_rom.is_some(), "the ROM that came with the snapshot"),
-            (config.sound_box.is_some(), "the add-on with its sound chip"),
+            (computer.sound_box.is_some(), "the add-on with its sound chip"),
             (board.sound_chip.registers[VOLUMES].iter().any(|&it| it != 0), "what the sound chip is playing"),
         ];
         parts.into_iter().filter(|&(is_so, _)| is_so).map(|(_, words)| words.into()).collect()

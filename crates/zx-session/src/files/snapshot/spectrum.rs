@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use zx_formats::{Basic, Program, names};
 use zx_listing::uses_any;
-use zx_machine::Site;
+use zx_machine::{Site, sv, timex};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::paused::{LAST_LINE, PLACE, Paused, sv, word};
+use super::paused::{LAST_LINE, PLACE, Paused, STREAM_0, byte, word};
 use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9900;
@@ -19,7 +19,7 @@ const USUAL_FIRST_LINE: u16 = 9900;
 const MOST_CALLS: usize = 64;
 /// What BASIC needs beyond its variables, to run the loader.
 const WORKING_ROOM: usize = 120;
-const SCREEN: Range<usize> = 16384..sv::PRINTER_BUFFER;
+const SCREEN: Range<usize> = sv::SCREEN as usize..sv::PRINTER_BUFFER as usize;
 /// No line's number begins with this byte.
 const END_OF_PROGRAM: u8 = 128;
 
@@ -49,7 +49,7 @@ struct Loader<'a> {
     blocks: Vec<Program>,
 }
 
-fn peek_word(address: usize) -> String {
+fn peek_word(address: u16) -> String {
     format!("PEEK {address}+256*PEEK {}", address + 1)
 }
 
@@ -79,15 +79,15 @@ impl<'a> Loader<'a> {
         self.add(format!("LOAD \"\"CODE {target}"));
     }
 
-    fn poke(&mut self, address: usize, value: u8) {
+    fn poke(&mut self, address: u16, value: u8) {
         self.add(format!("POKE {address},{value}"));
     }
 
     /// Puts back those of some system variables that are not as at switching on.
-    fn restore(&mut self, addresses: Range<usize>) {
-        let [own, first] = [&self.paused.machine, &self.paused.fresh].map(|machine| machine.memory());
-        for at in addresses.filter(|&at| own[at] != first[at]) {
-            self.poke(at, own[at]);
+    fn restore(&mut self, addresses: Range<u16>) {
+        let Paused { machine, fresh, .. } = self.paused;
+        for at in addresses.filter(|&at| byte(machine, at) != byte(fresh, at)) {
+            self.poke(at, byte(machine, at));
         }
     }
 
@@ -116,7 +116,7 @@ impl<'a> Loader<'a> {
         let lines = [own, &self.stored_lines()?, rest].concat();
         let end = word(&paused.fresh, sv::PROG) + lines.len() + basic.variables.len() + WORKING_ROOM;
         let ramtops = [&paused.machine, &paused.fresh].map(|machine| word(machine, sv::RAMTOP));
-        let is_clear = |store: &Range<usize>| store.end <= sv::KSTATE || store.start >= end;
+        let is_clear = |store: &Range<usize>| store.end <= sv::KSTATE.into() || store.start >= end;
         if ramtops.iter().any(|&ramtop| ramtop < end) || !stores.iter().all(is_clear) {
             return None;
         }
@@ -143,7 +143,7 @@ impl<'a> Loader<'a> {
 
     /// What is in one part of memory goes in one block, since every header takes two rows of the screen.
     fn load_stores(&mut self) -> Vec<Range<usize>> {
-        let bounds = [sv::KSTATE, word(&self.paused.machine, sv::RAMTOP) + 1];
+        let bounds = [sv::KSTATE.into(), word(&self.paused.machine, sv::RAMTOP) + 1];
         let part = |address: usize| bounds.partition_point(|&bound| bound <= address);
         let stores = self.paused.stores();
         let groups = stores.chunk_by(|one, next| part(one.addresses.start) == part(next.addresses.start));
@@ -171,7 +171,7 @@ impl<'a> Loader<'a> {
 
     fn restore_settings(&mut self) {
         const WHITE: u8 = 7;
-        if let border @ ..WHITE = self.paused.machine.memory()[sv::BORDCR] >> 3 & 7 {
+        if let border @ ..WHITE = byte(&self.paused.machine, sv::BORDCR) >> 3 & 7 {
             self.add(format!("BORDER {border}"));
         }
         let words = [sv::REPDEL, sv::CHARS + 2, sv::SEED, sv::ATTR_P].map(|address| address..address + 2);
@@ -179,9 +179,9 @@ impl<'a> Loader<'a> {
         for addresses in words.into_iter().chain(bytes) {
             self.restore(addresses);
         }
-        self.restore(sv::STREAM_0..sv::CHARS);
+        self.restore(STREAM_0..sv::CHARS);
         if self.paused.family() == Family::Ts2068 {
-            self.restore(sv::ERRLN..sv::ERRLN + 2);
+            self.restore(timex::ERRLN..timex::ERRLN + 2);
         }
         let Paused { machine, fresh, .. } = self.paused;
         if let Some(offset) = word(machine, sv::DATADD).checked_sub(word(machine, sv::PROG)) {
@@ -193,15 +193,16 @@ impl<'a> Loader<'a> {
 
     /// It comes last, to cover the names of the other blocks.
     fn restore_screen(&mut self) {
-        let memory = self.paused.machine.memory();
-        if memory[SCREEN] == self.paused.fresh.memory()[SCREEN] && memory[sv::ATTR_P] == memory[sv::ATTRIBUTES] {
+        let Paused { machine, fresh, .. } = self.paused;
+        let screen = &machine.memory()[SCREEN];
+        if *screen == fresh.memory()[SCREEN] && byte(machine, sv::ATTR_P) == byte(machine, sv::ATTRIBUTES) {
             self.add("CLS".into());
             self.restore(sv::DF_CC..sv::DF_CC + 2);
             self.restore(sv::S_POSN..sv::S_POSN + 2);
         } else {
-            self.load("screen", SCREEN.start, &memory[SCREEN], "");
+            self.load("screen", SCREEN.start, screen, "");
             for at in [sv::DF_CC, sv::DF_CC + 1, sv::S_POSN, sv::S_POSN + 1, sv::SCR_CT] {
-                self.poke(at, memory[at]);
+                self.poke(at, byte(machine, at));
             }
         }
         self.restore(sv::COORDS..sv::COORDS + 2);

@@ -7,10 +7,11 @@
 use std::ops::Range;
 
 use zx_formats::{Basic, Program, names};
+use zx_machine::sv81;
 use zx_model::Family;
 use zx_syntax::{Word, end_of_line};
 
-use super::paused::{LAST_LINE, Paused, sv81, word};
+use super::paused::{LAST_LINE, Paused, word};
 use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9990;
@@ -50,7 +51,7 @@ pub fn tape(paused: &Paused, basic: &Basic) -> Option<(Program, Vec<String>)> {
         None => return None,
     };
     // An INPUT that was waiting is asked again.
-    *image.get_mut(sv81::FLAGX - sv81::VERSN)? = 0;
+    *image.get_mut(usize::from(sv81::FLAGX - sv81::VERSN))? = 0;
     Some((Program::of_image(&names::to_codes(Family::Zx81, &basic.name), &image), Vec::new()))
 }
 
@@ -64,8 +65,8 @@ fn with_loader(paused: &Paused, basic: &Basic) -> Option<Vec<u8>> {
     let next = paused.site.map_or(0, |site| site.line);
     let passed: usize = own_lines().take_while(|&(number, _)| number < next).map(|(_, length)| length).sum();
 
-    let start = sv81::PROGRAM + own.len();
-    let (remark, entry) = remark(paused, start, sv81::PROGRAM + passed);
+    let start = usize::from(sv81::PROGRAM) + own.len();
+    let (remark, entry) = remark(paused, start, usize::from(sv81::PROGRAM) + passed);
     let length = u16::try_from(remark.len()).ok()?;
     // A program that has ended starts as RUN would start it. The USR never comes back to its line.
     let clearing =
@@ -77,8 +78,8 @@ fn with_loader(paused: &Paused, basic: &Basic) -> Option<Vec<u8>> {
     let mut machine = paused.machine.clone();
     machine.install(&lines, &basic.variables).ok()?;
     let image = machine.image(Some(first + 1));
-    let end = sv81::VERSN + image.len() + WORKING_ROOM;
-    let is_clear = |addresses: &Range<usize>| addresses.end <= sv81::VERSN || addresses.start >= end;
+    let end = usize::from(sv81::VERSN) + image.len() + WORKING_ROOM;
+    let is_clear = |addresses: &Range<usize>| addresses.end <= sv81::VERSN.into() || addresses.start >= end;
     paused.stores().iter().all(|store| is_clear(&store.addresses)).then_some(image)
 }
 
@@ -110,7 +111,7 @@ fn remark(paused: &Paused, start: usize, next: usize) -> (Vec<u8>, usize) {
         [(sv81::ERR_SP, error_stack), (sv81::RAMTOP, word(machine, sv81::RAMTOP)), (sv81::NXTLIN, next)]
     {
         emit(&with(LD_HL, value));
-        emit(&with(STORE_HL, variable));
+        emit(&with(STORE_HL, variable.into()));
     }
     emit(&[LD_A, machine.board().cpu.i]);
     emit(&LD_I_A);

@@ -58,7 +58,9 @@ fn without_padding(text: &str, separator: char) -> String {
     let padded = format!("{separator} ");
     let mut parts: Vec<String> = text.split('"').map(str::to_owned).collect();
     if parts.iter().step_by(2).all(|part| part.matches(separator).count() == part.matches(&padded).count()) {
-        parts.iter_mut().step_by(2).for_each(|part| *part = part.replace(&padded, &separator.to_string()));
+        for part in parts.iter_mut().step_by(2) {
+            *part = part.replace(&padded, &separator.to_string());
+        }
     }
     parts.join("\"")
 }
@@ -69,7 +71,8 @@ fn check_quotes(text: &str, separator: u8, first_line: u64) -> Result<()> {
         let (mut is_open, mut may_open) = (false, true);
         for byte in line.bytes() {
             if byte == b'"' && (is_open || may_open) {
-                (is_open, may_open) = (!is_open, true);
+                is_open = !is_open;
+                may_open = true;
             } else {
                 may_open = byte == separator;
             }

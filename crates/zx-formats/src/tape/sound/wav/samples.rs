@@ -92,7 +92,9 @@ impl<'a> Samples<'a> {
             let frames = (bytes.len() / block_size * block_frames) as u64;
             let packet = PacketRef::new(0, 0.into(), frames.into(), bytes);
             decoder.decode_ref(&packet)?.copy_to_vec_interleaved(&mut decoded);
-            decoded.iter().copied().for_each(&mut hear);
+            for &sample in decoded.iter() {
+                hear(sample);
+            }
         }
         Ok(())
     }
