@@ -118,7 +118,7 @@ fn bait(random: &mut StdRng, hardware: Hardware) -> String {
 
 #[test]
 fn a_guessed_computer_never_does_worse_than_the_usual_one() {
-    let rounds = std::env::var("ZXRUN_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap());
+    let rounds = crate::support::rounds(40);
     let mut guesses = 0;
     for seed in 0..rounds {
         let (hardware, tape, usual) = match seed % 4 {

@@ -23,7 +23,7 @@ struct Subject {
 
 impl Subject {
     fn all() -> impl Iterator<Item = Subject> {
-        let rounds = std::env::var("ZXRUN_ROUNDS").map_or(ROUNDS, |rounds| rounds.parse().unwrap());
+        let rounds = crate::support::rounds(ROUNDS);
         (0..rounds).flat_map(|seed| COMPUTERS.map(|hardware| Subject::new(seed, hardware)))
     }
 

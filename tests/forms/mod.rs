@@ -15,7 +15,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Output, repository};
+use crate::support::{Folder, Output, repository, rounds};
 
 /// The options for each computer, and whether it is a ZX81.
 const COMPUTERS: [(&str, bool); 9] = [
@@ -55,9 +55,4 @@ fn done(folder: &Folder, line: &str) -> Output {
 fn outcome(folder: &Folder, line: &str) -> Value {
     let all = zxrun(folder, &format!("{line} --json")).json();
     json!([all["hardware"], all["end"], all["report"], all["border"], all["screen"], all["printer"]])
-}
-
-/// How many seeds a property is tried with. `ZXRUN_ROUNDS` gives more.
-fn rounds(usual: u64) -> u64 {
-    std::env::var("ZXRUN_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }

@@ -241,7 +241,7 @@ fn saved_cards_are_supplied_to_a_second_run() {
     }
 }
 
-/// The files were saved by release 8b82172 with seed 7, and these are the results that it showed.
+/// The files were saved in format version 1 with seed 7, and these are the results that were shown then.
 #[test]
 fn released_cards_load_play_and_are_formed_again() {
     for (balls, count, full_house) in [(40, 5, [3, 38, 1]), (80, 5, [1, 70, 1]), (90, 15, [13, 71, 2])] {

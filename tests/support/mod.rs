@@ -281,3 +281,8 @@ impl Run {
         }
     }
 }
+
+/// How many seeds a property is tried with. `ZXRUN_ROUNDS` asks for more.
+pub fn rounds(usual: u64) -> u64 {
+    std::env::var("ZXRUN_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}

@@ -19,12 +19,18 @@ const BLANK_SECONDS: u64 = 180;
 pub type Guess = (Config, String);
 
 pub struct Trials<'a> {
-    pub chosen: &'a Chosen,
-    pub config: &'a Config,
-    pub is_cancelled: &'a dyn Fn() -> bool,
+    chosen: &'a Chosen,
+    config: &'a Config,
+    is_cancelled: &'a dyn Fn() -> bool,
 }
 
-impl Trials<'_> {
+impl<'a> Trials<'a> {
+    /// There are none for a snapshot or a cartridge, which leaves nothing open.
+    pub fn new(chosen: Option<&'a Chosen>, config: &'a Config, is_cancelled: &'a dyn Fn() -> bool) -> Option<Self> {
+        let chosen = chosen.filter(|chosen| chosen.item.program.board().is_none())?;
+        Some(Trials { chosen, config, is_cancelled })
+    }
+
     /// Trials use no ROM, so that the choice is the same with one and with none. Only a program that cannot be
     /// tried so is tried on the user's.
     fn outcome(&self, config: &Config, watch: Watch) -> Option<Outcome> {

@@ -13,17 +13,10 @@ use guesses::Trials;
 
 /// As [`Ready::new`], on whichever computer the config leaves open and the program suits. A note says why.
 pub fn ready(chosen: Option<&Chosen>, config: &Config, is_cancelled: &dyn Fn() -> bool) -> Result<Ready> {
-    let (mut config, declared) = with_declaration(chosen, config);
-    let mut notes = Vec::from_iter(declared);
-    if let Some(chosen) = chosen.filter(|chosen| chosen.item.program.board().is_none()) {
-        if let Some((guessed, note)) = (Trials { chosen, config: &config, is_cancelled }).computer() {
-            config = guessed;
-            notes.push(note);
-        }
-        if let Some((guessed, note)) = (Trials { chosen, config: &config, is_cancelled }).start() {
-            config = guessed;
-            notes.push(note);
-        }
+    let (mut config, mut notes) = with_computer(chosen, config, is_cancelled);
+    if let Some((guessed, note)) = Trials::new(chosen, &config, is_cancelled).and_then(|trials| trials.start()) {
+        config = guessed;
+        notes.push(note);
     }
     let mut ready = Ready::new(chosen, &config)?;
     ready.notes.extend(notes);
@@ -32,5 +25,15 @@ pub fn ready(chosen: Option<&Chosen>, config: &Config, is_cancelled: &dyn Fn() -
 
 /// The computer that a run of a file gets, with no options.
 pub fn computer_for(chosen: &Chosen) -> Result<Computer> {
-    Ok(ready(Some(chosen), &Config::default(), &|| false)?.machine.computer())
+    let (config, _) = with_computer(Some(chosen), &Config::default(), &|| false);
+    Ok(Ready::new(Some(chosen), &config)?.machine.computer())
+}
+
+/// The config with the computer that the file declares or is seen to need, and the notes that say so.
+fn with_computer(chosen: Option<&Chosen>, config: &Config, is_cancelled: &dyn Fn() -> bool) -> (Config, Vec<String>) {
+    let (config, declared) = with_declaration(chosen, config);
+    match Trials::new(chosen, &config, is_cancelled).and_then(|trials| trials.computer()) {
+        Some((guessed, note)) => (guessed, declared.into_iter().chain([note]).collect()),
+        None => (config, Vec::from_iter(declared)),
+    }
 }
