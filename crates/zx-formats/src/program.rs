@@ -79,7 +79,8 @@ impl Program {
 
     /// What a machine's SAVE has recorded.
     pub fn of_recordings(family: Family, recordings: Vec<Arc<Recording>>) -> Program {
-        let tracks = recordings.into_iter().map(|recording| Track { offset: 0, recording, is_plain: true });
+        let tracks =
+            recordings.into_iter().map(|recording| Track { offset: 0, is_plain: recording.bytes.is_some(), recording });
         Program::of_tracks(family.is_zx81(), tracks.collect())
     }
 

@@ -73,7 +73,8 @@ fn a_file_that_is_cut_short_is_refused_with_an_offset() {
     let mut random = StdRng::seed_from_u64(15);
     for (_, format, file) in files(&mut random) {
         for _ in 0..20 {
-            let cut = &file[..random.random_range(0..file.len().min(49_000) / 2)];
+            // The first few bytes of a .szx would be refused as text.
+            let cut = &file[..random.random_range(8..file.len().min(49_000) / 2)];
             assert!(
                 read_as(cut, format).err().unwrap().to_string().starts_with("snapshot, offset "),
                 "{format:?} {}",

@@ -20,7 +20,7 @@ use crate::html::escape;
 pub fn program_script(path: &Path, bytes: &[u8], config: &Config) -> Result<String> {
     let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
     let options = json!({
-        "machine": config.machine.map(|machine| machine.to_string()),
+        "machine": config.machine.map(|machine| machine.name()),
         "dialect": config.dialect.map(|dialect| dialect.to_string()),
         "program": config.program,
         "start": config.start,
