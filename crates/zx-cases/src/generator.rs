@@ -39,7 +39,7 @@ impl Generator {
             Hardware::Spectrum48 => 's',
             Hardware::Spectrum128 => 'h',
             Hardware::Ts2068 => 't',
-            _ => 'z',
+            Hardware::Zx81 | Hardware::Ts1000 => 'z',
         };
         let rows = GRAMMAR.lines().filter(|row| !row.starts_with('#')).filter_map(|row| {
             let (rule, rest) = row.split_once(' ')?;

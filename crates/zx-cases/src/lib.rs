@@ -21,17 +21,11 @@ pub struct Case {
     pub label: String,
     /// The computer, as `--machine` takes it.
     pub machine: String,
-    /// Its BASIC.
     pub family: Family,
-    /// The program.
     pub listing: String,
-    /// `--steps`.
     pub steps: u64,
-    /// `--seed`.
     pub seed: Option<u16>,
-    /// Each `--input`.
     pub answers: Vec<String>,
-    /// `--keys`.
     pub keys: String,
     /// What the original did.
     pub record: Value,
@@ -49,12 +43,10 @@ pub fn topics() -> Vec<String> {
     topics
 }
 
-/// The cases of every topic.
 pub fn all() -> Vec<Case> {
     topics().iter().flat_map(|topic| read(topic)).collect()
 }
 
-/// The cases of one.
 pub fn read(topic: &str) -> Vec<Case> {
     let text = |extension| fs::read_to_string(folder().join(topic).with_extension(extension)).unwrap();
     let records = text("jsonl");
@@ -65,7 +57,8 @@ pub fn read(topic: &str) -> Vec<Case> {
         let mut fields = header.splitn(3, '|').map(str::trim);
         let [name, machines, options] = std::array::from_fn(|_| fields.next().unwrap_or_default());
         for machine in machines.split_whitespace() {
-            let (label, record) = (format!("{topic}/{name}/{machine}"), records.next().unwrap_or_default());
+            let label = format!("{topic}/{name}/{machine}");
+            let record = records.next().unwrap_or_default();
             assert!(record["name"] == name && record["machine"] == machine, "{label} has no recorded outcome");
             let mut case = Case {
                 label,

@@ -9,17 +9,11 @@ use crate::{Calculator, Fault, Number};
 /// One of the six comparisons.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Comparison {
-    /// `=`
     Equal,
-    /// `<>`
     NotEqual,
-    /// `<`
     Less,
-    /// `<=`
     LessOrEqual,
-    /// `>`
     Greater,
-    /// `>=`
     GreaterOrEqual,
 }
 
@@ -28,10 +22,14 @@ pub enum Comparison {
 pub(crate) const VERDICTS: [[[u32; 4]; 6]; 3] = {
     const STEPS: [Step; 6] =
         [Step::Equal, Step::NotEqual, Step::Less, Step::LessOrEqual, Step::Greater, Step::GreaterOrEqual];
-    let (mut all, mut index) = ([[[0; 4]; 6]; 3], 0);
+    let mut all = [[[0; 4]; 6]; 3];
+    let mut index = 0;
     while index < 3 * 6 * 4 {
-        let (family, how, sign) = (Family::ALL[index / 24], index / 4 % 6, index % 4);
-        let (is_zero, is_first_kind) = (sign >= 2, how % 2 == 0);
+        let family = Family::ALL[index / 24];
+        let how = index / 4 % 6;
+        let sign = index % 4;
+        let is_zero = sign >= 2;
+        let is_first_kind = how % 2 == 0;
         let (holds, tests_sign) = if how < 2 {
             (is_zero == is_first_kind, is_zero && family.is_zx81())
         } else {
@@ -53,7 +51,6 @@ fn small_sum(a: Number, b: Number) -> Option<Number> {
 }
 
 impl Calculator {
-    /// `a + b`
     #[inline(always)]
     pub fn add(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if Number::both_small(a, b) {
@@ -69,11 +66,11 @@ impl Calculator {
             }
             self.spend(Step::AddSmallOverflow);
         }
-        let (a, b) = (self.unpack(a), self.unpack(b));
+        let a = self.unpack(a);
+        let b = self.unpack(b);
         self.sum(a, b).pack()
     }
 
-    /// `a - b`
     #[inline(always)]
     pub fn subtract(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if self.family.is_zx81() {
@@ -88,7 +85,6 @@ impl Calculator {
         self.add(a, b)
     }
 
-    /// `a * b`
     #[inline(always)]
     pub fn multiply(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
         if !self.family.is_zx81() && Number::both_small(a, b) {
@@ -103,7 +99,8 @@ impl Calculator {
             }
             self.spend(Step::MultiplySmallOverflow);
         }
-        let (first, second) = (self.unpack(a), self.unpack(b));
+        let first = self.unpack(a);
+        let second = self.unpack(b);
         if first.has_no_exponent() {
             self.spend(Step::MultiplyZero);
             return Ok(self.zero_like(a));
@@ -115,10 +112,10 @@ impl Calculator {
         self.product(first, second).pack()
     }
 
-    /// `a / b`
     #[inline(always)]
     pub fn divide(&mut self, a: Number, b: Number) -> Result<Number, Fault> {
-        let (first, second) = (self.unpack(a), self.unpack(b));
+        let first = self.unpack(a);
+        let second = self.unpack(b);
         if second.has_no_exponent() {
             std::hint::cold_path();
             return Err(Fault::TooBig);
@@ -159,7 +156,8 @@ impl Calculator {
             }
             self.spend(Step::AddSmallOverflow);
         }
-        let (a, b) = (self.unpack(a), self.unpack(b));
+        let a = self.unpack(a);
+        let b = self.unpack(b);
         self.sum(a, b).classify().map(sign)
     }
 

@@ -30,15 +30,10 @@ impl std::error::Error for Fault {}
 /// The numbers that have a calculator literal of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Constant {
-    /// 0
     Zero,
-    /// 1
     One,
-    /// 0.5
     Half,
-    /// π/2
     HalfPi,
-    /// 10
     Ten,
 }
 
@@ -51,13 +46,12 @@ pub struct Calculator {
 }
 
 impl Calculator {
-    /// With no time spent.
     #[inline(always)]
     pub const fn new(family: Family) -> Calculator {
         Calculator { family, t_states: 0 }
     }
 
-    /// In the form in which the family stacks it.
+    /// Gives a constant in the form in which the family stacks it.
     #[inline(always)]
     pub const fn constant(&mut self, constant: Constant) -> Number {
         let (step, value) = match constant {
@@ -133,19 +127,19 @@ impl Calculator {
         value
     }
 
-    /// Takes a short cut, compiled as by [`Self::for_model`]. If that gives up, its time is forgotten.
+    /// Takes a fast path, compiled as by [`Self::for_family`]. If that gives up, its time is forgotten.
     #[inline(always)]
-    pub(crate) fn short_cut_or(
+    pub(crate) fn fast_path_or(
         &mut self,
-        short_cut: impl Fn(&mut Calculator) -> Option<Number>,
+        fast_path: impl Fn(&mut Calculator) -> Option<Number>,
         long_way: impl Fn(&mut Calculator) -> Result<Number, Fault> + Copy,
     ) -> Result<Number, Fault> {
-        // No time stands for no result, so that all comes back in two registers.
+        // A time of 0 stands for no result, so that everything comes back in two registers.
         let mut trial = Calculator::new(self.family);
         let value = trial.for_family(
             #[inline(always)]
             move |this| {
-                short_cut(this).unwrap_or_else(|| {
+                fast_path(this).unwrap_or_else(|| {
                     this.t_states = 0;
                     Number::ZERO
                 })

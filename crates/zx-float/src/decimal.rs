@@ -12,7 +12,7 @@ impl Calculator {
     /// DEC-TO-FP on ASCII without spaces: digits, then optionally `.` and digits, then optionally `E` or `e`, a sign
     /// and digits. Any run of digits may be empty. Reading stops at the first byte that does not fit.
     pub fn read_decimal(&mut self, text: &[u8]) -> Result<Number, Fault> {
-        self.short_cut_or(
+        self.fast_path_or(
             #[inline(always)]
             move |this| this.read_plain_decimal(text),
             move |this| this.read_in_steps(text),

@@ -23,7 +23,8 @@ pub(crate) static SUM_TIMES: [SumTimes; 3] = {
     let mut all = [const { SumTimes { aligning: [0; 256], normalising: [0; 256] } }; 3];
     let mut index = 0;
     while index < 3 * 256 {
-        let (family, byte) = (Family::ALL[index / 256], index % 256);
+        let family = Family::ALL[index / 256];
+        let byte = index % 256;
         let bits = (byte as i8).unsigned_abs() as u64;
         all[family as usize].aligning[byte] = match bits {
             0 => Step::Add.cost(family),

@@ -65,7 +65,8 @@ const fn sign(constant: Number) -> i64 {
 impl Round {
     /// For any `index` but 0.
     const fn new(constants: &[Number], index: usize, argument_sign: i64) -> Round {
-        let (last, constant) = (constants[index - 1], constants[index]);
+        let last = constants[index - 1];
+        let constant = constants[index];
         let (older_factor, older_top) = if index == 1 {
             // Zero, at a place that leaves it negligible.
             (0, 0)
@@ -75,7 +76,8 @@ impl Round {
             (-(sign(older) | 1) << (LAST_PLACE - fall), TOP - 1 - fall)
         };
         let last_place = LAST_PLACE + (constant.exponent() - last.exponent());
-        let (sign, product_sign) = (sign(constant), sign(last) ^ argument_sign);
+        let product_sign = sign(last) ^ argument_sign;
+        let sign = sign(constant);
         let addend = ((constant.magnitude() as i64 ^ sign) << last_place) + (1 << (last_place - 1));
         let older_half = 1 << older_top >> 32;
         let most_added = (5 * last.magnitude() as u64 / 2) >> (last_place - LAST_PLACE);
@@ -96,13 +98,15 @@ impl Round {
 impl Plan {
     const fn new(constants: &[Number]) -> Plan {
         let length = constants.len() - 1;
-        let (mut rounds, mut index) = ([[Round::new(constants, 1, 0); MOST_ROUNDS]; 2], 0);
+        let mut rounds = [[Round::new(constants, 1, 0); MOST_ROUNDS]; 2];
+        let mut index = 0;
         while index < length {
             rounds[0][index] = Round::new(constants, index + 1, 0);
             rounds[1][index] = Round::new(constants, index + 1, -1);
             index += 1;
         }
-        let (mut t_states, mut index) = ([[0; 2]; 3], 0);
+        let mut t_states = [[0; 2]; 3];
+        let mut index = 0;
         while index < 3 * 2 {
             let family = Family::ALL[index / 2];
             t_states[family as usize][index % 2] = known_time(family, constants, index as u32 % 2);
@@ -123,7 +127,8 @@ const fn known_time(family: Family, constants: &[Number], negative: u32) -> u64 
     this.spend(if family.is_zx81() { Step::SubtractZero } else { Step::Subtract });
     this.spend(Step::AddSmall);
     this.spend(Step::AddZero);
-    let (mut index, mut counted) = (0, Calculator::new(family));
+    let mut index = 0;
+    let mut counted = Calculator::new(family);
     while index < constants.len() {
         let negatives = constants[index].mantissa() >> 31;
         this.spend(Step::SeriesTerm);
@@ -164,7 +169,8 @@ static TABLES: [Tables; 3] = [Tables::new(Family::Zx81), Tables::new(Family::Spe
 
 impl Tables {
     const fn new(family: Family) -> Tables {
-        let (shift, set_bit) = (Step::NormaliseBit.cost(family), Step::MultiplySetBit.cost(family));
+        let shift = Step::NormaliseBit.cost(family);
+        let set_bit = Step::MultiplySetBit.cost(family);
         let carry = Step::AddCarry.cost(family) + set_bit;
         let mut tables = Tables {
             sum: SUM_TIMES[family as usize],
@@ -189,7 +195,8 @@ impl Calculator {
         // A smaller argument would push products off the low end.
         require(a.top >= a.point - 18)?;
         let doubled = self.twice(a);
-        let (family, side) = (self.family as usize, a.negatives() as usize);
+        let family = self.family as usize;
+        let side = a.negatives() as usize;
         let rounds = &plan.rounds[side][..plan.length];
         let mut counts = [0; MOST_ROUNDS];
         let (count, t_states) =
@@ -233,11 +240,13 @@ fn run(
 ) -> (u64, u64) {
     let top_at_rank_0 = usize::from(doubled_top + TOP - 1 - 60);
     let half_at_rank_0 = 1i64 << (top_at_rank_0 - 32);
-    let (mut older, mut t_states) = (0u64, 0u64);
+    let mut older = 0u64;
+    let mut t_states = 0u64;
     // Each step waits for the last, so both outcomes of a choice are worked out while it is being made.
     for (round, kept) in rounds.iter().zip(counts) {
         *kept = count;
-        let (rank, older_rank) = ((count >> 31) as usize, (older >> 31) as usize);
+        let rank = (count >> 31) as usize;
+        let older_rank = (older >> 31) as usize;
         // The bits that the product drops lie below the half that is added, so they cannot change its rounding.
         let size = ((u128::from(count << (LAST_PLACE + 2)) * u128::from(doubled)) >> 64) as i64;
         let short_half = half_at_rank_0 << rank;

@@ -21,7 +21,8 @@ static ADD_TIMES: [AddTimes; 3] = {
     let mut all = [const { AddTimes { by_distance: [0; 64], by_zeros: [0; 64] } }; 3];
     let mut index = 0;
     while index < 3 * 64 {
-        let (family, bits) = (Family::ALL[index / 64], index as u64 % 64);
+        let family = Family::ALL[index / 64];
+        let bits = index as u64 % 64;
         let align = if bits == 0 { 0 } else { Step::AddAlign.cost(family) + Step::AddAlignBit.cost(family) * bits };
         let normalise =
             if bits < 32 { Step::AddCarry.cost(family) } else { Step::NormaliseBit.cost(family) * (bits - 32) };
@@ -36,7 +37,8 @@ static ADD_TIMES: [AddTimes; 3] = {
 #[inline(always)]
 const fn set_bits(value: u32) -> u32 {
     static COUNTS: [u8; 1 << 11] = {
-        let (mut counts, mut index) = ([0; 1 << 11], 0);
+        let mut counts = [0; 1 << 11];
+        let mut index = 0;
         while index < counts.len() {
             counts[index] = index.count_ones() as u8;
             index += 1;
@@ -242,7 +244,8 @@ impl Calculator {
     /// Divides two floats that are not zero.
     #[inline(always)]
     pub(crate) const fn quotient(&mut self, a: Float, b: Float) -> Float {
-        let (dividend, divisor) = (a.magnitude << 32, b.magnitude | TOP_BIT);
+        let dividend = a.magnitude << 32;
+        let divisor = b.magnitude | TOP_BIT;
         let bits = dividend / divisor;
         // Only the TS2068 works out the 34th bit. The others take it as 0, so half their quotients are not rounded.
         let last_bit = matches!(self.family, Family::Ts2068) && dividend % divisor * 2 >= divisor;

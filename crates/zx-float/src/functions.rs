@@ -28,7 +28,6 @@ impl Calculator {
         }
     }
 
-    /// SQR.
     #[inline]
     pub fn sqr(&mut self, a: Number) -> Result<Number, Fault> {
         if self.is_zero(a) {
@@ -40,10 +39,9 @@ impl Calculator {
         self.power(a, half)
     }
 
-    /// EXP.
     #[inline(always)]
     pub fn exp(&mut self, a: Number) -> Result<Number, Fault> {
-        self.short_cut_or(
+        self.fast_path_or(
             #[inline(always)]
             move |this| this.fixed_exp(a),
             move |this| this.exp_in_steps(a),
@@ -69,10 +67,9 @@ impl Calculator {
         Ok(mantissa.with_exponent(exponent))
     }
 
-    /// LN.
     #[inline(always)]
     pub fn ln(&mut self, a: Number) -> Result<Number, Fault> {
-        self.short_cut_or(
+        self.fast_path_or(
             #[inline(always)]
             move |this| this.fixed_ln(a),
             move |this| this.ln_in_steps(a),
@@ -128,7 +125,6 @@ impl Calculator {
         })
     }
 
-    /// SIN.
     #[inline(always)]
     pub fn sin(&mut self, a: Number) -> Result<Number, Fault> {
         self.sin_or_cos(a, false)
@@ -140,7 +136,6 @@ impl Calculator {
         self.odd_series(angle, &series::SIN)
     }
 
-    /// COS.
     #[inline]
     pub fn cos(&mut self, a: Number) -> Result<Number, Fault> {
         self.sin_or_cos(a, true)
@@ -157,24 +152,23 @@ impl Calculator {
 
     #[inline(always)]
     fn sin_or_cos(&mut self, a: Number, is_cosine: bool) -> Result<Number, Fault> {
-        self.short_cut_or(
+        self.fast_path_or(
             #[inline(always)]
             move |this| this.fixed_sin_or_cos(a, is_cosine),
             move |this| if is_cosine { this.cos_in_steps(a) } else { this.sin_in_steps(a) },
         )
     }
 
-    /// TAN.
     #[inline]
     pub fn tan(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
             this.spend(Step::Tan);
-            let (sine, cosine) = (this.sin(a)?, this.cos(a)?);
+            let sine = this.sin(a)?;
+            let cosine = this.cos(a)?;
             this.divide(sine, cosine)
         })
     }
 
-    /// ATN.
     #[inline]
     pub fn atn(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -191,7 +185,7 @@ impl Calculator {
                     base = this.negate(base);
                 }
             }
-            let angle = this.short_cut_or(
+            let angle = this.fast_path_or(
                 #[inline(always)]
                 move |this| this.fixed_atn_series(tangent),
                 move |this| this.odd_series(tangent, &series::ATN),
@@ -200,7 +194,6 @@ impl Calculator {
         })
     }
 
-    /// ASN.
     #[inline]
     pub fn asn(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {
@@ -217,7 +210,6 @@ impl Calculator {
         })
     }
 
-    /// ACS.
     #[inline]
     pub fn acs(&mut self, a: Number) -> Result<Number, Fault> {
         self.apart(move |this| {

@@ -49,7 +49,7 @@ mod time;
 mod whole;
 
 #[cfg(test)]
-mod short_cut_tests;
+mod fast_path_tests;
 
 pub use arithmetic::Comparison;
 pub use calculator::{Calculator, Constant, Fault};

@@ -12,9 +12,13 @@ use crate::{Calculator, Comparison, Number};
 /// As [`VERDICTS`], with the time of the subtraction too. By family, comparison, the order of the operands (less, equal,
 /// greater), and whether the lesser is zero.
 static NATURAL_VERDICTS: [[[[u32; 2]; 3]; 6]; 3] = {
-    let (mut all, mut index) = ([[[[0; 2]; 3]; 6]; 3], 0);
+    let mut all = [[[[0; 2]; 3]; 6]; 3];
+    let mut index = 0;
     while index < 3 * 6 * 3 * 2 {
-        let (family, how, order, has_zero) = (Family::ALL[index / 36], index / 6 % 6, index / 2 % 3, index % 2);
+        let family = Family::ALL[index / 36];
+        let how = index / 6 % 6;
+        let order = index / 2 % 3;
+        let has_zero = index % 2;
         let is_swapped = how == Comparison::Less as usize || how == Comparison::GreaterOrEqual as usize;
         let sign = if order == 1 { 2 } else { ((order == 0) != is_swapped) as usize };
         let mut this = Calculator::new(family);
@@ -32,7 +36,7 @@ impl Calculator {
         !self.family.is_zx81() && Number::both_natural(a, b)
     }
 
-    /// The quick case of [`Self::add`].
+    /// The fast path of [`Self::add`].
     #[inline(always)]
     pub fn add_naturals(&mut self, a: Number, b: Number) -> Option<Number> {
         let sum = self.are_natural(a, b).then(|| a.natural_sum(b))??;
@@ -40,7 +44,7 @@ impl Calculator {
         Some(sum)
     }
 
-    /// The quick case of [`Self::subtract`].
+    /// The fast path of [`Self::subtract`].
     #[inline(always)]
     pub fn subtract_naturals(&mut self, a: Number, b: Number) -> Option<Number> {
         self.are_natural(a, b).then(|| {
@@ -49,11 +53,12 @@ impl Calculator {
         })
     }
 
-    /// The quick case of [`Self::compare`].
+    /// The fast path of [`Self::compare`].
     #[inline(always)]
     pub fn compare_naturals(&mut self, how: Comparison, a: Number, b: Number) -> Option<bool> {
         self.are_natural(a, b).then(|| {
-            let (a, b) = (a.raised_word(), b.raised_word());
+            let a = a.raised_word();
+            let b = b.raised_word();
             let [less, equal, greater] = &NATURAL_VERDICTS[self.family as usize][how as usize];
             let verdict = if a < b {
                 less[usize::from(a == 0)]

@@ -33,13 +33,13 @@ impl Number {
         bytes
     }
 
-    /// The first byte, and the other four with the first of them highest.
+    /// Takes the first byte, and the other four with the first of them highest.
     #[inline(always)]
     pub const fn from_parts(first: u8, rest: u32) -> Number {
         Number::new(first, rest)
     }
 
-    /// The first byte, and the other four with the highest first.
+    /// Gives the first byte, and the other four with the first of them highest.
     #[inline(always)]
     pub const fn to_parts(self) -> (u8, u32) {
         (self.exponent(), self.mantissa())
@@ -169,6 +169,20 @@ impl Number {
     #[inline(always)]
     pub(crate) const fn small_magnitude(self) -> u16 {
         apply_sign(self.sign_byte(), self.word())
+    }
+}
+
+impl From<[u8; 5]> for Number {
+    #[inline(always)]
+    fn from(bytes: [u8; 5]) -> Number {
+        Number::from_bytes(bytes)
+    }
+}
+
+impl From<Number> for [u8; 5] {
+    #[inline(always)]
+    fn from(number: Number) -> [u8; 5] {
+        number.to_bytes()
     }
 }
 

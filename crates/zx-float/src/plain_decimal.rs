@@ -1,4 +1,4 @@
-//! Short cuts through the decimal digits of ordinary numbers. Under 2³² a whole number loses nothing as a float, so
+//! Fast paths through the decimal digits of ordinary numbers. Under 2³² a whole number loses nothing as a float, so
 //! integers give its value, and the places of their highest bits give the time.
 
 use zx_model::Family;
@@ -19,12 +19,17 @@ const fn fraction_digits(family: Family) -> [[(Number, u64); 10]; PLACES] {
         let Ok(number) = float.pack() else { panic!("a fraction cannot overflow") };
         number
     }
-    let (mut all, mut last_place, mut index) = ([[(Number::ZERO, 0); 10]; PLACES], Number::truth(family, true), 0);
+    let mut all = [[(Number::ZERO, 0); 10]; PLACES];
+    let mut last_place = Number::truth(family, true);
+    let mut index = 0;
     while index < 10 * PLACES {
         let mut this = Calculator::new(family);
         this.spend(Step::ReadFractionDigit);
-        let (digit, ten) = (this.integer(index as u16 % 10), this.constant(Constant::Ten));
-        let (digit, ten, dividend) = (this.float_form(digit), this.float_form(ten), this.float_form(last_place));
+        let digit = this.integer(index as u16 % 10);
+        let ten = this.constant(Constant::Ten);
+        let digit = this.float_form(digit);
+        let ten = this.float_form(ten);
+        let dividend = this.float_form(last_place);
         let place = packed(this.quotient(Float::unpack(dividend), Float::unpack(ten)));
         let part = if digit.exponent() == 0 {
             this.spend(Step::MultiplyZero);
@@ -87,7 +92,8 @@ impl Calculator {
         let shifted = whole.checked_mul(10)?;
         let total = shifted.checked_add(digit.into())?;
         self.spend(Step::ReadDigit);
-        let (digit, ten) = (self.integer(digit.into()), self.constant(Constant::Ten));
+        let digit = self.integer(digit.into());
+        let ten = self.constant(Constant::Ten);
         if !self.family.is_zx81() && total <= u16::MAX.into() {
             self.spend(Step::MultiplySmall);
             self.repeat(Step::MultiplySmallBit, top(whole) as u32);
@@ -106,9 +112,11 @@ impl Calculator {
     pub(crate) fn split_plain_digits(&mut self, a: Number) -> Option<u64> {
         require((0x81..0xA0).contains(&a.exponent()) && !a.is_negative())?;
         let whole = a.magnitude() >> (0xA0 - a.exponent());
-        let (mut rest, mut dividend) = (whole, a);
+        let mut rest = whole;
+        let mut dividend = a;
         for _ in 0..10 {
-            let (quotient, digit) = (rest / 10, rest % 10);
+            let quotient = rest / 10;
+            let digit = rest % 10;
             let ten = self.constant(Constant::Ten);
             self.spend(Step::Modulo);
             if rest == 0 {
@@ -133,7 +141,8 @@ impl Calculator {
                 }
             }
             self.round_to_u16(Number::float(digit)).ok()?;
-            (rest, dividend) = (quotient, next);
+            rest = quotient;
+            dividend = next;
         }
         Some(whole.into())
     }

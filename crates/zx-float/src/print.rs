@@ -107,10 +107,12 @@ impl Decimal {
     #[inline(always)]
     fn plain_text(self) -> (u128, u32) {
         let digits = spread_digits(self.digits);
-        let (significant, point) = (8 - digits.leading_zeros() / 8, self.point as u32);
+        let significant = 8 - digits.leading_zeros() / 8;
+        let point = self.point as u32;
         let characters = digits | u64::from_le_bytes([b'0'; 8]);
         let first = |count: u32| characters & u64::MAX >> (64 - 8 * count);
-        let (mut text, mut length) = (u128::from(first(point)), point);
+        let mut text = u128::from(first(point));
+        let mut length = point;
         if significant > point {
             text |= u128::from(first(significant) >> (8 * point) << 8 | u64::from(b'.')) << (8 * point);
             length = significant + 1;
@@ -342,7 +344,9 @@ fn plain_layout_agrees_with_layout_by_character() {
     for digits in spread.flat_map(|digits| POWERS_OF_TEN[..8].iter().map(move |&unit| digits - digits % unit as u32)) {
         for (point, sign) in (1..=8).flat_map(|point| [(point, &b""[..]), (point, b"-")]) {
             let mut plain = Printed { buffer: [0; 16], length: 0, left_on_stack: None };
-            sign.iter().for_each(|&sign| plain.push(sign));
+            for &sign in sign {
+                plain.push(sign);
+            }
             let mut by_character = plain;
             plain.lay_out_plainly(Decimal { digits, point });
             by_character.lay_out_by_character(Decimal { digits, point }, 8);

@@ -99,13 +99,16 @@ fn float_rounds(family: Family, doubled: Number, terms: [Number; 3], constants: 
     let plain = |float: Float| float.in_range().then_some(float);
     let mut calculator = Calculator::new(family);
     let doubled = plain(Float::unpack(doubled))?;
-    let (mut newest, mut older) = (plain(Float::unpack(terms[0]))?, plain(Float::unpack(terms[1]))?);
+    let mut newest = plain(Float::unpack(terms[0]))?;
+    let mut older = plain(Float::unpack(terms[1]))?;
     let mut oldest = older;
     for &constant in constants {
         let product = plain(calculator.product(newest, doubled))?;
         let difference = plain(calculator.sum(product, older.negated()))?;
         let term = plain(calculator.sum(difference, plain(Float::unpack(constant))?))?;
-        (newest, older, oldest) = (term, newest, older);
+        oldest = older;
+        older = newest;
+        newest = term;
     }
     let subtractions = constants.len() as u32 + 1;
     calculator.repeat(Step::Subtract, subtractions);

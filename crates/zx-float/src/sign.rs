@@ -4,7 +4,6 @@ use crate::time::Step;
 use crate::{Calculator, Number};
 
 impl Calculator {
-    /// `-a`
     #[inline(always)]
     pub fn negate(&mut self, a: Number) -> Number {
         if self.is_zero(a) {
@@ -19,7 +18,6 @@ impl Calculator {
         }
     }
 
-    /// ABS.
     #[inline(always)]
     pub fn abs(&mut self, a: Number) -> Number {
         if !self.family.is_zx81() && a.exponent() == 0 {
@@ -31,7 +29,6 @@ impl Calculator {
         }
     }
 
-    /// SGN.
     #[inline(always)]
     pub fn sgn(&mut self, a: Number) -> Number {
         let sign = a.mantissa() & 1 << 31;

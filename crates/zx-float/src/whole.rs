@@ -69,7 +69,6 @@ impl Calculator {
         self.repeat(Step::TruncateShiftBit, u32::from(0x90 - exponent) % 8);
     }
 
-    /// INT.
     #[inline(always)]
     pub fn int(&mut self, a: Number) -> Result<Number, Fault> {
         if a.is_negative() {

@@ -21,7 +21,8 @@ fn bytes_round_trip() {
 
 #[test]
 fn random_agrees_with_the_roms_steps_for_every_seed() -> Result<(), Fault> {
-    let (multiplier, modulus) = (Number::from_bytes([0x87, 0x16, 0, 0, 0]), Number::from_bytes([0x91, 0, 0, 0x80, 0]));
+    let multiplier = Number::from_bytes([0x87, 0x16, 0, 0, 0]);
+    let modulus = Number::from_bytes([0x91, 0, 0, 0x80, 0]);
     for family in Family::ALL {
         let mut calculator = Calculator::new(family);
         let one = calculator.constant(Constant::One);

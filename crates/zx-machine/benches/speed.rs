@@ -22,7 +22,8 @@ fn nanoseconds_a_step(source: &str) -> Result<f64, Box<dyn Error>> {
     machine.run(Limit { steps: 5000, ..Limit::NONE });
     let mut best = Duration::MAX;
     for _ in 0..TRIES {
-        let (mut copy, start) = (machine.clone(), Instant::now());
+        let mut copy = machine.clone();
+        let start = Instant::now();
         let stop = copy.run(Limit { steps: 5000 + steps, ..Limit::NONE });
         best = best.min(start.elapsed());
         if stop != Stop::Steps {

@@ -22,7 +22,8 @@ pub fn perform(calculator: &mut Calculator, operation: &str) -> String {
 }
 
 fn dispatch(calculator: &mut Calculator, name: &str, operands: &[&str]) -> Result<String, Fault> {
-    let (a, b) = (|| parse(operands[0]), || parse(operands[1]));
+    let a = || parse(operands[0]);
+    let b = || parse(operands[1]);
     Ok(match name {
         "add" => hex(calculator.add(a(), b())?),
         "subtract" => hex(calculator.subtract(a(), b())?),

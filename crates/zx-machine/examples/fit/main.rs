@@ -68,7 +68,9 @@ fn fit(family: Family, cases: &[Case]) -> Vec<u32> {
     errors.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
     eprintln!("{family:?}: {} cases, median error {:.2}%", errors.len(), 100.0 * errors[errors.len() / 2].0.abs());
     let notable = errors.iter().take_while(|(error, _)| error.abs() > NOTABLE);
-    notable.for_each(|(error, label)| eprintln!("{:+8.1}% {label}", 100.0 * error));
+    for (error, label) in notable {
+        eprintln!("{:+8.1}% {label}", 100.0 * error);
+    }
     fitted
 }
 
@@ -81,15 +83,18 @@ fn run(case: &Case, column: &[u32]) -> Machine {
 /// Time spent working is linear in each cost, so one nudge of each gives its slope.
 fn equation(case: &Case, present: &[u32]) -> Equation {
     let busy = |machine: &Machine| (machine.time() - machine.idle_time()) as f64;
-    let (base, family) = (run(case, present), case.machine.family());
+    let base = run(case, present);
+    let family = case.machine.family();
     let wanted = case.seconds * family.hardware().spec().hertz as f64;
     // A wait for the next frame blurs the time by up to that much.
     let tolerance =
         wanted / 100.0 + if base.idle_time() > 0 { family.hardware().spec().frame() as f64 / 2.0 } else { 0.0 };
     let added = |rows: std::ops::Range<usize>| {
         let mut nudged = present.to_vec();
-        // Unequal, so that a saving and a cost in one group do not cancel.
-        nudged[rows].iter_mut().zip(0..).for_each(|(cost, place)| *cost += NUDGE << place);
+        // The nudges are unequal, so that a saving and a cost in one group do not cancel.
+        for (place, cost) in nudged[rows].iter_mut().enumerate() {
+            *cost += NUDGE << place;
+        }
         busy(&run(case, &nudged)) - busy(&base)
     };
     let mut slopes = vec![0.0; present.len()];
@@ -97,7 +102,9 @@ fn equation(case: &Case, present: &[u32]) -> Equation {
     for first in (0..present.len()).step_by(6) {
         let group = first..present.len().min(first + 6);
         if added(group.clone()) != 0.0 {
-            group.for_each(|row| slopes[row] = added(row..row + 1) / f64::from(NUDGE) / tolerance);
+            for row in group {
+                slopes[row] = added(row..row + 1) / f64::from(NUDGE) / tolerance;
+            }
         }
     }
     Equation { slopes, excess: (base.time() as f64 - wanted) / tolerance }

@@ -42,12 +42,15 @@ fn normal_equations(
     changes: &[f64],
     is_robust: bool,
 ) -> (Vec<Vec<f64>>, Vec<f64>) {
-    let (mut matrix, mut wanted) = (vec![vec![0.0; present.len()]; present.len()], vec![0.0; present.len()]);
+    let mut matrix = vec![vec![0.0; present.len()]; present.len()];
+    let mut wanted = vec![0.0; present.len()];
     for Equation { slopes, excess } in equations {
         let weight = if is_robust { 1.0 / (excess + dot(slopes, changes)).abs().max(1.0) } else { 1.0 };
         for (row, slope) in slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0) {
             wanted[row] -= weight * slope * excess;
-            matrix[row].iter_mut().zip(slopes).for_each(|(cell, other)| *cell += weight * slope * other);
+            for (cell, other) in matrix[row].iter_mut().zip(slopes) {
+                *cell += weight * slope * other;
+            }
         }
     }
     for (row, value) in present.iter().enumerate() {

@@ -7,7 +7,7 @@ use zx_syntax::{Kind, Name};
 pub type SlotId = u16;
 
 const FIRST_LONG_NAME: SlotId = 0x80;
-/// Far more names than fit in memory; only VAL can coin so many.
+/// This is far more names than fit in memory, and only VAL can coin so many.
 const MOST_NAMES: usize = 30_000;
 
 pub fn number_slot(letter: u8) -> SlotId {
@@ -21,7 +21,7 @@ pub fn array_slot(letter: u8, kind: Kind) -> SlotId {
 
 #[derive(Clone, Copy)]
 pub struct Slot {
-    /// Of the last byte of the name, while VARS is [`Order::vars`].
+    /// This is the address of the last byte of the name, while VARS is [`Order::vars`].
     pub address: u16,
     /// What the ROM spends passing the variables before this one.
     pub cost: u32,
@@ -123,9 +123,13 @@ impl Order {
         let shift = |slot: &mut Slot| slot.address = slot.address.wrapping_add(distance);
         // An irregular area may have one name twice.
         if self.is_irregular {
-            slots.iter_mut().for_each(shift);
+            for slot in slots {
+                shift(slot);
+            }
         } else {
-            self.entries.iter().for_each(|entry| shift(&mut slots[usize::from(entry.slot)]));
+            for entry in &self.entries {
+                shift(&mut slots[usize::from(entry.slot)]);
+            }
         }
     }
 
@@ -144,7 +148,8 @@ impl Order {
             self.is_irregular = true;
         }
         self.entries.push(entry);
-        (self.size, self.cost) = (self.size.wrapping_add(entry.size), self.cost + entry.cost);
+        self.size = self.size.wrapping_add(entry.size);
+        self.cost += entry.cost;
     }
 
     /// Moves what stands after `slot` by `size` bytes and `cost`, and returns the place of its entry.
@@ -155,7 +160,8 @@ impl Order {
             let later = &mut slots[usize::from(entry.slot)];
             *later = Slot { address: later.address.wrapping_add(size), cost: later.cost.wrapping_add(cost) };
         }
-        (self.size, self.cost) = (self.size.wrapping_add(size), self.cost.wrapping_add(cost));
+        self.size = self.size.wrapping_add(size);
+        self.cost = self.cost.wrapping_add(cost);
         Some(place)
     }
 

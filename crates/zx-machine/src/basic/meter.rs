@@ -19,7 +19,7 @@ const CONTENDED_END: u16 = 0x8000;
 pub struct Meter {
     pub family: Family,
     pub costs: Costs,
-    /// Since the last change of stretch.
+    /// The work done since the stretch last changed.
     pub work: u64,
     /// The inner loop begins no statement once either of these is reached.
     pub work_limit: u64,
@@ -112,7 +112,9 @@ impl Meter {
     /// T-states since power-on.
     pub fn now(&self) -> u64 {
         let plain = self.work.min(self.unstretched);
-        let (rest, stretch, unit) = (self.work - plain, u64::from(self.stretch), u64::from(UNSTRETCHED));
+        let rest = self.work - plain;
+        let stretch = u64::from(self.stretch);
+        let unit = u64::from(UNSTRETCHED);
         let stretched = (rest / unit).wrapping_mul(stretch).wrapping_add(rest % unit * stretch / unit);
         self.origin.saturating_add(plain).saturating_add(stretched)
     }
@@ -127,14 +129,20 @@ impl Meter {
 
     pub fn set_stretch(&mut self, stretch: u32, unstretched: u64) {
         if stretch != self.stretch {
-            (self.origin, self.work, self.stretch, self.unstretched) = (self.now(), 0, stretch.max(1), unstretched);
+            self.origin = self.now();
+            self.work = 0;
+            self.stretch = stretch.max(1);
+            self.unstretched = unstretched;
             self.follows_beam = false;
         }
     }
 
     /// Follows a clock that something else keeps. The frames up to then count as taken.
     pub fn set_time(&mut self, now: u64) {
-        (self.origin, self.work, self.stretch, self.unstretched) = (now, 0, UNSTRETCHED, 0);
+        self.origin = now;
+        self.work = 0;
+        self.stretch = UNSTRETCHED;
+        self.unstretched = 0;
         self.frames = now / self.frame;
     }
 

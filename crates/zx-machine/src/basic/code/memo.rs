@@ -1,4 +1,4 @@
-//! The functions that the ROM works out by series. They are dear, and programs often ask again for the same angle or
+//! The functions that the ROM works out by series. They are slow, and programs often ask again for the same angle or
 //! the same square, so the latest results are kept.
 
 use zx_float::{Calculator, Number};
@@ -9,17 +9,17 @@ use crate::report::{Error, Flow};
 
 const BITS: u32 = 11;
 
-/// The function with its first operand, and its second operand. None is all zeros.
-type Question = [u64; 2];
+/// The function with its first operand, and its second operand. No key is all zeros.
+type Key = [u64; 2];
 
 #[derive(Clone, Copy)]
 struct Entry {
-    question: Question,
+    key: Key,
     answer: Number,
     t_states: u32,
 }
 
-/// Each question has one place, which holds the latest that came to it.
+/// A direct-mapped cache: each key has one place, which holds the latest result that was put there.
 #[derive(Clone, Default)]
 pub struct Memo(Vec<Entry>);
 
@@ -33,13 +33,13 @@ impl Memo {
     #[inline(never)]
     pub fn answer(&mut self, family: Family, word: Word, operand: Number, exponent: Number) -> Flow<(Number, u32)> {
         let bits = |number: Number| u64::from(number.to_parts().0) << 32 | u64::from(number.to_parts().1);
-        let question = [bits(operand) | (word as u64 + 1) << 40, bits(exponent)];
-        let mixed = (question[0] ^ question[1] << 23).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let key = [bits(operand) | (word as u64 + 1) << 40, bits(exponent)];
+        let mixed = (key[0] ^ key[1] << 23).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         if self.0.is_empty() {
-            self.0 = vec![Entry { question: [0; 2], answer: Number::ZERO, t_states: 0 }; 1 << BITS];
+            self.0 = vec![Entry { key: [0; 2], answer: Number::ZERO, t_states: 0 }; 1 << BITS];
         }
         let entry = &mut self.0[((mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> (64 - BITS)) as usize];
-        if entry.question == question {
+        if entry.key == key {
             return Ok((entry.answer, entry.t_states));
         }
         let mut calculator = Calculator::new(family);
@@ -57,7 +57,7 @@ impl Memo {
             _ => return Err(Error::NONSENSE),
         }?;
         let t_states = calculator.t_states as u32;
-        *entry = Entry { question, answer, t_states };
+        *entry = Entry { key, answer, t_states };
         Ok((answer, t_states))
     }
 }

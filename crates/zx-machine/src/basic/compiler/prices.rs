@@ -33,7 +33,9 @@ impl Bill {
     /// Gives each guard the part that follows it, and returns the part that is always paid.
     pub fn settle(self, ops: &mut [Op]) -> u32 {
         let guards = ops.iter_mut().filter(|op| matches!(op, Op::Guard(_)));
-        guards.zip(&self.parts[1..]).for_each(|(guard, &part)| *guard = Op::Guard(part));
+        for (guard, &part) in guards.zip(&self.parts[1..]) {
+            *guard = Op::Guard(part);
+        }
         self.parts[0]
     }
 }
@@ -64,7 +66,8 @@ impl Costs {
 
     /// The cost of looking through a statement for its end. The ROM steps over a hidden number in one go.
     pub fn of_passing(&self, statement: &[u8]) -> u32 {
-        let (mut codes, mut price) = (statement.iter(), self[Cost::StatementPassed]);
+        let mut codes = statement.iter();
+        let mut price = self[Cost::StatementPassed];
         while let Some(&code) = codes.next() {
             if code == codes::NUMBER {
                 codes.nth(4);

@@ -50,7 +50,9 @@ impl Compiler<'_> {
         };
         let mut text = std::borrow::Cow::from(self.memory.from(base.wrapping_add(position.address)));
         for at in skipped.map(|at| usize::from(at.wrapping_sub(position.address))) {
-            text.to_mut().get_mut(at).into_iter().for_each(|code| *code = self.layout.space);
+            if let Some(code) = text.to_mut().get_mut(at) {
+                *code = self.layout.space;
+            }
         }
         let parsed = parse_statement(self.layout.family, &text);
         let swaps = if self.map().is_128_basic() { cost_of_swaps(&parsed) } else { 0 };

@@ -134,7 +134,8 @@ impl Calls<'_> {
 
     fn evaluation(&mut self, text: Text, kind: Kind) -> Flow<Evaluation> {
         let mut key = self.map().text(text).to_vec();
-        let (length, defadd) = (key.len(), if self.layout.family.is_zx81() { 0 } else { self.memory.word(sv::DEFADD) });
+        let length = key.len();
+        let defadd = if self.layout.family.is_zx81() { 0 } else { self.memory.word(sv::DEFADD) };
         key.extend([kind as u8, defadd as u8, (defadd >> 8) as u8]);
         if let Some(known) = self.code.evaluations.get(&key) {
             return Ok(known.clone());

@@ -1,4 +1,4 @@
-//! Each short cut against the long way round, in bits and in T-states. `ZXRUN_ROUNDS` sets the number of cases.
+//! Each fast path against the long way round, in bits and in T-states. `ZXRUN_ROUNDS` sets the number of cases.
 
 use std::fmt::Debug;
 
@@ -55,7 +55,9 @@ fn for_each_case(mut check: impl FnMut(Family, &mut Random)) {
     let rounds = std::env::var("ZXRUN_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(20_000);
     let mut random = Random(1982);
     for family in Family::ALL {
-        (0..rounds).for_each(|_| check(family, &mut random));
+        for _ in 0..rounds {
+            check(family, &mut random);
+        }
     }
 }
 
@@ -63,11 +65,12 @@ fn for_each_case(mut check: impl FnMut(Family, &mut Random)) {
 fn assert_alike<A: Copy + Debug, T: PartialEq + Debug>(
     family: Family,
     operand: A,
-    short_cut: impl Fn(&mut Calculator, A) -> T,
+    fast_path: impl Fn(&mut Calculator, A) -> T,
     long_way: impl Fn(&mut Calculator, A) -> T,
 ) {
-    let (mut short, mut long) = (Calculator::new(family), Calculator::new(family));
-    assert_eq!(short_cut(&mut short, operand), long_way(&mut long, operand), "{family}: {operand:x?}");
+    let mut short = Calculator::new(family);
+    let mut long = Calculator::new(family);
+    assert_eq!(fast_path(&mut short, operand), long_way(&mut long, operand), "{family}: {operand:x?}");
     assert_eq!(short.t_states, long.t_states, "{family}: time of {operand:x?}");
 }
 
@@ -87,13 +90,13 @@ fn functions_agree_with_their_steps() {
 
 /// In a debug build this also checks the bound on each round that the fixed-point series relies on.
 #[test]
-fn series_take_the_short_cut_across_their_range() {
+fn series_take_the_fast_path_across_their_range() {
     fn check(plan: &Plan, constants: &[Number]) {
         for family in Family::ALL {
             for a in (-1000..=1000).filter_map(|step| Fixed::new(((step << 31) / 1000) << 29, 60)) {
-                let short_cut =
+                let fast_path =
                     |this: &mut Calculator, _| Ok::<_, Fault>(this.fixed_series(a, plan).unwrap().to_number());
-                assert_alike(family, a.to_number(), short_cut, |this, a| this.series(a, constants));
+                assert_alike(family, a.to_number(), fast_path, |this, a| this.series(a, constants));
             }
         }
     }
