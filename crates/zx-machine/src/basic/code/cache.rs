@@ -3,6 +3,7 @@
 //! A statement is compiled when first reached, and remembers where it led. Each byte of memory records how the cache
 //! has relied on it, so that a write drops no more than it outdates.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -29,15 +30,15 @@ pub type StatementId = u32;
 /// An index into [`Code::ops`].
 pub type Pc = u32;
 
-/// The toll of a statement that may not be entered without the driver.
+/// This is the entry cost of a statement that only the driver may begin. No budget covers it.
 pub const BARRED: u64 = 1 << 32;
-/// Any other is at least this, so that a bound on work is also one on steps.
+/// Any other entry cost is at least this, so that a bound on work is also a bound on steps.
 pub const LEAST_TOLL: u64 = 256;
 
 /// A statement, and the values of PPC, SUBPPC and NXTLIN while it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// In a direct command, an offset from E LINE.
+    /// In a direct command, this is an offset from E LINE.
     pub address: u16,
     pub line: u16,
     pub next_line: u16,
@@ -55,9 +56,9 @@ pub struct Link {
 #[derive(Clone, Default)]
 pub struct Statement {
     pub id: StatementId,
-    /// `cost`, as the inner loop sees it, or [`BARRED`].
+    /// What the inner loop charges to enter it, which is `cost` or else [`BARRED`].
     pub toll: u64,
-    /// 0 until compiled.
+    /// This is 0 until it is compiled.
     pub pc: Pc,
     pub cost: u32,
     pub position: Position,
@@ -65,7 +66,7 @@ pub struct Statement {
     /// The most room that its working takes on both stacks.
     pub need: u32,
     pub next: Link,
-    /// To the next line, from a REM or a false IF.
+    /// The way to the next line, which a REM or a false IF takes.
     pub skip: Link,
     /// The last jump made from here, and its [`jump_key`].
     pub jump: Link,
@@ -90,7 +91,7 @@ pub struct Routine {
 #[derive(Clone)]
 pub struct Evaluation {
     pub routine: Routine,
-    /// With its hidden numbers and its ENTER.
+    /// The text with its hidden numbers and its ENTER.
     pub stored: Arc<[u8]>,
 }
 
@@ -113,6 +114,8 @@ pub enum Unit {
 
 #[derive(Clone)]
 pub struct Code {
+    /// Plain mode has no superinstruction, fast path or link. Tests hold the normal mode equal to it.
+    pub is_plain: bool,
     pub ops: Vec<Op>,
     /// For each operation, where the ROM's CH ADD would be.
     pub reaches: Vec<(Origin, u16)>,
@@ -120,11 +123,11 @@ pub struct Code {
     positions: FxHashMap<Position, StatementId>,
     pub jumps: FxHashMap<u32, Link>,
     pub lines: FxHashMap<u16, FoundLine>,
-    /// From the end of one DATA statement to the token of the next, and the cost of the search.
+    /// For the end of a DATA statement, the token of the next one and the cost of the search.
     pub next_data: FxHashMap<u16, (u16, u32)>,
     /// Items of DATA and bodies of functions, by address.
     pub routines: FxHashMap<u16, Routine>,
-    /// By text, kind and DEFADD.
+    /// The key is the text, its kind and DEFADD.
     pub evaluations: FxHashMap<Vec<u8>, Evaluation>,
     /// A set of [`Use`] for each address, as far as any has one.
     uses: Vec<u8>,
@@ -134,9 +137,15 @@ pub struct Code {
     outdated: bool,
 }
 
+thread_local! {
+    /// This is set only while `Machine::new_plain` makes a machine.
+    pub static STARTS_PLAIN: Cell<bool> = const { Cell::new(false) };
+}
+
 impl Code {
     pub fn new() -> Code {
         Code {
+            is_plain: STARTS_PLAIN.get(),
             ops: vec![Op::End],
             reaches: vec![(Origin::Program, 0)],
             statements: vec![Statement { toll: BARRED, ..Statement::default() }],
@@ -151,6 +160,11 @@ impl Code {
             longest_unit: 0,
             outdated: false,
         }
+    }
+
+    /// Drops everything, but stays in the same mode.
+    pub fn renew(&mut self) {
+        *self = Code { is_plain: self.is_plain, ..Code::new() };
     }
 
     /// Drops what is known of the program. Code that is running stays until its statement ends.
@@ -185,11 +199,14 @@ impl Code {
     }
 
     pub fn note_use(&mut self, start: u16, length: u16, how: Use) {
-        let (start, end) = (usize::from(start), usize::from(start) + usize::from(length));
+        let start = usize::from(start);
+        let end = start + usize::from(length);
         if self.uses.len() < end {
             self.uses.resize(end, 0);
         }
-        self.uses[start..end].iter_mut().for_each(|uses| *uses |= how as u8);
+        for uses in &mut self.uses[start..end] {
+            *uses |= how as u8;
+        }
     }
 
     pub fn note_unit(&mut self, unit: Unit, start: u16, length: u16) {
@@ -226,7 +243,9 @@ impl Code {
                 Unit::Data => drop(self.routines.remove(&start)),
                 Unit::Statement(id) => {
                     let statement = &mut self.statements[id as usize];
-                    (statement.pc, statement.toll, statement.next) = (0, BARRED, Link::default());
+                    statement.pc = 0;
+                    statement.toll = BARRED;
+                    statement.next = Link::default();
                 }
             }
         }

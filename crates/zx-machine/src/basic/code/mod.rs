@@ -3,3 +3,4 @@
 pub mod cache;
 pub mod memo;
 pub mod op;
+pub mod table;

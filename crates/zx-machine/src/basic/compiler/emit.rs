@@ -6,13 +6,12 @@ use zx_syntax::{Ending, Follows, Item, Kind, Name, Node, Operator, Parsed, Place
 
 use super::part::Compiler;
 use super::prices::Bill;
-use super::runs::appoint_leaders;
+use super::select::select_superinstructions;
 use super::stream::Stream;
 use crate::basic::code::cache::Pc;
 use crate::basic::code::memo::is_series;
 use crate::basic::code::op::{Action, Held, Op, Origin};
-use crate::basic::cost::Cost;
-use crate::basic::index::{SlotId, array_slot, number_slot};
+use crate::basic::index::{array_slot, number_slot};
 use crate::basic::program::definition::{Definition, Parameter};
 use crate::memory::values::Text;
 use crate::report::{Error, Flow};
@@ -28,9 +27,8 @@ pub struct Emitter<'a, 'b> {
     parameters: Vec<Parameter>,
     /// Calls whose arguments are being compiled, each with the count of those done.
     calls: Vec<(Definition, usize)>,
-    /// For each array whose subscripts are being compiled, its name and whether it has two, if one operation can find
-    /// the element.
-    arrays: Vec<Option<(SlotId, bool)>>,
+    /// The count of subscripts of the element that is being compiled, if `FindArray` began it.
+    simple_subscripts: Option<u8>,
     stream: Stream,
     values: usize,
     need: usize,
@@ -41,14 +39,13 @@ pub struct Emitter<'a, 'b> {
 impl<'a, 'b> Emitter<'a, 'b> {
     pub fn new(compiler: &'a mut Compiler<'b>, origin: Origin, start: u16, defadd: u16) -> Self {
         let parameters = if defadd >> 8 == 0 { Vec::new() } else { compiler.map().parameters_at(defadd).0 };
-        let (calls, arrays) = (Vec::new(), Vec::new());
         Emitter {
             compiler,
             origin,
             start,
             parameters,
-            calls,
-            arrays,
+            calls: Vec::new(),
+            simple_subscripts: None,
             stream: Stream::new(origin, start),
             values: 0,
             need: 0,
@@ -65,16 +62,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
         if parsed.needs_128() {
             self.act(Action::Begin128 { is_ram_disk: parsed.ram_disk_command().is_some() }, 0);
         }
-        let compiled = (0..parsed.items.len()).try_for_each(|at| {
-            // A target's name follows what came before it.
-            self.aim_if_seen(&parsed.items[at..]);
-            self.stream.reach = parsed.items[at].reach as u16;
-            let compiled = self.item(&parsed.items[at..]);
-            bill.add(self.compiler.meter, &parsed.items[at].node);
-            compiled
-        });
-        self.stream.reach = if compiled.is_ok() { parsed.length as u16 } else { self.stream.reach };
-        match (compiled, parsed.ending) {
+        match (self.items(parsed, &mut bill), parsed.ending) {
             (Err(error), _) => self.act(Action::Fail(error), 0),
             (_, Ending::Fault(fault)) => self.act(Action::Fail(fault.into()), 0),
             _ => {
@@ -83,15 +71,33 @@ impl<'a, 'b> Emitter<'a, 'b> {
             }
         }
         self.compiler.meter.work = work;
-        appoint_leaders(&mut self.compiler.code.ops[pc as usize..]);
-        (pc, bill.settle(&mut self.compiler.code.ops[pc as usize..]), self.need as u32)
+        let code = &mut *self.compiler.code;
+        let ops = &mut code.ops[pc as usize..];
+        let cost = bill.settle(ops);
+        if !code.is_plain {
+            select_superinstructions(self.compiler.layout.family, ops);
+        }
+        (pc, cost, self.need as u32)
+    }
+
+    fn items(&mut self, parsed: &Parsed, bill: &mut Bill) -> Flow {
+        for (at, item) in parsed.items.iter().enumerate() {
+            // A target's name follows what came before it.
+            self.aim_if_seen(&parsed.items[at..]);
+            self.stream.reach = item.reach as u16;
+            let compiled = self.item(&parsed.items[at..]);
+            bill.add(self.compiler.meter, &item.node);
+            compiled?;
+        }
+        self.stream.reach = parsed.length as u16;
+        Ok(())
     }
 
     fn emit(&mut self, op: Op) {
         self.stream.emit(self.compiler.code, op);
     }
 
-    /// An operation that takes `operands` values, and may leave one.
+    /// Emits an operation that takes `operands` values, and may leave one.
     fn operate(&mut self, operands: Held, has_result: bool, op: impl FnOnce(Held) -> Op) {
         let held = self.stream.gather(self.compiler.code, operands);
         self.emit(op(held));
@@ -99,12 +105,12 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.count(isize::from(has_result) - isize::from(operands));
     }
 
-    /// An operation on the top value.
+    /// Emits an operation on the top value.
     fn apply(&mut self, op: Op) {
         self.operate(1, true, |_| op);
     }
 
-    /// An operation that uses up the top value.
+    /// Emits an operation that uses up the top value.
     fn consume(&mut self, op: Op) {
         self.operate(1, false, |_| op);
     }
@@ -134,18 +140,22 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.stack.min(u16::MAX.into()) as u16
     }
 
-    /// An action that changes the count of values by `change`.
+    /// Emits an action that changes the count of values by `change`.
     fn act(&mut self, action: Action, change: isize) {
         self.stream.spill(self.compiler.code);
         self.emit(Op::Act(action, self.machine_stack()));
         self.count(change);
     }
 
-    /// An action, after a short cut that may do its work.
-    fn attempt(&mut self, operands: Held, has_result: bool, action: Action, short_cut: impl FnOnce(Held, u16) -> Op) {
-        let (held, stack) = (self.stream.gather(self.compiler.code, operands), self.machine_stack());
-        let ops = [short_cut(held, stack), self.stream.fallback(), Op::Act(action, stack)];
-        ops.into_iter().chain(has_result.then_some(Op::Reload(held))).for_each(|op| self.emit(op));
+    /// Emits an action that has a fast path. Its operands stay in registers until the action is due, and its result
+    /// goes back to the accumulator.
+    fn attempt(&mut self, operands: Held, has_result: bool, action: Action) {
+        let held = self.stream.gather(self.compiler.code, operands);
+        self.stream.spill_for_fast_path(self.compiler.code);
+        self.emit(Op::Act(action, self.machine_stack()));
+        if has_result {
+            self.emit(Op::Reload(held));
+        }
         self.stream.settle(if has_result { held } else { 0 }, has_result);
         self.count(isize::from(has_result) - isize::from(operands));
     }
@@ -180,7 +190,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Number(value, _) => self.load(Op::Constant(value)),
             Node::Default(value) => self.load(Op::Constant(default_value(self.compiler.layout.family, value))),
             Node::Text { start, length, doubled } => {
-                let (start, length) = (self.start.wrapping_add(start as u16), length as u16);
+                let start = self.start.wrapping_add(start as u16);
+                let length = length as u16;
                 match self.origin {
                     Origin::Program if !doubled => {
                         let next = self.compiler.memory.byte_at(start, length.wrapping_add(1));
@@ -201,13 +212,9 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 None => self.emit(Op::OpenString(array_slot(letter, Kind::String))),
             },
             Node::OpenArray(letter) => self.open_array(letter, &items[1..]),
-            Node::Subscript(_) if matches!(self.arrays.last(), Some(Some(_))) => {}
-            Node::Subscript(follows) => self.consume(Op::Subscript(follows)),
-            Node::Element => match self.arrays.pop().flatten() {
-                Some((slot, false)) => self.apply(Op::Element(slot)),
-                Some((slot, true)) => self.operate(2, true, |row| Op::GridElement(slot, row, false)),
-                None => self.load(Op::CloseArray),
-            },
+            Node::Subscript(follows) => self.subscript(follows, items.get(1)),
+            Node::Element if self.simple_subscripts.take().is_some() => {}
+            Node::Element => self.load(Op::CloseArray),
             Node::OpenSlice => self.consume(Op::OpenSlice),
             Node::Index(follows) => self.operate(1, follows == Follows::Close, |_| Op::Index(follows)),
             Node::SliceFromStart => self.emit(Op::SliceFromStart),
@@ -223,8 +230,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
                     && self.origin == Origin::Program
                     && self.parameter(letter, Kind::String).is_none() =>
             {
-                let slot = array_slot(letter, Kind::String);
-                self.attempt(1, false, Action::AssignString(slot), |_, _| Op::AssignString(slot));
+                self.attempt(1, false, Action::AssignString(array_slot(letter, Kind::String)));
             }
             Node::Negate => self.apply(Op::Negate),
             Node::Function(word) => self.function(word),
@@ -248,11 +254,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Begin(Word::Rem) => self.emit(if zx81 { Op::End } else { Op::SkipLine }),
             Node::Begin(word) if has_preamble(word, zx81) => self.act(Action::Begin(word), 0),
             Node::Command(word) => self.command(word),
-            Node::Target(Place::Element) => match self.arrays.pop().flatten() {
-                Some((slot, false)) => self.consume(Op::TargetElement(slot)),
-                Some((slot, true)) => self.operate(2, false, |row| Op::GridElement(slot, row, true)),
-                None => self.emit(Op::TargetInArray),
-            },
+            Node::Target(Place::Element) if self.simple_subscripts.take().is_some() => {}
+            Node::Target(Place::Element) => self.emit(Op::TargetInArray),
             Node::Target(Place::String(letter)) => match self.parameter(letter, Kind::String) {
                 Some(op) => {
                     self.load(op);
@@ -263,13 +266,13 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Target(Place::Slice) => self.consume(Op::TargetSlice),
             Node::Assign(ref place) => self.assign(place),
             Node::Read(ref place, kind) => {
-                self.attempt(0, true, Action::Read(kind), |_, _| Op::Read(kind));
+                self.attempt(0, true, Action::Read(kind));
                 self.assign(place);
             }
             Node::Input(ref place, kind) => self.fetch(Action::Input(kind), place),
             Node::InputLine(ref place) => self.fetch(Action::InputLine, place),
             Node::Then => self.consume(if zx81 { Op::Guard(0) } else { Op::Branch }),
-            Node::For(letter) => self.attempt(3, false, Action::For(letter), |_, _| Op::For(letter)),
+            Node::For(letter) => self.attempt(3, false, Action::For(letter)),
             Node::Next(letter) => self.emit(Op::Next(number_slot(letter))),
             Node::OpenDim(letter, kind) => self.act(Action::OpenDim(array_slot(letter, kind)), 0),
             Node::Dimension => self.act(Action::Dimension, -1),
@@ -304,25 +307,32 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.load(op);
     }
 
-    /// The ROM finds an array, and tests each subscript, before it works out the next. With plain arithmetic the order
-    /// shows only in which report comes of two faults at once.
+    /// Simple arithmetic never leaves the inner loop or opens another array, so it needs no list of pending subscripts.
     fn open_array(&mut self, letter: u8, rest: &[Item]) {
         use Operator::{Add, Multiply, Subtract};
-        let is_plain = |item: &&Item| {
-            matches!(item.node, Node::Number(..) | Node::Variable(_) | Node::Binary(Add | Subtract | Multiply, _))
+        let is_simple = |node: &Node| {
+            matches!(node, Node::Number(..) | Node::Variable(_) | Node::Binary(Add | Subtract | Multiply, _))
         };
-        let (slot, mut others) =
-            (array_slot(letter, Kind::Number), rest.iter().filter(|item| !is_plain(item)).map(|item| &item.node));
-        let at_once = match others.next() {
-            Some(Node::Subscript(Follows::Close)) => Some((slot, false)),
-            Some(Node::Subscript(Follows::Comma)) if others.next() == Some(&Node::Subscript(Follows::Close)) => {
-                Some((slot, true))
-            }
+        let mut others = rest.iter().map(|item| &item.node).filter(|node| !is_simple(node));
+        self.simple_subscripts = match (others.next(), others.next()) {
+            _ if self.compiler.code.is_plain => None,
+            (Some(Node::Subscript(Follows::Close)), _) => Some(1),
+            (Some(Node::Subscript(Follows::Comma)), Some(Node::Subscript(Follows::Close))) => Some(2),
             _ => None,
         };
-        self.arrays.push(at_once);
-        if at_once.is_none() {
-            self.emit(Op::OpenArray(slot));
+        let slot = array_slot(letter, Kind::Number);
+        self.emit(if self.simple_subscripts.is_some() { Op::FindArray(slot) } else { Op::OpenArray(slot) });
+    }
+
+    fn subscript(&mut self, follows: Follows, next: Option<&Item>) {
+        let is_value = next.is_some_and(|item| item.node == Node::Element);
+        match (self.simple_subscripts, follows) {
+            (None, _) => self.consume(Op::Subscript(follows)),
+            (Some(_), Follows::Comma) => self.consume(Op::Row),
+            (Some(1), _) if is_value => self.apply(Op::Element),
+            (Some(1), _) => self.consume(Op::TargetElement),
+            (Some(_), _) if is_value => self.apply(Op::GridElement),
+            (Some(_), _) => self.consume(Op::TargetGridElement),
         }
     }
 
@@ -337,10 +347,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
             _ if is_series(word) => self.apply(Op::Series(word)),
             Word::Rnd => self.load(Op::Rnd),
             Word::Pi => self.load(Op::Pi),
-            Word::Chr => self.attempt(1, true, Action::Function(word), Op::Chr),
-            Word::Val => self.attempt(1, true, Action::Function(word), Op::Val),
-            Word::Peek => self.attempt(1, true, Action::Function(word), |_, _| Op::Peek),
-            Word::Inkey => self.attempt(0, true, Action::Function(word), |_, _| Op::Inkey),
+            Word::Chr | Word::Val | Word::Peek => self.attempt(1, true, Action::Function(word)),
+            Word::Inkey => self.attempt(0, true, Action::Function(word)),
             Word::Free => self.act(Action::Function(word), 1),
             Word::Point | Word::Attr | Word::Screen | Word::Stick => self.act(Action::Function(word), -1),
             _ => self.act(Action::Function(word), 0),
@@ -348,11 +356,10 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     fn binary(&mut self, operator: Operator, kind: Kind) {
-        let cost = self.compiler.meter.costs[Cost::ByteCompared];
         match (operator, kind) {
-            (Operator::Compare(how), Kind::String) => self.operate(2, true, |left| Op::CompareStrings(how, left, cost)),
+            (Operator::Compare(how), Kind::String) => self.operate(2, true, |left| Op::CompareStrings(how, left)),
             (Operator::And, Kind::String) => self.operate(2, true, Op::StringAnd),
-            (_, Kind::String) => self.attempt(2, true, Action::Concatenate, Op::Concatenate),
+            (_, Kind::String) => self.attempt(2, true, Action::Concatenate),
             (Operator::Power, _) => self.operate(2, true, Op::Power),
             (Operator::Add, _) => self.operate(2, true, Op::Add),
             (Operator::Subtract, _) => self.operate(2, true, Op::Subtract),
@@ -411,31 +418,18 @@ impl<'a, 'b> Emitter<'a, 'b> {
 
     fn command(&mut self, word: Word) {
         match word {
-            Word::GoTo => self.jump(Op::GoTo, Op::GoToLine),
-            Word::GoSub => self.jump(Op::GoSub, Op::GoSubLine),
+            Word::GoTo => self.consume(Op::GoTo),
+            Word::GoSub => self.consume(Op::GoSub),
             Word::Return => self.emit(Op::Return),
             Word::Spectrum => self.act(Action::Spectrum, 0),
             Word::Format => self.act(Action::Format, 0),
             Word::Cat => self.act(Action::Catalogue, 0),
             Word::Erase => self.act(Action::Erase, 0),
-            Word::Poke => self.attempt(2, false, Action::Command(word), |_, _| Op::Poke),
+            Word::Poke => self.attempt(2, false, Action::Command(word)),
             _ => self.act(Action::Command(word), 0),
         }
         if matches!(word, Word::List | Word::Llist) {
             self.act(Action::ListLine, 0);
-        }
-    }
-
-    fn jump(&mut self, computed: Op, fixed: fn(u16) -> Op) {
-        let mut calculator = Calculator::new(self.compiler.layout.family);
-        if let Some(last @ &mut Op::Constant(value)) = self.compiler.code.ops.last_mut()
-            && let Ok(Some((line @ ..0xF000, false))) = calculator.round_to_u16(value)
-        {
-            *last = fixed(line);
-            self.compiler.meter.work += calculator.t_states;
-            self.stream.settle(0, false);
-        } else {
-            self.consume(computed);
         }
     }
 }

@@ -3,7 +3,7 @@
 pub mod emit;
 pub mod part;
 pub mod prices;
-mod runs;
+mod select;
 mod stream;
 pub mod swaps;
 pub mod units;

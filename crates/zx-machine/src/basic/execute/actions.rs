@@ -1,15 +1,18 @@
 //! Sends each action to the code that does it.
 
+use zx_board::Memory;
 use zx_model::Family;
 use zx_syntax::{Kind, Word};
 
 use crate::basic::code::op::{Action, Op};
 use crate::basic::control::Leave;
-use crate::basic::flow::quick::{self, Exit, Quick};
+use crate::basic::flow::dispatch::{self, Exit};
+use crate::basic::index::SlotId;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::state::Basic;
 use crate::memory::codes;
 use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::layout::Layout;
 use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
@@ -180,44 +183,63 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Stacks plain operands, and passes the action if that comes next. It so spares a visit to the inner loop.
+    /// Stacks constants and variables, and passes the action if that comes next. That spares a visit to the inner loop.
     #[inline(always)]
     fn pass_to_action<const FAMILY: usize>(&mut self) -> bool {
-        let (Basic { code, control, index, meter, .. }, memory) = (&mut *self.basic, &mut self.board.memory);
-        let layout = Quick::<FAMILY>::LAYOUT;
+        let Basic { code, control, index, meter, .. } = &mut *self.basic;
+        let memory = &mut self.board.memory;
+        let layout = const { Layout::of(Family::ALL[FAMILY]) };
+        let exists = |slot: SlotId| !index.slots[usize::from(slot)].is_missing();
+        let mut push_variable = |memory: &mut Memory, slot: SlotId| {
+            let slot = index.slots[usize::from(slot)];
+            meter.work += u64::from(slot.cost);
+            memory.push(layout, memory.field(index.order.locate(slot, memory.word(layout.vars)), 1));
+        };
         loop {
-            match code.ops[control.registers.pc as usize] {
+            let op = code.ops[control.registers.pc as usize];
+            match op {
                 Op::Act(..) => {
                     control.registers.pc += 1;
                     return true;
                 }
-                Op::PushConstant(value) => memory.push(layout, value),
-                Op::PushVariable(slot) if !index.slots[usize::from(slot)].is_missing() => {
-                    let slot = index.slots[usize::from(slot)];
-                    meter.work += u64::from(slot.cost);
-                    memory.push(layout, memory.field(index.order.locate(slot, memory.word(layout.vars)), 1));
+                Op::PushConstant(a) => memory.push(layout, a),
+                Op::PushConstants(a, b) => {
+                    memory.push(layout, a);
+                    memory.push(layout, b.into());
+                }
+                Op::PushVariable(a) if exists(a) => push_variable(memory, a),
+                Op::PushVariables(a, b) if exists(a) && exists(b) => {
+                    push_variable(memory, a);
+                    push_variable(memory, b);
+                }
+                Op::PushConstantAndVariable(a, b) if exists(b) => {
+                    memory.push(layout, a);
+                    push_variable(memory, b);
+                }
+                Op::PushVariableAndConstant(a, b) if exists(a) => {
+                    push_variable(memory, a);
+                    memory.push(layout, b);
                 }
                 _ => return false,
             }
-            control.registers.pc += 1;
+            control.registers.pc += op.length() as u32;
         }
     }
 
     /// Runs to the next action and does it, or else tells how the statement ended.
     #[inline(always)]
     fn run_to_action<const FAMILY: usize>(&mut self) -> Flow<Option<Leave>> {
-        if !self.pass_to_action::<FAMILY>()
-            && let Exit::Leave(how) = quick::run::<FAMILY>(&mut self.board.memory, self.shared, self.basic)?
-        {
-            return Ok(Some(how));
-        }
-        match self.basic.code.ops[self.basic.control.registers.pc as usize - 1] {
-            Op::Act(action, stack) => {
-                (self.basic.meter.stack, self.basic.machine_code.channel_work) = (stack, 0);
-                self.act(action)?;
+        if !self.pass_to_action::<FAMILY>() {
+            match dispatch::run::<FAMILY>(&mut self.board.memory, self.shared, self.basic)? {
+                Exit::Act => {}
+                Exit::Create(slot) => return self.variables().create_number(slot).map(|_| None),
+                Exit::Leave(how) => return Ok(Some(how)),
             }
-            Op::Store(slot) | Op::StoreAndEnd(slot) => drop(self.variables().create_number(slot)?),
-            _ => {}
+        }
+        if let Op::Act(action, stack) = self.basic.code.ops[self.basic.control.registers.pc as usize - 1] {
+            self.basic.meter.stack = stack;
+            self.basic.machine_code.channel_work = 0;
+            self.act(action)?;
         }
         Ok(None)
     }

@@ -6,13 +6,13 @@ use zx_float::{Calculator, Comparison, Fault, Number};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::quick::Quick;
+use super::inner_loop::InnerLoop;
 use crate::basic::index::SlotId;
 use crate::basic::variables::assign::has_passed;
 use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
-/// In the time that comes back from out of line, this bit stands for a number too big. So all fits in two registers.
+/// In the time that comes back from out of line, this bit stands for a number too big. A result then fits in two registers.
 const TOO_BIG: u64 = 1 << 63;
 
 #[inline(always)]
@@ -40,7 +40,7 @@ macro_rules! operations {
     )*};
 }
 
-impl<const FAMILY: usize> Quick<'_, FAMILY> {
+impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
     #[inline(always)]
     fn take<T>(&mut self, (value, t_states): (T, u64)) -> Flow<T> {
         if t_states & TOO_BIG != 0 {
@@ -82,6 +82,18 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         Ok(answer)
     }
 
+    #[inline(always)]
+    pub fn power(&mut self, base: Number, exponent: Number) -> Flow<Number> {
+        self.series(Word::Power, base, exponent)
+    }
+
+    #[inline(always)]
+    pub fn random(&mut self) -> Number {
+        let (seed, value) = self.calculator.random(self.memory.word(Self::LAYOUT.seed));
+        self.memory.set_word(Self::LAYOUT.seed, seed);
+        value
+    }
+
     /// The nearest whole number from 0 to 65535, or else something greater.
     #[inline(always)]
     pub fn rounded(calculator: &mut Calculator, a: Number) -> usize {
@@ -116,54 +128,72 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         }
     }
 
-    /// Steps a loop, and gives the address of its variable if it goes on.
+    /// The address of a loop's variable.
     #[inline(always)]
-    pub fn next(&mut self, slot: SlotId) -> Flow<Option<usize>> {
+    pub fn find_loop(&mut self, slot: SlotId) -> Flow<usize> {
+        let name = self.find(slot)?;
+        if self.memory.byte(name as u16) & 0x80 == 0 {
+            std::hint::cold_path();
+            return Err(Error::NEXT_WITHOUT_FOR);
+        }
+        Ok(name)
+    }
+
+    /// Steps a loop, and gives the address of its variable back if it goes on.
+    #[inline(always)]
+    pub fn step_loop(&mut self, name: usize) -> Flow<Option<usize>> {
         #[inline(never)]
         fn general<const FAMILY: usize>(memory: &mut Memory, name: u16) -> (bool, u64) {
             apart::<FAMILY, _>(|calculator| {
-                let (limit, step) = (memory.field(name, 6), memory.field(name, 11));
+                let limit = memory.field(name, 6);
+                let step = memory.field(name, 11);
                 let value = calculator.add(memory.field(name, 1), step)?;
                 memory.set_field(name, 1, value);
                 has_passed(calculator, value, limit, step)
             })
         }
-        let name = self.find(slot)? as u16;
-        if self.memory.byte(name) & 0x80 == 0 {
-            std::hint::cold_path();
-            return Err(Error::NEXT_WITHOUT_FOR);
-        }
-        // A small integer that is not negative is two zeros, its word, and a byte that counts for nothing. The value is
-        // read just as it was written, which lets the host forward the store.
-        let long = |offset: usize| u32::from_le_bytes(*self.memory.record(name, offset));
-        let ([first], rest, limit, step) = (*self.memory.record(name, 1), long(2), long(6), long(11));
+        let passed = general::<FAMILY>(self.memory, name as u16);
+        Ok((!self.take(passed)?).then_some(name))
+    }
+
+    /// As [`Self::step_loop`], but in place where the value, limit and step are small integers that are not negative.
+    #[inline(always)]
+    pub fn step_integer_loop(&mut self, slot: SlotId) -> Flow<Option<usize>> {
+        let name = self.find_loop(slot)?;
+        // Such an integer is two zeros, its word, and a byte that counts for nothing. The value is read just as it was
+        // written, which lets the host forward the store.
+        let long = |offset: usize| u32::from_le_bytes(*self.memory.record(name as u16, offset));
+        let [first] = *self.memory.record(name as u16, 1);
+        let rest = long(2);
+        let limit = long(6);
+        let step = long(11);
         let is_natural = (first | rest as u8) == 0 && (limit | step) as u16 == 0;
         if !Self::ZX81
             && is_natural
             && limit > 0
             && let Some(stepped) = (rest << 8).checked_add(step)
         {
-            *self.memory.record_mut(name, 2) = (rest + (step >> 8)).to_le_bytes();
+            *self.memory.record_mut(name as u16, 2) = (rest + (step >> 8)).to_le_bytes();
             if stepped < limit {
                 self.calculator.t_states += Self::time_of_natural_step(1, 2);
-                return Ok(Some(name.into()));
+                return Ok(Some(name));
             }
-            let (at_limit, past_limit) = (Self::time_of_natural_step(2, 2), Self::time_of_natural_step(3, 2));
+            let at_limit = Self::time_of_natural_step(2, 2);
+            let past_limit = Self::time_of_natural_step(3, 2);
             self.calculator.t_states += if stepped == limit { at_limit } else { past_limit };
-            return Ok((stepped == limit).then_some(name.into()));
+            return Ok((stepped == limit).then_some(name));
         }
         if !Self::ZX81 {
             std::hint::cold_path();
         }
-        let passed = general::<FAMILY>(self.memory, name);
-        Ok((!self.take(passed)?).then_some(name.into()))
+        self.step_loop(name)
     }
 
-    /// It is the same for all such numbers that stand so to a limit other than 0.
+    /// The time depends only on whether the value is under, at or over a limit other than 0, so any example gives it.
     #[inline(always)]
     fn time_of_natural_step(value: u8, limit: u8) -> u64 {
-        let (mut calculator, [value, limit]) =
-            (Calculator::new(Self::FAMILY), [value, limit].map(|it| Number::from_bytes([0, 0, it, 0, 0])));
+        let mut calculator = Calculator::new(Self::FAMILY);
+        let [value, limit] = [value, limit].map(|it| Number::from_bytes([0, 0, it, 0, 0]));
         calculator.add_naturals(Number::ZERO, value);
         calculator.compare_naturals(Comparison::Greater, value, limit);
         calculator.t_states

@@ -2,11 +2,12 @@
 
 mod arithmetic;
 pub mod calls;
-mod course;
-pub mod loops;
-pub mod operands;
-pub mod quick;
+pub mod dispatch;
+mod fast_paths;
+mod inner_loop;
+mod loops;
+mod operands;
+mod plain;
 pub mod sequencer;
-mod short_cuts;
 mod subroutines;
 mod subscripts;

@@ -6,7 +6,8 @@
 use zx_board::Memory;
 use zx_float::Number;
 
-use super::quick::Quick;
+use super::inner_loop::InnerLoop;
+use crate::basic::code::op::Held;
 use crate::basic::index::SlotId;
 use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
@@ -21,7 +22,7 @@ fn size(memory: &Memory, array: u16, dimension: usize) -> usize {
     u16::from_le_bytes(*memory.record(array, 4 + 2 * dimension)).into()
 }
 
-impl<const FAMILY: usize> Quick<'_, FAMILY> {
+impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
     #[inline(always)]
     pub fn push(&mut self, value: Number) {
         self.memory.push(Self::LAYOUT, value);
@@ -30,6 +31,31 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     pub fn pop(&mut self) -> Number {
         self.memory.pop(Self::LAYOUT)
+    }
+
+    #[inline(always)]
+    pub fn spill(&mut self, count: Held, has_top: bool) {
+        for number in 0..count {
+            let value = *self.register(number);
+            self.push(value);
+        }
+        if has_top {
+            self.push(self.top);
+        }
+    }
+
+    #[inline(always)]
+    pub fn spill_pair(&mut self, first: Number) {
+        self.push(first);
+        self.push(self.top);
+    }
+
+    #[inline(always)]
+    pub fn reload(&mut self, count: Held) {
+        self.top = self.pop();
+        for number in (0..count).rev() {
+            *self.register(number) = self.pop();
+        }
     }
 
     /// The address of the last byte of a variable's name.
@@ -59,11 +85,11 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         true
     }
 
-    /// The address just before an element of an array of one dimension.
+    /// The address just before the element that the accumulator names, in an array of one dimension.
     #[inline(always)]
-    pub fn element(&mut self, slot: SlotId, subscript: Number) -> Flow<usize> {
-        let array = self.find(slot)? as u16;
-        let index = self.whole(subscript)?;
+    pub fn element(&mut self) -> Flow<usize> {
+        let array = self.progress.array;
+        let index = self.whole(self.top)?;
         if dimensions(self.memory, array) != 1 || index.wrapping_sub(1) >= size(self.memory, array, 0) {
             std::hint::cold_path();
             return Err(Error::SUBSCRIPT);
@@ -71,19 +97,43 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         Ok(usize::from(array) + 5 * index)
     }
 
-    /// The same, for two dimensions.
     #[inline(always)]
-    pub fn grid_element(&mut self, slot: SlotId, row: Number, column: Number) -> Flow<usize> {
-        let array = self.find(slot)? as u16;
-        let (row, width) = (self.whole(row)?.wrapping_sub(1), size(self.memory, array, 1));
+    pub fn row(&mut self) -> Flow<usize> {
+        let array = self.progress.array;
+        let row = self.whole(self.top)?.wrapping_sub(1);
         if dimensions(self.memory, array) < 2 || row >= size(self.memory, array, 0) {
+            std::hint::cold_path();
             return Err(Error::SUBSCRIPT);
         }
-        let column = self.whole(column)?.wrapping_sub(1);
+        Ok(row)
+    }
+
+    /// The address just before the element that the accumulator names, in the row that has been chosen.
+    #[inline(always)]
+    pub fn grid_element(&mut self) -> Flow<usize> {
+        let array = self.progress.array;
+        let column = self.whole(self.top)?.wrapping_sub(1);
+        let width = size(self.memory, array, 1);
         if dimensions(self.memory, array) != 2 || column >= width {
+            std::hint::cold_path();
             return Err(Error::SUBSCRIPT);
         }
-        Ok(usize::from(array) + 7 + 5 * (row * width + column))
+        Ok(usize::from(array) + 7 + 5 * (self.progress.row * width + column))
+    }
+
+    #[inline(always)]
+    pub fn load_element(&mut self, before: usize) {
+        self.top = self.memory.field(before as u16, 1);
+    }
+
+    #[inline(always)]
+    pub fn aim_at_element(&mut self, before: usize) {
+        self.memory.set_word(Self::LAYOUT.dest, before as u16);
+    }
+
+    #[inline(always)]
+    pub fn first_code(&mut self, text: Text) -> Number {
+        self.calculator.integer(if text.length == 0 { 0 } else { self.memory.byte(text.start).into() })
     }
 
     #[inline(always)]

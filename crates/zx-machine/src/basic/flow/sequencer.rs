@@ -58,11 +58,13 @@ impl Sequencer<'_> {
     pub fn leave(&mut self, how: Leave) -> Flow {
         let mut from = if how == Leave::Resume { 0 } else { self.control.registers.statement };
         let end = self.statement_end();
-        if std::mem::take(&mut self.control.pinned) || !self.is_undisturbed(from) {
+        if std::mem::take(&mut self.control.pinned) || !self.is_undisturbed(from) || self.code.is_plain {
             from = 0;
         }
         if self.code.is_due_for_renewal() || self.index.has_too_many_names() {
-            (*self.code, *self.index, from) = (Code::new(), Index::new(), 0);
+            self.code.renew();
+            *self.index = Index::new();
+            from = 0;
             self.control.registers.statement = 0;
             self.variables().index_variables();
         }
@@ -72,7 +74,8 @@ impl Sequencer<'_> {
         } else {
             self.leave_statement(how, from, end)?
         };
-        (self.control.registers.statement, self.control.phase) = (to, Phase::Before);
+        self.control.registers.statement = to;
+        self.control.phase = Phase::Before;
         Ok(())
     }
 
@@ -100,7 +103,8 @@ impl Sequencer<'_> {
     /// Call before moving the program under a running statement.
     pub fn pin_statement(&mut self) {
         self.memory.set_word(self.layout.ch_add, self.statement_end());
-        (self.control.pinned, self.control.unread) = (!self.layout.family.is_zx81(), 0);
+        self.control.pinned = !self.layout.family.is_zx81();
+        self.control.unread = 0;
         self.meter.want_attention();
     }
 
@@ -174,11 +178,12 @@ impl Sequencer<'_> {
         let key = jump_key(line, number);
         let known = self.code.known_jump(key);
         let link = self.link(known, |flow| flow.find_target(line, number, false))?;
-        if line < 0x4000 {
+        if line < 0x4000 && !self.code.is_plain {
             self.code.jumps.insert(key, link);
             if from != 0 {
                 let statement = &mut self.code.statements[from as usize];
-                (statement.jump, statement.jump_key) = (link, key);
+                statement.jump = link;
+                statement.jump_key = key;
             }
         }
         Ok(link.to)
@@ -209,7 +214,8 @@ impl Sequencer<'_> {
             return Err(Error::OK);
         }
         let address = self.open_line(line)?;
-        let (line, next_line) = (self.memory.word(sv81::PPC), self.memory.word(sv81::NXTLIN));
+        let line = self.memory.word(sv81::PPC);
+        let next_line = self.memory.word(sv81::NXTLIN);
         Ok(Position { address, line, next_line, number: 1, direct: false })
     }
 
@@ -330,7 +336,8 @@ impl Sequencer<'_> {
     }
 
     fn position_at(&self, address: u16, number: u8) -> Position {
-        let (line, edit_line) = (self.memory.word(sv::PPC), self.memory.word(sv::E_LINE));
+        let line = self.memory.word(sv::PPC);
+        let edit_line = self.memory.word(sv::E_LINE);
         if line == DIRECT && address >= edit_line {
             return Position { address: address - edit_line, line, next_line: 0, number, direct: true };
         }

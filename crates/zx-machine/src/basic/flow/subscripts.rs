@@ -3,22 +3,22 @@
 use zx_float::Number;
 use zx_syntax::Follows;
 
-use super::quick::Quick;
+use super::inner_loop::InnerLoop;
 use crate::basic::cost::Cost;
 use crate::basic::index::SlotId;
 use crate::basic::variables::arrays::Subscripts;
 use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
-impl<const FAMILY: usize> Quick<'_, FAMILY> {
+impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
     #[inline(always)]
     fn take_subscripts(&mut self) -> Flow<Subscripts> {
         self.subscripts.pop().ok_or(Error::NONSENSE)
     }
 
-    /// As [`Quick::find`], but a search that fails takes its time too.
+    /// As [`InnerLoop::find`], but a search that fails takes its time too.
     #[inline(always)]
-    fn search(&mut self, slot: SlotId) -> Flow<u16> {
+    pub fn search(&mut self, slot: SlotId) -> Flow<u16> {
         let found = self.find(slot);
         if found.is_err() {
             self.calculator.t_states += u64::from(self.order.cost);
@@ -29,7 +29,8 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
     #[inline(always)]
     pub fn open_array(&mut self, slot: SlotId) -> Flow {
         let at = self.search(slot)?;
-        let (size_at, wanted) = (at.wrapping_add(4), self.memory.byte_at(at, 3));
+        let size_at = at.wrapping_add(4);
+        let wanted = self.memory.byte_at(at, 3);
         self.subscripts.push(Subscripts { size_at, wanted, ..Subscripts::default() });
         Ok(())
     }
@@ -61,45 +62,24 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         }
     }
 
-    /// The address of the element.
+    /// The address just before the element.
     #[inline(always)]
-    pub fn close_array(&mut self) -> Flow<u16> {
+    pub fn close_array(&mut self) -> Flow<usize> {
         let subscripts = self.take_subscripts()?;
-        Ok(subscripts.size_at.wrapping_add(subscripts.element.checked_mul(5).ok_or(Error::OUT_OF_MEMORY)?))
+        let offset = subscripts.element.checked_mul(5).ok_or(Error::OUT_OF_MEMORY)?;
+        Ok(subscripts.size_at.wrapping_add(offset).wrapping_sub(1).into())
     }
 
     #[inline(always)]
     pub fn open_string(&mut self, slot: SlotId) -> Flow {
         let at = self.search(slot)?;
-        let (size_at, wanted) = (at.wrapping_add(4), self.memory.byte_at(at, 3).wrapping_sub(1));
+        let size_at = at.wrapping_add(4);
+        let wanted = self.memory.byte_at(at, 3).wrapping_sub(1);
         self.subscripts.push(match self.memory.whole_string(at) {
             Some(text) => Subscripts { text, ..Subscripts::default() },
             None => Subscripts { size_at, wanted, ..Subscripts::default() },
         });
         Ok(())
-    }
-
-    /// A string that exists and is no array. Any other takes no time.
-    #[inline(always)]
-    pub fn simple_string(&mut self, slot: SlotId) -> Option<Text> {
-        let slot = self.slots[usize::from(slot)];
-        if slot.is_missing() || self.memory.byte(slot.address) & 0x80 != 0 {
-            return None;
-        }
-        self.calculator.t_states += u64::from(slot.cost);
-        self.memory.whole_string(slot.address)
-    }
-
-    /// As [`Self::open_slice`] and then [`Self::index`].
-    #[inline(always)]
-    pub fn start_slice(&mut self, text: Text, number: Number, follows: Follows) -> Flow<Text> {
-        let from = self.whole(number)? as u16;
-        match follows {
-            Follows::To => self.subscripts.push(Subscripts { text, from, ..Subscripts::default() }),
-            Follows::Close => return slice(text, from, from),
-            _ => return Err(Error::NONSENSE),
-        }
-        Ok(Text::default())
     }
 
     #[inline(always)]
@@ -156,7 +136,7 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
 
 /// A slice that ends before it starts is empty, wherever that is.
 #[inline(always)]
-fn slice(text: Text, from: u16, to: u16) -> Flow<Text> {
+pub fn slice(text: Text, from: u16, to: u16) -> Flow<Text> {
     if from <= to && (from == 0 || to > text.length) {
         std::hint::cold_path();
         return Err(Error::SUBSCRIPT);

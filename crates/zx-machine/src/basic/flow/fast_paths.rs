@@ -1,22 +1,24 @@
-//! The usual cases of some actions, done within the inner loop. Each leaves the same bytes and takes the same time as
-//! its action, or else changes nothing and gives `None`.
+//! The usual cases of some actions, done within the inner loop. Each takes its operands from the accumulator and the
+//! registers. It leaves the same bytes and takes the same time as its plain operations, or else it changes nothing and
+//! gives `None`. `tests/plain.rs` checks that.
 
 use zx_board::{Memory, RAM};
 use zx_float::{Calculator, Number};
 use zx_model::Family;
-use zx_syntax::Kind;
+use zx_syntax::{Follows, Kind};
 
-use super::quick::Quick;
+use super::inner_loop::InnerLoop;
+use super::subscripts::slice;
 use crate::basic::code::cache::Code;
 use crate::basic::code::op::{Action, Held, Op};
 use crate::basic::cost::Cost;
 use crate::basic::index::{Order, Slot, SlotId, number_slot};
 use crate::basic::meter::Meter;
+use crate::basic::variables::arrays::Subscripts;
 use crate::basic::variables::assign::{OLD_STRING_STACK, has_passed};
 use crate::basic::workspace::room::{CALCULATOR_STACK, TIGHT};
 use crate::memory::codes_zx81;
-use crate::memory::layout::Layout;
-use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
+use crate::memory::layout::{DISPATCHER, Layout, ROM_SWAPPER};
 use crate::memory::sysvars::{sv, sv81};
 use crate::memory::values::{BasicMemory, Text};
 
@@ -32,7 +34,9 @@ fn is_lazy(family: Family, address: u16) -> bool {
     let within = |first: u16, length: u16| address.wrapping_sub(first) < length;
     match family {
         Family::Zx81 => within(sv81::PPC, 2) | within(sv81::CH_ADD, 21) | within(sv81::FRAMES, 2),
-        _ => (address <= sv::LAST_K) | within(sv::NSPPC, 4) | within(sv::NXTLIN, 18) | within(sv::FRAMES, 3),
+        Family::Spectrum | Family::Ts2068 => {
+            (address <= sv::LAST_K) | within(sv::NSPPC, 4) | within(sv::NXTLIN, 18) | within(sv::FRAMES, 3)
+        }
     }
 }
 
@@ -50,17 +54,19 @@ fn has_ample_room(layout: &Layout, memory: &Memory, meter: &Meter, bytes: u32, s
     i64::from(memory.room(layout, meter.stack_top)) - i64::from(stack) - i64::from(bytes) >= TIGHT.into()
 }
 
-impl<const FAMILY: usize> Quick<'_, FAMILY> {
-    /// As BC-SPACES, with the registers taken to be on the stack. Returns where the bytes start.
+impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
+    /// As BC-SPACES, with `held` registers taken to be on the stack. Returns where the bytes start.
     #[inline(always)]
     fn reserve(&mut self, length: u32, held: Held, stack: u16) -> Option<u16> {
-        let in_registers = 5 * u16::from(held);
-        let (bytes, stack) = (length + u32::from(in_registers), u32::from(stack) + CALCULATOR_STACK);
-        if !has_ample_room(Self::LAYOUT, self.memory, self.meter, bytes, stack) {
+        let in_registers = 5 * u32::from(held);
+        let stack = u32::from(stack) + CALCULATOR_STACK;
+        if !has_ample_room(Self::LAYOUT, self.memory, self.meter, length + in_registers, stack) {
             return None;
         }
-        let (start, end) = (self.memory.word(Self::LAYOUT.stkbot), self.memory.word(Self::LAYOUT.stkend));
-        let (stacked, length) = (end.checked_sub(start)?, length as u16);
+        let start = self.memory.word(Self::LAYOUT.stkbot);
+        let end = self.memory.word(Self::LAYOUT.stkend);
+        let stacked = end.checked_sub(start)?;
+        let length = length as u16;
         if stacked > 0 {
             self.memory.copy(start, start.wrapping_add(length), stacked);
         }
@@ -68,75 +74,86 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         self.memory.set_word(Self::LAYOUT.stkend, end.wrapping_add(length));
         self.calculator.t_states +=
             self.cost(Cost::Reserve) + self.cost(Cost::ByteMoved) * (u64::from(stacked) + u64::from(in_registers));
-        self.note_untidy();
+        self.end_budget();
         Some(start)
     }
 
     #[inline(always)]
-    pub fn chr(&mut self, number: Number, held: Held, stack: u16) -> Option<Number> {
+    pub fn chr(&mut self, held: Held, stack: u16) -> Option<()> {
         let mut rounding = Calculator::new(Self::FAMILY);
-        let code = u8::try_from(Self::rounded(&mut rounding, number)).ok()?;
+        let code = u8::try_from(Self::rounded(&mut rounding, self.top)).ok()?;
         let start = self.reserve(1, held, stack)?;
         self.memory.set(start, code);
         self.calculator.t_states += rounding.t_states;
-        Some(Text { start, length: 1 }.stacked_after(code))
+        self.top = Text { start, length: 1 }.stacked_after(code);
+        Some(())
     }
 
+    /// The last of the `held` registers has the left operand.
     #[inline(always)]
-    pub fn concatenate(&mut self, first: Number, right: Text, held: Held, stack: u16) -> Option<Number> {
+    pub fn concatenate(&mut self, held: Held, stack: u16) -> Option<()> {
+        let first = *self.register(held - 1);
         let left = Text::from(first);
+        let right = Text::from(self.top);
         let length = left.length.checked_add(right.length)?;
-        let start = self.reserve(length.into(), held, stack)?;
+        let start = self.reserve(length.into(), held - 1, stack)?;
         self.memory.copy(left.start, start, left.length);
         self.memory.copy(right.start, start.wrapping_add(left.length), right.length);
         self.calculator.t_states += self.meter.cost_of_move(Self::FAMILY, start, length);
-        Some(Text { start, length }.stacked_after(first.to_parts().0))
+        self.top = Text { start, length }.stacked_after(first.to_parts().0);
+        Some(())
     }
 
-    /// Of a number with no sign, spaces or exponent.
+    /// Does VAL of a number with no sign, spaces or exponent.
     #[inline(always)]
-    pub fn val(&mut self, text: Text, held: Held, stack: u16) -> Option<Number> {
+    pub fn val(&mut self, held: Held, stack: u16) -> Option<()> {
+        let text = Text::from(self.top);
         let (value, t_states) = plain_number::<FAMILY>(self.memory.bytes(text.start, text.length))?;
-        // The ROM's copy has a hidden number and an ENTER, and is then called.
         let length = u32::from(text.length);
         let saved = if self.memory.byte(text.start) == b'.' { self.cost(Cost::SavedByPoint) } else { 0 };
-        has_ample_room(
-            Self::LAYOUT,
-            self.memory,
-            self.meter,
-            length + 5 * u32::from(held),
-            u32::from(stack) + VAL_ROOM,
-        )
-        .then(|| self.reserve(length + 7, held, stack))??;
+        let bytes = length + 5 * u32::from(held);
+        if !has_ample_room(Self::LAYOUT, self.memory, self.meter, bytes, u32::from(stack) + VAL_ROOM) {
+            return None;
+        }
+        // The ROM makes a copy with a hidden number and an ENTER, and then calls that.
+        self.reserve(length + 7, held, stack)?;
         self.calculator.t_states += t_states
             + self.cost(Cost::Literal)
             + self.cost(Cost::CheckedLiteral)
             + self.cost(Cost::MakeRoom)
             + (self.cost(Cost::Digit) + self.cost(Cost::ValByte)) * u64::from(length)
             - saved;
-        Some(value)
+        self.top = value;
+        Some(())
     }
 
-    /// Of an item that is a literal, and has been read before.
+    /// Reads an item of DATA that is a literal, and has been read before.
     #[inline(always)]
-    pub fn read(&mut self, kind: Kind) -> Option<Number> {
+    pub fn read(&mut self, kind: Kind) -> Option<()> {
         let (value, end, cost) = next_literal(self.code, self.memory, kind)?;
-        has_ample_room(Self::LAYOUT, self.memory, self.meter, 0, VAL_ROOM).then_some(())?;
+        if !has_ample_room(Self::LAYOUT, self.memory, self.meter, 0, VAL_ROOM) {
+            return None;
+        }
         self.memory.set_word(sv::DATADD, end);
         self.calculator.t_states += u64::from(cost);
-        Some(value)
+        self.top = value;
+        Some(())
     }
 
-    /// While no key is down or due.
+    /// Does INKEY$ while no key is down or due.
     #[inline(always)]
-    pub fn inkey(&mut self) -> Option<Text> {
-        self.keyboard.look_at_nothing(self.steps()).then(Text::default)
+    pub fn inkey(&mut self) -> Option<()> {
+        if !self.keyboard.look_at_nothing(self.progress.steps) {
+            return None;
+        }
+        self.top = Text::default().into();
+        Some(())
     }
 
     #[inline(always)]
-    pub fn peek(&mut self, number: Number) -> Option<Number> {
+    pub fn peek(&mut self) -> Option<()> {
         let mut calculator = self.calculator;
-        let address = u16::try_from(Self::rounded(&mut calculator, number)).ok()?;
+        let address = u16::try_from(Self::rounded(&mut calculator, self.top)).ok()?;
         let is_lazy = Self::LAYOUT.is_system_variable(address) && is_lazy(Self::FAMILY, address);
         let is_echo = if Self::ZX81 { u32::from(address) >= self.plain_ram_end } else { self.memory.has_twins() };
         let routines = if Self::FAMILY == Family::Ts2068 { DISPATCHER } else { ROM_SWAPPER };
@@ -145,17 +162,16 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
             return None;
         }
         self.calculator = calculator;
-        Some(self.calculator.integer(self.memory.byte(address).into()))
+        self.top = self.calculator.integer(self.memory.byte(address).into());
+        Some(())
     }
 
-    /// Into a byte that no cache relies on.
+    /// Does POKE into a byte that no cache relies on.
     #[inline(always)]
-    pub fn poke(&mut self, address: Number, value: Number) -> Option<()> {
+    pub fn poke(&mut self) -> Option<()> {
         let mut calculator = self.calculator;
-        let (value, address) = (
-            u8::try_from(Self::rounded(&mut calculator, value)).ok()?,
-            u16::try_from(Self::rounded(&mut calculator, address)).ok()?,
-        );
+        let value = u8::try_from(Self::rounded(&mut calculator, self.top)).ok()?;
+        let address = u16::try_from(Self::rounded(&mut calculator, self.registers[0])).ok()?;
         let is_system = Self::LAYOUT.is_system_variable(address) && !is_inert(Self::FAMILY, address);
         let is_variable = (self.order.vars..self.memory.word(Self::LAYOUT.e_line)).contains(&address);
         if is_system
@@ -171,11 +187,14 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         Some(())
     }
 
-    /// Of a variable that has been a loop's before, where the loop does run.
+    /// Does FOR where the variable has been a loop's before, and the loop does run.
     #[inline(always)]
-    pub fn begin_loop(&mut self, letter: u8, value: Number, limit: Number, step: Number) -> Option<()> {
-        let (slot, mut calculator) = (self.slots[usize::from(number_slot(letter))], self.calculator);
+    pub fn begin_loop(&mut self, letter: u8) -> Option<()> {
+        let [value, limit, ..] = *self.registers;
+        let step = self.top;
+        let slot = self.slots[usize::from(number_slot(letter))];
         let name = slot.address;
+        let mut calculator = self.calculator;
         if slot.is_missing()
             || self.memory.byte(name) & 0x80 == 0
             || has_passed(&mut calculator, value, limit, step).ok()?
@@ -194,12 +213,32 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
         Some(())
     }
 
-    /// Of a string that exists.
+    /// Assigns to a string that exists, as the last thing that a statement of the program does.
     #[inline(always)]
-    pub fn assign_string(&mut self, slot: SlotId, value: Text) -> Option<()> {
-        let cost = replace_string::<FAMILY>(self.memory, self.meter, self.slots, self.order, slot, value)?;
+    pub fn assign_string(&mut self, slot: SlotId) -> Option<()> {
+        let cost = replace_string::<FAMILY>(self.memory, self.meter, self.slots, self.order, slot, self.top.into())?;
         self.calculator.t_states += u64::from(cost);
-        self.note_untidy();
+        self.end_budget();
+        Some(())
+    }
+
+    /// Takes one character of a string that is no array, or starts a slice of it, at the value of a variable.
+    #[inline(always)]
+    pub fn start_slice(&mut self, string: SlotId, index: SlotId, follows: Follows) -> Option<()> {
+        let string = self.slots[usize::from(string)];
+        let index = self.slots[usize::from(index)];
+        if string.is_missing() || index.is_missing() || self.memory.byte(string.address) & 0x80 != 0 {
+            return None;
+        }
+        let text = self.memory.whole_string(string.address)?;
+        let mut calculator = self.calculator;
+        let from = u16::try_from(Self::rounded(&mut calculator, self.memory.field(index.address, 1))).ok()?;
+        match follows {
+            Follows::To => self.subscripts.push(Subscripts { text, from, ..Subscripts::default() }),
+            Follows::Close => self.top = slice(text, from, from).ok()?.into(),
+            _ => return None,
+        }
+        self.calculator.t_states = calculator.t_states + u64::from(string.cost) + u64::from(index.cost);
         Some(())
     }
 }
@@ -207,7 +246,9 @@ impl<const FAMILY: usize> Quick<'_, FAMILY> {
 /// The value, and the ROM's time in reading it.
 #[inline(never)]
 fn plain_number<const FAMILY: usize>(codes: &[u8]) -> Option<(Number, u64)> {
-    let (family, mut ascii, mut points) = (Family::ALL[FAMILY], [0; LONGEST_NUMBER], 0);
+    let family = Family::ALL[FAMILY];
+    let mut ascii = [0; LONGEST_NUMBER];
+    let mut points = 0;
     let ascii = ascii.get_mut(..codes.len())?;
     for (shown, &code) in ascii.iter_mut().zip(codes) {
         *shown = match (family.is_zx81(), code) {
@@ -218,9 +259,12 @@ fn plain_number<const FAMILY: usize>(codes: &[u8]) -> Option<(Number, u64)> {
         };
         points += usize::from(*shown == b'.');
     }
+    if points > 1 || !ascii.last()?.is_ascii_digit() {
+        return None;
+    }
     let mut calculator = Calculator::new(family);
-    let is_number = points <= 1 && ascii.last()?.is_ascii_digit();
-    Some((is_number.then(|| calculator.read_decimal(ascii))?.ok()?, calculator.t_states))
+    let value = calculator.read_decimal(ascii).ok()?;
+    Some((value, calculator.t_states))
 }
 
 /// The next item of DATA, where it ends, and the ROM's time in finding and reading it.
@@ -230,10 +274,10 @@ fn next_literal(code: &Code, memory: &Memory, kind: Kind) -> Option<(Number, u16
     let (before, search) = if memory.byte(after) == b',' { (after, 0) } else { *code.next_data.get(&after)? };
     let item = before.wrapping_add(1);
     let routine = code.routines.get(&item).filter(|routine| routine.kind == Some(kind))?;
-    let [Op::PushConstant(value), Op::Act(Action::Return, _), ..] = code.ops[routine.pc as usize..] else {
-        return None;
-    };
-    Some((value, item.wrapping_add(routine.length), search + routine.cost))
+    let ops = &code.ops[routine.pc as usize..];
+    let first @ Op::PushConstant(value) = ops[0] else { return None };
+    let is_alone = matches!(ops[first.length()], Op::Act(Action::Return, _));
+    is_alone.then_some((value, item.wrapping_add(routine.length), search + routine.cost))
 }
 
 /// The ROM moves the workspace up and then down again. The statement ends here, so nothing can look at that, and only
@@ -247,12 +291,15 @@ fn replace_string<const FAMILY: usize>(
     slot: SlotId,
     Text { start, length }: Text,
 ) -> Option<u32> {
-    let (layout, found) = (Quick::<FAMILY>::LAYOUT, slots[usize::from(slot)]);
+    let layout = InnerLoop::<FAMILY>::LAYOUT;
     let [vars, e_line, workspace, top] =
         [layout.vars, layout.e_line, layout.worksp, layout.stkend].map(|it| memory.word(it));
-    let (old, end, size) = (found.address, e_line.checked_sub(1)?, length.checked_add(3)?);
+    let old = slots[usize::from(slot)].address;
+    let end = e_line.checked_sub(1)?;
+    let size = length.checked_add(3)?;
     let old_size = memory.word_at(old, 1).checked_add(3)?;
-    let (after, stack) = (old.checked_add(old_size)?, OLD_STRING_STACK + if layout.family.is_zx81() { 2 } else { 0 });
+    let after = old.checked_add(old_size)?;
+    let stack = OLD_STRING_STACK + if layout.family.is_zx81() { 2 } else { 0 };
     let is_in_order = (vars >= RAM) & (vars <= old) & (after <= end) & (end < workspace) & (workspace <= top);
     if order.is_irregular
         || !is_in_order
@@ -266,7 +313,8 @@ fn replace_string<const FAMILY: usize>(
     if after == end && size == old_size {
         memory.copy(start, old + 3, length);
     } else {
-        let (tail, new) = (*memory.record::<TAIL>(end, 0), end - old_size);
+        let tail = *memory.record::<TAIL>(end, 0);
+        let new = end - old_size;
         let mut source = start;
         if after < end {
             if (old..end).contains(&start) {
@@ -290,7 +338,9 @@ fn replace_string<const FAMILY: usize>(
         // The host stalls on one wide read of words that it has just written singly, so those are moved singly.
         memory.set_word(sv::DEST, moved(start.wrapping_add(length).wrapping_sub(1)));
         memory.map_words::<{ 2 * 8 }>(sv::CHANS, moved);
-        [sv::X_PTR, sv::WORKSP, sv::STKBOT, sv::STKEND].into_iter().for_each(|at| memory.map_words::<2>(at, moved));
+        for at in [sv::X_PTR, sv::WORKSP, sv::STKBOT, sv::STKEND] {
+            memory.map_words::<2>(at, moved);
+        }
     }
 
     let fixed = [Cost::MakeRoom, Cost::NewVariable, Cost::AssignString, Cost::Reclaim].map(|cost| meter.costs[cost]);
