@@ -21,7 +21,7 @@ pub struct Computer {
     pub(crate) listed: Option<(Document, usize)>,
     /// What the page has yet to be told of the file.
     pub(crate) notes: Vec<String>,
-    /// With its rate of samples.
+    /// The beeper, and its sample rate.
     beeper: Option<(Beeper, u32)>,
     shown: Option<Picture>,
     /// Why the debugger last stopped, until the page has been told.

@@ -25,7 +25,7 @@ pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// In the words that the command would use.
+/// Words an error as the command would.
 pub fn complaint(error: anyhow::Error) -> JsError {
     JsError::new(&format!("{error:#}"))
 }

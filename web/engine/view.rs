@@ -7,7 +7,7 @@ use zx_session::{Mode, printable};
 use crate::computer::Computer;
 use crate::host::json;
 
-/// No page has room for more.
+/// No page has room for more variables or calls than this.
 const MOST_ROWS: usize = 500;
 
 #[derive(Serialize)]
@@ -86,7 +86,8 @@ impl View {
             let place = is_placed.then(|| computer.place(all.site)).flatten();
             Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress }
         });
-        let (machine, settings) = (session.machine(), session.settings());
+        let machine = session.machine();
+        let settings = session.settings();
         View {
             mode: match session.mode() {
                 Mode::Running => ModeName::Running,

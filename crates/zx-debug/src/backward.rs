@@ -3,34 +3,31 @@
 use zx_machine::{Cell, Machine, Site, Stop, Value};
 
 use crate::history::Cursor;
-use crate::{Debugger, Event, Expression, points};
+use crate::{Debugger, Event, Expression, points, variable_bytes};
 
 /// Something whose last change can be found.
 #[derive(Clone, Debug)]
 pub enum Subject {
     /// A cell of the screen, which is followed back through any scrolling.
     Cell {
-        /// From 0 to 23.
         row: u8,
-        /// From 0 to 31.
         column: u8,
     },
-    /// The value of an expression.
     Value(Expression),
-    /// Whatever this function picks out of the machine, such as the bytes of a whole array.
-    Bytes(fn(&Machine, &str) -> Option<Vec<u8>>, String),
+    /// The bytes of the array with this name.
+    Array(String),
 }
 
 #[derive(PartialEq)]
 enum Reading {
-    /// There is none before its row has scrolled in.
+    /// A cell has no reading before its row has scrolled onto the screen.
     Cell(Option<Cell>),
     Value(Option<Value>),
     Bytes(Option<Vec<u8>>),
 }
 
 impl Subject {
-    /// What it was in `machine`, which is an earlier state of `present`.
+    /// Reads the subject in `machine`, which is an earlier state of `present`.
     fn read(&self, machine: &Machine, present: &Machine) -> Reading {
         match self {
             Subject::Cell { row, column } => {
@@ -39,7 +36,7 @@ impl Subject {
                 Reading::Cell(row.map(|row| machine.cell(row as u8, *column)))
             }
             Subject::Value(expression) => Reading::Value(expression.evaluate(machine).ok()),
-            Subject::Bytes(pick, name) => Reading::Bytes(pick(machine, name)),
+            Subject::Array(name) => Reading::Bytes(variable_bytes(machine, name)),
         }
     }
 }
@@ -56,7 +53,7 @@ impl Debugger {
         self.go_to(steps.saturating_sub(count), if is_past_start { Event::Start } else { Event::Arrived }, is_cancelled)
     }
 
-    /// Returns `arrival`, unless it is called off.
+    /// Goes to a count of steps. Returns `arrival`, unless the replay is cancelled.
     pub(crate) fn go_to(&mut self, steps: u64, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
         let steps = steps.max(self.history.first_step());
         if arrival == Event::Start {
@@ -72,11 +69,13 @@ impl Debugger {
     }
 
     pub(crate) fn go_to_start(&mut self) -> Event {
-        self.history.restore(0).into_iter().for_each(|first| self.arrive(first));
+        if let Some(first) = self.history.restore(0) {
+            self.arrive(first);
+        }
         Event::Start
     }
 
-    /// A breakpoint at this place does not stop the next run.
+    /// Moves to a point in the history. A breakpoint there does not stop the next run.
     pub(crate) fn arrive(&mut self, cursor: Cursor) {
         let machine = &cursor.machine;
         self.examined = machine.is_between_statements().then(|| machine.steps());
@@ -156,7 +155,8 @@ impl Debugger {
     }
 
     fn last_breakpoint(&self, mut cursor: Cursor, end: u64, is_cancelled: &dyn Fn() -> bool) -> Found {
-        let (sites, mut found) = (self.points.sites(), None);
+        let sites = self.points.sites();
+        let mut found = None;
         while !sites.is_empty() && cursor.machine.steps() < end && !is_cancelled() {
             let steps = cursor.machine.steps();
             found = self.points.hit(&cursor.machine).map(|event| (steps, event)).or(found);
@@ -180,7 +180,8 @@ impl Debugger {
         read: impl Fn(&Machine) -> T,
         compare: impl Fn(&T, &T) -> Option<Event>,
     ) -> Found {
-        let (mut old, mut found) = (read(&cursor.machine), None);
+        let mut old = read(&cursor.machine);
+        let mut found = None;
         for steps in (cursor.machine.steps()..end).take_while(|_| !is_cancelled()) {
             let new = if steps + 1 == self.machine().steps() {
                 read(self.machine())

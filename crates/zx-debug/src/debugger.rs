@@ -17,31 +17,22 @@ pub enum Motion {
     Step(u64),
     /// To another line, or back to the start of this one, over any GO SUB.
     Next,
-    /// Out of the current GO SUB.
     Finish,
-    /// To a statement.
     Until(Site),
     /// This many instructions of machine code. From BASIC, the first goes to the start of the code that the statement
     /// calls; a statement that calls none is one step, and so is the rest of one whose code returns.
     Instructions(u64),
-    /// Until something stops it.
     Continue,
 }
 
-/// Why a motion ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// The motion is done.
     Arrived,
-    /// At the breakpoint with this number.
     Breakpoint(u32),
     /// `old` and `new` are in the order of the program's own time, whichever way the debugger was going.
     Watch {
-        /// The watch's number.
         id: u32,
-        /// The earlier value, if there was one.
         old: Option<Value>,
-        /// The later value, if there is one.
         new: Option<Value>,
     },
     /// The machine has ended, has reached the limit on steps, or needs its host: never [`Stop::Time`].
@@ -49,7 +40,7 @@ pub enum Event {
     Machine(Stop),
     /// Going backwards, there is no earlier step.
     Start,
-    /// A search backwards was called off, and nothing has moved.
+    /// A search backwards was cancelled, and nothing has moved.
     Cancelled,
 }
 
@@ -72,7 +63,7 @@ pub struct Debugger {
     goal: Goal,
     /// The count of steps at the last point between statements that has been looked at.
     pub(crate) examined: Option<u64>,
-    /// The same, for a point in machine code.
+    /// The count of instructions at the last point in machine code that has been looked at.
     pub(crate) examined_instruction: Option<u64>,
     speed: u32,
     profile: Option<Profile>,
@@ -108,13 +99,15 @@ impl Debugger {
     /// Goes on with a machine that was changed from outside. History starts afresh; points, profile and trace stay.
     pub fn restart(&mut self, machine: Machine) {
         let old = std::mem::replace(self, Debugger::new(machine));
-        (self.points, self.profile, self.trace, self.saved) = (old.points, old.profile, old.trace, old.saved);
+        self.points = old.points;
+        self.profile = old.profile;
+        self.trace = old.trace;
+        self.saved = old.saved;
         // The machine's own speed is not known, so the next one given counts as a change.
         self.speed = 0;
         self.read_watches();
     }
 
-    /// The machine, at the moment to which the debugger has gone.
     pub fn machine(&self) -> &Machine {
         &self.cursor.machine
     }
@@ -185,22 +178,18 @@ impl Debugger {
         std::mem::take(&mut self.saved)
     }
 
-    /// As [`Machine::take_sounds`].
     pub fn take_sounds(&mut self) -> Sounds {
         self.cursor.machine.take_sounds()
     }
 
-    /// Counts the statements and time of each line from now on.
     pub fn start_profile(&mut self) {
         self.profile.get_or_insert_default();
     }
 
-    /// The counts, once they have been started.
     pub fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref()
     }
 
-    /// Notes each statement from now on.
     pub fn start_trace(&mut self) {
         self.trace.get_or_insert_default();
     }
@@ -217,7 +206,9 @@ impl Debugger {
     /// Sets what [`Debugger::run`] is to do. A breakpoint on the statement that is next does not stop it again.
     pub fn resume(&mut self, motion: Motion) {
         let machine = self.machine();
-        let (steps, depth, is_between) = (machine.steps(), machine.calls().count(), machine.is_between_statements());
+        let steps = machine.steps();
+        let depth = machine.calls().count();
+        let is_between = machine.is_between_statements();
         self.goal = match motion {
             Motion::Step(count) => Goal::Steps(steps.saturating_add(count.saturating_sub((!is_between).into()))),
             Motion::Next => Goal::Next { from: machine.site(), depth },
@@ -252,11 +243,10 @@ impl Debugger {
                 Stop::Instruction => {
                     self.examined_instruction = Some(self.machine().instructions());
                     let changed = self.points.take_change_in_code(&mut self.cursor.machine);
-                    if let Some(Event::Watch { id, new, .. }) = &changed {
-                        self.readings
-                            .iter_mut()
-                            .filter(|reading| reading.0 == *id)
-                            .for_each(|reading| reading.1 = new.clone());
+                    if let Some(Event::Watch { id, new, .. }) = &changed
+                        && let Some(index) = self.readings.iter().position(|(watch, _)| watch == id)
+                    {
+                        self.readings[index].1 = new.clone();
                     }
                     let event = changed.or_else(|| self.points.hit_in_code(self.machine())).unwrap_or(Event::Arrived);
                     self.points.count_hit(&event);
@@ -283,7 +273,8 @@ impl Debugger {
 
     /// Looks, once, at a point between two statements.
     fn examine(&mut self) -> Option<Event> {
-        let (steps, is_between) = (self.machine().steps(), self.machine().is_between_statements());
+        let steps = self.machine().steps();
+        let is_between = self.machine().is_between_statements();
         if !self.needs_examining() {
             let is_there =
                 is_between && !self.is_in_command() && matches!(self.goal, Goal::Steps(goal) if steps >= goal);
@@ -300,7 +291,8 @@ impl Debugger {
 
     fn has_arrived(&mut self) -> bool {
         let machine = &self.cursor.machine;
-        let (site, is_shallower) = (machine.site(), |depth: usize| machine.calls().take(depth).count() < depth);
+        let site = machine.site();
+        let is_shallower = |depth: usize| machine.calls().take(depth).count() < depth;
         match &mut self.goal {
             Goal::Steps(goal) => machine.steps() >= *goal,
             Goal::Next { depth, .. } if !is_shallower(*depth + 1) => false,
@@ -316,7 +308,8 @@ impl Debugger {
 
     /// Runs to the next point that needs examining.
     fn advance(&mut self, limit: Limit) -> Stop {
-        let (steps, site) = (self.machine().steps(), self.machine().site());
+        let steps = self.machine().steps();
+        let site = self.machine().site();
         let is_between = self.machine().is_between_statements() && !self.is_in_command();
         let next_point = steps + u64::from(is_between);
         let is_watching = !self.readings.is_empty() || self.profile.is_some() || self.trace.is_some();
@@ -331,11 +324,12 @@ impl Debugger {
             }
             Goal::None => u64::MAX,
         };
-        let (is_new, frontier) = (!self.is_in_the_past(), self.history.frontier);
+        let is_new = !self.is_in_the_past();
+        let frontier = self.history.frontier;
         until = until.min(self.history.next_snapshot()).max(next_point).min(limit.steps);
         // Stopping at the frontier tells a replayed SAVE from a new one.
-        let leg = Limit { steps: until, ..limit };
-        let leg = if is_new { leg } else { self.cursor.towards(frontier, leg) };
+        let slice = Limit { steps: until, ..limit };
+        let slice = if is_new { slice } else { self.cursor.towards(frontier, slice) };
         self.cursor.machine.set_breakpoints(&sites, next_point);
         let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
         self.cursor.machine.set_code_stops(
@@ -344,10 +338,13 @@ impl Debugger {
             last,
         );
         self.cursor.machine.set_memory_watches(&self.points.watched_bytes());
-        let stop = self.history.replay(&mut self.cursor, leg);
+        let stop = self.history.replay(&mut self.cursor, slice);
 
-        let (saved, has_begun) = (self.cursor.machine.take_saved(), self.machine().steps() > steps);
-        self.trace.iter_mut().filter(|_| has_begun).for_each(|trace| trace.push(site));
+        let saved = self.cursor.machine.take_saved();
+        let has_begun = self.machine().steps() > steps;
+        if has_begun && let Some(trace) = &mut self.trace {
+            trace.push(site);
+        }
         if is_new {
             self.saved.extend(saved);
             if let Some(profile) = &mut self.profile {

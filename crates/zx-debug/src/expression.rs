@@ -24,7 +24,9 @@ impl From<Refusal> for Mistake {
             Refusal::Report(report) => format!("{} {}", report.code, report.message()),
             Refusal::NoBasic => "that needs BASIC's system variables, which have been overwritten".into(),
             Refusal::StandIn => "that reads the ROM's own bytes: see --rom, or --stand-in-bytes".into(),
-            _ => "that cannot be done part of the way through a statement, or does not end: try `step` first".into(),
+            Refusal::Busy => {
+                "that cannot be done part of the way through a statement, or does not end: try `step` first".into()
+            }
         })
     }
 }
@@ -46,12 +48,12 @@ impl Expression {
         }
     }
 
-    /// Disturbs nothing, not even RND.
+    /// Evaluating changes nothing in the machine, not even the seed of RND.
     pub fn evaluate(&self, machine: &Machine) -> Result<Value, Mistake> {
         Ok(machine.evaluate(&self.tokens)?)
     }
 
-    /// As IF would judge it. One that cannot be worked out does not hold.
+    /// Judges the expression as IF would. One that cannot be evaluated does not hold.
     pub(crate) fn holds(&self, machine: &Machine) -> bool {
         matches!(self.evaluate(machine), Ok(Value::Number(_, digits)) if digits != "0")
     }

@@ -6,31 +6,27 @@ use zx_machine::{Key, Limit, Machine, Recording, Refusal, Stop};
 
 /// Steps between snapshots. Replaying so many takes a few milliseconds at most.
 const SPACING: u64 = 20_000;
-/// The same in instructions of machine code, as far as the ends of statements allow.
+/// Instructions between snapshots, as nearly as the ends of statements allow.
 const CODE_SPACING: u64 = 1_000_000;
 /// Seconds between snapshots within machine code, where no statement may ever end.
 const TIME_SPACING: u64 = 1;
 /// A snapshot takes about 70 KiB, and up to 170 on a 128. Past this many, every other one in the older half goes.
 const MOST_SNAPSHOTS: usize = 1200;
-/// Emulated time between the chances to call off a replay.
+/// Emulated seconds between the chances to cancel a replay.
 const SLICE_SECONDS: u64 = 10;
 
 /// Anything that reaches the machine from outside.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// A key goes down.
     Press(Key),
-    /// It comes up.
     Release(Key),
     /// One more key: for the script in a scripted run, and otherwise a press and a release.
     Tap(Key),
     /// Character codes for INPUT, without the ENTER.
     Answer(Vec<u8>),
-    /// See [`Machine::set_speed`].
     Speed(u32),
     /// Blocks join the end of the tape.
     Tape(Vec<Arc<Recording>>),
-    /// See [`Machine::type_codes`].
     Codes(Vec<u8>),
 }
 
@@ -94,9 +90,9 @@ impl Cursor {
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// Going backwards then replays the whole run.
+    /// With only the first snapshot, going backwards replays the whole run.
     pub keeps_only_the_start: bool,
-    /// Each stands between two statements, or in machine code.
+    /// Each snapshot stands between two statements, or in machine code.
     snapshots: Vec<Cursor>,
     log: Vec<(Moment, Change)>,
     /// The furthest that the run has been. What it does before there, it has done before.
@@ -123,12 +119,12 @@ impl History {
     pub fn replay(&self, cursor: &mut Cursor, limit: Limit) -> Stop {
         loop {
             self.catch_up(cursor);
-            let leg = self.log.get(cursor.applied).map_or(limit, |&(next, _)| cursor.towards(next, limit));
-            let stop = cursor.machine.run(leg);
+            let slice = self.log.get(cursor.applied).map_or(limit, |&(next, _)| cursor.towards(next, limit));
+            let stop = cursor.machine.run(slice);
             let is_changed = self.catch_up(cursor);
             let (steps, time) = cursor.moment();
             let goes_on = match stop {
-                Stop::Time => (is_changed || time >= leg.time) && time < limit.time,
+                Stop::Time => (is_changed || time >= slice.time) && time < limit.time,
                 Stop::Steps => steps < limit.steps,
                 Stop::Input | Stop::Pause | Stop::Tape => is_changed,
                 _ => false,
@@ -142,7 +138,7 @@ impl History {
     fn catch_up(&self, cursor: &mut Cursor) -> bool {
         let before = cursor.applied;
         while let Some((_, change)) = self.log.get(cursor.applied).filter(|(moment, _)| *moment <= cursor.moment()) {
-            // It was taken once, in this same state.
+            // The machine accepted this change before, in the same state, so it cannot refuse it now.
             let _ = change.apply(&mut cursor.machine);
             cursor.applied += 1;
         }
@@ -150,28 +146,16 @@ impl History {
     }
 
     /// Runs to the point before step `steps` + 1, or to a breakpoint. The run must have been there before.
-    /// It is cut short, as [`Stop::Time`], once `is_cancelled`.
     pub fn replay_to(&self, cursor: &mut Cursor, steps: u64, is_cancelled: &dyn Fn() -> bool) -> Stop {
-        let slice = SLICE_SECONDS * cursor.machine.hertz();
-        loop {
-            let stop = self.replay(cursor, Limit { steps, time: cursor.machine.time().saturating_add(slice) });
-            cursor.machine.take_saved();
-            cursor.machine.take_sounds();
-            if !matches!(stop, Stop::Time | Stop::Saved) || cursor.moment() > self.frontier {
-                return stop;
-            }
-            if is_cancelled() {
-                return Stop::Time;
-            }
-        }
+        self.replay_silently(cursor, Limit { steps, ..Limit::NONE }, is_cancelled)
     }
 
-    /// A machine may have run other commands before its debugger was made.
+    /// History may not start at zero, since a machine may have run commands before its debugger was made.
     pub fn first_time(&self) -> u64 {
         self.snapshots.first().map_or(0, |first| first.machine.time())
     }
 
-    /// As far as the snapshots show, whichever moment the run has gone back to.
+    /// Whether the snapshots show any machine code, whichever moment the run has gone back to.
     pub fn has_run_code(&self) -> bool {
         self.snapshots.last().is_some_and(|last| last.machine.has_run_code())
     }
@@ -218,7 +202,7 @@ impl History {
         self.latest(|machine| machine.steps() <= steps)
     }
 
-    /// The same for any test that only earlier snapshots pass.
+    /// The latest snapshot that passes a test. Every earlier snapshot must pass it too.
     pub fn latest(&self, is_early: impl Fn(&Machine) -> bool) -> Option<Cursor> {
         self.restore(self.snapshots.partition_point(|snapshot| is_early(&snapshot.machine)).checked_sub(1)?)
     }
@@ -232,15 +216,24 @@ impl History {
         Some(cursor)
     }
 
-    /// Runs to a time, or to a stop in machine code. It is cut short once `is_cancelled`.
+    /// Runs to a time, or to a stop in machine code.
     pub fn replay_until(&self, cursor: &mut Cursor, time: u64, is_cancelled: &dyn Fn() -> bool) -> Stop {
+        self.replay_silently(cursor, Limit { time, ..Limit::NONE }, is_cancelled)
+    }
+
+    /// Drops what is saved and sounded on the way. Once `is_cancelled`, it ends with [`Stop::Time`].
+    fn replay_silently(&self, cursor: &mut Cursor, limit: Limit, is_cancelled: &dyn Fn() -> bool) -> Stop {
         loop {
             let slice_end = cursor.machine.time().saturating_add(SLICE_SECONDS * cursor.machine.hertz());
-            let stop = self.replay(cursor, Limit { time: time.min(slice_end), ..Limit::NONE });
+            let stop = self.replay(cursor, Limit { time: limit.time.min(slice_end), ..limit });
             cursor.machine.take_saved();
             cursor.machine.take_sounds();
-            if !matches!(stop, Stop::Time | Stop::Saved) || cursor.machine.time() >= time || is_cancelled() {
+            let is_at_end = cursor.machine.time() >= limit.time || cursor.moment() > self.frontier;
+            if is_at_end || !matches!(stop, Stop::Time | Stop::Saved) {
                 return stop;
+            }
+            if is_cancelled() {
+                return Stop::Time;
             }
         }
     }

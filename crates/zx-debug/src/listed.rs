@@ -10,17 +10,15 @@ use crate::Mistake;
 pub struct ListedProgram(Vec<ListedLine>);
 
 impl ListedProgram {
-    /// The program that is now in memory.
     pub fn of(machine: &Machine) -> ListedProgram {
         ListedProgram(zx_listing::list(machine.family(), machine.program()))
     }
 
-    /// In the order of memory.
+    /// The lines are in the order in which memory holds them.
     pub fn lines(&self) -> &[ListedLine] {
         &self.0
     }
 
-    /// The line with a number.
     pub fn line(&self, number: u16) -> Option<&ListedLine> {
         // The lines are nearly always in order.
         let sought = self.0.get(self.0.partition_point(|line| line.number < number));
@@ -43,7 +41,8 @@ impl ListedProgram {
     }
 }
 
-/// Where the processor stands, if machine code has taken over BASIC's memory. Lines, calls and variables are then noise.
+/// Where the processor stands, if machine code has taken over BASIC's memory.
+/// Lines, calls and variables are then noise.
 pub fn bare_code(machine: &Machine) -> Option<String> {
     machine.processor().filter(|_| !machine.has_basic()).map(|cpu| format!("${:04X}, in machine code", cpu.pc))
 }

@@ -7,20 +7,15 @@ use crate::{Debugger, Event, Expression, Mistake};
 /// A breakpoint or a watch, under a number that is never used again.
 #[derive(Clone, Debug)]
 pub struct Point {
-    /// Its number.
     pub id: u32,
-    /// When it stops a run.
     pub trigger: Trigger,
-    /// How often it has stopped the run.
     pub hits: u64,
 }
 
-/// What a point waits for.
 #[derive(Clone, Debug)]
 pub enum Trigger {
     /// A statement, if any condition holds there.
     Break(Site, Option<Expression>),
-    /// A change in a value.
     Watch(Expression),
     /// Before the instruction or the ROM's service at an address.
     Address(u16),
@@ -88,18 +83,19 @@ impl Points {
     }
 
     pub fn count_hit(&mut self, event: &Event) {
-        if let Event::Breakpoint(id) | Event::Watch { id, .. } = event {
-            self.list.iter_mut().filter(|point| point.id == *id).for_each(|point| point.hits += 1);
+        if let Event::Breakpoint(id) | Event::Watch { id, .. } = event
+            && let Some(point) = self.list.iter_mut().find(|point| point.id == *id)
+        {
+            point.hits += 1;
         }
     }
 }
 
-/// In the Spectrum's form for a whole number.
+/// A byte as a value, in the Spectrum's form for a whole number.
 fn byte(value: u8) -> Value {
     Value::Number([0, 0, value, 0, 0], value.to_string())
 }
 
-/// The first watch that differs.
 pub(crate) fn change(old: &Readings, new: &Readings) -> Option<Event> {
     let ((id, old), (_, new)) = old.iter().zip(new).find(|(old, new)| !is_same(&old.1, &new.1))?;
     Some(Event::Watch { id: *id, old: old.clone(), new: new.clone() })
@@ -135,7 +131,7 @@ impl Debugger {
         Ok(self.points.last_id)
     }
 
-    /// Tells whether there was such a point.
+    /// Returns whether there was a point with this number.
     pub fn delete(&mut self, id: u32) -> bool {
         let removed = self.points.list.extract_if(.., |point| point.id == id).count();
         self.read_watches();

@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 
 use zx_machine::Site;
 
-/// What one line has cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LineProfile {
     /// How often the run came into the line, or went back within it.
     pub count: u64,
-    /// How many of its statements have been begun.
     pub statements: u64,
     /// From the start of each statement to the start of the next, so a jump pays for its search.
     pub t_states: u64,
@@ -24,7 +22,6 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// The lines that were reached, by number.
     pub fn lines(&self) -> &BTreeMap<u16, LineProfile> {
         &self.lines
     }

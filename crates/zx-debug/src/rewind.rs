@@ -51,8 +51,9 @@ impl Debugger {
         if self.points.addresses().is_empty() && self.points.watched_bytes().is_empty() {
             return None;
         }
-        let (mut end, mut end_time, mut steps) =
-            (self.machine().instructions(), self.machine().time(), self.machine().steps());
+        let mut end = self.machine().instructions();
+        let mut end_time = self.machine().time();
+        let mut steps = self.machine().steps();
         while steps >= floor && end > 0 {
             let earlier = self.history.latest(|machine| machine.instructions() < end)?;
             let start = (earlier.machine.instructions(), earlier.machine.time(), earlier.machine.steps());
@@ -77,12 +78,15 @@ impl Debugger {
         (end, end_time): (u64, u64),
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<(u64, u64, Event)> {
-        let (addresses, mut from, mut found) = (self.points.addresses(), 0, None);
+        let addresses = self.points.addresses();
+        let mut from = 0;
+        let mut found = None;
         cursor.machine.set_memory_watches(&self.points.watched_bytes());
         loop {
             cursor.machine.set_code_stops(&addresses, from, end);
             let stop = self.history.replay_until(&mut cursor, end_time + 1, is_cancelled);
-            let (count, steps) = (cursor.machine.instructions(), cursor.machine.steps());
+            let count = cursor.machine.instructions();
+            let steps = cursor.machine.steps();
             let change = self.points.take_change_in_code(&mut cursor.machine).filter(|_| count <= end);
             found = change.map(|event| (count - 1, steps, event)).or(found);
             if stop != Stop::Instruction || count >= end || is_cancelled() {

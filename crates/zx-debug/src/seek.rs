@@ -5,14 +5,15 @@ use std::ops::Range;
 use crate::{Debugger, Event};
 
 impl Debugger {
-    /// BASIC may wait long between two steps, and machine code takes none.
+    /// The slider measures time where steps would not do: in machine code, or if no statement has run.
     fn goes_by_time(&self) -> bool {
         self.history.frontier.0 <= self.history.first_step() || self.history.has_run_code()
     }
 
     /// The history and the present, in T-states or in steps.
     fn stretch(&self) -> (Range<u64>, u64) {
-        let ((steps, time), machine) = (self.history.frontier, self.machine());
+        let (steps, time) = self.history.frontier;
+        let machine = self.machine();
         match self.goes_by_time() {
             true => (self.history.first_time()..time, machine.time()),
             false => (self.history.first_step()..steps, machine.steps()),
@@ -29,7 +30,7 @@ impl Debugger {
         }
     }
 
-    /// Goes there, in either direction. The future is kept.
+    /// Goes to a place in the history, from 0 to 1. The future is kept.
     pub fn seek(&mut self, progress: f64, is_cancelled: &dyn Fn() -> bool) -> Event {
         let (all, _) = self.stretch();
         let goal = all.start + (progress.clamp(0.0, 1.0) * all.end.saturating_sub(all.start) as f64).round() as u64;

@@ -3,18 +3,15 @@
 use zx_ide::reference;
 use zx_machine::Machine;
 
-/// One system variable, as it now stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SystemVariable {
-    /// As in the manual.
     pub name: &'static str,
-    /// Of its first byte.
     pub address: u16,
-    /// Of all its bytes, low byte first.
+    /// The value of all its bytes, with the low byte first.
     pub value: u32,
 }
 
-/// In the order of their addresses.
+/// Reads the system variables, in the order of their addresses.
 pub fn system_variables(machine: &Machine) -> Vec<SystemVariable> {
     let read = |known: reference::SystemVariable| {
         let bytes = &machine.memory()[known.address.into()..][..known.size.into()];

@@ -8,7 +8,7 @@ use crate::bare_code;
 /// Of one array, no more elements than this are named as changed.
 const MOST_CHANGES: usize = 6;
 
-/// In the order of memory. [Bare code](bare_code) has none.
+/// Reads the variables, in the order in which memory holds them. [Bare code](bare_code) has none.
 pub fn variables(machine: &Machine) -> Vec<Variable> {
     if bare_code(machine).is_some() {
         return Vec::new();

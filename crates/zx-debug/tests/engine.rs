@@ -60,7 +60,8 @@ fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
     let answer = zx_listing::encode_answer(family, "7").unwrap();
     let mut debugger = Debugger::new(fresh.clone());
     go(&mut debugger, Motion::Step(0));
-    let (mut wanted, mut lets) = (0u64, Vec::new());
+    let mut wanted = 0u64;
+    let mut lets = Vec::new();
     for turn in 0..80 {
         let count = counts[random.random_range(0..counts.len())];
         match random.random_range(0..10) {
@@ -303,7 +304,8 @@ fn run_for_seconds(debugger: &mut Debugger, seconds: u64) {
 fn history_covers_machine_code_by_time_and_by_instruction() {
     let mut debugger = debugger(Family::Spectrum, COUNTER);
     run_for_seconds(&mut debugger, 5);
-    let (late, mut direct) = (debugger.machine().clone(), started(Family::Spectrum, COUNTER, Some(&[])));
+    let late = debugger.machine().clone();
+    let mut direct = started(Family::Spectrum, COUNTER, Some(&[]));
     debugger.back_to_time(10_000_000);
     direct.run(Limit { time: 10_000_000, ..Limit::NONE });
     assert_eq!((debugger.machine().processor(), debugger.machine().time()), (direct.processor(), direct.time()));

@@ -38,7 +38,8 @@ pub struct Beeper {
 impl Beeper {
     /// A stream for a sound device. It is silent unless the host keeps calling [`Beeper::keep_up`].
     pub fn new(hardware: Hardware, sample_rate: u32) -> Beeper {
-        let (hertz, rate) = (hardware.spec().hertz as f64, sample_rate.into());
+        let hertz = hardware.spec().hertz as f64;
+        let rate = sample_rate.into();
         Beeper {
             hertz,
             rate,
@@ -251,7 +252,8 @@ mod tests {
     #[test]
     fn the_chip_sounds_while_the_run_goes_on_unmuted() {
         let mut beeper = Beeper::new(Hardware::Ts2068, RATE as u32);
-        let (mut clock, mut heard) = (0.0, String::new());
+        let mut clock = 0.0;
+        let mut heard = String::new();
         // Each is 20 ms of running, running muted, or standing still.
         for state in "rrrrrrrrrr........rrrrmmmmrrrr".chars() {
             if state != '.' {

@@ -98,7 +98,8 @@ impl Chip {
             while let Some((_, register, value)) = self.writes.pop_front_if(|write| write.0 <= tick) {
                 self.registers[register] = value;
                 if register == SHAPE {
-                    (self.envelope_counter, self.envelope_step) = (Counter(0), 0);
+                    self.envelope_counter = Counter(0);
+                    self.envelope_step = 0;
                 }
             }
             let level = self.tick();
@@ -143,7 +144,9 @@ mod tests {
 
     fn chip(registers: &[(usize, u8)]) -> Chip {
         let mut chip = Chip::new(3_528_000.0, 44_100.0);
-        registers.iter().for_each(|&(register, value)| chip.registers[register] = value);
+        for &(register, value) in registers {
+            chip.registers[register] = value;
+        }
         chip
     }
 

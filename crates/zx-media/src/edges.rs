@@ -20,7 +20,8 @@ static FILTER: LazyLock<[[f64; TAPS]; PHASES + 1]> = LazyLock::new(|| {
     std::array::from_fn(|phase| {
         let weights: [f64; TAPS] = std::array::from_fn(|tap| {
             let distance = (tap + 1) as f64 - (TAPS / 2) as f64 - phase as f64 / PHASES as f64;
-            let (angle, turn) = (TAU * BANDWIDTH * distance, PI * distance / (TAPS / 2) as f64);
+            let angle = TAU * BANDWIDTH * distance;
+            let turn = PI * distance / (TAPS / 2) as f64;
             let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
             sinc * (0.42 + 0.5 * turn.cos() + 0.08 * (2.0 * turn).cos())
         });
@@ -53,8 +54,11 @@ impl Edges {
 
     /// Queues a change of level `ahead` samples from now.
     pub fn step(&mut self, height: f64, ahead: f64) {
-        let (first, phase) = (ahead as usize, ahead.max(0.0).fract() * PHASES as f64);
-        let (early, late, share) = (&FILTER[phase as usize], &FILTER[phase as usize + 1], phase.fract());
+        let first = ahead as usize;
+        let phase = ahead.max(0.0).fract() * PHASES as f64;
+        let early = &FILTER[phase as usize];
+        let late = &FILTER[phase as usize + 1];
+        let share = phase.fract();
         self.changes.resize(self.changes.len().max(first + TAPS), 0.0);
         for (tap, change) in self.changes.range_mut(first..first + TAPS).enumerate() {
             *change += height * (early[tap] + share * (late[tap] - early[tap]));

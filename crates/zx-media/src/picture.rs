@@ -96,7 +96,8 @@ impl Picture {
     /// What memory now holds.
     fn still(machine: &Machine) -> Vec<Strip> {
         // The ZX81's picture is one bright white from edge to edge.
-        let (mode, bright) = (machine.video_mode(), if machine.family().is_zx81() { BRIGHT | 0x38 } else { 0 });
+        let mode = machine.video_mode();
+        let bright = if machine.family().is_zx81() { BRIGHT | 0x38 } else { 0 };
         let lines = machine.border_lines().map(|colour| [border_strip(bright | colour << 3, mode); raster::COLUMNS]);
         let mut strips = lines.as_flattened().to_vec();
         for (at, pair) in video::fetch(machine).into_iter().enumerate() {
@@ -113,7 +114,6 @@ impl Picture {
         self
     }
 
-    /// Whether the screen is 512 pixels across.
     pub fn is_wide(&self) -> bool {
         self.is_wide
     }
@@ -178,7 +178,9 @@ impl Picture {
                 let leftwards = before.rchunks_mut(scale).zip(border.iter().rev().chain(std::iter::repeat(&pairs[0])));
                 let rightwards =
                     after.chunks_mut(scale).zip(screen.iter().chain(std::iter::repeat(&pairs[pairs.len() - 1])));
-                leftwards.chain(rightwards).for_each(|(run, &[one, other])| fill_halves(run, one, other));
+                for (run, &[one, other]) in leftwards.chain(rightwards) {
+                    fill_halves(run, one, other);
+                }
             }
             target.copy_from_slice(&row);
         }

@@ -43,11 +43,13 @@ pub fn wide_attribute(mode: u8) -> Option<u8> {
 
 /// The screen as a .scr file: 6,912 bytes, or 12,288 with 8 by 1 colour, or 12,289 at 512 by 192.
 pub fn screen_file(machine: &Machine) -> Vec<u8> {
-    let (pairs, mode) = (fetch(machine), machine.video_mode());
+    let pairs = fetch(machine);
+    let mode = machine.video_mode();
     let mut bytes = vec![0; 2 * FILE_SIZE];
     for (at, &[first, second]) in pairs.iter().enumerate() {
         let offset = line_offset(at / COLUMNS) + at % COLUMNS;
-        (bytes[offset], bytes[FILE_SIZE + offset]) = (first, second);
+        bytes[offset] = first;
+        bytes[FILE_SIZE + offset] = second;
     }
     if mode & WIDE != 0 {
         bytes.push(mode & !SECOND_SCREEN | FINE_COLOUR);

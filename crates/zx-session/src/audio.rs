@@ -19,7 +19,7 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// Hands it to what makes the samples. Sound lasts only as long as these calls keep coming.
+    /// Queues the sound in a beeper. Sound lasts only as long as these calls keep coming.
     pub fn play(self, beeper: &mut Beeper) {
         beeper.keep_up(self.now, self.is_muted);
         for (cue, at) in self.cues {

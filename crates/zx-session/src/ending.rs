@@ -33,7 +33,7 @@ impl Ending {
         }
     }
 
-    /// The report, if it ended with one.
+    /// The report, if the run ended with one.
     pub fn report(self) -> Option<Report> {
         match self {
             Ending::Machine(Stop::Report(report)) => Some(report),
@@ -41,7 +41,7 @@ impl Ending {
         }
     }
 
-    /// The exit status.
+    /// The command's exit status.
     pub fn status(self) -> u8 {
         match self {
             Ending::Machine(Stop::Report(report)) => u8::from(!matches!(report.code, '0' | '9')),
@@ -63,7 +63,7 @@ impl Ending {
         }
     }
 
-    /// The same with what the machine knows of the cause, which may be worth telling however the run ended.
+    /// The complaint, or what the machine knows of the cause, which may be worth telling however the run ended.
     pub fn explanation(self, machine: &Machine) -> Option<String> {
         let stuck = || {
             let pc = machine.processor().filter(|_| machine.is_stuck())?.pc;
@@ -82,7 +82,7 @@ pub(crate) fn describe_need(need: Need, rom_advice: Option<&str>) -> String {
     }
 }
 
-/// What a live run says while it waits for leave to hand BASIC a stand-in byte.
+/// What a live run says while it waits for permission to give BASIC a stand-in byte.
 pub(crate) fn question(machine: &Machine) -> Option<String> {
     let need = machine.need().filter(|_| machine.is_awaiting_leave())?;
     Some(format!("the program {need}: press a key to go on with stand-in bytes"))

@@ -42,7 +42,8 @@ pub fn parse_keys(mut text: &str) -> Result<Vec<Key>> {
 /// A list such as `100:5,160-200:p`: a frame or a range of them, and the keys to hold then.
 pub fn parse_presses(text: &str) -> Result<Vec<(Range<u64>, Key)>> {
     const TAP_FRAMES: u64 = 3;
-    let (mut presses, mut rest) = (Vec::new(), text);
+    let mut presses = Vec::new();
+    let mut rest = text;
     while !rest.is_empty() {
         let shown: String = rest.chars().take(20).collect();
         let fault = || anyhow!("at {shown:?}: write FRAME:KEYS or FIRST-LAST:KEYS, as in 100:5,160-200:p");
@@ -61,7 +62,7 @@ pub fn parse_presses(text: &str) -> Result<Vec<(Range<u64>, Key)>> {
     Ok(presses)
 }
 
-/// Fails unless the machine has them all.
+/// Fails unless the machine has all of these keys.
 pub fn check_keys(keys: &[Key], family: Family) -> Result<()> {
     match keys.iter().find(|key| !key.exists_on(family)) {
         Some(Key::Char(character)) => bail!("the {family} has no key for {character:?}"),

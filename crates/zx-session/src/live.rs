@@ -49,15 +49,14 @@ impl Live {
                 return Some(event);
             }
             if self.time_to_next_tick(clock()).is_zero() {
-                self.pace.forgive();
+                self.pace.drop_backlog();
                 break;
             }
         }
         None
     }
 
-    /// Drops what the last tick sounded.
-    pub fn hush(&mut self) {
+    pub fn drop_sound(&mut self) {
         self.cues.clear();
     }
 
@@ -66,7 +65,7 @@ impl Live {
         self.last_tick = Some(now);
     }
 
-    /// The rest of the television frame.
+    /// The next tick is due a television frame after the last.
     pub fn time_to_next_tick(&self, now: Duration) -> Duration {
         self.last_tick.map_or(Duration::ZERO, |last| (last + self.frame).saturating_sub(now))
     }
@@ -76,11 +75,13 @@ impl Live {
     }
 
     fn run(&mut self, debugger: &mut Debugger, budget: u64, speed: Speed, heard: &mut Sounds) -> Option<Event> {
-        let (time, idle) = (debugger.machine().time(), debugger.machine().idle_time());
+        let time = debugger.machine().time();
+        let idle = debugger.machine().idle_time();
         let loading = debugger.machine().loading_time();
         let event = debugger.run(Limit { time: time + budget, ..Limit::NONE });
         let loading = debugger.machine().loading_time().saturating_sub(loading);
-        let (now, idle) = (debugger.machine().time(), debugger.machine().idle_time().saturating_sub(idle));
+        let now = debugger.machine().time();
+        let idle = debugger.machine().idle_time().saturating_sub(idle);
         let began = self.pace.clock_before(0);
         self.pace.spend(now.saturating_sub(time).saturating_sub(idle + loading), idle, speed);
 

@@ -15,9 +15,7 @@ const MAX_BACKLOG: f64 = 0.1;
 pub struct Speed(f64);
 
 impl Speed {
-    /// The original's.
     pub const ORIGINAL: Speed = Speed(1.0);
-    /// As fast as the host can go.
     pub const MAX: Speed = Speed(f64::INFINITY);
 
     pub(crate) fn factor(self) -> u32 {
@@ -73,7 +71,7 @@ impl Pace {
     }
 
     /// Drops the time that the host was too slow to use, which would otherwise shorten the next PAUSE.
-    pub fn forgive(&mut self) {
+    pub fn drop_backlog(&mut self) {
         self.clock += self.credit.max(0.0);
         self.credit = self.credit.min(0.0);
     }
@@ -105,7 +103,8 @@ mod tests {
             while let Some(budget) = pace.budget(speed, computing == 0).filter(|_| computing + waiting > 0) {
                 let (computed, waited) =
                     if computing > 0 { (budget.min(computing), 0) } else { (0, budget.min(waiting)) };
-                (computing, waiting) = (computing - computed, waiting - waited);
+                computing -= computed;
+                waiting -= waited;
                 pace.spend(computed, waited, speed);
             }
         }

@@ -7,19 +7,19 @@ use zx_model::Hardware;
 /// One ROM that the user has named, or those of some folders.
 #[derive(Clone, Debug)]
 pub struct Roms {
-    /// Where they are from, for messages.
+    /// The file or folder that the ROMs came from, for messages.
     source: String,
     found: Vec<Rom>,
     is_named: bool,
 }
 
 impl Roms {
-    /// It is used whether or not it is known.
+    /// A ROM that the user has named is used whether or not zxrun knows it.
     pub fn one(source: String, rom: Rom) -> Roms {
         Roms { source, found: vec![rom], is_named: true }
     }
 
-    /// Only those that are known are used.
+    /// Of the ROMs in a folder, only those that zxrun knows are used.
     pub fn among(source: String, found: Vec<Rom>) -> Roms {
         Roms { source, found, is_named: false }
     }
@@ -28,7 +28,7 @@ impl Roms {
         self.found.first().filter(|_| self.is_named)
     }
 
-    /// The most usual one for a computer.
+    /// Chooses the most usual ROM for a computer.
     pub fn choose(&self, hardware: Hardware) -> Result<&Rom> {
         if let Some(rom) = self.only() {
             rom.check_fit(hardware).with_context(|| self.source.clone())?;

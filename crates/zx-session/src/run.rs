@@ -14,7 +14,7 @@ use crate::open::{Ready, Start};
 use crate::origin::{Failure, Origin};
 use crate::pace::Speed;
 use crate::script::{SLICE_SECONDS, Script};
-use crate::typing::router::Keys;
+use crate::typing::router::KeyRouter;
 
 /// The number that the machines give a line typed with none.
 const COMMAND_LINE: u16 = 0xFFFE;
@@ -45,19 +45,16 @@ pub struct Run {
     pub folders: Folders,
     pub origin: Origin,
     pub pacing: Pacing,
-    pub keys: Keys,
+    pub keys: KeyRouter,
     /// A command has just been entered. If it ends in its first tick, the keys after it are the prompt's.
     pub is_typing_ahead: bool,
     pub messages: Vec<Message>,
-    /// What the last tick sounded.
     pub heard: Sounds,
-    /// As [`Config::rom_advice`].
     pub rom_advice: Option<String>,
     /// The last stop of the machine's own, with its count of steps.
     stop: Option<(Stop, u64)>,
 }
 
-/// Starts the machine.
 fn start(Ready { mut machine, start, speed, .. }: Ready, config: &Config) -> Result<(Machine, Pacing)> {
     let pacing = match config.is_live {
         true => Pacing::Live(Live::new(&machine, config.speed.or(speed).unwrap_or(Speed::ORIGINAL), config.is_muted)),
@@ -92,7 +89,7 @@ impl Run {
             folders,
             origin: Origin::default(),
             pacing,
-            keys: Keys::default(),
+            keys: KeyRouter::default(),
             is_typing_ahead: false,
             messages,
             heard: Sounds::default(),
@@ -105,8 +102,8 @@ impl Run {
     pub fn reopen(&mut self, mut ready: Ready, config: &Config) -> Result<()> {
         ready.notes.extend(self.folders.update_tape(&mut ready.machine));
         self.tell(ready.notes.drain(..));
-        let machine;
-        (machine, self.pacing) = start(ready, config)?;
+        let (machine, pacing) = start(ready, config)?;
+        self.pacing = pacing;
         self.debugger.restart(machine);
         self.stop = None;
         Ok(())
@@ -144,8 +141,9 @@ impl Run {
     /// Does about a frame's work on the debugger's motion.
     pub fn tick(&mut self, clock: Clock) -> Option<Event> {
         if !std::mem::take(&mut self.is_typing_ahead) {
-            let inputs = self.keys.inputs(self.debugger.machine(), clock());
-            inputs.into_iter().for_each(|input| self.debugger.input(input));
+            for input in self.keys.inputs(self.debugger.machine(), clock()) {
+                self.debugger.input(input);
+            }
         }
         self.heard = Sounds::default();
         let event = match &mut self.pacing {
@@ -161,8 +159,9 @@ impl Run {
 
     /// Takes the place of a tick while stopped.
     pub fn idle(&mut self) {
-        let releases = self.keys.releases(self.debugger.machine());
-        releases.into_iter().for_each(|input| self.debugger.input(input));
+        for input in self.keys.releases(self.debugger.machine()) {
+            self.debugger.input(input);
+        }
     }
 
     /// Stops a running program: after the statement in hand, unless that is waiting or is in machine code.

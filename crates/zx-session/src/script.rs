@@ -8,14 +8,14 @@ use zx_machine::{Limit, Machine, Stop};
 use crate::config::Config;
 use crate::keys::check_keys;
 
-/// Emulated seconds in a tick: milliseconds on the host.
+/// A tick runs for this many emulated seconds, which take milliseconds on the host.
 pub const SLICE_SECONDS: u64 = 10;
 
 pub struct Script {
     pub limit: Limit,
     /// T-states in a tick.
     slice: u64,
-    /// The next is last.
+    /// The answers are in reverse order, so that the next one can be popped.
     answers: Vec<Vec<u8>>,
     /// Each answer that has been given, and in which step.
     given: Vec<(u64, Vec<u8>)>,

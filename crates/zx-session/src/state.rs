@@ -41,7 +41,7 @@ impl SavedState {
         (self.config.save_folder.join(format!("{}-state.{}", self.stem, format.extension())), format)
     }
 
-    /// Returns a message.
+    /// Saves the state, and returns a message for the user.
     pub fn save(&mut self, machine: &Machine) -> Result<String> {
         let (path, format) = self.file(machine);
         let (board, loss) = machine.board_to_resume();
@@ -53,7 +53,7 @@ impl SavedState {
         Ok(format!("saved the state as {written}{caveat}"))
     }
 
-    /// This run's, or else the file that an earlier run left.
+    /// Returns the state that this run saved, or else the one in the file that an earlier run left.
     pub fn restore(&self, machine: &Machine) -> Result<Machine> {
         if let Some((kept, _)) = &self.kept {
             return Ok(kept.clone());

@@ -11,10 +11,8 @@ use crate::files::paths::name;
 
 /// Where SAVE, LOAD and the prompt keep their files.
 pub trait Storage: Send + Sync {
-    /// The bytes of an ordinary file.
     fn read(&self, path: &Path) -> Result<Vec<u8>>;
 
-    /// The ordinary files in a folder.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 
     /// Writes a file in one step. Any that it replaces should be kept, unless that holds just `superseded`.
@@ -23,7 +21,6 @@ pub trait Storage: Send + Sync {
     /// Removes a file, if it still holds just `written`.
     fn withdraw(&self, path: &Path, written: &[u8]);
 
-    /// Whether anything has this name.
     fn exists(&self, path: &Path) -> bool {
         self.read(path).is_ok()
     }
@@ -38,7 +35,6 @@ pub trait Storage: Send + Sync {
         None
     }
 
-    /// Whether the user wants a search through many files to end.
     fn is_interrupted(&self) -> bool {
         false
     }
@@ -48,14 +44,12 @@ pub trait Storage: Send + Sync {
 #[derive(Debug)]
 #[must_use = "the user must hear where the earlier file went"]
 pub struct Written {
-    /// Where it is.
     pub path: PathBuf,
     /// Where the file that it replaced is now.
     pub kept: Option<PathBuf>,
 }
 
 impl Written {
-    /// For [`Storage::write`] to return.
     pub fn new(path: &Path, kept: Option<PathBuf>) -> Written {
         Written { path: path.to_owned(), kept }
     }
@@ -69,7 +63,10 @@ impl Written {
 impl fmt::Display for Written {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", name(&self.path))?;
-        self.kept.iter().try_for_each(|kept| write!(out, " (the earlier file is now {})", name(kept)))
+        match &self.kept {
+            Some(kept) => write!(out, " (the earlier file is now {})", name(kept)),
+            None => Ok(()),
+        }
     }
 }
 

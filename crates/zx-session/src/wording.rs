@@ -81,7 +81,8 @@ fn row_if_unnumbered(origin: &Origin, program: &ListedProgram, site: Site) -> St
 }
 
 pub(crate) fn place(machine: &Machine, origin: &Origin) -> String {
-    let (site, program) = (machine.site(), ListedProgram::of(machine));
+    let site = machine.site();
+    let program = ListedProgram::of(machine);
     match program.line(site.line) {
         Some(line) => format!("{site} {}{}", marked(line, site), row_if_unnumbered(origin, &program, site)),
         None => "(in no line of the program)".to_owned(),
@@ -203,12 +204,14 @@ pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
 }
 
 pub(crate) fn profile(profile: &Profile, machine: &Machine, origin: &Origin) -> Vec<String> {
-    let (program, hertz) = (ListedProgram::of(machine), machine.hertz() as f64);
+    let program = ListedProgram::of(machine);
+    let hertz = machine.hertz() as f64;
     let total = profile.lines().values().map(|line| line.t_states).sum::<u64>().max(1) as f64;
     let mut lines = vec!["line      count    seconds   share".to_owned()];
     for (&number, line) in profile.lines() {
         let text: String = program.line(number).map_or("", |line| &line.text).chars().take(PROFILE_WIDTH).collect();
-        let (seconds, share) = (line.t_states as f64 / hertz, 100.0 * line.t_states as f64 / total);
+        let seconds = line.t_states as f64 / hertz;
+        let share = 100.0 * line.t_states as f64 / total;
         let row = origin.suffix(origin.place(&program, Site { line: number, statement: 1 }));
         lines.push(format!("{number:4} {:10} {seconds:10.3} {share:6.1}%  {text}{row}", line.count));
     }

@@ -38,7 +38,6 @@ pub fn print_aside(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// Writes one line to standard error.
 pub fn note(message: &str) {
     print_aside(&format!("zxrun: {}\n", printable(message)));
 }

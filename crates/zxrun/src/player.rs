@@ -17,16 +17,15 @@ const HELD_TICK: Duration = Duration::from_millis(20);
 pub struct Player {
     pub session: Session,
     pub captures: Captures,
-    /// A scripted session has none.
+    /// A scripted session has no front end.
     frontend: Option<Box<dyn Frontend>>,
     #[cfg(feature = "sound")]
     speaker: Option<Speaker>,
     began: Instant,
     messages: Vec<Message>,
     pub failure: Option<Error>,
-    /// The break-in key has been pressed.
     pub wants_break: bool,
-    /// Those that are for whoever has opened the session.
+    /// The front end's requests that are for whoever opened the session.
     pub requests: Vec<Request>,
     /// The window was closed, or has failed.
     pub is_closed: bool,
@@ -117,9 +116,13 @@ impl Player {
         self.pass_on_messages();
         self.captures.tear_off_paper(self.session.machine());
         #[cfg(feature = "sound")]
-        self.speaker.iter_mut().for_each(|speaker| *speaker = Speaker::new(session.machine()));
+        if let Some(speaker) = &mut self.speaker {
+            *speaker = Speaker::new(session.machine());
+        }
         self.session = session;
-        self.frontend.iter_mut().for_each(|frontend| frontend.rename(title.clone()));
+        if let Some(frontend) = &mut self.frontend {
+            frontend.rename(title);
+        }
     }
 
     pub fn note(&mut self, note: String) {
@@ -127,13 +130,14 @@ impl Player {
         self.messages.extend(left.map(Message::Note));
     }
 
-    /// Says something in the window alone.
     pub fn note_in_window(&mut self, note: String) {
-        self.frontend.as_mut().filter(|frontend| frontend.outlasts_program()).map(|frontend| frontend.keep(note));
+        if let Some(window) = self.frontend.as_mut().filter(|frontend| frontend.outlasts_program()) {
+            window.keep(note);
+        }
     }
 
     /// Closes the window, or gives the terminal back.
-    pub fn give_back(&mut self) {
+    pub fn close_frontend(&mut self) {
         self.pass_on_messages();
         self.frontend = None;
     }
@@ -147,7 +151,7 @@ impl Player {
         }
     }
 
-    /// Those that the front end has not kept for its own screen.
+    /// Takes the messages that the front end has not kept for its own screen.
     pub fn take_messages(&mut self) -> Vec<Message> {
         self.pass_on_messages();
         std::mem::take(&mut self.messages)

@@ -19,15 +19,13 @@ use zx_session::Audio;
 const BUFFER: u32 = 512;
 /// Batches on their way to the device. More than this means that it has stalled.
 const QUEUE: usize = 256;
-/// Between tries to open a device.
 const RETRY: Duration = Duration::from_millis(500);
 /// How many tries a sound server gets to come back. Going round it at once could take the card that it needs.
 const SERVER_TRIES: u32 = 10;
 
-/// Each stream in turn reads from it.
+/// Each stream in turn reads from this queue.
 type Queue = Arc<Mutex<Receiver<Audio>>>;
 
-/// What ends a stream.
 enum End {
     Failed,
     Closed,
@@ -56,7 +54,7 @@ impl Speaker {
         Speaker { batches, ends }
     }
 
-    /// Due on every tick: sound lasts only as long as these calls do.
+    /// Call this at every tick, since sound lasts only as long as these calls do.
     pub fn play(&self, audio: Audio) {
         let _ = self.batches.try_send(audio);
     }
@@ -70,14 +68,16 @@ impl Drop for Speaker {
 
 /// Keeps a stream open, whenever one can be had, until the speaker is dropped.
 fn keep_playing(hardware: Hardware, queue: &Queue, ends: &Sender<End>, ended: &Receiver<End>) {
-    let (mut last_host, mut tries_left) = (None, 0);
+    let mut last_host = None;
+    let mut tries_left = 0;
     loop {
         let host = last_host.filter(|_| tries_left > 0).map_or_else(|| Ok(cpal::default_host()), cpal::host_from_id);
         tries_left = u32::saturating_sub(tries_left, 1);
         if let Ok(host) = host
             && let Some(_stream) = connect(&host, hardware, queue, ends)
         {
-            (last_host, tries_left) = (Some(host.id()), SERVER_TRIES);
+            last_host = Some(host.id());
+            tries_left = SERVER_TRIES;
             if !matches!(ended.recv(), Ok(End::Failed)) {
                 return;
             }
@@ -91,7 +91,9 @@ fn keep_playing(hardware: Hardware, queue: &Queue, ends: &Sender<End>, ended: &R
             }
         }
         // What was not heard in its time is not played late.
-        queue.lock().iter().for_each(|batches| batches.try_iter().for_each(drop));
+        if let Ok(batches) = queue.lock() {
+            while batches.try_recv().is_ok() {}
+        }
     }
 }
 
@@ -103,7 +105,8 @@ fn connect(host: &Host, hardware: Hardware, queue: &Queue, ends: &Sender<End>) -
         config.buffer_size = BufferSize::Fixed(BUFFER.max(min).min(max));
     }
     let beeper = Beeper::new(hardware, config.sample_rate);
-    let (queue, ends) = (Arc::clone(queue), ends.clone());
+    let queue = Arc::clone(queue);
+    let ends = ends.clone();
     let stream = match supported.sample_format() {
         SampleFormat::U8 => build::<u8>(&device, config, beeper, queue, ends),
         SampleFormat::I16 => build::<i16>(&device, config, beeper, queue, ends),
@@ -128,9 +131,13 @@ where
     let channels = usize::from(config.channels).max(1);
     let fill = move |buffer: &mut [S], _: &_| {
         if let Ok(batches) = queue.try_lock() {
-            batches.try_iter().for_each(|batch| batch.play(&mut beeper));
+            for batch in batches.try_iter() {
+                batch.play(&mut beeper);
+            }
         }
-        buffer.chunks_mut(channels).for_each(|frame| frame.fill(S::from_sample(beeper.sample())));
+        for frame in buffer.chunks_mut(channels) {
+            frame.fill(S::from_sample(beeper.sample()));
+        }
     };
     let fail = move |error: cpal::Error| {
         // A stream plays on after these.

@@ -21,7 +21,6 @@ fn rows(host: Host, topics: &[(&[Action], &'static str)]) -> Vec<Row> {
     topics.iter().map(row).collect()
 }
 
-/// As two columns of text.
 fn aligned(rows: Vec<Row>) -> Vec<String> {
     let width = rows.iter().map(|(keys, _)| keys.len()).max().unwrap_or(0);
     rows.iter().map(|(keys, meaning)| format!("{keys:width$}  {meaning}")).collect()

@@ -13,14 +13,11 @@ use crate::wording;
 /// Lines that `list` shows at once.
 const PAGE: usize = 10;
 
-/// What comes of a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     /// Lines to show. The session is still stopped.
     Say(Vec<String>),
-    /// The session is on its way, and wants ticks.
     Going,
-    /// The user wants to end.
     Quit,
 }
 
@@ -40,13 +37,12 @@ pub enum Outcome {
     Quit,
 }
 
-/// What one command leaves for the next.
+/// What the console remembers from one command to the next.
 #[derive(Default)]
-pub struct Conversation {
+pub struct ConsoleState {
     pub has_begun: bool,
     /// The variables as they were at the last stop.
     pub seen: Vec<Variable>,
-    /// What `display` has asked for.
     displayed: Vec<Expression>,
     /// What an empty line does.
     repeat: String,
@@ -57,13 +53,12 @@ pub struct Conversation {
 pub struct Console<'a> {
     pub debugger: &'a mut Debugger,
     pub origin: &'a Origin,
-    pub memory: &'a mut Conversation,
+    pub state: &'a mut ConsoleState,
     pub is_live: bool,
-    /// Whether the user wants a search backwards to end.
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
-type Said = Result<Vec<String>, Mistake>;
+type Lines = Result<Vec<String>, Mistake>;
 
 /// A label or a file may have `if` in its name.
 fn condition_at(text: &str) -> Option<usize> {
@@ -75,13 +70,14 @@ fn condition_at(text: &str) -> Option<usize> {
 
 impl Console<'_> {
     pub fn execute(&mut self, line: &str) -> Result<Outcome, Mistake> {
-        let repeat = std::mem::take(&mut self.memory.repeat);
+        let repeat = std::mem::take(&mut self.state.repeat);
         let line = if line.trim().is_empty() { &repeat } else { line.trim_start() };
         if line.is_empty() || line.starts_with('#') {
             return Ok(Outcome::Say(Vec::new()));
         }
         let (word, verbatim) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        let (command, rest) = (Command::find(word)?, verbatim.trim());
+        let command = Command::find(word)?;
+        let rest = verbatim.trim();
         if !command.takes(if command.verb == Verb::Key { verbatim } else { rest }) {
             return Err(command.misused());
         }
@@ -145,22 +141,24 @@ impl Console<'_> {
                 self.changes()
             }
             Verb::Display => {
-                self.memory.displayed.extend((!rest.is_empty()).then(|| expression(machine, rest)).transpose()?);
+                if !rest.is_empty() {
+                    self.state.displayed.push(expression(machine, rest)?);
+                }
                 self.displays()
             }
             Verb::Undisplay if rest.is_empty() => {
-                std::mem::take(&mut self.memory.displayed).into_iter().map(|it| format!("Dropped {it}")).collect()
+                std::mem::take(&mut self.state.displayed).into_iter().map(|it| format!("Dropped {it}")).collect()
             }
             Verb::Undisplay => {
-                let index = Some(count()? as usize - 1).filter(|&index| index < self.memory.displayed.len());
+                let index = Some(count()? as usize - 1).filter(|&index| index < self.state.displayed.len());
                 let index =
                     index.ok_or_else(|| Mistake("there is no such display: `display` shows their numbers".into()))?;
-                vec![format!("Dropped {}", self.memory.displayed.remove(index))]
+                vec![format!("Dropped {}", self.state.displayed.remove(index))]
             }
             Verb::Restart => {
                 let event = self.debugger.back(u64::MAX, self.is_cancelled);
                 self.debugger.forget_future();
-                self.memory.seen = zx_debug::variables(self.debugger.machine());
+                self.state.seen = zx_debug::variables(self.debugger.machine());
                 self.describe(&event)
             }
             Verb::Regs => code::registers(machine)?,
@@ -181,7 +179,7 @@ impl Console<'_> {
             Verb::Leave => return Err(Mistake("the BASIC prompt needs a window or a terminal".to_owned())),
             Verb::Quit => return Ok(Outcome::Quit),
         };
-        self.memory.repeat = match command.verb {
+        self.state.repeat = match command.verb {
             Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
             Verb::Stepi | Verb::Back | Verb::ReverseStepi | Verb::ReverseContinue | Verb::Who => line.to_owned(),
             Verb::List => word.to_owned(),
@@ -201,14 +199,14 @@ impl Console<'_> {
         lines.extend(self.displays());
         lines.push(wording::place(self.debugger.machine(), self.origin));
         lines.extend(code::place(self.debugger.machine()));
-        self.memory.listed = None;
+        self.state.listed = None;
         lines
     }
 
     fn displays(&self) -> Vec<String> {
         let machine = self.debugger.machine();
         let value = |shown: &Expression| wording::value(machine.family(), shown.evaluate(machine).ok().as_ref());
-        self.memory
+        self.state
             .displayed
             .iter()
             .zip(1..)
@@ -217,11 +215,11 @@ impl Console<'_> {
     }
 
     fn changes(&mut self) -> Vec<String> {
-        let old = std::mem::replace(&mut self.memory.seen, zx_debug::variables(self.debugger.machine()));
-        zx_debug::changes(&old, &self.memory.seen).into_iter().map(|change| format!("  {change}")).collect()
+        let old = std::mem::replace(&mut self.state.seen, zx_debug::variables(self.debugger.machine()));
+        zx_debug::changes(&old, &self.state.seen).into_iter().map(|change| format!("  {change}")).collect()
     }
 
-    fn add_breakpoint(&mut self, text: &str, command: &Command) -> Said {
+    fn add_breakpoint(&mut self, text: &str, command: &Command) -> Lines {
         let machine = self.debugger.machine();
         let (place, condition) = match condition_at(text) {
             Some(at) => (text[..at].trim(), Some(expression(machine, &text[at + 2..])?)),
@@ -240,7 +238,7 @@ impl Console<'_> {
         Ok(vec![format!("Breakpoint {id} at {site}")])
     }
 
-    fn add_watch(&mut self, text: &str) -> Said {
+    fn add_watch(&mut self, text: &str) -> Lines {
         let machine = self.debugger.machine();
         if let Some(address) = text.strip_prefix('*').map(code::address).transpose()? {
             let value = machine.read_memory(address);
@@ -253,7 +251,7 @@ impl Console<'_> {
         Ok(vec![format!("Watch {id} on {text}, now {value}")])
     }
 
-    fn delete(&mut self, text: &str, command: &Command) -> Said {
+    fn delete(&mut self, text: &str, command: &Command) -> Lines {
         let all: Vec<u32> = self.debugger.points().iter().map(|point| point.id).collect();
         let ids = text.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse);
         let ids: Vec<u32> = ids.collect::<Result<_, _>>().map_err(|_| command.misused())?;
@@ -264,7 +262,7 @@ impl Console<'_> {
         Ok(deleted.map(|id| format!("Deleted {id}")).collect())
     }
 
-    fn list(&mut self, text: &str, command: &Command) -> Said {
+    fn list(&mut self, text: &str, command: &Command) -> Lines {
         let machine = self.debugger.machine();
         let program = ListedProgram::of(machine);
         let lines = program.lines();
@@ -275,7 +273,7 @@ impl Console<'_> {
         };
         let range = text.split_once(',').or_else(|| text.split_once('-').filter(|_| !text.contains(':')));
         let around = |number| index(number).saturating_sub(PAGE / 2 - 1);
-        let (first, end) = match (range, self.memory.listed) {
+        let (first, end) = match (range, self.state.listed) {
             (Some((first, last)), _) => (index(parse(first)?), Some(index(parse(last)?.saturating_add(1)))),
             (None, _) if !text.is_empty() => (around(parse(text)?), None),
             (None, Some(next)) => (index(next), None),
@@ -283,11 +281,11 @@ impl Console<'_> {
         };
         let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
         let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
-        self.memory.listed = Some(last.number.saturating_add(1));
+        self.state.listed = Some(last.number.saturating_add(1));
         Ok(shown.iter().map(|line| format!("{:4} {}", line.number, wording::marked(line, machine.site()))).collect())
     }
 
-    fn who(&mut self, text: &str) -> Said {
+    fn who(&mut self, text: &str) -> Lines {
         let machine = self.debugger.machine();
         let subject = match split_pair(text) {
             (row, Some(column)) => Subject::Cell {
@@ -297,9 +295,7 @@ impl Console<'_> {
             // A FOR loop's limit and line are no part of its variable's value, so bytes are only for whole arrays.
             _ => match evaluate(machine, text) {
                 Ok(_) => Subject::Value(expression(machine, text)?),
-                Err(_) if zx_debug::variable_bytes(machine, text).is_some() => {
-                    Subject::Bytes(zx_debug::variable_bytes, text.to_owned())
-                }
+                Err(_) if zx_debug::variable_bytes(machine, text).is_some() => Subject::Array(text.to_owned()),
                 Err(mistake) => return Err(mistake),
             },
         };
@@ -314,10 +310,12 @@ impl Console<'_> {
         })
     }
 
-    fn press(&mut self, text: &str) -> Said {
+    fn press(&mut self, text: &str) -> Lines {
         let keys = parse_keys(text).map_err(|error| Mistake(error.to_string()))?;
         check_keys(&keys, self.debugger.machine().family()).map_err(|error| Mistake(error.to_string()))?;
-        keys.into_iter().for_each(|key| self.debugger.input(Input::Tap(key)));
+        for key in keys {
+            self.debugger.input(Input::Tap(key));
+        }
         Ok(Vec::new())
     }
 }

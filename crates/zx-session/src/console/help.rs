@@ -90,7 +90,7 @@ const COMMANDS: &[Command] = &[
 const NOTES: [&str; 2] = ["A LINE may also be @label or FILE:ROW.", "ENTER repeats a move, or goes on with `list`."];
 
 impl Command {
-    /// By its name, a short form, or a beginning that no other has.
+    /// Finds a command by its name, by a short form, or by a prefix that no other command has.
     pub fn find(word: &str) -> Result<&'static Command, Mistake> {
         let word = word.to_ascii_lowercase();
         let exact = COMMANDS.iter().find(|command| command.name() == word || command.short_forms.contains(&&*word));
@@ -117,7 +117,7 @@ impl Command {
         self.usage.split(' ').next().unwrap_or_default()
     }
 
-    /// Whether there may be nothing after the name, or something.
+    /// Whether the usage allows these operands, judging only by whether there are any.
     pub fn takes(&self, rest: &str) -> bool {
         match self.usage.split_once(' ') {
             Some((_, operands)) => !rest.is_empty() || operands.starts_with('['),

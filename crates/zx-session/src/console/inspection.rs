@@ -1,6 +1,6 @@
 //! The state of a run, for a front end that shows it all at once.
 
-use zx_debug::{Debugger, ListedProgram, Trigger};
+use zx_debug::{Debugger, Trigger};
 use zx_listing::ListedLine;
 use zx_machine::Site;
 
@@ -11,10 +11,8 @@ use crate::wording;
 /// Instructions shown from the next one on.
 const INSTRUCTIONS: &str = "8";
 
-/// One moment of a run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
-    /// The program.
     pub lines: Vec<ListedLine>,
     /// The statement that is running, or is next.
     pub site: Site,
@@ -28,7 +26,6 @@ pub struct Inspection {
     pub code: Vec<String>,
     /// Statements begun.
     pub steps: u64,
-    /// Whether the run has been further than this.
     pub is_in_the_past: bool,
     /// How far through its history the run stands, from 0 to 1.
     pub progress: f64,
@@ -45,7 +42,7 @@ impl Inspection {
             [code::registers(machine), code::disassemble(machine, &[&cpu.pc.to_string(), INSTRUCTIONS])]
         });
         Inspection {
-            lines: ListedProgram::of(machine).lines().to_vec(),
+            lines: zx_listing::list(machine.family(), machine.program()),
             site: machine.site(),
             breakpoints: breakpoints.collect(),
             variables: zx_debug::variables(machine).into_iter().map(|it| (it.name, it.summary)).collect(),

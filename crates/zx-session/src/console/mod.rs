@@ -6,5 +6,5 @@ mod help;
 mod inspection;
 mod operands;
 
-pub use commands::{Console, Conversation, Outcome, Reply};
+pub use commands::{Console, ConsoleState, Outcome, Reply};
 pub use inspection::Inspection;

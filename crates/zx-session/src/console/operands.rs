@@ -29,7 +29,8 @@ pub fn site(machine: &Machine, origin: &Origin, text: &str, command: &Command) -
 
 /// Splits at the first comma outside brackets and quotes.
 pub fn split_pair(text: &str) -> (&str, Option<&str>) {
-    let (mut depth, mut is_quoted) = (0, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
     for (at, character) in text.char_indices() {
         match character {
             '"' => is_quoted ^= true,
@@ -50,7 +51,7 @@ pub fn whole_number(machine: &Machine, text: &str, what: &str, least: usize, mos
     number.ok_or_else(|| Mistake(format!("{what} is a whole number from {least} to {most}")))
 }
 
-/// Two plain numbers need no comma.
+/// Splits the operands of `peek` and `poke`. Two plain numbers need no comma between them.
 pub fn address_and_number(text: &str) -> (&str, Option<&str>) {
     match text.split_once(' ') {
         Some((first, second)) if [first, second.trim()].iter().all(|word| word.parse::<u32>().is_ok()) => {

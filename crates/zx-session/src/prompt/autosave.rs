@@ -22,7 +22,6 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    /// The line that was being typed.
     pub fn unfinished(&self) -> &str {
         self.text.lines().find_map(|line| line.strip_prefix(UNFINISHED)).unwrap_or_default()
     }
@@ -96,7 +95,6 @@ impl Autosave {
         self.unfinished = text;
     }
 
-    /// The user has saved the program.
     pub fn note_saved(&mut self) {
         self.typed.clear();
         self.is_due = true;
@@ -131,7 +129,9 @@ impl Autosave {
         }
         let text = self.text();
         if text.is_empty() {
-            self.written.take().iter().for_each(|old| self.storage.withdraw(&old.path, old.text.as_bytes()));
+            if let Some(old) = self.written.take() {
+                self.storage.withdraw(&old.path, old.text.as_bytes());
+            }
             return None;
         }
         let superseded = self.written.as_ref().map(|old| old.text.as_bytes());
@@ -158,7 +158,8 @@ impl Autosave {
     /// Leaves the file as it is for good, and offers it back. It says where any unsaved lines are.
     pub fn set_aside(&mut self, messages: &mut Vec<Message>) {
         self.is_due |= self.has_failed;
-        let (note, text) = (self.flush(), self.text());
+        let note = self.flush();
+        let text = self.text();
         self.typed.clear();
         self.unfinished.clear();
         if std::mem::take(&mut self.has_failed) && !text.is_empty() {

@@ -13,7 +13,7 @@ use super::entry::{self, Entry, Fault, LAST_LINE};
 use super::help;
 use super::history::History;
 use super::line::Line;
-use super::program::Program;
+use super::program::EditedProgram;
 use crate::action::{Action, Edit};
 use crate::config::Config;
 use crate::ending::Ending;
@@ -30,7 +30,7 @@ const PASTE_BATCH: usize = 2000;
 const READY: &str = "ready";
 
 pub struct Editor {
-    pub program: Program,
+    pub program: EditedProgram,
     /// The program's machine with the edit line drawn, which may have scrolled the screen. None while a report is up.
     shown: Option<Machine>,
     /// What `help` has put over the listing.
@@ -55,7 +55,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(run: &mut Run, name: String, config: &Config, storage: Arc<dyn Storage>) -> Editor {
-        let program = Program::new(run.debugger.machine(), name, config, storage);
+        let program = EditedProgram::new(run.debugger.machine(), name, config, storage);
         run.tell(program.offer());
         Editor {
             program,
@@ -77,8 +77,11 @@ impl Editor {
     /// Takes over the run's machine. Its report stays up until a key is pressed.
     pub fn begin(&mut self, run: &mut Run) {
         let program = &mut self.program;
-        (program.machine, self.shown, self.page) = (run.debugger.machine().clone(), None, None);
-        (self.notice, run.keys.repeat) = (run.state(), Repeat::default());
+        program.machine = run.debugger.machine().clone();
+        self.shown = None;
+        self.page = None;
+        self.notice = run.state();
+        run.keys.repeat = Repeat::default();
         self.complaint = run.stop().filter(|&stop| Ending::Machine(stop).status() != 0).map(|_| self.notice.clone());
         if run.stop() == Some(Stop::Reset) {
             program.machine.renew();
@@ -107,9 +110,11 @@ impl Editor {
     }
 
     /// Keeps any unsaved lines in a file, empties the edit line, and says where they went.
-    pub fn rescue(&mut self, run: &mut Run) {
+    pub fn save_unsaved_lines(&mut self, run: &mut Run) {
         self.note_unfinished();
-        (self.line, self.fault, self.auto_step) = (Line::default(), None, None);
+        self.line = Line::default();
+        self.fault = None;
+        self.auto_step = None;
         self.program.autosave.set_aside(&mut run.messages);
     }
 
@@ -117,7 +122,6 @@ impl Editor {
         self.program.autosave.note_unfinished(if self.line.text() == self.fetched { "" } else { self.line.text() });
     }
 
-    /// The machine with the edit line drawn.
     pub fn shown(&self) -> &Machine {
         self.shown.as_ref().unwrap_or(&self.program.machine)
     }
@@ -137,7 +141,6 @@ impl Editor {
         self.complaint.as_ref() == Some(&self.notice)
     }
 
-    /// What the next key will give.
     pub fn key_mode(&self, typist: &Typist) -> KeyMode {
         let (codes, cursor) = self.line.codes(self.family());
         self.mode_after(&codes[..cursor], typist.has_keyword_entry)
@@ -156,23 +159,26 @@ impl Editor {
     /// Takes the keys that have come. Returns whether there is now a command to run.
     pub fn tick(&mut self, run: &mut Run, now: Duration) -> bool {
         let is_started = self.take_keys(run, now);
-        // Before the lines are shown as taken, and before any command can replace them.
+        // The lines are written before they are shown as taken, and before any command can replace them.
         run.tell(self.program.autosave.flush());
         is_started
     }
 
     fn take_keys(&mut self, run: &mut Run, now: Duration) -> bool {
-        let (mut has_changed, mut allowance) = (false, PASTE_BATCH);
+        let mut has_changed = false;
+        let mut allowance = PASTE_BATCH;
         while allowance > 0 {
             let keys = &mut run.keys;
             let is_started = if !self.is_paste_held
                 && let Some(character) = self.pasted.pop_front()
             {
-                (allowance, has_changed) = (allowance - 1, true);
+                allowance -= 1;
+                has_changed = true;
                 self.paste(character, run)
             } else if let Some(action) = keys.waiting.pop_front().or_else(|| keys.repeat.due(now)) {
                 keys.repeat.observe(action, now);
-                let (fault, mode) = (self.fault.take(), self.mode);
+                let fault = self.fault.take();
+                let mode = self.mode;
                 let is_started = self.take_action(action, run);
                 // A report or a marker stays up for a shift alone, and for the release of the key that ran the program.
                 let is_silent = matches!(action, Action::Release(_) | Action::Press(Key::CapsShift | Key::SymbolShift));
@@ -197,7 +203,8 @@ impl Editor {
     }
 
     fn redraw(&mut self, typist: &Typist) {
-        let ((codes, cursor), mode) = (self.line.shown(self.family()), self.key_mode(typist));
+        let (codes, cursor) = self.line.shown(self.family());
+        let mode = self.key_mode(typist);
         let mut shown = self.page.as_ref().unwrap_or(&self.program.machine).clone();
         shown.set_caps_lock(self.program.machine.has_caps_lock());
         self.shown.insert(shown).show_edit_line_in(mode, &codes, cursor, self.fault);
@@ -224,7 +231,9 @@ impl Editor {
             Action::Press(Key::Break) => {
                 self.pasted.clear();
                 self.clear_line(&mut run.keys.typist);
-                (self.mode, self.auto_step, self.page) = (KeyMode::Letters, None, None);
+                self.mode = KeyMode::Letters;
+                self.auto_step = None;
+                self.page = None;
             }
             Action::Edit(Edit::PageUp) => self.move_in_listing(-1),
             Action::Edit(Edit::PageDown) => self.move_in_listing(1),
@@ -239,12 +248,14 @@ impl Editor {
     }
 
     fn type_key(&mut self, action: Action, run: &mut Run) -> bool {
-        let (family, typist) = (self.family(), &mut run.keys.typist);
+        let family = self.family();
+        let typist = &mut run.keys.typist;
         let (codes, place) = self.line.codes(family);
         let mode = self.mode_after(&codes[..place], typist.has_keyword_entry || matches!(action, Action::Click(_)));
         let has_caps_lock = self.program.machine.has_caps_lock();
         let strokes = typist.strokes(action, Cursor { family, mode, has_caps_lock, before: &codes[..place] });
-        let (is_keyed, is_shifted) = (typist.has_keyword_entry, typist.is_shifted());
+        let is_keyed = typist.has_keyword_entry;
+        let is_shifted = typist.is_shifted();
         strokes.into_iter().any(|stroke| {
             let code = match stroke {
                 Stroke::Text(typed) if is_keyed => zx_syntax::code_of(family, typed),
@@ -268,8 +279,10 @@ impl Editor {
     }
 
     fn obey(&mut self, command: Command, run: &mut Run) -> bool {
-        let (family, typist) = (self.family(), &run.keys.typist);
-        let (is_keyed, machine) = (typist.has_keyword_entry, &mut self.program.machine);
+        let family = self.family();
+        let typist = &run.keys.typist;
+        let is_keyed = typist.has_keyword_entry;
+        let machine = &mut self.program.machine;
         self.mode = command.mode_after(family, self.mode);
         match command {
             Command::Editing(Key::Enter) => return self.enter(run),
@@ -302,7 +315,8 @@ impl Editor {
     }
 
     fn fetch(&mut self, number: Option<u16>, typist: &Typist) {
-        let (family, machine) = (self.family(), &self.program.machine);
+        let family = self.family();
+        let machine = &self.program.machine;
         let wanted = number.or(machine.current_line());
         let Some((Some(number), bytes)) = stored::lines(machine.program()).find(|line| line.0 == wanted) else {
             self.notice = "there is no such line to edit".to_owned();
@@ -344,13 +358,16 @@ impl Editor {
     }
 
     fn clear_line(&mut self, typist: &mut Typist) {
-        (self.line, self.fault, typist.is_inverse) = (Line::default(), None, false);
-        (self.is_paste_held, self.notice) = (false, READY.to_owned());
+        self.line = Line::default();
+        self.fault = None;
+        typist.is_inverse = false;
+        self.is_paste_held = false;
+        self.notice = READY.to_owned();
         // The original stays in graphics mode.
         if !typist.has_keyword_entry {
             self.mode = KeyMode::Letters;
         }
-        self.history.rest();
+        self.history.end_recall();
         self.note_unfinished();
     }
 
@@ -371,7 +388,8 @@ impl Editor {
         let entry = match self.read() {
             Ok(entry) => entry,
             Err(fault) => {
-                (self.fault, self.is_paste_held) = (Some(fault.at), true);
+                self.fault = Some(fault.at);
+                self.is_paste_held = true;
                 self.complain(fault.reason);
                 self.note_unfinished();
                 return false;
@@ -381,7 +399,8 @@ impl Editor {
             self.history.add(&self.line);
         }
         self.clear_line(&mut run.keys.typist);
-        let (auto_step, is_command) = (self.auto_step.take(), matches!(entry, Entry::Command(_)));
+        let auto_step = self.auto_step.take();
+        let is_command = matches!(entry, Entry::Command(_));
         self.page = None;
         if let Err(error) = self.carry_out(entry, auto_step, run) {
             self.complain(format!("{error:#}"));
@@ -390,7 +409,8 @@ impl Editor {
     }
 
     fn carry_out(&mut self, entry: Entry, auto_step: Option<u16>, run: &mut Run) -> anyhow::Result<()> {
-        let (family, program) = (self.family(), &mut self.program);
+        let family = self.family();
+        let program = &mut self.program;
         match entry {
             Entry::Nothing => program.machine.list_automatically(),
             Entry::Edit(number) => self.fetch(number, &run.keys.typist),
@@ -410,7 +430,9 @@ impl Editor {
             }
             Entry::Line(number, _) => {
                 program.note_change([number], run);
-                auto_step.into_iter().for_each(|step| self.offer_number(number + step, step, &run.keys.typist));
+                if let Some(step) = auto_step {
+                    self.offer_number(number + step, step, &run.keys.typist);
+                }
             }
             Entry::Command(tokens) => {
                 if Word::from_code(family, tokens[0]) == Some(Word::Load) {

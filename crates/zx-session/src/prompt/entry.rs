@@ -16,14 +16,11 @@ pub enum Entry {
     Nothing,
     Line(u16, Vec<u8>),
     Command(Vec<u8>),
-    /// `EDIT`, with or without a line's number.
     Edit(Option<u16>),
-    /// `RECOVER`.
     Recover,
     Renumber(Numbering),
     Auto(Numbering),
     Delete(RangeInclusive<u16>),
-    /// `HELP`, and what it is wanted for.
     Help(String),
 }
 
@@ -32,7 +29,7 @@ pub type Numbering = (Option<u16>, u16);
 
 #[derive(Debug, PartialEq)]
 pub struct Fault {
-    /// The count of codes before it.
+    /// The count of codes before the fault.
     pub at: usize,
     pub reason: String,
 }
@@ -50,7 +47,8 @@ fn of_codes(family: Family, codes: &[u8]) -> Result<Entry, Fault> {
         return Ok(own);
     }
     let digit = |at: usize| character(family, *codes.get(at)?)?.to_digit(10);
-    let (mut at, mut number) = (next_significant(family, codes), None);
+    let mut at = next_significant(family, codes);
+    let mut number = None;
     while let Some(digit) = digit(at) {
         number = Some(number.unwrap_or(0u32).saturating_mul(10).saturating_add(digit));
         // The ZX81 passes over spaces in the number, and after it.
@@ -71,7 +69,7 @@ fn of_codes(family: Family, codes: &[u8]) -> Result<Entry, Fault> {
     })
 }
 
-/// Here a fault's place is counted in characters.
+/// Reads a spelled line. A fault's place is counted in characters, not in codes.
 fn of_text(family: Family, text: &str) -> Result<Entry, Fault> {
     let bare = text.trim();
     // A pasted listing brings its comments and directives along.
@@ -115,12 +113,14 @@ fn own_command(family: Family, text: &str) -> Option<Result<Entry, &'static str>
     };
     let numbering = || {
         let (first, step) = rest.split_once([',', ' ']).unwrap_or((rest, ""));
-        let (first, step) = (number(first)?, number(step.trim_start_matches([',', ' ']))?.unwrap_or(10));
+        let first = number(first)?;
+        let step = number(step.trim_start_matches([',', ' ']))?.unwrap_or(10);
         (first != Some(0) && step > 0).then_some((first, step))
     };
     let range = || {
         let (first, last) = rest.split_once([',', '-']).or_else(|| rest.split_once("to")).unwrap_or((rest, rest));
-        let (first, last) = (number(first)?, number(last)?);
+        let first = number(first)?;
+        let last = number(last)?;
         first.or(last).map(|_| first.unwrap_or(0)..=last.unwrap_or(LAST_LINE))
     };
     Some(match word {

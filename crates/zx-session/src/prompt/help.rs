@@ -11,10 +11,10 @@ use crate::typing::command::QUOTE_IMAGE_ZX81;
 use crate::typing::keycaps::keycaps;
 
 const WIDTH: usize = 32;
-/// With one more, the machine would ask to scroll.
+/// With one more row, the machine would ask to scroll.
 const ROWS: usize = 21;
-/// In seconds: more than a ZX81 takes to print a page.
-const PATIENCE: u64 = 20;
+/// This is more seconds than a ZX81 takes to print a page.
+const TIMEOUT: u64 = 20;
 
 const IN_STRINGS: &str = " A function in the string must be typed by its own keys: spelled out, it stays letters.";
 const SUMMARY: &str = "A line with a number is kept. One with none is done at once.
@@ -43,7 +43,8 @@ pub fn page(family: Family, topic: &str) -> Result<String, String> {
         named().find(|keyword| keyword.word.text(family).eq_ignore_ascii_case(topic)).or_else(|| named().next());
     if let Some(keyword) = keyword {
         let caveat = if matches!(keyword.word, Word::Val | Word::ValString) { IN_STRINGS } else { "" };
-        let (form, keys) = (keyword.form_on(family), keys(family, keyword.word));
+        let form = keyword.form_on(family);
+        let keys = keys(family, keyword.word);
         return Ok(format!("{form}\n\n{}{caveat}\n\n{keys}", keyword.meaning));
     }
     if let Some(report) = reference::reports(family).find(|report| report.code.to_string() == plain(topic)) {
@@ -77,7 +78,8 @@ fn keys(family: Family, word: Word) -> String {
 
 /// A copy of the machine with the page on its screen.
 pub fn shown(machine: &Machine, page: &str) -> Machine {
-    let (family, mut copy) = (machine.family(), machine.clone());
+    let family = machine.family();
+    let mut copy = machine.clone();
     let token = |word: Word| word.code(family).unwrap_or_default();
     let quote = zx_syntax::quote(family);
     let mut command = if family.is_zx81() { Vec::new() } else { vec![token(Word::Cls), b':'] };
@@ -94,7 +96,7 @@ pub fn shown(machine: &Machine, page: &str) -> Machine {
     command.push(quote);
     command.extend(code_of(family, ';'));
     copy.command(&command);
-    copy.run(Limit { time: copy.time() + PATIENCE * copy.hertz(), ..Limit::NONE });
+    copy.run(Limit { time: copy.time() + TIMEOUT * copy.hertz(), ..Limit::NONE });
     copy
 }
 

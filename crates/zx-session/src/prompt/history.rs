@@ -25,7 +25,7 @@ impl History {
         self.recalled = (place < self.lines.len()).then_some((place, draft));
     }
 
-    pub fn rest(&mut self) {
+    pub fn end_recall(&mut self) {
         self.recalled = None;
     }
 }

@@ -1,5 +1,5 @@
-//! The line being typed. It is kept as a listing's text, so that keywords can be spelled out and escapes work. A keyword
-//! that came from one key stands in it as an escape.
+//! The line being typed. It is kept as a listing's text, so that keywords can be spelled out and escapes work.
+//! A keyword that came from one key stands in it as an escape.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ use zx_syntax::Word;
 
 use crate::typing::command::{BRIGHT, FLASH, INK, INVERSE, OVER, PAPER};
 
-/// Far more than a screen holds, even of keywords.
+/// This is far more text than a screen can show, even of keywords.
 const MAX_LENGTH: usize = 16_384;
-/// As in `\{0x41}`.
+/// No escape, such as `\{0x41}`, has more bytes than this.
 const LONGEST_ESCAPE: usize = 16;
 
 #[derive(Clone, Default, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Line {
     text: String,
     /// A byte offset in `text`.
     cursor: usize,
-    /// Some of it was spelled out, and so it must be read as a listing is.
+    /// Some of the line was spelled out, so it must be read as a listing is.
     is_spelled: bool,
 }
 
@@ -107,16 +107,18 @@ impl Line {
         starts.collect()
     }
 
-    /// Its codes, with `?` for a character that the machine lacks, and how many stand before the cursor.
+    /// The line's codes, with `?` for a character that the machine lacks, and how many stand before the cursor.
     pub fn codes(&self, family: Family) -> (Vec<u8>, usize) {
-        let (cells, unknown) = (self.cells(family), zx_syntax::code_of(family, '?').unwrap_or_default());
+        let cells = self.cells(family);
+        let unknown = zx_syntax::code_of(family, '?').unwrap_or_default();
         let cursor = cells.iter().take_while(|(cell, _)| cell.start < self.cursor).count();
         (cells.into_iter().map(|(_, code)| code.unwrap_or(unknown)).collect(), cursor)
     }
 
-    /// The same, with `?` too for any code that would upset the screen.
+    /// As [`Line::codes`], with `?` also for any code that would upset the screen.
     pub fn shown(&self, family: Family) -> (Vec<u8>, usize) {
-        let ((mut codes, cursor), mut at) = (self.codes(family), 0);
+        let (mut codes, cursor) = self.codes(family);
+        let mut at = 0;
         while at < codes.len() {
             match (family.is_zx81(), &codes[at..]) {
                 (false, [INK | PAPER, ..=9, ..] | [FLASH | BRIGHT, 0 | 1 | 8, ..] | [INVERSE | OVER, 0 | 1, ..])
@@ -139,7 +141,7 @@ impl Line {
         self.cells(family).iter().take_while(|(cell, _)| cell.start < offset).count()
     }
 
-    /// There a spelled keyword would stay letters.
+    /// Inside quotes, a spelled keyword would stay letters.
     pub fn is_in_quotes(&self) -> bool {
         self.text[..self.cursor].matches('"').count() % 2 == 1
     }
@@ -150,7 +152,8 @@ impl Line {
     }
 
     fn cells(&self, family: Family) -> Vec<Cell> {
-        let (mut cells, mut at) = (Vec::new(), 0);
+        let mut cells = Vec::new();
+        let mut at = 0;
         while let Some(first) = self.text[at..].chars().next() {
             let (length, code) =
                 escape(family, &self.text[at..]).unwrap_or((first.len_utf8(), zx_syntax::code_of(family, first)));
@@ -190,7 +193,8 @@ mod tests {
     #[test]
     fn every_code_is_kept_as_it_is() {
         for family in [Family::Zx81, Family::Spectrum, Family::Ts2068] {
-            let (mut line, all) = (Line::default(), Vec::from_iter(0..=255));
+            let mut line = Line::default();
+            let all = Vec::from_iter(0..=255);
             line.insert_codes(family, &all);
             assert_eq!(line.codes(family), (all, 256));
         }

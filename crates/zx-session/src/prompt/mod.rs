@@ -1,4 +1,5 @@
-//! The BASIC prompt: the machine's listing and edit line on its own screen, with keywords spelled out or by single keys.
+//! The BASIC prompt: the machine's listing and edit line on its own screen, with
+//! keywords spelled out or by single keys.
 
 mod autosave;
 mod editor;

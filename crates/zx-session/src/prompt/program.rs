@@ -15,8 +15,7 @@ use crate::open::Directives;
 use crate::run::Run;
 use crate::storage::Storage;
 
-pub struct Program {
-    /// The machine that lines go into.
+pub struct EditedProgram {
     pub machine: Machine,
     pub autosave: Autosave,
     pub directives: Directives,
@@ -26,9 +25,9 @@ pub struct Program {
     name: String,
 }
 
-impl Program {
-    pub fn new(machine: &Machine, name: String, config: &Config, storage: Arc<dyn Storage>) -> Program {
-        Program {
+impl EditedProgram {
+    pub fn new(machine: &Machine, name: String, config: &Config, storage: Arc<dyn Storage>) -> EditedProgram {
+        EditedProgram {
             machine: machine.clone(),
             autosave: Autosave::new(machine, &config.save_folder, &name, storage.clone()),
             directives: Directives::default(),
@@ -65,7 +64,8 @@ impl Program {
     /// Puts the offered program in the place of this one. Returns the line that was being typed.
     pub fn recover(&mut self, run: &mut Run) -> Result<String> {
         let offer = self.autosave.offer().context("there is nothing to recover")?;
-        let (name, unfinished) = (paths::name(&offer.path), offer.unfinished().to_owned());
+        let name = paths::name(&offer.path);
+        let unfinished = offer.unfinished().to_owned();
         if offer.text.lines().any(|line| line.starts_with("#machine")) {
             let listing = zx_listing::read(offer.text.as_bytes(), None).with_context(|| name.clone())?;
             let family = listing.family;
@@ -78,7 +78,7 @@ impl Program {
         Ok(unfinished)
     }
 
-    /// Returns what to say of it, as the next two do.
+    /// Saves the program as text. This, `renumber` and `delete` return a notice for the user.
     pub fn save(&mut self) -> Result<String> {
         let written = text_file::save(&*self.storage, &self.folder, &self.name, &self.machine, &self.directives)?;
         self.autosave.note_saved();
@@ -89,7 +89,8 @@ impl Program {
     }
 
     pub fn renumber(&mut self, first: u16, step: u16, run: &mut Run) -> Result<String> {
-        let (family, variables) = (self.machine.family(), self.machine.variables().to_vec());
+        let family = self.machine.family();
+        let variables = self.machine.variables().to_vec();
         let stored =
             zx_listing::Stored { family, program: self.machine.program(), variables: &variables, auto_start: None };
         let renumbered = zx_ide::renumber_stored(&stored, first, step).map_err(Error::msg)?;
@@ -109,19 +110,19 @@ impl Program {
     }
 
     pub fn delete(&mut self, range: RangeInclusive<u16>, run: &mut Run) -> Result<String> {
-        let doomed = Vec::from_iter(self.numbers().filter(|number| range.contains(number)));
-        ensure!(!doomed.is_empty(), "there are no such lines to delete");
+        let deleted = Vec::from_iter(self.numbers().filter(|number| range.contains(number)));
+        ensure!(!deleted.is_empty(), "there are no such lines to delete");
         let kept = stored::lines(self.machine.program()).filter(|line| !line.0.is_some_and(|it| range.contains(&it)));
         let program = Vec::from_iter(kept.flat_map(|(_, bytes)| bytes).copied());
-        let (variables, count) = (self.machine.variables().to_vec(), doomed.len());
-        if count > 1 {
+        let variables = self.machine.variables().to_vec();
+        if deleted.len() > 1 {
             self.set_aside(run);
         }
         self.install(&program, &variables)?;
-        self.note_change(doomed.iter().copied(), run);
-        Ok(match count {
-            1 => format!("deleted line {}", doomed[0]),
-            _ => format!("deleted {count} lines. RECOVER undoes this"),
+        self.note_change(deleted.iter().copied(), run);
+        Ok(match deleted.len() {
+            1 => format!("deleted line {}", deleted[0]),
+            count => format!("deleted {count} lines. RECOVER undoes this"),
         })
     }
 

@@ -13,30 +13,25 @@ use crate::pace::Speed;
 use crate::run::Pacing;
 use crate::typing::joystick::Joystick;
 
-/// What [`Session::adjust`] can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// Apart from any turbo.
+    /// The speed that holds while turbo is off.
     pub speed: Speed,
-    /// The sound is off.
     pub is_muted: bool,
     /// At the prompt, a key gives a whole keyword, as on the original.
     pub has_keyword_entry: bool,
-    /// The keys that steer.
     pub joystick: Joystick,
 }
 
-/// The tape in the deck.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TapeView {
     /// Each block that is not silence: its number for [`Session::wind_tape`], and what it is.
     pub blocks: Vec<(usize, String)>,
-    /// How many of them have played.
+    /// How many of the blocks have played.
     pub played: usize,
 }
 
 impl Session {
-    /// As they now stand.
     pub fn settings(&self) -> Settings {
         let (speed, is_muted) = match &self.run.pacing {
             Pacing::Live(live) => (live.speed, live.is_muted),
@@ -46,21 +41,21 @@ impl Session {
         Settings { speed, is_muted, has_keyword_entry: keys.typist.has_keyword_entry, joystick: keys.joystick }
     }
 
-    /// Changes them.
     pub fn adjust(&mut self, settings: Settings) {
         if let Some(live) = self.run.live() {
-            (live.speed, live.is_muted) = (settings.speed, settings.is_muted);
+            live.speed = settings.speed;
+            live.is_muted = settings.is_muted;
         }
         self.run.keys.joystick = settings.joystick;
-        // As a key, so that the prompt shows its new cursor.
+        // The change goes in as a key, so that the prompt shows its new cursor.
         if settings.has_keyword_entry != self.run.keys.typist.has_keyword_entry {
             self.act(Action::Edit(Edit::Keywords));
         }
     }
 
-    /// The tape's blocks, and how far it has played.
     pub fn tape(&self) -> TapeView {
-        let (deck, family) = (&self.machine().board().deck, self.machine().family());
+        let deck = &self.machine().board().deck;
+        let family = self.machine().family();
         let heard = deck.recordings().enumerate().filter(|(_, recording)| !recording.is_silent());
         let blocks = Vec::from_iter(heard.map(|(number, recording)| (number, describe(recording, family))));
         TapeView { played: blocks.partition_point(|&(number, _)| number < deck.position()), blocks }
@@ -73,7 +68,8 @@ impl Session {
 
     /// Adds a file to the end of the tape and winds to it, without loading it.
     pub fn insert_tape(&mut self, file: &Chosen) -> Result<()> {
-        let (name, family) = (&file.item.name, self.machine().family());
+        let name = &file.item.name;
+        let family = self.machine().family();
         let Some(tape) = file.item.tape() else { bail!("{name} is not a tape") };
         ensure!(tape.family.is_zx81() == family.is_zx81(), "{name} is not a tape for the {family}");
         self.change_deck(|machine| {
@@ -84,11 +80,13 @@ impl Session {
         Ok(())
     }
 
-    /// The debugger's history starts afresh.
+    /// A change to the deck cannot be replayed, so the debugger's history starts afresh.
     fn change_deck(&mut self, change: impl Fn(&mut Machine)) {
         let editor = self.editor.as_mut().filter(|_| self.mode == Mode::Prompt);
         let is_loading = editor.is_some() && self.run.stop() == Some(Stop::Tape);
-        editor.into_iter().for_each(|editor| change(&mut editor.program.machine));
+        if let Some(editor) = editor {
+            change(&mut editor.program.machine);
+        }
         let mut machine = self.machine().clone();
         change(&mut machine);
         self.run.debugger.restart(machine);

@@ -82,7 +82,9 @@ impl Session {
         let is_at_code = self.machine().processor().is_some() && self.machine().instructions() == 0;
         let motion = if motion == Motion::Step(0) && is_at_code { Motion::Instructions(0) } else { motion };
         self.run.debugger.resume(motion);
-        (self.mode, self.is_debugging, self.repeats) = (Mode::Running, true, (motion, 0));
+        self.mode = Mode::Running;
+        self.is_debugging = true;
+        self.repeats = (motion, 0);
     }
 
     /// Stops in the debugger: after the statement in hand, unless that is waiting or is in machine code.
@@ -91,7 +93,8 @@ impl Session {
             Mode::Running => self.run.halt(),
             Mode::Prompt | Mode::Stopped => self.stop().map_or(Event::Arrived, Event::Machine),
         };
-        (self.mode, self.is_debugging) = (Mode::Stopped, true);
+        self.mode = Mode::Stopped;
+        self.is_debugging = true;
         event
     }
 
@@ -100,7 +103,7 @@ impl Session {
         Console {
             debugger: &mut self.run.debugger,
             origin: &self.run.origin,
-            memory: &mut self.conversation,
+            state: &mut self.console_state,
             is_live,
             is_cancelled,
         }
@@ -126,13 +129,13 @@ impl Session {
 
     /// What to show at a stop: why, where, and which variables have changed since the last.
     pub fn describe(&mut self, event: &Event) -> Vec<String> {
-        if !std::mem::replace(&mut self.conversation.has_begun, true) {
-            self.conversation.seen = zx_debug::variables(self.run.debugger.machine());
+        if !std::mem::replace(&mut self.console_state.has_begun, true) {
+            self.console_state.seen = zx_debug::variables(self.run.debugger.machine());
         }
         self.console(&|| false).describe(event)
     }
 
-    /// The text of the listing that was opened, and where a statement is written in it, unless it has been changed since.
+    /// The text of the listing that was opened, and where a statement is in it, unless that has since been changed.
     pub fn place(&self, site: Site) -> Option<(&str, Place)> {
         Some((self.run.origin.text()?, self.run.origin.place(&ListedProgram::of(self.machine()), site)?))
     }
@@ -142,7 +145,6 @@ impl Session {
         self.run.origin.site_in_row(row)
     }
 
-    /// What a panel beside the picture shows of this moment.
     pub fn inspect(&self) -> Inspection {
         Inspection::of(&self.run.debugger, &self.run.origin)
     }

@@ -9,7 +9,7 @@ use zx_debug::{Event, Expression, Input, Motion};
 
 use crate::action::Action;
 use crate::config::Config;
-use crate::console::Conversation;
+use crate::console::ConsoleState;
 use crate::ending::{Ending, describe_need, question};
 use crate::fallback::Fallback;
 use crate::files::folders::Folders;
@@ -28,14 +28,12 @@ const IDLE_TICK: Duration = Duration::from_millis(20);
 /// How far the rewind key goes as it is pressed, and then in each frame.
 const FRAMES_REWOUND: (u64, u64) = (10, 2);
 
-/// Whose turn it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// The program's.
     Running,
-    /// The user's, at the BASIC prompt of a live session.
+    /// The user is at the BASIC prompt of a live session.
     Prompt,
-    /// The debugger's, or the front end's because a script can go no further.
+    /// The debugger has stopped the program, or a script can go no further.
     Stopped,
 }
 
@@ -44,7 +42,7 @@ pub struct Session {
     pub(super) run: Run,
     /// Only a live session has a prompt.
     pub(super) editor: Option<Editor>,
-    pub(super) conversation: Conversation,
+    pub(super) console_state: ConsoleState,
     pub(super) mode: Mode,
     /// Whether the end of a live program stops in the debugger, and not at the prompt.
     pub(super) is_debugging: bool,
@@ -54,7 +52,7 @@ pub struct Session {
     pub(super) fallback: Option<Fallback>,
     /// The machine's time to which the rewind key has gone, while it is held.
     rewound_to: Option<u64>,
-    /// The machine waits for leave to use stand-in bytes, and the user has been told so.
+    /// The machine waits for permission to use stand-in bytes, and the user has been told so.
     is_asking: bool,
 }
 
@@ -67,21 +65,23 @@ impl Session {
     /// Switches on a machine and starts the program. With none, a live session begins at the prompt.
     pub fn new(program: Option<&Chosen>, config: &Config, storage: Arc<dyn Storage>) -> Result<Session> {
         let ready = trial::ready(program, config, &|| storage.is_interrupted())?;
-        let (directives, is_at_prompt) = (ready.directives.clone(), matches!(ready.start, Start::Prompt));
+        let directives = ready.directives.clone();
+        let is_at_prompt = matches!(ready.start, Start::Prompt);
         let mut run = Run::new(ready, config, Folders::new(program, config, storage.clone()))?;
         run.origin = Origin::new(program);
         let name = stem_for_output(program.map(|chosen| &*chosen.path));
         let saved_state = SavedState::new(&name, config, storage.clone());
         let mut editor = config.is_live.then(|| Editor::new(&mut run, name, config, storage));
-        editor.iter_mut().for_each(|editor| editor.program.directives = directives.clone());
-        let (conversation, repeats) = (Conversation::default(), (Motion::Continue, 0));
+        if let Some(editor) = &mut editor {
+            editor.program.directives = directives;
+        }
         let mut session = Session {
             run,
             editor,
-            conversation,
+            console_state: ConsoleState::default(),
             mode: Mode::Running,
             is_debugging: false,
-            repeats,
+            repeats: (Motion::Continue, 0),
             saved_state,
             fallback: Fallback::new(program, config),
             rewound_to: None,
@@ -97,7 +97,9 @@ impl Session {
     /// If the file cannot be used at all, this says why, goes on as before, and returns false.
     pub fn reload(&mut self, program: Result<Chosen>, config: &Config) -> bool {
         let Err(error) = program.and_then(|program| self.try_to_reload(&program, config)) else { return true };
-        self.editor.iter_mut().for_each(|editor| editor.complain(format!("{error:#}")));
+        if let Some(editor) = &mut self.editor {
+            editor.complain(format!("{error:#}"));
+        }
         self.run.tell([format!("{error:#}")]);
         false
     }
@@ -106,7 +108,7 @@ impl Session {
         let mut ready = trial::ready(Some(program), config, &|| false)?;
         let mut fault = None;
         if let Some(editor) = &mut self.editor {
-            editor.rescue(&mut self.run);
+            editor.save_unsaved_lines(&mut self.run);
             editor.program.directives = ready.directives.clone();
             fault = program.item.listing().and_then(|listing| first_error(listing, &program.item.name));
         }
@@ -114,12 +116,15 @@ impl Session {
             ready.start = Start::Prompt;
         }
         self.run.reopen(ready, config)?;
-        (self.fallback, self.run.origin) = (Fallback::new(Some(program), config), Origin::new(Some(program)));
+        self.fallback = Fallback::new(Some(program), config);
+        self.run.origin = Origin::new(Some(program));
         self.saved_state.set_config(config);
         self.go_on();
         if let (Some((line, complaint)), Some(editor)) = (fault, &mut self.editor) {
             editor.begin(&mut self.run);
-            line.into_iter().for_each(|line| editor.point_at(line, &self.run.keys.typist));
+            if let Some(line) = line {
+                editor.point_at(line, &self.run.keys.typist);
+            }
             editor.complain(complaint);
             self.mode = Mode::Prompt;
         }
@@ -127,13 +132,18 @@ impl Session {
     }
 
     pub(super) fn go_to_prompt(&mut self) {
-        self.editor.iter_mut().for_each(|editor| editor.begin(&mut self.run));
-        self.mode = if self.editor.is_some() { Mode::Prompt } else { Mode::Stopped };
+        self.mode = Mode::Stopped;
+        if let Some(editor) = &mut self.editor {
+            editor.begin(&mut self.run);
+            self.mode = Mode::Prompt;
+        }
     }
 
     pub(super) fn go_on(&mut self) {
         self.run.debugger.resume(Motion::Continue);
-        (self.mode, self.is_debugging, self.repeats.1) = (Mode::Running, false, 0);
+        self.mode = Mode::Running;
+        self.is_debugging = false;
+        self.repeats.1 = 0;
     }
 
     /// Runs a script until it ends, or wants an answer or a key. Give that, and call this again to go on.
@@ -180,18 +190,16 @@ impl Session {
 
     /// Says what a live program has been found to need. Returns whether it has started again on the user's ROM.
     fn meet_need(&mut self, has_stopped: bool) -> bool {
-        let (Some(fallback), machine) =
-            (self.fallback.as_mut().filter(|_| !self.is_debugging), self.run.debugger.machine())
-        else {
-            return false;
-        };
+        let machine = self.run.debugger.machine();
+        let Some(fallback) = self.fallback.as_mut().filter(|_| !self.is_debugging) else { return false };
         let Some(need) = (if has_stopped { machine.need() } else { fallback.lasting_need(machine) }) else {
             return false;
         };
         let Some((program, config)) = fallback.on_rom(machine, need) else {
             let advice = self.run.rom_advice.as_deref().unwrap_or("`zxrun roms add` keeps one that you own");
-            let is_asked = machine.is_awaiting_leave();
-            self.run.tell((!is_asked).then(|| describe_need(need, Some(advice))));
+            if !machine.is_awaiting_leave() {
+                self.run.tell([describe_need(need, Some(advice))]);
+            }
             return false;
         };
         self.run.tell([format!("starting again on your ROM, because the program {need}")]);
@@ -206,7 +214,8 @@ impl Session {
             }
             (Event::Machine(_), _) if self.editor.is_some() && !self.is_debugging => self.go_to_prompt(),
             _ => {
-                (self.mode, self.is_debugging) = (Mode::Stopped, true);
+                self.mode = Mode::Stopped;
+                self.is_debugging = true;
                 return Some(event);
             }
         }
@@ -218,13 +227,15 @@ impl Session {
         match (&self.run.pacing, self.mode) {
             (Pacing::Live(live), Mode::Running) => live.time_to_next_tick(now),
             (Pacing::Scripted(_), Mode::Running) => Duration::ZERO,
-            _ => IDLE_TICK,
+            (_, Mode::Prompt | Mode::Stopped) => IDLE_TICK,
         }
     }
 
     /// Takes the place of a tick while the front end holds the machine still.
     pub fn hold_still(&mut self, now: Duration) {
-        self.run.live().into_iter().for_each(|live| live.hold_still(now));
+        if let Some(live) = self.run.live() {
+            live.hold_still(now);
+        }
     }
 
     /// Takes what the user has done, for the next tick. Actions that are the front end's own are ignored.
@@ -261,7 +272,9 @@ impl Session {
         let machine = self.run.debugger.machine();
         let time = self.rewound_to.unwrap_or(machine.time()).saturating_sub(frames * machine.frame());
         self.run.debugger.back_to_time(*self.rewound_to.insert(time));
-        self.run.live().into_iter().for_each(|live| live.hush());
+        if let Some(live) = self.run.live() {
+            live.drop_sound();
+        }
     }
 
     fn restore_state(&mut self) -> Result<()> {
@@ -307,6 +320,8 @@ impl Session {
 
     /// Keeps any unsaved lines in a file, and leaves a message that says where. Call it before the end.
     pub fn keep_typing(&mut self) {
-        self.editor.iter_mut().for_each(|editor| editor.rescue(&mut self.run));
+        if let Some(editor) = &mut self.editor {
+            editor.save_unsaved_lines(&mut self.run);
+        }
     }
 }

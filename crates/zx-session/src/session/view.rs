@@ -31,17 +31,14 @@ impl Session {
         flash::after(Picture::of(self.shown()), spec, (now.as_secs_f64() * spec.hertz as f64) as u64)
     }
 
-    /// Whose turn it is.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// As [`Config::is_live`].
     pub fn is_live(&self) -> bool {
         self.run.is_live()
     }
 
-    /// Whether [`Action::Turbo`] is on.
     pub fn is_turbo(&self) -> bool {
         matches!(&self.run.pacing, Pacing::Live(live) if live.is_turbo)
     }
@@ -79,17 +76,14 @@ impl Session {
         self.run.failure()
     }
 
-    /// Whether a SAVE could not be written.
     pub fn has_failed_to_save(&self) -> bool {
         self.run.folders.has_failed
     }
 
-    /// How many times LOAD has been given another file.
     pub fn files_loaded(&self) -> u32 {
         self.run.folders.loads()
     }
 
-    /// What has come up since the last call.
     pub fn take_messages(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.run.messages)
     }
@@ -99,7 +93,7 @@ impl Session {
         std::mem::take(&mut self.run.heard)
     }
 
-    /// The same in real time, for the speaker of a live session.
+    /// What the last tick sounded, in real time, for the speaker of a live session.
     pub fn take_audio(&mut self) -> Option<Audio> {
         self.run.live().map(|live| live.take_audio())
     }

@@ -13,11 +13,10 @@ use crate::action::{Action, Edit};
 /// Codes given at once. Esc must not wait for a long paste.
 const BATCH: usize = 64;
 
-/// What has come of some actions.
 #[derive(Default)]
 pub struct Typed {
     pub codes: Vec<u8>,
-    /// Any of these may have gone down before INPUT began.
+    /// The machine must hear of these releases, since the keys may have gone down before INPUT began.
     pub released: Vec<Key>,
     pub is_entered: bool,
 }
@@ -30,7 +29,8 @@ pub fn take(
     answer: &Answer,
     mut observe: impl FnMut(Action),
 ) -> Typed {
-    let (family, mut typed) = (machine.family(), Typed::default());
+    let family = machine.family();
+    let mut typed = Typed::default();
     let before = &answer.codes[..answer.cursor];
     let mut cursor = Cursor { family, mode: answer.mode, has_caps_lock: machine.has_caps_lock(), before };
     let keys = |key: Key, count: usize| vec![command::code_of(family, key); count];
@@ -42,7 +42,9 @@ pub fn take(
         }
         actions.pop_front();
         observe(action);
-        typed.released.extend(if let Action::Release(key) = action { Some(key) } else { None });
+        if let Action::Release(key) = action {
+            typed.released.push(key);
+        }
         let after = answer.codes.len() - answer.cursor;
         let mut codes = match action {
             Action::Edit(Edit::Home) => keys(Key::Left, answer.cursor),

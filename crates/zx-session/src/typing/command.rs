@@ -65,7 +65,6 @@ impl Command {
     }
 }
 
-/// The code of an editing key.
 pub fn code_of(family: Family, key: Key) -> u8 {
     key.code_with(family, &[], KeyMode::Letters).unwrap_or_default()
 }

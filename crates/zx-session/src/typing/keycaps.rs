@@ -13,9 +13,7 @@ const COLOURS: [&str; 8] = ["BLACK", "BLUE", "RED", "MAGENTA", "GREEN", "CYAN", 
 /// A key of the machine's own keyboard. A legend that it lacks is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keycap {
-    /// What to press.
     pub key: Key,
-    /// The letter, digit or name.
     pub name: String,
     /// What it gives at the `K` cursor.
     pub keyword: String,
@@ -45,8 +43,8 @@ fn keycap(family: Family, mark: char) -> Keycap {
         ' ' => (Key::Char(' '), "SPACE".to_owned()),
         _ => (Key::Char(mark), mark.to_ascii_uppercase().into()),
     };
-    let (shift, plain) =
-        (if zx81 { Key::CapsShift } else { Key::SymbolShift }, key.code_with(family, &[], KeyMode::Letters));
+    let shift = if zx81 { Key::CapsShift } else { Key::SymbolShift };
+    let plain = key.code_with(family, &[], KeyMode::Letters);
     let code =
         |shifts: &[Key], mode| key.code_with(family, shifts, mode).filter(|&code| plain.is_some_and(|it| it != code));
     let legend = |shifts: &[Key], mode| code(shifts, mode).map_or_else(String::new, |code| legend(family, code));

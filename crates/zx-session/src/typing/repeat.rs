@@ -21,7 +21,7 @@ impl Repeat {
             Action::Press(key @ (Key::Char(_) | Key::Delete | Key::Left | Key::Right)) => {
                 self.0 = Some((key, now + DELAY));
             }
-            // Or the key would go on repeating with another meaning.
+            // Releasing a shift ends the repeat, or the key would go on repeating with another meaning.
             Action::Release(Key::CapsShift | Key::SymbolShift) => self.0 = None,
             Action::Release(key) if self.0.is_some_and(|(held, _)| held != key) => {}
             _ => self.0 = None,

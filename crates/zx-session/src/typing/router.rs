@@ -13,10 +13,10 @@ use super::typist::Typist;
 use crate::action::{Action, Edit};
 
 /// How long the rest of a paste waits for the next INPUT, in the machine's seconds.
-const PASTE_PATIENCE: u64 = 4;
+const PASTE_TIMEOUT: u64 = 4;
 
 #[derive(Default)]
-pub struct Keys {
+pub struct KeyRouter {
     /// What neither the machine nor the BASIC prompt has taken yet.
     pub waiting: VecDeque<Action>,
     pub typist: Typist,
@@ -26,8 +26,7 @@ pub struct Keys {
     paste_waits_until: u64,
 }
 
-impl Keys {
-    /// What the machine is to be given now.
+impl KeyRouter {
     pub fn inputs(&mut self, machine: &Machine, now: Duration) -> Vec<Input> {
         if self.waiting.contains(&Action::Press(Key::Break)) {
             self.waiting.retain(|action| !matches!(action, Action::Paste(_)));
@@ -47,10 +46,12 @@ impl Keys {
                     self.repeat.observe(action, now);
                 });
                 if typed.is_entered {
-                    self.paste_waits_until = machine.time() + PASTE_PATIENCE * machine.hertz();
+                    self.paste_waits_until = machine.time() + PASTE_TIMEOUT * machine.hertz();
                 }
                 answer.is_current = typed.codes.is_empty();
-                inputs.extend((!answer.is_current).then_some(Input::Codes(typed.codes)));
+                if !answer.is_current {
+                    inputs.push(Input::Codes(typed.codes));
+                }
                 inputs.extend(typed.released.into_iter().flat_map(|key| self.releases_of(key)));
             } else {
                 break;
@@ -73,7 +74,7 @@ impl Keys {
         actions.into_iter().flat_map(|action| self.press(action, machine)).collect()
     }
 
-    /// It may have been clicked, or pressed for the joystick.
+    /// Releases a key both as itself and as the joystick maps it, since it may have been pressed either way.
     fn releases_of(&self, key: Key) -> Vec<Input> {
         let mut keys = vec![key, self.joystick.translate(key)];
         keys.dedup();

@@ -8,7 +8,6 @@ use crate::action::{Action, Edit};
 
 const BLOCKS: std::ops::Range<u8> = 128..144;
 const INVERSE_ZX81: u8 = 0x80;
-/// The keys that have a graphic on them.
 const GRAPHIC_KEYS: &str = "12345678abcdefghijklmnopqrstu";
 const GRAPHIC_KEYS_ZX81: &str = "12345678qwertyasdfgh";
 
@@ -64,7 +63,7 @@ impl Typist {
         !self.shifts.is_empty()
     }
 
-    /// What an action types. Those that only move about in the line are the editor's own affair.
+    /// What an action types. The editor itself handles the actions that only move about in the line.
     pub fn strokes(&mut self, action: Action, cursor: Cursor<'_>) -> Vec<Stroke> {
         let is_repeated_shift = matches!(action, Action::Press(key) if self.shifts.contains(&key));
         self.observe(action);
@@ -118,7 +117,8 @@ impl Typist {
     /// The ZX81 has inverse characters. The Spectrum has opposite blocks, and for the rest a pair of control codes,
     /// which are kept inside the quotes.
     fn inverted(&self, stroke: Stroke, cursor: Cursor<'_>) -> Vec<Stroke> {
-        let (family, is_inverted) = (cursor.family, cursor.is_inverted());
+        let family = cursor.family;
+        let is_inverted = cursor.is_inverted();
         let code = match stroke {
             Stroke::Code(code) => Some(code),
             Stroke::Text(typed) => zx_syntax::code_of(family, typed),
@@ -134,6 +134,6 @@ impl Typist {
             _ => (stroke, is_inverted),
         };
         let switch = Stroke::Code(if wants_inverse { INVERSE_VIDEO } else { TRUE_VIDEO });
-        (wants_inverse != is_inverted).then_some(switch).into_iter().chain([stroke]).collect()
+        if wants_inverse == is_inverted { vec![stroke] } else { vec![switch, stroke] }
     }
 }

@@ -13,14 +13,15 @@ use zx_session::{Written, files, flash};
 use crate::console;
 use crate::output::{self, NamedBy};
 
-/// Less than the longest delay that one GIF frame can have.
+/// A GIF is kept shorter than the longest delay that one of its frames can have.
 const MOST_MINUTES: u64 = 10;
 const MOST_MIB: usize = 64;
-/// In hundredths of a second. Browsers stretch a shorter delay to a tenth.
+/// Delays are in hundredths of a second. Browsers stretch any shorter one to a tenth.
 const LEAST_DELAY: u64 = 2;
 /// The last picture stays for this many phases of FLASH before the animation starts again.
 const LAST_PHASES: u64 = 6;
 
+#[derive(Default)]
 pub struct Gif {
     path: PathBuf,
     /// The machine's time and picture when it was last observed.
@@ -31,7 +32,7 @@ pub struct Gif {
     pending: Option<(Picture, u64)>,
     /// The colour numbers that `frames` leave on show.
     canvas: Vec<u8>,
-    /// Compressed already.
+    /// The frames are compressed as they are added.
     frames: Vec<Frame<'static>>,
     bytes: usize,
     is_cut: bool,
@@ -39,15 +40,15 @@ pub struct Gif {
 
 impl Gif {
     pub fn new(path: &Path) -> Gif {
-        let (path, canvas, frames) = (path.to_owned(), Vec::new(), Vec::new());
-        Gif { path, seen: None, elapsed: 0, pending: None, canvas, frames, bytes: 0, is_cut: false }
+        Gif { path: path.to_owned(), ..Gif::default() }
     }
 
     pub fn observe(&mut self, machine: &Machine) {
         if self.is_cut {
             return;
         }
-        let (spec, now) = (machine.board().spec(), machine.time());
+        let spec = machine.board().spec();
+        let now = machine.time();
         let passed = self.seen.as_ref().map_or(0, |(then, _)| now.saturating_sub(*then));
         let room = (MOST_MINUTES * 60 * spec.hertz).saturating_sub(self.elapsed);
         self.pass(passed.min(room), spec);
@@ -80,7 +81,8 @@ impl Gif {
 
     /// Lets time pass over the picture last seen, which goes on flashing.
     fn pass(&mut self, t_states: u64, spec: &Spec) {
-        let (end, phase) = (self.elapsed + t_states, flash::phase_length(spec));
+        let end = self.elapsed + t_states;
+        let phase = flash::phase_length(spec);
         for swap in self.elapsed / phase + 1..=end / phase {
             self.elapsed = swap * phase;
             self.show(spec);
@@ -105,7 +107,8 @@ impl Gif {
 
     /// Keeps only the rectangle that has changed.
     fn add_frame(&mut self, picture: &Picture, delay: u64) {
-        let (numbers, delay) = (picture.numbers(), u16::try_from(delay).unwrap_or(u16::MAX));
+        let numbers = picture.numbers();
+        let delay = u16::try_from(delay).unwrap_or(u16::MAX);
         let Some((columns, rows)) = changed(&self.canvas, &numbers) else {
             if let Some(last) = self.frames.last_mut() {
                 last.delay = last.delay.saturating_add(delay);
@@ -147,11 +150,15 @@ fn changed(old: &[u8], new: &[u8]) -> Option<(Range<usize>, Range<usize>)> {
     if old.is_empty() {
         return Some((0..width, 0..height));
     }
-    let (mut left, mut right, mut top, mut bottom) = (width, 0, height, 0);
+    let mut left = width;
+    let mut right = 0;
+    let mut top = height;
+    let mut bottom = 0;
     for (y, (old, new)) in old.chunks(width).zip(new.chunks(width)).enumerate().filter(|(_, (old, new))| old != new) {
         left = (0..left).find(|&x| old[x] != new[x]).unwrap_or(left);
         right = (right..width).rfind(|&x| old[x] != new[x]).map_or(right, |x| x + 1);
-        (top, bottom) = (top.min(y), y + 1);
+        top = top.min(y);
+        bottom = y + 1;
     }
     (top < bottom).then_some((left..right, top..bottom))
 }

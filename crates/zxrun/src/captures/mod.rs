@@ -26,7 +26,6 @@ pub struct Captures {
     wav: Option<Wav>,
     printer: Option<Printer>,
     is_live: bool,
-    /// Whether the user has been told that the printer has run out.
     is_out_of_paper: bool,
     /// The GIF that the record key started.
     recording: Option<Gif>,
@@ -61,7 +60,9 @@ impl Captures {
         machine: &Machine,
     ) -> Result<Captures> {
         let hardware = machine.computer().hardware;
-        let (folder, name, is_live) = (config.save_folder.clone(), files::stem_for_output(program), config.is_live);
+        let folder = config.save_folder.clone();
+        let name = files::stem_for_output(program);
+        let is_live = config.is_live;
         let named = || is_live.then(|| Printer::new(folder.join(format!("{name}-printer.txt")), false));
         Ok(Captures {
             screenshot: wanted.screenshot.clone(),
@@ -90,8 +91,9 @@ impl Captures {
     }
 
     pub fn observe(&mut self, machine: &Machine, sounds: Sounds) {
-        let gifs = self.gif.iter_mut().chain(&mut self.recording);
-        gifs.for_each(|gif| gif.observe(machine));
+        for gif in self.gif.iter_mut().chain(&mut self.recording) {
+            gif.observe(machine);
+        }
         if let Some(wav) = &mut self.wav {
             wav.add(sounds, machine.time());
         }
@@ -103,9 +105,10 @@ impl Captures {
             return Some(notice);
         }
         let printer = self.printer.as_mut()?;
-        (self.is_live && printer.is_due(machine))
-            .then(|| printer.write(machine))?
-            .unwrap_or_else(|error| Some(format!("{error:#}")))
+        if !self.is_live || !printer.is_due(machine) {
+            return None;
+        }
+        printer.write(machine).unwrap_or_else(|error| Some(format!("{error:#}")))
     }
 
     fn paper_notice(&mut self, machine: &Machine) -> Option<String> {
@@ -116,15 +119,17 @@ impl Captures {
 
     /// Call before the machine is replaced by a new one.
     pub fn tear_off_paper(&mut self, machine: &Machine) {
-        self.printer.iter_mut().for_each(|printer| printer.tear_off(machine));
+        if let Some(printer) = &mut self.printer {
+            printer.tear_off(machine);
+        }
     }
 
-    /// The screenshot key. Returns a message.
+    /// Takes a screenshot under a free name, and returns a message for the user.
     pub fn shoot(&self, machine: &Machine) -> String {
         told(self.free_path("png").and_then(|path| screenshot::write(&path, machine)))
     }
 
-    /// The record key. Returns a message.
+    /// Starts or ends a GIF, and returns a message for the user.
     pub fn toggle_recording(&mut self, machine: &Machine) -> String {
         if let Some(gif) = self.recording.take() {
             return told(gif.finish(machine));
@@ -149,10 +154,15 @@ impl Captures {
         if self.recording.is_some() {
             console::note(&self.toggle_recording(machine));
         }
-        self.paper_notice(machine).iter().for_each(|notice| console::note(notice));
+        if let Some(notice) = &self.paper_notice(machine) {
+            console::note(notice);
+        }
         let tell = |written: Result<Written>| written.map(output::tell);
         let printed = |mut printer: Printer| {
-            printer.write(machine).map(|said| said.iter().for_each(|message| console::note(message)))
+            if let Some(message) = printer.write(machine)? {
+                console::note(&message);
+            }
+            Ok(())
         };
         let results = [
             self.screenshot.take().map(|path| screenshot::write(&path, machine)).map(tell),
@@ -163,7 +173,9 @@ impl Captures {
         ];
         let mut errors: Vec<anyhow::Error> = results.into_iter().flatten().filter_map(Result::err).collect();
         let last = errors.pop();
-        errors.iter().for_each(console::complain);
+        for error in &errors {
+            console::complain(error);
+        }
         last.map_or(Ok(()), Err)
     }
 }

@@ -44,7 +44,9 @@ impl Wav {
             return;
         }
         let start = std::mem::replace(&mut self.last, now).min(now);
-        let (before, hertz, limit) = (self.length, self.hertz as f64, self.limit());
+        let before = self.length;
+        let hertz = self.hertz as f64;
+        let limit = self.limit();
         let seconds = |time: u64| before.saturating_add(time.saturating_sub(start)).min(limit) as f64 / hertz;
         sounds.tones.iter().for_each(|&tone| self.beeper.play(tone, seconds(tone.start)));
         sounds.edges.iter().for_each(|edge| self.beeper.move_speaker(edge.is_high, seconds(edge.time)));
@@ -72,7 +74,9 @@ impl Wav {
         let mut bytes = Cursor::new(Vec::new());
         let mut file = WavWriter::new(&mut bytes, format)?;
         let mut writer = file.get_i16_writer(self.samples.len() as u32);
-        self.samples.iter().for_each(|&sample| writer.write_sample(sample));
+        for &sample in &self.samples {
+            writer.write_sample(sample);
+        }
         writer.flush()?;
         file.finalize()?;
         Ok(bytes.into_inner())

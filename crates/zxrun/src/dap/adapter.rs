@@ -64,7 +64,7 @@ impl Adapter {
             }
             (Command::Launch(request), debuggee) => {
                 ensure!(debuggee.is_none(), "a program has already been launched");
-                *debuggee = Some(Debuggee::new(launch::open(&request, &mut self.client)?));
+                *debuggee = Some(launch::open(&request, &mut self.client)?);
                 Ok(Body::Empty {})
             }
             (Command::Threads, _) => Ok(Body::Threads { threads: [THREAD] }),

@@ -11,7 +11,7 @@ use super::messages::{Body, Breakpoint};
 use super::requests::SetBreakpoints;
 use super::sources::Sources;
 
-/// One for each line that a program can have.
+/// This allows one breakpoint for each line that a program can have.
 const MAX_BREAKPOINTS: usize = 10_000;
 
 /// The debugger's numbers for them, by the reference of their source.

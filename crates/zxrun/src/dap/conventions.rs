@@ -9,17 +9,11 @@ use super::requests::Initialize;
 
 #[derive(Clone, Copy)]
 pub struct Conventions {
-    /// Whether it counts from 0 or from 1.
+    /// The editor counts rows and columns from 0 or from 1.
     pub first_row: usize,
     pub first_column: usize,
     uses_uris: bool,
     pub takes_invalidated: bool,
-}
-
-impl Default for Conventions {
-    fn default() -> Conventions {
-        Conventions { first_row: 1, first_column: 1, uses_uris: false, takes_invalidated: false }
-    }
 }
 
 impl Conventions {

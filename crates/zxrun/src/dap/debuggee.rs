@@ -6,7 +6,6 @@ use zx_machine::Stop;
 use zx_session::{Ending, parse_keys, wording};
 
 use super::breakpoints::Breakpoints;
-use super::launch::Launch;
 use super::messages::{self, Body, Breakpoint, Cause, THREAD};
 use super::requests::{Evaluate, ProgramCommand, page};
 use super::sources::Sources;
@@ -19,7 +18,7 @@ use crate::status::TROUBLE;
 enum State {
     /// On the way to the first statement. Until then a tape has no lines to put breakpoints on.
     Loading,
-    /// There, or at the event that came instead, until `configurationDone`.
+    /// At the first statement, or at the event that came instead, until `configurationDone`.
     Loaded(Event),
     Running,
     Stopped,
@@ -41,9 +40,10 @@ pub struct Debuggee {
 }
 
 impl Debuggee {
-    pub fn new(Launch { mut player, sources, stops_on_entry, is_debugged }: Launch) -> Debuggee {
+    pub fn new(mut player: Player, sources: Sources, stops_on_entry: bool, is_debugged: bool) -> Debuggee {
         player.session.resume(Motion::Step(0));
-        let (breakpoints, state) = (Breakpoints::default(), State::Loading);
+        let breakpoints = Breakpoints::default();
+        let state = State::Loading;
         Debuggee { player, sources, breakpoints, state, stops_on_entry, is_debugged, is_configured: false }
     }
 
@@ -102,7 +102,7 @@ impl Debuggee {
                 State::Running => self.pause(client),
                 State::Lingering(_) => self.stop(Cause::Pause, client),
                 State::Loading | State::Loaded(_) => self.stops_on_entry = true,
-                _ => {}
+                State::Stopped | State::Failed(_) | State::Over => {}
             },
             Terminate => self.close(client),
             StackTrace(request) => {
@@ -184,7 +184,7 @@ impl Debuggee {
                 self.stop(Cause::Pause, client);
                 self.state = state;
             }
-            Event::Machine(stop) => self.meet(stop, client),
+            Event::Machine(stop) => self.handle_stop(stop, client),
             Event::Arrived | Event::Watch { .. } | Event::Cancelled => self.stop(arrival, client),
         }
     }
@@ -194,9 +194,9 @@ impl Debuggee {
         self.state = State::Stopped;
     }
 
-    /// Deals with a stop of the machine's own.
-    fn meet(&mut self, stop: Stop, client: &mut Client) {
-        let (text, status) = (wording::stop_in_editor(stop), Ending::Machine(stop).status());
+    fn handle_stop(&mut self, stop: Stop, client: &mut Client) {
+        let text = wording::stop_in_editor(stop);
+        let status = Ending::Machine(stop).status();
         if !self.player.session.is_live() {
             let mut screen = self.player.session.machine().screen_text();
             while screen.pop_if(|row| row.trim().is_empty()).is_some() {}
@@ -224,7 +224,7 @@ impl Debuggee {
             _ if failure.is_some() => self.exit(TROUBLE, client),
             State::Lingering(status) => self.exit(status, client),
             State::Failed(stop) => self.exit(Ending::Machine(stop).status(), client),
-            _ => self.exit(0, client),
+            State::Loading | State::Loaded(_) | State::Running | State::Stopped => self.exit(0, client),
         }
     }
 
@@ -245,7 +245,8 @@ impl Debuggee {
     fn evaluate(&mut self, request: &Evaluate, client: &mut Client) -> Result<Body> {
         let text = request.expression.trim_start();
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-        let (is_console, family) = (request.context.as_deref() == Some("repl"), self.player.session.machine().family());
+        let is_console = request.context.as_deref() == Some("repl");
+        let family = self.player.session.machine().family();
         match word.to_ascii_lowercase().as_str() {
             "let" if is_console => {
                 self.assign(rest)?;

@@ -1,10 +1,11 @@
-//! From the arguments of `launch` to a session.
+//! From the arguments of `launch` to a program that is ready to debug.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use zx_session::{Config, Session, files, parse_keys};
 
+use super::debuggee::Debuggee;
 use super::requests;
 use super::sources::Sources;
 use super::wire::Client;
@@ -13,14 +14,7 @@ use crate::disk::Disk;
 use crate::player::Player;
 use crate::{frontends, opening, roms};
 
-pub struct Launch {
-    pub player: Player,
-    pub sources: Sources,
-    pub stops_on_entry: bool,
-    pub is_debugged: bool,
-}
-
-pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
+pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Debuggee> {
     let path =
         std::path::absolute(client.conventions.read_path(&request.program)?).context("`program` is not a path")?;
     // A pipe could block, or be the protocol itself.
@@ -38,7 +32,8 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
     let session = Session::new(Some(&chosen), &config, Arc::new(Disk::Writable))?;
     let captures = Captures::new(&Default::default(), Some(&path), &config, session.machine())?;
     let player = Player::new(session, window, captures);
-    let (item, listing) = (&chosen.item, chosen.item.listing());
+    let item = &chosen.item;
+    let listing = item.listing();
     let warnings = listing.map(|listing| opening::warnings(listing, false)).unwrap_or_default();
     client.output("stderr", &warnings.lines().map(String::from).collect::<Vec<_>>());
     if !config.is_live && !is_scripted {
@@ -46,17 +41,20 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Launch> {
     }
     // The rows of a listing in an archive are not rows of the file that the editor can open.
     let listing = listing.filter(|_| item.name == files::name(&path));
-    Ok(Launch { player, sources: Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged })
+    Ok(Debuggee::new(player, Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged))
 }
 
 fn config(request: &requests::Launch) -> Result<Config> {
-    let mut config = Config::default();
-    let machine = request.machine.as_deref();
-    config.machine =
-        machine.map(|name| name.parse().map_err(|error| anyhow!("`machine` is {name:?}: {error}"))).transpose()?;
-    config.roms = request.rom.as_deref().map(|path| roms::named(path.as_ref())).transpose().context("`rom`")?;
-    config.keys = parse_keys(request.keys.as_deref().unwrap_or_default()).context("`keys`")?;
-    (config.seed, config.answers) = (request.seed, request.inputs.clone().unwrap_or_default());
-    (config.save_folder, config.keeps_history, config.entropy) = (".".into(), true, rand::random());
-    Ok(config)
+    let machine = |name: &str| name.parse().map_err(|error| anyhow!("`machine` is {name:?}: {error}"));
+    Ok(Config {
+        machine: request.machine.as_deref().map(machine).transpose()?,
+        roms: request.rom.as_deref().map(|path| roms::named(path.as_ref())).transpose().context("`rom`")?,
+        keys: parse_keys(request.keys.as_deref().unwrap_or_default()).context("`keys`")?,
+        seed: request.seed,
+        answers: request.inputs.clone().unwrap_or_default(),
+        save_folder: ".".into(),
+        keeps_history: true,
+        entropy: rand::random(),
+        ..Config::default()
+    })
 }

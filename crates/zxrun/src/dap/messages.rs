@@ -16,7 +16,6 @@ pub enum Message<'a> {
     Event(Event),
 }
 
-/// The body of a response.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Body {
@@ -203,7 +202,6 @@ pub enum Event {
     Terminated {},
 }
 
-/// Why the program has stopped.
 #[derive(Serialize)]
 #[serde(tag = "reason", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Cause {

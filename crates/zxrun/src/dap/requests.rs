@@ -68,11 +68,8 @@ impl Command {
 
 fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     let none = Value::Object(Default::default());
-    serde_path_to_error::deserialize(if arguments.is_object() { arguments } else { &none }).map_err(|error| match error
-        .path()
-        .iter()
-        .next()
-    {
+    let arguments = if arguments.is_object() { arguments } else { &none };
+    serde_path_to_error::deserialize(arguments).map_err(|error| match error.path().iter().next() {
         Some(_) => anyhow!("`{}`: {}", error.path(), error.inner()),
         None => anyhow!("{}", error.inner()),
     })
@@ -83,7 +80,7 @@ pub fn page<T>(start: Option<usize>, count: Option<usize>, items: Vec<T>) -> Vec
     items.into_iter().skip(start.unwrap_or(0)).take(count.filter(|&count| count > 0).unwrap_or(usize::MAX)).collect()
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Initialize {
     pub lines_start_at1: Option<bool>,
@@ -108,20 +105,18 @@ pub struct Launch {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Source {
+pub struct SourceArgument {
     pub path: Option<String>,
     pub source_reference: Option<usize>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct SetBreakpoints {
-    pub source: Option<Source>,
+    pub source: Option<SourceArgument>,
     pub breakpoints: Option<Vec<SourceBreakpoint>>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct SourceBreakpoint {
     pub line: u32,
     pub condition: Option<String>,
@@ -137,7 +132,7 @@ pub struct StackTrace {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceRequest {
-    pub source: Option<Source>,
+    pub source: Option<SourceArgument>,
     pub source_reference: Option<usize>,
 }
 
@@ -159,7 +154,6 @@ pub struct SetVariable {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Evaluate {
     pub expression: String,
     pub context: Option<String>,

@@ -40,23 +40,23 @@ impl Sources {
         if let Some(name) = zx_debug::bare_code(machine) {
             return vec![StackFrame { id: 1, name, source: None, line: 0, column: 0 }];
         }
-        let source = ListedProgram::of(machine);
+        let program = ListedProgram::of(machine);
         // A POKE into a line leaves the file a fair picture of the program. LOAD and MERGE seldom do.
-        let is_file = source.lines().iter().all(|line| self.rows.contains_key(&line.number));
-        let reference = if is_file { 0 } else { self.reference_of(&source) };
+        let is_file = program.lines().iter().all(|line| self.rows.contains_key(&line.number));
+        let reference = if is_file { 0 } else { self.reference_of(&program) };
         let frame = |(index, site): (usize, Site)| {
             let id = index + 1;
-            let Some(place) = source.lines().iter().position(|line| line.number == site.line) else {
+            let Some(place) = program.lines().iter().position(|line| line.number == site.line) else {
                 return StackFrame { id, name: "command".into(), source: None, line: 0, column: 0 };
             };
-            let line = &source.lines()[place];
+            let line = &program.lines()[place];
             let span = line.statements.iter().find(|(number, _)| *number == site.statement).map(|(_, span)| span);
             let before = span.and_then(|span| line.text.get(..span.start)).unwrap_or_default();
             // The file may be spaced in any way, so there the statement shows only in the frame's name.
             let column = if is_file { 0 } else { format!("{:>4} {before}", line.number).encode_utf16().count() };
             StackFrame {
                 id,
-                name: wording::statement(&source, site),
+                name: wording::statement(&program, site),
                 source: Some(self.describe(reference)),
                 line: self.conventions.first_row + if is_file { self.rows[&site.line] } else { place },
                 column: self.conventions.first_column + column,
@@ -65,11 +65,11 @@ impl Sources {
         std::iter::once(at).chain(machine.calls()).enumerate().map(frame).collect()
     }
 
-    fn reference_of(&mut self, source: &ListedProgram) -> usize {
-        if !self.listings.contains(source) {
-            self.listings.push(source.clone());
+    fn reference_of(&mut self, program: &ListedProgram) -> usize {
+        if !self.listings.contains(program) {
+            self.listings.push(program.clone());
         }
-        self.listings.iter().take_while(|listing| *listing != source).count() + 1
+        self.listings.iter().take_while(|listing| *listing != program).count() + 1
     }
 
     fn describe(&self, reference: usize) -> messages::Source {
@@ -91,7 +91,7 @@ impl Sources {
     }
 
     /// The reference of the protocol's Source object, if it is one of this program's.
-    pub fn identify(&self, source: &requests::Source) -> Result<usize> {
+    pub fn identify(&self, source: &requests::SourceArgument) -> Result<usize> {
         if let Some(reference @ 1..) = source.source_reference {
             return self.listing(reference).map(|_| reference);
         }

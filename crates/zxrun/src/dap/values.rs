@@ -1,6 +1,6 @@
 //! The Variables pane: what each reference holds.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use zx_debug::Expression;
 use zx_listing::Variable;
 use zx_machine::Machine;
@@ -14,13 +14,15 @@ const SYSTEM: usize = 2;
 const SCREEN: usize = 3;
 /// An array's reference is this plus its place among the variables.
 const FIRST_ARRAY: usize = 4;
-/// Beyond any array's.
+/// This reference is beyond that of any array.
 const REGISTERS: usize = 1 << 20;
 
 pub fn scopes(machine: &Machine) -> Body {
     let scope = |name, variables_reference| Scope { name, variables_reference, expensive: false };
     let mut scopes = vec![scope("Variables", VARIABLES), scope("System variables", SYSTEM), scope("Screen", SCREEN)];
-    scopes.extend((machine.processor().is_some() || machine.rom().is_some()).then(|| scope("Registers", REGISTERS)));
+    if machine.processor().is_some() || machine.rom().is_some() {
+        scopes.push(scope("Registers", REGISTERS));
+    }
     Body::Scopes { scopes }
 }
 
@@ -50,7 +52,8 @@ pub fn variables(machine: &Machine, request: &Variables) -> Result<Body> {
 }
 
 fn describe((index, variable): (usize, &Variable)) -> Child {
-    let (name, value) = (&variable.name, &variable.summary);
+    let name = &variable.name;
+    let value = &variable.summary;
     match variable.elements().len() {
         0 => child(name, value, Some(name.trim_end_matches("()"))),
         count => Child {
@@ -86,7 +89,8 @@ pub fn target(machine: &Machine, request: &SetVariable) -> Result<String> {
         SYSTEM | SCREEN | REGISTERS => bail!("only the program's own variables can be set"),
         reference => array(machine, reference)?.elements().iter().any(|(element, _)| element == name),
     };
-    is_there.then(|| name.trim_end_matches("()").to_owned()).with_context(|| format!("there is no variable {name}"))
+    ensure!(is_there, "there is no variable {name}");
+    Ok(name.trim_end_matches("()").to_owned())
 }
 
 /// The body of an `evaluate` response. A whole array expands: `a()`, or `a$` with or without its brackets.

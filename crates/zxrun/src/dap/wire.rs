@@ -53,7 +53,7 @@ pub struct Client {
     incoming: Receiver<Incoming>,
     interruptions: Arc<AtomicUsize>,
     seq: u64,
-    /// Held back, because a response must come before the events that its request causes.
+    /// Events are held back, because a response must come before the events that its request causes.
     events: Vec<Event>,
 }
 
@@ -76,11 +76,18 @@ impl Client {
                 }
             }
         });
-        Ok(Client { conventions: Conventions::default(), out, incoming, interruptions, seq: 0, events: Vec::new() })
+        Ok(Client {
+            conventions: Conventions::of(&Default::default()),
+            out,
+            incoming,
+            interruptions,
+            seq: 0,
+            events: Vec::new(),
+        })
     }
 
-    pub fn receive(&self, patience: Duration) -> Option<Incoming> {
-        match self.incoming.recv_timeout(patience) {
+    pub fn receive(&self, timeout: Duration) -> Option<Incoming> {
+        match self.incoming.recv_timeout(timeout) {
             Ok(message) => {
                 self.interruptions.fetch_sub(message.interrupts().into(), Ordering::Relaxed);
                 Some(message)
@@ -90,7 +97,7 @@ impl Client {
         }
     }
 
-    /// Whether a message is waiting that should call off a long search.
+    /// Whether a message is waiting that should cancel a long search.
     pub fn is_interrupting(&self) -> bool {
         self.interruptions.load(Ordering::Relaxed) > 0
     }
@@ -112,7 +119,6 @@ impl Client {
         self.events.push(event);
     }
 
-    /// Writes lines in the debug console.
     pub fn output(&mut self, category: &'static str, lines: &[String]) {
         if !lines.is_empty() {
             self.event(Event::Output { category, output: crate::console::lines(lines) });
@@ -120,7 +126,10 @@ impl Client {
     }
 
     pub fn send_events(&mut self) -> io::Result<()> {
-        std::mem::take(&mut self.events).into_iter().try_for_each(|event| self.send(Message::Event(event)))
+        for event in std::mem::take(&mut self.events) {
+            self.send(Message::Event(event))?;
+        }
+        Ok(())
     }
 
     fn send(&mut self, message: Message) -> io::Result<()> {

@@ -1,15 +1,33 @@
 //! What a window and a terminal have in common.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use zx_session::{Action, Session};
+use zx_model::Hardware;
+use zx_session::{Action, Session, Settings};
 
-use super::request::Request;
+/// What a window's menu and panels ask of the run, beyond what a key can do.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+pub enum Request {
+    Open(PathBuf),
+    /// Puts a tape in the deck, and loads nothing.
+    Insert(PathBuf),
+    Wind(usize),
+    Adjust(Settings),
+    Machine(Hardware),
+    /// Opens the same file again.
+    Restart,
+    /// Switches the machine off and on.
+    Reset,
+    Debug(String),
+}
 
 /// Who chooses the file and works the debugger.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Owner {
+    #[default]
     User,
     Editor,
 }
@@ -25,7 +43,7 @@ pub trait Frontend {
     /// Another file has been opened.
     fn rename(&mut self, _title: String) {}
 
-    /// What came with the last actions.
+    /// Takes the requests that came with the last actions.
     fn requests(&mut self) -> Vec<Request> {
         Vec::new()
     }

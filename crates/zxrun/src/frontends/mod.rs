@@ -2,11 +2,9 @@
 
 mod choice;
 mod frontend;
-mod request;
 pub mod terminal;
 #[cfg(feature = "window")]
 mod window;
 
 pub use choice::{prepare_for_window, title, window};
-pub use frontend::{Frontend, Owner};
-pub use request::Request;
+pub use frontend::{Frontend, Owner, Request};

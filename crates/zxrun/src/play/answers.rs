@@ -51,7 +51,7 @@ fn read_in_background() -> Receiver<Result<String>> {
     receiver
 }
 
-/// `what` the line is, for messages.
+/// Reads a line of standard input. Messages call it `what`.
 pub fn read_line(what: &str) -> Result<Option<String>> {
     let mut line = Vec::new();
     if io::stdin().lock().take(MAX_ANSWER as u64 + 2).read_until(b'\n', &mut line)? == 0 {

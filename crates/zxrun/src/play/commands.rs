@@ -34,7 +34,8 @@ pub fn is_at_terminal() -> bool {
 
 impl Commands {
     pub fn open() -> Commands {
-        let ((requests, asked), (sender, lines)) = (mpsc::channel(), mpsc::channel());
+        let (requests, asked) = mpsc::channel();
+        let (sender, lines) = mpsc::channel();
         let is_at_terminal = is_at_terminal();
         std::thread::spawn(move || {
             let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();

@@ -2,9 +2,9 @@
 
 mod answers;
 mod commands;
-mod conversation;
+mod current_file;
+mod main_loop;
 mod outcome;
-mod source;
 mod start;
 
 pub use start::run;

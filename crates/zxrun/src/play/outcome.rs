@@ -24,7 +24,7 @@ pub fn report(session: &Session, ending: Ending, script: &ScriptOptions, shows_s
     dumped
 }
 
-fn source(Failure { file, row, column, statement, cause, calls, .. }: Failure) -> Value {
+fn failure_json(Failure { file, row, column, statement, cause, calls, .. }: Failure) -> Value {
     let calls = calls.iter().map(|(site, row)| json!({"line": site.line, "statement": site.statement, "row": row}));
     json!({"file": file, "row": row, "column": column, "text": statement, "cause": cause, "calls": calls.collect::<Value>()})
 }
@@ -41,7 +41,7 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
         "rom": machine.rom().map(Rom::checksum),
         "end": ending.name(),
         "report": report,
-        "source": failure.map(source),
+        "source": failure.map(failure_json),
         "unsupported": unsupported,
         "needs": machine.need().map(needs::to_json),
         "stand_in_bytes": machine.first_stand_in().map(|read| json!({"address": read.address, "caller": read.caller})),
@@ -58,5 +58,7 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
 /// Shows where in the listing the program failed, if it did.
 pub fn show_failure(session: &Session) {
     let colour = console::takes_colour(&std::io::stderr());
-    session.failure().iter().for_each(|failure| console::print_aside(&failure.render(colour)));
+    if let Some(failure) = &session.failure() {
+        console::print_aside(&failure.render(colour));
+    }
 }

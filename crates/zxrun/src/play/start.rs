@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use zx_model::Family;
 use zx_session::{Action, Edit, Ending, Session};
 
-use super::conversation::{Conversation, tell};
+use super::main_loop::{MainLoop, print_messages};
 use super::outcome;
 use crate::captures::{self, Captures};
 use crate::disk::Disk;
@@ -19,11 +19,14 @@ use crate::{console, interrupt, opening, roms};
 
 /// Runs the file in the best front end to be had, and returns the exit status.
 pub fn run(options: &RunOptions) -> Result<u8> {
-    let (mut config, file) = (options.config()?, options.file.as_deref());
+    let mut config = options.config()?;
+    let file = options.file.as_deref();
     let chosen = file.map(|path| opening::choose(path, &config)).transpose()?;
-    chosen.iter().for_each(|chosen| opening::warn(&chosen.item));
+    if let Some(chosen) = &chosen {
+        opening::warn(&chosen.item);
+    }
     captures::check(&options.captures, file)?;
-    // Not before now: opening a pipe can block, and Ctrl-C must then end the process at once.
+    // Ctrl-C is caught only from here on: opening a pipe can block, and Ctrl-C must then end the process at once.
     interrupt::listen(terminal::restore)?;
     let family = chosen.as_ref().map(|chosen| chosen.family).or(config.family()).unwrap_or(Family::Spectrum);
     let (frontend, note) = frontend(frontends::title(file.unwrap_or(Path::new("BASIC")), family), options);
@@ -32,22 +35,27 @@ pub fn run(options: &RunOptions) -> Result<u8> {
             bail!("no file to run, and the prompt needs a window or a terminal: see --help")
         }
         None if options.watch => bail!("--watch needs a window or a terminal, and no option of a scripted run"),
-        _ => (config.is_live, config.entropy) = (frontend.is_some(), rand::random()),
+        _ => {
+            config.is_live = frontend.is_some();
+            config.entropy = rand::random();
+        }
     }
     config.spare_roms = (config.is_live && config.roms.is_none()).then(roms::found);
     let mut session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
     if options.keywords && config.is_live {
         session.act(Action::Edit(Edit::Keywords));
     }
-    note.iter().for_each(|note| console::note(note));
+    if let Some(note) = &note {
+        console::note(note);
+    }
     let captures = Captures::new(&options.captures, file, &config, session.machine())?;
     let mut player = Player::new(session, frontend, captures);
-    let played = Conversation::new(&mut player, options, config).hold();
+    let played = MainLoop::new(&mut player, options, config).run();
     player.session.keep_typing();
     let rescued = player.session.take_messages();
-    let ending = wind_up(&mut player, options, played);
-    // After the last screen, which would scroll it away.
-    tell(rescued);
+    let ending = finish(&mut player, options, played);
+    // These come after the last screen, which would scroll them away.
+    print_messages(rescued);
     let ending = ending?;
     // A live session has said so already.
     let explanation = if player.session.is_live() && player.session.machine().need().is_some() {
@@ -55,13 +63,15 @@ pub fn run(options: &RunOptions) -> Result<u8> {
     } else {
         ending.explanation(player.session.machine())
     };
-    explanation.iter().for_each(|explanation| console::note(explanation));
+    if let Some(explanation) = &explanation {
+        console::note(explanation);
+    }
     // It may have run another program than the one that was meant.
     let least = if chosen.is_some_and(|chosen| chosen.skips_damage()) { FAULTY } else { 0 };
     Ok(if player.session.has_failed_to_save() { TROUBLE } else { ending.status().max(least) })
 }
 
-/// The best that can be had, and a note if that is not the one that was wanted.
+/// Opens the best front end to be had, with a note if that is not the one that was wanted.
 fn frontend(title: String, options: &RunOptions) -> (Option<Box<dyn Frontend>>, Option<String>) {
     if options.script.any_given() {
         return (None, None);
@@ -82,12 +92,12 @@ fn frontend(title: String, options: &RunOptions) -> (Option<Box<dyn Frontend>>, 
 }
 
 /// `played` is whether the run came to the debugger's prompt.
-fn wind_up(player: &mut Player, options: &RunOptions, played: Result<bool>) -> Result<Ending> {
+fn finish(player: &mut Player, options: &RunOptions, played: Result<bool>) -> Result<Ending> {
     let has_prompted = matches!(played, Ok(true));
     let is_interrupted = interrupt::requested() || interrupt::wants_break();
     let has_window = player.has_window();
-    player.give_back();
-    tell(player.take_messages());
+    player.close_frontend();
+    print_messages(player.take_messages());
     let session = &player.session;
     let captured = player.captures.finish(session.machine());
     played?;
@@ -98,6 +108,8 @@ fn wind_up(player: &mut Player, options: &RunOptions, played: Result<bool>) -> R
     if !has_prompted && !has_window {
         outcome::show_failure(session);
     }
-    session.profile().iter().for_each(|table| console::print_aside(&console::lines(table)));
+    if let Some(table) = &session.profile() {
+        console::print_aside(&console::lines(table));
+    }
     captured.map(|()| ending)
 }

@@ -8,10 +8,8 @@ use super::pixels::{LEAST_PANEL, Layout, PANEL_GAP};
 use super::shape::Shape;
 use super::sprites::Sprites;
 use super::style::{Palette, Style};
-use super::text;
+use super::text::{self, COLUMNS, ROWS};
 
-const ROWS: usize = 24;
-const COLUMNS: usize = 32;
 const BRIGHT: u8 = 0x40;
 
 /// All that a frame depends on, and far cheaper to make.
@@ -52,10 +50,11 @@ impl Frame {
         let lines_in_row = (8 * ROWS / screen.len()) as isize;
         let border = |row: isize| {
             let colour = scene.picture.border(row * lines_in_row + lines_in_row / 2);
-            (' ', if palette == Palette::None { Style::Plain } else { Style::colours(colour, colour) })
+            (' ', if palette == Palette::None { Style::Plain } else { Style::Colours(colour, colour) })
         };
         let picture = bordered(screen, border, margin, scene.size);
-        let (right, bottom) = (picture.first().map_or(0, Vec::len) + PANEL_GAP, picture.len());
+        let right = picture.first().map_or(0, Vec::len) + PANEL_GAP;
+        let bottom = picture.len();
         let (panel_at, panel) = match width.saturating_sub(right) {
             room @ LEAST_PANEL.. => ((right, 0), scene.panel.lines(room, height)),
             _ => ((0, bottom), scene.panel.lines(width, height - bottom)),
@@ -77,16 +76,17 @@ impl Styles {
 
     fn place(&self, (character, is_inverse): Shape, attribute: u8) -> Place {
         let bright = (attribute & BRIGHT) >> 3;
-        let (ink, paper) = (attribute & 7, attribute >> 3 & 7);
+        let ink = attribute & 7;
+        let paper = attribute >> 3 & 7;
         // What a program hides in ink of the paper's colour stays hidden.
         let (character, is_inverse) = if ink == paper { (' ', false) } else { (character, is_inverse) };
         let style = match self.plain_paper {
             Some(plain) if is_inverse == (paper == plain) => Style::Reverse,
             Some(_) => Style::Plain,
             // In some fonts the full block leaves a seam.
-            None if character == '█' => Style::colours(ink | bright, ink | bright),
-            None if is_inverse => Style::colours(paper | bright, ink | bright),
-            None => Style::colours(ink | bright, paper | bright),
+            None if character == '█' => Style::Colours(ink | bright, ink | bright),
+            None if is_inverse => Style::Colours(paper | bright, ink | bright),
+            None => Style::Colours(ink | bright, paper | bright),
         };
         (character, style)
     }
@@ -107,7 +107,7 @@ fn pixels(cells: &[Cell], picture: &Picture, styles: &Styles) -> Vec<Vec<Place>>
         let attribute = |line: usize| picture.attribute(2 * y + line, x / 8).unwrap_or(cell.attribute);
         if attribute(0) != attribute(1) && styles.plain_paper.is_none() {
             let colour = |line| attribute(line) >> (3 - 3 * is_ink(line)) & 7 | (attribute(line) & BRIGHT) >> 3;
-            return ('▀', Style::colours(colour(0), colour(1)));
+            return ('▀', Style::Colours(colour(0), colour(1)));
         }
         styles.place(([' ', '▀', '▄', '█'][is_ink(0) + 2 * is_ink(1)], false), attribute(0))
     };

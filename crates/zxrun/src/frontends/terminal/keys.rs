@@ -13,9 +13,8 @@ const BURST: Duration = Duration::from_millis(10);
 /// The longest that a keyboard waits before it starts to repeat.
 const REPEAT_DELAY: Duration = Duration::from_millis(750);
 
-/// Who is to get the keys.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Listener {
+pub enum Recipient {
     Prompt,
     /// A program in INPUT or PAUSE, where a lost letter is worse than a broken hold.
     Waiting,
@@ -35,7 +34,7 @@ struct Timed {
 }
 
 #[derive(Default)]
-pub struct Keys {
+pub struct KeyTracker {
     timed: Option<Timed>,
     /// Keys whose release the terminal will report.
     down: Vec<Key>,
@@ -44,8 +43,8 @@ pub struct Keys {
     is_turbo: bool,
 }
 
-impl Keys {
-    pub fn hear(&mut self, event: KeyEvent, listener: Listener, now: Instant) -> Vec<Action> {
+impl KeyTracker {
+    pub fn hear(&mut self, event: KeyEvent, recipient: Recipient, now: Instant) -> Vec<Action> {
         if event.kind != KeyEventKind::Press {
             self.expect_releases();
         }
@@ -57,11 +56,11 @@ impl Keys {
                     Vec::new()
                 }
             }
-            (Some(Action::Press(key)), _) if listener == Listener::Prompt => {
+            (Some(Action::Press(key)), _) if recipient == Recipient::Prompt => {
                 [self.release_all(), vec![Action::Press(key), Action::Release(key)]].concat()
             }
             (Some(Action::Press(key)), _) if self.will_report(key) => self.press(key),
-            (Some(Action::Press(key)), _) => self.press_for_a_time(key, listener, now),
+            (Some(Action::Press(key)), _) => self.press_for_a_time(key, recipient, now),
             (Some(Action::Turbo(_)), KeyEventKind::Press) => {
                 self.is_turbo ^= true;
                 vec![Action::Turbo(self.is_turbo)]
@@ -119,21 +118,23 @@ impl Keys {
 
     fn lift_timed(&mut self) -> Option<Action> {
         let timed = self.timed.as_mut().filter(|timed| timed.is_down)?;
-        (timed.is_down, timed.is_repeating) = (false, false);
+        timed.is_down = false;
+        timed.is_repeating = false;
         Some(Action::Release(timed.key))
     }
 
     /// A key that comes again is a new press, unless its rhythm shows it to be auto-repeat.
-    fn press_for_a_time(&mut self, key: Key, listener: Listener, now: Instant) -> Vec<Action> {
-        let (mut streak, mut came_after_delay) = (0, false);
+    fn press_for_a_time(&mut self, key: Key, recipient: Recipient, now: Instant) -> Vec<Action> {
+        let mut streak = 0;
+        let mut came_after_delay = false;
         if let Some(timed) = self.timed.as_mut().filter(|timed| timed.key == key) {
             let gap = now - std::mem::replace(&mut timed.heard, now);
             came_after_delay = (HOLD..REPEAT_DELAY).contains(&gap);
             if timed.is_down && (BURST..HOLD).contains(&gap) {
                 streak = timed.streak + 1;
-                timed.is_repeating |= match listener {
-                    Listener::Running => timed.came_after_delay || streak >= 3,
-                    _ => streak >= 8,
+                timed.is_repeating |= match recipient {
+                    Recipient::Running => timed.came_after_delay || streak >= 3,
+                    Recipient::Prompt | Recipient::Waiting => streak >= 8,
                 };
             }
             if timed.is_repeating {
@@ -176,11 +177,13 @@ mod tests {
     }
 
     /// What comes of an `a` at each of these milliseconds.
-    fn typed(listener: Listener, times: impl IntoIterator<Item = u64>) -> Vec<Action> {
-        let (mut keys, start, mut actions) = (Keys::default(), Instant::now(), Vec::new());
+    fn typed(recipient: Recipient, times: impl IntoIterator<Item = u64>) -> Vec<Action> {
+        let mut keys = KeyTracker::default();
+        let start = Instant::now();
+        let mut actions = Vec::new();
         for now in times.into_iter().map(|time| start + Duration::from_millis(time)) {
             actions.extend(keys.expire(now));
-            actions.extend(keys.hear(event('a', KeyEventKind::Press), listener, now));
+            actions.extend(keys.hear(event('a', KeyEventKind::Press), recipient, now));
         }
         actions.extend(keys.expire(start + Duration::from_secs(60)));
         actions
@@ -189,22 +192,23 @@ mod tests {
     #[test]
     fn auto_repeat_is_one_long_press() {
         for period in [25, 33, 90] {
-            assert_eq!(typed(Listener::Running, [0].into_iter().chain((500..3000).step_by(period))), TAP.repeat(2));
+            assert_eq!(typed(Recipient::Running, [0].into_iter().chain((500..3000).step_by(period))), TAP.repeat(2));
         }
     }
 
     #[test]
     fn doubled_letters_are_all_pressed() {
-        assert_eq!(typed(Listener::Running, [0, 70]), TAP.repeat(2));
-        assert_eq!(typed(Listener::Running, [0; 20]), TAP.repeat(20));
-        assert_eq!(typed(Listener::Waiting, [0, 160, 250, 330, 420, 500]), TAP.repeat(6));
-        assert_eq!(typed(Listener::Prompt, (0..600).step_by(30)), TAP.repeat(20));
+        assert_eq!(typed(Recipient::Running, [0, 70]), TAP.repeat(2));
+        assert_eq!(typed(Recipient::Running, [0; 20]), TAP.repeat(20));
+        assert_eq!(typed(Recipient::Waiting, [0, 160, 250, 330, 420, 500]), TAP.repeat(6));
+        assert_eq!(typed(Recipient::Prompt, (0..600).step_by(30)), TAP.repeat(20));
     }
 
     #[test]
     fn reported_releases_are_believed() {
-        let (mut keys, now) = (Keys::default(), Instant::now());
-        let mut hear = |character, kind| keys.hear(event(character, kind), Listener::Running, now);
+        let mut keys = KeyTracker::default();
+        let now = Instant::now();
+        let mut hear = |character, kind| keys.hear(event(character, kind), Recipient::Running, now);
         assert_eq!(hear('x', KeyEventKind::Release), []);
         assert_eq!(hear('a', KeyEventKind::Press), [Action::Press(A)]);
         assert_eq!(hear('!', KeyEventKind::Press), [Action::Press(Key::Char('!'))]);
@@ -217,8 +221,9 @@ mod tests {
 
     #[test]
     fn a_marked_repeat_holds_a_key_that_was_timed() {
-        let (mut keys, now) = (Keys::default(), Instant::now());
-        let mut hear = |kind| keys.hear(event('a', kind), Listener::Running, now);
+        let mut keys = KeyTracker::default();
+        let now = Instant::now();
+        let mut hear = |kind| keys.hear(event('a', kind), Recipient::Running, now);
         assert_eq!([KeyEventKind::Press, KeyEventKind::Repeat, KeyEventKind::Release].map(&mut hear).concat(), TAP);
     }
 

@@ -1,11 +1,11 @@
-//! The characters that are like a small picture, the likest first.
+//! Ranks the characters that look like a small picture, with the best match first.
 
 use super::shape::{self, Shape};
 
 /// With a greater percentage of the ink out of place a symbol misleads, and the picture's outline in dots is better.
-const MOST_AMISS: u32 = 27;
+const MOST_MISMATCH: u32 = 27;
 /// What a symbol's likeness loses for being moved by a pixel, and twice over for being inverse.
-const HANDICAP: u32 = 6;
+const PENALTY: u32 = 6;
 /// Signs one column wide that terminals' fonts commonly have, with their rows from the top byte down.
 const SYMBOLS: [(char, u64); 40] = [
     ('▲', 0x1818_3C3C_7E7E_FFFF),
@@ -50,7 +50,7 @@ const SYMBOLS: [(char, u64); 40] = [
     ('◗', 0x3C7E_3F0F_0F3F_7E3C),
 ];
 
-/// There are over 250, so one is always left for a picture whose likest are taken.
+/// The list has over 250 characters, so one is always left for a picture whose best matches are taken.
 pub fn ranked(rows: [u8; 8]) -> Vec<Shape> {
     let symbols = SYMBOLS.into_iter().map(|(character, pixels)| (character, pixels.to_be_bytes()));
     let mut near: Vec<(u32, Shape)> = Vec::new();
@@ -59,25 +59,26 @@ pub fn ranked(rows: [u8; 8]) -> Vec<Shape> {
             near.extend((shape::distance(rows, known) <= shape::CLOSE).then_some((0, (character, false))));
             continue;
         }
-        near.push((amiss(rows, known), (character, false)));
+        near.push((mismatch(rows, known), (character, false)));
         // A block's inverse is another block, which would look the same.
         if !shape::is_block(character) {
-            near.push((amiss(rows.map(|row| !row), known) + 2 * HANDICAP, (character, true)));
+            near.push((mismatch(shape::inverse(rows), known) + 2 * PENALTY, (character, true)));
         }
     }
-    near.retain(|&(amiss, _)| amiss <= MOST_AMISS);
-    near.sort_by_key(|&(amiss, _)| amiss);
+    near.retain(|&(mismatch, _)| mismatch <= MOST_MISMATCH);
+    near.sort_by_key(|&(mismatch, _)| mismatch);
     // Box-drawing characters first, since they join up.
     shape::line(rows).into_iter().chain(near.into_iter().map(|(_, shape)| shape)).chain(outlines(rows)).collect()
 }
 
 /// Of the pixels inked in either, the percentage inked in only one, at the best of five placings.
-fn amiss(rows: [u8; 8], known: [u8; 8]) -> u32 {
-    let (picture, symbol) = (u64::from_be_bytes(rows), u64::from_be_bytes(known));
+fn mismatch(rows: [u8; 8], known: [u8; 8]) -> u32 {
+    let picture = u64::from_be_bytes(rows);
+    let symbol = u64::from_be_bytes(known);
     let share = |symbol: u64| 100 * (picture ^ symbol).count_ones() / (picture | symbol).count_ones().max(1);
     let [left, right] = [known.map(|row| row << 1), known.map(|row| row >> 1)].map(u64::from_be_bytes);
     [left, right, symbol << 8, symbol >> 8]
-        .map(|moved| share(moved) + HANDICAP)
+        .map(|moved| share(moved) + PENALTY)
         .into_iter()
         .fold(share(symbol), u32::min)
 }
@@ -86,7 +87,7 @@ fn amiss(rows: [u8; 8], known: [u8; 8]) -> u32 {
 fn outlines(rows: [u8; 8]) -> impl Iterator<Item = Shape> {
     // What nearly fills its cell is known by its holes.
     let is_inverse = shape::ink(rows) > 46;
-    let inks = shape::ink_by_dot(if is_inverse { rows.map(|row| !row) } else { rows }).map(|ink| 4 * ink as i32);
+    let inks = shape::ink_by_dot(if is_inverse { shape::inverse(rows) } else { rows }).map(|ink| 4 * ink as i32);
     let mean = inks.iter().sum::<i32>() / inks.iter().filter(|&&ink| ink > 0).count().max(1) as i32;
     let threshold = mean * 3 / 4;
     let fit = |dots: u8| (0..8).filter(|dot| dots >> dot & 1 == 1).map(|dot| inks[dot] - threshold).sum::<i32>();

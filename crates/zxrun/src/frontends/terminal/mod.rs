@@ -25,7 +25,7 @@ use zx_machine::Machine;
 use zx_session::{Action, Mode, Session};
 
 use self::frame::{Frame, Scene};
-use self::keys::{Keys, Listener};
+use self::keys::{KeyTracker, Recipient};
 use self::panel::Panel;
 use self::pixels::Pixels;
 use self::query::LateAnswer;
@@ -39,7 +39,7 @@ use crate::{console, interrupt};
 
 /// crossterm does not look at the terminal at all when it is given no time.
 const LEAST_WAIT: Duration = Duration::from_millis(1);
-/// So that a flood of input cannot keep the screen from being drawn.
+/// This limit keeps a flood of input from stopping the screen being drawn.
 const MOST_EVENTS: usize = 4096;
 
 pub fn is_available() -> bool {
@@ -54,14 +54,14 @@ pub struct Terminal {
     shown: Option<(Scene, Frame)>,
     sprites: Sprites,
     /// What the user wants, until the terminal has been asked what it can do.
-    wish: Option<Graphics>,
+    requested: Option<Graphics>,
     pixels: Option<Pixels>,
     /// What was typed while it was being asked.
     typed: VecDeque<Event>,
     late_answer: LateAnswer,
-    keys: Keys,
+    keys: KeyTracker,
     messages: Vec<String>,
-    listener: Listener,
+    recipient: Recipient,
     is_closing: bool,
 }
 
@@ -73,43 +73,48 @@ impl Terminal {
             screen: None,
             shown: None,
             sprites: Sprites::default(),
-            wish: Some(graphics),
+            requested: Some(graphics),
             pixels: None,
             typed: VecDeque::new(),
-            late_answer: LateAnswer::NotOwed,
-            keys: Keys::default(),
+            late_answer: LateAnswer::NotExpected,
+            keys: KeyTracker::default(),
             messages: Vec::new(),
-            listener: Listener::Running,
+            recipient: Recipient::Running,
             is_closing: false,
         }
     }
 
-    fn give_back(&mut self) {
-        (self.screen, self.shown) = (None, None);
-        self.messages.drain(..).for_each(|message| console::note(&message));
+    fn leave_full_screen(&mut self) {
+        self.screen = None;
+        self.shown = None;
+        for message in self.messages.drain(..) {
+            console::note(&message);
+        }
     }
 
     fn take(&mut self) -> io::Result<FullScreen> {
         let screen = FullScreen::enter()?;
-        if let Some(wish) = self.wish.take() {
-            self.ask(wish);
+        if let Some(requested) = self.requested.take() {
+            self.ask(requested);
         }
         screen.enable_extras();
-        self.pixels.iter().for_each(|pixels| screen.erase_with(pixels.eraser()));
+        if let Some(pixels) = &self.pixels {
+            screen.erase_with(pixels.eraser());
+        }
         Ok(screen)
     }
 
-    fn ask(&mut self, wish: Graphics) {
+    fn ask(&mut self, requested: Graphics) {
         let is_unfit = self.palette == Palette::None || tty::is_multiplexed();
-        let wish = if wish == Graphics::Auto && is_unfit { Graphics::Text } else { wish };
-        let answers = query::ask(wish == Graphics::Auto);
+        let requested = if requested == Graphics::Auto && is_unfit { Graphics::Text } else { requested };
+        let answers = query::ask(requested == Graphics::Auto);
         if answers.reports_releases {
             self.keys.expect_releases();
         }
-        if wish == Graphics::Auto && !answers.is_complete {
-            self.late_answer = LateAnswer::Owed;
+        if requested == Graphics::Auto && !answers.is_complete {
+            self.late_answer = LateAnswer::Expected;
         }
-        self.pixels = Pixels::choose(wish, &answers, tty::cell());
+        self.pixels = Pixels::choose(requested, &answers, tty::cell());
         self.typed = answers.typed.into();
     }
 
@@ -155,7 +160,7 @@ impl Terminal {
                 pixels.paint(&mut images, &scene.picture, layout)?;
             }
             if !images.is_empty() {
-                // Or the terminal might show the gap between an image and its replacement.
+                // Without this, the terminal might show the gap between an image and its replacement.
                 queue!(bytes, BeginSynchronizedUpdate)?;
                 bytes.append(&mut images);
                 queue!(bytes, EndSynchronizedUpdate)?;
@@ -181,7 +186,7 @@ impl Terminal {
             let Some(event) = self.next_event(std::mem::take(&mut wait))? else { break };
             match event {
                 Event::Key(event) if self.late_answer.swallows(event) => {}
-                Event::Key(event) => actions.extend(self.keys.hear(event, self.listener, Instant::now())),
+                Event::Key(event) => actions.extend(self.keys.hear(event, self.recipient, Instant::now())),
                 Event::Paste(text) => actions.extend(Action::pasted(&text)),
                 Event::FocusLost => actions.extend(self.keys.release_all()),
                 // Even if the size ends as it began, the terminal may have cut the picture meanwhile.
@@ -200,13 +205,13 @@ impl Terminal {
 impl Frontend for Terminal {
     fn show(&mut self, session: &Session, now: Duration) -> Result<()> {
         if self.is_closing || interrupt::requested() || (session.state().is_some() && session.mode() != Mode::Prompt) {
-            self.give_back();
+            self.leave_full_screen();
             return Ok(());
         }
-        self.listener = match session.mode() {
-            Mode::Prompt => Listener::Prompt,
-            Mode::Running | Mode::Stopped if session.machine().is_idle() => Listener::Waiting,
-            Mode::Running | Mode::Stopped => Listener::Running,
+        self.recipient = match session.mode() {
+            Mode::Prompt => Recipient::Prompt,
+            Mode::Running | Mode::Stopped if session.machine().is_idle() => Recipient::Waiting,
+            Mode::Running | Mode::Stopped => Recipient::Running,
         };
         match self.draw(session, now) {
             Err(_) if tty::has_vanished() => Ok(()),
@@ -241,6 +246,6 @@ impl Frontend for Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.give_back();
+        self.leave_full_screen();
     }
 }

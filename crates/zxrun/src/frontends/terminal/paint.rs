@@ -51,7 +51,7 @@ fn change_pen(out: &mut Vec<u8>, pen: &mut Style, style: Style, palette: Palette
     match style {
         Style::Plain => queue!(out, SetAttribute(Attribute::Reset)),
         Style::Reverse => queue!(out, SetAttribute(Attribute::Reverse)),
-        Style::Colours { front, back } => {
+        Style::Colours(front, back) => {
             queue!(out, SetColors(Colors::new(palette.colour(front), palette.colour(back))))
         }
     }
@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn a_picture_of_another_width_is_drawn_afresh() {
-        let (narrow, wide) = (frame(["ab", "cd"], &[]), frame(["abcd", "efgh"], &[]));
+        let narrow = frame(["ab", "cd"], &[]);
+        let wide = frame(["abcd", "efgh"], &[]);
         let written = |old, new| String::from_utf8(changes(Some(old), new, Palette::None).unwrap()).unwrap();
         assert_eq!(written(&narrow, &wide), "\x1b[2J\x1b[1;1Habcd\x1b[2;1Hefgh");
         assert_eq!(written(&wide, &narrow), "\x1b[2J\x1b[1;1Hab\x1b[2;1Hcd");

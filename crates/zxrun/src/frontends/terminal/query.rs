@@ -10,7 +10,7 @@ const ESCAPE: u8 = 0x1B;
 const SIXEL: usize = 4;
 /// Whether an image of one pixel would be taken.
 const KITTY_QUERY: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
-const KITTY_CONSENT: &[u8] = b"Gi=31;OK";
+const KITTY_OK: &[u8] = b"Gi=31;OK";
 /// The size of a character in pixels.
 const CELL_QUERY: &str = "\x1b[16t";
 /// The kitty keyboard's flags, then the device's attributes, which nearly every terminal gives: they end the wait.
@@ -24,7 +24,6 @@ pub struct Answers {
     /// A character's width and height in pixels.
     pub cell: Option<(usize, usize)>,
     pub typed: Vec<Event>,
-    /// Whether the last answer came in time.
     pub is_complete: bool,
 }
 
@@ -36,19 +35,21 @@ pub fn ask(about_kitty_graphics: bool) -> Answers {
 
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-    const PATIENCE: Duration = Duration::from_millis(500);
+    const TIMEOUT: Duration = Duration::from_millis(500);
     /// An answer that has begun is waited for a little longer, since its tail would be taken for keys.
-    const PATIENCE_WITHIN_ANSWER: Duration = Duration::from_millis(1000);
+    const TIMEOUT_WITHIN_ANSWER: Duration = Duration::from_millis(1000);
 
-    let (input, mut out, began) = (io::stdin(), io::stdout(), Instant::now());
+    let input = io::stdin();
+    let mut out = io::stdout();
+    let began = Instant::now();
     let kitty = if about_kitty_graphics { KITTY_QUERY } else { "" };
     let mut reader = Reader::default();
     if write!(out, "{kitty}{CELL_QUERY}{LAST_QUERIES}").and_then(|()| out.flush()).is_err() {
         return reader.finish();
     }
     while !reader.answers.is_complete {
-        let patience = if reader.unread.is_empty() { PATIENCE } else { PATIENCE_WITHIN_ANSWER };
-        let Some(Ok(left)) = patience.checked_sub(began.elapsed()).map(Timespec::try_from) else { break };
+        let timeout = if reader.unread.is_empty() { TIMEOUT } else { TIMEOUT_WITHIN_ANSWER };
+        let Some(Ok(left)) = timeout.checked_sub(began.elapsed()).map(Timespec::try_from) else { break };
         // A byte at a time, so that whatever follows the last answer is left for crossterm.
         let mut byte = [0];
         match poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&left)) {
@@ -79,7 +80,7 @@ impl Reader {
         let mut bytes = std::mem::take(&mut self.unread);
         bytes.push(byte);
         match &bytes[..] {
-            [ESCAPE, b'_', text @ .., ESCAPE, b'\\'] => self.answers.has_kitty_graphics |= text == KITTY_CONSENT,
+            [ESCAPE, b'_', text @ .., ESCAPE, b'\\'] => self.answers.has_kitty_graphics |= text == KITTY_OK,
             [ESCAPE, b'[' | b'O', parameters @ .., last @ b'@'..=b'~'] => self.take_sequence(parameters, *last),
             [ESCAPE]
             | [ESCAPE, b'[' | b'O' | b'_']
@@ -93,7 +94,11 @@ impl Reader {
                 self.push(byte);
             }
             _ => match std::str::from_utf8(&bytes) {
-                Ok(text) => text.chars().for_each(|character| self.take_character(character)),
+                Ok(text) => {
+                    for character in text.chars() {
+                        self.take_character(character);
+                    }
+                }
                 Err(fault) if fault.error_len().is_none() => self.unread = bytes,
                 Err(_) if bytes.len() > 1 => self.push(byte),
                 Err(_) => {}
@@ -144,7 +149,7 @@ impl Reader {
     }
 }
 
-/// By the last byte and the first number of xterm's sequence for it.
+/// Finds a key by the last byte and the first number of xterm's sequence for it.
 fn named_key(last: u8, number: Option<usize>) -> Option<KeyCode> {
     const FUNCTION_KEYS: [usize; 12] = [11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24];
     Some(match (last, number) {
@@ -167,8 +172,8 @@ fn named_key(last: u8, number: Option<usize>) -> Option<KeyCode> {
 /// crossterm drops the other answers if they come late, but reads the one about kitty graphics as keys.
 #[derive(Clone, Copy)]
 pub enum LateAnswer {
-    NotOwed,
-    Owed,
+    NotExpected,
+    Expected,
     Opened,
     Within,
 }
@@ -177,14 +182,14 @@ impl LateAnswer {
     /// Whether the key is really a part of that answer, `ESC _ G … ESC \`.
     pub fn swallows(&mut self, key: KeyEvent) -> bool {
         use LateAnswer::*;
-        let is_part;
-        (*self, is_part) = match (*self, key.code, key.modifiers - KeyModifiers::SHIFT) {
-            (Owed, KeyCode::Char('_'), KeyModifiers::ALT) => (Opened, true),
+        let (next, is_part) = match (*self, key.code, key.modifiers - KeyModifiers::SHIFT) {
+            (Expected, KeyCode::Char('_'), KeyModifiers::ALT) => (Opened, true),
             (Opened, KeyCode::Char('G'), _) | (Within, KeyCode::Char(_), KeyModifiers::NONE) => (Within, true),
-            (Within, KeyCode::Char('\\'), KeyModifiers::ALT) => (NotOwed, true),
-            (NotOwed | Within, ..) => (NotOwed, false),
-            (Owed | Opened, ..) => (Owed, false),
+            (Within, KeyCode::Char('\\'), KeyModifiers::ALT) => (NotExpected, true),
+            (NotExpected | Within, ..) => (NotExpected, false),
+            (Expected | Opened, ..) => (Expected, false),
         };
+        *self = next;
         is_part
     }
 }
@@ -197,7 +202,9 @@ mod tests {
 
     fn read(bytes: &[u8]) -> Answers {
         let mut reader = Reader::default();
-        bytes.iter().for_each(|&byte| reader.push(byte));
+        for &byte in bytes {
+            reader.push(byte);
+        }
         reader.finish()
     }
 

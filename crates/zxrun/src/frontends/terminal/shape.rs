@@ -6,8 +6,8 @@ const QUADRANTS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '�
 const LINES: [char; 16] = ['·', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼'];
 /// With no more pixels than this a cell is part of a thin drawing, which blocks would lose.
 const SPARSE: u32 = 14;
-/// Nor may a cell with more be lost, if it has no more solid squares of two by two than lines make where they meet.
-const MOST_KNOTS: u32 = 4;
+/// A fuller cell is still a thin drawing if it has no more solid squares of two by two than crossing lines make.
+const MOST_JUNCTIONS: u32 = 4;
 /// More ink than this is a shading, however thin its lines.
 const MOST_IN_LINES: u32 = 26;
 /// A shape within this distance is better even than dots.
@@ -44,6 +44,10 @@ pub fn exact(rows: [u8; 8], text: Option<char>) -> Option<Shape> {
     }
 }
 
+pub fn inverse(rows: [u8; 8]) -> [u8; 8] {
+    rows.map(|row| !row)
+}
+
 pub fn ink(rows: [u8; 8]) -> u32 {
     u64::from_be_bytes(rows).count_ones()
 }
@@ -73,20 +77,21 @@ pub fn solids() -> impl Iterator<Item = (char, [u8; 8])> {
 
 /// The pixels that there are fewer of, and whether those are the paper.
 fn strokes(rows: [u8; 8]) -> ([u8; 8], bool) {
-    if ink(rows) > 32 { (rows.map(|row| !row), true) } else { (rows, false) }
+    if ink(rows) > 32 { (inverse(rows), true) } else { (rows, false) }
 }
 
-/// For a cell of a drawing.
+/// Chooses the character for a cell of a drawing.
 pub fn nearest(rows: [u8; 8]) -> Shape {
     if let Some(shape) = line(rows) {
         return shape;
     }
     let (thin, _) = strokes(rows);
-    let knots: u32 = thin.windows(2).map(|pair| pair[0] & pair[1]).map(|both| (both & both >> 1).count_ones()).sum();
-    let is_lines = ink(thin) <= SPARSE || (ink(thin) <= MOST_IN_LINES && knots <= MOST_KNOTS);
+    let junctions: u32 =
+        thin.windows(2).map(|pair| pair[0] & pair[1]).map(|both| (both & both >> 1).count_ones()).sum();
+    let is_lines = ink(thin) <= SPARSE || (ink(thin) <= MOST_IN_LINES && junctions <= MOST_JUNCTIONS);
     let plain = solids().map(|(character, known)| ((character, false), known));
-    let inverse = OTHERS.into_iter().map(|(character, known)| ((character, true), known.map(|row| !row)));
-    let scored = plain.chain(inverse).map(|(shape, known)| (shape, distance(rows, known)));
+    let inverted = OTHERS.into_iter().map(|(character, known)| ((character, true), inverse(known)));
+    let scored = plain.chain(inverted).map(|(shape, known)| (shape, distance(rows, known)));
     match scored.min_by_key(|&(_, distance)| distance) {
         Some((shape, distance)) if distance <= CLOSE || !is_lines => shape,
         _ => dots(rows),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::likeness;
-use super::shape::Shape;
+use super::shape::{Shape, inverse};
 
 /// A picture keeps its character for as long as it is defined or on the screen, so that nothing changes its look.
 #[derive(Default)]
@@ -32,10 +32,6 @@ impl Sprites {
         let inverted = || self.shapes.get(&inverse(rows)).map(|&(character, is_inverse)| (character, !is_inverse));
         self.shapes.get(&rows).copied().or_else(inverted)
     }
-}
-
-fn inverse(rows: [u8; 8]) -> [u8; 8] {
-    rows.map(|row| !row)
 }
 
 #[cfg(test)]

@@ -24,7 +24,10 @@ impl Palette {
 
     /// The bits of `number` are blue, red, green and bright.
     pub fn colour(self, number: u8) -> Color {
-        let (blue, red, green, is_bright) = (number & 1, number >> 1 & 1, number >> 2 & 1, number & 8 != 0);
+        let blue = number & 1;
+        let red = number >> 1 & 1;
+        let green = number >> 2 & 1;
+        let is_bright = number & 8 != 0;
         if self == Palette::True {
             let level = if is_bright { 0xFF } else { 0xD7 };
             return Color::Rgb { r: red * level, g: green * level, b: blue * level };
@@ -38,11 +41,6 @@ impl Palette {
 pub enum Style {
     Plain,
     Reverse,
-    Colours { front: u8, back: u8 },
-}
-
-impl Style {
-    pub fn colours(front: u8, back: u8) -> Style {
-        Style::Colours { front, back }
-    }
+    /// The foreground and the background.
+    Colours(u8, u8),
 }

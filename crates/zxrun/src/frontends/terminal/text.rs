@@ -5,8 +5,8 @@ use zx_machine::{Cell, Machine};
 use super::shape::{self, Shape};
 use super::sprites::Sprites;
 
-const ROWS: usize = 24;
-const COLUMNS: usize = 32;
+pub const ROWS: usize = 24;
+pub const COLUMNS: usize = 32;
 /// The system variable that points 256 bytes below the font in use.
 const CHARS: usize = 23606;
 /// The system variable that points to the first UDG.
@@ -61,7 +61,7 @@ fn font_character(machine: &Machine, rows: [u8; 8], mut candidates: impl Iterato
     }
     let font = glyphs_at(machine, CHARS);
     candidates
-        .find(|&letter| font.get(letter as usize).is_some_and(|&glyph| glyph == rows || glyph == rows.map(|row| !row)))
+        .find(|&letter| font.get(letter as usize).is_some_and(|&glyph| glyph == rows || glyph == shape::inverse(rows)))
 }
 
 /// From the address in a system variable to the end of memory.
@@ -91,7 +91,8 @@ fn dot_slopes(shapes: &mut [Shape], cells: &[Cell], is_drawing: impl Fn(usize) -
     let is_slope = |&at: &usize| is_drawing(at) && shape::is_dots(shapes[at].0) && !shape::is_ruled(cells[at].rows);
     let mut dotted: Vec<usize> = (0..cells.len()).filter(is_slope).collect();
     while let Some(at) = dotted.pop() {
-        let (row, column) = (at / columns, at % columns);
+        let row = at / columns;
+        let column = at % columns;
         let beside = [(column > 0).then(|| at - 1), (column + 1 < columns).then_some(at + 1)].map(|next| (next, "─╴╶"));
         let above_and_below =
             [at.checked_sub(columns), (row + 1 < ROWS).then_some(at + columns)].map(|next| (next, "│╵╷"));

@@ -24,7 +24,7 @@ enum Report {
     Typed(char),
 }
 
-/// A callback, because polling loses taps shorter than a frame.
+/// Keys come through a callback, because polling loses taps shorter than a frame.
 struct Listener(Sender<Report>);
 
 impl InputCallback for Listener {
@@ -58,9 +58,9 @@ impl Callbacks {
         Callbacks { reports, system, has_left_ctrl: false, had_focus: false }
     }
 
-    /// What has happened since the last call.
     pub fn events(&mut self, has_focus: bool) -> Vec<KeyEvent> {
-        let (mut events, mut reports) = (Vec::new(), Vec::from_iter(self.reports.try_iter()).into_iter().peekable());
+        let mut events = Vec::new();
+        let mut reports = Vec::from_iter(self.reports.try_iter()).into_iter().peekable();
         let types_first = self.system == System::Wayland;
         while let Some(report) = reports.next() {
             let (event, is_pair) = match (report, reports.peek()) {
@@ -131,7 +131,9 @@ mod tests {
 
     fn actions(system: System, is_at_prompt: bool, has_focus: bool, sent: &[Report]) -> Vec<Action> {
         let (sender, reports) = mpsc::channel();
-        sent.iter().for_each(|&report| sender.send(report).unwrap());
+        for &report in sent {
+            sender.send(report).unwrap();
+        }
         let events = Callbacks { reports, system, has_left_ctrl: false, had_focus: true }.events(has_focus);
         Keyboard::default().actions(events, is_at_prompt, || vec![Paste('p')])
     }
@@ -155,7 +157,8 @@ mod tests {
 
     #[test]
     fn alt_gr_on_windows_is_neither_a_shift_nor_a_shortcut() {
-        let (ctrl, v) = (PcKey::LeftCtrl, PcKey::V);
+        let ctrl = PcKey::LeftCtrl;
+        let v = PcKey::V;
         let typed = at_prompt(Windows, &[Down(ctrl), Down(v), Typed('@'), Up(v), Up(ctrl)]);
         assert_eq!(typed, [Press(CapsShift), Release(CapsShift), Press(Char('@')), Release(Char('@'))]);
         assert_eq!(at_prompt(Windows, &[Down(ctrl), Down(v), Up(v), Up(ctrl)]), [Press(CapsShift), Release(CapsShift)]);
@@ -186,7 +189,8 @@ mod tests {
 
     #[test]
     fn no_key_sticks_for_the_release_that_cmd_hides() {
-        let (cmd, v) = (PcKey::LeftSuper, [Down(PcKey::V), Typed('v')]);
+        let cmd = PcKey::LeftSuper;
+        let v = [Down(PcKey::V), Typed('v')];
         let reports = [&[Down(PcKey::Left), Down(cmd)][..], &v, &v, &[Up(cmd)], &v].concat();
         let expected = [Press(Key::Left), Paste('p'), Paste('p'), Release(Key::Left), Press(Char('v'))];
         assert_eq!(running(MacOs, &reports), expected);
@@ -203,7 +207,8 @@ mod tests {
 
     #[test]
     fn insert_pastes_once_and_only_with_shift() {
-        let (down, up) = (Down(PcKey::Insert), Up(PcKey::Insert));
+        let down = Down(PcKey::Insert);
+        let up = Up(PcKey::Insert);
         assert_eq!(
             running(Windows, &[down, up, Down(PcKey::RightShift), down, down, up]),
             [Action::Edit(Edit::Keywords), Paste('p')]
@@ -212,7 +217,8 @@ mod tests {
 
     #[test]
     fn a_key_releases_what_it_pressed_even_if_shift_came_up_first() {
-        let (shift, two) = (PcKey::LeftShift, PcKey::Key2);
+        let shift = PcKey::LeftShift;
+        let two = PcKey::Key2;
         let reports = [Down(shift), Down(two), Typed('"'), Up(shift), Down(two), Typed('2'), Up(two)];
         assert_eq!(running(Windows, &reports), [Press(Char('"')), Release(Char('"'))]);
     }
@@ -220,7 +226,8 @@ mod tests {
     #[test]
     fn characters_that_come_first_find_their_keys_or_are_taps() {
         let reports = [Typed('a'), Down(PcKey::A), Typed('£'), Down(PcKey::F1), Up(PcKey::A)];
-        let (a, pound) = (Char('a'), Char('£'));
+        let a = Char('a');
+        let pound = Char('£');
         assert_eq!(running(Wayland, &reports), [Press(a), Press(pound), Release(pound), Action::Help, Release(a)]);
     }
 

@@ -46,7 +46,7 @@ pub struct Keyboard {
     held: Vec<(Stroke, Option<Action>)>,
     was_at_prompt: bool,
     pub is_in_input: bool,
-    /// Then every shifted key is the machine's.
+    /// While keywords are typed by single keys, every shifted key goes to the machine.
     pub has_keyword_entry: bool,
 }
 

@@ -20,8 +20,7 @@ use self::platform::Input;
 pub use self::platform::prepare;
 use self::pointer::PointerEvent;
 use self::ui::{Canvas, Typefaces, Ui};
-use super::frontend::{Frontend, Owner};
-use super::request::Request;
+use super::frontend::{Frontend, Owner, Request};
 use crate::console;
 
 /// minifb does not say when the window was uncovered, so even a still picture is sent again this often.
@@ -29,7 +28,7 @@ const REFRESH: Duration = Duration::from_millis(500);
 const LOST: &str = "the window was destroyed, or its display has gone";
 
 pub struct Window {
-    /// Taken only to be forgotten.
+    /// This is an `Option` only so that `drop` can leak a window whose display has gone.
     window: Option<minifb::Window>,
     input: Input,
     keyboard: Keyboard,
@@ -87,7 +86,8 @@ impl Window {
             self.drawn.take_if(|_| self.draws_title_bar);
         }
         let (width, height) = window.get_size();
-        let (width, height) = (width.max(1), height.max(1));
+        let width = width.max(1);
+        let height = height.max(1);
         let wanted = (picture, (width, height));
         if self.ui.take_change() || self.drawn.as_ref() != Some(&wanted) {
             self.pixels.resize(width * height, 0);
@@ -134,18 +134,21 @@ impl Frontend for Window {
         for action in self.keyboard.actions(self.input.events(window), self.is_at_prompt, clipboard::paste) {
             self.ui.take_key(action, &mut actions);
         }
-        let (width, top) =
-            (window.get_size().0 as f32, if self.draws_title_bar { title_bar::HEIGHT as f32 } else { 0.0 });
+        let width = window.get_size().0 as f32;
+        let top = if self.draws_title_bar { title_bar::HEIGHT as f32 } else { 0.0 };
         self.ui.hover(window.get_mouse_pos(MouseMode::Discard).map(|(x, y)| (x, y - top)));
         for event in self.input.pointer_events(window) {
             match event {
-                PointerEvent::Down(x, y) if y < top => actions.extend((x + top >= width).then_some(Action::Close)),
+                PointerEvent::Down(x, y) if y < top && x + top >= width => actions.push(Action::Close),
+                PointerEvent::Down(_, y) if y < top => {}
                 PointerEvent::Down(x, y) => self.ui.take_pointer(PointerEvent::Down(x, y - top), &mut actions),
                 event => self.ui.take_pointer(event, &mut actions),
             }
         }
         self.ui.tick(&mut actions);
-        actions.extend((!window.is_open()).then_some(Action::Close));
+        if !window.is_open() {
+            actions.push(Action::Close);
+        }
         for _ in actions.extract_if(.., |action| *action == Action::FullScreen) {
             match self.input.fill_screen(!self.ui.is_full_screen) {
                 Ok(()) => self.ui.is_full_screen ^= true,

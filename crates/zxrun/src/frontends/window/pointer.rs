@@ -7,7 +7,6 @@ use minifb::{MouseButton, MouseMode};
 pub enum PointerEvent {
     Down(f32, f32),
     Up,
-    /// The right button has gone down.
     Context,
     /// By lines, downwards if positive.
     Scroll(isize),

@@ -22,7 +22,8 @@ pub struct Bitmap {
 impl Bitmap {
     /// The screen in the middle, and the border round it.
     pub fn of(picture: &Picture, layout: Layout) -> Bitmap {
-        let (source, (width, height)) = (picture.numbers(), layout.pixels());
+        let source = picture.numbers();
+        let (width, height) = layout.pixels();
         // The source has two pixels each way for one of the machine's.
         let places = |length: usize, screen: usize, source_length: usize| {
             let margin = (length - screen * layout.scale) / 2;
@@ -72,7 +73,8 @@ impl Bitmap {
     }
 
     fn changed_columns(&self, old: &Bitmap, row: usize) -> Option<Range<usize>> {
-        let (area, width) = (Area { columns: 0..self.layout.extent.0, rows: row..row + 1 }, self.layout.cell.0);
+        let area = Area { columns: 0..self.layout.extent.0, rows: row..row + 1 };
+        let width = self.layout.cell.0;
         let lines: Vec<_> =
             self.lines(&area).into_iter().zip(old.lines(&area)).filter(|(new, old)| new != old).collect();
         let differs = |column: &usize| {

@@ -34,8 +34,8 @@ fn image(out: &mut Vec<u8>, id: u32, lines: &[&[u8]]) -> io::Result<()> {
     let mut keys = format!("a=T,f=100,i={id},p=1,C=1,");
     let mut rest = payload.as_str();
     while !rest.is_empty() {
-        let piece;
-        (piece, rest) = rest.split_at(rest.len().min(LONGEST_PAYLOAD));
+        let (piece, after) = rest.split_at(rest.len().min(LONGEST_PAYLOAD));
+        rest = after;
         // With q=2 no answer comes back to be taken for keys.
         write!(out, "\x1b_G{}q=2,m={};{piece}\x1b\\", std::mem::take(&mut keys), u8::from(!rest.is_empty()))?;
     }

@@ -7,7 +7,7 @@ pub const SCREEN: (usize, usize) = (256, 192);
 /// In the machine's pixels. The border gives way to the scale, and to the panel's lines being whole.
 const WANTED_BORDER: usize = 16;
 const WANTED_PANEL: usize = 26;
-/// The title, the state and a message.
+/// The panel needs rows for the title, the state and a message.
 const LEAST_PANEL_HEIGHT: usize = 3;
 /// Enough for a 4K display, and a bound on the work whatever size a terminal claims.
 const LARGEST_SCALE: usize = 10;

@@ -18,7 +18,7 @@ use crate::options::Graphics;
 /// 25 pictures a second, less a margin so that a tick which comes a little early is not missed.
 const LEAST_INTERVAL: Duration = Duration::from_millis(35);
 const MOST_BYTES_A_SECOND: f64 = 500_000.0;
-/// The VT340's, for a terminal that is said to have graphics and does not give its own.
+/// The VT340's cell is assumed for a terminal that is said to have graphics and does not give its own.
 const USUAL_CELL: (usize, usize) = (10, 20);
 const LARGEST_CELL: usize = 256;
 
@@ -38,9 +38,9 @@ pub struct Pixels {
 
 impl Pixels {
     /// `None` if the picture is to be in characters. `cell` is a character's size, if the driver knows it.
-    pub fn choose(wish: Graphics, answers: &Answers, cell: Option<(usize, usize)>) -> Option<Pixels> {
+    pub fn choose(requested: Graphics, answers: &Answers, cell: Option<(usize, usize)>) -> Option<Pixels> {
         let cell = cell.filter(is_credible).or(answers.cell.filter(is_credible));
-        let protocol = match wish {
+        let protocol = match requested {
             Graphics::Kitty => Protocol::Kitty,
             Graphics::Sixel => Protocol::Sixel,
             Graphics::Auto if cell.is_some() && answers.has_kitty_graphics => Protocol::Kitty,

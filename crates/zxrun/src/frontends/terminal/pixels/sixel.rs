@@ -13,7 +13,6 @@ const LARGEST_IMAGE: usize = 1000;
 /// The character for a column of six pixels with none set.
 const BLANK: u8 = b'?';
 
-/// Paints over each area.
 pub fn paint(out: &mut Vec<u8>, bitmap: &Bitmap, changes: &[Area]) -> io::Result<()> {
     let (width, height) = bitmap.layout.cell;
     for area in changes {

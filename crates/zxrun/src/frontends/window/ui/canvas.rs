@@ -53,9 +53,8 @@ pub struct Canvas<'a> {
     /// Pixels to a point.
     pub scale: f32,
     typefaces: &'a mut Typefaces,
-    /// The latest is on top.
+    /// Where targets overlap, the last one added is on top.
     pub targets: Vec<(Area, Target)>,
-    /// What the mouse is over.
     pub hovered: Option<Target>,
 }
 
@@ -88,20 +87,26 @@ impl Canvas<'_> {
     }
 
     pub fn fill(&mut self, area: Area, colour: u32) {
-        self.rows(area).for_each(|row| row.fill(colour));
+        for row in self.rows(area) {
+            row.fill(colour);
+        }
     }
 
     /// Halves the light of what is there.
     pub fn dim(&mut self, area: Area) {
-        self.rows(area).flatten().for_each(|pixel| *pixel = *pixel >> 1 & 0x7F7F7F);
+        for pixel in self.rows(area).flatten() {
+            *pixel = *pixel >> 1 & 0x7F7F7F;
+        }
     }
 
     pub fn rounded(&mut self, area: Area, radius: f32, colour: u32) {
-        let (height, radius) = (self.span(area).1.len() as f32, radius * self.scale);
+        let height = self.span(area).1.len() as f32;
+        let radius = radius * self.scale;
         let inside =
             |place: usize, length: f32| (radius - (place as f32 + 0.5).min(length - place as f32 - 0.5)).max(0.0);
         for (y, row) in self.rows(area).enumerate() {
-            let (width, down) = (row.len() as f32, inside(y, height));
+            let width = row.len() as f32;
+            let down = inside(y, height);
             if down == 0.0 {
                 row.fill(colour);
                 continue;
@@ -120,10 +125,12 @@ impl Canvas<'_> {
         }
         let mut drawn = vec![0; columns.len() * rows.len()];
         picture.draw(&mut drawn, columns.len());
-        self.rows(area).zip(drawn.chunks(columns.len().max(1))).for_each(|(row, source)| row.copy_from_slice(source));
+        for (row, source) in self.rows(area).zip(drawn.chunks(columns.len().max(1))) {
+            row.copy_from_slice(source);
+        }
     }
 
-    /// In points.
+    /// The text's width, in points.
     pub fn measure(&mut self, text: &str, style: Style) -> f32 {
         let advance = |character| self.typefaces.glyph(style.face, style.size * self.scale, character).advance;
         text.chars().map(advance).sum::<f32>() / self.scale
@@ -131,7 +138,8 @@ impl Canvas<'_> {
 
     /// One line, in the middle of the area's height. What does not fit is left out.
     pub fn text(&mut self, area: Area, text: &str, style: Style) {
-        let (size, end) = (style.size * self.scale, (area.x + area.width) * self.scale + 1.0);
+        let size = style.size * self.scale;
+        let end = (area.x + area.width) * self.scale + 1.0;
         let spare = if style.alignment > 0.0 { (area.width - self.measure(text, style)).max(0.0) } else { 0.0 };
         let mut pen = (area.x + spare * style.alignment) * self.scale;
         let baseline = ((area.y + area.height / 2.0) * self.scale + size * BASELINE).round() as isize;
@@ -159,7 +167,6 @@ impl Canvas<'_> {
         is_hovered
     }
 
-    /// The width that [`Canvas::button`] needs.
     pub fn button_width(&mut self, key: &str, label: &str) -> f32 {
         self.measure(&format!("{key} {label}"), Style::plain(12.0, 0)) + 16.0
     }

@@ -17,10 +17,9 @@ pub const STATE_HEIGHT: f32 = 300.0;
 const ROW: f32 = 18.0;
 const SIZE: f32 = 13.0;
 const GUTTER: f32 = 58.0;
-/// How often a running program is looked at.
 const REFRESH: Duration = Duration::from_millis(200);
 
-pub struct Panel {
+pub struct DebuggerPanel {
     inspection: Inspection,
     /// The variables at the stop before this one.
     earlier: Vec<(String, String)>,
@@ -31,14 +30,15 @@ pub struct Panel {
     variables_scroll: usize,
 }
 
-impl Panel {
-    pub fn new(session: &Session) -> Panel {
+impl DebuggerPanel {
+    pub fn new(session: &Session) -> DebuggerPanel {
         let inspection = session.inspect();
-        let (earlier, seen) = (inspection.variables.clone(), (session.machine().time(), Instant::now()));
-        Panel { inspection, earlier, seen, scroll: 0, variables_scroll: 0 }
+        let earlier = inspection.variables.clone();
+        let seen = (session.machine().time(), Instant::now());
+        DebuggerPanel { inspection, earlier, seen, scroll: 0, variables_scroll: 0 }
     }
 
-    /// Tells whether anything has changed.
+    /// Looks at the session again if that is due, and returns whether anything has changed.
     pub fn follow(&mut self, session: &Session, is_stale: bool) -> bool {
         let time = session.machine().time();
         let has_moved = session.mode() == Mode::Stopped && time != self.seen.0;
@@ -50,7 +50,8 @@ impl Panel {
         self.seen = (time, Instant::now());
         let has_changed = old != self.inspection;
         if old.steps != self.inspection.steps {
-            (self.earlier, self.scroll) = (old.variables, 0);
+            self.earlier = old.variables;
+            self.scroll = 0;
         }
         has_changed
     }
@@ -78,7 +79,8 @@ impl Panel {
     }
 
     pub fn scroll_listing(&mut self, by: isize) {
-        let (current, last) = (self.current() as isize, self.inspection.lines.len().saturating_sub(1) as isize);
+        let current = self.current() as isize;
+        let last = self.inspection.lines.len().saturating_sub(1) as isize;
         self.scroll = (self.scroll + by).clamp(-current, last - current);
     }
 
@@ -92,7 +94,8 @@ impl Panel {
         let (buttons, rest) = area.split_top(66.0);
         let buttons = buttons.inset(5.0, 5.0);
         for (at, (key, label, _)) in DEBUGGER_KEYS.into_iter().enumerate() {
-            let (width, height) = (buttons.width / 4.0, buttons.height / 2.0);
+            let width = buttons.width / 4.0;
+            let height = buttons.height / 2.0;
             let place = buttons.part((at % 4) as f32 * width, (at / 4) as f32 * height, width, height).inset(2.0, 2.0);
             if takes_keys {
                 canvas.button(place, &button_key(key), label, Target::Action(Action::Press(key)));
@@ -109,13 +112,18 @@ impl Panel {
         canvas.text(foot.inset(8.0, 0.0), "A click sets a breakpoint", style.right());
 
         let pitch = canvas.measure("0", Style::fixed(SIZE, 0));
-        let (columns, lines) = (((listing.width - GUTTER - 6.0) / pitch).max(1.0) as usize, &self.inspection.lines);
+        let columns = ((listing.width - GUTTER - 6.0) / pitch).max(1.0) as usize;
+        let lines = &self.inspection.lines;
         let height = |line: &ListedLine| line.text.chars().count().div_ceil(columns).max(1);
         // The line of interest stands a third of the way down, unless the whole program fits.
-        let (focus, mut rows) = (self.current().saturating_add_signed(self.scroll).min(lines.len()), listing.rows(ROW));
+        let focus = self.current().saturating_add_signed(self.scroll).min(lines.len());
+        let mut rows = listing.rows(ROW);
         let mut above = rows.len().saturating_sub(lines[focus..].iter().map(height).sum()).max(rows.len() / 3);
-        let fits = |line: &&ListedLine| above.checked_sub(height(line)).map(|left| above = left).is_some();
-        let first = focus - lines[..focus].iter().rev().take_while(fits).count();
+        let mut first = focus;
+        while first > 0 && height(&lines[first - 1]) <= above {
+            first -= 1;
+            above -= height(&lines[first]);
+        }
         for line in &lines[first..] {
             let rows = Vec::from_iter(rows.by_ref().take(height(line)));
             if rows.is_empty() {
@@ -126,7 +134,8 @@ impl Panel {
     }
 
     fn draw_line(&self, canvas: &mut Canvas<'_>, rows: &[Area], line: &ListedLine, columns: usize, pitch: f32) {
-        let (site, whole) = (self.inspection.site, Area { height: rows.len() as f32 * ROW, ..rows[0] });
+        let site = self.inspection.site;
+        let whole = Area { height: rows.len() as f32 * ROW, ..rows[0] };
         let breakpoint = self.inspection.breakpoints.iter().find(|(_, site)| site.line == line.number);
         let command = breakpoint.map_or(format!("break {}", line.number), |(id, _)| format!("delete {id}"));
         if canvas.target(whole, Target::Command(command)) || line.number == site.line {
@@ -184,7 +193,7 @@ fn draw_list(canvas: &mut Canvas<'_>, area: Area, heading: &str, lines: impl Exa
     if let more @ 1.. = lines.len().saturating_sub(rest.rows(ROW).len()) {
         canvas.text(top, &format!("{more} more"), Style::plain(11.0, colour::FAINT).right());
     }
-    rest.rows(ROW)
-        .zip(lines)
-        .for_each(|(row, (text, ink))| canvas.text(row, &printable(&text), Style::fixed(SIZE, ink)));
+    for (row, (text, ink)) in rest.rows(ROW).zip(lines) {
+        canvas.text(row, &printable(&text), Style::fixed(SIZE, ink));
+    }
 }

@@ -45,7 +45,7 @@ const TS2068: Palette = Palette {
     ..ZX81
 };
 
-pub struct Keyboard {
+pub struct OnScreenKeyboard {
     pub family: Family,
     caps: Vec<Keycap>,
     /// A clicked shift stays down for the next key.
@@ -59,9 +59,9 @@ fn is_shift(key: Key) -> bool {
     matches!(key, Key::CapsShift | Key::SymbolShift)
 }
 
-impl Keyboard {
-    pub fn new(family: Family) -> Keyboard {
-        Keyboard { family, caps: keycaps(family), latched: Vec::new(), clicked: None, held: Vec::new() }
+impl OnScreenKeyboard {
+    pub fn new(family: Family) -> OnScreenKeyboard {
+        OnScreenKeyboard { family, caps: keycaps(family), latched: Vec::new(), clicked: None, held: Vec::new() }
     }
 
     pub fn observe(&mut self, action: Action) {
@@ -92,11 +92,12 @@ impl Keyboard {
             let chord = [Key::CapsShift, if self.family.is_zx81() { Key::Enter } else { Key::SymbolShift }];
             actions.extend(chord.map(Action::Press).into_iter().chain(chord.map(Action::Release)));
         }
-        shift.into_iter().chain([key]).for_each(|key| self.click(key, actions));
+        for key in shift.into_iter().chain([key]) {
+            self.click(key, actions);
+        }
     }
 
-    /// The mouse's button has come up.
-    pub fn let_go(&mut self, actions: &mut Vec<Action>) {
+    pub fn release_click(&mut self, actions: &mut Vec<Action>) {
         if let Some(key) = self.clicked.take() {
             actions.push(Action::Release(key));
             self.unlatch(actions);
@@ -123,7 +124,8 @@ impl Keyboard {
         canvas.fill(area, self.palette().case);
         let keys = area.middle(10.75 * PITCH.0 + CAP.0 - PITCH.0, HEIGHT);
         for (at, cap) in self.caps.iter().enumerate() {
-            let (row, column) = (at / 10, at % 10);
+            let row = at / 10;
+            let column = at % 10;
             let (left, extra) = match (row, column) {
                 (3, 0) => (0.0, 0.25),
                 (3, 9) => (9.25, 0.5),
@@ -148,7 +150,8 @@ impl Keyboard {
     }
 
     fn draw_cap(&self, canvas: &mut Canvas<'_>, place: Area, cap: &Keycap, mode: KeyMode) {
-        let (palette, is_hovered) = (self.palette(), canvas.target(place, Target::Key(cap.key)));
+        let palette = self.palette();
+        let is_hovered = canvas.target(place, Target::Key(cap.key));
         let ground =
             blend(palette.cap, colour::ACCENT, if self.is_down(cap.key) { 150 } else { 50 * u32::from(is_hovered) });
         canvas.rounded(place, 5.0, ground);
@@ -187,19 +190,20 @@ impl Keyboard {
         }
     }
 
-    /// Those above and below the key.
+    /// Draws the legends above and below a key.
     fn draw_legends(&self, canvas: &mut Canvas<'_>, place: Area, cap: &Keycap, mode: KeyMode) {
         let palette = self.palette();
         let above = |rows: f32| place.part(0.0, -rows * LEGEND - 1.0, place.width, LEGEND);
         let below = place.part(0.0, place.height + 1.0, place.width, LEGEND);
-        let (control, is_digit) = (Some(Key::CapsShift).filter(|_| !self.family.is_zx81()), !cap.control.is_empty());
+        let control = Some(Key::CapsShift).filter(|_| !self.family.is_zx81());
+        let is_digit = !cap.control.is_empty();
         let legends = match self.family {
             Family::Zx81 => [
                 (above(1.0), &cap.control, palette.on_case, None, false),
                 (above(1.0), &cap.keyword, palette.on_case, None, false),
                 (below, &cap.extended, palette.extended, None, true),
             ],
-            _ => [
+            Family::Spectrum | Family::Ts2068 => [
                 (above(1.0), &cap.control, palette.on_case, control, false),
                 (above(if is_digit { 2.0 } else { 1.0 }), &cap.extended, palette.extended, None, true),
                 (below, &cap.extended_shifted, palette.extended_shifted, Some(self.shift()), true),

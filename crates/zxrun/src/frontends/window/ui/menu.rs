@@ -21,10 +21,11 @@ const LONGEST_FILTER: usize = 1024;
 pub enum Outcome {
     Open,
     Closed,
-    /// Never a page.
+    /// The choice is never a page, since the menu opens those itself.
     Chosen(Choice),
 }
 
+#[derive(Default)]
 pub struct Menu {
     owner: Owner,
     page: Page,
@@ -40,9 +41,7 @@ pub struct Menu {
 
 impl Menu {
     pub fn new(page: Page, view: &View, owner: Owner) -> Menu {
-        let (trail, items, filter) = Default::default();
-        let mut menu =
-            Menu { owner, page: Page::Main, trail, items, filter, typed_path: None, selected: 0, first_shown: 0 };
+        let mut menu = Menu { owner, ..Menu::default() };
         menu.show(page, view);
         menu
     }
@@ -50,11 +49,14 @@ impl Menu {
     fn show(&mut self, page: Page, view: &View) {
         self.items = page.items(view, self.owner);
         let ticked = self.items.iter().position(|item| item.is_ticked && page != Page::Main);
-        (self.page, self.filter, self.typed_path) = (page, String::new(), None);
-        (self.selected, self.first_shown) = (ticked.unwrap_or(0), 0);
+        self.page = page;
+        self.filter = String::new();
+        self.typed_path = None;
+        self.selected = ticked.unwrap_or(0);
+        self.first_shown = 0;
     }
 
-    /// Those that begin with the filter, and then those that hold it.
+    /// The items that begin with the filter, and then the items that contain it.
     fn shown(&self) -> Vec<&Item> {
         let filter = self.filter.to_lowercase();
         let mut found =
@@ -98,7 +100,9 @@ impl Menu {
             && key != Key::Break
         {
             let key = if let Key::Char(typed) = key { Key::Char(typed.to_ascii_lowercase()) } else { key };
-            keys.extend(Some(key).filter(|key| !keys.contains(key)));
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
             let request = keys[..].try_into().map(|keys| side.request(keys, view.settings));
             return request.map_or(Outcome::Open, |request| Outcome::Chosen(Choice::Request(request)));
         }
@@ -182,7 +186,8 @@ fn draw_title(canvas: &mut Canvas<'_>, area: Area, title: &str) {
 fn draw_item(canvas: &mut Canvas<'_>, row: Area, item: &Item, is_selected: bool) {
     let (tick, rest) = row.split_left(30.0);
     let (words, arrow) = rest.split_right(24.0);
-    let (label, style) = (printable(&item.label), Style::plain(15.0, colour::TEXT));
+    let label = printable(&item.label);
+    let style = Style::plain(15.0, colour::TEXT);
     let aside = if is_selected { colour::TEXT } else { colour::FAINT };
     canvas.text(tick, if item.is_ticked { "✓" } else { "" }, Style::plain(15.0, colour::ACCENT).centred());
     canvas.text(words, &label, style);

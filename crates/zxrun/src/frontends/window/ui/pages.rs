@@ -8,8 +8,7 @@ use zx_session::{Action, Edit, Host, Joystick, Settings, Speed, files};
 
 use super::view::View;
 use crate::built_in;
-use crate::frontends::frontend::Owner;
-use crate::frontends::request::Request;
+use crate::frontends::frontend::{Owner, Request};
 
 const MACHINES: [Hardware; 5] =
     [Hardware::Zx81, Hardware::Ts1000, Hardware::Spectrum48, Hardware::Spectrum128, Hardware::Ts2068];
@@ -33,8 +32,9 @@ const GAMES_KEYS: [(&str, &str); 5] = [
 ];
 pub const DIRECTIONS: [&str; 5] = ["up", "down", "left", "right", "fire"];
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Page {
+    #[default]
     Main,
     /// A folder, and whether a file from it only goes into the deck.
     Files(PathBuf, bool),
@@ -130,9 +130,8 @@ impl Page {
             Page::Demos => Vec::from_iter(zx_programs::ALL.iter().map(|program| {
                 item(program.name, program.summary, Choice::Request(Request::Open(built_in::path(program.name))))
             })),
-            Page::Machine => Vec::from_iter(MACHINES.into_iter().filter_map(|hardware| {
-                let request = Request::Machine(hardware.name().parse().ok()?);
-                Some(ticked(hardware == view.hardware, item(hardware, "", Choice::Request(request))))
+            Page::Machine => Vec::from_iter(MACHINES.map(|hardware| {
+                ticked(hardware == view.hardware, item(hardware, "", Choice::Request(Request::Machine(hardware))))
             })),
             Page::Speed => Vec::from_iter(SPEEDS.into_iter().map(|(factor, label)| {
                 settings.speed = factor.parse().unwrap_or(Speed::ORIGINAL);
@@ -154,7 +153,8 @@ impl Page {
                 let sets = if *side == Side::Player { &PLAYERS_KEYS[..] } else { &GAMES_KEYS };
                 let sets = sets.iter().map(|&(label, letters)| {
                     let keys = Vec::from_iter(letters.chars().map(Key::Char)).try_into().unwrap_or(Joystick::ARROWS);
-                    let (names, choice) = (key_names(keys), Choice::Request(side.request(keys, settings)));
+                    let names = key_names(keys);
+                    let choice = Choice::Request(side.request(keys, settings));
                     let set = if label.is_empty() { item(names, "", choice) } else { item(label, names, choice) };
                     ticked(*side.keys(&mut settings.joystick) == keys, set)
                 });
@@ -170,7 +170,8 @@ fn here() -> PathBuf {
 }
 
 fn main(view: &View, owner: Owner) -> Vec<Item> {
-    let (settings, mut items) = (&view.settings, Vec::new());
+    let settings = &view.settings;
+    let mut items = Vec::new();
     if owner == Owner::User {
         items.extend([
             item("Open a file", "", Choice::Page(Page::Files(here(), false))),

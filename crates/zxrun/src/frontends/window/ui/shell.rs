@@ -9,21 +9,20 @@ use zx_session::{Action, Edit, Mode, Session};
 
 use super::area::Area;
 use super::canvas::Canvas;
-use super::debugger::{self, Panel};
-use super::keyboard::{self, Keyboard};
+use super::debugger::{self, DebuggerPanel};
+use super::keyboard::{self, OnScreenKeyboard};
 use super::menu::{Menu, Outcome};
 use super::pages::{Choice, Page};
 use super::target::Target;
 use super::view::View;
 use super::{shortcuts, status, welcome};
-use crate::frontends::frontend::Owner;
-use crate::frontends::request::Request;
+use crate::frontends::frontend::{Owner, Request};
 use crate::frontends::window::pointer::PointerEvent;
 
 /// Three pixels to each of the machine's, with a border of 32 by 24, and the status line.
 pub const FIRST_SIZE: (usize, usize) = (960, 720 + status::HEIGHT as usize);
 const SHORTCUTS_WIDTH: f32 = 360.0;
-/// In lines of the listing.
+/// Page Up and Page Down scroll the listing by this many lines.
 const PAGE: isize = 10;
 const BRIEF: Duration = Duration::from_millis(300);
 const NOTE_TIME: Duration = Duration::from_secs(8);
@@ -37,6 +36,7 @@ pub fn scale(width: usize, height: usize) -> f32 {
     (width as f32 / FIRST_SIZE.0 as f32).min(height as f32 / FIRST_SIZE.1 as f32).max(0.75)
 }
 
+#[derive(Default)]
 pub struct Ui {
     pub requests: Vec<Request>,
     pub is_full_screen: bool,
@@ -45,19 +45,19 @@ pub struct Ui {
     view: Option<View>,
     note: Option<(String, Instant)>,
     is_welcoming: bool,
-    keyboard: Option<Keyboard>,
+    keyboard: Option<OnScreenKeyboard>,
     menu: Option<Menu>,
-    panel: Option<Panel>,
+    panel: Option<DebuggerPanel>,
     /// The panel's commands, each of which waits for the one before to stop.
     commands: VecDeque<String>,
     /// The motion in hand is short, so the arrows are still the panel's.
     is_stepping: bool,
-    last_command: Instant,
+    last_command: Option<Instant>,
     repeat: Option<(Key, Instant)>,
     targets: Vec<(Area, Target)>,
     scale: f32,
     pointer: Option<(f32, f32)>,
-    last_stirred: Instant,
+    last_mouse_move: Option<Instant>,
     shows_status: bool,
     has_changed: bool,
 }
@@ -65,25 +65,12 @@ pub struct Ui {
 impl Ui {
     pub fn new(owner: Owner) -> Ui {
         Ui {
-            requests: Vec::new(),
-            is_full_screen: false,
             owner,
-            view: None,
-            note: None,
-            is_welcoming: false,
-            keyboard: None,
-            menu: None,
-            panel: None,
-            commands: VecDeque::new(),
-            is_stepping: false,
-            last_command: Instant::now(),
-            repeat: None,
-            targets: Vec::new(),
             scale: 1.0,
-            pointer: None,
-            last_stirred: Instant::now(),
+            last_mouse_move: Some(Instant::now()),
             shows_status: true,
             has_changed: true,
+            ..Ui::default()
         }
     }
 
@@ -96,9 +83,10 @@ impl Ui {
         self.menu.is_some()
     }
 
-    /// It stands in the status line for a while. An empty one takes the last away.
+    /// Shows a note in the status line for a while. An empty note takes the last one away.
     pub fn note(&mut self, note: String) {
-        (self.note, self.has_changed) = ((!note.is_empty()).then(|| (note, Instant::now())), true);
+        self.note = (!note.is_empty()).then(|| (note, Instant::now()));
+        self.has_changed = true;
     }
 
     pub fn follow(&mut self, session: &Session) {
@@ -110,7 +98,7 @@ impl Ui {
             Some(_) => {}
         }
         if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.family()) {
-            *keyboard = Keyboard::new(view.family());
+            *keyboard = OnScreenKeyboard::new(view.family());
         }
         let is_new = self.view.as_ref() != Some(&view);
         match &mut self.panel {
@@ -119,13 +107,16 @@ impl Ui {
                 self.commands.clear();
             }
             Some(panel) => self.has_changed |= panel.follow(session, is_new || self.has_changed),
-            None => (self.panel, self.has_changed) = (Some(Panel::new(session)), true),
+            None => {
+                self.panel = Some(DebuggerPanel::new(session));
+                self.has_changed = true;
+            }
         }
         self.is_stepping &= view.mode == Mode::Running;
-        (self.view, self.has_changed) = (Some(view), self.has_changed || is_new);
+        self.view = Some(view);
+        self.has_changed = self.has_changed || is_new;
     }
 
-    /// What comes with the passing of time.
     pub fn tick(&mut self, actions: &mut Vec<Action>) {
         self.has_changed |= self.note.take_if(|(_, since)| since.elapsed() > NOTE_TIME).is_some();
         if let Some((key, _)) = self.repeat.filter(|&(_, due)| due <= Instant::now() && self.commands.is_empty()) {
@@ -135,12 +126,13 @@ impl Ui {
         if view.mode == Mode::Stopped
             && let Some(command) = self.commands.pop_front()
         {
-            (self.is_stepping, self.last_command) = (command != "continue", Instant::now());
+            self.is_stepping = command != "continue";
+            self.last_command = Some(Instant::now());
             self.requests.push(Request::Debug(command));
             self.has_changed = true;
         }
         self.has_changed |= self.is_stepping;
-        let is_calm = view.state.is_none() && self.note.is_none() && self.last_stirred.elapsed() > IDLE_TIME;
+        let is_calm = view.state.is_none() && self.note.is_none() && !is_within(self.last_mouse_move, IDLE_TIME);
         let shows_status = !(self.is_full_screen && is_calm);
         self.has_changed |= std::mem::replace(&mut self.shows_status, shows_status) != shows_status;
     }
@@ -171,7 +163,7 @@ impl Ui {
                 self.menu = None;
                 match self.keyboard.take() {
                     Some(mut keyboard) => keyboard.unlatch(actions),
-                    None => self.keyboard = Some(Keyboard::new(view.family())),
+                    None => self.keyboard = Some(OnScreenKeyboard::new(view.family())),
                 }
             }
             (Action::Press(_) | Action::Edit(_) | Action::Paste(_), Some(menu), _) => {
@@ -198,7 +190,8 @@ impl Ui {
 
     fn settle(&mut self, outcome: Outcome, actions: &mut Vec<Action>) {
         if !matches!(outcome, Outcome::Open) {
-            (self.menu, self.repeat) = (None, None);
+            self.menu = None;
+            self.repeat = None;
         }
         match outcome {
             Outcome::Chosen(Choice::Request(request)) => self.requests.push(request),
@@ -220,7 +213,8 @@ impl Ui {
             return;
         }
         let was_over = self.hovered();
-        (self.pointer, self.last_stirred) = (pointer, Instant::now());
+        self.pointer = pointer;
+        self.last_mouse_move = Some(Instant::now());
         let is_over = self.hovered();
         self.has_changed |= is_over != was_over;
         if let (Some(menu), Some(Target::Item(place))) = (&mut self.menu, is_over) {
@@ -233,14 +227,16 @@ impl Ui {
         let is_over_state = self.hovered() == Some(Target::Nothing);
         match (event, &mut self.menu, &mut self.panel) {
             (PointerEvent::Down(x, y), ..) => {
-                self.target_at((x, y)).cloned().into_iter().for_each(|target| self.click(target, actions));
+                if let Some(target) = self.target_at((x, y)).cloned() {
+                    self.click(target, actions);
+                }
             }
-            (PointerEvent::Up, ..) => self.keyboard.iter_mut().for_each(|keyboard| keyboard.let_go(actions)),
+            (PointerEvent::Up, ..) if let Some(keyboard) = &mut self.keyboard => keyboard.release_click(actions),
             (PointerEvent::Context, ..) => self.take_key(Action::Menu, actions),
             (PointerEvent::Scroll(by), Some(menu), _) => menu.move_by(3 * by),
             (PointerEvent::Scroll(by), None, Some(panel)) if is_over_state => panel.scroll_variables(by),
             (PointerEvent::Scroll(by), None, Some(panel)) => panel.scroll_listing(3 * by),
-            (PointerEvent::Scroll(_), None, None) => {}
+            (PointerEvent::Up | PointerEvent::Scroll(_), ..) => {}
         }
         self.has_changed = true;
     }
@@ -290,8 +286,8 @@ impl Ui {
         if let Some(panel) = &self.panel {
             let (rest, listing) = screen.split_right(debugger::WIDTH.max(screen.width * 0.4));
             let (rest, state) = rest.split_bottom(if self.keyboard.is_some() { 0.0 } else { debugger::STATE_HEIGHT });
-            // So that the buttons do not blink at each step.
-            let is_brief = self.is_stepping && self.last_command.elapsed() < BRIEF;
+            // The buttons stay up during a brief motion, so that they do not blink at each step.
+            let is_brief = self.is_stepping && is_within(self.last_command, BRIEF);
             panel.draw_listing(canvas, listing, view.mode == Mode::Stopped || is_brief);
             if self.keyboard.is_none() {
                 panel.draw_state(canvas, state);
@@ -312,8 +308,13 @@ impl Ui {
         if self.shows_status || !is_bare || self.menu.is_some() {
             status::draw(canvas, status, view, self.note.as_ref().map(|(note, _)| note.as_str()));
         }
-        (self.targets, self.scale) = (std::mem::take(&mut canvas.targets), canvas.scale);
+        self.targets = std::mem::take(&mut canvas.targets);
+        self.scale = canvas.scale;
     }
+}
+
+fn is_within(moment: Option<Instant>, age: Duration) -> bool {
+    moment.is_some_and(|moment| moment.elapsed() < age)
 }
 
 fn is_arrow(action: Action) -> bool {

@@ -15,7 +15,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, view: &View, note: Option<&str>
     canvas.fill(area, colour::BAR);
     let message = printable(note.or(view.state.as_deref()).unwrap_or("running"));
     let ink = if note.is_none() && view.is_at_fault { colour::FAULT } else { colour::TEXT };
-    let (style, mut rest) = (Style::plain(13.0, ink), area.inset(GAP, 3.0));
+    let style = Style::plain(13.0, ink);
+    let mut rest = area.inset(GAP, 3.0);
     let wanted = canvas.measure(&message, style) + 2.0 * GAP;
     // A long message takes the room of all but the first.
     for (count, (key, label, target)) in buttons(view).into_iter().enumerate() {
@@ -39,9 +40,10 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, view: &View, note: Option<&str>
     }
 }
 
-/// From the right.
+/// The buttons are listed from the right.
 fn buttons(view: &View) -> Vec<(&'static str, String, Target)> {
-    let (settings, tape) = (&view.settings, &view.tape);
+    let settings = &view.settings;
+    let tape = &view.tape;
     let bound = |label: &str, action| (Host::Window.key_for(action), label.to_owned(), Target::Action(action));
     let mut buttons = vec![bound("Menu", Action::Menu), bound("Keyboard", Action::Help)];
     if view.mode == Mode::Prompt {

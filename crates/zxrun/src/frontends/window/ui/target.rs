@@ -7,7 +7,6 @@ use zx_session::Action;
 pub enum Target {
     /// Does what a key of the PC's would.
     Action(Action),
-    /// A key of the machine's.
     Key(Key),
     /// A legend beside such a key: its shift, and whether it is in extended mode.
     Legend(Key, Option<Key>, bool),
@@ -16,6 +15,6 @@ pub enum Target {
     MenuBack,
     TapeMenu,
     Command(String),
-    /// It only covers what is behind it.
+    /// This area only covers the targets behind it.
     Nothing,
 }

@@ -56,8 +56,9 @@ impl Typefaces {
             let mut glyph = Glyph { advance: font.h_advance(shape.id), ..Glyph::default() };
             if let Some(outline) = font.outline_glyph(shape) {
                 let bounds = outline.px_bounds();
-                (glyph.left, glyph.top, glyph.width) =
-                    (bounds.min.x as isize, bounds.min.y as isize, bounds.width() as usize);
+                glyph.left = bounds.min.x as isize;
+                glyph.top = bounds.min.y as isize;
+                glyph.width = bounds.width() as usize;
                 glyph.coverage = vec![0; glyph.width * bounds.height() as usize];
                 outline
                     .draw(|x, y, share| glyph.coverage[y as usize * glyph.width + x as usize] = (share * 255.0) as u8);

@@ -20,7 +20,8 @@ pub struct Symbols {
 impl Symbols {
     pub fn stroke(&self, id: KeyId, composer: &mut Composer) -> Stroke {
         let at = |level: usize| self.all.get(level).copied().unwrap_or(Keysym::NoSymbol);
-        let (first, chosen) = (at(0), at(self.level));
+        let first = at(0);
+        let chosen = at(self.level);
         let typed = composer.typed(chosen);
         // Shift gives Tab and Alt other symbols, but Num Lock makes End a digit.
         let name = name(chosen).or(name(first).filter(|_| character(chosen).is_none())).unwrap_or(PcKey::Unknown);

@@ -32,7 +32,8 @@ pub fn prepare() {
         && (has_input_method || leaves_wayland)
         && let Ok(program) = env::current_exe()
     {
-        let (mut again, mut arguments) = (Command::new(program), env::args_os());
+        let mut again = Command::new(program);
+        let mut arguments = env::args_os();
         again.arg0(arguments.next().unwrap_or_default()).args(arguments).env("XMODIFIERS", NO_INPUT_METHOD);
         if leaves_wayland {
             again.env_remove("WAYLAND_DISPLAY");

@@ -1,5 +1,6 @@
 //! The window's keys and buttons, on a connection of our own. minifb reports only the keys whose first symbol it has a
-//! name for, which leaves out the digits of a French keyboard and the letters of a Russian one, and it loses short clicks.
+//! name for, which leaves out the digits of a French keyboard and the letters of a Russian one.
+//! It also loses short clicks.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -41,7 +42,8 @@ impl Watcher {
             EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE | EventMask::STRUCTURE_NOTIFY;
         ensure!(server.xkb_use_extension(1, 0)?.reply()?.supported, "the X server has no XKB");
         // Otherwise each repeat of a held key comes with a release.
-        let (flag, none) = (PerClientFlag::DETECTABLE_AUTO_REPEAT, Default::default());
+        let flag = PerClientFlag::DETECTABLE_AUTO_REPEAT;
+        let none = Default::default();
         server.xkb_per_client_flags(ID::USE_CORE_KBD.into(), flag, flag, none, none, none)?.reply()?;
         server.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(wanted))?.check()?;
         // Only one client can have the core protocol's clicks, and minifb has taken them.
@@ -53,7 +55,9 @@ impl Watcher {
                 &[xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask }],
             )?
             .check()?;
-        let ((keys, events), (buttons, clicks), server) = (mpsc::channel(), mpsc::channel(), Arc::new(server));
+        let (keys, events) = mpsc::channel();
+        let (buttons, clicks) = mpsc::channel();
+        let server = Arc::new(server);
         let shared = Arc::clone(&server);
         let thread = std::thread::spawn(move || watch(&shared, &keys, &buttons));
         Ok(Watcher { server, window, earlier_place: None, events, clicks, thread })
@@ -68,7 +72,8 @@ impl Watcher {
     }
 
     pub fn fill_screen(&mut self, is_full: bool) -> Result<()> {
-        let (server, window) = (&self.server, self.window);
+        let server = &self.server;
+        let window = self.window;
         let atom = |name: &str| anyhow::Ok(server.intern_atom(false, name.as_bytes())?.reply()?.atom);
         let own = server.get_geometry(window)?.reply()?;
         let manager = server.get_property(false, own.root, atom("_NET_SUPPORTING_WM_CHECK")?, AtomEnum::ANY, 0, 1)?;
@@ -123,7 +128,7 @@ fn watch(server: &RustConnection, events: &Sender<KeyEvent>, clicks: &Sender<Poi
     }
 }
 
-/// Asked afresh for each press, so that it follows any change of layout or keyboard.
+/// The server is asked at each press, so that any change of layout or keyboard is followed.
 fn symbols(server: &RustConnection, press: &KeyPressEvent) -> Result<Symbols> {
     let request = GetMapRequest {
         device_spec: ID::USE_CORE_KBD.into(),
@@ -135,7 +140,8 @@ fn symbols(server: &RustConnection, press: &KeyPressEvent) -> Result<Symbols> {
     };
     let map = server.send_trait_request_with_reply(request)?.reply()?.map;
     let key = map.syms_rtrn.and_then(|keys| keys.into_iter().next()).context("a key has no symbols")?;
-    let (state, width) = (u16::from(press.state), usize::from(key.width).max(1));
+    let state = u16::from(press.state);
+    let width = usize::from(key.width).max(1);
     let mut all: Vec<Keysym> = key.syms.into_iter().map(Keysym::new).collect();
     let group = usize::from(state >> GROUP_SHIFT & 3) % (all.len() / width).max(1);
     all.rotate_left(group * width);

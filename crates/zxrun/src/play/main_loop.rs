@@ -9,7 +9,7 @@ use zx_session::{Config, Message, Mode, Reply};
 
 use super::answers::Answers;
 use super::commands::{self, Commands, Line};
-use super::source::Source;
+use super::current_file::CurrentFile;
 use crate::frontends::Request;
 use crate::options::RunOptions;
 use crate::player::Player;
@@ -18,23 +18,22 @@ use crate::{console, interrupt};
 /// How often the window is tended while the debugger waits for a command.
 const IDLE: Duration = Duration::from_millis(20);
 
-pub struct Conversation<'a> {
+pub struct MainLoop<'a> {
     player: &'a mut Player,
     options: &'a RunOptions,
-    source: Source,
+    current_file: CurrentFile,
     /// Whether standard input has the debugger's commands.
     has_console: bool,
-    /// Whether any has come from there.
     has_had_command: bool,
-    /// The last came from the window's panel, so the terminal is not told where it leads.
-    is_led_from_window: bool,
+    /// The terminal is not told where a command from the window's panel leads.
+    was_command_from_window: bool,
     /// Opened when the debugger first stops.
     commands: Option<Commands>,
     /// Standard input, unless it is the debugger's or `--input` has the answers.
     answers: Option<Answers>,
 }
 
-pub fn tell(messages: Vec<Message>) {
+pub fn print_messages(messages: Vec<Message>) {
     for message in messages {
         match message {
             Message::Listing(text) => console::print_aside(&text),
@@ -43,8 +42,8 @@ pub fn tell(messages: Vec<Message>) {
     }
 }
 
-impl Conversation<'_> {
-    pub fn new<'a>(player: &'a mut Player, options: &'a RunOptions, config: Config) -> Conversation<'a> {
+impl MainLoop<'_> {
+    pub fn new<'a>(player: &'a mut Player, options: &'a RunOptions, config: Config) -> MainLoop<'a> {
         let wanted = &options.debugging;
         if wanted.trace {
             player.session.start_trace();
@@ -60,28 +59,29 @@ impl Conversation<'_> {
             interrupt::let_ctrl_c_break_in();
         }
         let answers = (!wanted.debug && config.answers.is_empty()).then(Answers::default);
-        let source = Source::new(options.file.clone(), config, options.watch);
-        let (has_had_command, is_led_from_window) = (false, false);
-        Conversation {
+        let current_file = CurrentFile::new(options.file.clone(), config, options.watch);
+        MainLoop {
             player,
             options,
-            source,
+            current_file,
             has_console,
-            has_had_command,
-            is_led_from_window,
+            has_had_command: false,
+            was_command_from_window: false,
             commands: None,
             answers,
         }
     }
 
     /// Goes on until the run is to end. Returns whether it came to the debugger's prompt.
-    pub fn hold(mut self) -> Result<bool> {
-        tell(self.player.take_messages());
+    pub fn run(mut self) -> Result<bool> {
+        print_messages(self.player.take_messages());
         let mut goes_on = true;
         while goes_on && !self.player.is_closed && !interrupt::requested() && !console::has_lost_reader() {
-            self.source.mind_watched_file(self.player);
+            self.current_file.reload_if_changed(self.player);
             for request in std::mem::take(&mut self.player.requests) {
-                self.serve(request).unwrap_or_else(|error| self.player.note(format!("{error:#}")));
+                if let Err(error) = self.serve(request) {
+                    self.player.note(format!("{error:#}"));
+                }
             }
             goes_on = if self.player.session.mode() == Mode::Stopped { self.take_command()? } else { self.tick()? };
         }
@@ -112,7 +112,7 @@ impl Conversation<'_> {
             }
         }
         console::print_trace(&console::lines(&self.player.session.take_trace()));
-        tell(self.player.take_messages());
+        print_messages(self.player.take_messages());
         match (event, &mut self.answers) {
             (None, _) => Ok(true),
             (Some(event), _) if self.has_console || self.player.has_window() => self.announce(&event).map(|()| true),
@@ -124,7 +124,7 @@ impl Conversation<'_> {
     fn announce(&mut self, event: &Event) -> Result<()> {
         let lines = self.player.session.describe(event);
         self.player.note_in_window(Reply::reason(&lines));
-        if !self.has_console || self.is_led_from_window {
+        if !self.has_console || self.was_command_from_window {
             return Ok(());
         }
         if self.commands.is_none() && !(self.options.debugging.debug && self.options.file.is_some()) {
@@ -137,7 +137,7 @@ impl Conversation<'_> {
     fn take_command(&mut self) -> Result<bool> {
         if !self.has_console {
             self.player.tick();
-            tell(self.player.take_messages());
+            print_messages(self.player.take_messages());
             std::thread::sleep(IDLE);
             return Ok(!interrupt::wants_break());
         }
@@ -157,12 +157,14 @@ impl Conversation<'_> {
             Line::End => return Ok(false),
             Line::Text(text) => text,
         };
-        // These were asked for while nothing was running.
-        (self.player.wants_break, self.has_had_command, self.is_led_from_window) = (false, true, false);
+        // A break that was asked for while nothing was running is dropped.
+        self.player.wants_break = false;
+        self.has_had_command = true;
+        self.was_command_from_window = false;
         interrupt::take_break();
         match text.and_then(|text| self.player.session.command(&text, &is_cancelled)) {
             Ok(Reply::Say(lines)) => {
-                // It may have called off a search.
+                // Ctrl-C may have cancelled a search, and must not also stop the next run.
                 interrupt::take_break();
                 console::print(&console::lines(&lines))?;
             }
@@ -175,13 +177,13 @@ impl Conversation<'_> {
 
     fn serve(&mut self, request: Request) -> Result<()> {
         match request {
-            Request::Open(path) => self.source.open(path, self.player),
-            Request::Insert(path) => self.source.insert(&path, self.player),
-            Request::Machine(machine) => self.source.change_machine(machine, self.player),
-            Request::Restart => self.source.restart(self.player),
-            Request::Reset => self.source.reset(self.player),
+            Request::Open(path) => self.current_file.open(path, self.player),
+            Request::Insert(path) => self.current_file.insert(&path, self.player),
+            Request::Machine(machine) => self.current_file.change_machine(machine, self.player),
+            Request::Restart => self.current_file.restart(self.player),
+            Request::Reset => self.current_file.reset(self.player),
             Request::Debug(command) => {
-                self.is_led_from_window = true;
+                self.was_command_from_window = true;
                 match self.player.session.command(&command, &is_cancelled) {
                     Ok(Reply::Say(lines)) => self.player.note_in_window(Reply::reason(&lines)),
                     Ok(_) => {}

@@ -13,25 +13,25 @@ use crate::player::Player;
 use crate::watch::Watch;
 use crate::{console, frontends, opening};
 
-pub struct Source {
+pub struct CurrentFile {
     path: Option<PathBuf>,
     config: Config,
     is_watched: bool,
     watch: Option<Watch>,
-    /// Whether the watched file has changed since it was loaded.
     wants_reload: bool,
 }
 
-impl Source {
-    pub fn new(path: Option<PathBuf>, config: Config, is_watched: bool) -> Source {
+impl CurrentFile {
+    pub fn new(path: Option<PathBuf>, config: Config, is_watched: bool) -> CurrentFile {
         let watch = path.as_deref().filter(|_| is_watched).map(Watch::new);
-        Source { path, config, is_watched, watch, wants_reload: false }
+        CurrentFile { path, config, is_watched, watch, wants_reload: false }
     }
 
     /// A reload would drop the history that the user is looking at, so in the debugger it waits.
-    pub fn mind_watched_file(&mut self, player: &mut Player) {
+    pub fn reload_if_changed(&mut self, player: &mut Player) {
         let (Some(watch), Some(path)) = (&mut self.watch, &self.path) else { return };
-        let (has_changed, is_debugging) = (watch.has_changed(), player.session.is_debugging());
+        let has_changed = watch.has_changed();
+        let is_debugging = player.session.is_debugging();
         self.wants_reload |= has_changed;
         if has_changed && is_debugging {
             let note = format!("{} has changed: this is the old version until `leave`", files::name(path));
@@ -41,8 +41,13 @@ impl Source {
         if is_debugging || !std::mem::take(&mut self.wants_reload) {
             return;
         }
-        let (chosen, old) = (opening::choose(path, &self.config), player.session.machine().clone());
-        chosen.iter().filter(|_| player.has_window()).for_each(|chosen| opening::warn(&chosen.item));
+        let chosen = opening::choose(path, &self.config);
+        let old = player.session.machine().clone();
+        if player.has_window()
+            && let Ok(chosen) = &chosen
+        {
+            opening::warn(&chosen.item);
+        }
         self.config.entropy = rand::random();
         if player.session.reload(chosen, &self.config) {
             player.captures.tear_off_paper(&old);
@@ -51,10 +56,16 @@ impl Source {
 
     /// The options that were about the first file, or its machine, do not hold for another.
     fn plain_config(&self, machine: Option<Hardware>) -> Config {
-        let mut config = self.config.clone();
-        (config.machine, config.dialect, config.program, config.start) = (machine, None, None, None);
-        (config.ram, config.low_ram, config.issue_2) = (None, None, false);
-        config
+        Config {
+            machine,
+            dialect: None,
+            program: None,
+            start: None,
+            ram: None,
+            low_ram: None,
+            issue_2: false,
+            ..self.config.clone()
+        }
     }
 
     pub fn open(&mut self, path: PathBuf, player: &mut Player) -> Result<()> {
@@ -68,8 +79,8 @@ impl Source {
     /// The file comes along if that machine can run it.
     pub fn change_machine(&mut self, machine: Hardware, player: &mut Player) -> Result<()> {
         let config = self.plain_config(Some(machine));
-        let is_akin = config.family().is_some_and(Family::is_zx81) == player.session.machine().family().is_zx81();
-        let path = self.path.clone().filter(|_| is_akin);
+        let is_compatible = config.family().is_some_and(Family::is_zx81) == player.session.machine().family().is_zx81();
+        let path = self.path.clone().filter(|_| is_compatible);
         self.start(path, config.clone(), player).or_else(|_| self.start(None, config, player))
     }
 
@@ -82,8 +93,10 @@ impl Source {
         config.low_ram = Some(computer.has_low_ram);
         config.issue_2 = computer.is_issue_2;
         self.play(None, &config, player)?;
-        // Any other kind of file has no place there.
-        let _ = self.path.as_deref().map(|path| self.insert(path, player));
+        // A file that is not a tape is refused, and the deck stays empty.
+        if let Some(path) = &self.path {
+            let _ = self.insert(path, player);
+        }
         Ok(())
     }
 
@@ -93,19 +106,20 @@ impl Source {
 
     fn start(&mut self, path: Option<PathBuf>, config: Config, player: &mut Player) -> Result<()> {
         self.play(path.as_deref(), &config, player)?;
-        *self = Source::new(path, config, self.is_watched);
+        *self = CurrentFile::new(path, config, self.is_watched);
         Ok(())
     }
 
     /// If this fails, the old session goes on.
     fn play(&self, path: Option<&Path>, config: &Config, player: &mut Player) -> Result<()> {
-        let mut config = config.clone();
-        config.entropy = rand::random();
+        let config = Config { entropy: rand::random(), ..config.clone() };
         let chosen = path.map(|path| opening::choose(path, &config)).transpose()?;
-        // First, so that the new session can offer those lines back.
+        // Unsaved lines are written first, so that the new session can offer them back.
         player.session.keep_typing();
         let session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
-        chosen.iter().for_each(|chosen| opening::warn(&chosen.item));
+        if let Some(chosen) = &chosen {
+            opening::warn(&chosen.item);
+        }
         let title = frontends::title(path.unwrap_or(Path::new("BASIC")), session.machine().family());
         player.replace(session, title);
         player.captures.rename(path);
