@@ -13,3 +13,5 @@ mod prompt;
 mod resuming;
 mod support;
 mod tools;
+#[cfg(target_os = "linux")]
+mod windows;
