@@ -22,7 +22,8 @@ fn a_split_number_is_refused_where_the_editor_refuses_it_and_otherwise_warned_of
     for (line, is_taken) in NUMBERS {
         for machine in ["spectrum", "spectrum128", "ts2068", "zx81"] {
             let output = Folder::with_listing(line).zxrun(&["check", "a.bas", "--machine", machine]);
-            let (status, said) = if is_taken || machine == "zx81" { (0, "passes over") } else { (1, "does not join") };
+            let (status, said) =
+                if is_taken || machine == "zx81" { (0, "passes over") } else { (1, "does not allow this space") };
             assert!(output.status == status && output.stdout.contains(said), "{machine}: {line}: {output:?}");
         }
     }

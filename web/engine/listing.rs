@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use zx_ide::{Colour, Document, Edit, Scheme, Topic};
+use zx_ide::{Document, Edit, Scheme, Topic};
 use zx_listing::{FileId, FilePosition, Memo, ReadOptions, Unreadable};
-use zx_model::{Family, Hardware};
+use zx_model::Hardware;
 
 use crate::host::json;
 
@@ -54,11 +54,10 @@ impl Listing {
 
     /// Three numbers for each stretch: its start, its end and its colour.
     pub fn colours(&self) -> Vec<u32> {
-        let number = |colour: Colour| Colour::ALL.iter().position(|&known| known == colour).unwrap_or_default();
         let Ok(document) = &self.document else { return Vec::new() };
         let stretches = document.colours().into_iter();
         let numbers =
-            stretches.flat_map(|(span, colour)| document.utf16_span(span).into_iter().chain([number(colour)]));
+            stretches.flat_map(|(span, colour)| document.utf16_span(span).into_iter().chain([colour as usize]));
         numbers.map(|number| number as u32).collect()
     }
 
@@ -94,7 +93,7 @@ impl Listing {
     pub fn completions(&self, at: usize) -> String {
         let (span, offers) = match self.at(at).map(|(document, at)| (document, document.completions(at))) {
             Some((document, (span, offers))) => (Some(document.utf16_span(span)), offers),
-            None => (None, zx_ide::keyword_completions(Family::Spectrum, true)),
+            None => (None, zx_ide::fallback_completions()),
         };
         let kind = |topic| match topic {
             Topic::Keyword => "keyword",

@@ -8,20 +8,19 @@ use zx_syntax::Word;
 use crate::document::Document;
 use crate::limits::refusal;
 use crate::lint::likely_spelling;
-use crate::outline::{Mention, Operand, Operation, Operator, Role, Sort, Symbol};
+use crate::outline::{Mention, Namespace, Operand, Operation, Operator, Role, Symbol};
 use crate::reference;
 
-/// The machine, as the report left it.
-pub trait Witness {
-    /// All that exist.
+/// The machine, in the state that a report left it in.
+pub trait StoppedMachine {
     fn variables(&self) -> Vec<Variable>;
     /// The value of an expression as typed, if it is a number and can be worked out.
     fn number(&self, tokens: &[u8]) -> Option<f64>;
 }
 
-struct Inquiry<'a> {
+struct Diagnosis<'a> {
     document: &'a Document,
-    witness: &'a dyn Witness,
+    machine: &'a dyn StoppedMachine,
     statements: Range<usize>,
     variables: Vec<(Symbol, Variable)>,
 }
@@ -29,17 +28,17 @@ struct Inquiry<'a> {
 impl Document {
     /// The cause of a report at a statement: which name or value is at fault if that can be told, and else what the
     /// report means.
-    pub fn cause(&self, code: char, line: u16, statement: u8, witness: &dyn Witness) -> Option<String> {
-        let variables = witness.variables().into_iter().map(|it| (Symbol::stored(&it.name), it)).collect();
-        let inquiry = Inquiry { document: self, witness, statements: self.statements_at(line, statement), variables };
+    pub fn cause(&self, code: char, line: u16, statement: u8, machine: &dyn StoppedMachine) -> Option<String> {
+        let variables = machine.variables().into_iter().map(|it| (Symbol::stored(&it.name), it)).collect();
+        let diagnosis =
+            Diagnosis { document: self, machine, statements: self.statements_at(line, statement), variables };
         let found = match code {
-            '1' => inquiry
-                .mentions()
-                .find(|it| it.role == Role::Next)
-                .map(|it| format!("{} is not the variable of a FOR", it.symbol)),
-            '2' => inquiry.missing_variable(),
-            'P' => inquiry.missing_function(),
-            '3' | '5' | '6' | 'A' | 'B' | 'K' => inquiry.operations().find_map(|operation| inquiry.refused(operation)),
+            '1' => diagnosis.missing_loop(),
+            '2' => diagnosis.missing_variable(),
+            'P' => diagnosis.missing_function(),
+            '3' | '5' | '6' | 'A' | 'B' | 'K' => {
+                diagnosis.operations().find_map(|operation| diagnosis.refused(operation))
+            }
             _ => None,
         };
         found.or_else(|| {
@@ -48,9 +47,13 @@ impl Document {
     }
 }
 
-impl Inquiry<'_> {
+impl Diagnosis<'_> {
     fn mentions(&self) -> impl Iterator<Item = &Mention> {
         self.document.outline.mentions.iter().filter(|mention| self.statements.contains(&mention.statement))
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &Mention> {
+        self.mentions().filter(|mention| mention.symbol.namespace == Namespace::Function)
     }
 
     fn operations(&self) -> impl Iterator<Item = &Operation> {
@@ -66,50 +69,48 @@ impl Inquiry<'_> {
         all.iter().find(|mention| mention.symbol == *function && mention.makes()).map(|mention| mention.statement)
     }
 
+    fn missing_loop(&self) -> Option<String> {
+        self.mentions().find(|it| it.role == Role::Next).map(|it| format!("{} is not the variable of a FOR", it.symbol))
+    }
+
     fn missing_variable(&self) -> Option<String> {
         let all = &self.document.outline.mentions;
-        let called: Vec<usize> = self
-            .mentions()
-            .filter(|it| it.symbol.sort == Sort::Function)
-            .filter_map(|it| self.definition(&it.symbol))
-            .collect();
+        let called: Vec<usize> = self.calls().filter_map(|it| self.definition(&it.symbol)).collect();
         let mut suspects = self.mentions().chain(all.iter().filter(|mention| called.contains(&mention.statement)));
         let Mention { symbol, .. } = suspects.find(|it| {
             let is_needed = matches!(it.role, Role::Read | Role::Quoted | Role::SetPart | Role::Next);
-            is_needed && it.symbol.sort <= Sort::Text && self.variable(&it.symbol).is_none()
+            is_needed && it.symbol.namespace <= Namespace::Text && self.variable(&it.symbol).is_none()
         })?;
-        let lack = if symbol.sort == Sort::Array { "has not been made by DIM" } else { "has not been set" };
+        let lack = if symbol.namespace == Namespace::Array { "has not been made by DIM" } else { "has not been set" };
         let spelling = likely_spelling(symbol, self.variables.iter().map(|(symbol, _)| symbol));
         Some(format!("{symbol} {lack}{}", spelling.map(|name| format!(": did you mean {name}?")).unwrap_or_default()))
     }
 
     fn missing_function(&self) -> Option<String> {
-        let missing =
-            self.mentions().find(|it| it.symbol.sort == Sort::Function && self.definition(&it.symbol).is_none())?;
+        let missing = self.calls().find(|it| self.definition(&it.symbol).is_none())?;
         Some(format!("{} has no DEF FN", missing.symbol))
     }
 
-    /// Its value and its text. One with RND in it would not come out the same again.
+    /// An operand's value and its text. One with RND in it has none, since it would not come out the same again.
     fn value(&self, operation: &Operation, operand: &Operand) -> Option<(f64, &str)> {
-        let (listing, source) = (&self.document.listing, self.document.outline.statements[operation.statement].source);
-        let tokens = listing.lines[source].tokens.get(operand.tokens.clone())?;
-        let is_fickle =
+        let listing = &self.document.listing;
+        let line_index = self.document.outline.statements[operation.statement].line_index;
+        let tokens = listing.lines[line_index].tokens.get(operand.tokens.clone())?;
+        let is_impure =
             |&code: &u8| matches!(Word::from_code(listing.family, code), Some(Word::Rnd | Word::Inkey | Word::Usr));
         let value =
-            operand.constant.or_else(|| self.witness.number(tokens).filter(|_| !tokens.iter().any(is_fickle)))?;
+            operand.constant.or_else(|| self.machine.number(tokens).filter(|_| !tokens.iter().any(is_impure)))?;
         let text = &listing.files[self.document.span_in(operation.statement, &operand.tokens)];
         Some((value, &text[..text.floor_char_boundary(40)]))
     }
 
     fn refused(&self, operation: &Operation) -> Option<String> {
         let count = operation.operands.len();
-        if let Operator::Subscripts(symbol @ Symbol { sort: Sort::Array, .. }) = &operation.operator
+        if let Operator::Subscripts(symbol @ Symbol { namespace: Namespace::Array, .. }) = &operation.operator
             && let Some(wanted) = self.variable(symbol).map(|it| it.sizes.len()).filter(|&wanted| wanted != count)
         {
-            return Some(format!(
-                "{symbol} takes {wanted} subscript{}, and has {count} here",
-                if wanted == 1 { "" } else { "s" }
-            ));
+            let plural = if wanted == 1 { "" } else { "s" };
+            return Some(format!("{symbol} takes {wanted} subscript{plural}, and has {count} here"));
         }
         operation.operands.iter().enumerate().find_map(|(index, operand)| {
             let (value, text) = self.value(operation, operand)?;
@@ -125,13 +126,9 @@ impl Inquiry<'_> {
             let variable = self.variable(symbol)?;
             let length = variable.sizes.last().copied().unwrap_or(variable.bytes.len().saturating_sub(3));
             let bound = variable.sizes.get(index).copied().unwrap_or(length);
-            let named = if operand.constant.is_some() {
-                format!("the subscript is {value}")
-            } else {
-                format!("{text} is {value}")
-            };
+            let named = if operand.constant.is_some() { "the subscript" } else { text };
             let is_wrong = value.round() > bound as f64 || (value.round() < 1.0 && (!is_slice || index + 1 < count));
-            is_wrong.then(|| format!("{named}, and {symbol} goes from 1 to {bound} there"))
+            is_wrong.then(|| format!("{named} is {value}, and {symbol} goes from 1 to {bound} there"))
         })
     }
 }

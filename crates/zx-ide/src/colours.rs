@@ -5,14 +5,11 @@ use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
 
-/// A kind of stretch.
+/// The language server and the page know each by its place in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
-    /// Of the machine's BASIC.
     Keyword,
-    /// A literal.
     Number,
-    /// A literal, with its quotes.
     String,
     /// What follows REM, or a row that starts with `#`.
     Comment,
@@ -20,13 +17,8 @@ pub enum Colour {
     Line,
 }
 
-impl Colour {
-    /// In a fixed order, to which later ones are added.
-    pub const ALL: &[Colour] = &[Colour::Keyword, Colour::Number, Colour::String, Colour::Comment, Colour::Line];
-}
-
 impl Document {
-    /// In the order of the text. None overlaps another, or goes past the end of its row.
+    /// The spans are in the order of the text. None overlaps another, or goes past the end of its row.
     pub fn colours(&self) -> Vec<(Span, Colour)> {
         let files = self.files();
         let labels = self.listing.labels.iter().map(|label| Span { start: label.name.start - 1, ..label.name });
@@ -60,9 +52,14 @@ impl Document {
     }
 
     fn token_colours(&self, line: &Line) -> impl Iterator<Item = (usize, Colour)> {
-        let (family, mut in_string, mut in_comment, mut in_name, mut last) = (self.family(), false, false, false, None);
+        let family = self.family();
+        let mut in_string = false;
+        let mut in_comment = false;
+        let mut in_name = false;
+        let mut last = None;
         line.tokens.iter().enumerate().filter_map(move |(at, &code)| {
-            let (shown, word) = (character(family, code).unwrap_or(' '), line.word_at(family, at));
+            let shown = character(family, code).unwrap_or(' ');
+            let word = line.word_at(family, at);
             in_string ^= code == quote(family);
             last = match (word, shown) {
                 _ if in_comment => Some(Colour::Comment),

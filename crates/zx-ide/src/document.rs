@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use zx_listing::{FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable};
+use zx_listing::{FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable, Variable};
 use zx_model::Family;
 
 use crate::edit::{Edit, apply};
@@ -11,7 +11,7 @@ use crate::outline::Outline;
 use crate::outliner;
 use crate::utf16::Utf16;
 
-/// An editor has no use for more.
+/// An editor has no use for more diagnostics than this.
 const MOST_REFUSALS: usize = 1000;
 
 /// A listing, ready to be asked about. Faulty lines are taken as far as they make sense.
@@ -27,7 +27,6 @@ pub struct Place {
     pub span: Span,
     pub row: usize,
     pub column: usize,
-    /// Whether its line's number is written too.
     pub is_numbered: bool,
 }
 
@@ -45,7 +44,6 @@ impl Document {
         &self.listing
     }
 
-    /// The text of the file that was opened.
     pub fn text(&self) -> &str {
         self.listing.text()
     }
@@ -58,7 +56,6 @@ impl Document {
         self.listing.family
     }
 
-    /// The number of the row in which a span begins.
     pub fn row_number(&self, span: Span) -> usize {
         self.files().row_of(span.position()).number
     }
@@ -70,7 +67,7 @@ impl Document {
 
     /// Where some tokens of a statement's line are written.
     pub(crate) fn span_in(&self, statement: usize, tokens: &Range<usize>) -> Span {
-        self.listing.origins[self.outline.statements[statement].source].span(tokens.clone())
+        self.listing.origins[self.outline.statements[statement].line_index].span(tokens.clone())
     }
 
     /// A span's start and end in UTF-16 units from the start of its file, as a web page counts.
@@ -109,7 +106,7 @@ impl Document {
             span: Span { end: last.span.end, ..first.span },
             row: self.row_number(first.span),
             column: self.row_before(first.span.position()).chars().count() + 1,
-            is_numbered: self.listing.origins[first.source].number.is_some(),
+            is_numbered: self.listing.origins[first.line_index].number.is_some(),
         })
     }
 
@@ -124,7 +121,6 @@ impl Document {
         self.statement_from(FileId::MAIN.row(number))
     }
 
-    /// The line that a label stands for.
     pub fn label(&self, name: &str) -> Option<u16> {
         self.listing.labels.iter().find(|label| self.files()[label.name] == *name).map(|label| label.line)
     }
@@ -138,6 +134,10 @@ impl Document {
             let span = Span { start: column.map_or(row.end, |(at, _)| row.start + at), ..row };
             (span, fault.is_error(), format!("{}{hint}", fault.reason()))
         })
+    }
+
+    pub(crate) fn saved_variables(&self) -> Vec<Variable> {
+        zx_listing::read_variables(self.family(), &self.listing.variables)
     }
 
     /// Edits that give its saved variables these names and loops.

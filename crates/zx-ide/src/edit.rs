@@ -2,7 +2,6 @@
 
 use zx_listing::{FilePosition, Span};
 
-/// Some bytes of a text, and what is to take their place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub span: Span,
@@ -23,7 +22,8 @@ impl Edit {
 pub fn apply(text: &str, edits: &[Edit]) -> String {
     let mut sorted: Vec<&Edit> = edits.iter().collect();
     sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));
-    let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut edited = String::with_capacity(text.len());
+    let mut copied = 0;
     for edit in sorted {
         if let (Some(kept), true) = (text.get(copied..edit.span.start), text.is_char_boundary(edit.span.end)) {
             edited.extend([kept, &edit.text]);

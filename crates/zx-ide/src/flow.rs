@@ -2,14 +2,14 @@
 
 use zx_syntax::Word;
 
-use crate::outline::{Outline, Role, Sort};
+use crate::outline::{Namespace, Outline, Role};
 
 pub struct Flow {
-    /// For each statement. A GO SUB leads to the one after it.
+    /// Where each statement can lead. A GO SUB leads to the statement after it.
     pub next: Vec<Vec<usize>>,
-    /// For each, where it leads beside that: a GO SUB's subroutine, a handler of errors, or a saved start.
+    /// Where else each can lead: to a GO SUB's subroutine, a handler of errors, or a saved start.
     pub called: Vec<Option<usize>>,
-    /// For each, a bit for the letter of its FOR, its NEXT, or any other setting of such a name.
+    /// Each statement has a bit for the letter that it uses in FOR, uses in NEXT, or sets in another way.
     pub fors: Vec<u32>,
     pub nexts: Vec<u32>,
     pub sets: Vec<u32>,
@@ -42,44 +42,50 @@ impl Flow {
                 _ => called[jump.statement] = target,
             }
         }
+        let numbers = || outline.mentions.iter().filter(|it| it.symbol.namespace == Namespace::Number);
         let bits = |role: Role| {
             let mut bits = vec![0; count];
-            for mention in outline.mentions.iter().filter(|it| it.role == role && it.symbol.sort == Sort::Number) {
+            for mention in numbers().filter(|it| it.role == role) {
                 bits[mention.statement] |= letter_bit(&mention.symbol.name);
             }
             bits
         };
-        let (fors, nexts) = (bits(Role::For), bits(Role::Next));
+        let fors = bits(Role::For);
+        let nexts = bits(Role::Next);
         // A loop may be passed over, which one-line programs use as an IF.
         let mut ends = [None; 33];
         for at in (0..count).rev() {
             ends[nexts[at].trailing_zeros() as usize] = Some(at + 1);
             next[at].extend(ends[fors[at].trailing_zeros() as usize].filter(|_| fors[at] != 0));
         }
-        next.iter_mut().for_each(|next| next.retain(|&to| to < count));
         let mut before = vec![Vec::new(); count];
-        (0..count).for_each(|from| next[from].iter().chain(&called[from]).for_each(|&to| before[to].push(from)));
+        for from in 0..count {
+            next[from].retain(|&to| to < count);
+            for &to in next[from].iter().chain(&called[from]) {
+                before[to].push(from);
+            }
+        }
         Flow { fors, nexts, sets: bits(Role::Set), next, called, before }
     }
 
-    /// Marks all that can be reached from a statement.
-    pub fn reach(&self, start: usize, reached: &mut [bool]) {
-        let mut due = vec![start];
-        while let Some(at) = due.pop() {
+    pub fn reach(&self, starts: impl Iterator<Item = usize>, reached: &mut [bool]) {
+        let mut pending = Vec::from_iter(starts);
+        while let Some(at) = pending.pop() {
             if reached.get_mut(at).is_some_and(|is_reached| !std::mem::replace(is_reached, true)) {
-                due.extend(self.next[at].iter().chain(&self.called[at]));
+                pending.extend(self.next[at].iter().chain(&self.called[at]));
             }
         }
     }
 
     /// Bits for each statement that `rule` works out from those of the ones that it leads to. Bits are never taken
     /// back, so the work is bounded by their number.
-    pub fn settle(&self, rule: impl Fn(usize, &[u32]) -> u32) -> Vec<u32> {
-        let (mut bits, mut due) = (vec![0; self.next.len()], Vec::from_iter(0..self.next.len()));
-        while let Some(at) = due.pop() {
+    pub fn fixed_point(&self, rule: impl Fn(usize, &[u32]) -> u32) -> Vec<u32> {
+        let mut bits = vec![0; self.next.len()];
+        let mut pending = Vec::from_iter(0..self.next.len());
+        while let Some(at) = pending.pop() {
             let new = bits[at] | rule(at, &bits);
             if std::mem::replace(&mut bits[at], new) != new {
-                due.extend(&self.before[at]);
+                pending.extend(&self.before[at]);
             }
         }
         bits

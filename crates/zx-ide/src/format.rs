@@ -26,22 +26,31 @@ impl Document {
             if stored(&new) == stored(listing) {
                 return edits;
             }
-            let changed = listing.lines.iter().zip(&new.lines).zip(&mut by_line).filter(|((old, new), _)| old != new);
-            changed.for_each(|(_, edits)| edits.clear());
+            for (_, edits) in
+                listing.lines.iter().zip(&new.lines).zip(&mut by_line).filter(|((old, new), _)| old != new)
+            {
+                edits.clear();
+            }
         }
         Vec::new()
     }
 
     fn tidy(&self, line: &Line, origin: &Origin) -> Vec<Edit> {
-        let (family, text, mut edits) = (self.family(), &self.files()[origin.start.file].text, Vec::new());
-        let (mut end, mut wants_space, mut is_quoted) = (origin.number.map(|number| number.end), true, false);
+        let family = self.family();
+        let text = &self.files()[origin.start.file].text;
+        let mut edits = Vec::new();
+        let mut end = origin.number.map(|number| number.end);
+        let mut wants_space = true;
+        let mut is_quoted = false;
         for (at, &code) in line.tokens.iter().enumerate() {
-            let (span, was_quoted) = (origin.span(at..at + 1), is_quoted);
+            let span = origin.span(at..at + 1);
+            let was_quoted = is_quoted;
             is_quoted ^= code == quote(family);
             let word = line.word_at(family, at).filter(|_| !was_quoted);
             let written = &text[span.range()];
             if let Some(gap) = end.filter(|&end| end <= span.start && !was_quoted).map(|end| end..span.start) {
-                let (blank, before) = (&text[gap.clone()], text[..gap.start].chars().next_back().unwrap_or(' '));
+                let blank = &text[gap.clone()];
+                let before = text[..gap.start].chars().next_back().unwrap_or(' ');
                 let would_touch = before.is_alphanumeric() && written.starts_with(char::is_alphanumeric);
                 let is_spaced = wants_space || word.is_some_and(|word| word.has_leading_space(family));
                 // Indentation stays, and so does a gap that parts two words.

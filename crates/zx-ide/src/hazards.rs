@@ -19,12 +19,10 @@ const ZX81_DISPLAY: usize = 793;
 /// Something that may make a program run otherwise after an edit.
 pub struct Hazard {
     pub span: Span,
-    /// The line that it is in, if it is in one.
     pub line: Option<u16>,
     pub reason: String,
 }
 
-/// An address that the program may use.
 struct Address {
     value: usize,
     /// Whether it is used just as it is. If not, it is a number from which an address may be worked out.
@@ -38,7 +36,7 @@ struct Address {
 impl Document {
     /// The parts that may name any line or variable.
     pub(crate) fn unknown_parts(&self) -> Vec<Hazard> {
-        let (listing, outline) = (&self.listing, &self.outline);
+        let Document { listing, outline, .. } = self;
         let mut hazards = Vec::new();
         for fault in listing.errors() {
             let line = listing.line_index_at(fault.row).map(|index| listing.lines[index].number);
@@ -66,12 +64,13 @@ impl Document {
     /// Its use of the system variables that are `named`, and of any of its own bytes that would move or change if its
     /// lines became `new`.
     pub(crate) fn uses_of_memory(&self, new: &[u8], named: &[&str]) -> Vec<Hazard> {
-        let (family, old) = (self.family(), self.listing.program());
+        let family = self.family();
+        let old = self.listing.program();
         let movement = Movement::new(&old, new);
-        let is_touchy = |variable: &SystemVariable| {
+        let is_affected = |variable: &SystemVariable| {
             named.contains(&variable.name) || (POINTERS.contains(&variable.name) && movement.has_shifted)
         };
-        let touchy: Vec<SystemVariable> = reference::system_variables(family).filter(is_touchy).collect();
+        let affected: Vec<SystemVariable> = reference::system_variables(family).filter(is_affected).collect();
         let first_variable = reference::system_variables(family).next().map_or(0, |first| first.address.into());
         let display = if family.is_zx81() { ZX81_DISPLAY } else { 0 };
         let start = program_start(family);
@@ -85,7 +84,7 @@ impl Document {
             if is_exact && length > 1 && value < end && value + length > start && old.len() != new.len() {
                 return Some(format!("the bytes from {value} take in the program, whose length would change"));
             }
-            match touchy.iter().find(is_reached) {
+            match affected.iter().find(is_reached) {
                 Some(variable) if is_exact => Some(format!("{value} is in the system variable {}", variable.name)),
                 Some(variable) => Some(format!("an address that is worked out from {value} may be {}", variable.name)),
                 None if !(start..end).contains(&value) || old == new => None,
@@ -115,26 +114,21 @@ impl Document {
                 addresses.push(Address { value: value.round() as usize, is_exact, length, span, line });
             }
         };
-        let mut spoken_for = HashSet::new();
+        let mut exact_tokens = HashSet::new();
         for access in &outline.accesses {
             if let Some(value) = access.address.constant {
-                add(
-                    value,
-                    access.statement,
-                    &access.address.tokens,
-                    true,
-                    access.length.map_or(1, |length| usize::from(length as u16)),
-                );
-                spoken_for.extend(access.address.tokens.clone().map(|token| (access.statement, token)));
+                let length = access.length.map_or(1, |length| usize::from(length as u16));
+                add(value, access.statement, &access.address.tokens, true, length);
+                exact_tokens.extend(access.address.tokens.clone().map(|token| (access.statement, token)));
             }
         }
         if outline.accesses.iter().all(|access| access.address.constant.is_some()) {
             return addresses;
         }
-        for literal in outline.literals.iter().filter(|it| !spoken_for.contains(&(it.statement, it.tokens.start))) {
+        for literal in outline.literals.iter().filter(|it| !exact_tokens.contains(&(it.statement, it.tokens.start))) {
             add(literal.value, literal.statement, &literal.tokens, false, usize::from(literal.count as u16));
         }
-        for variable in zx_listing::read_variables(self.family(), &self.listing.variables) {
+        for variable in self.saved_variables() {
             if let Ok(value) = variable.summary.parse() {
                 addresses.push(Address {
                     value,
@@ -162,7 +156,6 @@ struct Movement<'a> {
     old: Vec<StoredLine<'a>>,
     new: Vec<StoredLine<'a>>,
     is_as_long: bool,
-    /// Whether any line would have another number or length.
     has_shifted: bool,
 }
 

@@ -27,8 +27,8 @@ mod renumber;
 mod targets;
 mod utf16;
 
-pub use assist::{Completion, Definition, Signature, Topic, keyword_completions};
-pub use cause::Witness;
+pub use assist::{Completion, Definition, Signature, Topic, fallback_completions};
+pub use cause::StoppedMachine;
 pub use colours::Colour;
 pub use document::{Document, Place};
 pub use edit::{Edit, apply};

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use zx_model::Family;
 use zx_syntax::Word;
 
-/// What an operand is, and what it may be.
 fn limit(family: Family, word: Word, operand: usize) -> Option<(&'static str, RangeInclusive<i32>)> {
     let (right, top) = if family.is_zx81() { (63, 43) } else { (255, 175) };
     Some(match (word, operand) {
@@ -30,7 +29,6 @@ fn limit(family: Family, word: Word, operand: usize) -> Option<(&'static str, Ra
     })
 }
 
-/// Why a keyword refuses a value, if it does.
 pub fn refusal(family: Family, word: Word, operand: usize, value: f64) -> Option<String> {
     let (what, range) = limit(family, word, operand)?;
     let taken = match word {
@@ -42,7 +40,7 @@ pub fn refusal(family: Family, word: Word, operand: usize, value: f64) -> Option
         Word::Beep if operand == 1 => value.floor(),
         _ => value.round(),
     };
-    let (word, (least, most)) = (word.text(family), (range.start(), range.end()));
-    (!range.contains(&(taken as i32)))
-        .then(|| format!("the {what} after {word} is {value}, and must be from {least} to {most}"))
+    let (least, most) = range.into_inner();
+    let reason = || format!("the {what} after {} is {value}, and must be from {least} to {most}", word.text(family));
+    (!(least..=most).contains(&(taken as i32))).then(reason)
 }

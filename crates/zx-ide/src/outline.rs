@@ -6,9 +6,9 @@ use std::ops::Range;
 use zx_listing::Span;
 use zx_syntax::Word;
 
-/// Each sort has names of its own.
+/// The same name can stand for a different thing in each of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Sort {
+pub enum Namespace {
     Number,
     Array,
     /// A string or an array of them, which cannot share a name.
@@ -19,31 +19,31 @@ pub enum Sort {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol {
-    pub sort: Sort,
+    pub namespace: Namespace,
     /// With any `$`, in the case that the machine stores.
     pub name: String,
 }
 
 impl Symbol {
-    /// From the name of a [`zx_listing::Variable`].
+    /// Takes the name of a [`zx_listing::Variable`].
     pub fn stored(name: &str) -> Symbol {
-        let sort = match (name.contains('$'), name.ends_with("()")) {
-            (true, _) => Sort::Text,
-            (_, true) => Sort::Array,
-            _ => Sort::Number,
+        let namespace = match (name.contains('$'), name.ends_with("()")) {
+            (true, _) => Namespace::Text,
+            (_, true) => Namespace::Array,
+            _ => Namespace::Number,
         };
-        Symbol { sort, name: name.trim_end_matches("()").into() }
+        Symbol { namespace, name: name.trim_end_matches("()").into() }
     }
 }
 
 impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = &self.name[..self.name.floor_char_boundary(40)];
-        match self.sort {
-            Sort::Number | Sort::Text => out.write_str(name),
-            Sort::Array => write!(out, "{name}()"),
-            Sort::Function => write!(out, "FN {name}"),
-            Sort::Label => write!(out, "@{name}"),
+        match self.namespace {
+            Namespace::Number | Namespace::Text => out.write_str(name),
+            Namespace::Array => write!(out, "{name}()"),
+            Namespace::Function => write!(out, "FN {name}"),
+            Namespace::Label => write!(out, "@{name}"),
         }
     }
 }
@@ -59,7 +59,7 @@ pub enum Role {
     SetPart,
     For,
     Next,
-    /// One of a DEF FN's own, there or in its expression.
+    /// A parameter of a DEF FN, in its brackets or in its expression.
     Parameter,
 }
 
@@ -82,8 +82,7 @@ impl Mention {
 pub struct Statement {
     pub line: u16,
     pub number: u8,
-    /// Its line's index in the listing.
-    pub source: usize,
+    pub line_index: usize,
     pub tokens: Range<usize>,
     pub span: Span,
     /// A statement that does not begin with a command has none.
@@ -91,12 +90,11 @@ pub struct Statement {
     pub is_faulty: bool,
 }
 
-/// An expression.
 #[derive(Clone, Debug, Default)]
 pub struct Operand {
     /// Its value, if it has no variable in it and is simple.
     pub constant: Option<f64>,
-    /// In its line. There are none if it was left out.
+    /// These count from the start of its line. An operand that was left out has none.
     pub tokens: Range<usize>,
 }
 
@@ -109,7 +107,6 @@ pub enum Operator {
     Slice(Symbol),
 }
 
-/// Something that is done with numbers.
 #[derive(Clone, Debug)]
 pub struct Operation {
     pub operator: Operator,
@@ -136,19 +133,16 @@ pub struct Access {
     pub statement: usize,
 }
 
-/// How a line is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// Plainly, or as `VAL "100"`.
+    /// A literal, or one in `VAL "100"`.
     Digits,
     Label,
-    /// By any other expression, even one that is constant.
+    /// Any other expression, even one that is constant.
     Computed,
-    /// Not at all, as in a bare RUN.
     Omitted,
 }
 
-/// A line that a statement names.
 #[derive(Clone, Debug)]
 pub struct Jump {
     /// The command, or LINE after SAVE, or TO for the end of a DELETE.
@@ -166,12 +160,12 @@ impl Jump {
     }
 }
 
-/// All in the order of the stored program.
+/// Each list is in the order of the stored program.
 #[derive(Default)]
 pub struct Outline {
     /// The number of each line, and its index in the listing.
     pub lines: Vec<(u16, usize)>,
-    /// But for empty ones.
+    /// Empty statements are left out.
     pub statements: Vec<Statement>,
     pub mentions: Vec<Mention>,
     pub operations: Vec<Operation>,
@@ -194,12 +188,18 @@ impl Outline {
         self.statements.iter().any(|statement| statement.word == Some(word))
     }
 
+    /// Whether it POKEs any of these addresses, given as a constant.
+    pub fn pokes(&self, addresses: &[f64]) -> bool {
+        let pokes = self.operations.iter().filter(|it| it.operator == Operator::Word(Word::Poke));
+        pokes.filter_map(|poke| poke.operands.first()?.constant).any(|address| addresses.contains(&address))
+    }
+
     /// The statement to which a jump leads, or else the count of them.
     pub fn first_from(&self, line: u16) -> usize {
         self.statements.partition_point(|statement| statement.line < line)
     }
 
-    /// The line to which it leads.
+    /// The number and the index of the line to which a jump leads.
     pub fn line_from(&self, number: u16) -> Option<(u16, usize)> {
         self.lines.get(self.lines.partition_point(|line| line.0 < number)).copied()
     }

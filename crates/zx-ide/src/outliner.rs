@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use zx_listing::{Files, Line, Listing, Origin, Span};
 use zx_model::Family;
-use zx_syntax::{Ending, Follows, Item, Kind, Node, Parsed, Place, TapeContent, Word, character, outline_line};
+use zx_syntax::{Ending, Follows, Kind, Node, Parsed, Place, TapeContent, Word, character, outline_line};
 
 use crate::outline::{
-    Access, Form, Jump, Literal, Mention, Operand, Operation, Operator, Outline, Role, Sort, Statement, Symbol,
+    Access, Form, Jump, Literal, Mention, Namespace, Operand, Operation, Operator, Outline, Role, Statement, Symbol,
 };
 use crate::targets::{is_literal, takes_line};
 
@@ -30,16 +30,17 @@ struct Outliner<'a> {
 
 pub fn outline(listing: &Listing) -> Outline {
     let latest: BTreeMap<u16, usize> = listing.lines.iter().map(|line| line.number).zip(0..).collect();
-    let lines: Vec<_> = latest.into_iter().filter(|&(_, source)| !listing.lines[source].tokens.is_empty()).collect();
+    let lines: Vec<_> =
+        latest.into_iter().filter(|&(_, line_index)| !listing.lines[line_index].tokens.is_empty()).collect();
     let mut outline = Outline::default();
-    for &(line, source) in &lines {
-        let (family, tokens) = (listing.family, &listing.lines[source].tokens[..]);
+    for &(line, line_index) in &lines {
+        let tokens = &listing.lines[line_index].tokens[..];
         let mut outliner = Outliner {
-            family,
+            family: listing.family,
             files: &listing.files,
-            line: &listing.lines[source],
+            line: &listing.lines[line_index],
             tokens,
-            origin: &listing.origins[source],
+            origin: &listing.origins[line_index],
             outline: &mut outline,
             stack: Vec::new(),
             open: Vec::new(),
@@ -47,12 +48,12 @@ pub fn outline(listing: &Listing) -> Outline {
             closed: Vec::new(),
             last_closed: None,
         };
-        for (number, (start, parsed)) in (1..=u8::MAX).zip(outline_line(family, tokens)) {
+        for (number, (start, parsed)) in (1..=u8::MAX).zip(outline_line(listing.family, tokens)) {
             let is_faulty = matches!(parsed.ending, Ending::Junk | Ending::Fault(_));
             let tokens = start..parsed.length.max(start);
             if !tokens.is_empty() {
-                let span = listing.origins[source].span(tokens.clone());
-                outliner.take(Statement { line, number, source, tokens, span, word: None, is_faulty }, &parsed);
+                let span = listing.origins[line_index].span(tokens.clone());
+                outliner.take(Statement { line, number, line_index, tokens, span, word: None, is_faulty }, &parsed);
             }
         }
     }
@@ -64,7 +65,7 @@ pub fn outline(listing: &Listing) -> Outline {
     Outline { unread_lines: unread.iter().map(|line| line.number).collect(), is_partial, lines, ..outline }
 }
 
-/// A literal's, which is never negative.
+/// The value of a literal, which is never negative.
 fn value_of([exponent, a, b, c, d]: [u8; 5]) -> f64 {
     match exponent {
         0 => u16::from_le_bytes([b, c]).into(),
@@ -75,18 +76,17 @@ fn value_of([exponent, a, b, c, d]: [u8; 5]) -> f64 {
 impl Outliner<'_> {
     fn take(&mut self, mut statement: Statement, parsed: &Parsed) {
         let mut previous = None;
-        for item @ &Item { reach, .. } in &parsed.items {
+        for item in &parsed.items {
+            let reach = item.reach;
             match item.node {
                 // The ZX81 goes on after THEN in the same breath.
                 Node::Begin(word) => {
                     if statement.word.is_some() {
-                        self.finish(Statement {
-                            tokens: statement.tokens.start..reach,
-                            is_faulty: false,
-                            ..statement.clone()
-                        });
+                        let tokens = statement.tokens.start..reach;
+                        self.finish(Statement { tokens, is_faulty: false, ..statement.clone() });
                     }
-                    (statement.word, statement.tokens.start) = (Some(word), reach);
+                    statement.word = Some(word);
+                    statement.tokens.start = reach;
                     self.begin(word, reach + 1);
                 }
                 ref node => self.act(node, previous, reach, statement.tokens.start),
@@ -108,9 +108,9 @@ impl Outliner<'_> {
         for at in digits {
             let span = self.origin.span(at..at + 1);
             if let Some(name) = self.files[span].strip_prefix(['@', '&']).filter(|_| last != Some(span.start)) {
-                let symbol = Symbol { sort: Sort::Label, name: name.into() };
-                let (span, statement) = (Span { start: span.start + 1, ..span }, self.outline.statements.len());
-                self.outline.mentions.push(Mention { symbol, role: Role::Read, span, statement });
+                let symbol = Symbol { namespace: Namespace::Label, name: name.into() };
+                let span = Span { start: span.start + 1, ..span };
+                self.outline.mentions.push(Mention { symbol, role: Role::Read, span, statement: self.statement() });
             }
             last = Some(span.start);
         }
@@ -119,6 +119,11 @@ impl Outliner<'_> {
         self.open.clear();
         self.closed.clear();
         self.parameters.clear();
+    }
+
+    /// The index that the current statement will have.
+    fn statement(&self) -> usize {
+        self.outline.statements.len()
     }
 
     fn shown(&self, at: usize) -> char {
@@ -142,25 +147,25 @@ impl Outliner<'_> {
         at..at + 1 + usize::from(self.shown(at + 1) == '$')
     }
 
-    fn mention(&mut self, sort: Sort, role: Role, name: Range<usize>) -> Symbol {
+    fn mention(&mut self, namespace: Namespace, role: Role, name: Range<usize>) -> Symbol {
         let letters = name.clone().filter(|&at| self.is_of_name(at)).map(|at| self.shown(at));
         let fold = |letter: char| if self.family.is_zx81() { letter } else { letter.to_ascii_lowercase() };
-        let symbol = Symbol { sort, name: letters.map(fold).collect() };
+        let symbol = Symbol { namespace, name: letters.map(fold).collect() };
         let role = if self.parameters.contains(&symbol) { Role::Parameter } else { role };
-        let (span, statement) = (self.origin.span(name), self.outline.statements.len());
-        self.outline.mentions.push(Mention { symbol: symbol.clone(), role, span, statement });
+        let span = self.origin.span(name);
+        self.outline.mentions.push(Mention { symbol: symbol.clone(), role, span, statement: self.statement() });
         symbol
     }
 
     fn begin(&mut self, word: Word, after: usize) {
         let name = self.letter_from(after);
         if word == Word::DefFn && name.end < self.tokens.len() {
-            self.mention(Sort::Function, Role::Set, name.clone());
+            self.mention(Namespace::Function, Role::Set, name.clone());
             let end = (after..self.tokens.len()).find(|&at| self.shown(at) == ')').unwrap_or(after);
-            let starts: Vec<_> = (name.end..end).filter(|&at| self.shown(at).is_ascii_alphabetic()).collect();
-            for name in starts.into_iter().map(|at| self.letter_from(at)).collect::<Vec<_>>() {
-                let symbol =
-                    self.mention(if name.len() > 1 { Sort::Text } else { Sort::Number }, Role::Parameter, name);
+            let starts = (name.end..end).filter(|&at| self.shown(at).is_ascii_alphabetic());
+            for name in Vec::from_iter(starts.map(|at| self.letter_from(at))) {
+                let namespace = if name.len() > 1 { Namespace::Text } else { Namespace::Number };
+                let symbol = self.mention(namespace, Role::Parameter, name);
                 self.parameters.push(symbol);
             }
         }
@@ -175,36 +180,32 @@ impl Outliner<'_> {
     }
 
     fn note(&mut self, operator: Operator, operands: Vec<Operand>) {
-        self.outline.operations.push(Operation { operator, operands, statement: self.outline.statements.len() });
+        self.outline.operations.push(Operation { operator, operands, statement: self.statement() });
     }
 
     fn note_literal(&mut self, value: f64, tokens: Range<usize>) {
-        self.outline.literals.push(Literal { value, count: 1.0, tokens, statement: self.outline.statements.len() });
+        self.outline.literals.push(Literal { value, count: 1.0, tokens, statement: self.statement() });
     }
 
     /// The first value and the limit of a FOR are on the stack.
     fn note_count(&mut self) {
         if let [Operand { constant: Some(from), tokens }, Operand { constant: Some(to), .. }, ..] = &self.stack[..] {
-            let (tokens, statement) = (tokens.clone(), self.outline.statements.len());
-            self.outline.literals.push(Literal {
-                value: from.min(*to),
-                count: (to - from).abs() + 1.0,
-                tokens,
-                statement,
-            });
+            let count = (to - from).abs() + 1.0;
+            let literal = Literal { value: from.min(*to), count, tokens: tokens.clone(), statement: self.statement() };
+            self.outline.literals.push(literal);
         }
     }
 
     /// The address is at this index in the stack.
     fn note_access(&mut self, index: usize, length: Option<f64>) {
         if let Some(address) = self.stack.get(index).cloned() {
-            self.outline.accesses.push(Access { address, length, statement: self.outline.statements.len() });
+            self.outline.accesses.push(Access { address, length, statement: self.statement() });
         }
     }
 
     fn note_evaluation(&mut self) {
         self.outline.evaluates_text = true;
-        self.outline.evaluations.push(self.outline.statements.len());
+        self.outline.evaluations.push(self.statement());
     }
 
     /// Takes a keyword's operands off the stack, and returns where the first starts.
@@ -215,22 +216,24 @@ impl Outliner<'_> {
         start
     }
 
-    fn open(&mut self, sort: Sort, role: Role, name: Range<usize>) {
-        let symbol = self.mention(sort, role, name.clone());
+    fn open(&mut self, namespace: Namespace, role: Role, name: Range<usize>) {
+        let symbol = self.mention(namespace, role, name.clone());
         self.closed.push(self.outline.mentions.len() - 1);
         self.open.push((Some(symbol), name.start, Vec::new()));
     }
 
     fn enclose(&mut self) {
         let operand = self.pop();
-        self.open.last_mut().into_iter().for_each(|open| open.2.push(operand.clone()));
+        if let Some((.., operands)) = self.open.last_mut() {
+            operands.push(operand);
+        }
     }
 
     fn close(&mut self, operator: fn(Symbol) -> Operator, end: usize) {
         let Some((symbol, start, operands)) = self.open.pop() else { return };
         if let Some(symbol) = symbol {
             self.last_closed = self.closed.pop();
-            if symbol.sort != Sort::Function {
+            if symbol.namespace != Namespace::Function {
                 self.note(operator(symbol), operands);
             }
         }
@@ -239,7 +242,7 @@ impl Outliner<'_> {
 
     fn act(&mut self, node: &Node, previous: Option<&Node>, reach: usize, first: usize) {
         let short = |kind: &Kind| 1 + usize::from(*kind == Kind::String);
-        let array = |kind: &Kind| if *kind == Kind::String { Sort::Text } else { Sort::Array };
+        let array = |kind: &Kind| if *kind == Kind::String { Namespace::Text } else { Namespace::Array };
         match node {
             Node::Number(value, length) => {
                 let value = value_of(self.line.hidden_number(reach).unwrap_or(value.to_bytes()));
@@ -248,11 +251,11 @@ impl Outliner<'_> {
             }
             Node::Default(value) => self.push(Some((*value).into()), reach..reach),
             Node::Text { start, .. } => self.push(None, start - 1..reach),
-            Node::Variable(name) => self.read(Sort::Number, 1 + name.rest.len(), reach),
-            Node::StringVariable(_) => self.read(Sort::Text, 2, reach),
-            Node::OpenArray(_) => self.open(Sort::Array, Role::Read, self.name_before(reach, 1)),
-            Node::OpenString(_) => self.open(Sort::Text, Role::Read, self.name_before(reach, 2)),
-            Node::OpenFn(_, kind) => self.open(Sort::Function, Role::Read, self.name_before(reach, short(kind))),
+            Node::Variable(name) => self.read(Namespace::Number, 1 + name.rest.len(), reach),
+            Node::StringVariable(_) => self.read(Namespace::Text, 2, reach),
+            Node::OpenArray(_) => self.open(Namespace::Array, Role::Read, self.name_before(reach, 1)),
+            Node::OpenString(_) => self.open(Namespace::Text, Role::Read, self.name_before(reach, 2)),
+            Node::OpenFn(_, kind) => self.open(Namespace::Function, Role::Read, self.name_before(reach, short(kind))),
             Node::OpenDim(_, kind) => self.open(array(kind), Role::Set, self.name_before(reach, short(kind))),
             Node::OpenSlice => {
                 let start = self.pop().tokens.start;
@@ -270,18 +273,18 @@ impl Outliner<'_> {
             Node::SliceToEnd | Node::SliceWhole | Node::CallFn => self.close(Operator::Slice, reach),
             Node::Command(Word::Dim) => self.close(Operator::Dim, reach),
             Node::Target(Place::Number(name)) => {
-                self.mention(Sort::Number, Role::Set, self.name_before(reach, 1 + name.rest.len()));
+                self.mention(Namespace::Number, Role::Set, self.name_before(reach, 1 + name.rest.len()));
             }
-            Node::Target(Place::String(_)) => drop(self.mention(Sort::Text, Role::Set, self.name_before(reach, 2))),
-            Node::Target(_) => {
-                self.last_closed.into_iter().for_each(|at| self.outline.mentions[at].role = Role::SetPart)
+            Node::Target(Place::String(_)) => {
+                self.mention(Namespace::Text, Role::Set, self.name_before(reach, 2));
             }
+            Node::Target(_) if let Some(at) = self.last_closed => self.outline.mentions[at].role = Role::SetPart,
             Node::Input(_, Kind::Number) => self.outline.evaluates_text = true,
             Node::For(_) => {
-                self.mention(Sort::Number, Role::For, self.letter_from(first + 1));
+                self.mention(Namespace::Number, Role::For, self.letter_from(first + 1));
                 self.note_count();
             }
-            Node::Next(_) => drop(self.mention(Sort::Number, Role::Next, self.letter_from(first + 1))),
+            Node::Next(_) => drop(self.mention(Namespace::Number, Role::Next, self.letter_from(first + 1))),
             Node::Tape(word, TapeContent::Array(_, kind)) => {
                 let role = if *word == Word::Load { Role::Set } else { Role::Read };
                 self.mention(array(kind), role, self.name_before(reach, short(kind)));
@@ -296,7 +299,10 @@ impl Outliner<'_> {
                 self.operate(Word::Poke, self.stack.len());
             }
             Node::OnErr(Word::GoTo) => self.jump(Word::OnErr),
-            Node::Command(Word::Delete) => [Word::To, Word::Delete].into_iter().for_each(|word| self.jump(word)),
+            Node::Command(Word::Delete) => {
+                self.jump(Word::To);
+                self.jump(Word::Delete);
+            }
             Node::Command(word) if takes_line(*word) => self.jump(*word),
             Node::Command(word) => drop(self.operate(*word, self.stack.len())),
             Node::Colour(word) => drop(self.operate(*word, 1)),
@@ -307,10 +313,10 @@ impl Outliner<'_> {
         }
     }
 
-    fn read(&mut self, sort: Sort, length: usize, reach: usize) {
+    fn read(&mut self, namespace: Namespace, length: usize, reach: usize) {
         let name = self.name_before(reach, length);
         self.push(None, name.start..reach);
-        self.mention(sort, Role::Read, name);
+        self.mention(namespace, Role::Read, name);
     }
 
     fn calculate(&mut self, node: &Node, previous: Option<&Node>, reach: usize) {
@@ -350,7 +356,8 @@ impl Outliner<'_> {
                 (constant, self.operate(word, 1))
             }
             Node::Binary(operator, _) => {
-                let (right, left) = (self.pop(), self.pop());
+                let right = self.pop();
+                let left = self.pop();
                 let constant = left.constant.zip(right.constant).and_then(|(left, right)| match operator {
                     Add => Some(left + right),
                     Subtract => Some(left - right),
@@ -388,18 +395,18 @@ impl Outliner<'_> {
             if let Ok(value) = word.iter().map(|&at| self.shown(at)).collect::<String>().parse::<u16>() {
                 self.note_literal(value.into(), first..last + 1);
             } else if self.shown(first).is_ascii_alphabetic() {
-                let sort = match (self.shown(last), after.first().map(|&at| self.shown(at))) {
-                    _ if previous == Some(Word::Fn) => Sort::Function,
-                    ('$', _) => Sort::Text,
-                    (_, Some('(')) => Sort::Array,
-                    _ => Sort::Number,
+                let namespace = match (self.shown(last), after.first().map(|&at| self.shown(at))) {
+                    _ if previous == Some(Word::Fn) => Namespace::Function,
+                    ('$', _) => Namespace::Text,
+                    (_, Some('(')) => Namespace::Array,
+                    _ => Namespace::Number,
                 };
-                self.mention(sort, Role::Quoted, first..last + 1);
+                self.mention(namespace, Role::Quoted, first..last + 1);
             } else if matches!(keyword, Some(Word::Val | Word::ValString)) {
                 self.note_evaluation();
             } else if matches!(keyword, Some(Word::Peek | Word::Usr)) {
-                let (address, statement) = (Operand::default(), self.outline.statements.len());
-                self.outline.accesses.push(Access { address, length: None, statement });
+                let address = Operand::default();
+                self.outline.accesses.push(Access { address, length: None, statement: self.statement() });
             }
             previous = keyword;
             rest = after;
@@ -438,7 +445,7 @@ impl Outliner<'_> {
         let target = constant.filter(|line| (0.0..65535.5).contains(line) && !self.line.has_hidden_numbers());
         let target = target.map(|line| line.round() as u16);
         let span = if form == Form::Computed { self.origin.span(tokens) } else { span };
-        self.outline.jumps.push(Jump { word, target, form, span, statement: self.outline.statements.len() });
+        self.outline.jumps.push(Jump { word, target, form, span, statement: self.statement() });
     }
 
     fn is_keyword(&self, at: usize) -> bool {

@@ -20,13 +20,11 @@ impl Utf16 {
         Utf16 { marks }
     }
 
-    /// How many units come before an offset.
     pub fn units(&self, offset: usize) -> usize {
         let (bytes, units) = self.marks[self.marks.partition_point(|mark| mark.0 <= offset) - 1];
         units + (offset - bytes)
     }
 
-    /// A span's start and end, in units.
     pub fn span(&self, bytes: &Span) -> [usize; 2] {
         [bytes.start, bytes.end].map(|offset| self.units(offset))
     }

@@ -68,7 +68,8 @@ fn else_branch(family: Family, text: &str, at: usize, typed: &Typed) -> Option<C
 /// The editor takes the E of `1 END` for an exponent.
 fn false_exponent(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
     let before = text[..at].strip_suffix(['e', 'E'])?;
-    let (start, problem) = (before.len(), Problem::ExpectedEnd);
+    let start = before.len();
+    let problem = Problem::ExpectedEnd;
     let is_word = before.trim_end().ends_with(|c: char| c.is_ascii_digit()) && first_word(&text[start..]).len() > 1;
     is_word.then(|| (start, problem.to_string(), hint::for_fault(family, problem, text, start, typed)))
 }

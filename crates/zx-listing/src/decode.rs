@@ -48,7 +48,6 @@ pub(crate) fn refuse_if_too_big(size: usize) -> Result<(), Unreadable> {
     if size > MAX_SIZE { Err(refusal()) } else { Ok(()) }
 }
 
-/// Refuses what is too big or is no text.
 pub(crate) fn listing_text(file: &[u8]) -> Result<String, Unreadable> {
     refuse_if_too_big(file.len())?;
     let (text, encoding, _) = decode(file);

@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::layout::Position;
+use crate::layout::Caret;
 use crate::{FileRow, Files, Span};
 
 /// How many characters of a long line are shown on each side of the caret.
@@ -16,7 +16,6 @@ pub enum Severity {
     Warning,
 }
 
-/// Something wrong with one line of a listing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
@@ -33,8 +32,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(severity: Severity, position: Position, reason: String, hint: Option<String>) -> Diagnostic {
-        let Position { row, before, after } = position;
+    pub(crate) fn new(severity: Severity, place: Caret, reason: String, hint: Option<String>) -> Diagnostic {
+        let Caret { row, before, after } = place;
         let mut excerpt = match before.char_indices().nth_back(CONTEXT - 1) {
             Some((start, _)) if start > 0 => CUT.to_owned() + &printable(&before[start..]),
             _ => printable(before),
@@ -44,12 +43,13 @@ impl Diagnostic {
             Some((end, _)) => printable(&after[..end]) + CUT,
             None => printable(after),
         };
-        let (reason, hint) = (printable(&reason), hint.as_deref().map(printable));
-        Diagnostic { severity, row, column: before.chars().count() + 1, excerpt, caret, marked: 0, reason, hint }
+        let column = before.chars().count() + 1;
+        let hint = hint.as_deref().map(printable);
+        Diagnostic { severity, row, column, excerpt, caret, marked: 0, reason: printable(&reason), hint }
     }
 
-    pub(crate) fn warning(position: Position, reason: &str, hint: Option<&str>) -> Diagnostic {
-        Diagnostic::new(Severity::Warning, position, reason.into(), hint.map(String::from))
+    pub(crate) fn warning(place: Caret, reason: &str, hint: Option<&str>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, place, reason.into(), hint.map(String::from))
     }
 
     /// Shows the row in which a span begins, with the span marked.
@@ -57,7 +57,7 @@ impl Diagnostic {
         let row = files.row_of(span.position());
         let whole = files.row(row);
         let (before, after) = files[whole].split_at(files[whole].floor_char_boundary(span.start - whole.start));
-        let new = Diagnostic::new(severity, Position { row, before, after }, reason, None);
+        let new = Diagnostic::new(severity, Caret { row, before, after }, reason, None);
         let length = printable(&after[..after.floor_char_boundary(span.range().len())]).len();
         Diagnostic { marked: new.excerpt[new.caret..].floor_char_boundary(length), ..new }
     }

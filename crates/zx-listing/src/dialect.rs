@@ -10,15 +10,10 @@ use zx_model::Family;
 pub enum Dialect {
     /// The plain conventions and nothing else.
     Zxrun,
-    /// zmakebas's.
     Zmakebas,
-    /// zxtext2p's.
     Zxtext2p,
-    /// EightyOne's .b81 and .b82.
     EightyOne,
-    /// BASin's.
     Basin,
-    /// BAS2TAP's.
     Bas2tap,
 }
 
@@ -44,7 +39,8 @@ impl Dialect {
 
 impl fmt::Display for Dialect {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NAMES.iter().filter(|(_, dialect)| dialect == self).try_for_each(|(name, _)| out.write_str(name))
+        let (name, _) = NAMES.iter().find(|(_, dialect)| dialect == self).ok_or(fmt::Error)?;
+        out.write_str(name)
     }
 }
 

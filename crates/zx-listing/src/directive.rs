@@ -4,7 +4,7 @@ use zx_model::{Computer, Family, Hardware};
 
 use crate::{FileRow, Unreadable};
 
-/// Those that take one word, and then those that take none.
+/// The directives that take one word. Those in `BARE` take none.
 const WITH_VALUE: [&str; 7] = ["machine", "autostart", "dialect", "speed", "variables", "bytes", "ram"];
 const BARE: [&str; 3] = ["exact", "low-ram", "issue2"];
 /// Other tools' ways to bring in what is not in the text.
@@ -13,7 +13,6 @@ const UNREAD: [&str; 3] = ["include", "incbin", "asm"];
 /// A row that begins with `#`, which may be only a comment.
 pub(crate) struct Directive<'a> {
     pub name: &'a str,
-    /// Whether `=` follows the name.
     pub assigns: bool,
     pub value: &'a str,
 }
@@ -40,7 +39,7 @@ impl<'a> Directive<'a> {
     }
 
     /// A reason and a hint, if it was probably meant to do something and does nothing.
-    pub fn slip(&self) -> Option<(String, String)> {
+    pub fn near_miss(&self) -> Option<(String, String)> {
         let ignored = |hint: String| Some((format!("this #{} is taken for a comment", self.name), hint));
         let first_word = self.value.split_whitespace().next().unwrap_or_default();
         if self.name.len() > 12 {

@@ -7,7 +7,7 @@ use zx_syntax::{Problem, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::layout::LogicalLine;
-use crate::pasted::Straightened;
+use crate::normalise::Normalised;
 use crate::tokenise::{Comment, Spelling, Style, Typed, tokenise};
 use crate::{Line, Origin, cause, escape, hint};
 
@@ -21,7 +21,7 @@ pub(crate) struct Entry {
     last_number: u16,
     /// How many keystrokes come before the first statement.
     body: usize,
-    /// With the line's spaces dropped, so that a stray one has no say in how a listing is read, or for which machine.
+    /// This is found with the line's spaces dropped, so that a stray one cannot change how a listing is read.
     fault: Option<Fault>,
     split: Option<Split>,
 }
@@ -49,7 +49,7 @@ impl Entry {
         let places: Vec<usize> = gaps.iter().map(|&gap| tight.typed.ends[gap - 1] as usize).collect();
         let Some(&first) = places.first() else { return tight };
         let spaced = Entry::of(style, line, spacing::with_spaces(style.family, &tight.typed, &gaps));
-        match spaced.fault.filter(|_| tight.outdoes(&spaced)) {
+        match spaced.fault.filter(|_| tight.is_better_than(&spaced)) {
             Some(fault) => {
                 let at = places.iter().rfind(|&&at| at <= fault.at).map_or(first, |&at| at);
                 Entry { fault: tight.fault, split: Some(Split::Refused(at)), ..spaced }
@@ -98,7 +98,7 @@ impl Entry {
     }
 
     /// Whether this reading of a line makes sense for longer than `other` does.
-    pub fn outdoes(&self, other: &Entry) -> bool {
+    pub fn is_better_than(&self, other: &Entry) -> bool {
         other.fault_offset().is_some_and(|theirs| self.fault_offset().is_none_or(|ours| ours > theirs))
     }
 
@@ -111,47 +111,42 @@ impl Entry {
         let cause = (self.fault.zip(fault_at).filter(|_| self.number.is_some()))
             .and_then(|(fault, at)| cause::behind(family, fault.problem, text, at, &self.typed))
             .filter(|&(cause, ..)| self.typed.flaw.is_none_or(|(_, at)| cause <= at));
-        let (severity, at, reason, hint) = if self.number > Some(self.last_number) {
-            (Severity::Error, start, format!("line numbers run from 1 to {}", self.last_number), None)
+        let error = |at, reason, hint| Diagnostic::new(Severity::Error, line.locate(at), reason, hint);
+        let warning = |at, reason: &str, hint: &str| Diagnostic::warning(line.locate(at), reason, Some(hint));
+        Some(if self.number > Some(self.last_number) {
+            error(start, format!("line numbers run from 1 to {}", self.last_number), None)
         } else if let Some(Split::Refused(at)) = self.split {
-            let reason = format!("the {family} does not join what this space parts");
-            (
-                Severity::Error,
-                at,
-                reason,
-                Some("put in the sign or the separator that is missing, or close the gap".into()),
-            )
+            let reason = format!("the {family} does not allow this space, inside a number or between two strings");
+            error(at, reason, Some("put in the sign or the separator that is missing, or close the gap".into()))
         } else if let Some((at, reason, hint)) = cause {
-            (Severity::Error, at, reason, hint)
+            error(at, reason, hint)
         } else if let Some((flaw, at)) = flaw {
-            (Severity::Error, at, flaw.describe(family), hint::for_flaw(family, flaw))
+            error(at, flaw.describe(family), hint::for_flaw(family, flaw))
         } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
             let hint = match self.number {
                 None => Some("a line begins with its number, and a comment with #".into()),
                 Some(_) => hint::for_fault(family, fault.problem, text, at, &self.typed),
             };
-            (Severity::Error, at, fault.problem.to_string(), hint)
+            error(at, fault.problem.to_string(), hint)
         } else if self.number.is_none() {
             let hint = format!("the {family} would obey it at once and not store it; number it from 1 to 9999");
-            let reason = "a line with no number is left out";
-            (Severity::Warning, start, reason.into(), Some(hint))
+            warning(start, "a line with no number is left out", &hint)
         } else if let Some(Split::Joined(at)) = self.split {
             let reason = format!("the {family} passes over this space, and reads one number");
-            (Severity::Warning, at, reason, Some("put in the sign that is missing, or close the gap".into()))
+            warning(at, &reason, "put in the sign that is missing, or close the gap")
         } else {
             let (code, at) = self.typed.latin1?;
             let reason =
                 format!("the {family} has no character {}, so this is code {code}", escape::quoted(code.into()));
-            (Severity::Warning, at, reason, Some(format!("write \\{{{code}}} if that is meant")))
-        };
-        Some(Diagnostic::new(severity, line.locate(at), reason, hint))
+            warning(at, &reason, &format!("write \\{{{code}}} if that is meant"))
+        })
     }
 
-    pub fn to_line(&self, line: &LogicalLine, text: &Straightened) -> Option<(Line, Origin)> {
+    pub fn to_line(&self, line: &LogicalLine, text: &Normalised) -> Option<(Line, Origin)> {
         let number = line.number.or(self.number).filter(|&number| number <= self.last_number)?;
         let spans = self.typed.offsets.iter().copied().zip(self.typed.ends.iter().copied());
-        let pins = self.typed.pins.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
-        let stored = Line { pins, number, tokens: self.typed.codes[self.body..].into(), row: line.first.place };
+        let overrides = self.typed.overrides.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
+        let stored = Line { overrides, number, tokens: self.typed.codes[self.body..].into(), row: line.first.place };
         Some((stored, Origin::new(text, line, spans, self.body)))
     }
 }
@@ -166,7 +161,8 @@ fn written_number(text: &str) -> (Option<u16>, usize) {
 /// The number that a line begins with, and where the rest starts. The ZX81 passes over spaces after each digit, so it
 /// never stores one at the start of a line; the Spectrum does.
 fn line_number(family: Family, codes: &[u8]) -> (Option<u16>, usize) {
-    let (mut number, mut at) = (None::<u16>, next_significant(family, codes));
+    let mut number = None::<u16>;
+    let mut at = next_significant(family, codes);
     while let Some(digit) = codes.get(at).and_then(|&code| character(family, code)?.to_digit(10)) {
         number = Some(number.unwrap_or(0).saturating_mul(10).saturating_add(digit as u16));
         at += 1;

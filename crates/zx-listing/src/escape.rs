@@ -8,7 +8,8 @@ use nom::sequence::{delimited, preceded};
 use zx_model::Family;
 use zx_syntax::code_of;
 
-use crate::scan::Scan;
+/// The parsers of text say nothing of why they fail.
+pub(crate) type Scan<'a, T> = nom::IResult<&'a str, T, ()>;
 
 pub(crate) const FIRST_UDG: u8 = 144;
 pub(crate) const ZX81_INVERSE: u8 = 128;
@@ -25,7 +26,6 @@ pub(crate) enum Spelt {
     Flawed(Flaw),
 }
 
-/// Why some text cannot be typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
     NoSuchCharacter(char),
@@ -84,7 +84,6 @@ fn block(family: Family, input: &str) -> Scan<'_, Spelt> {
     map_opt((half(), half()), code).map(Spelt::Code).parse(input)
 }
 
-/// A UDG or a backslash.
 fn named(family: Family, input: &str) -> Scan<'_, Spelt> {
     let udg = satisfy(|c| matches!(c, 'a'..='u')).map(|letter| FIRST_UDG + (letter as u8 - b'a'));
     verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !family.is_zx81()).map(Spelt::Code).parse(input)

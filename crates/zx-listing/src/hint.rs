@@ -7,7 +7,7 @@ use crate::escape::Flaw;
 use crate::keyword::{self, is_letter};
 use crate::tokenise::Typed;
 
-/// Longer than any keyword.
+/// No keyword is this long.
 const LONGEST_WORD: usize = 12;
 
 /// Words of other BASICs, and what to do without them.
@@ -45,7 +45,7 @@ pub(crate) fn for_flaw(family: Family, flaw: Flaw) -> Option<String> {
 pub(crate) fn for_fault(family: Family, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<String> {
     let (before, after) = text.split_at(at);
     let last_word = typed.words.iter().rev().find(|&&(_, start)| start < at).map(|&(word, _)| word);
-    let site = Site { family, problem, text, before: before.trim_end(), after, typed, last_word };
+    let site = FaultSite { family, problem, text, before: before.trim_end(), after, typed, last_word };
     site.missing_let()
         .or_else(|| site.foreign_word())
         .or_else(|| site.wrong_sign())
@@ -66,8 +66,7 @@ pub(crate) fn suspects(text: &str, at: usize, typed: &Typed) -> impl Iterator<It
     })
 }
 
-/// A fault and its surroundings.
-struct Site<'a> {
+struct FaultSite<'a> {
     family: Family,
     problem: Problem,
     text: &'a str,
@@ -77,7 +76,7 @@ struct Site<'a> {
     last_word: Option<Word>,
 }
 
-impl Site<'_> {
+impl FaultSite<'_> {
     fn suspects(&self) -> impl Iterator<Item = &str> {
         suspects(self.text, self.text.len() - self.after.len(), self.typed).map(|start| &self.text[start..])
     }
@@ -96,8 +95,8 @@ impl Site<'_> {
             if let Some((_, word)) = keyword::loose(text, |word| word.code(family).is_none()) {
                 let owner =
                     [Family::Spectrum, Family::Ts2068, Family::Zx81].into_iter().find(|&it| word.is_reserved(it))?;
-                let (text, option) = (word.text(owner), owner.name());
-                return Some(format!("the {family} has no {text}; the {owner} has (--machine {option})"));
+                let text = word.text(owner);
+                return Some(format!("the {family} has no {text}; the {owner} has (--machine {})", owner.name()));
             }
             let (word, advice) = OTHER_DIALECTS.iter().find(|(word, _)| word.eq_ignore_ascii_case(first_word(text)))?;
             Some(format!("the {family} has no {word}: {advice}"))
@@ -124,7 +123,7 @@ impl Site<'_> {
     }
 
     fn misplaced(&self) -> Option<String> {
-        let (zx81, go_to) = (self.family.is_zx81(), Word::GoTo.text(self.family));
+        let go_to = Word::GoTo.text(self.family);
         let next_word = keyword::loose(self.after, |word| word.is_reserved(self.family)).map(|(_, word)| word);
         let next = self.after.chars().next();
         let hint = match (self.problem, self.last_word, next) {
@@ -141,7 +140,7 @@ impl Site<'_> {
             (Problem::Expected("a name"), Some(Word::Next), _) => "NEXT names its variable, as in NEXT I",
             (Problem::ExpectedEnd, Some(Word::Next), Some(',')) => "each loop needs its own NEXT",
             (Problem::ExpectedEnd, Some(Word::Dim), Some(',')) => "each array needs its own DIM",
-            (_, Some(Word::Input), Some('"' | ',' | ';')) if zx81 => {
+            (_, Some(Word::Input), Some('"' | ',' | ';')) if self.family.is_zx81() => {
                 "the ZX81's INPUT takes one variable and no prompt: PRINT the prompt first"
             }
             (Problem::ExpectedEnd, Some(Word::Rnd), Some('(')) => "RND takes no argument",

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use zx_model::Family;
 use zx_syntax::Word;
 
+use crate::entry::Entry;
 use crate::keyword;
 use crate::layout::LogicalLine;
+use crate::marks::{Marks, Place};
 use crate::reading::Reading;
-use crate::style::Marks;
 
 /// The words whose effect differs most between the machines.
 const MACHINE_BOUND: [Word; 4] = [Word::Peek, Word::Poke, Word::Usr, Word::Plot];
@@ -17,8 +18,8 @@ const TELLING_LENGTH: usize = 12;
 
 pub(crate) struct Choice {
     pub reading: Reading,
-    /// A line's index and an offset in it, if nothing tells the machines apart and the choice matters there.
-    pub doubt: Option<(usize, usize)>,
+    /// Where the choice matters, if nothing tells the machines apart.
+    pub doubt: Option<Place>,
 }
 
 /// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins. `hinted` is the
@@ -52,13 +53,9 @@ pub(crate) fn choose(
         return Choice { reading: zx81, doubt: None };
     }
     let is_open = signs.is_empty() && zx81.refusals() == 0 && is_all_capitals(lines);
-    let mut words = best
-        .entries
-        .iter()
-        .enumerate()
-        .flat_map(|(index, entry)| entry.typed.words.iter().map(move |word| (index, word)));
-    let doubt =
-        words.find(|(_, (word, _))| is_open && MACHINE_BOUND.contains(word)).map(|(index, &(_, at))| (index, at));
+    let bound_word = |entry: &Entry| entry.typed.words.iter().find(|it| MACHINE_BOUND.contains(&it.0)).map(|it| it.1);
+    let mut places = best.entries.iter().enumerate().filter_map(|(index, entry)| Some((index, bound_word(entry)?)));
+    let doubt = if is_open { places.next() } else { None };
     Choice { reading: best, doubt }
 }
 
@@ -80,8 +77,8 @@ fn is_all_capitals(lines: &[LogicalLine]) -> bool {
 fn has_timex_word(text: &str) -> bool {
     let is_timex = |word: Word| word.code(Family::Ts2068).is_some() && word.code(Family::Spectrum).is_none();
     // Few lines have even the end of one.
-    let (capitals, ends) = (text.to_ascii_uppercase(), ["DELETE", "ERR", "STICK", "SOUND", "FREE", "RESET"]);
-    ends.iter().any(|end| capitals.contains(end))
+    let capitals = text.to_ascii_uppercase();
+    ["DELETE", "ERR", "STICK", "SOUND", "FREE", "RESET"].iter().any(|end| capitals.contains(end))
         && text.match_indices(keyword::is_letter).any(|(at, _)| keyword::glued(&text[at..], is_timex).is_some())
 }
 
@@ -105,6 +102,7 @@ fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, 
     };
     let spellings = |family: Family| respelt().filter(|&found| spelt_as(family, found)).count();
     let is_inverse = marks.dialect(Family::Zx81) == Some(crate::Dialect::Zmakebas) && marks.grey;
+    let has_keyword_as_name = |reading: &Reading| reading.entries.iter().any(|entry| entry.typed.keyword_as_name);
     let evidence = [
         (4, sound_words(zx81).any(|word| word.code(Family::Spectrum).is_none())),
         (4, hinted == Some(Family::Zx81)),
@@ -112,11 +110,7 @@ fn signs(zx81: &Reading, rival: &Reading, lines: &[LogicalLine], marks: &Marks, 
         (4, marks.byte_list),
         (2, marks.hex_run),
         (2, marks.inverse_text),
-        (
-            1,
-            rival.entries.iter().any(|entry| entry.typed.keyword_as_name)
-                && !zx81.entries.iter().any(|entry| entry.typed.keyword_as_name),
-        ),
+        (1, has_keyword_as_name(rival) && !has_keyword_as_name(zx81)),
         (1, respelt().any(|found| found.0 == Word::Randomize && spelt_as(Family::Zx81, found))),
         (1, spellings(Family::Zx81) > spellings(Family::Spectrum)),
         (-1, spellings(Family::Spectrum) > spellings(Family::Zx81)),

@@ -10,7 +10,7 @@ use nom::combinator::{cond, not};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use crate::scan::Scan;
+use crate::escape::Scan;
 
 /// Every spelling, filed under its first character, longest first.
 static SPELLINGS: LazyLock<Vec<Vec<(&str, Word)>>> = LazyLock::new(|| {

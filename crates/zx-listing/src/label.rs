@@ -8,7 +8,6 @@ use crate::layout::{LogicalLine, leading_number};
 const FIRST_NUMBER: u32 = 10;
 const LAST_NUMBER: usize = 9999;
 
-/// The line that each label stands for.
 pub(crate) type Labels<'a> = HashMap<&'a str, u16>;
 
 /// The label's name that `text` begins with, and the text after it.
@@ -42,11 +41,13 @@ pub(crate) fn number_lines<'a>(lines: &mut Vec<LogicalLine<'a>>, step: usize) ->
     }
     // Between written numbers there may be little room.
     let mut step = if has_numbers { 1 } else { step.min(LAST_NUMBER / (lines.len() + 10)).max(1) as u32 };
-    let (mut next, mut waiting) = (if has_numbers { 1 } else { FIRST_NUMBER }, Vec::new());
+    let mut next = if has_numbers { 1 } else { FIRST_NUMBER };
+    let mut waiting = Vec::new();
     let mut is_after_given = false;
     let narrow = |number: u32| u16::try_from(number).unwrap_or(u16::MAX);
     for mut line in std::mem::take(lines) {
-        let (mut rest, row) = (line.first.text, line.first.place);
+        let mut rest = line.first.text;
+        let row = line.first.place;
         while let Some((name, after)) = definition(rest) {
             if labels.insert(name, 0).is_some() {
                 let name = &name[..name.len().min(40)];

@@ -17,20 +17,20 @@ pub(crate) struct Row<'a> {
 }
 
 /// The place in a row that a message points at, with the text on each side.
-pub(crate) struct Position<'a> {
+pub(crate) struct Caret<'a> {
     pub row: FileRow,
     pub before: &'a str,
     pub after: &'a str,
 }
 
 impl<'a> Row<'a> {
-    pub fn start(self) -> Position<'a> {
+    pub fn start(self) -> Caret<'a> {
         self.at(self.text.len() - self.text.trim_start().len())
     }
 
-    fn at(self, offset: usize) -> Position<'a> {
+    fn at(self, offset: usize) -> Caret<'a> {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
-        Position { row: self.place, before, after }
+        Caret { row: self.place, before, after }
     }
 
     pub fn is_blank_or_comment(self) -> bool {
@@ -69,7 +69,7 @@ impl<'a> LogicalLine<'a> {
     }
 
     /// Where the byte at `offset` in [`Self::text`] stands in the file.
-    pub fn locate(&self, offset: usize) -> Position<'_> {
+    pub fn locate(&self, offset: usize) -> Caret<'_> {
         let offset = offset + self.skipped;
         let (start, row) =
             self.more[..self.more.partition_point(|more| more.0 <= offset)].last().copied().unwrap_or((0, self.first));
@@ -90,7 +90,6 @@ impl<'a> LogicalLine<'a> {
     }
 }
 
-/// The number that `text` begins with, and what follows it.
 pub(crate) fn leading_number(text: &str) -> Option<(u32, &str)> {
     let text = text.trim_start();
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -145,7 +144,8 @@ fn wrap_width(rows: &[Row]) -> Option<usize> {
     let rows: Vec<_> = rows.iter().filter(|row| !row.is_blank_or_comment()).collect();
     numbered_statement(rows.first()?.text)?;
     let width = rows.iter().map(|row| row.width()).max().filter(|width| (NARROWEST..=WIDEST).contains(width))?;
-    let (mut full, mut short) = (0, 0);
+    let mut full = 0;
+    let mut short = 0;
     for pair in rows.windows(2).filter(|pair| numbered_statement(pair[1].text).is_none()) {
         // A space at the cut may have been trimmed.
         if pair[0].width() + 1 < width || marker_length(pair[0].text).is_some() {
@@ -168,7 +168,8 @@ fn marker_length(text: &str) -> Option<usize> {
 
 /// Whether `row` is the rest of a line that someone broke with no mark.
 fn overflows(last: Row, row: Row, in_string: bool) -> bool {
-    let (before, text) = (last.text.trim_end(), row.text.trim_start());
+    let before = last.text.trim_end();
+    let text = row.text.trim_start();
     if let Some((_, rest)) = leading_number(text) {
         return before.ends_with(',') && rest.starts_with(',');
     }
@@ -186,8 +187,11 @@ fn overflows(last: Row, row: Row, in_string: bool) -> bool {
 pub(crate) fn join<'a>(rows: &[Row<'a>], dialect: Option<Dialect>) -> Vec<LogicalLine<'a>> {
     let width = wrap_width(rows);
     let mut lines: Vec<LogicalLine> = Vec::new();
-    // Of the latest line.
-    let (mut number, mut in_string, mut marker, mut last_width) = (None, false, None, 0);
+    // These four are about the latest line.
+    let mut number = None;
+    let mut in_string = false;
+    let mut marker = None;
+    let mut last_width = 0;
     for &row in rows {
         let own_number = numbered_statement(row.text);
         let is_remark = row.is_blank_or_comment() || row.is_decoration();
@@ -214,11 +218,13 @@ pub(crate) fn join<'a>(rows: &[Row<'a>], dialect: Option<Dialect>) -> Vec<Logica
             _ if is_remark => continue,
             _ => {
                 lines.push(LogicalLine::new(row));
-                (number, in_string) = (own_number, false);
+                number = own_number;
+                in_string = false;
             }
         }
         in_string ^= row.text.matches('"').count() % 2 == 1;
-        (marker, last_width) = (marker_length(row.text), row.width());
+        marker = marker_length(row.text);
+        last_width = row.width();
     }
     lines
 }

@@ -1,11 +1,12 @@
-//! Sinclair BASIC as text: reading and checking listings.
+//! Sinclair BASIC as text: reading, checking and writing listings.
 //!
-//! A file is decoded (`decode`, `pasted`) and split into lines (`source`, `directive`, `layout`, `label`). Each line becomes the
-//! keystrokes that would enter it (`tokenise`, with `escape`, `markup` and `keyword`) and gets the editor's verdict
-//! (`entry`). `reading` chooses between spellings, `style` between tools and `infer` between machines. `diagnostic`,
-//! `cause` and `hint` explain what is wrong, `program` gives the stored bytes, and `origin` the way back to the text.
+//! `pipeline` runs the steps of reading. A file is decoded (`decode`, `normalise`) and split into directives and lines
+//! (`preprocess`, `directive`, `layout`, `label`). Each line becomes the keystrokes that would enter it (`tokenise`) and
+//! gets the editor's verdict (`entry`). `reading` chooses between spellings, `marks` between tools and `infer` between
+//! machines. `diagnostic`, `cause` and `hint` explain what is wrong, and `origin` gives each token its `span`.
+//!
+//! `program` gives the bytes that a machine stores. `stored` takes those apart, and `write` turns them back into text.
 
-mod assemble;
 mod cause;
 mod context;
 mod decode;
@@ -19,18 +20,18 @@ mod infer;
 mod keyword;
 mod label;
 mod layout;
+mod marks;
 mod markup;
 mod memo;
+mod normalise;
 mod number;
 mod origin;
-mod pasted;
+mod pipeline;
+mod preprocess;
 mod program;
 mod reading;
-mod scan;
-mod source;
 mod span;
 pub mod stored;
-mod style;
 mod tokenise;
 mod usage;
 mod variables;
@@ -47,7 +48,7 @@ pub use memo::Memo;
 pub use origin::{Label, Origin};
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
 pub use usage::{calls_code, pokes_low_ram, uses_128_commands, uses_any, uses_timex_keywords};
-pub use write::{ListedLine, Stored, Variable, describe_variables, list, read_variables, write, write_for, write_text};
+pub use write::{ListedLine, Stored, Variable, describe_variables, list, read_variables, write_for, write_text};
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;
@@ -55,9 +56,7 @@ pub const MAX_SIZE: usize = 4 << 20;
 /// A program, ready to be typed in. Its lines, labels and diagnostics are in the order of the text.
 #[derive(Clone, Debug)]
 pub struct Listing {
-    /// The machine that it was read for.
     pub family: Family,
-    /// The text after `#speed`.
     pub speed: Option<String>,
     /// The numbered lines, faulty ones included.
     pub lines: Vec<Line>,
@@ -73,7 +72,6 @@ pub struct Listing {
     /// An edited text must be read with the same options.
     pub options: ReadOptions,
     declaration: directive::Declaration,
-    /// Whether it was read with PLAY and SPECTRUM as keywords.
     has_128_words: bool,
     /// Whether the lines are stored just as they come.
     exact: bool,
@@ -82,7 +80,6 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// The text of the file that was opened.
     pub fn text(&self) -> &str {
         &self.files[FileId::MAIN].text
     }
@@ -112,7 +109,6 @@ impl Listing {
     }
 }
 
-/// What is known of a listing apart from its text.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// Overrides `#machine`.
@@ -135,16 +131,14 @@ pub struct Line {
     pub number: u16,
     /// Empty for a bare number, which deletes the line.
     pub tokens: Vec<u8>,
-    /// The row in which it begins.
     pub row: FileRow,
     /// Each `\{NUMBER}`, after its offset in `tokens`.
-    pins: Vec<(usize, Option<[u8; 5]>)>,
+    overrides: Vec<(usize, Option<[u8; 5]>)>,
 }
 
 /// Why a file is no listing, or an answer cannot be typed. It displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
-    /// The row that is at fault, if one is.
     pub row: Option<FileRow>,
     reason: String,
 }
@@ -177,18 +171,19 @@ impl std::error::Error for Unreadable {}
 /// # Ok::<(), zx_listing::Unreadable>(())
 /// ```
 pub fn read(file: &[u8], options: impl Into<ReadOptions>) -> Result<Listing, Unreadable> {
-    assemble::listing(&decode::listing_text(file)?, &options.into(), None)
+    pipeline::listing(&decode::listing_text(file)?, &options.into(), None)
 }
 
 /// Reads text that has been decoded. With a memo, a text that is much like the last is read more quickly.
 pub fn read_text(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
     decode::refuse_if_too_big(text.len())?;
-    assemble::listing(text, options, memo)
+    pipeline::listing(text, options, memo)
 }
 
 /// The character codes of an answer to INPUT. It takes a listing's escapes, but has no keywords.
 pub fn encode_answer(family: Family, text: &str) -> Result<Vec<u8>, Unreadable> {
-    let (mut codes, mut rest) = (Vec::with_capacity(text.len()), text);
+    let mut codes = Vec::with_capacity(text.len());
+    let mut rest = text;
     while let Ok((after, spelt)) = escape::character(family, rest) {
         codes.push(spelt.code().map_err(|flaw| {
             let column = text[..text.len() - rest.len()].chars().count() + 1;

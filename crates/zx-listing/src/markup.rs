@@ -15,7 +15,7 @@ const BYTE_LISTS: [(&str, u32); 3] = [("HEX:", 16), ("DEC:", 10), ("BIN:", 2)];
 const GREY_CODES: [u8; 6] = [8, 9, 10, 136, 137, 138];
 pub(crate) const ZXTEXT2P_GREYS: [&str; 6] = ["##", ",,", "~~", "@@", ";;", "!!"];
 pub(crate) const ZMAKEBAS_GREYS: [&str; 6] = ["!:", "!.", "!'", "|:", "|.", "|'"];
-/// From code 16 on.
+/// The control codes, from 16 on.
 const CONTROLS: [&str; 8] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB"];
 
 /// The text after an escape, and its codes.
@@ -23,8 +23,8 @@ type Found<'a> = Option<(&'a str, Vec<u8>)>;
 
 /// The escape that `input` begins with. `dialect` settles those on which the tools disagree.
 pub(crate) fn escape(family: Family, dialect: Option<Dialect>, input: &str) -> Found<'_> {
-    let mut chars = input.chars();
-    let (first, rest) = (chars.next()?, chars.as_str());
+    let first = input.chars().next()?;
+    let rest = &input[first.len_utf8()..];
     match (first, family.is_zx81(), dialect) {
         (.., Some(Dialect::Zxrun)) => None,
         ('\\', ..) if rest.starts_with('{') => enclosed(&rest[1..], b'}', |body| braced(family, body)),
@@ -113,12 +113,8 @@ fn byte_list(input: &str) -> Found<'_> {
 
 /// What stands between square brackets: a byte, a token or inverse text.
 fn zx81_bracketed(body: &str) -> Option<Vec<u8>> {
-    let token = || {
-        keyword::exact(Family::Zx81, body, |word| word.is_reserved(Family::Zx81))
-            .filter(|(rest, _)| rest.is_empty())?
-            .1
-            .code(Family::Zx81)
-    };
+    let word = keyword::exact(Family::Zx81, body, |word| word.is_reserved(Family::Zx81));
+    let token = || word.filter(|(rest, _)| rest.is_empty())?.1.code(Family::Zx81);
     let byte = || body.parse().ok().filter(|_| body.len() > 1);
     let inverse_grey = || grey(ZXTEXT2P_GREYS, body).filter(|_| body.len() == 2).map(|code| code ^ ZX81_INVERSE);
     match inverse_grey().or_else(byte).or_else(token) {
@@ -152,7 +148,7 @@ fn control(index: usize, operands: &str) -> Option<Vec<u8>> {
 }
 
 /// `INK 2` or `AT 1,2`.
-pub(crate) fn named_control(body: &str) -> Option<Vec<u8>> {
+fn named_control(body: &str) -> Option<Vec<u8>> {
     let is_control = |word: Word| CONTROLS.contains(&word.text(Family::Spectrum));
     let (operands, word) = keyword::loose(body, is_control)?;
     control(CONTROLS.iter().position(|&name| name == word.text(Family::Spectrum))?, operands)
@@ -178,7 +174,6 @@ fn basin_controls(mut body: &str) -> Option<Vec<u8>> {
     Some(codes)
 }
 
-/// What stands between bas2tap's braces.
 pub(crate) fn bas2tap(body: &str) -> Option<Vec<u8>> {
     let code = match *body.as_bytes() {
         [b'(', b'C' | b'c', b')'] => COPYRIGHT,

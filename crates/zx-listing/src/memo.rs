@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use zx_model::Family;
+
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
 use crate::tokenise::{Names, Spelling, Style};
@@ -13,14 +15,14 @@ use crate::{Dialect, keyword};
 #[derive(Clone, Copy)]
 pub(crate) enum Pass {
     Exact,
-    /// Glued with no names, to find them.
+    /// This reads as `Glued` does but knows no names, and is how they are found.
     Naming,
     Loose,
     Glued,
 }
 
-/// For each pass of each machine.
-const SLOTS: usize = 12;
+const PASSES: usize = Pass::Glued as usize + 1;
+const SLOTS: usize = PASSES * Family::ALL.len();
 
 type Slots = [Option<Rc<Entry>>; SLOTS];
 
@@ -36,13 +38,13 @@ struct Conditions {
 /// What [`crate::read_text`] keeps from one version of a text for the next.
 #[derive(Default)]
 pub struct Memo {
-    /// By a line's text, and whether any number that it was given is too big.
+    /// The key is a line's text, and whether any number that it was given is too big.
     lines: HashMap<(String, Option<bool>), Slots>,
     conditions: [Conditions; SLOTS],
 }
 
 /// A memo's entries, in the order of one text's lines. With no memo, nothing is kept.
-pub(crate) struct Entries<'a> {
+pub(crate) struct EntryCache<'a> {
     pub lines: &'a [LogicalLine<'a>],
     kept: Option<RefCell<(&'a mut Memo, Vec<Slots>)>>,
 }
@@ -51,13 +53,13 @@ fn key(line: &LogicalLine) -> (String, Option<bool>) {
     (line.text().into(), line.number.map(|number| number > crate::entry::LAST_LINE_NUMBER))
 }
 
-impl<'a> Entries<'a> {
-    pub fn new(lines: &'a [LogicalLine<'a>], memo: Option<&'a mut Memo>) -> Entries<'a> {
+impl<'a> EntryCache<'a> {
+    pub fn new(lines: &'a [LogicalLine<'a>], memo: Option<&'a mut Memo>) -> EntryCache<'a> {
         let take = |memo: &'a mut Memo| {
             let slots = lines.iter().map(|line| memo.lines.get(&key(line)).cloned().unwrap_or_default()).collect();
             RefCell::new((memo, slots))
         };
-        Entries { lines, kept: memo.map(take) }
+        EntryCache { lines, kept: memo.map(take) }
     }
 
     pub fn read(&self, style: Style, pass: Pass, names: &Names) -> Vec<Rc<Entry>> {
@@ -68,7 +70,8 @@ impl<'a> Entries<'a> {
         };
         let fresh = |line| Rc::new(Entry::new(style, spelling, line));
         let Some(kept) = &self.kept else { return self.lines.iter().map(fresh).collect() };
-        let ((memo, slots), slot) = (&mut *kept.borrow_mut(), 4 * style.family as usize + pass as usize);
+        let (memo, slots) = &mut *kept.borrow_mut();
+        let slot = PASSES * style.family as usize + pass as usize;
         let new = Conditions {
             style: (style.dialect, style.has_128_words, style.exact),
             labels: style.labels.iter().map(|(&name, &line)| (name.into(), line)).collect(),
@@ -116,7 +119,8 @@ impl Conditions {
 
 /// A name follows a letter only where that ends a keyword or an escape.
 fn may_begin_a_name(text: &str, name: &str) -> bool {
-    let (small, has_escapes) = (text.to_ascii_lowercase(), text.contains(['\\', '%', '@', '&']));
+    let small = text.to_ascii_lowercase();
+    let has_escapes = text.contains(['\\', '%', '@', '&']);
     let mut places = small.char_indices().map(|(at, _)| at).filter(|&at| small[at..].starts_with(name));
     places.any(|at| has_escapes || !text[..at].ends_with(keyword::is_letter) || keyword::may_end(&text[..at]))
 }

@@ -3,7 +3,7 @@
 use zx_model::Family;
 use zx_syntax::{Hidden, check_expression, code_of};
 
-/// Longer than any number that a tool writes.
+/// No tool writes a number this long.
 const LONGEST: usize = 40;
 
 /// What the machine makes of a decimal number, which may have a sign.
@@ -25,7 +25,6 @@ pub(crate) fn decimal(family: Family, text: &str) -> Option<[u8; 5]> {
     })
 }
 
-/// Pairs of hex digits, with any spaces between them.
 pub(crate) fn hex(text: &str) -> Option<Vec<u8>> {
     let digits: Option<Vec<u32>> = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect();
     let digits = digits.filter(|digits| digits.len() % 2 == 0)?;
@@ -33,7 +32,7 @@ pub(crate) fn hex(text: &str) -> Option<Vec<u8>> {
 }
 
 /// `\{NUMBER ...}`: the five bytes that stand here, if any, and the text after it.
-pub(crate) fn pin(family: Family, input: &str) -> Option<(&str, Option<[u8; 5]>)> {
+pub(crate) fn hidden_override(family: Family, input: &str) -> Option<(&str, Option<[u8; 5]>)> {
     let input = input.strip_prefix("\\{NUMBER ")?;
     let end = input.bytes().take(LONGEST).position(|byte| byte == b'}')?;
     let value = match input[..end].trim() {

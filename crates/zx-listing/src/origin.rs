@@ -3,20 +3,17 @@
 use std::ops::Range;
 
 use crate::layout::LogicalLine;
-use crate::pasted::Straightened;
+use crate::normalise::Normalised;
 use crate::{FilePosition, Span};
 
 /// The place of one line, all of which is in one file.
 #[derive(Clone, Debug)]
 pub struct Origin {
-    /// The start of its first row.
     pub start: FilePosition,
-    /// The line's number, if that is written.
     pub number: Option<Span>,
     tokens: Vec<Range<u32>>,
 }
 
-/// A name for a line.
 #[derive(Clone, Debug)]
 pub struct Label {
     /// The name where it is defined, without its `@`.
@@ -27,7 +24,7 @@ pub struct Label {
 impl Origin {
     /// `spans` are those of the keystrokes in the line's text, of which the first `body` are its number.
     pub(crate) fn new(
-        text: &Straightened,
+        text: &Normalised,
         line: &LogicalLine,
         spans: impl Iterator<Item = (u32, u32)>,
         body: usize,

@@ -18,7 +18,7 @@ impl Listing {
             return pieces.into_iter().flat_map(|(_, bytes)| bytes).collect();
         }
         let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
-        let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.pins.is_empty());
+        let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.overrides.is_empty());
         kept.flat_map(|line| line.stored(self.family)).collect()
     }
 
@@ -31,7 +31,7 @@ impl Listing {
     pub fn is_typable(&self) -> bool {
         !self.exact
             && self.variables.is_empty()
-            && self.lines.iter().all(|line| line.number > 0 && line.pins.is_empty())
+            && self.lines.iter().all(|line| line.number > 0 && line.overrides.is_empty())
     }
 }
 
@@ -44,21 +44,20 @@ impl Line {
 
     /// Whether `\{NUMBER}` gives any literal some other value than its digits.
     pub fn has_hidden_numbers(&self) -> bool {
-        !self.pins.is_empty()
+        !self.overrides.is_empty()
     }
 
     /// What `\{NUMBER}` makes of the literal that ends at an offset in [`Self::tokens`], if it has one.
     pub fn hidden_number(&self, end: usize) -> Option<[u8; 5]> {
-        self.pins.get(self.pins.partition_point(|&(at, _)| at < end)).filter(|&&(at, _)| at == end)?.1
+        self.overrides.get(self.overrides.partition_point(|&(at, _)| at < end)).filter(|&&(at, _)| at == end)?.1
     }
 
-    /// Number, length, text and ENTER.
     fn stored(&self, family: Family) -> Vec<u8> {
-        let is_pinned = |offset: usize| self.pins.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
+        let is_overridden = |offset: usize| self.overrides.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
         let mut checked = check_line(family, &self.tokens);
-        checked.hidden.retain(|&(offset, _)| !is_pinned(offset));
-        let pinned = self.pins.iter().filter_map(|&(offset, value)| Some((offset, Number::from_bytes(value?))));
-        checked.hidden.extend(pinned.map(|(offset, value)| (offset, Hidden::Number(value))));
+        checked.hidden.retain(|&(offset, _)| !is_overridden(offset));
+        let given = self.overrides.iter().filter_map(|&(offset, value)| Some((offset, Number::from_bytes(value?))));
+        checked.hidden.extend(given.map(|(offset, value)| (offset, Hidden::Number(value))));
         checked.hidden.sort_by_key(|&(offset, _)| offset);
         stored::line_bytes(family, self.number, &checked.expand(family, &self.tokens))
     }

@@ -7,7 +7,7 @@ use zx_model::Family;
 
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
-use crate::memo::{Entries, Pass};
+use crate::memo::{EntryCache, Pass};
 use crate::tokenise::{Names, Style, name_at};
 use crate::{Dialect, keyword};
 
@@ -20,19 +20,20 @@ pub(crate) struct Reading {
 impl Reading {
     /// `PRINT pi` names a variable where keywords are in capitals, and a constant where they are not. So a line is read
     /// exactly if it can be, unless the listing shows elsewhere that it does not care about case, or about spaces.
-    pub fn new(source: &Entries, style: Style) -> Reading {
-        let entries = source.read(style, Pass::Exact, &Names::new());
+    pub fn new(cache: &EntryCache, style: Style) -> Reading {
+        let entries = cache.read(style, Pass::Exact, &Names::new());
         let mut reading = Reading { family: style.family, has_128_words: style.has_128_words, entries };
         if reading.has_faults() && style.dialect != Some(Dialect::Zxrun) {
-            let names = reading.names(source, style);
-            reading.loosen(source.read(style, Pass::Loose, &names));
+            let names = reading.names(cache, style);
+            reading.loosen(cache.read(style, Pass::Loose, &names));
             if reading.has_faults() {
-                reading.unglue(source.lines, &names, source.read(style, Pass::Glued, &names));
+                reading.unglue(cache.lines, &names, cache.read(style, Pass::Glued, &names));
             }
-        } else if source.is_new() && style.dialect != Some(Dialect::Zxrun) {
-            // The first key to be typed will make a fault.
-            let names = reading.names(source, style);
-            [Pass::Loose, Pass::Glued].into_iter().for_each(|pass| drop(source.read(style, pass, &names)));
+        } else if cache.is_new() && style.dialect != Some(Dialect::Zxrun) {
+            // The first key to be typed will make a fault, so the memo is filled for that now.
+            let names = reading.names(cache, style);
+            cache.read(style, Pass::Loose, &names);
+            cache.read(style, Pass::Glued, &names);
         }
         reading
     }
@@ -46,7 +47,7 @@ impl Reading {
     }
 
     /// A lone `LET INK=1` is more likely a mistake than a variable, so a keyword in capitals must come up again.
-    fn names(&self, source: &Entries, style: Style) -> Names {
+    fn names(&self, cache: &EntryCache, style: Style) -> Names {
         let mut uses = HashMap::new();
         for &(word, _) in self.entries.iter().flat_map(|entry| &entry.typed.words) {
             *uses.entry(word).or_insert(0) += 1;
@@ -57,7 +58,7 @@ impl Reading {
             })
         };
         let mut names = Names::new();
-        for (line, entry) in source.lines.iter().zip(source.read(style, Pass::Naming, &Names::new())) {
+        for (line, entry) in cache.lines.iter().zip(cache.read(style, Pass::Naming, &Names::new())) {
             let targets = entry.typed.targets.iter().map(|&at| &line.text()[at..]);
             names.extend(targets.filter(|text| !is_mistake(text)).map(name_at));
         }
@@ -66,11 +67,11 @@ impl Reading {
 
     fn loosen(&mut self, loose: Vec<Rc<Entry>>) {
         let sets_style = |(exact, loose): (&Rc<Entry>, &Rc<Entry>)| {
-            (loose.typed.folded_case || loose.typed.keyword_as_name) && loose.outdoes(exact)
+            (loose.typed.folded_case || loose.typed.keyword_as_name) && loose.is_better_than(exact)
         };
         let throughout = self.entries.iter().zip(&loose).any(sets_style);
         for (entry, loose) in self.entries.iter_mut().zip(loose) {
-            if loose.outdoes(entry) || (throughout && !entry.outdoes(&loose)) {
+            if loose.is_better_than(entry) || (throughout && !entry.is_better_than(&loose)) {
                 *entry = loose;
             }
         }
@@ -79,13 +80,14 @@ impl Reading {
     fn unglue(&mut self, lines: &[LogicalLine], names: &Names, glued: Vec<Rc<Entry>>) {
         // `PRINTT a` is a slip, not `PRINT Ta`.
         let is_sound = |entry: &Entry| entry.is_grammatical() && !entry.typed.space_in_name;
-        let mended = self.entries.iter().zip(&glued).filter(|(old, new)| is_sound(new) && new.outdoes(old)).count();
+        let mended =
+            self.entries.iter().zip(&glued).filter(|(old, new)| is_sound(new) && new.is_better_than(old)).count();
         let throughout = mended > 1 && 4 * mended > lines.len();
         for ((entry, glued), line) in self.entries.iter_mut().zip(glued).zip(lines) {
             // On its own, `letter=1` lacks a LET, and `remove x` is no remark.
             let hides_mistake = mended == 1 && lines.len() > 1 && glued.begins_inside_word(line.text());
             let has_good_names = glued.typed.targets.iter().all(|&at| names.contains(&name_at(&line.text()[at..])));
-            if is_sound(&glued) && has_good_names && !hides_mistake && (throughout || glued.outdoes(entry)) {
+            if is_sound(&glued) && has_good_names && !hides_mistake && (throughout || glued.is_better_than(entry)) {
                 *entry = glued;
             }
         }

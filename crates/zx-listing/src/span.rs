@@ -3,11 +3,9 @@
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
-/// One of a listing's [`Files`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(usize);
 
-/// A byte offset in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FilePosition {
     pub file: FileId,
@@ -21,7 +19,6 @@ pub struct FileRow {
     pub number: usize,
 }
 
-/// A range of bytes in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub file: FileId,
@@ -51,7 +48,6 @@ impl Span {
         self.start..self.end
     }
 
-    /// Where it starts.
     pub fn position(self) -> FilePosition {
         self.file.at(self.start)
     }
@@ -63,7 +59,6 @@ impl Span {
 
 #[derive(Debug)]
 pub struct SourceFile {
-    /// What messages call it.
     pub name: String,
     pub text: String,
     /// A run that ends well never needs these.
@@ -112,7 +107,6 @@ impl Files {
         format!("{}:{}", self[span.file].name, self.row_of(span.position()).number)
     }
 
-    /// Every row of every file.
     pub fn rows(&self) -> impl Iterator<Item = Span> {
         self.ids().flat_map(move |file| (1..=self.row_starts(file).len()).map(move |number| self.row(file.row(number))))
     }

@@ -4,13 +4,11 @@ use zx_float::{Calculator, Number};
 use zx_model::Family;
 use zx_syntax::{Word, end_of_line, number_marker, quote};
 
-/// A line's number and length.
 pub const LINE_HEADER: usize = 4;
 
 /// A line as it is stored, or the bytes after the last line.
 #[derive(Clone, Copy)]
 pub struct StoredLine<'a> {
-    /// From the start of the program.
     pub offset: usize,
     /// The bytes after the last line have none.
     pub number: Option<u16>,
@@ -60,7 +58,6 @@ pub enum Piece {
     Keyword(Word),
     /// Any other byte that the machine reads as BASIC, quotes included.
     Code(u8),
-    /// A byte inside a string.
     Text(u8),
     /// A byte of a REM, or the operand of a control code.
     Raw(u8),
@@ -96,7 +93,6 @@ pub fn pieces(family: Family, mut text: &[u8]) -> Vec<Piece> {
 }
 
 impl Piece {
-    /// The byte that is typed for it.
     pub fn typed(self, family: Family) -> Option<u8> {
         match self {
             Piece::Keyword(word) => word.code(family),
@@ -118,7 +114,6 @@ pub(crate) fn typed(family: Family, pieces: &[Piece]) -> Vec<u8> {
     pieces.iter().filter_map(|piece| piece.typed(family)).collect()
 }
 
-/// A number as PRINT shows it.
 pub(crate) fn printed(family: Family, value: Number) -> String {
     Calculator::new(family).print(value).map_or("?".into(), |digits| String::from_utf8_lossy(digits.text()).into())
 }

@@ -1,7 +1,7 @@
 use zx_model::Family::{self, Spectrum, Ts2068, Zx81};
 
-use crate::source::MAX_LINES;
-use crate::{Files, Listing, MAX_SIZE, encode_answer, read};
+use crate::preprocess::MAX_LINES;
+use crate::{FileId, Files, Listing, MAX_SIZE, encode_answer, read};
 
 fn listing(family: Family, text: &str) -> Listing {
     read(text.as_bytes(), Some(family)).unwrap()
@@ -94,6 +94,14 @@ fn play_begins_a_line_but_not_a_title() {
     assert_eq!(tokens(Spectrum, "10 PLAY a$,\n  b$"), b"\xA4a$,b$");
     let listing = listing(Spectrum, "2 PLAYER GAME\n128 SPECTRUM EDITION\n1 CLS");
     assert_eq!(Vec::from_iter(listing.lines.iter().map(|line| line.number)), [1]);
+}
+
+#[test]
+fn a_refusal_holds_its_row() {
+    let refusal = read(b"10 CLS\n#machine zx99", None).unwrap_err();
+    assert_eq!(refusal.row, Some(FileId::MAIN.row(2)));
+    assert!(refusal.to_string().starts_with("line 2: no machine is called"));
+    assert_eq!(read(b" ", None).unwrap_err().row, None);
 }
 
 #[test]

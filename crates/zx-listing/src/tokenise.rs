@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
-use crate::context::{Context, Due, is_operator};
+use crate::context::{Context, Expected, is_operator};
 use crate::escape::{self, Flaw, Spelt, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
 use crate::label::{self, Labels};
 use crate::{Dialect, keyword, markup, number};
@@ -20,19 +20,16 @@ pub(crate) const ZX81_PROGRAM: u16 = 16509;
 pub(crate) struct Style<'a> {
     pub family: Family,
     pub dialect: Option<Dialect>,
-    /// Whether PLAY and SPECTRUM are keywords.
     pub has_128_words: bool,
-    /// See `#exact`.
     pub exact: bool,
     pub labels: &'a Labels<'a>,
-    /// Of each line, once they are known.
+    /// The address of each line. This is empty until the listing has been read once.
     pub addresses: &'a HashMap<u16, u16>,
 }
 
 /// The names to which a listing gives values, in small letters.
 pub(crate) type Names = HashSet<String>;
 
-/// Which words count as keywords.
 #[derive(Clone, Copy)]
 pub(crate) enum Spelling<'a> {
     /// Only those in capitals, as the machine lists them.
@@ -54,7 +51,7 @@ pub(crate) struct Typed {
     /// Each keyword, and where it came from.
     pub words: Vec<(Word, usize)>,
     /// Each `\{NUMBER}`, after its offset in `codes`.
-    pub pins: Vec<(usize, Option<[u8; 5]>)>,
+    pub overrides: Vec<(usize, Option<[u8; 5]>)>,
     /// Where each name that is given a value begins.
     pub targets: Vec<usize>,
     /// The first thing that cannot be typed. A question mark stands for it.
@@ -64,9 +61,7 @@ pub(crate) struct Typed {
     /// The first escape in a string that takes in a quote.
     pub escaped_quote: Option<usize>,
     pub comment: Option<Comment>,
-    /// Whether some keyword was not in capitals.
     pub folded_case: bool,
-    /// Whether a keyword in capitals was taken for a name.
     pub keyword_as_name: bool,
     pub space_in_name: bool,
     pub small_letters_in_strings: bool,
@@ -77,7 +72,7 @@ pub(crate) struct Typed {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Comment {
     Clear,
-    /// In a REM and after no tab, so that it may as well be a quotation.
+    /// It is in a REM and follows no tab, so it may as well be a quotation.
     Doubtful,
 }
 
@@ -88,7 +83,7 @@ enum Within {
     Remark,
 }
 
-struct Typist<'a> {
+struct Tokeniser<'a> {
     style: Style<'a>,
     spelling: Spelling<'a>,
     text: &'a str,
@@ -101,21 +96,23 @@ struct Typist<'a> {
 }
 
 pub(crate) fn tokenise(style: Style, spelling: Spelling, text: &str) -> Typed {
-    let (within, context, typed) = (Within::Statement, Context::default(), Typed::default());
-    let mut typist = Typist { style, spelling, text, at: 0, within, context, name_end: 0, typed };
+    let context = Context::default();
+    let typed = Typed::default();
+    let mut tokeniser =
+        Tokeniser { style, spelling, text, at: 0, within: Within::Statement, context, name_end: 0, typed };
     let mut rest = text;
     loop {
-        if typist.within == Within::Statement {
+        if tokeniser.within == Within::Statement {
             rest = rest.trim_start();
         }
-        typist.at = text.len() - rest.len();
-        let in_string = typist.within == Within::String;
-        let next = typist.keyword(rest).or_else(|| typist.markup(rest)).or_else(|| typist.character(rest));
-        let Some(after) = next else { return typist.typed };
+        tokeniser.at = text.len() - rest.len();
+        let in_string = tokeniser.within == Within::String;
+        let next = tokeniser.keyword(rest).or_else(|| tokeniser.markup(rest)).or_else(|| tokeniser.character(rest));
+        let Some(after) = next else { return tokeniser.typed };
         if in_string && matches!(&rest[..rest.len() - after.len()], "%\"" | "\\\"") {
-            typist.typed.escaped_quote.get_or_insert(typist.at);
+            tokeniser.typed.escaped_quote.get_or_insert(tokeniser.at);
         }
-        typist.typed.ends.resize(typist.typed.codes.len(), (text.len() - after.len()) as u32);
+        tokeniser.typed.ends.resize(tokeniser.typed.codes.len(), (text.len() - after.len()) as u32);
         rest = after;
     }
 }
@@ -132,10 +129,10 @@ fn begins_with_value(text: &str) -> bool {
         && keyword::loose(text, is_operator).is_none()
 }
 
-impl<'a> Typist<'a> {
-    fn push(&mut self, code: u8) {
-        self.typed.codes.push(code);
-        self.typed.offsets.push(self.at as u32);
+impl<'a> Tokeniser<'a> {
+    fn push(&mut self, codes: impl IntoIterator<Item = u8>) {
+        self.typed.codes.extend(codes);
+        self.typed.offsets.resize(self.typed.codes.len(), self.at as u32);
     }
 
     fn push_spelt(&mut self, spelt: Spelt) {
@@ -144,7 +141,7 @@ impl<'a> Typist<'a> {
             Spelt::Latin1(code) => self.typed.latin1 = self.typed.latin1.or(Some((code, self.at))),
             Spelt::Flawed(flaw) => self.typed.flaw = self.typed.flaw.or(Some((flaw, self.at))),
         }
-        self.push(spelt.code().ok().or_else(|| code_of(self.style.family, '?')).unwrap_or_default());
+        self.push(spelt.code().ok().or_else(|| code_of(self.style.family, '?')));
     }
 
     fn keyword(&mut self, input: &'a str) -> Option<&'a str> {
@@ -157,7 +154,7 @@ impl<'a> Typist<'a> {
             Spelling::Exact => keyword::exact(self.style.family, input, |word| self.knows(word)),
             Spelling::Loose(names) => self.loose_keyword(names, input),
         }?;
-        self.push(word.code(self.style.family)?);
+        self.push([word.code(self.style.family)?]);
         self.typed.words.push((word, self.at));
         self.typed.folded_case |= input[..input.len() - after.len()].bytes().any(|byte| byte.is_ascii_lowercase());
         self.context.after_word(word);
@@ -171,12 +168,12 @@ impl<'a> Typist<'a> {
     /// Whether `word` can be a keyword at this point of the line.
     fn knows(&self, word: Word) -> bool {
         word.is_reserved(self.style.family)
-            || (word.shares_udg_code() && self.style.has_128_words && self.context.due == Due::Command)
+            || (word.shares_udg_code() && self.style.has_128_words && self.context.expected == Expected::Command)
     }
 
     fn loose_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
         let found = keyword::loose(input, |word| self.knows(word));
-        if matches!(self.context.due, Due::Command | Due::Operator) || names.is_empty() {
+        if matches!(self.context.expected, Expected::Command | Expected::Operator) || names.is_empty() {
             return found;
         }
         let name = name_at(input);
@@ -193,12 +190,13 @@ impl<'a> Typist<'a> {
 
     fn glued_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
         let found = keyword::glued(input, |word| self.knows(word) && self.context.allows(word));
-        if !matches!(self.context.due, Due::Item | Due::Value) {
+        if !matches!(self.context.expected, Expected::Item | Expected::Value) {
             return found;
         }
         // `INPUT line` gives a value to a name.
         let found = found.filter(|(rest, _)| !self.context.assigns() || begins_with_value(rest));
-        let (run, shortest) = (name_at(input), found.map_or(1, |(rest, _)| input.len() - rest.len() + 1));
+        let run = name_at(input);
+        let shortest = found.map_or(1, |(rest, _)| input.len() - rest.len() + 1);
         let is_whole = |length: usize| {
             let after = &input[length..];
             length == run.len() || keyword::glued(after, is_operator).is_some()
@@ -213,12 +211,12 @@ impl<'a> Typist<'a> {
     /// Whatever stands for other than one code, or is not among the plain conventions.
     fn markup(&mut self, input: &'a str) -> Option<&'a str> {
         let Style { family, dialect, .. } = self.style;
-        if let Some((after, value)) = number::pin(family, input) {
-            self.typed.pins.push((self.typed.codes.len(), value));
+        if let Some((after, value)) = number::hidden_override(family, input) {
+            self.typed.overrides.push((self.typed.codes.len(), value));
             return Some(after);
         }
         if let (true, Within::String, Some(after)) = (family.is_zx81(), self.within, input.strip_prefix("\"\"")) {
-            self.push(ZX81_QUOTE_IMAGE);
+            self.push([ZX81_QUOTE_IMAGE]);
             return Some(after);
         }
         if dialect != Some(Dialect::Zxrun) {
@@ -229,7 +227,7 @@ impl<'a> Typist<'a> {
         }
         self.label(input).or_else(|| {
             let (after, codes) = markup::escape(family, dialect, input)?;
-            codes.into_iter().for_each(|code| self.push(code));
+            self.push(codes);
             Some(after)
         })
     }
@@ -259,7 +257,8 @@ impl<'a> Typist<'a> {
     fn label(&mut self, input: &'a str) -> Option<&'a str> {
         let Style { family, labels, addresses, .. } = self.style;
         let (name, after) = label::name(input.strip_prefix(['@', '&']).filter(|_| !labels.is_empty())?);
-        let (is_address, in_statement) = (input.starts_with('&'), self.within == Within::Statement);
+        let is_address = input.starts_with('&');
+        let in_statement = self.within == Within::Statement;
         // VAL "@name" saves memory; any other string is text.
         let is_evaluated =
             self.within == Within::String && self.typed.words.last().is_some_and(|last| last.0 == Word::Val);
@@ -272,8 +271,8 @@ impl<'a> Typist<'a> {
         };
         self.typed.uses_addresses |= is_address;
         let value = if is_address { addresses.get(&line).copied().unwrap_or(ZX81_PROGRAM) } else { line };
-        value.to_string().chars().filter_map(|digit| code_of(family, digit)).for_each(|code| self.push(code));
-        self.context.due = Due::Operator;
+        self.push(value.to_string().chars().filter_map(|digit| code_of(family, digit)));
+        self.context.expected = Expected::Operator;
         Some(after)
     }
 

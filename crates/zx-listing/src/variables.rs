@@ -9,9 +9,9 @@ use crate::{Dialect, escape, markup, number};
 
 /// The top three bits of a variable's first byte.
 pub(crate) const KIND: u8 = 0xE0;
-const STRING: u8 = 0x40;
+pub(crate) const STRING: u8 = 0x40;
 pub(crate) const NUMBER: u8 = 0x60;
-const NUMBER_ARRAY: u8 = 0x80;
+pub(crate) const NUMBER_ARRAY: u8 = 0x80;
 pub(crate) const LONG_NAME: u8 = 0xA0;
 const STRING_ARRAY: u8 = 0xC0;
 pub(crate) const LOOP: u8 = 0xE0;
@@ -34,7 +34,8 @@ pub(crate) fn stored(family: Family, text: &str) -> Option<Vec<u8>> {
         return None;
     }
     let codes: Vec<u8> = name.chars().map(|c| code_of(family, c)).collect::<Option<_>>()?;
-    let (letter, is_long) = (codes[0] & 0x1F, codes.len() > 1);
+    let letter = codes[0] & 0x1F;
+    let is_long = codes.len() > 1;
     let numbers = |items: &[&str]| -> Option<Vec<u8>> {
         Some(items.iter().map(|item| number::decimal(family, item)).collect::<Option<Vec<_>>>()?.concat())
     };
@@ -75,7 +76,8 @@ pub(crate) fn stored(family: Family, text: &str) -> Option<Vec<u8>> {
 
 /// The codes between the first quote and the last.
 fn string(family: Family, text: &str) -> Option<Vec<u8>> {
-    let (mut rest, mut codes) = (text.trim().strip_prefix('"')?.strip_suffix('"')?, Vec::new());
+    let mut rest = text.trim().strip_prefix('"')?.strip_suffix('"')?;
+    let mut codes = Vec::new();
     while !rest.is_empty() {
         let plain =
             || escape::character(family, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.code().ok()?])));

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use zx_debug::{Mistake, Source, SourceLine};
-use zx_ide::{Document, Place, Witness};
+use zx_ide::{Document, Place, StoppedMachine};
 use zx_listing::{Diagnostic, FileId, Files, Severity, Variable};
 use zx_machine::{Machine, Report, Site, Value};
 
@@ -24,7 +24,6 @@ pub struct Failure {
     pub calls: Vec<(Site, Option<usize>)>,
     diagnostic: Diagnostic,
     files: Files,
-    /// A line of text for each call.
     backtrace: String,
 }
 
@@ -35,7 +34,7 @@ impl Failure {
     }
 }
 
-/// It is worked out only when it is first asked for, which most runs never do.
+/// The listing is outlined only when a place is first asked for, which most runs never do.
 #[derive(Default)]
 pub struct Origin {
     item: Option<Arc<Item>>,
@@ -44,7 +43,7 @@ pub struct Origin {
 
 struct Stopped<'a>(&'a Machine);
 
-impl Witness for Stopped<'_> {
+impl StoppedMachine for Stopped<'_> {
     fn variables(&self) -> Vec<Variable> {
         zx_debug::variables(self.0)
     }

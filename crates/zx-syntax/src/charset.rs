@@ -6,17 +6,14 @@ const ZX81: &str = " ▘▝▀▖▌▞▛▒🮏🮎\"£$:?()><=+-*/;,.01234567
 const ZX81_INVERSE_GRAPHICS: &str = "█▟▙▄▜▐▚▗🮐🮑🮒";
 const QUADRANTS: &str = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█";
 
-/// The byte that ends a line.
 pub const fn end_of_line(family: Family) -> u8 {
     if family.is_zx81() { 0x76 } else { 0x0D }
 }
 
-/// The byte that comes before the five bytes of a hidden number.
 pub const fn number_marker(family: Family) -> u8 {
     if family.is_zx81() { 0x7E } else { 0x0E }
 }
 
-/// The byte that opens and closes a string.
 pub const fn quote(family: Family) -> u8 {
     if family.is_zx81() { 0x0B } else { b'"' }
 }

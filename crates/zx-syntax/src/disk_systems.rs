@@ -4,7 +4,7 @@ use zx_model::Family;
 
 use crate::Word;
 
-/// It is called by `USR 100` or `PRINT #4`, before a command in its usual form.
+/// A program calls this system by `USR 100` or `PRINT #4`, before a command in its usual form.
 pub const LARKEN: &str = "a Larken disk system";
 
 /// The system that takes a command followed by these codes, the first of which is no space.
@@ -23,6 +23,6 @@ pub fn disk_system(family: Family, command: Word, operands: &[u8]) -> Option<&'s
         (Family::Spectrum, [b'!', ..]) => return None,
         (Family::Spectrum, _) if is_for_drive => "an Interface 1 or a disk interface",
         (Family::Ts2068, _) if is_for_drive => "an Aerco disk system",
-        _ => return None,
+        (Family::Spectrum | Family::Ts2068, _) => return None,
     })
 }

@@ -170,7 +170,8 @@ impl Parser<'_> {
             self.emit(Node::Number(value, digits));
             return Ok(());
         }
-        let (start, too_big) = (self.at, self.fault(Problem::NumberTooBig));
+        let start = self.at;
+        let too_big = self.fault(Problem::NumberTooBig);
         let value = if first == Symbol::Word(Word::Bin) {
             self.advance();
             let value = self.scan(lexer::binary).flatten().ok_or(too_big)?;

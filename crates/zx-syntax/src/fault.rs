@@ -2,41 +2,27 @@
 
 use std::fmt;
 
-/// The first thing wrong in a line, and where the scan stood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
-    /// In bytes, from the start of the text.
+    /// Where the scan stood, in bytes from the start of the text.
     pub offset: usize,
-    /// What is wrong there.
     pub problem: Problem,
 }
 
-/// Why the editor refuses a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Problem {
-    /// A statement does not begin with a command.
     ExpectedCommand,
-    /// An operand is missing.
     ExpectedValue,
-    /// A string stands where a number must.
     ExpectedNumber,
-    /// A number stands where a string must.
     ExpectedString,
-    /// The statement goes on past its end.
     ExpectedEnd,
     /// Names what should have come, as a phrase.
     Expected(&'static str),
-    /// An operator that strings do not have.
     StringOperator,
-    /// A name of several letters, where only one is allowed.
     LongName,
-    /// A string has no closing quote.
     UnclosedString,
-    /// A literal is too large for five bytes.
     NumberTooBig,
-    /// A line has more than 127 statements.
     TooManyStatements,
-    /// Brackets nest past the limit.
     TooDeep,
 }
 

@@ -4,7 +4,6 @@ use zx_model::Family;
 
 macro_rules! words {
     ($($word:ident $text:literal $spectrum:literal $zx81:literal,)*) => {
-        /// A keyword of any of the machines.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Word { $($word,)* }
 
@@ -128,7 +127,8 @@ words! {
 }
 
 const fn by_code(family: Family) -> [Option<Word>; 256] {
-    let (mut table, mut at) = ([None; 256], 0);
+    let mut table = [None; 256];
+    let mut at = 0;
     while at < RECORDS.len() {
         if let Some(code) = RECORDS[at].word.code(family)
             && RECORDS[at].word.is_reserved(family)
@@ -143,7 +143,6 @@ const fn by_code(family: Family) -> [Option<Word>; 256] {
 static BY_CODE: [[Option<Word>; 256]; 3] = [by_code(Family::Zx81), by_code(Family::Spectrum), by_code(Family::Ts2068)];
 
 impl Word {
-    /// Every keyword of every machine.
     pub fn all() -> impl Iterator<Item = Word> {
         RECORDS.iter().map(|record| record.word)
     }
@@ -154,7 +153,7 @@ impl Word {
         BY_CODE[family as usize][usize::from(code)]
     }
 
-    /// The same for the code that begins a statement, where PLAY and SPECTRUM count too.
+    /// The keyword for the code that begins a statement, where PLAY and SPECTRUM count too.
     pub fn from_command_code(family: Family, code: u8) -> Option<Word> {
         let of_128 = || [Word::Spectrum, Word::Play].into_iter().find(|word| word.code(family) == Some(code));
         Word::from_code(family, code).or_else(of_128)
@@ -188,7 +187,6 @@ impl Word {
         }
     }
 
-    /// The word as this machine spells it.
     pub fn text(self, family: Family) -> &'static str {
         match (family, self) {
             (Family::Zx81, Word::GoTo) => "GOTO",
@@ -199,7 +197,6 @@ impl Word {
         }
     }
 
-    /// Whether a statement can begin with this word.
     pub fn is_command(self) -> bool {
         let record = &RECORDS[self as usize];
         record.spectrum >= 206
@@ -215,7 +212,6 @@ impl Word {
         (spaced || self.shares_udg_code()) && self.text(family).starts_with(|c: char| c.is_ascii_alphabetic())
     }
 
-    /// Whether LIST puts a space after the word.
     pub fn has_trailing_space(self, family: Family) -> bool {
         !matches!(self, Word::Rnd | Word::Inkey | Word::Pi)
             && self.text(family).ends_with(|c: char| c.is_ascii_alphabetic() || c == '$')

@@ -112,7 +112,8 @@ pub(crate) fn hidden_number(family: Family, input: &[u8]) -> Scan<'_, (usize, Nu
 
 /// What stands between quotes. Only the Spectrum and TS2068 double a quote to include it.
 pub(crate) fn string(family: Family, input: &[u8]) -> Scan<'_, &[u8]> {
-    let (mark, end) = (quote(family), end_of_line(family));
+    let mark = quote(family);
+    let end = end_of_line(family);
     let plain = value((), verify(byte, |&code| code != mark && code != end));
     let doubled = value((), verify(tag(&b"\"\""[..]), |_: &[u8]| !family.is_zx81()));
     let edge = || verify(byte, |&code| code == mark);
@@ -122,7 +123,8 @@ pub(crate) fn string(family: Family, input: &[u8]) -> Scan<'_, &[u8]> {
 /// The offset of the colon, THEN or ENTER that ends a Spectrum statement, found as the ROM does when it is not
 /// running it: by counting quotes and stepping over hidden numbers, even inside a string or a REM.
 pub fn statement_end(text: &[u8]) -> usize {
-    let (mut at, mut quoted) = (0, false);
+    let mut at = 0;
+    let mut quoted = false;
     loop {
         if text.get(at) == Some(&0x0E) {
             at += 6;

@@ -7,12 +7,9 @@ use zx_float::{Comparison, Number};
 
 use crate::{Fault, Word};
 
-/// The type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
-    /// Five bytes.
     Number,
-    /// Any number of characters.
     String,
 }
 
@@ -21,61 +18,41 @@ pub enum Kind {
 pub struct Name {
     /// The low five bits of the first letter. Single letters elsewhere in the tree have the same form.
     pub letter: u8,
-    /// The codes after the first letter.
     pub rest: Vec<u8>,
 }
 
-/// An operator with two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
-    /// `+`
     Add,
-    /// `-`
     Subtract,
-    /// `*`
     Multiply,
-    /// `/`
     Divide,
-    /// `^`, or the ZX81's `**`.
     Power,
-    /// AND.
     And,
-    /// OR.
     Or,
-    /// `=`, `<` and the rest.
     Compare(Comparison),
 }
 
-/// What comes after a subscript or an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follows {
-    /// `,`
     Comma,
-    /// `)`
     Close,
-    /// TO.
     To,
-    /// Anything else.
     Other,
 }
 
-/// Where a value is to be stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// A simple numeric variable.
     Number(Name),
     /// The array element whose subscripts came before.
     Element,
-    /// A whole string, by its letter.
     String(u8),
     /// The part of a string whose subscripts came before.
     Slice,
 }
 
-/// What a tape command is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeContent {
-    /// The program and its variables.
     Program,
     /// A program, with a line number among the operands.
     AutoStart,
@@ -83,7 +60,6 @@ pub enum TapeContent {
     Array(u8, Kind),
     /// Bytes, with an address and a length among the operands.
     Code,
-    /// SCREEN$.
     Screen,
 }
 
@@ -94,18 +70,13 @@ pub enum Node {
     Number(Number, usize),
     /// The value of an operand that was left out.
     Default(u16),
-    /// A string literal. In one that is `doubled`, each pair of quotes stands for one.
+    /// A string literal, as written between its quotes. In one that is `doubled`, each pair of quotes stands for one.
     Text {
-        /// The offset of its first character.
         start: usize,
-        /// As written.
         length: usize,
-        /// Whether it holds a doubled quote.
         doubled: bool,
     },
-    /// The value of a numeric variable.
     Variable(Name),
-    /// The value of a whole string, by its letter.
     StringVariable(u8),
     /// Subscripts follow, each ended by `Subscript`, and then `Element` or `Target`.
     OpenArray(u8),
@@ -119,19 +90,13 @@ pub enum Node {
     OpenSlice,
     /// A number in a string's brackets has been worked out.
     Index(Follows),
-    /// A slice has nothing before its TO.
     SliceFromStart,
     /// The number after TO has been worked out.
     SliceTo,
-    /// A slice has nothing after its TO.
     SliceToEnd,
-    /// A slice is `()`.
     SliceWhole,
-    /// A pair of brackets.
     Bracket,
-    /// Unary minus.
     Negate,
-    /// A function, after any operands.
     Function(Word),
     /// USR of a letter.
     UdgAddress,
@@ -141,9 +106,9 @@ pub enum Node {
     Binary(Operator, Kind),
     /// FN begins, with its letter and kind.
     OpenFn(u8, Kind),
-    /// One of its arguments has been worked out.
+    /// One of FN's arguments has been worked out.
     Argument(Kind, Follows),
-    /// They all have.
+    /// All of FN's arguments have been worked out.
     CallFn,
 
     /// The command, ahead of its operands.
@@ -152,51 +117,39 @@ pub enum Node {
     Command(Word),
     /// The place that is about to be assigned.
     Target(Place),
-    /// LET stores the value there.
     Assign(Place),
-    /// READ fetches an item for it.
     Read(Place, Kind),
-    /// INPUT asks for it.
     Input(Place, Kind),
-    /// INPUT LINE does.
     InputLine(Place),
     /// The condition of an IF has been worked out.
     Then,
     /// FOR, after its operands, with its letter.
     For(u8),
-    /// NEXT, with its letter.
     Next(u8),
     /// DIM begins, with its letter and kind.
     OpenDim(u8, Kind),
-    /// One of its sizes has been worked out.
+    /// One of DIM's sizes has been worked out.
     Dimension,
-    /// An item is printed.
     Print(Kind),
-    /// AT, after its operands.
     At,
-    /// TAB, after its operand.
     Tab,
-    /// `,` between items.
     Comma,
-    /// `;` between items.
     Semicolon,
     /// `'`, or the end of a PRINT.
     NewLine,
     /// `#`, after its operand.
     Stream,
-    /// A colour item, after its operand.
     Colour(Word),
     /// DRAW with an angle.
     Arc,
     /// ON ERR, with the word that follows it.
     OnErr(Word),
-    /// The TS2068's `RESET #`.
     ResetStream,
     /// A command for a device that is not fitted.
     NoDevice(Word),
     /// The name of a tape command has been worked out.
     TapeName(Word),
-    /// The rest of it has.
+    /// All of a tape command's operands have been worked out.
     Tape(Word, TapeContent),
     /// A `!` after this command sends it to the 128's RAM disk.
     RamDisk(Word),
@@ -222,40 +175,34 @@ pub struct Item {
     pub reach: usize,
 }
 
-/// How a statement or an expression ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// Another statement begins just after `Parsed::length`.
     Statement,
-    /// With the rest of its line, as a REM does.
+    /// It takes the rest of its line, as a REM does.
     Line,
     /// The nodes are complete, but something other than a separator comes next.
     Junk,
-    /// The nodes stop short.
     Fault(Fault),
 }
 
 /// A statement or an expression, as the ROM would go through it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parsed {
-    /// Up to any fault.
     pub items: Vec<Item>,
     pub ending: Ending,
     /// The offset of the byte that ended the scan. No later byte was looked at.
     pub length: usize,
     /// Spaces and control codes passed over.
     pub blanks: usize,
-    /// The type of an expression.
     pub kind: Option<Kind>,
 }
 
 impl Parsed {
-    /// Whether it holds something that only the Spectrum 128's BASIC has.
     pub fn needs_128(&self) -> bool {
         self.items.iter().any(|item| item.node.needs_128())
     }
 
-    /// The command, if it works on the RAM disk.
     pub fn ram_disk_command(&self) -> Option<Word> {
         self.items.iter().find_map(|item| if let Node::RamDisk(word) = item.node { Some(word) } else { None })
     }

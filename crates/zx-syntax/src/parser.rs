@@ -6,25 +6,21 @@ use zx_model::Family;
 use crate::lexer::{self, Scan, Symbol};
 use crate::{Ending, Fault, Item, Kind, Node, Parsed, Problem, Word, end_of_line, number_marker};
 
-/// How deep brackets of all kinds may nest.
 pub const MAX_NESTING: usize = 500;
 const MAX_STATEMENTS: usize = 127;
 
 /// Six bytes that the editor adds to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hidden {
-    /// The value of a literal.
     Number(Number),
     /// Room for an argument, after a parameter of DEF FN.
     Argument,
 }
 
-/// The editor's verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checked {
     /// What to insert before which offsets, in order. Statements after a fault get theirs too, so that they can run.
     pub hidden: Vec<(usize, Hidden)>,
-    /// The first thing that is wrong.
     pub fault: Option<Fault>,
     /// How far the scan got, which is where the machine's editor marks a faulty expression.
     pub reached: usize,
@@ -34,14 +30,14 @@ pub struct Checked {
     pub t_states: u64,
     /// Whether the scan met INKEY$, for which the ZX81 reads its keyboard even now.
     pub has_inkey: bool,
-    /// Whether it met a command that only the Spectrum 128 has.
     pub needs_128: bool,
 }
 
 impl Checked {
     /// `text` as it is stored.
     pub fn expand(&self, family: Family, text: &[u8]) -> Vec<u8> {
-        let (mut stored, mut copied) = (Vec::with_capacity(text.len() + 6 * self.hidden.len()), 0);
+        let mut stored = Vec::with_capacity(text.len() + 6 * self.hidden.len());
+        let mut copied = 0;
         for &(offset, hidden) in &self.hidden {
             let offset = offset.clamp(copied, text.len());
             stored.extend(&text[copied..offset]);
@@ -60,9 +56,11 @@ impl Checked {
 /// Checks a line as typed, without its number, and finds the values to hide in it.
 pub fn check_line(family: Family, text: &[u8]) -> Checked {
     let mut parser = Parser::new(family, text, true);
-    let (mut first_fault, mut marker) = (None, 0);
+    let mut first_fault = None;
+    let mut marker = 0;
     for count in 1.. {
-        let (start, ending) = (parser.at, parser.statement());
+        let start = parser.at;
+        let ending = parser.statement();
         if first_fault.is_none() {
             marker = marker_at(family, text, parser.at, ending);
         }
@@ -92,10 +90,12 @@ fn marker_at(family: Family, text: &[u8], at: usize, ending: Ending) -> usize {
 /// The statements of a line as typed, each after the offset at which it starts. Offsets count from the start of the line.
 /// Unlike a run, this goes through DATA and DEF FN.
 pub fn outline_line(family: Family, text: &[u8]) -> Vec<(usize, Parsed)> {
-    let (mut parser, mut statements) = (Parser::new(family, text, true), Vec::new());
+    let mut parser = Parser::new(family, text, true);
+    let mut statements = Vec::new();
     loop {
         parser.peek();
-        let (start, ending) = (parser.at, parser.statement());
+        let start = parser.at;
+        let ending = parser.statement();
         let more = match ending {
             Ending::Statement => true,
             Ending::Line => false,
@@ -143,7 +143,7 @@ pub(crate) struct Parser<'a> {
     pub family: Family,
     text: &'a [u8],
     pub at: usize,
-    /// The editor's scan, as against a run.
+    /// Whether this is the editor's scan, and not a run.
     pub checking: bool,
     pub hidden: Vec<(usize, Hidden)>,
     items: Vec<Item>,

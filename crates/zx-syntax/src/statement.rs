@@ -45,7 +45,7 @@ impl Parser<'_> {
 
     fn command(&mut self, word: Word) -> Step {
         use Word::*;
-        let (zx81, timex) = (self.family.is_zx81(), self.family == Family::Ts2068);
+        let zx81 = self.family.is_zx81();
         match word {
             Let => return self.assignment(),
             If => return self.condition(),
@@ -53,6 +53,10 @@ impl Parser<'_> {
             Next => return self.loop_variable().map(|letter| self.emit(Node::Next(letter))),
             Print | Lprint => return self.print_items(),
             Read => return self.read(),
+            Data | DefFn if !self.checking => {
+                self.pass_statement();
+                return Ok(());
+            }
             Data => return self.data(),
             DefFn => return self.definition(),
             Save | Load | Verify | Merge => return self.tape(word),
@@ -83,7 +87,7 @@ impl Parser<'_> {
                 self.number()?;
                 self.expect_char(b',')?;
                 self.expression_of(Kind::String)?;
-                if timex && self.checking && self.accept_char(b',') {
+                if self.family == Family::Ts2068 && self.checking && self.accept_char(b',') {
                     self.pass_statement();
                 }
             }
@@ -299,10 +303,6 @@ impl Parser<'_> {
     }
 
     fn data(&mut self) -> Step {
-        if !self.checking {
-            self.pass_statement();
-            return Ok(());
-        }
         self.expression()?;
         while self.accept_char(b',') {
             self.expression()?;
@@ -311,10 +311,6 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self) -> Step {
-        if !self.checking {
-            self.pass_statement();
-            return Ok(());
-        }
         let (_, kind) = self.short_name()?;
         self.expect_char(b'(')?;
         let mut more = self.peek() != Symbol::Char(b')');

@@ -8,46 +8,38 @@ use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::document::Document;
-use crate::outline::{Role, Sort, Statement};
+use crate::outline::{Namespace, Statement};
 use crate::reference;
 
-/// The kind of a thing that has a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    /// Of the machine's BASIC.
     Keyword,
-    /// A number, a string or an array.
     Variable,
-    /// Made by DEF FN.
     Function,
-    /// Of a line.
     Label,
     /// A line that GO SUB names by its number.
     Subroutine,
-    /// A system variable's address.
     Address,
 }
 
 impl Topic {
-    pub(crate) fn of(sort: Sort) -> Topic {
-        match sort {
-            Sort::Label => Topic::Label,
-            Sort::Function => Topic::Function,
-            _ => Topic::Variable,
+    pub(crate) fn of(namespace: Namespace) -> Topic {
+        match namespace {
+            Namespace::Label => Topic::Label,
+            Namespace::Function => Topic::Function,
+            Namespace::Number | Namespace::Array | Namespace::Text => Topic::Variable,
         }
     }
 }
 
-/// Something to offer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
     /// What is shown, and is matched with what has been typed.
     pub label: String,
-    /// What is put in the place of that.
+    /// What replaces the word that is being typed.
     pub text: String,
-    /// What it is.
     pub topic: Topic,
-    /// As Markdown. It may be empty.
+    /// This is Markdown, and may be empty.
     pub meaning: String,
 }
 
@@ -56,11 +48,11 @@ pub struct Completion {
 pub struct Signature {
     /// Such as `BEEP seconds,pitch`.
     pub form: String,
-    /// Where each operand is in that.
+    /// Where each operand is in `form`.
     pub operands: Vec<Range<usize>>,
-    /// The index of the one in hand.
+    /// The index of the operand that is being typed.
     pub active: usize,
-    /// As Markdown.
+    /// This is Markdown.
     pub meaning: String,
 }
 
@@ -68,9 +60,9 @@ fn completion(text: impl ToString, topic: Topic, meaning: &str) -> Completion {
     Completion { label: text.to_string(), text: text.to_string(), topic, meaning: meaning.into() }
 }
 
-/// A machine's commands, or else its other keywords. They serve even where a text cannot be read.
-pub fn keyword_completions(family: Family, wants_command: bool) -> Vec<Completion> {
-    keywords(family, wants_command, false)
+/// What to offer in a text that cannot be read.
+pub fn fallback_completions() -> Vec<Completion> {
+    keywords(Family::Spectrum, true, false)
 }
 
 fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Completion> {
@@ -78,13 +70,14 @@ fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Com
     let is_due = |word: Word| {
         word.is_command() == wants_command || matches!(word, Ink | Paper | Flash | Bright | Inverse | Over | Data)
     };
-    let due = reference::keywords(family)
-        .filter(|it| has_128_words || it.word.is_reserved(family))
-        .filter(|it| is_due(it.word) && it.word.text(family).starts_with(char::is_alphabetic));
-    due.map(|it| {
-        completion(it.word.text(family), Topic::Keyword, &format!("`{}`\n\n{}", it.form_on(family), it.meaning))
-    })
-    .collect()
+    let offer = |keyword: reference::Keyword| {
+        let text = keyword.word.text(family);
+        let is_known = has_128_words || keyword.word.is_reserved(family);
+        let meaning = format!("`{}`\n\n{}", keyword.form_on(family), keyword.meaning);
+        (is_known && is_due(keyword.word) && text.starts_with(char::is_alphabetic))
+            .then(|| completion(text, Topic::Keyword, &meaning))
+    };
+    reference::keywords(family).filter_map(offer).collect()
 }
 
 impl Document {
@@ -93,47 +86,42 @@ impl Document {
         let family = self.family();
         let row = self.row_before(at);
         let before = row.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '@' | '$'));
-        let (span, typed) = (at.file.span(at.offset - (row.len() - before.len())..at.offset), &row[before.len()..]);
-        let (before, is_in_string) = (before.trim().to_ascii_uppercase(), before.matches('"').count() % 2 == 1);
+        let typed = &row[before.len()..];
+        let span = at.file.span(at.offset - typed.len()..at.offset);
+        let before = before.trim().to_ascii_uppercase();
+        let is_in_string = before.matches('"').count() % 2 == 1;
         let is_remark = self
             .statement_typed_at(span.position())
             .is_some_and(|it| it.word == Some(Word::Rem) && it.span.start < span.start);
         let follows = |words: &[&str]| words.iter().any(|word| before.ends_with(word));
         let labels = self.listing.labels.iter().map(|it| format!("@{}", &self.files()[it.name]));
         let labels = labels.map(|name| completion(name, Topic::Label, ""));
-        let names = |wanted: &dyn Fn(Sort) -> bool| {
-            let made = self
-                .outline
-                .mentions
-                .iter()
-                .filter(|it| it.makes() && it.role != Role::Parameter && wanted(it.symbol.sort));
-            let names: BTreeSet<_> = made.map(|it| (&it.symbol.name, it.symbol.sort)).collect();
-            let bracket = |sort| if matches!(sort, Sort::Array | Sort::Function) { "(" } else { "" };
-            names
-                .into_iter()
-                .map(|(name, sort)| completion(format!("{name}{}", bracket(sort)), Topic::of(sort), ""))
-                .collect::<Vec<_>>()
+        let names = |wanted: &dyn Fn(Namespace) -> bool| {
+            let made = self.outline.mentions.iter().filter(|it| it.makes() && wanted(it.symbol.namespace));
+            let names: BTreeSet<_> = made.map(|it| (&it.symbol.name, it.symbol.namespace)).collect();
+            let bracket =
+                |namespace| if matches!(namespace, Namespace::Array | Namespace::Function) { "(" } else { "" };
+            let offer =
+                |(name, namespace)| completion(format!("{name}{}", bracket(namespace)), Topic::of(namespace), "");
+            Vec::from_iter(names.into_iter().map(offer))
         };
-        let variables = || names(&|sort| sort != Sort::Function);
-        let offers = if is_in_string
-            || is_remark
-            || before.starts_with('#')
-            || typed.starts_with(|c: char| c.is_ascii_digit())
-        {
+        let variables = || names(&|namespace| namespace != Namespace::Function);
+        let is_number = typed.starts_with(|c: char| c.is_ascii_digit());
+        let offers = if is_in_string || is_remark || is_number || before.starts_with('#') {
             Vec::new()
         } else if typed.starts_with('@') {
             labels.collect()
         } else if before.chars().all(|c| c.is_ascii_digit()) || follows(&[":", "THEN"]) {
             keywords(family, true, self.listing.takes_128_words())
         } else if follows(&["FN"]) {
-            names(&|sort| sort == Sort::Function)
+            names(&|namespace| namespace == Namespace::Function)
         } else if follows(&["GO TO", "GOTO", "GO SUB", "GOSUB", "RESTORE", "RUN"]) {
             labels.chain(variables()).collect()
         } else {
             let addresses = reference::system_variables(family).filter(|_| follows(&["PEEK", "POKE"]));
             let addresses = addresses
                 .map(|it| Completion { label: it.name.into(), ..completion(it.address, Topic::Address, it.meaning) });
-            variables().into_iter().chain(keyword_completions(family, false)).chain(addresses).collect()
+            variables().into_iter().chain(keywords(family, false, false)).chain(addresses).collect()
         };
         (span, offers)
     }
@@ -146,12 +134,13 @@ impl Document {
         gap.is_none_or(|gap| gap.chars().all(|c| c == ' ')).then_some(latest)
     }
 
-    /// For the innermost keyword with operands that an offset is after.
+    /// The form of the innermost keyword whose operands are being typed at a place.
     pub fn signature(&self, at: FilePosition) -> Option<Signature> {
         let family = self.family();
         // For each open bracket: the keyword in hand there, and the commas since.
         let mut levels: Vec<(Option<Word>, usize)> = vec![(None, 0)];
-        let (statement, mut previous) = (self.statement_typed_at(at)?, None);
+        let statement = self.statement_typed_at(at)?;
+        let mut previous = None;
         for (code, word, _) in self.bare_tokens(statement).take_while(|(.., span)| span.end <= at.offset) {
             let depth = levels.len();
             match (word, self.sign(code), levels.last_mut()?) {

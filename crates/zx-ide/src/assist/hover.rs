@@ -7,18 +7,17 @@ use crate::document::Document;
 use crate::outline::{Operand, Operator, Statement};
 use crate::reference;
 
-/// The lines of a user-defined graphic.
+/// A user-defined graphic has this many rows of dots.
 const GLYPH: usize = 8;
 
-type Said = Option<(Span, String)>;
+type Hover = Option<(Span, String)>;
 
-/// Indented, so that nothing in a program's own text can be taken for markup.
+/// The text is indented, so that nothing in a program can be taken for markup.
 fn code_block(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 impl Document {
-    /// What is at an offset, and what to say of it.
     pub fn hover(&self, at: FilePosition) -> Option<(Span, String)> {
         let index = self.outline.statements.iter().position(|statement| statement.span.contains(at));
         let about_statement = |index: usize| {
@@ -33,8 +32,8 @@ impl Document {
 
     /// The tokens of a statement that are outside strings and remarks, each with its keyword and its span.
     pub(crate) fn bare_tokens(&self, statement: &Statement) -> impl Iterator<Item = (u8, Option<Word>, Span)> {
-        let line = &self.listing.lines[statement.source];
-        let origin = &self.listing.origins[statement.source];
+        let line = &self.listing.lines[statement.line_index];
+        let origin = &self.listing.origins[statement.line_index];
         let count = if statement.word == Some(Word::Rem) { 1 } else { usize::MAX };
         let token = |at| Some((*line.tokens.get(at)?, line.word_at(self.family(), at), origin.span(at..at + 1)));
         let mut is_quoted = false;
@@ -44,7 +43,7 @@ impl Document {
         })
     }
 
-    fn keyword_at(&self, statement: &Statement, at: FilePosition) -> Said {
+    fn keyword_at(&self, statement: &Statement, at: FilePosition) -> Hover {
         let family = self.family();
         let (_, word, span) = self.bare_tokens(statement).find(|(.., span)| span.contains(at))?;
         let keyword = reference::keywords(family).find(|keyword| Some(keyword.word) == word)?;
@@ -52,7 +51,7 @@ impl Document {
     }
 
     /// The eight bytes of DATA that the offset is among: in one statement, or in eight that have one each.
-    fn graphic_at(&self, index: usize, at: FilePosition) -> Said {
+    fn graphic_at(&self, index: usize, at: FilePosition) -> Hover {
         let items = |index: usize| {
             let mut data = self.outline.operations.iter().filter(|it| it.operator == Operator::Word(Word::Data));
             data.find(|it| it.statement == index).map(|it| &it.operands[..])
@@ -73,10 +72,8 @@ impl Document {
         let bytes: Vec<u8> = eight.iter().map(|item| item.constant.and_then(byte)).collect::<Option<_>>()?;
         let dots =
             |byte: u8| (0..8).rev().map(|bit| if byte >> bit & 1 != 0 { "██" } else { "··" }).collect::<String>();
-        Some((
-            span(&own[place]),
-            code_block(&bytes.iter().map(|&byte| format!("{} {byte}\n", dots(byte))).collect::<String>()),
-        ))
+        let picture: String = bytes.iter().map(|&byte| format!("{} {byte}\n", dots(byte))).collect();
+        Some((span(&own[place]), code_block(&picture)))
     }
 
     fn row_text(&self, span: Span) -> String {
@@ -84,13 +81,13 @@ impl Document {
         code_block(&text[..text.floor_char_boundary(200)])
     }
 
-    fn target_at(&self, at: FilePosition) -> Said {
+    fn target_at(&self, at: FilePosition) -> Hover {
         let jump = self.outline.jumps.iter().find(|jump| jump.span.contains(at))?;
-        let (line, source) = self.outline.line_from(jump.target?)?;
-        Some((jump.span, format!("Line {line}\n\n{}", self.row_text(self.listing.origins[source].span(0..1)))))
+        let (line, line_index) = self.outline.line_from(jump.target?)?;
+        Some((jump.span, format!("Line {line}\n\n{}", self.row_text(self.listing.origins[line_index].span(0..1)))))
     }
 
-    fn variable_at(&self, at: FilePosition) -> Said {
+    fn variable_at(&self, at: FilePosition) -> Hover {
         let mention = self.outline.mentions.iter().find(|mention| mention.span.contains(at))?;
         let said = match self.definition(at) {
             Some(first) => {
@@ -101,7 +98,7 @@ impl Document {
         Some((mention.span, format!("`{}` {said}", mention.symbol)))
     }
 
-    fn system_variable_at(&self, at: FilePosition) -> Said {
+    fn system_variable_at(&self, at: FilePosition) -> Hover {
         let is_digit = |c: char| c.is_ascii_digit();
         let text = &self.files()[at.file].text;
         let (before, after) = text.split_at_checked(at.offset)?;
@@ -111,16 +108,13 @@ impl Document {
         let address: u16 = self.files()[span].parse().ok()?;
         let found = reference::system_variables(self.family())
             .find(|it| (it.address..it.address + it.size).contains(&address))?;
-        let part = if found.size > 1 {
-            format!(", byte {} of {}", address - found.address + 1, found.size)
-        } else {
-            String::new()
-        };
+        let byte = address - found.address + 1;
+        let part = if found.size > 1 { format!(", byte {byte} of {}", found.size) } else { String::new() };
         Some((span, format!("`{}`{part}\n\n{}.", found.name, found.meaning)))
     }
 
     /// A report is named in a comment or a string, by its words or as "report 5".
-    fn report_at(&self, at: FilePosition) -> Said {
+    fn report_at(&self, at: FilePosition) -> Hover {
         let row = self.files().row_around(at);
         let text = self.files()[row].to_ascii_lowercase();
         let find = |words: String| {

@@ -5,5 +5,5 @@ mod hover;
 mod navigation;
 mod rename;
 
-pub use completion::{Completion, Signature, Topic, keyword_completions};
+pub use completion::{Completion, Signature, Topic, fallback_completions};
 pub use navigation::Definition;

@@ -7,25 +7,22 @@ use zx_syntax::Word;
 
 use super::completion::Topic;
 use crate::document::Document;
-use crate::outline::{Form, Mention, Role, Sort, Symbol};
+use crate::outline::{Form, Mention, Namespace, Role, Symbol};
 
 /// Where a name, or a subroutine with none, is first made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
-    /// As a list would show it.
     pub name: String,
-    /// What it is.
     pub topic: Topic,
     /// Its name, or the number of its line.
     pub span: Span,
 }
 
-/// What a place in the text is about.
 #[derive(PartialEq)]
 pub(super) enum Subject {
-    /// With the DEF FN that it is private to, if any.
+    /// A parameter also has the index of its DEF FN.
     Name(Symbol, Option<usize>),
-    /// By its index in the listing.
+    /// A line, by its index in the listing.
     Line(usize),
 }
 
@@ -36,16 +33,16 @@ fn subject_of(mention: &Mention) -> Subject {
 impl Document {
     /// Every place that is about something, and whether it defines that.
     fn occurrences(&self) -> impl Iterator<Item = (Subject, Span, bool)> {
-        let (outline, listing) = (&self.outline, &self.listing);
+        let Document { outline, listing, .. } = self;
         let labels = listing.labels.iter().map(|label| {
-            let symbol = Symbol { sort: Sort::Label, name: listing.files[label.name].into() };
+            let symbol = Symbol { namespace: Namespace::Label, name: listing.files[label.name].into() };
             (Subject::Name(symbol, None), label.name, true)
         });
         let names =
             outline.mentions.iter().map(|it| (subject_of(it), it.span, it.makes() || it.role == Role::Parameter));
-        let lines = outline.lines.iter().map(|&(_, source)| {
-            let origin = &listing.origins[source];
-            (Subject::Line(source), origin.number.unwrap_or(origin.span(0..0)), true)
+        let lines = outline.lines.iter().map(|&(_, line_index)| {
+            let origin = &listing.origins[line_index];
+            (Subject::Line(line_index), origin.number.unwrap_or(origin.span(0..0)), true)
         });
         let jumps = outline.jumps.iter().filter(|jump| jump.form == Form::Digits);
         let jumps = jumps.filter_map(|it| Some((Subject::Line(outline.line_from(it.target?)?.1), it.span, false)));
@@ -72,7 +69,7 @@ impl Document {
         found
     }
 
-    /// The first of those that sets or defines it.
+    /// The first reference that sets or defines the name or the line at a place.
     pub fn definition(&self, at: FilePosition) -> Option<Span> {
         self.references(at).into_iter().find(|&(_, makes)| makes).map(|(span, _)| span)
     }
@@ -85,10 +82,10 @@ impl Document {
         let found = self.occurrences().filter(|it| it.2).filter_map(|(subject, span, _)| {
             let (name, topic) = match subject {
                 Subject::Name(symbol, None) if seen.insert(symbol.clone()) => {
-                    (symbol.to_string(), Topic::of(symbol.sort))
+                    (symbol.to_string(), Topic::of(symbol.namespace))
                 }
-                Subject::Line(source) if called.contains(&source) => (
-                    format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[source].number),
+                Subject::Line(line_index) if called.contains(&line_index) => (
+                    format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[line_index].number),
                     Topic::Subroutine,
                 ),
                 _ => return None,
@@ -103,10 +100,10 @@ impl Document {
     /// The variable at an offset, and what a debugger should be asked for its value. An array is asked for whole.
     pub fn expression_at(&self, at: FilePosition) -> Option<(Span, String)> {
         let (Subject::Name(symbol, None), span) = self.subject_at(at)? else { return None };
-        match symbol.sort {
-            Sort::Number | Sort::Text => Some((span, symbol.name)),
-            Sort::Array => Some((span, format!("{}()", symbol.name))),
-            Sort::Function | Sort::Label => None,
+        match symbol.namespace {
+            Namespace::Number | Namespace::Text => Some((span, symbol.name)),
+            Namespace::Array => Some((span, format!("{}()", symbol.name))),
+            Namespace::Function | Namespace::Label => None,
         }
     }
 }

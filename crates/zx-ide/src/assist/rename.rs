@@ -8,7 +8,7 @@ use zx_syntax::{Word, character};
 use super::navigation::Subject;
 use crate::document::Document;
 use crate::edit::Edit;
-use crate::outline::{Role, Sort, Symbol};
+use crate::outline::{Namespace, Role, Symbol};
 
 /// The system variables through which a program finds its variables' names.
 const VARIABLES_AREA: [&str; 3] = ["VARS", "DEST", "E_LINE"];
@@ -37,14 +37,14 @@ impl Document {
 
         let renamed = Document::of(self.reread(&edits)?);
         let program = renamed.listing.program();
-        if old.sort != Sort::Label && program != self.listing.program() {
+        if old.namespace != Namespace::Label && program != self.listing.program() {
             self.check_uses_unseen(&old, owner, &program)?;
         }
         // Any clash or keyword shows as a change in which places are about the same thing.
-        let is_same = renamed.kinship() == self.kinship()
+        let is_same = renamed.name_groups() == self.name_groups()
             && renamed.listing.errors().count() <= self.listing.errors().count()
             && renamed.listing.variables == variables
-            && but_for_names(&renamed.listing) == but_for_names(&self.listing);
+            && without_names(&renamed.listing) == without_names(&self.listing);
         if is_same { Ok(edits) } else { Err(format!("{name} is already in use, or would be read as something else")) }
     }
 
@@ -54,21 +54,20 @@ impl Document {
             stem.starts_with(|c: char| c.is_ascii_alphabetic()) && stem.chars().all(|c| c.is_ascii_alphanumeric());
         // PLAY and SPECTRUM are keywords only where no name can stand.
         let is_spelt = |word: Word| !word.shares_udg_code() && word.text(self.family()).eq_ignore_ascii_case(stem);
-        match old.sort {
-            Sort::Label if stem.is_empty() || !stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
+        match old.namespace {
+            Namespace::Label if stem.is_empty() || !stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
                 Err("a label is made of letters, digits and underscores".into())
             }
-            Sort::Label => Ok(()),
+            Namespace::Label => Ok(()),
             _ if !is_plain => Err("a name is a letter, and then any letters and digits".into()),
             _ if Word::all().any(is_spelt) => Err(format!("{stem} is a keyword")),
-            sort if stem.len() > 1 && (sort != Sort::Number || is_loop) => {
+            namespace if stem.len() > 1 && (namespace != Namespace::Number || is_loop) => {
                 Err("the name of a string, an array, a function or a FOR's variable is one letter".into())
             }
             _ => Ok(()),
         }
     }
 
-    /// The saved variables, with the new name.
     fn renamed_variables(&self, old: &Symbol, name: &str) -> Result<Vec<u8>, String> {
         let mut renamed = Vec::new();
         let mut rest = &self.listing.variables[..];
@@ -76,11 +75,9 @@ impl Document {
             rest = &rest[variable.bytes.len()..];
             let symbol = Symbol::stored(&variable.name);
             if symbol == *old {
-                let bytes = variable.with_name(name.trim_end_matches('$'));
-                renamed.extend(
-                    bytes.ok_or_else(|| format!("{old} is saved as a FOR's variable, whose name is one letter"))?,
-                );
-            } else if symbol.sort == old.sort && symbol.name.eq_ignore_ascii_case(name) {
+                let refusal = || format!("{old} is saved as a FOR's variable, whose name is one letter");
+                renamed.extend(variable.with_name(name.trim_end_matches('$')).ok_or_else(refusal)?);
+            } else if symbol.namespace == old.namespace && symbol.name.eq_ignore_ascii_case(name) {
                 return Err(format!("{name} is already in use, among the saved variables"));
             } else {
                 renamed.extend(variable.bytes);
@@ -95,7 +92,7 @@ impl Document {
         let outline = &self.outline;
         let refuse =
             |at: Span, reason: &str| Err(format!("{old} cannot be renamed, for row {}: {reason}", self.row_number(at)));
-        let is_variable = owner.is_none() && old.sort != Sort::Function;
+        let is_variable = owner.is_none() && old.namespace != Namespace::Function;
         let mut hazards = self.unknown_parts();
         hazards.extend(self.uses_of_memory(program, if is_variable { &VARIABLES_AREA } else { &[] }));
         if let Some(hazard) = hazards.first() {
@@ -112,8 +109,8 @@ impl Document {
         Ok(())
     }
 
-    /// For each mention, the first that is about the same thing.
-    fn kinship(&self) -> Vec<usize> {
+    /// For each mention, the index of the first one that is about the same thing.
+    fn name_groups(&self) -> Vec<usize> {
         let mut firsts = HashMap::new();
         let keys =
             self.outline.mentions.iter().map(|it| (&it.symbol, (it.role == Role::Parameter).then_some(it.statement)));
@@ -122,7 +119,7 @@ impl Document {
 }
 
 /// All that a new name must leave as it is: the machine, the start, and each line's keywords and signs.
-fn but_for_names(listing: &Listing) -> impl PartialEq + use<> {
+fn without_names(listing: &Listing) -> impl PartialEq + use<> {
     let is_kept = |code: &u8| !character(listing.family, *code).is_some_and(|c| c.is_ascii_alphanumeric() || c == ' ');
     let lines = listing.lines.iter().map(|line| (line.number, line.tokens.iter().copied().filter(is_kept).collect()));
     (listing.family, listing.auto_start, lines.collect::<Vec<(u16, Vec<u8>)>>())

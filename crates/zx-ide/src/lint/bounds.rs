@@ -8,7 +8,7 @@ use zx_syntax::Word;
 use super::finding::Finding;
 use crate::document::Document;
 use crate::limits::refusal;
-use crate::outline::{Operation, Operator, Sort, Symbol};
+use crate::outline::{Namespace, Operation, Operator, Symbol};
 
 /// DF SZ on each family. A program that POKEs it may print on all 24 rows.
 const LOWER_SCREEN_SIZES: [f64; 2] = [23659.0, 16418.0];
@@ -23,9 +23,9 @@ fn room(family: Family) -> usize {
 }
 
 pub fn check(document: &Document) -> Vec<Finding> {
-    let (outline, family) = (&document.outline, document.family());
-    let saved = zx_listing::read_variables(family, &document.listing.variables);
-    let saved: HashSet<Symbol> = saved.iter().map(|variable| Symbol::stored(&variable.name)).collect();
+    let outline = &document.outline;
+    let family = document.family();
+    let saved: HashSet<Symbol> = document.saved_variables().iter().map(|it| Symbol::stored(&it.name)).collect();
     // The shape of each array, unless it has several, or one that is computed.
     let mut shapes: HashMap<&Symbol, Option<Vec<f64>>> = HashMap::new();
     for operation in &outline.operations {
@@ -36,7 +36,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
     }
     let elements = |(symbol, shape): (&&Symbol, &Option<Vec<f64>>)| {
         let count = shape.as_ref().filter(|_| !saved.contains(symbol)).map_or(0.0, |shape| shape.iter().product());
-        count * if symbol.sort == Sort::Text { 1.0 } else { 5.0 }
+        count * if symbol.namespace == Namespace::Text { 1.0 } else { 5.0 }
     };
     // CLEAR and RUN may make way for one array after another.
     let sizes = shapes.iter().map(elements);
@@ -44,15 +44,14 @@ pub fn check(document: &Document) -> Vec<Finding> {
         if outline.has(Word::Clear) || outline.has(Word::Run) { sizes.fold(0.0, f64::max) } else { sizes.sum() };
     let mut findings = Vec::from_iter(too_big(document, arrays as usize));
 
-    let is_poked = |it: &Operation| it.operator == Operator::Word(Word::Poke);
-    let mut poked = outline.operations.iter().filter(|it| is_poked(it)).filter_map(|it| it.operands.first()?.constant);
-    let has_own_screen =
-        outline.calls_code || outline.has(Word::Open) || poked.any(|at| LOWER_SCREEN_SIZES.contains(&at));
+    let has_own_screen = outline.calls_code || outline.has(Word::Open) || outline.pokes(&LOWER_SCREEN_SIZES);
     let has_only_own_arrays = !outline.has(Word::Load) && saved.is_empty();
     let mut stream_in = None;
     for Operation { operator, operands, statement: at } in &outline.operations {
         let statement = &outline.statements[*at];
-        stream_in = if *operator == Operator::Word(Word::Open) { Some(*at) } else { stream_in };
+        if *operator == Operator::Word(Word::Open) {
+            stream_in = Some(*at);
+        }
         let is_plain_print = statement.word == Some(Word::Print) && stream_in != Some(*at) && !has_own_screen;
         for (index, operand) in operands.iter().enumerate() {
             let Some(value) = operand.constant else { continue };
@@ -79,7 +78,8 @@ pub fn check(document: &Document) -> Vec<Finding> {
 }
 
 fn too_big(document: &Document, arrays: usize) -> Option<Finding> {
-    let (listing, family) = (&document.listing, document.family());
+    let listing = &document.listing;
+    let family = document.family();
     let others = arrays.saturating_add(listing.variables.len());
     // A hidden number may follow every other character, so most programs need not be stored to be sure.
     let most: usize = listing.lines.iter().map(|line| 5 + 4 * line.tokens.len()).sum();

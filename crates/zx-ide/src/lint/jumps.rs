@@ -7,7 +7,7 @@ use zx_syntax::Word;
 use super::finding::Finding;
 use crate::document::Document;
 use crate::flow::Flow;
-use crate::outline::{Form, Operator, Statement};
+use crate::outline::{Form, Statement};
 
 /// A jump to this line or beyond is a way to end a program.
 const ENDING: u16 = 9999;
@@ -25,7 +25,8 @@ pub fn check(document: &Document, flow: &Flow) -> Vec<Finding> {
 }
 
 fn repeated(document: &Document) -> Vec<Finding> {
-    let (mut rows, listing) = (HashMap::new(), &document.listing);
+    let mut rows = HashMap::new();
+    let listing = &document.listing;
     let lines = listing.lines.iter().zip(&listing.origins).filter(|(line, _)| line.number > 0 && listing.is_all_text());
     let repeats = lines.filter_map(|(line, origin)| {
         let earlier = rows.insert(line.number, line.row.number).filter(|_| !line.tokens.is_empty())?;
@@ -42,36 +43,30 @@ fn missing(document: &Document) -> impl Iterator<Item = Finding> {
         let target = jump.target.filter(|&target| target > first && !outline.unread_lines.contains(&target))?;
         match outline.line_from(target) {
             None if target >= ENDING && jump.word != Word::GoSub => None,
-            None => Some(Finding::new(
-                "past-end",
-                jump.span,
-                format!("line {target} is past the end, so the program stops"),
-            )),
+            None => {
+                let message = format!("line {target} is past the end, so the program stops");
+                Some(Finding::new("past-end", jump.span, message))
+            }
             Some((found, _)) if found == target => None,
             Some((found, _)) => {
                 let message = format!("there is no line {target}, so this goes to {found}");
-                Some(Finding::new("missing-line", jump.span, message).or_write(Some(found)))
+                Some(Finding::new("missing-line", jump.span, message).with_replacement(Some(found)))
             }
         }
     })
 }
 
 fn unreachable(document: &Document, flow: &Flow) -> Vec<Finding> {
-    let (outline, statements) = (&document.outline, &document.outline.statements);
-    let pokes_a_jump = outline.operations.iter().any(|it| {
-        let address = it.operands.first().and_then(|address| address.constant);
-        it.operator == Operator::Word(Word::Poke) && address.is_some_and(|at| JUMPING_ADDRESSES.contains(&at))
-    });
-    let goes_anywhere = pokes_a_jump
+    let outline = &document.outline;
+    let statements = &document.outline.statements;
+    let goes_anywhere = outline.pokes(&JUMPING_ADDRESSES)
         || outline.jumps.iter().any(|jump| jump.is_followed() && jump.target.is_none())
         || statements.iter().any(|statement| statement.is_faulty);
-    let is_first_in_line = |at: usize| at == 0 || statements[at - 1].line != statements[at].line;
+    let is_first_in_line = |at: usize| statements[at - 1].line != statements[at].line;
     let mut reached = vec![false; statements.len()];
-    let starts = [Some(0), document.listing.auto_start.map(|line| outline.first_from(line))];
-    starts.into_iter().flatten().for_each(|start| flow.reach(start, &mut reached));
-    (0..statements.len())
-        .filter(|&at| goes_anywhere && is_first_in_line(at))
-        .for_each(|at| flow.reach(at, &mut reached));
+    let auto_start = document.listing.auto_start.map(|line| outline.first_from(line));
+    let line_starts = (0..statements.len()).filter(|&at| at == 0 || (goes_anywhere && is_first_in_line(at)));
+    flow.reach(line_starts.chain(auto_start), &mut reached);
     // Authors keep lines for saving and listing, which they start by hand.
     let is_tool =
         |it: &Statement| matches!(it.word, Some(Word::Save | Word::Load | Word::Verify | Word::List | Word::Llist));
@@ -80,15 +75,15 @@ fn unreachable(document: &Document, flow: &Flow) -> Vec<Finding> {
         let runs = all.chunk_by(|&a, &b| reached[a] == reached[b]).filter(|run| !reached[run[0]]);
         runs.map(|run| run[0]..run[0] + run.len()).collect::<Vec<_>>()
     };
-    for stretch in stretches(&reached).into_iter().filter(|stretch| statements[stretch.clone()].iter().any(is_tool)) {
-        stretch.for_each(|at| flow.reach(at, &mut reached));
-    }
+    let tools = stretches(&reached).into_iter().filter(|stretch| statements[stretch.clone()].iter().any(is_tool));
+    flow.reach(tools.flatten(), &mut reached);
     // These do their work where they stand, or are there for safety.
     let is_idle =
         |word| matches!(word, Some(Word::Rem | Word::Data | Word::DefFn | Word::Stop | Word::Return | Word::Next));
     let findings = stretches(&reached).into_iter().filter_map(|stretch| {
         let mut working = statements[stretch].iter().filter(|statement| !is_idle(statement.word));
-        let (first, more) = (working.next()?, working.count());
+        let first = working.next()?;
+        let more = working.count();
         let rest = if more > 0 { format!(", or to the {more} after it") } else { String::new() };
         Some(Finding::new("unreachable", first.span, format!("nothing leads to this statement{rest}")))
     });

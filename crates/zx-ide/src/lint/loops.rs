@@ -21,25 +21,26 @@ pub fn check(document: &Document, flow: &Flow) -> Vec<Finding> {
         return findings;
     }
     let is_sound = outline.statements.iter().all(|statement| !statement.is_faulty);
-    let saved = zx_listing::read_variables(document.family(), &document.listing.variables);
-    let saved_loops = saved.iter().filter(|variable| variable.bytes[0] >> 5 == 7).map(|it| letter_bit(&it.name));
+    let saved = document.saved_variables();
+    let saved_loops = saved.iter().filter(|variable| variable.loop_line().is_some()).map(|it| letter_bit(&it.name));
     let fors = flow.fors.iter().copied().chain(saved_loops).fold(0, |sum, bit| sum | bit);
     let nexts = flow.nexts.iter().fold(0, |sum, bit| sum | bit);
     let mut latest: Option<&Mention> = None;
     for mention in outline.mentions.iter().filter(|_| is_sound) {
-        let (name, bit) = (&mention.symbol.name, letter_bit(&mention.symbol.name));
+        let name = &mention.symbol.name;
+        let bit = letter_bit(&mention.symbol.name);
         if mention.role == Role::Next && fors & bit == 0 {
             let finding = Finding::new("next-without-for", mention.span, format!("NEXT {name} has no FOR {name}"));
-            findings.push(finding.or_write(latest.map(|open| &open.symbol.name)));
+            findings.push(finding.with_replacement(latest.map(|open| &open.symbol.name)));
         } else if mention.role == Role::For && nexts & bit == 0 {
             findings.push(Finding::new("for-without-next", mention.span, format!("FOR {name} has no NEXT {name}")));
         }
         latest = if mention.role == Role::For { Some(mention) } else { latest };
     }
     let read = outline.statements.iter().find(|statement| statement.word == Some(Word::Read));
-    let starved = read.filter(|_| !outline.has(Word::Data));
-    findings
-        .extend(starved.map(|read| Finding::new("read-without-data", read.span, "READ has no DATA to read".into())));
+    if let Some(read) = read.filter(|_| !outline.has(Word::Data)) {
+        findings.push(Finding::new("read-without-data", read.span, "READ has no DATA to read".into()));
+    }
     findings
 }
 
@@ -48,14 +49,18 @@ fn reused(document: &Document, flow: &Flow) -> Vec<Finding> {
     let statements = &document.outline.statements;
     let is = |at: usize, word: Word| statements[at].word == Some(word);
     // The loops that are begun on some way from each statement to a RETURN.
-    let begun = flow.settle(|at, bits| {
+    let begun = flow.fixed_point(|at, bits| {
         let onward = if is(at, Word::Return) { RETURNS } else { flow.onward(at, bits) };
         let within = flow.called[at].filter(|_| is(at, Word::GoSub)).map_or(0, |callee| bits[callee]);
         if onward & RETURNS == 0 { 0 } else { onward | flow.fors[at] | within }
     });
     // The loops whose NEXT may come before their variable is set again.
-    let awaited = flow.settle(|at, bits| flow.onward(at, bits) & !(flow.fors[at] | flow.sets[at]) | flow.nexts[at]);
-    let (mut open, mut starts, mut seen, mut findings) = (0, [0; 32], BTreeSet::new(), Vec::new());
+    let awaited =
+        flow.fixed_point(|at, bits| flow.onward(at, bits) & !(flow.fors[at] | flow.sets[at]) | flow.nexts[at]);
+    let mut open = 0;
+    let mut starts = [0; 32];
+    let mut seen = BTreeSet::new();
+    let mut findings = Vec::new();
     for at in 0..statements.len() {
         open = (open | flow.fors[at]) & !flow.nexts[at];
         starts[flow.fors[at].trailing_zeros() as usize % 32] = at;
@@ -74,13 +79,14 @@ fn reused(document: &Document, flow: &Flow) -> Vec<Finding> {
 }
 
 fn inner_for(flow: &Flow, begun: &[u32], callee: usize, bit: u32, outer: usize) -> Option<usize> {
-    let (mut due, mut seen) = (vec![callee], BTreeSet::from([outer]));
-    while let Some(at) = due.pop() {
+    let mut pending = vec![callee];
+    let mut seen = BTreeSet::from([outer]);
+    while let Some(at) = pending.pop() {
         if begun[at] & bit != 0 && seen.insert(at) {
             if flow.fors[at] == bit {
                 return Some(at);
             }
-            due.extend(flow.next[at].iter().chain(&flow.called[at]));
+            pending.extend(flow.next[at].iter().chain(&flow.called[at]));
         }
     }
     None
@@ -89,7 +95,8 @@ fn inner_for(flow: &Flow, begun: &[u32], callee: usize, bit: u32, outer: usize) 
 fn reuse(document: &Document, inner: usize, outer: usize) -> Option<Finding> {
     let outline = &document.outline;
     let mention = outline.mentions.iter().find(|mention| mention.statement == inner && mention.role == Role::For)?;
-    let (name, row) = (&mention.symbol.name, document.row_number(outline.statements[outer].span));
+    let name = &mention.symbol.name;
+    let row = document.row_number(outline.statements[outer].span);
     let message = format!("this subroutine reuses {name}, and is called from within the FOR {name} in row {row}");
     Some(Finding::new("loop-variable", mention.span, message))
 }

@@ -16,7 +16,7 @@ use crate::flow::Flow;
 const MOST_FINDINGS: usize = 1000;
 
 impl Document {
-    /// The first thousand in the text, but for those that a comment silences.
+    /// The first thousand findings in the text, leaving out those that a comment silences.
     pub fn lint(&self) -> Vec<Finding> {
         let flow = Flow::new(&self.outline);
         let mut findings = names::check(self);

@@ -5,38 +5,29 @@
 use zx_model::Family;
 use zx_syntax::Word;
 
-/// A keyword of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keyword {
-    /// Which.
     pub word: Word,
     /// How it is written, with its operands in small letters. The keyword itself is spelt as on the Spectrum.
     pub form: &'static str,
-    /// As Markdown.
+    /// This is Markdown.
     pub meaning: &'static str,
 }
 
-/// A system variable of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SystemVariable {
-    /// Of its first byte.
     pub address: u16,
     /// As in the machine's manual, with an underscore for any space.
     pub name: &'static str,
-    /// In bytes.
     pub size: u16,
-    /// What it holds.
     pub meaning: &'static str,
 }
 
-/// A report of one machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Report {
-    /// As it is shown.
     pub code: char,
     /// The Spectrum's words. The ZX81 shows none.
     pub message: &'static str,
-    /// What has happened.
     pub meaning: &'static str,
 }
 
@@ -44,7 +35,6 @@ fn records(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     table.lines().map(|record| record.split(" | ").collect())
 }
 
-/// In the order of the alphabet.
 pub fn keywords(family: Family) -> impl Iterator<Item = Keyword> {
     records(include_str!("keywords.txt")).filter_map(move |fields| {
         let word = Word::all().find(|word| word.text(Family::Spectrum) == fields[0] && word.code(family).is_some())?;
@@ -60,7 +50,6 @@ impl Keyword {
     }
 }
 
-/// In the order of their addresses.
 pub fn system_variables(family: Family) -> impl Iterator<Item = SystemVariable> {
     let tables = match family {
         Family::Zx81 => [include_str!("zx81.txt"), ""],
@@ -68,12 +57,11 @@ pub fn system_variables(family: Family) -> impl Iterator<Item = SystemVariable> 
         Family::Ts2068 => [include_str!("spectrum.txt"), include_str!("ts2068.txt")],
     };
     tables.into_iter().flat_map(records).filter_map(|fields| {
-        let (address, size) = (fields[0].parse().ok()?, fields[2].parse().ok()?);
-        Some(SystemVariable { address, name: fields[1], size, meaning: fields[3] })
+        let [address, name, size, meaning, ..] = fields[..] else { return None };
+        Some(SystemVariable { address: address.parse().ok()?, name, size: size.parse().ok()?, meaning })
     })
 }
 
-/// In the order of their codes.
 pub fn reports(family: Family) -> impl Iterator<Item = Report> {
     records(include_str!("reports.txt")).filter_map(move |fields| {
         let meaning = Some(fields[if family.is_zx81() { fields.len() - 1 } else { 2 }]).filter(|&it| it != "-")?;

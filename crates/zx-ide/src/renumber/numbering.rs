@@ -14,7 +14,6 @@ const LAST_LINE: usize = 9999;
 /// The system variables that hold the number of a line.
 const LINE_NUMBERS: [&str; 7] = ["NEWPPC", "PPC", "E_PPC", "S_TOP", "OLDPPC", "ERRLN", "ERRC"];
 
-/// A line's old number and its new one.
 type Move = (u16, u16);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +30,6 @@ impl Default for Scheme {
     }
 }
 
-/// The new numbers of `count` lines.
 pub fn new_numbers(count: usize, first: u16, step: u16) -> Result<Vec<u16>, String> {
     let last = usize::from(first) + usize::from(step) * count.saturating_sub(1);
     if first == 0 || step == 0 {

@@ -27,7 +27,8 @@ pub fn renumber_stored(stored: &Stored, first: u16, step: u16) -> Result<Renumbe
         }
         result.program.extend(line_bytes(family, new, &text));
     }
-    let document = Document::new(&zx_listing::write(stored), &ReadOptions::default()).map_err(|why| why.to_string())?;
+    let text = zx_listing::write_for(None, stored);
+    let document = Document::new(&text, &ReadOptions::default()).map_err(|why| why.to_string())?;
     for hazard in result.hazards(&document) {
         result.warnings.push(result.warning(&hazard));
     }
@@ -38,7 +39,8 @@ pub fn renumber_stored(stored: &Stored, first: u16, step: u16) -> Result<Renumbe
 fn mend(family: Family, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, Vec<Word>) {
     let ends_statement =
         |piece: &Piece| *piece == Piece::Keyword(Word::Then) || *piece == Piece::Code(b':') && !family.is_zx81();
-    let (mut mended, mut computed) = (Vec::new(), Vec::new());
+    let mut mended = Vec::new();
+    let mut computed = Vec::new();
     for statement in line.split_inclusive(ends_statement) {
         let body = statement.strip_suffix(&[Piece::Code(b':')]).filter(|_| !family.is_zx81()).unwrap_or(statement);
         let Some((word, start)) = first_target(body) else {

@@ -27,7 +27,7 @@ impl Document {
         // The lines with no number have moved too.
         let moved = self.same_but_for_numbers(&edits)?;
         let numbers: Vec<_> =
-            self.outline.lines.iter().map(|&(old, source)| (old, moved.lines[source].number)).collect();
+            self.outline.lines.iter().map(|&(old, line_index)| (old, moved.lines[line_index].number)).collect();
         if let Some(pair) = numbers.windows(2).find(|pair| pair[0].1 >= pair[1].1) {
             let [(old, new), (next, next_new)] = [pair[0], pair[1]];
             return Err(format!(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zx_model::Family;
-use zx_syntax::{Item, Node, character, code_of, outline_line};
+use zx_syntax::{Node, character, code_of, outline_line};
 
 use crate::tokenise::Typed;
 
@@ -40,9 +40,9 @@ fn numbers(family: Family, codes: &[u8], body: usize) -> Vec<Range<usize>> {
     let mut numbers = Vec::new();
     numbers.push(0..body);
     for (_, parsed) in outline_line(family, &codes[body..]) {
-        for item @ &Item { reach, .. } in &parsed.items {
+        for item in &parsed.items {
             if let Node::Number(_, length) = item.node {
-                numbers.push(body + reach - length..body + reach);
+                numbers.push(body + item.reach - length..body + item.reach);
             }
         }
     }
@@ -62,7 +62,7 @@ pub fn with_spaces(family: Family, typed: &Typed, gaps: &[usize]) -> Typed {
         spaced.offsets.push(typed.offsets[at]);
         spaced.ends.push(typed.ends[at]);
     }
-    for (offset, _) in &mut spaced.pins {
+    for (offset, _) in &mut spaced.overrides {
         *offset += gaps.partition_point(|gap| gap < offset);
     }
     spaced

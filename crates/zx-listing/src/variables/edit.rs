@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::pasted::Straightened;
-use crate::source::Source;
+use crate::normalise::Normalised;
+use crate::preprocess::Preprocessed;
 use crate::{FileId, Listing, Span, Variable, describe_variables, number, read_variables};
 
 const DIRECTIVE: &str = "#variables";
@@ -19,8 +19,8 @@ impl Listing {
         if new == self.variables {
             return Vec::new();
         }
-        let text = Straightened::new(FileId::MAIN, self.text());
-        let Ok(source) = Source::split(&text, self.options.dialect) else { return Vec::new() };
+        let text = Normalised::new(FileId::MAIN, self.text());
+        let Ok(source) = Preprocessed::new(&text, self.options.dialect) else { return Vec::new() };
         let bytes = hex_bytes(&text);
         let written = source.written_variables.iter().map(|&(_, written)| written);
         let mut written = written.filter(|written| super::stored(self.family, written).is_some());
@@ -39,7 +39,7 @@ impl Listing {
     }
 
     /// The comments that `list` writes above the bytes.
-    fn edit_descriptions(&self, text: &Straightened, new: &[u8]) -> Vec<Change> {
+    fn edit_descriptions(&self, text: &Normalised, new: &[u8]) -> Vec<Change> {
         let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.family, stored));
         let changed: HashMap<String, String> = old.into_iter().zip(new).filter(|(old, new)| old != new).collect();
         let comments = text.plain.split(['\n', '\r']).filter_map(|row| row.strip_prefix("# "));
@@ -48,7 +48,7 @@ impl Listing {
 }
 
 /// Where each byte of the `#variables` rows is written.
-fn hex_bytes(text: &Straightened) -> Vec<Span> {
+fn hex_bytes(text: &Normalised) -> Vec<Span> {
     let mut digits = Vec::new();
     for row in text.plain.split(['\n', '\r']) {
         let Some((name, value)) = row.trim().split_once([' ', '\t', '=']) else { continue };
@@ -72,7 +72,7 @@ fn edit_hex(places: &[Span], old: &[u8], new: &[u8]) -> Vec<Change> {
     changes
 }
 
-fn edit_written(text: &Straightened, written: &str, old: &Variable, new: &Variable) -> Vec<Change> {
+fn edit_written(text: &Normalised, written: &str, old: &Variable, new: &Variable) -> Vec<Change> {
     let mut changes = Vec::new();
     if old.name != new.name {
         let name = written.split([':', '(', '=']).next().unwrap_or_default().trim();

@@ -5,13 +5,13 @@ mod header;
 mod tests;
 mod variables;
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use zx_float::{Calculator, Number};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::{Hidden, Word, character, check_line, quote};
 
+use crate::keyword::is_letter;
 use crate::stored::{Piece, StoredLine, lines, pieces, printed, typed};
 use crate::usage::uses_128_commands;
 use header::header;
@@ -23,22 +23,15 @@ const QUARTERS: &str = "▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /// A program as a machine or a tape holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
-    /// The BASIC that it is in.
     pub family: Family,
-    /// Its lines.
     pub program: &'a [u8],
-    /// Without the byte that ends them.
+    /// The byte that ends them is left out.
     pub variables: &'a [u8],
-    /// The line at which it starts itself.
     pub auto_start: Option<u16>,
 }
 
-/// Writes a listing, with exact forms only where the plain text would not give the same bytes.
-pub fn write(stored: &Stored<'_>) -> String {
-    write_for(None, stored)
-}
-
-/// The same for one computer of its family. With none, only the 128's commands call for one.
+/// Writes a listing, with exact forms only where the plain text would not give the same bytes. Given no computer, it
+/// declares a Spectrum 128 if the program needs one.
 pub fn write_for(computer: Option<Computer>, stored: &Stored<'_>) -> String {
     let family = stored.family;
     let needs_128 = || family == Family::Spectrum && uses_128_commands(stored.program);
@@ -82,12 +75,10 @@ fn reads_as(family: Family, text: &str, program: &[u8]) -> bool {
     crate::read(text.as_bytes(), Some(family)).is_ok_and(|listing| listing.program() == program)
 }
 
-/// A line of a stored program, for reading.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ListedLine {
-    /// As stored.
     pub number: u16,
-    /// Without the number.
+    /// The line's number is left out.
     pub text: String,
     /// The number of each statement that is not empty, from 1, and where it stands in `text`.
     pub statements: Vec<(u8, Range<usize>)>,
@@ -106,7 +97,9 @@ pub fn list(family: Family, program: &[u8]) -> Vec<ListedLine> {
 fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> ListedLine {
     let pieces = pieces(family, stored);
     let mut added = check_line(family, &typed(family, &pieces)).hidden.into_iter().peekable();
-    let (mut text, mut offset, mut separators) = (String::new(), 0, Vec::new());
+    let mut text = String::new();
+    let mut offset = 0;
+    let mut separators = Vec::new();
     for (index, piece) in pieces.iter().map(Some).chain([None]).enumerate() {
         let expected = added.next_if(|&(at, _)| at == offset).map(|(_, hidden)| hidden);
         if let Some(&Piece::Number(value)) = piece {
@@ -121,7 +114,8 @@ fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> Lis
         }
         offset += 1;
         let Some(&piece) = piece else { break };
-        let (is_last, start) = (is_exact && index + 1 == pieces.len(), text.len());
+        let is_last = is_exact && index + 1 == pieces.len();
+        let start = text.len();
         match piece {
             // To a 48K Spectrum, those two codes are graphics.
             Piece::Keyword(word) if !is_128 && word.shares_udg_code() => {
@@ -152,17 +146,19 @@ fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> Lis
         }
     }
     separators.push((text.len(), text.len()));
-    let (mut statements, mut start) = (Vec::new(), 0);
+    let mut statements = Vec::new();
+    let mut start = 0;
     for (number, (end, next)) in (1..=u8::MAX).zip(separators) {
         let from = end - text[start..end].trim_start().len();
         let length = text[from..end].trim_end().len();
-        statements.extend((length > 0).then_some((number, from..from + length)));
+        if length > 0 {
+            statements.push((number, from..from + length));
+        }
         start = next;
     }
     ListedLine { number: 0, text, statements }
 }
 
-/// Whether every string in `pieces` has ended.
 fn is_closed(family: Family, pieces: &[Piece]) -> bool {
     pieces.iter().filter(|&&piece| piece == Piece::Code(quote(family))).count() % 2 == 0
 }
@@ -176,7 +172,6 @@ fn hidden_number(family: Family, value: Number) -> String {
 
 fn push_keyword(text: &mut String, family: Family, word: Word, next: Option<&Piece>) {
     let spelling = word.text(family);
-    let is_letter = |c: char| c.is_ascii_alphabetic();
     let runs_together = match spelling {
         "**" => text.ends_with('*'),
         "<=" | ">=" | "<>" => text.ends_with(['<', '>']),
@@ -192,7 +187,6 @@ fn push_keyword(text: &mut String, family: Family, word: Word, next: Option<&Pie
     }
 }
 
-/// The ASCII character that a code shows.
 fn shows(family: Family, code: u8) -> Option<char> {
     character(family, code).filter(|shown| shown.is_ascii() && code < 128)
 }
@@ -201,10 +195,9 @@ fn shows(family: Family, code: u8) -> Option<char> {
 fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
     let shown = |piece: &Piece| if let Piece::Code(code) = *piece { shows(family, code) } else { None };
     let ahead: String = pieces[index..].iter().map_while(shown).take(10).collect();
-    let follows_letter =
-        index.checked_sub(1).and_then(|at| shown(&pieces[at])).is_some_and(|c| c.is_ascii_alphabetic());
+    let follows_letter = index.checked_sub(1).and_then(|at| shown(&pieces[at])).is_some_and(is_letter);
     let begins = |word: Word| {
-        let (spelling, is_letter) = (word.text(family), |c: char| c.is_ascii_alphabetic());
+        let spelling = word.text(family);
         ahead.strip_prefix(spelling).is_some_and(|rest| {
             !(spelling.starts_with(is_letter) && follows_letter
                 || spelling.ends_with(is_letter) && rest.starts_with(is_letter))
@@ -216,7 +209,7 @@ fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
 }
 
 fn push_escape(text: &mut String, code: u8) {
-    let _ = write!(text, "\\{{{code}}}");
+    *text += &format!("\\{{{code}}}");
 }
 
 /// Writes one character in printable text, with an escape where it has none.

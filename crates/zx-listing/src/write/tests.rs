@@ -9,7 +9,7 @@ fn stored(family: Family, text: &str) -> Vec<u8> {
 
 /// The listing without its first two lines, which name the machine and the dialect.
 fn listed(family: Family, program: &[u8]) -> String {
-    let text = write(&Stored { family, program, variables: &[], auto_start: None });
+    let text = write_for(None, &Stored { family, program, variables: &[], auto_start: None });
     assert_eq!(stored(family, &text), program, "{text}");
     text.splitn(3, '\n').last().unwrap().to_owned()
 }

@@ -8,22 +8,19 @@ use zx_syntax::code_of;
 
 use super::{QUARTERS, push_character};
 use crate::stored::printed;
-use crate::variables::{KIND, LONG_NAME, LOOP, NUMBER, number_name};
+use crate::variables::{KIND, LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, number_name};
 
-/// How much of a string or an array is shown.
 const MOST_CHARACTERS: usize = 60;
 const MOST_ELEMENTS: usize = 8;
 /// Where a FOR's variable has its line: after its name, value, limit and step.
 const LOOP_LINE: Range<usize> = 16..18;
 
-/// One of a program's variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     /// Such as `a`, `a$`, `a()` or `a$()`.
     pub name: String,
     /// Its value on one line, cut short if it is long.
     pub summary: String,
-    /// As it is stored.
     pub bytes: Vec<u8>,
     /// An array's dimensions. A string array's last is the length of its strings.
     pub sizes: Vec<usize>,
@@ -59,7 +56,8 @@ impl Variable {
 
     /// The name and the whole value of each element of an array.
     pub fn elements(&self) -> Vec<(String, String)> {
-        let (stem, is_text) = (self.name.trim_end_matches("()"), self.name.contains('$'));
+        let stem = self.name.trim_end_matches("()");
+        let is_text = self.name.contains('$');
         let (sizes, width) = match self.sizes.split_last() {
             Some((&width, outer)) if is_text && !outer.is_empty() => (outer, width),
             Some(_) if !is_text => (&self.sizes[..], 5),
@@ -68,7 +66,8 @@ impl Variable {
         let element = |(mut index, mut bytes): (usize, &[u8])| {
             let mut subscripts = vec![String::new(); sizes.len()];
             for (subscript, &size) in subscripts.iter_mut().zip(sizes).rev() {
-                (*subscript, index) = ((index % size.max(1) + 1).to_string(), index / size.max(1));
+                *subscript = (index % size.max(1) + 1).to_string();
+                index /= size.max(1);
             }
             let value = if is_text {
                 Some(format!("\"{}\"", write_text(self.family, bytes)))
@@ -100,18 +99,21 @@ pub fn describe_variables(family: Family, stored: &[u8]) -> Vec<String> {
 }
 
 fn read_variable(family: Family, stored: &mut &[u8]) -> Option<Variable> {
-    let (whole, mut sizes) = (*stored, Vec::new());
+    let whole = *stored;
+    let mut sizes = Vec::new();
     let &first = stored.split_off_first().filter(|&&first| first >= 0x40 && first != 0x80)?;
     let mut name = write_text(family, &[first & 0x1F | if family.is_zx81() { 0x20 } else { 0x60 }]);
-    let summary = match first >> 5 {
-        0b011 => number(family, stored)?,
-        0b101 => {
+    let summary = match first & KIND {
+        NUMBER => number(family, stored)?,
+        LONG_NAME => {
             let letters = stored.split_off(..=stored.iter().position(|&code| code >= 0x80)?)?;
             name += &write_text(family, &letters.iter().map(|code| code & 0x7F).collect::<Vec<u8>>());
             number(family, stored)?
         }
-        0b111 => {
-            let (value, limit, step) = (number(family, stored)?, number(family, stored)?, number(family, stored)?);
+        LOOP => {
+            let value = number(family, stored)?;
+            let limit = number(family, stored)?;
+            let step = number(family, stored)?;
             let line = word(stored)?;
             let statement = if family.is_zx81() { String::new() } else { format!(":{}", stored.split_off_first()?) };
             format!("{value} (FOR to {limit} step {step}, looping to {line}{statement})")
@@ -119,12 +121,12 @@ fn read_variable(family: Family, stored: &mut &[u8]) -> Option<Variable> {
         kind => {
             let length = word(stored)?;
             let mut body = stored.split_off(..length)?;
-            name += if kind == 0b100 { "" } else { "$" };
-            if kind != 0b010 {
+            name += if kind == NUMBER_ARRAY { "" } else { "$" };
+            if kind != STRING {
                 name += "()";
                 sizes = (0..*body.split_off_first()?).map(|_| word(&mut body)).collect::<Option<_>>()?;
             }
-            if kind == 0b100 { first_numbers(family, body) } else { string(family, body) }
+            if kind == NUMBER_ARRAY { first_numbers(family, body) } else { string(family, body) }
         }
     };
     Some(Variable { name, summary, bytes: whole[..whole.len() - stored.len()].to_vec(), sizes, family })
@@ -152,7 +154,9 @@ pub fn write_text(family: Family, codes: &[u8]) -> String {
         _ => shown.into(),
     };
     let mut text = String::new();
-    codes.iter().for_each(|&code| push_character(&mut text, family, code));
+    for &code in codes {
+        push_character(&mut text, family, code);
+    }
     text.chars().map(escaped).collect()
 }
 

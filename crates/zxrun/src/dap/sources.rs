@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use zx_debug::ListedProgram;
+use zx_ide::Utf16;
 use zx_listing::Listing;
 use zx_machine::{Machine, Site};
 use zx_session::wording;
@@ -51,9 +52,9 @@ impl Sources {
             };
             let line = &program.lines()[place];
             let span = line.statements.iter().find(|(number, _)| *number == site.statement).map(|(_, span)| span);
-            let before = span.and_then(|span| line.text.get(..span.start)).unwrap_or_default();
+            let before = span.map_or(0, |span| Utf16::of(&line.text).units(span.start));
             // The file may be spaced in any way, so there the statement shows only in the frame's name.
-            let column = if is_file { 0 } else { format!("{:>4} {before}", line.number).encode_utf16().count() };
+            let column = if is_file { 0 } else { format!("{:>4} ", line.number).len() + before };
             StackFrame {
                 id,
                 name: wording::statement(&program, site),

@@ -45,7 +45,6 @@ pub fn range(document: &Document, span: Span) -> Range {
     Range { start, end }
 }
 
-/// Those of the edits that are in one file.
 pub fn text_edits(document: &Document, file: FileId, edits: &[Edit]) -> Value {
     let own = edits.iter().filter(|edit| edit.span.file == file);
     own.map(|edit| json!(TextEdit::new(range(document, edit.span), edit.text.clone()))).collect()

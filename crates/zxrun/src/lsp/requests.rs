@@ -1,20 +1,21 @@
 //! The answer to each request about a listing.
 
+use lsp_server::ErrorCode;
 use lsp_types::*;
 use serde_json::{Value, json};
-use zx_ide::{Colour, Completion, Document, Topic};
+use zx_ide::{Completion, Document, Topic};
 use zx_listing::{FileId, FilePosition, Span};
 
 use super::diagnostics;
 use super::open_file::{OpenFile, position, range, text_edits};
 
-/// For [`Colour::ALL`].
+/// One for each [`zx_ide::Colour`], in its order.
 const TOKEN_TYPES: [&str; 5] = ["keyword", "number", "string", "comment", "label"];
 
-pub enum Refusal {
-    Unknown,
-    Params(serde_json::Error),
-    Failed(String),
+pub type Refusal = (ErrorCode, String);
+
+pub fn unknown(method: &str) -> Refusal {
+    (ErrorCode::MethodNotFound, format!("zxrun has no {method}"))
 }
 
 pub fn capabilities() -> Value {
@@ -34,7 +35,7 @@ pub fn capabilities() -> Value {
 }
 
 fn parse<T: serde::de::DeserializeOwned>(params: &Value) -> Result<T, Refusal> {
-    T::deserialize(params).map_err(Refusal::Params)
+    T::deserialize(params).map_err(|cause| (ErrorCode::InvalidParams, cause.to_string()))
 }
 
 fn markdown(value: String) -> MarkupContent {
@@ -43,15 +44,14 @@ fn markdown(value: String) -> MarkupContent {
 
 /// Each parameter is read alone, since the types for a whole request would parse its URI.
 pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Refusal> {
-    let method = method.strip_prefix("textDocument/").unwrap_or(method);
+    let name = method.strip_prefix("textDocument/").unwrap_or(method);
     let Ok(document) = &file.document else {
-        let commands =
-            zx_ide::keyword_completions(zx_model::Family::Spectrum, true).into_iter().map(|it| item(it, None));
-        return Ok(if method == "completion" { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
+        let commands = zx_ide::fallback_completions().into_iter().map(|it| item(it, None));
+        return Ok(if name == "completion" { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
     };
     let at = || parse(&params["position"]).map(|at| position(document, at));
     let location = |span: Span| json!({"uri": file.uri(document, span.file), "range": range(document, span)});
-    Ok(match method {
+    Ok(match name {
         "hover" => json!(document.hover(at()?).map(|(span, text)| Hover {
             contents: HoverContents::Markup(markdown(text)),
             range: Some(range(document, span)),
@@ -64,13 +64,14 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
         "definition" => json!(document.definition(at()?).map(location)),
         "references" => {
             let wants_all = parse::<ReferenceContext>(&params["context"])?.include_declaration;
-            let (definition, all) = (document.definition(at()?), document.references(at()?).into_iter().map(|it| it.0));
+            let definition = document.definition(at()?);
+            let all = document.references(at()?).into_iter().map(|it| it.0);
             json!(all.filter(|span| wants_all || definition != Some(*span)).map(location).collect::<Vec<_>>())
         }
         "prepareRename" => json!(document.name_at(at()?).map(|span| range(document, span))),
         "rename" => {
-            let edits = document.rename(at()?, &parse::<String>(&params["newName"])?).map_err(Refusal::Failed)?;
-            file.workspace_edit(document, &edits)
+            let edits = document.rename(at()?, &parse::<String>(&params["newName"])?);
+            file.workspace_edit(document, &edits.map_err(|cause| (ErrorCode::RequestFailed, cause))?)
         }
         "documentSymbol" => {
             let symbol = |it: zx_ide::Definition| {
@@ -88,24 +89,23 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
             let found = document.expression_at(at()?);
             json!(found.map(|(span, expression)| json!({"range": range(document, span), "expression": expression})))
         }
-        _ => return Err(Refusal::Unknown),
+        _ => return Err(unknown(method)),
     })
 }
 
-/// Each is placed from the one before.
+/// The protocol places each token relative to the one before.
 fn semantic_tokens(document: &Document) -> Vec<SemanticToken> {
     let mut last = Position::default();
-    let tokens = document.colours().into_iter().filter_map(|(span, colour)| {
-        let kind = Colour::ALL.iter().take(TOKEN_TYPES.len()).position(|&known| known == colour)?;
+    let tokens = document.colours().into_iter().map(|(span, colour)| {
         let Range { start, end } = range(document, span);
         let before = std::mem::replace(&mut last, start);
-        Some(SemanticToken {
+        SemanticToken {
             delta_line: start.line - before.line,
             delta_start: start.character - if start.line == before.line { before.character } else { 0 },
             length: end.character - start.character,
-            token_type: kind as u32,
+            token_type: colour as u32,
             token_modifiers_bitset: 0,
-        })
+        }
     });
     tokens.collect()
 }

@@ -11,12 +11,11 @@ use serde_json::{Value, from_value, json};
 
 use super::diagnostics;
 use super::open_file::OpenFile;
-use super::requests::{self, Refusal};
+use super::requests;
 use crate::framing;
 
 /// In bytes. JSON may take six for each of the largest listing's.
 const MAX_MESSAGE: u64 = 32 << 20;
-const REQUEST_FAILED: i32 = ErrorCode::RequestFailed as i32;
 
 #[derive(Default)]
 struct Server {
@@ -27,14 +26,14 @@ struct Server {
 /// What the notifications about a document hold. Those of lsp-types refuse a URI that is not strictly escaped.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Note {
-    text_document: NotedDocument,
+struct DocumentParams {
+    text_document: TextDocument,
     #[serde(default)]
     content_changes: Vec<TextDocumentContentChangeEvent>,
 }
 
 #[derive(Deserialize)]
-struct NotedDocument {
+struct TextDocument {
     uri: String,
     version: Option<i32>,
     text: Option<String>,
@@ -42,7 +41,8 @@ struct NotedDocument {
 
 /// The messages are framed here, since lsp-server's own reader ends at the first that is malformed.
 pub fn run() -> Result<u8> {
-    let (mut server, mut input) = (Server::default(), io::stdin().lock());
+    let mut server = Server::default();
+    let mut input = io::stdin().lock();
     let mut is_lost = false;
     loop {
         let frame = if is_lost { find_frame(&mut input) } else { framing::read(&mut input, MAX_MESSAGE) };
@@ -56,7 +56,7 @@ pub fn run() -> Result<u8> {
         };
         let reply = match message.map(|value| (from_value::<Message>(value.clone()), value)) {
             Ok((Ok(Message::Notification(notification)), _)) if notification.method == "exit" => break,
-            Ok((Ok(Message::Notification(notification)), _)) => server.take_note(notification),
+            Ok((Ok(Message::Notification(notification)), _)) => server.handle_notification(notification),
             Ok((Ok(Message::Request(request)), _)) => Some(json!(server.respond(request))),
             Ok((Ok(Message::Response(_)), _)) => None,
             Ok((Err(_), value)) => {
@@ -64,7 +64,9 @@ pub fn run() -> Result<u8> {
             }
             Err(cause) => Some(error(&Value::Null, ErrorCode::ParseError, cause)),
         };
-        reply.map_or(Ok(()), send)?;
+        if let Some(reply) = reply {
+            send(reply)?;
+        }
     }
     Ok(u8::from(!server.is_shut_down))
 }
@@ -94,49 +96,42 @@ fn send(mut message: Value) -> io::Result<()> {
 impl Server {
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
         let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.files.get(uri));
-        let answer = match (&*method, method.starts_with("textDocument/") || method.starts_with("zxrun/"), file) {
-            _ if self.is_shut_down => {
-                return Response::new_err(id, ErrorCode::InvalidRequest as i32, "the server is shut down".into());
-            }
-            ("initialize", ..) => {
+        let is_about_file = method.starts_with("textDocument/") || method.starts_with("zxrun/");
+        let answer = match (&*method, file) {
+            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
+            ("initialize", _) => {
                 let about = json!({"name": "zxrun", "version": env!("CARGO_PKG_VERSION")});
                 Ok(json!({"capabilities": requests::capabilities(), "serverInfo": about}))
             }
-            ("shutdown", ..) => {
+            ("shutdown", _) => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            (method, true, Some(file)) => requests::answer(file, method, &params),
-            (_, true, None) => {
-                return Response::new_err(id, ErrorCode::InvalidParams as i32, "that document is not open".into());
-            }
-            (_, false, _) => Err(Refusal::Unknown),
+            _ if !is_about_file => Err(requests::unknown(&method)),
+            (_, Some(file)) => requests::answer(file, &method, &params),
+            (_, None) => Err((ErrorCode::InvalidParams, "that document is not open".into())),
         };
         match answer {
             Ok(result) => Response::new_ok(id, result),
-            Err(Refusal::Unknown) => {
-                Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("zxrun has no {method}"))
-            }
-            Err(Refusal::Params(cause)) => Response::new_err(id, ErrorCode::InvalidParams as i32, cause.to_string()),
-            Err(Refusal::Failed(cause)) => Response::new_err(id, REQUEST_FAILED, cause),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
         }
     }
 
     /// A notification cannot be answered, so what is wrong with one goes to the editor's log.
-    fn take_note(&mut self, Notification { method, params }: Notification) -> Option<Value> {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Option<Value> {
         let is_closing = match method.strip_prefix("textDocument/")? {
             "didOpen" | "didChange" => false,
             "didClose" => true,
             _ => return None,
         };
-        let Note { text_document: NotedDocument { uri, version, text }, mut content_changes } = match from_value(params)
-        {
-            Ok(note) => note,
-            Err(cause) => {
-                let message = json!({"type": 1, "message": format!("{method}: {cause}")});
-                return Some(json!(Notification::new("window/logMessage".into(), message)));
-            }
-        };
+        let DocumentParams { text_document: TextDocument { uri, version, text }, mut content_changes } =
+            match from_value(params) {
+                Ok(params) => params,
+                Err(cause) => {
+                    let message = json!({"type": 1, "message": format!("{method}: {cause}")});
+                    return Some(json!(Notification::new("window/logMessage".into(), message)));
+                }
+            };
         let published = if is_closing {
             self.files.remove(&uri);
             json!({"uri": uri, "diagnostics": []})

@@ -44,7 +44,8 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
 
 /// Prints the diagnostics, and returns whether one is a failure.
 fn show(listing: Listing, is_strict: bool) -> Result<bool> {
-    let (colour, document) = (console::takes_colour(&std::io::stdout()), Document::of(listing));
+    let colour = console::takes_colour(&std::io::stdout());
+    let document = Document::of(listing);
     let mut all = document.listing().diagnostics.clone();
     all.extend(document.lint().into_iter().map(|Finding { code, span, message, .. }| {
         Diagnostic::marking(Severity::Warning, document.files(), span, format!("{message} [{code}]"))

@@ -34,7 +34,8 @@ impl Original {
 
     /// The file with the edits made, in its own encoding. It must be a listing that comes back whole without them.
     fn edited(&self, document: &Document, edits: &[Edit]) -> Result<Vec<u8>> {
-        let (whole, name) = (zx_listing::decode_text(&self.bytes), files::name(&self.path));
+        let whole = zx_listing::decode_text(&self.bytes);
+        let name = files::name(&self.path);
         ensure!(
             whole.starts_with(document.text()),
             "{name}: only a listing can be changed in place, and no tape or .zip"

@@ -10,7 +10,6 @@ use crate::console;
 use crate::options::FormatOptions;
 use crate::status::{FAULTY, TROUBLE};
 
-/// Returns the worst status.
 pub fn run(options: &FormatOptions) -> Result<u8> {
     let statuses = options.files.iter().map(|path| format(path, options).inspect_err(console::complain));
     Ok(statuses.map(|status| status.unwrap_or(TROUBLE)).max().unwrap_or(0))
@@ -21,7 +20,8 @@ fn format(path: &Path, options: &FormatOptions) -> Result<u8> {
     let name = &original.chosen.item.name;
     let document =
         original.document().with_context(|| format!("{name}: it is not a listing: `zxrun list` makes one"))?;
-    let (edits, status) = (document.format(), report_faults(&original.chosen));
+    let edits = document.format();
+    let status = report_faults(&original.chosen);
     match edits.first() {
         Some(first) if options.check => {
             console::print(&format!("{}: it is not tidy\n", document.files().describe_row(first.span)))?;

@@ -26,7 +26,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
         step: options.step,
         lines: options.from.unwrap_or(0)..=options.to.unwrap_or(u16::MAX),
     };
-    let weigh = |warnings: Vec<String>| {
+    let warn_or_refuse = |warnings: Vec<String>| {
         for warning in &warnings {
             console::note(warning);
         }
@@ -40,7 +40,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
     let is_rewritten = listing.is_none() && chosen.item.listing().is_some();
     let is_whole = options.from.is_none() && options.to.is_none();
     let text = if listing.is_none() && is_whole && !options.in_place {
-        weigh(renumber_stored(program.family, basic_of(&mut program)?, &scheme, name)?)?;
+        warn_or_refuse(renumber_stored(program.family, basic_of(&mut program)?, &scheme, name)?)?;
         program.to_text()
     } else {
         let document = listing.map_or_else(|| editing::listed(&program.to_text(), program.family), Ok)?;
@@ -53,7 +53,7 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
             |span| if chosen.item.listing().is_some() { document.files().describe_row(span) } else { name.clone() };
         let warnings =
             renumbered.warnings.iter().map(|(span, warning)| format!("{}: warning: {warning}", place(*span)));
-        weigh(warnings.collect())?;
+        warn_or_refuse(warnings.collect())?;
         if options.in_place {
             return original.write_back(&document, &renumbered.edits).map(|()| status);
         }

@@ -34,7 +34,7 @@ fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
     let variables = image.len().checked_sub(new.variables.len() + 1).context(TOO_ODD)?;
     image[variables..][..new.variables.len()].copy_from_slice(&new.variables);
 
-    let (old_lines, new_lines) = (lines(old), lines(&new.lines));
+    let [old_lines, new_lines] = [old, &new.lines].map(lines);
     let renumbered = Renumbered::new(old_lines.iter().zip(&new_lines).map(|(old, new)| (old.0, new.0)).collect());
     for variable in system_variables(Family::Zx81) {
         let Some(at) = usize::from(variable.address).checked_sub(IMAGE) else { continue };
@@ -56,7 +56,7 @@ fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
     Ok(image)
 }
 
-/// The number and the address of each.
+/// The number and the address of each line.
 fn lines(program: &[u8]) -> Vec<(u16, usize)> {
     zx_listing::stored::lines(program).filter_map(|line| Some((line.number?, PROGRAM + line.offset))).collect()
 }

@@ -23,7 +23,7 @@ fn plain(c: char) -> Option<&'static str> {
 }
 
 /// A text made plain, and the way back to it as it was written.
-pub(crate) struct Straightened<'a> {
+pub(crate) struct Normalised<'a> {
     pub file: FileId,
     pub written: &'a str,
     pub plain: Cow<'a, str>,
@@ -31,27 +31,30 @@ pub(crate) struct Straightened<'a> {
     shifts: Vec<(usize, usize)>,
 }
 
-impl<'a> Straightened<'a> {
-    pub fn new(file: FileId, written: &'a str) -> Straightened<'a> {
+impl<'a> Normalised<'a> {
+    pub fn new(file: FileId, written: &'a str) -> Normalised<'a> {
         if written.is_ascii() {
-            return Straightened { file, written, plain: written.into(), shifts: Vec::new() };
+            return Normalised { file, written, plain: written.into(), shifts: Vec::new() };
         }
-        let (mut straight, mut shifts, mut at) = (String::with_capacity(written.len()), Vec::new(), 0);
+        let mut normal = String::with_capacity(written.len());
+        let mut shifts = Vec::new();
+        let mut at = 0;
         for line in written.split_inclusive(['\n', '\r']) {
             // Curly quotes inside a pair of straight ones are part of the string.
-            let (is_paired, mut in_string) = (line.matches('"').count() % 2 == 0, false);
+            let is_paired = line.matches('"').count() % 2 == 0;
+            let mut in_string = false;
             for c in line.chars() {
                 in_string ^= c == '"';
                 at += c.len_utf8();
                 match plain(c) {
-                    Some("\"") if is_paired && in_string => straight.push_str("\"\""),
-                    Some(replacement) => straight.push_str(replacement),
-                    None => straight.push(c),
+                    Some("\"") if is_paired && in_string => normal.push_str("\"\""),
+                    Some(replacement) => normal.push_str(replacement),
+                    None => normal.push(c),
                 }
-                shifts.extend(plain(c).map(|_| (straight.len(), at)));
+                shifts.extend(plain(c).map(|_| (normal.len(), at)));
             }
         }
-        Straightened { file, written, plain: straight.into(), shifts }
+        Normalised { file, written, plain: normal.into(), shifts }
     }
 
     /// Where a slice of `plain` was written.

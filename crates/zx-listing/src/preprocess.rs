@@ -6,25 +6,24 @@ use crate::diagnostic::Diagnostic;
 use crate::directive::{Declaration, Directive};
 use crate::label::{self, Labels};
 use crate::layout::{self, LogicalLine, Row};
-use crate::pasted::Straightened;
+use crate::normalise::Normalised;
 use crate::{Dialect, FileRow, Unreadable, number};
 
-/// Ten times as many lines as there are line numbers.
+/// This is ten times as many lines as there are line numbers.
 pub(crate) const MAX_LINES: usize = 100_000;
 /// Two spaces, which BASin leaves where there is no start line.
 const BASIN_NO_START: &str = "8224";
 
 #[derive(Default)]
-pub(crate) struct Source<'a> {
+pub(crate) struct Preprocessed<'a> {
     pub lines: Vec<LogicalLine<'a>>,
     pub labels: Labels<'a>,
-    /// The one that was asked for, or BASin's if its header is there.
+    /// The dialect that was asked for, or BASin's if its header is there.
     pub dialect: Option<Dialect>,
     /// The machine that the header's tool is for.
     pub header_family: Option<Family>,
     pub exact: bool,
     pub speed: Option<&'a str>,
-    /// From `#variables`.
     pub variables: Vec<u8>,
     /// Variables written out by other tools, each after its row.
     pub written_variables: Vec<(Row<'a>, &'a str)>,
@@ -36,12 +35,14 @@ pub(crate) struct Source<'a> {
     pub declaration: Declaration,
 }
 
-impl<'a> Source<'a> {
-    pub fn split(text: &'a Straightened, dialect: Option<Dialect>) -> Result<Source<'a>, Unreadable> {
+impl<'a> Preprocessed<'a> {
+    pub fn new(text: &'a Normalised, dialect: Option<Dialect>) -> Result<Preprocessed<'a>, Unreadable> {
         if text.plain.trim().is_empty() {
             return Err(Unreadable::new("the file is empty"));
         }
-        let (mut source, mut rows, mut basic) = (Source { dialect, ..Source::default() }, Vec::new(), 0);
+        let mut source = Preprocessed { dialect, ..Preprocessed::default() };
+        let mut rows = Vec::new();
+        let mut basic = 0;
         let mut begun = false;
         let texts = text.plain.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
         let all = texts.zip(1..).map(|(row, number)| Row { text: row, place: text.file.row(number) });
@@ -86,11 +87,8 @@ impl<'a> Source<'a> {
         let is_number = self.start.is_some_and(|start| start.parse::<u16>().is_ok());
         if let Some(row) = self.start_row.filter(|_| !is_number && self.auto_start().is_none()) {
             let reason = "this names no line or label, so the program does not start itself";
-            self.warnings.push(Diagnostic::warning(
-                row.start(),
-                reason,
-                Some("give a line's number, or @ and a label"),
-            ));
+            let hint = "give a line's number, or @ and a label";
+            self.warnings.push(Diagnostic::warning(row.start(), reason, Some(hint)));
         }
     }
 
@@ -101,7 +99,7 @@ impl<'a> Source<'a> {
 
     fn directive(&mut self, row: Row<'a>) -> Result<(), Unreadable> {
         let Some(directive @ Directive { name, assigns, value }) = Directive::parse(row.text) else { return Ok(()) };
-        if let Some((reason, hint)) = directive.slip() {
+        if let Some((reason, hint)) = directive.near_miss() {
             self.warnings.push(Diagnostic::warning(row.start(), &reason, Some(&hint)));
         }
         self.declaration.add(&directive, row.place);

@@ -6,31 +6,30 @@ use zx_model::Family;
 
 use crate::diagnostic::Diagnostic;
 use crate::infer::{self, Choice};
-use crate::memo::{Entries, Memo};
-use crate::pasted::Straightened;
+use crate::marks::Marks;
+use crate::memo::{EntryCache, Memo};
+use crate::normalise::Normalised;
+use crate::preprocess::Preprocessed;
 use crate::reading::Reading;
-use crate::source::Source;
-use crate::style::Marks;
 use crate::tokenise::{Style, ZX81_PROGRAM};
 use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, stored, variables};
 
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
-    let text = &Straightened::new(FileId::MAIN, text);
-    let source = Source::split(text, options.dialect)?;
-    let (lines, marks) = (&source.lines[..], Marks::find(&source.lines));
+    let text = &Normalised::new(FileId::MAIN, text);
+    let source = Preprocessed::new(text, options.dialect)?;
+    let lines = &source.lines[..];
+    let marks = Marks::find(&source.lines);
     let named_for = options.file_name.as_deref().and_then(eighty_one_model);
     let dialect = source.dialect.or(named_for.map(|_| Dialect::EightyOne));
     let given = if options.family.is_some() { options.family } else { source.declaration.family()? };
-    let entries = Entries::new(lines, memo);
+    let entries = EntryCache::new(lines, memo);
     let read = |family: Family, addresses: &HashMap<u16, u16>| {
         let dialect = dialect.or_else(|| marks.dialect(family));
         // What zxrun writes for a 48K Spectrum has the letters of those words for letters.
         let has_128_words =
             family == Family::Spectrum && (source.declaration.names_128() || dialect != Some(Dialect::Zxrun));
-        Reading::new(
-            &entries,
-            Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses },
-        )
+        let style = Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses };
+        Reading::new(&entries, style)
     };
     let Choice { reading, doubt } = match given {
         Some(family) => Choice { reading: read(family, &HashMap::new()), doubt: None },
@@ -55,14 +54,14 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
         listing = from_reading(text, &source, options, read(family, &addresses(&listing.program())));
     }
     entries.finish();
-    listing.diagnostics.extend(
-        doubts.map(|((index, at), reason, hint)| Diagnostic::warning(lines[index].locate(at), reason, Some(hint))),
-    );
+    for ((index, at), reason, hint) in doubts {
+        listing.diagnostics.push(Diagnostic::warning(lines[index].locate(at), reason, Some(hint)));
+    }
     listing.diagnostics.sort_by_key(|diagnostic| diagnostic.row);
     Ok(listing)
 }
 
-fn from_reading(text: &Straightened, source: &Source, options: &ReadOptions, reading: Reading) -> Listing {
+fn from_reading(text: &Normalised, source: &Preprocessed, options: &ReadOptions, reading: Reading) -> Listing {
     let mut listing = Listing {
         family: reading.family,
         speed: source.speed.map(str::to_owned),
@@ -112,7 +111,6 @@ fn eighty_one_model(file_name: &str) -> Option<Family> {
     }
 }
 
-/// Where each line of a ZX81's program begins in memory.
 fn addresses(program: &[u8]) -> HashMap<u16, u16> {
     stored::lines(program)
         .filter_map(|line| Some((line.number?, ZX81_PROGRAM.wrapping_add(line.offset as u16))))

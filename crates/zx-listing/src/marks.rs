@@ -6,15 +6,17 @@ use crate::Dialect;
 use crate::layout::LogicalLine;
 use crate::markup::{self, ZMAKEBAS_GREYS};
 
-/// The marks in a listing. A place is the index of a line and an offset in it.
+/// The index of a line, and an offset in it.
+pub(crate) type Place = (usize, usize);
+
 #[derive(Default)]
 pub(crate) struct Marks {
-    /// On the ZX81.
-    zmakebas: Option<(usize, usize)>,
-    zxtext2p: Option<(usize, usize)>,
+    /// These two are looked at only for the ZX81.
+    zmakebas: Option<Place>,
+    zxtext2p: Option<Place>,
     bas2tap: bool,
     /// `{A}`, which may well be plain text.
-    braced_letter: Option<(usize, usize)>,
+    braced_letter: Option<Place>,
     backslash: bool,
     pub grey: bool,
     pub inverse_text: bool,
@@ -29,7 +31,8 @@ impl Marks {
     pub fn find(lines: &[LogicalLine]) -> Marks {
         let mut marks = Marks::default();
         for (index, line) in lines.iter().enumerate() {
-            let (text, mut escaped_until) = (line.text(), 0);
+            let text = line.text();
+            let mut escaped_until = 0;
             marks.inverse_text |= has_inverse_text(text);
             marks.byte_list |= text.match_indices('[').any(|(at, _)| markup::begins_with_byte_list(&text[at + 1..]));
             for (at, sign) in text.match_indices(['\\', '`', '%', '{']) {
@@ -42,9 +45,10 @@ impl Marks {
         marks
     }
 
-    fn note(&mut self, sign: &str, rest: &str, place: (usize, usize)) {
+    fn note(&mut self, sign: &str, rest: &str, place: Place) {
         let begins = |spellings: &[&str]| spellings.iter().any(|spelling| rest.starts_with(spelling));
-        let (mut zmakebas, mut zxtext2p) = (sign == "`", sign == "%");
+        let mut zmakebas = sign == "`";
+        let mut zxtext2p = sign == "%";
         if sign == "\\" {
             self.backslash = true;
             self.grey |= begins(&ZMAKEBAS_GREYS) || begins(&markup::ZXTEXT2P_GREYS);
@@ -76,19 +80,12 @@ impl Marks {
     }
 
     /// Where the marks leave the meaning open, why, and how to settle it.
-    pub fn doubt(
-        &self,
-        family: Family,
-        has_small_letters: bool,
-    ) -> Option<((usize, usize), &'static str, &'static str)> {
+    pub fn doubt(&self, family: Family, has_small_letters: bool) -> Option<(Place, &'static str, &'static str)> {
         if family.is_zx81() {
             let reason = "this is zmakebas's escape, but others are zxtext2p's, so small letters are read as capitals";
             let place = self.zxtext2p.and(self.zmakebas).filter(|_| has_small_letters)?;
-            return Some((
-                place,
-                reason,
-                "--dialect zmakebas makes them inverse; --dialect zxtext2p keeps this reading",
-            ));
+            let hint = "--dialect zmakebas makes them inverse; --dialect zxtext2p keeps this reading";
+            return Some((place, reason, hint));
         }
         let place = self.braced_letter.filter(|_| !self.bas2tap && !self.backslash)?;
         let reason = "this is read as plain text, but bas2tap would take it for a UDG";
