@@ -148,8 +148,7 @@ fn machine_code_may_read_noise_and_that_is_recorded() {
 
 #[test]
 fn a_live_run_asks_before_it_goes_on_with_stand_ins() {
-    let mut config = Config::default();
-    config.is_live = true;
+    let config = Config { is_live: true, ..Config::default() };
     let mut session =
         Session::of_bytes("a.bas", b"10 LET a=PEEK 1: PRINT \"on\";PEEK 2>=0;INKEY$".into(), &config).unwrap();
     let now = Cell::new(Duration::ZERO);

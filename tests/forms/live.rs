@@ -20,8 +20,7 @@ struct Visit {
 
 impl Visit {
     fn new(name: &str, bytes: &[u8], storage: &Arc<MemoryStorage>) -> Visit {
-        let mut config = Config::default();
-        config.is_live = true;
+        let config = Config { is_live: true, ..Config::default() };
         let chosen = Chosen::new(Path::new(name), bytes.to_vec(), &config).unwrap();
         Visit { session: Session::new(Some(&chosen), &config, storage.clone()).unwrap(), clock: Cell::default() }
     }

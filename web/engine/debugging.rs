@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use zx_debug::{Mistake, Motion};
+use zx_listing::FileId;
 use zx_machine::Site;
 use zx_session::{Mode, Reply, printable, wording};
 
@@ -28,7 +29,7 @@ impl Computer {
 
     fn site_in_row(&self, row: usize) -> Option<Site> {
         let Some((listed, _)) = &self.listed else { return self.session.site_in_row(row) };
-        listed.statement_from_row(row).map(|(line, statement)| Site { line, statement })
+        listed.statement_from(FileId::MAIN.row(row)).map(|(line, statement)| Site { line, statement })
     }
 }
 

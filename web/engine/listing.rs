@@ -9,14 +9,16 @@ use zx_model::Hardware;
 use crate::host::json;
 
 #[derive(Serialize)]
-struct Change<'a> {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Change<'a> {
     span: [usize; 2],
     text: &'a str,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Problem<'a> {
+pub struct Problem<'a> {
     span: [usize; 2],
     is_error: bool,
     message: String,

@@ -8,6 +8,7 @@ use zx_session::{Action, Edit, key_help};
 
 use crate::actions::{self, Keycap, Verb};
 use crate::host::json;
+use crate::listing::{Change, Problem};
 use crate::options::{Options, Script};
 use crate::view::{Inspection, ModeName, View};
 
@@ -36,6 +37,8 @@ fn typescript() -> String {
         declaration::<View>(),
         declaration::<Verb>(),
         declaration::<Keycap>(),
+        declaration::<Change>(),
+        declaration::<Problem>(),
         format!(
             "/** The machine's keys, which stay down until they are released. */\nexport const HELD_KEYS = {held};"
         ),

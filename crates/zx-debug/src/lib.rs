@@ -25,4 +25,3 @@ pub use points::{Point, Trigger};
 pub use profile::{LineProfile, Profile};
 pub use system::{SystemVariable, system_variables};
 pub use variables::{changes, variable_bytes, variables};
-pub use {listed::ListedProgram as Source, zx_listing::ListedLine as SourceLine};

@@ -117,10 +117,6 @@ impl Document {
         later.min_by_key(|statement| statement.span.start).map(|found| (found.line, found.number))
     }
 
-    pub fn statement_from_row(&self, number: usize) -> Option<(u16, u8)> {
-        self.statement_from(FileId::MAIN.row(number))
-    }
-
     pub fn label(&self, name: &str) -> Option<u16> {
         self.listing.labels.iter().find(|label| self.files()[label.name] == *name).map(|label| label.line)
     }

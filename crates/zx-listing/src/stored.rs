@@ -35,6 +35,11 @@ pub fn lines(program: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
     })
 }
 
+/// The number and the bytes of each line that is whole.
+pub fn whole_lines(program: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+    lines(program).filter(|line| line.is_whole).filter_map(|line| Some((line.number?, line.bytes)))
+}
+
 impl<'a> StoredLine<'a> {
     /// What follows its number and its length.
     pub fn body(self) -> &'a [u8] {

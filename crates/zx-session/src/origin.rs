@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use zx_debug::{Mistake, Source, SourceLine};
+use zx_debug::{ListedProgram, Mistake};
 use zx_ide::{Document, Place, StoppedMachine};
-use zx_listing::{Diagnostic, FileId, Files, Severity, Variable};
+use zx_listing::{Diagnostic, FileId, Files, ListedLine, Severity, Variable};
 use zx_machine::{Machine, Report, Site, Value};
 
 use crate::files::{Chosen, Item};
@@ -38,7 +38,7 @@ impl Failure {
 #[derive(Default)]
 pub struct Origin {
     item: Option<Arc<Item>>,
-    read: OnceLock<Option<(Document, Vec<SourceLine>)>>,
+    read: OnceLock<Option<(Document, Vec<ListedLine>)>>,
 }
 
 struct Stopped<'a>(&'a Machine);
@@ -59,7 +59,7 @@ impl Origin {
         Origin { item: program.map(|chosen| chosen.item.clone()), read: OnceLock::new() }
     }
 
-    fn read(&self) -> Option<&(Document, Vec<SourceLine>)> {
+    fn read(&self) -> Option<&(Document, Vec<ListedLine>)> {
         let read = self.read.get_or_init(|| {
             let listing = self.item.as_ref()?.listing()?;
             Some((Document::of(listing.clone()), zx_listing::list(listing.family, &listing.program())))
@@ -76,11 +76,11 @@ impl Origin {
     }
 
     pub fn site_in_row(&self, row: usize) -> Option<Site> {
-        self.document()?.statement_from_row(row).map(|(line, statement)| Site { line, statement })
+        self.document()?.statement_from(FileId::MAIN.row(row)).map(|(line, statement)| Site { line, statement })
     }
 
     /// There is none for a line that has been loaded, typed or changed since.
-    pub fn place(&self, source: &Source, site: Site) -> Option<Place> {
+    pub fn place(&self, source: &ListedProgram, site: Site) -> Option<Place> {
         let (document, lines) = self.read()?;
         let written = lines.get(lines.partition_point(|line| line.number < site.line))?;
         document.place(site.line, site.statement).filter(|_| source.line(site.line) == Some(written))
@@ -115,7 +115,7 @@ impl Origin {
         }
         let document = self.document()?;
         let files = document.files();
-        let source = Source::of(machine);
+        let source = ListedProgram::of(machine);
         let place = self.place(&source, Site { line: report.line, statement: report.statement })?;
         let cause = document.cause(report.code, report.line, report.statement, &Stopped(machine));
         let cause = crate::text::printable(&cause.unwrap_or_else(|| report.message().into()));

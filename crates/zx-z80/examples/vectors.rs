@@ -118,7 +118,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
             println!("{path}: {} fail, the first being {}", wrong.len(), first["name"]);
         }
         passed = passed + vectors.len() - wrong.len();
-        failed = failed + wrong.len();
+        failed += wrong.len();
     }
     println!("{passed} passed, {failed} failed");
     Ok(ExitCode::from(u8::from(failed > 0 || passed == 0)))

@@ -3,7 +3,7 @@
 import type { Bytes } from "../bytes";
 import type { Options, View } from "./generated";
 
-export type { Inspection, Keycap, Options, Script, Verb, View } from "./generated";
+export type { Change, Inspection, Keycap, Options, Problem, Script, Verb, View } from "./generated";
 
 export interface NamedBytes {
   name: string;
@@ -33,18 +33,6 @@ export interface Opening {
 
 /** From and to, in UTF-16 units. */
 export type Span = [number, number];
-
-export interface Change {
-  span: Span;
-  text: string;
-}
-
-export interface Problem {
-  span: Span;
-  isError: boolean;
-  message: string;
-  fixes: [string, Change][];
-}
 
 /** Where the word stands, and each offer's label, text, kind and meaning. */
 export type Completions = [Span | null, [string, string, string, string][]];

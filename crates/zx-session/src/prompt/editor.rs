@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use zx_formats::names;
+use zx_listing::stored;
 use zx_machine::{Key, KeyMode, Machine, Stop};
 use zx_model::Family;
 use zx_syntax::Word;
@@ -17,7 +18,6 @@ use super::program::EditedProgram;
 use crate::action::{Action, Edit};
 use crate::config::Config;
 use crate::ending::Ending;
-use crate::files::stored;
 use crate::open::Directives;
 use crate::run::Run;
 use crate::storage::Storage;
@@ -318,7 +318,7 @@ impl Editor {
         let family = self.family();
         let machine = &self.program.machine;
         let wanted = number.or(machine.current_line());
-        let Some((Some(number), bytes)) = stored::lines(machine.program()).find(|line| line.0 == wanted) else {
+        let Some((number, bytes)) = stored::whole_lines(machine.program()).find(|line| Some(line.0) == wanted) else {
             self.notice = "there is no such line to edit".to_owned();
             // The manuals give EDIT as the way to empty the line.
             self.line = Line::default();
@@ -327,7 +327,7 @@ impl Editor {
         self.line = Line::default();
         if typist.has_keyword_entry {
             // The original leaves the cursor after the number.
-            self.line.insert_codes(family, &stored::typed(family, bytes));
+            self.line.insert_codes(family, &as_typed(family, bytes));
             self.line.home();
             self.line.insert_codes(family, &names::to_codes(family, &format!("{number:4}")));
         } else if let Some(listed) = zx_listing::list(family, bytes).first() {
@@ -444,4 +444,17 @@ impl Editor {
         }
         Ok(())
     }
+}
+
+/// A line as it was typed: with no number, hidden numbers or ENTER.
+fn as_typed(family: Family, line: &[u8]) -> Vec<u8> {
+    let mut rest = line.get(4..line.len() - 1).unwrap_or_default();
+    let mut codes = Vec::new();
+    while let Some(&code) = rest.split_off_first() {
+        match code == zx_syntax::number_marker(family) {
+            true => rest = rest.get(5..).unwrap_or_default(),
+            false => codes.push(code),
+        }
+    }
+    codes
 }

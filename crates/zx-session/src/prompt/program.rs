@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
+use zx_listing::stored;
 use zx_machine::Machine;
 
 use super::autosave::Autosave;
 use super::text_file;
 use crate::config::Config;
-use crate::files::{paths, stored};
+use crate::files::paths;
 use crate::open::Directives;
 use crate::run::Run;
 use crate::storage::Storage;
@@ -38,7 +39,7 @@ impl EditedProgram {
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = u16> {
-        stored::lines(self.machine.program()).filter_map(|(number, _)| number)
+        stored::whole_lines(self.machine.program()).map(|(number, _)| number)
     }
 
     /// Lists the program, keeps these lines of it on disk, and starts the debugger's history afresh.
@@ -112,8 +113,9 @@ impl EditedProgram {
     pub fn delete(&mut self, range: RangeInclusive<u16>, run: &mut Run) -> Result<String> {
         let deleted = Vec::from_iter(self.numbers().filter(|number| range.contains(number)));
         ensure!(!deleted.is_empty(), "there are no such lines to delete");
-        let kept = stored::lines(self.machine.program()).filter(|line| !line.0.is_some_and(|it| range.contains(&it)));
-        let program = Vec::from_iter(kept.flat_map(|(_, bytes)| bytes).copied());
+        let is_deleted = |line: &stored::StoredLine| line.is_whole && line.number.is_some_and(|it| range.contains(&it));
+        let kept = stored::lines(self.machine.program()).filter(|line| !is_deleted(line));
+        let program = Vec::from_iter(kept.flat_map(|line| line.bytes).copied());
         let variables = self.machine.variables().to_vec();
         if deleted.len() > 1 {
             self.set_aside(run);

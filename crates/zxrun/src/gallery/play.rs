@@ -36,12 +36,15 @@ pub struct Played {
     pub has_stayed_blank: bool,
 }
 
+/// The options of a run that nobody watches.
+fn unattended(seconds: u64) -> Config {
+    let answers = ANSWERS.map(String::from).into();
+    Config { allows_stand_in_bytes: true, answers, steps: Some(seconds * STEPS_A_SECOND), ..Config::default() }
+}
+
 pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<Played> {
-    let mut config = Config::default();
-    config.allows_stand_in_bytes = true;
-    config.machine = machine;
-    config.machine = machine.filter(|_| chosen.item.family(config.family()).ok() == config.family());
-    (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
+    let suits = |named: &Hardware| chosen.item.family(Some(named.family())).ok() == Some(named.family());
+    let config = Config { machine: machine.filter(suits), ..unattended(seconds) };
     let mut session = Session::new(Some(chosen), &config, Arc::new(Disk::ReadOnly))?;
     let is_picture = chosen.choice.as_ref().is_some_and(|choice| choice.is_picture);
     let mut keys = KEYS.into_iter().cycle().map(Input::Tap);
@@ -58,7 +61,8 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
         session.take_messages();
         let filled = filled_cells(session.machine());
         if filled > most {
-            (most, fullest) = (filled, Some(session.machine().snapshot()));
+            most = filled;
+            fullest = Some(session.machine().snapshot());
         }
         // One statement can last several seconds.
         let passed = second.max((session.machine().time() - session.machine().loading_time()) / hertz);
@@ -81,9 +85,11 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
         if wants_key && session.machine().processor().is_some() && session.stop() == Some(Stop::Time) {
             let key =
                 code_keys.next().filter(|&key| key != Key::Char(' ') || !chosen.family.is_zx81()).unwrap_or(Key::Enter);
-            [Input::Press(key), Input::Release(key)].into_iter().for_each(|input| session.input(input));
-        } else if wants_key {
-            keys.next().into_iter().for_each(|key| session.input(key));
+            for input in [Input::Press(key), Input::Release(key)] {
+                session.input(input);
+            }
+        } else if wants_key && let Some(key) = keys.next() {
+            session.input(key);
         }
     };
     let earlier = fullest.filter(|_| most > MUCH_FULLER * filled_cells(session.machine()));
@@ -111,9 +117,7 @@ mod tests {
 
     /// A run that is given the gallery's answers, and its keys at the same times, but is never cut into seconds.
     fn run(chosen: &Chosen, seconds: u64) -> Session {
-        let mut config = Config::default();
-        config.allows_stand_in_bytes = true;
-        (config.answers, config.steps) = (ANSWERS.map(String::from).into(), Some(seconds * STEPS_A_SECOND));
+        let config = unattended(seconds);
         let mut session = Session::new(Some(chosen), &config, Arc::new(MemoryStorage::default())).unwrap();
         session.set_time_limit(seconds * chosen.family.hardware().spec().hertz);
         let mut keys = KEYS.into_iter().cycle().take(MAX_KEYS_FOR_PAUSES);
@@ -129,8 +133,7 @@ mod tests {
     fn every_case_leaves_the_same_memory_as_a_run() {
         let empty = tempfile::tempdir().unwrap();
         for case in zx_cases::all() {
-            let mut config = Config::default();
-            config.machine = case.machine.parse().ok();
+            let config = Config { machine: case.machine.parse().ok(), ..Config::default() };
             let mut chosen = Chosen::new(Path::new("a.bas"), case.listing.into(), &config).unwrap();
             chosen.folder = Some(Arc::new(zx_session::files::Shelf::of_folder(empty.path(), Arc::new(Disk::ReadOnly))));
             let (played, ran) =

@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use zx_board::{Board, Page, RAM};
-use zx_listing::{calls_code, pokes_low_ram, uses_any};
+use zx_listing::{calls_code, pokes_low_ram, stored, uses_any};
 use zx_machine::{Limit, Machine, Site, Stop, sv, sv81};
 use zx_model::{Family, Hardware};
 use zx_syntax::Word;
-
-use crate::files::stored;
 
 /// Where STRMS has stream 0, after the three streams that are the ROM's own.
 pub const STREAM_0: u16 = sv::STRMS + 6;
@@ -58,7 +56,7 @@ fn run_on(machine: &Machine, steps: u64) -> (Machine, Stop) {
 }
 
 fn follows_then(machine: &Machine, site: Site) -> bool {
-    let line = stored::lines(machine.program()).find(|&(number, _)| number == Some(site.line));
+    let line = stored::whole_lines(machine.program()).find(|&(number, _)| number == site.line);
     let listed = line.map(|(_, bytes)| zx_listing::list(machine.family(), bytes)).unwrap_or_default();
     listed.iter().any(|line| {
         let statement = line.statements.iter().find(|&&(number, _)| number == site.statement);

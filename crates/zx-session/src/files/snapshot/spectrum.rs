@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use zx_formats::{Basic, Program, names};
-use zx_listing::uses_any;
+use zx_listing::{stored, uses_any};
 use zx_machine::{Site, sv, timex};
 use zx_model::Family;
 use zx_syntax::Word;
 
 use super::paused::{LAST_LINE, PLACE, Paused, STREAM_0, byte, word};
-use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9900;
 /// Each needs a line of the loader.
@@ -55,7 +54,7 @@ fn peek_word(address: u16) -> String {
 
 impl<'a> Loader<'a> {
     fn new(paused: &'a Paused, basic: &'a Basic) -> Loader<'a> {
-        let last = stored::lines(&basic.lines).filter_map(|(number, _)| number).max().unwrap_or(0);
+        let last = stored::whole_lines(&basic.lines).map(|(number, _)| number).max().unwrap_or(0);
         Loader {
             paused,
             basic,
@@ -109,7 +108,7 @@ impl<'a> Loader<'a> {
             self.restore_settings();
             self.restore_screen();
         }
-        let length = stored::lines(&basic.lines).take_while(|(number, _)| number.is_some()).map(|it| it.1.len()).sum();
+        let length = stored::whole_lines(&basic.lines).map(|(_, bytes)| bytes.len()).sum();
         self.leave(site, length);
 
         let (own, rest) = basic.lines.split_at(length);

@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 use zx_formats::{Basic, Program, names};
+use zx_listing::stored;
 use zx_machine::sv81;
 use zx_model::Family;
 use zx_syntax::{Word, end_of_line};
 
 use super::paused::{LAST_LINE, Paused, word};
-use crate::files::stored;
 
 const USUAL_FIRST_LINE: u16 = 9990;
 /// What the stack needs, under the lowest thing that is kept.
@@ -56,7 +56,7 @@ pub fn tape(paused: &Paused, basic: &Basic) -> Option<(Program, Vec<String>)> {
 }
 
 fn with_loader(paused: &Paused, basic: &Basic) -> Option<Vec<u8>> {
-    let own_lines = || stored::lines(&basic.lines).map_while(|(number, bytes)| Some((number?, bytes.len())));
+    let own_lines = || stored::whole_lines(&basic.lines).map(|(number, bytes)| (number, bytes.len()));
     let first = USUAL_FIRST_LINE.max(own_lines().map(|(number, _)| number + 1).max().unwrap_or(0));
     if first + 3 > LAST_LINE {
         return None;
