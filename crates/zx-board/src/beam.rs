@@ -15,14 +15,14 @@ const ATTRIBUTES: usize = 0x1800;
 const COLUMN_TIME: u64 = 4;
 
 /// What the ULA shows just now.
-pub struct Source<'a> {
+pub struct ScreenData<'a> {
     /// The display file, and the TS2068's second.
     pub files: [&'a [u8; CHUNK]; 2],
     pub mode: u8,
     pub border: u8,
 }
 
-impl Source<'_> {
+impl ScreenData<'_> {
     /// The two bytes for each column of a line of the screen.
     pub fn line(&self, y: usize) -> [&[u8]; 2] {
         let (file, offset) =
@@ -32,7 +32,6 @@ impl Source<'_> {
         [&file[offset..][..32], &second[..32]]
     }
 
-    /// Draws a part of a line of the raster.
     pub fn draw(&self, raster: &mut Raster, line: usize, columns: std::ops::Range<usize>) {
         raster.modes[line] = self.mode;
         let cells = &mut raster.cells[line];
@@ -62,8 +61,7 @@ impl Beam {
         (self.drawing, self.done, self.frame) = (Some(Raster::blank(0)), 0, frame);
     }
 
-    /// Draws up to a time in the frame.
-    pub fn catch_up(&mut self, spec: &Spec, time: u64, source: &Source) {
+    pub fn catch_up(&mut self, spec: &Spec, time: u64, screen: &ScreenData) {
         let Some(raster) = &mut self.drawing else { return };
         let top_left = spec.first_contention.unwrap_or(0) + 1 - TOP as u64 * spec.line - LEFT as u64 * COLUMN_TIME;
         let since = time.saturating_sub(top_left);
@@ -72,17 +70,16 @@ impl Beam {
         while self.done < due {
             let (line, first) = (self.done / COLUMNS, self.done % COLUMNS);
             let end = COLUMNS.min(first + due - self.done);
-            source.draw(raster, line, first..end);
+            screen.draw(raster, line, first..end);
             self.done += end - first;
         }
     }
 
-    pub fn end_frame(&mut self, spec: &Spec, source: &Source) {
-        self.catch_up(spec, 2 * spec.frame(), source);
+    pub fn end_frame(&mut self, spec: &Spec, screen: &ScreenData) {
+        self.catch_up(spec, 2 * spec.frame(), screen);
         self.shown = self.drawing.take().map(|raster| (self.frame, raster.into()));
     }
 
-    /// The frame before this one, if it was drawn.
     pub fn before(&self, frame: u64) -> Option<&Raster> {
         self.shown.as_ref().filter(|(shown, _)| shown + 1 == frame).map(|(_, raster)| &**raster)
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use zx_model::{Computer, Paging, Spec};
 use zx_z80::Cpu;
 
-use crate::beam::{Beam, Source};
+use crate::beam::{Beam, ScreenData};
 use crate::deck::Deck;
 use crate::hints::Hints;
 use crate::keys::Keys;
-use crate::listener::Listeners;
+use crate::loader_detector::LoaderDetector;
 use crate::memory::{CHUNK, Memory, RAM};
 use crate::pages::{Page, Pages};
 use crate::paper::Paper;
@@ -56,25 +56,18 @@ pub struct Board {
     computer: Computer,
     /// T-states since power-on.
     pub clock: u64,
-    /// The processor.
     pub cpu: Cpu,
-    /// The 64K.
     pub memory: Box<Memory>,
-    /// The border.
     pub video: Video,
-    /// The keyboard and the joystick.
     pub keys: Keys,
     /// The sound chip. It stays silent on a computer that has none.
     pub sound_chip: SoundChip,
-    /// What has sounded.
     pub sounds: SoundLog,
-    /// The tape deck.
     pub deck: Deck,
     /// Whether the tape plays at its real speed, and so is seen and heard.
     pub hears_tape: bool,
-    /// The printer's paper.
     pub paper: Paper,
-    /// What a 48K Spectrum has been asked for, and lacks.
+    /// The hardware that a program has tried to use, and that this 48K Spectrum lacks.
     pub hints: Hints,
     /// The ROM that its snapshot held.
     pub own_rom: Option<OwnRom>,
@@ -83,13 +76,12 @@ pub struct Board {
     pub(crate) pages: Pages,
     pub(crate) beam: Beam,
     pub(crate) television: Television,
-    pub(crate) listeners: Listeners,
+    pub(crate) loader_detector: LoaderDetector,
     /// The tape's level when it was last heard.
     pub(crate) ear: bool,
 }
 
 impl Board {
-    /// A computer just switched on.
     pub fn new(computer: Computer) -> Board {
         let mut memory = Memory::new();
         let pages = Pages::new(&mut memory);
@@ -112,7 +104,7 @@ impl Board {
             pages,
             beam: Beam::default(),
             television: Television::new(computer.hardware.spec().top_lines),
-            listeners: Listeners::default(),
+            loader_detector: LoaderDetector::default(),
             ear: false,
         };
         board.page();
@@ -130,7 +122,6 @@ impl Board {
         self.computer
     }
 
-    /// The computer's table.
     #[inline]
     pub fn spec(&self) -> &'static Spec {
         self.computer.hardware.spec()
@@ -146,19 +137,16 @@ impl Board {
         (self.clock % self.spec().frame()).saturating_sub(self.computer.has_late_timings.into())
     }
 
-    /// The state of the ports.
     pub fn latches(&self) -> Latches {
         self.latches
     }
 
-    /// Sets it, as a snapshot has it.
     pub fn set_latches(&mut self, latches: Latches) {
         self.latches = latches;
         self.video.set_border(latches.ula & 7, self.clock);
         self.page();
     }
 
-    /// Maps what the latches call for.
     pub(crate) fn page(&mut self) {
         use Page::{Dock, Missing, Ram, Rom};
         let Latches { paging, banks, control, .. } = self.latches;
@@ -181,7 +169,6 @@ impl Board {
         self.pages.map(&mut self.memory, pages);
     }
 
-    /// The page that is at an address.
     pub fn page_at(&self, address: u16) -> Page {
         self.pages.mapped(address)
     }
@@ -203,7 +190,7 @@ impl Board {
         (0..).zip(&rom).for_each(|(half, page)| self.fill_page(self.basic_rom(half), page));
     }
 
-    /// A half of that ROM.
+    /// The lower or upper 8K of the ROM that holds BASIC.
     pub fn basic_rom(&self, half: u8) -> Page {
         Page::Rom(half + if self.spec().paging == Paging::Spectrum128 { 2 } else { 0 })
     }
@@ -249,13 +236,11 @@ impl Board {
         (self.latches.banks, self.latches.control & EXROM)
     }
 
-    /// A byte as the processor would read it.
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
         self.memory.byte(self.decode(address))
     }
 
-    /// Writes a byte as the processor would.
     pub fn write(&mut self, address: u16, value: u8) {
         let address = self.decode(address);
         self.memory.set(address, value);
@@ -280,7 +265,6 @@ impl Board {
         0b0010 | (self.latches.paging & 1) << 3
     }
 
-    /// Whether the TS2068 has turned off its frame interrupt.
     pub fn masks_interrupts(&self) -> bool {
         self.latches.control & NO_INTERRUPTS != 0
     }
@@ -304,22 +288,22 @@ impl Board {
         matches!(self.page_at(address), Page::Ram(page) if is_shown(page)) && usize::from(address) % CHUNK < 6912
     }
 
-    pub(crate) fn source(&self) -> Source<'_> {
-        Source { files: self.display_files(), mode: self.video_mode(), border: self.video.border() }
+    pub(crate) fn screen_data(&self) -> ScreenData<'_> {
+        ScreenData { files: self.display_files(), mode: self.video_mode(), border: self.video.border() }
     }
 
     /// Call before a change to what is shown.
     pub(crate) fn catch_up_with_beam(&mut self) {
         if self.beam.drawing.is_some() {
             let mut beam = std::mem::take(&mut self.beam);
-            beam.catch_up(self.spec(), self.beam_time(), &self.source());
+            beam.catch_up(self.spec(), self.beam_time(), &self.screen_data());
             self.beam = beam;
         }
     }
 
     pub(crate) fn turn_frame(&mut self, draws_next: bool) {
         let mut beam = std::mem::take(&mut self.beam);
-        beam.end_frame(self.spec(), &self.source());
+        beam.end_frame(self.spec(), &self.screen_data());
         if draws_next {
             beam.begin_frame(self.clock / self.spec().frame());
         }
@@ -333,8 +317,8 @@ impl Board {
 
     /// What a Spectrum or a TS2068 would show if nothing changed for a frame.
     pub fn still_raster(&self) -> Box<Raster> {
-        let (mut raster, source) = (Raster::blank(0), self.source());
-        (0..LINES).for_each(|line| source.draw(&mut raster, line, 0..COLUMNS));
+        let (mut raster, screen_data) = (Raster::blank(0), self.screen_data());
+        (0..LINES).for_each(|line| screen_data.draw(&mut raster, line, 0..COLUMNS));
         raster
     }
 

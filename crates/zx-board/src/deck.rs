@@ -8,7 +8,7 @@ use crate::signal::{Place, Recording, TAPE_HERTZ};
 
 /// A loader looks at the tape at least this often, in T-states, while it is reading.
 const ATTENTION: u64 = 5_000;
-/// So many such looks in a row start the tape. A game may look now and then for noise.
+/// The tape starts after this many close readings in a row, because a game may read it now and then for noise.
 const STREAK: u32 = 8;
 /// The tape plays on through a shorter wait than this. The ROM's loader takes a second over its leader.
 const LONGEST_WAIT: u64 = 4_000_000;
@@ -43,13 +43,11 @@ pub struct Deck {
 }
 
 impl Deck {
-    /// Adds a block to the end of the tape.
     pub fn append(&mut self, recording: Arc<Recording>) {
         self.recordings.push_back_mut(recording);
         self.unheard = 0;
     }
 
-    /// The tape's blocks.
     pub fn recordings(&self) -> impl ExactSizeIterator<Item = &Arc<Recording>> {
         self.recordings.iter()
     }
@@ -61,13 +59,11 @@ impl Deck {
         (first..count).find(|&at| !self.recordings[at].is_silent()).unwrap_or(count)
     }
 
-    /// Winds to the start of a block.
     pub fn wind_to(&mut self, block: usize) {
         (self.position, self.playing, self.place) = (block.min(self.recordings.len()), None, self.place.rewound());
         (self.steady_for, self.last_played, self.unheard, self.preview) = (0, None, 0, None);
     }
 
-    /// Whether there is a tape, finished or not.
     pub fn has_tape(&self) -> bool {
         !self.recordings.is_empty()
     }
@@ -77,7 +73,7 @@ impl Deck {
         self.next_block().is_some()
     }
 
-    /// A block is past saving once its leader has played.
+    /// The next block that the ROM can read. It cannot read one whose leader has already played.
     fn next_block(&self) -> Option<usize> {
         let first = self.position + usize::from(self.playing.is_some() && !self.place.is_in_leader());
         (first..self.recordings.len()).find(|&at| self.recordings[at].bytes.is_some())
@@ -89,7 +85,6 @@ impl Deck {
         self.next_block().is_some_and(|next| (first..next).all(|at| self.recordings[at].is_silent()))
     }
 
-    /// Whether all of it has played.
     pub fn is_finished(&self) -> bool {
         (self.position + usize::from(self.playing.is_some())..self.recordings.len())
             .all(|at| self.recordings[at].is_silent())
@@ -120,7 +115,7 @@ impl Deck {
         now < self.reading_until
     }
 
-    /// Counts that time from now.
+    /// Starts the count of [`Deck::time_reading`] again from 0.
     pub fn restart_timing(&mut self) {
         (self.reading, self.reading_until) = (0, 0);
     }

@@ -5,11 +5,12 @@ use crate::ports::PAGING_LOCK;
 /// Ports that have been written, and that lead nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hints {
-    /// The 128's, for another bank or screen. A write that also locks the paging is how a 48K game shuts a 128 out.
+    /// The 128's paging port has been asked for another bank or screen. A write that also locks the paging does not
+    /// count, because that is how a 48K game turns a 128 into a 48K.
     pub pages: bool,
     /// The same by another address that a 128 would answer. Some 48K games write there by accident.
     pub may_page: bool,
-    /// The 128's sound chip's.
+    /// The port of the 128's sound chip has been written.
     pub sounds: bool,
     /// A command of the 128's BASIC has been tried.
     pub is_128_basic: bool,

@@ -2,24 +2,17 @@
 
 /// The joystick's switches, as bits of [`Keys::joystick`]. They are in the order of a Kempston interface.
 pub mod joystick {
-    /// The stick is to the right.
     pub const RIGHT: u8 = 1;
-    /// The stick is to the left.
     pub const LEFT: u8 = 2;
-    /// The stick is back.
     pub const DOWN: u8 = 4;
-    /// The stick is forward.
     pub const UP: u8 = 8;
-    /// The button is pressed.
     pub const FIRE: u8 = 16;
 }
 
-/// The key matrix and the joystick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Keys {
     /// The keys that are down: bit 5r+b is column b of half-row r.
     pub matrix: u64,
-    /// The switches that are closed.
     pub joystick: u8,
 }
 

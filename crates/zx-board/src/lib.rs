@@ -8,7 +8,7 @@ mod bus;
 mod deck;
 mod hints;
 mod keys;
-mod listener;
+mod loader_detector;
 mod memory;
 mod observer;
 mod pages;
@@ -23,7 +23,7 @@ mod video;
 mod zx81_ula;
 
 pub use board::{Board, Latches, OwnRom};
-pub use bus::Stretch;
+pub use bus::RunLimits;
 pub use deck::Deck;
 pub use hints::Hints;
 pub use keys::{Keys, joystick};

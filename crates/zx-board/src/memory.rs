@@ -1,11 +1,9 @@
 //! The 64K. No address or length can make an access fail, whatever a program has done to its pointers.
 
-/// The first address of RAM, on every computer.
 pub const RAM: u16 = 0x4000;
 const SIZE: usize = 0x10000;
 /// Lets a small record stand at any address without a test.
 const OVERHANG: usize = 32;
-/// Memory is paged in eight chunks of this size.
 pub const CHUNK: usize = 0x2000;
 
 /// The address space as it is paged, in one flat array.
@@ -39,7 +37,6 @@ impl Memory {
         &mut self.bytes.as_chunks_mut().0[chunk]
     }
 
-    /// Whether there is RAM at an address.
     #[inline(always)]
     pub fn is_ram(&self, at: u16) -> bool {
         self.writable >> (at >> 13) & 1 != 0
@@ -51,12 +48,10 @@ impl Memory {
         self.has_twins
     }
 
-    /// The whole of it.
     pub fn all(&self) -> &[u8; SIZE] {
         self.bytes.first_chunk().expect("the overhang comes after the 64K")
     }
 
-    /// The byte at an address.
     #[inline(always)]
     pub fn byte(&self, at: u16) -> u8 {
         self.bytes[usize::from(at)]
@@ -68,13 +63,11 @@ impl Memory {
         u16::from_le_bytes(*self.record(at, 0))
     }
 
-    /// The byte `offset` after `at`.
     #[inline(always)]
     pub fn byte_at(&self, at: u16, offset: u16) -> u8 {
         self.byte(at.wrapping_add(offset))
     }
 
-    /// The word `offset` after `at`.
     #[inline(always)]
     pub fn word_at(&self, at: u16, offset: u16) -> u16 {
         self.word(at.wrapping_add(offset))
@@ -112,7 +105,6 @@ impl Memory {
         self.set_word(at, self.word(at).wrapping_add(amount));
     }
 
-    /// Everything from `at` up.
     #[inline]
     pub fn from(&self, at: u16) -> &[u8] {
         &self.bytes[usize::from(at)..SIZE]

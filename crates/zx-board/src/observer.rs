@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use crate::board::Board;
 
-/// A set of addresses.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Addresses([u64; 1024]);
 
 impl Addresses {
-    /// Whether it has one.
     #[inline(always)]
     pub fn contains(&self, address: u16) -> bool {
         self.0[usize::from(address / 64)] >> (address % 64) & 1 != 0
@@ -26,7 +24,7 @@ impl FromIterator<u16> for Addresses {
 
 /// Is told of some of what the processor does. The board's copy of the processor is out of date meanwhile.
 pub trait Observer {
-    /// Where a write matters.
+    /// The addresses whose writes it is told of.
     fn watched(&self) -> Range<usize> {
         0..0
     }
@@ -34,8 +32,8 @@ pub trait Observer {
     /// A byte there is about to be written.
     fn before_write(&mut self, _board: &Board, _address: u16, _value: u8) {}
 
-    /// Under which address a read matters.
-    fn minds_reads_under(&self) -> u16 {
+    /// It is told of reads under this address.
+    fn watched_reads_end(&self) -> u16 {
         0
     }
 
@@ -49,5 +47,4 @@ pub trait Observer {
     fn before_input(&mut self, _board: &mut Board, _port: u16, _pc: u16) {}
 }
 
-/// Observes nothing.
 impl Observer for () {}

@@ -38,7 +38,6 @@ pub struct Pages {
     /// Out of date for a page that is mapped. For one that is mapped twice, it is what the copies last agreed on.
     stored: [Arc<[u8; CHUNK]>; COUNT],
     mapped: [Page; 8],
-    /// A bit for each chunk of the cartridge that is RAM.
     pub dock_ram: u8,
     /// For each chunk, what turns an address in it into the same byte's in another, or 0.
     pub twins: [u16; 8],

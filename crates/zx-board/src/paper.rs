@@ -5,7 +5,6 @@ use rpds::VectorSync;
 /// The printer runs out of paper after this many lines.
 const MOST_LINES: usize = 50_000;
 
-/// A line of print.
 #[derive(Clone, PartialEq)]
 pub enum PaperLine {
     /// 32 cells, each from the top.
@@ -26,12 +25,10 @@ pub struct Paper {
 }
 
 impl Paper {
-    /// Prints a line of cells.
     pub fn add(&mut self, glyphs: [[u8; 8]; 32]) {
         self.push(PaperLine::Glyphs(Box::new(glyphs)));
     }
 
-    /// Prints a row of a ZX81's display file.
     pub fn add_codes(&mut self, codes: &[u8]) {
         self.push(PaperLine::Codes(codes[..codes.len().min(255)].to_vec()));
     }
@@ -60,17 +57,14 @@ impl Paper {
         }
     }
 
-    /// From the first.
     pub fn lines(&self) -> impl ExactSizeIterator<Item = &PaperLine> {
         self.lines.iter()
     }
 
-    /// The latest.
     pub fn last_line(&self) -> Option<&PaperLine> {
         self.lines.last()
     }
 
-    /// Whether a line has been lost for want of paper.
     pub fn has_run_out(&self) -> bool {
         self.has_run_out
     }

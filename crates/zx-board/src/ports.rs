@@ -40,7 +40,6 @@ impl Board {
         (port as u8 ^ ULA_PORT) & self.spec().ula_lines == 0
     }
 
-    /// Whether a port reads the joystick.
     pub fn is_joystick_port(&self, port: u16) -> bool {
         match self.spec().joystick {
             Some(Joystick::Kempston) => port as u8 == KEMPSTON_PORT || self.is_fuller_port(port, FULLER_JOYSTICK_PORT),
@@ -130,8 +129,8 @@ impl Board {
             return (value, false);
         }
         let site = (pc, *self.memory.record(self.decode(pc), 0));
-        let Some(is_loader) = self.listeners.is_loader(site) else {
-            self.listeners.unjudged = Some(site);
+        let Some(is_loader) = self.loader_detector.is_loader(site) else {
+            self.loader_detector.unclassified = Some(site);
             return (value, true);
         };
         let Some(is_high) = is_loader.then(|| self.listen_to_tape()).flatten() else { return (value, false) };
@@ -147,11 +146,11 @@ impl Board {
         Some(is_high)
     }
 
-    pub(crate) fn judge_listener(&mut self) {
-        if let Some(site) = self.listeners.unjudged.take() {
-            let mut listeners = std::mem::take(&mut self.listeners);
-            listeners.judge(site, self.cpu, &|address| self.read(address), self.idle_keys(), self.ear_bit());
-            self.listeners = listeners;
+    pub(crate) fn classify_input(&mut self) {
+        if let Some(site) = self.loader_detector.unclassified.take() {
+            let mut loader_detector = std::mem::take(&mut self.loader_detector);
+            loader_detector.classify(site, self.cpu, &|address| self.read(address), self.idle_keys(), self.ear_bit());
+            self.loader_detector = loader_detector;
         }
     }
 
@@ -162,13 +161,12 @@ impl Board {
         let since = self.beam_time().wrapping_sub(spec.first_contention.unwrap_or(0) + 3);
         let (y, x) = (since / spec.line, (since % spec.line) as usize);
         if spec.has_spectrum_ula && y < 192 && x < 128 && x % 8 < 4 {
-            self.source().line(y as usize)[x % 2][x / 8 * 2 + x % 8 / 2]
+            self.screen_data().line(y as usize)[x % 2][x / 8 * 2 + x % 8 / 2]
         } else {
             UNATTACHED
         }
     }
 
-    /// Prints a row of 256 dots.
     pub fn print_row(&mut self, dots: [u8; 32]) {
         self.printer.print_row(dots, &mut self.paper);
     }

@@ -9,7 +9,6 @@ pub const LEFT: usize = 4;
 /// Its first line.
 pub const TOP: usize = 24;
 
-/// One frame.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Raster {
     /// For each column of each line, its pixels and their attribute. The border is paper. Where the TS2068 is 512

@@ -10,18 +10,14 @@ pub const TAPE_HERTZ: u64 = 3_500_000;
 pub enum Segment {
     /// Pulses of one length.
     Tone {
-        /// Of each.
         length: u32,
-        /// How many.
         count: u32,
     },
-    /// Pulses of these lengths.
     Pulses(Vec<u32>),
     /// Data, from each byte's high bit.
     Bits {
         /// The pulses of a 0, and of a 1.
         symbols: [Vec<u32>; 2],
-        /// The data.
         bytes: Arc<[u8]>,
         /// How many of its bits are sent.
         count: usize,
@@ -40,7 +36,6 @@ pub struct Place {
     index: usize,
     part: usize,
     has_passed_leader: bool,
-    /// The level there.
     pub is_high: bool,
 }
 
@@ -109,7 +104,6 @@ pub struct Recording {
     pub name: Vec<u8>,
     /// What the ROM's loader would make of it, if anything.
     pub bytes: Option<Arc<[u8]>>,
-    /// How it sounds.
     pub signal: Vec<Segment>,
 }
 
@@ -154,7 +148,6 @@ impl Recording {
         Recording { signal, ..Recording::default() }
     }
 
-    /// Whether it has no pulses.
     pub fn is_silent(&self) -> bool {
         self.signal.iter().all(|segment| matches!(segment, Segment::Level(_) | Segment::Hold(_)))
     }

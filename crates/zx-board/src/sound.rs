@@ -3,7 +3,6 @@
 /// A host that never takes the log must not make it grow for ever.
 const MOST_SOUNDS: usize = 1 << 15;
 
-/// Something to be heard.
 #[derive(Clone, Copy, Debug)]
 pub enum Sound {
     /// The speaker has moved, outward if true.
@@ -12,16 +11,10 @@ pub enum Sound {
     Tone {
         /// In T-states.
         half_period: u32,
-        /// Its length.
         cycles: u32,
     },
     /// A register of the sound chip has been written.
-    Register {
-        /// Less than [`SoundChip::VOICE_REGISTERS`].
-        register: u8,
-        /// What was written.
-        value: u8,
-    },
+    Register { register: u8, value: u8 },
 }
 
 /// Sounds, each after its time on the board's clock.
@@ -32,12 +25,10 @@ pub struct SoundLog {
 }
 
 impl SoundLog {
-    /// While muted, it keeps nothing.
     pub fn set_muted(&mut self, is_muted: bool) {
         self.is_muted = is_muted;
     }
 
-    /// Logs a sound.
     pub fn add(&mut self, time: u64, sound: Sound) {
         if !self.is_muted && self.sounds.len() < MOST_SOUNDS {
             self.sounds.push((time, sound));

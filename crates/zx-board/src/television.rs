@@ -35,9 +35,7 @@ pub struct Zx81Ula {
 
 #[derive(Clone, Default)]
 pub struct Television {
-    /// Whether each line's pulse is also an NMI.
     pub makes_nmi: bool,
-    /// The row of a character that is being drawn.
     pub line_counter: u8,
     /// When the ULA next sends a line's pulse.
     pub next_pulse: u64,

@@ -16,7 +16,7 @@ pub struct Video {
     colours: [u8; MOST_LINES],
     /// The first line, counted from power-on, that had the present colour.
     latest: Option<u64>,
-    /// The same for the colour before it.
+    /// The first line that had the colour before that.
     earlier: Option<u64>,
 }
 
@@ -25,7 +25,6 @@ impl Video {
         Video { spec, border: WHITE, colours: [0; MOST_LINES], latest: None, earlier: None }
     }
 
-    /// The border's colour, from 0 to 7.
     pub fn border(&self) -> u8 {
         self.border
     }
@@ -56,7 +55,7 @@ impl Video {
     /// The border's colour at `time` on each of 240 scan lines: 24 above the screen, 192 beside it and 24 below.
     pub fn border_lines(&self, time: u64) -> [u8; 240] {
         let line = time.div_ceil(self.spec.line);
-        // A lone change is no stripe.
+        // A single change of colour is shown on the whole border, and not as a stripe.
         if self.earlier.is_none_or(|earlier| line.saturating_sub(earlier) > 2 * self.spec.lines) {
             return [self.border; 240];
         }

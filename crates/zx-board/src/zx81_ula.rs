@@ -4,12 +4,10 @@ use crate::board::Board;
 use crate::television::{LINE, Zx81Ula};
 
 impl Board {
-    /// The state of a ZX81's ULA.
     pub fn zx81_ula(&self) -> Zx81Ula {
         self.television.ula(self.clock)
     }
 
-    /// Sets it, as a snapshot has it.
     pub fn set_zx81_ula(&mut self, ula: Zx81Ula) {
         self.television.set_ula(ula, self.clock);
     }

@@ -1,6 +1,6 @@
 //! The waits and the floating bus of the Spectrums, at the T-states that their makers' documents give.
 
-use zx_board::{Addresses, Board, Stretch};
+use zx_board::{Addresses, Board, RunLimits};
 use zx_model::Hardware;
 use zx_z80::{Pair, Register};
 
@@ -9,7 +9,7 @@ fn after(mut board: Board, address: u16, code: &[u8], time: u64, a: u8) -> Board
     board.memory.write(address, code);
     (board.cpu.pc, board.clock, board.cpu[Register::A]) = (address, time, a);
     board.cpu.set(Pair::HL, 0x4000);
-    board.run(Stretch::new(0, &Addresses::from_iter([])), &mut ());
+    board.run(RunLimits::new(0, &Addresses::from_iter([])), &mut ());
     board
 }
 

@@ -1,6 +1,5 @@
 //! A cell of the screen.
 
-/// One of the screen's 24 by 32 cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     /// From the top; the high bit is on the left.

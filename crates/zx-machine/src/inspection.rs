@@ -7,9 +7,7 @@ use crate::report::Report;
 /// A statement of the program, by its line and its number in that line, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
-    /// As PPC.
     pub line: u16,
-    /// As SUBPPC.
     pub statement: u8,
 }
 
@@ -19,12 +17,10 @@ impl fmt::Display for Site {
     }
 }
 
-/// The value of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     /// Its five bytes, and its digits as PRINT gives them.
     Number([u8; 5], String),
-    /// Its character codes.
     String(Vec<u8>),
 }
 
@@ -33,7 +29,6 @@ pub enum Value {
 pub enum Refusal {
     /// The editor would refuse the text.
     Syntax(zx_syntax::Fault),
-    /// It gave this report.
     Report(Report),
     /// The expression waits for something or runs on, or the machine is part of the way through a statement.
     Busy,

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-/// The kind of thing that is lacking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lack {
     /// A part of the ROM for which nothing stands in.
@@ -13,7 +12,7 @@ pub enum Lack {
     CopiedCode,
     /// The ROM's bytes. The program has read them and then gone wrong, perhaps for that reason.
     Bytes,
-    /// A byte of the ROM for which BASIC has asked. It gets a stand-in only by the user's leave.
+    /// A byte of the ROM for which BASIC has asked. It gets a stand-in only with the user's consent.
     AskedByte,
     /// The way in which the ROM calls a routine that the program has put in a channel, for its input.
     InputRoutine,
@@ -28,7 +27,6 @@ pub enum Lack {
 /// What is lacking, and where the program asked for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Need {
-    /// What.
     pub lack: Lack,
     /// The address that was called or read.
     pub address: u16,
@@ -55,7 +53,7 @@ impl fmt::Display for Need {
             Lack::Bytes => write!(out, "may need a ROM: from {caller} it read the ROM's own bytes at {address}"),
             Lack::AskedByte => write!(out, "needs a ROM: its BASIC reads the ROM's own byte at {address}"),
             Lack::InputRoutine => write!(out, "needs a ROM: it reads a channel through the routine at {address}"),
-            Lack::Crash(deed) => write!(out, "needs a ROM to go further: it {deed}, which sends the original astray"),
+            Lack::Crash(cause) => write!(out, "needs a ROM to go further: it {cause}, which sends the original astray"),
             Lack::PseudoHiRes => {
                 write!(
                     out,

@@ -4,7 +4,6 @@ use std::fmt;
 
 use zx_model::{Family, Hardware};
 
-/// A font that is not the size of the machine's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WrongFontSize {
     pub(crate) family: Family,
@@ -20,7 +19,6 @@ impl fmt::Display for WrongFontSize {
 
 impl std::error::Error for WrongFontSize {}
 
-/// A ROM for another computer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WrongRom {
     pub(crate) made_for: Hardware,

@@ -21,13 +21,11 @@ impl Limit {
 pub enum Stop {
     /// The time is up, or a live machine has begun to wait.
     Time,
-    /// The limit on steps is reached.
     Steps,
     /// Before a statement named to [`crate::Machine::set_breakpoints`].
     Breakpoint,
     /// Before an instruction named to [`crate::Machine::set_code_stops`].
     Instruction,
-    /// The program has ended.
     Report(Report),
     /// A scripted run needs [`crate::Machine::answer`].
     Input,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use zx_board::Deck;
 use zx_board::signal::Recording;
 
-/// What one SAVE wrote.
 #[derive(Clone, Debug)]
 pub struct Saved {
     /// The program's own text, which may not be safe as the name of a file.

@@ -4,4 +4,4 @@ mod run;
 mod spectrum;
 mod zx81;
 
-pub use run::Stretch;
+pub use run::RunLimits;

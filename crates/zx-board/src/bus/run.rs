@@ -6,10 +6,10 @@ use crate::observer::{Addresses, Observer};
 
 /// How far [`Board::run`] is to go.
 #[derive(Clone, Copy)]
-pub struct Stretch<'a> {
-    /// It ends with the instruction that takes the clock here.
+pub struct RunLimits<'a> {
+    /// The run ends with the instruction that takes the clock to this time.
     pub end: u64,
-    /// Or before one at any of these.
+    /// It also ends before an instruction at any of these addresses.
     pub stops: &'a Addresses,
     /// Frames that begin from this time on are drawn.
     pub draws_from: u64,
@@ -17,34 +17,34 @@ pub struct Stretch<'a> {
     pub is_assisted: bool,
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> RunLimits<'a> {
     /// With the hardware's own interrupts, and no picture.
-    pub fn new(end: u64, stops: &'a Addresses) -> Stretch<'a> {
-        Stretch { end, stops, draws_from: u64::MAX, is_assisted: false }
+    pub fn new(end: u64, stops: &'a Addresses) -> RunLimits<'a> {
+        RunLimits { end, stops, draws_from: u64::MAX, is_assisted: false }
     }
 }
 
 impl Board {
     /// Runs at least one instruction, with any interrupt that follows it. It may return early: at the end of a frame, or
     /// when the TS2068 pages. Returns how many instructions ran, and the address of the last.
-    pub fn run(&mut self, stretch: Stretch, observer: &mut dyn Observer) -> (u64, u16) {
+    pub fn run(&mut self, limits: RunLimits, observer: &mut dyn Observer) -> (u64, u16) {
         let (mut cpu, frame) = (self.cpu, self.spec().frame());
         let began_in = self.clock / frame;
         let done = if self.computer().hardware.is_zx81() {
-            zx81::SystemBus::new(self, observer, stretch.is_assisted).run(&mut cpu, stretch.end, stretch.stops)
+            zx81::SystemBus::new(self, observer, limits.is_assisted).run(&mut cpu, limits.end, limits.stops)
         } else {
             let mut bus = spectrum::SystemBus::new(self, observer);
-            let done = bus.run(&mut cpu, stretch.end, stretch.stops);
+            let done = bus.run(&mut cpu, limits.end, limits.stops);
             bus.sync();
             done
         };
         self.cpu = cpu;
-        self.judge_listener();
+        self.classify_input();
         if !self.computer().hardware.is_zx81() {
             if self.clock / frame != began_in {
-                self.turn_frame(self.clock >= stretch.draws_from);
+                self.turn_frame(self.clock >= limits.draws_from);
             }
-            if !stretch.is_assisted {
+            if !limits.is_assisted {
                 self.take_any_interrupt(observer);
             }
         }
@@ -57,7 +57,7 @@ impl Board {
         is_held && self.cpu.accepts_interrupt() && !self.masks_interrupts()
     }
 
-    /// Makes the processor take it, if so.
+    /// Makes the processor take the frame's interrupt, if that is due.
     pub fn take_any_interrupt(&mut self, observer: &mut dyn Observer) {
         if self.is_interrupt_due() {
             self.interrupt(observer);

@@ -34,7 +34,7 @@ pub struct SystemBus<'a> {
     board: &'a mut Board,
     observer: &'a mut dyn Observer,
     watched: Range<usize>,
-    minds_reads_under: u16,
+    watched_reads_end: u16,
     spec: &'static Spec,
     delays: &'static [u8; TIMES],
     /// The board's clock when this frame began, and the T-states since.
@@ -45,7 +45,7 @@ pub struct SystemBus<'a> {
     /// A bit for each 16K that the ULA shares.
     contended: u8,
     /// Whether a write may matter to more than its own byte.
-    minds_writes: bool,
+    watches_writes: bool,
     /// The address of the instruction in hand.
     pc: u16,
 }
@@ -56,7 +56,7 @@ impl<'a> SystemBus<'a> {
         let time = board.clock % spec.frame();
         let (frame_start, time, pc) = (board.clock - time, time as usize, board.cpu.pc);
         let mut bus = SystemBus {
-            minds_reads_under: observer.minds_reads_under(),
+            watched_reads_end: observer.watched_reads_end(),
             board,
             observer,
             watched,
@@ -66,7 +66,7 @@ impl<'a> SystemBus<'a> {
             time,
             end: 0,
             contended: 0,
-            minds_writes: false,
+            watches_writes: false,
             pc,
         };
         bus.rewire();
@@ -75,7 +75,7 @@ impl<'a> SystemBus<'a> {
 
     fn rewire(&mut self) {
         self.contended = self.board.contended();
-        self.minds_writes =
+        self.watches_writes =
             !self.watched.is_empty() || self.board.beam.drawing.is_some() || self.board.memory.has_twins();
     }
 
@@ -179,7 +179,7 @@ impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
         self.cycle(address, 3);
-        if address < self.minds_reads_under {
+        if address < self.watched_reads_end {
             self.mind_read(address);
         }
         self.board.memory.byte(address)
@@ -193,7 +193,7 @@ impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.cycle(address, 3);
-        if self.minds_writes {
+        if self.watches_writes {
             self.mind_write(address, value);
         }
         self.board.memory.set(address, value);

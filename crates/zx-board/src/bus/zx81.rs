@@ -20,9 +20,9 @@ pub struct SystemBus<'a> {
     board: &'a mut Board,
     observer: &'a mut dyn Observer,
     watched: Range<usize>,
-    minds_reads_under: u16,
+    watched_reads_end: u16,
     /// Firmware makes the picture, so the ULA is left out.
-    is_blind: bool,
+    omits_ula: bool,
     /// The last refresh address.
     refresh: u16,
     /// A driver that does not is sending a bit map, since only the interrupt ends a row of characters.
@@ -32,14 +32,14 @@ pub struct SystemBus<'a> {
 }
 
 impl<'a> SystemBus<'a> {
-    pub fn new(board: &'a mut Board, observer: &'a mut dyn Observer, is_blind: bool) -> SystemBus<'a> {
+    pub fn new(board: &'a mut Board, observer: &'a mut dyn Observer, omits_ula: bool) -> SystemBus<'a> {
         let (watched, pc) = (observer.watched(), board.cpu.pc);
         SystemBus {
-            minds_reads_under: observer.minds_reads_under(),
+            watched_reads_end: observer.watched_reads_end(),
             board,
             observer,
             watched,
-            is_blind,
+            omits_ula,
             refresh: INTERRUPT_LINE,
             takes_interrupts: false,
             must_stop: false,
@@ -57,7 +57,7 @@ impl<'a> SystemBus<'a> {
             (self.pc, count) = (if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc }, count + 1);
             self.takes_interrupts = cpu.iff1;
             cpu.step(self);
-            if !self.is_blind {
+            if !self.omits_ula {
                 self.take_interrupts(cpu);
             } else if std::mem::take(&mut cpu.is_halted) {
                 self.board.clock += BLIND_HALT;
@@ -89,7 +89,7 @@ impl<'a> SystemBus<'a> {
     #[inline(always)]
     fn minded_read(&mut self, address: u16) -> u8 {
         let address = self.board.decode(address);
-        if address < self.minds_reads_under {
+        if address < self.watched_reads_end {
             self.must_stop |= self.observer.before_read(self.board, address, self.pc);
         }
         self.board.memory.byte(address)
@@ -162,7 +162,7 @@ impl Bus for SystemBus<'_> {
 
     fn input(&mut self, port: u16) -> u8 {
         self.board.clock += 4;
-        if self.board.is_ula_port(port) && !self.is_blind {
+        if self.board.is_ula_port(port) && !self.omits_ula {
             self.board.television.hold_sync(self.board.clock);
         }
         self.board.television.shows_sync = self.board.hears_tape && self.board.deck.is_being_read(self.board.clock);
@@ -180,7 +180,7 @@ impl Bus for SystemBus<'_> {
         // Port FE turns the NMIs on, and FD off.
         let makes_nmi = (television.makes_nmi || port & 1 == 0) && port & 2 != 0;
         // Firmware makes the picture only while they are on.
-        self.must_stop |= self.is_blind && !makes_nmi;
+        self.must_stop |= self.omits_ula && !makes_nmi;
         television.makes_nmi = makes_nmi;
     }
 }

@@ -32,7 +32,7 @@ impl Interpreter<'_> {
         self.board.memory.byte(address)
     }
 
-    /// BASIC reads a byte in the ROM's range. Tells whether it must wait for leave, after which the tape command goes on.
+    /// BASIC reads a byte in the ROM's range. Tells whether it must wait for consent, after which the tape command goes on.
     pub fn note_rom_read(&mut self, address: u16, tape_command: Option<Word>) -> bool {
         is_stand_in(self.board, address) && self.ask_for_stand_in(address, tape_command)
     }
@@ -77,7 +77,6 @@ impl Interpreter<'_> {
         self.devices().follow_poke(address, value);
     }
 
-    /// Drops whatever a write has outdated.
     pub fn note_write(&mut self, address: u16, old: u8, value: u8) {
         if self.layout.is_system_variable(address) {
             self.note_system_write(address);
@@ -106,7 +105,7 @@ impl Interpreter<'_> {
         self.basic.meter.want_attention();
     }
 
-    /// Anything in memory may have changed.
+    /// Drops every cache. Call it when anything in memory may have changed.
     pub fn forget_caches(&mut self) {
         self.basic.code.outdate();
         self.variables().index_variables();

@@ -81,8 +81,6 @@ impl Interpreter<'_> {
         self.board.memory.write(self.board.memory.word(sv::UDG), &capitals[..UDG_BYTES.into()]);
     }
 
-    /// Enters a line as if typed: `tokens` has no hidden numbers and no ENTER, and deletes the line if empty.
-    /// A line that the editor would refuse is stored all the same, and fails when its faulty statement is reached.
     pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> Flow {
         // Typing takes none of the run's time.
         let work = self.basic.meter.work;
@@ -107,7 +105,6 @@ impl Interpreter<'_> {
         self.program().replace_line(number, if tokens.is_empty() { &[] } else { &stored })
     }
 
-    /// Puts a stored program and its variables in place of what is there.
     pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Flow {
         self.variables().clear_variables();
         let start = self.map().program_start();
@@ -123,8 +120,6 @@ impl Interpreter<'_> {
         installed
     }
 
-    /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
-    /// the keyboard stay as they are.
     pub fn renew(&mut self) {
         let zx81 = self.layout.family.is_zx81();
         let (ramtop, graphics) =

@@ -9,7 +9,6 @@ use crate::need::Lack;
 use crate::report::Error;
 use crate::stop::Stop;
 
-/// Where a run stands.
 #[derive(Clone, Default)]
 pub struct Control {
     pub registers: Registers,
@@ -21,7 +20,7 @@ pub struct Control {
     pub listing: u16,
     /// The program may have moved under the running statement, so CH ADD tells where that ends.
     pub pinned: bool,
-    /// How much of the statement comes after that.
+    /// How many bytes of the statement come after CH ADD.
     pub unread: u16,
     pub outlet: Outlet,
     /// A ZX81's processor is making the picture, by a routine of the program's own.
@@ -54,8 +53,8 @@ impl Control {
     }
 
     /// Stops the run, which has done something that makes the original crash.
-    pub fn crash(&mut self, deed: &'static str) {
-        self.wait = Some(Wait::Refused(Lack::Crash(deed), 0));
+    pub fn crash(&mut self, cause: &'static str) {
+        self.wait = Some(Wait::Refused(Lack::Crash(cause), 0));
     }
 
     /// From the start of the workspace to the text of the innermost VAL or INPUT.
@@ -133,7 +132,7 @@ pub enum Wait {
     /// LOAD has found its file, and a channel's own routine is to show the name first.
     Announced(Word),
     Answer(Question),
-    /// BASIC has asked for a byte of the ROM, and may have a stand-in only by leave. This tape command then goes on.
+    /// BASIC has asked for a byte of the ROM, and may have a stand-in only with consent. This tape command then goes on.
     StandIn(Option<Word>),
     /// The statement cannot go on for this lack, at this address.
     Refused(Lack, u16),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zx_board::{Board, Observer, RAM, Stretch};
+use zx_board::{Board, Observer, RAM, RunLimits};
 use zx_model::Family;
 use zx_roms_free::Service;
 
@@ -44,7 +44,7 @@ impl Observer for Watch<'_> {
         }
     }
 
-    fn minds_reads_under(&self) -> u16 {
+    fn watched_reads_end(&self) -> u16 {
         RAM
     }
 
@@ -87,10 +87,10 @@ impl Interpreter<'_> {
             if is_televised {
                 board.send_line_pulses();
             }
-            let mut stretch =
-                Stretch::new(board.clock.saturating_add(t_states), copies.as_deref().unwrap_or(stops(board)));
-            (stretch.is_assisted, stretch.draws_from) = (!is_televised, draws_from);
-            board.run(stretch, watch)
+            let mut limits =
+                RunLimits::new(board.clock.saturating_add(t_states), copies.as_deref().unwrap_or(stops(board)));
+            (limits.is_assisted, limits.draws_from) = (!is_televised, draws_from);
+            board.run(limits, watch)
         });
         self.basic.machine_code.caller = last;
         self.shared.instructions += count;
@@ -109,7 +109,7 @@ impl Interpreter<'_> {
         self.on_board(|board, watch| board.push(value, watch));
     }
 
-    /// An error has left whatever was running.
+    /// Forgets the machine code that was running, which an error or a new command has left.
     pub fn abandon_code(&mut self) {
         let code = &mut self.basic.machine_code;
         (code.interrupted, code.depth, code.usr, self.board.cpu.is_halted) = (None, 0, None, false);

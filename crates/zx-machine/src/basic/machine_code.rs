@@ -14,7 +14,7 @@ use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
 use crate::memory::sysvars::{sv81, timex};
 use crate::memory::values::BasicMemory;
 
-/// How far it moves, with the machine stack, to make way for the second display file.
+/// How far the TS2068's dispatcher moves, with the machine stack, to make way for the second display file.
 pub const DISPATCHER_MOVE: u16 = 0x97C0;
 
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ pub struct MachineCode {
     pub caller: u16,
     /// What BASIC was doing when a mode 2 interrupt came, and in which frame.
     pub interrupted: Option<(Phase, Option<Wait>, u64)>,
-    /// Routines that a service is waiting for.
+    /// How many calls of a channel's own routine are under way.
     pub depth: u8,
     /// What channels' routines have spent on the item being printed.
     pub channel_work: u64,

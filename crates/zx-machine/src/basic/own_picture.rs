@@ -10,11 +10,11 @@ use super::processor::DONE;
 use crate::need::Lack;
 use crate::report::Flow;
 
-/// A routine that has not given the program a turn in so many frames has taken its place.
+/// If the routine has not returned to the program in this many frames, it goes on as ordinary machine code.
 const LONGEST_DRAWING: u64 = 4;
 /// After a gap the television loses its place, and shows part of a frame before it has a whole one.
 const SETTLING_FRAMES: u64 = 3;
-/// A stray frame or two of the ROM's bytes is no picture.
+/// The ROM's bytes must be in this many frames in a row to count as pseudo high resolution.
 const STEADY_FRAMES: u32 = 25;
 
 impl Interpreter<'_> {

@@ -27,9 +27,9 @@ const DEEPEST_ROUTINE: u8 = 16;
 impl Interpreter<'_> {
     /// Starts the program's own interrupt routine if a frame has begun since it last ran.
     pub fn interrupt_basic(&mut self) -> Flow<bool> {
-        let is_deaf =
+        let ignores_interrupts =
             matches!(self.basic.control.wait, Some(Wait::Busy(_) | Wait::Ended(_) | Wait::Tape(_) | Wait::ScriptedKey));
-        if is_deaf || !self.basic.meter.take_frame() {
+        if ignores_interrupts || !self.basic.meter.take_frame() {
             return Ok(false);
         }
         if self.layout.family.is_zx81() {
@@ -79,7 +79,7 @@ impl Interpreter<'_> {
             }
             self.basic.machine_code.channel_work = 0;
             let watched = self.shared.breakpoints.read_watched(self.board);
-            let is_free = may_go_far && !self.shared.breakpoints.minds_code();
+            let is_free = may_go_far && !self.shared.breakpoints.is_watching_code();
             self.advance_code(if is_free {
                 self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)))
             } else {

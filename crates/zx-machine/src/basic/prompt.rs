@@ -15,7 +15,6 @@ use crate::report::Flow;
 const MOST_LINES: usize = 22;
 
 impl Interpreter<'_> {
-    /// Moves the listing's cursor by some lines, down if positive.
     pub fn move_current_line(&mut self, by: isize) {
         let numbers: Vec<u16> =
             self.map().line_addresses().into_iter().map(|line| self.map().line_number_at(line)).collect();

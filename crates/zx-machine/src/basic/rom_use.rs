@@ -14,7 +14,7 @@ use crate::memory::values::BasicMemory;
 use crate::need::{Lack, Need};
 
 const LDIR: [u8; 2] = [0xED, 0xB0];
-/// Fewer bytes than this are no routine.
+/// A copy of fewer bytes than this is too short to be a routine.
 const SHORTEST_COPY: u16 = 12;
 const REMEMBERED_COPIES: usize = 4;
 

@@ -12,8 +12,10 @@ pub enum Spooled {
 /// What printing has done outside the screen and the font.
 #[derive(Clone, Copy)]
 pub enum Stray {
-    /// It has written over this byte.
-    Write { address: u16, old: u8 },
+    Write {
+        address: u16,
+        old: u8,
+    },
     /// It has taken a glyph from here, in the ROM's range.
     Read(u16),
 }

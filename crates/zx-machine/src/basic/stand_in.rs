@@ -16,7 +16,7 @@ use crate::report::Error;
 /// Interrupt mode 2 takes its vector from the Spectrum's unused stretch, and jumps by the first byte.
 const UNUSED: std::ops::Range<u16> = 0x386E..0x3D00;
 const KEPT_ON_128: std::ops::Range<u16> = 0x3BFF..0x3C01;
-/// Protected programs check that what they are about to call is one.
+/// Protected programs check that there is a RET at the address that they are about to call.
 const RET: u8 = 0xC9;
 
 pub const START_TAPE: &str = "Start tape, then press any key.";
@@ -25,7 +25,7 @@ pub const SCROLL: &str = "scroll?";
 
 pub struct StandIn {
     pub bytes: Vec<u8>,
-    /// Where they are what the original has, or serve as well.
+    /// The addresses whose bytes are the original's, or serve as well as those.
     pub known: Addresses,
 }
 

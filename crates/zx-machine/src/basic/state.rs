@@ -17,7 +17,7 @@ pub struct Basic {
     pub control: Control,
     pub pending: Pending,
     pub machine_code: MachineCode,
-    /// Under this, an address in RAM is that of no other.
+    /// No byte of RAM under this address is mirrored at another, so the inner loop may PEEK and POKE it directly.
     pub plain_ram_end: u32,
     /// Caches of memory.
     pub code: Code,
@@ -43,7 +43,6 @@ impl Basic {
         }
     }
 
-    /// A clone that has compiled nothing.
     pub fn with_no_code(&self) -> Basic {
         Basic {
             code: Code::new(),

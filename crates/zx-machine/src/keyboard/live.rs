@@ -97,7 +97,7 @@ pub enum Breaking {
     Alone,
 }
 
-/// A shift alone is no tap, and goes as soon as it is let go.
+/// A shift alone types nothing, and so is not kept down until the program has seen it.
 fn is_typing(Chord { key, shifts }: Chord) -> bool {
     match key {
         Key::CapsShift | Key::SymbolShift => shifts != 0,
@@ -107,7 +107,7 @@ fn is_typing(Chord { key, shifts }: Chord) -> bool {
 
 impl Live {
     pub fn press(&mut self, key: Key, breaking: Breaking) {
-        let (is_held, shifts) = (self.fingers().any(|held| held == key), self.shifts() & !key.shift_bit());
+        let (is_held, shifts) = (self.pressed_keys().any(|held| held == key), self.shifts() & !key.shift_bit());
         let is_break = match key {
             SPACE => breaking == Breaking::Alone || (breaking == Breaking::Shifted && shifts & CAPS_BIT != 0),
             Key::CapsShift => breaking == Breaking::Shifted && self.holds_space(),
@@ -121,17 +121,17 @@ impl Live {
         }
     }
 
-    /// The keys that have a finger on them.
-    pub fn fingers(&self) -> impl Iterator<Item = Key> {
+    /// The keys that are pressed on the host's keyboard now.
+    pub fn pressed_keys(&self) -> impl Iterator<Item = Key> {
         self.down.iter().chain(&self.waiting).filter(|stroke| !stroke.is_released).map(|stroke| stroke.key)
     }
 
     pub fn holds_space(&self) -> bool {
-        self.fingers().any(|held| held == SPACE)
+        self.pressed_keys().any(|held| held == SPACE)
     }
 
     fn shifts(&self) -> u64 {
-        self.fingers().fold(0, |shifts, key| shifts | key.shift_bit())
+        self.pressed_keys().fold(0, |shifts, key| shifts | key.shift_bit())
     }
 
     /// Lets go of one key, or of all.
@@ -165,7 +165,7 @@ impl Live {
         self.down.iter().map(move |stroke| Chord { key: stroke.key, shifts })
     }
 
-    /// The keys that have a finger on them, in their turn or not, and taps that went down in frame `since` or later.
+    /// The keys that are pressed, even if they still wait for their turn, and taps that went down in frame `since` or later.
     pub fn held_or_tapped(&self, since: u64) -> impl Iterator<Item = Key> {
         let down = self.down.iter().filter(move |stroke| !stroke.is_released || stroke.down_in >= since);
         down.chain(self.waiting.iter().filter(|stroke| !stroke.is_released)).map(|stroke| stroke.key)
@@ -213,7 +213,6 @@ impl Live {
         }
     }
 
-    /// Whether the program has seen every key.
     pub fn is_all_seen(&self) -> bool {
         self.down.iter().chain(&self.waiting).all(|stroke| !matches!(stroke.sight, Sight::Unseen))
     }

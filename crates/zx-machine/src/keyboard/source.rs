@@ -16,7 +16,7 @@ const STEERING_FRAMES: u64 = 150;
 pub struct Keyboard {
     pub live: Live,
     pub script: Option<Script>,
-    pub tempo: Tempo,
+    pub host_speed: HostSpeed,
     /// The rest of an answer to INPUT.
     pub typed: VecDeque<u8>,
     /// The ZX81 reads its keyboard for an INKEY$ even in a line that it is only checking. That is a look, in step 0.
@@ -37,9 +37,9 @@ pub struct Keyboard {
 
 /// The host's speed, and the clocks when it was set.
 #[derive(Clone, Copy, Default)]
-pub struct Tempo {
+pub struct HostSpeed {
     pub divisor: u64,
-    pub persons_time: u64,
+    pub real_time: u64,
     pub now: u64,
     pub idle: u64,
 }
@@ -53,7 +53,7 @@ impl Keyboard {
         self.is_live() || self.is_patient
     }
 
-    /// Keys from before a command are not meant for it.
+    /// Drops the keys that are waiting, so that a new command does not read them.
     pub fn forget_keys(&mut self) {
         self.live = Live::default();
     }

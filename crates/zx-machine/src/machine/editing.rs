@@ -18,7 +18,6 @@ pub struct Answer {
     pub codes: Vec<u8>,
     /// How many of them stand before the cursor.
     pub cursor: usize,
-    /// Letters, extended or graphics.
     pub mode: KeyMode,
     /// Whether it will be worked out, as any is but that of INPUT LINE.
     pub is_expression: bool,
@@ -35,7 +34,7 @@ impl Machine {
                 if !monitor.is_in_code && memory.flag(if zx81 { sv81::INPUTTING } else { sv::INPUTTING }) =>
             {
                 let is_line = !zx81 && memory.flag(sv::INPUT_LINE);
-                (!is_line, monitor.is_waiting && monitor.fingers.have_landed(self.board.clock, self.frame()))
+                (!is_line, monitor.is_waiting && monitor.held_keys.are_all_seen(self.board.clock, self.frame()))
             }
             Firmware::Native(basic) if let Some(Wait::Answer(question)) = basic.control.wait => {
                 (question.is_some(), keyboard.live.is_all_seen())
@@ -73,7 +72,6 @@ impl Machine {
         !self.family().is_zx81() && self.board.memory.flag(sv::CAPS_LOCK)
     }
 
-    /// Turns it on or off.
     pub fn set_caps_lock(&mut self, is_on: bool) {
         if !self.family().is_zx81() {
             self.board.memory.set_flag(sv::CAPS_LOCK, is_on);

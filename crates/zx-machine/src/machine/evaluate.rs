@@ -16,7 +16,6 @@ use crate::memory::sysvars::sv;
 use crate::memory::values::BasicMemory;
 use crate::report::Error;
 
-/// A Spectrum's pixels and colours.
 const SCREEN_SIZE: u16 = 6912;
 
 impl Machine {

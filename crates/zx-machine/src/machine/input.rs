@@ -27,7 +27,7 @@ impl Machine {
 
     /// Adds a key to the script, or presses and releases it on a live keyboard.
     pub fn tap(&mut self, key: Key) {
-        if self.shared.keyboard.is_live() && self.take_as_leave(key) {
+        if self.shared.keyboard.is_live() && self.take_as_consent(key) {
             return;
         }
         match &mut self.shared.keyboard.script {
@@ -36,7 +36,7 @@ impl Machine {
                 // A tap is text, whose spaces are not meant as BREAK.
                 match self.running() {
                     Running::Native(mut interpreter) => interpreter.devices().press_as(&[key], Breaking::Never),
-                    Running::Rom(rom) => rom.monitor.fingers.press(key, rom.board.clock),
+                    Running::Rom(rom) => rom.monitor.held_keys.press(key, rom.board.clock),
                 }
                 self.release(key);
             }
@@ -46,21 +46,19 @@ impl Machine {
     /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys
     /// give, as on the original.
     pub fn press(&mut self, key: Key) {
-        if self.take_as_leave(key) {
+        if self.take_as_consent(key) {
             return;
         }
         match self.running() {
             Running::Native(mut interpreter) => interpreter.devices().press_together(&[key]),
-            Running::Rom(rom) => rom.monitor.fingers.press(key, rom.board.clock),
+            Running::Rom(rom) => rom.monitor.held_keys.press(key, rom.board.clock),
         }
     }
 
-    /// A key of a live keyboard comes up.
     pub fn release(&mut self, key: Key) {
         self.let_go(Some(key));
     }
 
-    /// They all do.
     pub fn release_all(&mut self) {
         self.let_go(None);
     }
@@ -68,7 +66,7 @@ impl Machine {
     fn let_go(&mut self, key: Option<Key>) {
         match &mut self.firmware {
             Firmware::Native(_) => self.shared.keyboard.live.release(key),
-            Firmware::Rom(monitor) => monitor.fingers.release(key, self.board.clock, self.board.spec().frame()),
+            Firmware::Rom(monitor) => monitor.held_keys.release(key, self.board.clock, self.board.spec().frame()),
         }
     }
 
@@ -90,8 +88,8 @@ impl Machine {
                     interpreter.devices().press_together(&std::mem::take(&mut pressed));
                     interpreter.shared.keyboard.live.lift(key);
                 }
-                (true, Running::Rom(rom)) => rom.monitor.fingers.press(key, rom.board.clock),
-                (false, Running::Rom(rom)) => rom.monitor.fingers.lift(key),
+                (true, Running::Rom(rom)) => rom.monitor.held_keys.press(key, rom.board.clock),
+                (false, Running::Rom(rom)) => rom.monitor.held_keys.lift(key),
             }
         }
         let is_patient = self.shared.outlasts_program || self.shared.presses.next_time().is_some();

@@ -71,7 +71,7 @@ impl Machine {
         self.shared.instructions
     }
 
-    /// Whether any of the program's own has run.
+    /// Whether any machine code of the program's own has run.
     pub fn has_run_code(&self) -> bool {
         self.firmware.monitor().map_or(self.instructions() > 0, |monitor| monitor.has_called_code)
     }

@@ -46,21 +46,21 @@ impl Machine {
         })
     }
 
-    /// The first time that the program was handed such a byte.
+    /// The first time that the program was handed a stand-in for a byte of the ROM.
     pub fn first_stand_in(&self) -> Option<Need> {
         self.firmware.native()?.machine_code.rom_use.first_read
     }
 
-    /// A fresh key is a person's leave to go on with stand-ins. Tells whether this one was used so.
-    pub(super) fn take_as_leave(&mut self, key: Key) -> bool {
+    /// A newly pressed key is the user's consent to go on with stand-ins. Tells whether this key was used for that.
+    pub(super) fn take_as_consent(&mut self, key: Key) -> bool {
         let live = &self.shared.keyboard.live;
-        let is_leave = self.is_awaiting_leave()
+        let is_consent = self.is_awaiting_leave()
             && key != Key::Break
             && key.shift_bit() == 0
-            && !live.fingers().any(|held| held == key || held == Key::CapsShift);
-        if is_leave {
+            && !live.pressed_keys().any(|held| held == key || held == Key::CapsShift);
+        if is_consent {
             self.allow_stand_ins();
         }
-        is_leave
+        is_consent
     }
 }

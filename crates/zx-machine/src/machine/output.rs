@@ -52,7 +52,6 @@ impl Machine {
         self.board.raster().filter(|_| is_running || has_own_picture)
     }
 
-    /// The border's colour, from 0 to 7.
     pub fn border(&self) -> u8 {
         self.board.video.border()
     }
@@ -113,7 +112,6 @@ impl Machine {
         self.board.sounds.take(|time, sound| convert(self.shared.since_start(time), sound))
     }
 
-    /// How many lines have been printed.
     pub fn printer_length(&self) -> usize {
         self.board.paper.lines().len()
     }

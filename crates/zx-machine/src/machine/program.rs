@@ -41,7 +41,7 @@ impl Machine {
         }
     }
 
-    /// The same once RAMTOP has been raised as far as it goes. A ZX81 finds no more than 16K by itself.
+    /// Raises RAMTOP as far as it goes, and then does NEW. A ZX81 finds no more than 16K by itself.
     pub fn renew_with_all_ram(&mut self) {
         if self.family().is_zx81() {
             let top = RAM.saturating_add(1024 * u16::from(self.board.computer().ram));
@@ -67,7 +67,6 @@ impl Machine {
         self.map().has_basic()
     }
 
-    /// The program's stored lines.
     pub fn program(&self) -> &[u8] {
         self.map().stored_program()
     }
@@ -91,7 +90,6 @@ impl Machine {
         }
     }
 
-    /// Types RUN.
     pub fn start(&mut self) {
         self.command(&Start::Run.tokens(self.shared.layout));
     }

@@ -167,7 +167,7 @@ impl Machine {
         self.shared.keyboard.has_scripted_joystick = true;
     }
 
-    /// The report that such a ROM has given, if no statement has run since.
+    /// The report that a ROM has given, if no statement has run since. After [`Machine::outlast_program`] no stop tells it.
     pub fn last_report(&self) -> Option<Report> {
         self.firmware.monitor()?.report
     }
@@ -197,7 +197,6 @@ impl Machine {
         self.board.memory.set_word(layout.frames, if layout.family.is_zx81() { frames | 0x8000 } else { frames });
     }
 
-    /// Its BASIC.
     pub fn family(&self) -> Family {
         self.shared.layout.family
     }
@@ -226,22 +225,18 @@ impl Machine {
         !self.family().is_zx81() && self.processor().is_some_and(|cpu| !cpu.iff1 && is_still(cpu))
     }
 
-    /// The ROM that it runs on.
     pub fn rom(&self) -> Option<&Rom> {
         self.firmware.monitor().map(|monitor| &monitor.rom)
     }
 
-    /// T-states in a second.
     pub fn hertz(&self) -> u64 {
         self.board.spec().hertz
     }
 
-    /// T-states in a television frame.
     pub fn frame(&self) -> u64 {
         self.board.spec().frame()
     }
 
-    /// The 64K.
     pub fn memory(&self) -> &[u8; 65536] {
         self.board.memory.all()
     }

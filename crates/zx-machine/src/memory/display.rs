@@ -96,7 +96,6 @@ impl Display<'_> {
         &self.board.page_bytes(self.board.basic_rom(1))[usize::from(self.map.layout.font) % CHUNK..]
     }
 
-    /// The 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
     pub fn text(&self) -> Vec<String> {
         let row_text = |row: u8| match self.map.layout.family {
             Family::Zx81 => codes_text(self.map.row_zx81(row)),

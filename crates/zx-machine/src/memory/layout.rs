@@ -39,7 +39,6 @@ pub struct Layout {
     pub frames: u16,
     /// Bytes that must stay free above STKEND.
     pub margin: u32,
-    /// The size of a loop's variable.
     pub loop_size: u16,
     pub font: u16,
     pub space: u8,
@@ -152,7 +151,6 @@ impl Routines {
 }
 
 impl Layout {
-    /// The address of MODE.
     pub fn mode(&self) -> u16 {
         if self.family.is_zx81() { sv81::MODE } else { sv::MODE }
     }

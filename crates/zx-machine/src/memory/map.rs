@@ -100,13 +100,11 @@ impl<'a> Map<'a> {
             && self.memory.byte(e_line - 1) == 0x80
     }
 
-    /// The program's stored lines.
     pub fn stored_program(&self) -> &'a [u8] {
         let start = self.program_start();
         self.memory.bytes(start, self.memory.word(self.layout.program_end).saturating_sub(start))
     }
 
-    /// The variables, without the byte that ends them.
     pub fn stored_variables(&self) -> &'a [u8] {
         let start = self.memory.word(self.layout.vars);
         self.memory.bytes(start, self.end_of_variables().saturating_sub(start))
@@ -117,7 +115,6 @@ impl<'a> Map<'a> {
         lines.take_while(|&line| self.is_line(line) && line < self.memory.word(self.layout.program_end)).collect()
     }
 
-    /// The line that the listing's cursor is on, or else the one that EDIT would take: the next, or the last.
     pub fn current_line(&self) -> Option<u16> {
         let numbers: Vec<u16> = self.line_addresses().into_iter().map(|line| self.line_number_at(line)).collect();
         numbers.iter().find(|&&number| number >= self.memory.word(self.layout.e_ppc)).or(numbers.last()).copied()

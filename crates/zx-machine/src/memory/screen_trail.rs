@@ -4,7 +4,7 @@ const ROWS: usize = 24;
 /// A program seldom has more fonts than this on the screen at once.
 const FONTS: usize = 8;
 
-/// No result of a program's depends on it.
+/// This serves only the debugger and the reading of the screen as text. No program can see it.
 #[derive(Clone)]
 pub struct ScreenTrail {
     /// For each row, a number that moves with it as the screen scrolls.

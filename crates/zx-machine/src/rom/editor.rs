@@ -4,7 +4,7 @@ use zx_model::Hardware;
 use zx_syntax::{check_line, end_of_line, number_marker};
 use zx_z80::Pair;
 
-use super::fingers::Fingers;
+use super::held_keys::HeldKeys;
 use super::landmarks::Hook;
 use super::monitor::{OnRom, Position};
 use crate::keyboard::key::Key;
@@ -57,17 +57,17 @@ impl OnRom<'_> {
         self.hook().is_some_and(is_free) && (self.layout.family.is_zx81() || !self.board.memory.flag(sv::NEW_KEY))
     }
 
-    /// Tells whether it got there.
+    /// Runs until the editor waits for a command. Tells whether it came to that in time.
     fn run_to_editor(&mut self) -> bool {
-        let (end, mut fingers) = (self.board.clock + PATIENCE * self.board.spec().hertz, Fingers::default());
-        std::mem::swap(&mut fingers, &mut self.monitor.fingers);
+        let (end, mut held_keys) = (self.board.clock + PATIENCE * self.board.spec().hertz, HeldKeys::default());
+        std::mem::swap(&mut held_keys, &mut self.monitor.held_keys);
         while !self.is_at_editor() && self.board.clock < end {
             if self.hook() == Some(Hook::KeyScan) {
                 self.note_key_scan();
             }
             self.run_instructions(end);
         }
-        self.monitor.fingers = fingers;
+        self.monitor.held_keys = held_keys;
         self.board.sounds.clear();
         self.is_at_editor()
     }
@@ -104,7 +104,8 @@ impl OnRom<'_> {
         self.board.sounds.clear();
     }
 
-    /// Its editor has bank 7 and a stack of its own, and keeps its line as text. So commands go round it.
+    /// The 128's editor has bank 7 and a stack of its own, and keeps its line as text. So the processor is parked in the
+    /// wait after a report, and commands are run without that editor.
     fn park_128(&mut self) {
         self.page(EDITOR_BANK);
         self.board.memory.set(MENU_ITEM, TAPE_LOADER);
@@ -219,7 +220,7 @@ impl OnRom<'_> {
         self.monitor.ending = None;
         self.monitor.tape_wait = None;
         self.monitor.position = Position::InBasic;
-        (self.monitor.fingers, self.monitor.commanded) = (Fingers::default(), self.board.clock);
+        (self.monitor.held_keys, self.monitor.commanded) = (HeldKeys::default(), self.board.clock);
         (self.monitor.is_in_code, self.monitor.is_waiting) = (!self.monitor.rom.is_monitored(), false);
         if !self.fill_edit_line(tokens) {
             return self.note_stop(Stop::Report(Report { code: Error::OUT_OF_MEMORY.code(), ..self.map().report() }));
@@ -227,8 +228,8 @@ impl OnRom<'_> {
         self.layout.leave_letter_cursor(&mut self.board.memory);
         if !self.monitor.rom.is_monitored() {
             // On a 128 this chooses the menu's tape loader.
-            self.monitor.fingers.press(Key::Enter, self.board.clock);
-            self.monitor.fingers.release(None, self.board.clock, 2 * self.board.spec().frame());
+            self.monitor.held_keys.press(Key::Enter, self.board.clock);
+            self.monitor.held_keys.release(None, self.board.clock, 2 * self.board.spec().frame());
             self.start_time();
         } else if self.is_128_basic() {
             self.board

@@ -63,10 +63,9 @@ impl fmt::Debug for Rom {
 }
 
 impl Rom {
-    /// The size of the largest.
     pub const MAX_SIZE: usize = 0x8000;
 
-    /// Its size tells its computer. Where that has two ROMs, the file holds one after the other.
+    /// The size tells which computer a ROM is for. Where that has two ROMs, the file holds one after the other.
     pub fn new(bytes: &[u8]) -> Result<Rom, WrongRomSize> {
         let hardware = match bytes.len() {
             0x2000 => Hardware::Zx81,
@@ -105,7 +104,6 @@ impl Rom {
         self.hardware
     }
 
-    /// Whether it is for this one.
     pub fn check_fit(&self, hardware: Hardware) -> Result<(), WrongRom> {
         let fits = hardware == self.hardware || (hardware.is_zx81() && self.hardware.is_zx81());
         if fits { Ok(()) } else { Err(WrongRom { made_for: self.hardware, put_in: hardware }) }

@@ -8,9 +8,7 @@ pub enum Hook {
     Scroll,
     /// A character is about to be drawn from the font that CHARS names.
     Glyph,
-    /// A statement is about to run.
     Statement,
-    /// A report has just been printed.
     Report,
     /// KEY-INPUT, or the ZX81's DISPLAY-6.
     KeyWait,

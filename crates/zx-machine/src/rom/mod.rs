@@ -4,7 +4,7 @@
 //! block of the tape.
 
 pub mod editor;
-pub mod fingers;
+pub mod held_keys;
 pub mod image;
 pub mod keys;
 pub mod landmarks;

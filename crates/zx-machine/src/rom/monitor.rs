@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use zx_board::{Addresses, Board, Page, RAM, Stretch};
+use zx_board::{Addresses, Board, Page, RAM, RunLimits};
 use zx_model::Hardware;
 use zx_z80::{Cpu, Pair};
 
-use super::fingers::Fingers;
+use super::held_keys::HeldKeys;
 use super::image::Rom;
 use super::landmarks::{Hook, Landmarks};
 use super::switches::Switches;
@@ -59,7 +59,7 @@ pub struct Monitor {
     pub caller: u16,
     /// The processor has been in the ROM since it last ran the program's own code.
     is_arriving: bool,
-    pub fingers: Fingers,
+    pub held_keys: HeldKeys,
     /// For each of the coming reads in KEY-SCAN, from bit 0, whether it sees a scripted key. Scans can nest.
     pub scan_reads: u32,
     /// USR has been called in this statement, or no statement has been seen.
@@ -73,7 +73,7 @@ pub struct Monitor {
     pub commanded: u64,
     /// The hooks, and the debugger's addresses.
     stops: Arc<(Vec<u16>, Addresses)>,
-    /// While arrivals are watched: the same with all that is the program's own, and with all that is not.
+    /// While arrivals are watched, a run also stops where it crosses into the program's own code, or out of it.
     crossings: Option<Arc<[Addresses; 2]>>,
 }
 
@@ -90,7 +90,7 @@ impl Monitor {
             trail: ScreenTrail::new(),
             caller: 0,
             is_arriving: false,
-            fingers: Fingers::default(),
+            held_keys: HeldKeys::default(),
             scan_reads: 0,
             is_in_code: true,
             has_called_code: false,
@@ -118,7 +118,7 @@ impl OnRom<'_> {
         Map { layout: self.layout, memory: &self.board.memory }
     }
 
-    /// Meaningless for a ROM that is not monitored, which has no hook to ask for them.
+    /// Only hooks use these, so they are never asked for on a ROM that is not monitored.
     pub fn landmarks(&self) -> &'static Landmarks {
         Landmarks::of(self.monitor.rom.hardware())
     }
@@ -270,7 +270,7 @@ impl OnRom<'_> {
         }
     }
 
-    /// At least one, and more until the time `end`, a hook or a breakpoint.
+    /// Runs at least one instruction, and goes on until the time `end`, a hook or a breakpoint.
     pub fn run_instructions(&mut self, end: u64) {
         let (began, breakpoints) = (self.board.clock, &self.shared.breakpoints);
         if self.monitor.stops.0 != breakpoints.addresses {
@@ -286,14 +286,14 @@ impl OnRom<'_> {
         let (stops, frame) = (self.monitor.stops.clone(), self.board.spec().frame());
         let crossings = self.monitor.crossings.clone();
         let stops = crossings.as_ref().map_or(&stops.1, |both| &both[usize::from(self.is_own_code(self.board.cpu.pc))]);
-        let mut stretch = Stretch::new(end.min(began + most.min(frame) * SHORTEST_INSTRUCTION), stops);
-        stretch.draws_from = end.saturating_sub(2 * frame);
+        let mut limits = RunLimits::new(end.min(began + most.min(frame) * SHORTEST_INSTRUCTION), stops);
+        limits.draws_from = end.saturating_sub(2 * frame);
         let mut switches = Switches {
             shared: self.shared,
-            fingers: &mut self.monitor.fingers,
+            held_keys: &mut self.monitor.held_keys,
             scan_reads: &mut self.monitor.scan_reads,
         };
-        let (count, last) = self.board.run(stretch, &mut switches);
+        let (count, last) = self.board.run(limits, &mut switches);
         self.shared.instructions += count;
         self.monitor.caller = last;
         self.monitor.idle += if self.monitor.is_waiting { self.board.clock - began } else { 0 };

@@ -2,7 +2,7 @@
 
 use zx_board::{Board, Observer, Page};
 
-use super::fingers::Fingers;
+use super::held_keys::HeldKeys;
 use super::landmarks::Landmarks;
 use crate::keyboard::key::Key;
 use crate::shared::state::Shared;
@@ -13,7 +13,7 @@ const SCAN_LENGTH: u16 = 32;
 /// Closes the board's switches before each IN.
 pub struct Switches<'a> {
     pub shared: &'a mut Shared,
-    pub fingers: &'a mut Fingers,
+    pub held_keys: &'a mut HeldKeys,
     /// A bit for each of KEY-SCAN's next reads, set if that is to see a script's key.
     pub scan_reads: &'a mut u32,
 }
@@ -50,7 +50,7 @@ impl Observer for Switches<'_> {
         }
         let (sees_script, family) = (self.sees_script(board, pc), self.shared.layout.family);
         let scripted = self.shared.keyboard.script.as_ref().and_then(|script| script.held(self.shared.steps));
-        let keys = self.fingers.held(board.clock).chain(scripted.filter(|_| sees_script));
+        let keys = self.held_keys.held(board.clock).chain(scripted.filter(|_| sees_script));
         if is_joystick {
             board.keys.joystick = keys.map(Key::joystick_switch).fold(0, |all, switch| all | switch);
             self.shared.keyboard.note_joystick(board.clock, board.spec().frame());

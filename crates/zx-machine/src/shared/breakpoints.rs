@@ -7,9 +7,7 @@ use crate::inspection::Site;
 /// Where a run is to stop as the processor comes out of the ROM into the program's own code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
-    /// At any address.
     Anywhere,
-    /// Only at this one.
     At(u16),
 }
 
@@ -34,7 +32,7 @@ pub struct Breakpoints {
 }
 
 impl Breakpoints {
-    pub fn minds_code(&self) -> bool {
+    pub fn is_watching_code(&self) -> bool {
         self.instructions.is_some() || !self.watched.is_empty()
     }
 

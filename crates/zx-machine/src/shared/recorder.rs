@@ -28,7 +28,6 @@ impl Recorder<'_> {
         Map { layout: self.layout, memory: &self.board.memory }
     }
 
-    /// Saves a ZX81's memory.
     pub fn save_image(&mut self, name: Text) {
         self.keep(name, vec![self.map().running_image()]);
     }

@@ -56,7 +56,6 @@ impl Shared {
         self.started.map_or(0, |started| time.saturating_sub(started))
     }
 
-    /// Notes that a statement begins.
     pub fn count_step(&mut self, memory: &mut Memory) {
         if self.steps == 0 && self.fixed_seed != 0 {
             memory.set_word(self.layout.seed, self.fixed_seed);

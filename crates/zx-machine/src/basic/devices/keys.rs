@@ -6,11 +6,11 @@ use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::keyboard::live::{Breaking, Chord, Moment};
 use crate::keyboard::scan::is_clash;
-use crate::keyboard::source::Tempo;
+use crate::keyboard::source::HostSpeed;
 use crate::memory::sysvars::{sv, sv81};
 use crate::memory::values::BasicMemory;
 
-/// In frames.
+/// For how many frames a tap holds the joystick, for machine code.
 const JOYSTICK_TAP: u64 = 5;
 /// The ZX81 has no repeat of its own. These are frames, as REPDEL and REPPER.
 const ZX81_REPEAT: (u64, u64) = (35, 5);
@@ -41,10 +41,10 @@ impl Devices<'_> {
         }
     }
 
-    /// Whether fingers are on two keys at once. A tap that only waits to be seen clashes with nothing.
+    /// Whether two keys are pressed at once. A key that has been released, but not yet seen, does not count.
     fn has_clash(&self) -> bool {
         let family = self.layout.family;
-        is_clash(family, self.keyboard.live.fingers().fold(0, |matrix, key| matrix | key.matrix(family)))
+        is_clash(family, self.keyboard.live.pressed_keys().fold(0, |matrix, key| matrix | key.matrix(family)))
     }
 
     /// A ZX81's machine code may use SPACE as it likes. It is BREAK if it is still down when the ROM next looks.
@@ -52,22 +52,20 @@ impl Devices<'_> {
         self.keyboard.live.is_breaking |= self.layout.family.is_zx81() && self.keyboard.live.holds_space();
     }
 
-    /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still
-    /// repeats, and a tap still waits, by the person's time.
     pub fn set_speed(&mut self, factor: u32) {
-        if self.keyboard.tempo.divisor == u64::from(factor) {
+        if self.keyboard.host_speed.divisor == u64::from(factor) {
             return;
         }
         let (now, idle) = (self.meter.now(), self.meter.idle);
-        self.keyboard.tempo = Tempo { divisor: factor.into(), persons_time: self.persons_time(), now, idle };
+        self.keyboard.host_speed = HostSpeed { divisor: factor.into(), real_time: self.real_time(), now, idle };
     }
 
-    fn persons_time(&self) -> u64 {
-        let tempo = self.keyboard.tempo;
-        let idle = self.meter.idle.saturating_sub(tempo.idle);
-        tempo.persons_time
+    fn real_time(&self) -> u64 {
+        let host_speed = self.keyboard.host_speed;
+        let idle = self.meter.idle.saturating_sub(host_speed.idle);
+        host_speed.real_time
             + idle
-            + self.meter.now().saturating_sub(tempo.now).saturating_sub(idle) / tempo.divisor.max(1)
+            + self.meter.now().saturating_sub(host_speed.now).saturating_sub(idle) / host_speed.divisor.max(1)
     }
 
     fn moment(&self) -> Moment {
@@ -75,7 +73,7 @@ impl Devices<'_> {
         let place = u32::from(self.board.memory.word(self.layout.ppc)) << 8 | u32::from(statement);
         // Machine code takes no steps, so there a frame stands for several, each in a place of its own.
         let place = if self.control.is_in_code() { !(self.keyboard.code_frames as u32) } else { place };
-        Moment { step: self.keyboard_steps(), place, frame: self.persons_time() / self.meter.frame }
+        Moment { step: self.keyboard_steps(), place, frame: self.real_time() / self.meter.frame }
     }
 
     fn keyboard_steps(&self) -> u64 {
@@ -151,7 +149,7 @@ impl Devices<'_> {
     /// When a waiting machine must next look for a repeating key.
     pub fn next_key_time(&self) -> u64 {
         let frame = self.meter.frame;
-        if self.keyboard.live.is_quiet() { u64::MAX } else { self.meter.now() + frame - self.persons_time() % frame }
+        if self.keyboard.live.is_quiet() { u64::MAX } else { self.meter.now() + frame - self.real_time() % frame }
     }
 
     /// INKEY$, or BASIC's IN.

@@ -56,14 +56,14 @@ impl Devices<'_> {
     }
 
     fn survives(&mut self, before: u8, paging: u8) -> bool {
-        let deed = if paging & (sv128::BASIC_ROM | sv128::LOCK) != sv128::BASIC_ROM {
+        let cause = if paging & (sv128::BASIC_ROM | sv128::LOCK) != sv128::BASIC_ROM {
             "pages out or locks a ROM that 128 BASIC is using"
         } else if (before ^ paging) & BANK != 0 && self.meter.stack_top > TOP {
             "pages out the machine stack, for want of CLEAR 49151"
         } else {
             return true;
         };
-        self.control.crash(deed);
+        self.control.crash(cause);
         false
     }
 

@@ -10,7 +10,6 @@ use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
-    /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
     pub fn command(&mut self, tokens: &[u8]) {
         self.abandon_code();
         self.shared.keyboard.forget_keys();

@@ -34,7 +34,6 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Runs until `limit` or until the host is needed. After a report it returns that report again.
     pub fn run(&mut self, limit: Limit) -> Stop {
         self.basic.meter.want_attention();
         let stop = loop {

@@ -98,8 +98,8 @@ impl Interpreter<'_> {
             }
             Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) | Wait::StandIn(_) => u64::MAX,
         };
-        let (now, is_deaf) = (self.basic.meter.now(), matches!(wait, Wait::Busy(_)));
-        let until = until.min(self.devices().next_key_time()).min(if is_deaf {
+        let (now, ignores_interrupts) = (self.basic.meter.now(), matches!(wait, Wait::Busy(_)));
+        let until = until.min(self.devices().next_key_time()).min(if ignores_interrupts {
             u64::MAX
         } else {
             self.next_vectored_interrupt()
@@ -107,7 +107,7 @@ impl Interpreter<'_> {
         // With no end in sight, a second at a time keeps the clock in range.
         let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.board.spec().hertz);
         self.basic.meter.wait(next.saturating_sub(now));
-        if is_deaf {
+        if ignores_interrupts {
             self.basic.meter.take_frames();
         } else if self.basic.control.is_in_code() {
             let frames = self.basic.meter.take_frames();

@@ -50,7 +50,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// A byte that goes straight to where there is no RAM, as for an add-on that is not fitted, may be any stand-in.
+    /// PEEK needs no consent for a stand-in byte that is at once POKEd to an address with no RAM, since it has no effect.
     fn peek_function(&mut self) -> Flow<u8> {
         let address = self.workspace().pop_word()?;
         let is_poked = matches!(self.basic.code.ops[self.basic.control.registers.pc as usize..], [_, Op::Poke, ..]);

@@ -54,7 +54,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Plays up to the next change, waits, and repeats itself.
+    /// Plays up to the next change of note, and waits. The same action then runs again, until the tune is over.
     fn play(&mut self, count: u16) -> Flow {
         let mut tune = match self.basic.control.tune.take() {
             Some(tune) => tune,

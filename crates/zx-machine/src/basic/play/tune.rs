@@ -1,6 +1,6 @@
 //! Playing the strings together, as writes to the sound chip and the times between them.
 
-use super::voice::{ENVELOPE, Order, Voice};
+use super::voice::{ENVELOPE, PlayCommand, Voice};
 use crate::report::{Error, Flow};
 
 /// Those after the chip's three are for MIDI alone.
@@ -91,19 +91,19 @@ impl Tune {
             let (voice, left @ Some(_)) = &mut self.voices[usize::from(number)] else { break };
             let (order, volume) = (voice.next()?, voice.volume);
             match order {
-                Order::Note(note, length) => {
+                PlayCommand::Note(note, length) => {
                     *left = Some(length);
                     note.into_iter().for_each(|note| self.start_note(number, note, volume));
                     break;
                 }
-                Order::Tempo(tempo) if number == 0 => self.tempo = tempo,
-                Order::Mixer(voices) => self.writes.push((MIXER, !voices)),
-                Order::Volume => self.set_volume(number, volume),
-                Order::Shape(shape) => self.shape = SHAPES[usize::from(shape)],
-                Order::Period(period) => self.writes.extend((PERIOD..).zip(period.to_le_bytes())),
-                Order::Halt => self.voices.iter_mut().for_each(|voice| voice.1 = None),
-                Order::End => *left = None,
-                Order::Tempo(_) | Order::Nothing => {}
+                PlayCommand::HostSpeed(tempo) if number == 0 => self.tempo = tempo,
+                PlayCommand::Mixer(voices) => self.writes.push((MIXER, !voices)),
+                PlayCommand::Volume => self.set_volume(number, volume),
+                PlayCommand::Shape(shape) => self.shape = SHAPES[usize::from(shape)],
+                PlayCommand::Period(period) => self.writes.extend((PERIOD..).zip(period.to_le_bytes())),
+                PlayCommand::Halt => self.voices.iter_mut().for_each(|voice| voice.1 = None),
+                PlayCommand::End => *left = None,
+                PlayCommand::HostSpeed(_) | PlayCommand::Nothing => {}
             }
         }
         Ok(())

@@ -14,10 +14,10 @@ const MOST_TIED: usize = 10;
 pub const ENVELOPE: u8 = 0x10;
 
 /// What a string asks for next.
-pub enum Order {
+pub enum PlayCommand {
     /// A note by its MIDI number, or a rest, and its length.
     Note(Option<u8>, u16),
-    Tempo(u16),
+    HostSpeed(u16),
     Mixer(u8),
     Volume,
     Shape(u8),
@@ -71,11 +71,11 @@ impl Voice {
         Some(self.number()? as u8).filter(|byte| range.contains(byte)).ok_or(Error::RANGE_IN_TUNE)
     }
 
-    pub fn next(&mut self) -> Flow<Order> {
+    pub fn next(&mut self) -> Flow<PlayCommand> {
         if let Some(length) = self.queued.pop_front() {
             return self.note(length);
         }
-        let Some(code) = self.take() else { return Ok(Order::End) };
+        let Some(code) = self.take() else { return Ok(PlayCommand::End) };
         match code {
             b'!' => {
                 self.at = self.text[self.at..]
@@ -91,28 +91,28 @@ impl Voice {
             b'T' => {
                 return Some(self.number()?)
                     .filter(|tempo| (60..=240).contains(tempo))
-                    .map(Order::Tempo)
+                    .map(PlayCommand::HostSpeed)
                     .ok_or(Error::RANGE_IN_TUNE);
             }
-            b'M' => return self.byte(0..=63).map(Order::Mixer),
+            b'M' => return self.byte(0..=63).map(PlayCommand::Mixer),
             b'V' => {
                 self.volume = self.byte(0..=15)?;
-                return Ok(Order::Volume);
+                return Ok(PlayCommand::Volume);
             }
             b'U' => self.volume = ENVELOPE | 15,
-            b'W' => return self.byte(0..=7).map(Order::Shape),
-            b'X' => return self.number().map(Order::Period),
+            b'W' => return self.byte(0..=7).map(PlayCommand::Shape),
+            b'X' => return self.number().map(PlayCommand::Period),
             // Nothing is plugged into the MIDI socket.
             b'Y' => drop(self.byte(1..=16)?),
             b'Z' => drop(self.number()?),
-            b'H' => return Ok(Order::Halt),
+            b'H' => return Ok(PlayCommand::Halt),
             _ => {
                 self.at -= 1;
                 self.read_lengths(code.is_ascii_digit())?;
                 return self.next();
             }
         }
-        Ok(Order::Nothing)
+        Ok(PlayCommand::Nothing)
     }
 
     /// What stands in brackets is played twice. With no opening one, the whole string is played for ever.
@@ -155,18 +155,18 @@ impl Voice {
         Ok(())
     }
 
-    fn note(&mut self, length: u16) -> Flow<Order> {
+    fn note(&mut self, length: u16) -> Flow<PlayCommand> {
         let mut note = 12 * self.octave;
         loop {
             match self.take() {
-                None => return Ok(Order::End),
-                Some(b'&') => return Ok(Order::Note(None, length)),
+                None => return Ok(PlayCommand::End),
+                Some(b'&') => return Ok(PlayCommand::Note(None, length)),
                 Some(b'#') => note = note.wrapping_add(1),
                 Some(b'$') => note = note.wrapping_sub(1),
                 Some(letter @ (b'a'..=b'g' | b'A'..=b'G')) => {
                     let semitone = SEMITONES[usize::from(letter.to_ascii_uppercase() - b'A')];
                     let note = note.wrapping_add(semitone + if letter.is_ascii_uppercase() { 12 } else { 0 });
-                    return if note < 128 { Ok(Order::Note(Some(note), length)) } else { Err(Error::NOTE_RANGE) };
+                    return if note < 128 { Ok(PlayCommand::Note(Some(note), length)) } else { Err(Error::NOTE_RANGE) };
                 }
                 Some(_) => return Err(Error::NOTE_NAME),
             }

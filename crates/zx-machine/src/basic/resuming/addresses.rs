@@ -11,17 +11,17 @@ pub const POINTERS_DEEPER: u16 = 0x1675;
 
 /// A stretch of addresses, first and last, and the Spectrum's address for its first.
 #[derive(Clone, Copy)]
-enum Stretch {
+enum Region {
     /// The two go instruction for instruction.
     Alike(u16, u16, u16),
     /// The state throughout is that of the one place.
     At(u16, u16, u16),
 }
 
-use Stretch::{Alike, At};
+use Region::{Alike, At};
 
 #[rustfmt::skip]
-const TS2068: &[Stretch] = &[
+const TS2068: &[Region] = &[
     Alike(0x0000, 0x0094, 0x0000), Alike(0x03F3, 0x04AB, 0x03B5),
     // Printing and the editor.
     Alike(0x0500, 0x0505, 0x09F4), At(0x0508, 0x0510, 0x09FC), Alike(0x0513, 0x0525, 0x09FC),
@@ -61,7 +61,7 @@ const TS2068: &[Stretch] = &[
 ];
 
 #[rustfmt::skip]
-const ZX81: &[Stretch] = &[
+const ZX81: &[Region] = &[
     Alike(0x0020, 0x0028, 0x0020), Alike(0x002B, 0x002F, 0x369B), Alike(0x0030, 0x0035, 0x0030), Alike(0x0049, 0x004D, 0x0074),
     Alike(0x099B, 0x09D7, 0x1652), Alike(0x0A5D, 0x0A72, 0x19E5), At(0x0EC5, 0x0ED2, 0x1F05), Alike(0x1488, 0x1499, 0x169E),
     // Commands.
@@ -79,7 +79,7 @@ const ZX81: &[Stretch] = &[
 
 /// Its own loop over statements, and the commands that it does not leave wholly to the second ROM.
 #[rustfmt::skip]
-const FIRST_OF_128: &[Stretch] = &[
+const FIRST_OF_128: &[Region] = &[
     At(0x0013, 0x0013, TAIL), At(0x001B, 0x001B, TAIL), At(0x0023, 0x0023, TAIL), At(0x0020, 0x0020, 0x0020),
     At(0x0000, 0x0009, 0x11DA), At(0x00C7, 0x0268, 0x11DA), At(0x026B, 0x031E, 0x12B7), At(0x0321, 0x03BB, 0x1304),
     At(0x03BE, 0x03EC, 0x1365),
@@ -96,9 +96,9 @@ const FIRST_OF_128: &[Stretch] = &[
 ];
 
 /// Its second ROM is the 48K's, but for this detour for its two keywords.
-const SECOND_OF_128: &[Stretch] = &[At(0x3B9F, 0x3BA7, 0x0B52), At(0x3BA9, 0x3BAC, 0x0B54), At(0x3BAF, 0x3BB3, 0x0B52)];
+const SECOND_OF_128: &[Region] = &[At(0x3B9F, 0x3BA7, 0x0B52), At(0x3BA9, 0x3BAC, 0x0B54), At(0x3BAF, 0x3BB3, 0x0B52)];
 
-fn look_up(stretches: &[Stretch], address: u16) -> Option<u16> {
+fn look_up(stretches: &[Region], address: u16) -> Option<u16> {
     stretches.iter().find_map(|&stretch| match stretch {
         Alike(first, last, place) if (first..=last).contains(&address) => Some(place + (address - first)),
         At(first, last, place) if (first..=last).contains(&address) => Some(place),
@@ -122,7 +122,7 @@ pub fn place_in_first_rom(address: u16) -> u16 {
 
 /// The address in the Spectrum's or the TS2068's ROM for a place that both have.
 pub fn address(family: Family, place: u16) -> u16 {
-    let find = |&stretch: &Stretch| match stretch {
+    let find = |&stretch: &Region| match stretch {
         Alike(first, last, start) if (start..=start + (last - first)).contains(&place) => Some(first + (place - start)),
         _ => None,
     };

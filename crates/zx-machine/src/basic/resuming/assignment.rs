@@ -5,8 +5,8 @@ use zx_z80::Pair::{AF, HL};
 use zx_z80::Register::A;
 use zx_z80::flag::CARRY;
 
+use super::stack_trace::{END_CALC, StackTrace};
 use super::statement::Unit;
-use super::trail::{END_CALC, Trail};
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::index::number_slot;
 use crate::basic::interpreter::Interpreter;
@@ -22,13 +22,13 @@ const MEMORY_STORED: u16 = 0x3439;
 
 impl Interpreter<'_> {
     /// An assignment counts as done from when it begins to copy its value over the old one. So do these commands.
-    pub fn finish_storing(&mut self, trail: &Trail) -> Taken {
-        match trail.pc() {
+    pub fn finish_storing(&mut self, trace: &StackTrace) -> Taken {
+        match trace.pc() {
             pc @ 0x2BAB..=0x2BAD => {
                 if pc == 0x2BAB {
                     self.finish_block_move(1);
                 }
-                self.board.cpu.set(HL, trail.word(1));
+                self.board.cpu.set(HL, trace.word(1));
                 self.return_past(1)
             }
             // The ends of LET, RANDOMIZE, OUT and POKE.
@@ -38,33 +38,33 @@ impl Interpreter<'_> {
     }
 
     /// Whether LET has named a new number, and has yet to give it its value.
-    pub fn has_named_number(&self, trail: &Trail) -> bool {
+    pub fn has_named_number(&self, trace: &StackTrace) -> bool {
         let is_new =
             self.board.memory.flag(if self.layout.family.is_zx81() { sv81::NEW_VARIABLE } else { sv::NEW_VARIABLE });
         let is_deleting = |word| Some(self.place(word)).filter(|place| (0x2B5B..=0x2B5D).contains(place));
-        let is_storing = matches!(trail.pc(), 0x2B59..=0x2B64 | 0x2BA6..=0x2BAA)
-            || (!trail.is_scanning() && trail.places.len() <= 12 && trail.calculating_at(1, is_deleting).is_some());
+        let is_storing = matches!(trace.pc(), 0x2B59..=0x2B64 | 0x2BA6..=0x2BAA)
+            || (!trace.is_scanning() && trace.places.len() <= 12 && trace.calculating_at(1, is_deleting).is_some());
         is_new && is_storing
     }
 
     /// A new variable goes after the others. Until it is whole it can be dropped, and any old one is still there.
-    pub fn drop_new_variable(&mut self, trail: &Trail) {
+    pub fn drop_new_variable(&mut self, trace: &StackTrace) {
         let end = self.map().end_of_variables();
-        if self.layout.family.is_zx81() && (0x13EE..=0x13F1).contains(&trail.cpu.pc) {
+        if self.layout.family.is_zx81() && (0x13EE..=0x13F1).contains(&trace.cpu.pc) {
             return self.board.memory.set(end, END_OF_VARIABLES);
         }
         let map = self.map();
         let starts = std::iter::successors(Some(self.board.memory.word(self.layout.vars)), |&at| map.after(at));
         let mut starts = starts.take_while(|&at| at < end);
-        let start = match trail.pc() {
+        let start = match trace.pc() {
             0x2B31..=0x2B56 | 0x2BDB..=0x2BEB | 0x2C63..=0x2C64 => {
                 starts.find(|&at| map.memory.byte(at) == END_OF_VARIABLES)
             }
             pc @ 0x2C65..=0x2C6C => {
-                Some(trail.pair(HL).wrapping_sub(u16::from(pc >= 0x2C6A) + u16::from(pc == 0x2C6C)))
+                Some(trace.pair(HL).wrapping_sub(u16::from(pc >= 0x2C6A) + u16::from(pc == 0x2C6C)))
             }
             0x2BEC..=0x2BF0 | 0x2BB8..=0x2BBD | 0x2C6D..=0x2C87 => starts.last(),
-            _ if self.has_named_number(trail) => starts.last(),
+            _ if self.has_named_number(trace) => starts.last(),
             _ => None,
         };
         if let Some(start) = start.filter(|&start| start < end) {
@@ -88,16 +88,16 @@ impl Interpreter<'_> {
     }
 
     /// Tells whether FOR has stored its first value, and so has been finished.
-    pub fn finish_for(&mut self, trail: &Trail, unit: &Unit) -> Taken<bool> {
+    pub fn finish_for(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
         const LIMIT_STORED: u16 = 0x1D3F;
         let within = |word| Some(self.place(word)).filter(|place| (0x1D20..=0x1D85).contains(place));
-        let stage = trail
+        let stage = trace
             .calculating_at(1, within)
-            .filter(|&stage| !trail.is_scanning() && (stage > 0x1D20 || trail.pc() == stage));
+            .filter(|&stage| !trace.is_scanning() && (stage > 0x1D20 || trace.pc() == stage));
         let (Some(stage), Some(&Node::For(letter))) = (stage, unit.nodes().last()) else { return Ok(false) };
         let is_ungrown = match stage {
-            0x1D27..=0x1D2B => trail.cpu[A] & IS_LOOP == 0,
-            0x1D2C => trail.pair(AF) as u8 & CARRY == 0,
+            0x1D27..=0x1D2B => trace.cpu[A] & IS_LOOP == 0,
+            0x1D2C => trace.pair(AF) as u8 & CARRY == 0,
             0x1D2E..=0x1D30 => true,
             _ => false,
         };
@@ -105,7 +105,7 @@ impl Interpreter<'_> {
             let name = self.board.memory.word(self.layout.mem).wrapping_sub(1);
             self.board.memory.set(name, self.board.memory.byte(name) & !IS_LOOP);
         }
-        self.settle(trail.top);
+        self.settle(trace.top);
         let name = self.variables().variable_address(number_slot(letter)).ok_or(Stopped::Declined)?;
         let limit = if stage >= LIMIT_STORED {
             name.wrapping_add(6)
@@ -122,25 +122,25 @@ impl Interpreter<'_> {
     }
 
     /// Tells whether NEXT has stepped its variable, and so has been finished.
-    pub fn finish_next(&mut self, trail: &Trail, unit: &Unit) -> Taken<bool> {
+    pub fn finish_next(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
         const AFTER_STORING: u16 = 0x1DC2;
-        let pc = trail.pc();
-        if pc == 0x33C3 && trail.back(1) == MEMORY_STORED {
+        let pc = trace.pc();
+        if pc == 0x33C3 && trace.back(1) == MEMORY_STORED {
             self.finish_block_move(1);
         }
-        let is_jumping = self.layout.family.is_zx81() && matches!(trail.outer_word(1), 0x0E86..=0x0E91);
+        let is_jumping = self.layout.family.is_zx81() && matches!(trace.outer_word(1), 0x0E86..=0x0E91);
         let is_stepped = is_jumping
-            || trail.places.iter().take(3).any(|place| (0x1DC4..=0x1DD5).contains(place))
+            || trace.places.iter().take(3).any(|place| (0x1DC4..=0x1DD5).contains(place))
             || matches!(pc, MEMORY_STORED..=0x343B)
-            || (matches!(pc, 0x33C3..=0x33C5) && trail.back(1) == MEMORY_STORED)
+            || (matches!(pc, 0x33C3..=0x33C5) && trace.back(1) == MEMORY_STORED)
             || END_CALC.contains(&pc)
-            || trail
+            || trace
                 .next_literal()
                 .is_some_and(|literal| (AFTER_STORING..=AFTER_STORING + 1).contains(&self.place(literal)));
         if !is_stepped {
             return Ok(false);
         }
-        self.settle(trail.top);
+        self.settle(trace.top);
         let name = self.board.memory.word(self.layout.dest);
         let [value, limit, step] = [1, 6, 11].map(|offset| self.board.memory.field(name, offset));
         let is_over = self.basic.meter.calculate(|calculator| has_passed(calculator, value, limit, step));

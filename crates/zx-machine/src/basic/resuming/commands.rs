@@ -4,8 +4,8 @@ use zx_syntax::{Node, TapeContent, Word};
 use zx_z80::Pair::{BC, HL};
 
 use super::position::Position;
+use super::stack_trace::StackTrace;
 use super::statement::Unit;
-use super::trail::Trail;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::codes_zx81::NEWLINE;
@@ -14,7 +14,7 @@ use crate::memory::values::BasicMemory;
 
 /// A statement that the ROM is running.
 pub struct Running<'a> {
-    pub trail: &'a Trail,
+    pub trace: &'a StackTrace,
     pub unit: Unit,
     pub position: Position,
     /// The node that begins its command.
@@ -22,16 +22,16 @@ pub struct Running<'a> {
 }
 
 impl Interpreter<'_> {
-    pub fn take_up_statement(&mut self, trail: &Trail) -> Taken {
+    pub fn take_up_statement(&mut self, trace: &StackTrace) -> Taken {
         use Word::*;
         let zx81 = self.layout.family.is_zx81();
-        let (unit, position) = (self.running_statement()?, self.position(trail));
+        let (unit, position) = (self.running_statement()?, self.position(trace));
         // A ZX81's INPUT and LIST take CH ADD elsewhere.
         let is_away = zx81
             && (self.board.memory.flag(sv81::INPUTTING)
-                || trail.words.get(1).is_some_and(|word| (0x0740..=0x075D).contains(word)));
+                || trace.words.get(1).is_some_and(|word| (0x0740..=0x075D).contains(word)));
         let first = self.command_at(&unit, if is_away { u16::MAX } else { position.in_statement() });
-        let running = Running { trail, unit, position, first };
+        let running = Running { trace, unit, position, first };
         let Running { unit, position, .. } = &running;
         if zx81
             && unit
@@ -42,19 +42,19 @@ impl Interpreter<'_> {
             self.devices().show_picture_zx81(is_slow);
         }
         // Until its operands are whole, a command has done nothing that it may not do again.
-        let is_preparing = trail.is_scanning() || (unit.start..unit.end()).contains(&position.in_statement());
-        let outermost = if zx81 { trail.outer_word(1) } else { trail.outer_place(2) };
+        let is_preparing = trace.is_scanning() || (unit.start..unit.end()).contains(&position.in_statement());
+        let outermost = if zx81 { trace.outer_word(1) } else { trace.outer_place(2) };
         match unit.word(first) {
             // The tune begins again.
-            Some(Play) if !is_preparing => return self.repeat_statement(trail.top),
-            _ if unit.parsed.ram_disk_command().is_some() && !is_preparing => return self.take_up_ram_disk(trail),
+            Some(Play) if !is_preparing => return self.repeat_statement(trace.top),
+            _ if unit.parsed.ram_disk_command().is_some() && !is_preparing => return self.take_up_ram_disk(trace),
             word if word.is_none() || unit.parsed.needs_128() => require(is_preparing)?,
-            Some(Let) if matches!((outermost, trail.places.len()), (0x1C52, 3) | (0x1C55, _)) && !zx81 => {
-                self.settle(trail.top);
+            Some(Let) if matches!((outermost, trace.places.len()), (0x1C52, 3) | (0x1C55, _)) && !zx81 => {
+                self.settle(trace.top);
                 return self.end_statement(unit);
             }
-            Some(For) if self.finish_for(trail, unit)? => return Ok(()),
-            Some(Next) if self.finish_next(trail, unit)? => return Ok(()),
+            Some(For) if self.finish_for(trace, unit)? => return Ok(()),
+            Some(Next) if self.finish_next(trace, unit)? => return Ok(()),
             Some(Print | Lprint) if zx81 => return self.take_up_print_zx81(&running),
             Some(Print | Lprint) => return self.take_up_print(&running),
             Some(Input) if zx81 => return self.take_up_input_zx81(&running),
@@ -62,15 +62,15 @@ impl Interpreter<'_> {
             Some(Read) => return self.take_up_read(&running),
             Some(Plot | Draw | Circle) if !zx81 && !is_preparing => return self.take_up_figure(&running),
             Some(GoSub) if matches!((zx81, outermost), (true, 0x0EBF..=0x0ED2) | (false, 0x1EFF..=0x1F14)) => {
-                return self.repeat_go_sub(trail.top);
+                return self.repeat_go_sub(trace.top);
             }
             Some(Return) if zx81 && (0x0E86..=0x0E91).contains(&outermost) => {
-                return self.finish_return_zx81(trail);
+                return self.finish_return_zx81(trace);
             }
             Some(Pause) if zx81 && matches!(outermost, 0x0F35..=0x0F54) => {
                 return self.finish_pause_zx81(&running);
             }
-            Some(Scroll) if self.finish_scroll_zx81(trail)? => return Ok(()),
+            Some(Scroll) if self.finish_scroll_zx81(trace)? => return Ok(()),
             Some(Cls) if zx81 && (0x0A58..=0x0A60).contains(&outermost) => self.collapse_screen(),
             // A variable that gave the operand may have gone. The stack is then swapped.
             Some(Run | Clear) if !is_preparing => {
@@ -84,9 +84,9 @@ impl Interpreter<'_> {
                             | Node::CallFn
                     )
                 };
-                require(unit.nodes().all(is_constant) && !(0x1EE1..=0x1EEC).contains(&trail.pc()))?
+                require(unit.nodes().all(is_constant) && !(0x1EE1..=0x1EEC).contains(&trace.pc()))?
             }
-            Some(Load | Verify | Merge) if !is_preparing => require(self.is_searching_tape(trail))?,
+            Some(Load | Verify | Merge) if !is_preparing => require(self.is_searching_tape(trace))?,
             Some(List | Llist) => return self.take_up_list(&running),
             Some(Close | Delete | Cat | Format | Move | Erase | Reset) => require(is_preparing)?,
             _ => {}
@@ -106,10 +106,10 @@ impl Interpreter<'_> {
     /// has been called, the statement goes on from after that.
     pub fn undo(&mut self, running: &Running, from: usize) -> Taken<bool> {
         let effects = self.effects(&running.unit.rest(from), &running.position)?;
-        self.put_back_borrowed(running.trail);
+        self.put_back_borrowed(running.trace);
         // AT, TAB and the colours send a control code and then its operands.
-        if running.trail.places.iter().any(|place| matches!(place, 0x201F..=0x2022 | 0x220E..=0x2210))
-            && !running.trail.is_scanning()
+        if running.trace.places.iter().any(|place| matches!(place, 0x201F..=0x2022 | 0x220E..=0x2210))
+            && !running.trace.is_scanning()
         {
             self.forget_control_code();
         }
@@ -117,7 +117,7 @@ impl Interpreter<'_> {
             return Ok(false);
         }
         self.undo_draws(effects.draws);
-        self.settle(running.trail.top);
+        self.settle(running.trace.top);
         Ok(true)
     }
 
@@ -134,9 +134,9 @@ impl Interpreter<'_> {
 
     /// The 128 works its RAM disk with other banks paged in, and a stack among its variables. Bytes may be loaded
     /// again. SAVE has done nothing while it is still rounding its operands in the second ROM.
-    pub fn take_up_ram_disk(&mut self, trail: &Trail) -> Taken {
+    pub fn take_up_ram_disk(&mut self, trace: &StackTrace) -> Taken {
         const TOP_BANK: u8 = 0x07;
-        let is_rounding = !trail.is_foreign && self.board.page_at(0) == self.board.basic_rom(0);
+        let is_rounding = !trace.is_foreign && self.board.page_at(0) == self.board.basic_rom(0);
         let paging = self.board.memory.byte(sv128::BANKM) & !TOP_BANK | sv128::BASIC_ROM;
         self.board.memory.set(sv128::BANKM, paging);
         self.devices().write_port(sv128::PAGING_PORT, paging);
@@ -147,43 +147,43 @@ impl Interpreter<'_> {
             Some(Word::Save) => require(is_of_bytes && is_rounding)?,
             _ => return Err(Stopped::Declined),
         }
-        self.repeat_statement(trail.top)
+        self.repeat_statement(trace.top)
     }
 
     /// Whether LOAD is waiting for a header, or a ZX81's for its signal, and so has changed nothing.
-    fn is_searching_tape(&self, trail: &Trail) -> bool {
+    fn is_searching_tape(&self, trace: &StackTrace) -> bool {
         const HEADER_READ: u16 = 0x0771;
         if self.layout.family.is_zx81() {
-            trail.words.len() <= 4 && matches!(trail.outer_word(1), 0x0340..=0x0361)
+            trace.words.len() <= 4 && matches!(trace.outer_word(1), 0x0340..=0x0361)
         } else {
-            trail.has(HEADER_READ)
+            trace.has(HEADER_READ)
         }
     }
 
     /// RETURN has taken its line off the stack, and LINE-ADDR (09D8) is looking for that.
-    fn finish_return_zx81(&mut self, trail: &Trail) -> Taken {
-        let line = match (trail.cpu.pc, trail.words.get(2)) {
-            (0x0E86..=0x0E8B | 0x09D8, _) => trail.pair(HL),
-            (0x0E8E..=0x0E91, _) if self.map().is_line(trail.pair(HL)) => self.map().line_number_at(trail.pair(HL)),
+    fn finish_return_zx81(&mut self, trace: &StackTrace) -> Taken {
+        let line = match (trace.cpu.pc, trace.words.get(2)) {
+            (0x0E86..=0x0E8B | 0x09D8, _) => trace.pair(HL),
+            (0x0E8E..=0x0E91, _) if self.map().is_line(trace.pair(HL)) => self.map().line_number_at(trace.pair(HL)),
             (0x0E8E..=0x0E91, _) => 10_000,
-            (0x09DF..=0x09E3 | 0x09EA..=0x09F1, _) => trail.pair(BC),
+            (0x09DF..=0x09E3 | 0x09EA..=0x09F1, _) => trace.pair(BC),
             (_, line) => line.copied().unwrap_or_default(),
         };
-        self.return_to(trail.top, line, 0)
+        self.return_to(trace.top, line, 0)
     }
 
     /// A ZX81 counts the pause down in FRAMES.
     fn finish_pause_zx81(&mut self, running: &Running) -> Taken {
-        let trail = running.trail;
-        let frames = match (trail.outer_word(1), trail.words.len(), trail.cpu.pc) {
-            (0x0F35..=0x0F3A, ..) => trail.pair(BC),
-            (0x0F3D, 3, 0x022D..=0x023A) => trail.pair(HL),
+        let trace = running.trace;
+        let frames = match (trace.outer_word(1), trace.words.len(), trace.cpu.pc) {
+            (0x0F35..=0x0F3A, ..) => trace.pair(BC),
+            (0x0F3D, 3, 0x022D..=0x023A) => trace.pair(HL),
             (0x0F3D, 3.., _) => self.board.memory.word(sv81::FRAMES),
             _ => 0,
         };
         let mut rest = running.unit.rest(running.unit.len() - 1);
         rest.insert(0, Node::Default(frames));
-        self.settle(trail.top);
+        self.settle(trace.top);
         self.drop_working();
         self.go_on_with(&rest)
     }

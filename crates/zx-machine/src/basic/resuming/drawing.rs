@@ -3,7 +3,7 @@
 use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{B, C};
 
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::line::{TOP, pixel_at};
@@ -15,20 +15,20 @@ const ADDRESSED: u16 = 0x22EC;
 const PAINTED_CHARACTER: u16 = 0x0BCE;
 
 impl Interpreter<'_> {
-    pub fn finish_drawing(&mut self, trail: &Trail) -> Taken {
+    pub fn finish_drawing(&mut self, trace: &StackTrace) -> Taken {
         let [x, y] = self.board.memory.word(sv::COORDS).to_le_bytes();
-        let words = match trail.pc() {
+        let words = match trace.pc() {
             0x22E5 => {
-                self.graphics().plot(trail.cpu[C], trail.cpu[B])?;
+                self.graphics().plot(trace.cpu[C], trace.cpu[B])?;
                 return self.return_past(0);
             }
             0x22E9..=0x2303 => 0,
-            0x22AA..=0x22CA if trail.back(1) == ADDRESSED => 1,
-            0x2304 | 0x0BDB..=0x0C09 if trail.back(1) != PAINTED_CHARACTER && y <= TOP => {
+            0x22AA..=0x22CA if trace.back(1) == ADDRESSED => 1,
+            0x2304 | 0x0BDB..=0x0C09 if trace.back(1) != PAINTED_CHARACTER && y <= TOP => {
                 self.screen().paint(pixel_at(x, y).0);
                 return self.return_past(0);
             }
-            0x24CE..=0x24F6 => return self.finish_line(trail),
+            0x24CE..=0x24F6 => return self.finish_line(trace),
             _ => return Err(Stopped::Declined),
         };
         self.graphics().plot(x, y)?;
@@ -37,16 +37,16 @@ impl Interpreter<'_> {
 
     /// DRAW-LINE's loop (24CE) has the longer side in H, the shorter in L, the steps left in B, the straight step in DE
     /// and the diagonal one on the stack. It plots with the other registers.
-    fn finish_line(&mut self, trail: &Trail) -> Taken {
-        let pc = trail.pc();
+    fn finish_line(&mut self, trace: &StackTrace) -> Taken {
+        let pc = trace.pc();
         if matches!(pc, 0x24D7..=0x24D9 | 0x24DE..=0x24F1) {
             self.board.cpu.exchange_pairs();
         }
         let (words, diagonal) = match pc {
-            0x24D8 => (0, trail.pair(BC)),
-            0x24DD..=0x24DE => (2, trail.word(2)),
+            0x24D8 => (0, trace.pair(BC)),
+            0x24DD..=0x24DE => (2, trace.word(2)),
             0x24F6 => return self.return_past(0),
-            _ => (1, trail.word(1)),
+            _ => (1, trace.word(1)),
         };
         let cpu = self.board.cpu;
         let [long, short] = cpu.get(HL).to_be_bytes().map(u16::from);

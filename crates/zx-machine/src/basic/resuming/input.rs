@@ -5,8 +5,8 @@ use zx_z80::Pair::{DE, HL};
 use zx_z80::Register::A;
 
 use super::commands::Running;
+use super::stack_trace::StackTrace;
 use super::statement::Unit;
-use super::trail::Trail;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::Wait;
 use crate::basic::interpreter::Interpreter;
@@ -24,19 +24,19 @@ const SHOWN: [u16; 2] = [0x10AF, 0x216D];
 
 impl Interpreter<'_> {
     pub fn take_up_input(&mut self, running: &Running) -> Taken {
-        let Running { trail, unit, position, first } = running;
+        let Running { trace, unit, position, first } = running;
         let (at, memory) = (position.in_statement(), &self.board.memory);
         let (is_asking, kept) = (memory.flag(sv::INPUTTING), memory.word(sv::X_PTR));
-        match trail.places[2..] {
-            [ITEMS_DONE, _, _, ASKING, stage, ..] if is_asking => self.take_up_editor(running, trail.words[3], stage),
+        match trace.places[2..] {
+            [ITEMS_DONE, _, _, ASKING, stage, ..] if is_asking => self.take_up_editor(running, trace.words[3], stage),
             [ITEMS_DONE, stage @ 0x215E..=0x2171, ..] => self.take_up_editor(running, at, stage),
             [ITEMS_DONE, 0x218C] | [ITEMS_DONE, 0x218F, _, ..]
-                if !matches!(trail.places[4..], [0x21CA] | [0x21CB..=0x21CD, ..]) =>
+                if !matches!(trace.places[4..], [0x21CA] | [0x21CB..=0x21CD, ..]) =>
             {
                 self.work_out_answer(running, kept)
             }
             [ITEMS_DONE, 0x218F..=0x2192, ..] => self.go_on_between_items(running, kept),
-            [ITEMS_DONE, 0x2196] => self.go_on_between_items(running, trail.pair(HL)),
+            [ITEMS_DONE, 0x2196] => self.go_on_between_items(running, trace.pair(HL)),
             [ITEMS_DONE, 0x219B..=0x21AA, ..] | [ITEMS_DONE, 0x21AD, _, ..] => self.work_out_answer(running, at),
             [ITEMS_DONE, 0x20CE, _, ..] => self.take_up_items(running, 4),
             [ITEMS_DONE, 0x21B2, _, ..] => self.take_up_item(running, 4),
@@ -44,13 +44,13 @@ impl Interpreter<'_> {
                 self.board.memory.set_flag(sv::INPUTTING, false);
                 self.redo_item(running)
             }
-            [ITEMS_DONE, 0x204E..=0x206F | 0x20C1..=0x20F3 | 0x2199 | 0x21AD..=0x21B8, ..] if !trail.is_printing() => {
+            [ITEMS_DONE, 0x204E..=0x206F | 0x20C1..=0x20F3 | 0x2199 | 0x21AD..=0x21B8, ..] if !trace.is_printing() => {
                 self.go_on_between_items(running, at)
             }
             [ITEMS_DONE, _, ..] => Err(Stopped::Declined),
             _ if at < unit.end() => self.redo(running, *first),
             _ => {
-                self.settle(trail.top);
+                self.settle(trace.top);
                 self.go_on_from(unit, unit.len() - 1)
             }
         }
@@ -66,23 +66,23 @@ impl Interpreter<'_> {
     }
 
     fn take_up_editor(&mut self, running: &Running, position: u16, stage: u16) -> Taken {
-        let (trail, last_key) = (running.trail, self.board.memory.byte(sv::LAST_K));
-        let is_editing = trail.depth_of(&[0x107F]).is_some();
-        self.mark_hidden_number(trail);
-        self.put_back_echo(trail)?;
-        let key = match trail.pc() {
+        let (trace, last_key) = (running.trace, self.board.memory.byte(sv::LAST_K));
+        let is_editing = trace.depth_of(&[0x107F]).is_some();
+        self.mark_hidden_number(trace);
+        self.put_back_echo(trace)?;
+        let key = match trace.pc() {
             _ if !is_editing && (stage == 0x215E || stage < 0x2155) => None,
-            _ if !is_editing && !(0x0F2C..=0x0F34).contains(&trail.pc()) => Some(codes::ENTER),
+            _ if !is_editing && !(0x0F2C..=0x0F34).contains(&trace.pc()) => Some(codes::ENTER),
             0x0F2C..=0x0F38 => None,
             pc @ 0x0F8B..=0x0F91 => {
-                let at = trail.pair(DE).wrapping_sub((pc > 0x0F8C).into());
-                self.board.write(at, trail.cpu[A]);
+                let at = trace.pair(DE).wrapping_sub((pc > 0x0F8C).into());
+                self.board.write(at, trace.cpu[A]);
                 self.board.memory.set_word(sv::K_CUR, at.wrapping_add(1));
                 None
             }
             0x0F3B..=0x0F56 | 0x0F81..=0x0F9F | 0x1024..=0x1030 => Some(last_key),
-            _ if trail.has(0x0F3B) => {
-                (self.has_taken_key(trail) || self.board.memory.flag(sv::NEW_KEY)).then_some(last_key)
+            _ if trace.has(0x0F3B) => {
+                (self.has_taken_key(trace) || self.board.memory.flag(sv::NEW_KEY)).then_some(last_key)
             }
             _ => return Err(Stopped::Declined),
         };
@@ -91,32 +91,32 @@ impl Interpreter<'_> {
         let cursor = self.board.memory.word(sv::K_CUR).wrapping_sub(start).min((typed.len() as u16).saturating_sub(1));
         let rest = self.question(running, position)?;
         self.board.memory.set_flag(sv::NEW_KEY, false);
-        self.ask_again_with(trail.top, &rest, &typed, key)?;
+        self.ask_again_with(trace.top, &rest, &typed, key)?;
         self.board.memory.set_word(sv::K_CUR, start.wrapping_add(cursor));
         self.editor().echo_edit_line();
         Ok(())
     }
 
     /// The check of an answer may have made room for a hidden number, and have yet to mark it.
-    fn mark_hidden_number(&mut self, trail: &Trail) {
-        if let pc @ 0x269C..=0x269D = trail.pc() {
-            self.board.write(trail.pair(HL).wrapping_add(0x269D - pc), number_marker(self.layout.family));
+    fn mark_hidden_number(&mut self, trace: &StackTrace) {
+        if let pc @ 0x269C..=0x269D = trace.pc() {
+            self.board.write(trace.pair(HL).wrapping_add(0x269D - pc), number_marker(self.layout.family));
         }
     }
 
     /// ED-COPY (111D) moves the lower screen's position as it shows the line, and has the old one on the stack.
-    fn put_back_echo(&mut self, trail: &Trail) -> Taken {
-        let Some(depth) = trail.depth_of(&SHOWN) else { return Ok(()) };
-        if matches!(trail.back(depth - 1), 0x111D..=0x112B | 0x1187..=0x118F) {
+    fn put_back_echo(&mut self, trace: &StackTrace) -> Taken {
+        let Some(depth) = trace.depth_of(&SHOWN) else { return Ok(()) };
+        if matches!(trace.back(depth - 1), 0x111D..=0x112B | 0x1187..=0x118F) {
             return Ok(());
         }
         // The lower screen may be half way through growing.
         require(
-            !(0x1183..=0x1184).contains(&trail.back(depth - 1))
-                && !trail.has(0x0D30)
-                && !(0x0D0E..=0x0D4C).contains(&trail.pc()),
+            !(0x1183..=0x1184).contains(&trace.back(depth - 1))
+                && !trace.has(0x0D30)
+                && !(0x0D0E..=0x0D4C).contains(&trace.pc()),
         )?;
-        let [column, row] = trail.word(depth - 1).to_le_bytes();
+        let [column, row] = trace.word(depth - 1).to_le_bytes();
         self.forget_control_code();
         self.screen().move_to(row, column);
         // The cursor is printed with colours of its own.
@@ -160,8 +160,8 @@ impl Interpreter<'_> {
             _ => return Err(Stopped::Declined),
         };
         rest.parsed.items[0].node = Node::Assign(place);
-        self.put_back_borrowed(running.trail);
-        self.settle(running.trail.top);
+        self.put_back_borrowed(running.trace);
+        self.settle(running.trace.top);
         let (start, end) = (self.board.memory.word(self.layout.worksp), self.keep_first_line());
         let text = Text { start, length: end.saturating_sub(start) };
         let words = self.keywords(self.map().text(text));
@@ -179,28 +179,28 @@ impl Interpreter<'_> {
 
     /// A ZX81 leaves INPUT for its main editor, with the position of PRINT in T ADDR. The addresses are its own.
     pub fn take_up_input_zx81(&mut self, running: &Running) -> Taken {
-        let (trail, pc) = (running.trail, running.trail.cpu.pc);
-        let is_framed = trail.words[0] == self.layout.report_routine;
-        if !self.board.memory.flag(sv81::INPUTTING) || (is_framed && (0x0EE9..=0x0F1D).contains(&trail.outer_word(1))) {
+        let (trace, pc) = (running.trace, running.trace.cpu.pc);
+        let is_framed = trace.words[0] == self.layout.report_routine;
+        if !self.board.memory.flag(sv81::INPUTTING) || (is_framed && (0x0EE9..=0x0F1D).contains(&trace.outer_word(1))) {
             self.board.memory.set_flag(sv81::INPUTTING, false);
             return self.redo(running, running.first);
         }
         if pc == 0x0529 {
-            self.board.write(trail.pair(DE), trail.cpu[A]);
+            self.board.write(trace.pair(DE), trace.cpu[A]);
         }
-        self.mark_hidden_number(trail);
+        self.mark_hidden_number(trace);
         let typed = self.typed_line(self.board.memory.word(sv81::E_LINE));
-        let is_entered = trail.words.iter().take(2).any(|word| (0x060C..=0x0673).contains(word)) || is_framed;
+        let is_entered = trace.words.iter().take(2).any(|word| (0x060C..=0x0673).contains(word)) || is_framed;
         // A key is being obeyed, or rows are being collapsed.
-        let is_obeying = (0x04D3..=0x05C3).contains(&trail.words[0]) && !matches!(pc, 0x0523 | 0x0529 | 0x052A);
-        let is_moving = matches!(pc, 0x0A58..=0x0A5D) || trail.words.contains(&0x0A60) || trail.words.contains(&0x04BF);
+        let is_obeying = (0x04D3..=0x05C3).contains(&trace.words[0]) && !matches!(pc, 0x0523 | 0x0529 | 0x052A);
+        let is_moving = matches!(pc, 0x0A58..=0x0A5D) || trace.words.contains(&0x0A60) || trace.words.contains(&0x04BF);
         require(is_entered || !is_obeying)?;
         require(!is_moving)?;
         let [column, row] = self.board.memory.word(sv81::T_ADDR).to_le_bytes();
         if typed.contains(&CURSOR) && !is_framed {
             self.board.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
             let rest = self.question(running, 0)?;
-            self.ask_again_with(trail.top, &rest, &typed, is_entered.then_some(NEWLINE))?;
+            self.ask_again_with(trace.top, &rest, &typed, is_entered.then_some(NEWLINE))?;
             return Ok(self.editor_zx81().show_edit_line()?);
         }
         if !is_framed {
@@ -209,11 +209,11 @@ impl Interpreter<'_> {
         self.board.memory.set(sv81::DF_SZ, 2);
         self.board.memory.set_flag(sv81::INPUTTING, false);
         // A new variable takes the place of the workspace, and so of the answer.
-        if trail.words.contains(&0x13EB) || (0x13EB..=0x13F7).contains(&pc) || self.has_named_number(trail) {
+        if trace.words.contains(&0x13EB) || (0x13EB..=0x13F7).contains(&pc) || self.has_named_number(trace) {
             let mut rest = self.question(running, 0)?;
             let Some(Node::Input(place, Kind::Number)) = rest.node(0).cloned() else { return Err(Stopped::Declined) };
             rest.parsed.items[0].node = Node::Assign(place);
-            return self.go_on_with_first_value(trail.top, &rest);
+            return self.go_on_with_first_value(trace.top, &rest);
         }
         self.work_out_answer(running, 0)
     }

@@ -5,7 +5,7 @@ use zx_model::Hardware;
 use zx_roms_free::Service;
 use zx_z80::{Pair, Register};
 
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::sysvars::{sv81, sv128};
@@ -19,8 +19,8 @@ const WITHIN_PICTURE: [u16; 5] = [0x0241, 0x0281, 0x028B, 0x028F, 0x02B0];
 
 impl Interpreter<'_> {
     /// In SLOW, a ZX81's picture has the program's main registers under it.
-    pub fn leave_picture(&mut self, trail: &Trail) -> Taken {
-        let pc = trail.cpu.pc;
+    pub fn leave_picture(&mut self, trace: &StackTrace) -> Taken {
+        let pc = trace.cpu.pc;
         require(self.board.memory.flag(sv81::IS_SLOW))?;
         // How many of the four it has on the stack, and how many words lie over them.
         let (pushed, over) = match pc {
@@ -36,14 +36,14 @@ impl Interpreter<'_> {
             0x0074..0x007E | 0x0224..=0x02A4 => (4, 0),
             0x02A5..=0x02A8 => (0x02A8 - pc, 0),
             0x0038..0x0049 | 0x02B5..0x02E7 | 0xC000.. => {
-                let depth = (1..=2).find(|&depth| WITHIN_PICTURE.contains(&trail.word(depth)));
+                let depth = (1..=2).find(|&depth| WITHIN_PICTURE.contains(&trace.word(depth)));
                 (4, depth.ok_or(Stopped::Declined)?)
             }
             _ => return Err(Stopped::Declined),
         };
         let saved = [Pair::AF, Pair::BC, Pair::DE, Pair::HL].into_iter().take(pushed.into());
         for (depth, pair) in (over + 1..).zip(saved.rev()) {
-            self.board.cpu.set(pair, trail.word(depth));
+            self.board.cpu.set(pair, trace.word(depth));
         }
         self.board.cpu.is_halted = false;
         self.board.cpu.iff1 = false;
@@ -51,25 +51,25 @@ impl Interpreter<'_> {
     }
 
     /// The keyboard is read again at the next interrupt.
-    pub fn leave_interrupt(&mut self, trail: &Trail) -> Taken {
+    pub fn leave_interrupt(&mut self, trace: &StackTrace) -> Taken {
         if self.board.computer().hardware == Hardware::Spectrum128 && self.board.page_at(0) == Page::Rom(0) {
-            return self.leave_first_rom_restart(trail);
+            return self.leave_first_rom_restart(trace);
         }
-        let depth = (1..16).find(|&depth| trail.word(depth) == AFTER_KEYBOARD).ok_or(Stopped::Declined)?;
+        let depth = (1..16).find(|&depth| trace.word(depth) == AFTER_KEYBOARD).ok_or(Stopped::Declined)?;
         // A 128 scans its keypad too, with IX on the stack. Swapping its ROMs on the way has enabled interrupts.
         let has_keypad = self.board.computer().hardware == Hardware::Spectrum128;
-        let is_scanning = KEYPAD.contains(&trail.word(depth.saturating_sub(2)));
-        require(!trail.cpu.iff1 || (has_keypad && is_scanning))?;
+        let is_scanning = KEYPAD.contains(&trace.word(depth.saturating_sub(2)));
+        require(!trace.cpu.iff1 || (has_keypad && is_scanning))?;
         if has_keypad && depth > 1 {
-            self.board.cpu.set(Pair::IX, trail.word(depth - 1));
+            self.board.cpu.set(Pair::IX, trace.word(depth - 1));
         }
         self.return_past(depth - 1)
     }
 
     /// The 128's first ROM passes an interrupt to its second, and calls that by RST 28. Either is undone.
-    fn leave_first_rom_restart(&mut self, trail: &Trail) -> Taken {
-        let pc = trail.cpu.pc;
-        let (sp, hl, after) = (trail.cpu.sp, trail.pair(Pair::HL), self.board.memory.word(sv128::RETADDR));
+    fn leave_first_rom_restart(&mut self, trace: &StackTrace) -> Taken {
+        let pc = trace.cpu.pc;
+        let (sp, hl, after) = (trace.cpu.sp, trace.pair(Pair::HL), self.board.memory.word(sv128::RETADDR));
         let stacked = |depth: u16| self.board.memory.word_at(sp, 2 * depth);
         // The words to drop, HL, and the instruction to go back to.
         let (words, hl, back) = match pc {
@@ -96,9 +96,9 @@ impl Interpreter<'_> {
     }
 
     /// BEEPER and PAUSE have all that they need in their registers.
-    pub fn finish_wait(&mut self, trail: &Trail) -> Taken {
-        let count = trail.pair(Pair::BC);
-        match trail.pc() {
+    pub fn finish_wait(&mut self, trace: &StackTrace) -> Taken {
+        let count = trace.pair(Pair::BC);
+        match trace.pc() {
             0x03B5..=0x03B7 => self.serve_past(0, Service::Beeper),
             pc @ 0x03B9..=0x03F4 => {
                 self.board.cpu[Register::L] <<= if pc == 0x03B9 { 1 } else { 2 };

@@ -46,7 +46,7 @@ impl Interpreter<'_> {
     /// The ROM is between items, or in a separator that has yet to print.
     pub fn go_on_between_items(&mut self, running: &Running, position: u16) -> Taken {
         let next = self.first_undone(running, position, true);
-        self.settle(running.trail.top);
+        self.settle(running.trace.top);
         self.go_on_from(&running.unit, if next == running.first + 1 { running.first } else { next })
     }
 
@@ -65,43 +65,43 @@ impl Interpreter<'_> {
         require(effects.calls == 0)?;
         self.undo_draws(effects.draws);
         rest.insert(print, Node::Function(Word::Abs));
-        self.settle(running.trail.top);
+        self.settle(running.trace.top);
         self.drop_working();
         self.go_on_in_channel(&rest)
     }
 
     pub fn take_up_print(&mut self, running: &Running) -> Taken {
-        match running.trail.places[2..] {
+        match running.trace.places[2..] {
             [ITEMS_DONE] | [0x1FDE, ..] => {
-                self.settle(running.trail.top);
+                self.settle(running.trace.top);
                 self.end_statement(&running.unit)
             }
             [ITEMS_DONE, ..] => self.take_up_items(running, 3),
             // The 128's serial printer has gone back to the first ROM.
-            _ if running.trail.is_printing() => Err(Stopped::Declined),
+            _ if running.trace.is_printing() => Err(Stopped::Declined),
             _ => self.redo(running, running.first),
         }
     }
 
-    /// PRINT-2 (1FDF), whose own place is at an index of the trail.
+    /// PRINT-2 (1FDF), whose own place is at an index of the trace.
     pub fn take_up_items(&mut self, running: &Running, index: usize) -> Taken {
-        if matches!(running.trail.places[index..], [ITEM_DONE, _, ..]) {
+        if matches!(running.trace.places[index..], [ITEM_DONE, _, ..]) {
             return self.take_up_item(running, index + 1);
         }
-        require(!running.trail.is_printing())?;
+        require(!running.trace.is_printing())?;
         self.go_on_between_items(running, running.position.in_statement())
     }
 
     /// PR-ITEM-1 (1FFC), likewise.
     pub fn take_up_item(&mut self, running: &Running, index: usize) -> Taken {
-        let trail = running.trail;
-        let place = trail.places[index];
+        let trace = running.trace;
+        let place = trace.places[index];
         if matches!(place, 0x1FFC..=0x2022 | 0x2024..=0x2039) {
             return self.redo_item(running);
         }
-        require(!trail.is_printing())?;
+        require(!trace.is_printing())?;
         let within = |word| Some(self.place(word)).filter(|place| (0x2DE3..=0x2F8A).contains(place));
-        match trail.calculating_at(index, within) {
+        match trace.calculating_at(index, within) {
             Some(..=0x2DF6) => self.redo_item(running),
             Some(0x2DF7..=0x2F47 | 0x2F6C..=0x2F70) => self.redo_digits(running),
             _ => Err(Stopped::Declined),
@@ -110,16 +110,16 @@ impl Interpreter<'_> {
 
     /// The addresses are the ZX81's own.
     pub fn take_up_print_zx81(&mut self, running: &Running) -> Taken {
-        let trail = running.trail;
-        let is_pc = trail.words.len() == 2;
-        if trail.is_scanning() {
+        let trace = running.trace;
+        let is_pc = trace.words.len() == 2;
+        if trace.is_scanning() {
             return self.redo_item(running);
         }
-        require(!trail.is_printing_zx81())?;
-        match trail.outer_word(1) {
+        require(!trace.is_printing_zx81())?;
+        match trace.outer_word(1) {
             0x0B37 if !is_pc => {
                 let within = |word: u16| Some(word).filter(|word| matches!(word, 0x0B55..=0x0B83 | 0x15DB..=0x16D7));
-                match trail.calculating_at(2, within) {
+                match trace.calculating_at(2, within) {
                     Some(0x0B55..=0x0B61 | 0x15DB..=0x15EE) => self.redo_item(running),
                     Some(0x15EF..=0x167A | 0x1682..=0x1683 | 0x16B2..=0x16B7 | 0x16BF..=0x16C1) => {
                         self.redo_digits(running)
@@ -137,9 +137,9 @@ impl Interpreter<'_> {
 
     /// READ (1DEC) keeps its own place in X PTR while CH ADD is in the DATA.
     pub fn take_up_read(&mut self, running: &Running) -> Taken {
-        let trail = running.trail;
-        let (kept, is_pc) = (self.board.memory.word(sv::X_PTR), trail.places.len() == 3);
-        let position = match trail.outer_place(2) {
+        let trace = running.trace;
+        let (kept, is_pc) = (self.board.memory.word(sv::X_PTR), trace.places.len() == 3);
+        let position = match trace.outer_place(2) {
             0x1DF9..=0x1E0D => return self.redo_reading(running, false),
             0x1E10 if !is_pc => return self.redo_reading(running, true),
             0x1E10..=0x1E11 => {
@@ -147,8 +147,8 @@ impl Interpreter<'_> {
                 kept
             }
             0x1E14..=0x1E17 => kept,
-            0x1E1B => trail.pair(HL),
-            0x1E1E if trail.pc() == 0x0078 => trail.pair(HL),
+            0x1E1B => trace.pair(HL),
+            0x1E1E if trace.pc() == 0x0078 => trace.pair(HL),
             0x1E1E..=0x1E26 => running.position.in_statement(),
             _ => return self.redo_item(running),
         };

@@ -3,7 +3,7 @@
 use zx_z80::Pair::{DE, HL};
 
 use super::commands::Running;
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::code::op::{Action, Op};
 use crate::basic::interpreter::Interpreter;
@@ -34,9 +34,9 @@ fn digits(places: &[u16], second_byte: u16, returns: [u16; 4]) -> Listed {
 
 impl Interpreter<'_> {
     pub fn take_up_list(&mut self, running: &Running) -> Taken {
-        let trail = running.trail;
+        let trace = running.trace;
         let zx81 = self.layout.family.is_zx81();
-        let Some(listed) = (if zx81 { self.listed_zx81(trail)? } else { self.listed(trail)? }) else {
+        let Some(listed) = (if zx81 { self.listed_zx81(trace)? } else { self.listed(trace)? }) else {
             return self.redo(running, running.first);
         };
         self.basic.control.listing = match listed {
@@ -50,7 +50,7 @@ impl Interpreter<'_> {
                 next
             }
         };
-        self.settle(trail.top);
+        self.settle(trace.top);
         self.drop_working();
         let nothing = running.unit.rest(running.unit.len());
         self.go_on_in_channel(&nothing)?;
@@ -60,24 +60,24 @@ impl Interpreter<'_> {
     }
 
     /// Nothing, if LIST has yet to find its first line.
-    fn listed(&self, trail: &Trail) -> Taken<Option<Listed>> {
-        let (de, hl, pc) = (trail.pair(DE), trail.pair(HL), trail.pc());
-        require(!trail.is_printing() || trail.is_scanning())?;
-        let Some(depth) = trail.depth_of(&[LINE_LISTED]) else {
+    fn listed(&self, trace: &StackTrace) -> Taken<Option<Listed>> {
+        let (de, hl, pc) = (trace.pair(DE), trace.pair(HL), trace.pc());
+        require(!trace.is_printing() || trace.is_scanning())?;
+        let Some(depth) = trace.depth_of(&[LINE_LISTED]) else {
             return match pc {
                 LINE_LISTED => Ok(Some(Listed::Text(hl.wrapping_sub(1)))),
                 0x1833..=0x183D | 0x186C..=0x186D => Ok(Some(Listed::Digits(hl, 0))),
                 _ => require(
-                    trail.is_scanning()
-                        || trail.places.iter().any(|place| matches!(place, 0x17F5..=0x1833 | 0x1B41..=0x1B75)),
+                    trace.is_scanning()
+                        || trace.places.iter().any(|place| matches!(place, 0x17F5..=0x1833 | 0x1B41..=0x1B75)),
                 )
                 .map(|()| None),
             };
         };
-        let first = trail.places.len() - depth;
-        Ok(Some(match trail.places[first..] {
+        let first = trace.places.len() - depth;
+        Ok(Some(match trace.places[first..] {
             [0x1855..=0x186E] | [0x185C, 0x1980..=0x1983] => Listed::Digits(hl, 0),
-            [0x1871, _, _, 0x1A2D..=0x1A45, ..] => digits(&trail.places[first + 3..], trail.words[first + 2], DIGITS),
+            [0x1871, _, _, 0x1A2D..=0x1A45, ..] => digits(&trace.places[first + 3..], trace.words[first + 2], DIGITS),
             [pc @ 0x1871..=0x187C] => Listed::Digits(hl.wrapping_sub((pc - 0x1870).min(4)), DIGITS.len()),
             [_, 0x1894..=0x18A4 | 0x18B2] | [_, 0x18A4, 0x18E1..=0x18E7] => Listed::Text(de),
             [_, 0x18A5..=0x18A6] | [_, 0x18A9, 0x18B6..=0x18B9] => Listed::Text(hl),
@@ -88,15 +88,15 @@ impl Interpreter<'_> {
     }
 
     /// A ZX81 keeps its place in CH ADD. The addresses are its own.
-    fn listed_zx81(&self, trail: &Trail) -> Taken<Option<Listed>> {
-        let (hl, at) = (trail.pair(HL), self.board.memory.word(sv81::CH_ADD));
-        require(!trail.is_printing_zx81() || trail.is_scanning())?;
-        Ok(Some(match trail.words[1..] {
+    fn listed_zx81(&self, trace: &StackTrace) -> Taken<Option<Listed>> {
+        let (hl, at) = (trace.pair(HL), self.board.memory.word(sv81::CH_ADD));
+        require(!trace.is_printing_zx81() || trace.is_scanning())?;
+        Ok(Some(match trace.words[1..] {
             [0x073E..=LINE_LISTED_ZX81 | 0x075C..=0x075D] | [LINE_LISTED_ZX81, 0x0745..=0x075E] => {
                 Listed::Digits(hl, 0)
             }
             [LINE_LISTED_ZX81, 0x0761, _, _, 0x0AAA..=0x0AC2, ..] => {
-                digits(&trail.words[5..], trail.words[4], DIGITS_ZX81)
+                digits(&trace.words[5..], trace.words[4], DIGITS_ZX81)
             }
             [LINE_LISTED_ZX81, 0x076D..=0x0784 | 0x0798 | 0x079B] | [LINE_LISTED_ZX81, 0x0784, _] => Listed::Text(at),
             [LINE_LISTED_ZX81, 0x0789..=0x0795 | 0x079A] => Listed::Text(at.wrapping_sub(1)),

@@ -4,7 +4,7 @@ use zx_model::{Family, Hardware};
 use zx_z80::Pair::{DE, HL};
 use zx_z80::Register::{A, D, H, L};
 
-use super::trail::{STATEMENT_DONE, Trail};
+use super::stack_trace::{STATEMENT_DONE, StackTrace};
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::{Leave, Outlet};
 use crate::basic::interpreter::Interpreter;
@@ -20,35 +20,35 @@ const BETWEEN_LINES: std::ops::RangeInclusive<u16> = 0x066C..=0x06DD;
 
 impl Interpreter<'_> {
     /// IF drops the statement's return address before it tests its condition.
-    pub fn is_testing_condition(&self, trail: &Trail) -> bool {
+    pub fn is_testing_condition(&self, trace: &StackTrace) -> bool {
         let is_there = |place: &u16| (0x1CF1..=0x1D00).contains(place);
-        trail.places.get(1).is_some_and(is_there)
-            || (!trail.has(STATEMENT_DONE)
-                && trail.calculating_at(1, |word| Some(self.place(word)).filter(is_there)).is_some())
+        trace.places.get(1).is_some_and(is_there)
+            || (!trace.has(STATEMENT_DONE)
+                && trace.calculating_at(1, |word| Some(self.place(word)).filter(is_there)).is_some())
     }
 
     /// Whether a Spectrum is running its program with no statement's return address on the stack.
-    pub fn is_unframed(&self, trail: &Trail) -> bool {
-        matches!(trail.places.get(1), Some(0x1B28..=0x1B40 | 0x1B76..=0x1BFE)) || self.is_testing_condition(trail)
+    pub fn is_unframed(&self, trace: &StackTrace) -> bool {
+        matches!(trace.places.get(1), Some(0x1B28..=0x1B40 | 0x1B76..=0x1BFE)) || self.is_testing_condition(trace)
     }
 
-    pub fn has_frame_zx81(&self, trail: &Trail) -> bool {
-        BETWEEN_LINES.contains(&trail.words[0]) || self.board.memory.flag(sv81::INPUTTING)
+    pub fn has_frame_zx81(&self, trace: &StackTrace) -> bool {
+        BETWEEN_LINES.contains(&trace.words[0]) || self.board.memory.flag(sv81::INPUTTING)
     }
 
-    pub fn take_up_basic(&mut self, trail: &Trail) -> Taken {
+    pub fn take_up_basic(&mut self, trace: &StackTrace) -> Taken {
         if self.layout.family.is_zx81() {
-            return self.take_up_basic_zx81(trail);
+            return self.take_up_basic_zx81(trace);
         }
-        let (place, statement) = (trail.places[1], self.board.memory.byte(sv::SUBPPC));
-        if (place == STATEMENT_DONE && trail.places.len() > 2) || self.is_testing_condition(trail) {
-            return self.take_up_statement(trail);
+        let (place, statement) = (trace.places[1], self.board.memory.byte(sv::SUBPPC));
+        if (place == STATEMENT_DONE && trace.places.len() > 2) || self.is_testing_condition(trace) {
+            return self.take_up_statement(trace);
         }
-        self.settle(trail.top);
+        self.settle(trace.top);
         let how = match place {
             0x1B28..=0x1B2C | 0x1BE3..=0x1BEA => return self.begin_statement(statement.wrapping_add(1)),
             0x1B2F..=0x1B40 => return self.begin_statement(statement),
-            0x1BD4..=0x1BE0 => return self.begin_statement(trail.cpu[A]),
+            0x1BD4..=0x1BE0 => return self.begin_statement(trace.cpu[A]),
             0x1BB3..=0x1BD1 if !self.has_jump() => Leave::Line,
             0x1BEC => return Err(Error::STATEMENT_LOST.into()),
             _ => Leave::End,
@@ -56,14 +56,14 @@ impl Interpreter<'_> {
         Ok(self.leave_statement(how)?)
     }
 
-    fn take_up_basic_zx81(&mut self, trail: &Trail) -> Taken {
-        let (place, is_inputting) = (trail.words[0], self.board.memory.flag(sv81::INPUTTING));
-        let is_framed = place == self.layout.report_routine && trail.words.len() > 1;
+    fn take_up_basic_zx81(&mut self, trace: &StackTrace) -> Taken {
+        let (place, is_inputting) = (trace.words[0], self.board.memory.flag(sv81::INPUTTING));
+        let is_framed = place == self.layout.report_routine && trace.words.len() > 1;
         let is_beginning = (0x066C..=0x0673).contains(&place);
         if is_framed || (is_inputting && (is_beginning || !BETWEEN_LINES.contains(&place))) {
-            return self.take_up_statement(trail);
+            return self.take_up_statement(trace);
         }
-        self.settle(trail.top);
+        self.settle(trace.top);
         self.board.memory.set_flag(sv81::INPUTTING, false);
         if is_beginning && (place > 0x066C || self.map().site().line == DIRECT) {
             return self.begin_statement(1);
@@ -72,41 +72,41 @@ impl Interpreter<'_> {
     }
 
     /// An error has been stored, or is about to be, and the stack is being dropped.
-    pub fn finish_error(&mut self, trail: &Trail) -> Taken {
-        let (stored, depth) = (self.board.memory.byte(self.layout.err_nr), trail.words.len());
-        let code = match (self.layout.family.is_zx81(), trail.cpu.pc) {
-            (true, 0x0058) | (false, 0x0055) => trail.cpu[L],
+    pub fn finish_error(&mut self, trace: &StackTrace) -> Taken {
+        let (stored, depth) = (self.board.memory.byte(self.layout.err_nr), trace.words.len());
+        let code = match (self.layout.family.is_zx81(), trace.cpu.pc) {
+            (true, 0x0058) | (false, 0x0055) => trace.cpu[L],
             (true, 0x005B..=0x0062) | (false, 0x0058..=0x005C) => stored,
-            (true, 0x14A9..=0x14AC | 0x14BC..=0x14C5) if depth == 2 && trail.words[0] == self.layout.report_routine => {
+            (true, 0x14A9..=0x14AC | 0x14BC..=0x14C5) if depth == 2 && trace.words[0] == self.layout.report_routine => {
                 stored
             }
-            (true, _) if trail.words.get(1) == Some(&0x0062) => stored,
+            (true, _) if trace.words.get(1) == Some(&0x0062) => stored,
             (false, _)
-                if trail.places[0] == 0x1303
-                    && matches!((trail.pc(), depth), (0x16C5..=0x16D3, 2) | (0x16CC..=0x16D2, 3)) =>
+                if trace.places[0] == 0x1303
+                    && matches!((trace.pc(), depth), (0x16C5..=0x16D3, 2) | (0x16CC..=0x16D2, 3)) =>
             {
                 stored
             }
             _ => return Err(Stopped::Declined),
         };
         require(
-            self.board.memory.word(self.layout.err_sp) == trail.top && self.board.page_at(0) == self.board.basic_rom(0),
+            self.board.memory.word(self.layout.err_sp) == trace.top && self.board.page_at(0) == self.board.basic_rom(0),
         )?;
-        self.settle(trail.top);
+        self.settle(trace.top);
         Err(Error(code.wrapping_add(1)).into())
     }
 
     /// GO SUB and RETURN rebuild the top of the stack, with its words in their registers meanwhile.
-    pub fn finish_subroutine(&mut self, trail: &Trail) -> Taken {
-        let (top, sp, de, hl) = (trail.top, trail.cpu.sp, trail.pair(DE), trail.pair(HL));
+    pub fn finish_subroutine(&mut self, trace: &StackTrace) -> Taken {
+        let (top, sp, de, hl) = (trace.top, trace.cpu.sp, trace.pair(DE), trace.pair(HL));
         if self.layout.family.is_zx81() {
-            return match trail.cpu.pc {
+            return match trace.cpu.pc {
                 0x0EBA..=0x0EBB | 0x0ED9 => self.repeat_statement(top),
-                0x0EDA..=0x0EE3 if trail.cpu[H] != STACK_END_MARKER => self.return_to(sp, hl, 0),
+                0x0EDA..=0x0EE3 if trace.cpu[H] != STACK_END_MARKER => self.return_to(sp, hl, 0),
                 _ => Err(Stopped::Declined),
             };
         }
-        match trail.pc() {
+        match trace.pc() {
             0x1EEE..=0x1EF2 | 0x1F24 => {}
             0x1EF3..=0x1EFA | 0x1F25 => self.board.memory.set_word(top, hl),
             0x1F26..=0x1F2C | 0x1F36..=0x1F38 => {
@@ -114,10 +114,10 @@ impl Interpreter<'_> {
                 self.board.memory.set_word(top.wrapping_add(2), de);
             }
             0x1EFE => return self.repeat_go_sub(top),
-            0x1F2D => return self.return_to(sp, de, trail.cpu[H]),
-            0x1F2E..=0x1F32 => return self.return_to(sp, hl, trail.cpu[D]),
-            0x1F33 | 0x1E73..=0x1E79 if trail.places.len() == 3 && trail.back(1) == STATEMENT_DONE => {
-                return self.return_to(top, hl, trail.cpu[D]);
+            0x1F2D => return self.return_to(sp, de, trace.cpu[H]),
+            0x1F2E..=0x1F32 => return self.return_to(sp, hl, trace.cpu[D]),
+            0x1F33 | 0x1E73..=0x1E79 if trace.places.len() == 3 && trace.back(1) == STATEMENT_DONE => {
+                return self.return_to(top, hl, trace.cpu[D]);
             }
             _ => return Err(Stopped::Declined),
         }
@@ -138,12 +138,12 @@ impl Interpreter<'_> {
     }
 
     /// No program is running.
-    pub fn take_up_main_loop(&mut self, trail: &Trail) -> Taken {
-        let (zx81, pc) = (self.layout.family.is_zx81(), trail.cpu.pc);
+    pub fn take_up_main_loop(&mut self, trace: &StackTrace) -> Taken {
+        let (zx81, pc) = (self.layout.family.is_zx81(), trace.cpu.pc);
         let is_starting = if zx81 {
             matches!(pc, ..0x0008 | 0x03C3..=0x0412)
         } else {
-            matches!(trail.pc(), ..0x0008 | 0x11B7..=0x12A1)
+            matches!(trace.pc(), ..0x0008 | 0x11B7..=0x12A1)
         };
         if is_starting {
             self.basic.control.end(Stop::Reset);
@@ -151,42 +151,42 @@ impl Interpreter<'_> {
         }
         require(self.map().has_basic())?;
         if self.board.computer().hardware == Hardware::Spectrum128 && self.map().is_128_basic() {
-            return self.take_up_main_loop_128(trail);
+            return self.take_up_main_loop_128(trace);
         }
-        require(!trail.is_foreign)?;
+        require(!trace.is_foreign)?;
         if self.layout.family == Family::Ts2068 && (0x0EA7..=0x0EC5).contains(&pc) {
             self.board.memory.set(sv::ERR_NR, self.board.memory.byte(timex::ERRT).wrapping_sub(1));
-            return self.report_again(trail.top);
+            return self.report_again(trace.top);
         }
-        if !zx81 && trail.places.iter().take(2).any(|place| REPORTING.contains(place)) {
-            return self.report_again(trail.top);
+        if !zx81 && trace.places.iter().take(2).any(|place| REPORTING.contains(place)) {
+            return self.report_again(trace.top);
         }
         match zx81 {
             true => require(
-                matches!(trail.words[0], 0x0413..=0x060B | 0x06DD..=0x0766)
-                    || matches!(trail.words.get(1), Some(0x0413..=0x060B)),
+                matches!(trace.words[0], 0x0413..=0x060B | 0x06DD..=0x0766)
+                    || matches!(trace.words.get(1), Some(0x0413..=0x060B)),
             )?,
-            false => require(matches!(trail.places[0], 0x12A2..=0x12B4 | 0x1365..=0x1390))?,
+            false => require(matches!(trace.places[0], 0x12A2..=0x12B4 | 0x1365..=0x1390))?,
         }
-        self.settle_at_editor(trail.top, !zx81 && !(0x1365..=0x1373).contains(&trail.places[0]))
+        self.settle_at_editor(trace.top, !zx81 && !(0x1365..=0x1373).contains(&trace.places[0]))
     }
 
     /// The 128 starts its stack afresh for a report, and has another for its editor.
-    fn take_up_main_loop_128(&mut self, trail: &Trail) -> Taken {
+    fn take_up_main_loop_128(&mut self, trace: &StackTrace) -> Taken {
         let ramtop = self.board.memory.word(sv::RAMTOP);
-        let is_near_top = ramtop.wrapping_add(1).wrapping_sub(trail.cpu.sp) < 100;
+        let is_near_top = ramtop.wrapping_add(1).wrapping_sub(trace.cpu.sp) < 100;
         let is_reporting =
-            REPORTING.contains(&trail.pc()) || (is_near_top && self.board.memory.byte(ramtop) != STACK_END_MARKER);
+            REPORTING.contains(&trace.pc()) || (is_near_top && self.board.memory.byte(ramtop) != STACK_END_MARKER);
         let is_running = self.board.memory.flag(sv128::IS_RUNNING);
-        if is_running && !is_reporting && (sv128::SFSPACE..sv::KSTATE).contains(&trail.cpu.sp) {
-            return self.take_up_ram_disk(trail);
+        if is_running && !is_reporting && (sv128::SFSPACE..sv::KSTATE).contains(&trace.cpu.sp) {
+            return self.take_up_ram_disk(trace);
         }
-        require(if is_running { is_reporting } else { is_near_top || trail.cpu.sp < sv::KSTATE })?;
+        require(if is_running { is_reporting } else { is_near_top || trace.cpu.sp < sv::KSTATE })?;
         self.board.memory.set(sv128::BANKM, sv128::BASIC_ROM);
         self.devices().write_port(sv128::PAGING_PORT, sv128::BASIC_ROM);
         self.workspace().empty_stack();
         let top = self.basic.meter.stack_top;
-        if is_running && trail.pc() != 0x1365 { self.report_again(top) } else { self.settle_at_editor(top, true) }
+        if is_running && trace.pc() != 0x1365 { self.report_again(top) } else { self.settle_at_editor(top, true) }
     }
 
     fn report_again(&mut self, top: u16) -> Taken {

@@ -2,7 +2,7 @@
 //!
 //! The ROM's routines have no half-way states here, so a snapshot that was taken in one is *taken up*:
 //!
-//! 1. The machine stack is read as a *trail* of places in the ROM. Every ROM's places are named by the addresses of the
+//! 1. The machine stack is read as a *stack trace* of places in the ROM. Every ROM's places are named by the addresses of the
 //!    48K Spectrum's, from which the others descend or which descends from them.
 //! 2. A routine that is changing something, such as a move of memory, a character or a line, is finished from its
 //!    registers and returns to its caller. That is repeated for as long as the caller is such a routine.
@@ -35,8 +35,8 @@ mod position;
 mod resume;
 mod scanner;
 mod scrolling;
+mod stack_trace;
 mod statement;
 mod stub;
-mod trail;
 pub mod unwind;
 mod usr;

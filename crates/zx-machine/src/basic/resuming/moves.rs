@@ -5,7 +5,7 @@ use zx_z80::Pair::{AF, BC, DE, HL};
 use zx_z80::Register::A;
 
 use super::addresses::POINTERS_DEEPER;
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::sysvars::{sv, sv81};
@@ -31,49 +31,49 @@ impl Interpreter<'_> {
     }
 
     /// Whether the pointers and the bytes may be out of step.
-    pub fn is_moving(&self, trail: &Trail) -> bool {
-        let is_in_timex_pointers = self.layout.family == Family::Ts2068 && (0x12CA..=0x131D).contains(&trail.cpu.pc);
-        is_in_timex_pointers || matches!(trail.pc(), 0x165D..=0x168E | 0x19E8..=0x19FA)
+    pub fn is_moving(&self, trace: &StackTrace) -> bool {
+        let is_in_timex_pointers = self.layout.family == Family::Ts2068 && (0x12CA..=0x131D).contains(&trace.cpu.pc);
+        is_in_timex_pointers || matches!(trace.pc(), 0x165D..=0x168E | 0x19E8..=0x19FA)
     }
 
-    pub fn finish_move(&mut self, trail: &Trail) -> Taken {
-        let [bc, de, hl] = [BC, DE, HL].map(|pair| trail.pair(pair));
+    pub fn finish_move(&mut self, trace: &StackTrace) -> Taken {
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| trace.pair(pair));
         let stack_end = self.board.memory.word(self.layout.stkend);
-        match trail.pc() {
-            0x1652 => self.make_room(trail, 0, hl, 1),
-            0x1655 | 0x165A => self.make_room(trail, 0, hl, bc),
-            0x1656..=0x1659 => self.make_room(trail, 1, trail.word(1), bc),
-            0x1F05..=0x1F14 if trail.back(1) == 0x1659 => self.make_room(trail, 2, trail.word(2), bc),
+        match trace.pc() {
+            0x1652 => self.make_room(trace, 0, hl, 1),
+            0x1655 | 0x165A => self.make_room(trace, 0, hl, bc),
+            0x1656..=0x1659 => self.make_room(trace, 1, trace.word(1), bc),
+            0x1F05..=0x1F14 if trace.back(1) == 0x1659 => self.make_room(trace, 2, trace.word(2), bc),
             MAKING..=0x1660 => self.open_gap(0, de.wrapping_add(1).wrapping_sub(bc), stack_end.wrapping_sub(de)),
             0x1661 => {
                 self.finish_block_move(-1);
                 self.return_past(0)
             }
             0x1663 | 0x16AF | 0x19FA => self.return_past(0),
-            0x1664..=0x168E => self.finish_pointers(trail),
-            0x16A5..=0x16AE => self.finish_reserving(trail),
+            0x1664..=0x168E => self.finish_pointers(trace),
+            0x16A5..=0x16AE => self.finish_reserving(trace),
             0x19E8 => self.reclaim(0, hl, bc),
-            0x19E9..=0x19F0 => self.reclaim(1, hl, trail.word(1)),
+            0x19E9..=0x19F0 => self.reclaim(1, hl, trace.word(1)),
             // The TS2068 has the size on the stack twice, once negated.
-            0x19F1 => self.reclaim(2, hl, trail.word(2)),
-            RECLAIMING if self.layout.family == Family::Ts2068 => self.close_gap(2, hl, trail.word(2)),
-            RECLAIMING => self.close_gap(1, hl, trail.word(1)),
-            0x19F4 => self.close_gap(1, de, trail.word(1)),
+            0x19F1 => self.reclaim(2, hl, trace.word(2)),
+            RECLAIMING if self.layout.family == Family::Ts2068 => self.close_gap(2, hl, trace.word(2)),
+            RECLAIMING => self.close_gap(1, hl, trace.word(1)),
+            0x19F4 => self.close_gap(1, de, trace.word(1)),
             0x19F5 => self.close_gap(0, de, hl),
             0x19F6 => self.close_gap(0, de, hl.wrapping_sub(de)),
             pc @ 0x19F7..=0x19F9 => {
                 if pc == 0x19F7 {
                     self.finish_block_move(1);
                 }
-                self.board.cpu.set(HL, trail.word(1));
+                self.board.cpu.set(HL, trace.word(1));
                 self.return_past(1)
             }
             _ => Err(Stopped::Declined),
         }
     }
 
-    fn make_room(&mut self, trail: &Trail, words: usize, at: u16, bytes: u16) -> Taken {
-        let in_use = if trail.is_foreign { 0 } else { trail.top.saturating_sub(trail.cpu.sp) };
+    fn make_room(&mut self, trace: &StackTrace, words: usize, at: u16, bytes: u16) -> Taken {
+        let in_use = if trace.is_foreign { 0 } else { trace.top.saturating_sub(trace.cpu.sp) };
         self.workspace().test_room(bytes.into(), in_use.into())?;
         self.workspace().move_pointers(at, bytes);
         self.open_gap(words, at, bytes)
@@ -103,21 +103,21 @@ impl Interpreter<'_> {
     }
 
     /// POINTERS (1664) counts the pointers down in A, and keeps AF and the place of the change on the stack.
-    fn finish_pointers(&mut self, trail: &Trail) -> Taken {
+    fn finish_pointers(&mut self, trace: &StackTrace) -> Taken {
         let (first, count) = if self.layout.family.is_zx81() { (sv81::D_FILE, 9) } else { (sv::VARS, 14) };
-        let (pc, counter, [bc, de, hl]) = (trail.pc(), trail.cpu[A], [BC, DE, HL].map(|pair| trail.pair(pair)));
+        let (pc, counter, [bc, de, hl]) = (trace.pc(), trace.cpu[A], [BC, DE, HL].map(|pair| trace.pair(pair)));
         let (words, at) = match pc {
             0x1664 | 0x168E => (0, hl),
             0x1665 => (1, hl),
             0x166F..=0x1670 | 0x1673 => (2, hl),
             0x1672 => (2, hl.wrapping_add(de)),
-            POINTERS_DEEPER | 0x1677..=0x167E => (3, trail.word(2)),
+            POINTERS_DEEPER | 0x1677..=0x167E => (3, trace.word(2)),
             0x1685 => (1, de),
             0x1686.. => (0, de),
-            _ => (2, trail.word(1)),
+            _ => (2, trace.word(1)),
         };
         let left = match pc {
-            _ if self.layout.family == Family::Ts2068 && TIMEX_PRELUDE.contains(&trail.cpu.pc) => count,
+            _ if self.layout.family == Family::Ts2068 && TIMEX_PRELUDE.contains(&trace.cpu.pc) => count,
             ..=0x1669 => count,
             0x167F..=0x1680 => counter.wrapping_sub(1),
             0x1683.. => 0,
@@ -130,11 +130,11 @@ impl Interpreter<'_> {
             0x168E => stack_end.wrapping_sub(de),
             _ => bc,
         };
-        let caller = trail.back(words + 1);
+        let caller = trace.back(words + 1);
         require(left <= count && [MAKING, RECLAIMING].contains(&caller))?;
         let next = first + 2 * u16::from(count - left);
         if (0x1677..=0x167E).contains(&pc) {
-            self.board.memory.set_word(next, trail.word(1));
+            self.board.memory.set_word(next, trace.word(1));
         }
         for pointer in (next..first + 2 * u16::from(count)).step_by(2) {
             if self.board.memory.word(pointer) > at {
@@ -142,7 +142,7 @@ impl Interpreter<'_> {
             }
         }
         if words > 0 {
-            self.board.cpu.set(AF, trail.word(words));
+            self.board.cpu.set(AF, trace.word(words));
         }
         match caller {
             MAKING => self.open_gap(words + 1, at, by),
@@ -153,17 +153,17 @@ impl Interpreter<'_> {
     }
 
     /// RESERVE (169E) has the start of the workspace on the stack, since making room may have moved that.
-    fn finish_reserving(&mut self, trail: &Trail) -> Taken {
-        let (pc, [bc, de, hl]) = (trail.pc(), [BC, DE, HL].map(|pair| trail.pair(pair)));
+    fn finish_reserving(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, [bc, de, hl]) = (trace.pc(), [BC, DE, HL].map(|pair| trace.pair(pair)));
         let words = match pc {
             ..=0x16A7 => 2,
             0x16A8..=0x16AC => 1,
             _ => 0,
         };
         if pc <= 0x16A8 {
-            self.board.memory.set_word(self.layout.worksp, if pc == 0x16A8 { bc } else { trail.word(1) });
+            self.board.memory.set_word(self.layout.worksp, if pc == 0x16A8 { bc } else { trace.word(1) });
         }
-        let (bytes, last) = (if words > 0 { trail.word(words) } else { bc }, if pc == 0x16AE { hl } else { de });
+        let (bytes, last) = (if words > 0 { trace.word(words) } else { bc }, if pc == 0x16AE { hl } else { de });
         self.board.cpu.set(BC, bytes);
         self.board.cpu.set(DE, last.wrapping_add(2).wrapping_sub(bytes));
         self.board.cpu.set(HL, last.wrapping_add(1));

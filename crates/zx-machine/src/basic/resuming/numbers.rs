@@ -3,7 +3,7 @@
 use zx_z80::Pair::HL;
 use zx_z80::Register::{A, B, C, D};
 
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken};
 use crate::basic::interpreter::Interpreter;
 
@@ -16,9 +16,9 @@ fn exponent(power: u8) -> Vec<u8> {
 
 impl Interpreter<'_> {
     /// A Spectrum has C digits from HL. B counts those before the point, and then the zeros after it.
-    pub fn finish_number(&mut self, trail: &Trail) -> Taken {
-        let (pc, [a, b, c, d]) = (trail.pc(), [A, B, C, D].map(|register| trail.cpu[register]));
-        let start = trail.pair(HL).wrapping_sub((pc == 0x2F58).into());
+    pub fn finish_number(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, [a, b, c, d]) = (trace.pc(), [A, B, C, D].map(|register| trace.cpu[register]));
+        let start = trace.pair(HL).wrapping_sub((pc == 0x2F58).into());
         let digits = self.board.memory.bytes(start, c.into()).iter().map(|digit| digit.wrapping_add(b'0'));
         let digits: Vec<u8> = digits.collect();
         let zeros = |count: u8| vec![b'0'; count.into()];
@@ -51,8 +51,8 @@ impl Interpreter<'_> {
     }
 
     /// A ZX81 has its digits from HL down. B counts those before the point or the zeros after it, or is the exponent.
-    pub fn finish_number_zx81(&mut self, trail: &Trail) -> Taken {
-        let (pc, b, mut at) = (trail.cpu.pc, trail.cpu[B], trail.pair(HL));
+    pub fn finish_number_zx81(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, b, mut at) = (trace.cpu.pc, trace.cpu[B], trace.pair(HL));
         // It tests for the end by decrementing a digit for a moment.
         if matches!(pc, 0x16C3 | 0x16C9) {
             self.board.write(at, self.board.read(at).wrapping_add(1));
@@ -84,7 +84,7 @@ impl Interpreter<'_> {
             at = at.wrapping_sub(1);
             self.board.read(at)
         };
-        let mut next = self.board.read(trail.pair(HL));
+        let mut next = self.board.read(trace.pair(HL));
         for _ in 0..before_point {
             next = take(&mut text);
         }

@@ -6,7 +6,7 @@ use zx_z80::Pair::{AF, BC, DE, HL};
 use zx_z80::Register::{A, B, C, D};
 
 use super::lettering::is_built_in;
-use super::trail::Trail;
+use super::stack_trace::StackTrace;
 use super::unwind::{CHANNEL_DONE, Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
@@ -22,7 +22,7 @@ const IN_STRING: u16 = 0x2043;
 const OVER: u8 = 1;
 const INVERSE: u8 = 4;
 
-impl Trail {
+impl StackTrace {
     /// Whether a code is on its way to a channel.
     pub fn is_printing(&self) -> bool {
         self.has(CHANNEL_DONE) || matches!(self.pc(), 0x0010 | 0x15EF..=0x1600)
@@ -30,31 +30,31 @@ impl Trail {
 }
 
 impl Interpreter<'_> {
-    pub fn finish_output(&mut self, trail: &Trail) -> Taken {
-        match trail.pc() {
-            0x0010 | 0x15EF..=0x1600 | 0x162C => self.finish_restart(trail),
+    pub fn finish_output(&mut self, trace: &StackTrace) -> Taken {
+        match trace.pc() {
+            0x0010 | 0x15EF..=0x1600 | 0x162C => self.finish_restart(trace),
             0x0B03..=0x0B23 => self.serve_past(0, Service::FetchPosition),
             0x0ADC..=0x0B02 => {
-                let spot = Spot { row: trail.cpu[B], column: trail.cpu[C], address: trail.pair(HL) };
+                let spot = Spot { row: trace.cpu[B], column: trace.cpu[C], address: trace.pair(HL) };
                 self.screen().store_spot(spot);
                 self.return_past(0)
             }
-            0x0B6A..=0x0C09 => self.finish_glyph(trail),
-            0x0AC3..=0x0AD8 => self.finish_fill(trail),
-            0x0C22..=0x0C40 => self.finish_keyword(trail),
-            0x0ECD..=0x0F2B => self.finish_printer_row(trail),
-            0x203C..=0x2043 => self.finish_string(trail),
+            0x0B6A..=0x0C09 => self.finish_glyph(trace),
+            0x0AC3..=0x0AD8 => self.finish_fill(trace),
+            0x0C22..=0x0C40 => self.finish_keyword(trace),
+            0x0ECD..=0x0F2B => self.finish_printer_row(trace),
+            0x203C..=0x2043 => self.finish_string(trace),
             // The ends of AT and TAB, of a row, and of a listed character.
             0x2023 | 0x1FFB | 0x196D => self.return_past(0),
-            _ => self.finish_code(trail),
+            _ => self.finish_code(trace),
         }
     }
 
     /// RST 10 exchanges the registers, keeps HL, and calls the channel's routine.
-    fn finish_restart(&mut self, trail: &Trail) -> Taken {
-        let (pc, code) = (trail.pc(), trail.cpu[A]);
+    fn finish_restart(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, code) = (trace.pc(), trace.cpu[A]);
         // INPUT-AD shares the later instructions.
-        let is_input = |depth| [0x15E1, 0x3657].contains(&trail.back(depth));
+        let is_input = |depth| [0x15E1, 0x3657].contains(&trace.back(depth));
         let (words, code) = match pc {
             0x15FF => {
                 self.board.cpu.exchange_pairs();
@@ -64,19 +64,19 @@ impl Interpreter<'_> {
             0x15EF..=0x15F1 => (0, code.wrapping_add(b'0')),
             0x0010 | 0x15F2..=0x15F3 => (0, code),
             // The TS2068 has put AF aside.
-            0x15F5 => (1, (trail.other_pair(AF) >> 8) as u8),
+            0x15F5 => (1, (trace.other_pair(AF) >> 8) as u8),
             0x15F4..=0x15FB => (1, code),
-            0x162C if trail.back(1) == CHANNEL_DONE => (2, code),
+            0x162C if trace.back(1) == CHANNEL_DONE => (2, code),
             _ => return Err(Stopped::Declined),
         };
         require(!is_input(words + 1))?;
         if words > 0 {
-            self.board.cpu.set(HL, trail.word(words));
+            self.board.cpu.set(HL, trace.word(words));
         }
         if words > 0 || pc == 0x15F3 {
             self.board.cpu.exchange_pairs();
         }
-        self.board.cpu.sp = trail.cpu.sp.wrapping_add(2 * words as u16);
+        self.board.cpu.sp = trace.cpu.sp.wrapping_add(2 * words as u16);
         self.print_for_caller(&[code])
     }
 
@@ -87,16 +87,16 @@ impl Interpreter<'_> {
     }
 
     /// The code that PR-STRING has sent, and how many words lie over the return from the channel.
-    fn code_of_string(&self, trail: &Trail) -> Taken<(usize, u8)> {
-        let depth = trail.depth_of(&[CHANNEL_DONE]).ok_or(Stopped::Declined)?;
-        require(trail.back(depth + 2) == IN_STRING)?;
-        Ok((depth - 1, self.board.read(trail.other_pair(DE).wrapping_sub(1))))
+    fn code_of_string(&self, trace: &StackTrace) -> Taken<(usize, u8)> {
+        let depth = trace.depth_of(&[CHANNEL_DONE]).ok_or(Stopped::Declined)?;
+        require(trace.back(depth + 2) == IN_STRING)?;
+        Ok((depth - 1, self.board.read(trace.other_pair(DE).wrapping_sub(1))))
     }
 
     /// PRINT-OUT (09F4), before it has changed anything, and the control codes.
-    fn finish_code(&mut self, trail: &Trail) -> Taken {
-        let (a, is_plain) = (trail.cpu[A], trail.back(1) == STORE);
-        let (words, code) = match trail.pc() {
+    fn finish_code(&mut self, trace: &StackTrace) -> Taken {
+        let (a, is_plain) = (trace.cpu[A], trace.back(1) == STORE);
+        let (words, code) = match trace.pc() {
             0x09F4..=0x0A0D | 0x0AD9 | 0x0A75..=0x0A7D => (0, a),
             0x0A0E => (1, a),
             0x0A4F..=0x0A58 => (0, codes::ENTER),
@@ -104,17 +104,17 @@ impl Interpreter<'_> {
             0x0B24..=0x0B2C | 0x0B52 | 0x0B65 if is_plain => (1, a),
             0x0B54..=0x0B56 | 0x0B5F if is_plain && a.wrapping_add(0xA5) >= 0x90 => (1, a.wrapping_add(0xA5)),
             0x0B58 if is_plain => (1, a.wrapping_add(0x90)),
-            0x0B59..=0x0B5D if trail.back(2) == STORE => (2, a.wrapping_add(0x90)),
-            0x0B66 if trail.back(2) == STORE => (2, a),
+            0x0B59..=0x0B5D if trace.back(2) == STORE => (2, a.wrapping_add(0x90)),
+            0x0B66 if trace.back(2) == STORE => (2, a),
             // A block is being made.
-            0x0B2D..=0x0B51 => self.code_of_string(trail)?,
+            0x0B2D..=0x0B51 => self.code_of_string(trace)?,
             // A keyword is being looked for, with its number on the stack.
             0x0C14..=0x0C1F | 0x0C41..=0x0C54 => {
-                let depth = trail
+                let depth = trace
                     .depth_of(&[0x0B62])
-                    .filter(|&depth| trail.back(depth + 1) == STORE)
+                    .filter(|&depth| trace.back(depth + 1) == STORE)
                     .ok_or(Stopped::Declined)?;
-                (depth + 1, ((trail.word(depth - 1) >> 8) as u8).checked_add(0xA5).ok_or(Stopped::Declined)?)
+                (depth + 1, ((trace.word(depth - 1) >> 8) as u8).checked_add(0xA5).ok_or(Stopped::Declined)?)
             }
             0x0A5B => {
                 let row = self.screen().spot().row;
@@ -123,28 +123,28 @@ impl Interpreter<'_> {
             }
             0x0A5C | 0x0A3A | 0x0ABF => return self.serve_past(0, Service::SetPosition),
             0x0B62 => return self.serve_past(0, Service::FetchPosition),
-            _ => return self.finish_operand(trail),
+            _ => return self.finish_operand(trace),
         };
         self.channels().print_plainly(code)?;
         self.return_past(words)
     }
 
     /// The channel's routine is changed for each operand of a control code.
-    fn finish_operand(&mut self, trail: &Trail) -> Taken {
+    fn finish_operand(&mut self, trace: &StackTrace) -> Taken {
         let routines = self.layout.routines();
-        let (words, last) = match trail.pc() {
+        let (words, last) = match trace.pc() {
             0x0A6D..=0x0A73 => {
-                self.board.memory.set(sv::TVDATA + 1, trail.cpu[A]);
+                self.board.memory.set(sv::TVDATA + 1, trace.cpu[A]);
                 self.screen().set_output(routines.last_operand);
                 return self.return_past(0);
             }
             0x0A80..=0x0A86 => {
-                self.screen().set_output(trail.pair(DE));
+                self.screen().set_output(trace.pair(DE));
                 return self.return_past(0);
             }
-            0x0A87..=0x0A90 => (0, trail.cpu[A]),
-            0x0A91..=0x0ABC | 0x0AC2 => (0, trail.cpu[D]),
-            0x2211..=0x2293 => self.code_of_string(trail)?,
+            0x0A87..=0x0A90 => (0, trace.cpu[A]),
+            0x0A91..=0x0ABC | 0x0AC2 => (0, trace.cpu[D]),
+            0x2211..=0x2293 => self.code_of_string(trace)?,
             _ => return Err(Stopped::Declined),
         };
         self.screen().set_output(routines.print);
@@ -154,15 +154,15 @@ impl Interpreter<'_> {
     }
 
     /// PO-CHAR-2 (0B6A) and PR-ALL (0B7F). The position in the system variables is still the character's own.
-    fn finish_glyph(&mut self, trail: &Trail) -> Taken {
-        let (pc, [bc, de, hl]) = (trail.pc(), [BC, DE, HL].map(|pair| trail.pair(pair)));
+    fn finish_glyph(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, [bc, de, hl]) = (trace.pc(), [BC, DE, HL].map(|pair| trace.pair(pair)));
         // The counter of lines goes between A and A'.
-        let (here, aside) = (trail.cpu[A], (trail.other_pair(AF) >> 8) as u8);
+        let (here, aside) = (trace.cpu[A], (trace.other_pair(AF) >> 8) as u8);
         let (words, address, lines) = match pc {
             0x0B6A..=0x0B7D => (1, bc.wrapping_add(8 * u16::from(here)), 0),
             0x0B7E => (0, hl, 0),
             0x0B7F..=0x0B8D | 0x0B92..=0x0B94 | 0x0B99 => (0, de, 0),
-            0x0B8E..=0x0B91 | 0x0B95..=0x0B98 => (1, trail.word(1), 0),
+            0x0B8E..=0x0B91 | 0x0B95..=0x0B98 => (1, trace.word(1), 0),
             0x0B9A => (1, de, 0),
             0x0B9B..=0x0BB6 => (2, de, 0),
             0x0BB7..=0x0BC3 | 0x0BD3..=0x0BD9 => {
@@ -174,10 +174,10 @@ impl Interpreter<'_> {
             0x0BC5..=0x0BCE => (2, RAM, 8),
             0x0BCF => (1, RAM, 8),
             0x0BD0..=0x0BD2 => (0, RAM, 8),
-            0x0BDB.. if trail.back(1) == 0x0BCE => (3, RAM, 8),
+            0x0BDB.. if trace.back(1) == 0x0BCE => (3, RAM, 8),
             _ => return Err(Stopped::Declined),
         };
-        require(lines <= 8 && trail.back(words + 1) != 0x0A4A)?;
+        require(lines <= 8 && trace.back(words + 1) != 0x0A4A)?;
         if (0x0B6A..=0x0B74).contains(&pc) {
             self.board.memory.set_flag(sv::NO_LEADING_SPACE, here == b' ');
         }
@@ -199,7 +199,7 @@ impl Interpreter<'_> {
         }
         let Some(Spot { row, column, address: next }) = drawn? else {
             // "scroll?" has been asked, so the glyph waits where the ROM's would.
-            self.board.cpu.sp = trail.cpu.sp.wrapping_add(2 * words as u16);
+            self.board.cpu.sp = trace.cpu.sp.wrapping_add(2 * words as u16);
             let again = super::addresses::address(self.layout.family, 0x0B98);
             self.push_word(address);
             self.push_word(again);
@@ -212,9 +212,9 @@ impl Interpreter<'_> {
     }
 
     /// PO-FILL (0AC3) counts its spaces in D.
-    fn finish_fill(&mut self, trail: &Trail) -> Taken {
-        let [a, c, d] = [A, C, D].map(|register| trail.cpu[register]);
-        let spaces = match trail.pc() {
+    fn finish_fill(&mut self, trace: &StackTrace) -> Taken {
+        let [a, c, d] = [A, C, D].map(|register| trace.cpu[register]);
+        let spaces = match trace.pc() {
             0x0AC3 => a.wrapping_add(self.screen().spot().column).wrapping_sub(1),
             0x0AC6 => a.wrapping_add(c).wrapping_sub(1),
             0x0AC7 => a.wrapping_sub(1),
@@ -226,8 +226,8 @@ impl Interpreter<'_> {
     }
 
     /// PO-EACH (0C22) has the number of the keyword, or 0 for a message, on the stack. PO-SAVE (0C3B) prints for it.
-    fn finish_keyword(&mut self, trail: &Trail) -> Taken {
-        let (pc, a, de) = (trail.pc(), trail.cpu[A], trail.pair(DE));
+    fn finish_keyword(&mut self, trace: &StackTrace) -> Taken {
+        let (pc, a, de) = (trace.pc(), trace.cpu[A], trace.pair(DE));
         let from = match pc {
             0x0C22..=0x0C25 => de,
             0x0C28..=0x0C29 => de.wrapping_add(1),
@@ -241,7 +241,7 @@ impl Interpreter<'_> {
                 if pc <= 0x0C3D {
                     self.channels().print(a)?;
                 }
-                self.board.cpu.set(DE, trail.word(1));
+                self.board.cpu.set(DE, trace.word(1));
                 return self.return_past(1);
             }
             0x0C40 => return self.return_past(0),
@@ -254,29 +254,29 @@ impl Interpreter<'_> {
             text.push(last & 0x7F);
         }
         // The first three keywords take no operand, and so have no space after them.
-        if (last & 0x7F == b'$' || last & 0x7F >= b'A') && trail.word(1) >> 8 >= 3 {
+        if (last & 0x7F == b'$' || last & 0x7F >= b'A') && trace.word(1) >> 8 >= 3 {
             text.push(b' ');
         }
-        self.board.cpu.sp = trail.cpu.sp.wrapping_add(2);
+        self.board.cpu.sp = trace.cpu.sp.wrapping_add(2);
         self.print_for_caller(&text)
     }
 
     /// COPY-BUFF (0ECD) and CLEAR-PRB (0EDF). No snapshot holds the paper, so the row is printed whole.
-    fn finish_printer_row(&mut self, trail: &Trail) -> Taken {
-        let words = match trail.pc() {
+    fn finish_printer_row(&mut self, trace: &StackTrace) -> Taken {
+        let words = match trace.pc() {
             0x0EDF..=0x0EF1 => return self.serve_past(0, Service::ClearPrinter),
             0x0ECD..=0x0ED3 | 0x0ED8..=0x0EDE => 0,
             0x0ED4..=0x0ED7 => 1,
-            _ => trail.depth_of(&[0x0ED7]).ok_or(Stopped::Declined)? + 1,
+            _ => trace.depth_of(&[0x0ED7]).ok_or(Stopped::Declined)? + 1,
         };
         self.enable_interrupts();
         self.serve_past(words, Service::FlushPrinter)
     }
 
     /// PR-STRING (203C).
-    fn finish_string(&mut self, trail: &Trail) -> Taken {
-        let (start, length) = (trail.pair(DE), trail.pair(BC));
-        let text = match trail.pc() {
+    fn finish_string(&mut self, trace: &StackTrace) -> Taken {
+        let (start, length) = (trace.pair(DE), trace.pair(BC));
+        let text = match trace.pc() {
             0x203F..=0x2041 => Text { start, length: length.wrapping_add(1) },
             0x2042 => Text { start: start.wrapping_sub(1), length: length.wrapping_add(1) },
             _ => Text { start, length },

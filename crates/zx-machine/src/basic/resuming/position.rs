@@ -2,7 +2,7 @@
 
 use zx_z80::Pair::{DE, HL};
 
-use super::trail::{RE_ENTRY, Trail};
+use super::stack_trace::{RE_ENTRY, StackTrace};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::sysvars::{sv, sv81};
 
@@ -41,25 +41,25 @@ impl Position {
 }
 
 /// The nth word that the operation of the calculator has pushed, which is running at an index.
-fn pushed_by_operation(trail: &Trail, index: usize, nth: usize) -> Option<u16> {
-    let operation = trail.places[..index].iter().rposition(|&place| place == RE_ENTRY)?;
-    trail.words[..index].get(operation + nth).copied()
+fn pushed_by_operation(trace: &StackTrace, index: usize, nth: usize) -> Option<u16> {
+    let operation = trace.places[..index].iter().rposition(|&place| place == RE_ENTRY)?;
+    trace.words[..index].get(operation + nth).copied()
 }
 
 impl Interpreter<'_> {
     /// CH ADD, once any step that is being taken along the text is whole.
-    fn settled_ch_add(&mut self, trail: &Trail) -> u16 {
-        let (pc, at) = (trail.pc(), self.board.memory.word(self.layout.ch_add));
+    fn settled_ch_add(&mut self, trace: &StackTrace) -> u16 {
+        let (pc, at) = (trace.pc(), self.board.memory.word(self.layout.ch_add));
         // RST 20 has begun; RND has drawn its number; FN has its result; or a separator has been obeyed.
-        let is_stepping = pc == 0x0020 || (matches!(pc, 0x0074..=0x0078) && trail.back(1) == 0x0023);
+        let is_stepping = pc == 0x0020 || (matches!(pc, 0x0074..=0x0078) && trace.back(1) == 0x0023);
         let is_passed = matches!(pc, 0x261E..=0x2625 | 0x2630 | 0x28A3..=0x28A7 | 0x205F | 0x2067 | 0x20CE..=0x20D4 | 0x1DEC)
-            || (self.layout.family.is_zx81() && trail.cpu.pc == 0x0B47);
+            || (self.layout.family.is_zx81() && trace.cpu.pc == 0x0B47);
         let at = match pc {
-            0x28A0 => trail.pair(HL).wrapping_add(1),
-            0x2837 | 0x2892..=0x2899 => trail.pair(DE),
-            0x361A => trail.pair(HL),
-            0x2804..=0x280B | 0x2810..=0x2814 | 0x2826..=0x282A | 0x282F | 0x2836 => trail.word(1),
-            0x280C..=0x2835 => trail.word(2),
+            0x28A0 => trace.pair(HL).wrapping_add(1),
+            0x2837 | 0x2892..=0x2899 => trace.pair(DE),
+            0x361A => trace.pair(HL),
+            0x2804..=0x280B | 0x2810..=0x2814 | 0x2826..=0x282A | 0x282F | 0x2836 => trace.word(1),
+            0x280C..=0x2835 => trace.word(2),
             _ => at.wrapping_add((is_stepping || is_passed).into()),
         };
         self.skip_blanks(at)
@@ -69,14 +69,14 @@ impl Interpreter<'_> {
         at.wrapping_add(zx_syntax::next_significant(self.layout.family, self.board.memory.from(at)) as u16)
     }
 
-    pub fn position(&mut self, trail: &Trail) -> Position {
-        let (last, mut levels) = (trail.places.len() - 1, Vec::new());
-        let current = self.settled_ch_add(trail);
-        for (index, &place) in trail.places.iter().enumerate().skip(2) {
+    pub fn position(&mut self, trace: &StackTrace) -> Position {
+        let (last, mut levels) = (trace.places.len() - 1, Vec::new());
+        let current = self.settled_ch_add(trace);
+        for (index, &place) in trace.places.iter().enumerate().skip(2) {
             let is_pc = index == last;
             let is_in_val =
                 CHECKING_TEXT.contains(&place) || place == TEXT_DONE || (is_pc && (0x35E2..TEXT_DONE).contains(&place));
-            if is_in_val && let Some(caller) = pushed_by_operation(trail, index, 1) {
+            if is_in_val && let Some(caller) = pushed_by_operation(trace, index, 1) {
                 levels.push(caller);
                 return Position {
                     levels,
@@ -84,10 +84,10 @@ impl Interpreter<'_> {
                 };
             }
             if ENTERING_BODY.contains(&place) || (is_pc && place == 0x289A) {
-                levels.push(trail.words[index - 1]);
+                levels.push(trace.words[index - 1]);
             }
             if SEARCHING.contains(&place) && !is_pc {
-                levels.push(trail.words[index - 2]);
+                levels.push(trace.words[index - 2]);
                 return Position { levels, val: Val::Idle };
             }
         }
@@ -96,28 +96,28 @@ impl Interpreter<'_> {
     }
 
     /// Puts back what FN, STR$ and INKEY$# change while they work, and what a control code has left half done.
-    pub fn put_back_borrowed(&mut self, trail: &Trail) {
-        let last = trail.places.len() - 1;
+    pub fn put_back_borrowed(&mut self, trace: &StackTrace) {
+        let last = trace.places.len() - 1;
         let saved = |places: &[u16], within: std::ops::RangeInclusive<u16>, back: u16, nth: usize| {
             let is_there = |&index: &usize| places[index] == back || (index == last && within.contains(&places[index]));
-            pushed_by_operation(trail, (0..=last).find(is_there)?, nth)
+            pushed_by_operation(trace, (0..=last).find(is_there)?, nth)
         };
-        let (memory, hl) = (&mut self.board.memory, trail.pair(HL));
+        let (memory, hl) = (&mut self.board.memory, trace.pair(HL));
         if self.layout.family.is_zx81() {
-            let position = saved(&trail.words, 0x1BE4..=0x1BFD, 0x1BF0, 1).or((trail.cpu.pc == 0x1BFE).then_some(hl));
-            let address = saved(&trail.words, 0x1BEC..=0x1BF9, 0x1BF0, 2).or((trail.cpu.pc == 0x1BFA).then_some(hl));
+            let position = saved(&trace.words, 0x1BE4..=0x1BFD, 0x1BF0, 1).or((trace.cpu.pc == 0x1BFE).then_some(hl));
+            let address = saved(&trace.words, 0x1BEC..=0x1BF9, 0x1BF0, 2).or((trace.cpu.pc == 0x1BFA).then_some(hl));
             for (variable, value) in [(sv81::S_POSN, position), (sv81::DF_CC, address)] {
                 memory.set_word(variable, value.unwrap_or(memory.word(variable)));
             }
             return;
         }
-        match trail.places.iter().position(|place| ENTERING_BODY.contains(place)) {
-            Some(index @ 2..) => memory.set_word(sv::DEFADD, trail.words[index - 2]),
-            _ if (0x2899..=0x28A4).contains(&trail.pc()) => memory.set_word(sv::DEFADD, 0),
+        match trace.places.iter().position(|place| ENTERING_BODY.contains(place)) {
+            Some(index @ 2..) => memory.set_word(sv::DEFADD, trace.words[index - 2]),
+            _ if (0x2899..=0x28A4).contains(&trace.pc()) => memory.set_word(sv::DEFADD, 0),
             _ => {}
         }
         let is_restoring =
-            matches!(trail.pc(), 0x3634 | 0x3663) || (trail.pc() == 0x1615 && matches!(trail.back(1), 0x3637 | 0x3666));
+            matches!(trace.pc(), 0x3634 | 0x3663) || (trace.pc() == 0x1615 && matches!(trace.back(1), 0x3637 | 0x3666));
         let channel = [
             (0x362B..=0x3633, 0x3630, 2),
             (0x362B..=0x3633, 0x3633, 2),
@@ -125,7 +125,7 @@ impl Interpreter<'_> {
             (0x3651..=0x3662, 0x3657, 1),
         ]
         .into_iter()
-        .find_map(|(within, back, nth)| saved(&trail.places, within, back, nth))
+        .find_map(|(within, back, nth)| saved(&trace.places, within, back, nth))
         .or(is_restoring.then_some(hl));
         if let Some(channel) = channel {
             memory.set_word(sv::CURCHL, channel);

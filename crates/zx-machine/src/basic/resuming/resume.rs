@@ -1,8 +1,8 @@
 //! Starting a machine with no ROM from a snapshot.
 
 use super::lettering::adopt_glyphs;
+use super::stack_trace::StackTrace;
 use super::stub;
-use super::trail::Trail;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::{has_own_picture, holds_code};
 
@@ -30,8 +30,8 @@ impl Interpreter<'_> {
 
     /// A ZX81 shows its display file by running it, which nothing here does.
     fn leave_rows(&mut self) {
-        let trail = Trail::read(self.board, self.layout);
-        let is_left = self.leave_picture(&trail).is_ok();
+        let trace = StackTrace::read(self.board, self.layout);
+        let is_left = self.leave_picture(&trace).is_ok();
         if !is_left && self.board.is_picture(self.board.cpu.pc) {
             self.board.cpu.pc = self.board.pop();
             self.board.cpu.is_halted = false;

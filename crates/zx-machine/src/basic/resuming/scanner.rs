@@ -3,8 +3,8 @@
 use zx_syntax::{Kind, Node, Operator, Word};
 use zx_z80::Pair::DE;
 
+use super::stack_trace::{END_CALC, RE_ENTRY, StackTrace};
 use super::statement::Unit;
-use super::trail::{END_CALC, RE_ENTRY, Trail};
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 
@@ -70,18 +70,18 @@ impl Interpreter<'_> {
 
     /// The operator that the scanner has in hand, and whether it has been applied. While the calculator is applying
     /// it, its operands are neither whole nor gone.
-    fn operator_in_hand(&self, trail: &Trail) -> Taken<Option<(u16, bool)>> {
-        let (pc, last) = (trail.pc(), trail.places.len() - 1);
-        let literal = trail.next_literal().map(|at| self.place(at));
-        let is_entering = |depth: usize| trail.back(depth) == OPERATION;
+    fn operator_in_hand(&self, trace: &StackTrace) -> Taken<Option<(u16, bool)>> {
+        let (pc, last) = (trace.pc(), trace.places.len() - 1);
+        let literal = trace.next_literal().map(|at| self.place(at));
+        let is_entering = |depth: usize| trace.back(depth) == OPERATION;
         Ok(Some(match pc {
-            0x2735..=0x274C | 0x2773 => (trail.pair(DE), false),
-            0x2734 | 0x274D..=0x2756 => (trail.word(1), false),
-            0x2759..=0x2764 => (trail.word(1), true),
-            0x2765..=0x2771 => (trail.pair(DE), true),
-            _ if trail.back(1) == 0x2750 => (trail.word(2), false),
-            0x0028 | 0x335B..=0x3363 if is_entering(1) => (trail.word(2), false),
-            0x35BF..=0x35C8 if is_entering(2) => (trail.word(3), false),
+            0x2735..=0x274C | 0x2773 => (trace.pair(DE), false),
+            0x2734 | 0x274D..=0x2756 => (trace.word(1), false),
+            0x2759..=0x2764 => (trace.word(1), true),
+            0x2765..=0x2771 => (trace.pair(DE), true),
+            _ if trace.back(1) == 0x2750 => (trace.word(2), false),
+            0x0028 | 0x335B..=0x3363 if is_entering(1) => (trace.word(2), false),
+            0x35BF..=0x35C8 if is_entering(2) => (trace.word(3), false),
             _ if matches!(literal, Some(OPERATION | AFTER_OPERATION)) => {
                 // The calculator has HL' over the operator, and then what it has pushed to choose the operation.
                 let pushed = match pc {
@@ -89,11 +89,11 @@ impl Interpreter<'_> {
                     0x339C..=0x33A1 => 2,
                     _ => 1,
                 };
-                (trail.word(2 + pushed), literal == Some(AFTER_OPERATION))
+                (trace.word(2 + pushed), literal == Some(AFTER_OPERATION))
             }
             _ => {
-                let is_drawing = trail.places.iter().any(|place| (0x25FD..=0x2630).contains(place));
-                let is_calculating = trail.places[..last].contains(&RE_ENTRY)
+                let is_drawing = trace.places.iter().any(|place| (0x25FD..=0x2630).contains(place));
+                let is_calculating = trace.places[..last].contains(&RE_ENTRY)
                     || (0x335B..=0x33A7).contains(&pc)
                     || END_CALC.contains(&pc);
                 return require(is_drawing || !is_calculating).map(|()| None);
@@ -103,7 +103,7 @@ impl Interpreter<'_> {
 
     /// The first node that the scanner has yet to do, of an expression that begins at `from`, and how many values the
     /// nodes before it have left on the calculator stack.
-    pub fn next_node(&self, trail: &Trail, unit: &Unit, from: usize, position: u16) -> Taken<(usize, usize)> {
+    pub fn next_node(&self, trace: &StackTrace, unit: &Unit, from: usize, position: u16) -> Taken<(usize, usize)> {
         let first = (from..unit.len()).find(|&index| unit.reach(index) >= position).ok_or(Stopped::Declined)?;
         let word_at = |index: usize| unit.node(index).and_then(|node| self.operator_word(node));
         // An operand, and then the operators that are applied as the next one is met.
@@ -115,13 +115,13 @@ impl Interpreter<'_> {
         );
         let operators = (first + usize::from(is_operand || unit.node(first) == Some(&Node::Bracket))).min(end)..end;
         let words: Vec<u16> = operators.clone().map(word_at).collect::<Option<_>>().ok_or(Stopped::Declined)?;
-        let stacked = |word: &u16| trail.words.iter().filter(|&other| other == word).count();
+        let stacked = |word: &u16| trace.words.iter().filter(|&other| other == word).count();
         let later = |word: &u16| (end..unit.len()).filter(|&index| word_at(index) == Some(*word)).count();
-        let next = match self.operator_in_hand(trail)? {
+        let next = match self.operator_in_hand(trace)? {
             Some((word, is_applied)) => match words.iter().filter(|&&other| other == word).count() {
                 0 => end,
                 // One in hand that is not being applied may be a like operator of an outer bracket.
-                1 if later(&word) == 0 || !matches!(trail.pc(), 0x2734..=0x273A | 0x2773) => {
+                1 if later(&word) == 0 || !matches!(trace.pc(), 0x2734..=0x273A | 0x2773) => {
                     operators.start
                         + words.iter().position(|&other| other == word).unwrap_or_default()
                         + usize::from(is_applied)

@@ -194,7 +194,7 @@ pub fn remove(board: &mut Board) {
         return;
     }
     let (layout, sp) = (Layout::of(zx_model::Family::Spectrum), board.cpu.sp);
-    let top = super::trail::Trail::read(board, layout).top;
+    let top = super::stack_trace::StackTrace::read(board, layout).top;
     if board.memory.word(top) == ON_ERROR && top >= sp {
         board.memory.write(top, &layout.report_routine.to_le_bytes());
     }

@@ -6,7 +6,7 @@ use zx_roms_free::Service;
 use zx_z80::Pair;
 
 use super::addresses::{TAIL, place};
-use super::trail::{RE_ENTRY, STATEMENT_DONE, Trail};
+use super::stack_trace::{RE_ENTRY, STATEMENT_DONE, StackTrace};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::holds_code;
 use crate::basic::services::registers::After;
@@ -45,7 +45,7 @@ pub fn require(is_so: bool) -> Taken {
     if is_so { Ok(()) } else { Err(Stopped::Declined) }
 }
 
-type Rule<'a> = fn(&mut Interpreter<'a>, &Trail) -> Taken;
+type Rule<'a> = fn(&mut Interpreter<'a>, &StackTrace) -> Taken;
 
 impl<'a> Interpreter<'a> {
     /// The place in the Spectrum's ROM for a word.
@@ -85,16 +85,16 @@ impl<'a> Interpreter<'a> {
         if !is_inherited || code.depth > 0 || self.basic.control.is_drawing {
             return Ok(false);
         }
-        let trail = Trail::read(self.board, self.layout);
-        let is_whole = service.is_some_and(|service| self.is_whole(service, &trail));
+        let trace = StackTrace::read(self.board, self.layout);
+        let is_whole = service.is_some_and(|service| self.is_whole(service, &trace));
         let before = self.board.clone();
         let taken = match (is_whole, is_from_usr) {
-            (true, true) => self.return_to_statement(&trail),
+            (true, true) => self.return_to_statement(&trace),
             (true, false) => return Ok(false),
             (false, _) if code.unwound >= MOST_UNWOUND => Err(Stopped::Declined),
             (false, _) => {
                 self.basic.machine_code.unwound += 1;
-                self.take_up(&trail)
+                self.take_up(&trace)
             }
         };
         match taken {
@@ -105,18 +105,18 @@ impl<'a> Interpreter<'a> {
                 *self.board = before;
                 self.enter_code();
                 self.basic.control.wait = None;
-                self.refuse(Lack::HalfDone, cpu.pc, trail.word(1));
+                self.refuse(Lack::HalfDone, cpu.pc, trace.word(1));
             }
         }
         Ok(true)
     }
 
     /// Whether the processor has come to a service as a program's own call would.
-    fn is_whole(&self, service: Service, trail: &Trail) -> bool {
+    fn is_whole(&self, service: Service, trace: &StackTrace) -> bool {
         use Service::*;
-        let (caller, back) = (self.basic.machine_code.caller, trail.word(1));
+        let (caller, back) = (self.basic.machine_code.caller, trace.word(1));
         // A routine for interrupts may return to any instruction.
-        let is_from_own = self.is_own(caller) && (trail.cpu.mode != 2 || !self.is_all_basic(trail));
+        let is_from_own = self.is_own(caller) && (trace.cpu.mode != 2 || !self.is_all_basic(trace));
         match service {
             CalculatorAgain => caller == self.address(StackBc) || is_from_own,
             Interrupt | InterruptPart | EnableAndReturn | ChannelDone | Report | EditorWaiting | Reset => true,
@@ -124,21 +124,21 @@ impl<'a> Interpreter<'a> {
                 true
             }
             _ if is_from_own || self.called_before(back) == Some(service) => true,
-            _ => !self.is_all_basic(trail) && self.is_own(back),
+            _ => !self.is_all_basic(trace) && self.is_own(back),
         }
     }
 
     /// Whether the stack is the interpreter's alone, with no machine code of the program's under way.
-    fn is_all_basic(&self, trail: &Trail) -> bool {
+    fn is_all_basic(&self, trace: &StackTrace) -> bool {
         // The TS2068 has two more words between these.
         let is_in_usr = |run: &[u16]| run[0] == RE_ENTRY && run[run.len() - 1] == STACK_BC;
-        let stack = &trail.places[..trail.places.len() - 1];
+        let stack = &trace.places[..trace.places.len() - 1];
         let has_usr = stack.windows(2).chain(stack.windows(4)).any(is_in_usr);
-        !trail.is_foreign && !has_usr && self.map().has_basic()
+        !trace.is_foreign && !has_usr && self.map().has_basic()
     }
 
-    fn take_up(&mut self, trail: &Trail) -> Taken {
-        if trail.pc() == TAIL && self.layout.family == Family::Spectrum {
+    fn take_up(&mut self, trace: &StackTrace) -> Taken {
+        if trace.pc() == TAIL && self.layout.family == Family::Spectrum {
             return self.return_past(0);
         }
         let routines: &[Rule<'a>] = match self.layout.family.is_zx81() {
@@ -156,25 +156,25 @@ impl<'a> Interpreter<'a> {
         let shared: [Rule<'a>; 4] =
             [Self::finish_storing, Self::finish_usr, Self::finish_subroutine, Self::finish_error];
         for rule in routines.iter().chain(&shared) {
-            match rule(self, trail) {
+            match rule(self, trace) {
                 Err(Stopped::Declined) => {}
                 taken => return taken,
             }
         }
-        require(!self.is_moving(trail))?;
-        self.drop_new_variable(trail);
-        if self.is_all_basic(trail) && self.has_basic_frame(trail) {
-            return self.take_up_basic(trail);
+        require(!self.is_moving(trace))?;
+        self.drop_new_variable(trace);
+        if self.is_all_basic(trace) && self.has_basic_frame(trace) {
+            return self.take_up_basic(trace);
         }
-        self.call_again(trail).or_else(|_| self.take_up_main_loop(trail))
+        self.call_again(trace).or_else(|_| self.take_up_main_loop(trace))
     }
 
     /// Whether the ROM is in a statement, or on its way from one to the next.
-    fn has_basic_frame(&self, trail: &Trail) -> bool {
+    fn has_basic_frame(&self, trace: &StackTrace) -> bool {
         if self.layout.family.is_zx81() {
-            return self.has_frame_zx81(trail);
+            return self.has_frame_zx81(trace);
         }
-        trail.places.get(1) == Some(&STATEMENT_DONE) || self.is_unframed(trail)
+        trace.places.get(1) == Some(&STATEMENT_DONE) || self.is_unframed(trace)
     }
 
     /// The service that an instruction of the program's own has called, if that is what this address follows.
@@ -185,17 +185,17 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A routine that the program has called begins again, if it takes no operands and does no harm by that.
-    fn call_again(&mut self, trail: &Trail) -> Taken {
+    fn call_again(&mut self, trace: &StackTrace) -> Taken {
         use Service::*;
-        let called = (1..trail.words.len()).find_map(|depth| Some((depth, self.called_before(trail.word(depth))?)));
+        let called = (1..trace.words.len()).find_map(|depth| Some((depth, self.called_before(trace.word(depth))?)));
         let (depth, service) = called.ok_or(Stopped::Declined)?;
-        let has_channel = (0x1618..=0x1651).contains(&trail.back(depth - 1)) || (0x0D4D..=0x0D6A).contains(&trail.pc());
+        let has_channel = (0x1618..=0x1651).contains(&trace.back(depth - 1)) || (0x0D4D..=0x0D6A).contains(&trace.pc());
         let service = match service {
             KeyScan | Keyboard | BreakKey | Cls | ClearAll | ClearLower | PermanentColours | Fast | Slow => service,
             WaitKey | KeyInput | EditLine => {
-                self.leave_key_input(trail);
+                self.leave_key_input(trace);
                 if service == EditLine {
-                    self.board.memory.set_word(sv::ERR_SP, trail.top);
+                    self.board.memory.set_word(sv::ERR_SP, trace.top);
                 }
                 service
             }
@@ -205,28 +205,28 @@ impl<'a> Interpreter<'a> {
             }
             _ => return Err(Stopped::Declined),
         };
-        self.board.cpu.sp = trail.cpu.sp.wrapping_add(2 * (depth as u16 - 1));
+        self.board.cpu.sp = trace.cpu.sp.wrapping_add(2 * (depth as u16 - 1));
         self.serve_past(0, service)
     }
 
     /// Whether KEY-INPUT has taken a key, which the caller of WAIT-KEY has yet to see.
-    pub fn has_taken_key(&self, trail: &Trail) -> bool {
-        let is_returning = matches!(trail.pc(), CHANNEL_DONE..=0x1600 | 0x15E1) && trail.has(0x15E1);
-        let has_carry = trail.pair(Pair::AF) & u16::from(zx_z80::flag::CARRY) != 0;
-        (0x10BC..=0x111C).contains(&trail.pc()) || trail.has(0x10C4) || (is_returning && has_carry)
+    pub fn has_taken_key(&self, trace: &StackTrace) -> bool {
+        let is_returning = matches!(trace.pc(), CHANNEL_DONE..=0x1600 | 0x15E1) && trace.has(0x15E1);
+        let has_carry = trace.pair(Pair::AF) & u16::from(zx_z80::flag::CARRY) != 0;
+        (0x10BC..=0x111C).contains(&trace.pc()) || trace.has(0x10C4) || (is_returning && has_carry)
     }
 
     /// Puts back any such key, and the registers that a channel's routine for input has exchanged.
-    pub fn leave_key_input(&mut self, trail: &Trail) {
-        if self.has_taken_key(trail) {
+    pub fn leave_key_input(&mut self, trace: &StackTrace) {
+        if self.has_taken_key(trace) {
             self.board.memory.set_flag(sv::NEW_KEY, true);
         }
-        match trail.depth_of(&[0x15E1]) {
+        match trace.depth_of(&[0x15E1]) {
             None => {}
-            Some(1) if matches!(trail.pc(), 0x15E7 | 0x15FF) => self.board.cpu.exchange_pairs(),
+            Some(1) if matches!(trace.pc(), 0x15E7 | 0x15FF) => self.board.cpu.exchange_pairs(),
             Some(1) => {}
             Some(depth) => {
-                self.board.cpu.set(Pair::HL, trail.word(depth - 1));
+                self.board.cpu.set(Pair::HL, trace.word(depth - 1));
                 self.board.cpu.exchange_pairs();
             }
         }

@@ -9,8 +9,8 @@ use zx_z80::flag::CARRY;
 use super::commands::Running;
 use super::position::Val;
 use super::scanner::{AFTER_OPERATION, USR};
+use super::stack_trace::{DISPATCH, END_CALC, RE_ENTRY, StackTrace};
 use super::statement::Unit;
-use super::trail::{DISPATCH, END_CALC, RE_ENTRY, Trail};
 use super::unwind::{STACK_BC, Stopped, Taken, require};
 use crate::basic::code::cache::Routine;
 use crate::basic::code::op::{Action, Op};
@@ -37,16 +37,16 @@ enum Progress {
 
 impl Interpreter<'_> {
     /// USR's last steps into the code, and the TS2068's out of it.
-    pub fn finish_usr(&mut self, trail: &Trail) -> Taken {
+    pub fn finish_usr(&mut self, trace: &StackTrace) -> Taken {
         let is_timex = self.layout.family == Family::Ts2068;
-        match (trail.pc(), trail.cpu.pc) {
+        match (trace.pc(), trace.cpu.pc) {
             (0x34BA, _) => {
-                self.push_word(trail.pair(BC));
+                self.push_word(trace.pair(BC));
                 self.return_past(0)
             }
             (0x34BB, _) => self.return_past(0),
             (_, pc @ TIMEX_RETURN..=0x3884) if is_timex => {
-                if pc == TIMEX_RETURN && trail.word(1) >> 8 != 0xFF {
+                if pc == TIMEX_RETURN && trace.word(1) >> 8 != 0xFF {
                     self.devices().write_port(timex::BANK_PORT, 0);
                 }
                 self.basic.machine_code.caller = self.address(zx_roms_free::Service::StackBc);
@@ -56,53 +56,53 @@ impl Interpreter<'_> {
         }
     }
 
-    fn progress(&self, trail: &Trail) -> Taken<Progress> {
+    fn progress(&self, trace: &StackTrace) -> Taken<Progress> {
         let operator = self.usr_word();
-        let (pc, last) = (trail.pc(), trail.words.len() - 1);
-        if matches!(pc, 0x2735..=0x274C | 0x2773) && trail.pair(DE) == operator {
+        let (pc, last) = (trace.pc(), trace.words.len() - 1);
+        if matches!(pc, 0x2735..=0x274C | 0x2773) && trace.pair(DE) == operator {
             return Ok(Progress::Uncalled);
         }
-        let Some(index) = trail.words[..last].iter().rposition(|&word| word == operator) else {
+        let Some(index) = trace.words[..last].iter().rposition(|&word| word == operator) else {
             return Ok(Progress::Past);
         };
         let is_ending =
-            END_CALC.contains(&pc) || trail.next_literal().is_some_and(|at| self.place(at) == AFTER_OPERATION);
-        Ok(match trail.places[index + 1..last] {
+            END_CALC.contains(&pc) || trace.next_literal().is_some_and(|at| self.place(at) == AFTER_OPERATION);
+        Ok(match trace.places[index + 1..last] {
             [] if (0x2759..=0x2764).contains(&pc) => Progress::Stacked,
             [_] | [_, _] | [_, RE_ENTRY, _]
                 if is_ending
                     && (DISPATCH.contains(&pc) || END_CALC.contains(&pc))
-                    && !self.is_stacking(trail, index + 3) =>
+                    && !self.is_stacking(trace, index + 3) =>
             {
                 Progress::Stacked
             }
-            [_, RE_ENTRY, _, _, ..] if trail.words[index + 4] == TIMEX_RETURN && self.is_stacking(trail, index + 5) => {
-                self.progress_of_stacking(trail, index + 5)?
+            [_, RE_ENTRY, _, _, ..] if trace.words[index + 4] == TIMEX_RETURN && self.is_stacking(trace, index + 5) => {
+                self.progress_of_stacking(trace, index + 5)?
             }
-            [_, RE_ENTRY, ..] if self.is_stacking(trail, index + 3) => self.progress_of_stacking(trail, index + 3)?,
+            [_, RE_ENTRY, ..] if self.is_stacking(trace, index + 3) => self.progress_of_stacking(trace, index + 3)?,
             _ => Progress::Uncalled,
         })
     }
 
     /// Whether the operation whose words begin at an index is STACK-BC.
-    fn is_stacking(&self, trail: &Trail, index: usize) -> bool {
+    fn is_stacking(&self, trace: &StackTrace, index: usize) -> bool {
         let within = |word: u16| match self.layout.family.is_zx81() {
             true => Some(word).filter(|word| (0x1520..=0x1547).contains(word)),
             false => Some(self.place(word)).filter(|place| (STACK_BC..=0x2D3A).contains(place)),
         };
         // USR has STACK-BC's address in HL as it leaves for the code.
-        index < trail.words.len()
-            && !(0x34B3..=0x34BB).contains(&trail.pc())
-            && trail.calculating_at(index, within).is_some()
+        index < trace.words.len()
+            && !(0x34B3..=0x34BB).contains(&trace.pc())
+            && trace.calculating_at(index, within).is_some()
     }
 
-    fn progress_of_stacking(&self, trail: &Trail, index: usize) -> Taken<Progress> {
-        let (bc, [b, c, d]) = (trail.pair(BC), [B, C, D].map(|register| trail.cpu[register]));
+    fn progress_of_stacking(&self, trace: &StackTrace, index: usize) -> Taken<Progress> {
+        let (bc, [b, c, d]) = (trace.pair(BC), [B, C, D].map(|register| trace.cpu[register]));
         if self.layout.family.is_zx81() {
             // It shifts BC up, and counts the exponent down.
-            let shifts = 0x91u8.wrapping_sub(self.board.read(trail.pair(HL)));
-            let carry = trail.pair(AF) as u8 & CARRY;
-            let (shifted, shifts) = match trail.cpu.pc {
+            let shifts = 0x91u8.wrapping_sub(self.board.read(trace.pair(HL)));
+            let carry = trace.pair(AF) as u8 & CARRY;
+            let (shifted, shifts) = match trace.cpu.pc {
                 0x1520..=0x1524 | 0x1529..=0x1532 => (bc, 0),
                 0x1536 => (bc, shifts),
                 0x1537 => (bc, shifts.wrapping_sub(1)),
@@ -110,13 +110,13 @@ impl Interpreter<'_> {
                 0x153B..=0x153D => (bc >> 1 | u16::from(carry) << 15, shifts.wrapping_sub(1)),
                 0x1533..=0x1544 => return Err(Stopped::Declined),
                 0x1545..=0x1547 => return Ok(Progress::Stacked),
-                _ => (trail.words[index], 0),
+                _ => (trace.words[index], 0),
             };
             return Ok(Progress::Returned(shifted.checked_shr(shifts.into()).ok_or(Stopped::Declined)?));
         }
         // It moves the low byte to D and the high to C, for STK-STORE.
-        let stacked = |nth: usize| trail.words.get(index + nth).copied().unwrap_or_default().to_be_bytes();
-        let bytes = match (trail.pc(), trail.places.len() - 1 - index) {
+        let stacked = |nth: usize| trace.words.get(index + nth).copied().unwrap_or_default().to_be_bytes();
+        let bytes = match (trace.pc(), trace.places.len() - 1 - index) {
             (STACK_BC..=0x2D32, _) => [b, c],
             (0x2D33..=0x2D34 | 0x2AB6 | 0x2ABB..=0x2AC8, _) => [c, d],
             (0x2AB7..=0x2ABA | 0x33A9 | 0x33B3, _) => [stacked(1)[1], d],
@@ -128,11 +128,11 @@ impl Interpreter<'_> {
 
     /// Some USRs have their operands, from a node on. Tells whether any has been called, and so has been gone past.
     pub fn go_on_past_usr(&mut self, running: &Running, from: usize, calls: u32) -> Taken<bool> {
-        let Running { trail, unit, position, .. } = running;
+        let Running { trace, unit, position, .. } = running;
         let (units, cuts) = self.levels(unit, &position.levels)?;
         let innermost = units.last().map(|(_, unit)| unit).ok_or(Stopped::Declined)?;
         let current = self.usr_at(innermost, position.levels[cuts.len()]);
-        let progress = if current.is_some() { self.progress(trail)? } else { Progress::Past };
+        let progress = if current.is_some() { self.progress(trace)? } else { Progress::Past };
         // The node that uses the value of the whole expression.
         let user = (from..unit.len()).find(|&index| {
             matches!(
@@ -162,7 +162,7 @@ impl Interpreter<'_> {
         let last = unit.part(from..user).nodes().rfind(|node| **node != Node::Bracket).cloned();
         let is_result = takes_one && cuts.is_empty() && last == Some(USR);
         let is_whole = takes_one
-            && !trail.is_scanning()
+            && !trace.is_scanning()
             && matches!(unit.node(user), Some(Node::Assign(_) | Node::Then))
             && position.in_statement() >= unit.reach(user);
         match progress {
@@ -181,25 +181,25 @@ impl Interpreter<'_> {
                     return self.go_on_in_expression(running, from).map(|()| true);
                 }
                 self.require_tidy_stack(unit)?;
-                return self.go_on_with_first_value(trail.top, &unit.rest(user)).map(|()| true);
+                return self.go_on_with_first_value(trace.top, &unit.rest(user)).map(|()| true);
             }
         }
-        self.go_on_after(trail.top, units, cuts, current.ok_or(Stopped::Declined)?).map(|()| true)
+        self.go_on_after(trace.top, units, cuts, current.ok_or(Stopped::Declined)?).map(|()| true)
     }
 
     /// A result of USR is on the calculator stack, or has gone into a value that is.
     fn go_on_in_expression(&mut self, running: &Running, from: usize) -> Taken {
-        let Running { trail, unit, position, .. } = running;
-        require(trail.is_scanning() && position.levels.len() == 1 && position.val == Val::Idle)?;
+        let Running { trace, unit, position, .. } = running;
+        require(trace.is_scanning() && position.levels.len() == 1 && position.val == Val::Idle)?;
         self.require_tidy_stack(unit)?;
-        let (next, values) = self.next_node(trail, unit, from, position.in_statement())?;
+        let (next, values) = self.next_node(trace, unit, from, position.in_statement())?;
         let is_called = |index: usize| unit.node(index) == Some(&USR) && unit.reach(index) < position.in_statement();
         require(next > from && !self.is_nested(unit, next - 1) && !(next..unit.len()).any(is_called))?;
         let draws = self.effects(&unit.rest(next), position)?.draws;
         self.undo_draws(draws);
         let end = self.board.memory.word(self.layout.stkbot).wrapping_add(5 * values as u16);
         self.board.memory.set_word(self.layout.stkend, end);
-        self.go_on_keeping_jump(trail.top, &unit.rest(next))
+        self.go_on_keeping_jump(trace.top, &unit.rest(next))
     }
 
     /// Goes on with the number at the bottom of the calculator stack for the operand of the first node.
@@ -278,9 +278,9 @@ impl Interpreter<'_> {
     }
 
     /// Code that was running in the snapshot has returned its result.
-    pub fn return_to_statement(&mut self, trail: &Trail) -> Taken {
+    pub fn return_to_statement(&mut self, trace: &StackTrace) -> Taken {
         let Ok(unit) = self.running_statement() else { return Ok(self.return_from_usr()?) };
-        let mut position = self.position(trail);
+        let mut position = self.position(trace);
         require(position.val == Val::Idle)?;
         if position.levels.len() == 1
             && self.map().defadd() != 0
@@ -289,7 +289,7 @@ impl Interpreter<'_> {
             position.levels = self.levels_by_defadd(&unit)?;
         }
         let (units, cuts) = self.levels(&unit, &position.levels)?;
-        let top = if trail.is_foreign { self.statement_frame().unwrap_or(trail.top) } else { trail.top };
+        let top = if trace.is_foreign { self.statement_frame().unwrap_or(trace.top) } else { trace.top };
         match self.usr_at(&units[cuts.len()].1, position.levels[cuts.len()]) {
             Some(usr) => self.go_on_after(top, units, cuts, usr),
             // The code has read on in the statement, or has replaced the program.

@@ -54,7 +54,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// A Spectrum's moves the machine stack, and keeps only its own return and the word under that.
+    /// A Spectrum's CLEAR moves the machine stack, and keeps only its own return address and the word under that.
     fn clear_for_code(&mut self, word: Word) -> Flow<After> {
         if self.layout.family.is_zx81() {
             return self.perform(word).map(|()| After::Return);

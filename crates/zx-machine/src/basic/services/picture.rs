@@ -118,7 +118,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The display file is run from its echo above 32K.
+    /// The processor executes the display file at its mirror above 32K.
     fn point_at_picture(&mut self) {
         self.set_pair(HL, self.board.memory.word(sv81::D_FILE) | 0x8000);
     }

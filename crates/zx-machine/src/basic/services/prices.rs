@@ -47,7 +47,6 @@ pub fn service_cost(service: Service) -> Cost {
     }
 }
 
-/// For a literal of the Spectrum's calculator.
 pub fn literal_cost(literal: u8) -> Cost {
     match literal {
         0x00 | 0x33 | 0x35 => Cost::CalculatorJump,

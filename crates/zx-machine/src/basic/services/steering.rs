@@ -26,7 +26,7 @@ type Group<'a> = fn(&mut Interpreter<'a>, Service) -> Flow<Option<After>>;
 impl<'a> Interpreter<'a> {
     /// Does what the ROM would, up to its RET.
     pub fn serve(&mut self, service: Service) -> Flow<After> {
-        // These keep the ROM's own time.
+        // These count their exact T-states, so no modelled cost is added.
         if let Some(after) = self
             .serve_instruction(service)
             .or_else(|| self.serve_picture(service))
@@ -66,7 +66,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Protected programs go through these with R as the key to their code.
+    /// A single RET or JP (HL). It counts R exactly, because protected programs decrypt their code with that register.
     fn serve_instruction(&mut self, service: Service) -> Option<After> {
         let (t_states, after) = match service {
             Service::Return | Service::OtherReturn => (10, After::Return),
@@ -211,7 +211,7 @@ impl<'a> Interpreter<'a> {
         Ok(Some(self.call(self.address(Service::RunEditLine), Service::Report)))
     }
 
-    /// Those that only lead somewhere.
+    /// The services that only test a flag, pop registers or jump.
     fn serve_passage(&mut self, service: Service) -> Flow<Option<After>> {
         Ok(Some(match service {
             Service::LeaveIfChecking | Service::CheckEnd => After::Return,

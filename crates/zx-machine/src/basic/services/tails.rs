@@ -124,7 +124,7 @@ impl Interpreter<'_> {
         Ok(Some(After::Return))
     }
 
-    /// A key that changes the mode is no key to the caller.
+    /// A key that changes the mode is obeyed here, and the caller is told that no key has come.
     fn obey_mode_key(&mut self) -> After {
         match self.reg(A) {
             codes::CAPS_LOCK => return self.go_to(Service::ToggleCapsLock),

@@ -41,29 +41,29 @@ pub fn pixel_at(x: u8, y: u8) -> (u16, u8) {
 
 /// A line's pixels, in rising order along its longer side.
 #[derive(Clone, Copy)]
-struct Course {
+struct PixelRun {
     along: u8,
     pixels: u8,
     across: u32,
     slope: u32,
 }
 
-impl Course {
+impl PixelRun {
     /// Each point is given along the longer side first. The first point is not drawn.
     #[inline(always)]
-    fn between(from: (u8, u8), to: (u8, u8)) -> Course {
+    fn between(from: (u8, u8), to: (u8, u8)) -> PixelRun {
         let (pixels, short) = (from.0.abs_diff(to.0), u32::from(from.1.abs_diff(to.1)));
         let unit = (1u32 << FRACTION).div_ceil(pixels.max(1).into());
-        let (origin, lead) = (u32::from(from.1) << FRACTION, u32::from(pixels / 2) * unit);
+        let (origin, rounding) = (u32::from(from.1) << FRACTION, u32::from(pixels / 2) * unit);
         let (start, slope) = match to.1 < from.1 {
-            true => (origin + ((1 << FRACTION) - 1 - lead), (short * unit).wrapping_neg()),
-            false => (origin + lead, short * unit),
+            true => (origin + ((1 << FRACTION) - 1 - rounding), (short * unit).wrapping_neg()),
+            false => (origin + rounding, short * unit),
         };
         if to.0 > from.0 {
-            Course { along: from.0 + 1, pixels, across: start.wrapping_add(slope), slope }
+            PixelRun { along: from.0 + 1, pixels, across: start.wrapping_add(slope), slope }
         } else {
             let across = start.wrapping_add(slope.wrapping_mul(pixels.into()));
-            Course { along: to.0, pixels, across, slope: slope.wrapping_neg() }
+            PixelRun { along: to.0, pixels, across, slope: slope.wrapping_neg() }
         }
     }
 
@@ -74,8 +74,8 @@ impl Course {
 
     /// Takes off some pixels.
     #[inline(always)]
-    fn take(&mut self, pixels: u8) -> Course {
-        let band = Course { pixels, ..*self };
+    fn take(&mut self, pixels: u8) -> PixelRun {
+        let band = PixelRun { pixels, ..*self };
         self.along = self.along.wrapping_add(pixels);
         self.pixels -= pixels;
         self.across = self.across.wrapping_add(self.slope.wrapping_mul(pixels.into()));
@@ -83,17 +83,17 @@ impl Course {
     }
 }
 
-/// Cuts a course at the edges of cells, so that each band lies in two cells at most. The body is repeated so that
+/// Cuts a run at the edges of cells, so that each band lies in two cells at most. The body is repeated so that
 /// the loop over a whole band is unrolled, with its bits as constants.
 macro_rules! for_each_band {
-    ($band:ident in $course:expr => $body:block) => {{
-        let mut course = $course;
-        while course.pixels > 0 {
-            if course.along % 8 == 0 && course.pixels >= 8 {
-                let $band = course.take(8);
+    ($band:ident in $run:expr => $body:block) => {{
+        let mut run = $run;
+        while run.pixels > 0 {
+            if run.along % 8 == 0 && run.pixels >= 8 {
+                let $band = run.take(8);
                 $body
             } else {
-                let $band = course.take(course.pixels.min(8 - course.along % 8));
+                let $band = run.take(run.pixels.min(8 - run.along % 8));
                 $body
             }
         }
@@ -119,7 +119,7 @@ fn draw_with(memory: &mut Memory, pen: Pen, from: (u8, u8), to: (u8, u8)) {
         pen.paint_at(memory, ATTRIBUTE_ROWS[usize::from(y)] | u16::from(x / 8));
     };
     if from.0.abs_diff(to.0) >= from.1.abs_diff(to.1) {
-        for_each_band!(band in Course::between(from, to) => {
+        for_each_band!(band in PixelRun::between(from, to) => {
             let (first, last) = (band.across_after(0), band.across_after(band.pixels - 1));
             let (column, offset) = (band.along & !7, band.along % 8);
             paint(memory, column, first);
@@ -135,7 +135,7 @@ fn draw_with(memory: &mut Memory, pen: Pen, from: (u8, u8), to: (u8, u8)) {
             }
         })
     } else {
-        for_each_band!(band in Course::between((from.1, from.0), (to.1, to.0)) => {
+        for_each_band!(band in PixelRun::between((from.1, from.0), (to.1, to.0)) => {
             paint(memory, band.across_after(0), band.along);
             paint(memory, band.across_after(band.pixels - 1), band.along);
             for step in 0..band.pixels {

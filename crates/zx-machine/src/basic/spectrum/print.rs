@@ -45,7 +45,6 @@ impl Channels<'_> {
         Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
     }
 
-    /// COPY, for the ZX Printer.
     pub fn copy_lines(&mut self, start: u16, lines: u8) {
         Map { layout: self.layout, memory: self.memory }.print_lines(self.paper, start, lines);
         self.clear_printer_buffer();

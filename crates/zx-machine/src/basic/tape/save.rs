@@ -44,7 +44,6 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Saves one block for machine code.
     pub fn save_block(&mut self, flag: u8, data: Text) {
         self.devices().restore_border();
         if self.shared.recorder(self.board).save_block(flag, data) {

@@ -11,7 +11,6 @@ use crate::memory::layout::Layout;
 use crate::memory::map::Map;
 use crate::report::Flow;
 
-/// The variables area, and its index.
 pub struct Variables<'a> {
     pub layout: &'static Layout,
     pub memory: &'a mut Memory,

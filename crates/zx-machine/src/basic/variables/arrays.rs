@@ -48,7 +48,6 @@ fn is_string(slot: SlotId) -> bool {
     slot & 0x40 != 0
 }
 
-/// Makes arrays.
 pub struct Arrays<'a> {
     pub layout: &'static Layout,
     pub memory: &'a mut Memory,

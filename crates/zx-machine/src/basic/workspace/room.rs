@@ -96,7 +96,6 @@ impl Workspace<'_> {
         self.memory.set_word(self.layout.stkend, start);
     }
 
-    /// Forgets every GO SUB.
     pub fn empty_stack(&mut self) {
         self.meter.stack_top = self.layout.empty_stack(self.memory);
         self.meter.want_attention();

@@ -72,7 +72,6 @@ impl Workspace<'_> {
         Ok((self.pop_signed()?.0, second))
     }
 
-    /// Makes a string in the workspace.
     #[inline]
     pub fn push_bytes(&mut self, bytes: &[u8]) -> Flow {
         let text = self.reserve(bytes.len())?;
@@ -110,7 +109,7 @@ impl Workspace<'_> {
         Some(self.pop_byte()?).filter(|&stream| stream < 16).map(|stream| stream as i8).ok_or(Error::INVALID_STREAM)
     }
 
-    /// These keywords take the size of a number and test nothing.
+    /// The size of the top number, with no test of its sign or range, as the TS2068's own keywords take it.
     pub fn pop_unchecked(&mut self) -> Flow<u16> {
         let number = self.pop();
         let beyond = u16::from_le_bytes([number.to_bytes()[2], number.to_bytes()[3]]);

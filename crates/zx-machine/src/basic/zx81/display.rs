@@ -18,7 +18,6 @@ use crate::report::{Error, Flow};
 const ROOM_FOR_FULL_ROWS: u16 = 0x4D00;
 const STACK: u32 = 16;
 
-/// A ZX81's screen.
 pub struct DisplayFile<'a> {
     pub layout: &'static Layout,
     pub memory: &'a mut Memory,

@@ -34,23 +34,23 @@ impl Bus for Trial<'_> {
 }
 
 /// An IN: its address, and the bytes from there.
-pub type Site = (u16, [u8; 8]);
+pub type InputSite = (u16, [u8; 8]);
 
-/// The verdicts on the latest INs.
+/// Remembers which of the latest IN instructions are a loader's.
 #[derive(Clone, Default)]
-pub struct Listeners {
-    known: VecDeque<(Site, bool)>,
-    /// One that has just run, and has none.
-    pub unjudged: Option<Site>,
+pub struct LoaderDetector {
+    known: VecDeque<(InputSite, bool)>,
+    /// An IN that has just run, and has not yet been classified.
+    pub unclassified: Option<InputSite>,
 }
 
-impl Listeners {
-    pub fn is_loader(&self, site: Site) -> Option<bool> {
+impl LoaderDetector {
+    pub fn is_loader(&self, site: InputSite) -> Option<bool> {
         self.known.iter().find(|known| known.0 == site).map(|known| known.1)
     }
 
     /// `cpu` has just done the IN. `idle` is what the port reads in silence, and `ear` is the tape's bit.
-    pub fn judge(&mut self, site: Site, mut cpu: Cpu, read: &dyn Fn(u16) -> u8, idle: u8, ear: u8) {
+    pub fn classify(&mut self, site: InputSite, mut cpu: Cpu, read: &dyn Fn(u16) -> u8, idle: u8, ear: u8) {
         (cpu.pc, cpu.is_halted) = (site.0, false);
         // The loop may be about to give up on its count, and then tests nothing.
         cpu[Register::B] = 0x80;

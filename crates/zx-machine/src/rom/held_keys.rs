@@ -15,15 +15,15 @@ struct Hold {
     until: u64,
 }
 
-/// Times are the board's.
+/// The times are on the board's clock.
 #[derive(Clone, Default)]
-pub struct Fingers {
+pub struct HeldKeys {
     holds: Vec<Hold>,
-    /// Keys that come faster than any hand wait their turn until then.
+    /// Keys that come faster than the ROM can read them are delayed until this time.
     busy_until: u64,
 }
 
-impl Fingers {
+impl HeldKeys {
     pub fn press(&mut self, key: Key, now: u64) {
         self.holds.retain(|hold| hold.until > now);
         let is_down = self.holds.iter().any(|hold| hold.key == key && hold.until == STILL_DOWN);
@@ -50,7 +50,7 @@ impl Fingers {
     }
 
     /// Whether every key has been down for long enough to be seen.
-    pub fn have_landed(&self, now: u64, frame: u64) -> bool {
+    pub fn are_all_seen(&self, now: u64, frame: u64) -> bool {
         self.holds.iter().all(|hold| hold.from + TAP * frame <= now)
     }
 

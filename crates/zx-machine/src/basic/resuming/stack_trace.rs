@@ -27,7 +27,7 @@ const DEEPEST: u16 = 8192;
 const FOREIGN_WORDS: u16 = 48;
 
 /// Outermost first, and ending with PC. Many of the words are data, so a rule looks at them where it knows the layout.
-pub struct Trail {
+pub struct StackTrace {
     /// Each word as a place in the Spectrum's ROM.
     pub places: Vec<u16>,
     /// Each as it stands.
@@ -38,8 +38,8 @@ pub struct Trail {
     pub cpu: Cpu,
 }
 
-impl Trail {
-    pub fn read(board: &Board, layout: &Layout) -> Trail {
+impl StackTrace {
+    pub fn read(board: &Board, layout: &Layout) -> StackTrace {
         let (cpu, memory, family) = (board.cpu, &board.memory, layout.family);
         let mut top = memory.word(layout.err_sp);
         for _ in EDITOR_HANDLERS {
@@ -57,7 +57,7 @@ impl Trail {
         let is_in_first = is_128 && board.page_at(0) == Page::Rom(0);
         let swap = all.iter().position(|&word| is_128 && word == YOUNGER);
         let in_first = swap.map_or(if is_in_first { all.len() } else { 0 }, |swap| swap + 1);
-        let mut trail = Trail { places: Vec::new(), words: Vec::new(), top, is_foreign, cpu };
+        let mut trace = StackTrace { places: Vec::new(), words: Vec::new(), top, is_foreign, cpu };
         for (index, &word) in all.iter().enumerate() {
             let is_pc = index + 1 == all.len();
             let place = match word {
@@ -67,11 +67,11 @@ impl Trail {
                 _ => place(family, word),
             };
             if place != TAIL || is_pc || index >= in_first {
-                trail.places.push(place);
-                trail.words.push(word);
+                trace.places.push(place);
+                trace.words.push(word);
             }
         }
-        trail
+        trace
     }
 
     pub fn pc(&self) -> u16 {
@@ -88,7 +88,7 @@ impl Trail {
         self.words.iter().rev().nth(depth).copied().unwrap_or_default()
     }
 
-    /// The word at an index, or 0 if the trail is shorter.
+    /// The word at an index, or 0 if the trace is shorter.
     pub fn outer_word(&self, index: usize) -> u16 {
         self.words.get(index).copied().unwrap_or_default()
     }
