@@ -5,6 +5,9 @@ use std::sync::Arc;
 use zx_model::{Computer, Paging, Spec};
 use zx_z80::Cpu;
 
+use crate::add_ons::joystick::JoystickInterface;
+use crate::add_ons::printer::Printer;
+use crate::add_ons::sound_chip::SoundChip;
 use crate::beam::{Beam, ScreenData};
 use crate::deck::Deck;
 use crate::hints::Hints;
@@ -13,9 +16,8 @@ use crate::loader_detector::LoaderDetector;
 use crate::memory::{CHUNK, Memory, RAM};
 use crate::pages::{Page, Pages};
 use crate::paper::Paper;
-use crate::printer::Printer;
 use crate::raster::{COLUMNS, LINES, Raster};
-use crate::sound::{SoundChip, SoundLog};
+use crate::sound::SoundLog;
 use crate::television::Television;
 use crate::video::Video;
 
@@ -72,6 +74,7 @@ pub struct Board {
     /// The ROM that its snapshot held.
     pub own_rom: Option<OwnRom>,
     pub(crate) printer: Printer,
+    pub(crate) joysticks: [Option<JoystickInterface>; 2],
     pub(crate) latches: Latches,
     pub(crate) pages: Pages,
     pub(crate) beam: Beam,
@@ -92,7 +95,7 @@ impl Board {
             memory,
             video: Video::new(computer.hardware.spec()),
             keys: Keys::default(),
-            sound_chip: SoundChip::default(),
+            sound_chip: SoundChip::new(computer),
             sounds: SoundLog::default(),
             deck: Deck::default(),
             hears_tape: false,
@@ -100,6 +103,7 @@ impl Board {
             hints: Hints::default(),
             own_rom: None,
             printer: Printer::default(),
+            joysticks: JoystickInterface::fitted_to(computer),
             latches: Latches { ula: 7, ..Latches::default() },
             pages,
             beam: Beam::default(),
@@ -192,7 +196,10 @@ impl Board {
 
     /// The lower or upper 8K of the ROM that holds BASIC.
     pub fn basic_rom(&self, half: u8) -> Page {
-        Page::Rom(half + if self.spec().paging == Paging::Spectrum128 { 2 } else { 0 })
+        match self.spec().paging {
+            Paging::Spectrum128 => Page::Rom(2 + half),
+            Paging::Fixed | Paging::Timex => Page::Rom(half),
+        }
     }
 
     /// A bit for each chunk of a TS2068's cartridge that is RAM.
@@ -224,12 +231,6 @@ impl Board {
     #[inline(always)]
     pub fn is_picture(&self, address: u16) -> bool {
         address >= if self.computer.ram > 16 { 0xC000 } else { 0x8000 }
-    }
-
-    /// Whether the TS2068 has put a cartridge or its second ROM in the place of this address.
-    #[inline(always)]
-    pub fn is_paged_out(&self, address: u16) -> bool {
-        self.latches.banks >> (address >> 13) & 1 != 0
     }
 
     pub(crate) fn timex_banks(&self) -> (u8, u8) {

@@ -1,6 +1,7 @@
 //! Signs that a program was written for another computer than the 48K Spectrum that it is on.
 
-use crate::ports::PAGING_LOCK;
+/// The bit of the 128's paging port after which that takes no more until a reset.
+pub(crate) const PAGING_LOCK: u8 = 0x20;
 
 /// Ports that have been written, and that lead nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

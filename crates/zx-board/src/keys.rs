@@ -23,11 +23,4 @@ impl Keys {
         let chosen = (0..8).filter(|row| rows >> row & 1 != 0);
         chosen.fold(0, |columns, row| columns | (self.matrix >> (5 * row)) as u8 & 0x1F)
     }
-
-    /// The switches in the order of the TS2068's sockets.
-    pub(crate) fn timex_joystick(self) -> u8 {
-        use joystick::{DOWN, FIRE, LEFT, RIGHT, UP};
-        let wiring = [(UP, 1), (DOWN, 2), (LEFT, 4), (RIGHT, 8), (FIRE, 128)];
-        wiring.into_iter().filter(|(switch, _)| self.joystick & switch != 0).map(|(_, bit)| bit).sum()
-    }
 }

@@ -2,6 +2,7 @@
 //!
 //! A [`Board`] is a plain value made of parts, which firmware may borrow one by one.
 
+mod add_ons;
 mod beam;
 mod board;
 mod bus;
@@ -14,7 +15,6 @@ mod observer;
 mod pages;
 mod paper;
 mod ports;
-mod printer;
 pub mod raster;
 pub mod signal;
 mod sound;
@@ -22,6 +22,7 @@ mod television;
 mod video;
 mod zx81_ula;
 
+pub use add_ons::sound_chip::SoundChip;
 pub use board::{Board, Latches, OwnRom};
 pub use bus::RunLimits;
 pub use deck::Deck;
@@ -31,6 +32,6 @@ pub use memory::{CHUNK, Memory, RAM};
 pub use observer::{Addresses, Observer};
 pub use pages::Page;
 pub use paper::{Paper, PaperLine};
-pub use sound::{Sound, SoundChip, SoundLog};
+pub use sound::{Sound, SoundLog, VOICE_REGISTERS};
 pub use television::Zx81Ula;
 pub use video::Video;

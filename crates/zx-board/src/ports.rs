@@ -1,27 +1,21 @@
 //! IN and OUT.
 
-use zx_model::{Hardware, Joystick, Paging, SoundBox, SoundPorts};
+use zx_model::Paging;
 
 use crate::board::Board;
+use crate::hints::PAGING_LOCK;
 use crate::memory::RAM;
-use crate::printer::PRINTER_PORT;
 use crate::signal::TAPE_HERTZ;
-use crate::sound::{Sound, SoundChip};
+use crate::sound::Sound;
 
 const ULA_PORT: u8 = 0xFE;
-const KEMPSTON_PORT: u8 = 0x1F;
 /// Joysticks and mice answer when this address line is low. Here they are idle: with none at all, a program for one
 /// would take the floating bus for movement.
 const INTERFACE_LINE: u8 = 0x20;
-const FULLER_REGISTER_PORT: u8 = 0x3F;
-const FULLER_DATA_PORT: u8 = 0x5F;
-const FULLER_JOYSTICK_PORT: u8 = 0x7F;
 const BANK_PORT: u8 = 0xF4;
 const CONTROL_PORT: u8 = 0xFF;
 /// The 128's port 7FFD answers whenever these address lines are low.
 const PAGING_LINES: u16 = 0x8002;
-/// A bit of it, after which it takes no more until a reset.
-pub(crate) const PAGING_LOCK: u8 = 0x20;
 
 // Bits of the ULA's port.
 const BORDER: u8 = 0x07;
@@ -41,26 +35,11 @@ impl Board {
     }
 
     pub fn is_joystick_port(&self, port: u16) -> bool {
-        match self.spec().joystick {
-            Some(Joystick::Kempston) => port as u8 == KEMPSTON_PORT || self.is_fuller_port(port, FULLER_JOYSTICK_PORT),
-            // Address lines 8 and 9 each select a socket. Listings use either, so the one joystick is in both.
-            Some(Joystick::Timex) => {
-                self.is_sound_port(port, |ports| ports.read)
-                    && port & 0x300 != 0
-                    && self.sound_chip.selected == SoundChip::PORT_A
-            }
-            None => false,
-        }
+        self.read_joystick(port).is_some()
     }
 
-    fn is_sound_port(&self, port: u16, which: fn(SoundPorts) -> u16) -> bool {
-        let has_melodik = self.computer().sound_box == Some(SoundBox::Melodik);
-        let spec = if has_melodik { Hardware::Spectrum128.spec() } else { self.spec() };
-        spec.sound_ports.is_some_and(|ports| port & ports.lines == which(ports))
-    }
-
-    fn is_fuller_port(&self, port: u16, wanted: u8) -> bool {
-        self.computer().sound_box == Some(SoundBox::Fuller) && port as u8 == wanted
+    fn read_joystick(&self, port: u16) -> Option<u8> {
+        self.joysticks.iter().flatten().find_map(|it| it.read(port, self.keys.joystick, &self.sound_chip))
     }
 
     fn is_paging_port(&self, port: u16) -> bool {
@@ -88,21 +67,15 @@ impl Board {
 
     fn answer(&self, port: u16) -> Option<u8> {
         let [low, high] = port.to_le_bytes();
-        Some(match (self.spec().paging, low) {
-            _ if self.is_ula_port(port) => self.idle_keys() & !self.keys.columns(!high),
-            (_, PRINTER_PORT) => self.printer.status(),
-            (Paging::Timex, BANK_PORT) => self.latches.banks,
-            (Paging::Timex, CONTROL_PORT) => self.latches.control,
-            _ if self.spec().joystick == Some(Joystick::Timex) && self.is_joystick_port(port) => {
-                !self.keys.timex_joystick()
-            }
-            _ if self.is_fuller_port(port, FULLER_JOYSTICK_PORT) => !self.keys.timex_joystick(),
-            _ if self.is_fuller_port(port, FULLER_REGISTER_PORT) => self.sound_chip.read(),
-            _ if self.is_joystick_port(port) => self.keys.joystick,
-            _ if self.is_sound_port(port, |ports| ports.read) => self.sound_chip.read(),
-            _ if low & INTERFACE_LINE == 0 => UNATTACHED,
-            _ => return None,
-        })
+        match (self.spec().paging, low) {
+            _ if self.is_ula_port(port) => Some(self.idle_keys() & !self.keys.columns(!high)),
+            (Paging::Timex, BANK_PORT) => Some(self.latches.banks),
+            (Paging::Timex, CONTROL_PORT) => Some(self.latches.control),
+            (Paging::Fixed | Paging::Spectrum128 | Paging::Timex, _) => (self.printer.read(port))
+                .or_else(|| self.read_joystick(port))
+                .or_else(|| self.sound_chip.read(port))
+                .or((low & INTERFACE_LINE == 0).then_some(UNATTACHED)),
+        }
     }
 
     fn idle_keys(&self) -> u8 {
@@ -119,9 +92,7 @@ impl Board {
     pub(crate) fn input_for_processor(&mut self, port: u16, pc: u16) -> (u8, bool) {
         // BASIC's IN keeps no exact time with no ROM, so on one too it is spared the floating bus.
         let value = self.answer(port).unwrap_or_else(|| if pc < RAM { UNATTACHED } else { self.floating_bus() });
-        if port as u8 == PRINTER_PORT {
-            self.printer.poll();
-        }
+        self.printer.poll(port);
         if self.latch_input(port, value) {
             return (value, true);
         }
@@ -181,17 +152,15 @@ impl Board {
             self.set_ula(value);
         }
         // So few lines are decoded that one OUT can reach several ports.
+        let is_for_add_on = self.printer.write(port, value, &mut self.paper)
+            || self.sound_chip.write(port, value, self.clock, &mut self.sounds);
         match (self.spec().paging, port as u8) {
-            (_, PRINTER_PORT) => self.printer.write(value, &mut self.paper),
+            _ if is_for_add_on => {}
             (Paging::Timex, BANK_PORT) => self.change_paging(|board| board.latches.banks = value),
             (Paging::Timex, CONTROL_PORT) => self.change_paging(|board| board.latches.control = value),
             _ if self.is_paging_port(port) => self.change_paging(|board| board.latches.paging = value),
-            _ if self.is_fuller_port(port, FULLER_REGISTER_PORT) => self.sound_chip.selected = value & 0x0F,
-            _ if self.is_fuller_port(port, FULLER_DATA_PORT) => self.write_sound_chip(value),
-            _ if self.is_sound_port(port, |ports| ports.select) => self.sound_chip.selected = value & 0x0F,
-            _ if self.is_sound_port(port, |ports| ports.write) => self.write_sound_chip(value),
             (Paging::Fixed, _) if !hardware.is_zx81() => self.hints.note_output(port, value),
-            _ => {}
+            (Paging::Fixed | Paging::Spectrum128 | Paging::Timex, _) => {}
         }
     }
 
@@ -210,14 +179,6 @@ impl Board {
             self.video.set_border(value & BORDER, self.clock);
         }
         self.latches.ula = value & (BORDER | MIC | SPEAKER);
-    }
-
-    fn write_sound_chip(&mut self, value: u8) {
-        let register = self.sound_chip.selected;
-        self.sound_chip.registers[usize::from(register)] = value;
-        if usize::from(register) < SoundChip::VOICE_REGISTERS {
-            self.sounds.add(self.clock, Sound::Register { register, value });
-        }
     }
 
     /// For firmware that takes whole blocks: sounds one pulse of the next, with the border's stripe, and returns its

@@ -1,7 +1,5 @@
 //! What a machine has sounded, for a host to play.
 
-use zx_board::SoundChip;
-
 /// A square wave from the speaker.
 #[derive(Clone, Copy, Debug)]
 pub struct Tone {
@@ -43,7 +41,7 @@ pub struct Sounds {
     /// Writes to the sound chip.
     pub writes: Vec<ChipWrite>,
     /// The chip's registers at the end, if known. The writes alone do not tell them once a debugger has gone back.
-    pub registers: Option<[u8; SoundChip::VOICE_REGISTERS]>,
+    pub registers: Option<[u8; zx_board::VOICE_REGISTERS]>,
 }
 
 impl Sounds {

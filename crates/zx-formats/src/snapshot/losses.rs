@@ -39,7 +39,7 @@ pub fn losses(board: &Board, format: Format) -> Vec<String> {
 
 /// A ROM sets the mixer as it starts, and that alone makes no sound.
 fn is_set_to_sound(chip: &SoundChip) -> bool {
-    (0..SoundChip::VOICE_REGISTERS).any(|register| register != MIXER && chip.registers[register] != 0)
+    (0..zx_board::VOICE_REGISTERS).any(|register| register != MIXER && chip.registers[register] != 0)
 }
 
 fn has_dock_cartridge(board: &Board) -> bool {

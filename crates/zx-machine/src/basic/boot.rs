@@ -1,7 +1,7 @@
 //! Switching on, NEW, and putting in a program.
 
 use zx_board::{Board, Memory, Page, RAM};
-use zx_model::{Family, Hardware};
+use zx_model::Family;
 use zx_syntax::check_line;
 
 use super::control::Phase;
@@ -10,6 +10,7 @@ use super::stand_in::StandIn;
 use super::state::Basic;
 use super::tape::ram_disk::RamDisk;
 use crate::memory::codes_zx81::NEWLINE;
+use crate::memory::map::{has_128_roms, runs_128_basic};
 use crate::memory::sysvars::{STACK_END_MARKER, sv, sv81, sv128, timex};
 use crate::memory::values::BasicMemory;
 use crate::report::Flow;
@@ -36,7 +37,7 @@ pub fn echo_rom_in_low_ram(board: &mut Board) {
 impl Interpreter<'_> {
     pub fn switch_on(&mut self) {
         self.board.cpu.mode = 1;
-        if self.board.computer().hardware == Hardware::Spectrum128 {
+        if has_128_roms(self.board.computer().hardware) {
             self.board.write_port(sv128::PAGING_PORT, sv128::BASIC_ROM);
         }
         self.stand_in_for_rom();
@@ -46,7 +47,7 @@ impl Interpreter<'_> {
         } else {
             self.switch_on_spectrum();
         }
-        if self.board.computer().hardware == Hardware::Spectrum128 {
+        if has_128_roms(self.board.computer().hardware) {
             self.board.memory.set(sv128::BANKM, sv128::BASIC_ROM);
             self.board.memory.set_flag(sv128::IS_128_BASIC, true);
             // As its menu leaves them.
@@ -137,7 +138,7 @@ impl Interpreter<'_> {
             fresh.board.fill_page(LOW_RAM, self.board.page_bytes(LOW_RAM));
         }
         fresh.keep_above(ramtop, graphics, &old);
-        if self.map().is_128_basic() && self.board.computer().hardware == Hardware::Spectrum128 {
+        if runs_128_basic(self.board) {
             RamDisk { board: &mut board }.copy_from(&RamDisk { board: self.board });
         }
         board.memory.set_word(self.layout.seed, seed);

@@ -102,7 +102,7 @@ pub fn holds_code(board: &Board, address: u16) -> bool {
         }
         (Hardware::Ts2068, page @ Page::Dock(_)) => board.page_bytes(page).iter().any(|&byte| byte != 0xFF),
         (Hardware::Ts2068, _) => !(dispatcher_address(board, address).is_some() && is_blank()),
-        _ => true,
+        (Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48, _) => true,
     }
 }
 
@@ -116,7 +116,7 @@ pub fn stops(board: &Board) -> &'static Addresses {
         Hardware::Spectrum128 => &ROM_AND_SWAPPER,
         Hardware::Ts2068 if board.latches().banks != 0 || has_dispatcher_moved(board) => &ALL,
         Hardware::Ts2068 => &ROM_AND_DISPATCHER,
-        _ => &ROM,
+        Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 => &ROM,
     }
 }
 
@@ -139,6 +139,8 @@ pub fn service_at(board: &Board, address: u16) -> Option<Service> {
         (Hardware::Ts2068, Page::Ram(_)) => Service::at(Family::Ts2068, dispatcher_address(board, address)?),
         (Hardware::Ts2068, Page::Dock(_)) => None,
         (Hardware::Spectrum128, Page::Rom(0 | 1)) => Service::in_editor_rom(address),
-        _ => Service::at(hardware.family(), address),
+        (Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068, _) => {
+            Service::at(hardware.family(), address)
+        }
     }
 }

@@ -58,7 +58,9 @@ pub fn is_in_blank_routines(board: &Board, address: u16) -> bool {
     let mut routines = match board.computer().hardware {
         Hardware::Spectrum128 if board.memory.flag(sv128::IS_128_BASIC) => ROM_SWAPPER,
         Hardware::Ts2068 if board.memory.byte(timex::VIDMOD) == 0 => DISPATCHER,
-        _ => return false,
+        Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068 => {
+            return false;
+        }
     };
     routines.contains(&address) && routines.all(|at| board.memory.byte(at) == 0)
 }

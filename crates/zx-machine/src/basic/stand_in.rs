@@ -6,10 +6,11 @@ use zx_board::{Addresses, RAM};
 use zx_model::{Family, Hardware};
 use zx_syntax::Word;
 
-use super::spectrum::streams::STREAMS;
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::memory::layout::Layout;
+use crate::memory::layout::STREAMS;
+use crate::memory::map::has_128_roms;
 use crate::memory::sysvars::{sv, sv81};
 use crate::report::Error;
 
@@ -108,7 +109,7 @@ fn marks(hardware: Hardware) -> &'static [(u16, u8)] {
         Hardware::Spectrum48 => &[(0, 243), (75, 191), (2899, 165)],
         Hardware::Spectrum128 => &[(0, 243), (75, 110), (2899, 159), (14446, 221)],
         Hardware::Ts2068 => &[(0, 243), (75, 225), (2899, 92), (14446, 10)],
-        _ => &[(0, 211), (54, 136), (3823, 205)],
+        Hardware::Zx81 | Hardware::Ts1000 => &[(0, 211), (54, 136), (3823, 205)],
     }
 }
 
@@ -133,7 +134,7 @@ impl StandIn {
             bytes[usize::from(*at)..][..table.len()].copy_from_slice(table);
         }
         // The 128 has code in most of the unused stretch. FF stands there all the same, for the 48K's programs.
-        let is_true = |at: &u16| hardware != Hardware::Spectrum128 || !UNUSED.contains(at) || KEPT_ON_128.contains(at);
+        let is_true = |at: &u16| !has_128_roms(hardware) || !UNUSED.contains(at) || KEPT_ON_128.contains(at);
         let in_tables = tables.iter().flat_map(|(at, table)| (*at..).take(table.len())).filter(is_true);
         StandIn { bytes, known: in_tables.chain(marks(hardware).iter().map(|mark| mark.0)).collect() }
     }
@@ -147,7 +148,7 @@ impl StandIn {
             Hardware::Spectrum48 => &SPECTRUM_48,
             Hardware::Spectrum128 => &SPECTRUM_128,
             Hardware::Ts2068 => &TS2068,
-            _ => &ZX81,
+            Hardware::Zx81 | Hardware::Ts1000 => &ZX81,
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Putting in a program, starting it, and showing it at the prompt.
 
 use zx_board::RAM;
-use zx_model::Hardware;
 
 use super::firmware::Running;
 use super::whole::Machine;
 use crate::basic::interpreter::Interpreter;
 use crate::keyboard::legends::KeyMode;
+use crate::memory::map::has_128_roms;
 use crate::memory::sysvars::{sv, sv81};
 use crate::refusals::NoRoom;
 use crate::rom::image::Rom;
@@ -52,7 +52,7 @@ impl Machine {
 
     /// Whether lines can be typed in. A ROM must have a BASIC, and a 128's must be monitored.
     pub fn takes_lines(&self) -> bool {
-        let has_own_editor = |rom: &Rom| rom.hardware() == Hardware::Spectrum128;
+        let has_own_editor = |rom: &Rom| has_128_roms(rom.hardware());
         self.rom().is_none_or(|rom| rom.is_monitored() || (self.shared.started.is_none() && !has_own_editor(rom)))
     }
 

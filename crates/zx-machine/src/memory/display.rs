@@ -99,7 +99,7 @@ impl Display<'_> {
     pub fn text(&self) -> Vec<String> {
         let row_text = |row: u8| match self.map.layout.family {
             Family::Zx81 => codes_text(self.map.row_zx81(row)),
-            _ => self.glyphs_text((0..32).map(|column| self.cell(row, column).rows)),
+            Family::Spectrum | Family::Ts2068 => self.glyphs_text((0..32).map(|column| self.cell(row, column).rows)),
         };
         (0..24).map(row_text).collect()
     }

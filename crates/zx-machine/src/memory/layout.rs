@@ -11,6 +11,9 @@ pub const DISPATCHER: std::ops::Range<u16> = 0x6200..0x6840;
 /// The 128 keeps the code that swaps its ROMs here.
 pub const ROM_SWAPPER: std::ops::Range<u16> = 0x5B00..0x5B58;
 
+/// The first seven streams, from -3, as one more than their channels' offsets.
+pub const STREAMS: [u16; 7] = [1, 6, 11, 1, 1, 6, 16];
+
 /// What every machine has, at its own addresses.
 pub struct Layout {
     pub family: Family,
@@ -196,7 +199,11 @@ impl Layout {
             printer: 0x0500,
             no_input: 0x11BF,
         };
-        if self.family == Family::Ts2068 { &TS2068 } else { &SPECTRUM }
+        match self.family {
+            Family::Ts2068 => &TS2068,
+            // The ZX81 has no channels, and never asks.
+            Family::Zx81 | Family::Spectrum => &SPECTRUM,
+        }
     }
 
     /// The characters of a line's number. Thousands above 9 run on through the character set, as in the ROMs.

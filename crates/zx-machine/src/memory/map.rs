@@ -1,7 +1,7 @@
 //! Reading BASIC's structures where they stand in memory.
 
-use zx_board::Memory;
-use zx_model::Family;
+use zx_board::{Board, Memory};
+use zx_model::{Family, Hardware};
 use zx_syntax::character;
 
 use super::layout::Layout;
@@ -9,6 +9,19 @@ use super::sysvars::{sv, sv81, sv128};
 use super::values::{BasicMemory, Text};
 use crate::inspection::Site;
 use crate::report::{Error, Report};
+
+/// Whether a computer has the 128's pair of ROMs, of which the first holds an editor and a BASIC of its own.
+pub fn has_128_roms(hardware: Hardware) -> bool {
+    match hardware {
+        Hardware::Spectrum128 => true,
+        Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 | Hardware::Ts2068 => false,
+    }
+}
+
+/// Whether it is a 128 in its own BASIC. [`Map::is_128_basic`] goes by the flag alone, which a 48K's program can set.
+pub fn runs_128_basic(board: &Board) -> bool {
+    has_128_roms(board.computer().hardware) && board.memory.flag(sv128::IS_128_BASIC)
+}
 
 /// A view of memory that knows where BASIC keeps things.
 #[derive(Clone, Copy)]

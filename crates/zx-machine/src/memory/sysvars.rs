@@ -103,6 +103,9 @@ pub mod sv {
 pub mod sv128 {
     use super::Flag;
 
+    /// The routines of the serial port's channel, POUT and PIN.
+    pub const SERIAL_OUTPUT: u16 = 0x5B34;
+    pub const SERIAL_INPUT: u16 = 0x5B2F;
     /// Where a call of the second ROM is to return.
     pub const RETADDR: u16 = 0x5B5A;
     /// A copy of the paging port.

@@ -1,6 +1,5 @@
 //! Typing lines and commands into a ROM's editor.
 
-use zx_model::Hardware;
 use zx_syntax::{check_line, end_of_line, number_marker};
 use zx_z80::Pair;
 
@@ -9,7 +8,8 @@ use super::landmarks::Hook;
 use super::monitor::{OnRom, Position};
 use crate::keyboard::key::Key;
 use crate::memory::codes_zx81::CURSOR;
-use crate::memory::sysvars::sv128::{BANKM, IS_128_BASIC};
+use crate::memory::map::{has_128_roms, runs_128_basic};
+use crate::memory::sysvars::sv128::BANKM;
 use crate::memory::sysvars::{STACK_END_MARKER, sv, sv81};
 use crate::memory::values::BasicMemory;
 use crate::report::{Error, Report};
@@ -72,10 +72,6 @@ impl OnRom<'_> {
         self.is_at_editor()
     }
 
-    fn is_128_basic(&self) -> bool {
-        self.board.computer().hardware == Hardware::Spectrum128 && self.board.memory.flag(IS_128_BASIC)
-    }
-
     fn page(&mut self, paging: u8) {
         let mut latches = self.board.latches();
         (latches.paging, latches.banks) = (paging, 0);
@@ -94,8 +90,8 @@ impl OnRom<'_> {
     pub fn settle(&mut self) {
         if self.monitor.rom.is_monitored() {
             let is_near = self.is_at_editor()
-                || (self.hook() == Some(Hook::Report) && !self.is_128_basic() && self.run_to_editor());
-            if self.is_128_basic() {
+                || (self.hook() == Some(Hook::Report) && !runs_128_basic(self.board) && self.run_to_editor());
+            if runs_128_basic(self.board) {
                 self.park_128();
             } else if !is_near && !self.force_editor() {
                 self.renew();
@@ -136,13 +132,13 @@ impl OnRom<'_> {
     }
 
     fn page_in_basic(&mut self) {
-        let is_128 = self.board.computer().hardware == Hardware::Spectrum128;
+        let is_128 = has_128_roms(self.board.computer().hardware);
         self.page(if is_128 { self.board.latches().paging & 0x20 | 0x10 } else { 0 });
     }
 
     /// NEW, or a new start if that fails.
     pub fn renew(&mut self) {
-        let is_128_basic = self.is_128_basic();
+        let is_128_basic = runs_128_basic(self.board);
         if is_128_basic {
             self.page(0);
         } else {
@@ -154,7 +150,7 @@ impl OnRom<'_> {
             self.jump(0);
             self.run_to_editor();
         }
-        if self.is_128_basic() {
+        if runs_128_basic(self.board) {
             self.park_128();
         }
         self.note_stop(Stop::Reset);
@@ -177,7 +173,7 @@ impl OnRom<'_> {
         let (family, zx81) = (self.layout.family, self.layout.family.is_zx81());
         let is_odd =
             |&code: &u8| code == end_of_line(family) || code == number_marker(family) || (zx81 && code == CURSOR);
-        let can_type = self.monitor.rom.is_monitored() && !self.is_128_basic() && (1..10_000).contains(&number);
+        let can_type = self.monitor.rom.is_monitored() && !runs_128_basic(self.board) && (1..10_000).contains(&number);
         if !can_type
             || tokens.iter().any(is_odd)
             || !self.fill_edit_line(&[&self.layout.digits(number), tokens].concat())
@@ -231,7 +227,7 @@ impl OnRom<'_> {
             self.monitor.held_keys.press(Key::Enter, self.board.clock);
             self.monitor.held_keys.release(None, self.board.clock, 2 * self.board.spec().frame());
             self.start_time();
-        } else if self.is_128_basic() {
+        } else if runs_128_basic(self.board) {
             self.board
                 .memory
                 .set_flag(sv::SHOWS_LISTING, self.shared.steps == 0 || self.board.memory.flag(sv::SHOWS_LISTING));

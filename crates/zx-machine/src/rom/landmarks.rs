@@ -169,7 +169,7 @@ impl Landmarks {
             Hardware::Zx81 | Hardware::Ts1000 => &ZX81,
             Hardware::Spectrum128 => &SPECTRUM_128,
             Hardware::Ts2068 => &TS2068,
-            _ => &SPECTRUM_48,
+            Hardware::Spectrum48 => &SPECTRUM_48,
         }
     }
 

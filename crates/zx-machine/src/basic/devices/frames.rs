@@ -1,6 +1,6 @@
 //! What goes by frames: FRAMES, PAUSE, FAST and SLOW.
 
-use zx_model::{Family, Hardware};
+use zx_model::Hardware;
 use zx_z80::Pair;
 
 use super::ports::Devices;
@@ -22,14 +22,15 @@ const CONTENDED: std::ops::Range<u16> = 0x4000..0x8000;
 const PICTURE_LINES: u64 = 193;
 
 impl Devices<'_> {
-    fn is_ts1000(&self) -> bool {
-        self.board.computer().hardware == Hardware::Ts1000
-    }
-
     fn usual_stretch(&self) -> u32 {
         let costs = &self.meter.costs;
         let for_stack = if CONTENDED.contains(&self.meter.stack_top) { costs[Cost::LowStackStretch] } else { 0 };
-        if self.is_ts1000() { TS1000_STRETCH } else { costs[Cost::Stretch] + for_stack }
+        match self.board.computer().hardware {
+            Hardware::Ts1000 => TS1000_STRETCH,
+            Hardware::Zx81 | Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068 => {
+                costs[Cost::Stretch] + for_stack
+            }
+        }
     }
 
     fn work_in_a_margin(&self) -> u64 {
@@ -95,7 +96,7 @@ impl Devices<'_> {
         if self.board.masks_interrupts() {
             return;
         }
-        if self.layout.family != Family::Zx81 {
+        if !self.layout.family.is_zx81() {
             let low = u64::from(self.board.memory.word(sv::FRAMES)) + frames;
             self.board.memory.set_word(sv::FRAMES, low as u16);
             self.board

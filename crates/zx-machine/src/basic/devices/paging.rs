@@ -1,11 +1,11 @@
 //! Paging under BASIC. The 128's swaps its ROMs several times in every statement, by a routine in RAM that sends BANKM
 //! to the paging port. So a bank stays paged in only if BANKM names it.
 
-use zx_model::Hardware;
+use zx_model::Paging;
 
 use super::ports::Devices;
+use crate::memory::map::runs_128_basic;
 use crate::memory::sysvars::{sv128, timex};
-use crate::memory::values::BasicMemory;
 
 /// The bits of the port that choose the bank, and where that is paged in.
 const BANK: u8 = 0x07;
@@ -16,36 +16,32 @@ const TIMEX_SYSTEM_CHUNKS: u8 = 0x0F;
 const SWAPPING_CODE: std::ops::Range<u16> = 0x5B00..0x5B1D;
 
 impl Devices<'_> {
-    fn swaps_roms(&self) -> bool {
-        self.board.computer().hardware == Hardware::Spectrum128 && self.board.memory.flag(sv128::IS_128_BASIC)
-    }
-
     /// Undoes the paging that machine code has left. A BANKM that lacks BASIC's ROM is some other use of that address.
     #[inline]
     pub fn page_by_copy(&mut self) {
         let copy = self.board.memory.byte(sv128::BANKM);
-        if self.swaps_roms() && copy & 0xF0 == sv128::BASIC_ROM && copy != self.board.latches().paging {
+        if runs_128_basic(self.board) && copy & 0xF0 == sv128::BASIC_ROM && copy != self.board.latches().paging {
             self.write_port(sv128::PAGING_PORT, copy);
         }
     }
 
     /// BASIC's OUT.
     pub fn out(&mut self, port: u16, value: u8) {
-        let is_timex_banks = self.board.computer().hardware == Hardware::Ts2068 && port as u8 == timex::BANK_PORT as u8;
+        let is_timex_banks = self.board.spec().paging == Paging::Timex && port as u8 == timex::BANK_PORT as u8;
         if is_timex_banks && value & TIMEX_SYSTEM_CHUNKS != 0 {
             return self.control.crash("pages out the TS2068's ROM, system variables or machine stack");
         }
         let before = self.board.latches().paging;
         self.write_port(port, value);
         let paging = self.board.latches().paging;
-        if self.swaps_roms() && paging != before && self.survives(before, paging) {
+        if runs_128_basic(self.board) && paging != before && self.survives(before, paging) {
             self.page_by_copy();
         }
     }
 
     /// BASIC's POKE has changed this byte.
     pub fn follow_poke(&mut self, address: u16, value: u8) {
-        if !self.swaps_roms() {
+        if !runs_128_basic(self.board) {
             return;
         }
         if SWAPPING_CODE.contains(&address) {
@@ -70,12 +66,12 @@ impl Devices<'_> {
     /// Whatever machine code has done, BASIC runs with its own ROM and font paged in.
     pub fn page_in_basic(&mut self) {
         let latches = self.board.latches();
-        match self.board.computer().hardware {
-            Hardware::Spectrum128 if latches.paging & sv128::BASIC_ROM == 0 => {
+        match self.board.spec().paging {
+            Paging::Spectrum128 if latches.paging & sv128::BASIC_ROM == 0 => {
                 self.write_port(sv128::PAGING_PORT, latches.paging | sv128::BASIC_ROM)
             }
-            Hardware::Ts2068 if latches.banks & 1 != 0 => self.write_port(timex::BANK_PORT, latches.banks & !1),
-            _ => {}
+            Paging::Timex if latches.banks & 1 != 0 => self.write_port(timex::BANK_PORT, latches.banks & !1),
+            Paging::Fixed | Paging::Spectrum128 | Paging::Timex => {}
         }
     }
 }

@@ -1,7 +1,7 @@
 //! IN, OUT, the border, the sound chip and the joystick.
 
 use zx_board::{Board, SoundChip};
-use zx_model::Hardware;
+use zx_model::Paging;
 
 use crate::basic::control::Control;
 use crate::basic::meter::Meter;
@@ -43,7 +43,7 @@ impl Devices<'_> {
 
     pub fn write_port(&mut self, port: u16, value: u8) {
         // The frames so far are counted before a TS2068 turns their interrupt on or off.
-        if self.board.computer().hardware == Hardware::Ts2068 && port as u8 == timex::CONTROL_PORT as u8 {
+        if self.board.spec().paging == Paging::Timex && port as u8 == timex::CONTROL_PORT as u8 {
             self.count_frames();
         }
         self.timed_board().write_port(port, value);

@@ -1,13 +1,13 @@
 //! Leaving what has broken into a routine: an interrupt, a ZX81's picture, or a swap of the 128's ROMs. Also the waits.
 
 use zx_board::Page;
-use zx_model::Hardware;
 use zx_roms_free::Service;
 use zx_z80::{Pair, Register};
 
 use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
+use crate::memory::map::has_128_roms;
 use crate::memory::sysvars::{sv81, sv128};
 use crate::memory::values::BasicMemory;
 
@@ -52,12 +52,12 @@ impl Interpreter<'_> {
 
     /// The keyboard is read again at the next interrupt.
     pub fn leave_interrupt(&mut self, trace: &StackTrace) -> Taken {
-        if self.board.computer().hardware == Hardware::Spectrum128 && self.board.page_at(0) == Page::Rom(0) {
+        if has_128_roms(self.board.computer().hardware) && self.board.page_at(0) == Page::Rom(0) {
             return self.leave_first_rom_restart(trace);
         }
         let depth = (1..16).find(|&depth| trace.word(depth) == AFTER_KEYBOARD).ok_or(Stopped::Declined)?;
         // A 128 scans its keypad too, with IX on the stack. Swapping its ROMs on the way has enabled interrupts.
-        let has_keypad = self.board.computer().hardware == Hardware::Spectrum128;
+        let has_keypad = has_128_roms(self.board.computer().hardware);
         let is_scanning = KEYPAD.contains(&trace.word(depth.saturating_sub(2)));
         require(!trace.cpu.iff1 || (has_keypad && is_scanning))?;
         if has_keypad && depth > 1 {

@@ -1,6 +1,6 @@
 //! Taking up the ROM between statements, at a report, and in its editor.
 
-use zx_model::{Family, Hardware};
+use zx_model::Family;
 use zx_z80::Pair::{DE, HL};
 use zx_z80::Register::{A, D, H, L};
 
@@ -8,6 +8,7 @@ use super::stack_trace::{STATEMENT_DONE, StackTrace};
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::{Leave, Outlet};
 use crate::basic::interpreter::Interpreter;
+use crate::memory::map::runs_128_basic;
 use crate::memory::sysvars::{DIRECT, STACK_END_MARKER, sv, sv81, sv128, timex};
 use crate::memory::values::BasicMemory;
 use crate::report::Error;
@@ -150,7 +151,7 @@ impl Interpreter<'_> {
             return Ok(());
         }
         require(self.map().has_basic())?;
-        if self.board.computer().hardware == Hardware::Spectrum128 && self.map().is_128_basic() {
+        if runs_128_basic(self.board) {
             return self.take_up_main_loop_128(trace);
         }
         require(!trace.is_foreign)?;

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use zx_board::{Board, Page};
-use zx_model::Hardware;
 use zx_z80::{Cpu, Pair};
 
 use super::addresses::{TAIL, place, place_in_first_rom};
 use crate::memory::layout::Layout;
+use crate::memory::map::has_128_roms;
 use crate::memory::sysvars::sv128;
 
 /// STMT-RET, through which every statement of a Spectrum returns.
@@ -53,7 +53,7 @@ impl StackTrace {
         let stack = (0..count).rev().map(|word| memory.word(board.decode(cpu.sp.wrapping_add(2 * word))));
         let all: Vec<u16> = stack.chain([cpu.pc]).collect();
 
-        let is_128 = board.computer().hardware == Hardware::Spectrum128;
+        let is_128 = has_128_roms(board.computer().hardware);
         let is_in_first = is_128 && board.page_at(0) == Page::Rom(0);
         let swap = all.iter().position(|&word| is_128 && word == YOUNGER);
         let in_first = swap.map_or(if is_in_first { all.len() } else { 0 }, |swap| swap + 1);

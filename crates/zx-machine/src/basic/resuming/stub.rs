@@ -8,6 +8,7 @@ use zx_model::Hardware;
 use zx_z80::Pair;
 
 use crate::memory::layout::{DISPATCHER, Layout, ROM_SWAPPER};
+use crate::memory::map::runs_128_basic;
 use crate::memory::sysvars::{sv, sv128, timex};
 use crate::memory::values::BasicMemory;
 
@@ -97,7 +98,7 @@ fn stub(board: &Board, pc: u16, enables: bool) -> Option<(u16, Vec<u8>)> {
             ];
             (PLACE_TIMEX, steps.concat())
         }
-        _ => return None,
+        Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 => return None,
     };
     let ending =
         [&POPS[..], &with_word(LD_SP, board.cpu.sp), &[if enables { EI } else { NOP }], &with_word(JP, pc)].concat();
@@ -113,10 +114,7 @@ fn is_blank(board: &Board, at: u16, length: usize) -> bool {
 
 /// Whether it is a 128 in its own BASIC, whose variables the program has left alone.
 pub fn has_128_basic(board: &Board) -> bool {
-    board.computer().hardware == Hardware::Spectrum128
-        && board.memory.flag(sv128::IS_128_BASIC)
-        && board.latches().paging & sv128::LOCK == 0
-        && board.memory.word(sv128::SFNEXT) >= 0xC000
+    runs_128_basic(board) && board.latches().paging & sv128::LOCK == 0 && board.memory.word(sv128::SFNEXT) >= 0xC000
 }
 
 /// Gives a board all that its ROM needs in RAM. Machine code that cannot return to BASIC may have put any of that to
@@ -136,7 +134,7 @@ pub fn add(board: &mut Board, has_basic: bool) {
             }
             DISPATCHER
         }
-        _ => return,
+        Hardware::Zx81 | Hardware::Ts1000 | Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068 => return,
     };
     let cpu = board.cpu;
     let Some((at, code)) = stub(board, cpu.pc.wrapping_sub(cpu.is_halted.into()), cpu.iff1) else { return };

@@ -8,7 +8,6 @@ use super::colour::Pen;
 use super::runs::{PRINT_STATE_END, block_glyph, is_unsteady};
 use super::screen::{LOWER_SCREEN, UPPER_SCREEN};
 use super::screen::{Screen, Spot};
-use super::serial::SERIAL_OUTPUT;
 use crate::basic::control::{Control, HeldOutput, Wait};
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
@@ -18,6 +17,7 @@ use crate::basic::workspace::room::Workspace;
 use crate::memory::codes;
 use crate::memory::layout::Layout;
 use crate::memory::map::Map;
+use crate::memory::sysvars::sv128;
 use crate::memory::sysvars::{sv, timex};
 use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
@@ -158,7 +158,7 @@ impl Channels<'_> {
             self.workspace().insert_at_cursor(&[code])?;
         } else if output == routines.no_input {
             return Err(Error::INVALID_DEVICE);
-        } else if output == SERIAL_OUTPUT && self.map().is_128_basic() {
+        } else if output == sv128::SERIAL_OUTPUT && self.map().is_128_basic() {
             self.print_serially(code)?;
         } else if output >= RAM {
             self.control.spool.add(Spooled::Code { channel, code, is_plain });

@@ -6,9 +6,6 @@ use crate::memory::sysvars::{sv, sv128};
 use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 
-/// The channel's routines, POUT and PIN.
-pub const SERIAL_OUTPUT: u16 = 0x5B34;
-pub const SERIAL_INPUT: u16 = 0x5B2F;
 /// Where the printer's channel stands among the four.
 const PRINTER_CHANNEL: u16 = 15;
 const USUAL_WIDTH: u8 = 80;
@@ -20,7 +17,7 @@ const RATES: [(u16, u16); 8] =
 
 impl Channels<'_> {
     pub fn connect_serial_printer(&mut self) {
-        self.set_printer_channel(SERIAL_OUTPUT, SERIAL_INPUT);
+        self.set_printer_channel(sv128::SERIAL_OUTPUT, sv128::SERIAL_INPUT);
         self.memory.set_word(sv128::BAUD, RATES[RATES.len() - 1].1);
         self.memory.set(sv128::WIDTH, USUAL_WIDTH);
     }
@@ -97,7 +94,7 @@ impl Channels<'_> {
     #[inline]
     pub fn awaits_serial_operand(&self) -> bool {
         self.map().is_128_basic()
-            && self.memory.word(self.memory.word(sv::CURCHL)) == SERIAL_OUTPUT
+            && self.memory.word(self.memory.word(sv::CURCHL)) == sv128::SERIAL_OUTPUT
             && self.memory.byte(sv128::TVPARS) != 0
     }
 

@@ -5,14 +5,12 @@ use zx_model::Family;
 use zx_syntax::Word;
 
 use super::screen::{LOWER_SCREEN, Screen};
-use super::serial::SERIAL_INPUT;
 use crate::basic::cost::Cost;
+use crate::memory::layout::STREAMS;
+use crate::memory::sysvars::sv128;
 use crate::memory::sysvars::{sv, timex};
 use crate::memory::values::{BasicMemory, Text};
 use crate::report::{Error, Flow};
-
-/// The first seven streams, from -3, as one more than their channels' offsets.
-pub const STREAMS: [u16; 7] = [1, 6, 11, 1, 1, 6, 16];
 
 fn stream_address(stream: i8) -> u16 {
     sv::STRMS + u16::from((stream as u8).wrapping_add(3).wrapping_mul(2))
@@ -117,7 +115,7 @@ impl Screen<'_> {
         let routine = self.own_input_routine(self.memory.word(sv::CURCHL));
         self.workspace().push(Text::default());
         self.select_channel(channel);
-        Ok(routine.filter(|&routine| !(routine == SERIAL_INPUT && self.map().is_128_basic())))
+        Ok(routine.filter(|&routine| !(routine == sv128::SERIAL_INPUT && self.map().is_128_basic())))
     }
 
     /// What a command does before it reads its operands.

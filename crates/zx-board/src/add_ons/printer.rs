@@ -3,7 +3,7 @@
 use crate::paper::Paper;
 
 /// The low byte of its port.
-pub(crate) const PRINTER_PORT: u8 = 0xFB;
+const PORT: u8 = 0xFB;
 
 // What the port reads. Bit 6 is low, which says that there is a printer.
 const AT_REST: u8 = 0x3E;
@@ -27,19 +27,27 @@ pub(crate) struct Printer {
 }
 
 impl Printer {
-    pub fn status(&self) -> u8 {
-        match (self.is_running, self.column) {
+    /// Its status, if the port is its own.
+    pub fn read(&self, port: u16) -> Option<u8> {
+        (port as u8 == PORT).then_some(match (self.is_running, self.column) {
             (false, _) => AT_REST,
             (true, 0) => AT_REST | READY_FOR_DOT | AT_LEFT_EDGE,
             (true, _) => AT_REST | READY_FOR_DOT,
+        })
+    }
+
+    /// The processor has read a port.
+    pub fn poll(&mut self, port: u16) {
+        if port as u8 == PORT {
+            self.has_been_polled = self.is_running;
         }
     }
 
-    pub fn poll(&mut self) {
-        self.has_been_polled = self.is_running;
-    }
-
-    pub fn write(&mut self, value: u8, paper: &mut Paper) {
+    /// Tells whether the port is its own.
+    pub fn write(&mut self, port: u16, value: u8, paper: &mut Paper) -> bool {
+        if port as u8 != PORT {
+            return false;
+        }
         self.is_running = value & MOTOR_OFF == 0;
         if std::mem::take(&mut self.has_been_polled) && self.is_running {
             self.row[usize::from(self.column / 8)] |= (value & STYLUS) >> (self.column % 8);
@@ -49,6 +57,7 @@ impl Printer {
                 self.print_row(row, paper);
             }
         }
+        true
     }
 
     pub fn print_row(&mut self, row: [u8; 32], paper: &mut Paper) {
