@@ -56,7 +56,10 @@ impl LoaderDetector {
         cpu[Register::B] = 0x80;
         let path = |port: u8| {
             let (mut cpu, mut trial) = (cpu, Trial { read, port });
-            [(); INSTRUCTIONS].map(|()| (cpu.step(&mut trial), cpu.pc).1)
+            [(); INSTRUCTIONS].map(|()| {
+                cpu.step(&mut trial);
+                cpu.pc
+            })
         };
         let is_loader =
             path(idle) != path(idle ^ ear) && [idle, idle ^ ear].iter().all(|&it| path(it) == path(it ^ KEYS));

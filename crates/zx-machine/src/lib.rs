@@ -5,7 +5,6 @@
 //! with a [`Limit`] and gets back a [`Stop`].
 
 mod basic;
-mod cell;
 mod inspection;
 mod keyboard;
 mod machine;
@@ -17,19 +16,19 @@ mod rom;
 mod shared;
 mod sound;
 mod stop;
-mod tape;
 
-pub use cell::Cell;
 pub use inspection::{Refusal, Site, Value};
 pub use keyboard::{Key, KeyMode};
 pub use machine::{Answer, Machine};
 pub use memory::sysvars::{sv, sv81, timex};
+pub use memory::display::Cell;
 pub use need::{Lack, Need};
 pub use refusals::{NoRoom, WrongFontSize, WrongRom};
 pub use report::Report;
 pub use rom::image::{Rom, WrongRomSize};
 pub use shared::breakpoints::Arrival;
+pub use shared::recorder::recorded_over;
+pub use shared::tape_job::Saved;
 pub use sound::{ChipWrite, Edge, Sounds, Tone};
 pub use stop::{Limit, Stop};
-pub use tape::{Saved, recorded_over};
 pub use zx_board::signal::Recording;

@@ -55,6 +55,11 @@ impl Error {
     pub const TIES: Error = Error(43);
     pub const VOICES: Error = Error(44);
 
+    /// From a value of ERR NR.
+    pub fn stored(err_nr: u8) -> Error {
+        Error(err_nr.wrapping_add(1))
+    }
+
     /// Its letter and its words, if it is one of those.
     pub fn of_128(self) -> Option<(char, &'static str)> {
         let index = self.0.checked_sub(Error::FIRST_OF_128.0)?;

@@ -51,6 +51,12 @@ impl Board {
         done
     }
 
+    /// Does what EI or DI does, but at once.
+    pub fn enable_interrupts(&mut self, is_enabled: bool) {
+        self.cpu.iff1 = is_enabled;
+        self.cpu.iff2 = is_enabled;
+    }
+
     /// Whether the frame's interrupt is being held, and the processor can take it.
     pub fn is_interrupt_due(&self) -> bool {
         let is_held = self.clock % self.spec().frame() < self.spec().interrupt_length;

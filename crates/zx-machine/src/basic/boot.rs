@@ -131,9 +131,9 @@ impl Interpreter<'_> {
         let mut basic = Basic::new(&board);
         let mut fresh = Interpreter::new(&mut board, &mut shared, &mut basic);
         fresh.switch_on();
-        (0..2).for_each(|half| {
-            fresh.board.fill_page(self.board.basic_rom(half), self.board.page_bytes(self.board.basic_rom(half)))
-        });
+        for page in [self.board.basic_rom(0), self.board.basic_rom(1)] {
+            fresh.board.fill_page(page, self.board.page_bytes(page));
+        }
         if self.board.computer().has_low_ram {
             fresh.board.fill_page(LOW_RAM, self.board.page_bytes(LOW_RAM));
         }

@@ -35,10 +35,11 @@ impl Interpreter<'_> {
         if lros[1] == LROS || (kind == AROS && starts_itself != 0) {
             self.take_over(0);
             self.board.cpu.sp = self.board.memory.word(sv::ERR_SP);
-            let editor = Service::EditorCleared.address(self.layout.family).unwrap_or_default();
+            let editor = self.address(Service::EditorCleared);
             self.push_word(editor);
             self.devices().write_port(timex::BANK_PORT, !absent);
-            (self.board.cpu.pc, self.board.cpu.iff1, self.board.cpu.iff2) = (start, true, true);
+            self.board.cpu.pc = start;
+            self.board.enable_interrupts(true);
             self.enter_code();
             // Interrupts are on, and a cartridge may have no routine for one in its first moments.
             self.basic.meter.wait_for_frame();

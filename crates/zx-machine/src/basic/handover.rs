@@ -178,9 +178,8 @@ impl Interpreter<'_> {
             let chunks = self.basic.machine_code.cartridge;
             self.devices().write_port(timex::BANK_PORT, chunks);
         }
-        let [again, stack_bc] =
-            [Service::CalculatorAgain, Service::StackBc].map(|it| it.address(self.layout.family).unwrap_or(0));
-        self.push_word(again);
+        let stack_bc = self.address(Service::StackBc);
+        self.push_word(self.address(Service::CalculatorAgain));
         self.push_word(stack_bc);
         let (stack_end, caller) = (self.board.memory.word(self.layout.stkend), self.sequencer().statement_end());
         let cpu = &mut self.board.cpu;
@@ -192,7 +191,8 @@ impl Interpreter<'_> {
         {
             cpu.set(pair, value);
         }
-        (cpu.pc, cpu.iff1, cpu.iff2) = (address, !self.layout.family.is_zx81(), !self.layout.family.is_zx81());
+        cpu.pc = address;
+        self.board.enable_interrupts(!self.layout.family.is_zx81());
         self.basic.machine_code.caller = caller;
         self.enter_code();
         Ok(())
@@ -232,7 +232,7 @@ impl Interpreter<'_> {
             }
             self.take_over(0);
             (self.board.cpu.sp, self.board.cpu.pc) = (stack.wrapping_add(2), handler);
-            (self.board.cpu.iff1, self.board.cpu.iff2) = (!self.layout.family.is_zx81(), !self.layout.family.is_zx81());
+            self.board.enable_interrupts(!self.layout.family.is_zx81());
             self.enter_code();
         }
         true

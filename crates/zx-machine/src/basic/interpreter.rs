@@ -10,14 +10,12 @@ use crate::basic::flow::calls::Calls;
 use crate::basic::flow::sequencer::Sequencer;
 use crate::basic::program::search::Program;
 use crate::basic::spectrum::editor::Editor;
-use crate::basic::spectrum::graphics::Graphics;
 use crate::basic::spectrum::print::Channels;
 use crate::basic::spectrum::screen::Screen;
 use crate::basic::variables::area::Variables;
 use crate::basic::variables::arrays::Arrays;
 use crate::basic::workspace::room::Workspace;
 use crate::basic::zx81::display::DisplayFile;
-use crate::basic::zx81::editor::EditorZx81;
 use crate::basic::zx81::print::OutputZx81;
 use crate::memory::layout::Layout;
 use crate::memory::map::Map;
@@ -139,10 +137,6 @@ impl<'a> Interpreter<'a> {
         Screen { layout: self.layout, memory: &mut self.board.memory, meter: &mut self.basic.meter }
     }
 
-    pub fn graphics(&mut self) -> Graphics<'_> {
-        Graphics { layout: self.layout, memory: &mut self.board.memory, meter: &mut self.basic.meter }
-    }
-
     pub fn channels(&mut self) -> Channels<'_> {
         Channels {
             layout: self.layout,
@@ -171,15 +165,6 @@ impl<'a> Interpreter<'a> {
 
     pub fn output_zx81(&mut self) -> OutputZx81<'_> {
         OutputZx81 {
-            layout: self.layout,
-            memory: &mut self.board.memory,
-            meter: &mut self.basic.meter,
-            paper: &mut self.board.paper,
-        }
-    }
-
-    pub fn editor_zx81(&mut self) -> EditorZx81<'_> {
-        EditorZx81 {
             layout: self.layout,
             memory: &mut self.board.memory,
             meter: &mut self.basic.meter,

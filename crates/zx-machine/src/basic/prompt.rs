@@ -101,6 +101,6 @@ impl Interpreter<'_> {
         let marker = marker.map(|at| at + usize::from(at >= cursor));
         self.board.memory.set_word(sv81::X_PTR, marker.map_or(0, |at| start.wrapping_add(at as u16)));
         self.board.memory.set_flag(sv81::LETTER_CURSOR, in_letters);
-        self.editor_zx81().show_edit_line()
+        self.output_zx81().show_edit_line()
     }
 }

@@ -80,8 +80,9 @@ impl Interpreter<'_> {
         let statement = self.compiler().compile_once(id, defadd, reach..reach.saturating_add(skipped));
         let is_usr =
             |op, at: u16| matches!(op, Op::Act(Action::Function(Word::Usr), _)) && at.wrapping_sub(reach) <= skipped;
-        let found = self.compiler().after_last(statement.pc, is_usr);
-        found.inspect(|&pc| self.basic.control.registers.pc = pc).is_some()
+        let Some(pc) = self.compiler().after_last(statement.pc, is_usr) else { return false };
+        self.basic.control.registers.pc = pc;
+        true
     }
 
     /// Makes ready the statement that PPC and SUBPPC name, or a later one, and returns the address that its text counts

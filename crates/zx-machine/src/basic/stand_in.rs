@@ -35,7 +35,7 @@ fn messages(family: Family, first: u8, texts: impl IntoIterator<Item = &'static 
     let mut table = vec![first | 0x80];
     for text in texts {
         table.extend(text.bytes().map(|ascii| Layout::of(family).code_of_ascii(ascii)));
-        table.last_mut().into_iter().for_each(|last| *last |= 0x80);
+        *table.last_mut().expect("the table begins with a byte") |= 0x80;
     }
     table
 }

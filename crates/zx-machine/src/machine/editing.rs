@@ -60,9 +60,10 @@ impl Machine {
         let is_listening = self.firmware.monitor().is_some_and(|monitor| monitor.is_waiting) && self.family().is_zx81();
         // A ZX81's ROM takes these only before it starts to wait. Two keys at once mean nothing, and make it start again.
         if is_listening && self.shared.keyboard.is_live() && self.shared.keyboard.typed.is_empty() {
-            let keys = [Key::Char('q'), Key::Char('s')];
-            keys.into_iter().for_each(|key| self.press(key));
-            keys.into_iter().for_each(|key| self.release(key));
+            self.press(Key::Char('q'));
+            self.press(Key::Char('s'));
+            self.release(Key::Char('q'));
+            self.release(Key::Char('s'));
         }
         self.shared.keyboard.typed.extend(codes);
     }

@@ -11,8 +11,8 @@ use crate::basic::control::Wait;
 use crate::memory::sysvars::sv81;
 use crate::memory::values::Text;
 use crate::rom::monitor::TapeWait;
-use crate::shared::tape_job::Start;
-use crate::tape::{Saved, record_over};
+use crate::shared::recorder::record_over;
+use crate::shared::tape_job::{Saved, Start};
 
 impl Machine {
     /// Adds to the end of the inserted tape.

@@ -8,12 +8,19 @@ use super::codes_zx81::NEWLINE;
 use super::map::Map;
 use super::screen_trail::ScreenTrail;
 use super::sysvars::{sv, sv81};
-use crate::cell::Cell;
 
 /// A cell that holds no known character.
 const UNKNOWN: char = '▒';
 const FONT_SIZE: u16 = 768;
 const BLACK_ON_BRIGHT_WHITE: u8 = 0x78;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// From the top; the high bit is on the left.
+    pub rows: [u8; 8],
+    /// As the Spectrum keeps it. The ZX81's is always black on bright white.
+    pub attribute: u8,
+}
 
 pub fn codes_text(codes: &[u8]) -> String {
     let shown = |code: u8| character(Family::Zx81, code).or(character(Family::Zx81, code & 0x7F)).unwrap_or('?');

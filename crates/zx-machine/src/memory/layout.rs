@@ -206,6 +206,11 @@ impl Layout {
         }
     }
 
+    /// OUT-NUM-1 (1A1B), which shows a direct command's line as 0.
+    pub fn report_line_codes(&self, line: u16) -> Vec<u8> {
+        self.line_number_codes(if line < 0x8000 { line } else { 0 }, false)
+    }
+
     /// The characters of a line's number. Thousands above 9 run on through the character set, as in the ROMs.
     pub fn line_number_codes(&self, number: u16, padded: bool) -> Vec<u8> {
         let digits = [number / 1000, number / 100 % 10, number / 10 % 10, number % 10];

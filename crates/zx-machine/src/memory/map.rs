@@ -40,7 +40,7 @@ impl<'a> Map<'a> {
     /// By ERR NR and the site.
     pub fn report(&self) -> Report {
         let Site { line, statement } = self.site();
-        Report { code: self.report_code(Error(self.memory.byte(self.layout.err_nr).wrapping_add(1))), line, statement }
+        Report { code: self.report_code(Error::stored(self.memory.byte(self.layout.err_nr))), line, statement }
     }
 
     pub fn is_128_basic(&self) -> bool {

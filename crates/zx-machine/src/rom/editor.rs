@@ -83,7 +83,7 @@ impl OnRom<'_> {
         let cpu = &mut self.board.cpu;
         cpu.set(Pair::IY, self.layout.err_nr);
         (cpu.pc, cpu.mode, cpu.is_halted) = (address, 1, false);
-        (cpu.iff1, cpu.iff2) = (!self.layout.family.is_zx81(), !self.layout.family.is_zx81());
+        self.board.enable_interrupts(!self.layout.family.is_zx81());
     }
 
     /// Leaves whatever is running for the editor, so that memory can be edited.

@@ -316,7 +316,10 @@ impl OnRom<'_> {
                 self.board.cpu.set(Pair::BC, self.shared.fixed_seed)
             }
             Hook::Randomize => {}
-            Hook::Usr => (self.monitor.is_in_code, self.monitor.has_called_code) = (true, true),
+            Hook::Usr => {
+                self.monitor.is_in_code = true;
+                self.monitor.has_called_code = true;
+            }
             Hook::Reset => {
                 self.monitor.report = None;
                 return (self.shared.instructions > 0 && !self.shared.outlasts_program).then_some(Stop::Reset);

@@ -63,6 +63,5 @@ pub fn load_bytes(board: &mut Board, block: &[u8], has_flag: bool) {
     cpu.set(Pair::DE, left);
     cpu.set(Pair::HL, u16::from_be_bytes([parity, if af == TIMED_OUT { 1 } else { last }]));
     cpu.set(Pair::IX, at);
-    cpu.iff1 = false;
-    cpu.iff2 = false;
+    board.enable_interrupts(false);
 }

@@ -1,12 +1,23 @@
 //! What a tape command keeps between its steps.
 
+use std::sync::Arc;
+
+use zx_board::signal::Recording;
 use zx_syntax::Word;
 
 use crate::memory::layout::Layout;
 use crate::memory::values::Text;
-use crate::tape::Saved;
 
 pub const HEADER_SIZE: u16 = 17;
+
+/// What one SAVE wrote.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    /// The program's own text, which may not be safe as the name of a file.
+    pub name: String,
+    /// A header and its data. On the ZX81, one: the image in a .p file.
+    pub recordings: Vec<Arc<Recording>>,
+}
 
 #[derive(Clone, Default)]
 pub struct TapeJob {

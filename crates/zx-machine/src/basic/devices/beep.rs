@@ -95,7 +95,7 @@ impl Devices<'_> {
     }
 
     /// The ROM returns at the last edge, half a cycle before the tone's end.
-    fn sound_and_wait(&mut self, delay: u16, cycles: u32) {
+    pub fn sound_and_wait(&mut self, delay: u16, cycles: u32) {
         let length = self.sound_speaker(delay, cycles);
         let last_edge = length - length / u64::from(2 * cycles);
         self.control.wait = Some(Wait::Busy(self.meter.now().saturating_add(last_edge)));

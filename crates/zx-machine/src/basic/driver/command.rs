@@ -73,6 +73,8 @@ impl Interpreter<'_> {
     /// Tells whether this report only ends the loading, so that the program is now to start.
     pub fn start_after_loading(&mut self, error: Error) -> bool {
         let start = self.shared.tape.after_loading.take().filter(|_| error == Error::OK && self.shared.steps == 0);
-        start.inspect(|start| self.command(&start.tokens(self.layout))).is_some()
+        let Some(start) = start else { return false };
+        self.command(&start.tokens(self.layout));
+        true
     }
 }

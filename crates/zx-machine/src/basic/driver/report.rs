@@ -101,7 +101,7 @@ impl Interpreter<'_> {
         let (layout, mut channels) = (self.layout, self.channels());
         channels.print(code)?;
         channels.print_all(format!(" {message}, ").as_bytes())?;
-        channels.print_all(&layout.line_number_codes(if line < 0x8000 { line } else { 0 }, false))?;
+        channels.print_all(&layout.report_line_codes(line))?;
         channels.print(b':')?;
         channels.print_all(&layout.line_number_codes(statement.into(), false))
     }
@@ -149,7 +149,7 @@ impl Interpreter<'_> {
             self.board.memory.set_word(sv81::OLDPPC, line.wrapping_add((error == Error::STOP).into()));
         }
         let mut codes = vec![self.layout.code_of_ascii(b'0').wrapping_add(error.0), self.layout.code_of_ascii(b'/')];
-        codes.extend(self.layout.line_number_codes(if line < 0x8000 { line } else { 0 }, false));
+        codes.extend(self.layout.report_line_codes(line));
         // With no room for it, the report stands all the same.
         let _ = self.display_file().locate(1, 33).and_then(|()| self.output_zx81().print_codes(&codes));
         self.board.memory.set(sv81::DF_SZ, 2);

@@ -32,7 +32,7 @@ impl Interpreter<'_> {
             }
             Wait::Answer(question) if let Some(key) = self.devices().take_typed() => {
                 let is_done = if self.layout.family.is_zx81() {
-                    self.editor_zx81().edit(question, key)
+                    self.output_zx81().edit(question, key)
                 } else {
                     self.editor().edit(question, key)
                 };

@@ -79,7 +79,7 @@ impl Interpreter<'_> {
             Action::NewLine => self.print_item(Item::NewLine),
             Action::Stream => self.workspace().pop_stream().and_then(|stream| self.screen().open_stream(stream)),
             Action::Colour(word) => self.colour(word),
-            Action::Arc => self.graphics().draw_arc(),
+            Action::Arc => self.screen().draw_arc(),
             Action::OnErr(word) => self.on_err(word),
             Action::ResetStream => self.screen().reset_stream(),
         }

@@ -25,10 +25,7 @@ impl Interpreter<'_> {
                 self.basic.control.listing = self.program().find_line(line).address;
             }
             Word::Run => {
-                let line = Some(self.workspace().pop_word()?)
-                    .filter(|&line| line < FIRST_BAD_LINE)
-                    .ok_or(Error::OUT_OF_RANGE)?;
-                self.sequencer().set_jump(line, 0);
+                self.go_to_line()?;
                 if self.layout.family.is_zx81() {
                     self.variables().clear_variables();
                 } else {
@@ -39,6 +36,20 @@ impl Interpreter<'_> {
             _ if self.layout.family.is_zx81() => self.perform_as_zx81(word)?,
             _ => self.perform_as_spectrum(word)?,
         }
+        Ok(())
+    }
+
+    /// GO TO, with its line on the calculator stack.
+    pub fn go_to_line(&mut self) -> Flow {
+        let line = self.workspace().pop_word()?;
+        self.go_to_line_number(line)
+    }
+
+    fn go_to_line_number(&mut self, line: u16) -> Flow {
+        if line >= FIRST_BAD_LINE {
+            return Err(Error::OUT_OF_RANGE);
+        }
+        self.sequencer().set_jump(line, 0);
         Ok(())
     }
 
@@ -54,7 +65,7 @@ impl Interpreter<'_> {
     pub fn ask(&mut self, question: Question) -> Flow {
         let channel = self.board.memory.word(sv::CURCHL);
         if self.layout.family.is_zx81() {
-            self.editor_zx81().prompt(question)?
+            self.output_zx81().prompt(question)?
         } else if let Some(routine) = self.screen().own_input_routine(channel) {
             self.basic.control.wait = Some(Wait::Refused(Lack::InputRoutine, routine));
             return Ok(());
@@ -78,10 +89,7 @@ impl Interpreter<'_> {
                 let top = self.board.memory.word(sv81::D_FILE).wrapping_add(1);
                 self.output_zx81().copy_rows(top, 22);
             }
-            Word::Continue => match self.board.memory.word(sv81::OLDPPC) {
-                FIRST_BAD_LINE.. => return Err(Error::OUT_OF_RANGE),
-                line => self.sequencer().set_jump(line, 0),
-            },
+            Word::Continue => self.go_to_line_number(self.board.memory.word(sv81::OLDPPC))?,
             _ => return Err(Error::NONSENSE),
         }
         Ok(())

@@ -25,7 +25,7 @@ impl Interpreter<'_> {
             Word::Str => return self.number_to_string(),
             Word::Chr => return self.workspace().pop_byte().and_then(|code| self.push_character(code)),
             Word::Inkey => return self.inkey(),
-            Word::Screen => return self.graphics().screen_character(),
+            Word::Screen => return self.screen().screen_character(),
             Word::Usr => return self.call_machine_code(),
             Word::Rnd => return self.random(),
             Word::Pi => {
@@ -40,7 +40,7 @@ impl Interpreter<'_> {
             }
             Word::Peek => self.peek_function()?.into(),
             Word::In => self.workspace().pop_word().map(|port| self.devices().look_at_port(port))?.into(),
-            Word::Point => self.workspace().pop_pair().and_then(|(x, y)| self.graphics().point(x, y))?.into(),
+            Word::Point => self.workspace().pop_pair().and_then(|(x, y)| self.screen().point(x, y))?.into(),
             Word::Attr => self.workspace().pop_pair().map(|(row, column)| self.map().attribute(row, column))?.into(),
             Word::Stick => self.devices().stick()?.into(),
             Word::Free => self.board.memory.word(sv::RAMTOP).wrapping_sub(self.board.memory.word(sv::STKEND)),

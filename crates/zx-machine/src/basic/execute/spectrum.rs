@@ -44,9 +44,9 @@ impl Interpreter<'_> {
             }
             Word::Plot | Word::Draw | Word::Circle => {
                 match word {
-                    Word::Plot => self.graphics().plot_from_stack()?,
-                    Word::Draw => self.graphics().draw_from_stack()?,
-                    _ => self.graphics().circle()?,
+                    Word::Plot => self.screen().plot_from_stack()?,
+                    Word::Draw => self.screen().draw_from_stack()?,
+                    _ => self.screen().circle()?,
                 }
                 self.screen().use_permanent_colours();
             }

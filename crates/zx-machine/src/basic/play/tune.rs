@@ -93,7 +93,9 @@ impl Tune {
             match order {
                 PlayCommand::Note(note, length) => {
                     *left = Some(length);
-                    note.into_iter().for_each(|note| self.start_note(number, note, volume));
+                    if let Some(note) = note {
+                        self.start_note(number, note, volume);
+                    }
                     break;
                 }
                 PlayCommand::HostSpeed(tempo) if number == 0 => self.tempo = tempo,
@@ -101,7 +103,11 @@ impl Tune {
                 PlayCommand::Volume => self.set_volume(number, volume),
                 PlayCommand::Shape(shape) => self.shape = SHAPES[usize::from(shape)],
                 PlayCommand::Period(period) => self.writes.extend((PERIOD..).zip(period.to_le_bytes())),
-                PlayCommand::Halt => self.voices.iter_mut().for_each(|voice| voice.1 = None),
+                PlayCommand::Halt => {
+                    for voice in &mut self.voices {
+                        voice.1 = None;
+                    }
+                }
                 PlayCommand::End => *left = None,
                 PlayCommand::HostSpeed(_) | PlayCommand::Nothing => {}
             }

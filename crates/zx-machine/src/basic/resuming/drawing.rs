@@ -19,7 +19,7 @@ impl Interpreter<'_> {
         let [x, y] = self.board.memory.word(sv::COORDS).to_le_bytes();
         let words = match trace.pc() {
             0x22E5 => {
-                self.graphics().plot(trace.cpu[C], trace.cpu[B])?;
+                self.screen().plot(trace.cpu[C], trace.cpu[B])?;
                 return self.return_past(0);
             }
             0x22E9..=0x2303 => 0,
@@ -31,7 +31,7 @@ impl Interpreter<'_> {
             0x24CE..=0x24F6 => return self.finish_line(trace),
             _ => return Err(Stopped::Declined),
         };
-        self.graphics().plot(x, y)?;
+        self.screen().plot(x, y)?;
         self.return_past(words)
     }
 
@@ -57,7 +57,7 @@ impl Interpreter<'_> {
                 (u32::from(long / 2) + u32::from(done * short)) % u32::from(long) + u32::from(short) >= long.into();
             let [across, up] = if is_diagonal { diagonal } else { cpu.get(DE) }.to_le_bytes();
             let [x, y] = self.board.memory.word(sv::COORDS).to_le_bytes();
-            self.graphics().plot(x.checked_add_signed(across as i8).ok_or(Error::OUT_OF_RANGE)?, y.wrapping_add(up))?;
+            self.screen().plot(x.checked_add_signed(across as i8).ok_or(Error::OUT_OF_RANGE)?, y.wrapping_add(up))?;
         }
         self.return_past(words)
     }

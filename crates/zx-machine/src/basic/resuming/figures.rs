@@ -48,9 +48,9 @@ impl Interpreter<'_> {
         self.drop_working();
         self.work_out(&operands)?;
         if is_arc {
-            self.graphics().finish_arc(left, end)?
+            self.screen().finish_arc(left, end)?
         } else {
-            self.graphics().finish_circle(left)?
+            self.screen().finish_circle(left)?
         }
         self.screen().use_permanent_colours();
         self.end_statement(unit)

@@ -201,7 +201,7 @@ impl Interpreter<'_> {
             self.board.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
             let rest = self.question(running, 0)?;
             self.ask_again_with(trace.top, &rest, &typed, is_entered.then_some(NEWLINE))?;
-            return Ok(self.editor_zx81().show_edit_line()?);
+            return Ok(self.output_zx81().show_edit_line()?);
         }
         if !is_framed {
             self.display_file().locate(row, column)?;

@@ -90,7 +90,7 @@ impl Interpreter<'_> {
         };
         self.board.cpu.set(Pair::HL, hl);
         self.board.cpu.sp = sp.wrapping_add(2 * words);
-        self.enable_interrupts();
+        self.board.enable_interrupts(true);
         self.push_word(back);
         self.return_past(0)
     }

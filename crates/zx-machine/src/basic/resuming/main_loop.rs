@@ -94,7 +94,7 @@ impl Interpreter<'_> {
             self.board.memory.word(self.layout.err_sp) == trace.top && self.board.page_at(0) == self.board.basic_rom(0),
         )?;
         self.settle(trace.top);
-        Err(Error(code.wrapping_add(1)).into())
+        Err(Error::stored(code).into())
     }
 
     /// GO SUB and RETURN rebuild the top of the stack, with its words in their registers meanwhile.
@@ -194,12 +194,12 @@ impl Interpreter<'_> {
         self.settle(top);
         self.board.memory.set_word(top, self.layout.report_routine);
         self.basic.control.outlet = Outlet::Report;
-        Err(Error(self.board.memory.byte(sv::ERR_NR).wrapping_add(1)).into())
+        Err(Error::stored(self.board.memory.byte(sv::ERR_NR)).into())
     }
 
     /// Once it has printed a report of STOP or BREAK, a Spectrum counts that statement as done.
     fn settle_at_editor(&mut self, top: u16, has_counted: bool) -> Taken {
-        let error = Error(self.board.memory.byte(self.layout.err_nr).wrapping_add(1));
+        let error = Error::stored(self.board.memory.byte(self.layout.err_nr));
         if has_counted && matches!(error, Error::STOP | Error::BREAK) {
             self.board.memory.set(sv::SUBPPC, self.board.memory.byte(sv::SUBPPC).wrapping_sub(1));
         }

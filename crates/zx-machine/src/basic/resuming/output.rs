@@ -269,7 +269,7 @@ impl Interpreter<'_> {
             0x0ED4..=0x0ED7 => 1,
             _ => trace.depth_of(&[0x0ED7]).ok_or(Stopped::Declined)? + 1,
         };
-        self.enable_interrupts();
+        self.board.enable_interrupts(true);
         self.serve_past(words, Service::FlushPrinter)
     }
 

@@ -154,11 +154,9 @@ impl Interpreter<'_> {
     }
 
     fn place_in_basic(&mut self) {
-        let zx81 = self.layout.family.is_zx81();
+        self.board.enable_interrupts(!self.layout.family.is_zx81());
         let cpu = &mut self.board.cpu;
         cpu.set(Pair::IY, self.layout.err_nr);
-        cpu.iff1 = !zx81;
-        cpu.iff2 = !zx81;
         cpu.is_halted = false;
         cpu.exchange_pairs();
         cpu.set(Pair::HL, self.layout.usr_literals);
@@ -205,14 +203,14 @@ impl Interpreter<'_> {
         let (family, memory) = (self.layout.family, &mut self.board.memory);
         let start = position.address.wrapping_add(if position.direct { memory.word(self.layout.e_line) } else { 0 });
         if family.is_zx81() && position.direct {
-            self.enter(Service::EditorWaiting.address(family).unwrap_or_default(), None);
+            self.enter(self.address(Service::EditorWaiting), None);
         } else if family.is_zx81() {
             memory.set_word(sv81::NXTLIN, start.wrapping_sub(4));
             self.enter(self.layout.report_routine, None);
         } else {
             memory.set_word(sv::CH_ADD, start.wrapping_sub(1));
             memory.set(sv::SUBPPC, position.number.wrapping_sub(1));
-            self.enter(Service::StatementLoop.address(family).unwrap_or_default(), Some(&[]));
+            self.enter(self.address(Service::StatementLoop), Some(&[]));
             if stub::has_128_basic(self.board) {
                 self.enter_first_rom(STATEMENT_LOOP_128);
             }
@@ -229,7 +227,7 @@ impl Interpreter<'_> {
         self.board.cpu.set(Pair::BC, frames);
         self.board.memory.set_word(self.layout.ch_add, unit.end());
         let done = Service::StatementDone.address(family);
-        self.enter(Service::Pause.address(family).unwrap_or_default(), Some(done.as_slice()));
+        self.enter(self.address(Service::Pause), Some(done.as_slice()));
     }
 
     /// The line that is being typed is in the workspace already.

@@ -145,8 +145,7 @@ pub fn add(board: &mut Board, has_basic: bool) {
         board.memory.write(at, &code);
         board.cpu.pc = at;
         board.cpu.is_halted = false;
-        board.cpu.iff1 = false;
-        board.cpu.iff2 = false;
+        board.enable_interrupts(false);
     }
 }
 
@@ -184,8 +183,7 @@ pub fn remove(board: &mut Board) {
         if stub(board, pc, enables).is_some_and(|(_, code)| board.memory.bytes(at, code.len() as u16) == code) {
             board.memory.fill(at, template.len() as u16, 0);
             board.cpu.pc = pc;
-            board.cpu.iff1 = enables;
-            board.cpu.iff2 = enables;
+            board.enable_interrupts(enables);
         }
     }
     if !has_128_basic(board) {

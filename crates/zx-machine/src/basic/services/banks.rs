@@ -37,8 +37,7 @@ impl Interpreter<'_> {
             }
             Service::BasicRomDone => {
                 self.swap_roms();
-                let back = self.board.memory.word(sv128::RETADDR);
-                self.push_word(back);
+                self.push_word(self.board.memory.word(sv128::RETADDR));
                 After::Return
             }
             Service::EnableBank => {
@@ -71,7 +70,7 @@ impl Interpreter<'_> {
         let paging = self.board.memory.byte(sv128::BANKM) ^ sv128::BASIC_ROM;
         self.board.memory.set(sv128::BANKM, paging);
         self.devices().write_port(sv128::PAGING_PORT, paging);
-        self.enable_interrupts();
+        self.board.enable_interrupts(true);
         After::Return
     }
 
@@ -138,9 +137,8 @@ impl Interpreter<'_> {
             let by = if was_open { DISPATCHER_MOVE.wrapping_neg() } else { DISPATCHER_MOVE };
             self.board.memory.add(sv::UDG, if was_open { MOVED } else { MOVED.wrapping_neg() });
             [sv::ERR_SP, sv::LIST_SP, timex::MSTBOT].into_iter().for_each(|pointer| self.board.memory.add(pointer, by));
-            [&mut self.board.cpu.sp, &mut self.basic.meter.stack_top]
-                .into_iter()
-                .for_each(|stack| *stack = stack.wrapping_add(by));
+            self.board.cpu.sp = self.board.cpu.sp.wrapping_add(by);
+            self.basic.meter.stack_top = self.basic.meter.stack_top.wrapping_add(by);
             self.basic.code.outdate();
         }
         self.board.memory.set(timex::VIDMOD, mode);

@@ -47,25 +47,26 @@ impl Interpreter<'_> {
         let (mut at, work_limit) = (self.board.pop(), self.basic.meter.work + self.board.spec().hertz);
         self.board.memory.set(self.layout.breg, self.reg(B));
         for _ in 0..LITERALS_AT_A_TIME {
-            let literal = self.next_literal(&mut at);
-            if self.translate(literal) == END {
+            let literal = self.translate(self.next_literal(&mut at));
+            if literal == END {
                 self.point_at_stack();
                 self.set_reg(B, self.board.memory.byte(self.layout.breg));
                 self.board.cpu.pc = at;
                 return Ok(());
             }
-            self.basic.meter.charge(literal_cost(self.translate(literal)));
+            self.basic.meter.charge(literal_cost(literal));
             self.workspace().test_room(5, 0)?;
-            if self.translate(literal) == USR {
+            if literal == USR {
                 // The routine comes back to stack its BC, and that to go on with the literals.
                 let routine = self.workspace().pop_word()?;
-                let backs = [at, self.address(Service::Calculator), self.address(Service::StackBc)];
-                backs.into_iter().for_each(|back| self.push_word(back));
+                self.push_word(at);
+                self.push_word(self.address(Service::Calculator));
+                self.push_word(self.address(Service::StackBc));
                 self.set_pair(Pair::BC, routine);
                 self.board.cpu.pc = routine;
                 return Ok(());
             }
-            if !self.run_literal(literal, &mut at)? {
+            if !self.run_operation(literal, &mut at)? {
                 self.refuse_code();
             }
             if self.basic.control.wait.is_some() || self.basic.meter.work > work_limit {
@@ -103,12 +104,7 @@ impl Interpreter<'_> {
         self.workspace().apply(|calculator, left| operation(calculator, left, right))
     }
 
-    /// Tells whether there is such a literal.
-    fn run_literal(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
-        self.run_operation(self.translate(literal), at)
-    }
-
-    /// The same for a literal of the Spectrum's.
+    /// Obeys a literal, as the Spectrum numbers them. Tells whether there is such a literal.
     pub fn run_operation(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
         let truth = |value: bool| Ok(Number::truth(self.layout.family, value));
         let (yes, no) = (truth(true), truth(false));
@@ -167,8 +163,8 @@ impl Interpreter<'_> {
             }
             0x3A => self.workspace().apply(|calculator, value| Ok(calculator.truncate(value)))?,
             0x3B => {
-                let literal = self.board.memory.byte(self.layout.breg);
-                return Ok(!matches!(self.translate(literal), 0x3B | END) && self.run_literal(literal, at)?);
+                let literal = self.translate(self.board.memory.byte(self.layout.breg));
+                return Ok(!matches!(literal, 0x3B | END) && self.run_operation(literal, at)?);
             }
             0x3C if self.layout.family.is_zx81() => {
                 let (size, negative) = self.workspace().pop_signed()?;

@@ -20,8 +20,7 @@ impl Interpreter<'_> {
             Print | PrintThroughChannel if has_output => self.call_routine_at(channel),
             CallInput => self.call_routine_at(channel.wrapping_add(2)),
             WaitKey if is_own(2) => {
-                let tested = self.address(KeyTested);
-                self.push_word(tested);
+                self.push_word(self.address(KeyTested));
                 self.go_to(CallInput)
             }
             KeyTested if self.has_flag(zx_z80::flag::CARRY) => After::Return,

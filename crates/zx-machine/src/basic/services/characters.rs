@@ -86,7 +86,8 @@ impl Interpreter<'_> {
                     );
                 }
                 let count = if service == AttributesOfRows { bc.swap_bytes() } else { hl } << 5;
-                [HL, BC].into_iter().for_each(|pair| self.set_pair(pair, count));
+                self.set_pair(HL, count);
+                self.set_pair(BC, count);
             }
             OpenOffset | OpenExactOffset => {
                 let channel =
@@ -97,7 +98,7 @@ impl Interpreter<'_> {
             AddCharacter => self.workspace().insert_at_cursor(&[a])?,
             ShowEditLine => self.editor().echo_edit_line(),
             EmptyEditLine => self.editor().change_line(codes::EDIT)?,
-            CutArc => self.graphics().cut_for_code().map(|chords| self.set_reg(B, chords))?,
+            CutArc => self.screen().cut_for_code().map(|chords| self.set_reg(B, chords))?,
             _ => return Ok(None),
         }
         Ok(Some(After::Return))

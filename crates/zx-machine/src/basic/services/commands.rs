@@ -7,7 +7,7 @@ use zx_z80::Register::{A, D};
 
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, sv};
+use crate::memory::sysvars::{STACK_END_MARKER, sv};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
@@ -45,13 +45,6 @@ impl Interpreter<'_> {
             _ => return Ok(None),
         }
         Ok(Some(After::Return))
-    }
-
-    fn go_to_line(&mut self) -> Flow {
-        let line =
-            Some(self.workspace().pop_word()?).filter(|&line| line < FIRST_BAD_LINE).ok_or(Error::OUT_OF_RANGE)?;
-        self.sequencer().set_jump(line, 0);
-        Ok(())
     }
 
     /// A Spectrum's CLEAR moves the machine stack, and keeps only its own return address and the word under that.

@@ -24,9 +24,9 @@ impl Interpreter<'_> {
             Service::Interrupt => {
                 self.read_keyboard();
                 self.devices().add_frames(1);
-                self.enable_interrupts();
+                self.board.enable_interrupts(true);
             }
-            Service::EnableAndReturn => self.enable_interrupts(),
+            Service::EnableAndReturn => self.board.enable_interrupts(true),
             Service::Keyboard => {
                 self.read_keyboard();
                 self.devices().follow_keys(1);
@@ -59,13 +59,9 @@ impl Interpreter<'_> {
             Service::Pause => self.devices().pause(bc),
             Service::PauseFromStack => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
             Service::Beeper => {
-                let cycles = u32::from(de) + 1;
-                let length = self.devices().sound_speaker(hl, cycles);
-                // The routine returns at its last edge, half a cycle before the tone's end.
-                let until_last_edge = length - length / u64::from(2 * cycles);
-                self.basic.control.wait = Some(Wait::Busy(self.basic.meter.now().saturating_add(until_last_edge)));
+                self.devices().sound_and_wait(hl, u32::from(de) + 1);
                 self.set_pair(Pair::DE, 0);
-                self.enable_interrupts();
+                self.board.enable_interrupts(true);
             }
             Service::Beep => self.devices().beep()?,
             Service::Fast | Service::Slow => self.devices().set_slow(service == Service::Slow),

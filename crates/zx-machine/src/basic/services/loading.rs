@@ -135,8 +135,7 @@ impl Interpreter<'_> {
         let [bc, de, hl, ix] = [BC, DE, HL, IX].map(|pair| self.pair(pair));
         match service {
             LoadBlock => {
-                let done = self.tape_address(TapeDone);
-                self.push_word(done);
+                self.push_word(self.tape_address(TapeDone));
                 self.set_reg(F, self.reg(F) & CARRY | if self.reg(D) == 0xFF { ZERO } else { 0 });
                 self.board.cpu.exchange_af();
                 return Ok(Some(self.jump(self.tape_address(LoadBlockLater))));
@@ -153,7 +152,8 @@ impl Interpreter<'_> {
                 self.push_word(checked);
                 return Ok(Some(self.jump(self.tape_address(LoadBlock))));
             }
-            LoadChecked => self.has_flag(CARRY).then_some(()).ok_or(report::Error::TAPE)?,
+            LoadChecked if self.has_flag(CARRY) => {}
+            LoadChecked => return Err(report::Error::TAPE),
             TapeCommandForCode => {
                 self.board.memory.write(ix.wrapping_add(13), &bc.to_le_bytes());
                 self.board.memory.set(ix, CODE);
@@ -169,10 +169,9 @@ impl Interpreter<'_> {
                 self.search_tape(word)?;
             }
             SaveBlock | SaveBlockLater | SaveBlockWithLeader => {
-                let flag = self.reg(A);
-                self.save_block(flag, Text { start: ix, length: de });
+                self.save_block(self.reg(A), Text { start: ix, length: de });
                 self.set_flags(true, false);
-                self.enable_interrupts();
+                self.board.enable_interrupts(true);
             }
             SaveFile | SaveFileAtOnce => {
                 let start = if service == SaveFile { hl } else { self.board.pop() };
@@ -182,7 +181,7 @@ impl Interpreter<'_> {
             }
             TapeDone => {
                 self.devices().restore_border();
-                self.enable_interrupts();
+                self.board.enable_interrupts(true);
             }
             LoadImage | LoadAnyImage => {
                 return self.load_image_for_code(service == LoadImage && !self.has_flag(CARRY)).map(Some);

@@ -37,9 +37,9 @@ impl Interpreter<'_> {
             Service::TestRoomForValue => self.workspace().test_room(5, 0)?,
             Service::MoveValue => {
                 self.board.memory.copy(hl, de, 5);
-                [(HL, hl.wrapping_add(5)), (DE, de.wrapping_add(5)), (BC, 0)]
-                    .into_iter()
-                    .for_each(|(pair, value)| self.set_pair(pair, value));
+                self.set_pair(HL, hl.wrapping_add(5));
+                self.set_pair(DE, de.wrapping_add(5));
+                self.set_pair(BC, 0);
             }
             Service::LocateValue => self.set_pair(HL, hl.wrapping_add(a.wrapping_mul(5).into())),
             Service::FetchInteger => {
@@ -66,10 +66,8 @@ impl Interpreter<'_> {
         let [first, second] = [HL, DE].map(|pair| self.pair(pair));
         let values = [first, second].map(|at| self.board.memory.number(at));
         if literal == EXCHANGE {
-            [second, first]
-                .into_iter()
-                .zip(values)
-                .for_each(|(at, value)| self.board.memory.write(at, &value.to_bytes()));
+            self.board.memory.write(second, &values[0].to_bytes());
+            self.board.memory.write(first, &values[1].to_bytes());
             self.set_pair(HL, second.wrapping_add(5));
             self.set_pair(DE, first.wrapping_add(5));
             return Ok(());

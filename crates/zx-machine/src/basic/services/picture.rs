@@ -17,7 +17,9 @@ const AFTER_SCAN: u64 = 509;
 impl Interpreter<'_> {
     pub fn serve_picture(&mut self, service: Service) -> Option<After> {
         use Service::*;
-        self.layout.family.is_zx81().then_some(())?;
+        if !self.layout.family.is_zx81() {
+            return None;
+        }
         let (t_states, after) = match service {
             MarginLine => self.count_margin_line(),
             MarginDone => {
@@ -141,7 +143,7 @@ impl Interpreter<'_> {
     /// R is loaded so that it interrupts at the line's end, and has counted some more instructions by its start.
     fn start_scan_line(&mut self, instructions: u8) -> After {
         self.board.cpu.r = self.reg(A) & 0x80 | self.reg(A).wrapping_add(instructions) & 0x7F;
-        self.enable_interrupts();
+        self.board.enable_interrupts(true);
         self.jump(self.pair(HL))
     }
 

@@ -53,10 +53,9 @@ impl Interpreter<'_> {
     }
 
     pub fn push_pairs(&mut self, pairs: &[Pair]) {
-        pairs.iter().for_each(|&pair| {
-            let value = self.pair(pair);
-            self.push_word(value);
-        });
+        for &pair in pairs {
+            self.push_word(self.pair(pair));
+        }
     }
 
     pub fn jump(&mut self, address: u16) -> After {
@@ -70,8 +69,7 @@ impl Interpreter<'_> {
 
     /// Calls an address, which is to return to another service.
     pub fn call(&mut self, address: u16, back: Service) -> After {
-        let back = self.address(back);
-        self.push_word(back);
+        self.push_word(self.address(back));
         self.jump(address)
     }
 
@@ -79,9 +77,5 @@ impl Interpreter<'_> {
     pub fn spend(&mut self, t_states: u64) {
         self.basic.meter.work += t_states;
         self.board.clock = self.basic.meter.now();
-    }
-
-    pub fn enable_interrupts(&mut self) {
-        (self.board.cpu.iff1, self.board.cpu.iff2) = (true, true);
     }
 }

@@ -13,7 +13,6 @@ use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::colour::attribute_address;
 use crate::memory::codes;
 use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
 use crate::memory::sysvars::{sv, sv81};
 use crate::memory::values::{BasicMemory, Text};
 use crate::report;
@@ -21,11 +20,6 @@ use crate::report::Flow;
 
 /// No message in a table is longer.
 const LONGEST_MESSAGE: usize = 1024;
-
-/// OUT-NUM-1 (1A1B) shows a direct command's line as 0.
-fn number_codes(layout: &Layout, number: u16) -> Vec<u8> {
-    layout.line_number_codes(if number < 0x8000 { number } else { 0 }, false)
-}
 
 impl Interpreter<'_> {
     pub fn serve_screen(&mut self, service: Service) -> Flow<After> {
@@ -60,7 +54,7 @@ impl Interpreter<'_> {
                 self.output_zx81().print_text(text)?;
             }
             Service::PrintLineNumber => {
-                self.output_zx81().print_codes(&number_codes(layout, u16::from_be_bytes([b, c])))?
+                self.output_zx81().print_codes(&layout.report_line_codes(u16::from_be_bytes([b, c])))?
             }
             Service::PrintPadded => {
                 let number = self.map().line_number_at(self.pair(HL));
@@ -127,10 +121,7 @@ impl Interpreter<'_> {
             Service::PrintPaddedWithE => {
                 self.print_padded(hl)?;
                 // The routine ends by restoring what its usual entries saved.
-                for pair in [HL, DE] {
-                    let value = self.board.pop();
-                    self.set_pair(pair, value);
-                }
+                self.pop_pairs(&[HL, DE]);
             }
             Service::PrintPlace => self.next_digit().map_or(Ok(()), |code| self.channels().print(code))?,
             Service::AwaitOperand | Service::SetOutput => {
@@ -151,7 +142,7 @@ impl Interpreter<'_> {
             }
             Service::PrintMessage => self.print_message(de, a)?,
             Service::PrintKeyword => self.channels().print_plainly(a.wrapping_add(0xA5))?,
-            Service::PrintLineNumber => self.channels().print_all(&number_codes(layout, bc))?,
+            Service::PrintLineNumber => self.channels().print_all(&layout.report_line_codes(bc))?,
             Service::PrintNumber => self.act(Action::Print(Kind::Number))?,
             Service::PrintLine => self.channels().list_line(hl).map(|next| self.set_pair(HL, next))?,
             Service::OpenStream | Service::SelectChannel => {
@@ -273,21 +264,19 @@ impl Interpreter<'_> {
             Point | Screen | Attribute => {
                 self.workspace().push_integer(x);
                 self.workspace().push_integer(y);
-                self.serve_drawing(if service == Point {
-                    PointFromStack
-                } else if service == Screen {
-                    ScreenFromStack
-                } else {
-                    AttributeFromStack
+                self.serve_drawing(match service {
+                    Point => PointFromStack,
+                    Screen => ScreenFromStack,
+                    _ => AttributeFromStack,
                 })?;
                 self.refund_stacking(x)?;
                 self.refund_stacking(y)?;
             }
             PointFromStack => self.act(Action::Function(Word::Point))?,
-            ScreenFromStack => self.graphics().find_character().map(|text| self.workspace().push(text))?,
+            ScreenFromStack => self.screen().find_character().map(|text| self.workspace().push(text))?,
             AttributeFromStack => self.act(Action::Function(Word::Attr))?,
             Plot | PlotAndRestore => {
-                self.graphics().plot(x, y)?;
+                self.screen().plot(x, y)?;
                 // A pixel's price includes a line's step to it.
                 self.refund(self.basic.meter.costs[Cost::SavedByLonePixel].into());
                 self.pixel_address(175 - y);
@@ -299,13 +288,13 @@ impl Interpreter<'_> {
             PlotFromStack => self.perform_as_spectrum(Word::Plot)?,
             Draw => {
                 let (is_left, is_down) = (self.reg(E) >= 0x80, self.reg(D) >= 0x80);
-                self.graphics().draw_line((x, is_left), (y, is_down))?;
+                self.screen().draw_line((x, is_left), (y, is_down))?;
             }
             DrawFromStack | DrawAndRestore => {
                 let (y, x) = (self.workspace().pop(), self.workspace().pop());
-                self.graphics().draw_numbers(x, y)?;
+                self.screen().draw_numbers(x, y)?;
             }
-            Arc => self.graphics().draw_arc()?,
+            Arc => self.screen().draw_arc()?,
             Circle => self.perform_as_spectrum(Word::Circle)?,
             _ => return Ok(false),
         }

@@ -17,10 +17,6 @@ use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
-fn stored_error(code: u8) -> Error {
-    Error(code.wrapping_add(1))
-}
-
 type Group<'a> = fn(&mut Interpreter<'a>, Service) -> Flow<Option<After>>;
 
 impl<'a> Interpreter<'a> {
@@ -87,9 +83,9 @@ impl<'a> Interpreter<'a> {
             }
             Service::Error | Service::ErrorCalled => {
                 let code = self.board.pop();
-                stored_error(self.board.read(code))
+                Error::stored(self.board.read(code))
             }
-            Service::ErrorInL => stored_error(self.reg(L)),
+            Service::ErrorInL => Error::stored(self.reg(L)),
             Service::OutOfMemory => Error::OUT_OF_MEMORY,
             Service::Complaint => Error(Service::report_at(self.layout.family, self.board.cpu.pc).unwrap_or_default()),
             Service::Report if zx81 => return self.leave_for(Leave::End, 2),
@@ -101,7 +97,7 @@ impl<'a> Interpreter<'a> {
                 }
                 self.basic.control.outlet = Outlet::Report;
                 if service == Service::Report {
-                    stored_error(self.board.memory.byte(self.layout.err_nr))
+                    Error::stored(self.board.memory.byte(self.layout.err_nr))
                 } else {
                     Error::OK
                 }
@@ -121,8 +117,7 @@ impl<'a> Interpreter<'a> {
         if self.board.page_at(0) != self.board.basic_rom(0) && self.map().is_128_basic() {
             return self.workspace().empty_stack();
         }
-        let report = self.layout.report_routine;
-        self.push_word(report);
+        self.push_word(self.layout.report_routine);
         self.basic.meter.stack_top = self.board.cpu.sp;
     }
 
@@ -244,7 +239,7 @@ impl<'a> Interpreter<'a> {
             self.read_keyboard();
         }
         self.pop_pairs(&[DE, BC, HL, AF][4 - pushed..]);
-        self.enable_interrupts();
+        self.board.enable_interrupts(true);
         After::Return
     }
 }

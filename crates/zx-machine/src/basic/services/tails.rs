@@ -51,12 +51,12 @@ impl Interpreter<'_> {
             }
             PlotUnrecorded => {
                 let recorded = self.board.memory.word(sv::COORDS);
-                self.graphics().plot(c, b)?;
+                self.screen().plot(c, b)?;
                 self.board.memory.set_word(sv::COORDS, recorded);
             }
-            PlotAtAddress => self.graphics().change_pixels(hl, 0x80u8.rotate_right(a.into())),
-            PlotByRotation => self.graphics().change_pixels(hl, !a.rotate_right(b.into())),
-            PlotByMask => self.graphics().change_pixels(hl, !a),
+            PlotAtAddress => self.screen().change_pixels(hl, 0x80u8.rotate_right(a.into())),
+            PlotByRotation => self.screen().change_pixels(hl, !a.rotate_right(b.into())),
+            PlotByMask => self.screen().change_pixels(hl, !a),
             DrawGraphic => return Ok(Some(self.go_to(DrawCharacter))),
             PrintLastDigit => {
                 self.channels().print(a.wrapping_add(b'0'))?;
@@ -88,10 +88,6 @@ impl Interpreter<'_> {
             KeyTaken => {
                 self.pop_pairs(&[AF]);
                 return Ok(Some(self.obey_mode_key()));
-            }
-            WordAfterHl => {
-                self.set_pair(DE, self.board.memory.word(hl.wrapping_add(1)));
-                self.set_pair(HL, hl.wrapping_add(2));
             }
             BeeperWithInterrupts => return Ok(Some(self.go_to(Beeper))),
             BeeperLoop => {

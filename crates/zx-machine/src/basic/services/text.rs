@@ -62,13 +62,14 @@ impl Interpreter<'_> {
                 self.set_pair(HL, line.unwrap_or(hl).wrapping_add(1));
             }
             Service::Difference => {
-                [(BC, hl.wrapping_sub(de)), (DE, hl), (HL, de)]
-                    .into_iter()
-                    .for_each(|(pair, value)| self.set_pair(pair, value));
+                self.set_pair(BC, hl.wrapping_sub(de));
+                self.set_pair(DE, hl);
+                self.set_pair(HL, de);
             }
-            Service::WordAfter => {
-                self.set_pair(DE, self.board.memory.word_at(de, 1));
-                self.set_pair(HL, de.wrapping_add(2));
+            Service::WordAfter | Service::WordAfterHl => {
+                let at = if service == Service::WordAfter { de } else { hl };
+                self.set_pair(DE, self.board.memory.word_at(at, 1));
+                self.set_pair(HL, at.wrapping_add(2));
             }
             Service::MovePointers => {
                 let end = self.board.memory.word(self.layout.stkend);
@@ -162,7 +163,9 @@ impl Interpreter<'_> {
             Service::EvaluateOrZero => self.evaluate_for_code(Some(Kind::Number))?,
             Service::StackDigit => {
                 let digit = zx_syntax::character(family, a).and_then(|shown| shown.to_digit(10));
-                digit.into_iter().for_each(|digit| self.workspace().push_integer(digit as u8));
+                if let Some(digit) = digit {
+                    self.workspace().push_integer(digit as u8);
+                }
                 self.set_flags(digit.is_none(), false);
             }
             Service::ReadNumber | Service::ReadDigits => self.read_number(service == Service::ReadNumber)?,

@@ -2,7 +2,7 @@
 
 use zx_float::{Calculator, Constant, Number};
 
-use super::graphics::Graphics;
+use super::screen::Screen;
 use crate::basic::cost::Cost;
 use crate::memory::sysvars::sv;
 use crate::memory::values::BasicMemory;
@@ -90,7 +90,7 @@ fn first_chord(c: &mut Calculator, (x, y): Pair, angle: Number) -> Flow<Option<(
     Ok((exponent(sum_of_sizes(c, (chord.1, chord.0))?) >= 0x81).then_some((chord, turn)))
 }
 
-impl Graphics<'_> {
+impl Screen<'_> {
     /// CD-PRMS1 (247D). Returns the count of chords for the size on the stack and the angle in the sixth memory, and
     /// leaves the rest in the others.
     pub fn cut_for_code(&mut self) -> Flow<u8> {
@@ -152,7 +152,7 @@ impl Graphics<'_> {
                 self.draw_chords(start, end, chord, &turn, u8::MAX)?;
             }
         }
-        self.screen().use_permanent_colours();
+        self.use_permanent_colours();
         Ok(())
     }
 

@@ -1,6 +1,5 @@
 //! Pixels: PLOT, straight lines, POINT and SCREEN$.
 
-use zx_board::Memory;
 use zx_float::Number;
 use zx_model::Family;
 
@@ -8,10 +7,7 @@ use super::colour::Pen;
 use super::line::{TOP, draw_between, pixel_at};
 use super::screen::Screen;
 use crate::basic::cost::Cost;
-use crate::basic::meter::Meter;
-use crate::basic::workspace::room::Workspace;
 use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
 use crate::memory::sysvars::sv;
 use crate::memory::values::Text;
 use crate::report::{Error, Flow};
@@ -22,22 +18,7 @@ fn pixel(x: u8, y: u8) -> Flow<(u16, u8)> {
     if y <= TOP { Ok(pixel_at(x, y)) } else { Err(Error::OUT_OF_RANGE) }
 }
 
-/// A Spectrum's pixels.
-pub struct Graphics<'a> {
-    pub layout: &'static Layout,
-    pub memory: &'a mut Memory,
-    pub meter: &'a mut Meter,
-}
-
-impl Graphics<'_> {
-    pub fn screen(&mut self) -> Screen<'_> {
-        Screen { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
-    pub fn workspace(&mut self) -> Workspace<'_> {
-        Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
+impl Screen<'_> {
     /// POINT-SUB (22CB).
     pub fn point(&self, x: u8, y: u8) -> Flow<bool> {
         pixel(x, y).map(|(at, bit)| self.memory.byte(at) & bit != 0)
@@ -53,7 +34,7 @@ impl Graphics<'_> {
     #[inline]
     pub fn change_pixels(&mut self, at: u16, bit: u8) {
         self.memory.set(at, Pen::of(self.memory).plot(self.memory.byte(at), bit));
-        self.screen().paint(at);
+        self.paint(at);
         self.meter.charge(Cost::Pixel);
     }
 

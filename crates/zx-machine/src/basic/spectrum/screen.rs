@@ -44,7 +44,7 @@ fn pixel_lines(row: u8) -> [usize; 8] {
     std::array::from_fn(|line| usize::from(row / 8) * 64 + 8 * line + usize::from(row % 8))
 }
 
-/// A Spectrum's windows, colours and streams, all of which are in memory.
+/// A Spectrum's windows, colours, streams and pixels, all of which are in memory.
 pub struct Screen<'a> {
     pub layout: &'static Layout,
     pub memory: &'a mut Memory,

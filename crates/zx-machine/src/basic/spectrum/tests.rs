@@ -4,7 +4,6 @@ use rand::prelude::*;
 use zx_board::{Board, Memory};
 use zx_model::{Family, Hardware};
 
-use super::graphics::Graphics;
 use super::print::Channels;
 use super::screen::Screen;
 use crate::basic::control::Control;
@@ -44,10 +43,6 @@ impl Rig {
 
     fn screen(&mut self) -> Screen<'_> {
         Screen { layout: self.layout, memory: &mut self.board.memory, meter: &mut self.meter }
-    }
-
-    fn graphics(&mut self) -> Graphics<'_> {
-        Graphics { layout: self.layout, memory: &mut self.board.memory, meter: &mut self.meter }
     }
 
     fn channels(&mut self) -> Channels<'_> {
@@ -117,7 +112,7 @@ fn lines_are_drawn_as_pixel_by_pixel() {
         rig.board.memory.write(sv::COORDS, &[random.random(), random.random_range(0..180)]);
         let mut distance = || (random.random::<u8>() >> random.random_range(0..6), random.random());
         let (across, up) = (distance(), distance());
-        rig.compare(|rig| rig.graphics().draw_line(across, up), |rig| rig.graphics().draw_each_pixel(across, up));
+        rig.compare(|rig| rig.screen().draw_line(across, up), |rig| rig.screen().draw_each_pixel(across, up));
     }
 }
 

@@ -103,8 +103,7 @@ impl Interpreter<'_> {
             return self.read_data(to, false);
         }
         let returns = [Service::TapeDone, Service::LoadChecked, Service::StatementDone];
-        let frames: Vec<u8> =
-            returns.iter().flat_map(|service| service.address(family).unwrap_or_default().to_le_bytes()).collect();
+        let frames: Vec<u8> = returns.iter().flat_map(|&service| self.address(service).to_le_bytes()).collect();
         self.board.memory.write(top.wrapping_sub(6), &frames);
         self.read_data(to, false)?;
         let first = self.board.memory.word(top.wrapping_sub(6));
@@ -112,9 +111,11 @@ impl Interpreter<'_> {
         if leads_anywhere && self.board.memory.bytes(top.wrapping_sub(6), 6) != frames {
             self.take_over(0);
             self.enter_code();
+            self.board.enable_interrupts(false);
             let cpu = &mut self.board.cpu;
-            (cpu.sp, cpu.pc, cpu.iff1, cpu.iff2, cpu[Register::F]) =
-                (top.wrapping_sub(4), first, false, false, flag::CARRY);
+            cpu.sp = top.wrapping_sub(4);
+            cpu.pc = first;
+            cpu[Register::F] = flag::CARRY;
             cpu.set(Pair::IX, to.start.wrapping_add(to.length));
             cpu.set(Pair::DE, 0);
         }

@@ -107,7 +107,9 @@ impl RamDisk<'_> {
 
     pub fn erase(&mut self, name: &[u8]) -> Flow {
         let (mut files, padded) = (self.files(), std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' ')));
-        (1..=10).contains(&name.len()).then_some(()).ok_or(Error::NAME)?;
+        if !(1..=10).contains(&name.len()) {
+            return Err(Error::NAME);
+        }
         files.remove(files.iter().position(|file| file.name == padded).ok_or(Error::NO_FILE)?);
         self.write(&files)
     }

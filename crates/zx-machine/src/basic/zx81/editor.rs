@@ -1,16 +1,11 @@
 //! INPUT, and the line editor that it uses. The cursor is a byte in the line.
 
-use zx_board::{Memory, Paper};
 use zx_syntax::{Kind, check_expression, next_significant};
 
-use super::display::DisplayFile;
 use super::print::OutputZx81;
 use crate::basic::control::Question;
 use crate::basic::cost::Cost;
-use crate::basic::meter::Meter;
-use crate::basic::workspace::room::Workspace;
 use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
-use crate::memory::layout::Layout;
 use crate::memory::sysvars::sv81;
 use crate::memory::values::BasicMemory;
 use crate::report::{Error, Flow};
@@ -24,27 +19,7 @@ const END_MODE: u8 = 0x78;
 const FUNCTION: u8 = 0x79;
 const STOP: u8 = 0xE3;
 
-/// A ZX81's line editor.
-pub struct EditorZx81<'a> {
-    pub layout: &'static Layout,
-    pub memory: &'a mut Memory,
-    pub meter: &'a mut Meter,
-    pub paper: &'a mut Paper,
-}
-
-impl EditorZx81<'_> {
-    pub fn display_file(&mut self) -> DisplayFile<'_> {
-        DisplayFile { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
-    pub fn output_zx81(&mut self) -> OutputZx81<'_> {
-        OutputZx81 { layout: self.layout, memory: self.memory, meter: self.meter, paper: self.paper }
-    }
-
-    pub fn workspace(&mut self) -> Workspace<'_> {
-        Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
+impl OutputZx81<'_> {
     pub fn prompt(&mut self, question: Question) -> Flow {
         if self.memory.word(sv81::PPC) >= 0x8000 {
             return Err(Error::END_OF_FILE);
@@ -108,7 +83,7 @@ impl EditorZx81<'_> {
             self.clear_lower_screen()?;
             let rows = self.memory.byte(sv81::DF_SZ);
             let start = self.memory.word(sv81::E_LINE);
-            if self.output_zx81().list_text(start).is_ok() || rows >= 24 {
+            if self.list_text(start).is_ok() || rows >= 24 {
                 self.memory.set_word(sv81::X_PTR, 0);
                 return Ok(());
             }

@@ -25,7 +25,7 @@ const QUOTE_IMAGE: u8 = 0xC0;
 /// The low byte of the NEWLINE that ends the printer's buffer.
 const BUFFER_END: u8 = 0x5C;
 
-/// A ZX81's output, to the screen or the printer.
+/// A ZX81's output to the screen or the printer, which includes the line that is being edited.
 pub struct OutputZx81<'a> {
     pub layout: &'static Layout,
     pub memory: &'a mut Memory,

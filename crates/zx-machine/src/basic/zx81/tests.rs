@@ -68,7 +68,9 @@ fn runs_print_as_single_codes_do() {
         let mut general = output(&mut other_board, &mut other_meter);
         general.memory.set_word(sv81::X_PTR, text.start);
         let outcome = (0..text.length).try_for_each(|_| general.print_next_code());
-        outcome.iter().for_each(|()| general.memory.set(sv81::X_PTR + 1, 0xC0));
+        if outcome.is_ok() {
+            general.memory.set(sv81::X_PTR + 1, 0xC0);
+        }
         assert_eq!((output(&mut board, &mut meter).print_text(text), meter.work), (outcome, other_meter.work));
         assert!(board.memory.all() == other_board.memory.all());
     }
