@@ -25,8 +25,8 @@ pub struct ScreenData<'a> {
 impl ScreenData<'_> {
     /// The two bytes for each column of a line of the screen.
     pub fn line(&self, y: usize) -> [&[u8]; 2] {
-        let (file, offset) =
-            (self.files[usize::from(self.mode & SECOND_SCREEN)], (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2);
+        let file = self.files[usize::from(self.mode & SECOND_SCREEN)];
+        let offset = (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2;
         let second =
             if self.mode & FINE_COLOUR == 0 { &file[ATTRIBUTES + y / 8 * 32..] } else { &self.files[1][offset..] };
         [&file[offset..][..32], &second[..32]]
@@ -58,7 +58,9 @@ pub struct Beam {
 
 impl Beam {
     pub fn begin_frame(&mut self, frame: u64) {
-        (self.drawing, self.done, self.frame) = (Some(Raster::blank(0)), 0, frame);
+        self.drawing = Some(Raster::blank(0));
+        self.done = 0;
+        self.frame = frame;
     }
 
     pub fn catch_up(&mut self, spec: &Spec, time: u64, screen: &ScreenData) {
@@ -68,7 +70,8 @@ impl Beam {
         let (line, column) = ((since / spec.line) as usize, (since % spec.line / COLUMN_TIME) as usize);
         let due = (line * COLUMNS + column.min(COLUMNS)).min(LINES * COLUMNS);
         while self.done < due {
-            let (line, first) = (self.done / COLUMNS, self.done % COLUMNS);
+            let line = self.done / COLUMNS;
+            let first = self.done % COLUMNS;
             let end = COLUMNS.min(first + due - self.done);
             screen.draw(raster, line, first..end);
             self.done += end - first;

@@ -117,7 +117,9 @@ impl Board {
 
     /// Takes the processor, memory and ports of another, and keeps its own clock and what is plugged in.
     pub fn replace_computer(&mut self, other: Board) {
-        let (deck, paper, sounds) = (self.deck.clone(), self.paper.clone(), self.sounds.clone());
+        let deck = self.deck.clone();
+        let paper = self.paper.clone();
+        let sounds = self.sounds.clone();
         *self = Board { clock: self.clock, deck, paper, sounds, hears_tape: self.hears_tape, ..other };
     }
 
@@ -157,7 +159,8 @@ impl Board {
         let mut pages = [Rom(0), Rom(1), Ram(10), Ram(11), Ram(4), Ram(5), Ram(0), Ram(1)];
         match self.spec().paging {
             Paging::Spectrum128 => {
-                let (rom, top) = (if paging & SECOND_ROM == 0 { 0 } else { 2 }, 2 * (paging & TOP_BANK));
+                let rom = if paging & SECOND_ROM == 0 { 0 } else { 2 };
+                let top = 2 * (paging & TOP_BANK);
                 [pages[0], pages[1], pages[6], pages[7]] = [Rom(rom), Rom(rom + 1), Ram(top), Ram(top + 1)];
             }
             Paging::Timex => {
@@ -191,7 +194,9 @@ impl Board {
     pub fn patch_rom(&mut self, at: u16, bytes: &[u8]) {
         let mut rom = [0, 1].map(|half| *self.page_bytes(self.basic_rom(half)));
         rom.as_flattened_mut()[at.into()..][..bytes.len()].copy_from_slice(bytes);
-        (0..).zip(&rom).for_each(|(half, page)| self.fill_page(self.basic_rom(half), page));
+        for (half, page) in (0..).zip(&rom) {
+            self.fill_page(self.basic_rom(half), page);
+        }
     }
 
     /// The lower or upper 8K of the ROM that holds BASIC.
@@ -318,8 +323,11 @@ impl Board {
 
     /// What a Spectrum or a TS2068 would show if nothing changed for a frame.
     pub fn still_raster(&self) -> Box<Raster> {
-        let (mut raster, screen_data) = (Raster::blank(0), self.screen_data());
-        (0..LINES).for_each(|line| screen_data.draw(&mut raster, line, 0..COLUMNS));
+        let mut raster = Raster::blank(0);
+        let screen_data = self.screen_data();
+        for line in 0..LINES {
+            screen_data.draw(&mut raster, line, 0..COLUMNS);
+        }
         raster
     }
 

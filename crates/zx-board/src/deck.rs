@@ -60,8 +60,13 @@ impl Deck {
     }
 
     pub fn wind_to(&mut self, block: usize) {
-        (self.position, self.playing, self.place) = (block.min(self.recordings.len()), None, self.place.rewound());
-        (self.steady_for, self.last_played, self.unheard, self.preview) = (0, None, 0, None);
+        self.position = block.min(self.recordings.len());
+        self.playing = None;
+        self.place = self.place.rewound();
+        self.steady_for = 0;
+        self.last_played = None;
+        self.unheard = 0;
+        self.preview = None;
     }
 
     pub fn has_tape(&self) -> bool {
@@ -96,8 +101,11 @@ impl Deck {
         let at = self.next_block()?;
         let recording = self.recordings[at].clone();
         // What follows the data, such as a pause, is still to play.
-        (self.position, self.place, self.steady_for) = (at, Place::after_data(&recording.signal), 0);
-        (self.playing, self.last_played) = (Some(recording.clone()), None);
+        self.position = at;
+        self.place = Place::after_data(&recording.signal);
+        self.steady_for = 0;
+        self.playing = Some(recording.clone());
+        self.last_played = None;
         Some((recording.name.clone(), recording.bytes.clone()?))
     }
 
@@ -117,7 +125,8 @@ impl Deck {
 
     /// Starts the count of [`Deck::time_reading`] again from 0.
     pub fn restart_timing(&mut self) {
-        (self.reading, self.reading_until) = (0, 0);
+        self.reading = 0;
+        self.reading_until = 0;
     }
 
     /// The next stretch of the block that [`Deck::take_block`] would give, which stays where it is.
@@ -160,7 +169,8 @@ impl Deck {
                 // The last pulse still needs its edge.
                 return Some(self.place.is_high);
             };
-            (self.is_high, self.steady_for) = (is_high, u128::from(length) * u128::from(hertz));
+            self.is_high = is_high;
+            self.steady_for = u128::from(length) * u128::from(hertz);
         }
         self.steady_for -= left;
         Some(self.is_high)
@@ -174,7 +184,9 @@ impl Deck {
             if let Some(stretch) = self.place.advance(&self.playing.as_ref()?.signal) {
                 return Some(stretch);
             }
-            (self.position, self.playing, self.place) = (self.position + 1, None, self.place.rewound());
+            self.position = self.position + 1;
+            self.playing = None;
+            self.place = self.place.rewound();
         }
     }
 }

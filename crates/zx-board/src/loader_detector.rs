@@ -51,11 +51,13 @@ impl LoaderDetector {
 
     /// `cpu` has just done the IN. `idle` is what the port reads in silence, and `ear` is the tape's bit.
     pub fn classify(&mut self, site: InputSite, mut cpu: Cpu, read: &dyn Fn(u16) -> u8, idle: u8, ear: u8) {
-        (cpu.pc, cpu.is_halted) = (site.0, false);
+        cpu.pc = site.0;
+        cpu.is_halted = false;
         // The loop may be about to give up on its count, and then tests nothing.
         cpu[Register::B] = 0x80;
         let path = |port: u8| {
-            let (mut cpu, mut trial) = (cpu, Trial { read, port });
+            let mut cpu = cpu;
+            let mut trial = Trial { read, port };
             [(); INSTRUCTIONS].map(|()| {
                 cpu.step(&mut trial);
                 cpu.pc

@@ -17,7 +17,9 @@ impl Addresses {
 impl FromIterator<u16> for Addresses {
     fn from_iter<I: IntoIterator<Item = u16>>(addresses: I) -> Addresses {
         let mut set = Addresses([0; 1024]);
-        addresses.into_iter().for_each(|address| set.0[usize::from(address / 64)] |= 1 << (address % 64));
+        for address in addresses {
+            set.0[usize::from(address / 64)] |= 1 << (address % 64);
+        }
         set
     }
 }

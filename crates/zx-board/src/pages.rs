@@ -47,7 +47,9 @@ impl Pages {
     pub fn new(memory: &mut Memory) -> Pages {
         let (zeros, ones) = (Arc::new([0; CHUNK]), Arc::new([0xFF; CHUNK]));
         let stored = std::array::from_fn(|index| if index < Page::Dock(0).index() { &zeros } else { &ones }.clone());
-        (0..8).for_each(|chunk| memory.chunk_mut(chunk).fill(0xFF));
+        for chunk in 0..8 {
+            memory.chunk_mut(chunk).fill(0xFF);
+        }
         Pages { stored, mapped: [Page::Missing; 8], dock_ram: 0, twins: [0; 8] }
     }
 
@@ -62,7 +64,9 @@ impl Pages {
 
     pub fn write(&mut self, memory: &mut Memory, page: Page, bytes: &[u8; CHUNK]) {
         self.stored[page.index()] = Arc::new(*bytes);
-        (0..8).filter(|&chunk| self.mapped[chunk] == page).for_each(|chunk| *memory.chunk_mut(chunk) = *bytes);
+        for chunk in (0..8).filter(|&chunk| self.mapped[chunk] == page) {
+            *memory.chunk_mut(chunk) = *bytes;
+        }
     }
 
     /// The chunks that hold the same page as a later one, each with that one.

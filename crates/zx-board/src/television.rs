@@ -60,13 +60,16 @@ impl Television {
     }
 
     pub fn ula(&self, now: u64) -> Zx81Ula {
-        let (holds_sync, next_pulse) = (self.held_since.is_some(), self.next_pulse.saturating_sub(now) as u8);
+        let holds_sync = self.held_since.is_some();
+        let next_pulse = self.next_pulse.saturating_sub(now) as u8;
         Zx81Ula { makes_nmi: self.makes_nmi, holds_sync, line_counter: self.line_counter, next_pulse }
     }
 
     pub fn set_ula(&mut self, ula: Zx81Ula, now: u64) {
-        (self.makes_nmi, self.held_since) = (ula.makes_nmi, ula.holds_sync.then_some(now));
-        (self.line_counter, self.next_pulse) = (ula.line_counter & 7, now + u64::from(ula.next_pulse));
+        self.makes_nmi = ula.makes_nmi;
+        self.held_since = ula.holds_sync.then_some(now);
+        self.line_counter = ula.line_counter & 7;
+        self.next_pulse = now + u64::from(ula.next_pulse);
     }
 
     /// An interrupt has been acknowledged, which starts the ULA's count afresh.
@@ -76,7 +79,8 @@ impl Television {
 
     /// Goes on from another time, with nothing to show.
     pub fn skip_to(&mut self, now: u64) {
-        (self.line_start, self.held_since) = (now, None);
+        self.line_start = now;
+        self.held_since = None;
         self.restart_line(now);
         self.forget_pictures();
     }
@@ -94,7 +98,9 @@ impl Television {
 
     fn draw_sync(&mut self, now: u64) {
         if let Some(since) = self.held_since.filter(|_| self.shows_sync) {
-            (since.max(now.saturating_sub(LINE))..now).step_by(4).for_each(|time| self.shift_out(time, 0xFF));
+            for time in (since.max(now.saturating_sub(LINE))..now).step_by(4) {
+                self.shift_out(time, 0xFF);
+            }
         }
     }
 
@@ -102,7 +108,8 @@ impl Television {
         let elapsed = now.saturating_sub(self.line_start);
         if elapsed >= LINE_LOCK.start {
             let lines = if elapsed < LINE_LOCK.end { 1 } else { (elapsed + LINE / 2) / LINE };
-            (self.line_start, self.line) = (now, self.line.saturating_add(lines as usize));
+            self.line_start = now;
+            self.line = self.line.saturating_add(lines as usize);
             if self.line >= FRAME_LOCK.end {
                 self.end_frame();
             }
@@ -112,7 +119,8 @@ impl Television {
     /// An IN from the keyboard's port, with no NMIs, starts a pulse that lasts until the next OUT.
     pub fn hold_sync(&mut self, now: u64) {
         if !self.makes_nmi && self.held_since.is_none() {
-            (self.held_since, self.line_counter) = (Some(now), 0);
+            self.held_since = Some(now);
+            self.line_counter = 0;
         }
     }
 
@@ -140,11 +148,14 @@ impl Television {
         if let (Some(raster), Some(line), Some(x)) = (&mut self.drawing, line, x) {
             self.is_lit = true;
             let spread = (u16::from(pixels) << 8 >> (x % 8)).to_be_bytes();
-            (x / 8..COLUMNS).zip(spread).for_each(|(column, bits)| raster.cells[line][column][0] |= bits);
+            for (column, bits) in (x / 8..COLUMNS).zip(spread) {
+                raster.cells[line][column][0] |= bits;
+            }
         }
     }
 
     pub fn forget_pictures(&mut self) {
-        (self.drawing, self.shown) = (None, None);
+        self.drawing = None;
+        self.shown = None;
     }
 }

@@ -33,7 +33,8 @@ impl Video {
         if colour != self.border {
             let line = time.div_ceil(self.spec.line);
             self.sweep(line);
-            (self.border, self.earlier) = (colour, self.latest.replace(line));
+            self.border = colour;
+            self.earlier = self.latest.replace(line);
         }
     }
 

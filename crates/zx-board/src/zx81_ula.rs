@@ -30,7 +30,8 @@ impl Board {
 
     /// Sends the lines' pulses for a time in which the processor has not run, but for one that is to be an NMI.
     pub fn send_line_pulses(&mut self) {
-        let (frame, television) = (self.spec().frame(), &mut self.television);
+        let frame = self.spec().frame();
+        let television = &mut self.television;
         if television.next_pulse.abs_diff(self.clock) > frame {
             television.skip_to(self.clock);
         }

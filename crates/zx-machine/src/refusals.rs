@@ -12,7 +12,8 @@ pub struct WrongFontSize {
 
 impl fmt::Display for WrongFontSize {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (family, size) = (self.family, zx_roms_free::font(self.family).len());
+        let family = self.family;
+        let size = zx_roms_free::font(self.family).len();
         write!(out, "a font for the {family} has {size} bytes, and this has {}", self.given)
     }
 }

@@ -28,7 +28,8 @@ impl Board {
     /// Runs at least one instruction, with any interrupt that follows it. It may return early: at the end of a frame, or
     /// when the TS2068 pages. Returns how many instructions ran, and the address of the last.
     pub fn run(&mut self, limits: RunLimits, observer: &mut dyn Observer) -> (u64, u16) {
-        let (mut cpu, frame) = (self.cpu, self.spec().frame());
+        let mut cpu = self.cpu;
+        let frame = self.spec().frame();
         let began_in = self.clock / frame;
         let done = if self.computer().hardware.is_zx81() {
             zx81::SystemBus::new(self, observer, limits.is_assisted).run(&mut cpu, limits.end, limits.stops)

@@ -20,7 +20,8 @@ const TIMES: usize = 1 << 17;
 fn delays(Computer { hardware, has_late_timings, .. }: Computer) -> &'static [u8; TIMES] {
     static TABLES: [OnceLock<Vec<u8>>; 10] = [const { OnceLock::new() }; 10];
     let table = TABLES[2 * hardware as usize + usize::from(has_late_timings)].get_or_init(|| {
-        let (spec, mut table) = (hardware.spec(), vec![0; TIMES]);
+        let spec = hardware.spec();
+        let mut table = vec![0; TIMES];
         for line in 0..SCREEN_LINES {
             let start = (spec.first_contention.unwrap_or(0) + u64::from(has_late_timings) + line * spec.line) as usize;
             table[start..][..FETCHING as usize].as_chunks_mut().0.fill(DELAYS);
@@ -52,9 +53,13 @@ pub struct SystemBus<'a> {
 
 impl<'a> SystemBus<'a> {
     pub fn new(board: &'a mut Board, observer: &'a mut dyn Observer) -> SystemBus<'a> {
-        let (spec, delays, watched) = (board.spec(), delays(board.computer()), observer.watched());
+        let spec = board.spec();
+        let delays = delays(board.computer());
+        let watched = observer.watched();
         let time = board.clock % spec.frame();
-        let (frame_start, time, pc) = (board.clock - time, time as usize, board.cpu.pc);
+        let frame_start = board.clock - time;
+        let time = time as usize;
+        let pc = board.cpu.pc;
         let mut bus = SystemBus {
             watched_reads_end: observer.watched_reads_end(),
             board,
@@ -94,7 +99,8 @@ impl<'a> SystemBus<'a> {
         }
         let mut count = 0;
         while !cpu.is_halted {
-            (self.pc, count) = (cpu.pc, count + 1);
+            self.pc = cpu.pc;
+            count = count + 1;
             cpu.step_awake(self);
             if self.time >= self.end || stops.contains(cpu.pc) {
                 return (count, self.pc);
@@ -112,7 +118,8 @@ impl<'a> SystemBus<'a> {
             self.cycle(cpu.pc, 4 * more);
             repeats += more as u64;
         }
-        (cpu.r, cpu.q) = (cpu.r & 0x80 | cpu.r.wrapping_add(repeats as u8) & 0x7F, 0);
+        cpu.r = cpu.r & 0x80 | cpu.r.wrapping_add(repeats as u8) & 0x7F;
+        cpu.q = 0;
         cpu.set_shielded(false);
         repeats
     }
@@ -202,7 +209,9 @@ impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
         if self.is_contended(address) {
-            (0..t_states).for_each(|_| self.cycle(address, 1));
+            for _ in 0..t_states {
+                self.cycle(address, 1);
+            }
         } else {
             self.time += t_states as usize;
         }

@@ -33,7 +33,8 @@ pub struct SystemBus<'a> {
 
 impl<'a> SystemBus<'a> {
     pub fn new(board: &'a mut Board, observer: &'a mut dyn Observer, omits_ula: bool) -> SystemBus<'a> {
-        let (watched, pc) = (observer.watched(), board.cpu.pc);
+        let watched = observer.watched();
+        let pc = board.cpu.pc;
         SystemBus {
             watched_reads_end: observer.watched_reads_end(),
             board,
@@ -54,7 +55,8 @@ impl<'a> SystemBus<'a> {
         const BLIND_HALT: u64 = 100;
         let mut count = 0;
         loop {
-            (self.pc, count) = (if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc }, count + 1);
+            self.pc = if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc };
+            count = count + 1;
             self.takes_interrupts = cpu.iff1;
             cpu.step(self);
             if !self.omits_ula {

@@ -39,7 +39,8 @@ impl Interpreter<'_> {
 
     fn ask_for_stand_in(&mut self, address: u16, tape_command: Option<Word>) -> bool {
         let caller = self.sequencer().statement_end();
-        let (rom_use, control) = (&mut self.basic.machine_code.rom_use, &mut self.basic.control);
+        let rom_use = &mut self.basic.machine_code.rom_use;
+        let control = &mut self.basic.control;
         if rom_use.allows_stand_ins || control.is_in_code() {
             rom_use.first_read.get_or_insert(Need { lack: Lack::Bytes, address, caller });
             return false;
@@ -92,7 +93,8 @@ impl Interpreter<'_> {
 
     fn note_system_write(&mut self, address: u16) {
         let is_in = |pointer: u16| address.wrapping_sub(pointer) < 2;
-        let (layout, zx81) = (self.layout, self.layout.family.is_zx81());
+        let layout = self.layout;
+        let zx81 = self.layout.family.is_zx81();
         if is_in(layout.program_end) || (!zx81 && is_in(sv::PROG)) {
             self.basic.code.outdate();
         }

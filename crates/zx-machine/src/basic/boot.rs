@@ -123,9 +123,10 @@ impl Interpreter<'_> {
 
     pub fn renew(&mut self) {
         let zx81 = self.layout.family.is_zx81();
-        let (ramtop, graphics) =
-            (self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP }), self.board.memory.word(sv::UDG));
-        let (old, seed) = (self.board.memory.clone(), self.board.memory.word(self.layout.seed));
+        let ramtop = self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP });
+        let graphics = self.board.memory.word(sv::UDG);
+        let old = self.board.memory.clone();
+        let seed = self.board.memory.word(self.layout.seed);
         let mut board = Board::new(self.board.computer());
         let mut shared = Shared::new(self.layout.family);
         let mut basic = Basic::new(&board);
@@ -177,7 +178,8 @@ impl Interpreter<'_> {
     }
 
     pub fn switch_on_spectrum(&mut self) {
-        let (timex, last) = (self.layout.family == Family::Ts2068, self.end_of_ram().wrapping_sub(1));
+        let timex = self.layout.family == Family::Ts2068;
+        let last = self.end_of_ram().wrapping_sub(1);
         let program = self.screen().create_channels(if timex { CHANNELS_TS2068 } else { CHANNELS }) + u16::from(timex);
         for (variable, value) in [
             (sv::P_RAMT, last),
@@ -220,7 +222,9 @@ impl Interpreter<'_> {
     }
 
     pub fn switch_on_zx81(&mut self) {
-        let (vars, ramtop, margin) = (sv81::PROGRAM + 25, self.end_of_ram(), self.board.spec().top_lines as u8);
+        let vars = sv81::PROGRAM + 25;
+        let ramtop = self.end_of_ram();
+        let margin = self.board.spec().top_lines as u8;
         self.basic.meter.stack_top = ramtop - 4;
         self.board.memory.fill(sv81::PROGRAM, 25, NEWLINE);
         for (variable, value) in [

@@ -21,7 +21,8 @@ impl Interpreter<'_> {
         let header = |chunk| *self.board.page_bytes(Page::Dock(chunk)).first_chunk::<8>().expect("a chunk is longer");
         let (lros, aros) = (header(0), header(AROS_CHUNK));
         let [language, kind, low, high, absent, starts_itself, ..] = if lros[1] == LROS { lros } else { aros };
-        let (start, reserved) = (u16::from_le_bytes([low, high]), u16::from_le_bytes([aros[6], aros[7]]));
+        let start = u16::from_le_bytes([low, high]);
+        let reserved = u16::from_le_bytes([aros[6], aros[7]]);
         self.board.memory.write(self.board.memory.word(timex::SYSCON), &[&aros, &lros[1..5]].concat());
         if kind == AROS {
             // The room for its own variables goes under the channels.
@@ -52,7 +53,8 @@ impl Interpreter<'_> {
     /// The ROM fetches each line from the cartridge as it runs. Here the program is copied, and so takes room.
     fn install_cartridge(&mut self, start: u16, chunks: u8) -> Flow<Option<u16>> {
         let bytes: Vec<u8> = (0..8).flat_map(|chunk| *self.board.page_bytes(Page::Dock(chunk))).collect();
-        let (text, mut length) = (&bytes[usize::from(start)..8 * CHUNK], 0);
+        let text = &bytes[usize::from(start)..8 * CHUNK];
+        let mut length = 0;
         while let Some(&[..0x40, _, low, high]) = text.get(length..).and_then(<[u8]>::first_chunk) {
             length += 4 + usize::from(u16::from_le_bytes([low, high]));
         }

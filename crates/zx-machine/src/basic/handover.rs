@@ -80,7 +80,8 @@ impl Interpreter<'_> {
 
     /// Runs at least one instruction, and more until `work` is reached or PC leaves the program's own code.
     pub fn run_instructions(&mut self, work: u64) {
-        let (t_states, draws_from) = (work.saturating_sub(self.basic.meter.work), self.basic.machine_code.draws_from);
+        let t_states = work.saturating_sub(self.basic.meter.work);
+        let draws_from = self.basic.machine_code.draws_from;
         let is_televised = self.layout.family.is_zx81() && !is_in_margins(self.board, &self.basic.control);
         let copies = self.basic.machine_code.rom_use.stops.clone();
         let (count, last) = self.on_board(|board, watch| {
@@ -89,7 +90,8 @@ impl Interpreter<'_> {
             }
             let mut limits =
                 RunLimits::new(board.clock.saturating_add(t_states), copies.as_deref().unwrap_or(stops(board)));
-            (limits.is_assisted, limits.draws_from) = (!is_televised, draws_from);
+            limits.is_assisted = !is_televised;
+            limits.draws_from = draws_from;
             board.run(limits, watch)
         });
         self.basic.machine_code.caller = last;
@@ -112,7 +114,10 @@ impl Interpreter<'_> {
     /// Forgets the machine code that was running, which an error or a new command has left.
     pub fn abandon_code(&mut self) {
         let code = &mut self.basic.machine_code;
-        (code.interrupted, code.depth, code.usr, self.board.cpu.is_halted) = (None, 0, None, false);
+        code.interrupted = None;
+        code.depth = 0;
+        code.usr = None;
+        self.board.cpu.is_halted = false;
         self.basic.control.is_drawing = false;
     }
 
@@ -145,7 +150,8 @@ impl Interpreter<'_> {
 
     /// Writes to the program have been noted as they came; the variables may be in any state.
     pub fn leave_code(&mut self, phase: Phase) {
-        (self.basic.control.phase, self.basic.control.is_drawing) = (phase, false);
+        self.basic.control.phase = phase;
+        self.basic.control.is_drawing = false;
         self.devices().page_in_basic();
         self.devices().test_space_zx81();
         self.note_code_done();
@@ -181,7 +187,8 @@ impl Interpreter<'_> {
         let stack_bc = self.address(Service::StackBc);
         self.push_word(self.address(Service::CalculatorAgain));
         self.push_word(stack_bc);
-        let (stack_end, caller) = (self.board.memory.word(self.layout.stkend), self.sequencer().statement_end());
+        let stack_end = self.board.memory.word(self.layout.stkend);
+        let caller = self.sequencer().statement_end();
         let cpu = &mut self.board.cpu;
         cpu.exchange_pairs();
         cpu.set(Pair::HL, self.layout.usr_literals);
@@ -231,7 +238,8 @@ impl Interpreter<'_> {
                 self.board.memory.set_word(sv::X_PTR, self.board.memory.word(sv::CH_ADD));
             }
             self.take_over(0);
-            (self.board.cpu.sp, self.board.cpu.pc) = (stack.wrapping_add(2), handler);
+            self.board.cpu.sp = stack.wrapping_add(2);
+            self.board.cpu.pc = handler;
             self.board.enable_interrupts(!self.layout.family.is_zx81());
             self.enter_code();
         }

@@ -22,18 +22,24 @@ impl Interpreter<'_> {
     /// has had its share of that time already, so the processor idles in the margins, and the clock is then put back.
     pub fn draw_own_picture(&mut self, frames_ahead: u64) -> Flow {
         self.basic.meter.take_frames();
-        let (meter, phase, Cpu { pc, is_halted, .. }) =
-            (self.basic.meter.clone(), self.basic.control.phase, self.board.cpu);
-        let (wait, end) = (self.basic.control.wait.take(), (meter.now() / meter.frame + frames_ahead) * meter.frame);
+        let meter = self.basic.meter.clone();
+        let phase = self.basic.control.phase;
+        let Cpu { pc, is_halted, .. } = self.board.cpu;
+        let wait = self.basic.control.wait.take();
+        let end = (meter.now() / meter.frame + frames_ahead) * meter.frame;
         if phase != Phase::Code {
             self.take_over(20);
         }
-        let (left_off, settling) = (self.basic.machine_code.picture_time, SETTLING_FRAMES * meter.frame);
+        let left_off = self.basic.machine_code.picture_time;
+        let settling = SETTLING_FRAMES * meter.frame;
         let is_continued = left_off.abs_diff(end) < settling + meter.frame;
         self.basic.meter.set_time(if is_continued { left_off } else { end.saturating_sub(settling) });
-        (self.basic.control.phase, self.basic.control.is_drawing, self.board.cpu.pc) = (Phase::Code, true, DONE);
+        self.basic.control.phase = Phase::Code;
+        self.basic.control.is_drawing = true;
+        self.board.cpu.pc = DONE;
         self.board.switch_nmi(true);
-        let (began, mut turns) = (self.basic.meter.now(), 0);
+        let began = self.basic.meter.now();
+        let mut turns = 0;
         while self.board.cpu.pc != DONE || self.basic.meter.now() < end {
             let is_running = self.basic.control.is_drawing && self.basic.control.wait.is_none();
             if !is_running || self.basic.meter.now() > end + LONGEST_DRAWING * meter.frame {
@@ -45,8 +51,12 @@ impl Interpreter<'_> {
         }
         self.basic.machine_code.picture_time = self.basic.meter.now();
         let share = (turns * WORK_IN_A_MARGIN_LINE * meter.frame).checked_div(self.basic.meter.now() - began);
-        (self.board.cpu.pc, self.board.cpu.is_halted, self.basic.meter) = (pc, is_halted, meter);
-        (self.basic.control.phase, self.basic.control.is_drawing, self.basic.control.wait) = (phase, false, wait);
+        self.board.cpu.pc = pc;
+        self.board.cpu.is_halted = is_halted;
+        self.basic.meter = meter;
+        self.basic.control.phase = phase;
+        self.basic.control.is_drawing = false;
+        self.basic.control.wait = wait;
         self.basic.meter.margins = share.unwrap_or(self.basic.meter.margins);
         self.devices().restretch();
         self.refuse_pseudo_picture();
@@ -64,7 +74,8 @@ impl Interpreter<'_> {
     }
 
     fn refuse_pseudo_picture(&mut self) {
-        let (rom_use, routine) = (&mut self.basic.machine_code.rom_use, self.board.cpu.get(Pair::IX));
+        let rom_use = &mut self.basic.machine_code.rom_use;
+        let routine = self.board.cpu.get(Pair::IX);
         let address = rom_use.in_picture.take();
         rom_use.frames_in_picture = address.map_or(0, |_| rom_use.frames_in_picture + 1);
         if let Some(address) = address.filter(|_| rom_use.frames_in_picture > STEADY_FRAMES) {

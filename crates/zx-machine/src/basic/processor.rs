@@ -94,7 +94,8 @@ impl Interpreter<'_> {
 
     /// Tells, once, that the processor has come to the program's own code. An interrupt of BASIC's does not count.
     fn has_arrived(&mut self) -> bool {
-        let (pc, code) = (self.board.cpu.pc, &mut self.basic.machine_code);
+        let pc = self.board.cpu.pc;
+        let code = &mut self.basic.machine_code;
         holds_code(self.board, pc)
             && code.rom_use.original(self.board, pc).is_none()
             && std::mem::take(&mut code.is_arriving)
@@ -225,7 +226,9 @@ impl Interpreter<'_> {
 
     /// Gives a character to a routine that the program has put in a channel.
     pub fn call_channel(&mut self, routine: u16, code: u8) -> Flow {
-        let (outer, began, spent) = (self.board.cpu, self.basic.meter.work, self.basic.machine_code.channel_work);
+        let outer = self.board.cpu;
+        let began = self.basic.meter.work;
+        let spent = self.basic.machine_code.channel_work;
         let limit = began.saturating_add(LONGEST_ROUTINE.min(LONGEST_ITEM.saturating_sub(spent)));
         let is_from_basic = !self.basic.control.is_in_code() && self.basic.machine_code.depth == 0;
         if is_from_basic {
@@ -233,7 +236,9 @@ impl Interpreter<'_> {
         }
         self.push_word(DONE);
         let cpu = &mut self.board.cpu;
-        (cpu[Register::A], cpu.pc, cpu.iff1) = (code, routine, false);
+        cpu[Register::A] = code;
+        cpu.pc = routine;
+        cpu.iff1 = false;
         cpu.exchange_pairs();
         cpu.set(Pair::HL, routine);
         cpu.set(Pair::DE, self.board.memory.word(sv::CURCHL).wrapping_add(1));
@@ -246,7 +251,8 @@ impl Interpreter<'_> {
                 self.advance_code(limit)?;
             }
         }
-        (self.board.cpu, self.basic.machine_code.depth) = (outer, self.basic.machine_code.depth - 1);
+        self.board.cpu = outer;
+        self.basic.machine_code.depth = self.basic.machine_code.depth - 1;
         self.basic.machine_code.channel_work = spent + self.basic.meter.work.saturating_sub(began);
         if is_from_basic {
             self.note_code_done();

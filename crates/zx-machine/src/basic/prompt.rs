@@ -62,8 +62,10 @@ impl Interpreter<'_> {
     /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
     /// What does not fit on the screen or in memory is left out. With no `mode`, the cursor is as memory has it.
     pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>, mode: Option<KeyMode>) {
-        let (cursor, marker) = (cursor.min(codes.len()), marker.map(|at| at.min(codes.len())));
-        let (address, natural) = (self.layout.mode(), KeyMode::after(self.layout.family, &codes[..cursor]));
+        let cursor = cursor.min(codes.len());
+        let marker = marker.map(|at| at.min(codes.len()));
+        let address = self.layout.mode();
+        let natural = KeyMode::after(self.layout.family, &codes[..cursor]);
         let stored = self.board.memory.byte(address);
         let wanted = match mode {
             None => stored,

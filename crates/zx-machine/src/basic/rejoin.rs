@@ -19,7 +19,8 @@ const STATEMENT_DONE_128: u16 = 0x1821;
 impl Interpreter<'_> {
     /// The places and the words of the machine stack, the latest first.
     pub fn stack(&self) -> impl DoubleEndedIterator<Item = (u16, u16)> + use<> {
-        let (sp, limit) = (self.board.cpu.sp, self.board.memory.word(self.layout.err_sp));
+        let sp = self.board.cpu.sp;
+        let limit = self.board.memory.word(self.layout.err_sp);
         let words = (limit.wrapping_sub(sp) / 2 + 1).min(DEEPEST);
         let places = (0..words).filter_map(|word| sp.checked_add(2 * word));
         places.map(|at| (at, self.board.memory.word(self.board.decode(at)))).collect::<Vec<_>>().into_iter()
@@ -44,8 +45,10 @@ impl Interpreter<'_> {
     pub fn leave_statement(&mut self, how: Leave) -> Flow {
         self.leave_code(Phase::Within);
         self.basic.forget_calls();
-        (self.basic.machine_code.usr, self.basic.machine_code.inherited_stack) = (None, None);
-        (self.basic.control.pinned, self.basic.control.unread) = (true, 0);
+        self.basic.machine_code.usr = None;
+        self.basic.machine_code.inherited_stack = None;
+        self.basic.control.pinned = true;
+        self.basic.control.unread = 0;
         self.sequencer().leave(how)
     }
 
@@ -70,13 +73,15 @@ impl Interpreter<'_> {
             return;
         }
         let last = self.basic.control.registers.pc.saturating_sub(1);
-        let (reach, read) = (self.basic.code.reaches[last as usize].1, moved.min(call.unread));
+        let reach = self.basic.code.reaches[last as usize].1;
+        let read = moved.min(call.unread);
         self.basic.control.unread = call.unread - read;
         self.go_on_after_usr(reach, read);
     }
 
     fn go_on_after_usr(&mut self, reach: u16, skipped: u16) -> bool {
-        let (id, defadd) = (self.basic.control.registers.statement, self.map().defadd());
+        let id = self.basic.control.registers.statement;
+        let defadd = self.map().defadd();
         let statement = self.compiler().compile_once(id, defadd, reach..reach.saturating_add(skipped));
         let is_usr =
             |op, at: u16| matches!(op, Op::Act(Action::Function(Word::Usr), _)) && at.wrapping_sub(reach) <= skipped;

@@ -85,7 +85,8 @@ fn operator_tables() -> Vec<u8> {
 }
 
 fn tables_spectrum(family: Family) -> Vec<(u16, Vec<u8>)> {
-    let (timex, routines) = (family == Family::Ts2068, Layout::of(family).routines());
+    let timex = family == Family::Ts2068;
+    let routines = Layout::of(family).routines();
     let [keywords_at, tape, scroll, reports, channels] =
         if timex { [0x0098, 0x3C89, 0x0833, 0x0F65, 0x11AA] } else { [0x0095, 0x09A1, 0x0CF8, 0x1391, 0x15AF] };
     let own_codes = [12, 123, 124, 125, 126, 127].into_iter().filter(|_| timex);

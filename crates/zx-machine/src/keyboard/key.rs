@@ -52,7 +52,8 @@ impl Key {
     /// The keys held for this one: bit 5r+b is bit b of half-row r.
     pub(crate) fn matrix(self, family: Family) -> u64 {
         let bit = |key: u8| MATRIX.iter().position(|&known| known == key).map_or(0, |at| 1 << at);
-        let (zx81, shifted) = (family.is_zx81(), |key: u8| bit(CAPS) | bit(key));
+        let zx81 = family.is_zx81();
+        let shifted = |key: u8| bit(CAPS) | bit(key);
         match self {
             Key::Char(letter @ 'A'..='Z') if zx81 => bit(letter as u8 | 0x20),
             Key::Char(letter @ 'A'..='Z') => shifted(letter as u8 | 0x20),

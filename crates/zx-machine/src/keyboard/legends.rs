@@ -82,7 +82,8 @@ impl Key {
 /// The code for these keys of the matrix held together: the work of the ROMs' K-DECODE.
 pub fn decode(family: Family, matrix: u64, mode: KeyMode) -> Option<u8> {
     let shifts = matrix & if family.is_zx81() { CAPS_BIT } else { CAPS_BIT | SYMBOL_BIT };
-    let (keys, place) = ((matrix & !shifts).count_ones(), (matrix & !shifts).trailing_zeros() as usize);
+    let keys = (matrix & !shifts).count_ones();
+    let place = (matrix & !shifts).trailing_zeros() as usize;
     match (keys, shifts.count_ones()) {
         (0, 2) => Some(EXTEND),
         (1, 0 | 1) if family.is_zx81() => decode_zx81(place, shifts != 0, mode),

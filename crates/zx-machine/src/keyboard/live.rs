@@ -107,7 +107,8 @@ fn is_typing(Chord { key, shifts }: Chord) -> bool {
 
 impl Live {
     pub fn press(&mut self, key: Key, breaking: Breaking) {
-        let (is_held, shifts) = (self.pressed_keys().any(|held| held == key), self.shifts() & !key.shift_bit());
+        let is_held = self.pressed_keys().any(|held| held == key);
+        let shifts = self.shifts() & !key.shift_bit();
         let is_break = match key {
             SPACE => breaking == Breaking::Alone || (breaking == Breaking::Shifted && shifts & CAPS_BIT != 0),
             Key::CapsShift => breaking == Breaking::Shifted && self.holds_space(),
@@ -116,7 +117,8 @@ impl Live {
         self.is_breaking |= is_break;
         if !is_held && self.waiting.len() < MOST_WAITING {
             let sight = if is_typing(Chord { key, shifts }) && !is_break { Sight::Unseen } else { Sight::Used };
-            let (is_released, keeps_shifts) = (false, true);
+            let is_released = false;
+            let keeps_shifts = true;
             self.waiting.push_back(Stroke { key, shifts, keeps_shifts, is_released, down_in: 0, repeats_in: 0, sight });
         }
     }
@@ -173,7 +175,8 @@ impl Live {
 
     /// Lifts the keys that have had their time, and returns one that goes down or repeats now.
     pub fn tend(&mut self, now: Moment, is_waiting: bool, (delay, period): (u64, u64)) -> Option<Chord> {
-        let (count, mut is_ignored) = (self.down.len(), false);
+        let count = self.down.len();
+        let mut is_ignored = false;
         self.down.retain_mut(|stroke| {
             let is_spent = stroke.is_spent(now, is_waiting);
             stroke.keeps_shifts &= !is_spent;

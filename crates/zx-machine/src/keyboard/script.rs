@@ -45,7 +45,9 @@ impl Script {
         let has_key = self.sent < self.keys.len();
         if has_key {
             self.last_sent = self.keys.get(self.sent).copied();
-            (self.sent, self.down, self.is_noticed) = (self.sent + 1, step + delay, delay == 0);
+            self.sent = self.sent + 1;
+            self.down = step + delay;
+            self.is_noticed = delay == 0;
         }
         has_key
     }

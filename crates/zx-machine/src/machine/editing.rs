@@ -28,7 +28,9 @@ pub struct Answer {
 impl Machine {
     /// The edit line, while INPUT is asking.
     pub fn answer_in_hand(&self) -> Option<Answer> {
-        let (memory, keyboard, zx81) = (&self.board.memory, &self.shared.keyboard, self.family().is_zx81());
+        let memory = &self.board.memory;
+        let keyboard = &self.shared.keyboard;
+        let zx81 = self.family().is_zx81();
         let (is_expression, is_current) = match &self.firmware {
             Firmware::Rom(monitor)
                 if !monitor.is_in_code && memory.flag(if zx81 { sv81::INPUTTING } else { sv::INPUTTING }) =>

@@ -137,7 +137,8 @@ impl Machine {
     /// The printer's rows of 256 dots, eight to a line. The high bit is on the left, and a set bit is black. A long line
     /// from the serial port is folded.
     pub fn printer_dots(&self) -> Vec<[u8; 32]> {
-        let (map, font) = (self.map(), self.shared.layout.font);
+        let map = self.map();
+        let font = self.shared.layout.font;
         let ascii_glyph = |code: u8| *map.memory.record(font, 8 * usize::from(code - b' '));
         let row_of = |codes: &[u8], glyph: &dyn Fn(u8) -> [u8; 8]| -> [[u8; 8]; 32] {
             std::array::from_fn(|column| codes.get(column).copied().map_or([0; 8], glyph))

@@ -93,7 +93,8 @@ impl Display<'_> {
 
     /// The I register chooses the character set. One in RAM at an odd page has 128 characters.
     fn shown_glyph_zx81(&self, code: u8) -> [u8; 8] {
-        let (page, is_inverse) = (self.board.cpu.i, code >= 0x80);
+        let page = self.board.cpu.i;
+        let is_inverse = code >= 0x80;
         let is_second_half = page >= 0x20 && page & 1 != 0 && is_inverse;
         let start = u16::from(page & !1) << 8 | u16::from(is_second_half) << 9 | u16::from(code & 0x3F) << 3;
         std::array::from_fn(|line| self.board.read(start + line as u16) ^ if is_inverse { 0xFF } else { 0 })
@@ -124,7 +125,9 @@ impl Display<'_> {
         if let (Some(top), Some(bottom)) = (quarters(&glyph[..4]), quarters(&glyph[4..])) {
             return Some(0x80 | bottom << 2 | top);
         }
-        let (font, inverse, family) = (self.font(), glyph.map(|bits| !bits), self.map.layout.family);
+        let font = self.font();
+        let inverse = glyph.map(|bits| !bits);
+        let family = self.map.layout.family;
         let find = |font: &[u8]| font.chunks(8).rposition(|known| known == glyph || known == inverse);
         // A saved screen may be in the other font that zxrun has.
         let other = || (font == zx_roms_free::font(family)).then(|| find(zx_roms_free::typewriter_font(family)))?;

@@ -35,7 +35,8 @@ impl BasicMemory for Memory {
     #[inline(always)]
     fn field(&self, at: u16, offset: usize) -> Number {
         // Reading one byte and then four, just as they are written, lets the host forward a store to its load.
-        let ([first], rest) = (*self.record(at, offset), *self.record(at, offset + 1));
+        let [first] = *self.record(at, offset);
+        let rest = *self.record(at, offset + 1);
         Number::from_parts(first, u32::from_be_bytes(rest))
     }
 

@@ -59,7 +59,8 @@ impl OnRom<'_> {
 
     /// Runs until the editor waits for a command. Tells whether it came to that in time.
     fn run_to_editor(&mut self) -> bool {
-        let (end, mut held_keys) = (self.board.clock + PATIENCE * self.board.spec().hertz, HeldKeys::default());
+        let end = self.board.clock + PATIENCE * self.board.spec().hertz;
+        let mut held_keys = HeldKeys::default();
         std::mem::swap(&mut held_keys, &mut self.monitor.held_keys);
         while !self.is_at_editor() && self.board.clock < end {
             if self.hook() == Some(Hook::KeyScan) {
@@ -74,7 +75,8 @@ impl OnRom<'_> {
 
     fn page(&mut self, paging: u8) {
         let mut latches = self.board.latches();
-        (latches.paging, latches.banks) = (paging, 0);
+        latches.paging = paging;
+        latches.banks = 0;
         self.board.set_latches(latches);
     }
 
@@ -82,7 +84,9 @@ impl OnRom<'_> {
     fn jump(&mut self, address: u16) {
         let cpu = &mut self.board.cpu;
         cpu.set(Pair::IY, self.layout.err_nr);
-        (cpu.pc, cpu.mode, cpu.is_halted) = (address, 1, false);
+        cpu.pc = address;
+        cpu.mode = 1;
+        cpu.is_halted = false;
         self.board.enable_interrupts(!self.layout.family.is_zx81());
     }
 
@@ -170,7 +174,8 @@ impl OnRom<'_> {
 
     /// Tells whether the ROM has stored the line. Its editor cannot take every byte, and the 128's takes none from here.
     pub fn enter_line(&mut self, number: u16, tokens: &[u8]) -> bool {
-        let (family, zx81) = (self.layout.family, self.layout.family.is_zx81());
+        let family = self.layout.family;
+        let zx81 = self.layout.family.is_zx81();
         let is_odd =
             |&code: &u8| code == end_of_line(family) || code == number_marker(family) || (zx81 && code == CURSOR);
         let can_type = self.monitor.rom.is_monitored() && !runs_128_basic(self.board) && (1..10_000).contains(&number);
@@ -182,7 +187,8 @@ impl OnRom<'_> {
         }
         // The automatic listing is soonest done if it starts at this line, and with no picture to draw.
         let s_top = if zx81 { sv81::S_TOP } else { sv::S_TOP };
-        let (top_line, was_slow) = (self.board.memory.word(s_top), zx81 && self.board.memory.flag(sv81::IS_SLOW));
+        let top_line = self.board.memory.word(s_top);
+        let was_slow = zx81 && self.board.memory.flag(sv81::IS_SLOW);
         self.board.memory.set_word(s_top, number);
         self.board.memory.set_word(self.layout.e_ppc, 0);
         if was_slow {
@@ -216,8 +222,10 @@ impl OnRom<'_> {
         self.monitor.ending = None;
         self.monitor.tape_wait = None;
         self.monitor.position = Position::InBasic;
-        (self.monitor.held_keys, self.monitor.commanded) = (HeldKeys::default(), self.board.clock);
-        (self.monitor.is_in_code, self.monitor.is_waiting) = (!self.monitor.rom.is_monitored(), false);
+        self.monitor.held_keys = HeldKeys::default();
+        self.monitor.commanded = self.board.clock;
+        self.monitor.is_in_code = !self.monitor.rom.is_monitored();
+        self.monitor.is_waiting = false;
         if !self.fill_edit_line(tokens) {
             return self.note_stop(Stop::Report(Report { code: Error::OUT_OF_MEMORY.code(), ..self.map().report() }));
         }

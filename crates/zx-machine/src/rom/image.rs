@@ -74,7 +74,8 @@ impl Rom {
             0x8000 => Hardware::Spectrum128,
             size => return Err(WrongRomSize(size)),
         };
-        let (landmarks, mut fingerprint) = (Landmarks::of(hardware), Sha1::new());
+        let landmarks = Landmarks::of(hardware);
+        let mut fingerprint = Sha1::new();
         for (rom, hooks) in bytes.chunks(2 * CHUNK).zip(landmarks.hooks) {
             for &(address, _) in hooks.iter().filter(|(_, hook)| hook.is_in_fingerprint()) {
                 fingerprint.update(&rom[address.into()..][..WINDOW]);
@@ -115,7 +116,9 @@ impl Rom {
     }
 
     pub(crate) fn plug_into(&self, board: &mut Board) {
-        (0..).zip(self.bytes.as_chunks().0).for_each(|(number, page)| board.fill_page(Page::Rom(number), page));
+        for (number, page) in (0..).zip(self.bytes.as_chunks().0) {
+            board.fill_page(Page::Rom(number), page);
+        }
     }
 }
 

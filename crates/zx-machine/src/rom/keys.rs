@@ -16,7 +16,8 @@ const TAPE_STARTED: u16 = 0x08BE;
 
 impl OnRom<'_> {
     pub fn note_key_scan(&mut self) {
-        let (caller, steps) = (self.board.memory.word(self.board.cpu.sp), self.shared.steps);
+        let caller = self.board.memory.word(self.board.cpu.sp);
+        let steps = self.shared.steps;
         let is_look = caller == self.landmarks().inkey;
         match &mut self.shared.keyboard.script {
             Some(script) if is_look => script.look(steps),
@@ -37,7 +38,8 @@ impl OnRom<'_> {
             return None;
         }
         if self.shared.keyboard.end_long_pause(self.shared.steps, self.layout.family, &mut self.board.memory) {
-            (self.board.cpu.pc, self.monitor.is_waiting) = (self.board.pop(), false);
+            self.board.cpu.pc = self.board.pop();
+            self.monitor.is_waiting = false;
             return None;
         }
         let is_stuck = !self.shared.keyboard.is_patient;

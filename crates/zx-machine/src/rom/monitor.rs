@@ -125,7 +125,8 @@ impl OnRom<'_> {
 
     /// The hook at which the processor stands.
     pub fn hook(&self) -> Option<Hook> {
-        let (pc, landmarks) = (self.board.cpu.pc, self.monitor.rom.landmarks?);
+        let pc = self.board.cpu.pc;
+        let landmarks = self.monitor.rom.landmarks?;
         let Page::Rom(page) = self.board.page_at(pc) else { return None };
         let (_, hook) = *landmarks.hooks[usize::from(page / 2)].iter().find(|(address, _)| *address == pc)?;
         let is_step = || self.board.memory.flag(sv::RUNNING) && self.board.memory.word(sv::PPC) < 0x8000;
@@ -172,7 +173,8 @@ impl OnRom<'_> {
     }
 
     fn advance(&mut self, step_limit: u64, end: u64) -> Option<Stop> {
-        let (hook, pc) = (self.hook(), self.board.cpu.pc);
+        let hook = self.hook();
+        let pc = self.board.cpu.pc;
         if self.shared.tape.has_save_for_host() {
             return Some(Stop::Saved);
         }
@@ -202,7 +204,8 @@ impl OnRom<'_> {
             self.monitor.tape_wait = Some(TapeWait::Signal);
             return Some(Stop::Tape);
         }
-        let (watched, had_started) = (self.shared.breakpoints.read_watched(self.board), self.shared.started.is_some());
+        let watched = self.shared.breakpoints.read_watched(self.board);
+        let had_started = self.shared.started.is_some();
         if let Some(stop) = hook.and_then(|hook| self.serve(hook)) {
             return Some(stop);
         }
@@ -272,7 +275,8 @@ impl OnRom<'_> {
 
     /// Runs at least one instruction, and goes on until the time `end`, a hook or a breakpoint.
     pub fn run_instructions(&mut self, end: u64) {
-        let (began, breakpoints) = (self.board.clock, &self.shared.breakpoints);
+        let began = self.board.clock;
+        let breakpoints = &self.shared.breakpoints;
         if self.monitor.stops.0 != breakpoints.addresses {
             let hooks = self.monitor.rom.landmarks.iter().flat_map(|landmarks| landmarks.addresses());
             let stops = hooks.chain(breakpoints.addresses.iter().copied()).collect();
@@ -283,7 +287,8 @@ impl OnRom<'_> {
             Some((_, until)) => until.saturating_sub(self.shared.instructions),
             None => u64::MAX,
         };
-        let (stops, frame) = (self.monitor.stops.clone(), self.board.spec().frame());
+        let stops = self.monitor.stops.clone();
+        let frame = self.board.spec().frame();
         let crossings = self.monitor.crossings.clone();
         let stops = crossings.as_ref().map_or(&stops.1, |both| &both[usize::from(self.is_own_code(self.board.cpu.pc))]);
         let mut limits = RunLimits::new(end.min(began + most.min(frame) * SHORTEST_INSTRUCTION), stops);
@@ -337,13 +342,16 @@ impl OnRom<'_> {
         if self.shared.steps == 0 {
             self.start_time();
         }
-        (self.monitor.is_in_code, self.monitor.is_waiting, self.monitor.report) = (false, false, None);
+        self.monitor.is_in_code = false;
+        self.monitor.is_waiting = false;
+        self.monitor.report = None;
         self.shared.count_step(&mut self.board.memory);
     }
 
     fn end_program(&mut self) -> Option<Stop> {
         let report = self.map().report();
-        (self.monitor.is_in_code, self.monitor.is_waiting) = (false, false);
+        self.monitor.is_in_code = false;
+        self.monitor.is_waiting = false;
         if report.code == '0' && self.shared.steps == 0 && self.shared.tape.after_loading.is_some() {
             self.start_after_loading();
             return None;

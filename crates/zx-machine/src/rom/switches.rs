@@ -26,7 +26,8 @@ fn is_key_scan(board: &Board, pc: u16) -> bool {
 impl Switches<'_> {
     /// The ROM's own interrupt and its tests for BREAK see no scripted key.
     fn sees_script(&mut self, board: &Board, pc: u16) -> bool {
-        let (landmarks, steps) = (Landmarks::of(board.computer().hardware), self.shared.steps);
+        let landmarks = Landmarks::of(board.computer().hardware);
+        let steps = self.shared.steps;
         if !matches!(board.page_at(pc), Page::Rom(_)) {
             return true;
         }
@@ -48,7 +49,8 @@ impl Observer for Switches<'_> {
         if !is_joystick && !board.is_ula_port(port) {
             return;
         }
-        let (sees_script, family) = (self.sees_script(board, pc), self.shared.layout.family);
+        let sees_script = self.sees_script(board, pc);
+        let family = self.shared.layout.family;
         let scripted = self.shared.keyboard.script.as_ref().and_then(|script| script.held(self.shared.steps));
         let keys = self.held_keys.held(board.clock).chain(scripted.filter(|_| sees_script));
         if is_joystick {

@@ -91,7 +91,9 @@ impl OnRom<'_> {
         let start = self.board.cpu.get(Pair::HL);
         if self.layout.family.is_zx81() {
             let rows = self.board.memory.from(start).split(|&code| code == NEWLINE);
-            rows.take(self.board.cpu[Register::D].into()).for_each(|codes| self.board.paper.add_codes(codes));
+            for codes in rows.take(self.board.cpu[Register::D].into()) {
+                self.board.paper.add_codes(codes);
+            }
             self.board.cpu.pc = CLEAR_BUFFER;
             return;
         }

@@ -33,7 +33,11 @@ pub fn load_bytes(board: &mut Board, block: &[u8], has_flag: bool) {
     let cpu = board.cpu;
     let is_loading = cpu[Register::F] & flag::CARRY != 0;
     let mut wanted_flag = has_flag.then_some(cpu[Register::A]);
-    let (mut at, mut left, mut parity, mut last, mut af) = (cpu.get(Pair::IX), cpu.get(Pair::DE), 0, 1, TIMED_OUT);
+    let mut at = cpu.get(Pair::IX);
+    let mut left = cpu.get(Pair::DE);
+    let mut parity = 0;
+    let mut last = 1;
+    let mut af = TIMED_OUT;
     for &byte in block {
         parity ^= byte;
         last = byte;
@@ -55,7 +59,8 @@ pub fn load_bytes(board: &mut Board, block: &[u8], has_flag: bool) {
             left -= 1;
         }
     }
-    let ([bc, other_af], cpu) = (AFTER_BYTE, &mut board.cpu);
+    let [bc, other_af] = AFTER_BYTE;
+    let cpu = &mut board.cpu;
     cpu.set(Pair::AF, other_af);
     cpu.exchange_af();
     cpu.set(Pair::AF, af);

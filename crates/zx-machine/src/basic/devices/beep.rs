@@ -64,7 +64,8 @@ fn frequency(c: &mut Calculator, constants: &Constants, pitch: Number) -> Flow<N
         _ => return Err(Error::OUT_OF_RANGE),
     };
     let fraction = c.subtract(pitch, whole)?;
-    let (gain, one) = (c.multiply(fraction, constants.slope)?, c.constant(Constant::One));
+    let gain = c.multiply(fraction, constants.slope)?;
+    let one = c.constant(Constant::One);
     let factor = c.add(gain, one)?;
     let mut bytes = c.multiply(factor, constants.semitones[usize::from(semitones % 12)])?.to_bytes();
     bytes[0] = bytes[0].wrapping_add(semitones / 12).wrapping_sub(5);
@@ -74,7 +75,8 @@ fn frequency(c: &mut Calculator, constants: &Constants, pitch: Number) -> Flow<N
 impl Devices<'_> {
     /// BEEP (03F8).
     pub fn beep(&mut self) -> Flow {
-        let (pitch, seconds) = (self.workspace().pop(), self.workspace().pop());
+        let pitch = self.workspace().pop();
+        let seconds = self.workspace().pop();
         let constants = Constants::of(self.layout.family);
         let hertz = self.meter.calculate(|c| frequency(c, constants, pitch))?;
         self.workspace().push(seconds);
@@ -87,7 +89,8 @@ impl Devices<'_> {
         })?;
         self.workspace().push(cycles);
         self.workspace().push(delay);
-        let (delay, cycles) = (self.workspace().pop_word()?, self.workspace().pop_word()?);
+        let delay = self.workspace().pop_word()?;
+        let cycles = self.workspace().pop_word()?;
         if cycles > 0 {
             self.sound_and_wait(delay, cycles.into());
         }

@@ -55,8 +55,11 @@ impl Devices<'_> {
     /// In SLOW, time is a staircase over work, with a step for each picture, and the meter's even stretch runs along
     /// the foot of the steps. Stopping the picture makes the difference last, so it is charged then.
     fn stop_picture(&mut self) {
-        let (stretch, frame, line) = (u64::from(self.usual_stretch()), self.meter.frame, self.board.spec().line);
-        let (work, margin) = (if self.meter.follows_beam { self.meter.work } else { 0 }, self.work_in_a_margin());
+        let stretch = u64::from(self.usual_stretch());
+        let frame = self.meter.frame;
+        let line = self.board.spec().line;
+        let work = if self.meter.follows_beam { self.meter.work } else { 0 };
+        let margin = self.work_in_a_margin();
         let stretched = |work: u64| work.saturating_mul(stretch) / u64::from(UNSTRETCHED);
         let part_of_frame = stretched(work) % frame;
         let work_in_frame = part_of_frame * u64::from(UNSTRETCHED) / stretch;

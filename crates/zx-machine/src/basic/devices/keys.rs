@@ -56,7 +56,8 @@ impl Devices<'_> {
         if self.keyboard.host_speed.divisor == u64::from(factor) {
             return;
         }
-        let (now, idle) = (self.meter.now(), self.meter.idle);
+        let now = self.meter.now();
+        let idle = self.meter.idle;
         self.keyboard.host_speed = HostSpeed { divisor: factor.into(), real_time: self.real_time(), now, idle };
     }
 

@@ -99,7 +99,8 @@ impl Devices<'_> {
     }
 
     pub fn sound(&mut self) -> Flow {
-        let (value, register) = (self.workspace().pop_unchecked()? as u8, self.workspace().pop_unchecked()? as u8);
+        let value = self.workspace().pop_unchecked()? as u8;
+        let register = self.workspace().pop_unchecked()? as u8;
         if register > 16 {
             return Err(Error::NONSENSE);
         }

@@ -15,11 +15,13 @@ impl Interpreter<'_> {
         self.forget_statement();
         self.abandon_code();
         self.basic.control = Control { phase: Phase::Within, ..Control::default() };
-        (self.shared.breakpoints, self.basic.meter.stack) = (Breakpoints::default(), 0);
+        self.shared.breakpoints = Breakpoints::default();
+        self.basic.meter.stack = 0;
         stored.push(end_of_line(self.layout.family));
         let source =
             if is_statement { Source::Command(&stored) } else { Source::Workspace { stored: &stored, defadd: 0 } };
-        let (routine, end) = (self.compiler().compile_routine(source), self.end_of_aside());
+        let routine = self.compiler().compile_routine(source);
+        let end = self.end_of_aside();
         self.calls().call_text(routine, &stored)?;
         while !self.finish_call(end)? {
             if !self.basic.control.is_in_code()

@@ -98,7 +98,8 @@ impl Interpreter<'_> {
             (error.0.wrapping_add(if error.0 < 10 { b'0' } else { b'A' - 10 }), error.message(self.layout.family));
         let own = error.of_128().filter(|_| self.map().is_128_basic());
         let (code, message) = own.map_or(usual, |(letter, message)| (letter as u8, message));
-        let (layout, mut channels) = (self.layout, self.channels());
+        let layout = self.layout;
+        let mut channels = self.channels();
         channels.print(code)?;
         channels.print_all(format!(" {message}, ").as_bytes())?;
         channels.print_all(&layout.report_line_codes(line))?;

@@ -124,8 +124,8 @@ impl Interpreter<'_> {
             let statement = &mut self.basic.code.statements[id as usize];
             statement.toll = toll(statement, &self.shared.breakpoints);
         }
-        let (end, room) =
-            (end.min(self.next_vectored_interrupt()), self.board.memory.room(self.layout, self.basic.meter.stack_top));
+        let end = end.min(self.next_vectored_interrupt());
+        let room = self.board.memory.room(self.layout, self.basic.meter.stack_top);
         // With DEFADD set, a name may be a parameter in this one run of the statement.
         let once;
         let defadd = self.map().defadd();

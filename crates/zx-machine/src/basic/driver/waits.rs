@@ -98,7 +98,8 @@ impl Interpreter<'_> {
             }
             Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) | Wait::StandIn(_) => u64::MAX,
         };
-        let (now, ignores_interrupts) = (self.basic.meter.now(), matches!(wait, Wait::Busy(_)));
+        let now = self.basic.meter.now();
+        let ignores_interrupts = matches!(wait, Wait::Busy(_));
         let until = until.min(self.devices().next_key_time()).min(if ignores_interrupts {
             u64::MAX
         } else {

@@ -117,7 +117,8 @@ impl Interpreter<'_> {
     }
 
     pub fn delete_lines(&mut self) -> Flow {
-        let (last, first) = (self.workspace().pop_unchecked()? & 0x3FFF, self.workspace().pop_unchecked()? & 0x3FFF);
+        let last = self.workspace().pop_unchecked()? & 0x3FFF;
+        let first = self.workspace().pop_unchecked()? & 0x3FFF;
         let (end, start) = (self.program().find_line(last + 1).address, self.program().find_line(first).address);
         if end <= start {
             return Err(Error::NONSENSE);

@@ -68,11 +68,13 @@ impl Interpreter<'_> {
             tune.hush();
         }
         self.devices().count_frames();
-        tune.take_writes().into_iter().for_each(|(register, value)| self.devices().write_sound_chip(register, value));
+        for (register, value) in tune.take_writes() {
+            self.devices().write_sound_chip(register, value);
+        }
         if let Some(delay) = delay? {
             self.basic.control.wait = Some(Wait::Busy(self.basic.meter.now().saturating_add(delay)));
-            (self.basic.control.tune, self.basic.control.registers.pc) =
-                (Some(tune), self.basic.control.registers.pc - 1);
+            self.basic.control.tune = Some(tune);
+            self.basic.control.registers.pc = self.basic.control.registers.pc - 1;
         }
         Ok(())
     }

@@ -82,14 +82,17 @@ impl Tune {
             self.set_volume(voice, self.voices[usize::from(voice)].0.volume);
         }
         let Some(shortest) = self.voices.iter().filter_map(|voice| voice.1).min() else { return Ok(None) };
-        self.voices.iter_mut().filter_map(|voice| voice.1.as_mut()).for_each(|left| *left -= shortest);
+        for left in self.voices.iter_mut().filter_map(|voice| voice.1.as_mut()) {
+            *left -= shortest;
+        }
         Ok(Some(READING + u64::from(shortest.saturating_sub(1)) * tick(self.tempo)))
     }
 
     fn read_on(&mut self, number: u8) -> Flow {
         for _ in 0..ORDERS_AT_A_TIME {
             let (voice, left @ Some(_)) = &mut self.voices[usize::from(number)] else { break };
-            let (order, volume) = (voice.next()?, voice.volume);
+            let order = voice.next()?;
+            let volume = voice.volume;
             match order {
                 PlayCommand::Note(note, length) => {
                     *left = Some(length);

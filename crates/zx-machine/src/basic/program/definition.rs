@@ -32,7 +32,8 @@ impl Map<'_> {
 
     /// The parameters from DEFADD on, and the address of the bracket that closes them.
     pub fn parameters_at(&self, defadd: u16) -> (Vec<Parameter>, u16) {
-        let (mut parameters, mut at) = (Vec::new(), defadd);
+        let mut parameters = Vec::new();
+        let mut at = defadd;
         while self.memory.byte(at) != b')' && parameters.len() < MOST_PARAMETERS {
             let (kind, before_marker) = match self.memory.byte_at(at, 1) {
                 codes::NUMBER => (Kind::Number, at),

@@ -49,7 +49,9 @@ impl Program<'_> {
 
     pub fn search_for_line(&mut self, number: u16) -> FoundLine {
         let end = self.memory.word(self.layout.program_end);
-        let (mut address, mut passed, mut in_program) = (self.map().program_start(), 0u16, true);
+        let mut address = self.map().program_start();
+        let mut passed = 0u16;
+        let mut in_program = true;
         while self.map().line_number_at(address) < number {
             // A number above 16383 can take the search on through the variables, which change.
             in_program &= self.map().is_line(address);
@@ -58,7 +60,8 @@ impl Program<'_> {
             let round = || address.wrapping_add(4).wrapping_add(self.memory.word_at(address, 2));
             let next = self.map().after(address).or_else(|| (in_program && address < end).then(round));
             let Some(next) = next.filter(|_| passed < u16::MAX) else { break };
-            (address, passed) = (next, passed.saturating_add(1));
+            address = next;
+            passed = passed.saturating_add(1);
         }
         let found = FoundLine { address, exact: self.map().line_number_at(address) == number, passed };
         if in_program && number < 0x4000 {
@@ -114,7 +117,8 @@ impl Program<'_> {
             self.meter.work += u64::from(cost);
             return Ok(token);
         }
-        let (mut search, before) = (Search { at: after, line: 0, statement: 0 }, self.meter.work);
+        let mut search = Search { at: after, line: 0, statement: 0 };
+        let before = self.meter.work;
         if !self.find_statement(&mut search, codes::DATA) {
             return Err(Error::OUT_OF_DATA);
         }

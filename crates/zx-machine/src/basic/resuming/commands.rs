@@ -25,7 +25,8 @@ impl Interpreter<'_> {
     pub fn take_up_statement(&mut self, trace: &StackTrace) -> Taken {
         use Word::*;
         let zx81 = self.layout.family.is_zx81();
-        let (unit, position) = (self.running_statement()?, self.position(trace));
+        let unit = self.running_statement()?;
+        let position = self.position(trace);
         // A ZX81's INPUT and LIST take CH ADD elsewhere.
         let is_away = zx81
             && (self.board.memory.flag(sv81::INPUTTING)

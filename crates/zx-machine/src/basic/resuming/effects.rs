@@ -41,7 +41,8 @@ impl Interpreter<'_> {
 
     /// BASIC works out every operand, in the order of the text, so the text alone says what has been done.
     pub fn add_effects(&mut self, effects: &mut Effects, unit: &Unit, levels: &[u16], depth: usize) -> Taken {
-        let (reached, mut functions) = (levels.first().copied().unwrap_or(u16::MAX), Vec::new());
+        let reached = levels.first().copied().unwrap_or(u16::MAX);
+        let mut functions = Vec::new();
         effects.nodes += unit.len() as u32;
         require(effects.nodes < MOST_NODES && depth < DEEPEST_CALL)?;
         for (index, node) in unit.nodes().enumerate() {

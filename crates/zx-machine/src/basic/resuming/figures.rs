@@ -74,7 +74,8 @@ impl Interpreter<'_> {
 
     /// How many are to be drawn before the last. The count is in B, which the calculator keeps in BREG, or is stacked.
     fn chords_left(&self, trace: &StackTrace, stage: u16) -> u8 {
-        let (pc, count) = (trace.pc(), trace.cpu[B]);
+        let pc = trace.pc();
+        let count = trace.cpu[B];
         match stage {
             FIRST_CHORD | 0x245D => count.wrapping_sub(1),
             ..=0x2439 if matches!(pc, FIRST_CHORD..=0x2439 | 0x0028 | 0x335B..=0x335F | 0x35BF..=0x35C8) => count,

@@ -35,7 +35,8 @@ impl Interpreter<'_> {
         // Of USR USR, either might be running.
         let [usr] = (0..innermost.len()).filter(is_there).collect::<Vec<_>>()[..] else { return None };
         cuts.push(usr);
-        let (mut frames, mut scanners) = (Vec::new(), Vec::new());
+        let mut frames = Vec::new();
+        let mut scanners = Vec::new();
         for (level, ((defadd, unit), &cut)) in units.iter().zip(&cuts).enumerate() {
             let (waiting, following, user) = self.waiting_operators(unit, cut)?;
             match level {
@@ -59,7 +60,10 @@ impl Interpreter<'_> {
     /// The scanner's words for what is waiting for a node's value, innermost first; the word for any operator that
     /// follows it in the text; and the node that takes the value of the whole expression.
     fn waiting_operators(&self, unit: &Unit, index: usize) -> Option<(Vec<u16>, u16, usize)> {
-        let (mut waiting, mut following, mut above, mut user) = (Vec::new(), None, 0, index + 1);
+        let mut waiting = Vec::new();
+        let mut following = None;
+        let mut above = 0;
+        let mut user = index + 1;
         while let Some((taken, left)) = unit.node(user).and_then(change) {
             match (unit.node(user)?, taken.saturating_sub(above)) {
                 (_, 0) => above = above - taken + left,

@@ -25,8 +25,10 @@ const SHOWN: [u16; 2] = [0x10AF, 0x216D];
 impl Interpreter<'_> {
     pub fn take_up_input(&mut self, running: &Running) -> Taken {
         let Running { trace, unit, position, first } = running;
-        let (at, memory) = (position.in_statement(), &self.board.memory);
-        let (is_asking, kept) = (memory.flag(sv::INPUTTING), memory.word(sv::X_PTR));
+        let at = position.in_statement();
+        let memory = &self.board.memory;
+        let is_asking = memory.flag(sv::INPUTTING);
+        let kept = memory.word(sv::X_PTR);
         match trace.places[2..] {
             [ITEMS_DONE, _, _, ASKING, stage, ..] if is_asking => self.take_up_editor(running, trace.words[3], stage),
             [ITEMS_DONE, stage @ 0x215E..=0x2171, ..] => self.take_up_editor(running, at, stage),
@@ -66,7 +68,8 @@ impl Interpreter<'_> {
     }
 
     fn take_up_editor(&mut self, running: &Running, position: u16, stage: u16) -> Taken {
-        let (trace, last_key) = (running.trace, self.board.memory.byte(sv::LAST_K));
+        let trace = running.trace;
+        let last_key = self.board.memory.byte(sv::LAST_K);
         let is_editing = trace.depth_of(&[0x107F]).is_some();
         self.mark_hidden_number(trace);
         self.put_back_echo(trace)?;
@@ -126,7 +129,8 @@ impl Interpreter<'_> {
 
     /// The line at an address, with its end and without its hidden numbers.
     fn typed_line(&self, start: u16) -> Vec<u8> {
-        let (family, mut typed) = (self.layout.family, Vec::new());
+        let family = self.layout.family;
+        let mut typed = Vec::new();
         let mut rest = self.board.memory.bytes(start, self.board.memory.word(self.layout.stkbot).saturating_sub(start));
         while let [code, after @ ..] = rest
             && *code != end_of_line(family)
@@ -179,7 +183,8 @@ impl Interpreter<'_> {
 
     /// A ZX81 leaves INPUT for its main editor, with the position of PRINT in T ADDR. The addresses are its own.
     pub fn take_up_input_zx81(&mut self, running: &Running) -> Taken {
-        let (trace, pc) = (running.trace, running.trace.cpu.pc);
+        let trace = running.trace;
+        let pc = running.trace.cpu.pc;
         let is_framed = trace.words[0] == self.layout.report_routine;
         if !self.board.memory.flag(sv81::INPUTTING) || (is_framed && (0x0EE9..=0x0F1D).contains(&trace.outer_word(1))) {
             self.board.memory.set_flag(sv81::INPUTTING, false);

@@ -69,7 +69,9 @@ impl Interpreter<'_> {
     /// The 128's first ROM passes an interrupt to its second, and calls that by RST 28. Either is undone.
     fn leave_first_rom_restart(&mut self, trace: &StackTrace) -> Taken {
         let pc = trace.cpu.pc;
-        let (sp, hl, after) = (trace.cpu.sp, trace.pair(Pair::HL), self.board.memory.word(sv128::RETADDR));
+        let sp = trace.cpu.sp;
+        let hl = trace.pair(Pair::HL);
+        let after = self.board.memory.word(sv128::RETADDR);
         let stacked = |depth: u16| self.board.memory.word_at(sp, 2 * depth);
         // The words to drop, HL, and the instruction to go back to.
         let (words, hl, back) = match pc {

@@ -17,9 +17,11 @@ const ITEM_DONE: u16 = 0x1FED;
 impl Interpreter<'_> {
     /// The node after the last item or separator that is done. An item that ends at the position may be, or not.
     pub fn first_undone(&self, running: &Running, position: u16, is_item_done: bool) -> usize {
-        let (unit, mut next) = (&running.unit, running.first + 1);
+        let unit = &running.unit;
+        let mut next = running.first + 1;
         for (index, node) in unit.nodes().enumerate().skip(next) {
-            let (reach, before) = (unit.reach(index), unit.reach(index - 1));
+            let reach = unit.reach(index);
+            let before = unit.reach(index - 1);
             let is_written = || self.board.memory.bytes(before, reach.saturating_sub(before)).contains(&b'\'');
             let is_done = match node {
                 Node::Semicolon | Node::Comma => reach <= position,
@@ -138,7 +140,8 @@ impl Interpreter<'_> {
     /// READ (1DEC) keeps its own place in X PTR while CH ADD is in the DATA.
     pub fn take_up_read(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
-        let (kept, is_pc) = (self.board.memory.word(sv::X_PTR), trace.places.len() == 3);
+        let kept = self.board.memory.word(sv::X_PTR);
+        let is_pc = trace.places.len() == 3;
         let position = match trace.outer_place(2) {
             0x1DF9..=0x1E0D => return self.redo_reading(running, false),
             0x1E10 if !is_pc => return self.redo_reading(running, true),

@@ -70,7 +70,8 @@ pub fn is_built_in(board: &Board, layout: &Layout) -> bool {
 
 /// The characters on the screen that the font lacks.
 fn strangers(board: &Board, layout: &Layout) -> Vec<(u8, Glyph)> {
-    let ([file, _], font) = (board.display_files(), font(board, layout));
+    let [file, _] = board.display_files();
+    let font = font(board, layout);
     let cell = |at: u16| std::array::from_fn(|line| file[usize::from(at) % CHUNK + 256 * line]);
     let cells = (0..24).flat_map(|row| (0..32).map(move |column| cell(cell_address(row, column))));
     let is_known = |cell: &Glyph| code_in(font, *cell).or(code_in(font, cell.map(|bits| !bits))).is_some();

@@ -41,7 +41,8 @@ impl Interpreter<'_> {
         if self.layout.family.is_zx81() {
             return self.take_up_basic_zx81(trace);
         }
-        let (place, statement) = (trace.places[1], self.board.memory.byte(sv::SUBPPC));
+        let place = trace.places[1];
+        let statement = self.board.memory.byte(sv::SUBPPC);
         if (place == STATEMENT_DONE && trace.places.len() > 2) || self.is_testing_condition(trace) {
             return self.take_up_statement(trace);
         }
@@ -58,7 +59,8 @@ impl Interpreter<'_> {
     }
 
     fn take_up_basic_zx81(&mut self, trace: &StackTrace) -> Taken {
-        let (place, is_inputting) = (trace.words[0], self.board.memory.flag(sv81::INPUTTING));
+        let place = trace.words[0];
+        let is_inputting = self.board.memory.flag(sv81::INPUTTING);
         let is_framed = place == self.layout.report_routine && trace.words.len() > 1;
         let is_beginning = (0x066C..=0x0673).contains(&place);
         if is_framed || (is_inputting && (is_beginning || !BETWEEN_LINES.contains(&place))) {
@@ -74,7 +76,8 @@ impl Interpreter<'_> {
 
     /// An error has been stored, or is about to be, and the stack is being dropped.
     pub fn finish_error(&mut self, trace: &StackTrace) -> Taken {
-        let (stored, depth) = (self.board.memory.byte(self.layout.err_nr), trace.words.len());
+        let stored = self.board.memory.byte(self.layout.err_nr);
+        let depth = trace.words.len();
         let code = match (self.layout.family.is_zx81(), trace.cpu.pc) {
             (true, 0x0058) | (false, 0x0055) => trace.cpu[L],
             (true, 0x005B..=0x0062) | (false, 0x0058..=0x005C) => stored,
@@ -99,7 +102,10 @@ impl Interpreter<'_> {
 
     /// GO SUB and RETURN rebuild the top of the stack, with its words in their registers meanwhile.
     pub fn finish_subroutine(&mut self, trace: &StackTrace) -> Taken {
-        let (top, sp, de, hl) = (trace.top, trace.cpu.sp, trace.pair(DE), trace.pair(HL));
+        let top = trace.top;
+        let sp = trace.cpu.sp;
+        let de = trace.pair(DE);
+        let hl = trace.pair(HL);
         if self.layout.family.is_zx81() {
             return match trace.cpu.pc {
                 0x0EBA..=0x0EBB | 0x0ED9 => self.repeat_statement(top),
@@ -140,7 +146,8 @@ impl Interpreter<'_> {
 
     /// No program is running.
     pub fn take_up_main_loop(&mut self, trace: &StackTrace) -> Taken {
-        let (zx81, pc) = (self.layout.family.is_zx81(), trace.cpu.pc);
+        let zx81 = self.layout.family.is_zx81();
+        let pc = trace.cpu.pc;
         let is_starting = if zx81 {
             matches!(pc, ..0x0008 | 0x03C3..=0x0412)
         } else {

@@ -105,7 +105,9 @@ impl Interpreter<'_> {
     /// POINTERS (1664) counts the pointers down in A, and keeps AF and the place of the change on the stack.
     fn finish_pointers(&mut self, trace: &StackTrace) -> Taken {
         let (first, count) = if self.layout.family.is_zx81() { (sv81::D_FILE, 9) } else { (sv::VARS, 14) };
-        let (pc, counter, [bc, de, hl]) = (trace.pc(), trace.cpu[A], [BC, DE, HL].map(|pair| trace.pair(pair)));
+        let pc = trace.pc();
+        let counter = trace.cpu[A];
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| trace.pair(pair));
         let (words, at) = match pc {
             0x1664 | 0x168E => (0, hl),
             0x1665 => (1, hl),
@@ -154,7 +156,8 @@ impl Interpreter<'_> {
 
     /// RESERVE (169E) has the start of the workspace on the stack, since making room may have moved that.
     fn finish_reserving(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, [bc, de, hl]) = (trace.pc(), [BC, DE, HL].map(|pair| trace.pair(pair)));
+        let pc = trace.pc();
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| trace.pair(pair));
         let words = match pc {
             ..=0x16A7 => 2,
             0x16A8..=0x16AC => 1,
@@ -163,7 +166,8 @@ impl Interpreter<'_> {
         if pc <= 0x16A8 {
             self.board.memory.set_word(self.layout.worksp, if pc == 0x16A8 { bc } else { trace.word(1) });
         }
-        let (bytes, last) = (if words > 0 { trace.word(words) } else { bc }, if pc == 0x16AE { hl } else { de });
+        let bytes = if words > 0 { trace.word(words) } else { bc };
+        let last = if pc == 0x16AE { hl } else { de };
         self.board.cpu.set(BC, bytes);
         self.board.cpu.set(DE, last.wrapping_add(2).wrapping_sub(bytes));
         self.board.cpu.set(HL, last.wrapping_add(1));

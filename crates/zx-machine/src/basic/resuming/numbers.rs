@@ -17,7 +17,8 @@ fn exponent(power: u8) -> Vec<u8> {
 impl Interpreter<'_> {
     /// A Spectrum has C digits from HL. B counts those before the point, and then the zeros after it.
     pub fn finish_number(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, [a, b, c, d]) = (trace.pc(), [A, B, C, D].map(|register| trace.cpu[register]));
+        let pc = trace.pc();
+        let [a, b, c, d] = [A, B, C, D].map(|register| trace.cpu[register]);
         let start = trace.pair(HL).wrapping_sub((pc == 0x2F58).into());
         let digits = self.board.memory.bytes(start, c.into()).iter().map(|digit| digit.wrapping_add(b'0'));
         let digits: Vec<u8> = digits.collect();
@@ -52,7 +53,9 @@ impl Interpreter<'_> {
 
     /// A ZX81 has its digits from HL down. B counts those before the point or the zeros after it, or is the exponent.
     pub fn finish_number_zx81(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, b, mut at) = (trace.cpu.pc, trace.cpu[B], trace.pair(HL));
+        let pc = trace.cpu.pc;
+        let b = trace.cpu[B];
+        let mut at = trace.pair(HL);
         // It tests for the end by decrementing a digit for a moment.
         if matches!(pc, 0x16C3 | 0x16C9) {
             self.board.write(at, self.board.read(at).wrapping_add(1));

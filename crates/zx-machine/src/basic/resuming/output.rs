@@ -52,7 +52,8 @@ impl Interpreter<'_> {
 
     /// RST 10 exchanges the registers, keeps HL, and calls the channel's routine.
     fn finish_restart(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, code) = (trace.pc(), trace.cpu[A]);
+        let pc = trace.pc();
+        let code = trace.cpu[A];
         // INPUT-AD shares the later instructions.
         let is_input = |depth| [0x15E1, 0x3657].contains(&trace.back(depth));
         let (words, code) = match pc {
@@ -95,7 +96,8 @@ impl Interpreter<'_> {
 
     /// PRINT-OUT (09F4), before it has changed anything, and the control codes.
     fn finish_code(&mut self, trace: &StackTrace) -> Taken {
-        let (a, is_plain) = (trace.cpu[A], trace.back(1) == STORE);
+        let a = trace.cpu[A];
+        let is_plain = trace.back(1) == STORE;
         let (words, code) = match trace.pc() {
             0x09F4..=0x0A0D | 0x0AD9 | 0x0A75..=0x0A7D => (0, a),
             0x0A0E => (1, a),
@@ -155,9 +157,11 @@ impl Interpreter<'_> {
 
     /// PO-CHAR-2 (0B6A) and PR-ALL (0B7F). The position in the system variables is still the character's own.
     fn finish_glyph(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, [bc, de, hl]) = (trace.pc(), [BC, DE, HL].map(|pair| trace.pair(pair)));
+        let pc = trace.pc();
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| trace.pair(pair));
         // The counter of lines goes between A and A'.
-        let (here, aside) = (trace.cpu[A], (trace.other_pair(AF) >> 8) as u8);
+        let here = trace.cpu[A];
+        let aside = (trace.other_pair(AF) >> 8) as u8;
         let (words, address, lines) = match pc {
             0x0B6A..=0x0B7D => (1, bc.wrapping_add(8 * u16::from(here)), 0),
             0x0B7E => (0, hl, 0),
@@ -181,7 +185,8 @@ impl Interpreter<'_> {
         if (0x0B6A..=0x0B74).contains(&pc) {
             self.board.memory.set_flag(sv::NO_LEADING_SPACE, here == b' ');
         }
-        let (spot, style) = (self.screen().spot(), self.board.memory.byte(sv::P_FLAG));
+        let spot = self.screen().spot();
+        let style = self.board.memory.byte(sv::P_FLAG);
         let mut glyph: [u8; 8] = std::array::from_fn(|line| self.board.read(address.wrapping_add(line as u16)));
         if style & OVER != 0 || lines == 8 {
             // The ROM's glyph and a built-in one would make neither.

@@ -49,7 +49,8 @@ impl Interpreter<'_> {
 
     /// RST 10 exchanges the registers and keeps HL.
     fn finish_restart_zx81(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, code) = (trace.cpu.pc, trace.cpu[A]);
+        let pc = trace.cpu.pc;
+        let code = trace.cpu[A];
         let words = usize::from((0x07F7..=0x0805).contains(&pc));
         if words > 0 {
             self.board.cpu.set(HL, trace.word(1));
@@ -156,7 +157,9 @@ impl Interpreter<'_> {
 
     /// PR-STR-4 (0B6B) keeps its place in X PTR, since the display file may move the string.
     fn finish_string_zx81(&mut self, trace: &StackTrace) -> Taken {
-        let (pc, left, de) = (trace.cpu.pc, trace.pair(BC), trace.pair(DE));
+        let pc = trace.cpu.pc;
+        let left = trace.pair(BC);
+        let de = trace.pair(DE);
         let kept = self.board.memory.word(sv81::X_PTR);
         let (words, start, length) = match pc {
             0x0B6B..=0x0B6D => (0, de, left),

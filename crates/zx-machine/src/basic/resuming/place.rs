@@ -36,7 +36,8 @@ impl Interpreter<'_> {
         if self.layout.family.is_zx81() {
             self.board.set_makes_nmi(self.board.memory.flag(sv81::IS_SLOW));
         }
-        let (is_in_code, call) = (self.basic.control.is_in_code(), self.pending_call());
+        let is_in_code = self.basic.control.is_in_code();
+        let call = self.pending_call();
         let is_whole = call.is_none_or(|call| self.write_usr_frames(call));
         if !is_in_code {
             self.place_in_basic();
@@ -98,7 +99,8 @@ impl Interpreter<'_> {
     /// The USR that the running code is to return from, unless the code has put that part of the stack to other use.
     fn pending_call(&self) -> Option<UsrCall> {
         let call = self.basic.machine_code.usr.filter(|_| self.basic.control.is_in_code() && self.map().has_basic())?;
-        let (top, family) = (self.basic.meter.stack_top, self.layout.family);
+        let top = self.basic.meter.stack_top;
+        let family = self.layout.family;
         let holds = |under: u16, service: Service| {
             service.address(family).is_none_or(|address| self.board.memory.word(top.wrapping_sub(under)) == address)
         };
@@ -108,7 +110,8 @@ impl Interpreter<'_> {
     /// Within a function, this also puts CH ADD in its body.
     fn frames_of_call(&mut self, call: UsrCall) -> Option<Vec<u16>> {
         let unit = self.running_statement().ok()?;
-        let (control, code) = (&self.basic.control, &self.basic.code);
+        let control = &self.basic.control;
+        let code = &self.basic.code;
         let reach = |pc: Pc| code.reaches.get((pc as usize).checked_sub(1)?).copied();
         let mut reaches = Vec::new();
         for caller in &control.calls {
@@ -190,7 +193,8 @@ impl Interpreter<'_> {
     }
 
     fn place_at_report(&mut self) {
-        let (family, is_shown) = (self.layout.family, self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY));
+        let family = self.layout.family;
+        let is_shown = self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY);
         let service = if is_shown && !family.is_zx81() { Service::Report } else { Service::EditorWaiting };
         self.enter(service.address(family).unwrap_or_default(), None);
         if stub::has_128_basic(self.board) {
@@ -200,7 +204,8 @@ impl Interpreter<'_> {
 
     fn place_before_statement(&mut self) {
         let position = self.basic.code.statements[self.basic.control.registers.statement as usize].position;
-        let (family, memory) = (self.layout.family, &mut self.board.memory);
+        let family = self.layout.family;
+        let memory = &mut self.board.memory;
         let start = position.address.wrapping_add(if position.direct { memory.word(self.layout.e_line) } else { 0 });
         if family.is_zx81() && position.direct {
             self.enter(self.address(Service::EditorWaiting), None);
@@ -218,7 +223,8 @@ impl Interpreter<'_> {
     }
 
     fn place_in_pause(&mut self, unit: &Unit, until: u64) {
-        let (family, meter) = (self.layout.family, &self.basic.meter);
+        let family = self.layout.family;
+        let meter = &self.basic.meter;
         let frames = match until {
             u64::MAX if family.is_zx81() => u16::MAX,
             u64::MAX => 0,

@@ -49,7 +49,8 @@ fn pushed_by_operation(trace: &StackTrace, index: usize, nth: usize) -> Option<u
 impl Interpreter<'_> {
     /// CH ADD, once any step that is being taken along the text is whole.
     fn settled_ch_add(&mut self, trace: &StackTrace) -> u16 {
-        let (pc, at) = (trace.pc(), self.board.memory.word(self.layout.ch_add));
+        let pc = trace.pc();
+        let at = self.board.memory.word(self.layout.ch_add);
         // RST 20 has begun; RND has drawn its number; FN has its result; or a separator has been obeyed.
         let is_stepping = pc == 0x0020 || (matches!(pc, 0x0074..=0x0078) && trace.back(1) == 0x0023);
         let is_passed = matches!(pc, 0x261E..=0x2625 | 0x2630 | 0x28A3..=0x28A7 | 0x205F | 0x2067 | 0x20CE..=0x20D4 | 0x1DEC)
@@ -70,7 +71,8 @@ impl Interpreter<'_> {
     }
 
     pub fn position(&mut self, trace: &StackTrace) -> Position {
-        let (last, mut levels) = (trace.places.len() - 1, Vec::new());
+        let last = trace.places.len() - 1;
+        let mut levels = Vec::new();
         let current = self.settled_ch_add(trace);
         for (index, &place) in trace.places.iter().enumerate().skip(2) {
             let is_pc = index == last;
@@ -102,7 +104,8 @@ impl Interpreter<'_> {
             let is_there = |&index: &usize| places[index] == back || (index == last && within.contains(&places[index]));
             pushed_by_operation(trace, (0..=last).find(is_there)?, nth)
         };
-        let (memory, hl) = (&mut self.board.memory, trace.pair(HL));
+        let memory = &mut self.board.memory;
+        let hl = trace.pair(HL);
         if self.layout.family.is_zx81() {
             let position = saved(&trace.words, 0x1BE4..=0x1BFD, 0x1BF0, 1).or((trace.cpu.pc == 0x1BFE).then_some(hl));
             let address = saved(&trace.words, 0x1BEC..=0x1BF9, 0x1BF0, 2).or((trace.cpu.pc == 0x1BFA).then_some(hl));
@@ -134,7 +137,8 @@ impl Interpreter<'_> {
 
     /// A control code that has yet to get its operands is sent again.
     pub fn forget_control_code(&mut self) {
-        let (routines, output) = (self.layout.routines(), self.board.memory.word(self.board.memory.word(sv::CURCHL)));
+        let routines = self.layout.routines();
+        let output = self.board.memory.word(self.board.memory.word(sv::CURCHL));
         if !self.layout.family.is_zx81() && [routines.first_of_two, routines.last_operand].contains(&output) {
             self.screen().set_output(routines.print);
         }

@@ -71,7 +71,8 @@ impl Interpreter<'_> {
     /// The operator that the scanner has in hand, and whether it has been applied. While the calculator is applying
     /// it, its operands are neither whole nor gone.
     fn operator_in_hand(&self, trace: &StackTrace) -> Taken<Option<(u16, bool)>> {
-        let (pc, last) = (trace.pc(), trace.places.len() - 1);
+        let pc = trace.pc();
+        let last = trace.places.len() - 1;
         let literal = trace.next_literal().map(|at| self.place(at));
         let is_entering = |depth: usize| trace.back(depth) == OPERATION;
         Ok(Some(match pc {

@@ -40,7 +40,9 @@ pub struct StackTrace {
 
 impl StackTrace {
     pub fn read(board: &Board, layout: &Layout) -> StackTrace {
-        let (cpu, memory, family) = (board.cpu, &board.memory, layout.family);
+        let cpu = board.cpu;
+        let memory = &board.memory;
+        let family = layout.family;
         let mut top = memory.word(layout.err_sp);
         for _ in EDITOR_HANDLERS {
             if !family.is_zx81() && EDITOR_HANDLERS.contains(&place(family, memory.word(top))) {

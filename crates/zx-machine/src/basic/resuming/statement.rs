@@ -82,7 +82,8 @@ impl Interpreter<'_> {
     /// Where the text of the line in PPC begins, and what NXTLIN is while it runs. Of several lines with that number,
     /// it is the one that NXTLIN follows.
     fn running_line(&self) -> Taken<(u16, u16)> {
-        let (map, memory) = (self.map(), &self.board.memory);
+        let map = self.map();
+        let memory = &self.board.memory;
         let number = map.site().line;
         if number == DIRECT {
             let after = if self.layout.family.is_zx81() {
@@ -121,7 +122,8 @@ impl Interpreter<'_> {
 
     /// Gives the machine back to BASIC, as it is between statements.
     pub fn settle(&mut self, top: u16) {
-        let (zx81, memory) = (self.layout.family.is_zx81(), &mut self.board.memory);
+        let zx81 = self.layout.family.is_zx81();
+        let memory = &mut self.board.memory;
         self.basic.meter.stack_top = top;
         memory.set_word(self.layout.err_sp, top);
         memory.set_word(self.layout.mem, if zx81 { sv81::MEMBOT } else { sv::MEMBOT });
@@ -168,7 +170,8 @@ impl Interpreter<'_> {
 
     /// Ends the workspace after its first line, and returns where that line ends.
     pub fn keep_first_line(&mut self) -> u16 {
-        let (family, mut at) = (self.layout.family, self.board.memory.word(self.layout.worksp));
+        let family = self.layout.family;
+        let mut at = self.board.memory.word(self.layout.worksp);
         while self.board.memory.byte(at) != end_of_line(family) && at < u16::MAX - 6 {
             at += if self.board.memory.byte(at) == number_marker(family) { 6 } else { 1 };
         }

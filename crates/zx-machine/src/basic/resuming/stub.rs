@@ -179,7 +179,8 @@ fn add_variables_128(board: &mut Board) {
 pub fn remove(board: &mut Board) {
     if let Some((at, template)) = stub(board, 0, false).filter(|(at, _)| *at == board.cpu.pc) {
         let jump = at + (template.len() - 2 * SAVED.len() - 3) as u16;
-        let (pc, enables) = (board.memory.word_at(jump, 1), board.memory.byte(jump - 1) == EI);
+        let pc = board.memory.word_at(jump, 1);
+        let enables = board.memory.byte(jump - 1) == EI;
         if stub(board, pc, enables).is_some_and(|(_, code)| board.memory.bytes(at, code.len() as u16) == code) {
             board.memory.fill(at, template.len() as u16, 0);
             board.cpu.pc = pc;
@@ -189,7 +190,8 @@ pub fn remove(board: &mut Board) {
     if !has_128_basic(board) {
         return;
     }
-    let (layout, sp) = (Layout::of(zx_model::Family::Spectrum), board.cpu.sp);
+    let layout = Layout::of(zx_model::Family::Spectrum);
+    let sp = board.cpu.sp;
     let top = super::stack_trace::StackTrace::read(board, layout).top;
     if board.memory.word(top) == ON_ERROR && top >= sp {
         board.memory.write(top, &layout.report_routine.to_le_bytes());

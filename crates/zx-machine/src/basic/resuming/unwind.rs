@@ -76,7 +76,8 @@ impl<'a> Interpreter<'a> {
 
     /// The processor is in the ROM. Tells whether it was in the middle of something, which has now been dealt with.
     pub fn unwind(&mut self, service: Option<Service>) -> Flow<bool> {
-        let (cpu, code) = (self.board.cpu, &self.basic.machine_code);
+        let cpu = self.board.cpu;
+        let code = &self.basic.machine_code;
         let has_returned = || self.board.memory.word(self.board.decode(cpu.sp.wrapping_sub(2))) == cpu.pc;
         let is_from_usr = service == Some(Service::CalculatorAgain) && code.usr.is_none();
         let is_inherited = code
@@ -114,7 +115,8 @@ impl<'a> Interpreter<'a> {
     /// Whether the processor has come to a service as a program's own call would.
     fn is_whole(&self, service: Service, trace: &StackTrace) -> bool {
         use Service::*;
-        let (caller, back) = (self.basic.machine_code.caller, trace.word(1));
+        let caller = self.basic.machine_code.caller;
+        let back = trace.word(1);
         // A routine for interrupts may return to any instruction.
         let is_from_own = self.is_own(caller) && (trace.cpu.mode != 2 || !self.is_all_basic(trace));
         match service {

@@ -58,7 +58,8 @@ impl Interpreter<'_> {
 
     fn progress(&self, trace: &StackTrace) -> Taken<Progress> {
         let operator = self.usr_word();
-        let (pc, last) = (trace.pc(), trace.words.len() - 1);
+        let pc = trace.pc();
+        let last = trace.words.len() - 1;
         if matches!(pc, 0x2735..=0x274C | 0x2773) && trace.pair(DE) == operator {
             return Ok(Progress::Uncalled);
         }
@@ -97,7 +98,8 @@ impl Interpreter<'_> {
     }
 
     fn progress_of_stacking(&self, trace: &StackTrace, index: usize) -> Taken<Progress> {
-        let (bc, [b, c, d]) = (trace.pair(BC), [B, C, D].map(|register| trace.cpu[register]));
+        let bc = trace.pair(BC);
+        let [b, c, d] = [B, C, D].map(|register| trace.cpu[register]);
         if self.layout.family.is_zx81() {
             // It shifts BC up, and counts the exponent down.
             let shifts = 0x91u8.wrapping_sub(self.board.read(trace.pair(HL)));
@@ -212,7 +214,8 @@ impl Interpreter<'_> {
 
     /// The code may have asked for a jump.
     fn go_on_keeping_jump(&mut self, top: u16, rest: &Unit) -> Taken {
-        let (next_line, jump) = (self.board.memory.word(self.layout.nxtlin), self.board.memory.byte(sv::NSPPC));
+        let next_line = self.board.memory.word(self.layout.nxtlin);
+        let jump = self.board.memory.byte(sv::NSPPC);
         self.settle(top);
         self.go_on_in_channel(rest)?;
         self.board.memory.set_word(self.layout.nxtlin, next_line);
@@ -243,7 +246,10 @@ impl Interpreter<'_> {
 
     /// Whether a node stands within a subscript, a slice or an argument, whose state the ROM keeps in its own way.
     fn is_nested(&self, unit: &Unit, index: usize) -> bool {
-        let (family, mut open, mut previous, mut is_quoted) = (self.layout.family, Vec::new(), ' ', false);
+        let family = self.layout.family;
+        let mut open = Vec::new();
+        let mut previous = ' ';
+        let mut is_quoted = false;
         let mut text = self.board.memory.bytes(unit.start, unit.reach(index).saturating_sub(unit.start));
         while let [code, rest @ ..] = text {
             text = if *code == number_marker(family) && !is_quoted { rest.get(5..).unwrap_or_default() } else { rest };
@@ -317,7 +323,8 @@ impl Interpreter<'_> {
 
 /// The node at which each function is called, with its name.
 fn calls(unit: &Unit) -> Vec<(usize, (u8, Kind))> {
-    let (mut open, mut calls) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+    let mut calls = Vec::new();
     for (index, node) in unit.nodes().enumerate() {
         match *node {
             Node::OpenFn(letter, kind) => open.push((letter, kind)),

@@ -120,7 +120,8 @@ impl Interpreter<'_> {
 
     /// CHNG-V (0E8E in the EXROM). The stack and the dispatcher go to the top of memory, and the UDGs under them.
     fn set_video_mode(&mut self) -> Flow {
-        let (mode, was_open) = (self.reg(A), self.board.memory.byte(timex::VIDMOD) != 0);
+        let mode = self.reg(A);
+        let was_open = self.board.memory.byte(timex::VIDMOD) != 0;
         if was_open != (mode != 0) {
             let [graphics, high] = [self.board.memory.word(sv::UDG), SECOND_FILE.start + DISPATCHER_MOVE];
             let length = if was_open { high.saturating_sub(graphics) } else { graphics.wrapping_neg() };
@@ -136,7 +137,9 @@ impl Interpreter<'_> {
             }
             let by = if was_open { DISPATCHER_MOVE.wrapping_neg() } else { DISPATCHER_MOVE };
             self.board.memory.add(sv::UDG, if was_open { MOVED } else { MOVED.wrapping_neg() });
-            [sv::ERR_SP, sv::LIST_SP, timex::MSTBOT].into_iter().for_each(|pointer| self.board.memory.add(pointer, by));
+            for pointer in [sv::ERR_SP, sv::LIST_SP, timex::MSTBOT] {
+                self.board.memory.add(pointer, by);
+            }
             self.board.cpu.sp = self.board.cpu.sp.wrapping_add(by);
             self.basic.meter.stack_top = self.basic.meter.stack_top.wrapping_add(by);
             self.basic.code.outdate();

@@ -44,7 +44,8 @@ fn from_zx81(literal: u8) -> u8 {
 
 impl Interpreter<'_> {
     pub fn run_calculator(&mut self) -> Flow {
-        let (mut at, work_limit) = (self.board.pop(), self.basic.meter.work + self.board.spec().hertz);
+        let mut at = self.board.pop();
+        let work_limit = self.basic.meter.work + self.board.spec().hertz;
         self.board.memory.set(self.layout.breg, self.reg(B));
         for _ in 0..LITERALS_AT_A_TIME {
             let literal = self.translate(self.next_literal(&mut at));
@@ -89,7 +90,8 @@ impl Interpreter<'_> {
 
     /// The top two bits count the bytes of the mantissa. The rest are the exponent less 50 hex, unless a byte for that follows.
     fn packed_number(&self, at: &mut u16) -> Number {
-        let (first, mut bytes) = (self.next_literal(at), [0; 5]);
+        let first = self.next_literal(at);
+        let mut bytes = [0; 5];
         bytes[0] = if first & 0x3F == 0 { self.next_literal(at) } else { first & 0x3F }.wrapping_add(0x50);
         bytes[1..=usize::from(first >> 6) + 1].fill_with(|| self.next_literal(at));
         Number::from_bytes(bytes)
@@ -112,7 +114,8 @@ impl Interpreter<'_> {
         match literal {
             jump @ (0x00 | 0x33 | 0x35) => self.jump_in_literals(jump, at),
             0x01 => {
-                let (top, under) = (self.workspace().pop(), self.workspace().pop());
+                let top = self.workspace().pop();
+                let under = self.workspace().pop();
                 self.workspace().push(top);
                 self.workspace().push(under);
             }
@@ -142,7 +145,8 @@ impl Interpreter<'_> {
                 self.workspace().push(top);
             }
             0x32 => {
-                let (divisor, dividend) = (self.workspace().pop(), self.workspace().pop());
+                let divisor = self.workspace().pop();
+                let dividend = self.workspace().pop();
                 let (remainder, quotient) =
                     self.basic.meter.calculate(|calculator| calculator.modulo(dividend, divisor))?;
                 self.board.memory.set_number(self.memory_cell(0), quotient);
@@ -218,7 +222,8 @@ impl Interpreter<'_> {
         let chosen =
             Some(self.board.memory.byte(self.layout.breg)).filter(|code| matches!(code, 0x09..0x0F | 0x11..0x17));
         let chosen = chosen.unwrap_or(literal);
-        let (how, family) = (COMPARISONS[usize::from(chosen & 7) - 1], self.layout.family);
+        let how = COMPARISONS[usize::from(chosen & 7) - 1];
+        let family = self.layout.family;
         if chosen > 0x10 {
             self.workspace().compare_strings(how);
             return Ok(());

@@ -15,7 +15,8 @@ impl Interpreter<'_> {
         use Service::*;
         let channel = self.board.memory.word(sv::CURCHL);
         let is_own = |offset| !self.layout.family.is_zx81() && self.board.memory.word_at(channel, offset) >= RAM;
-        let (has_output, [bc, de]) = (is_own(0), [BC, DE].map(|pair| self.pair(pair)));
+        let has_output = is_own(0);
+        let [bc, de] = [BC, DE].map(|pair| self.pair(pair));
         Ok(Some(match service {
             Print | PrintThroughChannel if has_output => self.call_routine_at(channel),
             CallInput => self.call_routine_at(channel.wrapping_add(2)),

@@ -16,8 +16,8 @@ use crate::report::Flow;
 impl Interpreter<'_> {
     pub fn serve_characters(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
-        let ([bc, de, hl], [a, b]) =
-            ([BC, DE, HL].map(|pair| self.pair(pair)), [A, B].map(|register| self.reg(register)));
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
+        let [a, b] = [A, B].map(|register| self.reg(register));
         let routines = self.layout.routines();
         match service {
             PrintFlashing => self.channels().print_flashing(a)?,
@@ -48,7 +48,8 @@ impl Interpreter<'_> {
             DrawGlyph => self.draw_glyph(*self.board.memory.record(de, 0))?,
             DrawGlyphHere | DrawStackedGlyph => {
                 self.pop_pairs(if service == DrawStackedGlyph { &[DE] } else { &[] });
-                let (spot, glyph) = (self.given_spot(), *self.board.memory.record(self.pair(DE), 0));
+                let spot = self.given_spot();
+                let glyph = *self.board.memory.record(self.pair(DE), 0);
                 let next = self.channels().draw_glyph_here(spot, glyph);
                 self.give_spot(next);
             }

@@ -55,14 +55,17 @@ impl Interpreter<'_> {
         let back = self.board.pop();
         self.basic.meter.stack_top = self.board.cpu.sp;
         self.perform(word)?;
-        (self.board.cpu.sp, self.basic.machine_code.usr) = (self.basic.meter.stack_top, None);
+        self.board.cpu.sp = self.basic.meter.stack_top;
+        self.basic.machine_code.usr = None;
         Ok(self.jump(back))
     }
 
     /// The place to return to goes under the top of the machine stack, as a command finds that.
     fn go_sub(&mut self) -> Flow<After> {
-        let (site, zx81) = (self.map().site(), self.layout.family.is_zx81());
-        let (back, top) = (if zx81 { None } else { Some(self.board.pop()) }, self.board.pop());
+        let site = self.map().site();
+        let zx81 = self.layout.family.is_zx81();
+        let back = if zx81 { None } else { Some(self.board.pop()) };
+        let top = self.board.pop();
         if !zx81 {
             self.push_word(u16::from(site.statement.wrapping_add(1)) << 8);
             self.board.cpu.sp = self.board.cpu.sp.wrapping_add(1);
@@ -75,7 +78,9 @@ impl Interpreter<'_> {
 
     fn return_from_go_sub(&mut self) -> Flow<After> {
         let zx81 = self.layout.family.is_zx81();
-        let (back, top, line) = (if zx81 { None } else { Some(self.board.pop()) }, self.board.pop(), self.board.pop());
+        let back = if zx81 { None } else { Some(self.board.pop()) };
+        let top = self.board.pop();
+        let line = self.board.pop();
         if line.to_be_bytes()[0] == STACK_END_MARKER {
             return Err(Error::RETURN_WITHOUT_GOSUB);
         }

@@ -58,7 +58,9 @@ impl Interpreter<'_> {
             }
             UnstackFive => {
                 let bytes = self.workspace().pop().to_bytes();
-                FIVE_BYTES.into_iter().zip(bytes).for_each(|(register, byte)| self.set_reg(register, byte));
+                for (register, byte) in FIVE_BYTES.into_iter().zip(bytes) {
+                    self.set_reg(register, byte);
+                }
                 self.set_pair(HL, self.board.memory.word(self.layout.stkend));
             }
             RoundToA | RoundToBc | WholeToA | WholeToBc => {
@@ -81,7 +83,8 @@ impl Interpreter<'_> {
                 self.set_flags(false, !negative);
             }
             SignedToBc => {
-                let (second, first) = (self.workspace().pop_signed()?, self.workspace().pop_signed()?);
+                let second = self.workspace().pop_signed()?;
+                let first = self.workspace().pop_signed()?;
                 self.set_pair(BC, u16::from_be_bytes([second.0, first.0]));
                 self.set_pair(DE, u16::from_be_bytes([sign(second.1), sign(first.1)]));
             }
@@ -122,7 +125,8 @@ impl Interpreter<'_> {
                 self.evaluate_for_code(Some(Kind::Number))?;
             }
             Service::LineAddress => {
-                let (number, start) = (self.pair(HL), self.map().program_start());
+                let number = self.pair(HL);
+                let start = self.map().program_start();
                 let found = self.program().find_line(number);
                 let lines = std::iter::successors(Some(start), |&line| self.map().after(line));
                 self.set_pair(DE, lines.take_while(|&line| line < found.address).last().unwrap_or(start));

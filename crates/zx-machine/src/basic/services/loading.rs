@@ -82,13 +82,15 @@ impl Interpreter<'_> {
 
     /// LD-8-BITS (05CA). H keeps the checksum.
     fn load_bits(&mut self, is_whole: bool) -> After {
-        let (mut byte, mut is_done) = (if is_whole { 1 } else { self.reg(L) }, false);
+        let mut byte = if is_whole { 1 } else { self.reg(L) };
+        let mut is_done = false;
         for _ in 0..8 {
             self.spend(58);
             if !self.find_two_edges() {
                 return After::Return;
             }
-            (is_done, byte) = (byte >= 0x80, byte << 1 | u8::from(self.reg(B) > LONGEST_ZERO));
+            is_done = byte >= 0x80;
+            byte = byte << 1 | u8::from(self.reg(B) > LONGEST_ZERO);
             self.set_reg(B, BIT_COUNT);
             if is_done {
                 break;
@@ -110,7 +112,8 @@ impl Interpreter<'_> {
 
     /// LD-LOOP (05A9). The other AF says whether the byte is the flag, and whether it is to be loaded or verified.
     fn store_loaded_byte(&mut self) -> After {
-        let (byte, to) = (self.reg(L), self.pair(IX));
+        let byte = self.reg(L);
+        let to = self.pair(IX);
         self.board.cpu.exchange_af();
         let (is_flag, is_loading) = (!self.has_flag(ZERO), self.has_flag(CARRY));
         let wanted = if is_flag { self.reg(A) } else { self.board.read(to) };
@@ -162,8 +165,8 @@ impl Interpreter<'_> {
             }
             TapeCommand if self.board.memory.byte(sv::T_ADDR) == 0 => return Ok(Some(self.go_to(SaveFile))),
             TapeCommand | LoadFile => {
-                (self.shared.tape.header, self.shared.tape.data) =
-                    (ix, Text { start: hl, length: self.board.memory.word_at(ix, 11) });
+                self.shared.tape.header = ix;
+                self.shared.tape.data = Text { start: hl, length: self.board.memory.word_at(ix, 11) };
                 let commands = [Word::Load, Word::Load, Word::Verify, Word::Merge];
                 let word = commands[usize::from(self.board.memory.byte(sv::T_ADDR) & 3)];
                 self.search_tape(word)?;

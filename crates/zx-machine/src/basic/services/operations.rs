@@ -24,7 +24,8 @@ fn operands_in_place(literal: u8) -> usize {
 
 impl Interpreter<'_> {
     pub fn serve_operation(&mut self, service: Service) -> Flow<Option<After>> {
-        let ([de, hl], a) = ([DE, HL].map(|pair| self.pair(pair)), self.reg(A));
+        let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
+        let a = self.reg(A);
         match service {
             Service::Calculator | Service::CalculatorCalled => {
                 return self.run_calculator().map(|()| Some(After::Stay));
@@ -82,7 +83,9 @@ impl Interpreter<'_> {
         // The operands may stand just past the end of the stack, where the calculator leaves them.
         let end = self.board.memory.word(self.layout.stkend);
         self.board.memory.add(self.layout.stkend, if count > 0 { 10 } else { 0 });
-        values[..count].iter().for_each(|&value| self.workspace().push(value));
+        for &value in values[..count].iter() {
+            self.workspace().push(value);
+        }
         if !self.run_operation(literal, &mut 0)? {
             self.refuse_code();
         } else if count > 0 {

@@ -44,7 +44,10 @@ impl Interpreter<'_> {
     fn serve_screen_zx81(&mut self, service: Service) -> Flow<bool> {
         /// T ADDR's low byte as UNPLOT leaves it.
         const UNPLOTTING: u8 = 0x9E;
-        let (a, b, c, layout) = (self.reg(A), self.reg(B), self.reg(C), self.layout);
+        let a = self.reg(A);
+        let b = self.reg(B);
+        let c = self.reg(C);
+        let layout = self.layout;
         match service {
             Service::Print | Service::PrintThroughChannel => self.output_zx81().print(a)?,
             Service::PrintKeepingFlag | Service::PrintOut => self.output_zx81().put(a)?,
@@ -100,7 +103,8 @@ impl Interpreter<'_> {
     }
 
     fn serve_printing(&mut self, service: Service) -> Flow<bool> {
-        let ([bc, de, hl], layout) = ([BC, DE, HL].map(|pair| self.pair(pair)), self.layout);
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
+        let layout = self.layout;
         let [a, b, d] = [A, B, D].map(|register| self.reg(register));
         match service {
             Service::Print | Service::PrintThroughChannel => self.channels().print(a)?,
@@ -164,14 +168,16 @@ impl Interpreter<'_> {
     }
 
     fn print_padded(&mut self, number: u16) -> Flow {
-        let (digits, padding) = (self.layout.line_number_codes(number, false), self.reg(E));
+        let digits = self.layout.line_number_codes(number, false);
+        let padding = self.reg(E);
         let padding = vec![padding; if padding < 0x80 { 4 - digits.len() } else { 0 }];
         self.channels().print_all(&[padding, digits].concat())
     }
 
     /// After the first digit that is not 0, the padding becomes 0 itself.
     fn next_digit(&mut self) -> Option<u8> {
-        let (number, unit) = (self.pair(HL), self.pair(BC).wrapping_neg().max(1));
+        let number = self.pair(HL);
+        let unit = self.pair(BC).wrapping_neg().max(1);
         self.set_pair(HL, number % unit);
         if number >= unit {
             self.set_reg(E, self.layout.code_of_ascii(b'0'));
@@ -250,7 +256,9 @@ impl Interpreter<'_> {
 
     fn serve_drawing(&mut self, service: Service) -> Flow<bool> {
         use Service::*;
-        let (a, x, y) = (self.reg(A), self.reg(C), self.reg(B));
+        let a = self.reg(A);
+        let x = self.reg(C);
+        let y = self.reg(B);
         match service {
             Paint => self.paint_for_code(self.pair(HL)),
             PermanentColours => {}
@@ -291,7 +299,8 @@ impl Interpreter<'_> {
                 self.screen().draw_line((x, is_left), (y, is_down))?;
             }
             DrawFromStack | DrawAndRestore => {
-                let (y, x) = (self.workspace().pop(), self.workspace().pop());
+                let y = self.workspace().pop();
+                let x = self.workspace().pop();
                 self.screen().draw_numbers(x, y)?;
             }
             Arc => self.screen().draw_arc()?,

@@ -30,7 +30,8 @@ impl<'a> Interpreter<'a> {
         {
             return Ok(after);
         }
-        let (began, was_in_code) = (self.basic.meter.work, self.basic.control.is_in_code());
+        let began = self.basic.meter.work;
+        let was_in_code = self.basic.control.is_in_code();
         self.basic.meter.charge(service_cost(service));
         let after = self.serve_in_group(service)?;
         // Machine code has no stretch, since it meets contention for itself. The ROM's routines would meet it too.
@@ -165,7 +166,8 @@ impl<'a> Interpreter<'a> {
 
     /// The number that begins the edit line, or 0, and where its text is, up to the ENTER.
     pub fn edit_line(&self) -> Flow<(u16, std::ops::Range<u16>)> {
-        let (family, start) = (self.layout.family, self.board.memory.word(self.layout.e_line));
+        let family = self.layout.family;
+        let start = self.board.memory.word(self.layout.e_line);
         let shown = |code: &u8| zx_syntax::character(family, *code).filter(|shown| matches!(shown, ' ' | '0'..='9'));
         let digits: String = self.board.memory.from(start).iter().map_while(shown).collect();
         let number = format!("0{}", digits.replace(' ', "")).parse().ok().filter(|&number| number < 10_000);

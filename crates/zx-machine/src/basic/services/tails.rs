@@ -17,8 +17,8 @@ use crate::report::Flow;
 impl Interpreter<'_> {
     pub fn serve_tail(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
-        let ([de, hl], [a, b, c]) =
-            ([DE, HL].map(|pair| self.pair(pair)), [A, B, C].map(|register| self.reg(register)));
+        let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
+        let [a, b, c] = [A, B, C].map(|register| self.reg(register));
         match service {
             TradeColours => {
                 let row = self.screen().trade_colours();

@@ -30,7 +30,8 @@ impl Interpreter<'_> {
     }
 
     fn serve_pointers(&mut self, service: Service) -> Flow<bool> {
-        let ([bc, de, hl], a) = ([BC, DE, HL].map(|pair| self.pair(pair)), self.reg(A));
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
+        let a = self.reg(A);
         match service {
             Service::IsDigit | Service::IsLetter | Service::IsLetterOrDigit => {
                 let shown = zx_syntax::character(self.layout.family, a).unwrap_or(' ');
@@ -98,7 +99,8 @@ impl Interpreter<'_> {
             }
             Service::FindStatement => self.find_statement_for_code(),
             Service::FindKeyword => {
-                let (mut search, token) = (Search { at: hl, line: self.map().site().line, statement: 0 }, self.reg(E));
+                let mut search = Search { at: hl, line: self.map().site().line, statement: 0 };
+                let token = self.reg(E);
                 let is_found = self.program().find_statement(&mut search, token);
                 self.board.memory.set_word(sv::NEWPPC, search.line);
                 self.board.memory.set_word(sv::CH_ADD, search.at);
@@ -140,7 +142,8 @@ impl Interpreter<'_> {
 
     /// EACH-STMT (198B).
     fn find_statement_for_code(&mut self) {
-        let (mut at, mut left) = (self.pair(HL), self.reg(D).wrapping_sub(1));
+        let mut at = self.pair(HL);
+        let mut left = self.reg(D).wrapping_sub(1);
         let mut has_ended = false;
         while left != 0 && !has_ended {
             at = self.program().skip_blanks(at.wrapping_add(1));
@@ -148,7 +151,8 @@ impl Interpreter<'_> {
                 break;
             }
             at = self.program().pass_statement(at);
-            (left, has_ended) = (left - 1, self.board.read(at) == codes::ENTER);
+            left = left - 1;
+            has_ended = self.board.read(at) == codes::ENTER;
         }
         self.board.memory.set_word(sv::CH_ADD, at);
         self.point_at(at);
@@ -157,7 +161,8 @@ impl Interpreter<'_> {
     }
 
     fn serve_reading(&mut self, service: Service) -> Flow<bool> {
-        let (family, a) = (self.layout.family, self.reg(A));
+        let family = self.layout.family;
+        let a = self.reg(A);
         match service {
             Service::EvaluateOrZero if matches!(a, b':' | codes::ENTER) => self.workspace().push(Number::ZERO),
             Service::EvaluateOrZero => self.evaluate_for_code(Some(Kind::Number))?,
@@ -187,7 +192,8 @@ impl Interpreter<'_> {
 
     /// DEC-TO-FP (2C9B), or INT-TO-FP (2D3B).
     fn read_number(&mut self, may_be_any: bool) -> Flow {
-        let (family, text) = (self.layout.family, self.board.memory.bytes(self.ch_add(), LONGEST_WORD));
+        let family = self.layout.family;
+        let text = self.board.memory.bytes(self.ch_add(), LONGEST_WORD);
         let is_digit = |code: &&u8| zx_syntax::character(family, **code).is_some_and(|shown| shown.is_ascii_digit());
         let text = if may_be_any { text } else { &text[..text.iter().take_while(is_digit).count()] };
         let (length, value) = match check_expression(family, text, None).hidden.first() {
@@ -202,7 +208,8 @@ impl Interpreter<'_> {
 
     /// What follows is compiled as a PRINT.
     fn print_items(&mut self, keeps_channel: bool) -> Flow {
-        let (family, print) = (self.layout.family, Word::Print.code(self.layout.family).unwrap_or_default());
+        let family = self.layout.family;
+        let print = Word::Print.code(self.layout.family).unwrap_or_default();
         let rest = self.board.memory.bytes(self.ch_add(), 0x4000);
         let length = parse_statement(family, &[&[print], rest].concat()).length.saturating_sub(1);
         let stored = [&[print], &rest[..length.min(rest.len())], &[end_of_line(family)]].concat();

@@ -38,9 +38,11 @@ fn cut(c: &mut Calculator, size: Number, whole_angle: Number) -> Flow<Turn> {
     let chords = (count.min(248) as u8 & !3) + 4;
     let count = c.integer(chords.into());
     let angle = c.divide(whole_angle, count)?;
-    let (sin, half_sin) = (c.sin(angle)?, halved(c, angle).and_then(|half| Ok(c.sin(half)?))?);
+    let sin = c.sin(angle)?;
+    let half_sin = halved(c, angle).and_then(|half| Ok(c.sin(half)?))?;
     let square = c.multiply(half_sin, half_sin)?;
-    let (twice, one) = (c.add(square, square)?, c.constant(Constant::One));
+    let twice = c.add(square, square)?;
+    let one = c.constant(Constant::One);
     let cos = c.subtract(twice, one)?;
     Ok(Turn { chords, angle, sin, cos: c.negate(cos), half_sin })
 }
@@ -84,8 +86,10 @@ fn first_chord(c: &mut Calculator, (x, y): Pair, angle: Number) -> Flow<Option<(
     let (x, y) = products(c, (x, scale), (y, scale))?;
     let lean = c.subtract(angle, turn.angle)?;
     let lean = halved(c, lean)?;
-    let (sin, cos) = (c.sin(lean)?, c.cos(lean)?);
-    let (across, up) = (products(c, (y, sin), (cos, x))?, products(c, (y, cos), (x, sin))?);
+    let sin = c.sin(lean)?;
+    let cos = c.cos(lean)?;
+    let across = products(c, (y, sin), (cos, x))?;
+    let up = products(c, (y, cos), (x, sin))?;
     let chord = (c.add(across.0, across.1)?, c.subtract(up.0, up.1)?);
     Ok((exponent(sum_of_sizes(c, (chord.1, chord.0))?) >= 0x81).then_some((chord, turn)))
 }
@@ -94,7 +98,8 @@ impl Screen<'_> {
     /// CD-PRMS1 (247D). Returns the count of chords for the size on the stack and the angle in the sixth memory, and
     /// leaves the rest in the others.
     pub fn cut_for_code(&mut self) -> Flow<u8> {
-        let (size, memories) = (self.workspace().pop(), self.memory.word(sv::MEM));
+        let size = self.workspace().pop();
+        let memories = self.memory.word(sv::MEM);
         self.workspace().push(size);
         let angle = self.memory.number(memories.wrapping_add(25));
         let turn = self.meter.calculate(|c| cut(c, size, angle))?;
@@ -115,7 +120,9 @@ impl Screen<'_> {
     }
 
     fn circle_from(&mut self, left: Option<u8>) -> Flow {
-        let (radius, y, x) = (self.workspace().pop(), self.workspace().pop(), self.workspace().pop());
+        let radius = self.workspace().pop();
+        let y = self.workspace().pop();
+        let x = self.workspace().pop();
         let plan = self.meter.calculate(|c| -> Flow<_> {
             let radius = c.abs(radius);
             let radius = c.restack(radius);
@@ -143,7 +150,9 @@ impl Screen<'_> {
 
     /// DR-3-PRMS (238D).
     pub fn draw_arc(&mut self) -> Flow {
-        let (angle, y, x) = (self.workspace().pop(), self.workspace().pop(), self.workspace().pop());
+        let angle = self.workspace().pop();
+        let y = self.workspace().pop();
+        let x = self.workspace().pop();
         match self.meter.calculate(|c| first_chord(c, (x, y), angle))? {
             None => self.draw_numbers(x, y)?,
             Some((chord, turn)) => {
@@ -158,10 +167,13 @@ impl Screen<'_> {
 
     /// The same where all has been drawn but some chords and the last, which goes to `end`.
     pub fn finish_arc(&mut self, left: u8, end: Pair) -> Flow {
-        let (angle, y, x) = (self.workspace().pop(), self.workspace().pop(), self.workspace().pop());
+        let angle = self.workspace().pop();
+        let y = self.workspace().pop();
+        let x = self.workspace().pop();
         let Some((chord, turn)) = self.meter.calculate(|c| first_chord(c, (x, y), angle))? else { return Ok(()) };
         let start = self.meter.calculate(|c| -> Flow<_> { Ok([c.subtract(end.0, x)?, c.subtract(end.1, y)?]) })?;
-        let (across, up) = (self.workspace().round(start[0])?.0, self.workspace().round(start[1])?.0);
+        let across = self.workspace().round(start[0])?.0;
+        let up = self.workspace().round(start[1])?.0;
         let start = self.meter.calculate(|c| (c.integer(across), c.integer(up)));
         self.draw_chords(start, end, chord, &turn, left)
     }

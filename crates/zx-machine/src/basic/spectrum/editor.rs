@@ -117,7 +117,8 @@ impl Editor<'_> {
     }
 
     pub fn change_line(&mut self, key: u8) -> Flow {
-        let (start, cursor) = (self.edit_line(), self.board.memory.word(sv::K_CUR));
+        let start = self.edit_line();
+        let cursor = self.board.memory.word(sv::K_CUR);
         match key {
             ..codes::CAPS_LOCK => self.workspace().insert_at_cursor(&[codes::FLASH + key / 2, key & 1])?,
             codes::CAPS_LOCK => self.board.memory.set_flag(sv::CAPS_LOCK, !self.board.memory.flag(sv::CAPS_LOCK)),
@@ -172,8 +173,8 @@ impl Editor<'_> {
     pub fn echo(&mut self, start: u16) {
         self.screen().use_permanent_colours();
         self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, false);
-        let ([column, row], old_end) =
-            (self.board.memory.word(sv::S_POSNL).to_le_bytes(), self.board.memory.word(sv::ECHO_E));
+        let [column, row] = self.board.memory.word(sv::S_POSNL).to_le_bytes();
+        let old_end = self.board.memory.word(sv::ECHO_E);
         let end = self.print_edit_line(start, old_end).unwrap_or_else(|_| {
             self.buzz();
             self.board.memory.word(sv::S_POSNL)

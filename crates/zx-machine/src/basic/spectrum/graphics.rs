@@ -57,7 +57,8 @@ impl Screen<'_> {
 
     #[inline]
     pub fn draw_from_stack(&mut self) -> Flow {
-        let (y, x) = (self.workspace().pop_signed()?, self.workspace().pop_signed()?);
+        let y = self.workspace().pop_signed()?;
+        let x = self.workspace().pop_signed()?;
         self.draw_line(x, y)
     }
 
@@ -110,7 +111,8 @@ impl Screen<'_> {
     /// S-SCRN$-S (2535).
     pub fn find_character(&mut self) -> Flow<Number> {
         let (row, column) = self.workspace().pop_pair()?;
-        let (cell, font) = (cell_address(row, column), self.memory.word(sv::CHARS));
+        let cell = cell_address(row, column);
+        let font = self.memory.word(sv::CHARS);
         let found = (32u8..128).find(|&code| {
             let glyph = font.wrapping_add(8 * u16::from(code));
             let difference = |line: u16| self.memory.byte(cell + 256 * line) ^ self.memory.byte_at(glyph, line);

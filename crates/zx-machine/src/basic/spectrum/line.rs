@@ -52,9 +52,11 @@ impl PixelRun {
     /// Each point is given along the longer side first. The first point is not drawn.
     #[inline(always)]
     fn between(from: (u8, u8), to: (u8, u8)) -> PixelRun {
-        let (pixels, short) = (from.0.abs_diff(to.0), u32::from(from.1.abs_diff(to.1)));
+        let pixels = from.0.abs_diff(to.0);
+        let short = u32::from(from.1.abs_diff(to.1));
         let unit = (1u32 << FRACTION).div_ceil(pixels.max(1).into());
-        let (origin, rounding) = (u32::from(from.1) << FRACTION, u32::from(pixels / 2) * unit);
+        let origin = u32::from(from.1) << FRACTION;
+        let rounding = u32::from(pixels / 2) * unit;
         let (start, slope) = match to.1 < from.1 {
             true => (origin + ((1 << FRACTION) - 1 - rounding), (short * unit).wrapping_neg()),
             false => (origin + rounding, short * unit),

@@ -57,7 +57,8 @@ impl Channels<'_> {
 
     /// OUT-CHAR (1937). Keeps track of whether a command is due, for the cursor and for the TS2068's keywords.
     pub fn list_character(&mut self, code: u8) -> Flow {
-        let (timex, in_letters) = (self.layout.family == Family::Ts2068, self.memory.flag(sv::LISTING_LETTERS));
+        let timex = self.layout.family == Family::Ts2068;
+        let in_letters = self.memory.flag(sv::LISTING_LETTERS);
         let in_text = self.memory.flag(sv::INPUTTING) || self.memory.flag(sv::IN_QUOTES);
         if timex {
             self.memory.set_flag(timex::PLAIN_CODES, in_letters);

@@ -140,8 +140,10 @@ impl Channels<'_> {
         if self.hold(code, false) {
             return Ok(());
         }
-        let (channel, is_plain) = (self.memory.word(sv::CURCHL), self.memory.flag(timex::PLAIN_CODES));
-        let (routines, output) = (self.layout.routines(), self.memory.word(channel));
+        let channel = self.memory.word(sv::CURCHL);
+        let is_plain = self.memory.flag(timex::PLAIN_CODES);
+        let routines = self.layout.routines();
+        let output = self.memory.word(channel);
         if self.control.spool.has_output() {
             self.control.spool.add(Spooled::Code { channel, code, is_plain });
         } else if output == routines.print {
@@ -365,7 +367,8 @@ impl Channels<'_> {
 
     #[inline]
     pub fn draw_glyph_here(&mut self, spot: Spot, glyph: [u8; 8]) -> Spot {
-        let (pen, to_printer) = (Pen::of(self.memory), self.memory.flag(sv::TO_PRINTER));
+        let pen = Pen::of(self.memory);
+        let to_printer = self.memory.flag(sv::TO_PRINTER);
         for (row, bits) in (0u8..).zip(glyph) {
             let at = match to_printer {
                 true => spot.address & 0xFF00 | u16::from((spot.address as u8).wrapping_add(32 * row)),

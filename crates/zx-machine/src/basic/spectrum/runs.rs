@@ -43,9 +43,13 @@ fn draw_cell(memory: &mut Memory, pen: Pen, address: u16, glyph: [u8; 8]) {
     // The mask changes nothing, but shows that the whole cell is within memory.
     let cell = memory.record_mut::<0x701>(address & 0x7FFF, 0);
     if pen.only_sets_pixels() {
-        (0..8).for_each(|line| cell[256 * line] = glyph[line]);
+        for line in 0..8 {
+            cell[256 * line] = glyph[line];
+        }
     } else {
-        (0..8).for_each(|line| cell[256 * line] = pen.print(cell[256 * line], glyph[line]));
+        for line in 0..8 {
+            cell[256 * line] = pen.print(cell[256 * line], glyph[line]);
+        }
     }
     pen.paint_at(memory, attribute_address(address));
 }
@@ -64,7 +68,8 @@ impl Screen<'_> {
 
     #[inline(always)]
     fn print_run_with(&mut self, pen: Pen, offsets: Range<usize>, code_at: impl Fn(&Memory, usize) -> u8) -> usize {
-        let (mut spot, is_timex) = (self.spot(), self.layout.family == Family::Ts2068);
+        let mut spot = self.spot();
+        let is_timex = self.layout.family == Family::Ts2068;
         let last_graphic = if self.map().is_128_basic() { 0xA2 } else { 0xA4 };
         let font = self.memory.word(sv::CHARS);
         let mut omits_space = self.memory.flag(sv::NO_LEADING_SPACE);
@@ -108,7 +113,9 @@ impl Screen<'_> {
                 }
             };
             draw_cell(self.memory, pen, spot.address, glyph);
-            (spot.column, spot.address, offset) = (spot.column.wrapping_sub(1), spot.address + 1, offset + 1);
+            spot.column = spot.column.wrapping_sub(1);
+            spot.address = spot.address + 1;
+            offset = offset + 1;
             // Letters that follow in the same row need none of those tests.
             if offset < offsets.end
                 && (2..33).contains(&spot.column)
@@ -122,7 +129,9 @@ impl Screen<'_> {
                 {
                     let glyph = *self.memory.record(font + 8 * u16::from(code), 0);
                     draw_cell(self.memory, pen, spot.address, glyph);
-                    (omits_space, spot.address, offset) = (code == b' ', spot.address + 1, offset + 1);
+                    omits_space = code == b' ';
+                    spot.address = spot.address + 1;
+                    offset = offset + 1;
                 }
                 spot.column -= (offset - first) as u8;
             }

@@ -69,7 +69,8 @@ impl Screen<'_> {
 
     /// The upper screen gives up the rows that the lower one took, and may fill the rest before "scroll?".
     pub fn finish_input(&mut self) -> Flow {
-        let ([column, row], lower_rows) = (self.memory.word(sv::S_POSN).to_le_bytes(), self.memory.byte(sv::DF_SZ));
+        let [column, row] = self.memory.word(sv::S_POSN).to_le_bytes();
+        let lower_rows = self.memory.byte(sv::DF_SZ);
         let (row, column) = if lower_rows < row { (row, column) } else { (lower_rows, 33) };
         self.memory.set_word(sv::S_POSN, u16::from_le_bytes([column, row]));
         self.memory.set(sv::SCR_CT, 25u8.wrapping_sub(row));
@@ -130,7 +131,9 @@ impl Screen<'_> {
                 lines[PIXEL_LINES..].as_flattened_mut().fill(colour);
             } else {
                 for row in 24 - rows..24 {
-                    pixel_lines(row).into_iter().for_each(|line| lines[line] = [0; 32]);
+                    for line in pixel_lines(row) {
+                        lines[line] = [0; 32];
+                    }
                     lines[PIXEL_LINES + usize::from(row)] = [colour; 32];
                 }
             }
@@ -144,13 +147,14 @@ impl Screen<'_> {
             if rows >= 23 {
                 // One move is right for all but the last row of each third, whose lines land in the wrong places.
                 lines.copy_within(1.., 0);
-                (7..128).step_by(8).for_each(|line| lines[line] = lines[line + 56]);
+                for line in (7..128).step_by(8) {
+                    lines[line] = lines[line + 56];
+                }
             } else {
                 for row in 24 - rows..24 {
-                    pixel_lines(row)
-                        .into_iter()
-                        .zip(pixel_lines(row - 1))
-                        .for_each(|(from, to)| lines[to] = lines[from]);
+                    for (from, to) in pixel_lines(row).into_iter().zip(pixel_lines(row - 1)) {
+                        lines[to] = lines[from];
+                    }
                     lines[PIXEL_LINES + usize::from(row - 1)] = lines[PIXEL_LINES + usize::from(row)];
                 }
             }
@@ -191,7 +195,8 @@ impl Screen<'_> {
         let Some(needed @ 1..) = 25u8.checked_sub(row.wrapping_add(self.memory.byte(sv::DF_SZ))) else { return Ok(()) };
         let colours = (self.memory.word(sv::ATTR_T), self.memory.byte(sv::P_FLAG));
         for _ in 0..needed {
-            let (rows, upper_row) = (self.memory.byte(sv::DF_SZ), self.memory.byte(sv::S_POSN + 1));
+            let rows = self.memory.byte(sv::DF_SZ);
+            let upper_row = self.memory.byte(sv::S_POSN + 1);
             let in_the_way = rows.wrapping_add(1) >= upper_row;
             self.memory.set(sv::DF_SZ, rows.wrapping_add(1));
             self.memory.set(sv::S_POSN + 1, upper_row.wrapping_add(in_the_way.into()));

@@ -80,7 +80,8 @@ impl Screen<'_> {
     }
 
     pub fn open(&mut self) -> Flow {
-        let (name, stream) = (self.workspace().pop_text(), self.workspace().pop_stream()?);
+        let name = self.workspace().pop_text();
+        let stream = self.workspace().pop_stream()?;
         if self.channel_of(stream).is_some_and(|channel| !b"KSP".contains(&self.memory.byte_at(channel, 4))) {
             return Err(Error::INVALID_STREAM);
         }
@@ -106,7 +107,8 @@ impl Screen<'_> {
     /// INKEY$ with a stream. Choosing the keyboard's channel forgets the last key, so none is ever found, and nothing
     /// comes in at the 128's serial port. Returns any other routine that should have been asked.
     pub fn stream_key(&mut self) -> Flow<Option<u16>> {
-        let (stream, channel) = (self.workspace().pop_byte()?, self.memory.word(sv::CURCHL));
+        let stream = self.workspace().pop_byte()?;
+        let channel = self.memory.word(sv::CURCHL);
         if stream >= 16 {
             return Err(Error::OUT_OF_RANGE);
         }

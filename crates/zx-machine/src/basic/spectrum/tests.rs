@@ -27,7 +27,8 @@ impl Rig {
     fn new(random: &mut StdRng) -> Rig {
         let machines = [(Family::Spectrum, Hardware::Spectrum48), (Family::Ts2068, Hardware::Ts2068)];
         let &(family, hardware) = machines.choose(random).unwrap();
-        let (board, meter) = (Board::new(hardware.into()), Meter::new(family, hardware.spec().frame()));
+        let board = Board::new(hardware.into());
+        let meter = Meter::new(family, hardware.spec().frame());
         let mut rig = Rig { layout: Layout::of(family), board, meter, control: Control::default() };
         random.fill(&mut rig.board.memory.record_mut::<0x4000>(sv::SCREEN, 0)[..]);
         rig.board.memory.write(sv::FLAGS, &[0, 0]);
@@ -46,7 +47,9 @@ impl Rig {
     }
 
     fn channels(&mut self) -> Channels<'_> {
-        let (Board { memory, paper, .. }, meter, control) = (&mut self.board, &mut self.meter, &mut self.control);
+        let Board { memory, paper, .. } = &mut self.board;
+        let meter = &mut self.meter;
+        let control = &mut self.control;
         Channels { layout: self.layout, memory, meter, paper, control, is_live: true }
     }
 

@@ -97,7 +97,8 @@ impl Interpreter<'_> {
 
     /// Bytes may load over the machine stack, and so start themselves.
     fn read_code(&mut self, to: Text) -> Flow {
-        let (top, family) = (self.basic.meter.stack_top, self.layout.family);
+        let top = self.basic.meter.stack_top;
+        let family = self.layout.family;
         let is_over_stack = (1..=6).any(|under| top.wrapping_sub(under).wrapping_sub(to.start) < to.length);
         if !is_over_stack || family != Family::Spectrum || self.basic.control.is_in_code() {
             return self.read_data(to, false);
@@ -136,7 +137,8 @@ impl Interpreter<'_> {
         self.screen().open_stream(UPPER_SCREEN)?;
         self.board.memory.set(sv::SCR_CT, 3);
         let Some(kind) = FILE_KINDS.get(usize::from(block[1])) else { return Ok(false) };
-        let (name, wanted) = (&block[2..12], self.board.memory.bytes(self.shared.tape.header, 11));
+        let name = &block[2..12];
+        let wanted = self.board.memory.bytes(self.shared.tape.header, 11);
         let is_wanted =
             matches!(wanted, [kind, rest @ ..] if *kind == block[1] && (rest == name || rest.starts_with(&[0xFF])));
         self.channels().print_all(kind.as_bytes())?;
@@ -158,8 +160,10 @@ impl Interpreter<'_> {
     }
 
     fn load_data(&mut self, word: Word) -> Flow {
-        let (TapeJob { header, data: old, .. }, length) = (&self.shared.tape, self.found(LENGTH));
-        let (kind, old) = (self.board.memory.byte(*header), *old);
+        let TapeJob { header, data: old, .. } = &self.shared.tape;
+        let length = self.found(LENGTH);
+        let kind = self.board.memory.byte(*header);
+        let old = *old;
         self.devices().count_frames();
         if kind == CODE || word == Word::Verify {
             if old.length != 0 && (length > old.length || (length < old.length && kind != CODE)) {
@@ -181,7 +185,8 @@ impl Interpreter<'_> {
 
     fn replace_program(&mut self, old: Text, length: u16) -> Flow<u16> {
         // The header is about to move with the workspace.
-        let (line, size) = (self.found(FIRST_PARAMETER), self.found(SECOND_PARAMETER));
+        let line = self.found(FIRST_PARAMETER);
+        let size = self.found(SECOND_PARAMETER);
         self.workspace().reclaim(old.start, old.length);
         self.workspace().make_room(old.start, length.into(), 6)?;
         self.board.memory.set_word(sv::VARS, old.start.wrapping_add(size));

@@ -11,7 +11,9 @@ impl Interpreter<'_> {
         let room = self.workspace().reserve(usize::from(length) + 1)?;
         self.board.memory.set(room.start.wrapping_add(length), 0x80);
         self.read_data(Text { length, ..room }, false)?;
-        let (mut pieces, mut at, end) = (Vec::new(), room.start, room.start.saturating_add(length));
+        let mut pieces = Vec::new();
+        let mut at = room.start;
+        let end = room.start.saturating_add(length);
         while let Some(next) = self.map().after(at).filter(|&next| next <= end && self.board.memory.byte(at) != 0x80) {
             let name_length = if self.map().is_line(at) { 0 } else { self.map().measure_variable(at).0 };
             pieces.push((self.board.memory.bytes(at, next - at).to_vec(), usize::from(name_length)));

@@ -54,7 +54,8 @@ impl RamDisk<'_> {
     }
 
     fn files(&self) -> Vec<File> {
-        let (image, next) = (self.image(), usize::from(self.board.memory.word(sv128::SFNEXT)) + 4 * BANK);
+        let image = self.image();
+        let next = usize::from(self.board.memory.word(sv128::SFNEXT)) + 4 * BANK;
         let entries = (4 * BANK..=FIRST_ENTRY).rev().step_by(ENTRY).take_while(|at| at + TOP != next);
         let mut start = 0;
         let files = entries.map_while(|at| {
@@ -69,16 +70,21 @@ impl RamDisk<'_> {
 
     fn write(&mut self, files: &[File]) -> Flow {
         room(files).ok_or(Error::OUT_OF_MEMORY)?;
-        let (mut image, mut start, mut at) = (self.image(), 0, FIRST_ENTRY);
+        let mut image = self.image();
+        let mut start = 0;
+        let mut at = FIRST_ENTRY;
         for File { name, bytes } in files {
             let end = start + bytes.len();
             image[start..end].copy_from_slice(bytes);
             let entry = [&name[..], &place(start), &three_bytes(bytes.len()), &place(end), &[0]].concat();
             image[at..][..ENTRY].copy_from_slice(&entry);
-            (start, at) = (end, at - ENTRY);
+            start = end;
+            at = at - ENTRY;
         }
         image[at + 10..][..6].copy_from_slice(&[place(start), [0; 3]].concat());
-        (0..).zip(image.as_chunks().0).for_each(|(chunk, bytes)| self.board.fill_page(page(chunk), bytes));
+        for (chunk, bytes) in (0..).zip(image.as_chunks().0) {
+            self.board.fill_page(page(chunk), bytes);
+        }
         self.note_room_of(files);
         Ok(())
     }
@@ -106,7 +112,8 @@ impl RamDisk<'_> {
     }
 
     pub fn erase(&mut self, name: &[u8]) -> Flow {
-        let (mut files, padded) = (self.files(), std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' ')));
+        let mut files = self.files();
+        let padded = std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' '));
         if !(1..=10).contains(&name.len()) {
             return Err(Error::NAME);
         }
@@ -120,7 +127,8 @@ impl Interpreter<'_> {
     pub fn use_ram_disk(&mut self, word: Word) -> Flow {
         let TapeJob { header: at, data, .. } = self.shared.tape;
         let header: [u8; HEADER_SIZE as usize] = *self.board.memory.record(at, 0);
-        let (kind, name) = (header[0], *self.board.memory.record(at, 1));
+        let kind = header[0];
+        let name = *self.board.memory.record(at, 1);
         let mut files = RamDisk { board: self.board }.files();
         let found = files.iter().find(|file| file.name == name);
         if word == Word::Save {

@@ -42,7 +42,8 @@ impl Variables<'_> {
     }
 
     fn index_variable(&mut self, at: u16) -> u16 {
-        let (first, (name_length, size)) = (self.memory.byte(at), self.map().measure_variable(at));
+        let first = self.memory.byte(at);
+        let (name_length, size) = self.map().measure_variable(at);
         let slot = if name_length == 1 {
             SlotId::from(first & 0x7F)
         } else {
@@ -61,9 +62,11 @@ impl Variables<'_> {
 
     /// Machine code seldom changes more than values, and a look is cheaper than a new index.
     fn is_as_indexed(&self) -> bool {
-        let (order, mut at) = (&self.index.order, self.memory.word(self.layout.vars));
+        let order = &self.index.order;
+        let mut at = self.memory.word(self.layout.vars);
         let is_alike = |entry: &Entry| {
-            let (first, (name_length, size)) = (self.memory.byte(at), self.map().measure_variable(at));
+            let first = self.memory.byte(at);
+            let (name_length, size) = self.map().measure_variable(at);
             let is_alike = size == entry.size
                 && entry.cost == self.cost_of_passing(first, name_length)
                 && self.index.is_named(entry.slot, self.memory.bytes(at, name_length));
@@ -87,7 +90,9 @@ impl Variables<'_> {
         for entry in index.order.entries.drain(..) {
             index.slots[usize::from(entry.slot)] = Slot::MISSING;
         }
-        (index.order.size, index.order.cost, index.order.is_irregular) = (0, 0, false);
+        index.order.size = 0;
+        index.order.cost = 0;
+        index.order.is_irregular = false;
         let mut at = self.memory.word(self.layout.vars);
         while self.memory.byte(at) & 0x7F != 0 {
             let size = self.index_variable(at);
@@ -117,7 +122,8 @@ impl Variables<'_> {
     /// Deletes the string or array that stands at `at`.
     #[inline(always)]
     pub fn remove_variable(&mut self, slot: SlotId, at: u16) {
-        let (cost, size) = (self.cost_of_passing(0, 1), self.memory.word_at(at, 1).saturating_add(3));
+        let cost = self.cost_of_passing(0, 1);
+        let size = self.memory.word_at(at, 1).saturating_add(3);
         self.workspace().reclaim(at, size);
         if self.index.order.is_irregular {
             self.index_variables();

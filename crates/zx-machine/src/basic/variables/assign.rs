@@ -28,7 +28,8 @@ impl Variables<'_> {
         self.find_variable(slot);
         let name = self.index.stored_name(slot);
         let at = self.room_for_variable(name.len() + 5, NEW_NUMBER_STACK)?;
-        let (value, value_at) = (self.workspace().pop(), at.wrapping_add(name.len() as u16));
+        let value = self.workspace().pop();
+        let value_at = at.wrapping_add(name.len() as u16);
         self.memory.write(at, &name);
         self.memory.set_number(value_at, value);
         self.note_added(at);
@@ -68,7 +69,8 @@ impl Variables<'_> {
     pub fn assign_slice(&mut self) -> Flow {
         let length = self.memory.word(self.layout.strlen);
         let padded = if length > 0 { self.workspace().reserve(length.into())?.start } else { 0 };
-        let (value, to) = (self.workspace().pop_text(), self.memory.word(self.layout.dest));
+        let value = self.workspace().pop_text();
+        let to = self.memory.word(self.layout.dest);
         let kept = value.length.min(length);
         self.memory.copy(value.start, to, kept);
         self.memory.fill(to.wrapping_add(kept), length - kept, self.layout.space);
@@ -82,7 +84,9 @@ impl Variables<'_> {
     /// Tells whether the loop runs at all.
     #[inline(never)]
     pub fn begin_loop(&mut self, letter: u8) -> Flow<bool> {
-        let (slot, step, limit) = (number_slot(letter), self.workspace().pop(), self.workspace().pop());
+        let slot = number_slot(letter);
+        let step = self.workspace().pop();
+        let limit = self.workspace().pop();
         let name = match self.variable_address(slot) {
             Some(name) => {
                 self.find_variable(slot);
@@ -98,7 +102,8 @@ impl Variables<'_> {
             self.memory.set(name, self.memory.byte(name) | 0x80);
             self.note_grown(slot, growth);
         }
-        let (zx81, line) = (self.layout.family.is_zx81(), self.memory.word(self.layout.ppc));
+        let zx81 = self.layout.family.is_zx81();
+        let line = self.memory.word(self.layout.ppc);
         self.memory.set_number(name.wrapping_add(6), limit);
         self.memory.set_number(name.wrapping_add(11), step);
         self.memory.set_word(name.wrapping_add(16), line.wrapping_add(zx81.into()));

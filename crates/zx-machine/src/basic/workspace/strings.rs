@@ -18,7 +18,8 @@ impl Workspace<'_> {
             self.push(text.stacked_after(next));
             return Ok(());
         }
-        let (mut single, mut codes) = (Vec::new(), self.map().text(text).iter());
+        let mut single = Vec::new();
+        let mut codes = self.map().text(text).iter();
         while let Some(&code) = codes.next() {
             single.push(code);
             if code == b'"' {
@@ -35,7 +36,8 @@ impl Workspace<'_> {
 
     #[inline(never)]
     pub fn concatenate(&mut self) -> Flow {
-        let (right, first) = (self.pop_text(), self.pop());
+        let right = self.pop_text();
+        let first = self.pop();
         let left = Text::from(first);
         let both = self.reserve(usize::from(left.length) + usize::from(right.length))?;
         self.memory.copy(left.start, both.start, left.length);
@@ -46,13 +48,15 @@ impl Workspace<'_> {
     }
 
     pub fn string_and(&mut self) -> Flow {
-        let (condition, text) = (self.pop(), self.pop());
+        let condition = self.pop();
+        let text = self.pop();
         self.push(and(text, condition));
         Ok(())
     }
 
     pub fn compare_strings(&mut self, how: Comparison) {
-        let (right, left) = (self.pop_text(), self.pop_text());
+        let right = self.pop_text();
+        let left = self.pop_text();
         let (holds, alike) = compare(self.memory, how, left, right);
         self.meter.charge_each(Cost::ByteCompared, alike);
         self.push(Number::truth(self.layout.family, holds));

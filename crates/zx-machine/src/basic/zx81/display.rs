@@ -61,7 +61,8 @@ impl DisplayFile<'_> {
     /// Puts as many of some characters as go alike into the row, over its own or onto its end, and tells how many.
     #[inline(always)]
     pub fn put_run(&mut self, codes: &[u8]) -> usize {
-        let ((row, column), at) = (self.position(), self.memory.word(sv81::DF_CC));
+        let (row, column) = self.position();
+        let at = self.memory.word(sv81::DF_CC);
         let is_off_screen = column == 33 && (row == self.memory.byte(sv81::DF_SZ) || row == 0);
         let is_in_file = at >= sv81::PROGRAM && at < self.memory.word(sv81::STKEND);
         if codes.is_empty() || !(2..=33).contains(&column) || is_off_screen || !is_in_file {
@@ -102,7 +103,8 @@ impl DisplayFile<'_> {
             }
             let at = self.memory.word(sv81::DF_CC);
             if self.memory.byte(at) == NEWLINE && column == 1 {
-                (row, column) = (row.wrapping_sub(1), 33);
+                row = row.wrapping_sub(1);
+                column = 33;
                 self.memory.add(sv81::DF_CC, 1);
                 self.memory.set_word(sv81::S_POSN, u16::from_le_bytes([column, row]));
                 continue;

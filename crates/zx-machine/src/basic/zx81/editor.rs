@@ -46,7 +46,8 @@ impl OutputZx81<'_> {
 
     /// Takes one key of an answer, and tells whether the answer is complete.
     pub fn edit(&mut self, question: Question, key: u8) -> Flow<bool> {
-        let (start, cursor) = (self.memory.word(sv81::E_LINE), self.cursor());
+        let start = self.memory.word(sv81::E_LINE);
+        let cursor = self.cursor();
         self.meter.charge(Cost::KeyTyped);
         // The `F` cursor lasts for one key.
         if self.memory.byte(sv81::MODE) == FUNCTION & 7 {

@@ -65,11 +65,13 @@ pub fn full_row_start(memory: &Memory, end: u16, row: u8) -> Option<u16> {
 
 /// Where the `row`th row from `end` starts, or 0 if memory has too few NEWLINEs.
 pub fn row_start(memory: &Memory, end: u16, row: u8) -> u16 {
-    let (mut before, mut to_pass) = (memory.bytes(0, end), row);
+    let mut before = memory.bytes(0, end);
+    let mut to_pass = row;
     while let Some((rest, chunk)) = before.split_last_chunk()
         && let Some(left) = to_pass.checked_sub(count_newlines(chunk))
     {
-        (before, to_pass) = (rest, left);
+        before = rest;
+        to_pass = left;
     }
     let mut newlines = before.iter().enumerate().rev().filter(|&(_, &code)| code == NEWLINE);
     newlines.nth(to_pass.into()).map_or(0, |(at, _)| at as u16 + 1)

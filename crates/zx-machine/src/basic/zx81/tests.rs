@@ -18,8 +18,11 @@ const D_FILE: u16 = 0x4200;
 fn scrambled_board(random: &mut StdRng) -> Board {
     let mut board = Board::new(Hardware::Zx81.into());
     let code = |random: &mut StdRng| random.random::<u8>() & if random.random_ratio(1, 20) { 0xFF } else { 0x83 };
-    (sv81::PROGRAM..0x4800).for_each(|at| board.memory.set(at, code(random)));
-    let (mut file, short_rows) = (vec![NEWLINE], random.random_range(0..3) * 5);
+    for at in sv81::PROGRAM..0x4800 {
+        board.memory.set(at, code(random));
+    }
+    let mut file = vec![NEWLINE];
+    let short_rows = random.random_range(0..3) * 5;
     for _ in 0..24 {
         let length = if random.random_ratio(short_rows, 10) { random.random_range(0..=32) } else { 32 };
         file.extend(std::iter::repeat_n(1, length).chain([NEWLINE]));
@@ -60,11 +63,13 @@ fn rows_are_found_as_byte_by_byte() {
 fn runs_print_as_single_codes_do() {
     let random = &mut StdRng::seed_from_u64(2);
     for _ in 0..1500 {
-        let (mut board, mut meter) = (scrambled_board(random), Meter::new(Family::Zx81, 1));
+        let mut board = scrambled_board(random);
+        let mut meter = Meter::new(Family::Zx81, 1);
         meter.stack_top = random.random_range(0x4750..0x4800);
         output(&mut board, &mut meter).print_at(random.random_range(0..22), random.random_range(0..32)).unwrap();
         let text = Text { start: random.random_range(0x4100..0x4780), length: random.random_range(0..80) };
-        let (mut other_board, mut other_meter) = (board.clone(), meter.clone());
+        let mut other_board = board.clone();
+        let mut other_meter = meter.clone();
         let mut general = output(&mut other_board, &mut other_meter);
         general.memory.set_word(sv81::X_PTR, text.start);
         let outcome = (0..text.length).try_for_each(|_| general.print_next_code());
