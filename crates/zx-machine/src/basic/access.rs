@@ -6,12 +6,11 @@ use zx_syntax::Word;
 use super::control::{Phase, Wait};
 use super::interpreter::Interpreter;
 use super::rom_use::{is_in_blank_routines, is_stand_in};
-use crate::memory::layout::DISPATCHER;
-use crate::memory::sysvars::{sv, sv81};
+use crate::memory::{DISPATCHER, sv, sv81};
 use crate::need::{Lack, Need};
 
 impl Interpreter<'_> {
-    pub fn peek(&mut self, address: u16) -> u8 {
+    pub(super) fn peek(&mut self, address: u16) -> u8 {
         self.board.join_twins();
         let address = self.board.lower_twin(self.board.decode(address));
         if self.layout.is_system_variable(address) {
@@ -33,7 +32,7 @@ impl Interpreter<'_> {
     }
 
     /// BASIC reads a byte in the ROM's range. Tells whether it must wait for consent, after which the tape command goes on.
-    pub fn note_rom_read(&mut self, address: u16, tape_command: Option<Word>) -> bool {
+    pub(super) fn note_rom_read(&mut self, address: u16, tape_command: Option<Word>) -> bool {
         is_stand_in(self.board, address) && self.ask_for_stand_in(address, tape_command)
     }
 
@@ -78,7 +77,7 @@ impl Interpreter<'_> {
         self.devices().follow_poke(address, value);
     }
 
-    pub fn note_write(&mut self, address: u16, old: u8, value: u8) {
+    pub(super) fn note_write(&mut self, address: u16, old: u8, value: u8) {
         if self.layout.is_system_variable(address) {
             self.note_system_write(address);
         } else if (self.board.memory.word(self.layout.vars)..self.board.memory.word(self.layout.e_line))

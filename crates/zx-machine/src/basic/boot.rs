@@ -10,9 +10,7 @@ use super::stand_in::StandIn;
 use super::state::Basic;
 use super::tape::ram_disk::RamDisk;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::map::{has_128_roms, runs_128_basic};
-use crate::memory::sysvars::{STACK_END_MARKER, sv, sv81, sv128, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, STACK_END_MARKER, has_128_roms, runs_128_basic, sv, sv81, sv128, timex};
 use crate::report::Flow;
 use crate::shared::state::Shared;
 use crate::stop::Stop;
@@ -69,7 +67,7 @@ impl Interpreter<'_> {
         self.variables().index_variables();
     }
 
-    pub fn stand_in_for_rom(&mut self) {
+    pub(super) fn stand_in_for_rom(&mut self) {
         self.board.patch_rom(0, &StandIn::of(self.board.computer().hardware).bytes);
     }
 
@@ -171,13 +169,13 @@ impl Interpreter<'_> {
     }
 
     /// The address after the last byte of RAM.
-    pub fn end_of_ram(&self) -> u16 {
+    fn end_of_ram(&self) -> u16 {
         // The ZX81's ROM looks no further than 16K.
         let most = if self.layout.family.is_zx81() { 16 } else { 48 };
         RAM.wrapping_add(1024 * u16::from(self.board.computer().ram.min(most)))
     }
 
-    pub fn switch_on_spectrum(&mut self) {
+    fn switch_on_spectrum(&mut self) {
         let timex = self.layout.family == Family::Ts2068;
         let last = self.end_of_ram().wrapping_sub(1);
         let program = self.screen().create_channels(if timex { CHANNELS_TS2068 } else { CHANNELS }) + u16::from(timex);
@@ -221,7 +219,7 @@ impl Interpreter<'_> {
         self.screen().cls().expect("the streams have just been opened");
     }
 
-    pub fn switch_on_zx81(&mut self) {
+    fn switch_on_zx81(&mut self) {
         let vars = sv81::PROGRAM + 25;
         let ramtop = self.end_of_ram();
         let margin = self.board.spec().top_lines as u8;

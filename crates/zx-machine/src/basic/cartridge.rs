@@ -5,7 +5,7 @@ use zx_roms_free::Service;
 
 use super::boot::CHANNELS_TS2068;
 use super::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, timex};
+use crate::memory::{sv, timex};
 use crate::report::Flow;
 
 /// A header's second byte: an LROS takes the ROM's place, and an AROS is a program for it.

@@ -11,8 +11,7 @@ use super::interpreter::Interpreter;
 use super::machine_code::{UsrCall, is_in_margins, stops};
 use super::rom_use::add_on_at;
 use super::state::Basic;
-use crate::memory::sysvars::{sv, sv81, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81, timex};
 use crate::need::{Lack, Need};
 use crate::report::Flow;
 use crate::shared::state::Shared;
@@ -103,16 +102,16 @@ impl Interpreter<'_> {
         }
     }
 
-    pub fn take_interrupt(&mut self) {
+    pub(super) fn take_interrupt(&mut self) {
         self.on_board(|board, watch| board.interrupt(watch));
     }
 
-    pub fn push_word(&mut self, value: u16) {
+    pub(super) fn push_word(&mut self, value: u16) {
         self.on_board(|board, watch| board.push(value, watch));
     }
 
     /// Forgets the machine code that was running, which an error or a new command has left.
-    pub fn abandon_code(&mut self) {
+    pub(super) fn abandon_code(&mut self) {
         let code = &mut self.basic.machine_code;
         code.interrupted = None;
         code.depth = 0;
@@ -122,7 +121,7 @@ impl Interpreter<'_> {
     }
 
     /// Sets the registers as BASIC has them, with `depth` bytes on the machine stack beyond the scanner's own.
-    pub fn take_over(&mut self, depth: u16) {
+    pub(super) fn take_over(&mut self, depth: u16) {
         let in_use = (self.basic.meter.call_stack as u16).wrapping_add(self.basic.meter.stack);
         self.board.cpu.sp = self.basic.meter.stack_top.wrapping_sub(in_use).wrapping_sub(depth);
         self.board.cpu.set(Pair::IY, self.layout.err_nr);
@@ -130,7 +129,7 @@ impl Interpreter<'_> {
     }
 
     /// Puts on the machine stack the address through which every statement of a Spectrum returns.
-    pub fn mark_statement(&mut self) {
+    pub(super) fn mark_statement(&mut self) {
         if let Some(done) = Service::StatementDone.address(self.layout.family) {
             self.board.cpu.sp = self.basic.meter.stack_top;
             self.push_word(done);
@@ -141,7 +140,7 @@ impl Interpreter<'_> {
         (self.map().program_start(), self.board.memory.word(self.layout.program_end))
     }
 
-    pub fn enter_code(&mut self) {
+    pub(super) fn enter_code(&mut self) {
         self.basic.control.phase = Phase::Code;
         self.basic.machine_code.is_arriving = true;
         self.board.switch_nmi(self.layout.family.is_zx81() && self.board.memory.flag(sv81::IS_SLOW));
@@ -149,7 +148,7 @@ impl Interpreter<'_> {
     }
 
     /// Writes to the program have been noted as they came; the variables may be in any state.
-    pub fn leave_code(&mut self, phase: Phase) {
+    pub(super) fn leave_code(&mut self, phase: Phase) {
         self.basic.control.phase = phase;
         self.basic.control.is_drawing = false;
         self.devices().page_in_basic();
@@ -158,7 +157,7 @@ impl Interpreter<'_> {
         self.devices().restretch();
     }
 
-    pub fn note_code_done(&mut self) {
+    pub(super) fn note_code_done(&mut self) {
         if self.basic.machine_code.program != self.program_bounds() {
             self.basic.code.outdate();
         }
@@ -167,7 +166,7 @@ impl Interpreter<'_> {
     }
 
     /// USR. The code returns through STACK-BC into the calculator, as on the machine, so it may leave either out.
-    pub fn call_machine_code(&mut self) -> Flow {
+    pub(super) fn call_machine_code(&mut self) -> Flow {
         let address = self.workspace().pop_word()?;
         if self.basic.machine_code.depth > 0 || self.basic.control.is_in_code() {
             self.basic.control.end(Stop::Unsupported { address, caller: self.basic.machine_code.caller });
@@ -205,7 +204,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn refuse_code(&mut self) {
+    pub(super) fn refuse_code(&mut self) {
         let address = self.board.cpu.pc;
         self.refuse(
             add_on_at(self.board, address).map_or(Lack::Routine, Lack::AddOn),
@@ -214,13 +213,13 @@ impl Interpreter<'_> {
         );
     }
 
-    pub fn refuse(&mut self, lack: Lack, address: u16, caller: u16) {
+    pub(super) fn refuse(&mut self, lack: Lack, address: u16, caller: u16) {
         self.basic.machine_code.rom_use.need = Some(Need { lack, address, caller });
         self.basic.control.end(Stop::Unsupported { address, caller });
     }
 
     /// Sends an error wherever the machine stack says, and tells whether that is anywhere but to the report.
-    pub fn trap_error_in_code(&mut self) -> bool {
+    pub(super) fn trap_error_in_code(&mut self) -> bool {
         let stack = match std::mem::take(&mut self.basic.control.outlet) {
             Outlet::Report => return false,
             Outlet::Return => self.basic.meter.stack_top,

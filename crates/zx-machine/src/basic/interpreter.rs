@@ -17,8 +17,7 @@ use crate::basic::variables::arrays::Arrays;
 use crate::basic::workspace::room::Workspace;
 use crate::basic::zx81::display::DisplayFile;
 use crate::basic::zx81::print::OutputZx81;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
+use crate::memory::{Layout, Map};
 use crate::shared::state::Shared;
 
 /// A machine whose firmware is native BASIC, borrowed for one call of the host's.

@@ -10,9 +10,7 @@ use zx_z80::Pair;
 use super::control::{Control, Phase, Wait};
 use super::index::SlotId;
 use super::rom_use::RomUse;
-use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
-use crate::memory::sysvars::{sv81, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DISPATCHER, ROM_SWAPPER, sv81, timex};
 
 /// How far the TS2068's dispatcher moves, with the machine stack, to make way for the second display file.
 pub const DISPATCHER_MOVE: u16 = 0x97C0;

@@ -20,7 +20,7 @@ const STEADY_FRAMES: u32 = 25;
 impl Interpreter<'_> {
     /// Lets the hardware and the program's own routine make the frame that has just passed, or a later one. The program
     /// has had its share of that time already, so the processor idles in the margins, and the clock is then put back.
-    pub fn draw_own_picture(&mut self, frames_ahead: u64) -> Flow {
+    pub(super) fn draw_own_picture(&mut self, frames_ahead: u64) -> Flow {
         self.basic.meter.take_frames();
         let meter = self.basic.meter.clone();
         let phase = self.basic.control.phase;
@@ -64,7 +64,7 @@ impl Interpreter<'_> {
     }
 
     /// The program has ended, and what it drew last has yet to be seen.
-    pub fn finish_own_picture(&mut self) -> Flow {
+    pub(super) fn finish_own_picture(&mut self) -> Flow {
         for frames_ahead in 1..=3 {
             if self.layout.family.is_zx81() && is_vectored(self.board) && !self.basic.control.is_in_code() {
                 self.draw_own_picture(frames_ahead)?;

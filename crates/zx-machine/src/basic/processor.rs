@@ -9,8 +9,7 @@ use super::interpreter::Interpreter;
 use super::machine_code::{holds_code, is_in_margins, is_vectored, service_at};
 use super::spool::{Spooled, Stray};
 use crate::basic::services::registers::After;
-use crate::memory::sysvars::{sv, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, timex};
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
@@ -26,7 +25,7 @@ const DEEPEST_ROUTINE: u8 = 16;
 
 impl Interpreter<'_> {
     /// Starts the program's own interrupt routine if a frame has begun since it last ran.
-    pub fn interrupt_basic(&mut self) -> Flow<bool> {
+    pub(super) fn interrupt_basic(&mut self) -> Flow<bool> {
         let ignores_interrupts =
             matches!(self.basic.control.wait, Some(Wait::Busy(_) | Wait::Ended(_) | Wait::Tape(_) | Wait::ScriptedKey));
         if ignores_interrupts || !self.basic.meter.take_frame() {
@@ -54,7 +53,7 @@ impl Interpreter<'_> {
     }
 
     /// Runs machine code until the time `end`, or until it returns, waits or meets a breakpoint.
-    pub fn run_code(&mut self, end: u64) -> Flow<Option<Stop>> {
+    pub(super) fn run_code(&mut self, end: u64) -> Flow<Option<Stop>> {
         self.basic.machine_code.draws_from = end.saturating_sub(2 * self.basic.meter.frame);
         while self.basic.control.is_in_code() {
             if self.basic.control.wait.is_some() {
@@ -130,7 +129,7 @@ impl Interpreter<'_> {
     }
 
     /// One service, or instructions until `work` has been reached, and at least one.
-    pub fn advance_code(&mut self, work: u64) -> Flow {
+    pub(super) fn advance_code(&mut self, work: u64) -> Flow {
         let Cpu { pc, is_halted, .. } = self.board.cpu;
         let original = self.basic.machine_code.rom_use.original(self.board, pc);
         if is_halted || (holds_code(self.board, pc) && original.is_none()) {
@@ -225,7 +224,7 @@ impl Interpreter<'_> {
     }
 
     /// Gives a character to a routine that the program has put in a channel.
-    pub fn call_channel(&mut self, routine: u16, code: u8) -> Flow {
+    fn call_channel(&mut self, routine: u16, code: u8) -> Flow {
         let outer = self.board.cpu;
         let began = self.basic.meter.work;
         let spent = self.basic.machine_code.channel_work;

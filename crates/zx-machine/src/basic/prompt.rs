@@ -7,8 +7,7 @@ use super::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::keyboard::legends::KeyMode;
 use crate::memory::codes_zx81::CURSOR;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 use crate::report::Flow;
 
 /// No more lines than this fit above the current one.

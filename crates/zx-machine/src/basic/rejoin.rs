@@ -7,7 +7,7 @@ use super::code::op::{Action, Op};
 use super::control::{Leave, Phase};
 use super::interpreter::Interpreter;
 use super::machine_code::UsrCall;
-use crate::memory::sysvars::{sv, timex};
+use crate::memory::{sv, timex};
 use crate::report::Flow;
 use crate::stop::Stop;
 
@@ -18,7 +18,7 @@ const STATEMENT_DONE_128: u16 = 0x1821;
 
 impl Interpreter<'_> {
     /// The places and the words of the machine stack, the latest first.
-    pub fn stack(&self) -> impl DoubleEndedIterator<Item = (u16, u16)> + use<> {
+    fn stack(&self) -> impl DoubleEndedIterator<Item = (u16, u16)> + use<> {
         let sp = self.board.cpu.sp;
         let limit = self.board.memory.word(self.layout.err_sp);
         let words = (limit.wrapping_sub(sp) / 2 + 1).min(DEEPEST);
@@ -26,12 +26,12 @@ impl Interpreter<'_> {
         places.map(|at| (at, self.board.memory.word(self.board.decode(at)))).collect::<Vec<_>>().into_iter()
     }
 
-    pub fn find(&self, address: u16) -> Option<u16> {
+    pub(super) fn find(&self, address: u16) -> Option<u16> {
         self.stack().find(|&(_, word)| word == address).map(|(at, _)| at)
     }
 
     /// The top of the machine stack, if a statement is running.
-    pub fn statement_frame(&self) -> Option<u16> {
+    pub(super) fn statement_frame(&self) -> Option<u16> {
         match self.layout.family.is_zx81() {
             true => self.find(self.layout.report_routine),
             false => self
@@ -42,7 +42,7 @@ impl Interpreter<'_> {
     }
 
     /// Drops the statement that called the code. The next is found by CH ADD, NSPPC and NXTLIN.
-    pub fn leave_statement(&mut self, how: Leave) -> Flow {
+    pub(super) fn leave_statement(&mut self, how: Leave) -> Flow {
         self.leave_code(Phase::Within);
         self.basic.forget_calls();
         self.basic.machine_code.usr = None;
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
     }
 
     /// USR has returned to the calculator.
-    pub fn return_from_usr(&mut self) -> Flow {
+    pub(super) fn return_from_usr(&mut self) -> Flow {
         if self.basic.machine_code.cartridge != 0 {
             self.devices().write_port(timex::BANK_PORT, 0);
         }
@@ -92,7 +92,7 @@ impl Interpreter<'_> {
 
     /// Makes ready the statement that PPC and SUBPPC name, or a later one, and returns the address that its text counts
     /// from.
-    pub fn find_statement(&mut self, later: u8) -> Flow<u16> {
+    pub(super) fn find_statement(&mut self, later: u8) -> Flow<u16> {
         let site = self.map().site();
         self.leave_statement(Leave::Into(site.line, site.statement.wrapping_add(later)))?;
         let id = self.basic.control.registers.statement;
@@ -101,7 +101,7 @@ impl Interpreter<'_> {
         Ok(if is_direct { self.board.memory.word(self.layout.e_line) } else { 0 })
     }
 
-    pub fn has_jump(&self) -> bool {
+    pub(super) fn has_jump(&self) -> bool {
         !self.layout.family.is_zx81() && self.board.memory.byte(sv::NSPPC) < 0x80
     }
 
@@ -121,7 +121,7 @@ impl Interpreter<'_> {
         if self.go_on_after_usr(ch_add.wrapping_sub(base), 0) { Ok(()) } else { self.sequencer().leave(Leave::End) }
     }
 
-    pub fn stop_at_editor(&mut self) {
+    pub(super) fn stop_at_editor(&mut self) {
         let report = self.map().report();
         self.leave_code(Phase::Between);
         self.basic.control.end(Stop::Report(report));

@@ -8,9 +8,7 @@ use zx_syntax::LARKEN;
 use zx_z80::Pair;
 
 use super::stand_in::StandIn;
-use crate::memory::layout::{DISPATCHER, ROM_SWAPPER};
-use crate::memory::sysvars::{sv128, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DISPATCHER, ROM_SWAPPER, sv128, timex};
 use crate::need::{Lack, Need};
 
 const LDIR: [u8; 2] = [0xED, 0xB0];

@@ -8,10 +8,7 @@ use zx_syntax::Word;
 
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
-use crate::memory::layout::Layout;
-use crate::memory::layout::STREAMS;
-use crate::memory::map::has_128_roms;
-use crate::memory::sysvars::{sv, sv81};
+use crate::memory::{Layout, STREAMS, has_128_roms, sv, sv81};
 use crate::report::Error;
 
 /// Interrupt mode 2 takes its vector from the Spectrum's unused stretch, and jumps by the first byte.

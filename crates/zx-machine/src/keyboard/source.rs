@@ -7,7 +7,7 @@ use zx_model::Family;
 
 use super::live::Live;
 use super::script::Script;
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 
 /// How long after a reading of the joystick the arrows are kept for it. A game in BASIC may take seconds for a turn.
 const STEERING_FRAMES: u64 = 150;

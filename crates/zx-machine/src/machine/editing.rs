@@ -8,8 +8,7 @@ use crate::basic::control::Wait;
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::memory::codes_zx81::CURSOR;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 
 /// What has been typed for INPUT so far.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,8 +12,7 @@ use zx_syntax::{Kind, Node, Word, check_expression, code_of, outline_line};
 
 use super::whole::Machine;
 use crate::inspection::{Refusal, Value};
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv};
 use crate::report::Error;
 
 const SCREEN_SIZE: u16 = 6912;

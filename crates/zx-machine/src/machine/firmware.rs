@@ -3,7 +3,7 @@
 use crate::basic::control::{Phase, Wait};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::state::Basic;
-use crate::memory::screen_trail::ScreenTrail;
+use crate::memory::ScreenTrail;
 use crate::rom::monitor::{Monitor, OnRom, Position};
 use crate::stop::Stop;
 

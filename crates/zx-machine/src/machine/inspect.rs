@@ -7,8 +7,7 @@ use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::inspection::{Refusal, Site};
-use crate::memory::display::Display;
-use crate::memory::sysvars::STACK_END_MARKER;
+use crate::memory::{Display, STACK_END_MARKER};
 use crate::report::{Error, Report};
 
 impl Machine {

@@ -7,8 +7,7 @@ use super::firmware::Firmware;
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::basic::machine_code::{has_own_picture, is_in_margins};
-use crate::memory::display::Cell;
-use crate::memory::display::{Display, codes_text};
+use crate::memory::{Cell, Display, codes_text};
 use crate::sound::{ChipWrite, Edge, Sounds, Tone};
 
 impl Machine {

@@ -9,7 +9,7 @@ use crate::basic::boot::echo_rom_in_low_ram;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::resuming::lettering::adopt_glyphs;
 use crate::basic::state::Basic;
-use crate::memory::map::Map;
+use crate::memory::Map;
 use crate::refusals::{NoRoom, WrongFontSize, WrongRom};
 use crate::report::Report;
 use crate::rom::image::Rom;

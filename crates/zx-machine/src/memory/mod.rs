@@ -3,9 +3,16 @@
 pub mod codes;
 pub mod codes_zx81;
 pub mod display;
-pub mod edit;
+mod edit;
 pub mod layout;
 pub mod map;
 pub mod screen_trail;
 pub mod sysvars;
 pub mod values;
+
+pub use display::{Cell, Display, cell_address, codes_text};
+pub use layout::{DISPATCHER, Layout, ROM_SWAPPER, STREAMS};
+pub use map::{Map, has_128_roms, runs_128_basic};
+pub use screen_trail::ScreenTrail;
+pub use sysvars::{DIRECT, FIRST_BAD_LINE, STACK_END_MARKER, sv, sv81, sv128, timex};
+pub use values::{BasicMemory, Text};

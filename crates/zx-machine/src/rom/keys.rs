@@ -5,8 +5,7 @@ use zx_z80::Pair;
 use super::landmarks::Hook;
 use super::monitor::OnRom;
 use crate::keyboard::script::LONG_PAUSE;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 use crate::stop::Stop;
 
 /// Where the ZX81's editor has decoded a key.

@@ -3,7 +3,7 @@
 use zx_board::Board;
 use zx_z80::{Pair, Register, flag};
 
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 
 /// SA/LD-RET (053F).
 pub fn restore_border(board: &mut Board) {

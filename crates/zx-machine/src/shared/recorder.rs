@@ -7,9 +7,7 @@ use zx_board::{Board, Deck};
 use zx_model::Family;
 
 use super::tape_job::{HEADER_SIZE, Saved, TapeJob};
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::values::Text;
+use crate::memory::{Layout, Map, Text};
 
 /// Past this many bytes, what is saved no longer joins the inserted tape.
 const TAPE_LENGTH: usize = 32 << 20;

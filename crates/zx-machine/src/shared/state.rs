@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::tape_job::{Start, TapeJob};
 use crate::keyboard::presses::Presses;
 use crate::keyboard::source::Keyboard;
-use crate::memory::layout::Layout;
+use crate::memory::Layout;
 
 /// How many seconds a command may run before its first step. After that, time counts all the same.
 pub const LONGEST_PRELUDE: u64 = 600;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use zx_board::signal::Recording;
 use zx_syntax::Word;
 
-use crate::memory::layout::Layout;
-use crate::memory::values::Text;
+use crate::memory::{Layout, Text};
 
 pub const HEADER_SIZE: u16 = 17;
 

@@ -9,8 +9,7 @@ use crate::basic::cost::Cost;
 use crate::basic::machine_code::{PICTURE_ROUTINE, is_in_margins, is_vectored};
 use crate::basic::meter::UNSTRETCHED;
 use crate::keyboard::script::LONG_PAUSE;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 
 /// What the NMI leaves of a ZX81's blank line.
 pub const WORK_IN_A_MARGIN_LINE: u64 = 149;

@@ -3,7 +3,7 @@
 use super::ports::Devices;
 use crate::basic::stand_in::key_table;
 use crate::keyboard::scan::Scan;
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 
 /// A set whose first byte has this bit is free.
 const FREE: u8 = 0x80;

@@ -7,8 +7,7 @@ use crate::keyboard::legends::KeyMode;
 use crate::keyboard::live::{Breaking, Chord, Moment};
 use crate::keyboard::scan::is_clash;
 use crate::keyboard::source::HostSpeed;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 
 /// For how many frames a tap holds the joystick, for machine code.
 const JOYSTICK_TAP: u64 = 5;

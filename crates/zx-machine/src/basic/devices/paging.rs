@@ -4,8 +4,7 @@
 use zx_model::Paging;
 
 use super::ports::Devices;
-use crate::memory::map::runs_128_basic;
-use crate::memory::sysvars::{sv128, timex};
+use crate::memory::{runs_128_basic, sv128, timex};
 
 /// The bits of the port that choose the bank, and where that is paged in.
 const BANK: u8 = 0x07;

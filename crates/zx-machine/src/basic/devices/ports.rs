@@ -7,8 +7,7 @@ use crate::basic::control::Control;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
 use crate::keyboard::source::Keyboard;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::{sv, timex};
+use crate::memory::{Layout, sv, timex};
 use crate::report::{Error, Flow};
 use crate::shared::loader;
 

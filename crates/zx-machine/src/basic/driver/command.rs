@@ -4,9 +4,7 @@ use zx_model::Family;
 
 use crate::basic::control::Phase;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::codes;
-use crate::memory::sysvars::{DIRECT, sv, sv81, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DIRECT, codes, sv, sv81, timex};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
@@ -35,7 +33,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn prepare_command_spectrum(&mut self) -> Flow {
+    fn prepare_command_spectrum(&mut self) -> Flow {
         self.board.memory.set(sv::LAST_K, codes::ENTER);
         self.board.raise_mic();
         self.layout.leave_letter_cursor(&mut self.board.memory);
@@ -58,7 +56,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn prepare_command_zx81(&mut self) -> Flow {
+    fn prepare_command_zx81(&mut self) -> Flow {
         self.output_zx81().clear_printer_buffer();
         self.display_file().clear_rows(24)?;
         self.board.memory.set(sv81::DF_SZ, 2);

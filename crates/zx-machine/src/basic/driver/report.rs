@@ -5,15 +5,13 @@ use zx_syntax::{LARKEN, Word, disk_system};
 
 use crate::basic::interpreter::Interpreter;
 use crate::basic::rom_use::add_on_for_hook;
-use crate::memory::codes;
-use crate::memory::sysvars::{sv, sv81, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv, sv81, timex};
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow, Report};
 use crate::stop::Stop;
 
 impl Interpreter<'_> {
-    pub fn fail(&mut self, error: Error) {
+    pub(super) fn fail(&mut self, error: Error) {
         self.devices().count_frames();
         self.board.memory.set(self.layout.err_nr, error.0.wrapping_sub(1));
         self.board.memory.set_word(self.layout.stkend, self.board.memory.word(self.layout.stkbot));
@@ -69,7 +67,7 @@ impl Interpreter<'_> {
     }
 
     /// MAIN-4 (1303).
-    pub fn report_spectrum(&mut self, error: Error) -> Report {
+    fn report_spectrum(&mut self, error: Error) -> Report {
         let (line, statement) = (self.board.memory.word(sv::PPC), self.board.memory.byte(sv::SUBPPC));
         self.basic.meter.wait_for_frame();
         if self.layout.family == Family::Ts2068 {
@@ -118,7 +116,7 @@ impl Interpreter<'_> {
     }
 
     /// Tells whether ON ERR has taken over. Its line must exist, or the jump is an error that is trapped in turn.
-    pub fn trap_error(&mut self, error: Error) -> bool {
+    fn trap_error(&mut self, error: Error) -> bool {
         if self.layout.family != Family::Ts2068 || error == Error::OK || !self.board.memory.flag(timex::TRAPPING_ERRORS)
         {
             return false;
@@ -138,7 +136,7 @@ impl Interpreter<'_> {
         true
     }
 
-    pub fn report_zx81(&mut self, error: Error) -> Report {
+    fn report_zx81(&mut self, error: Error) -> Report {
         let line = self.board.memory.word(sv81::PPC);
         self.board.memory.set_flag(sv81::TO_PRINTER, false);
         self.board.memory.set_flag(sv81::INPUTTING, false);

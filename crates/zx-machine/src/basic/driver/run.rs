@@ -7,7 +7,7 @@ use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::is_vectored;
 use crate::basic::workspace::room::TIGHT;
 use crate::inspection::Site;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 use crate::report::{Error, Flow};
 use crate::shared::breakpoints::Breakpoints;
 use crate::shared::state::LONGEST_PRELUDE;
@@ -150,7 +150,7 @@ impl Interpreter<'_> {
     }
 
     /// When the program's own interrupt routine is next due, if it has one.
-    pub fn next_vectored_interrupt(&self) -> u64 {
+    pub(super) fn next_vectored_interrupt(&self) -> u64 {
         if is_vectored(self.board) { self.basic.meter.frames_from_now(1) } else { u64::MAX }
     }
 

@@ -8,7 +8,7 @@ use crate::stop::Stop;
 
 impl Interpreter<'_> {
     /// Takes a wait as far as it will go before the time `end`.
-    pub fn go_on_waiting(&mut self, end: u64) -> Flow<Option<Stop>> {
+    pub(super) fn go_on_waiting(&mut self, end: u64) -> Flow<Option<Stop>> {
         self.basic.meter.want_attention();
         let Some(wait) = self.basic.control.wait.take() else { return Ok(None) };
         let until = match wait {

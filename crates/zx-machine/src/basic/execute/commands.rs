@@ -4,7 +4,7 @@ use zx_syntax::Word;
 
 use crate::basic::control::{Question, Wait};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{FIRST_BAD_LINE, sv, sv81};
+use crate::memory::{FIRST_BAD_LINE, sv, sv81};
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
@@ -62,7 +62,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn ask(&mut self, question: Question) -> Flow {
+    pub(super) fn ask(&mut self, question: Question) -> Flow {
         let channel = self.board.memory.word(sv::CURCHL);
         if self.layout.family.is_zx81() {
             self.output_zx81().prompt(question)?

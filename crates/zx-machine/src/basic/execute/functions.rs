@@ -8,8 +8,7 @@ use crate::basic::code::op::Op;
 use crate::basic::control::Wait;
 use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, sv, sv81};
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 
@@ -124,7 +123,7 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    pub fn stream_key(&mut self) -> Flow {
+    pub(super) fn stream_key(&mut self) -> Flow {
         if let Some(routine) = self.screen().stream_key()? {
             self.basic.control.wait = Some(Wait::Refused(Lack::InputRoutine, routine));
         }
@@ -141,7 +140,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub fn udg_address(&mut self) -> Flow {
+    pub(super) fn udg_address(&mut self) -> Flow {
         let text = self.workspace().pop_text();
         let index = match *self.map().text(text) {
             [letter] if letter.is_ascii_alphabetic() => (letter - 1) & 0x1F,

@@ -4,9 +4,7 @@ use zx_model::Family;
 use zx_syntax::Word;
 
 use crate::basic::interpreter::Interpreter;
-use crate::memory::map::Map;
-use crate::memory::sysvars::{sv, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, Map, sv, timex};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
@@ -59,7 +57,7 @@ impl Interpreter<'_> {
     }
 
     /// To clear a lower screen of no rows, the ROM clears far beyond it.
-    pub fn crashes_in_clearing(&mut self) -> bool {
+    pub(super) fn crashes_in_clearing(&mut self) -> bool {
         let crashes = self.board.memory.byte(sv::DF_SZ) == 0;
         if crashes {
             self.basic.control.crash("clears a lower screen that has no rows");
@@ -68,7 +66,7 @@ impl Interpreter<'_> {
     }
 
     /// CLEAR (1EAC). A `ramtop` of 0 leaves it where it is.
-    pub fn clear(&mut self, ramtop: u16) -> Flow {
+    pub(super) fn clear(&mut self, ramtop: u16) -> Flow {
         let ramtop = if ramtop == 0 { self.board.memory.word(sv::RAMTOP) } else { ramtop };
         self.variables().clear_variables();
         if self.crashes_in_clearing() {
@@ -96,7 +94,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn on_err(&mut self, word: Word) -> Flow {
+    pub(super) fn on_err(&mut self, word: Word) -> Flow {
         match word {
             Word::GoTo => {
                 let line = self.workspace().pop_unchecked()?;
@@ -116,7 +114,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn delete_lines(&mut self) -> Flow {
+    fn delete_lines(&mut self) -> Flow {
         let last = self.workspace().pop_unchecked()? & 0x3FFF;
         let first = self.workspace().pop_unchecked()? & 0x3FFF;
         let (end, start) = (self.program().find_line(last + 1).address, self.program().find_line(first).address);

@@ -7,14 +7,12 @@ use crate::basic::control::{Outlet, Wait};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::play::tune::Tune;
 use crate::basic::tape::ram_disk::RamDisk;
-use crate::memory::codes;
-use crate::memory::sysvars::{sv, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv, sv128};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
     #[inline(never)]
-    pub fn act_as_128(&mut self, action: Action) -> Flow {
+    pub(super) fn act_as_128(&mut self, action: Action) -> Flow {
         match action {
             Action::Begin128 { .. } if !self.map().is_128_basic() || self.board.spec().sound_ports.is_none() => {
                 self.board.hints.is_128_basic = true;

@@ -4,8 +4,7 @@ use zx_syntax::Kind;
 
 use super::search::{Program, Search};
 use crate::basic::code::cache::Use;
-use crate::memory::codes;
-use crate::memory::map::Map;
+use crate::memory::{Map, codes};
 
 const MOST_PARAMETERS: usize = 4096;
 

@@ -1,7 +1,7 @@
 //! Adding and removing lines.
 
 use super::search::Program;
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 use crate::report::Flow;
 
 impl Program<'_> {

@@ -7,10 +7,7 @@ use crate::basic::code::cache::{Code, FoundLine, Use};
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::codes;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv;
+use crate::memory::{Layout, Map, codes, sv};
 use crate::report::{Error, Flow};
 
 /// Where a search through the statements stands.

@@ -11,8 +11,7 @@ use super::unwind::{Stopped, Taken, require};
 use crate::basic::index::number_slot;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::variables::assign::has_passed;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 
 const END_OF_VARIABLES: u8 = 0x80;
 /// Set in the name of a loop's variable.
@@ -22,7 +21,7 @@ const MEMORY_STORED: u16 = 0x3439;
 
 impl Interpreter<'_> {
     /// An assignment counts as done from when it begins to copy its value over the old one. So do these commands.
-    pub fn finish_storing(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_storing(&mut self, trace: &StackTrace) -> Taken {
         match trace.pc() {
             pc @ 0x2BAB..=0x2BAD => {
                 if pc == 0x2BAB {
@@ -38,7 +37,7 @@ impl Interpreter<'_> {
     }
 
     /// Whether LET has named a new number, and has yet to give it its value.
-    pub fn has_named_number(&self, trace: &StackTrace) -> bool {
+    pub(super) fn has_named_number(&self, trace: &StackTrace) -> bool {
         let is_new =
             self.board.memory.flag(if self.layout.family.is_zx81() { sv81::NEW_VARIABLE } else { sv::NEW_VARIABLE });
         let is_deleting = |word| Some(self.place(word)).filter(|place| (0x2B5B..=0x2B5D).contains(place));
@@ -48,7 +47,7 @@ impl Interpreter<'_> {
     }
 
     /// A new variable goes after the others. Until it is whole it can be dropped, and any old one is still there.
-    pub fn drop_new_variable(&mut self, trace: &StackTrace) {
+    pub(super) fn drop_new_variable(&mut self, trace: &StackTrace) {
         let end = self.map().end_of_variables();
         if self.layout.family.is_zx81() && (0x13EE..=0x13F1).contains(&trace.cpu.pc) {
             return self.board.memory.set(end, END_OF_VARIABLES);
@@ -77,18 +76,18 @@ impl Interpreter<'_> {
     }
 
     /// The number at the bottom of the calculator stack, or that was last there.
-    pub fn first_value(&self) -> zx_float::Number {
+    pub(super) fn first_value(&self) -> zx_float::Number {
         self.board.memory.number(self.board.memory.word(self.layout.stkbot))
     }
 
     /// STR$ and SCREEN$ may leave a stray value under their results.
-    pub fn require_tidy_stack(&self, unit: &Unit) -> Taken {
+    pub(super) fn require_tidy_stack(&self, unit: &Unit) -> Taken {
         let leaves_stray = |node: &Node| matches!(node, Node::Function(Word::Str | Word::Screen));
         require(self.layout.family.is_zx81() || !unit.nodes().any(leaves_stray))
     }
 
     /// Tells whether FOR has stored its first value, and so has been finished.
-    pub fn finish_for(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
+    pub(super) fn finish_for(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
         const LIMIT_STORED: u16 = 0x1D3F;
         let within = |word| Some(self.place(word)).filter(|place| (0x1D20..=0x1D85).contains(place));
         let stage = trace
@@ -122,7 +121,7 @@ impl Interpreter<'_> {
     }
 
     /// Tells whether NEXT has stepped its variable, and so has been finished.
-    pub fn finish_next(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
+    pub(super) fn finish_next(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
         const AFTER_STORING: u16 = 0x1DC2;
         let pc = trace.pc();
         if pc == 0x33C3 && trace.back(1) == MEMORY_STORED {

@@ -9,8 +9,7 @@ use super::statement::Unit;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::sysvars::{sv81, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv81, sv128};
 
 /// A statement that the ROM is running.
 pub struct Running<'a> {
@@ -22,7 +21,7 @@ pub struct Running<'a> {
 }
 
 impl Interpreter<'_> {
-    pub fn take_up_statement(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn take_up_statement(&mut self, trace: &StackTrace) -> Taken {
         use Word::*;
         let zx81 = self.layout.family.is_zx81();
         let unit = self.running_statement()?;
@@ -96,7 +95,7 @@ impl Interpreter<'_> {
     }
 
     /// Works out again what the ROM has begun from a node on.
-    pub fn redo(&mut self, running: &Running, from: usize) -> Taken {
+    pub(super) fn redo(&mut self, running: &Running, from: usize) -> Taken {
         if self.undo(running, from)? {
             self.go_on_from(&running.unit, from)?;
         }
@@ -105,7 +104,7 @@ impl Interpreter<'_> {
 
     /// Undoes what the ROM has done from a node on, and tells whether it has. Machine code cannot be undone, so if any
     /// has been called, the statement goes on from after that.
-    pub fn undo(&mut self, running: &Running, from: usize) -> Taken<bool> {
+    fn undo(&mut self, running: &Running, from: usize) -> Taken<bool> {
         let effects = self.effects(&running.unit.rest(from), &running.position)?;
         self.put_back_borrowed(running.trace);
         // AT, TAB and the colours send a control code and then its operands.
@@ -123,7 +122,7 @@ impl Interpreter<'_> {
     }
 
     /// The same for a command that has all its operands, whatever is on the machine stack.
-    pub fn repeat_statement(&mut self, top: u16) -> Taken {
+    pub(super) fn repeat_statement(&mut self, top: u16) -> Taken {
         let unit = self.running_statement()?;
         let first = self.command_at(&unit, u16::MAX);
         let effects = self.effects(&unit.rest(first), &Position::at(u16::MAX))?;
@@ -135,7 +134,7 @@ impl Interpreter<'_> {
 
     /// The 128 works its RAM disk with other banks paged in, and a stack among its variables. Bytes may be loaded
     /// again. SAVE has done nothing while it is still rounding its operands in the second ROM.
-    pub fn take_up_ram_disk(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn take_up_ram_disk(&mut self, trace: &StackTrace) -> Taken {
         const TOP_BANK: u8 = 0x07;
         let is_rounding = !trace.is_foreign && self.board.page_at(0) == self.board.basic_rom(0);
         let paging = self.board.memory.byte(sv128::BANKM) & !TOP_BANK | sv128::BASIC_ROM;

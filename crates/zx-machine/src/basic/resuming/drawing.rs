@@ -7,7 +7,7 @@ use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::line::{TOP, pixel_at};
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 use crate::report::Error;
 
 /// Where the pixel's address returns in PLOT-SUB, and where PO-ATTR does for a character.
@@ -15,7 +15,7 @@ const ADDRESSED: u16 = 0x22EC;
 const PAINTED_CHARACTER: u16 = 0x0BCE;
 
 impl Interpreter<'_> {
-    pub fn finish_drawing(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_drawing(&mut self, trace: &StackTrace) -> Taken {
         let [x, y] = self.board.memory.word(sv::COORDS).to_le_bytes();
         let words = match trace.pc() {
             0x22E5 => {

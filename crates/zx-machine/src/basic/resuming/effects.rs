@@ -30,7 +30,7 @@ pub struct Effects {
 
 impl Interpreter<'_> {
     /// The effects of a unit's nodes, as far as the ROM has come.
-    pub fn effects(&mut self, unit: &Unit, position: &Position) -> Taken<Effects> {
+    pub(super) fn effects(&mut self, unit: &Unit, position: &Position) -> Taken<Effects> {
         let mut effects = Effects::default();
         self.add_effects(&mut effects, unit, &position.levels, 0)?;
         if effects.vals > 0 {
@@ -40,7 +40,7 @@ impl Interpreter<'_> {
     }
 
     /// BASIC works out every operand, in the order of the text, so the text alone says what has been done.
-    pub fn add_effects(&mut self, effects: &mut Effects, unit: &Unit, levels: &[u16], depth: usize) -> Taken {
+    fn add_effects(&mut self, effects: &mut Effects, unit: &Unit, levels: &[u16], depth: usize) -> Taken {
         let reached = levels.first().copied().unwrap_or(u16::MAX);
         let mut functions = Vec::new();
         effects.nodes += unit.len() as u32;
@@ -70,14 +70,14 @@ impl Interpreter<'_> {
     }
 
     /// What DEFADD is for a function, and its body.
-    pub fn function_body(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
+    pub(super) fn function_body(&mut self, letter: u8, kind: Kind) -> Taken<(u16, Unit)> {
         let definition = self.program().find_definition(letter, kind).ok_or(Stopped::Declined)?;
         let parsed = parse_expression(self.layout.family, self.board.memory.from(definition.body));
         Ok((definition.defadd, Unit { start: definition.body, parsed }))
     }
 
     /// The keywords in some text, whose hidden numbers are passed over.
-    pub fn keywords(&self, mut text: &[u8]) -> Vec<Word> {
+    pub(super) fn keywords(&self, mut text: &[u8]) -> Vec<Word> {
         let mut words = Vec::new();
         while let [code, rest @ ..] = text {
             words.extend(Word::from_code(self.layout.family, *code));
@@ -130,7 +130,7 @@ impl Interpreter<'_> {
     }
 
     /// Turns SEED back.
-    pub fn undo_draws(&mut self, draws: u32) {
+    pub(super) fn undo_draws(&mut self, draws: u32) {
         let mut state = u64::from(self.board.memory.word(self.layout.seed)) + 1;
         for _ in 0..draws {
             state = state * INVERSE_OF_75 % MODULUS;

@@ -8,7 +8,7 @@ use super::position::Position;
 use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 
 /// DRW-STEPS, and ARC-END, which draws the last chord.
 const FIRST_CHORD: u16 = 0x2420;
@@ -18,7 +18,7 @@ const LINE_DRAWN: u16 = 0x247A;
 const UNCOUNTED: [u16; 5] = [0x2347, 0x23C4, 0x2467, 0x2471, LINE_DRAWN];
 
 impl Interpreter<'_> {
-    pub fn take_up_figure(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_figure(&mut self, running: &Running) -> Taken {
         let Running { trace, unit, first, .. } = running;
         // Each ends by dropping its temporary colours.
         if trace.places.len() == 3 && matches!(trace.pc(), 0x22E2 | LINE_DRAWN | 0x0D4D..=0x0D6A) {

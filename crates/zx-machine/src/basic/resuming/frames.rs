@@ -9,8 +9,7 @@ use super::scanner::{USR, binary_word, change};
 use super::statement::Unit;
 use crate::basic::index::array_slot;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 
 /// RST 20, called as a routine.
 const NEXT_CHARACTER: u16 = 0x0020;
@@ -20,14 +19,14 @@ const IS_NEW: u8 = 0x02;
 
 impl Interpreter<'_> {
     /// An address in this ROM, given the Spectrum's and the ZX81's.
-    pub fn either(&self, spectrum: u16, zx81: u16) -> u16 {
+    pub(super) fn either(&self, spectrum: u16, zx81: u16) -> u16 {
         if self.layout.family.is_zx81() { zx81 } else { address(self.layout.family, spectrum) }
     }
 
     /// From the statement's own return address to the calculator's HL', for a USR. `positions` are where CH ADD stands
     /// in the statement and in each function on the way to it. There are none for a USR in a subscript or an argument,
     /// or in an operand that is not the last of one of the usual commands.
-    pub fn usr_frames(&mut self, unit: &Unit, positions: &[u16], depth: u16) -> Option<Vec<u16>> {
+    pub(super) fn usr_frames(&mut self, unit: &Unit, positions: &[u16], depth: u16) -> Option<Vec<u16>> {
         let (units, mut cuts) = self.levels(unit, positions).ok()?;
         let innermost = &units[cuts.len()].1;
         let is_there =
@@ -110,7 +109,7 @@ impl Interpreter<'_> {
 
     /// Leaves DEST, STRLEN and FLAGX as CLASS-01 does for a place whose name is at or after an address. Those of an
     /// element or a slice are there already.
-    pub fn aim(&mut self, place: &Place, name: u16) {
+    pub(super) fn aim(&mut self, place: &Place, name: u16) {
         let found = match place {
             Place::Number(name) => {
                 let slot = self.basic.index.slot_of(name);

@@ -10,10 +10,8 @@ use super::statement::Unit;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::Wait;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::codes;
 use crate::memory::codes_zx81::{CURSOR, NEWLINE};
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, codes, sv, sv81};
 
 /// Where the items return in INPUT.
 const ITEMS_DONE: u16 = 0x209D;
@@ -23,7 +21,7 @@ const ASKING: u16 = 0x213A;
 const SHOWN: [u16; 2] = [0x10AF, 0x216D];
 
 impl Interpreter<'_> {
-    pub fn take_up_input(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_input(&mut self, running: &Running) -> Taken {
         let Running { trace, unit, position, first } = running;
         let at = position.in_statement();
         let memory = &self.board.memory;
@@ -182,7 +180,7 @@ impl Interpreter<'_> {
     }
 
     /// A ZX81 leaves INPUT for its main editor, with the position of PRINT in T ADDR. The addresses are its own.
-    pub fn take_up_input_zx81(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_input_zx81(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
         let pc = running.trace.cpu.pc;
         let is_framed = trace.words[0] == self.layout.report_routine;

@@ -7,9 +7,7 @@ use zx_z80::{Pair, Register};
 use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::map::has_128_roms;
-use crate::memory::sysvars::{sv81, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, has_128_roms, sv81, sv128};
 
 const AFTER_KEYBOARD: u16 = 0x004D;
 /// What the 128 calls in the place of KEYBOARD.
@@ -19,7 +17,7 @@ const WITHIN_PICTURE: [u16; 5] = [0x0241, 0x0281, 0x028B, 0x028F, 0x02B0];
 
 impl Interpreter<'_> {
     /// In SLOW, a ZX81's picture has the program's main registers under it.
-    pub fn leave_picture(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn leave_picture(&mut self, trace: &StackTrace) -> Taken {
         let pc = trace.cpu.pc;
         require(self.board.memory.flag(sv81::IS_SLOW))?;
         // How many of the four it has on the stack, and how many words lie over them.
@@ -51,7 +49,7 @@ impl Interpreter<'_> {
     }
 
     /// The keyboard is read again at the next interrupt.
-    pub fn leave_interrupt(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn leave_interrupt(&mut self, trace: &StackTrace) -> Taken {
         if has_128_roms(self.board.computer().hardware) && self.board.page_at(0) == Page::Rom(0) {
             return self.leave_first_rom_restart(trace);
         }
@@ -98,7 +96,7 @@ impl Interpreter<'_> {
     }
 
     /// BEEPER and PAUSE have all that they need in their registers.
-    pub fn finish_wait(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_wait(&mut self, trace: &StackTrace) -> Taken {
         let count = trace.pair(Pair::BC);
         match trace.pc() {
             0x03B5..=0x03B7 => self.serve_past(0, Service::Beeper),

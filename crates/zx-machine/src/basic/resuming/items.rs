@@ -8,7 +8,7 @@ use super::position::Position;
 use super::statement::Unit;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 
 /// Where PRINT-2 returns in PRINT, and where an item returns in PRINT-2.
 const ITEMS_DONE: u16 = 0x1FDB;
@@ -16,7 +16,7 @@ const ITEM_DONE: u16 = 0x1FED;
 
 impl Interpreter<'_> {
     /// The node after the last item or separator that is done. An item that ends at the position may be, or not.
-    pub fn first_undone(&self, running: &Running, position: u16, is_item_done: bool) -> usize {
+    fn first_undone(&self, running: &Running, position: u16, is_item_done: bool) -> usize {
         let unit = &running.unit;
         let mut next = running.first + 1;
         for (index, node) in unit.nodes().enumerate().skip(next) {
@@ -46,14 +46,14 @@ impl Interpreter<'_> {
     }
 
     /// The ROM is between items, or in a separator that has yet to print.
-    pub fn go_on_between_items(&mut self, running: &Running, position: u16) -> Taken {
+    pub(super) fn go_on_between_items(&mut self, running: &Running, position: u16) -> Taken {
         let next = self.first_undone(running, position, true);
         self.settle(running.trace.top);
         self.go_on_from(&running.unit, if next == running.first + 1 { running.first } else { next })
     }
 
     /// The ROM is in an item that has yet to print, or that does no harm by printing again.
-    pub fn redo_item(&mut self, running: &Running) -> Taken {
+    pub(super) fn redo_item(&mut self, running: &Running) -> Taken {
         let next = self.first_undone(running, running.position.in_statement(), false);
         self.redo(running, if next == running.first + 1 { running.first } else { next })
     }
@@ -72,7 +72,7 @@ impl Interpreter<'_> {
         self.go_on_in_channel(&rest)
     }
 
-    pub fn take_up_print(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_print(&mut self, running: &Running) -> Taken {
         match running.trace.places[2..] {
             [ITEMS_DONE] | [0x1FDE, ..] => {
                 self.settle(running.trace.top);
@@ -86,7 +86,7 @@ impl Interpreter<'_> {
     }
 
     /// PRINT-2 (1FDF), whose own place is at an index of the trace.
-    pub fn take_up_items(&mut self, running: &Running, index: usize) -> Taken {
+    pub(super) fn take_up_items(&mut self, running: &Running, index: usize) -> Taken {
         if matches!(running.trace.places[index..], [ITEM_DONE, _, ..]) {
             return self.take_up_item(running, index + 1);
         }
@@ -95,7 +95,7 @@ impl Interpreter<'_> {
     }
 
     /// PR-ITEM-1 (1FFC), likewise.
-    pub fn take_up_item(&mut self, running: &Running, index: usize) -> Taken {
+    pub(super) fn take_up_item(&mut self, running: &Running, index: usize) -> Taken {
         let trace = running.trace;
         let place = trace.places[index];
         if matches!(place, 0x1FFC..=0x2022 | 0x2024..=0x2039) {
@@ -111,7 +111,7 @@ impl Interpreter<'_> {
     }
 
     /// The addresses are the ZX81's own.
-    pub fn take_up_print_zx81(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_print_zx81(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
         let is_pc = trace.words.len() == 2;
         if trace.is_scanning() {
@@ -138,7 +138,7 @@ impl Interpreter<'_> {
     }
 
     /// READ (1DEC) keeps its own place in X PTR while CH ADD is in the DATA.
-    pub fn take_up_read(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_read(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
         let kept = self.board.memory.word(sv::X_PTR);
         let is_pc = trace.places.len() == 3;

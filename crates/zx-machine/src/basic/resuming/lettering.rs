@@ -6,9 +6,7 @@
 use zx_board::{Board, CHUNK};
 use zx_model::Family;
 
-use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv;
+use crate::memory::{Layout, cell_address, sv};
 
 type Glyph = [u8; 8];
 

@@ -7,8 +7,7 @@ use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::code::op::{Action, Op};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::codes;
-use crate::memory::sysvars::sv81;
+use crate::memory::{codes, sv81};
 
 /// Where OUT-LINE returns in LIST.
 const LINE_LISTED: u16 = 0x1838;
@@ -33,7 +32,7 @@ fn digits(places: &[u16], second_byte: u16, returns: [u16; 4]) -> Listed {
 }
 
 impl Interpreter<'_> {
-    pub fn take_up_list(&mut self, running: &Running) -> Taken {
+    pub(super) fn take_up_list(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
         let zx81 = self.layout.family.is_zx81();
         let Some(listed) = (if zx81 { self.listed_zx81(trace)? } else { self.listed(trace)? }) else {

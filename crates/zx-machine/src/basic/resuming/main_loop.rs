@@ -8,9 +8,7 @@ use super::stack_trace::{STATEMENT_DONE, StackTrace};
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::control::{Leave, Outlet};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::map::runs_128_basic;
-use crate::memory::sysvars::{DIRECT, STACK_END_MARKER, sv, sv81, sv128, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DIRECT, STACK_END_MARKER, runs_128_basic, sv, sv81, sv128, timex};
 use crate::report::Error;
 use crate::stop::Stop;
 
@@ -21,7 +19,7 @@ const BETWEEN_LINES: std::ops::RangeInclusive<u16> = 0x066C..=0x06DD;
 
 impl Interpreter<'_> {
     /// IF drops the statement's return address before it tests its condition.
-    pub fn is_testing_condition(&self, trace: &StackTrace) -> bool {
+    fn is_testing_condition(&self, trace: &StackTrace) -> bool {
         let is_there = |place: &u16| (0x1CF1..=0x1D00).contains(place);
         trace.places.get(1).is_some_and(is_there)
             || (!trace.has(STATEMENT_DONE)
@@ -29,15 +27,15 @@ impl Interpreter<'_> {
     }
 
     /// Whether a Spectrum is running its program with no statement's return address on the stack.
-    pub fn is_unframed(&self, trace: &StackTrace) -> bool {
+    pub(super) fn is_unframed(&self, trace: &StackTrace) -> bool {
         matches!(trace.places.get(1), Some(0x1B28..=0x1B40 | 0x1B76..=0x1BFE)) || self.is_testing_condition(trace)
     }
 
-    pub fn has_frame_zx81(&self, trace: &StackTrace) -> bool {
+    pub(super) fn has_frame_zx81(&self, trace: &StackTrace) -> bool {
         BETWEEN_LINES.contains(&trace.words[0]) || self.board.memory.flag(sv81::INPUTTING)
     }
 
-    pub fn take_up_basic(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn take_up_basic(&mut self, trace: &StackTrace) -> Taken {
         if self.layout.family.is_zx81() {
             return self.take_up_basic_zx81(trace);
         }
@@ -75,7 +73,7 @@ impl Interpreter<'_> {
     }
 
     /// An error has been stored, or is about to be, and the stack is being dropped.
-    pub fn finish_error(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_error(&mut self, trace: &StackTrace) -> Taken {
         let stored = self.board.memory.byte(self.layout.err_nr);
         let depth = trace.words.len();
         let code = match (self.layout.family.is_zx81(), trace.cpu.pc) {
@@ -101,7 +99,7 @@ impl Interpreter<'_> {
     }
 
     /// GO SUB and RETURN rebuild the top of the stack, with its words in their registers meanwhile.
-    pub fn finish_subroutine(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_subroutine(&mut self, trace: &StackTrace) -> Taken {
         let top = trace.top;
         let sp = trace.cpu.sp;
         let de = trace.pair(DE);
@@ -132,20 +130,20 @@ impl Interpreter<'_> {
     }
 
     /// Takes a GO SUB's entry off the stack, and does the statement again.
-    pub fn repeat_go_sub(&mut self, top: u16) -> Taken {
+    pub(super) fn repeat_go_sub(&mut self, top: u16) -> Taken {
         let before = top.wrapping_add(if self.layout.family.is_zx81() { 2 } else { 3 });
         self.board.memory.copy(top, before, 2);
         self.repeat_statement(before)
     }
 
-    pub fn return_to(&mut self, top: u16, line: u16, statement: u8) -> Taken {
+    pub(super) fn return_to(&mut self, top: u16, line: u16, statement: u8) -> Taken {
         self.settle(top);
         self.sequencer().set_jump(line, statement);
         Ok(self.leave_statement(Leave::End)?)
     }
 
     /// No program is running.
-    pub fn take_up_main_loop(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn take_up_main_loop(&mut self, trace: &StackTrace) -> Taken {
         let zx81 = self.layout.family.is_zx81();
         let pc = trace.cpu.pc;
         let is_starting = if zx81 {

@@ -8,7 +8,7 @@ use super::addresses::POINTERS_DEEPER;
 use super::stack_trace::StackTrace;
 use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, sv81};
+use crate::memory::{sv, sv81};
 
 /// Where POINTERS returns in MAKE-ROOM and in RECLAIM-2.
 const MAKING: u16 = 0x165D;
@@ -18,7 +18,7 @@ const TIMEX_PRELUDE: std::ops::RangeInclusive<u16> = 0x12CC..=0x12E3;
 
 impl Interpreter<'_> {
     /// Does the rest of an LDIR, or with a step of -1 of an LDDR.
-    pub fn finish_block_move(&mut self, step: i16) {
+    pub(super) fn finish_block_move(&mut self, step: i16) {
         let [mut from, mut to, count] = [HL, DE, BC].map(|pair| self.board.cpu.get(pair));
         for _ in 0..count {
             self.board.write(to, self.board.read(from));
@@ -31,12 +31,12 @@ impl Interpreter<'_> {
     }
 
     /// Whether the pointers and the bytes may be out of step.
-    pub fn is_moving(&self, trace: &StackTrace) -> bool {
+    pub(super) fn is_moving(&self, trace: &StackTrace) -> bool {
         let is_in_timex_pointers = self.layout.family == Family::Ts2068 && (0x12CA..=0x131D).contains(&trace.cpu.pc);
         is_in_timex_pointers || matches!(trace.pc(), 0x165D..=0x168E | 0x19E8..=0x19FA)
     }
 
-    pub fn finish_move(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_move(&mut self, trace: &StackTrace) -> Taken {
         let [bc, de, hl] = [BC, DE, HL].map(|pair| trace.pair(pair));
         let stack_end = self.board.memory.word(self.layout.stkend);
         match trace.pc() {

@@ -16,7 +16,7 @@ fn exponent(power: u8) -> Vec<u8> {
 
 impl Interpreter<'_> {
     /// A Spectrum has C digits from HL. B counts those before the point, and then the zeros after it.
-    pub fn finish_number(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_number(&mut self, trace: &StackTrace) -> Taken {
         let pc = trace.pc();
         let [a, b, c, d] = [A, B, C, D].map(|register| trace.cpu[register]);
         let start = trace.pair(HL).wrapping_sub((pc == 0x2F58).into());
@@ -52,7 +52,7 @@ impl Interpreter<'_> {
     }
 
     /// A ZX81 has its digits from HL down. B counts those before the point or the zeros after it, or is the exponent.
-    pub fn finish_number_zx81(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_number_zx81(&mut self, trace: &StackTrace) -> Taken {
         let pc = trace.cpu.pc;
         let b = trace.cpu[B];
         let mut at = trace.pair(HL);

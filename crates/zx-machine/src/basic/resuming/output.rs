@@ -10,9 +10,7 @@ use super::stack_trace::StackTrace;
 use super::unwind::{CHANNEL_DONE, Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::memory::codes;
-use crate::memory::sysvars::sv;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, codes, sv};
 
 /// Where PO-ANY returns, to store the position.
 const STORE: u16 = 0x0ADC;
@@ -30,7 +28,7 @@ impl StackTrace {
 }
 
 impl Interpreter<'_> {
-    pub fn finish_output(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_output(&mut self, trace: &StackTrace) -> Taken {
         match trace.pc() {
             0x0010 | 0x15EF..=0x1600 | 0x162C => self.finish_restart(trace),
             0x0B03..=0x0B23 => self.serve_past(0, Service::FetchPosition),
@@ -82,7 +80,7 @@ impl Interpreter<'_> {
     }
 
     /// Prints codes through the channel, with the registers as they are, and returns.
-    pub fn print_for_caller(&mut self, codes: &[u8]) -> Taken {
+    pub(super) fn print_for_caller(&mut self, codes: &[u8]) -> Taken {
         self.channels().print_all(codes)?;
         self.return_past(0)
     }

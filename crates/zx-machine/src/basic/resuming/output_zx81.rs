@@ -10,8 +10,7 @@ use super::unwind::{Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::zx81::rows::row_length;
 use crate::memory::codes_zx81::{NEWLINE, ZERO};
-use crate::memory::sysvars::sv81;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, sv81};
 
 /// Where SCROLL's room returns.
 const SCROLL_ROOM: u16 = 0x0C19;
@@ -25,7 +24,7 @@ impl StackTrace {
 }
 
 impl Interpreter<'_> {
-    pub fn finish_output_zx81(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_output_zx81(&mut self, trace: &StackTrace) -> Taken {
         match trace.cpu.pc {
             0x0010..=0x0014 | 0x07EB..=0x0807 => self.finish_restart_zx81(trace),
             0x0808..=0x084E => self.finish_character(trace),
@@ -184,7 +183,7 @@ impl Interpreter<'_> {
     }
 
     /// The same, where it has got as far as RECLAIM-1.
-    pub fn finish_scroll_zx81(&mut self, trace: &StackTrace) -> Taken<bool> {
+    pub(super) fn finish_scroll_zx81(&mut self, trace: &StackTrace) -> Taken<bool> {
         let is_reclaiming = matches!(trace.words.get(1), Some(0x0A5D | 0x0A60));
         if is_reclaiming {
             self.board.cpu.sp = trace.top;

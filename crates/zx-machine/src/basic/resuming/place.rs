@@ -11,8 +11,7 @@ use crate::basic::code::cache::Pc;
 use crate::basic::control::{Phase, Then, Wait};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::UsrCall;
-use crate::memory::sysvars::{sv, sv81, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81, sv128};
 use crate::shared::breakpoints::Breakpoints;
 use crate::stop::{Limit, Stop};
 

@@ -4,7 +4,7 @@ use zx_z80::Pair::{DE, HL};
 
 use super::stack_trace::{RE_ENTRY, StackTrace};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, sv81};
+use crate::memory::{sv, sv81};
 
 /// Where the body of a function returns. The caller's DEFADD and CH ADD lie under it.
 pub const BODY_DONE: u16 = 0x289F;
@@ -98,7 +98,7 @@ impl Interpreter<'_> {
     }
 
     /// Puts back what FN, STR$ and INKEY$# change while they work, and what a control code has left half done.
-    pub fn put_back_borrowed(&mut self, trace: &StackTrace) {
+    pub(super) fn put_back_borrowed(&mut self, trace: &StackTrace) {
         let last = trace.places.len() - 1;
         let saved = |places: &[u16], within: std::ops::RangeInclusive<u16>, back: u16, nth: usize| {
             let is_there = |&index: &usize| places[index] == back || (index == last && within.contains(&places[index]));
@@ -136,7 +136,7 @@ impl Interpreter<'_> {
     }
 
     /// A control code that has yet to get its operands is sent again.
-    pub fn forget_control_code(&mut self) {
+    pub(super) fn forget_control_code(&mut self) {
         let routines = self.layout.routines();
         let output = self.board.memory.word(self.board.memory.word(sv::CURCHL));
         if !self.layout.family.is_zx81() && [routines.first_of_two, routines.last_operand].contains(&output) {

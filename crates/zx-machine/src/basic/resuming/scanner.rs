@@ -48,12 +48,12 @@ pub fn change(node: &Node) -> Option<(usize, usize)> {
 }
 
 impl Interpreter<'_> {
-    pub fn usr_word(&self) -> u16 {
+    pub(super) fn usr_word(&self) -> u16 {
         if self.layout.family.is_zx81() { 0x10E9 } else { 0x10ED }
     }
 
     /// What the scanner stacks for an operator or a function of a number, until its operand is whole.
-    pub fn operator_word(&self, node: &Node) -> Option<u16> {
+    pub(super) fn operator_word(&self, node: &Node) -> Option<u16> {
         let family = self.layout.family;
         let word = match *node {
             Node::Binary(operator, Kind::Number) => return Some(binary_word(operator)),
@@ -104,7 +104,13 @@ impl Interpreter<'_> {
 
     /// The first node that the scanner has yet to do, of an expression that begins at `from`, and how many values the
     /// nodes before it have left on the calculator stack.
-    pub fn next_node(&self, trace: &StackTrace, unit: &Unit, from: usize, position: u16) -> Taken<(usize, usize)> {
+    pub(super) fn next_node(
+        &self,
+        trace: &StackTrace,
+        unit: &Unit,
+        from: usize,
+        position: u16,
+    ) -> Taken<(usize, usize)> {
         let first = (from..unit.len()).find(|&index| unit.reach(index) >= position).ok_or(Stopped::Declined)?;
         let word_at = |index: usize| unit.node(index).and_then(|node| self.operator_word(node));
         // An operand, and then the operators that are applied as the next one is met.

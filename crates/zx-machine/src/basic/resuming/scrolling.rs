@@ -8,9 +8,7 @@ use super::stack_trace::StackTrace;
 use super::unwind::{STACK_BC, Stopped, Taken, require};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
-use crate::memory::display::cell_address;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, cell_address, sv};
 
 /// CL-SET, through which PO-SCR returns.
 const SET_POSITION: u16 = 0x0DD9;
@@ -20,7 +18,7 @@ const ROWS_MOVED: u8 = 23;
 const BOTTOM_ATTRIBUTES: u16 = sv::ATTRIBUTES + 32 * 23;
 
 impl Interpreter<'_> {
-    pub fn finish_scroll(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_scroll(&mut self, trace: &StackTrace) -> Taken {
         let frame = trace.depth_of(&[SET_POSITION]);
         if let Some(depth) = frame.filter(|&depth| self.is_asking(trace, depth)) {
             return self.ask_again(trace, depth);

@@ -6,9 +6,7 @@ use zx_board::{Board, Page};
 use zx_z80::{Cpu, Pair};
 
 use super::addresses::{TAIL, place, place_in_first_rom};
-use crate::memory::layout::Layout;
-use crate::memory::map::has_128_roms;
-use crate::memory::sysvars::sv128;
+use crate::memory::{Layout, has_128_roms, sv128};
 
 /// STMT-RET, through which every statement of a Spectrum returns.
 pub const STATEMENT_DONE: u16 = 0x1B76;

@@ -9,9 +9,7 @@ use crate::basic::code::cache::Pc;
 use crate::basic::code::op::{Op, Origin};
 use crate::basic::control::{Leave, Phase};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::codes;
-use crate::memory::sysvars::{DIRECT, sv, sv81, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DIRECT, codes, sv, sv81, sv128};
 use crate::report::Error;
 
 /// A statement or an expression, as it stands in memory.
@@ -69,12 +67,12 @@ impl Unit {
 }
 
 impl Interpreter<'_> {
-    pub fn unit_at(&self, start: u16) -> Unit {
+    fn unit_at(&self, start: u16) -> Unit {
         Unit { start, parsed: parse_statement(self.layout.family, self.board.memory.from(start)) }
     }
 
     /// The node that begins the command at a position. On the ZX81, that may follow THEN.
-    pub fn command_at(&self, unit: &Unit, position: u16) -> usize {
+    pub(super) fn command_at(&self, unit: &Unit, position: u16) -> usize {
         let is_begun = |&index: &usize| unit.word(index).is_some() && unit.reach(index) < position;
         (0..unit.len()).rfind(is_begun).unwrap_or_default()
     }
@@ -114,7 +112,7 @@ impl Interpreter<'_> {
     }
 
     /// The statement that PPC and SUBPPC name.
-    pub fn running_statement(&mut self) -> Taken<Unit> {
+    pub(super) fn running_statement(&mut self) -> Taken<Unit> {
         let start = self.statement_start(self.map().site().statement)?.ok_or(Stopped::Declined)?;
         let start = if self.layout.family.is_zx81() { start } else { self.program().skip_blanks(start) };
         Ok(self.unit_at(start))
@@ -144,7 +142,7 @@ impl Interpreter<'_> {
     }
 
     /// Goes to the start of a statement of the running line, or past its last to the next line.
-    pub fn begin_statement(&mut self, number: u8) -> Taken {
+    pub(super) fn begin_statement(&mut self, number: u8) -> Taken {
         let (text, next) = self.running_line()?;
         if self.layout.family.is_zx81() {
             let is_direct = self.map().site().line == DIRECT;
@@ -161,7 +159,7 @@ impl Interpreter<'_> {
     }
 
     /// Empties the workspace. A ZX81's command stands at the start of that, and is kept.
-    pub fn drop_working(&mut self) {
+    pub(super) fn drop_working(&mut self) {
         self.workspace().clear_workspace();
         if self.layout.family.is_zx81() && self.map().site().line == DIRECT {
             self.keep_first_line();
@@ -169,7 +167,7 @@ impl Interpreter<'_> {
     }
 
     /// Ends the workspace after its first line, and returns where that line ends.
-    pub fn keep_first_line(&mut self) -> u16 {
+    pub(super) fn keep_first_line(&mut self) -> u16 {
         let family = self.layout.family;
         let mut at = self.board.memory.word(self.layout.worksp);
         while self.board.memory.byte(at) != end_of_line(family) && at < u16::MAX - 6 {
@@ -181,7 +179,7 @@ impl Interpreter<'_> {
     }
 
     /// Compiles some nodes of the running statement, or with `defadd` of a function, for one use.
-    pub fn compile(&mut self, unit: &Unit, defadd: u16, last: Op) -> Pc {
+    pub(super) fn compile(&mut self, unit: &Unit, defadd: u16, last: Op) -> Pc {
         let edit_line = self.board.memory.word(self.layout.e_line);
         match unit.start.checked_sub(edit_line) {
             Some(offset) => self.compiler().compile_nodes(&unit.parsed, Origin::EditLine, offset, defadd, last),
@@ -190,7 +188,7 @@ impl Interpreter<'_> {
     }
 
     /// Makes these nodes all that the running statement has left to do. The calculator stack stays as it is.
-    pub fn go_on_with(&mut self, unit: &Unit) -> Taken {
+    pub(super) fn go_on_with(&mut self, unit: &Unit) -> Taken {
         self.begin_statement(self.map().site().statement)?;
         let id = self.basic.control.registers.statement;
         self.compiler().compile_statement(id);
@@ -202,7 +200,7 @@ impl Interpreter<'_> {
     }
 
     /// The same with nothing on that stack. A ZX81 would forget between lines that it is printing to its printer.
-    pub fn go_on_from(&mut self, unit: &Unit, first: usize) -> Taken {
+    pub(super) fn go_on_from(&mut self, unit: &Unit, first: usize) -> Taken {
         self.drop_working();
         if first == 0 {
             return self.begin_statement(self.map().site().statement);
@@ -210,7 +208,7 @@ impl Interpreter<'_> {
         self.go_on_in_channel(&unit.rest(first))
     }
 
-    pub fn go_on_in_channel(&mut self, unit: &Unit) -> Taken {
+    pub(super) fn go_on_in_channel(&mut self, unit: &Unit) -> Taken {
         let is_to_printer = self.board.memory.flag(sv81::TO_PRINTER);
         self.go_on_with(unit)?;
         if self.layout.family.is_zx81() {
@@ -220,14 +218,14 @@ impl Interpreter<'_> {
     }
 
     /// Does these nodes now.
-    pub fn work_out(&mut self, unit: &Unit) -> Taken {
+    pub(super) fn work_out(&mut self, unit: &Unit) -> Taken {
         self.go_on_with(unit)?;
         let end = self.end_of_aside();
         require(self.finish_call(end)?)
     }
 
     /// The statement is done, and has asked for any jump that it makes.
-    pub fn end_statement(&mut self, unit: &Unit) -> Taken {
+    pub(super) fn end_statement(&mut self, unit: &Unit) -> Taken {
         self.drop_working();
         self.board.memory.set_word(self.layout.ch_add, if self.layout.family.is_zx81() { 0 } else { unit.end() });
         Ok(self.leave_statement(Leave::End)?)

@@ -7,10 +7,7 @@ use zx_board::{Board, CHUNK, Page};
 use zx_model::Hardware;
 use zx_z80::Pair;
 
-use crate::memory::layout::{DISPATCHER, Layout, ROM_SWAPPER};
-use crate::memory::map::runs_128_basic;
-use crate::memory::sysvars::{sv, sv128, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DISPATCHER, Layout, ROM_SWAPPER, runs_128_basic, sv, sv128, timex};
 
 /// In the 128's spare stack, and at the far end of the TS2068's stack.
 const PLACE_128: u16 = 0x5BC0;

@@ -10,9 +10,7 @@ use super::stack_trace::{RE_ENTRY, STATEMENT_DONE, StackTrace};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::holds_code;
 use crate::basic::services::registers::After;
-use crate::memory::layout::ROM_SWAPPER;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, ROM_SWAPPER, sv};
 use crate::need::Lack;
 use crate::report::{Error, Flow};
 
@@ -49,7 +47,7 @@ type Rule<'a> = fn(&mut Interpreter<'a>, &StackTrace) -> Taken;
 
 impl<'a> Interpreter<'a> {
     /// The place in the Spectrum's ROM for a word.
-    pub fn place(&self, word: u16) -> u16 {
+    pub(super) fn place(&self, word: u16) -> u16 {
         place(self.layout.family, word)
     }
 
@@ -58,14 +56,14 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Drops some words from the machine stack, and returns through the next.
-    pub fn return_past(&mut self, words: usize) -> Taken {
+    pub(super) fn return_past(&mut self, words: usize) -> Taken {
         self.board.cpu.sp = self.board.cpu.sp.wrapping_add(2 * words as u16);
         self.board.cpu.pc = self.board.pop();
         Ok(())
     }
 
     /// Drops some words, and lets a service do the routine's work and return.
-    pub fn serve_past(&mut self, words: usize, service: Service) -> Taken {
+    pub(super) fn serve_past(&mut self, words: usize, service: Service) -> Taken {
         self.board.cpu.sp = self.board.cpu.sp.wrapping_add(2 * words as u16);
         self.board.cpu.pc = self.address(service);
         if self.serve(service)? == After::Return {
@@ -212,14 +210,14 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Whether KEY-INPUT has taken a key, which the caller of WAIT-KEY has yet to see.
-    pub fn has_taken_key(&self, trace: &StackTrace) -> bool {
+    pub(super) fn has_taken_key(&self, trace: &StackTrace) -> bool {
         let is_returning = matches!(trace.pc(), CHANNEL_DONE..=0x1600 | 0x15E1) && trace.has(0x15E1);
         let has_carry = trace.pair(Pair::AF) & u16::from(zx_z80::flag::CARRY) != 0;
         (0x10BC..=0x111C).contains(&trace.pc()) || trace.has(0x10C4) || (is_returning && has_carry)
     }
 
     /// Puts back any such key, and the registers that a channel's routine for input has exchanged.
-    pub fn leave_key_input(&mut self, trace: &StackTrace) {
+    pub(super) fn leave_key_input(&mut self, trace: &StackTrace) {
         if self.has_taken_key(trace) {
             self.board.memory.set_flag(sv::NEW_KEY, true);
         }

@@ -16,7 +16,7 @@ use crate::basic::code::cache::Routine;
 use crate::basic::code::op::{Action, Op};
 use crate::basic::control::Then;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, timex};
+use crate::memory::{sv, timex};
 
 /// A statement or the body of a function, after the DEFADD that it is run with.
 type Level = (u16, Unit);
@@ -37,7 +37,7 @@ enum Progress {
 
 impl Interpreter<'_> {
     /// USR's last steps into the code, and the TS2068's out of it.
-    pub fn finish_usr(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn finish_usr(&mut self, trace: &StackTrace) -> Taken {
         let is_timex = self.layout.family == Family::Ts2068;
         match (trace.pc(), trace.cpu.pc) {
             (0x34BA, _) => {
@@ -129,7 +129,7 @@ impl Interpreter<'_> {
     }
 
     /// Some USRs have their operands, from a node on. Tells whether any has been called, and so has been gone past.
-    pub fn go_on_past_usr(&mut self, running: &Running, from: usize, calls: u32) -> Taken<bool> {
+    pub(super) fn go_on_past_usr(&mut self, running: &Running, from: usize, calls: u32) -> Taken<bool> {
         let Running { trace, unit, position, .. } = running;
         let (units, cuts) = self.levels(unit, &position.levels)?;
         let innermost = units.last().map(|(_, unit)| unit).ok_or(Stopped::Declined)?;
@@ -205,7 +205,7 @@ impl Interpreter<'_> {
     }
 
     /// Goes on with the number at the bottom of the calculator stack for the operand of the first node.
-    pub fn go_on_with_first_value(&mut self, top: u16, rest: &Unit) -> Taken {
+    pub(super) fn go_on_with_first_value(&mut self, top: u16, rest: &Unit) -> Taken {
         let value = self.first_value();
         self.drop_working();
         self.workspace().push(value);
@@ -230,7 +230,7 @@ impl Interpreter<'_> {
     }
 
     /// The statement and the body of each function that has been entered, with their DEFADD, and the node of each call.
-    pub fn levels(&mut self, unit: &Unit, positions: &[u16]) -> Taken<(Vec<Level>, Vec<usize>)> {
+    pub(super) fn levels(&mut self, unit: &Unit, positions: &[u16]) -> Taken<(Vec<Level>, Vec<usize>)> {
         let (mut units, mut cuts) = (vec![(0, unit.clone())], Vec::new());
         for &position in &positions[..positions.len() - 1] {
             let caller = &units[cuts.len()].1;
@@ -284,7 +284,7 @@ impl Interpreter<'_> {
     }
 
     /// Code that was running in the snapshot has returned its result.
-    pub fn return_to_statement(&mut self, trace: &StackTrace) -> Taken {
+    pub(super) fn return_to_statement(&mut self, trace: &StackTrace) -> Taken {
         let Ok(unit) = self.running_statement() else { return Ok(self.return_from_usr()?) };
         let mut position = self.position(trace);
         require(position.val == Val::Idle)?;

@@ -8,8 +8,7 @@ use super::registers::After;
 use crate::basic::boot::CHANNELS_TS2068;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::DISPATCHER_MOVE;
-use crate::memory::layout::DISPATCHER;
-use crate::memory::sysvars::{sv, sv128, timex};
+use crate::memory::{DISPATCHER, sv, sv128, timex};
 use crate::report::Flow;
 
 // The TS2068's numbers for its banks.
@@ -26,7 +25,7 @@ const MOVED: u16 = DISPATCHER.end - SECOND_FILE.start;
 const OPENED: u16 = SECOND_FILE.end - DISPATCHER.end;
 
 impl Interpreter<'_> {
-    pub fn serve_banks(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_banks(&mut self, service: Service) -> Flow<Option<After>> {
         Ok(Some(match service {
             Service::SwapRoms => self.swap_roms(),
             Service::CallBasicRom => {

@@ -9,7 +9,7 @@ use zx_z80::Register::B;
 use super::prices::literal_cost;
 use crate::basic::code::op::Action;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// After this many literals, or a second, the calculator starts afresh where it was, so that a loop in it cannot hold
@@ -43,7 +43,7 @@ fn from_zx81(literal: u8) -> u8 {
 }
 
 impl Interpreter<'_> {
-    pub fn run_calculator(&mut self) -> Flow {
+    pub(super) fn run_calculator(&mut self) -> Flow {
         let mut at = self.board.pop();
         let work_limit = self.basic.meter.work + self.board.spec().hertz;
         self.board.memory.set(self.layout.breg, self.reg(B));
@@ -107,7 +107,7 @@ impl Interpreter<'_> {
     }
 
     /// Obeys a literal, as the Spectrum numbers them. Tells whether there is such a literal.
-    pub fn run_operation(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
+    pub(super) fn run_operation(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
         let truth = |value: bool| Ok(Number::truth(self.layout.family, value));
         let (yes, no) = (truth(true), truth(false));
         let choose = |value: bool| if value { yes } else { no };

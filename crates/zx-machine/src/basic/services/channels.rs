@@ -7,11 +7,11 @@ use zx_z80::Register::A;
 
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub fn serve_channel(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_channel(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let channel = self.board.memory.word(sv::CURCHL);
         let is_own = |offset| !self.layout.family.is_zx81() && self.board.memory.word_at(channel, offset) >= RAM;

@@ -8,13 +8,11 @@ use zx_z80::flag::ZERO;
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::memory::codes;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub fn serve_characters(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_characters(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         let [a, b] = [A, B].map(|register| self.reg(register));
@@ -105,7 +103,7 @@ impl Interpreter<'_> {
         Ok(Some(After::Return))
     }
 
-    pub fn given_spot(&self) -> Spot {
+    pub(super) fn given_spot(&self) -> Spot {
         Spot { row: self.reg(B), column: self.reg(C), address: self.pair(HL) }
     }
 
@@ -117,7 +115,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn give_spot(&mut self, Spot { row, column, address }: Spot) {
+    pub(super) fn give_spot(&mut self, Spot { row, column, address }: Spot) {
         self.set_pair(BC, u16::from_be_bytes([row, column]));
         self.set_pair(HL, address);
     }

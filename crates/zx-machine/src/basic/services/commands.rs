@@ -7,11 +7,11 @@ use zx_z80::Register::{A, D};
 
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{STACK_END_MARKER, sv};
+use crate::memory::{STACK_END_MARKER, sv};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
-    pub fn serve_command(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_command(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         if matches!(service, ClearBc | RestoreBc | RandomizeBc | GoToHl) {
             let operand = self.pair(if service == GoToHl { HL } else { BC });

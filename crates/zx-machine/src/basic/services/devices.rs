@@ -11,14 +11,13 @@ use crate::basic::stand_in::key_table;
 use crate::keyboard::key::Key;
 use crate::keyboard::legends::KeyMode;
 use crate::keyboard::scan::{CAPS, SYMBOL, Scan};
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv, sv81};
 use crate::report::Flow;
 use crate::stop::Stop;
 use zx_z80::Pair;
 
 impl Interpreter<'_> {
-    pub fn serve_device(&mut self, service: Service) -> Flow<After> {
+    pub(super) fn serve_device(&mut self, service: Service) -> Flow<After> {
         let [bc, de, hl] = [Pair::BC, Pair::DE, Pair::HL].map(|pair| self.pair(pair));
         match service {
             Service::Interrupt => {
@@ -75,7 +74,7 @@ impl Interpreter<'_> {
     }
 
     /// Beside BASIC, the interrupt routine does not use up a tap: BASIC has yet to look.
-    pub fn read_keyboard(&mut self) {
+    pub(super) fn read_keyboard(&mut self) {
         if self.basic.machine_code.interrupted.is_none() {
             self.devices().glance_at_keyboard();
         }
@@ -133,7 +132,7 @@ impl Interpreter<'_> {
     }
 
     /// Each key comes as for WAIT-KEY, and a script's answer for INPUT serves too.
-    pub fn edit_line_for_code(&mut self) -> Flow<After> {
+    pub(super) fn edit_line_for_code(&mut self) -> Flow<After> {
         self.editor().echo_edit_line();
         let key = match self.shared.keyboard.typed.pop_front() {
             Some(key) => key,

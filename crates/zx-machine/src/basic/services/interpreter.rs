@@ -7,7 +7,7 @@ use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 
 use crate::basic::interpreter::Interpreter;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 use crate::report;
 use crate::report::Flow;
 use zx_z80::Pair;
@@ -15,7 +15,7 @@ use zx_z80::Pair;
 const FIVE_BYTES: [zx_z80::Register; 5] = [A, E, D, C, B];
 
 impl Interpreter<'_> {
-    pub fn serve_interpreter(&mut self, service: Service) -> Flow {
+    pub(super) fn serve_interpreter(&mut self, service: Service) -> Flow {
         if !(self.serve_stack(service)? || self.serve_text(service)? || self.serve_room(service)?) {
             self.refuse_code();
         }
@@ -23,7 +23,7 @@ impl Interpreter<'_> {
     }
 
     /// The calculator leaves HL on the top value and DE just past it.
-    pub fn point_at_stack(&mut self) {
+    pub(super) fn point_at_stack(&mut self) {
         let end = self.board.memory.word(self.layout.stkend);
         self.set_pair(HL, end.wrapping_sub(5));
         self.set_pair(DE, end);
@@ -145,7 +145,7 @@ impl Interpreter<'_> {
     }
 
     /// Moves CH ADD on, and then past any blanks, and reads its character.
-    pub fn move_along_text(&mut self, by: u16) {
+    pub(super) fn move_along_text(&mut self, by: u16) {
         let from = self.board.memory.word(self.layout.ch_add).wrapping_add(by);
         let at = from.wrapping_add(next_significant(self.layout.family, self.board.memory.from(from)) as u16);
         self.board.memory.set_word(self.layout.ch_add, at);
@@ -157,7 +157,7 @@ impl Interpreter<'_> {
         );
     }
 
-    pub fn evaluate_for_code(&mut self, wanted: Option<Kind>) -> Flow {
+    pub(super) fn evaluate_for_code(&mut self, wanted: Option<Kind>) -> Flow {
         self.note_code_done();
         let at = self.board.memory.word(self.layout.ch_add);
         let Some((kind, length)) = self.evaluate_at(at)? else {
@@ -215,7 +215,7 @@ impl Interpreter<'_> {
         Ok(true)
     }
 
-    pub fn note_move(&mut self, at: u16) {
+    pub(super) fn note_move(&mut self, at: u16) {
         if at < self.board.memory.word(self.layout.program_end) {
             self.basic.code.outdate();
         }

@@ -10,8 +10,7 @@ use super::registers::After;
 use crate::basic::control::Wait;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::tape::load::CODE;
-use crate::memory::sysvars::sv;
-use crate::memory::values::Text;
+use crate::memory::{Text, sv};
 use crate::report::{self, Flow};
 use crate::shared::loader::load_bytes;
 use crate::shared::tape_job::HEADER_SIZE;
@@ -30,7 +29,7 @@ impl Interpreter<'_> {
         spectrum - if self.layout.family == zx_model::Family::Ts2068 { Service::TAPE_OFFSET } else { 0 }
     }
 
-    pub fn serve_edges(&mut self, service: Service) -> Option<After> {
+    pub(super) fn serve_edges(&mut self, service: Service) -> Option<After> {
         match service {
             Service::OneEdge => drop(self.find_edge(22)),
             Service::OneEdgeAfterWait => drop(self.find_edge(self.reg(A).wrapping_sub(1) as u64 + 1)),
@@ -133,7 +132,7 @@ impl Interpreter<'_> {
         self.jump(self.tape_address(Service::LoadByte))
     }
 
-    pub fn serve_loading(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_loading(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let [bc, de, hl, ix] = [BC, DE, HL, IX].map(|pair| self.pair(pair));
         match service {

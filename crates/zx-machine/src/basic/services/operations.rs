@@ -7,7 +7,7 @@ use zx_z80::Register::{A, B, C};
 
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 use crate::report::{Error, Flow};
 
 const EXCHANGE: u8 = 0x01;
@@ -23,7 +23,7 @@ fn operands_in_place(literal: u8) -> usize {
 }
 
 impl Interpreter<'_> {
-    pub fn serve_operation(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_operation(&mut self, service: Service) -> Flow<Option<After>> {
         let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
         let a = self.reg(A);
         match service {

@@ -7,15 +7,14 @@ use zx_z80::flag::ZERO;
 
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::sv81;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv81};
 
 /// T-states from the first IN of the keyboard's scan to its RET, and from there to the OUT that ends the sync pulse.
 const SCAN: u64 = 723;
 const AFTER_SCAN: u64 = 509;
 
 impl Interpreter<'_> {
-    pub fn serve_picture(&mut self, service: Service) -> Option<After> {
+    pub(super) fn serve_picture(&mut self, service: Service) -> Option<After> {
         use Service::*;
         if !self.layout.family.is_zx81() {
             return None;

@@ -16,11 +16,11 @@ pub enum After {
 }
 
 impl Interpreter<'_> {
-    pub fn reg(&self, register: Register) -> u8 {
+    pub(super) fn reg(&self, register: Register) -> u8 {
         self.board.cpu[register]
     }
 
-    pub fn set_reg(&mut self, register: Register, value: u8) {
+    pub(super) fn set_reg(&mut self, register: Register, value: u8) {
         self.board.cpu[register] = value;
     }
 
@@ -28,31 +28,31 @@ impl Interpreter<'_> {
         self.board.cpu.get(pair)
     }
 
-    pub fn set_pair(&mut self, pair: Pair, value: u16) {
+    pub(super) fn set_pair(&mut self, pair: Pair, value: u16) {
         self.board.cpu.set(pair, value);
     }
 
-    pub fn set_flags(&mut self, carry: bool, zero: bool) {
+    pub(super) fn set_flags(&mut self, carry: bool, zero: bool) {
         self.set_reg(F, if carry { flag::CARRY } else { 0 } | if zero { flag::ZERO } else { 0 });
     }
 
     /// Sets them as CP does.
-    pub fn set_flags_for(&mut self, ordering: std::cmp::Ordering) {
+    pub(super) fn set_flags_for(&mut self, ordering: std::cmp::Ordering) {
         self.set_flags(ordering.is_lt(), ordering.is_eq());
     }
 
-    pub fn has_flag(&self, flag: u8) -> bool {
+    pub(super) fn has_flag(&self, flag: u8) -> bool {
         self.reg(F) & flag != 0
     }
 
-    pub fn pop_pairs(&mut self, pairs: &[Pair]) {
+    pub(super) fn pop_pairs(&mut self, pairs: &[Pair]) {
         for &pair in pairs {
             let value = self.board.pop();
             self.set_pair(pair, value);
         }
     }
 
-    pub fn push_pairs(&mut self, pairs: &[Pair]) {
+    pub(super) fn push_pairs(&mut self, pairs: &[Pair]) {
         for &pair in pairs {
             self.push_word(self.pair(pair));
         }
@@ -63,7 +63,7 @@ impl Interpreter<'_> {
         After::Stay
     }
 
-    pub fn go_to(&mut self, service: Service) -> After {
+    pub(super) fn go_to(&mut self, service: Service) -> After {
         self.jump(self.address(service))
     }
 
@@ -74,7 +74,7 @@ impl Interpreter<'_> {
     }
 
     /// Lets T-states pass, for a routine whose time the hardware depends on.
-    pub fn spend(&mut self, t_states: u64) {
+    pub(super) fn spend(&mut self, t_states: u64) {
         self.basic.meter.work += t_states;
         self.board.clock = self.basic.meter.now();
     }

@@ -11,10 +11,7 @@ use crate::basic::code::op::Action;
 use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::colour::attribute_address;
-use crate::memory::codes;
-use crate::memory::display::cell_address;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, cell_address, codes, sv, sv81};
 use crate::report;
 use crate::report::Flow;
 
@@ -22,7 +19,7 @@ use crate::report::Flow;
 const LONGEST_MESSAGE: usize = 1024;
 
 impl Interpreter<'_> {
-    pub fn serve_screen(&mut self, service: Service) -> Flow<After> {
+    pub(super) fn serve_screen(&mut self, service: Service) -> Flow<After> {
         let is_served = match self.layout.family.is_zx81() {
             true => self.serve_screen_zx81(service)?,
             false => self.serve_printing(service)? || self.serve_windows(service)? || self.serve_drawing(service)?,
@@ -202,7 +199,7 @@ impl Interpreter<'_> {
     }
 
     /// PO-SEARCH (0C41).
-    pub fn find_message(&self, table: u16, number: u8) -> u16 {
+    pub(super) fn find_message(&self, table: u16, number: u8) -> u16 {
         let before = self.board.memory.from(table).split_inclusive(|&code| code >= 0x80).take(usize::from(number) + 1);
         table.wrapping_add(before.map(<[u8]>::len).sum::<usize>() as u16)
     }

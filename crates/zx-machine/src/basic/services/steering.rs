@@ -11,9 +11,7 @@ use crate::basic::control::{Leave, Outlet};
 use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::meter::UNSTRETCHED;
-use crate::memory::codes;
-use crate::memory::sysvars::{DIRECT, sv};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DIRECT, codes, sv};
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 

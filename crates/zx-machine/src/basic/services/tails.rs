@@ -8,14 +8,11 @@ use zx_z80::flag::ZERO;
 use super::registers::After;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::Spot;
-use crate::memory::codes;
-use crate::memory::display::cell_address;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, cell_address, codes, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub fn serve_tail(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_tail(&mut self, service: Service) -> Flow<Option<After>> {
         use Service::*;
         let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
         let [a, b, c] = [A, B, C].map(|register| self.reg(register));

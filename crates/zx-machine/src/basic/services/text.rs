@@ -11,16 +11,14 @@ use crate::basic::code::op::Action;
 use crate::basic::index::{SlotId, array_slot};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::program::search::Search;
-use crate::memory::codes;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv};
 use crate::report::{Error, Flow};
 
 /// No number or name that is typed is longer.
 const LONGEST_WORD: u16 = 255;
 
 impl Interpreter<'_> {
-    pub fn serve_scanning(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_scanning(&mut self, service: Service) -> Flow<Option<After>> {
         let is_served = self.serve_pointers(service)? || self.serve_reading(service)?;
         Ok(is_served.then_some(After::Return))
     }

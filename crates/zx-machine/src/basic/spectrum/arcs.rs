@@ -4,8 +4,7 @@ use zx_float::{Calculator, Constant, Number};
 
 use super::screen::Screen;
 use crate::basic::cost::Cost;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv};
 use crate::report::Flow;
 
 type Pair = (Number, Number);

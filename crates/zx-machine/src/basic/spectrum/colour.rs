@@ -3,9 +3,7 @@
 use zx_board::Memory;
 
 use super::screen::Screen;
-use crate::memory::codes;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv};
 use crate::report::{Error, Flow};
 
 const INK: u8 = 0x07;

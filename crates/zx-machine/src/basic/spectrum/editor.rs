@@ -11,11 +11,7 @@ use crate::basic::devices::ports::Devices;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
 use crate::keyboard::source::Keyboard;
-use crate::memory::codes;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Map, Text, codes, sv};
 use crate::report::{Error, Flow};
 
 /// The delays of the key click and of the buzz for a full line.

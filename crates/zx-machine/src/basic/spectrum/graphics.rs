@@ -7,9 +7,7 @@ use super::colour::Pen;
 use super::line::{TOP, draw_between, pixel_at};
 use super::screen::Screen;
 use crate::basic::cost::Cost;
-use crate::memory::display::cell_address;
-use crate::memory::sysvars::sv;
-use crate::memory::values::Text;
+use crate::memory::{Text, cell_address, sv};
 use crate::report::{Error, Flow};
 
 /// The byte that holds a pixel, and the pixel's bit.

@@ -5,7 +5,7 @@
 use zx_board::Memory;
 
 use super::colour::{Pen, attribute_address};
-use crate::memory::sysvars::sv;
+use crate::memory::sv;
 
 /// The highest y.
 pub const TOP: u8 = 175;

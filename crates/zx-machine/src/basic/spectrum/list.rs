@@ -5,9 +5,7 @@ use zx_model::Family;
 use super::print::Channels;
 use crate::basic::cost::Cost;
 use crate::keyboard::cursor::letters_after;
-use crate::memory::codes;
-use crate::memory::sysvars::{sv, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv, timex};
 use crate::report::Flow;
 
 impl Channels<'_> {

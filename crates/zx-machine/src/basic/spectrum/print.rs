@@ -14,12 +14,7 @@ use crate::basic::meter::Meter;
 use crate::basic::spool::{Spooled, Stray};
 use crate::basic::stand_in::SCROLL;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::codes;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv128;
-use crate::memory::sysvars::{sv, timex};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Map, Text, codes, sv, sv128, timex};
 use crate::report::{Error, Flow};
 
 /// A Spectrum's output, to whatever the current channel is.

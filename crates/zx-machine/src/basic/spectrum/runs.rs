@@ -8,10 +8,7 @@ use zx_model::Family;
 use super::colour::{Pen, attribute_address};
 use super::screen::{Screen, Spot};
 use crate::basic::cost::Cost;
-use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, Layout, cell_address, sv};
 
 /// Just past the system variables that printing reads and changes.
 pub const PRINT_STATE_END: u16 = sv::P_RAMT + 2;

@@ -5,11 +5,7 @@ use zx_board::Memory;
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, Layout, Map, cell_address, sv};
 use crate::report::{Error, Flow};
 
 /// The streams that the ROM keeps for itself.

@@ -1,9 +1,7 @@
 //! The 128's printer channel, which leads to its serial port. The ZX Printer's buffer holds system variables there.
 
 use super::print::Channels;
-use crate::memory::codes;
-use crate::memory::sysvars::{sv, sv128};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, codes, sv, sv128};
 use crate::report::{Error, Flow};
 
 /// Where the printer's channel stands among the four.

@@ -6,10 +6,7 @@ use zx_syntax::Word;
 
 use super::screen::{LOWER_SCREEN, Screen};
 use crate::basic::cost::Cost;
-use crate::memory::layout::STREAMS;
-use crate::memory::sysvars::sv128;
-use crate::memory::sysvars::{sv, timex};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, STREAMS, Text, sv, sv128, timex};
 use crate::report::{Error, Flow};
 
 fn stream_address(stream: i8) -> u16 {

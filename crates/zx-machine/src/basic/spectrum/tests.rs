@@ -8,10 +8,7 @@ use super::print::Channels;
 use super::screen::Screen;
 use crate::basic::control::Control;
 use crate::basic::meter::Meter;
-use crate::memory::codes;
-use crate::memory::display::cell_address;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv;
+use crate::memory::{Layout, cell_address, codes, sv};
 use crate::report::Flow;
 
 #[derive(Clone)]

@@ -5,8 +5,7 @@ use zx_syntax::{Kind, TapeContent, Word};
 
 use crate::basic::index::array_slot;
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::sv;
-use crate::memory::values::Text;
+use crate::memory::{Text, sv};
 use crate::report::{Error, Flow};
 use crate::shared::tape_job::HEADER_SIZE;
 

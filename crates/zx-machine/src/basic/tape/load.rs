@@ -10,9 +10,7 @@ use crate::basic::control::Wait;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::basic::stand_in::FILE_KINDS;
-use crate::memory::codes;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, codes, sv, sv81};
 use crate::report::{Error, Flow};
 use crate::shared::tape_job::HEADER_SIZE;
 use crate::shared::tape_job::TapeJob;
@@ -149,7 +147,7 @@ impl Interpreter<'_> {
         Ok(is_wanted)
     }
 
-    pub fn read_data(&mut self, to: Text, is_verifying: bool) -> Flow {
+    pub(super) fn read_data(&mut self, to: Text, is_verifying: bool) -> Flow {
         if let Some(bytes) = self.shared.tape.from_ram_disk.take() {
             self.load_plainly(to.start, &bytes[..bytes.len().min(to.length.into())]);
             return Ok(());

@@ -1,13 +1,13 @@
 //! MERGE.
 
 use crate::basic::interpreter::Interpreter;
-use crate::memory::values::Text;
+use crate::memory::Text;
 use crate::report::Flow;
 
 impl Interpreter<'_> {
     /// ME-CONTRL (08B6). The file goes into the workspace, and from there its lines and variables take the places of
     /// their namesakes.
-    pub fn merge(&mut self, length: u16) -> Flow {
+    pub(super) fn merge(&mut self, length: u16) -> Flow {
         let room = self.workspace().reserve(usize::from(length) + 1)?;
         self.board.memory.set(room.start.wrapping_add(length), 0x80);
         self.read_data(Text { length, ..room }, false)?;

@@ -5,7 +5,7 @@ use zx_syntax::Word;
 
 use super::load::{CODE, PROGRAM};
 use crate::basic::interpreter::Interpreter;
-use crate::memory::sysvars::{sv, sv128};
+use crate::memory::{sv, sv128};
 use crate::report::{Error, Flow};
 use crate::shared::tape_job::HEADER_SIZE;
 use crate::shared::tape_job::TapeJob;
@@ -124,7 +124,7 @@ impl RamDisk<'_> {
 
 impl Interpreter<'_> {
     /// A tape command whose header has been made. The disk keeps the same fields in another order.
-    pub fn use_ram_disk(&mut self, word: Word) -> Flow {
+    pub(super) fn use_ram_disk(&mut self, word: Word) -> Flow {
         let TapeJob { header: at, data, .. } = self.shared.tape;
         let header: [u8; HEADER_SIZE as usize] = *self.board.memory.record(at, 0);
         let kind = header[0];
@@ -162,7 +162,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub fn load_plainly(&mut self, start: u16, bytes: &[u8]) {
+    pub(super) fn load_plainly(&mut self, start: u16, bytes: &[u8]) {
         self.devices().count_frames();
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
             self.board.write(start.wrapping_add(offset), byte);

@@ -6,13 +6,12 @@ use crate::basic::control::Wait;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::screen::LOWER_SCREEN;
 use crate::basic::stand_in::START_TAPE;
-use crate::memory::sysvars::sv;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
     /// Shows "Start tape", and tells whether the answer has come already, as it does in a scripted run.
-    pub fn ask_for_tape(&mut self) -> Flow<bool> {
+    fn ask_for_tape(&mut self) -> Flow<bool> {
         self.screen().open_stream(LOWER_SCREEN)?;
         self.channels().print_all(START_TAPE.as_bytes())?;
         self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);

@@ -7,8 +7,7 @@ use crate::basic::cost::Cost;
 use crate::basic::index::{Entry, Index, Slot, SlotId};
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
+use crate::memory::{Layout, Map};
 use crate::report::Flow;
 
 pub struct Variables<'a> {

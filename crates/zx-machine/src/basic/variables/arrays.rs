@@ -6,8 +6,7 @@ use super::area::Variables;
 use crate::basic::index::{Index, SlotId};
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::layout::Layout;
-use crate::memory::values::Text;
+use crate::memory::{Layout, Text};
 use crate::report::{Error, Flow};
 
 /// An element or a slice in the finding.

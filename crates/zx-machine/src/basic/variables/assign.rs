@@ -5,8 +5,7 @@ use zx_float::{Calculator, Comparison, Fault, Number};
 use super::area::Variables;
 use crate::basic::cost::Cost;
 use crate::basic::index::{SlotId, number_slot};
-use crate::memory::sysvars::sv;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text, sv};
 use crate::report::Flow;
 
 /// The ROM's machine stack when it tests for room for a new number, a new string, and a string's new value.

@@ -3,8 +3,7 @@
 use zx_syntax::{Checked, Hidden, number_marker};
 
 use super::room::Workspace;
-use crate::memory::sysvars::sv;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv};
 use crate::report::Flow;
 
 impl Workspace<'_> {

@@ -5,10 +5,7 @@ use zx_model::Family;
 
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Map, Text, sv, sv81};
 use crate::report::{Error, Flow};
 
 /// With less room than this, each statement is tested for the room that its working needs.

@@ -3,7 +3,7 @@
 use zx_float::{Calculator, Fault, Number, Printed};
 
 use super::room::Workspace;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 impl Workspace<'_> {

@@ -7,7 +7,7 @@ use zx_float::{Comparison, Number};
 
 use super::room::Workspace;
 use crate::basic::cost::Cost;
-use crate::memory::values::Text;
+use crate::memory::Text;
 use crate::report::Flow;
 
 impl Workspace<'_> {

@@ -9,9 +9,7 @@ use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv81;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, Layout, sv81};
 use crate::report::{Error, Flow};
 
 /// With RAMTOP under this, a cleared row is left empty, to save memory.

@@ -6,8 +6,7 @@ use super::print::OutputZx81;
 use crate::basic::control::Question;
 use crate::basic::cost::Cost;
 use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
-use crate::memory::sysvars::sv81;
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, sv81};
 use crate::report::{Error, Flow};
 
 const LEFT: u8 = 0x72;

@@ -10,10 +10,7 @@ use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
 use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv81;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Map, Text, sv81};
 use crate::report::{Error, Flow};
 
 const QUESTION_MARK: u8 = 0x0F;

@@ -8,9 +8,7 @@ use super::print::OutputZx81;
 use super::rows::{full_row_start, row_length, row_start};
 use crate::basic::meter::Meter;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv81;
-use crate::memory::values::Text;
+use crate::memory::{Layout, Text, sv81};
 
 const D_FILE: u16 = 0x4200;
 
