@@ -38,7 +38,7 @@ fn open(file: &[u8]) {
     if let Some(picture) = tape.picture() {
         machine.show_picture(picture);
     } else {
-        machine.extend_tape(tape.recordings());
+        machine.deck_mut().extend(tape.recordings());
         machine.start_tape(None);
     }
     zxrun_fuzz::run(machine);

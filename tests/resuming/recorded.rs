@@ -99,12 +99,12 @@ fn states_that_were_taken_on_the_rom_resume_with_none() {
 
 /// Boards at moments that depend on no timing: before some statements, and in their waits and machine code.
 fn placed_boards(mut machine: Machine) -> Vec<Board> {
-    machine.set_code_stops(&ROUTINES, 0, u64::MAX);
+    machine.breakpoints_mut().set_addresses(&ROUTINES, 0);
     let (mut boards, mut was_idle) = (Vec::new(), false);
     for steps in 1.. {
         let mut stop = Stop::Time;
         while stop != Stop::Steps {
-            stop = machine.run(Limit { steps, time: machine.time() + machine.frame() / 4 });
+            stop = machine.run(Limit { steps, time: machine.time() + machine.frame() / 4, ..Limit::NONE });
             let is_new_wait = machine.is_idle() && !was_idle && machine.processor().is_none();
             if is_new_wait
                 || matches!(stop, Stop::Input | Stop::Instruction)
@@ -115,7 +115,10 @@ fn placed_boards(mut machine: Machine) -> Vec<Board> {
             was_idle = machine.is_idle();
             match stop {
                 Stop::Input => type_next_key(&mut machine),
-                Stop::Instruction => machine.set_code_stops(&ROUTINES, machine.instructions() + 1, u64::MAX),
+                Stop::Instruction => {
+                    let next = machine.instructions() + 1;
+                    machine.breakpoints_mut().set_addresses(&ROUTINES, next);
+                }
                 Stop::Report(_) => return boards,
                 _ => {}
             }

@@ -85,10 +85,10 @@ pub fn resume(board: Board, rom: Option<&Rom>) -> Machine {
 pub fn type_next_key(machine: &mut Machine) {
     let seven = zx_listing::encode_answer(machine.family(), "7").unwrap();
     let pointer = if machine.family().is_zx81() { 16404 } else { 23649 };
-    let line = u16::from_le_bytes([pointer, pointer + 1].map(|at| machine.read_memory(at)));
+    let line = u16::from_le_bytes([pointer, pointer + 1].map(|at| machine.board().read(at)));
     let end = zx_syntax::end_of_line(machine.family());
     let is_typed =
-        (line..).map(|at| machine.read_memory(at)).take_while(|&code| code != end).any(|code| code == seven[0]);
+        (line..).map(|at| machine.board().read(at)).take_while(|&code| code != end).any(|code| code == seven[0]);
     if is_typed { machine.answer(&[]) } else { machine.type_codes(&seven) }
 }
 
@@ -116,15 +116,17 @@ impl End {
     pub fn of(machine: &mut Machine) -> End {
         let stop = run_until(machine, LONGEST_RUN * machine.hertz());
         let cells = (0..24).flat_map(|row| (0..32).map(move |column| (row, column)));
-        let screen =
-            cells.map(|(row, column)| machine.cell(row, column)).map(|cell| (cell.rows, cell.attribute)).collect();
+        let screen = cells
+            .map(|(row, column)| machine.display().cell(row, column))
+            .map(|cell| (cell.rows, cell.attribute))
+            .collect();
         let seed = if machine.family().is_zx81() { 16434 } else { 23670 };
-        let seed = [seed, seed + 1].map(|at| machine.read_memory(at));
-        End { stop, screen, variables: machine.variables().to_vec(), seed, border: machine.border() }
+        let seed = [seed, seed + 1].map(|at| machine.board().read(at));
+        End { stop, screen, variables: machine.variables().to_vec(), seed, border: machine.board().video.border() }
     }
 
     pub fn is_declined(&self) -> bool {
-        matches!(self.stop, Stop::Unsupported { .. })
+        matches!(self.stop, Stop::Needs(_))
     }
 
     /// The parts in which it is not another.

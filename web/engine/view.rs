@@ -62,13 +62,13 @@ impl Computer {
 
     #[wasm_bindgen(js_name = printerText)]
     pub fn printer_text(&self) -> Vec<String> {
-        self.session.machine().printer_text()
+        self.session.machine().display().printer_text()
     }
 
     /// The last rows of dots, in 32 bytes each.
     #[wasm_bindgen(js_name = printerDots)]
     pub fn printer_dots(&self, most_rows: usize) -> Vec<u8> {
-        let rows = self.session.machine().printer_dots();
+        let rows = self.session.machine().display().printer_dots();
         rows[rows.len().saturating_sub(most_rows)..].concat()
     }
 }
@@ -100,8 +100,8 @@ impl View {
             hardware: machine.computer().hardware.to_string(),
             speed: settings.speed.to_string(),
             screen: session.shown().screen_text(),
-            printer_length: machine.printer_length(),
-            is_out_of_paper: machine.is_out_of_paper(),
+            printer_length: machine.board().paper.lines().len(),
+            is_out_of_paper: machine.board().paper.has_run_out(),
             steps: machine.steps(),
             seconds: machine.time() as f64 / machine.hertz() as f64,
             notes,

@@ -43,9 +43,11 @@ pub struct Deck {
 }
 
 impl Deck {
-    pub fn append(&mut self, recording: Arc<Recording>) {
-        self.recordings.push_back_mut(recording);
-        self.unheard = 0;
+    pub fn extend(&mut self, recordings: impl IntoIterator<Item = Arc<Recording>>) {
+        for recording in recordings {
+            self.recordings.push_back_mut(recording);
+            self.unheard = 0;
+        }
     }
 
     pub fn recordings(&self) -> impl ExactSizeIterator<Item = &Arc<Recording>> {
@@ -184,7 +186,7 @@ impl Deck {
             if let Some(stretch) = self.place.advance(&self.playing.as_ref()?.signal) {
                 return Some(stretch);
             }
-            self.position = self.position + 1;
+            self.position += 1;
             self.playing = None;
             self.place = self.place.rewound();
         }

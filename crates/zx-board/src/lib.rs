@@ -32,6 +32,6 @@ pub use memory::{CHUNK, Memory, RAM};
 pub use observer::{Addresses, Observer};
 pub use pages::Page;
 pub use paper::{Paper, PaperLine};
-pub use sound::{Sound, SoundLog, VOICE_REGISTERS};
+pub use sound::{Sound, SoundLog, Tone, VOICE_REGISTERS};
 pub use television::Zx81Ula;
 pub use video::Video;

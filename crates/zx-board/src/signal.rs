@@ -71,11 +71,11 @@ impl Place {
                 Segment::Bits { symbols, bytes, count } if self.index < (*count).min(8 * bytes.len()) => {
                     let symbol = &symbols[usize::from(bytes[self.index / 8] >> (7 - self.index % 8) & 1)];
                     let Some(&length) = symbol.get(self.part) else {
-                        self.index = self.index + 1;
+                        self.index += 1;
                         self.part = 0;
                         continue;
                     };
-                    self.part = self.part + 1;
+                    self.part += 1;
                     self.is_high = !self.is_high;
                     return Some((!self.is_high, length.into()));
                 }
@@ -90,11 +90,11 @@ impl Place {
                 }
             };
             let Some(length) = pulse else {
-                self.segment = self.segment + 1;
+                self.segment += 1;
                 self.index = 0;
                 continue;
             };
-            self.index = self.index + 1;
+            self.index += 1;
             self.is_high = !self.is_high;
             return Some((!self.is_high, length.into()));
         }

@@ -10,13 +10,18 @@ pub enum Sound {
     /// The speaker has moved, outward if true.
     Edge(bool),
     /// The speaker begins a square wave, which is cheaper to log than its edges.
-    Tone {
-        /// In T-states.
-        half_period: u32,
-        cycles: u32,
-    },
+    Tone(Tone),
     /// A register of the sound chip has been written.
     Register { register: u8, value: u8 },
+    /// The sound chip now holds these. The writes alone do not tell that once a debugger has gone back.
+    Registers([u8; VOICE_REGISTERS]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tone {
+    /// In T-states.
+    pub half_period: u32,
+    pub cycles: u32,
 }
 
 /// Sounds, each after its time on the board's clock.
@@ -37,14 +42,7 @@ impl SoundLog {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.sounds.clear();
-    }
-
-    /// Takes out the sounds that `convert` makes something of.
-    pub fn take<T>(&mut self, convert: impl Fn(u64, Sound) -> Option<T>) -> Vec<T> {
-        let mut taken = Vec::new();
-        self.sounds.retain(|&(time, sound)| convert(time, sound).map(|it| taken.push(it)).is_none());
-        taken
+    pub fn take(&mut self) -> Vec<(u64, Sound)> {
+        std::mem::take(&mut self.sounds)
     }
 }

@@ -31,9 +31,9 @@ impl Subject {
     fn read(&self, machine: &Machine, present: &Machine) -> Reading {
         match self {
             Subject::Cell { row, column } => {
-                let mark = present.row_marks().get(usize::from(*row));
-                let row = machine.row_marks().iter().position(|known| Some(known) == mark);
-                Reading::Cell(row.map(|row| machine.cell(row as u8, *column)))
+                let mark = present.display().row_marks().get(usize::from(*row));
+                let row = machine.display().row_marks().iter().position(|known| Some(known) == mark);
+                Reading::Cell(row.map(|row| machine.display().cell(row as u8, *column)))
             }
             Subject::Value(expression) => Reading::Value(expression.evaluate(machine).ok()),
             Subject::Array(name) => Reading::Bytes(variable_bytes(machine, name)),

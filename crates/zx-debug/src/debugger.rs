@@ -328,16 +328,13 @@ impl Debugger {
         let frontier = self.history.frontier;
         until = until.min(self.history.next_snapshot()).max(next_point).min(limit.steps);
         // Stopping at the frontier tells a replayed SAVE from a new one.
-        let slice = Limit { steps: until, ..limit };
+        let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
+        let slice = Limit { steps: until, instructions: last.min(limit.instructions), ..limit };
         let slice = if is_new { slice } else { self.cursor.towards(frontier, slice) };
         self.cursor.machine.set_breakpoints(&sites, next_point);
-        let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
-        self.cursor.machine.set_code_stops(
-            &self.points.addresses(),
-            self.examined_instruction.map_or(0, |count| count + 1),
-            last,
-        );
-        self.cursor.machine.set_memory_watches(&self.points.watched_bytes());
+        let breakpoints = self.cursor.machine.breakpoints_mut();
+        breakpoints.set_addresses(&self.points.addresses(), self.examined_instruction.map_or(0, |count| count + 1));
+        breakpoints.watched = self.points.watched_bytes();
         let stop = self.history.replay(&mut self.cursor, slice);
 
         let saved = self.cursor.machine.take_saved();

@@ -47,7 +47,7 @@ impl Change {
             Change::Input(Input::Answer(codes)) => machine.answer(codes),
             Change::Input(Input::Codes(codes)) => machine.type_codes(codes),
             Change::Input(Input::Speed(factor)) => machine.set_speed(*factor),
-            Change::Input(Input::Tape(blocks)) => machine.extend_tape(blocks.iter().cloned()),
+            Change::Input(Input::Tape(blocks)) => machine.deck_mut().extend(blocks.iter().cloned()),
             Change::Poke(address, value) => machine.poke(*address, *value),
             Change::ReleaseAll => machine.release_all(),
             Change::Assign(tokens) => return machine.assign(tokens),
@@ -84,7 +84,7 @@ impl Cursor {
             (done, _) if done < steps => (steps, time),
             _ => (u64::MAX, time),
         };
-        Limit { steps: steps.min(limit.steps), time: time.min(limit.time) }
+        Limit { steps: steps.min(limit.steps), time: time.min(limit.time), ..limit }
     }
 }
 
@@ -210,19 +210,14 @@ impl History {
     pub fn restore(&self, index: usize) -> Option<Cursor> {
         let mut cursor = self.snapshots.get(index)?.clone();
         cursor.machine.set_breakpoints(&[], 0);
-        cursor.machine.set_code_stops(&[], 0, u64::MAX);
-        cursor.machine.set_memory_watches(&[]);
+        cursor.machine.breakpoints_mut().set_addresses(&[], 0);
+        cursor.machine.breakpoints_mut().watched.clear();
         self.catch_up(&mut cursor);
         Some(cursor)
     }
 
-    /// Runs to a time, or to a stop in machine code.
-    pub fn replay_until(&self, cursor: &mut Cursor, time: u64, is_cancelled: &dyn Fn() -> bool) -> Stop {
-        self.replay_silently(cursor, Limit { time, ..Limit::NONE }, is_cancelled)
-    }
-
     /// Drops what is saved and sounded on the way. Once `is_cancelled`, it ends with [`Stop::Time`].
-    fn replay_silently(&self, cursor: &mut Cursor, limit: Limit, is_cancelled: &dyn Fn() -> bool) -> Stop {
+    pub fn replay_silently(&self, cursor: &mut Cursor, limit: Limit, is_cancelled: &dyn Fn() -> bool) -> Stop {
         loop {
             let slice_end = cursor.machine.time().saturating_add(SLICE_SECONDS * cursor.machine.hertz());
             let stop = self.replay(cursor, Limit { time: limit.time.min(slice_end), ..limit });

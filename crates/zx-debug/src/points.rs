@@ -61,10 +61,10 @@ impl Points {
 
     /// The watch on a byte that the last instruction has changed.
     pub fn take_change_in_code(&self, machine: &mut Machine) -> Option<Event> {
-        let (at, old) = machine.take_memory_change()?;
+        let (at, old) = machine.breakpoints_mut().change.take()?;
         let point =
             self.list.iter().find(|point| matches!(point.trigger, Trigger::Memory(address) if address == at))?;
-        Some(Event::Watch { id: point.id, old: Some(byte(old)), new: Some(byte(machine.read_memory(at))) })
+        Some(Event::Watch { id: point.id, old: Some(byte(old)), new: Some(byte(machine.board().read(at))) })
     }
 
     pub fn hit_in_code(&self, machine: &Machine) -> Option<Event> {
@@ -76,7 +76,7 @@ impl Points {
     pub fn read(&self, machine: &Machine) -> Readings {
         let read = |point: &Point| match &point.trigger {
             Trigger::Watch(expression) => Some((point.id, expression.evaluate(machine).ok())),
-            Trigger::Memory(address) => Some((point.id, Some(byte(machine.read_memory(*address))))),
+            Trigger::Memory(address) => Some((point.id, Some(byte(machine.board().read(*address))))),
             Trigger::Break(..) | Trigger::Address(_) => None,
         };
         self.list.iter().filter_map(read).collect()

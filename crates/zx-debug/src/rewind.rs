@@ -1,6 +1,6 @@
 //! Going backwards within machine code: by instructions, by time, and to an address or a change in memory.
 
-use zx_machine::Stop;
+use zx_machine::{Limit, Stop};
 
 use crate::history::Cursor;
 use crate::{Debugger, Event};
@@ -15,7 +15,7 @@ impl Debugger {
         // Two frames of replay leave a picture as the beam drew it.
         let from = time.saturating_sub(2 * self.machine().frame());
         let Some(mut cursor) = self.history.latest(|machine| machine.time() <= from) else { return self.go_to_start() };
-        self.history.replay_until(&mut cursor, time, &|| false);
+        self.history.replay_silently(&mut cursor, Limit { time, ..Limit::NONE }, &|| false);
         self.arrive(cursor);
         Event::Arrived
     }
@@ -35,10 +35,8 @@ impl Debugger {
         else {
             return self.go_to_start();
         };
-        cursor.machine.set_code_stops(&[], 0, goal);
-        if self.history.replay_until(&mut cursor, self.machine().time() + 1, is_cancelled) != Stop::Instruction
-            && is_cancelled()
-        {
+        let limit = Limit { time: self.machine().time() + 1, instructions: goal, ..Limit::NONE };
+        if self.history.replay_silently(&mut cursor, limit, is_cancelled) != Stop::Instruction && is_cancelled() {
             return Event::Cancelled;
         }
         self.arrive(cursor);
@@ -81,10 +79,11 @@ impl Debugger {
         let addresses = self.points.addresses();
         let mut from = 0;
         let mut found = None;
-        cursor.machine.set_memory_watches(&self.points.watched_bytes());
+        let limit = Limit { time: end_time + 1, instructions: end, ..Limit::NONE };
+        cursor.machine.breakpoints_mut().watched = self.points.watched_bytes();
         loop {
-            cursor.machine.set_code_stops(&addresses, from, end);
-            let stop = self.history.replay_until(&mut cursor, end_time + 1, is_cancelled);
+            cursor.machine.breakpoints_mut().set_addresses(&addresses, from);
+            let stop = self.history.replay_silently(&mut cursor, limit, is_cancelled);
             let count = cursor.machine.instructions();
             let steps = cursor.machine.steps();
             let change = self.points.take_change_in_code(&mut cursor.machine).filter(|_| count <= end);

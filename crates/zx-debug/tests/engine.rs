@@ -323,9 +323,9 @@ fn history_covers_machine_code_by_time_and_by_instruction() {
 fn addresses_and_bytes_stop_machine_code_in_both_directions() {
     let mut debugger = debugger(Family::Spectrum, COUNTER);
     run_for_seconds(&mut debugger, 5);
-    let count = debugger.machine().read_memory(50000);
+    let count = debugger.machine().board().read(50000);
     let state =
-        |debugger: &Debugger| (debugger.machine().processor().unwrap().pc, debugger.machine().read_memory(50000));
+        |debugger: &Debugger| (debugger.machine().processor().unwrap().pc, debugger.machine().board().read(50000));
     let watch = debugger.add(Trigger::Memory(50000)).unwrap();
     for undone in 1..=3 {
         assert!(matches!(debugger.reverse_continue(&|| false), Event::Watch { id, .. } if id == watch));

@@ -157,14 +157,19 @@ pub struct Report {
     pub line: u16,
     /// SUBPPC; 1 on the ZX81.
     pub statement: u8,
+    message: &'static str,
 }
 
 impl Report {
+    /// Only the 128's own BASIC shows its own reports as small letters.
+    pub(crate) fn new(error: Error, is_128_basic: bool, line: u16, statement: u8) -> Report {
+        let usual = (error.code(), error.message(Family::Spectrum));
+        let (code, message) = error.of_128().filter(|_| is_128_basic).unwrap_or(usual);
+        Report { code, line, statement, message }
+    }
+
     /// The Spectrum's words for this code. The ZX81 shows none, but gives its codes the same meanings.
     pub fn message(&self) -> &'static str {
-        if self.code.is_ascii_lowercase() {
-            return MESSAGES_128.get(self.code as usize - 'a' as usize).unwrap_or(&"");
-        }
-        self.code.to_digit(36).map_or("", |number| Error(number as u8).message(Family::Spectrum))
+        self.message
     }
 }

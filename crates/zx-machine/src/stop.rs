@@ -1,19 +1,22 @@
 //! Where a run is to stop, and why it did.
 
+use crate::need::Need;
 use crate::report::Report;
 
-/// Where [`crate::Machine::run`] is to stop, as values of [`crate::Machine::steps`] and [`crate::Machine::time`].
+/// Where [`crate::Machine::run`] is to stop, as values of the machine's own counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     /// No more statements than this are begun.
     pub steps: u64,
     /// In T-states from the first step.
     pub time: u64,
+    /// Machine code stops with [`Stop::Instruction`] once this many instructions are done.
+    pub instructions: u64,
 }
 
 impl Limit {
     /// Runs until the machine stops by itself.
-    pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX };
+    pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX, instructions: u64::MAX };
 }
 
 /// Why [`crate::Machine::run`] returned.
@@ -24,7 +27,7 @@ pub enum Stop {
     Steps,
     /// Before a statement named to [`crate::Machine::set_breakpoints`].
     Breakpoint,
-    /// Before an instruction named to [`crate::Machine::set_code_stops`].
+    /// Machine code has come to a breakpoint, changed a watched byte, or reached the limit on instructions.
     Instruction,
     Report(Report),
     /// A scripted run needs [`crate::Machine::answer`].
@@ -35,13 +38,9 @@ pub enum Stop {
     Tape,
     /// NEW or USR 0.
     Reset,
-    /// Machine code went to an address at which nothing stands in for the ROM.
-    Unsupported {
-        /// Where it went.
-        address: u16,
-        /// The instruction before.
-        caller: u16,
-    },
-    /// There is something for [`crate::Machine::take_saved`], and [`crate::Machine::stop_after_saves`] has been called.
+    /// The program cannot go on without a ROM, or an add-on.
+    Needs(Need),
+    /// There is something for [`crate::Machine::take_saved`]. A ZX81's SAVE takes no time, so without this stop
+    /// a host could be left with thousands of files to write.
     Saved,
 }

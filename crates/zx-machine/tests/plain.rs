@@ -50,7 +50,7 @@ impl Run {
 
     fn go_to_step(&mut self, steps: u64, frames: u64) -> Stop {
         loop {
-            match self.machine.run(Limit { steps, time: frames * self.machine.frame() }) {
+            match self.machine.run(Limit { steps, time: frames * self.machine.frame(), ..Limit::NONE }) {
                 Stop::Saved => drop(self.machine.take_saved()),
                 Stop::Input if let Some(answer) = self.answers.next() => self.machine.answer(&answer),
                 stop => return stop,

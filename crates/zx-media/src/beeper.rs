@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use zx_machine::Tone;
+use zx_machine::{Sound, Tone};
 use zx_model::Hardware;
 
 use crate::chip::Chip;
@@ -60,6 +60,16 @@ impl Beeper {
     pub fn keep_up(&mut self, at: f64, is_muted: bool) {
         if let Some(playback) = &mut self.playback {
             playback.keep_up(self.now, at * self.rate, is_muted);
+        }
+    }
+
+    /// Queues a sound that begins `at` seconds on the host's clock.
+    pub fn queue(&mut self, sound: Sound, at: f64) {
+        match sound {
+            Sound::Tone(tone) => self.play(tone, at),
+            Sound::Edge(is_high) => self.move_speaker(is_high, at),
+            Sound::Register { register, value } => self.write_chip(register, value, at),
+            Sound::Registers(registers) => self.match_chip(&registers, at),
         }
     }
 
@@ -140,7 +150,7 @@ mod tests {
     const RATE: usize = 48_000;
 
     fn tone(frequency: f64, seconds: f64) -> Tone {
-        Tone { start: 0, half_period: (1_750_000.0 / frequency).round() as u32, cycles: (frequency * seconds) as u32 }
+        Tone { half_period: (1_750_000.0 / frequency).round() as u32, cycles: (frequency * seconds) as u32 }
     }
 
     /// Two seconds of live sound, from the first tone on.

@@ -75,7 +75,7 @@ impl Picture {
     /// The picture in the first phase of FLASH.
     pub fn of(machine: &Machine) -> Picture {
         let strips = machine.raster().map_or_else(|| Picture::still(machine), Picture::drawn);
-        Picture { strips, is_wide: video::wide_attribute(machine.video_mode()).is_some() }
+        Picture { strips, is_wide: video::wide_attribute(machine.board().video_mode()).is_some() }
     }
 
     fn drawn(raster: &Raster) -> Vec<Strip> {
@@ -96,7 +96,7 @@ impl Picture {
     /// What memory now holds.
     fn still(machine: &Machine) -> Vec<Strip> {
         // The ZX81's picture is one bright white from edge to edge.
-        let mode = machine.video_mode();
+        let mode = machine.board().video_mode();
         let bright = if machine.family().is_zx81() { BRIGHT | 0x38 } else { 0 };
         let lines = machine.border_lines().map(|colour| [border_strip(bright | colour << 3, mode); raster::COLUMNS]);
         let mut strips = lines.as_flattened().to_vec();

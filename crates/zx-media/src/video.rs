@@ -24,7 +24,7 @@ pub fn fetch(machine: &Machine) -> Vec<[u8; 2]> {
     if machine.family().is_zx81() {
         let mut pairs = vec![[0; 2]; FILE_SIZE];
         for (row, column) in (0..HEIGHT / 8).flat_map(|row| (0..COLUMNS).map(move |column| (row, column))) {
-            let cell = machine.cell(row as u8, column as u8);
+            let cell = machine.display().cell(row as u8, column as u8);
             for (line, pixels) in cell.rows.into_iter().enumerate() {
                 pairs[(8 * row + line) * COLUMNS + column] = [pixels, cell.attribute];
             }
@@ -44,7 +44,7 @@ pub fn wide_attribute(mode: u8) -> Option<u8> {
 /// The screen as a .scr file: 6,912 bytes, or 12,288 with 8 by 1 colour, or 12,289 at 512 by 192.
 pub fn screen_file(machine: &Machine) -> Vec<u8> {
     let pairs = fetch(machine);
-    let mode = machine.video_mode();
+    let mode = machine.board().video_mode();
     let mut bytes = vec![0; 2 * FILE_SIZE];
     for (at, &[first, second]) in pairs.iter().enumerate() {
         let offset = line_offset(at / COLUMNS) + at % COLUMNS;

@@ -56,7 +56,7 @@ impl Ending {
     pub fn complaint(self) -> Option<String> {
         match self {
             Ending::Machine(Stop::Tape) => Some("the program wants a tape, and found nothing to load".to_owned()),
-            Ending::Machine(Stop::Unsupported { address, caller }) => Some(format!(
+            Ending::Machine(Stop::Needs(Need { address, caller, .. })) => Some(format!(
                 "cannot run the machine code at ${address:04X} ({address}), called from ${caller:04X} ({caller})"
             )),
             _ => None,
@@ -84,6 +84,6 @@ pub(crate) fn describe_need(need: Need, rom_advice: Option<&str>) -> String {
 
 /// What a live run says while it waits for permission to give BASIC a stand-in byte.
 pub(crate) fn question(machine: &Machine) -> Option<String> {
-    let need = machine.need().filter(|_| machine.is_awaiting_leave())?;
+    let need = machine.need().filter(|_| machine.is_awaiting_consent())?;
     Some(format!("the program {need}: press a key to go on with stand-in bytes"))
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use zx_debug::{Debugger, Event, Input};
-use zx_machine::{Limit, Machine, Sounds};
+use zx_machine::{Limit, Machine, Sound, Sounds};
 
-use crate::audio::{Audio, Cue};
+use crate::audio::Audio;
 use crate::pace::{Pace, Speed};
 
 /// The front end's time, from any fixed moment.
@@ -20,7 +20,7 @@ pub struct Live {
     pace: Pace,
     last_tick: Option<Duration>,
     frame: Duration,
-    cues: Vec<(Cue, f64)>,
+    cues: Vec<(Sound, f64)>,
 }
 
 impl Live {
@@ -86,26 +86,26 @@ impl Live {
         self.pace.spend(now.saturating_sub(time).saturating_sub(idle + loading), idle, speed);
 
         let mut sounds = debugger.take_sounds();
-        sounds.edges.retain(|edge| edge.time >= time);
-        sounds.writes.retain(|write| write.time >= time);
+        sounds.retain(|&(at, sound)| at >= time || matches!(sound, Sound::Tone(_) | Sound::Registers(_)));
         self.play(&sounds, time..now, began);
-        heard.append(sounds);
+        heard.extend(sounds);
         event
     }
 
     /// Plays the sounds of a span of the machine's time, which `began` at that many real seconds and has just ended.
     fn play(&mut self, sounds: &Sounds, span: Range<u64>, began: f64) {
         let ended = self.pace.clock_before(0);
-        for &tone in &sounds.tones {
-            self.cues.push((Cue::Tone(tone), self.pace.clock_before(span.end.saturating_sub(tone.start))));
-        }
-        // The rest come from computing, so they are spread over the real time that this took, whatever the speed.
         let length = span.end.saturating_sub(span.start).max(1) as f64;
-        let spread = |time: u64| began + (time - span.start) as f64 / length * (ended - began);
-        sounds.edges.iter().for_each(|edge| self.cues.push((Cue::Edge(edge.is_high), spread(edge.time))));
-        sounds.writes.iter().for_each(|&write| self.cues.push((Cue::Write(write), spread(write.time))));
-        if let Some(registers) = sounds.registers {
-            self.cues.push((Cue::Registers(registers), ended));
+        for &(time, sound) in sounds {
+            let at = match sound {
+                Sound::Tone(_) => self.pace.clock_before(span.end.saturating_sub(time)),
+                // These come from computing, so they are spread over the real time that this took, whatever the speed.
+                Sound::Edge(_) | Sound::Register { .. } => {
+                    began + (time - span.start) as f64 / length * (ended - began)
+                }
+                Sound::Registers(_) => ended,
+            };
+            self.cues.push((sound, at));
         }
     }
 }

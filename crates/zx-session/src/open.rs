@@ -106,8 +106,8 @@ impl Ready {
         let image = first.filter(|_| is_zx81).map(|block| block.bytes);
         let family = config.family().filter(|named| named.is_zx81() == is_zx81).unwrap_or(chosen.family);
         let mut machine = switch_on_for_tape(family, image, config, &chosen.item.name)?;
-        machine.extend_tape(tape.recordings());
-        machine.wind_tape(tape.recordings_before(chosen.first_part()));
+        machine.deck_mut().extend(tape.recordings());
+        machine.deck_mut().wind_to(tape.recordings_before(chosen.first_part()));
         let start = tape.picture().map_or(Start::Load(config.start), |picture| Start::Show(Box::new(*picture)));
         Ok(Ready { notes: chosen.item.problems(), ..Ready::of(machine, start) })
     }
@@ -128,7 +128,7 @@ impl Ready {
                 basic.auto_start = line.or(Some(1));
             }
             program.computer = Some(ready.machine.computer());
-            ready.machine.extend_tape(saving::save(&program)?.recordings());
+            ready.machine.deck_mut().extend(saving::save(&program)?.recordings());
             ready.start = Start::Load(None);
         }
         ready.directives = Directives::of(listing);

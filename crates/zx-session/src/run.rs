@@ -72,7 +72,6 @@ fn start(Ready { mut machine, start, speed, .. }: Ready, config: &Config) -> Res
         None if config.is_live && !is_resumed => machine.age(config.entropy as u16, (config.entropy >> 16) as u16),
         None => {}
     }
-    machine.stop_after_saves();
     start.apply(&mut machine);
     Ok((machine, pacing))
 }

@@ -39,6 +39,7 @@ impl Script {
         let limit = Limit {
             steps: config.steps.unwrap_or(Limit::NONE.steps),
             time: config.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(machine.frame())),
+            ..Limit::NONE
         };
         let slice = if config.is_recorded { machine.frame() } else { SLICE_SECONDS * machine.hertz() };
         Ok(Script { limit, slice, answers, given: Vec::new() })

@@ -62,8 +62,6 @@ impl SavedState {
         let key = Host::Window.key_for(Action::SaveState);
         ensure!(self.storage.exists(&path), "no state has been saved: {key} saves one");
         let program = zx_formats::read_as(&self.storage.read(&path)?, format).with_context(|| paths::name(&path))?;
-        let mut restored = open::resume(program.state().context("the file holds no state")?, &self.config)?;
-        restored.stop_after_saves();
-        Ok(restored)
+        open::resume(program.state().context("the file holds no state")?, &self.config)
     }
 }

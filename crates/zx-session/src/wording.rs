@@ -59,7 +59,10 @@ fn report(report: Report) -> String {
 pub fn stop_in_editor(stop: Stop) -> String {
     match stop {
         // A command with no line number, such as the LOAD that starts a tape, reports as line 0.
-        Stop::Report(at) => report(Report { line: if at.line < 0x8000 { at.line } else { 0 }, ..at }),
+        Stop::Report(mut at) => {
+            at.line = if at.line < 0x8000 { at.line } else { 0 };
+            report(at)
+        }
         Stop::Input => "Waiting at INPUT: type `input TEXT` in the debug console".to_owned(),
         Stop::Pause => "Waiting for a key: type `key KEYS` in the debug console".to_owned(),
         _ => Ending::Machine(stop).complaint().unwrap_or_else(|| RESET.to_owned()),

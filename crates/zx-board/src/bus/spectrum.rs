@@ -100,7 +100,7 @@ impl<'a> SystemBus<'a> {
         let mut count = 0;
         while !cpu.is_halted {
             self.pc = cpu.pc;
-            count = count + 1;
+            count += 1;
             cpu.step_awake(self);
             if self.time >= self.end || stops.contains(cpu.pc) {
                 return (count, self.pc);

@@ -56,7 +56,7 @@ impl<'a> SystemBus<'a> {
         let mut count = 0;
         loop {
             self.pc = if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc };
-            count = count + 1;
+            count += 1;
             self.takes_interrupts = cpu.iff1;
             cpu.step(self);
             if !self.omits_ula {

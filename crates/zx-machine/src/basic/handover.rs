@@ -169,7 +169,7 @@ impl Interpreter<'_> {
     pub(super) fn call_machine_code(&mut self) -> Flow {
         let address = self.workspace().pop_word()?;
         if self.basic.machine_code.depth > 0 || self.basic.control.is_in_code() {
-            self.basic.control.end(Stop::Unsupported { address, caller: self.basic.machine_code.caller });
+            self.give_up_routine(address);
             return Ok(());
         }
         self.devices().count_frames();
@@ -214,8 +214,16 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn refuse(&mut self, lack: Lack, address: u16, caller: u16) {
-        self.basic.machine_code.rom_use.need = Some(Need { lack, address, caller });
-        self.basic.control.end(Stop::Unsupported { address, caller });
+        let need = Need { lack, address, caller };
+        self.basic.machine_code.rom_use.need = Some(need);
+        self.basic.control.end(Stop::Needs(need));
+    }
+
+    /// Ends the run at a routine of the program's own that is nested too deeply or runs for too long. That is a limit of
+    /// native BASIC's, so nothing is noted as a use of the ROM.
+    pub(super) fn give_up_routine(&mut self, address: u16) {
+        let need = Need { lack: Lack::Routine, address, caller: self.basic.machine_code.caller };
+        self.basic.control.end(Stop::Needs(need));
     }
 
     /// Sends an error wherever the machine stack says, and tells whether that is anywhere but to the report.

@@ -53,7 +53,7 @@ impl Interpreter<'_> {
     }
 
     /// Runs machine code until the time `end`, or until it returns, waits or meets a breakpoint.
-    pub(super) fn run_code(&mut self, end: u64) -> Flow<Option<Stop>> {
+    pub(super) fn run_code(&mut self, end: u64, last_instruction: u64) -> Flow<Option<Stop>> {
         self.basic.machine_code.draws_from = end.saturating_sub(2 * self.basic.meter.frame);
         while self.basic.control.is_in_code() {
             if self.basic.control.wait.is_some() {
@@ -69,7 +69,8 @@ impl Interpreter<'_> {
             if self.basic.meter.now() >= end {
                 return Ok(Some(Stop::Time));
             }
-            if self.shared.breakpoints.stops_code(self.board.cpu.pc, self.shared.instructions) {
+            let count = self.shared.instructions;
+            if count >= last_instruction || self.shared.breakpoints.stops_code(self.board.cpu.pc, count) {
                 return Ok(Some(Stop::Instruction));
             }
             if self.board.deck.is_awaited() {
@@ -78,7 +79,7 @@ impl Interpreter<'_> {
             }
             self.basic.machine_code.channel_work = 0;
             let watched = self.shared.breakpoints.read_watched(self.board);
-            let is_free = may_go_far && !self.shared.breakpoints.is_watching_code();
+            let is_free = may_go_far && last_instruction == u64::MAX && !self.shared.breakpoints.is_watching_code();
             self.advance_code(if is_free {
                 self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)))
             } else {
@@ -244,14 +245,14 @@ impl Interpreter<'_> {
         self.basic.machine_code.depth += 1;
         while self.board.cpu.pc != DONE && !matches!(self.basic.control.wait, Some(Wait::Ended(_))) {
             if self.basic.meter.work >= limit || self.basic.machine_code.depth > DEEPEST_ROUTINE {
-                self.basic.control.end(Stop::Unsupported { address: routine, caller: self.basic.machine_code.caller });
+                self.give_up_routine(routine);
             } else {
                 self.board.cpu.is_halted = false;
                 self.advance_code(limit)?;
             }
         }
         self.board.cpu = outer;
-        self.basic.machine_code.depth = self.basic.machine_code.depth - 1;
+        self.basic.machine_code.depth -= 1;
         self.basic.machine_code.channel_work = spent + self.basic.meter.work.saturating_sub(began);
         if is_from_basic {
             self.note_code_done();

@@ -1,8 +1,6 @@
 //! The machine's side of the BASIC prompt: the automatic listing and the edit line, on its own screen.
 //! The host keeps the text that is being typed, since its keywords are spelled out.
 
-use zx_board::Sound;
-
 use super::interpreter::Interpreter;
 use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::keyboard::legends::KeyMode;
@@ -58,30 +56,28 @@ impl Interpreter<'_> {
         shown
     }
 
-    /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
-    /// What does not fit on the screen or in memory is left out. With no `mode`, the cursor is as memory has it.
-    pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>, mode: Option<KeyMode>) {
+    pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>, mode: KeyMode) {
         let cursor = cursor.min(codes.len());
         let marker = marker.map(|at| at.min(codes.len()));
         let address = self.layout.mode();
         let natural = KeyMode::after(self.layout.family, &codes[..cursor]);
         let stored = self.board.memory.byte(address);
         let wanted = match mode {
-            None => stored,
-            Some(KeyMode::Extended) => 1,
-            Some(KeyMode::Graphics) if self.layout.family.is_zx81() => 4,
-            Some(KeyMode::Graphics) => 2,
-            Some(_) => 0,
+            KeyMode::Extended => 1,
+            KeyMode::Graphics if self.layout.family.is_zx81() => 4,
+            KeyMode::Graphics => 2,
+            KeyMode::Letters | KeyMode::Keywords => 0,
         };
         self.board.memory.set(address, wanted);
-        let in_letters = mode.unwrap_or(natural) != KeyMode::Keywords;
+        let in_letters = mode != KeyMode::Keywords;
         let _ = match self.layout.family.is_zx81() {
             true => self.print_typed_line_zx81(codes, cursor, marker, in_letters),
             false => self.print_typed_line(codes, cursor, marker, in_letters && natural == KeyMode::Keywords),
         };
         self.board.memory.set(address, stored);
         self.workspace().clear_edit_line();
-        self.board.sounds.take(|_, sound| matches!(sound, Sound::Tone { .. }).then_some(()));
+        // The editor may have buzzed at a line that does not fit.
+        self.board.sounds.take();
     }
 
     /// The Spectrum shows `L` at the start of a line only in an answer, so the line may have to pass for one.

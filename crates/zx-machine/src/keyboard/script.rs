@@ -45,7 +45,7 @@ impl Script {
         let has_key = self.sent < self.keys.len();
         if has_key {
             self.last_sent = self.keys.get(self.sent).copied();
-            self.sent = self.sent + 1;
+            self.sent += 1;
             self.down = step + delay;
             self.is_noticed = delay == 0;
         }

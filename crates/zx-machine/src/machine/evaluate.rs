@@ -67,7 +67,7 @@ impl Machine {
                 Value::String(_) => Ok(None),
             };
             let Ok(Some((address, false))) = address else { return Err(self.refusal(Error::OUT_OF_RANGE)) };
-            let byte = format!("({})", self.read_memory(address));
+            let byte = format!("({})", self.board.read(address));
             tokens.splice(peek, byte.chars().filter_map(|character| code_of(self.family(), character)));
         }
         Ok(tokens)

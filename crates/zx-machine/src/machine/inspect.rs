@@ -7,23 +7,14 @@ use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::inspection::{Refusal, Site};
-use crate::memory::{Display, STACK_END_MARKER};
+use crate::memory::STACK_END_MARKER;
 use crate::report::{Error, Report};
+use crate::shared::breakpoints::Breakpoints;
 
 impl Machine {
     /// The statement that is running or, between statements, the next one.
     pub fn site(&self) -> Site {
         self.map().site()
-    }
-
-    /// For each row of the screen, a number that moves with it as the screen scrolls.
-    pub fn row_marks(&self) -> &[u32] {
-        &self.firmware.trail().row_marks
-    }
-
-    /// As [`Machine::screen_text`], in the machine's own font alone. A program's font may well hold pictures.
-    pub fn plain_screen_text(&self) -> Vec<String> {
-        Display { map: self.map(), board: &self.board, trail: None }.text()
     }
 
     /// Whether the next statement has been found and not begun.
@@ -60,6 +51,11 @@ impl Machine {
         }
     }
 
+    /// Where machine code is to stop.
+    pub fn breakpoints_mut(&mut self) -> &mut Breakpoints {
+        &mut self.shared.breakpoints
+    }
+
     /// The processor, while machine code is running.
     pub fn processor(&self) -> Option<&Cpu> {
         self.firmware.is_in_code().then_some(&self.board.cpu)
@@ -78,23 +74,6 @@ impl Machine {
     /// Whether a 128 with no ROM has printed SPECTRUM or PLAY, where a 48K would print the graphic T or U.
     pub fn has_printed_128_keyword(&self) -> bool {
         self.firmware.native().is_some_and(|basic| basic.control.has_printed_128_keyword)
-    }
-
-    /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] at any of `addresses` once `from` instructions are
-    /// done, and wherever machine code is once `until` are.
-    pub fn set_code_stops(&mut self, addresses: &[u16], from: u64, until: u64) {
-        self.shared.breakpoints.addresses = addresses.to_vec();
-        self.shared.breakpoints.instructions = (!addresses.is_empty() || until < u64::MAX).then_some((from, until));
-    }
-
-    /// Makes it return the same once machine code has changed the byte at any of `addresses`.
-    pub fn set_memory_watches(&mut self, addresses: &[u16]) {
-        self.shared.breakpoints.watched = addresses.to_vec();
-    }
-
-    /// After such a stop, the address and the byte that was there.
-    pub fn take_memory_change(&mut self) -> Option<(u16, u8)> {
-        self.shared.breakpoints.change.take()
     }
 
     /// A clone that is smaller, where it can be, for leaving out the compiled code.
@@ -154,7 +133,7 @@ impl Machine {
 
     pub(super) fn refusal(&self, error: Error) -> Refusal {
         let Site { line, statement } = self.site();
-        Refusal::Report(Report { code: error.code(), line, statement })
+        Refusal::Report(Report::new(error, false, line, statement))
     }
 
     /// Returns the copy that ran `stored`, and the kind of value that it left.

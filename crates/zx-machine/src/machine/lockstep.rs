@@ -5,17 +5,11 @@ use zx_board::Page;
 use super::firmware::Firmware;
 use super::whole::Machine;
 use crate::basic::machine_code::{holds_code, is_vectored};
-use crate::shared::breakpoints::Arrival;
 
 /// ED 5F is LD A,R. The others are the operands by which a ZX81's code reads FRAMES, as an address and from IY.
 const READINGS_OF_TIME: [&[u8]; 3] = [&[0xED, 0x5F], &[0x34, 0x40], &[0xFD, 0x7E, 0x34]];
 
 impl Machine {
-    /// Makes [`Machine::run`] return [`crate::Stop::Instruction`] there.
-    pub fn stop_on_arrival(&mut self, arrival: Option<Arrival>) {
-        self.shared.breakpoints.arrival = arrival;
-    }
-
     /// Whether the processor is running the program's own code, and is in no routine of the ROM's.
     pub fn is_in_own_code(&self) -> bool {
         self.processor().is_some_and(|cpu| holds_code(&self.board, cpu.pc))

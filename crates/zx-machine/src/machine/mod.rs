@@ -13,4 +13,5 @@ mod tape;
 mod whole;
 
 pub use editing::Answer;
+pub use output::Sounds;
 pub use whole::Machine;

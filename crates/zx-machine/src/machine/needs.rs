@@ -17,7 +17,7 @@ impl Machine {
             Some(Wait::Ended(Stop::Report(report))) => {
                 !matches!(report.code, '0' | '9' | 'D' | 'L' | 'H') || self.has_left_data_unread()
             }
-            Some(Wait::Ended(stop)) => matches!(stop, Stop::Reset | Stop::Unsupported { .. }),
+            Some(Wait::Ended(stop)) => matches!(stop, Stop::Reset | Stop::Needs(_)),
             _ => self.is_stuck() || rom_use.has_given_nonsense,
         };
         let suspected = rom_use.first_read.filter(|_| has_gone_wrong || self.is_blank());
@@ -40,7 +40,7 @@ impl Machine {
     }
 
     /// Whether BASIC has asked for such a byte, and waits for [`Machine::allow_stand_ins`] or for a person's key.
-    pub fn is_awaiting_leave(&self) -> bool {
+    pub fn is_awaiting_consent(&self) -> bool {
         self.firmware.native().is_some_and(|basic| {
             matches!(basic.control.wait, Some(Wait::StandIn(_))) && !basic.machine_code.rom_use.allows_stand_ins
         })
@@ -54,7 +54,7 @@ impl Machine {
     /// A newly pressed key is the user's consent to go on with stand-ins. Tells whether this key was used for that.
     pub(super) fn take_as_consent(&mut self, key: Key) -> bool {
         let live = &self.shared.keyboard.live;
-        let is_consent = self.is_awaiting_leave()
+        let is_consent = self.is_awaiting_consent()
             && key != Key::Break
             && key.shift_bit() == 0
             && !live.pressed_keys().any(|held| held == key || held == Key::CapsShift);

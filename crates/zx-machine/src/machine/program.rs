@@ -117,15 +117,10 @@ impl Machine {
         });
     }
 
-    /// Shows printable `codes` as the edit line, with the cursor before one of them and perhaps the marker of a fault.
+    /// Shows printable `codes` as the edit line, with the cursor of a mode before one of them and perhaps the marker of a fault.
     /// What does not fit on the screen or in memory is left out.
-    pub fn show_edit_line(&mut self, codes: &[u8], cursor: usize, marker: Option<usize>) {
-        self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, None));
-    }
-
-    /// The same, with the cursor of a mode.
-    pub fn show_edit_line_in(&mut self, mode: KeyMode, codes: &[u8], cursor: usize, marker: Option<usize>) {
-        self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, Some(mode)));
+    pub fn show_edit_line(&mut self, mode: KeyMode, codes: &[u8], cursor: usize, marker: Option<usize>) {
+        self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, mode));
     }
 
     fn at_prompt(&mut self, work: impl FnOnce(&mut Interpreter<'_>)) {

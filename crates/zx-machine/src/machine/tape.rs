@@ -1,8 +1,6 @@
 //! The tape.
 
-use std::sync::Arc;
-
-use zx_board::signal::Recording;
+use zx_board::Deck;
 use zx_syntax::Word;
 
 use super::firmware::{Firmware, Running};
@@ -10,25 +8,11 @@ use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::memory::{Text, sv81};
 use crate::rom::monitor::TapeWait;
-use crate::shared::recorder::record_over;
 use crate::shared::tape_job::{Saved, Start};
 
 impl Machine {
-    /// Adds to the end of the inserted tape.
-    pub fn extend_tape(&mut self, recordings: impl IntoIterator<Item = Arc<Recording>>) {
-        for recording in recordings {
-            self.board.deck.append(recording);
-        }
-    }
-
-    /// Records a file over the next one on the tape that has its kind and name. Returns whether the tape changed.
-    pub fn record_over(&mut self, file: &[Arc<Recording>]) -> bool {
-        record_over(&mut self.board.deck, file)
-    }
-
-    /// Winds the tape to the start of a block, counted from 0.
-    pub fn wind_tape(&mut self, block: usize) {
-        self.board.deck.wind_to(block);
+    pub fn deck_mut(&mut self) -> &mut Deck {
+        &mut self.board.deck
     }
 
     /// Makes the tape play at its real speed, with its stripes and its sound. Call it before the first command.
@@ -75,12 +59,6 @@ impl Machine {
     /// What SAVE has written since the last call.
     pub fn take_saved(&mut self) -> Vec<Saved> {
         std::mem::take(&mut self.shared.tape.saved)
-    }
-
-    /// Makes [`Machine::run`] return [`crate::Stop::Saved`] after each SAVE. A ZX81's takes no time, so a host that
-    /// only limits the time could be left with thousands of files to write.
-    pub fn stop_after_saves(&mut self) {
-        self.shared.tape.stops_after_saves = true;
     }
 
     /// A ZX81 as a .p file holds it. It runs from `auto_start` when loaded.

@@ -156,6 +156,16 @@ impl Machine {
         }
     }
 
+    /// As [`Machine::run`], for a copy that only looks ahead. What it saves is dropped.
+    pub fn run_without_saving(&mut self, limit: Limit) -> Stop {
+        loop {
+            match self.run(limit) {
+                Stop::Saved => self.shared.tape.saved.clear(),
+                stop => return stop,
+            }
+        }
+    }
+
     /// Makes a scripted run wait in PAUSE and INPUT, and a ROM's go on after the program's end, as the original does.
     pub fn outlast_program(&mut self) {
         self.shared.keyboard.is_patient = true;
@@ -239,11 +249,6 @@ impl Machine {
 
     pub fn memory(&self) -> &[u8; 65536] {
         self.board.memory.all()
-    }
-
-    /// A byte as the processor would read it.
-    pub fn read_memory(&self, address: u16) -> u8 {
-        self.board.read(address)
     }
 
     /// Statements begun; lines on the ZX81.

@@ -1,6 +1,6 @@
 //! The screen, as cells and as text.
 
-use zx_board::{Board, CHUNK, Paper};
+use zx_board::{Board, CHUNK, Paper, PaperLine};
 use zx_model::Family;
 use zx_syntax::character;
 
@@ -22,7 +22,7 @@ pub struct Cell {
     pub attribute: u8,
 }
 
-pub fn codes_text(codes: &[u8]) -> String {
+fn codes_text(codes: &[u8]) -> String {
     let shown = |code: u8| character(Family::Zx81, code).or(character(Family::Zx81, code & 0x7F)).unwrap_or('?');
     trimmed(codes.iter().copied().map(shown))
 }
@@ -70,15 +70,15 @@ impl<'a> Map<'a> {
     }
 }
 
-/// What is shown, whichever pages the processor has.
+/// What is on the screen, whichever pages the processor has, and on the printer's paper.
 pub struct Display<'a> {
-    pub map: Map<'a>,
-    pub board: &'a Board,
-    /// With this, text is also read in the program's own fonts.
-    pub trail: Option<&'a ScreenTrail>,
+    pub(crate) map: Map<'a>,
+    pub(crate) board: &'a Board,
+    pub(crate) trail: &'a ScreenTrail,
+    pub(crate) reads_own_fonts: bool,
 }
 
-impl Display<'_> {
+impl<'a> Display<'a> {
     /// The cell at a row from 0 to 23 and a column from 0 to 31.
     pub fn cell(&self, row: u8, column: u8) -> Cell {
         if self.map.layout.family.is_zx81() {
@@ -104,6 +104,7 @@ impl Display<'_> {
         &self.board.page_bytes(self.board.basic_rom(1))[usize::from(self.map.layout.font) % CHUNK..]
     }
 
+    /// The screen's 24 rows, without trailing spaces. Inverse text reads as plain, and an unknown cell as `▒`.
     pub fn text(&self) -> Vec<String> {
         let row_text = |row: u8| match self.map.layout.family {
             Family::Zx81 => codes_text(self.map.row_zx81(row)),
@@ -112,7 +113,51 @@ impl Display<'_> {
         (0..24).map(row_text).collect()
     }
 
-    pub fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
+    /// The same in the machine's own font alone, since a program's font may well hold pictures.
+    pub fn plain_text(&self) -> Vec<String> {
+        Display { reads_own_fonts: false, ..*self }.text()
+    }
+
+    /// For each row of the screen, a number that moves with it as the screen scrolls.
+    pub fn row_marks(&self) -> &'a [u32] {
+        &self.trail.row_marks
+    }
+
+    /// The printer's lines, in the form of [`Display::text`].
+    pub fn printer_text(&self) -> Vec<String> {
+        let line_text = |line: &PaperLine| match line {
+            PaperLine::Glyphs(glyphs) => self.glyphs_text(glyphs.iter().copied()),
+            PaperLine::Codes(codes) => codes_text(codes),
+            PaperLine::Ascii(codes) => {
+                let shown = codes.iter().filter_map(|&code| zx_syntax::character(self.map.layout.family, code));
+                shown.collect::<String>().trim_end().to_owned()
+            }
+        };
+        self.board.paper.lines().map(line_text).collect()
+    }
+
+    /// The printer's rows of 256 dots, eight to a line. The high bit is on the left, and a set bit is black. A long line
+    /// from the serial port is folded.
+    pub fn printer_dots(&self) -> Vec<[u8; 32]> {
+        let map = self.map;
+        let font = self.map.layout.font;
+        let ascii_glyph = |code: u8| *map.memory.record(font, 8 * usize::from(code - b' '));
+        let row_of = |codes: &[u8], glyph: &dyn Fn(u8) -> [u8; 8]| -> [[u8; 8]; 32] {
+            std::array::from_fn(|column| codes.get(column).copied().map_or([0; 8], glyph))
+        };
+        let mut rows = Vec::new();
+        for line in self.board.paper.lines() {
+            match line {
+                PaperLine::Glyphs(glyphs) => rows.push(**glyphs),
+                PaperLine::Codes(codes) => rows.push(row_of(codes, &|code| map.glyph_zx81(code))),
+                PaperLine::Ascii(codes) if codes.is_empty() => rows.push([[0; 8]; 32]),
+                PaperLine::Ascii(codes) => rows.extend(codes.chunks(32).map(|part| row_of(part, &ascii_glyph))),
+            }
+        }
+        rows.iter().flat_map(|glyphs| (0..8).map(|line| glyphs.map(|glyph| glyph[line]))).collect()
+    }
+
+    fn glyphs_text(&self, glyphs: impl Iterator<Item = [u8; 8]>) -> String {
         let shown = |glyph: [u8; 8]| self.code_of_glyph(glyph).and_then(|code| character(self.map.layout.family, code));
         trimmed(glyphs.map(|glyph| shown(glyph).unwrap_or(UNKNOWN)))
     }
@@ -139,7 +184,7 @@ impl Display<'_> {
     /// The font that CHARS names, and those that it named when text was printed, as far as they are in RAM.
     fn own_fonts(&self) -> impl Iterator<Item = &[u8]> {
         let memory = self.map.memory;
-        let named = self.trail.into_iter().flat_map(|trail| [memory.word(sv::CHARS)].into_iter().chain(trail.fonts()));
+        let named = [memory.word(sv::CHARS)].into_iter().chain(self.trail.fonts()).filter(|_| self.reads_own_fonts);
         let starts = named.map(|chars| chars.wrapping_add(8 * u16::from(b' ')));
         starts.filter(|&start| memory.is_ram(start)).map(|start| memory.bytes(start, FONT_SIZE))
     }

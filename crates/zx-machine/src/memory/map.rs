@@ -40,15 +40,11 @@ impl<'a> Map<'a> {
     /// By ERR NR and the site.
     pub fn report(&self) -> Report {
         let Site { line, statement } = self.site();
-        Report { code: self.report_code(Error::stored(self.memory.byte(self.layout.err_nr))), line, statement }
+        Report::new(Error::stored(self.memory.byte(self.layout.err_nr)), self.is_128_basic(), line, statement)
     }
 
     pub fn is_128_basic(&self) -> bool {
         self.layout.family == Family::Spectrum && self.memory.flag(sv128::IS_128_BASIC)
-    }
-
-    pub fn report_code(&self, error: Error) -> char {
-        error.of_128().filter(|_| self.is_128_basic()).map_or(error.code(), |(letter, _)| letter)
     }
 
     /// Where the parameters of a function stand, or 0. The ROM tests only the high byte.

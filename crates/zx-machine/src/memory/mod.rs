@@ -10,7 +10,7 @@ pub mod screen_trail;
 pub mod sysvars;
 pub mod values;
 
-pub use display::{Cell, Display, cell_address, codes_text};
+pub use display::{Cell, Display, cell_address};
 pub use layout::{DISPATCHER, Layout, ROM_SWAPPER, STREAMS};
 pub use map::{Map, has_128_roms, runs_128_basic};
 pub use screen_trail::ScreenTrail;

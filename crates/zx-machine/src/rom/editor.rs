@@ -42,9 +42,9 @@ impl OnRom<'_> {
         } else {
             let end = self.board.clock + START * self.board.spec().hertz;
             while self.board.clock < end {
-                self.run_instructions(end);
+                self.run_instructions(end, u64::MAX);
             }
-            self.board.sounds.clear();
+            self.board.sounds.take();
         }
         self.map().has_basic()
     }
@@ -64,10 +64,10 @@ impl OnRom<'_> {
             if self.hook() == Some(Hook::KeyScan) {
                 self.note_key_scan();
             }
-            self.run_instructions(end);
+            self.run_instructions(end, u64::MAX);
         }
         self.monitor.held_keys = held_keys;
-        self.board.sounds.clear();
+        self.board.sounds.take();
         self.is_at_editor()
     }
 
@@ -99,7 +99,7 @@ impl OnRom<'_> {
                 self.renew();
             }
         }
-        self.board.sounds.clear();
+        self.board.sounds.take();
     }
 
     /// The 128's editor has bank 7 and a stack of its own, and keeps its line as text. So the processor is parked in the
@@ -225,7 +225,8 @@ impl OnRom<'_> {
         self.monitor.is_in_code = !self.monitor.rom.is_monitored();
         self.monitor.is_waiting = false;
         if !self.fill_edit_line(tokens) {
-            return self.note_stop(Stop::Report(Report { code: Error::OUT_OF_MEMORY.code(), ..self.map().report() }));
+            let site = self.map().site();
+            return self.note_stop(Stop::Report(Report::new(Error::OUT_OF_MEMORY, false, site.line, site.statement)));
         }
         self.layout.leave_letter_cursor(&mut self.board.memory);
         if !self.monitor.rom.is_monitored() {

@@ -167,7 +167,7 @@ mod tests {
         let mut machine = monitored();
         machine.script(&[Key::Char('a')]);
         assert_eq!(machine.run(Limit::NONE), Stop::Tape);
-        machine.extend_tape([Recording::of_spectrum([0xFF, 6, 7, 0xFE].into(), 0).into()]);
+        machine.deck_mut().extend([Recording::of_spectrum([0xFF, 6, 7, 0xFE].into(), 0).into()]);
         assert_eq!(
             (machine.run(Limit { steps: 3, ..Limit::NONE }), machine.is_between_statements()),
             (Stop::Steps, true)
@@ -177,7 +177,10 @@ mod tests {
         machine.set_breakpoints(&[Site { line: 9, statement: 0 }], 0);
         assert_eq!((machine.run(Limit::NONE), machine.steps()), (Stop::Breakpoint, 9));
         machine.set_breakpoints(&[], 0);
-        assert_eq!(machine.run(Limit::NONE), Stop::Report(Report { code: '1', line: 21, statement: 0 }));
+        assert_eq!(
+            machine.run(Limit::NONE),
+            Stop::Report(Report::new(crate::report::Error::NEXT_WITHOUT_FOR, false, 21, 0))
+        );
     }
 
     #[test]

@@ -146,7 +146,7 @@ impl OnRom<'_> {
         let give_way = self.board.clock + PRELUDE_SLICE * self.board.spec().hertz;
         let stop = loop {
             let end = self.shared.started.map_or(give_way, |started| started.saturating_add(limit.time));
-            if let Some(stop) = self.advance(limit.steps, end) {
+            if let Some(stop) = self.advance(limit, end) {
                 break stop;
             }
         };
@@ -167,10 +167,10 @@ impl OnRom<'_> {
         self.monitor.ending = matches!(stop, Stop::Report(_) | Stop::Reset).then_some(stop);
     }
 
-    fn advance(&mut self, step_limit: u64, end: u64) -> Option<Stop> {
+    fn advance(&mut self, limit: Limit, end: u64) -> Option<Stop> {
         let hook = self.hook();
         let pc = self.board.cpu.pc;
-        if self.shared.tape.has_save_for_host() {
+        if !self.shared.tape.saved.is_empty() {
             return Some(Stop::Saved);
         }
         if self.board.clock >= end {
@@ -182,14 +182,15 @@ impl OnRom<'_> {
                 return None;
             }
             let site = self.map().site();
-            if self.shared.steps >= step_limit {
+            if self.shared.steps >= limit.steps {
                 return Some(Stop::Steps);
             }
             if self.shared.breakpoints.stops(site.line, site.statement, self.shared.steps) {
                 return Some(Stop::Breakpoint);
             }
         }
-        if self.shared.breakpoints.stops_code(pc, self.shared.instructions) {
+        let count = self.shared.instructions;
+        if count >= limit.instructions || self.shared.breakpoints.stops_code(pc, count) {
             return Some(Stop::Instruction);
         }
         if self.shared.breakpoints.arrival.is_some_and(|arrival| self.has_arrived(arrival)) {
@@ -206,7 +207,8 @@ impl OnRom<'_> {
         }
         if self.board.cpu.pc == pc {
             // The limit on time counts from the first step, so it was not known until now.
-            self.run_instructions(if had_started == self.shared.started.is_some() { end } else { 0 });
+            let end = if had_started == self.shared.started.is_some() { end } else { 0 };
+            self.run_instructions(end, limit.instructions - count);
         } else {
             self.shared.instructions += 1;
         }
@@ -268,8 +270,8 @@ impl OnRom<'_> {
         }
     }
 
-    /// Runs at least one instruction, and goes on until the time `end`, a hook or a breakpoint.
-    pub fn run_instructions(&mut self, end: u64) {
+    /// Runs at least one instruction, and goes on until the time `end`, `most` instructions, a hook or a breakpoint.
+    pub fn run_instructions(&mut self, end: u64, most: u64) {
         let began = self.board.clock;
         let breakpoints = &self.shared.breakpoints;
         if self.monitor.stops.0 != breakpoints.addresses {
@@ -277,11 +279,7 @@ impl OnRom<'_> {
             let stops = hooks.chain(breakpoints.addresses.iter().copied()).collect();
             self.monitor.stops = Arc::new((breakpoints.addresses.clone(), stops));
         }
-        let most = match breakpoints.instructions {
-            _ if self.monitor.is_in_code && !breakpoints.watched.is_empty() => 1,
-            Some((_, until)) => until.saturating_sub(self.shared.instructions),
-            None => u64::MAX,
-        };
+        let most = if self.monitor.is_in_code && !breakpoints.watched.is_empty() { 1 } else { most };
         let stops = self.monitor.stops.clone();
         let frame = self.board.spec().frame();
         let crossings = self.monitor.crossings.clone();

@@ -84,9 +84,7 @@ impl Recorder<'_> {
     fn join_tape(&mut self, recordings: &[Arc<Recording>]) {
         self.job.recorded += recordings.iter().flat_map(|it| &it.bytes).map(|bytes| bytes.len()).sum::<usize>();
         if self.job.recorded <= TAPE_LENGTH {
-            for recording in recordings {
-                self.board.deck.append(recording.clone());
-            }
+            self.board.deck.extend(recordings.iter().cloned());
         }
     }
 }
@@ -127,15 +125,13 @@ pub fn recorded_over<'a>(
     is_found.then_some(recordings)
 }
 
-/// Does so to what has yet to play. Returns whether that changed anything.
+/// Does the same to the part of the inserted tape that has yet to play. Returns whether that changed anything.
 pub fn record_over(deck: &mut Deck, file: &[Arc<Recording>]) -> bool {
     let position = deck.position();
     let ahead = || deck.recordings().skip(position);
     let Some(rest) = recorded_over(ahead(), file).filter(|rest| !rest.iter().eq(ahead())) else { return false };
     let mut new = Deck::default();
-    for recording in deck.recordings().take(position).cloned().chain(rest) {
-        new.append(recording);
-    }
+    new.extend(deck.recordings().take(position).cloned().chain(rest));
     new.wind_to(position);
     *deck = new;
     true

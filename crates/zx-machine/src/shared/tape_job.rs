@@ -22,7 +22,6 @@ pub struct Saved {
 pub struct TapeJob {
     /// What the host has yet to take.
     pub saved: Vec<Saved>,
-    pub stops_after_saves: bool,
     /// A header that machine code has saved, and whose data is still to come.
     pub lone_header: Option<Saved>,
     /// Bytes that SAVE has added to the tape.
@@ -52,11 +51,5 @@ impl Start {
             Start::GoTo(line) => (Word::GoTo, layout.digits(line)),
         };
         word.code(layout.family).into_iter().chain(digits).collect()
-    }
-}
-
-impl TapeJob {
-    pub fn has_save_for_host(&self) -> bool {
-        self.stops_after_saves && !self.saved.is_empty()
     }
 }

@@ -42,7 +42,12 @@ fn the_listing_follows_its_cursor_above_the_edit_line() {
         assert_eq!(machine.screen_text()[21], "  60>REM A", "{family}");
         machine.move_current_line(-30);
         machine.list_automatically();
-        machine.show_edit_line(&zx_listing::encode_answer(family, "5 AB").unwrap(), 3, Some(4));
+        machine.show_edit_line(
+            zx_machine::KeyMode::Letters,
+            &zx_listing::encode_answer(family, "5 AB").unwrap(),
+            3,
+            Some(4),
+        );
         let screen = machine.screen_text();
         assert_eq!((machine.current_line(), screen[0].as_str()), (Some(30), "  30>REM A"));
         assert_eq!(screen[23], if family.is_zx81() { "5 ALBS" } else { "5 ALB?" });

@@ -37,7 +37,11 @@ impl Case {
         let mut answers = self.answers.iter();
         machine.start();
         loop {
-            match machine.run(Limit { steps: self.limit, time: machine.time().saturating_add(slice) }) {
+            match machine.run_without_saving(Limit {
+                steps: self.limit,
+                time: machine.time().saturating_add(slice),
+                ..Limit::NONE
+            }) {
                 Stop::Time => {}
                 Stop::Input if let Some(answer) = answers.next() => machine.answer(answer),
                 _ => return machine,

@@ -19,7 +19,8 @@ fn slices_of_any_size_reach_the_same_state() {
         assert_eq!(whole.run(Limit { steps: 2000, ..Limit::NONE }), Stop::Steps);
         loop {
             let steps = (sliced.steps() + random.random_range(1..30)).min(2000);
-            if sliced.run(Limit { steps, time: sliced.time() + random.random_range(1..200_000) }) == Stop::Steps
+            if sliced.run(Limit { steps, time: sliced.time() + random.random_range(1..200_000), ..Limit::NONE })
+                == Stop::Steps
                 && steps == 2000
             {
                 break;

@@ -18,16 +18,16 @@ const SPECTRUM: &str = "READ A,A$|RESTORE|PRINT FN F(A);SCREEN$ (0,0);CHR$ 8;#0;
 /// Runs to the limit, and tells whether it got beyond the first statements.
 fn survives(mut machine: Machine) -> bool {
     machine.script(&[Key::Char('a')]);
-    let limit = Limit { steps: 300, time: 3000 * machine.frame() };
+    let limit = Limit { steps: 300, time: 3000 * machine.frame(), ..Limit::NONE };
     for _ in 0..20 {
-        if machine.run(limit) != Stop::Input {
+        if machine.run_without_saving(limit) != Stop::Input {
             break;
         }
         machine.answer(&[if machine.family().is_zx81() { 29 } else { b'1' }]);
     }
     assert!(machine.steps() <= limit.steps);
     assert_eq!(machine.screen_text().len(), 24);
-    machine.printer_text();
+    machine.display().printer_text();
     machine.steps() > 8
 }
 
@@ -112,8 +112,8 @@ fn random_bytes_as_machine_code() {
         machine.enter_line(1, &remark).unwrap();
         machine.enter_line(20, &call.remove(0).tokens).unwrap();
         machine.start();
-        let limit = Limit { steps: 100, time: 20 * family.hardware().spec().frame() };
-        assert!(machine.run(limit) != Stop::Time || machine.time() >= limit.time);
+        let limit = Limit { steps: 100, time: 20 * family.hardware().spec().frame(), ..Limit::NONE };
+        assert!(machine.run_without_saving(limit) != Stop::Time || machine.time() >= limit.time);
         instructions += machine.instructions();
     }
     assert!(instructions > 20 * rounds());
@@ -129,7 +129,11 @@ fn snapshots_with_random_registers_and_stacks() {
         let statements: Vec<&str> = COMMON.split('|').chain(own.split('|')).collect();
         let statement = statements.choose(&mut random).unwrap();
         let mut machine = running(family, &format!("10 LET A$=STR$ SIN 1\n20 LET A=1\n30 {statement}\n40 GOTO 10"));
-        machine.run(Limit { steps: random.random_range(1..4), time: 300 * family.hardware().spec().frame() });
+        machine.run_without_saving(Limit {
+            steps: random.random_range(1..4),
+            time: 300 * family.hardware().spec().frame(),
+            ..Limit::NONE
+        });
         let (mut board, _) = machine.board_to_resume();
         let rom = if family.is_zx81() { 0x2000 } else { 0x4000 };
         // Half of the Spectrums are within the statement, which is to return to STMT-RET.
@@ -152,8 +156,8 @@ fn snapshots_with_random_registers_and_stacks() {
         board.cpu.pc = random.random_range(0..rom);
         let mut machine = Machine::resume(board, None).unwrap();
         machine.script(&[]);
-        let limit = Limit { steps: 100, time: machine.time() + 20 * family.hardware().spec().frame() };
-        endings.insert(std::mem::discriminant(&machine.run(limit)));
+        let limit = Limit { steps: 100, time: machine.time() + 20 * family.hardware().spec().frame(), ..Limit::NONE };
+        endings.insert(std::mem::discriminant(&machine.run_without_saving(limit)));
     }
     assert!(endings.len() > 2, "{endings:?}");
 }

@@ -76,9 +76,9 @@ fn instruction(machine: &Machine, address: u16) -> (String, Option<u16>) {
     if machine.rom().is_none() && matches!(machine.board().page_at(address), Page::Rom(_)) {
         return (format!("{head}  {}", service(address).unwrap_or_else(|| "ROM, with no service".into())), None);
     }
-    let (text, length) = zx_z80::disassemble(address, |at| machine.read_memory(at));
+    let (text, length) = zx_z80::disassemble(address, |at| machine.board().read(at));
     let bytes: String =
-        (0..length).map(|at| format!("{:02X}", machine.read_memory(address.wrapping_add(at)))).collect();
+        (0..length).map(|at| format!("{:02X}", machine.board().read(address.wrapping_add(at)))).collect();
     let note = target(&text)
         .filter(|_| machine.rom().is_none())
         .and_then(service)

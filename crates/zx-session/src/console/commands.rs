@@ -241,7 +241,7 @@ impl Console<'_> {
     fn add_watch(&mut self, text: &str) -> Lines {
         let machine = self.debugger.machine();
         if let Some(address) = text.strip_prefix('*').map(code::address).transpose()? {
-            let value = machine.read_memory(address);
+            let value = machine.board().read(address);
             let id = self.debugger.add(Trigger::Memory(address))?;
             return Ok(vec![format!("Watch {id} on {}, now {value}", wording::address(address))]);
         }

@@ -66,6 +66,6 @@ pub fn peek(machine: &Machine, text: &str) -> Result<Vec<String>, Mistake> {
     let address = whole_number(machine, address, "an address", 0, 65535)?;
     let count = count.map_or(Ok(1), |count| whole_number(machine, count, "the count", 1, 65536 - address))?;
     let row = |(at, bytes): (usize, &[u8])| bytes.iter().fold(format!("{at}:"), |row, byte| format!("{row} {byte}"));
-    let bytes: Vec<u8> = (address..address + count).map(|at| machine.read_memory(at as u16)).collect();
+    let bytes: Vec<u8> = (address..address + count).map(|at| machine.board().read(at as u16)).collect();
     Ok((address..).step_by(8).zip(bytes.chunks(8)).map(row).collect())
 }

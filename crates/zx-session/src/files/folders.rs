@@ -84,7 +84,10 @@ impl Folders {
         };
         let first = tape.basics().map(|(part, _)| part).find(|&part| part >= self.first_part);
         let versions = self.versions(tape, first.unwrap_or(0), machine).into_iter();
-        versions.filter(|version| machine.record_over(&version.recordings)).map(|version| version.message).collect()
+        versions
+            .filter(|version| zx_machine::record_over(machine.deck_mut(), &version.recordings))
+            .map(|version| version.message)
+            .collect()
     }
 
     fn write(&self, saved: Saved, family: Family) -> Result<Written> {

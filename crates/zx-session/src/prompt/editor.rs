@@ -207,7 +207,7 @@ impl Editor {
         let mode = self.key_mode(typist);
         let mut shown = self.page.as_ref().unwrap_or(&self.program.machine).clone();
         shown.set_caps_lock(self.program.machine.has_caps_lock());
-        self.shown.insert(shown).show_edit_line_in(mode, &codes, cursor, self.fault);
+        self.shown.insert(shown).show_edit_line(mode, &codes, cursor, self.fault);
     }
 
     fn paste(&mut self, character: char, run: &mut Run) -> bool {

@@ -63,7 +63,7 @@ impl Session {
 
     /// Winds the tape to the start of a block. A LOAD that had found nothing goes on.
     pub fn wind_tape(&mut self, block: usize) {
-        self.change_deck(|machine| machine.wind_tape(block));
+        self.change_deck(|machine| machine.deck_mut().wind_to(block));
     }
 
     /// Adds a file to the end of the tape and winds to it, without loading it.
@@ -74,8 +74,8 @@ impl Session {
         ensure!(tape.family.is_zx81() == family.is_zx81(), "{name} is not a tape for the {family}");
         self.change_deck(|machine| {
             let end = machine.board().deck.recordings().len();
-            machine.extend_tape(tape.recordings());
-            machine.wind_tape(end);
+            machine.deck_mut().extend(tape.recordings());
+            machine.deck_mut().wind_to(end);
         });
         Ok(())
     }

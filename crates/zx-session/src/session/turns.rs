@@ -168,7 +168,7 @@ impl Session {
             }
             (Mode::Running, _) => {
                 let event = self.run.tick(clock);
-                let is_asking = self.is_live() && self.machine().is_awaiting_leave();
+                let is_asking = self.is_live() && self.machine().is_awaiting_consent();
                 let has_just_asked = !std::mem::replace(&mut self.is_asking, is_asking) && is_asking;
                 if !self.meet_need(has_just_asked || matches!(event, Some(Event::Machine(_)))) {
                     self.run.tell(question(self.machine()).filter(|_| has_just_asked));
@@ -197,7 +197,7 @@ impl Session {
         };
         let Some((program, config)) = fallback.on_rom(machine, need) else {
             let advice = self.run.rom_advice.as_deref().unwrap_or("`zxrun roms add` keeps one that you own");
-            if !machine.is_awaiting_leave() {
+            if !machine.is_awaiting_consent() {
                 self.run.tell([describe_need(need, Some(advice))]);
             }
             return false;

@@ -62,8 +62,8 @@ impl Outcome {
             if is_cancelled() {
                 return None;
             }
-            let stop = machine.run(Limit { time: machine.time() + hertz, steps: watch.steps });
-            machine.take_saved();
+            let stop =
+                machine.run_without_saving(Limit { time: machine.time() + hertz, steps: watch.steps, ..Limit::NONE });
             if !machine.is_blank() {
                 last_shown = watched(&machine);
             }
@@ -122,7 +122,7 @@ impl Outcome {
 
 fn has_crashed(machine: &Machine, stop: Stop) -> bool {
     match stop {
-        Stop::Reset | Stop::Unsupported { .. } => true,
+        Stop::Reset | Stop::Needs(_) => true,
         // A ZX81 program may well be meant to end so.
         Stop::Tape => !machine.family().is_zx81(),
         Stop::Report(_) if !machine.has_basic() || machine.program().is_empty() => true,

@@ -112,9 +112,10 @@ impl Captures {
     }
 
     fn paper_notice(&mut self, machine: &Machine) -> Option<String> {
-        let was_out = std::mem::replace(&mut self.is_out_of_paper, machine.is_out_of_paper());
-        (self.is_out_of_paper && !was_out)
-            .then(|| format!("the printer is out of paper: what came after line {} is lost", machine.printer_length()))
+        let was_out = std::mem::replace(&mut self.is_out_of_paper, machine.board().paper.has_run_out());
+        (self.is_out_of_paper && !was_out).then(|| {
+            format!("the printer is out of paper: what came after line {} is lost", machine.board().paper.lines().len())
+        })
     }
 
     /// Call before the machine is replaced by a new one.

@@ -33,7 +33,7 @@ impl Printer {
 
     /// Whether a live machine has printed something new, and stopped.
     pub fn is_due(&mut self, machine: &Machine) -> bool {
-        let length = machine.printer_length();
+        let length = machine.board().paper.lines().len();
         if length != self.seen.0 {
             self.seen = (length, Instant::now());
         }
@@ -56,7 +56,7 @@ impl Printer {
         let named_by = if self.is_asked_for { NamedBy::User } else { NamedBy::Program };
         let written = output::update(&self.path, &bytes, named_by, self.file.as_deref());
         let written = written.inspect_err(|_| self.seen.1 = Instant::now() + RETRY)?;
-        self.lines_written = machine.printer_length();
+        self.lines_written = machine.board().paper.lines().len();
         let is_news = self.file.replace(bytes).is_none() && !self.is_asked_for;
         Ok(if is_news { Some(format!("the printer's paper is in {written}")) } else { written.notice() })
     }
@@ -67,8 +67,8 @@ impl Printer {
 
     fn body(&self, machine: &Machine) -> Vec<u8> {
         let new = match self.is_strip() {
-            true => machine.printer_dots().concat(),
-            false => crate::console::lines(&machine.printer_text()).into_bytes(),
+            true => machine.display().printer_dots().concat(),
+            false => crate::console::lines(&machine.display().printer_text()).into_bytes(),
         };
         [&self.earlier[..], &new].concat()
     }

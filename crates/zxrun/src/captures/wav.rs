@@ -48,11 +48,8 @@ impl Wav {
         let hertz = self.hertz as f64;
         let limit = self.limit();
         let seconds = |time: u64| before.saturating_add(time.saturating_sub(start)).min(limit) as f64 / hertz;
-        sounds.tones.iter().for_each(|&tone| self.beeper.play(tone, seconds(tone.start)));
-        sounds.edges.iter().for_each(|edge| self.beeper.move_speaker(edge.is_high, seconds(edge.time)));
-        sounds.writes.iter().for_each(|write| self.beeper.write_chip(write.register, write.value, seconds(write.time)));
-        if let Some(registers) = sounds.registers {
-            self.beeper.match_chip(&registers, seconds(now));
+        for (time, sound) in sounds {
+            self.beeper.queue(sound, seconds(time));
         }
         self.length = before.saturating_add(now - start);
         let count = self.length.min(limit) * u64::from(RATE) / self.hertz;

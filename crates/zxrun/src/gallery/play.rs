@@ -100,7 +100,7 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
 /// How many cells have ink in them, or other colours than the cell before.
 fn filled_cells(machine: &Machine) -> usize {
     let filled_in = |row| {
-        let cells: Vec<_> = (0..32).map(|column| machine.cell(row, column)).collect();
+        let cells: Vec<_> = (0..32).map(|column| machine.display().cell(row, column)).collect();
         let inked = cells.iter().filter(|cell| cell.rows != [0; 8]).count();
         inked.max(cells.windows(2).filter(|pair| pair[0].attribute != pair[1].attribute).count())
     };

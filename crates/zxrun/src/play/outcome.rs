@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use zx_machine::{Machine, Rom, Stop};
+use zx_machine::{Machine, Need, Rom, Stop};
 use zx_session::{Ending, Failure, Session};
 
 use crate::options::ScriptOptions;
@@ -32,7 +32,9 @@ fn failure_json(Failure { file, row, column, statement, cause, calls, .. }: Fail
 fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> String {
     let report = ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement}));
     let unsupported = match ending {
-        Ending::Machine(Stop::Unsupported { address, caller }) => Some(json!({"address": address, "caller": caller})),
+        Ending::Machine(Stop::Needs(Need { address, caller, .. })) => {
+            Some(json!({"address": address, "caller": caller}))
+        }
         _ => None,
     };
     let outcome = json!({
@@ -48,9 +50,9 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
         "stuck": machine.is_stuck(),
         "steps": machine.steps(),
         "seconds": (machine.time() - machine.loading_time()) as f64 / machine.hertz() as f64,
-        "border": machine.border(),
+        "border": machine.board().video.border(),
         "screen": machine.screen_text(),
-        "printer": machine.printer_text(),
+        "printer": machine.display().printer_text(),
     });
     format!("{outcome}\n")
 }

@@ -69,7 +69,7 @@ fn position(machine: &Machine) -> usize {
 /// Goes through a frame again by statements, since a program can do much in the rest of it, and even end.
 fn just_after_loading(mut before: Machine, after: &Machine) -> Machine {
     while position(&before) < position(after) {
-        if before.run(Limit { steps: before.steps() + 1, time: after.time() }) != Stop::Steps {
+        if before.run(Limit { steps: before.steps() + 1, time: after.time(), ..Limit::NONE }) != Stop::Steps {
             return after.clone();
         }
     }

@@ -90,7 +90,7 @@ fn outlook(machine: &Machine, place: Place) -> String {
         Place::Code(address) => format!("machine code at {address}"),
         Place::OutOfTime => "more of the same statement".into(),
         Place::End(Ending::Machine(Stop::Report(at))) => format!("report {} at {}:{}", at.code, at.line, at.statement),
-        Place::End(ending @ Ending::Machine(Stop::Unsupported { .. })) => {
+        Place::End(ending @ Ending::Machine(Stop::Needs(_))) => {
             format!("a stop ({})", ending.explanation(machine).unwrap_or_default())
         }
         Place::End(ending) => format!("the end, as `{}`", ending.name()),
@@ -122,7 +122,7 @@ pub fn differences(machines: [&Machine; 2], places: [Place; 2], upper: &mut Uppe
     let is_zx81 = machines[0].family().is_zx81();
     let is_comparable = match places {
         [Place::OutOfTime, _] => is_in_code && (has_read_rom || !is_zx81),
-        [Place::End(Ending::Machine(Stop::Reset | Stop::Unsupported { .. })), _] => false,
+        [Place::End(Ending::Machine(Stop::Reset | Stop::Needs(_))), _] => false,
         _ => true,
     };
     if !is_comparable || places[1] == Place::End(Ending::Machine(Stop::Reset)) {
@@ -131,7 +131,7 @@ pub fn differences(machines: [&Machine; 2], places: [Place; 2], upper: &mut Uppe
     if places == [Place::OutOfTime; 2] && !is_zx81 {
         lines.extend(contrast("the processor's address", machines.map(|machine| machine.board().cpu.pc)));
     }
-    lines.extend(contrast("the border", machines.map(Machine::border)));
+    lines.extend(contrast("the border", machines.map(|machine| machine.board().video.border())));
     lines.extend(in_printers(machines));
     // Machine code often stores registers in which a routine has left its scratch, and never reads them.
     if !is_in_code || has_read_rom {
@@ -143,8 +143,8 @@ pub fn differences(machines: [&Machine; 2], places: [Place; 2], upper: &mut Uppe
 
 fn in_printers(machines: [&Machine; 2]) -> Option<String> {
     let last_lines = machines.map(|machine| machine.board().paper.last_line());
-    contrast("the printer's lines", machines.map(Machine::printer_length)).or_else(|| {
-        let text = |machine: &Machine| format!("{:?}", machine.printer_text().pop().unwrap_or_default());
+    contrast("the printer's lines", machines.map(|machine| machine.board().paper.lines().len())).or_else(|| {
+        let text = |machine: &Machine| format!("{:?}", machine.display().printer_text().pop().unwrap_or_default());
         (last_lines[0] != last_lines[1]).then(|| contrast("the printer's last line", machines.map(text)))?
     })
 }

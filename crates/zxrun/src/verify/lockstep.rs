@@ -59,7 +59,7 @@ impl Lockstep {
             let differences = compare::differences(machines, places, &mut self.upper);
             if !differences.is_empty() {
                 let machine = self.native.machine();
-                let needs_rom = matches!(places[0], Place::End(Ending::Machine(Stop::Unsupported { .. })));
+                let needs_rom = matches!(places[0], Place::End(Ending::Machine(Stop::Needs(_))));
                 let turns_on_time = machine.may_turn_on_time();
                 let has_heard_tape = self.machines().map(Machine::loading_time) != loading_time;
                 if needs_rom || !(turns_on_time || is_resuming || has_heard_tape) {

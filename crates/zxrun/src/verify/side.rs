@@ -38,7 +38,7 @@ pub fn running_time(machine: &Machine) -> u64 {
 
 /// Runs to the next statement or to such an arrival, unless the running time gets to `until` first.
 pub fn meet(session: &mut Session, arrival: Option<Arrival>, until: u64) -> Place {
-    session.overrule(|machine| machine.stop_on_arrival(arrival));
+    session.overrule(|machine| machine.breakpoints_mut().arrival = arrival);
     session.set_time_limit(until);
     let machine = session.machine();
     // A command is no step. From anywhere else, a step of one ends at the next statement.

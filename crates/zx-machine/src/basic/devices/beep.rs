@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use zx_board::Sound;
+use zx_board::{Sound, Tone};
 use zx_float::{Calculator, Constant, Number};
 use zx_model::Family;
 
@@ -110,7 +110,7 @@ impl Devices<'_> {
         self.count_frames();
         self.restore_border();
         self.board.raise_mic();
-        self.board.sounds.add(self.board.clock, Sound::Tone { half_period, cycles });
+        self.board.sounds.add(self.board.clock, Sound::Tone(Tone { half_period, cycles }));
         2 * u64::from(half_period) * u64::from(cycles)
     }
 }

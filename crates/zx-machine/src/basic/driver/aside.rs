@@ -26,7 +26,7 @@ impl Interpreter<'_> {
         while !self.finish_call(end)? {
             if !self.basic.control.is_in_code()
                 || self.basic.control.wait.is_some()
-                || self.run_code(end)?.is_some()
+                || self.run_code(end, u64::MAX)?.is_some()
                 || self.basic.control.phase != Phase::Within
             {
                 return Ok(None);

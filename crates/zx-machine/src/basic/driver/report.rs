@@ -86,7 +86,7 @@ impl Interpreter<'_> {
         if error != Error::OK {
             self.note_where_to_continue(error, line, statement);
         }
-        Report { code: self.map().report_code(error), line, statement }
+        Report::new(error, self.map().is_128_basic(), line, statement)
     }
 
     fn show_report(&mut self, error: Error, line: u16, statement: u8) -> Flow {
@@ -152,6 +152,6 @@ impl Interpreter<'_> {
         // With no room for it, the report stands all the same.
         let _ = self.display_file().locate(1, 33).and_then(|()| self.output_zx81().print_codes(&codes));
         self.board.memory.set(sv81::DF_SZ, 2);
-        Report { code: error.code(), line, statement: 1 }
+        Report::new(error, false, line, 1)
     }
 }

@@ -66,7 +66,7 @@ impl Interpreter<'_> {
         if self.basic.control.spool.is_pending() {
             self.drain_spool()?;
         }
-        if self.shared.tape.has_save_for_host() {
+        if !self.shared.tape.saved.is_empty() {
             return Ok(Some(Stop::Saved));
         }
         // Time counts from the first step, or from when a command has kept that waiting too long.
@@ -86,7 +86,7 @@ impl Interpreter<'_> {
             Phase::Between => self.sequencer().leave(Leave::Resume)?,
             Phase::Before => return self.begin(limit.steps, end),
             Phase::Within => return self.interpret(end),
-            Phase::Code => return self.run_code(end),
+            Phase::Code => return self.run_code(end, limit.instructions),
             Phase::Failed(error) => {
                 self.basic.control.phase = Phase::Between;
                 self.fail(error);

@@ -81,11 +81,11 @@ impl Interpreter<'_> {
                 return command.map_or(Ok(()), |word| self.carry_out(word)).map(|()| None);
             }
             Wait::StandIn(_)
-                if let Some(Need { address, caller, .. }) = self.basic.machine_code.rom_use.need
+                if let Some(need) = self.basic.machine_code.rom_use.need
                     && !self.shared.keyboard.is_live() =>
             {
                 self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Unsupported { address, caller }));
+                return Ok(Some(Stop::Needs(need)));
             }
             Wait::Refused(lack, address) => {
                 let caller = self.sequencer().statement_end();

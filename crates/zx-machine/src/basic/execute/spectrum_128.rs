@@ -72,7 +72,7 @@ impl Interpreter<'_> {
         if let Some(delay) = delay? {
             self.basic.control.wait = Some(Wait::Busy(self.basic.meter.now().saturating_add(delay)));
             self.basic.control.tune = Some(tune);
-            self.basic.control.registers.pc = self.basic.control.registers.pc - 1;
+            self.basic.control.registers.pc -= 1;
         }
         Ok(())
     }

@@ -47,7 +47,8 @@ impl Interpreter<'_> {
 
     fn run_for_a_frame(&mut self) -> Stop {
         let meter = &self.basic.meter;
-        let limit = Limit { steps: self.shared.steps, time: self.shared.since_start(meter.now()) + meter.frame };
+        let limit =
+            Limit { steps: self.shared.steps, time: self.shared.since_start(meter.now()) + meter.frame, ..Limit::NONE };
         self.run(limit)
     }
 

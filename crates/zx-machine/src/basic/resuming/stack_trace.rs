@@ -48,7 +48,7 @@ impl StackTrace {
             }
         }
         let depth = top.wrapping_add(2).wrapping_sub(cpu.sp);
-        let is_foreign = depth > DEEPEST || depth % 2 != 0;
+        let is_foreign = depth > DEEPEST || !depth.is_multiple_of(2);
         let count = if is_foreign { FOREIGN_WORDS } else { depth / 2 };
         let stack = (0..count).rev().map(|word| memory.word(board.decode(cpu.sp.wrapping_add(2 * word))));
         let all: Vec<u16> = stack.chain([cpu.pc]).collect();

@@ -149,7 +149,7 @@ impl Interpreter<'_> {
                 break;
             }
             at = self.program().pass_statement(at);
-            left = left - 1;
+            left -= 1;
             has_ended = self.board.read(at) == codes::ENTER;
         }
         self.board.memory.set_word(sv::CH_ADD, at);

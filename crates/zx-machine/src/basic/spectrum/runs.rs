@@ -111,8 +111,8 @@ impl Screen<'_> {
             };
             draw_cell(self.memory, pen, spot.address, glyph);
             spot.column = spot.column.wrapping_sub(1);
-            spot.address = spot.address + 1;
-            offset = offset + 1;
+            spot.address += 1;
+            offset += 1;
             // Letters that follow in the same row need none of those tests.
             if offset < offsets.end
                 && (2..33).contains(&spot.column)
@@ -127,8 +127,8 @@ impl Screen<'_> {
                     let glyph = *self.memory.record(font + 8 * u16::from(code), 0);
                     draw_cell(self.memory, pen, spot.address, glyph);
                     omits_space = code == b' ';
-                    spot.address = spot.address + 1;
-                    offset = offset + 1;
+                    spot.address += 1;
+                    offset += 1;
                 }
                 spot.column -= (offset - first) as u8;
             }

@@ -79,7 +79,7 @@ impl RamDisk<'_> {
             let entry = [&name[..], &place(start), &three_bytes(bytes.len()), &place(end), &[0]].concat();
             image[at..][..ENTRY].copy_from_slice(&entry);
             start = end;
-            at = at - ENTRY;
+            at -= ENTRY;
         }
         image[at + 10..][..6].copy_from_slice(&[place(start), [0; 3]].concat());
         for (chunk, bytes) in (0..).zip(image.as_chunks().0) {

@@ -51,7 +51,11 @@ pub fn byte(machine: &Machine, address: u16) -> u8 {
 fn run_on(machine: &Machine, steps: u64) -> (Machine, Stop) {
     let mut ahead = machine.clone();
     ahead.script(&[]);
-    let stop = ahead.run(Limit { steps: machine.steps() + steps, time: machine.time() + machine.hertz() });
+    let stop = ahead.run_without_saving(Limit {
+        steps: machine.steps() + steps,
+        time: machine.time() + machine.hertz(),
+        ..Limit::NONE
+    });
     (ahead, stop)
 }
 

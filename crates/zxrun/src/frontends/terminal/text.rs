@@ -36,12 +36,12 @@ pub fn shapes(cells: &[Cell], machine: &Machine, sprites: &mut Sprites) -> Vec<S
 /// The character that each cell holds, plain or inverse.
 fn known(cells: &[Cell], machine: &Machine) -> Vec<Option<char>> {
     // The machine's text is that of the first screen, whichever is on show.
-    if machine.video_mode() & NOT_FIRST_SCREEN != 0 {
+    if machine.board().video_mode() & NOT_FIRST_SCREEN != 0 {
         let code = |cell: &Cell| font_character(machine, cell.rows, '!'..='\x7F');
         return cells.iter().map(|cell| zx_syntax::character(machine.family(), code(cell)? as u8)).collect();
     }
     let mut known = Vec::new();
-    for (cells, text) in cells.chunks(COLUMNS).zip(machine.plain_screen_text()) {
+    for (cells, text) in cells.chunks(COLUMNS).zip(machine.display().plain_text()) {
         let mut text = text.chars();
         let read =
             |cell: &Cell| text.next().filter(|&character| character != '▒').or_else(|| own_letter(machine, cell.rows));
