@@ -49,6 +49,10 @@ export type Verb = "press" | "click" | "release";
 
 export type Keycap = { key: string, name: string, keyword: string, shifted: string, control: string, extended: string, extendedShifted: string, };
 
+export type Change = { span: [number, number], text: string, };
+
+export type Problem = { span: [number, number], isError: boolean, message: string, fixes: Array<[string, Change]>, };
+
 /** The machine's keys, which stay down until they are released. */
 export const HELD_KEYS = ["Enter","Backspace","ArrowLeft","ArrowRight","ArrowUp","ArrowDown","Escape","F2","CapsShift","SymbolShift"];
 
