@@ -57,38 +57,20 @@ pub struct Inspection {
 #[wasm_bindgen]
 impl Computer {
     pub fn view(&mut self, is_inspected: bool) -> String {
-        json(&View::of(self, is_inspected))
-    }
-
-    #[wasm_bindgen(js_name = printerText)]
-    pub fn printer_text(&self) -> Vec<String> {
-        self.session.machine().display().printer_text()
-    }
-
-    /// The last rows of dots, in 32 bytes each.
-    #[wasm_bindgen(js_name = printerDots)]
-    pub fn printer_dots(&self, most_rows: usize) -> Vec<u8> {
-        let rows = self.session.machine().display().printer_dots();
-        rows[rows.len().saturating_sub(most_rows)..].concat()
-    }
-}
-
-impl View {
-    fn of(computer: &mut Computer, is_inspected: bool) -> View {
-        let mut notes = std::mem::take(&mut computer.notes);
-        notes.extend(computer.session.take_messages().iter().map(ToString::to_string));
-        let session = &computer.session;
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.extend(self.session.take_messages().iter().map(ToString::to_string));
+        let session = &self.session;
         let inspection = is_inspected.then(|| {
             let mut all = session.inspect();
             let is_placed = session.mode() == Mode::Stopped || (session.is_at_fault() && session.failure().is_some());
             all.variables.truncate(MOST_ROWS);
             all.stack.truncate(MOST_ROWS);
-            let place = is_placed.then(|| computer.place(all.site)).flatten();
+            let place = is_placed.then(|| self.place(all.site)).flatten();
             Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress }
         });
         let machine = session.machine();
         let settings = session.settings();
-        View {
+        json(&View {
             mode: match session.mode() {
                 Mode::Running => ModeName::Running,
                 Mode::Prompt => ModeName::Prompt,
@@ -105,8 +87,20 @@ impl View {
             steps: machine.steps(),
             seconds: machine.time() as f64 / machine.hertz() as f64,
             notes,
-            reason: computer.reason.take().as_deref().map(printable),
+            reason: self.reason.take().as_deref().map(printable),
             inspection,
-        }
+        })
+    }
+
+    #[wasm_bindgen(js_name = printerText)]
+    pub fn printer_text(&self) -> Vec<String> {
+        self.session.machine().display().printer_text()
+    }
+
+    /// The last rows of dots, in 32 bytes each.
+    #[wasm_bindgen(js_name = printerDots)]
+    pub fn printer_dots(&self, most_rows: usize) -> Vec<u8> {
+        let rows = self.session.machine().display().printer_dots();
+        rows[rows.len().saturating_sub(most_rows)..].concat()
     }
 }

@@ -12,15 +12,11 @@ use zx_session::Config;
 /// Two strings of base64 follow: what is known of the file, and its bytes.
 const ASSIGNMENT: &str = "zxrunProgram=[\"";
 
+#[derive(Deserialize)]
 pub struct Carried {
     pub name: String,
+    #[serde(skip)]
     pub bytes: Vec<u8>,
-    options: Options,
-}
-
-#[derive(Deserialize)]
-struct About {
-    name: String,
     #[serde(default)]
     options: Options,
 }
@@ -35,7 +31,7 @@ struct Options {
 }
 
 impl Carried {
-    /// There is none if the page is not one of zxrun's.
+    /// Returns `None` if the page is not one of zxrun's.
     pub fn in_page(page: &[u8]) -> Result<Option<Carried>> {
         let text = String::from_utf8_lossy(page);
         // The title, which comes first, may hold any text.
@@ -47,13 +43,13 @@ impl Carried {
     fn decode(strings: &str) -> Result<Carried> {
         let (about, packed) =
             strings.split_once("\"]").and_then(|(both, _)| both.split_once("\",\"")).context("it is cut short")?;
-        let About { name, options } = serde_json::from_slice(&STANDARD.decode(about)?)?;
+        let carried = serde_json::from_slice(&STANDARD.decode(about)?)?;
         let mut bytes = Vec::new();
         GzDecoder::new(&STANDARD.decode(packed)?[..]).take(zx_formats::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(Carried { name, bytes, options })
+        Ok(Carried { bytes, ..carried })
     }
 
-    /// With the page's options for those that the user has not given.
+    /// The given config, with the page's options in the place of those that the user has left out.
     pub fn config(&self, given: &Config) -> Result<Config> {
         let Options { machine, dialect, program, start } = &self.options;
         Ok(Config {

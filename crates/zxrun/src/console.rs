@@ -69,8 +69,8 @@ pub fn is_dumb() -> bool {
 
 /// Prints a file's own text. At a terminal, control codes in it are shown and not obeyed.
 pub fn print_text(text: &str) -> Result<()> {
-    if !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+    if !io::stdout().is_terminal() {
         return print(text);
     }
-    print(&lines(&text.lines().map(|row| zx_session::printable(&row.replace('\t', "    "))).collect::<Vec<_>>()))
+    print(&lines(&text.lines().map(|row| row.replace('\t', "    ")).collect::<Vec<_>>()))
 }

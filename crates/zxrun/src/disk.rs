@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use zx_formats::max_size;
-use zx_session::files;
-use zx_session::{Storage, Written};
+use zx_session::files::{self, Chosen};
+use zx_session::{Config, Session, Storage, Written};
 
 use crate::output::{self, NamedBy};
 use crate::{built_in, interrupt};
@@ -37,7 +38,14 @@ pub enum Disk {
     ReadOnly,
 }
 
-/// The current folder is also called by no name at all.
+impl Disk {
+    /// Starts a session whose SAVE and LOAD use this disk.
+    pub fn session(self, chosen: Option<&Chosen>, config: &Config) -> Result<Session> {
+        Session::new(chosen, config, Arc::new(self))
+    }
+}
+
+/// An empty path means the current folder.
 fn folder(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }

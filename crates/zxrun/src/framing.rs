@@ -10,7 +10,7 @@ pub fn framed(json: &str) -> String {
     format!("Content-Length: {}\r\n\r\n{json}", json.len())
 }
 
-/// There is none at the end of the input.
+/// Reads one message, or returns `None` at the end of the input.
 pub fn read(input: &mut impl BufRead, limit: u64) -> Result<Option<Vec<u8>>> {
     if input.fill_buf()?.is_empty() {
         return Ok(None);

@@ -1,7 +1,6 @@
 //! Opening a file, and telling the user what is wrong with it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use zx_formats::Format;
@@ -72,7 +71,7 @@ impl Opened {
 
 /// Opens a listing, a tape or a .zip, and starts its program. SAVE and LOAD use the disk.
 pub fn open(path: impl AsRef<Path>, config: &Config) -> Result<Session> {
-    Session::new(Some(&Opened::read(path.as_ref(), config)?.choose()?), config, Arc::new(Disk::Writable))
+    Disk::Writable.session(Some(&Opened::read(path.as_ref(), config)?.choose()?), config)
 }
 
 pub fn contents(path: &Path, config: &Config) -> Result<Contents> {
@@ -85,7 +84,7 @@ pub fn choose(path: &Path, config: &Config) -> Result<Chosen> {
     Ok(chosen)
 }
 
-/// Returns whether there were any.
+/// Prints the problems, and returns whether there were any.
 pub fn report(problems: &[String]) -> bool {
     for problem in problems {
         console::note(problem);

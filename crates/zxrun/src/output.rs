@@ -19,7 +19,7 @@ const NOT_KEPT: &str = "the earlier file cannot be kept";
 pub enum NamedBy {
     /// The first and the last file that had the name are kept. A link is followed, and a device or a pipe is written to as it is.
     User,
-    /// Or zxrun itself. Whatever has the name is put aside, and the folder is made if need be.
+    /// The program or zxrun itself chose it. Whatever has the name is put aside, and the folder is made if need be.
     Program,
 }
 
@@ -30,11 +30,12 @@ pub fn tell(written: Written) {
     }
 }
 
-pub fn write(path: &Path, bytes: &[u8], named_by: NamedBy) -> Result<Written> {
-    update(path, bytes, named_by, None)
+/// Writes a file that the user has named.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<Written> {
+    update(path, bytes, NamedBy::User, None)
 }
 
-/// As [`write`], for a file that is written again and again: one that still holds `superseded` is not kept.
+/// Writes any file. An earlier one that still holds `superseded` is not kept, which suits a file that is written again and again.
 pub fn update(path: &Path, bytes: &[u8], named_by: NamedBy, superseded: Option<&[u8]>) -> Result<Written> {
     let attempt = || match named_by {
         NamedBy::User if is_stream(path) => Ok(fs::write(path, bytes).map(|()| None)?),
@@ -153,9 +154,9 @@ mod tests {
         let (target, link) = (folder.path().join("target"), folder.path().join("a.p"));
         fs::write(&target, "precious").unwrap();
         symlink(&target, &link).unwrap();
-        let kept = write(&link, b"asked for", NamedBy::User).unwrap().kept.unwrap();
+        let kept = write(&link, b"asked for").unwrap().kept.unwrap();
         assert_eq!(fs::read(kept).unwrap(), b"precious");
-        assert!(write(&link, b"new", NamedBy::Program).unwrap().kept.is_some());
+        assert!(update(&link, b"new", NamedBy::Program, None).unwrap().kept.is_some());
         assert_eq!(fs::read(&target).unwrap(), b"asked for");
         assert_eq!(fs::read(&link).unwrap(), b"new");
         assert_eq!(link.metadata().unwrap().permissions().mode() & 0o111, 0);

@@ -14,7 +14,7 @@ pub const AUTO: &str = "auto";
 /// Under each of the system's folders for data: zxrun's, Debian's and Fuse's.
 const SUBFOLDERS: [&str; 3] = ["zxrun/roms", "spectrum-roms", "fuse"];
 
-/// Where `zxrun roms add` puts them.
+/// The folder where `zxrun roms add` puts ROMs.
 pub fn own_folder() -> Option<PathBuf> {
     Some(dirs::data_dir()?.join(SUBFOLDERS[0]))
 }
@@ -30,10 +30,9 @@ pub fn folders() -> Vec<PathBuf> {
 pub fn read(path: &Path) -> Result<(Rom, Vec<u8>)> {
     let mut bytes = disk::read(path)?;
     let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix("-0.rom"));
-    for other in
-        stem.iter().flat_map(|stem| (1..4).map(move |number| path.with_file_name(format!("{stem}-{number}.rom"))))
-    {
-        bytes.extend(Disk::ReadOnly.read(&other).unwrap_or_default());
+    if let Some(stem) = stem {
+        let others = (1..4).map(|number| path.with_file_name(format!("{stem}-{number}.rom")));
+        bytes.extend(others.flat_map(|other| Disk::ReadOnly.read(&other).unwrap_or_default()));
     }
     Ok((Rom::new(&bytes).with_context(|| files::name(path))?, bytes))
 }
@@ -53,7 +52,7 @@ fn among(folders: &[PathBuf]) -> Vec<Rom> {
     folders.iter().flat_map(|folder| in_folder(folder)).map(|(_, rom)| rom).collect()
 }
 
-/// Those in the usual folders.
+/// The ROMs in the usual folders.
 pub fn found() -> Roms {
     Roms::among("the folders that `zxrun roms` shows".into(), among(&folders()))
 }

@@ -23,8 +23,13 @@ const RETRY: Duration = Duration::from_millis(500);
 /// How many tries a sound server gets to come back. Going round it at once could take the card that it needs.
 const SERVER_TRIES: u32 = 10;
 
-/// Each stream in turn reads from this queue.
-type Queue = Arc<Mutex<Receiver<Audio>>>;
+/// What each stream in turn is given.
+#[derive(Clone)]
+struct Feed {
+    hardware: Hardware,
+    queue: Arc<Mutex<Receiver<Audio>>>,
+    ends: Sender<End>,
+}
 
 enum End {
     Failed,
@@ -43,12 +48,12 @@ impl Speaker {
         // The ZX81 has no speaker. For the others, a slow sound server must not hold up the picture.
         let hardware = machine.computer().hardware;
         if !hardware.is_zx81() || machine.board().hears_tape {
-            let ends = ends.clone();
+            let feed = Feed { hardware, queue: Arc::new(Mutex::new(receiver)), ends: ends.clone() };
             std::thread::spawn(move || {
                 // With no card, ALSA would print several lines of its own.
                 #[cfg(target_os = "linux")]
                 let _silenced = alsa::Output::local_error_handler();
-                keep_playing(hardware, &Arc::new(Mutex::new(receiver)), &ends, &ended);
+                keep_playing(&feed, &ended);
             });
         }
         Speaker { batches, ends }
@@ -67,14 +72,14 @@ impl Drop for Speaker {
 }
 
 /// Keeps a stream open, whenever one can be had, until the speaker is dropped.
-fn keep_playing(hardware: Hardware, queue: &Queue, ends: &Sender<End>, ended: &Receiver<End>) {
+fn keep_playing(feed: &Feed, ended: &Receiver<End>) {
     let mut last_host = None;
     let mut tries_left = 0;
     loop {
         let host = last_host.filter(|_| tries_left > 0).map_or_else(|| Ok(cpal::default_host()), cpal::host_from_id);
         tries_left = u32::saturating_sub(tries_left, 1);
         if let Ok(host) = host
-            && let Some(_stream) = connect(&host, hardware, queue, ends)
+            && let Some(_stream) = connect(&host, feed)
         {
             last_host = Some(host.id());
             tries_left = SERVER_TRIES;
@@ -91,43 +96,33 @@ fn keep_playing(hardware: Hardware, queue: &Queue, ends: &Sender<End>, ended: &R
             }
         }
         // What was not heard in its time is not played late.
-        if let Ok(batches) = queue.lock() {
+        if let Ok(batches) = feed.queue.lock() {
             while batches.try_recv().is_ok() {}
         }
     }
 }
 
-fn connect(host: &Host, hardware: Hardware, queue: &Queue, ends: &Sender<End>) -> Option<Stream> {
+fn connect(host: &Host, feed: &Feed) -> Option<Stream> {
     let device = host.default_output_device()?;
     let supported = device.default_output_config().ok()?;
     let mut config = supported.config();
     if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
         config.buffer_size = BufferSize::Fixed(BUFFER.max(min).min(max));
     }
-    let beeper = Beeper::new(hardware, config.sample_rate);
-    let queue = Arc::clone(queue);
-    let ends = ends.clone();
     let stream = match supported.sample_format() {
-        SampleFormat::U8 => build::<u8>(&device, config, beeper, queue, ends),
-        SampleFormat::I16 => build::<i16>(&device, config, beeper, queue, ends),
-        SampleFormat::U16 => build::<u16>(&device, config, beeper, queue, ends),
-        SampleFormat::I32 => build::<i32>(&device, config, beeper, queue, ends),
-        _ => build::<f32>(&device, config, beeper, queue, ends),
+        SampleFormat::U8 => build::<u8>(&device, config, feed),
+        SampleFormat::I16 => build::<i16>(&device, config, feed),
+        SampleFormat::U16 => build::<u16>(&device, config, feed),
+        SampleFormat::I32 => build::<i32>(&device, config, feed),
+        _ => build::<f32>(&device, config, feed),
     }?;
     stream.play().ok()?;
     Some(stream)
 }
 
-fn build<S>(
-    device: &Device,
-    config: StreamConfig,
-    mut beeper: Beeper,
-    queue: Queue,
-    ends: Sender<End>,
-) -> Option<Stream>
-where
-    S: SizedSample + FromSample<f32>,
-{
+fn build<S: SizedSample + FromSample<f32>>(device: &Device, config: StreamConfig, feed: &Feed) -> Option<Stream> {
+    let Feed { hardware, queue, ends } = feed.clone();
+    let mut beeper = Beeper::new(hardware, config.sample_rate);
     let channels = usize::from(config.channels).max(1);
     let fill = move |buffer: &mut [S], _: &_| {
         if let Ok(batches) = queue.try_lock() {

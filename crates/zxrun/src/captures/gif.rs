@@ -10,8 +10,7 @@ use zx_media::Picture;
 use zx_model::Spec;
 use zx_session::{Written, files, flash};
 
-use crate::console;
-use crate::output::{self, NamedBy};
+use crate::{console, output};
 
 /// A GIF is kept shorter than the longest delay that one of its frames can have.
 const MOST_MINUTES: u64 = 10;
@@ -68,7 +67,7 @@ impl Gif {
         }
         let path = files::name(&self.path);
         let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
-        let written = output::write(&self.path, &bytes, NamedBy::User)?;
+        let written = output::write(&self.path, &bytes)?;
         if self.is_cut {
             console::note(&format!("{path} ends early: a GIF holds at most {MOST_MINUTES} minutes or {MOST_MIB} MiB"));
         }

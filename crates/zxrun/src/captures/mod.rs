@@ -36,8 +36,8 @@ pub struct Captures {
 
 /// Refuses, before a run, the files that could not be written after it.
 pub fn check(wanted: &CaptureOptions, program: Option<&Path>) -> Result<()> {
-    for path in [&wanted.screenshot, &wanted.snapshot, &wanted.gif, &wanted.wav, &wanted.printer].into_iter().flatten()
-    {
+    let paths = [&wanted.screenshot, &wanted.snapshot, &wanted.gif, &wanted.wav, &wanted.printer];
+    for path in paths.into_iter().flatten() {
         let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
         ensure!(has_folder, "cannot write {}: there is no such folder", files::name(path));
         let is_plain = path.metadata().map_or(true, |metadata| metadata.is_file());
@@ -53,24 +53,16 @@ pub fn check(wanted: &CaptureOptions, program: Option<&Path>) -> Result<()> {
 }
 
 impl Captures {
-    pub fn new(
-        wanted: &CaptureOptions,
-        program: Option<&Path>,
-        config: &Config,
-        machine: &Machine,
-    ) -> Result<Captures> {
+    pub fn new(wanted: &CaptureOptions, program: Option<&Path>, config: &Config, machine: &Machine) -> Result<Self> {
         let hardware = machine.computer().hardware;
         let folder = config.save_folder.clone();
         let name = files::stem_for_output(program);
         let is_live = config.is_live;
+        let format = wanted.snapshot.as_deref().map(|path| snapshot::format(path, hardware)).transpose()?;
         let named = || is_live.then(|| Printer::new(folder.join(format!("{name}-printer.txt")), false));
         Ok(Captures {
             screenshot: wanted.screenshot.clone(),
-            snapshot: wanted
-                .snapshot
-                .as_deref()
-                .map(|path| snapshot::format(path, hardware).map(|it| (path.to_owned(), it)))
-                .transpose()?,
+            snapshot: wanted.snapshot.clone().zip(format),
             gif: wanted.gif.as_deref().map(Gif::new),
             wav: wanted.wav.as_deref().map(|path| Wav::new(path, hardware)),
             printer: wanted.printer.clone().map(|path| Printer::new(path, true)).or_else(named),

@@ -5,15 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use zx_machine::Machine;
 use zx_media::Picture;
-use zx_session::Written;
+use zx_session::{Written, files};
 
-use crate::output::{self, NamedBy};
+use crate::output;
 
 /// A name that ends in .scr gets the screen's bytes, and any other a PNG.
 pub fn write(path: &Path, machine: &Machine) -> Result<Written> {
-    let is_scr = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scr"));
-    let bytes = if is_scr { zx_media::screen_file(machine) } else { png(machine)? };
-    output::write(path, &bytes, NamedBy::User)
+    let bytes = if files::has_extension(path, &["scr"]) { zx_media::screen_file(machine) } else { png(machine)? };
+    output::write(path, &bytes)
 }
 
 /// The picture in its border, 640 by 480, with FLASH in its first phase.

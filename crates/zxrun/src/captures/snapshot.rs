@@ -8,8 +8,7 @@ use zx_machine::Machine;
 use zx_model::Hardware;
 use zx_session::{Written, files};
 
-use crate::console;
-use crate::output::{self, NamedBy};
+use crate::{console, output};
 
 pub fn format(path: &Path, hardware: Hardware) -> Result<Format> {
     let option = || format!("--snapshot {}", files::name(path));
@@ -24,5 +23,5 @@ pub fn write(path: &Path, format: Format, machine: &Machine) -> Result<Written> 
     let mut snapshot = zx_formats::write(&Program::of_state(board), format).with_context(|| files::name(path))?;
     snapshot.losses.extend(unplaced.map(str::to_owned));
     console::note_losses(&files::name(path), &snapshot.losses);
-    output::write(path, &snapshot.bytes, NamedBy::User)
+    output::write(path, &snapshot.bytes)
 }

@@ -8,11 +8,9 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use zx_machine::Sounds;
 use zx_media::Beeper;
 use zx_model::Hardware;
-use zx_session::Written;
-use zx_session::files;
+use zx_session::{Written, files};
 
-use crate::console;
-use crate::output::{self, NamedBy};
+use crate::{console, output};
 
 const RATE: u32 = 44_100;
 const MAX_MINUTES: u64 = 10;
@@ -59,7 +57,7 @@ impl Wav {
     pub fn finish(self) -> Result<Written> {
         let path = files::name(&self.path);
         let bytes = self.encode().with_context(|| format!("cannot write {path}"))?;
-        let written = output::write(&self.path, &bytes, NamedBy::User)?;
+        let written = output::write(&self.path, &bytes)?;
         if self.length > self.limit() {
             console::note(&format!("{path} holds only the first {MAX_MINUTES} minutes, which is the limit"));
         }

@@ -5,9 +5,8 @@ use zx_debug::{Event, Input, Motion};
 use zx_machine::Stop;
 use zx_session::{Ending, parse_keys, wording};
 
-use super::breakpoints::Breakpoints;
-use super::messages::{self, Body, Breakpoint, Cause, THREAD};
-use super::requests::{Evaluate, ProgramCommand, page};
+use super::messages::{self, Body, Breakpoint, Cause, Stopped, THREAD};
+use super::requests::{Command, Evaluate, page};
 use super::sources::Sources;
 use super::values;
 use super::wire::Client;
@@ -32,7 +31,6 @@ enum State {
 pub struct Debuggee {
     player: Player,
     sources: Sources,
-    breakpoints: Breakpoints,
     state: State,
     stops_on_entry: bool,
     is_debugged: bool,
@@ -42,9 +40,7 @@ pub struct Debuggee {
 impl Debuggee {
     pub fn new(mut player: Player, sources: Sources, stops_on_entry: bool, is_debugged: bool) -> Debuggee {
         player.session.resume(Motion::Step(0));
-        let breakpoints = Breakpoints::default();
-        let state = State::Loading;
-        Debuggee { player, sources, breakpoints, state, stops_on_entry, is_debugged, is_configured: false }
+        Debuggee { player, sources, state: State::Loading, stops_on_entry, is_debugged, is_configured: false }
     }
 
     pub fn is_running(&self) -> bool {
@@ -63,7 +59,7 @@ impl Debuggee {
             _ if self.player.is_closed => self.close(client),
             (Some(event), State::Loading) => {
                 self.state = State::Loaded(event);
-                client.event(messages::Event::Initialized {});
+                client.events.push(messages::Event::Initialized {});
             }
             (Some(event), _) => self.announce(event, Cause::Step, client),
             (None, State::Loaded(event)) if self.is_configured => self.begin(event, client),
@@ -72,20 +68,17 @@ impl Debuggee {
         }
     }
 
-    pub fn handle(&mut self, command: ProgramCommand, client: &mut Client) -> Result<Body> {
-        use ProgramCommand::*;
+    pub fn handle(&mut self, command: Command, client: &mut Client) -> Result<Body> {
+        use Command::*;
         let machine = self.player.session.machine();
         match command {
             ConfigurationDone => self.is_configured = true,
             SetBreakpoints(request) if !self.is_debugged => {
                 let refused = Breakpoint::refused("the program is running without debugging");
-                return Ok(Body::Breakpoints {
-                    breakpoints: vec![refused; request.breakpoints.unwrap_or_default().len()],
-                });
+                let breakpoints = vec![refused; request.breakpoints.unwrap_or_default().len()];
+                return Ok(Body::Breakpoints { breakpoints });
             }
-            SetBreakpoints(request) => {
-                return self.breakpoints.set(&mut self.player.session, &self.sources, request);
-            }
+            SetBreakpoints(request) => return self.sources.set_breakpoints(&mut self.player.session, request),
             Continue => self.go(Motion::Continue, client)?,
             Next => self.go(Motion::Next, client)?,
             StepIn => self.go(Motion::Step(1), client)?,
@@ -108,10 +101,8 @@ impl Debuggee {
             StackTrace(request) => {
                 let frames = self.sources.frames(machine, machine.site());
                 let total_frames = frames.len();
-                return Ok(Body::StackTrace {
-                    stack_frames: page(request.start_frame, request.levels, frames),
-                    total_frames,
-                });
+                let stack_frames = page(request.start_frame, request.levels, frames);
+                return Ok(Body::StackTrace { stack_frames, total_frames });
             }
             Source(request) => {
                 let inner = request.source.and_then(|source| source.source_reference);
@@ -130,11 +121,8 @@ impl Debuggee {
                 let State::Failed(stop) = self.state else { bail!("the program is not at an error") };
                 let exception_id =
                     Ending::Machine(stop).report().map_or("Error".into(), |report| format!("Report {}", report.code));
-                return Ok(Body::ExceptionInfo {
-                    exception_id,
-                    description: wording::stop_in_editor(stop),
-                    break_mode: "always",
-                });
+                let description = wording::stop_in_editor(stop);
+                return Ok(Body::ExceptionInfo { exception_id, description, break_mode: "always" });
             }
         }
         Ok(Body::Empty {})
@@ -190,7 +178,11 @@ impl Debuggee {
     }
 
     fn stop(&mut self, cause: Cause, client: &mut Client) {
-        client.event(messages::Event::Stopped { cause, thread_id: THREAD.id, all_threads_stopped: true });
+        client.events.push(messages::Event::Stopped(Stopped {
+            cause,
+            thread_id: THREAD.id,
+            all_threads_stopped: true,
+        }));
         self.state = State::Stopped;
     }
 
@@ -229,10 +221,9 @@ impl Debuggee {
     }
 
     fn exit(&mut self, status: u8, client: &mut Client) {
-        client.event(messages::Event::Exited {
-            exit_code: if self.player.session.has_failed_to_save() { TROUBLE } else { status },
-        });
-        client.event(messages::Event::Terminated {});
+        let exit_code = if self.player.session.has_failed_to_save() { TROUBLE } else { status };
+        client.events.push(messages::Event::Exited { exit_code });
+        client.events.push(messages::Event::Terminated {});
         self.state = State::Over;
     }
 
@@ -251,7 +242,7 @@ impl Debuggee {
             "let" if is_console => {
                 self.assign(rest)?;
                 if client.conventions.takes_invalidated {
-                    client.event(messages::Event::Invalidated { areas: &["variables"] });
+                    client.events.push(messages::Event::Invalidated { areas: &["variables"] });
                 }
             }
             "input" if is_console => {
@@ -285,7 +276,7 @@ impl Debuggee {
 
     /// Goes on with the motion that the wait cut short.
     fn carry_on(&mut self, client: &mut Client) {
-        client.event(messages::Event::Continued { thread_id: THREAD.id, all_threads_continued: true });
+        client.events.push(messages::Event::Continued { thread_id: THREAD.id, all_threads_continued: true });
         self.player.session.carry_on();
         self.state = State::Running;
     }

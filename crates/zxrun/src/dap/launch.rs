@@ -1,9 +1,7 @@
 //! From the arguments of `launch` to a program that is ready to debug.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, anyhow, ensure};
-use zx_session::{Config, Session, files, parse_keys};
+use zx_session::{Config, files, parse_keys};
 
 use super::debuggee::Debuggee;
 use super::requests;
@@ -25,11 +23,10 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Debuggee>
     let is_scripted = request.headless == Some(true) || request.keys.is_some() || !config.answers.is_empty();
 
     let chosen = opening::choose(&path, &config)?;
-    let window = (!is_scripted)
-        .then(|| frontends::window(&frontends::title(&path, chosen.family), frontends::Owner::Editor))
-        .flatten();
+    let title = frontends::title(&path, chosen.family);
+    let window = if is_scripted { None } else { frontends::window(&title, frontends::Owner::Editor) };
     config.is_live = window.is_some();
-    let session = Session::new(Some(&chosen), &config, Arc::new(Disk::Writable))?;
+    let session = Disk::Writable.session(Some(&chosen), &config)?;
     let captures = Captures::new(&Default::default(), Some(&path), &config, session.machine())?;
     let player = Player::new(session, window, captures);
     let item = &chosen.item;

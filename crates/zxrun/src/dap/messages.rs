@@ -20,55 +20,38 @@ pub enum Message<'a> {
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Body {
     Empty {},
-    Error {
-        error: Failure,
-    },
+    Error { error: Failure },
     Capabilities(Capabilities),
-    Threads {
-        threads: [Thread; 1],
-    },
-    Breakpoints {
-        breakpoints: Vec<Breakpoint>,
-    },
-    StackTrace {
-        stack_frames: Vec<StackFrame>,
-        total_frames: usize,
-    },
-    Source {
-        content: String,
-    },
-    Scopes {
-        scopes: Vec<Scope>,
-    },
-    Variables {
-        variables: Vec<Variable>,
-    },
-    SetVariable {
-        value: String,
-    },
-    Evaluate {
-        result: String,
-        variables_reference: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        indexed_variables: Option<usize>,
-    },
-    ExceptionInfo {
-        exception_id: String,
-        description: String,
-        break_mode: &'static str,
-    },
+    Threads { threads: [Thread; 1] },
+    Breakpoints { breakpoints: Vec<Breakpoint> },
+    StackTrace { stack_frames: Vec<StackFrame>, total_frames: usize },
+    Source { content: String },
+    Scopes { scopes: Vec<Scope> },
+    Variables { variables: Vec<Variable> },
+    SetVariable { value: String },
+    Evaluate(Evaluation),
+    ExceptionInfo { exception_id: String, description: String, break_mode: &'static str },
 }
 
 impl Body {
     /// The result of an `evaluate`, with nothing to expand.
     pub fn result(result: String) -> Body {
-        Body::Evaluate { result, variables_reference: 0, indexed_variables: None }
+        Body::Evaluate(Evaluation { result, variables_reference: 0, indexed_variables: None })
     }
 
     pub fn error(text: String) -> Body {
         // Braces in `format` are placeholders, so the text goes in a variable.
         Body::Error { error: Failure { id: 1, format: "{_text}", variables: FailureText { text } } }
     }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluation {
+    pub result: String,
+    pub variables_reference: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indexed_variables: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -122,10 +105,6 @@ pub enum Breakpoint {
 }
 
 impl Breakpoint {
-    pub fn set(id: u32, line: usize) -> Breakpoint {
-        Breakpoint::Set { verified: true, id, line }
-    }
-
     pub fn refused(reason: impl ToString) -> Breakpoint {
         Breakpoint::Refused { verified: false, message: reason.to_string() }
     }
@@ -179,27 +158,21 @@ pub struct PresentationHint {
 #[serde(tag = "event", content = "body", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     Initialized {},
-    Output {
-        category: &'static str,
-        output: String,
-    },
-    Stopped {
-        #[serde(flatten)]
-        cause: Cause,
-        thread_id: u8,
-        all_threads_stopped: bool,
-    },
-    Continued {
-        thread_id: u8,
-        all_threads_continued: bool,
-    },
-    Invalidated {
-        areas: &'static [&'static str],
-    },
-    Exited {
-        exit_code: u8,
-    },
+    Output { category: &'static str, output: String },
+    Stopped(Stopped),
+    Continued { thread_id: u8, all_threads_continued: bool },
+    Invalidated { areas: &'static [&'static str] },
+    Exited { exit_code: u8 },
     Terminated {},
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stopped {
+    #[serde(flatten)]
+    pub cause: Cause,
+    pub thread_id: u8,
+    pub all_threads_stopped: bool,
 }
 
 #[derive(Serialize)]
@@ -208,7 +181,7 @@ pub enum Cause {
     Entry,
     Step,
     Pause,
-    /// For an answer or a key.
+    /// The program waits for an answer or a key.
     #[serde(rename = "pause")]
     Waiting {
         description: String,

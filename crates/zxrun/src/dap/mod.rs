@@ -1,7 +1,6 @@
 //! `zxrun dap`: the Debug Adapter Protocol on standard input and output.
 
 mod adapter;
-mod breakpoints;
 mod conventions;
 mod debuggee;
 mod launch;

@@ -5,17 +5,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub enum Command {
-    Initialize(Initialize),
-    Launch(Launch),
-    Threads,
-    SetExceptionBreakpoints,
-    Disconnect,
-    ToProgram(ProgramCommand),
-}
-
 /// The requests that need a launched program.
-pub enum ProgramCommand {
+pub enum Command {
     ConfigurationDone,
     SetBreakpoints(SetBreakpoints),
     Continue,
@@ -37,13 +28,8 @@ pub enum ProgramCommand {
 
 impl Command {
     pub fn parse(name: &str, arguments: &Value) -> Result<Command> {
-        use ProgramCommand::*;
-        Ok(Command::ToProgram(match name {
-            "initialize" => return typed(arguments).map(Command::Initialize),
-            "launch" => return typed(arguments).map(Command::Launch),
-            "threads" => return Ok(Command::Threads),
-            "setExceptionBreakpoints" => return Ok(Command::SetExceptionBreakpoints),
-            "disconnect" => return Ok(Command::Disconnect),
+        use Command::*;
+        Ok(match name {
             "configurationDone" => ConfigurationDone,
             "setBreakpoints" => SetBreakpoints(typed(arguments)?),
             "continue" => Continue,
@@ -62,11 +48,11 @@ impl Command {
             "evaluate" => Evaluate(typed(arguments)?),
             "exceptionInfo" => ExceptionInfo,
             _ => bail!("`{name}` is not supported"),
-        }))
+        })
     }
 }
 
-fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+pub fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     let none = Value::Object(Default::default());
     let arguments = if arguments.is_object() { arguments } else { &none };
     serde_path_to_error::deserialize(arguments).map_err(|error| match error.path().iter().next() {

@@ -1,18 +1,21 @@
-//! Between the editor's rows and the program's line numbers.
+//! The sources that the editor shows: how their rows match the program's lines, and the breakpoints in them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use zx_debug::ListedProgram;
 use zx_ide::Utf16;
 use zx_listing::Listing;
 use zx_machine::{Machine, Site};
-use zx_session::wording;
+use zx_session::{Session, wording};
 
 use super::conventions::Conventions;
-use super::messages::{self, StackFrame};
-use super::requests;
+use super::messages::{self, Body, Breakpoint, StackFrame};
+use super::requests::{SetBreakpoints, SourceArgument, SourceBreakpoint};
+
+/// This allows one breakpoint for each line that a program can have.
+const MAX_BREAKPOINTS: usize = 10_000;
 
 /// The file that was launched has reference 0. The listings of programs in memory follow, as each is first seen.
 pub struct Sources {
@@ -21,6 +24,8 @@ pub struct Sources {
     /// The row of each line in the file, from 0. A tape has none.
     rows: BTreeMap<u16, usize>,
     listings: Vec<ListedProgram>,
+    /// The debugger's numbers for the breakpoints, by the reference of their source.
+    breakpoints: BTreeMap<usize, Vec<u32>>,
 }
 
 impl Sources {
@@ -33,7 +38,7 @@ impl Sources {
                 false => rows.insert(line.number, line.row.number - 1),
             };
         }
-        Sources { path, conventions, rows, listings: Vec::new() }
+        Sources { path, conventions, rows, listings: Vec::new(), breakpoints: BTreeMap::new() }
     }
 
     /// The GO SUB stack, under the statement that the program is at.
@@ -92,7 +97,7 @@ impl Sources {
     }
 
     /// The reference of the protocol's Source object, if it is one of this program's.
-    pub fn identify(&self, source: &requests::SourceArgument) -> Result<usize> {
+    fn identify(&self, source: &SourceArgument) -> Result<usize> {
         if let Some(reference @ 1..) = source.source_reference {
             return self.listing(reference).map(|_| reference);
         }
@@ -103,14 +108,36 @@ impl Sources {
     }
 
     /// The first line on or after an editor's row, and the row that it is on.
-    pub fn line_at(&self, reference: usize, row: usize) -> Result<(u16, usize)> {
+    fn line_at(&self, reference: usize, row: usize) -> Result<(u16, usize)> {
         let row = row.saturating_sub(self.conventions.first_row);
         let found = match reference {
             0 => self.rows.iter().map(|(&line, &at)| (line, at)).filter(|&(_, at)| at >= row).min_by_key(|&(_, at)| at),
             _ => self.listing(reference)?.lines().get(row).map(|line| (line.number, row)),
         };
-        found
-            .map(|(line, row)| (line, row + self.conventions.first_row))
-            .context("no line of the program begins here or below")
+        let (line, row) = found.context("no line of the program begins here or below")?;
+        Ok((line, row + self.conventions.first_row))
+    }
+
+    /// The editor sets all the breakpoints of a source at once, in the place of those that it had.
+    pub fn set_breakpoints(&mut self, session: &mut Session, request: SetBreakpoints) -> Result<Body> {
+        let asked = request.breakpoints.unwrap_or_default();
+        ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
+        let reference = self.identify(&request.source.unwrap_or_default());
+        for id in reference.iter().filter_map(|reference| self.breakpoints.remove(reference)).flatten() {
+            session.delete_breakpoint(id);
+        }
+        let program = ListedProgram::of(session.machine());
+        let mut add = |point: &SourceBreakpoint| -> Result<Breakpoint> {
+            let &reference = reference.as_ref().map_err(|error| anyhow!("{error}"))?;
+            let (line, row) = self.line_at(reference, point.line as usize)?;
+            // The line may be one of a program that is not in memory just now.
+            let site = program.resolve(line, None).unwrap_or(Site { line, statement: 1 });
+            let condition = point.condition.as_deref().filter(|text| !text.trim().is_empty());
+            let id = session.add_breakpoint(site, condition)?;
+            self.breakpoints.entry(reference).or_default().push(id);
+            Ok(Breakpoint::Set { verified: true, id, line: row })
+        };
+        let set = asked.iter().map(|point| add(point).unwrap_or_else(Breakpoint::refused));
+        Ok(Body::Breakpoints { breakpoints: set.collect() })
     }
 }

@@ -6,7 +6,7 @@ use zx_listing::Variable;
 use zx_machine::Machine;
 use zx_session::wording;
 
-use super::messages::{Body, PresentationHint, Scope, Variable as Child};
+use super::messages::{Body, Evaluation, PresentationHint, Scope, Variable as Child};
 use super::requests::{SetVariable, Variables, page};
 
 const VARIABLES: usize = 1;
@@ -39,13 +39,10 @@ pub fn variables(machine: &Machine, request: &Variables) -> Result<Body> {
         SCREEN => {
             machine.screen_text().iter().enumerate().map(|(row, text)| read_only(&format!("{row:02}"), text)).collect()
         }
-        _ => {
-            (array(machine, reference)?.elements().iter()).map(|(name, value)| child(name, value, Some(name))).collect()
-        }
+        _ => array(machine, reference)?.elements().iter().map(|(name, value)| child(name, value, Some(name))).collect(),
     };
-    if request.filter.as_deref()
-        == Some(if (FIRST_ARRAY..REGISTERS).contains(&reference) { "named" } else { "indexed" })
-    {
+    let absent_kind = if (FIRST_ARRAY..REGISTERS).contains(&reference) { "named" } else { "indexed" };
+    if request.filter.as_deref() == Some(absent_kind) {
         children.clear();
     }
     Ok(Body::Variables { variables: page(request.start, request.count, children) })
@@ -104,7 +101,7 @@ pub fn evaluate(machine: &Machine, text: &str) -> Result<Body> {
     };
     if let Some(array) = variables.iter().enumerate().find(is_array).map(describe) {
         let Child { value: result, variables_reference, indexed_variables, .. } = array;
-        return Ok(Body::Evaluate { result, variables_reference, indexed_variables });
+        return Ok(Body::Evaluate(Evaluation { result, variables_reference, indexed_variables }));
     }
     // A number may be called `pi` or `ink`, which an expression would take for the keyword.
     let is_number = |variable: &&Variable| variable.name == name && !name.contains(['$', '(']);

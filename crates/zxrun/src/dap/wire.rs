@@ -54,7 +54,7 @@ pub struct Client {
     interruptions: Arc<AtomicUsize>,
     seq: u64,
     /// Events are held back, because a response must come before the events that its request causes.
-    events: Vec<Event>,
+    pub events: Vec<Event>,
 }
 
 impl Client {
@@ -76,14 +76,8 @@ impl Client {
                 }
             }
         });
-        Ok(Client {
-            conventions: Conventions::of(&Default::default()),
-            out,
-            incoming,
-            interruptions,
-            seq: 0,
-            events: Vec::new(),
-        })
+        let conventions = Conventions::of(&Default::default());
+        Ok(Client { conventions, out, incoming, interruptions, seq: 0, events: Vec::new() })
     }
 
     pub fn receive(&self, timeout: Duration) -> Option<Incoming> {
@@ -115,13 +109,9 @@ impl Client {
         self.send(Message::Response { request_seq, command, success: message.is_none(), message, body })
     }
 
-    pub fn event(&mut self, event: Event) {
-        self.events.push(event);
-    }
-
     pub fn output(&mut self, category: &'static str, lines: &[String]) {
         if !lines.is_empty() {
-            self.event(Event::Output { category, output: crate::console::lines(lines) });
+            self.events.push(Event::Output { category, output: crate::console::lines(lines) });
         }
     }
 

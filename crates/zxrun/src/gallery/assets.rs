@@ -45,7 +45,7 @@ impl Assets {
         let stem = format!("{:016x}", hasher.finish());
         let address = format!("{folder}/{stem}.{extension}");
         if self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(address.clone()) {
-            output::tell(output::write(&self.output.join(&address), bytes, NamedBy::Program)?);
+            output::tell(output::update(&self.output.join(&address), bytes, NamedBy::Program, None)?);
         }
         Ok(stem)
     }

@@ -16,8 +16,7 @@ use super::entry::{Entry, Verdict};
 use super::page;
 use super::survey::{self, Findings, FolderShelves};
 use crate::options::GalleryOptions;
-use crate::output::{self, NamedBy};
-use crate::{console, interrupt, web};
+use crate::{console, interrupt, output, web};
 
 const MAX_FILES: usize = 100_000;
 /// As much as the main thread has, so that what runs there runs here.
@@ -104,5 +103,5 @@ fn run_all(paths: &[PathBuf], options: &GalleryOptions, assets: &Assets) -> Resu
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    output::write(path, text.as_bytes(), NamedBy::User).map(output::tell)
+    output::write(path, text.as_bytes()).map(output::tell)
 }

@@ -34,18 +34,10 @@ impl Verdict {
 
     /// The verdicts that occur, and how often.
     pub fn counts(entries: &[Entry]) -> impl Iterator<Item = (Verdict, usize)> {
-        [
-            Verdict::Finished,
-            Verdict::Running,
-            Verdict::Waiting,
-            Verdict::Stuck,
-            Verdict::NeedsRom,
-            Verdict::Failed,
-            Verdict::Unreadable,
-        ]
-        .into_iter()
-        .map(|verdict| (verdict, entries.iter().filter(|entry| entry.verdict == verdict).count()))
-        .filter(|&(_, count)| count > 0)
+        use Verdict::*;
+        let all = [Finished, Running, Waiting, Stuck, NeedsRom, Failed, Unreadable];
+        let counts = all.map(|verdict| (verdict, entries.iter().filter(|entry| entry.verdict == verdict).count()));
+        counts.into_iter().filter(|&(_, count)| count > 0)
     }
 }
 

@@ -61,7 +61,7 @@ pub fn actions(file: &OpenFile, document: &Document, within: Range, context: &Co
     actions
 }
 
-/// One that might change the run has no edit, and says why.
+/// The action that renumbers. If it might change how the program runs, it has no edit and says why.
 fn renumbering(file: &OpenFile, document: &Document) -> Option<Value> {
     let renumbered = document.renumber(&Scheme::default()).ok().filter(|it| !it.edits.is_empty())?;
     Some(match renumbered.warnings.first() {

@@ -137,13 +137,10 @@ impl Server {
             json!({"uri": uri, "diagnostics": []})
         } else {
             let text = content_changes.pop().map(|change| change.text).or(text)?;
-            json!({"uri": uri, "diagnostics": diagnostics::all(self.open(&uri, &text)), "version": version})
+            let memo = self.files.remove(&uri).map(|old| old.memo).unwrap_or_default();
+            let file = self.files.entry(uri.clone()).or_insert(OpenFile::new(&uri, &text, memo));
+            json!({"uri": uri, "diagnostics": diagnostics::all(file), "version": version})
         };
         Some(json!(Notification::new("textDocument/publishDiagnostics".into(), published)))
-    }
-
-    fn open(&mut self, uri: &str, text: &str) -> &OpenFile {
-        let memo = self.files.remove(uri).map(|old| old.memo).unwrap_or_default();
-        self.files.entry(uri.to_owned()).or_insert(OpenFile::new(uri, text, memo))
     }
 }

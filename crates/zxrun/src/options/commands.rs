@@ -232,7 +232,6 @@ pub struct GalleryOptions {
 }
 
 #[cfg(test)]
-#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -7,5 +7,4 @@ mod verify;
 
 pub use commands::*;
 pub use run::*;
-pub use source::*;
 pub use verify::*;

@@ -73,8 +73,8 @@ impl RunOptions {
             loads_at_real_speed: hardware.real_loading,
             allows_stand_in_bytes: hardware.stand_in_bytes,
             roms: hardware.rom.as_deref().map(roms::named).transpose()?,
-            keys: script.keys.clone().map(|keys| keys.0).unwrap_or_default(),
-            presses: script.press.iter().flat_map(|presses| presses.0.clone()).collect(),
+            keys: script.keys.clone().unwrap_or_default(),
+            presses: script.press.concat(),
             answers: script.input.clone(),
             steps: script.steps,
             frames: script.frames,
@@ -164,10 +164,10 @@ pub struct ScriptOptions {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub input: Vec<String>,
     /// Key presses, one a character; \n is ENTER
-    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| parse_keys(text).map(Keys))]
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_keys)]
     pub keys: Option<Keys>,
     /// Hold keys by frame, for three unless a range is given: 100:5,160-200:p,300:\n
-    #[arg(long, value_name = "KEYS", value_parser = |text: &str| parse_presses(text).map(Presses))]
+    #[arg(long, value_name = "KEYS", value_parser = parse_presses)]
     pub press: Vec<Presses>,
     /// End after N statements
     #[arg(long, value_name = "N")]
@@ -189,10 +189,6 @@ impl ScriptOptions {
     }
 }
 
-/// The value of `--keys`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Keys(pub Vec<Key>);
-
-/// A value of `--press`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Presses(pub Vec<(Range<u64>, Key)>);
+/// The values of `--keys` and `--press`. Without these names, clap would take each `Vec` for an option that repeats.
+type Keys = Vec<Key>;
+type Presses = Vec<(Range<u64>, Key)>;

@@ -23,7 +23,7 @@ pub struct Commands {
     requests: Sender<()>,
     lines: Receiver<Line>,
     is_reading: bool,
-    is_at_terminal: bool,
+    pub is_at_terminal: bool,
     #[cfg(unix)]
     settings: Option<rustix::termios::Termios>,
 }
@@ -50,10 +50,6 @@ impl Commands {
             #[cfg(unix)]
             settings: rustix::termios::tcgetattr(io::stdin()).ok().filter(|_| is_at_terminal),
         }
-    }
-
-    pub fn is_at_terminal(&self) -> bool {
-        self.is_at_terminal
     }
 
     pub fn poll(&mut self, wait: Duration) -> Line {

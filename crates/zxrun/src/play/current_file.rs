@@ -1,12 +1,10 @@
 //! The file that a live run has open, and changing it for another.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use zx_model::{Family, Hardware};
-use zx_session::files;
-use zx_session::{Config, Session};
+use zx_session::{Config, files};
 
 use crate::disk::Disk;
 use crate::player::Player;
@@ -86,9 +84,9 @@ impl CurrentFile {
 
     /// A tape stays in the deck, wound back.
     pub fn reset(&mut self, player: &mut Player) -> Result<()> {
-        let mut config = self.config.clone();
         let computer = player.session.machine().computer();
-        config.machine = computer.hardware.name().parse().ok();
+        let mut config = self.config.clone();
+        config.machine = Some(computer.hardware);
         config.ram = Some(computer.ram);
         config.low_ram = Some(computer.has_low_ram);
         config.issue_2 = computer.is_issue_2;
@@ -116,7 +114,7 @@ impl CurrentFile {
         let chosen = path.map(|path| opening::choose(path, &config)).transpose()?;
         // Unsaved lines are written first, so that the new session can offer them back.
         player.session.keep_typing();
-        let session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
+        let session = Disk::Writable.session(chosen.as_ref(), &config)?;
         if let Some(chosen) = &chosen {
             opening::warn(&chosen.item);
         }

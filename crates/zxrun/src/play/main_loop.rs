@@ -143,14 +143,14 @@ impl MainLoop<'_> {
         }
         let commands = self.commands.get_or_insert_with(Commands::open);
         // At a terminal the line editor takes Ctrl-C as a key. One that comes as a signal ends a script.
-        if !commands.is_at_terminal() && interrupt::wants_break() {
+        if !commands.is_at_terminal && interrupt::wants_break() {
             return Ok(false);
         }
         self.player.tick();
         let text = match commands.poll(IDLE) {
             Line::NotYet => return Ok(true),
-            // Started from a desktop or a launcher, it has only the window.
-            Line::End if !self.has_had_command && !commands.is_at_terminal() && self.player.has_window() => {
+            // A run that was started from a desktop or a launcher has no standard input, only the window.
+            Line::End if !self.has_had_command && !commands.is_at_terminal && self.player.has_window() => {
                 self.has_console = false;
                 return Ok(true);
             }

@@ -6,16 +6,13 @@ use zx_machine::{Machine, Need, Rom, Stop};
 use zx_session::{Ending, Failure, Session};
 
 use crate::options::ScriptOptions;
-use crate::output::{self, NamedBy};
-use crate::{console, needs};
+use crate::{console, needs, output};
 
 /// Writes what the options ask for at the end of a run.
 pub fn report(session: &Session, ending: Ending, script: &ScriptOptions, shows_screen: bool) -> Result<()> {
     let machine = session.machine();
-    let dumped = script
-        .dump_memory
-        .as_ref()
-        .map_or(Ok(()), |path| output::write(path, machine.memory(), NamedBy::User).map(output::tell));
+    let dump = |path| output::write(path, machine.memory()).map(output::tell);
+    let dumped = script.dump_memory.as_deref().map_or(Ok(()), dump);
     if script.json {
         console::print(&outcome(machine, ending, session.failure()))?;
     } else if shows_screen {

@@ -1,11 +1,10 @@
 //! Choosing a front end, and winding up afterwards.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use zx_model::Family;
-use zx_session::{Action, Edit, Ending, Session};
+use zx_session::{Action, Edit, Ending};
 
 use super::main_loop::{MainLoop, print_messages};
 use super::outcome;
@@ -35,13 +34,11 @@ pub fn run(options: &RunOptions) -> Result<u8> {
             bail!("no file to run, and the prompt needs a window or a terminal: see --help")
         }
         None if options.watch => bail!("--watch needs a window or a terminal, and no option of a scripted run"),
-        _ => {
-            config.is_live = frontend.is_some();
-            config.entropy = rand::random();
-        }
+        _ => config.is_live = frontend.is_some(),
     }
+    config.entropy = rand::random();
     config.spare_roms = (config.is_live && config.roms.is_none()).then(roms::found);
-    let mut session = Session::new(chosen.as_ref(), &config, Arc::new(Disk::Writable))?;
+    let mut session = Disk::Writable.session(chosen.as_ref(), &config)?;
     if options.keywords && config.is_live {
         session.act(Action::Edit(Edit::Keywords));
     }
@@ -57,14 +54,10 @@ pub fn run(options: &RunOptions) -> Result<u8> {
     // These come after the last screen, which would scroll them away.
     print_messages(rescued);
     let ending = ending?;
-    // A live session has said so already.
-    let explanation = if player.session.is_live() && player.session.machine().need().is_some() {
-        None
-    } else {
-        ending.explanation(player.session.machine())
-    };
-    if let Some(explanation) = &explanation {
-        console::note(explanation);
+    // A live session has already said what the program needs.
+    let is_explained = player.session.is_live() && player.session.machine().need().is_some();
+    if !is_explained && let Some(explanation) = ending.explanation(player.session.machine()) {
+        console::note(&explanation);
     }
     // It may have run another program than the one that was meant.
     let least = if chosen.is_some_and(|chosen| chosen.skips_damage()) { FAULTY } else { 0 };
@@ -82,10 +75,8 @@ fn frontend(title: String, options: &RunOptions) -> (Option<Box<dyn Frontend>>, 
     let lack =
         (!options.terminal).then_some(if cfg!(feature = "window") { "no display" } else { "built without a window" });
     if terminal::is_available() {
-        return (
-            Some(Box::new(terminal::Terminal::new(title, options.graphics))),
-            lack.map(|lack| format!("{lack}: running in the terminal")),
-        );
+        let note = lack.map(|lack| format!("{lack}: running in the terminal"));
+        return (Some(Box::new(terminal::Terminal::new(title, options.graphics))), note);
     }
     let lack = lack.map(|lack| format!("{lack} and ")).unwrap_or_default();
     (None, Some(format!("{lack}no terminal: running as with --headless")))

@@ -30,10 +30,8 @@ pub fn convert(options: &ConvertOptions) -> Result<u8> {
     let bytes = if files::has_extension(output, &["scr"]) {
         image.to_screen()
     } else {
-        ensure!(
-            files::has_extension(output, &["bas", "txt"]),
-            "a PNG converts only to a .scr, or to a .bas of graphics"
-        );
+        let is_listing = files::has_extension(output, &["bas", "txt"]);
+        ensure!(is_listing, "a PNG converts only to a .scr, or to a .bas of graphics");
         image.to_graphics().map(String::into_bytes)
     };
     super::writing::write(output, &bytes.with_context(|| files::name(input))?).map(|()| 0)
@@ -127,30 +125,23 @@ impl Image {
     }
 
     fn to_screen(&self) -> Result<Vec<u8>> {
-        let size = (self.width, self.height());
-        let (width, height) = self.frame().with_context(|| {
-            format!(
-                "it is {} by {}, and a screen is 256 by 192, or 320 by 240 with its border, or a multiple",
-                size.0, size.1
-            )
-        })?;
+        const SIZES: &str = "a screen is 256 by 192, or 320 by 240 with its border, or a multiple";
+        let (width, height) =
+            self.frame().with_context(|| format!("it is {} by {}, and {SIZES}", self.width, self.height()))?;
         let (margin, palette) = (((width - SCREEN.0) / 2, (height - SCREEN.1) / 2), Picture::palette());
         let backdrop = self.backdrop();
         let (mut screen, mut clashes) = (vec![0; 6912], 0);
         for (row, column) in (0..24).flat_map(|row| (0..32).map(move |column| (row, column))) {
-            let cell = self.cell((margin.0 + 8 * column, margin.1 + 8 * row), size.0 / width);
-            let distances = cell.map(|pixel| {
-                std::array::from_fn::<_, 16, _>(|colour| {
-                    distance(pixel.unwrap_or(backdrop), &palette[3 * colour..][..3])
-                })
-            });
+            let cell = self.cell((margin.0 + 8 * column, margin.1 + 8 * row), self.width / width);
+            let colours = cell.map(|pixel| pixel.unwrap_or(backdrop));
+            let distances: [[u32; 16]; 64] =
+                colours.map(|own| std::array::from_fn(|colour| distance(own, &palette[3 * colour..][..3])));
             let pairs = (0..16).flat_map(|paper| (paper & 8..=paper).map(move |ink| (ink, paper)));
             let error = |&(ink, paper): &(usize, usize)| distances.iter().map(|it| it[ink].min(it[paper])).sum::<u32>();
             let (ink, paper) = pairs.min_by_key(error).unwrap_or_default();
             let nearest = |it: &[u32; 16]| (0..16).min_by_key(|&colour| it[colour]).map(|colour| colour & 7);
-            clashes += usize::from(
-                distances.iter().filter_map(nearest).any(|colour| colour != ink & 7 && colour != paper & 7),
-            );
+            let is_third = |colour| colour != ink & 7 && colour != paper & 7;
+            clashes += usize::from(distances.iter().filter_map(nearest).any(is_third));
             for (at, distances) in distances.iter().enumerate() {
                 let address = row / 8 * 2048 + at / 8 * 256 + row % 8 * 32 + column;
                 screen[address] |= u8::from(distances[ink] < distances[paper]) << (7 - at % 8);

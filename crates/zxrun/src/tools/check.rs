@@ -7,27 +7,27 @@ use zx_ide::{Document, Finding};
 use zx_listing::{Diagnostic, Listing, ReadOptions, Severity};
 use zx_session::files;
 
-use crate::options::{CheckOptions, ReadingOptions};
+use crate::options::CheckOptions;
 use crate::status::{FAULTY, TROUBLE};
 use crate::{console, opening};
 
 /// Checks every file, and returns the worst status.
 pub fn run(options: &CheckOptions) -> Result<u8> {
-    let statuses =
-        options.files.iter().map(|path| check(path, &options.reading, options.strict).inspect_err(console::complain));
+    let statuses = options.files.iter().map(|path| check(path, options).inspect_err(console::complain));
     Ok(statuses.map(|status| status.unwrap_or(TROUBLE)).max().unwrap_or(0))
 }
 
-fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
-    let contents = opening::contents(path, &options.config())?;
+fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
+    let config = options.reading.config();
+    let contents = opening::contents(path, &config)?;
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty() && !item.problems().is_empty())?;
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
         if let Some(listing) = item.listing() {
-            is_faulty |= show(listing.clone(), is_strict)?;
+            is_faulty |= show(listing.clone(), options.strict)?;
             continue;
         }
-        let family = item.family(options.config().family())?;
+        let family = item.family(config.family())?;
         is_faulty |= opening::report_tape(&item);
         let program = item.program_for(family);
         for (index, basic) in program.basics().filter(|(_, basic)| !basic.lines.is_empty()) {
@@ -35,7 +35,7 @@ fn check(path: &Path, options: &ReadingOptions, is_strict: bool) -> Result<u8> {
             let text = program.text_of(&program.parts()[index]);
             let file_name = Some(format!("{}({})", item.name, basic.name.trim()));
             if let Ok(listing) = zx_listing::read(text.as_bytes(), ReadOptions { file_name, ..Some(family).into() }) {
-                is_faulty |= show(listing, is_strict)?;
+                is_faulty |= show(listing, options.strict)?;
             }
         }
     }

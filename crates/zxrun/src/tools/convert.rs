@@ -1,12 +1,11 @@
 //! `zxrun convert`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use zx_formats::{Format, Program, names};
 use zx_session::files::{self, Chosen};
-use zx_session::{Config, Session, convert};
+use zx_session::{Config, convert};
 
 use super::chosen::{one_program, report_faults};
 use super::writing::{format_of, write, write_output};
@@ -96,7 +95,7 @@ fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
     let chosen = opened.choose()?;
     opening::report(&chosen.notes);
     // What would not start in the page is refused here.
-    Session::new(Some(&chosen), &config, Arc::new(Disk::ReadOnly))?;
+    Disk::ReadOnly.session(Some(&chosen), &config)?;
     // A page takes no options for its memory, so the file must declare that.
     if config.ram.is_some() || config.low_ram.is_some() || config.issue_2 {
         ensure!(!chosen.has_others, "--ram, --low-ram and --issue2 cannot go into a page with a .zip: unzip it first");

@@ -32,23 +32,15 @@ impl Original {
         self.chosen.item.listing().cloned().map(Document::of)
     }
 
-    /// The file with the edits made, in its own encoding. It must be a listing that comes back whole without them.
-    fn edited(&self, document: &Document, edits: &[Edit]) -> Result<Vec<u8>> {
+    /// Writes the file back in its own encoding. It must be a listing that would come back whole without the edits.
+    pub fn write_back(&self, document: &Document, edits: &[Edit]) -> Result<()> {
         let whole = zx_listing::decode_text(&self.bytes);
         let name = files::name(&self.path);
-        ensure!(
-            whole.starts_with(document.text()),
-            "{name}: only a listing can be changed in place, and no tape or .zip"
-        );
-        ensure!(
-            zx_listing::encode_like(&whole, &self.bytes) == self.bytes,
-            "{name}: some of its bytes are no text: save it as UTF-8 first"
-        );
-        Ok(zx_listing::encode_like(&zx_ide::apply(&whole, edits), &self.bytes))
-    }
-
-    pub fn write_back(&self, document: &Document, edits: &[Edit]) -> Result<()> {
-        let bytes = self.edited(document, edits)?;
+        let is_listing = whole.starts_with(document.text());
+        ensure!(is_listing, "{name}: only a listing can be changed in place, and no tape or .zip");
+        let is_all_text = zx_listing::encode_like(&whole, &self.bytes) == self.bytes;
+        ensure!(is_all_text, "{name}: some of its bytes are no text: save it as UTF-8 first");
+        let bytes = zx_listing::encode_like(&zx_ide::apply(&whole, edits), &self.bytes);
         if edits.is_empty() { Ok(()) } else { super::writing::write(&self.path, &bytes) }
     }
 }

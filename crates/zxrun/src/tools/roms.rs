@@ -25,9 +25,8 @@ fn describe(rom: &Rom) -> String {
 
 fn show() -> Result<()> {
     let (mut lines, mut count) = (Vec::new(), 0);
-    for folder in
-        roms::folders().iter().filter(|&folder| folder.is_dir() || Some(folder) == roms::own_folder().as_ref())
-    {
+    let own = roms::own_folder();
+    for folder in roms::folders().iter().filter(|&folder| folder.is_dir() || Some(folder) == own.as_ref()) {
         let found = roms::in_folder(folder);
         lines.push(format!("{}:{}", files::name(folder), if found.is_empty() { " none" } else { "" }));
         for (path, rom) in found {

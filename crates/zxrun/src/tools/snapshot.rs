@@ -1,13 +1,12 @@
 //! Making a snapshot of whatever a file holds, for `zxrun convert`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use zx_formats::{Format, Output, Program};
 use zx_machine::{Limit, Machine, Stop};
+use zx_session::Config;
 use zx_session::files::{self, Chosen};
-use zx_session::{Config, Session};
 
 use crate::disk::Disk;
 
@@ -28,8 +27,7 @@ pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> 
 
 /// The machine before the first statement, or if the program loads more, just after it last does.
 fn loaded(chosen: &Chosen, config: &Config) -> Result<Machine> {
-    let open =
-        |steps: Option<u64>| Session::new(Some(chosen), &Config { steps, ..config.clone() }, Arc::new(Disk::ReadOnly));
+    let open = |steps: Option<u64>| Disk::ReadOnly.session(Some(chosen), &Config { steps, ..config.clone() });
     let mut start = open(Some(0))?;
     start.set_time_limit(1);
     start.run();

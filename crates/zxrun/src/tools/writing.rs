@@ -6,8 +6,7 @@ use anyhow::{Result, bail};
 use zx_formats::{Format, Output};
 use zx_session::files;
 
-use crate::output::{self, NamedBy};
-use crate::{console, interrupt};
+use crate::{console, interrupt, output};
 
 /// The kind of listing or tape that an output's name asks for.
 pub fn format_of(path: &Path) -> Result<Format> {
@@ -21,7 +20,7 @@ pub fn format_of(path: &Path) -> Result<Format> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     // Where a draft needs a name, Ctrl-C would leave it behind.
     interrupt::listen(|| ())?;
-    output::write(path, bytes, NamedBy::User).map(output::tell)
+    output::write(path, bytes).map(output::tell)
 }
 
 /// Writes a program's file, and says what that could not hold.

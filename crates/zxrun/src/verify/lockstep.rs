@@ -11,6 +11,8 @@ use zx_session::{Ending, Session};
 
 use super::compare::{self, Upper};
 use super::side::{Place, meet, running_time};
+use crate::interrupt;
+use crate::status::FAULTY;
 
 /// In seconds: how often code that never calls the ROM is compared, and how late the ROM may be at a meeting beyond
 /// taking twice as long.
@@ -19,10 +21,10 @@ const GRACE: u64 = 2;
 /// The same for a statement with no machine code. The ROM can take minutes over a MERGE.
 const BASIC_GRACE: u64 = 600;
 
-pub enum Verdict {
-    Agree(String),
-    Differ(Vec<String>),
-    Interrupted(String),
+/// What to print, and the exit status.
+pub struct Verdict {
+    pub lines: Vec<String>,
+    pub status: u8,
 }
 
 pub struct Lockstep {
@@ -86,7 +88,8 @@ impl Lockstep {
         }
         let steps = self.on_rom.machine().steps();
         let caveat = if self.adoptions > 0 { ", but for what turns on exact time" } else { "" };
-        Ok(Verdict::Agree(format!("They agree for {steps} steps{caveat}, and end as `{}`", ending.name())))
+        let line = format!("They agree for {steps} steps{caveat}, and end as `{}`", ending.name());
+        Ok(Verdict { lines: vec![line], status: 0 })
     }
 
     fn machines(&self) -> [&Machine; 2] {
@@ -162,7 +165,7 @@ impl Lockstep {
 
     fn interrupted(&self) -> Verdict {
         let steps = self.on_rom.machine().steps().saturating_sub(1);
-        Verdict::Interrupted(format!("interrupted, with no difference in {steps} steps"))
+        Verdict { lines: vec![format!("interrupted, with no difference in {steps} steps")], status: interrupt::STATUS }
     }
 
     fn differ(&self, place: Place, mut lines: Vec<String>) -> Verdict {
@@ -182,7 +185,7 @@ impl Lockstep {
             lines.push(format!("  this was seen at address {}, after {seconds:.2} seconds", cpu.pc));
         }
         lines.extend(read);
-        Verdict::Differ(lines)
+        Verdict { lines, status: FAULTY }
     }
 }
 
@@ -201,10 +204,9 @@ mod tests {
             let config = Config { font, frames: Some(1000), ..Config::default() };
             Session::of_bytes("a.bas", listing.into(), &config)
         };
-        match Lockstep::new(open(0).unwrap(), open(1).unwrap(), Some(1000)).run(|| open(0)).unwrap() {
-            Verdict::Agree(line) | Verdict::Interrupted(line) => Ok(line),
-            Verdict::Differ(lines) => Err(lines.join("\n")),
-        }
+        let verdict = Lockstep::new(open(0).unwrap(), open(1).unwrap(), Some(1000)).run(|| open(0)).unwrap();
+        let text = verdict.lines.join("\n");
+        if verdict.status == FAULTY { Err(text) } else { Ok(text) }
     }
 
     /// The code begins with the font's last byte in A.

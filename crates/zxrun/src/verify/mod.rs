@@ -5,17 +5,13 @@ mod lockstep;
 mod record;
 mod side;
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use zx_model::Family;
-use zx_session::files::Chosen;
-use zx_session::{Config, Session};
+use zx_session::Config;
 
-use self::lockstep::{Lockstep, Verdict};
+use self::lockstep::Lockstep;
 use crate::disk::Disk;
 use crate::options::VerifyOptions;
-use crate::status::FAULTY;
 use crate::{console, interrupt, opening};
 
 pub fn run(options: &VerifyOptions) -> Result<u8> {
@@ -25,26 +21,18 @@ pub fn run(options: &VerifyOptions) -> Result<u8> {
     interrupt::listen(|| ())?;
     // Only the computer is taken from the ROM.
     config.font = Some(("the test font".into(), test_font(chosen.family)));
-    let on_rom = open(&chosen, &config)?;
+    let open = |config: &Config| Disk::ReadOnly.session(Some(&chosen), config);
+    let on_rom = open(&config)?;
     let is_monitored = on_rom.machine().rom().is_some_and(|rom| rom.is_monitored());
     ensure!(is_monitored, "zxrun cannot see this ROM's statements, and so has nothing to compare");
     let computer = on_rom.machine().computer();
     let native = Config { roms: None, ram: Some(computer.ram), machine: Some(computer.hardware), ..config.clone() };
-    let verdict = Lockstep::new(open(&chosen, &native)?, on_rom, config.frames).run(|| open(&chosen, &native))?;
-    let (verdict, status) = match verdict {
-        Verdict::Agree(line) => (vec![line], 0),
-        Verdict::Differ(lines) => (lines, FAULTY),
-        Verdict::Interrupted(line) => (vec![line], interrupt::STATUS),
-    };
-    console::print(&console::lines(&verdict))?;
+    let verdict = Lockstep::new(open(&native)?, on_rom, config.frames).run(|| open(&native))?;
+    console::print(&console::lines(&verdict.lines))?;
     if let Some(path) = options.record.as_ref().filter(|_| !interrupt::requested()) {
         record::add(path, options, &chosen, &config)?;
     }
-    Ok(status)
-}
-
-fn open(chosen: &Chosen, config: &Config) -> Result<Session> {
-    Session::new(Some(chosen), config, Arc::new(Disk::ReadOnly))
+    Ok(verdict.status)
 }
 
 /// Arbitrary, distinct glyphs, so that the two screens can be compared and a record holds no ROM data.

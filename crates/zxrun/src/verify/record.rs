@@ -14,11 +14,12 @@ use zx_model::Hardware;
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, Ending};
 
+use super::compare;
 use super::side::advance;
-use super::{compare, open};
+use crate::console;
+use crate::disk::{self, Disk};
 use crate::options::VerifyOptions;
 use crate::output::{self, NamedBy};
-use crate::{console, disk};
 
 fn packed(bytes: &[u8]) -> Result<String> {
     let mut packed = Vec::new();
@@ -26,7 +27,7 @@ fn packed(bytes: &[u8]) -> Result<String> {
     Ok(base64::engine::general_purpose::STANDARD.encode(packed))
 }
 
-/// A ZX81's is 24 full rows of character codes.
+/// The display file. A ZX81's is padded to 24 full rows of character codes.
 fn display(machine: &Machine) -> Vec<u8> {
     let file = compare::display(machine);
     if !machine.family().is_zx81() {
@@ -46,7 +47,7 @@ fn header(name: &str, options: &VerifyOptions, machine: &str) -> Result<String> 
     Ok(format!("=== {name} | {machine} | {words}"))
 }
 
-/// With the ending of its last line.
+/// A file's text, with a newline after its last line. A file that does not exist is empty.
 fn text(path: &Path) -> Result<String> {
     match std::fs::read_to_string(path) {
         Ok(text) if !text.is_empty() && !text.ends_with('\n') => Ok(text + "\n"),
@@ -61,7 +62,7 @@ pub fn add(path: &Path, options: &VerifyOptions, chosen: &Chosen, config: &Confi
     ensure!(is_plain, "--record: a case is a listing, and is limited by --steps alone");
     let listing = String::from_utf8(disk::read(&options.file)?).context("--record: the listing must be in UTF-8")?;
     let name = files::stem(&options.file).replace('|', "-");
-    let mut session = open(chosen, config)?;
+    let mut session = Disk::ReadOnly.session(Some(chosen), config)?;
     let hardware = session.machine().computer().hardware;
     let family = if hardware == Hardware::Spectrum128 { hardware.name() } else { chosen.family.name() };
     let header = header(&name, options, family)?;

@@ -10,8 +10,7 @@ use zx_session::files;
 use super::bundle;
 use super::server::{self, File};
 use crate::options::WebOptions;
-use crate::output::{self, NamedBy};
-use crate::{console, interrupt};
+use crate::{console, interrupt, output};
 
 /// Each with its type. The first is the page.
 const FILES: [(&str, &str); 3] = [
@@ -33,7 +32,7 @@ fn write(folder: &Path) -> Result<u8> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", files::name(folder)))?;
     interrupt::listen(|| ())?;
     for (name, _) in FILES {
-        output::tell(output::write(&folder.join(name), bundle::file(name)?.as_bytes(), NamedBy::User)?);
+        output::tell(output::write(&folder.join(name), bundle::file(name)?.as_bytes())?);
     }
     console::print(&format!("{}\n", files::name(&folder.join(FILES[0].0))))?;
     Ok(0)

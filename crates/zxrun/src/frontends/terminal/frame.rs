@@ -25,7 +25,6 @@ pub struct Scene {
 pub type Place = (char, Style);
 
 pub struct Frame {
-    pub size: (usize, usize),
     /// The screen in its border, from the terminal's top left. It is empty if the picture is in real pixels.
     pub picture: Vec<Vec<Place>>,
     /// The column and row where the panel starts. Nothing is to its right, so wide characters displace nothing.
@@ -38,7 +37,7 @@ impl Frame {
         let (width, height) = scene.size;
         if let Some(Layout { panel_at, .. }) = scene.layout {
             let panel = scene.panel.lines(width - panel_at.0, height - panel_at.1);
-            return Frame { size: scene.size, picture: Vec::new(), panel_at, panel };
+            return Frame { picture: Vec::new(), panel_at, panel };
         }
         let shows_pixels = width >= 8 * COLUMNS && height >= 4 * ROWS;
         let cells = scene.picture.cells(scene.picture.is_wide() && !shows_pixels && width >= 2 * COLUMNS);
@@ -59,7 +58,7 @@ impl Frame {
             room @ LEAST_PANEL.. => ((right, 0), scene.panel.lines(room, height)),
             _ => ((0, bottom), scene.panel.lines(width, height - bottom)),
         };
-        Frame { size: scene.size, picture, panel_at, panel }
+        Frame { picture, panel_at, panel }
     }
 }
 

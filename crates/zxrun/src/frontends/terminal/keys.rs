@@ -13,11 +13,12 @@ const BURST: Duration = Duration::from_millis(10);
 /// The longest that a keyboard waits before it starts to repeat.
 const REPEAT_DELAY: Duration = Duration::from_millis(750);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Recipient {
     Prompt,
     /// A program in INPUT or PAUSE, where a lost letter is worse than a broken hold.
     Waiting,
+    #[default]
     Running,
 }
 
@@ -49,13 +50,8 @@ impl KeyTracker {
             self.expect_releases();
         }
         match (translate(event), event.kind) {
-            (action, KeyEventKind::Release) => {
-                if let Some(Action::Press(key)) = action {
-                    self.release(key)
-                } else {
-                    Vec::new()
-                }
-            }
+            (Some(Action::Press(key)), KeyEventKind::Release) => self.release(key),
+            (_, KeyEventKind::Release) => Vec::new(),
             (Some(Action::Press(key)), _) if recipient == Recipient::Prompt => {
                 [self.release_all(), vec![Action::Press(key), Action::Release(key)]].concat()
             }

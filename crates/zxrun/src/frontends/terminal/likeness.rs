@@ -77,10 +77,8 @@ fn mismatch(rows: [u8; 8], known: [u8; 8]) -> u32 {
     let symbol = u64::from_be_bytes(known);
     let share = |symbol: u64| 100 * (picture ^ symbol).count_ones() / (picture | symbol).count_ones().max(1);
     let [left, right] = [known.map(|row| row << 1), known.map(|row| row >> 1)].map(u64::from_be_bytes);
-    [left, right, symbol << 8, symbol >> 8]
-        .map(|moved| share(moved) + PENALTY)
-        .into_iter()
-        .fold(share(symbol), u32::min)
+    let moved = [left, right, symbol << 8, symbol >> 8].map(|moved| share(moved) + PENALTY);
+    moved.into_iter().fold(share(symbol), u32::min)
 }
 
 /// Braille, with dots where the picture is thicker than it is elsewhere. The least certain dots vary first.

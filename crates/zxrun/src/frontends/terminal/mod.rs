@@ -47,6 +47,7 @@ pub fn is_available() -> bool {
 }
 
 /// It takes the whole terminal for the program and the BASIC prompt, and gives it back at any other stop.
+#[derive(Default)]
 pub struct Terminal {
     title: String,
     palette: Palette,
@@ -60,36 +61,13 @@ pub struct Terminal {
     typed: VecDeque<Event>,
     late_answer: LateAnswer,
     keys: KeyTracker,
-    messages: Vec<String>,
     recipient: Recipient,
     is_closing: bool,
 }
 
 impl Terminal {
     pub fn new(title: String, graphics: Graphics) -> Terminal {
-        Terminal {
-            title,
-            palette: Palette::of_terminal(),
-            screen: None,
-            shown: None,
-            sprites: Sprites::default(),
-            requested: Some(graphics),
-            pixels: None,
-            typed: VecDeque::new(),
-            late_answer: LateAnswer::NotExpected,
-            keys: KeyTracker::default(),
-            messages: Vec::new(),
-            recipient: Recipient::Running,
-            is_closing: false,
-        }
-    }
-
-    fn leave_full_screen(&mut self) {
-        self.screen = None;
-        self.shown = None;
-        for message in self.messages.drain(..) {
-            console::note(&message);
-        }
+        Terminal { title, palette: Palette::of_terminal(), requested: Some(graphics), ..Terminal::default() }
     }
 
     fn take(&mut self) -> io::Result<FullScreen> {
@@ -129,8 +107,8 @@ impl Terminal {
         let picture = session.picture(now);
         let size = tty::size();
         let is_at_prompt = session.mode() == Mode::Prompt;
-        let panel =
-            Panel::new(&self.title, session.state().as_deref(), session.is_turbo(), is_at_prompt, &self.messages);
+        let messages = self.screen.as_ref().map_or(&[][..], |screen| &screen.messages);
+        let panel = Panel::new(&self.title, session.state().as_deref(), session.is_turbo(), is_at_prompt, messages);
         let layout = self.pixels.as_ref().and_then(|pixels| pixels.layout(size, tty::cell(), &picture));
         let scene = Scene { picture, size, layout, panel };
         if self.shown.as_ref().is_some_and(|(shown, _)| *shown == scene) {
@@ -153,7 +131,7 @@ impl Terminal {
         if let Some(pixels) = &mut self.pixels {
             if old.is_none() {
                 bytes.splice(..0, pixels.eraser().bytes());
-                pixels.forget();
+                pixels.shown = None;
             }
             let mut images = Vec::new();
             if let Some(layout) = scene.layout {
@@ -205,7 +183,8 @@ impl Terminal {
 impl Frontend for Terminal {
     fn show(&mut self, session: &Session, now: Duration) -> Result<()> {
         if self.is_closing || interrupt::requested() || (session.state().is_some() && session.mode() != Mode::Prompt) {
-            self.leave_full_screen();
+            self.screen = None;
+            self.shown = None;
             return Ok(());
         }
         self.recipient = match session.mode() {
@@ -236,16 +215,8 @@ impl Frontend for Terminal {
     }
 
     fn keep(&mut self, message: String) -> Option<String> {
-        if self.screen.is_none() {
-            return Some(message);
-        }
-        self.messages.push(message);
+        let Some(screen) = &mut self.screen else { return Some(message) };
+        screen.messages.push(message);
         None
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.leave_full_screen();
     }
 }

@@ -10,12 +10,12 @@ use crossterm::terminal::{Clear, ClearType};
 use super::frame::Frame;
 use super::style::{Palette, Style};
 
-/// The terminal is in the plain style before and after.
+/// `old` must have been made for a terminal of the same size. The terminal is in the plain style before and after.
 pub fn changes(old: Option<&Frame>, new: &Frame, palette: Palette) -> io::Result<Vec<u8>> {
     let mut out = Vec::new();
     // The picture also changes its width with the TS2068's video mode.
     let widths = |frame: &Frame| frame.picture.iter().map(Vec::len).collect::<Vec<_>>();
-    let old = old.filter(|old| old.size == new.size && widths(old) == widths(new));
+    let old = old.filter(|old| widths(old) == widths(new));
     if old.is_none() {
         queue!(out, Clear(ClearType::All))?;
     }
@@ -63,7 +63,7 @@ mod tests {
 
     fn frame(rows: [&str; 2], panel: &[&str]) -> Frame {
         let picture = rows.map(|row| row.chars().map(|character| (character, Style::Plain)).collect()).to_vec();
-        Frame { size: (80, 24), picture, panel_at: (6, 0), panel: panel.iter().map(|&line| line.into()).collect() }
+        Frame { picture, panel_at: (6, 0), panel: panel.iter().map(|&line| line.into()).collect() }
     }
 
     #[test]

@@ -89,19 +89,15 @@ impl Reader {
             // A key has come after Escape, or has cut a sequence short.
             [ESCAPE, between @ .., _] => {
                 if between.is_empty() {
-                    self.press(KeyCode::Esc, KeyModifiers::NONE);
+                    self.press(KeyCode::Esc);
                 }
                 self.push(byte);
             }
             _ => match std::str::from_utf8(&bytes) {
-                Ok(text) => {
-                    for character in text.chars() {
-                        self.take_character(character);
-                    }
-                }
+                Ok(text) if let Ok(character) = text.parse() => self.take_character(character),
                 Err(fault) if fault.error_len().is_none() => self.unread = bytes,
                 Err(_) if bytes.len() > 1 => self.push(byte),
-                Err(_) => {}
+                _ => {}
             },
         }
     }
@@ -117,11 +113,7 @@ impl Reader {
                 self.answers.is_complete = true;
             }
             (false, b't', &[6, height, width]) => self.answers.cell = Some((width, height)),
-            (false, ..) => {
-                if let Some(code) = named_key(last, numbers.first().copied()) {
-                    self.press(code, KeyModifiers::NONE);
-                }
-            }
+            (false, ..) if let Some(code) = named_key(last, numbers.first().copied()) => self.press(code),
             _ => {}
         }
     }
@@ -129,21 +121,24 @@ impl Reader {
     fn take_character(&mut self, character: char) {
         match character {
             // What was typed before raw mode began has had its CR turned into LF.
-            '\r' | '\n' => self.press(KeyCode::Enter, KeyModifiers::NONE),
-            '\t' => self.press(KeyCode::Tab, KeyModifiers::NONE),
-            '\x7F' => self.press(KeyCode::Backspace, KeyModifiers::NONE),
-            '\0'..' ' => self.press(KeyCode::Char((character as u8 + b'`').into()), KeyModifiers::CONTROL),
-            _ => self.press(KeyCode::Char(character), KeyModifiers::NONE),
+            '\r' | '\n' => self.press(KeyCode::Enter),
+            '\t' => self.press(KeyCode::Tab),
+            '\x7F' => self.press(KeyCode::Backspace),
+            '\0'..' ' => {
+                let letter = KeyCode::Char((character as u8 + b'`').into());
+                self.answers.typed.push(Event::Key(KeyEvent::new(letter, KeyModifiers::CONTROL)));
+            }
+            _ => self.press(KeyCode::Char(character)),
         }
     }
 
-    fn press(&mut self, code: KeyCode, modifiers: KeyModifiers) {
-        self.answers.typed.push(Event::Key(KeyEvent::new(code, modifiers)));
+    fn press(&mut self, code: KeyCode) {
+        self.answers.typed.push(Event::Key(code.into()));
     }
 
     fn finish(mut self) -> Answers {
         if self.unread == [ESCAPE] {
-            self.press(KeyCode::Esc, KeyModifiers::NONE);
+            self.press(KeyCode::Esc);
         }
         self.answers
     }
@@ -170,8 +165,9 @@ fn named_key(last: u8, number: Option<usize>) -> Option<KeyCode> {
 }
 
 /// crossterm drops the other answers if they come late, but reads the one about kitty graphics as keys.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum LateAnswer {
+    #[default]
     NotExpected,
     Expected,
     Opened,

@@ -6,8 +6,9 @@ use crossterm::style::Color;
 
 use crate::console;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Palette {
+    #[default]
     None,
     Indexed,
     True,

@@ -37,7 +37,10 @@ pub fn is_multiplexed() -> bool {
 }
 
 /// Raw mode on the alternate screen, until it is dropped.
-pub struct FullScreen;
+pub struct FullScreen {
+    /// These would spoil the screen, so they are printed when it is given back.
+    pub messages: Vec<String>,
+}
 
 impl FullScreen {
     pub fn enter() -> io::Result<FullScreen> {
@@ -54,7 +57,7 @@ impl FullScreen {
         });
         terminal::enable_raw_mode()?;
         IS_TAKEN.store(true, SeqCst);
-        let screen = FullScreen;
+        let screen = FullScreen { messages: Vec::new() };
         execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
         Ok(screen)
     }
@@ -75,6 +78,9 @@ impl FullScreen {
 impl Drop for FullScreen {
     fn drop(&mut self) {
         restore();
+        for message in &self.messages {
+            crate::console::note(message);
+        }
     }
 }
 

@@ -101,7 +101,7 @@ impl Callbacks {
         let is_alt_gr = self.system == System::Windows && self.has_left_ctrl && is_unlike_ctrl;
         let typed = typed.filter(|&typed| is_text(typed));
         let id = KeyId::Named(name);
-        // Elsewhere that key is the desktop's.
+        // Except on macOS, the Super keys belong to the desktop.
         let name = if COMMAND.contains(&name) && self.system != System::MacOs { PcKey::Unknown } else { name };
         KeyEvent::Down(Stroke { id, name, typed, legend, is_alt_gr })
     }

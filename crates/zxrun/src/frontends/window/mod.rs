@@ -1,7 +1,6 @@
 //! The window host.
 
 mod callbacks;
-mod clipboard;
 mod keyboard;
 mod platform;
 mod pointer;
@@ -58,11 +57,9 @@ impl Window {
         let mut window = minifb::Window::new(name, ui::FIRST_SIZE.0, ui::FIRST_SIZE.1, options).ok()?;
         // The session sets the pace.
         window.set_target_fps(0);
+        let input = Input::attach(&mut window).context("cannot take the window's keys");
         Some(Window {
-            input: Input::attach(&mut window)
-                .context("cannot take the window's keys")
-                .inspect_err(console::complain)
-                .ok()?,
+            input: input.inspect_err(console::complain).ok()?,
             keyboard: Keyboard::default(),
             window: Some(window),
             draws_title_bar,
@@ -89,7 +86,7 @@ impl Window {
         let width = width.max(1);
         let height = height.max(1);
         let wanted = (picture, (width, height));
-        if self.ui.take_change() || self.drawn.as_ref() != Some(&wanted) {
+        if std::mem::take(&mut self.ui.has_changed) || self.drawn.as_ref() != Some(&wanted) {
             self.pixels.resize(width * height, 0);
             let bar_rows = if self.draws_title_bar { title_bar::HEIGHT.min(height) } else { 0 };
             let (bar, screen) = self.pixels.split_at_mut(bar_rows * width);
@@ -131,7 +128,7 @@ impl Frontend for Window {
         std::thread::sleep(wait);
         let window = self.window.as_mut().context(LOST)?;
         let mut actions = Vec::new();
-        for action in self.keyboard.actions(self.input.events(window), self.is_at_prompt, clipboard::paste) {
+        for action in self.keyboard.actions(self.input.events(window), self.is_at_prompt, paste) {
             self.ui.take_key(action, &mut actions);
         }
         let width = window.get_size().0 as f32;
@@ -178,4 +175,14 @@ impl Frontend for Window {
         self.ui.note(message.clone());
         Some(message)
     }
+}
+
+/// The clipboard's text. If there is none to be had, standard error says why.
+fn paste() -> Vec<Action> {
+    let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+    let actions = text.context("the clipboard gave no text").and_then(|text| Action::from_clipboard(&text));
+    actions.unwrap_or_else(|error| {
+        console::note(&format!("nothing pasted: {error:#}"));
+        Vec::new()
+    })
 }

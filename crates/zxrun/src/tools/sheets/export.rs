@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 use csv::QuoteStyle;
 use rust_xlsxwriter::{Format, Workbook};
-use zx_session::files;
-use zx_session::printable;
+use zx_session::{files, printable};
 
 use super::array::{Array, Cell};
 use super::cards::Cards;
@@ -22,21 +21,17 @@ const MAX_NAMES: usize = 10;
 pub fn export(options: &ConvertOptions) -> Result<u8> {
     let (input, path) = (files::name(&options.input), &options.output);
     ensure!(options.source.program.is_none(), "--program does not apply to a spreadsheet: --array picks an array");
-    let (mut arrays, mut status) = (Vec::new(), 0);
+    let mut arrays = Vec::new();
     let contents = opening::contents(&options.input, &options.source.reading.config())?;
-    if opening::report(&contents.problems()) {
-        status = FAULTY;
-    }
+    let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
-        if opening::report_tape(&item) {
-            status = FAULTY;
-        }
+        is_faulty |= opening::report_tape(&item);
         for array in Array::all_in(&item, item.family(options.source.reading.config().family())?) {
             match array {
                 Ok(array) => arrays.push(array),
                 Err(error) => {
-                    console::note(&format!("{error:#}"));
-                    status = FAULTY;
+                    console::complain(&error);
+                    is_faulty = true;
                 }
             }
         }
@@ -58,7 +53,7 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
             console::note(&format!("{} holds {}", files::name(&path), describe(array)));
         }
     }
-    Ok(status)
+    Ok(if is_faulty { FAULTY } else { 0 })
 }
 
 fn describe(array: &Array) -> String {

@@ -4,8 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use zx_formats::{Header, Kind, Program, names};
 use zx_machine::Machine;
 use zx_model::Family;
-use zx_session::files;
-use zx_session::printable;
+use zx_session::{files, printable};
 
 use super::table::{self, Row};
 use super::{array, number};
@@ -48,11 +47,8 @@ pub fn import(options: &ConvertOptions) -> Result<Program> {
     body.extend(sizes.iter().flat_map(|&size| (size as u16).to_le_bytes()));
     body.extend(elements);
     let length = u16::try_from(body.len()).ok().context(TOO_LARGE).with_context(|| input.clone())?;
-    let (kind, name) = if is_text {
-        (Kind::Characters, 0xC0 | wanted.letter & 0x1F)
-    } else {
-        (Kind::Numbers, 0x80 | wanted.letter & 0x1F)
-    };
+    let kind = if is_text { Kind::Characters } else { Kind::Numbers };
+    let name = wanted.letter & 0x1F | if is_text { 0xC0 } else { 0x80 };
     let variable = [&[name][..], &length.to_le_bytes(), &body].concat();
     Machine::new(family).install(&[], &variable).with_context(|| format!("{input}: {TOO_LARGE}"))?;
 

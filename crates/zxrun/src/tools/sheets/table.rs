@@ -1,6 +1,7 @@
 //! Reading a CSV as spreadsheets save it.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+use csv::ReaderBuilder;
 
 /// Far more than any array that fits the machine needs.
 const MAX_SIZE: usize = 4 << 20;
@@ -30,7 +31,9 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
     let body = &without_padding(body, separator.into());
     check_quotes(body, separator, skipped + 1)?;
     let mut rows = Vec::new();
-    for record in reader(body, separator).into_records() {
+    let reader =
+        ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(body.as_bytes());
+    for record in reader.into_records() {
         let record = record?;
         // A record's position is before the empty lines that lead up to it.
         let (line, start) = record.position().map_or((1, 0), |at| (at.line(), at.byte() as usize));
@@ -40,10 +43,6 @@ pub fn read(bytes: &[u8]) -> Result<Table> {
         rows.push(Row { line: line + skipped + empty_lines, cells });
     }
     Ok(Table { separator, rows })
-}
-
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }
 
 /// The one that stands outside quotes on the most lines.
@@ -77,9 +76,7 @@ fn check_quotes(text: &str, separator: u8, first_line: u64) -> Result<()> {
                 may_open = byte == separator;
             }
         }
-        if is_open {
-            bail!("line {number}: a quote is not closed, or a cell holds a line break");
-        }
+        ensure!(!is_open, "line {number}: a quote is not closed, or a cell holds a line break");
     }
     Ok(())
 }

@@ -48,10 +48,8 @@ impl Bitmap {
     pub fn lines(&self, area: &Area) -> Vec<&[u8]> {
         let (width, height) = self.layout.cell;
         let lines = self.numbers.chunks(self.layout.pixels().0).skip(area.rows.start * height);
-        lines
-            .take(area.rows.len() * height)
-            .map(|line| &line[area.columns.start * width..area.columns.end * width])
-            .collect()
+        let across = area.columns.start * width..area.columns.end * width;
+        lines.take(area.rows.len() * height).map(|line| &line[across.clone()]).collect()
     }
 
     /// A rectangle for each run of rows that differ from those of `old`, which has the same layout.

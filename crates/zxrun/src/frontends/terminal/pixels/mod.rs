@@ -32,7 +32,8 @@ pub struct Pixels {
     protocol: Protocol,
     /// A character's size at the start, for a terminal whose driver does not know it.
     first_cell: (usize, usize),
-    shown: Option<Bitmap>,
+    /// What the terminal has on show, which is nothing once its screen is cleared.
+    pub shown: Option<Bitmap>,
     due: Instant,
 }
 
@@ -62,11 +63,6 @@ impl Pixels {
     /// xterm keeps only sixteen sixel images, so it cannot repaint what another window has covered.
     pub fn is_lost_when_covered(&self) -> bool {
         self.protocol == Protocol::Sixel
-    }
-
-    /// The screen has been cleared, so the next picture is sent whole.
-    pub fn forget(&mut self) {
-        self.shown = None;
     }
 
     /// Adds the codes that turn the last picture into this one.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use zx_machine::Key;
 use zx_media::Picture;
+use zx_session::Action;
 
 use super::area::Area;
 use super::colour::{self, blend};
-use super::target::Target;
 use super::typeface::{Face, Typefaces};
 
 /// How far the baseline is below the middle of a line, in ems.
@@ -47,6 +48,23 @@ impl Style {
     }
 }
 
+/// What a click can land on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// Does what a key of the PC's would.
+    Action(Action),
+    Key(Key),
+    /// A legend beside such a key: its shift, and whether it is in extended mode.
+    Legend(Key, Option<Key>, bool),
+    /// The menu's item at this place in its list.
+    Item(usize),
+    MenuBack,
+    TapeMenu,
+    Command(String),
+    /// This area only covers the targets behind it.
+    Nothing,
+}
+
 pub struct Canvas<'a> {
     pixels: &'a mut [u32],
     width: usize,
@@ -79,11 +97,8 @@ impl Canvas<'_> {
 
     fn rows(&mut self, area: Area) -> impl Iterator<Item = &mut [u32]> {
         let (columns, rows) = self.span(area);
-        self.pixels
-            .chunks_exact_mut(self.width)
-            .take(rows.end)
-            .skip(rows.start)
-            .map(move |row| &mut row[columns.clone()])
+        let whole_rows = self.pixels.chunks_exact_mut(self.width).take(rows.end).skip(rows.start);
+        whole_rows.map(move |row| &mut row[columns.clone()])
     }
 
     pub fn fill(&mut self, area: Area, colour: u32) {

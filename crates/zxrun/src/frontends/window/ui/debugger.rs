@@ -7,10 +7,9 @@ use zx_machine::Key;
 use zx_session::{Action, DEBUGGER_KEYS, Host, Inspection, Mode, Session, printable, wording};
 
 use super::area::Area;
-use super::canvas::{Canvas, Style};
+use super::canvas::{Canvas, Style, Target};
 use super::colour;
 use super::pages::key_name;
-use super::target::Target;
 
 pub const WIDTH: f32 = 400.0;
 pub const STATE_HEIGHT: f32 = 300.0;
@@ -20,7 +19,7 @@ const GUTTER: f32 = 58.0;
 const REFRESH: Duration = Duration::from_millis(200);
 
 pub struct DebuggerPanel {
-    inspection: Inspection,
+    pub inspection: Inspection,
     /// The variables at the stop before this one.
     earlier: Vec<(String, String)>,
     /// The machine's time as it was looked at, and when that was.
@@ -54,10 +53,6 @@ impl DebuggerPanel {
             self.scroll = 0;
         }
         has_changed
-    }
-
-    pub fn is_in_the_past(&self) -> bool {
-        self.inspection.is_in_the_past
     }
 
     /// The command that a key gives. In machine code a step is an instruction.

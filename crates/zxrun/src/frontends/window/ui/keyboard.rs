@@ -5,9 +5,8 @@ use zx_model::Family;
 use zx_session::{Action, Keycap, keycaps};
 
 use super::area::Area;
-use super::canvas::{Canvas, Style};
+use super::canvas::{Canvas, Style, Target};
 use super::colour::{self, blend};
-use super::target::Target;
 
 pub const HEIGHT: f32 = 300.0;
 const PITCH: (f32, f32) = (87.0, 70.0);

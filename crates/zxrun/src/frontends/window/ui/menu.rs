@@ -4,10 +4,9 @@ use zx_machine::Key;
 use zx_session::{Action, Edit, Host, printable};
 
 use super::area::Area;
-use super::canvas::{Canvas, Style};
+use super::canvas::{Canvas, Style, Target};
 use super::colour;
 use super::pages::{self, Choice, Item, Page};
-use super::target::Target;
 use super::view::View;
 use crate::frontends::frontend::Owner;
 
@@ -41,19 +40,13 @@ pub struct Menu {
 
 impl Menu {
     pub fn new(page: Page, view: &View, owner: Owner) -> Menu {
-        let mut menu = Menu { owner, ..Menu::default() };
-        menu.show(page, view);
-        menu
+        let items = page.items(view, owner);
+        let ticked = items.iter().position(|item| item.is_ticked && page != Page::Main);
+        Menu { owner, page, items, selected: ticked.unwrap_or(0), ..Menu::default() }
     }
 
     fn show(&mut self, page: Page, view: &View) {
-        self.items = page.items(view, self.owner);
-        let ticked = self.items.iter().position(|item| item.is_ticked && page != Page::Main);
-        self.page = page;
-        self.filter = String::new();
-        self.typed_path = None;
-        self.selected = ticked.unwrap_or(0);
-        self.first_shown = 0;
+        *self = Menu { trail: std::mem::take(&mut self.trail), ..Menu::new(page, view, self.owner) };
     }
 
     /// The items that begin with the filter, and then the items that contain it.
@@ -193,9 +186,6 @@ fn draw_item(canvas: &mut Canvas<'_>, row: Area, item: &Item, is_selected: bool)
     canvas.text(words, &label, style);
     let spare = words.split_left(canvas.measure(&label, style) + 12.0).1;
     canvas.text(spare, &item.detail, Style::plain(13.0, aside).right());
-    canvas.text(
-        arrow,
-        if matches!(item.choice, Choice::Page(_)) { "›" } else { "" },
-        Style::bold(15.0, aside).centred(),
-    );
+    let opens_page = matches!(item.choice, Choice::Page(_));
+    canvas.text(arrow, if opens_page { "›" } else { "" }, Style::bold(15.0, aside).centred());
 }

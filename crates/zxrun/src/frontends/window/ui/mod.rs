@@ -5,16 +5,14 @@ mod area;
 mod canvas;
 pub mod colour;
 mod debugger;
+mod help;
 mod keyboard;
 mod menu;
 mod pages;
 mod shell;
-mod shortcuts;
 mod status;
-mod target;
 mod typeface;
 mod view;
-mod welcome;
 
 pub use canvas::{Canvas, Style};
 pub use shell::{FIRST_SIZE, Ui, scale};

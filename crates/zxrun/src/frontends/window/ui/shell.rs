@@ -8,14 +8,13 @@ use zx_media::Picture;
 use zx_session::{Action, Edit, Mode, Session};
 
 use super::area::Area;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Target};
 use super::debugger::{self, DebuggerPanel};
 use super::keyboard::{self, OnScreenKeyboard};
 use super::menu::{Menu, Outcome};
 use super::pages::{Choice, Page};
-use super::target::Target;
 use super::view::View;
-use super::{shortcuts, status, welcome};
+use super::{help, status};
 use crate::frontends::frontend::{Owner, Request};
 use crate::frontends::window::pointer::PointerEvent;
 
@@ -58,25 +57,14 @@ pub struct Ui {
     scale: f32,
     pointer: Option<(f32, f32)>,
     last_mouse_move: Option<Instant>,
-    shows_status: bool,
-    has_changed: bool,
+    hides_status: bool,
+    /// Whether it must be drawn again.
+    pub has_changed: bool,
 }
 
 impl Ui {
     pub fn new(owner: Owner) -> Ui {
-        Ui {
-            owner,
-            scale: 1.0,
-            last_mouse_move: Some(Instant::now()),
-            shows_status: true,
-            has_changed: true,
-            ..Ui::default()
-        }
-    }
-
-    /// Whether it must be drawn again.
-    pub fn take_change(&mut self) -> bool {
-        std::mem::take(&mut self.has_changed)
+        Ui { owner, last_mouse_move: Some(Instant::now()), ..Ui::default() }
     }
 
     pub fn holds_still(&self) -> bool {
@@ -97,8 +85,8 @@ impl Ui {
             Some(old) if old.state != view.state && view.is_at_fault => self.note = None,
             Some(_) => {}
         }
-        if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.family()) {
-            *keyboard = OnScreenKeyboard::new(view.family());
+        if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.hardware.family()) {
+            *keyboard = OnScreenKeyboard::new(view.hardware.family());
         }
         let is_new = self.view.as_ref() != Some(&view);
         match &mut self.panel {
@@ -133,8 +121,8 @@ impl Ui {
         }
         self.has_changed |= self.is_stepping;
         let is_calm = view.state.is_none() && self.note.is_none() && !is_within(self.last_mouse_move, IDLE_TIME);
-        let shows_status = !(self.is_full_screen && is_calm);
-        self.has_changed |= std::mem::replace(&mut self.shows_status, shows_status) != shows_status;
+        let hides_status = self.is_full_screen && is_calm;
+        self.has_changed |= std::mem::replace(&mut self.hides_status, hides_status) != hides_status;
     }
 
     /// Passes on what is not for the window's own parts.
@@ -163,7 +151,7 @@ impl Ui {
                 self.menu = None;
                 match self.keyboard.take() {
                     Some(mut keyboard) => keyboard.unlatch(actions),
-                    None => self.keyboard = Some(OnScreenKeyboard::new(view.family())),
+                    None => self.keyboard = Some(OnScreenKeyboard::new(view.hardware.family())),
                 }
             }
             (Action::Press(_) | Action::Edit(_) | Action::Paste(_), Some(menu), _) => {
@@ -178,8 +166,8 @@ impl Ui {
             {
                 self.commands.push_back(command.to_owned());
             }
-            // In the past it would replace the future, which a stray key must not.
-            (Action::Press(Key::Char(typed)), None, Some(panel)) if is_stopped && !panel.is_in_the_past() => {
+            // A key typed in the past would discard the later history, so there a stray one is not taken.
+            (Action::Press(Key::Char(typed)), None, Some(panel)) if is_stopped && !panel.inspection.is_in_the_past => {
                 self.commands.push_back(format!("key {}", typed.to_string().replace('\\', r"\\")));
             }
             _ => return false,
@@ -226,11 +214,7 @@ impl Ui {
     pub fn take_pointer(&mut self, event: PointerEvent, actions: &mut Vec<Action>) {
         let is_over_state = self.hovered() == Some(Target::Nothing);
         match (event, &mut self.menu, &mut self.panel) {
-            (PointerEvent::Down(x, y), ..) => {
-                if let Some(target) = self.target_at((x, y)).cloned() {
-                    self.click(target, actions);
-                }
-            }
+            (PointerEvent::Down(x, y), ..) => self.click((x, y), actions),
             (PointerEvent::Up, ..) if let Some(keyboard) = &mut self.keyboard => keyboard.release_click(actions),
             (PointerEvent::Context, ..) => self.take_key(Action::Menu, actions),
             (PointerEvent::Scroll(by), Some(menu), _) => menu.move_by(3 * by),
@@ -241,8 +225,8 @@ impl Ui {
         self.has_changed = true;
     }
 
-    fn click(&mut self, target: Target, actions: &mut Vec<Action>) {
-        let Some(view) = &self.view else { return };
+    fn click(&mut self, at: (f32, f32), actions: &mut Vec<Action>) {
+        let (Some(view), Some(target)) = (&self.view, self.target_at(at).cloned()) else { return };
         self.is_welcoming = false;
         match (target, &mut self.menu, &mut self.keyboard) {
             (Target::Action(action), ..) => {
@@ -275,7 +259,7 @@ impl Ui {
         canvas.hovered = self.hovered();
         let Some(view) = &self.view else { return canvas.picture(canvas.area(), picture) };
         let (above, status) = canvas.area().split_bottom(status::HEIGHT);
-        // There the status line lies over the border, so that the picture does not move as it comes and goes.
+        // In bare full screen the status line lies over the border, so that the picture does not move as it comes and goes.
         let is_bare = self.is_full_screen && self.keyboard.is_none() && self.panel.is_none();
         let mut screen = if is_bare { canvas.area() } else { above };
         if let Some(keyboard) = &self.keyboard {
@@ -295,17 +279,17 @@ impl Ui {
             screen = rest;
         } else if self.keyboard.is_some() {
             let (rest, list) = screen.split_right(SHORTCUTS_WIDTH);
-            shortcuts::draw(canvas, list, view.family());
+            help::draw_shortcuts(canvas, list, view.hardware.family());
             screen = rest;
         }
         canvas.picture(screen, picture);
         if self.is_welcoming {
-            welcome::draw(canvas, screen, view.hardware, view.settings.has_keyword_entry);
+            help::draw_welcome(canvas, screen, view.hardware, view.settings.has_keyword_entry);
         }
         if let Some(menu) = &mut self.menu {
             menu.draw(canvas, above);
         }
-        if self.shows_status || !is_bare || self.menu.is_some() {
+        if !self.hides_status || !is_bare || self.menu.is_some() {
             status::draw(canvas, status, view, self.note.as_ref().map(|(note, _)| note.as_str()));
         }
         self.targets = std::mem::take(&mut canvas.targets);

@@ -3,9 +3,8 @@
 use zx_session::{Action, Edit, Host, Mode, Speed, printable, wrapped};
 
 use super::area::Area;
-use super::canvas::{Canvas, Style};
+use super::canvas::{Canvas, Style, Target};
 use super::colour;
-use super::target::Target;
 use super::view::View;
 
 pub const HEIGHT: f32 = 28.0;
@@ -18,7 +17,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, view: &View, note: Option<&str>
     let style = Style::plain(13.0, ink);
     let mut rest = area.inset(GAP, 3.0);
     let wanted = canvas.measure(&message, style) + 2.0 * GAP;
-    // A long message takes the room of all but the first.
+    // A long message takes the room of every button but the first.
     for (count, (key, label, target)) in buttons(view).into_iter().enumerate() {
         let width = canvas.button_width(key, &label);
         if count > 0 && rest.width - width < wanted {

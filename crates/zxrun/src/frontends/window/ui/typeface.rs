@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use anyhow::Result;
+use dejavu::{sans, sans_condensed, sans_mono};
 
 /// Each size of the window has its own glyphs, and dragging its edge goes through many.
 const MOST_GLYPHS: usize = 4096;
@@ -35,13 +36,8 @@ pub struct Typefaces {
 
 impl Typefaces {
     pub fn new() -> Result<Typefaces> {
-        let [plain, bold, narrow, fixed] = [
-            dejavu::sans::regular(),
-            dejavu::sans::bold(),
-            dejavu::sans_condensed::bold(),
-            dejavu::sans_mono::regular(),
-        ]
-        .map(FontRef::try_from_slice);
+        let files = [sans::regular(), sans::bold(), sans_condensed::bold(), sans_mono::regular()];
+        let [plain, bold, narrow, fixed] = files.map(FontRef::try_from_slice);
         Ok(Typefaces { fonts: [plain?, bold?, narrow?, fixed?], glyphs: HashMap::new() })
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use zx_machine::KeyMode;
-use zx_model::{Family, Hardware};
+use zx_model::Hardware;
 use zx_session::{Mode, Session, Settings, TapeView};
 
 /// Drawing starts again whenever this changes.
@@ -39,9 +39,5 @@ impl View {
             tape: earlier.filter(|it| it.deck == deck).map_or_else(|| Rc::new(session.tape()), |it| it.tape.clone()),
             deck,
         }
-    }
-
-    pub fn family(&self) -> Family {
-        self.hardware.family()
     }
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
-use wayland_client::protocol::wl_registry::{self, WlRegistry};
+use wayland_client::protocol::wl_registry::{Event, WlRegistry};
 use wayland_client::{Connection, Dispatch, QueueHandle};
 
 use crate::console;
@@ -46,15 +46,7 @@ pub fn prepare() {
 struct Registry;
 
 impl Dispatch<WlRegistry, GlobalListContents> for Registry {
-    fn event(
-        _: &mut Self,
-        _: &WlRegistry,
-        _: wl_registry::Event,
-        _: &GlobalListContents,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-    }
+    fn event(_: &mut Self, _: &WlRegistry, _: Event, _: &GlobalListContents, _: &Connection, _: &QueueHandle<Self>) {}
 }
 
 /// Whether the window will be on a Wayland compositor that leaves title bars to its clients.
@@ -85,14 +77,14 @@ impl Input {
 
     pub fn events(&mut self, window: &mut minifb::Window) -> Vec<KeyEvent> {
         match self {
-            Input::X11(watcher) => watcher.events(),
+            Input::X11(watcher) => watcher.events.try_iter().collect(),
             Input::Wayland(callbacks, _) => callbacks.events(window.is_active()),
         }
     }
 
     pub fn pointer_events(&mut self, window: &minifb::Window) -> Vec<PointerEvent> {
         match self {
-            Input::X11(watcher) => watcher.pointer_events(),
+            Input::X11(watcher) => watcher.clicks.try_iter().collect(),
             Input::Wayland(_, buttons) => buttons.events(window),
         }
     }
@@ -106,6 +98,6 @@ impl Input {
 
     /// Whether the window or its server has gone. Xlib would end the process at its next call.
     pub fn is_lost(&self) -> bool {
-        matches!(self, Input::X11(watcher) if watcher.has_ended())
+        matches!(self, Input::X11(watcher) if watcher.thread.is_finished())
     }
 }

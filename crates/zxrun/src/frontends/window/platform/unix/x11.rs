@@ -30,9 +30,10 @@ pub struct Watcher {
     window: Window,
     /// Where the window was before it filled a screen that has no window manager.
     earlier_place: Option<ConfigureWindowAux>,
-    events: Receiver<KeyEvent>,
-    clicks: Receiver<PointerEvent>,
-    thread: JoinHandle<Result<()>>,
+    pub events: Receiver<KeyEvent>,
+    pub clicks: Receiver<PointerEvent>,
+    /// It ends when the window or the server has gone.
+    pub thread: JoinHandle<Result<()>>,
 }
 
 impl Watcher {
@@ -49,26 +50,14 @@ impl Watcher {
         // Only one client can have the core protocol's clicks, and minifb has taken them.
         server.xinput_xi_query_version(2, 0)?.reply()?;
         let mask = vec![XIEventMask::BUTTON_PRESS | XIEventMask::BUTTON_RELEASE];
-        server
-            .xinput_xi_select_events(
-                window,
-                &[xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask }],
-            )?
-            .check()?;
+        let of_all_mice = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
+        server.xinput_xi_select_events(window, &[of_all_mice])?.check()?;
         let (keys, events) = mpsc::channel();
         let (buttons, clicks) = mpsc::channel();
         let server = Arc::new(server);
         let shared = Arc::clone(&server);
         let thread = std::thread::spawn(move || watch(&shared, &keys, &buttons));
         Ok(Watcher { server, window, earlier_place: None, events, clicks, thread })
-    }
-
-    pub fn events(&self) -> Vec<KeyEvent> {
-        self.events.try_iter().collect()
-    }
-
-    pub fn pointer_events(&self) -> Vec<PointerEvent> {
-        self.clicks.try_iter().collect()
     }
 
     pub fn fill_screen(&mut self, is_full: bool) -> Result<()> {
@@ -90,22 +79,19 @@ impl Watcher {
         let earlier = std::mem::replace(&mut self.earlier_place, is_full.then_some(own));
         Ok(server.configure_window(window, &if is_full { screen } else { earlier.unwrap_or(own) })?.check()?)
     }
-
-    pub fn has_ended(&self) -> bool {
-        self.thread.is_finished()
-    }
 }
 
 /// Returns when the window or the server has gone.
 fn watch(server: &RustConnection, events: &Sender<KeyEvent>, clicks: &Sender<PointerEvent>) -> Result<()> {
     let mut composer = Composer::default();
     loop {
-        events.send(match server.wait_for_event()? {
+        match server.wait_for_event()? {
             Event::KeyPress(press) => {
-                KeyEvent::Down(symbols(server, &press)?.stroke(KeyId::Code(press.detail), &mut composer))
+                let stroke = symbols(server, &press)?.stroke(KeyId::Code(press.detail), &mut composer);
+                events.send(KeyEvent::Down(stroke))?;
             }
-            Event::KeyRelease(release) => KeyEvent::Up(KeyId::Code(release.detail)),
-            Event::FocusOut(_) => KeyEvent::Unfocused,
+            Event::KeyRelease(release) => events.send(KeyEvent::Up(KeyId::Code(release.detail)))?,
+            Event::FocusOut(_) => events.send(KeyEvent::Unfocused)?,
             Event::XinputButtonPress(press) => {
                 // They are in 65536ths of a pixel.
                 let [x, y] = [press.event_x, press.event_y].map(|fixed| fixed as f32 / 65536.0);
@@ -116,15 +102,11 @@ fn watch(server: &RustConnection, events: &Sender<KeyEvent>, clicks: &Sender<Poi
                     5 => PointerEvent::Scroll(1),
                     _ => continue,
                 })?;
-                continue;
             }
-            Event::XinputButtonRelease(release) if release.detail == 1 => {
-                clicks.send(PointerEvent::Up)?;
-                continue;
-            }
+            Event::XinputButtonRelease(release) if release.detail == 1 => clicks.send(PointerEvent::Up)?,
             Event::DestroyNotify(_) => return Ok(()),
-            _ => continue,
-        })?;
+            _ => {}
+        }
     }
 }
 
