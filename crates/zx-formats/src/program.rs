@@ -90,29 +90,19 @@ impl Program {
         Program::of_tracks(false, blocks.iter().map(|bytes| Track::saved(Block::unnamed(0, bytes), false)).collect())
     }
 
+    fn of_named(kind: Kind, name: &[u8], parameter1: u16, parameter2: u16, data: &[u8]) -> Program {
+        Program::of_file(Header { kind, name: padded(name), length: length(data), parameter1, parameter2 }, data)
+    }
+
     /// A Spectrum's tape of lines and variables. The name is cut or padded to ten bytes.
     pub fn of_lines(name: &[u8], lines: &[u8], variables: &[u8], auto_start: Option<u16>) -> Program {
         let data = [lines, variables].concat();
-        let header = Header {
-            kind: Kind::Program,
-            name: padded(name),
-            length: length(&data),
-            parameter1: auto_start.unwrap_or(UNUSED_PARAMETER),
-            parameter2: length(lines),
-        };
-        Program::of_file(header, &data)
+        Program::of_named(Kind::Program, name, auto_start.unwrap_or(UNUSED_PARAMETER), length(lines), &data)
     }
 
     /// A Spectrum's tape of bytes for an address.
     pub fn of_code(name: &[u8], address: u16, code: &[u8]) -> Program {
-        let header = Header {
-            kind: Kind::Code,
-            name: padded(name),
-            length: length(code),
-            parameter1: address,
-            parameter2: UNUSED_PARAMETER,
-        };
-        Program::of_file(header, code)
+        Program::of_named(Kind::Code, name, address, UNUSED_PARAMETER, code)
     }
 
     /// A ZX81's tape of one image. The name is in ZX81 codes.

@@ -33,10 +33,6 @@ impl Track {
         Track { offset: block.offset, recording: recording.into(), is_plain: true }
     }
 
-    pub fn of_signal(signal: Vec<Segment>) -> Track {
-        Track { offset: 0, recording: Recording::of_signal(signal).into(), is_plain: false }
-    }
-
     pub fn block(&self) -> Option<Block<'_>> {
         Some(Block { offset: self.offset, name: &self.recording.name, bytes: self.recording.bytes.as_ref()? })
     }

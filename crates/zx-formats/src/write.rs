@@ -7,7 +7,7 @@ use crate::format::Format;
 use crate::part::{Part, UNREAD_SIGNAL};
 use crate::problem::Problem;
 use crate::program::Program;
-use crate::{image, snapshot, tape};
+use crate::{Basic, image, snapshot, tape};
 
 /// How many parts a loss names.
 const MAX_NAMES: usize = 10;
@@ -76,12 +76,8 @@ impl Program {
             let usual = Computer::for_tape(self.family.hardware());
             computer = Some(if basic.passes_16k() { Computer { ram: 48, ..usual } } else { usual });
         }
-        let stored = Stored {
-            family: self.family,
-            program: &basic.lines,
-            variables: &basic.variables,
-            auto_start: basic.auto_start,
-        };
+        let Basic { lines, variables, auto_start, .. } = basic;
+        let stored = Stored { family: self.family, program: lines, variables, auto_start: *auto_start };
         let text = zx_listing::write_for(computer, &stored);
         match (&basic.speed, text.split_once('\n')) {
             (Some(speed), Some((machine, rest))) => {

@@ -37,7 +37,7 @@ fn envelope_level(shape: u8, step: u8) -> u8 {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Chip {
     registers: [u8; 14],
     /// The registers as they will be after all the queued writes.
@@ -60,24 +60,11 @@ pub struct Chip {
 
 impl Chip {
     pub fn new(hertz: f64, rate: f64) -> Chip {
-        Chip {
-            registers: [0; 14],
-            promised: [0; 14],
-            writes: VecDeque::new(),
-            next_tick: None,
-            samples_per_tick: T_STATES_PER_TICK * rate / hertz,
-            tones: Default::default(),
-            is_odd_tick: false,
-            noise_counter: Counter(0),
-            noise: 1,
-            envelope_counter: Counter(0),
-            envelope_step: 16,
-            // 3 dB a step.
-            amplitudes: std::array::from_fn(
-                |volume| if volume == 0 { 0.0 } else { (volume as f64 / 2.0 - 7.5).exp2() },
-            ),
-            level: 0.0,
-        }
+        let samples_per_tick = T_STATES_PER_TICK * rate / hertz;
+        // Each step of the volume is 3 dB.
+        let amplitude = |volume| if volume == 0 { 0.0 } else { (volume as f64 / 2.0 - 7.5).exp2() };
+        let amplitudes = std::array::from_fn(amplitude);
+        Chip { samples_per_tick, noise: 1, envelope_step: 16, amplitudes, ..Chip::default() }
     }
 
     pub fn differs(&self, register: usize, value: u8) -> bool {

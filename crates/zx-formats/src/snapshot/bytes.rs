@@ -2,6 +2,7 @@
 
 use crate::problem::Problem;
 
+#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub rest: &'a [u8],
     pub offset: usize,

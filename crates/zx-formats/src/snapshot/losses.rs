@@ -30,11 +30,8 @@ pub fn losses(board: &Board, format: Format) -> Vec<String> {
         (is_partial && own_rom.is_some_and(|rom| rom.is_cartridge), "the Interface 2 cartridge"),
         (is_partial && own_rom.is_some_and(|rom| !rom.is_cartridge), "the ROM that came with the snapshot"),
     ];
-    parts
-        .into_iter()
-        .filter(|&(is_lost, _)| is_lost)
-        .map(|(_, words)| format!("{words}, which a .szx would hold"))
-        .collect()
+    let lost = parts.into_iter().filter(|&(is_lost, _)| is_lost);
+    lost.map(|(_, words)| format!("{words}, which a .szx would hold")).collect()
 }
 
 /// A ROM sets the mixer as it starts, and that alone makes no sound.

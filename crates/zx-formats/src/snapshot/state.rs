@@ -79,9 +79,7 @@ pub fn halt(board: &mut Board) {
 }
 
 pub fn spectrum_16k() -> Computer {
-    let mut computer = Computer::from(Hardware::Spectrum48);
-    computer.ram = 16;
-    computer
+    Computer { ram: 16, ..Hardware::Spectrum48.into() }
 }
 
 /// The banks that a computer has, in the order of its addresses if it cannot page.

@@ -192,14 +192,14 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
             b"SPCR" => ports = *block.take("the block SPCR")?,
             b"SCLD" => timex = *block.take("the block SCLD")?,
             b"AY\0\0" => state::set_sound_chip(&mut board, &block.take::<18>("the block AY")?[1..].as_chunks().0[0]),
-            b"RAMP" if let (_, number @ ..8, bytes) = read_page(block.part(block.rest.len(), "")?, BANK)? => {
+            b"RAMP" if let (_, number @ ..8, bytes) = read_page(block, BANK)? => {
                 state::fill_bank(&mut board, number, &bytes);
                 found |= 1 << number;
             }
             b"DOCK" if block.rest.first().is_some_and(|flags| flags & IS_CARTRIDGE == 0) => {
                 return Err(Problem::add_on(block.offset, "a cartridge in the EXROM's bank"));
             }
-            b"DOCK" if let (flags, number @ ..8, bytes) = read_page(block.part(block.rest.len(), "")?, CHUNK)? => {
+            b"DOCK" if let (flags, number @ ..8, bytes) = read_page(block, CHUNK)? => {
                 board.fill_page(Page::Dock(number), &bytes.as_chunks().0[0]);
                 board.set_dock_ram(board.dock_ram() | u8::from(flags & IS_RAM != 0) << number);
             }

@@ -1,7 +1,6 @@
 //! EightyOne's .z81: sections of names and hexadecimal values, with memory as bytes and `*count byte` for a run.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
 use zx_board::{Board, RAM};
 use zx_model::{Computer, Hardware};
@@ -137,40 +136,34 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
 pub fn write(board: &Board) -> String {
     let (cpu, computer, ula) = (board.cpu, board.computer(), board.zx81_ula());
     let mut text = format!("[MACHINE]\nMODEL {}\n\n[CPU]\n", computer.hardware);
-    let mut line = |line: std::fmt::Arguments| writeln!(text, "{line}").expect("a string takes any text");
     for (name, register) in REGISTERS {
-        line(format_args!("{name} {:04X}", register.get(cpu)));
+        text += &format!("{name} {:04X}\n", register.get(cpu));
     }
     let [iff1, iff2, halted, nmi, white, low_ram, shielded] =
         [cpu.iff1, cpu.iff2, cpu.is_halted, ula.makes_nmi, !ula.holds_sync, computer.has_low_ram, cpu.is_shielded()]
             .map(u8::from);
-    line(format_args!(
-        "IR {:02X}{:02X}\nIM {:02X}\nIF1 {iff1:02X}\nHT {halted:02X}\nIF2 {iff2:02X}",
-        cpu.i, cpu.r, cpu.mode
-    ));
-    line(format_args!("\n[ZX81]\nNMI {nmi:02X}\nSYNC {white:02X}\nLINE {:03X}", ula.line_counter));
+    text += &format!("IR {:02X}{:02X}\nIM {:02X}\n", cpu.i, cpu.r, cpu.mode);
+    text += &format!("IF1 {iff1:02X}\nHT {halted:02X}\nIF2 {iff2:02X}\n");
+    text += &format!("\n[ZX81]\nNMI {nmi:02X}\nSYNC {white:02X}\nLINE {:03X}\n", ula.line_counter);
     let (first, last) = (if computer.has_low_ram { LOW_RAM } else { RAM }, RAM - 1 + 1024 * u16::from(computer.ram));
     let is_60_hertz = computer.hardware == Hardware::Ts1000;
     let built_in = if is_60_hertz { 2 } else { 1 };
     let pack = if computer.ram > built_in { format!("{}K", computer.ram) } else { "None".to_owned() };
-    line(format_args!("\n[MEMORY]\nRAM_PACK {pack}\n8K_RAM_ENABLED {low_ram:02X}\nMEMRANGE {first:04X} {last:04X}"));
+    text += &format!("\n[MEMORY]\nRAM_PACK {pack}\n8K_RAM_ENABLED {low_ram:02X}\nMEMRANGE {first:04X} {last:04X}\n");
     let runs: Vec<String> = (board.memory.all()[first.into()..=last.into()].chunk_by(|one, next| one == next))
         .map(|run| if run.len() > 1 { format!("*{:04X} {:02X}", run.len(), run[0]) } else { format!("{:02X}", run[0]) })
         .collect();
     for runs in runs.chunks(16) {
-        line(format_args!("{}", runs.join(" ")));
+        text += &format!("{}\n", runs.join(" "));
     }
-    line(format_args!("\n[INTERFACES]\nZX_PRINTER 01"));
+    text += "\n[INTERFACES]\nZX_PRINTER 01\n";
     // M1NOT lets code run from 32K to 48K.
     let [m1not, sixty] = [computer.ram > 16, is_60_hertz].map(u8::from);
-    line(format_args!("\n[ADVANCED]\nM1NOT {m1not:02X}\nFRAME_RATE_60HZ {sixty:02X}"));
+    text += &format!("\n[ADVANCED]\nM1NOT {m1not:02X}\nFRAME_RATE_60HZ {sixty:02X}\n");
     if computer.has_low_ram {
-        line(format_args!("\n[CHR$_GENERATOR]\nTYPE CHR$128"));
+        text += "\n[CHR$_GENERATOR]\nTYPE CHR$128\n";
     }
-    line(format_args!("\n[HIGH_RESOLUTION]\nTYPE WRX"));
-    line(format_args!(
-        "\n[ZXRUN]\nPULSE {:02X}\nMEMPTR {:04X}\nQ {:02X}\nAFTER_EI {shielded:02X}\n\n[EOF]",
-        ula.next_pulse, cpu.memptr, cpu.q
-    ));
-    text
+    text += "\n[HIGH_RESOLUTION]\nTYPE WRX\n";
+    text += &format!("\n[ZXRUN]\nPULSE {:02X}\nMEMPTR {:04X}\n", ula.next_pulse, cpu.memptr);
+    text + &format!("Q {:02X}\nAFTER_EI {shielded:02X}\n\n[EOF]\n", cpu.q)
 }

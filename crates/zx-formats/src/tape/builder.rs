@@ -11,21 +11,20 @@ use crate::program::Original;
 use crate::track::{Track, room_for};
 use crate::{Block, Problem, Program, image};
 
-const MAX_PROBLEMS: usize = 100;
-
+#[derive(Default)]
 pub struct TapeBuilder {
-    is_zx81: bool,
+    pub is_zx81: bool,
     tracks: Vec<Track>,
-    problems: Vec<Problem>,
     /// What the file declares.
     pub computer: Option<Computer>,
     /// The file, while it is a .tzx that can be written as it is.
     pub tzx: Option<Arc<[u8]>>,
-    judge: Judge,
+    pub judge: Judge,
     /// How many blocks there are, and their bytes.
     count: usize,
     size: usize,
-    is_full: bool,
+    /// Whether a limit has been passed, so that reading should stop.
+    pub is_full: bool,
     /// What has sounded since the last block.
     unread: Vec<Segment>,
     /// The signal of the Spectrum block that is being added.
@@ -36,33 +35,7 @@ pub struct TapeBuilder {
 
 impl TapeBuilder {
     pub fn new(is_zx81: bool) -> TapeBuilder {
-        TapeBuilder {
-            is_zx81,
-            tracks: Vec::new(),
-            problems: Vec::new(),
-            computer: None,
-            tzx: None,
-            judge: Judge::default(),
-            count: 0,
-            size: 0,
-            is_full: false,
-            unread: Vec::new(),
-            sounding: None,
-            pulses: 0,
-        }
-    }
-
-    /// Whether a limit has been passed, so that reading should stop.
-    pub fn is_full(&self) -> bool {
-        self.is_full
-    }
-
-    pub fn is_zx81(&self) -> bool {
-        self.is_zx81
-    }
-
-    pub fn awaits_data(&self) -> bool {
-        self.judge.awaits_data()
+        TapeBuilder { is_zx81, ..TapeBuilder::default() }
     }
 
     /// The first block settles whose tape this is. Tells whether a block for the given machine belongs on it.
@@ -76,11 +49,7 @@ impl TapeBuilder {
     }
 
     pub fn complain(&mut self, problem: Problem) {
-        match self.problems.len() {
-            ..MAX_PROBLEMS => self.problems.push(problem),
-            MAX_PROBLEMS => self.problems.push(Problem::new("further problems are not listed")),
-            _ => {}
-        }
+        self.judge.complain(problem);
     }
 
     /// Complains of a part of the file that gives no block.
@@ -103,9 +72,7 @@ impl TapeBuilder {
 
     /// A recording has what sounds like a block here, and it cannot be read.
     pub fn note_unread_block(&mut self, offset: usize) {
-        if let Some(problem) = self.judge.unread(self.count, offset) {
-            self.complain(problem);
-        }
+        self.judge.unread(self.count, offset);
     }
 
     /// Adds a Spectrum block. An empty one makes no sound, and is dropped.
@@ -135,14 +102,10 @@ impl TapeBuilder {
         }
         let sounding = self.sounding.take().filter(|_| !self.is_zx81);
         let evidence = sounding.as_ref().map_or(Evidence::Stated, |&(_, evidence)| evidence);
-        let problems = if self.is_zx81 {
-            let own = fault.map(|cause| Problem::in_block(self.count, block.offset, cause));
-            self.judge.zx81_program().into_iter().chain(own).collect()
+        if self.is_zx81 {
+            self.judge.zx81_program(self.count, block, fault);
         } else {
-            self.judge.spectrum_block(self.count, block, evidence, fault)
-        };
-        for problem in problems {
-            self.complain(problem);
+            self.judge.spectrum_block(self.count, block, evidence, fault);
         }
         self.add_unread();
         self.tracks.push(match sounding {
@@ -174,16 +137,15 @@ impl TapeBuilder {
 
     fn add_unread(&mut self) {
         if !self.unread.is_empty() {
-            self.tracks.push(Track::of_signal(std::mem::take(&mut self.unread)));
+            let recording = Recording::of_signal(std::mem::take(&mut self.unread)).into();
+            self.tracks.push(Track { offset: 0, recording, is_plain: false });
         }
     }
 
     pub fn finish(mut self) -> Program {
         self.add_unread();
-        if let Some(problem) = self.judge.end_of_tape() {
-            self.complain(problem);
-        }
-        if self.count == 0 && self.problems.is_empty() {
+        self.judge.missing_data("the tape ends after this header, without its data");
+        if self.count == 0 && self.judge.problems.is_empty() {
             self.complain(Problem::new("the tape holds no data"));
         }
         let mut program = Program::of_tracks(self.is_zx81, self.tracks);
@@ -192,10 +154,10 @@ impl TapeBuilder {
         let first_block = first.map_or(0, |first| first.offset);
         program.computer = self.computer.or(in_image).filter(|computer| computer.hardware.is_zx81() == self.is_zx81);
         program.family = program.computer.map_or(program.family, Computer::family);
-        if self.problems.is_empty() {
+        if self.judge.problems.is_empty() {
             program.original = self.tzx.map(|file| Original { file, first_block, excerpt: None });
         }
-        program.problems = self.problems;
+        program.problems = self.judge.problems;
         program
     }
 }

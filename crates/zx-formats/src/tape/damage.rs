@@ -4,6 +4,7 @@
 use crate::block::{DATA_FLAG, HEADER_FLAG, HEADER_SIZE, parity};
 use crate::{Block, Header, Kind, Problem};
 
+const MAX_PROBLEMS: usize = 100;
 const WRONG_CHECKSUM: &str = "the checksum is wrong";
 
 /// How a block came to be known.
@@ -22,6 +23,7 @@ type Position = (usize, usize);
 
 #[derive(Default)]
 pub struct Judge {
+    pub problems: Vec<Problem>,
     /// The last block, if it is a sound header.
     awaited: Option<(Header, Position)>,
     /// The last block, if it may be a header whose flag is spoilt, and the length that it would promise.
@@ -34,6 +36,14 @@ pub struct Judge {
 }
 
 impl Judge {
+    pub fn complain(&mut self, problem: Problem) {
+        match self.problems.len() {
+            ..MAX_PROBLEMS => self.problems.push(problem),
+            MAX_PROBLEMS => self.problems.push(Problem::new("further problems are not listed")),
+            _ => {}
+        }
+    }
+
     pub fn awaits_data(&self) -> bool {
         self.awaited.is_some()
     }
@@ -44,39 +54,40 @@ impl Judge {
     }
 
     /// A recording has what sounds like a block after `count` others, and it cannot be read.
-    pub fn unread(&mut self, count: usize, offset: usize) -> Option<Problem> {
+    pub fn unread(&mut self, count: usize, offset: usize) {
         let problem = Problem::unread(count, offset, "a block in the recording cannot be read");
         if self.awaited.take().is_some() {
             self.has_complained = true;
-            return Some(problem);
-        }
-        if !self.has_program {
+            self.complain(problem);
+        } else if !self.has_program {
             self.doubts.push(problem);
         }
-        None
     }
 
-    pub fn zx81_program(&mut self) -> Vec<Problem> {
+    /// A program has come, so the doubts about what went before it now count.
+    fn note_program(&mut self) {
         self.has_program = true;
-        std::mem::take(&mut self.doubts)
+        for doubt in std::mem::take(&mut self.doubts) {
+            self.complain(doubt);
+        }
     }
 
-    /// What a Spectrum's block shows to be wrong. `fault` is what its file has shown already.
-    pub fn spectrum_block(
-        &mut self,
-        index: usize,
-        block: Block,
-        evidence: Evidence,
-        fault: Option<String>,
-    ) -> Vec<Problem> {
+    /// Judges a ZX81's program. `fault` is what its file has shown to be wrong with it.
+    pub fn zx81_program(&mut self, index: usize, block: Block, fault: Option<String>) {
+        self.note_program();
+        if let Some(cause) = fault {
+            self.complain(Problem::in_block(index, block.offset, cause));
+        }
+    }
+
+    /// Judges a Spectrum's block. `fault` is what its file has shown to be wrong with it.
+    pub fn spectrum_block(&mut self, index: usize, block: Block, evidence: Evidence, fault: Option<String>) {
         let header = block.header().filter(|_| block.checksum_is_right());
-        let mut problems = Vec::new();
         if header.is_some_and(|header| header.kind == Kind::Program) {
-            self.has_program = true;
-            problems.append(&mut self.doubts);
+            self.note_program();
         }
         if header.is_some() {
-            problems.extend(self.missing_data("the data that this header promises is missing"));
+            self.missing_data("the data that this header promises is missing");
         }
         if let Some((length, (index, offset))) = self.suspect.take()
             && block.bytes[0] == DATA_FLAG
@@ -84,7 +95,7 @@ impl Judge {
         {
             self.doubts.retain(|doubt| !doubt.is_loss_among(index..index + 1));
             self.has_complained = true;
-            problems.push(Problem::in_block(index, offset, WRONG_CHECKSUM));
+            self.complain(Problem::in_block(index, offset, WRONG_CHECKSUM));
         }
         let fault = match self.awaited {
             _ if fault.is_some() => fault,
@@ -93,16 +104,16 @@ impl Judge {
         };
         self.has_complained = fault.is_some();
         self.awaited = header.map(|header| (header, (index, block.offset)));
-        problems.extend(fault.map(|cause| Problem::in_block(index, block.offset, cause)));
-        problems
+        if let Some(cause) = fault {
+            self.complain(Problem::in_block(index, block.offset, cause));
+        }
     }
 
-    pub fn end_of_tape(&mut self) -> Option<Problem> {
-        self.missing_data("the tape ends after this header, without its data")
-    }
-
-    fn missing_data(&mut self, cause: &str) -> Option<Problem> {
-        self.awaited.take().map(|(_, (index, offset))| Problem::in_block(index, offset, cause))
+    /// Complains of the last block, if it is a header that still waits for its data.
+    pub fn missing_data(&mut self, cause: &str) {
+        if let Some((_, (index, offset))) = self.awaited.take() {
+            self.complain(Problem::in_block(index, offset, cause));
+        }
     }
 
     fn fault_in_lone_block(&mut self, index: usize, block: Block, evidence: Evidence) -> Option<String> {

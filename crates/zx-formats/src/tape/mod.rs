@@ -26,7 +26,9 @@ pub fn read(file: &[u8], format: Format) -> Program {
         }
         Format::Wav => {
             builder.computer = sound::wav_note::read(file);
-            sound::wav::read(file, &mut builder);
+            if let Err(error) = sound::wav::read(file, &mut builder) {
+                builder.break_off(0, format!("the .wav cannot be read: {error}"));
+            }
         }
         _ if file.len() > MAX_SIZE => builder.complain(Problem::too_large("the file is")),
         Format::Tap => tap::read(file, &mut builder),

@@ -2,10 +2,7 @@
 
 use super::builder::{TapeBuilder, cut_short};
 use crate::block::Block;
-use crate::image::{
-    D_FILE, E_LINE, MEMBOT, MEMBOT_END, ORIGIN, PROGRAM, is_named_image, pointer, split_name,
-    starts_in_system_variables,
-};
+use crate::image::{self, D_FILE, E_LINE, MEMBOT, MEMBOT_END, ORIGIN, PROGRAM, pointer, split_name};
 use crate::problem::Problem;
 use crate::program::Program;
 
@@ -17,7 +14,7 @@ pub fn read_named(file: &[u8], builder: &mut TapeBuilder) {
     let mut rest = file;
     while let Some((name, bytes)) = split_name(rest) {
         rest = add_image(builder, file.len() - rest.len(), name, bytes);
-        if builder.is_full() || !is_named_image(rest) {
+        if builder.is_full || !image::is_named_image(rest) {
             break;
         }
     }
@@ -25,7 +22,7 @@ pub fn read_named(file: &[u8], builder: &mut TapeBuilder) {
 
 /// Adds the image at the start of `bytes` and returns what follows it: LOAD stops listening at E_LINE.
 pub fn add_image<'a>(builder: &mut TapeBuilder, offset: usize, name: &[u8], bytes: &'a [u8]) -> &'a [u8] {
-    let is_code = starts_in_system_variables(bytes);
+    let is_code = image::starts_in_system_variables(bytes);
     let end = pointer(bytes, E_LINE).filter(|&end| end >= PROGRAM || is_code);
     let (image, rest) = bytes.split_at(end.unwrap_or(0x10000 - ORIGIN).min(bytes.len()));
     let fault = match end {
@@ -57,7 +54,7 @@ pub fn write(program: &Program) -> Result<Vec<u8>, Problem> {
         return Err(Problem::new(format!("a .p holds one program, not {}: pick one with --program", blocks.len())));
     };
     let mut image = only.bytes.to_vec();
-    if let Some(computer) = program.computer.filter(|_| !starts_in_system_variables(only.bytes))
+    if let Some(computer) = program.computer.filter(|_| !image::starts_in_system_variables(only.bytes))
         && let Some(memories) = image.get_mut(MEMBOT..MEMBOT_END)
     {
         let mut note = computer.to_note().into_bytes();

@@ -17,8 +17,8 @@ pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     };
     let bytes = framed(HEADER_FLAG, &[&[head[KIND]][..], &NO_NAME, &head[KIND + 1..KIND + 7]].concat());
     let Some(header) = Header::parse(&bytes) else {
-        return builder
-            .complain(Problem::new(format!("the +3DOS header gives an unknown kind of file, {}", head[KIND])));
+        let cause = format!("the +3DOS header gives an unknown kind of file, {}", head[KIND]);
+        return builder.complain(Problem::new(cause));
     };
     builder.add(Block::unnamed(0, &bytes));
     // A disk pads a file to whole records.

@@ -18,7 +18,7 @@ const LONG: u16 = 1 << 15;
 
 pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let (mut rest, mut splicer) = (file, Splicer::default());
-    while !rest.is_empty() && !builder.is_full() {
+    while !rest.is_empty() && !builder.is_full {
         let offset = file.len() - rest.len();
         let Ok((after, (name, body))) = (take::<_, _, ()>(4u8), length_data(le_u32)).parse(rest) else {
             splicer.flush(builder);
@@ -72,10 +72,8 @@ fn data(body: &[u8], offset: usize) -> Parsed<'_, Piece> {
     let (rest, (word, tail, zeros, ones)) = (le_u32, le_u16, le_u8, le_u8).parse(body)?;
     let (bits, symbol) = ((word & !STARTS_HIGH) as usize, |pulses: u8| count(le_u16.map(u32::from), pulses.into()));
     let (rest, (zero, one, bytes)) = (symbol(zeros), symbol(ones), take(bits.div_ceil(8))).parse(rest)?;
-    let is_plain = [&zero, &one]
-        .into_iter()
-        .zip(standard::BIT)
-        .all(|(own, plain)| own.iter().all(|it| it.abs_diff(plain) < plain / 8));
+    let is_near_plain = |own: &[u32], plain: u32| own.iter().all(|length| length.abs_diff(plain) < plain / 8);
+    let is_plain = is_near_plain(&zero, standard::BIT[0]) && is_near_plain(&one, standard::BIT[1]);
     let mut signal = vec![level(word), Segment::Bits { symbols: [zero, one], bytes: bytes.into(), count: bits }];
     signal.extend((tail > 0).then_some(Segment::Tone { length: tail.into(), count: 1 }));
     let is_zx81 = usize::from(zeros.min(ones)) >= image::FEWEST_PULSES;

@@ -15,7 +15,7 @@ const SILENCE: &[u8] = b"<Silence>";
 pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let padding = file.iter().rev().take_while(|byte| matches!(byte, 0 | 0x1A)).count();
     let mut rest = file.get(SIGNATURE.len()..).unwrap_or_default();
-    while rest.len() > padding && !builder.is_full() {
+    while rest.len() > padding && !builder.is_full {
         let offset = file.len() - rest.len();
         let Some(head) = rest.split_off(..TITLE_SIZE + LENGTH_SIZE) else {
             return builder.break_off(offset, "the file ends within the title of a .t81 entry");

@@ -73,14 +73,14 @@ pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     for record in records(file) {
         let is_meant_as_block = record.is_whole()
             || record.offset == 0
-            || builder.awaits_data()
+            || builder.judge.awaits_data()
             || record.starts_like_header()
             || (record.bytes.first() == Some(&DATA_FLAG) && record.length != usize::from(u16::MAX));
         // Anything else is padding or rubbish after the last block, which a real machine would never get to.
         if !is_meant_as_block && has_header(&file[record.offset..]) {
             return builder.break_off(record.offset, "a block's length is damaged, and the blocks after it are lost");
         }
-        if builder.is_full() || !is_meant_as_block {
+        if builder.is_full || !is_meant_as_block {
             return;
         }
         builder.add_part(Block::unnamed(record.offset, record.bytes), record.length);

@@ -13,6 +13,7 @@ pub const SIGNATURE: &[u8] = b"Compressed Square Wave\x1A";
 const VERSION: usize = 0x17;
 const PLAIN: u8 = 1;
 const DEFLATED: u8 = 2;
+const CUT_SHORT: &str = "the file ends within its header";
 
 pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let (rate, packing, flags, start) = match *file.get(VERSION..).unwrap_or_default() {
@@ -23,20 +24,16 @@ pub fn read(file: &[u8], builder: &mut TapeBuilder) {
         [version @ (0 | 3..), ..] => {
             return builder.break_off(VERSION, format!("there is no version {version} of .csw"));
         }
-        _ => return builder.break_off(file.len(), "the file ends within its header"),
+        _ => return builder.break_off(file.len(), CUT_SHORT),
     };
-    match file.get(start..) {
-        Some(data) => {
-            let (pulses, fault) = unpack(data, rate, packing);
-            let length = pulses.iter().map(|&pulse| u64::from(pulse)).sum::<u64>().max(1);
-            let bytes_per_t_state = data.len() as f64 / length as f64;
-            let offset = if pulses.is_empty() { start } else { file.len() };
-            decode::add(&Sound { pulses, starts_high: flags & 1 != 0, offset: start, bytes_per_t_state }, builder);
-            if let Some(cause) = fault {
-                builder.break_off(offset, cause);
-            }
-        }
-        None => builder.break_off(file.len(), "the file ends within its header"),
+    let Some(data) = file.get(start..) else { return builder.break_off(file.len(), CUT_SHORT) };
+    let (pulses, fault) = unpack(data, rate, packing);
+    let length = pulses.iter().map(|&pulse| u64::from(pulse)).sum::<u64>().max(1);
+    let bytes_per_t_state = data.len() as f64 / length as f64;
+    let offset = if pulses.is_empty() { start } else { file.len() };
+    decode::add(&Sound { pulses, starts_high: flags & 1 != 0, offset: start, bytes_per_t_state }, builder);
+    if let Some(cause) = fault {
+        builder.break_off(offset, cause);
     }
 }
 

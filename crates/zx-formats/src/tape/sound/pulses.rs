@@ -15,10 +15,6 @@ pub struct Pulses {
 }
 
 impl Pulses {
-    pub fn at_level(is_high: bool) -> Pulses {
-        Pulses { is_high, ..Pulses::default() }
-    }
-
     /// The level of the last pulse.
     pub fn last_level(&self) -> Option<bool> {
         self.lengths.len().checked_sub(1).map(|last| self.starts_high ^ (last % 2 == 1))

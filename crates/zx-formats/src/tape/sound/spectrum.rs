@@ -39,13 +39,9 @@ pub fn has_block(pulses: &[u32]) -> bool {
     while at < pulses.len() {
         let (count, period) = tone(&pulses[at..]);
         at += count;
-        let is_sounding = |next: &[u32]| next.iter().all(|&pulse| pulse <= SILENCE);
-        if count >= SHORTEST_LEADER
-            && is_plain_leader(period)
-            && pulses
-                .get(at..at + FEWEST_PULSES)
-                .is_some_and(|next| is_sounding(next) && tone(next).0 < FEWEST_PULSES / 2)
-        {
+        let is_data = |next: &[u32]| next.iter().all(|&pulse| pulse <= SILENCE) && tone(next).0 < FEWEST_PULSES / 2;
+        let is_leader = count >= SHORTEST_LEADER && is_plain_leader(period);
+        if is_leader && pulses.get(at..at + FEWEST_PULSES).is_some_and(is_data) {
             return true;
         }
     }
@@ -83,12 +79,8 @@ fn bytes(periods: &[f32], start: f32) -> (Vec<u8>, bool) {
         zero += error.clamp(-0.25 * zero, 0.25 * zero) / 256.0;
         u8::from(is_set)
     };
-    let bytes: Vec<u8> = periods
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .map(|bits| bits.iter().fold(0, |byte, period| byte << 1 | bit(period)))
-        .collect();
+    let (eights, _) = periods.as_chunks::<8>();
+    let bytes = eights.iter().map(|bits| bits.iter().fold(0, |byte, period| byte << 1 | bit(period))).collect();
     let is_clear = 20 * strays <= periods.len() && bias.abs() <= MOST_DRIFT * periods.len() as f64;
     (bytes, is_clear)
 }

@@ -151,7 +151,7 @@ impl Splicer {
     }
 
     fn hear(&self, run: &[Piece], joint: Joint) -> Heard {
-        let mut pulses = Pulses::at_level(self.is_high);
+        let mut pulses = Pulses { is_high: self.is_high, ..Pulses::default() };
         let mut starts = Vec::new();
         let mut follows_samples = false;
         for piece in run {

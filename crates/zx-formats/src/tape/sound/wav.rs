@@ -58,13 +58,7 @@ fn strongest(samples: &Samples, floor: f32) -> Result<(usize, f32)> {
     Ok(peaks.into_iter().map(usual).enumerate().max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default())
 }
 
-pub fn read(file: &[u8], builder: &mut TapeBuilder) {
-    if let Err(error) = try_to_read(file, builder) {
-        builder.break_off(0, format!("the .wav cannot be read: {error}"));
-    }
-}
-
-fn try_to_read(file: &[u8], builder: &mut TapeBuilder) -> Result<()> {
+pub fn read(file: &[u8], builder: &mut TapeBuilder) -> Result<()> {
     let samples = Samples::find(file)?;
     let rate = samples.format.rate;
     if rate < SLOWEST_RATE {

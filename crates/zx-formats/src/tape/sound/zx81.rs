@@ -11,9 +11,8 @@ const MOST_STRAY_BITS: usize = 32;
 const FEWEST_BITS: usize = 8 * 50;
 
 fn bits(pulses: &[u32]) -> Vec<bool> {
-    let lengths = pulses
-        .split(|&pulse| pulse > GAP)
-        .map(|burst| burst.iter().fold(0u32, |sum, &pulse| sum.saturating_add(pulse)));
+    let length = |burst: &[u32]| burst.iter().copied().fold(0, u32::saturating_add);
+    let lengths = pulses.split(|&pulse| pulse > GAP).map(length);
     lengths.filter(|&length| length >= SHORTEST_BURST).map(|length| length >= SHORTEST_ONE).collect()
 }
 

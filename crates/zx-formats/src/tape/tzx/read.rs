@@ -18,13 +18,13 @@ pub fn read(file: &[u8], builder: &mut TapeBuilder) {
     let mut splicer = Splicer::default();
     play(&entries, &mut splicer, builder);
     splicer.flush(builder);
-    builder.computer = hardware::read(&entries, builder.is_zx81());
+    builder.computer = hardware::read(&entries, builder.is_zx81);
 }
 
 fn play(entries: &[Entry], splicer: &mut Splicer, builder: &mut TapeBuilder) {
     let mut player = Player { has_played: vec![false; entries.len()], repeat: None, call: None };
     let (mut at, mut count, mut size) = (0, 0, 0);
-    while let Some(entry) = entries.get(at).filter(|_| !builder.is_full()) {
+    while let Some(entry) = entries.get(at).filter(|_| !builder.is_full) {
         count += 1;
         size += entry.size;
         if count > MAX_ENTRIES || size > MAX_SIZE {
