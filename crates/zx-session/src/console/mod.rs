@@ -1,10 +1,10 @@
-//! The debugger's commands, as lines of text in and out.
+//! The parts of the debugger's console: its commands' names and operands, and what it shows.
 
-mod code;
-mod commands;
-mod help;
+pub mod code;
+pub mod help;
 mod inspection;
-mod operands;
+pub mod operands;
+mod state;
 
-pub use commands::{Console, ConsoleState, Outcome, Reply};
 pub use inspection::Inspection;
+pub use state::ConsoleState;

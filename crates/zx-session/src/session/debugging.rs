@@ -5,7 +5,7 @@ use zx_ide::Place;
 use zx_machine::{Machine, Site};
 
 use super::turns::{Mode, Session};
-use crate::console::{Console, Inspection, Outcome, Reply};
+use crate::console::Inspection;
 use crate::wording;
 
 impl Session {
@@ -98,41 +98,12 @@ impl Session {
         event
     }
 
-    fn console<'a>(&'a mut self, is_cancelled: &'a dyn Fn() -> bool) -> Console<'a> {
-        let is_live = self.is_live();
-        Console {
-            debugger: &mut self.run.debugger,
-            origin: &self.run.origin,
-            state: &mut self.console_state,
-            is_live,
-            is_cancelled,
-        }
-    }
-
-    /// Does one of the debugger's commands. `is_cancelled` is asked during a search backwards.
-    pub fn command(&mut self, line: &str, is_cancelled: &dyn Fn() -> bool) -> Result<Reply, Mistake> {
-        match self.console(is_cancelled).execute(line)? {
-            Outcome::Say(lines) => return Ok(Reply::Say(lines)),
-            Outcome::Quit => return Ok(Reply::Quit),
-            Outcome::Go(motion, times) => {
-                self.resume(motion);
-                self.repeats.1 = times - 1;
-            }
-            Outcome::Leave if self.stop().is_none() => self.go_on(),
-            Outcome::Leave => {
-                self.is_debugging = false;
-                self.go_to_prompt();
-            }
-        }
-        Ok(Reply::Going)
-    }
-
     /// What to show at a stop: why, where, and which variables have changed since the last.
     pub fn describe(&mut self, event: &Event) -> Vec<String> {
-        if !std::mem::replace(&mut self.console_state.has_begun, true) {
-            self.console_state.seen = zx_debug::variables(self.run.debugger.machine());
+        if !std::mem::replace(&mut self.console.has_begun, true) {
+            self.console.seen = zx_debug::variables(self.run.debugger.machine());
         }
-        self.console(&|| false).describe(event)
+        self.console.describe(event, &self.run)
     }
 
     /// The text of the listing that was opened, and where a statement is in it, unless that has since been changed.

@@ -42,7 +42,7 @@ pub struct Session {
     pub(super) run: Run,
     /// Only a live session has a prompt.
     pub(super) editor: Option<Editor>,
-    pub(super) console_state: ConsoleState,
+    pub(super) console: ConsoleState,
     pub(super) mode: Mode,
     /// Whether the end of a live program stops in the debugger, and not at the prompt.
     pub(super) is_debugging: bool,
@@ -78,7 +78,7 @@ impl Session {
         let mut session = Session {
             run,
             editor,
-            console_state: ConsoleState::default(),
+            console: ConsoleState::default(),
             mode: Mode::Running,
             is_debugging: false,
             repeats: (Motion::Continue, 0),

@@ -1,13 +1,12 @@
-//! What each command does. A mistake is found before anything is changed.
+//! What each of the debugger's commands does. A mistake is found before anything is changed.
 
-use zx_debug::{Debugger, Event, Expression, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
-use zx_listing::Variable;
+use zx_debug::{Event, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
 
-use super::code;
-use super::help::{self, Command, Verb};
-use super::operands::{about, address_and_number, evaluate, expression, peek, site, split_pair, whole_number};
+use super::turns::Session;
+use crate::console::code;
+use crate::console::help::{self, Command, Verb};
+use crate::console::operands::{about, address_and_number, evaluate, expression, peek, site, split_pair, whole_number};
 use crate::keys::{check_keys, parse_keys};
-use crate::origin::Origin;
 use crate::wording;
 
 /// Lines that `list` shows at once.
@@ -29,35 +28,6 @@ impl Reply {
     }
 }
 
-pub enum Outcome {
-    Say(Vec<String>),
-    /// A motion, and how many times to make it.
-    Go(Motion, u64),
-    Leave,
-    Quit,
-}
-
-/// What the console remembers from one command to the next.
-#[derive(Default)]
-pub struct ConsoleState {
-    pub has_begun: bool,
-    /// The variables as they were at the last stop.
-    pub seen: Vec<Variable>,
-    displayed: Vec<Expression>,
-    /// What an empty line does.
-    repeat: String,
-    /// Where a bare `list` goes on from.
-    listed: Option<u16>,
-}
-
-pub struct Console<'a> {
-    pub debugger: &'a mut Debugger,
-    pub origin: &'a Origin,
-    pub state: &'a mut ConsoleState,
-    pub is_live: bool,
-    pub is_cancelled: &'a dyn Fn() -> bool,
-}
-
 type Lines = Result<Vec<String>, Mistake>;
 
 /// A label or a file may have `if` in its name.
@@ -68,15 +38,28 @@ fn condition_at(text: &str) -> Option<usize> {
     text.to_ascii_lowercase().match_indices("if").map(|(at, _)| at).find(|&at| is_after_place(at) && !is_name(at))
 }
 
-impl Console<'_> {
-    pub fn execute(&mut self, line: &str) -> Result<Outcome, Mistake> {
-        let repeat = std::mem::take(&mut self.state.repeat);
+impl Session {
+    /// Does one of the debugger's commands. `is_cancelled` is asked during a search backwards.
+    pub fn command(&mut self, line: &str, is_cancelled: &dyn Fn() -> bool) -> Result<Reply, Mistake> {
+        let repeat = std::mem::take(&mut self.console.repeat);
         let line = if line.trim().is_empty() { &repeat } else { line.trim_start() };
         if line.is_empty() || line.starts_with('#') {
-            return Ok(Outcome::Say(Vec::new()));
+            return Ok(Reply::Say(Vec::new()));
         }
         let (word, verbatim) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let command = Command::find(word)?;
+        let reply = self.obey(command, verbatim, is_cancelled)?;
+        self.console.repeat = match command.verb {
+            Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
+            Verb::Stepi | Verb::Back | Verb::ReverseStepi | Verb::ReverseContinue | Verb::Who => line.to_owned(),
+            Verb::List => word.to_owned(),
+            _ => String::new(),
+        };
+        Ok(reply)
+    }
+
+    /// `verbatim` is all that follows the command's name.
+    fn obey(&mut self, command: &Command, verbatim: &str, is_cancelled: &dyn Fn() -> bool) -> Result<Reply, Mistake> {
         let rest = verbatim.trim();
         if !command.takes(if command.verb == Verb::Key { verbatim } else { rest }) {
             return Err(command.misused());
@@ -85,142 +68,117 @@ impl Console<'_> {
             "" => Ok(1),
             _ => rest.parse().ok().filter(|&count: &u64| count > 0).ok_or_else(|| command.misused()),
         };
-        let machine = self.debugger.machine();
-        let mut motion = None;
-        let mut go = |how: Motion, times: u64| {
-            motion = Some(Outcome::Go(how, times));
-            Vec::new()
-        };
+        let machine = self.run.debugger.machine();
         let lines = match command.verb {
-            Verb::Step => go(Motion::Step(count()?), 1),
-            Verb::Stepi => go(Motion::Instructions(count()?), 1),
-            Verb::Next => go(Motion::Next, count()?),
+            Verb::Step => return Ok(self.go(Motion::Step(count()?), 1)),
+            Verb::Stepi => return Ok(self.go(Motion::Instructions(count()?), 1)),
+            Verb::Next => return Ok(self.go(Motion::Next, count()?)),
             Verb::Finish if machine.calls().next().is_none() => return Err(Mistake("this is not in a GO SUB".into())),
-            Verb::Finish => go(Motion::Finish, 1),
-            Verb::Until => go(Motion::Until(site(machine, self.origin, rest, command)?), 1),
-            Verb::Continue => go(Motion::Continue, 1),
+            Verb::Finish => return Ok(self.go(Motion::Finish, 1)),
+            Verb::Until => return Ok(self.go(Motion::Until(site(machine, &self.run.origin, rest, command)?), 1)),
+            Verb::Continue => return Ok(self.go(Motion::Continue, 1)),
             Verb::Back => {
-                let event = self.debugger.back(count()?, self.is_cancelled);
-                self.describe(&event)
+                let event = self.run.debugger.back(count()?, is_cancelled);
+                self.console.describe(&event, &self.run)
             }
             Verb::ReverseStepi => {
-                let event = self.debugger.back_instructions(count()?, self.is_cancelled);
-                self.describe(&event)
+                let event = self.run.debugger.back_instructions(count()?, is_cancelled);
+                self.console.describe(&event, &self.run)
             }
             Verb::ReverseContinue => {
-                let event = self.debugger.reverse_continue(self.is_cancelled);
-                self.describe(&event)
+                let event = self.run.debugger.reverse_continue(is_cancelled);
+                self.console.describe(&event, &self.run)
             }
-            Verb::Break => self.add_breakpoint(rest, command)?,
+            Verb::Break => self.break_at(rest, command)?,
             Verb::Watch => self.add_watch(rest)?,
             Verb::Delete => self.delete(rest, command)?,
             Verb::Info => match rest.to_ascii_lowercase().as_str() {
                 topic if "breakpoints".starts_with(topic) || "watchpoints".starts_with(topic) => {
-                    wording::points(self.debugger)
+                    wording::points(&self.run.debugger)
                 }
                 topic if "locals".starts_with(topic) => wording::variables(machine, "")?,
-                topic if "stack".starts_with(topic) => wording::stack(machine, self.origin),
+                topic if "stack".starts_with(topic) => wording::stack(machine, &self.run.origin),
                 topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
                 _ => return Err(command.misused()),
             },
             Verb::Print => vec![zx_debug::show(machine.family(), &evaluate(machine, rest)?)],
             Verb::Let => {
-                self.debugger.assign(rest).map_err(about(rest))?;
-                self.changes()
+                self.run.debugger.assign(rest).map_err(about(rest))?;
+                self.console.changes(self.run.debugger.machine())
             }
             Verb::Vars => wording::variables(machine, rest)?,
             Verb::Sysvars => wording::system_variables(machine, rest)?,
-            Verb::Stack => wording::stack(machine, self.origin),
+            Verb::Stack => wording::stack(machine, &self.run.origin),
             Verb::List => self.list(rest, command)?,
             Verb::Screen => machine.screen_text(),
             Verb::Peek => peek(machine, rest)?,
             Verb::Poke => {
                 let (address, Some(value)) = address_and_number(rest) else { return Err(command.misused()) };
                 let address = whole_number(machine, address, "an address", 0, 65535)? as u16;
-                self.debugger.poke(address, whole_number(machine, value, "a byte", 0, 255)? as u8)?;
-                self.changes()
+                self.run.debugger.poke(address, whole_number(machine, value, "a byte", 0, 255)? as u8)?;
+                self.console.changes(self.run.debugger.machine())
             }
             Verb::Display => {
                 if !rest.is_empty() {
-                    self.state.displayed.push(expression(machine, rest)?);
+                    self.console.displayed.push(expression(machine, rest)?);
                 }
-                self.displays()
+                self.console.displays(machine)
             }
             Verb::Undisplay if rest.is_empty() => {
-                std::mem::take(&mut self.state.displayed).into_iter().map(|it| format!("Dropped {it}")).collect()
+                std::mem::take(&mut self.console.displayed).into_iter().map(|it| format!("Dropped {it}")).collect()
             }
             Verb::Undisplay => {
-                let index = Some(count()? as usize - 1).filter(|&index| index < self.state.displayed.len());
+                let index = Some(count()? as usize - 1).filter(|&index| index < self.console.displayed.len());
                 let index =
                     index.ok_or_else(|| Mistake("there is no such display: `display` shows their numbers".into()))?;
-                vec![format!("Dropped {}", self.state.displayed.remove(index))]
+                vec![format!("Dropped {}", self.console.displayed.remove(index))]
             }
             Verb::Restart => {
-                let event = self.debugger.back(u64::MAX, self.is_cancelled);
-                self.debugger.forget_future();
-                self.state.seen = zx_debug::variables(self.debugger.machine());
-                self.describe(&event)
+                let event = self.run.debugger.back(u64::MAX, is_cancelled);
+                self.run.debugger.forget_future();
+                self.console.seen = zx_debug::variables(self.machine());
+                self.console.describe(&event, &self.run)
             }
             Verb::Regs => code::registers(machine)?,
             Verb::Disassemble => match rest.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>() {
                 operands if operands.len() > 2 => return Err(command.misused()),
                 operands => code::disassemble(machine, &operands)?,
             },
-            Verb::Who => self.who(rest)?,
+            Verb::Who => self.who(rest, is_cancelled)?,
             Verb::Key => self.press(if rest.is_empty() { verbatim } else { rest })?,
             Verb::Input => {
                 let answer = zx_listing::encode_answer(machine.family(), verbatim);
-                self.debugger.input(Input::Answer(answer.map_err(|error| Mistake(error.to_string()))?));
+                self.run.debugger.input(Input::Answer(answer.map_err(|error| Mistake(error.to_string()))?));
                 Vec::new()
             }
             Verb::Help if rest.is_empty() => help::all(),
             Verb::Help => vec![Command::find(rest)?.help()],
-            Verb::Leave if self.is_live => return Ok(Outcome::Leave),
+            Verb::Leave if self.is_live() => return Ok(self.leave()),
             Verb::Leave => return Err(Mistake("the BASIC prompt needs a window or a terminal".to_owned())),
-            Verb::Quit => return Ok(Outcome::Quit),
+            Verb::Quit => return Ok(Reply::Quit),
         };
-        self.state.repeat = match command.verb {
-            Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
-            Verb::Stepi | Verb::Back | Verb::ReverseStepi | Verb::ReverseContinue | Verb::Who => line.to_owned(),
-            Verb::List => word.to_owned(),
-            _ => String::new(),
-        };
-        Ok(motion.unwrap_or(Outcome::Say(lines)))
+        Ok(Reply::Say(lines))
     }
 
-    /// What to show at a stop: why, what has changed, and where.
-    pub fn describe(&mut self, event: &Event) -> Vec<String> {
-        let mut lines = Vec::from_iter(wording::reason(event, self.debugger));
-        if let Event::Machine(zx_machine::Stop::Report(report)) = *event {
-            let failure = self.origin.failure(self.debugger.machine(), report);
-            lines.extend(failure.map(|failure| format!("{}:{}: {}", failure.file, failure.row, failure.cause)));
+    /// Starts a motion, which is to be made so many times.
+    fn go(&mut self, motion: Motion, times: u64) -> Reply {
+        self.resume(motion);
+        self.repeats.1 = times - 1;
+        Reply::Going
+    }
+
+    fn leave(&mut self) -> Reply {
+        if self.stop().is_none() {
+            self.go_on();
+        } else {
+            self.is_debugging = false;
+            self.go_to_prompt();
         }
-        lines.extend(self.changes());
-        lines.extend(self.displays());
-        lines.push(wording::place(self.debugger.machine(), self.origin));
-        lines.extend(code::place(self.debugger.machine()));
-        self.state.listed = None;
-        lines
+        Reply::Going
     }
 
-    fn displays(&self) -> Vec<String> {
-        let machine = self.debugger.machine();
-        let value = |shown: &Expression| wording::value(machine.family(), shown.evaluate(machine).ok().as_ref());
-        self.state
-            .displayed
-            .iter()
-            .zip(1..)
-            .map(|(shown, number)| format!("{number}: {shown} = {}", value(shown)))
-            .collect()
-    }
-
-    fn changes(&mut self) -> Vec<String> {
-        let old = std::mem::replace(&mut self.state.seen, zx_debug::variables(self.debugger.machine()));
-        zx_debug::changes(&old, &self.state.seen).into_iter().map(|change| format!("  {change}")).collect()
-    }
-
-    fn add_breakpoint(&mut self, text: &str, command: &Command) -> Lines {
-        let machine = self.debugger.machine();
+    fn break_at(&mut self, text: &str, command: &Command) -> Lines {
+        let machine = self.run.debugger.machine();
         let (place, condition) = match condition_at(text) {
             Some(at) => (text[..at].trim(), Some(expression(machine, &text[at + 2..])?)),
             None => (text, None),
@@ -230,50 +188,50 @@ impl Console<'_> {
                 return Err(Mistake("a breakpoint at an address takes no condition".into()));
             }
             let address = code::address(address)?;
-            let id = self.debugger.add(Trigger::Address(address))?;
+            let id = self.run.debugger.add(Trigger::Address(address))?;
             return Ok(vec![format!("Breakpoint {id} at {}", wording::address(address))]);
         }
-        let site = if place.is_empty() { machine.site() } else { site(machine, self.origin, place, command)? };
-        let id = self.debugger.add(Trigger::Break(site, condition))?;
+        let site = if place.is_empty() { machine.site() } else { site(machine, &self.run.origin, place, command)? };
+        let id = self.run.debugger.add(Trigger::Break(site, condition))?;
         Ok(vec![format!("Breakpoint {id} at {site}")])
     }
 
     fn add_watch(&mut self, text: &str) -> Lines {
-        let machine = self.debugger.machine();
+        let machine = self.run.debugger.machine();
         if let Some(address) = text.strip_prefix('*').map(code::address).transpose()? {
             let value = machine.board().read(address);
-            let id = self.debugger.add(Trigger::Memory(address))?;
+            let id = self.run.debugger.add(Trigger::Memory(address))?;
             return Ok(vec![format!("Watch {id} on {}, now {value}", wording::address(address))]);
         }
         let watched = expression(machine, text)?;
         let value = wording::value(machine.family(), watched.evaluate(machine).ok().as_ref());
-        let id = self.debugger.add(Trigger::Watch(watched))?;
+        let id = self.run.debugger.add(Trigger::Watch(watched))?;
         Ok(vec![format!("Watch {id} on {text}, now {value}")])
     }
 
     fn delete(&mut self, text: &str, command: &Command) -> Lines {
-        let all: Vec<u32> = self.debugger.points().iter().map(|point| point.id).collect();
+        let all: Vec<u32> = self.run.debugger.points().iter().map(|point| point.id).collect();
         let ids = text.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse);
         let ids: Vec<u32> = ids.collect::<Result<_, _>>().map_err(|_| command.misused())?;
         if let Some(id) = ids.iter().find(|id| !all.contains(id)) {
             return Err(Mistake(format!("there is no breakpoint or watch {id}: `info` shows their numbers")));
         }
-        let deleted = (if text.is_empty() { all } else { ids }).into_iter().filter(|&id| self.debugger.delete(id));
+        let deleted = (if text.is_empty() { all } else { ids }).into_iter().filter(|&id| self.run.debugger.delete(id));
         Ok(deleted.map(|id| format!("Deleted {id}")).collect())
     }
 
     fn list(&mut self, text: &str, command: &Command) -> Lines {
-        let machine = self.debugger.machine();
+        let machine = self.run.debugger.machine();
         let program = ListedProgram::of(machine);
         let lines = program.lines();
         let index = |number: u16| lines.iter().position(|line| line.number >= number).unwrap_or(lines.len());
-        let parse = |text: &str| match self.origin.site(text.trim()) {
+        let parse = |text: &str| match self.run.origin.site(text.trim()) {
             Some(site) => site.map(|site| site.line),
             None => text.trim().parse::<u16>().map_err(|_| command.misused()),
         };
         let range = text.split_once(',').or_else(|| text.split_once('-').filter(|_| !text.contains(':')));
         let around = |number| index(number).saturating_sub(PAGE / 2 - 1);
-        let (first, end) = match (range, self.state.listed) {
+        let (first, end) = match (range, self.console.listed) {
             (Some((first, last)), _) => (index(parse(first)?), Some(index(parse(last)?.saturating_add(1)))),
             (None, _) if !text.is_empty() => (around(parse(text)?), None),
             (None, Some(next)) => (index(next), None),
@@ -281,12 +239,12 @@ impl Console<'_> {
         };
         let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
         let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
-        self.state.listed = Some(last.number.saturating_add(1));
+        self.console.listed = Some(last.number.saturating_add(1));
         Ok(shown.iter().map(|line| format!("{:4} {}", line.number, wording::marked(line, machine.site()))).collect())
     }
 
-    fn who(&mut self, text: &str) -> Lines {
-        let machine = self.debugger.machine();
+    fn who(&mut self, text: &str, is_cancelled: &dyn Fn() -> bool) -> Lines {
+        let machine = self.run.debugger.machine();
         let subject = match split_pair(text) {
             (row, Some(column)) => Subject::Cell {
                 row: whole_number(machine, row, "a row", 0, 23)? as u8,
@@ -299,22 +257,22 @@ impl Console<'_> {
                 Err(mistake) => return Err(mistake),
             },
         };
-        let event = self.debugger.who(&subject, self.is_cancelled);
+        let event = self.run.debugger.who(&subject, is_cancelled);
         Ok(match event {
             Event::Start => vec![format!("No statement has changed {text}")],
-            Event::Cancelled => self.describe(&event),
+            Event::Cancelled => self.console.describe(&event, &self.run),
             _ => {
-                let found = format!("{text} was last changed by {}", self.debugger.machine().site());
-                [vec![found], self.describe(&event)].concat()
+                let found = format!("{text} was last changed by {}", self.machine().site());
+                [vec![found], self.console.describe(&event, &self.run)].concat()
             }
         })
     }
 
     fn press(&mut self, text: &str) -> Lines {
         let keys = parse_keys(text).map_err(|error| Mistake(error.to_string()))?;
-        check_keys(&keys, self.debugger.machine().family()).map_err(|error| Mistake(error.to_string()))?;
+        check_keys(&keys, self.machine().family()).map_err(|error| Mistake(error.to_string()))?;
         for key in keys {
-            self.debugger.input(Input::Tap(key));
+            self.run.debugger.input(Input::Tap(key));
         }
         Ok(Vec::new())
     }
