@@ -97,12 +97,11 @@ impl Chosen {
             None if declared.is_some() => item.family(None)?,
             None => item.family(config.family()).or_else(|_| item.family(None))?,
         };
-        if let Some(computer) = declared {
+        if let Some(computer @ Computer { hardware, .. }) = declared {
             ensure!(
                 computer.check().is_ok(),
-                "{}: its #ram, #low-ram or #issue2 does not suit a {}",
-                item.name,
-                computer.hardware
+                "{}: its #ram, #low-ram or #issue2 does not suit a {hardware}",
+                item.name
             );
         }
         let usual =

@@ -5,34 +5,45 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use zx_formats::Program;
+use zx_formats::{Block, Format, Program};
 use zx_machine::{Machine, Recording, Saved, recorded_over};
 use zx_model::Family;
 use zx_syntax::Word;
 
 use super::choice::Chosen;
-use super::item::Item;
 use super::paths;
 use super::shelf::{Place, Shelf, TAPE_EXTENSIONS};
-use super::versions::{SaveFolder, Version, format_for, path_for};
 use crate::config::Config;
 use crate::storage::{Storage, Written};
+use crate::text::printable;
 
 /// How often one file is loaded in a run, which ends a program that does nothing but load itself.
 const MAX_LOADS: u32 = 256;
 /// How much all the files together may add to the tape.
 const MAX_LOADED: usize = 2 * zx_formats::MAX_SIZE;
 
+/// The kind of file that SAVE writes.
+fn format_for(family: Family) -> Format {
+    if family.is_zx81() { Format::P } else { Format::Tap }
+}
+
+/// Where SAVE writes a file.
+fn path_for(folder: &Path, name: &str, family: Family) -> PathBuf {
+    folder.join(format!("{}.{}", paths::safe_name(name), format_for(family).extension()))
+}
+
+/// What a live program has saved in the place of a file on its tape, and what to tell the user when it is used.
+struct Version {
+    recordings: Vec<Arc<Recording>>,
+    message: String,
+}
+
 pub struct Folders {
     storage: Arc<dyn Storage>,
     save_folder: PathBuf,
+    /// The file that is running, which may be in the save folder and have any name.
     program: PathBuf,
-    /// What is in that, and the part that a tape starts from.
-    item: Option<Arc<Item>>,
-    first_part: usize,
-    /// The program's archive, and which member the program is.
-    archive: Option<(Arc<Shelf>, usize)>,
-    only_folder: Option<Arc<Shelf>>,
+    chosen: Option<Chosen>,
     /// The program's file, and those saved in this run. They have been on the tape.
     played: HashSet<PathBuf>,
     /// A script's tape plays once, and as it is.
@@ -48,10 +59,7 @@ impl Folders {
         let program = chosen.map(|chosen| chosen.path.clone()).unwrap_or_default();
         Folders {
             save_folder: config.save_folder.clone(),
-            item: chosen.map(|chosen| chosen.item.clone()),
-            first_part: chosen.map_or(0, Chosen::first_part),
-            archive: chosen.map(|chosen| (chosen.archive.clone(), chosen.index)),
-            only_folder: chosen.and_then(|chosen| chosen.folder.clone()),
+            chosen: chosen.cloned(),
             played: storage.resolve(&program).into_iter().collect(),
             is_live: config.is_live,
             loads: HashMap::new(),
@@ -67,22 +75,47 @@ impl Folders {
         self.loads.values().map(|(times, _)| times).sum()
     }
 
-    /// What a live program has saved of the files on a tape, after the one that is a given part.
+    /// What a live program has saved of the files on a tape, after the one that is a given part. That one was asked
+    /// for, and stays as it is.
     fn versions(&self, tape: &Program, first: usize, machine: &Machine) -> Vec<Version> {
+        let Folders { storage, save_folder, program, .. } = self;
         let family = machine.family();
         let mut programs = tape.basics().map(|(_, basic)| &basic.lines[..]).chain([machine.program()]);
+        // If the program's BASIC has no SAVE, only a file of just the same shape can be its own.
         let has_save = programs.any(|program| zx_listing::uses_any(family, program, &[Word::Save]));
-        let folder =
-            SaveFolder { storage: &*self.storage, folder: &self.save_folder, program: &self.program, family, has_save };
-        folder.versions(tape, first)
+        // As with LOAD, only the folder's ordinary files count.
+        let listed = storage.resolve(save_folder).map(|folder| storage.list(&folder)).unwrap_or_default();
+        let listed: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
+        let mut files =
+            tape.parts().iter().skip(first).filter_map(|part| Some((part.blocks().next()?, part.label(family)?)));
+        let mut seen = HashSet::<_>::from_iter(files.next().map(|(_, file)| file));
+        let version = |(block, (_, name)): (Block, (_, String))| {
+            let path = path_for(save_folder, &name, family);
+            let is_there = listed.contains(path.file_name()?) && storage.resolve(&path) != storage.resolve(program);
+            let mut saved = is_there.then(|| self.read_saved(&path, family))??;
+            if family.is_zx81() {
+                saved.rename(0, block.name);
+            }
+            let shape = |block: Block| block.header().map(|header| (header.length, header.parameter1));
+            let is_alike = !family.is_zx81() && saved.blocks().next().and_then(shape) == shape(block);
+            let message = format!("{} takes the place of the tape's own \"{}\"", paths::name(&path), printable(&name));
+            (has_save || is_alike).then(|| Version { recordings: saved.recordings().collect(), message })
+        };
+        files.filter(|(_, file)| !file.1.is_empty() && seen.insert(file.clone())).filter_map(version).collect()
     }
 
-    /// Puts those on the tape that a live program starts from. Returns a message for each.
+    /// Reads a file, if it is as one SAVE leaves it.
+    fn read_saved(&self, path: &Path, family: Family) -> Option<Program> {
+        let count = if family.is_zx81() { 1 } else { 2 };
+        let tape = zx_formats::read_as(&self.storage.read(path).ok()?, format_for(family)).ok()?;
+        (tape.problems.is_empty() && tape.blocks().count() == count).then_some(tape)
+    }
+
+    /// Puts the saved versions on the tape that a live program starts from. Returns a message for each.
     pub fn update_tape(&self, machine: &mut Machine) -> Vec<String> {
-        let Some(tape) = self.item.as_ref().and_then(|item| item.tape()).filter(|_| self.is_live) else {
-            return Vec::new();
-        };
-        let first = tape.basics().map(|(part, _)| part).find(|&part| part >= self.first_part);
+        let Some(chosen) = self.chosen.as_ref().filter(|_| self.is_live) else { return Vec::new() };
+        let Some(tape) = chosen.item.tape() else { return Vec::new() };
+        let first = tape.basics().map(|(part, _)| part).find(|&part| part >= chosen.first_part());
         let versions = self.versions(tape, first.unwrap_or(0), machine).into_iter();
         versions
             .filter(|version| zx_machine::record_over(machine.deck_mut(), &version.recordings))
@@ -126,7 +159,7 @@ impl Folders {
         let (place, (mut message, tape)) = (by_file_name.chain(by_header))
             .take_while(|_| !self.storage.is_interrupted())
             .filter(|(_, place, _)| self.is_open(place, step))
-            .filter(|(shelf, place, _)| !wanted.is_empty() || self.stands_in_for_tape(place, shelf.path(place)))
+            .filter(|(_, place, _)| !wanted.is_empty() || self.stands_in_for_tape(place))
             .find_map(|(shelf, place, is_named)| Some((place, shelf.take(place, &wanted, is_named, family)?)))?;
 
         self.loaded += tape.size();
@@ -156,21 +189,23 @@ impl Folders {
             folders.dedup();
             folders.iter().map(|folder| Arc::new(Shelf::of_folder(folder, self.storage.clone()))).collect()
         };
-        let mut shelves: Vec<_> = self.only_folder.clone().map_or_else(listed, |shelf| vec![shelf]);
-        shelves.extend(self.archive.iter().map(|(shelf, _)| shelf.clone()));
+        let Some(chosen) = &self.chosen else { return listed() };
+        let mut shelves = chosen.folder.clone().map_or_else(listed, |shelf| vec![shelf]);
+        shelves.push(chosen.archive.clone());
         shelves
     }
 
     fn is_open(&self, place: &Place, step: u64) -> bool {
-        let is_spent = match place {
-            Place::Member(index) => self.archive.as_ref().is_some_and(|(_, own)| own == index),
-            Place::File(path) => !self.is_live && self.played.contains(path),
+        let is_spent = match place.member {
+            Some(index) => self.chosen.as_ref().is_some_and(|chosen| chosen.index == index),
+            None => !self.is_live && self.played.contains(&place.path),
         };
         !is_spent && self.loads.get(place).is_none_or(|&(times, last)| times < MAX_LOADS && last != step)
     }
 
     /// A listing has no tape of its own, so for LOAD "" a tape or picture of the same name stands in for one.
-    fn stands_in_for_tape(&self, place: &Place, path: &Path) -> bool {
+    fn stands_in_for_tape(&self, place: &Place) -> bool {
+        let path = &*place.path;
         let is_tape =
             |path| paths::has_extension(path, &TAPE_EXTENSIONS) || paths::has_extension(path, &["scr", "zip"]);
         let is_fresh = !self.loads.contains_key(place) && !self.played.contains(path);

@@ -77,5 +77,5 @@ impl Item {
 
 /// Whether a text has lines, and the editor takes them all.
 pub(super) fn is_sound(listing: &Listing) -> bool {
-    !listing.program().is_empty() && !listing.diagnostics.iter().any(|diagnostic| diagnostic.is_error())
+    !listing.program().is_empty() && listing.errors().next().is_none()
 }

@@ -8,7 +8,6 @@ pub(crate) mod paths;
 pub(crate) mod saving;
 mod shelf;
 mod snapshot;
-mod versions;
 
 pub use choice::{Choice, Chosen, choices, choices_in, lack_of_program, refuse_if_all};
 pub use contents::{Contents, Member};

@@ -16,10 +16,12 @@ use crate::storage::Storage;
 /// The files that are opened to see the names in their headers.
 pub const TAPE_EXTENSIONS: [&str; 6] = ["tap", "tzx", "p", "81", "p81", "t81"];
 
+/// A file in a folder, or a member of an archive.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
-    Member(usize),
-    File(PathBuf),
+pub(crate) struct Place {
+    /// A member's path is only its file name.
+    pub path: PathBuf,
+    pub member: Option<usize>,
 }
 
 /// For each name, the indices of the places that have it.
@@ -43,19 +45,19 @@ impl Shelf {
         let mut paths = storage.list(folder);
         // A saved tape goes before a listing of the same name, which may well be the program that saved it.
         paths.sort_by_cached_key(|path| (!paths::has_extension(path, &TAPE_EXTENSIONS), path.clone()));
-        Shelf { storage: Some(storage), ..Shelf::new(None, paths.into_iter().map(Place::File).collect()) }
+        Shelf { storage: Some(storage), ..Shelf::new(paths.into_iter().map(|path| Place { path, member: None })) }
     }
 
     /// The members of a file.
     pub fn of_archive(archive: Arc<Contents>) -> Shelf {
-        let places = (0..archive.members().len()).map(Place::Member).collect();
-        Shelf::new(Some(archive), places)
+        let place =
+            |index: usize| Place { path: PathBuf::from(&archive.members()[index].file_name), member: Some(index) };
+        Shelf { archive: Some(archive.clone()), ..Shelf::new((0..archive.members().len()).map(place)) }
     }
 
-    fn new(archive: Option<Arc<Contents>>, places: Vec<Place>) -> Shelf {
-        let mut shelf = Shelf { archive, places, ..Shelf::default() };
-        for index in 0..shelf.places.len() {
-            let path = shelf.path(&shelf.places[index]);
+    fn new(places: impl Iterator<Item = Place>) -> Shelf {
+        let mut shelf = Shelf { places: places.collect(), ..Shelf::default() };
+        for (index, Place { path, .. }) in shelf.places.iter().enumerate() {
             let whole = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             for name in [paths::stem(path), whole] {
                 shelf.by_file_name.entry(name.to_ascii_lowercase()).or_default().push(index);
@@ -76,14 +78,6 @@ impl Shelf {
         version.is_some() && self.storage.as_ref().is_some_and(|storage| storage.exists(&latest))
     }
 
-    pub(crate) fn path<'a>(&'a self, place: &'a Place) -> &'a Path {
-        match (place, &self.archive) {
-            (Place::File(path), _) => path,
-            (Place::Member(index), Some(archive)) => Path::new(&archive.members()[*index].file_name),
-            (Place::Member(_), None) => Path::new(""),
-        }
-    }
-
     /// The files with the name, or with the name that SAVE would make of it.
     pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Place> + use<'_> {
         let spellings = [name.to_ascii_lowercase(), paths::safe_name(name).to_ascii_lowercase()];
@@ -101,9 +95,9 @@ impl Shelf {
     }
 
     fn index_headers(&self, family: Family) -> Index {
-        let is_searched = |place: &Place| match (place, &self.archive) {
-            (Place::File(path), _) => paths::has_extension(path, &TAPE_EXTENSIONS) && !self.is_kept_version(path),
-            (Place::Member(index), archive) => archive.as_ref().is_some_and(|it| it.members()[*index].is_tape()),
+        let is_searched = |Place { path, member }: &Place| match *member {
+            Some(index) => self.archive.as_ref().is_some_and(|archive| archive.members()[index].is_tape()),
+            None => paths::has_extension(path, &TAPE_EXTENSIONS) && !self.is_kept_version(path),
         };
         let mut index = Index::new();
         let places =
@@ -121,15 +115,9 @@ impl Shelf {
         index
     }
 
-    /// A message, and what to add to the tape.
-    pub(crate) fn take(
-        &self,
-        place: &Place,
-        wanted: &str,
-        is_named: bool,
-        family: Family,
-    ) -> Option<(String, Program)> {
-        self.find_in(place, family, |item| {
+    /// A message, and what to add to the tape. `is_named` is whether the file itself has the wanted name.
+    pub(crate) fn take(&self, at: &Place, wanted: &str, is_named: bool, family: Family) -> Option<(String, Program)> {
+        self.find_in(at, family, |item| {
             let tape = tape_called(&item, wanted, is_named, family)?;
             let problem = item.problems().first().map(|problem| format!(" ({problem})")).unwrap_or_default();
             Some((format!("loading from {}{problem}", item.name), tape))
@@ -137,14 +125,12 @@ impl Shelf {
     }
 
     fn find_in<T>(&self, place: &Place, family: Family, mut find: impl FnMut(Item) -> Option<T>) -> Option<T> {
-        match place {
-            Place::Member(index) => find(self.archive.as_ref()?.item(*index).ok()?),
-            Place::File(path) => {
-                let config = Config { machine: Some(family.hardware()), ..Config::default() };
-                let contents = Contents::new(path, self.storage.as_ref()?.read(path).ok()?, &config);
-                contents.ok()?.items().ok()?.find_map(|(_, item)| find(item))
-            }
+        if let Some(index) = place.member {
+            return find(self.archive.as_ref()?.item(index).ok()?);
         }
+        let config = Config { machine: Some(family.hardware()), ..Config::default() };
+        let contents = Contents::new(&place.path, self.storage.as_ref()?.read(&place.path).ok()?, &config);
+        contents.ok()?.items().ok()?.find_map(|(_, item)| find(item))
     }
 }
 
