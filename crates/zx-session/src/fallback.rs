@@ -13,15 +13,15 @@ const OPENING_SECONDS: u64 = 60;
 /// What it takes to start the program again.
 pub struct Fallback {
     program: Chosen,
-    config: Config,
     last_healthy_second: u64,
-    told: Option<Need>,
+    /// The need that the user has been told of.
+    pub told: Option<Need>,
 }
 
 impl Fallback {
     pub fn new(program: Option<&Chosen>, config: &Config) -> Option<Fallback> {
         let program = program.filter(|_| config.is_live && config.roms.is_none())?.clone();
-        Some(Fallback { program, config: config.clone(), last_healthy_second: 0, told: None })
+        Some(Fallback { program, last_healthy_second: 0, told: None })
     }
 
     /// What a program that is still running needs, told once.
@@ -34,16 +34,12 @@ impl Fallback {
         lasting.filter(|_| earlier.is_none())
     }
 
-    pub fn told(&self) -> Option<Need> {
-        self.told
-    }
-
     /// The program and how to run it, if the user has a ROM that would meet the need.
-    pub fn on_rom(&self, machine: &Machine, need: Need) -> Option<(Chosen, Config)> {
-        let roms = self.config.spare_roms.as_ref().filter(|_| need.is_met_by_rom())?;
+    pub fn on_rom(&self, machine: &Machine, need: Need, config: &Config) -> Option<(Chosen, Config)> {
+        let roms = config.spare_roms.as_ref().filter(|_| need.is_met_by_rom())?;
         let board = machine.computer();
         roms.choose(board.hardware).ok()?;
-        let config = Config { roms: Some(roms.clone()), machine: Some(board.hardware), ..self.config.clone() };
+        let config = Config { roms: Some(roms.clone()), machine: Some(board.hardware), ..config.clone() };
         Some((self.program.clone(), config))
     }
 }

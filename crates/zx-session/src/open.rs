@@ -14,26 +14,12 @@ use crate::pace::Speed;
 const UNMONITORED: &str =
     "zxrun cannot see this ROM's statements, so a script ends only by --frames, and gives keys only by --press";
 
-/// The lines of a listing that are not in the machine's memory, and that a save carries over.
-#[derive(Clone, Default)]
-pub struct Directives {
-    pub auto_start: Option<u16>,
-    pub speed: Option<String>,
-}
-
-impl Directives {
-    pub fn of(listing: &Listing) -> Directives {
-        Directives { auto_start: listing.auto_start, speed: listing.speed.clone() }
-    }
-}
-
 /// A machine with a program typed in or a tape inserted, and not yet started.
 pub struct Ready {
     pub machine: Machine,
     pub start: Start,
     /// What the listing's `#speed` line asks for.
     pub speed: Option<Speed>,
-    pub directives: Directives,
     /// What the user should hear of the file.
     pub notes: Vec<String>,
 }
@@ -64,7 +50,7 @@ impl Start {
 
 impl Ready {
     fn of(machine: Machine, start: Start) -> Ready {
-        Ready { machine, start, speed: None, directives: Directives::default(), notes: Vec::new() }
+        Ready { machine, start, speed: None, notes: Vec::new() }
     }
 
     /// With no program, a machine that has just been switched on.
@@ -131,7 +117,6 @@ impl Ready {
             ready.machine.deck_mut().extend(saving::save(&program)?.recordings());
             ready.start = Start::Load(None);
         }
-        ready.directives = Directives::of(listing);
         match listing.speed.as_deref().map(str::parse).transpose() {
             Ok(speed) => ready.speed = speed,
             Err(error) => ready.notes.push(format!("#speed is ignored: {error}")),

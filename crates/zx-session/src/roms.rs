@@ -34,10 +34,8 @@ impl Roms {
             rom.check_fit(hardware).with_context(|| self.source.clone())?;
             return Ok(rom);
         }
-        let known = self
-            .found
-            .iter()
-            .filter(|rom| rom.check_fit(hardware).is_ok() && (rom.name().is_some() || rom.is_monitored()));
+        let fitting = self.found.iter().filter(|rom| rom.check_fit(hardware).is_ok());
+        let known = fitting.filter(|rom| rom.name().is_some() || rom.is_monitored());
         known.min_by_key(|rom| (!rom.is_monitored(), rom.rank())).ok_or_else(|| {
             anyhow!("{}: no ROM there is known as a {hardware}'s: name the file itself to use any other", self.source)
         })

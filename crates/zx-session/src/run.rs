@@ -8,6 +8,7 @@ use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
 use crate::ending::{Ending, describe_need};
+use crate::files::Chosen;
 use crate::files::folders::Folders;
 use crate::live::{Clock, Live};
 use crate::open::{Ready, Start};
@@ -77,7 +78,7 @@ fn start(Ready { mut machine, start, speed, .. }: Ready, config: &Config) -> Res
 }
 
 impl Run {
-    pub fn new(mut ready: Ready, config: &Config, folders: Folders) -> Result<Run> {
+    pub fn new(mut ready: Ready, chosen: Option<&Chosen>, config: &Config, folders: Folders) -> Result<Run> {
         ready.notes.extend(folders.update_tape(&mut ready.machine));
         let messages = ready.notes.drain(..).map(Message::Note).collect();
         let (machine, pacing) = start(ready, config)?;
@@ -86,7 +87,7 @@ impl Run {
         Ok(Run {
             debugger,
             folders,
-            origin: Origin::default(),
+            origin: Origin::new(chosen),
             pacing,
             keys: KeyRouter::default(),
             is_typing_ahead: false,

@@ -15,7 +15,6 @@ use crate::open;
 use crate::storage::Storage;
 
 pub struct SavedState {
-    config: Config,
     storage: Arc<dyn Storage>,
     stem: String,
     /// The machine, which has its tape too, and the file that was made of it.
@@ -23,27 +22,18 @@ pub struct SavedState {
 }
 
 impl SavedState {
-    pub fn new(stem: &str, config: &Config, storage: Arc<dyn Storage>) -> SavedState {
-        SavedState {
-            config: config.clone(),
-            storage,
-            stem: stem.strip_suffix("-state").unwrap_or(stem).to_owned(),
-            kept: None,
-        }
+    pub fn new(stem: &str, storage: Arc<dyn Storage>) -> SavedState {
+        SavedState { storage, stem: stem.strip_suffix("-state").unwrap_or(stem).to_owned(), kept: None }
     }
 
-    pub fn set_config(&mut self, config: &Config) {
-        self.config = config.clone();
-    }
-
-    fn file(&self, machine: &Machine) -> (PathBuf, Format) {
+    fn file(&self, machine: &Machine, config: &Config) -> (PathBuf, Format) {
         let format = Format::best_snapshot(machine.computer().hardware);
-        (self.config.save_folder.join(format!("{}-state.{}", self.stem, format.extension())), format)
+        (config.save_folder.join(format!("{}-state.{}", self.stem, format.extension())), format)
     }
 
     /// Saves the state, and returns a message for the user.
-    pub fn save(&mut self, machine: &Machine) -> Result<String> {
-        let (path, format) = self.file(machine);
+    pub fn save(&mut self, machine: &Machine, config: &Config) -> Result<String> {
+        let (path, format) = self.file(machine, config);
         let (board, loss) = machine.board_to_resume();
         let bytes = zx_formats::write(&Program::of_state(board), format)?.bytes;
         let earlier = self.kept.replace((machine.snapshot(), bytes.clone()));
@@ -54,14 +44,14 @@ impl SavedState {
     }
 
     /// Returns the state that this run saved, or else the one in the file that an earlier run left.
-    pub fn restore(&self, machine: &Machine) -> Result<Machine> {
+    pub fn restore(&self, machine: &Machine, config: &Config) -> Result<Machine> {
         if let Some((kept, _)) = &self.kept {
             return Ok(kept.clone());
         }
-        let (path, format) = self.file(machine);
+        let (path, format) = self.file(machine, config);
         let key = Host::Window.key_for(Action::SaveState);
         ensure!(self.storage.exists(&path), "no state has been saved: {key} saves one");
         let program = zx_formats::read_as(&self.storage.read(&path)?, format).with_context(|| paths::name(&path))?;
-        open::resume(program.state().context("the file holds no state")?, &self.config)
+        open::resume(program.state().context("the file holds no state")?, config)
     }
 }

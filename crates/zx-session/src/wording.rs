@@ -198,12 +198,8 @@ pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
     }
     let program = ListedProgram::of(machine);
     let sites = std::iter::once(machine.site()).chain(machine.calls());
-    sites
-        .enumerate()
-        .map(|(depth, site)| {
-            format!("#{depth} {}{}", statement(&program, site), row_if_unnumbered(origin, &program, site))
-        })
-        .collect()
+    let row = |site| statement(&program, site) + &row_if_unnumbered(origin, &program, site);
+    sites.enumerate().map(|(depth, site)| format!("#{depth} {}", row(site))).collect()
 }
 
 pub(crate) fn profile(profile: &Profile, machine: &Machine, origin: &Origin) -> Vec<String> {

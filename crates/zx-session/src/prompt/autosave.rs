@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use zx_listing::Stored;
 use zx_machine::Machine;
-use zx_model::{Computer, Family};
+use zx_model::Computer;
 
 use crate::files::paths;
 use crate::run::Message;
@@ -29,7 +29,6 @@ impl Recovery {
 
 pub struct Autosave {
     storage: Arc<dyn Storage>,
-    family: Family,
     computer: Computer,
     path: PathBuf,
     /// The numbers of the lines typed since the last save, and the whole program after the latest.
@@ -41,7 +40,8 @@ pub struct Autosave {
     /// What this has put on the disk, and may replace.
     written: Option<Recovery>,
     has_failed: bool,
-    offer: Option<Recovery>,
+    /// What RECOVER would bring back.
+    pub offer: Option<Recovery>,
 }
 
 impl Autosave {
@@ -51,7 +51,6 @@ impl Autosave {
         let text = storage.read(&path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         Autosave {
             storage,
-            family: machine.family(),
             computer: machine.computer().declarable(),
             offer: text.map(|text| Recovery { path: path.clone(), text }),
             path,
@@ -64,23 +63,19 @@ impl Autosave {
         }
     }
 
-    pub fn offer(&self) -> Option<&Recovery> {
-        self.offer.as_ref()
-    }
-
     /// The offered lines are back in the machine, so their file is the one to keep up to date. Any lines that
     /// they displace are offered in their turn.
     pub fn accept_offer(&mut self, machine: &Machine, messages: &mut Vec<Message>) {
         let accepted = self.offer.take();
         self.set_aside(messages);
         self.written = accepted;
-        self.note_lines(zx_listing::list(self.family, machine.program()).iter().map(|line| line.number), machine);
+        let lines = zx_listing::list(self.computer.family(), machine.program());
+        self.note_lines(lines.iter().map(|line| line.number), machine);
     }
 
     /// These lines have been entered or deleted.
     pub fn note_lines(&mut self, numbers: impl IntoIterator<Item = u16>, machine: &Machine) {
         self.typed.extend(numbers);
-        self.family = machine.family();
         self.computer = machine.computer().declarable();
         self.program = machine.program().to_vec();
         self.is_due = true;
@@ -104,7 +99,7 @@ impl Autosave {
     /// since a run changes the hidden numbers of a DEF FN.
     pub fn is_displaced_in(&self, machine: &Machine) -> bool {
         let typed_in = |program: &[u8]| -> Vec<(u16, String)> {
-            let lines = zx_listing::list(self.family, program).into_iter();
+            let lines = zx_listing::list(self.computer.family(), program).into_iter();
             lines.filter(|line| self.typed.contains(&line.number)).map(|line| (line.number, line.text)).collect()
         };
         !self.typed.is_empty() && typed_in(&self.program) != typed_in(machine.program())
@@ -113,7 +108,8 @@ impl Autosave {
     fn text(&self) -> String {
         let mut text = String::new();
         if !self.typed.is_empty() && !self.program.is_empty() {
-            let stored = Stored { family: self.family, program: &self.program, variables: &[], auto_start: None };
+            let stored =
+                Stored { family: self.computer.family(), program: &self.program, variables: &[], auto_start: None };
             text = zx_listing::write_for(Some(self.computer), &stored);
         }
         if !self.unfinished.is_empty() {

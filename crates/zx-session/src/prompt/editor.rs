@@ -1,7 +1,6 @@
 //! What each key does at the prompt.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 use zx_formats::names;
@@ -14,13 +13,10 @@ use super::entry::{self, Entry, Fault, LAST_LINE};
 use super::help;
 use super::history::History;
 use super::line::Line;
-use super::program::EditedProgram;
+use super::program::{Directives, EditedProgram};
 use crate::action::{Action, Edit};
-use crate::config::Config;
 use crate::ending::Ending;
-use crate::open::Directives;
 use crate::run::Run;
-use crate::storage::Storage;
 use crate::typing::command::{Command, QUOTE_IMAGE_ZX81};
 use crate::typing::repeat::Repeat;
 use crate::typing::typist::{Cursor, Stroke, Typist};
@@ -54,8 +50,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(run: &mut Run, name: String, config: &Config, storage: Arc<dyn Storage>) -> Editor {
-        let program = EditedProgram::new(run.debugger.machine(), name, config, storage);
+    pub fn new(run: &mut Run, program: EditedProgram) -> Editor {
         run.tell(program.offer());
         Editor {
             program,
@@ -255,27 +250,22 @@ impl Editor {
         let has_caps_lock = self.program.machine.has_caps_lock();
         let strokes = typist.strokes(action, Cursor { family, mode, has_caps_lock, before: &codes[..place] });
         let is_keyed = typist.has_keyword_entry;
-        let is_shifted = typist.is_shifted();
-        strokes.into_iter().any(|stroke| {
-            let code = match stroke {
-                Stroke::Text(typed) if is_keyed => zx_syntax::code_of(family, typed),
-                Stroke::Text(typed) => {
-                    self.line.spell(typed.encode_utf8(&mut [0; 4]));
-                    None
+        // At the K cursor, the TS2068's own DELETE key gives its keyword.
+        let is_delete_a_keyword = typist.is_shifted() && mode == KeyMode::Keywords && family == Family::Ts2068;
+        for stroke in strokes {
+            if !is_keyed && let Stroke::Text(typed) = stroke {
+                self.line.spell(typed.encode_utf8(&mut [0; 4]));
+            } else if let Some(code) = stroke.code(family) {
+                let command = match Command::of(family, code) {
+                    Command::Editing(Key::Delete) if is_delete_a_keyword => Command::Store(code),
+                    command => command,
+                };
+                if self.obey(command, run) {
+                    return true;
                 }
-                Stroke::Code(code) => Some(code),
-            };
-            let command = code.map(|code| match Command::of(family, code) {
-                // At the K cursor, the TS2068's own key gives its keyword.
-                Command::Editing(Key::Delete)
-                    if is_shifted && mode == KeyMode::Keywords && family == Family::Ts2068 =>
-                {
-                    Command::Store(code)
-                }
-                command => command,
-            });
-            command.is_some_and(|command| self.obey(command, run))
-        })
+            }
+        }
+        false
     }
 
     fn obey(&mut self, command: Command, run: &mut Run) -> bool {
@@ -318,13 +308,12 @@ impl Editor {
         let family = self.family();
         let machine = &self.program.machine;
         let wanted = number.or(machine.current_line());
+        // Even if there is no such line, the manuals give EDIT as the way to empty the edit line.
+        self.line = Line::default();
         let Some((number, bytes)) = stored::whole_lines(machine.program()).find(|line| Some(line.0) == wanted) else {
             self.notice = "there is no such line to edit".to_owned();
-            // The manuals give EDIT as the way to empty the line.
-            self.line = Line::default();
             return;
         };
-        self.line = Line::default();
         if typist.has_keyword_entry {
             // The original leaves the cursor after the number.
             self.line.insert_codes(family, &as_typed(family, bytes));
@@ -336,19 +325,14 @@ impl Editor {
         self.fetched = self.line.text().to_owned();
     }
 
-    fn number_line(&mut self, number: u16, typist: &Typist) {
-        let family = self.family();
-        match typist.has_keyword_entry {
-            true => self.line.insert_codes(family, &names::to_codes(family, &number.to_string())),
-            false => self.line.spell(&format!("{number} ")),
-        }
-    }
-
     /// Starts a line for `auto`, or ends that past the last number.
     fn offer_number(&mut self, number: u16, step: u16, typist: &Typist) {
         self.auto_step = (number <= LAST_LINE).then_some(step);
         if self.auto_step.is_some() {
-            self.number_line(number, typist);
+            match typist.has_keyword_entry {
+                true => self.line.insert_codes(self.family(), &names::to_codes(self.family(), &number.to_string())),
+                false => self.line.spell(&format!("{number} ")),
+            }
             self.fetched = self.line.text().to_owned();
             self.notice = match self.program.numbers().any(|old| old == number) {
                 true => format!("this will replace line {number}: Enter or Esc keeps it, and ends AUTO"),

@@ -84,7 +84,7 @@ fn of_text(family: Family, text: &str) -> Result<Entry, Fault> {
     let prefix = if is_numbered { "" } else { "1 " };
     let listing = zx_listing::read(format!("{prefix}{text}\n").as_bytes(), Some(family))
         .map_err(|unreadable| Fault { at: 0, reason: unreadable.to_string() })?;
-    if let Some(error) = listing.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+    if let Some(error) = listing.errors().next() {
         let at = error.column().saturating_sub(1 + prefix.len());
         return Err(Fault { at, reason: error.reason().to_owned() });
     }

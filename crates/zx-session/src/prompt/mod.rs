@@ -8,6 +8,6 @@ mod help;
 mod history;
 mod line;
 mod program;
-mod text_file;
 
 pub use editor::Editor;
+pub use program::{Directives, EditedProgram};

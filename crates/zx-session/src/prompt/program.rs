@@ -1,20 +1,33 @@
 //! The program that is being typed in, and what the prompt's commands do to it.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
-use zx_listing::stored;
+use zx_formats::{Basic, Program};
+use zx_listing::{Listing, stored};
 use zx_machine::Machine;
 
 use super::autosave::Autosave;
-use super::text_file;
 use crate::config::Config;
-use crate::files::paths;
-use crate::open::Directives;
+use crate::files::{Chosen, paths, saving};
 use crate::run::Run;
 use crate::storage::Storage;
+
+/// The lines of a listing that are not in the machine's memory, and that a save carries over.
+#[derive(Clone, Default)]
+pub struct Directives {
+    auto_start: Option<u16>,
+    speed: Option<String>,
+}
+
+impl Directives {
+    pub fn of(chosen: Option<&Chosen>) -> Directives {
+        let Some(listing) = chosen.and_then(|chosen| chosen.item.listing()) else { return Directives::default() };
+        Directives { auto_start: listing.auto_start, speed: listing.speed.clone() }
+    }
+}
 
 pub struct EditedProgram {
     pub machine: Machine,
@@ -27,11 +40,12 @@ pub struct EditedProgram {
 }
 
 impl EditedProgram {
-    pub fn new(machine: &Machine, name: String, config: &Config, storage: Arc<dyn Storage>) -> EditedProgram {
+    pub fn new(machine: &Machine, chosen: Option<&Chosen>, config: &Config, storage: Arc<dyn Storage>) -> Self {
+        let name = paths::stem_for_output(chosen.map(|chosen| &*chosen.path));
         EditedProgram {
             machine: machine.clone(),
             autosave: Autosave::new(machine, &config.save_folder, &name, storage.clone()),
-            directives: Directives::default(),
+            directives: Directives::of(chosen),
             folder: config.save_folder.clone(),
             storage,
             name,
@@ -58,13 +72,13 @@ impl EditedProgram {
     }
 
     pub fn offer(&self) -> Option<String> {
-        let path = paths::name(&self.autosave.offer()?.path);
+        let path = paths::name(&self.autosave.offer.as_ref()?.path);
         Some(format!("{path} has unsaved lines: enter RECOVER to have them back"))
     }
 
     /// Puts the offered program in the place of this one. Returns the line that was being typed.
     pub fn recover(&mut self, run: &mut Run) -> Result<String> {
-        let offer = self.autosave.offer().context("there is nothing to recover")?;
+        let offer = self.autosave.offer.as_ref().context("there is nothing to recover")?;
         let name = paths::name(&offer.path);
         let unfinished = offer.unfinished().to_owned();
         if offer.text.lines().any(|line| line.starts_with("#machine")) {
@@ -80,8 +94,19 @@ impl EditedProgram {
     }
 
     /// Saves the program as text. This, `renumber` and `delete` return a notice for the user.
+    ///
+    /// Memory has no labels, comments or layout, so this never replaces a source that has. It writes `NAME.bas`, or the
+    /// first of `NAME-edited.bas`, `NAME-edited-2.bas` and so on that would lose nothing by it.
     pub fn save(&mut self) -> Result<String> {
-        let written = text_file::save(&*self.storage, &self.folder, &self.name, &self.machine, &self.directives)?;
+        let EditedProgram { machine, storage, folder, name, .. } = &*self;
+        let copies = (2..1000).map(|number| format!("{name}-edited-{number}"));
+        let names = [name.clone(), format!("{name}-edited")].into_iter().chain(copies);
+        let mut files = names.map(|name| folder.join(format!("{name}.bas")));
+        let path = files.find(|path| is_free_or_flat(&**storage, path)).context("every name for a copy is taken")?;
+        let Directives { auto_start, speed } = self.directives.clone();
+        let basic = Basic { variables: Vec::new(), auto_start, speed, ..saving::basic_in(machine) };
+        let program = Program::of_basic(machine.family(), Some(machine.computer().declarable()), basic);
+        let written = storage.write(&path, program.to_text().as_bytes(), None)?;
         self.autosave.note_saved();
         Ok(match paths::stem(&written.path) == self.name {
             true => format!("saved {written}"),
@@ -133,4 +158,15 @@ impl EditedProgram {
         self.autosave.note_lines(Vec::from_iter(self.numbers()), &self.machine);
         self.autosave.set_aside(&mut run.messages);
     }
+}
+
+/// A file is flat if saving its own program would give just the same text.
+fn is_free_or_flat(storage: &dyn Storage, path: &Path) -> bool {
+    let text = |mut listing: Listing| {
+        listing.variables.clear();
+        Program::of_listing(listing).to_text()
+    };
+    let is_flat =
+        |bytes: Vec<u8>| zx_listing::read(&bytes, None).is_ok_and(|listing| text(listing).as_bytes() == bytes);
+    !storage.exists(path) || storage.read(path).is_ok_and(is_flat)
 }

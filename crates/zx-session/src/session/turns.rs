@@ -16,7 +16,7 @@ use crate::files::folders::Folders;
 use crate::files::{Chosen, stem_for_output};
 use crate::open::{Start, first_error};
 use crate::origin::Origin;
-use crate::prompt::Editor;
+use crate::prompt::{Directives, EditedProgram, Editor};
 use crate::run::{Pacing, Run};
 use crate::state::SavedState;
 use crate::storage::{MemoryStorage, Storage};
@@ -39,6 +39,7 @@ pub enum Mode {
 
 /// A computer with a program in it. Call [`Session::run`] for a script, or else [`Session::tick`] every frame.
 pub struct Session {
+    config: Config,
     pub(super) run: Run,
     /// Only a live session has a prompt.
     pub(super) editor: Option<Editor>,
@@ -65,17 +66,13 @@ impl Session {
     /// Switches on a machine and starts the program. With none, a live session begins at the prompt.
     pub fn new(program: Option<&Chosen>, config: &Config, storage: Arc<dyn Storage>) -> Result<Session> {
         let ready = trial::ready(program, config, &|| storage.is_interrupted())?;
-        let directives = ready.directives.clone();
         let is_at_prompt = matches!(ready.start, Start::Prompt);
-        let mut run = Run::new(ready, config, Folders::new(program, config, storage.clone()))?;
-        run.origin = Origin::new(program);
-        let name = stem_for_output(program.map(|chosen| &*chosen.path));
-        let saved_state = SavedState::new(&name, config, storage.clone());
-        let mut editor = config.is_live.then(|| Editor::new(&mut run, name, config, storage));
-        if let Some(editor) = &mut editor {
-            editor.program.directives = directives;
-        }
+        let mut run = Run::new(ready, program, config, Folders::new(program, config, storage.clone()))?;
+        let saved_state = SavedState::new(&stem_for_output(program.map(|chosen| &*chosen.path)), storage.clone());
+        let edited = config.is_live.then(|| EditedProgram::new(run.debugger.machine(), program, config, storage));
+        let editor = edited.map(|edited| Editor::new(&mut run, edited));
         let mut session = Session {
+            config: config.clone(),
             run,
             editor,
             console: ConsoleState::default(),
@@ -109,7 +106,7 @@ impl Session {
         let mut fault = None;
         if let Some(editor) = &mut self.editor {
             editor.save_unsaved_lines(&mut self.run);
-            editor.program.directives = ready.directives.clone();
+            editor.program.directives = Directives::of(Some(program));
             fault = program.item.listing().and_then(|listing| first_error(listing, &program.item.name));
         }
         if fault.is_some() {
@@ -118,7 +115,7 @@ impl Session {
         self.run.reopen(ready, config)?;
         self.fallback = Fallback::new(Some(program), config);
         self.run.origin = Origin::new(Some(program));
-        self.saved_state.set_config(config);
+        self.config = config.clone();
         self.go_on();
         if let (Some((line, complaint)), Some(editor)) = (fault, &mut self.editor) {
             editor.begin(&mut self.run);
@@ -195,7 +192,7 @@ impl Session {
         let Some(need) = (if has_stopped { machine.need() } else { fallback.lasting_need(machine) }) else {
             return false;
         };
-        let Some((program, config)) = fallback.on_rom(machine, need) else {
+        let Some((program, config)) = fallback.on_rom(machine, need, &self.config) else {
             let advice = self.run.rom_advice.as_deref().unwrap_or("`zxrun roms add` keeps one that you own");
             if !machine.is_awaiting_consent() {
                 self.run.tell([describe_need(need, Some(advice))]);
@@ -253,7 +250,7 @@ impl Session {
             }
             (Action::Rewind(false), _) if self.rewound_to.take().is_some() => self.run.debugger.forget_future(),
             (Action::SaveState, _) => {
-                let said = self.saved_state.save(self.run.debugger.machine());
+                let said = self.saved_state.save(self.run.debugger.machine(), &self.config);
                 self.run.tell([said.unwrap_or_else(|error| format!("{error:#}"))]);
             }
             (Action::RestoreState, Some(_)) => {
@@ -278,7 +275,7 @@ impl Session {
     }
 
     fn restore_state(&mut self) -> Result<()> {
-        let machine = self.saved_state.restore(self.machine())?;
+        let machine = self.saved_state.restore(self.machine(), &self.config)?;
         self.keep_typing();
         self.run.replace(machine);
         if self.mode != Mode::Stopped {

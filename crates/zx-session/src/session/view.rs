@@ -47,7 +47,7 @@ impl Session {
     pub fn state(&self) -> Option<String> {
         match (self.mode, &self.editor) {
             (Mode::Running, _) if self.machine().is_awaiting_consent() => question(self.machine()),
-            (Mode::Running, _) => self.fallback.as_ref()?.told().map(|need| format!("the program {need}")),
+            (Mode::Running, _) => self.fallback.as_ref()?.told.map(|need| format!("the program {need}")),
             (Mode::Prompt, Some(editor)) => Some(editor.state(&self.run.keys.typist)),
             (Mode::Prompt | Mode::Stopped, _) => Some(self.run.state()),
         }

@@ -1,6 +1,6 @@
 //! What a person's keys mean: to the prompt, to INPUT, and to a running program.
 
-pub mod answer;
+mod answer;
 pub mod command;
 pub mod joystick;
 pub mod keycaps;

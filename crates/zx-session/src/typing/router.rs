@@ -4,16 +4,19 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use zx_debug::Input;
-use zx_machine::{Key, Machine};
+use zx_machine::{Answer, Key, Machine};
 
-use super::answer;
+use super::answer::with_keywords;
+use super::command::{self, Command};
 use super::joystick::Joystick;
 use super::repeat::Repeat;
-use super::typist::Typist;
+use super::typist::{Cursor, Typist};
 use crate::action::{Action, Edit};
 
 /// How long the rest of a paste waits for the next INPUT, in the machine's seconds.
 const PASTE_TIMEOUT: u64 = 4;
+/// Codes given at once. Esc must not wait for a long paste.
+const BATCH: usize = 64;
 
 #[derive(Default)]
 pub struct KeyRouter {
@@ -42,20 +45,64 @@ impl KeyRouter {
                 self.waiting.pop_front();
                 inputs.extend(self.press(action, machine));
             } else if answer.is_current {
-                let typed = answer::take(&mut self.waiting, &mut self.typist, machine, &answer, |action| {
-                    self.repeat.observe(action, now);
-                });
-                if typed.is_entered {
-                    self.paste_waits_until = machine.time() + PASTE_TIMEOUT * machine.hertz();
-                }
-                answer.is_current = typed.codes.is_empty();
-                if !answer.is_current {
-                    inputs.push(Input::Codes(typed.codes));
-                }
-                inputs.extend(typed.released.into_iter().flat_map(|key| self.releases_of(key)));
+                inputs.extend(self.type_answer(machine, &mut answer, now));
             } else {
                 break;
             }
+        }
+        inputs
+    }
+
+    /// Takes as many actions as can be dealt with before the machine's editor has caught up. BREAK is left waiting.
+    /// The line is the machine's, and gets the codes that do what the prompt's keys would.
+    fn type_answer(&mut self, machine: &Machine, answer: &mut Answer, now: Duration) -> Vec<Input> {
+        let family = machine.family();
+        let mut typed = Vec::new();
+        let mut inputs = Vec::new();
+        let mut is_entered = false;
+        let before = &answer.codes[..answer.cursor];
+        let mut cursor = Cursor { family, mode: answer.mode, has_caps_lock: machine.has_caps_lock(), before };
+        let keys = |key: Key, count: usize| vec![command::code_of(family, key); count];
+        while let Some(&action) = self.waiting.front().filter(|_| typed.len() < BATCH && !is_entered) {
+            let ends_line =
+                matches!(action, Action::Paste('\n') | Action::Press(Key::Enter) | Action::Click(Key::Enter));
+            let needs_line = ends_line || self.typist.is_inverse || matches!(action, Action::Edit(_));
+            if action == Action::Press(Key::Break) || (needs_line && !typed.is_empty()) {
+                break;
+            }
+            self.waiting.pop_front();
+            self.repeat.observe(action, now);
+            // The machine must hear of a release, since the key may have gone down before INPUT began.
+            if let Action::Release(key) = action {
+                inputs.extend(self.releases_of(key));
+            }
+            let after = answer.codes.len() - answer.cursor;
+            let mut codes = match action {
+                Action::Edit(Edit::Home) => keys(Key::Left, answer.cursor),
+                Action::Edit(Edit::End) => keys(Key::Right, after),
+                Action::Edit(Edit::Erase) if after > 0 => [keys(Key::Right, 1), keys(Key::Delete, 1)].concat(),
+                Action::Paste('\n') => keys(Key::Enter, 1),
+                Action::Paste('\t') => Vec::from_iter(zx_syntax::code_of(family, ' ')),
+                Action::Paste(pasted) => Vec::from_iter(zx_syntax::code_of(family, pasted)),
+                _ => self.typist.strokes(action, cursor).iter().filter_map(|stroke| stroke.code(family)).collect(),
+            };
+            for command in codes.iter().map(|&code| Command::of(family, code)) {
+                cursor.mode = command.mode_after(family, cursor.mode);
+                cursor.has_caps_lock ^= command == Command::CapsLock;
+                is_entered |= command == Command::Editing(Key::Enter);
+            }
+            if is_entered {
+                self.typist.is_inverse = false;
+                self.paste_waits_until = machine.time() + PASTE_TIMEOUT * machine.hertz();
+                // EDIT empties the line.
+                let retyped = with_keywords(machine, answer).map(|tokens| [keys(Key::Edit, 1), tokens].concat());
+                codes.splice(..0, retyped.unwrap_or_default());
+            }
+            typed.extend(codes);
+        }
+        answer.is_current = typed.is_empty();
+        if !answer.is_current {
+            inputs.insert(0, Input::Codes(typed));
         }
         inputs
     }

@@ -19,6 +19,16 @@ pub enum Stroke {
     Text(char),
 }
 
+impl Stroke {
+    /// There is no code for a character that the machine lacks.
+    pub fn code(self, family: Family) -> Option<u8> {
+        match self {
+            Stroke::Code(code) => Some(code),
+            Stroke::Text(typed) => zx_syntax::code_of(family, typed),
+        }
+    }
+}
+
 /// What decides the meaning of a key.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -119,10 +129,7 @@ impl Typist {
     fn inverted(&self, stroke: Stroke, cursor: Cursor<'_>) -> Vec<Stroke> {
         let family = cursor.family;
         let is_inverted = cursor.is_inverted();
-        let code = match stroke {
-            Stroke::Code(code) => Some(code),
-            Stroke::Text(typed) => zx_syntax::code_of(family, typed),
-        };
+        let code = stroke.code(family);
         let (stroke, wants_inverse) = match code.filter(|_| self.is_inverse).map(|code| Command::of(family, code)) {
             Some(Command::Store(code)) if family.is_zx81() && code & 0x40 == 0 => {
                 (Stroke::Code(code ^ INVERSE_ZX81), false)
