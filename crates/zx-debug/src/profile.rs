@@ -16,16 +16,12 @@ pub struct LineProfile {
 /// A step that is replayed counts only once.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
-    lines: BTreeMap<u16, LineProfile>,
+    pub lines: BTreeMap<u16, LineProfile>,
     last: Option<Site>,
     time: u64,
 }
 
 impl Profile {
-    pub fn lines(&self) -> &BTreeMap<u16, LineProfile> {
-        &self.lines
-    }
-
     pub(crate) fn begin(&mut self, site: Site) {
         let goes_on = self.last.is_some_and(|last| last.line == site.line && last.statement < site.statement);
         let line = self.lines.entry(site.line).or_default();

@@ -237,7 +237,7 @@ fn the_profile_counts_lines_and_all_the_time() {
     debugger.start_profile();
     debugger.start_trace();
     run(&mut debugger);
-    let lines = debugger.profile().unwrap().lines();
+    let lines = &debugger.profile().unwrap().lines;
     assert_eq!((lines[&200].count, lines[&100].statements), (5, 15));
     assert_eq!(lines.values().map(|line| line.t_states).sum::<u64>(), debugger.machine().time());
     assert_eq!(debugger.take_trace().len() as u64, debugger.machine().steps());

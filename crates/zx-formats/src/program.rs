@@ -189,8 +189,9 @@ impl Program {
         bytes + self.tracks().map(|track| room_for(&track.recording.signal)).sum::<usize>()
     }
 
+    /// Whether it has a signal that only a program's own loader can read.
     pub fn needs_own_loader(&self) -> bool {
-        self.tracks().any(Track::needs_own_loader)
+        self.tracks().any(|track| !track.is_plain && !track.is_noise())
     }
 
     /// Whether `LOAD ""`, with the tape wound to a part, passes something damaged before it finds a program.

@@ -37,17 +37,12 @@ impl Track {
         Some(Block { offset: self.offset, name: &self.recording.name, bytes: self.recording.bytes.as_ref()? })
     }
 
-    /// Whether only a program's own loader can read it.
-    pub fn needs_own_loader(&self) -> bool {
-        !self.is_plain && !self.is_noise()
-    }
-
     /// Whether it is more than noise, and yet no block.
     pub fn is_unread(&self) -> bool {
         self.block().is_none() && !self.is_noise()
     }
 
-    fn is_noise(&self) -> bool {
+    pub fn is_noise(&self) -> bool {
         const FEWEST_PULSES: usize = 1000;
         let mut place = Place::default();
         let mut stretches = std::iter::from_fn(|| place.advance(&self.recording.signal));

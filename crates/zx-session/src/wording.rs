@@ -205,16 +205,16 @@ pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
 pub(crate) fn profile(profile: &Profile, machine: &Machine, origin: &Origin) -> Vec<String> {
     let program = ListedProgram::of(machine);
     let hertz = machine.hertz() as f64;
-    let total = profile.lines().values().map(|line| line.t_states).sum::<u64>().max(1) as f64;
+    let total = profile.lines.values().map(|line| line.t_states).sum::<u64>().max(1) as f64;
     let mut lines = vec!["line      count    seconds   share".to_owned()];
-    for (&number, line) in profile.lines() {
+    for (&number, line) in &profile.lines {
         let text: String = program.line(number).map_or("", |line| &line.text).chars().take(PROFILE_WIDTH).collect();
         let seconds = line.t_states as f64 / hertz;
         let share = 100.0 * line.t_states as f64 / total;
         let row = origin.suffix(origin.place(&program, Site { line: number, statement: 1 }));
         lines.push(format!("{number:4} {:10} {seconds:10.3} {share:6.1}%  {text}{row}", line.count));
     }
-    let missed = program.lines().iter().filter(|line| !profile.lines().contains_key(&line.number));
+    let missed = program.lines().iter().filter(|line| !profile.lines.contains_key(&line.number));
     let missed = or_else(missed.map(|line| line.number.to_string()).collect(), "none");
     lines.push(format!("Never reached: {}", missed.join(" ")));
     lines

@@ -106,10 +106,10 @@ impl Autosave {
     }
 
     fn text(&self) -> String {
+        let family = self.computer.family();
         let mut text = String::new();
         if !self.typed.is_empty() && !self.program.is_empty() {
-            let stored =
-                Stored { family: self.computer.family(), program: &self.program, variables: &[], auto_start: None };
+            let stored = Stored { family, program: &self.program, variables: &[], auto_start: None };
             text = zx_listing::write_for(Some(self.computer), &stored);
         }
         if !self.unfinished.is_empty() {
