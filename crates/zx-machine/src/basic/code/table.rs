@@ -117,6 +117,7 @@ macro_rules! with_table {
             LetVariable(a: SlotId, to: SlotId) = [Variable(a), Store(to), End];
             LetConstant(a: Number, to: SlotId) = [Constant(a), Store(to), End];
             LetAdd(left: Held, to: SlotId) = [Add(left), Store(to), End];
+            LetElementConstant(a: Number) = [Constant(a), StoreElement, End];
             Let(to: SlotId) = [Store(to), End];
             LetElement = [StoreElement, End];
 
@@ -127,6 +128,7 @@ macro_rules! with_table {
             TargetElementAt(array: SlotId, a: SlotId) = [FindArray(array), Variable(a), TargetElement];
             RowAt(array: SlotId, a: SlotId) = [FindArray(array), Variable(a), Row];
             GridElementAtConstant(a: Number) = [Constant(a), GridElement];
+            AddGridElement(left: Held) = [GridElement, Add(left)];
 
             // Operators.
             HoldVariableAddConstant(held: Held, a: SlotId, b: Number) =
