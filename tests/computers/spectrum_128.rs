@@ -93,3 +93,13 @@ fn the_serial_printer_is_written_as_text_and_as_dots() {
     let picture = png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
     assert_eq!(picture.info().height * 256, picture.info().width * 16, "the line is folded into two");
 }
+
+#[test]
+fn a_report_on_the_rom_names_no_false_callers() {
+    let Ok(roms) = std::env::var("ZXRUN_ROMS") else {
+        return eprintln!("skipped: ZXRUN_ROMS names no folder of ROMs");
+    };
+    let folder = Folder::with_listing("#machine spectrum128\n10 PRINT 1/0");
+    let outcome = folder.zxrun(&["a.bas", "--json", "--rom", &roms]).json();
+    assert_eq!((&outcome["report"]["code"], &outcome["source"]["calls"]), (&json!("6"), &json!([])));
+}

@@ -7,7 +7,7 @@ use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::control::Wait;
 use crate::inspection::{Refusal, Site};
-use crate::memory::STACK_END_MARKER;
+use crate::memory::{STACK_END_MARKER, runs_128_basic};
 use crate::report::{Error, Report};
 use crate::shared::breakpoints::Breakpoints;
 
@@ -29,7 +29,10 @@ impl Machine {
             Firmware::Rom(_) => self.board.memory.word(self.shared.layout.err_sp),
         };
         let first = stack_top.saturating_add(2);
-        let entries = self.board.memory.from(first).chunks_exact(if self.family().is_zx81() { 2 } else { 3 });
+        // The 128's ROM throws its stack away before it gives a report.
+        let has_reported = self.firmware.monitor().is_some_and(|monitor| monitor.report.is_some());
+        let stack = if has_reported && runs_128_basic(&self.board) { &[] } else { self.board.memory.from(first) };
+        let entries = stack.chunks_exact(if self.family().is_zx81() { 2 } else { 3 });
         entries.take_while(|entry| entry[1] != STACK_END_MARKER).map(|entry| {
             let line = u16::from_le_bytes([entry[0], entry[1]]);
             match entry.get(2) {
