@@ -47,8 +47,13 @@ fn hexadecimal((offset, token): Token) -> Result<u32, Problem> {
 /// What follows MEMRANGE: the first address, and the bytes from there.
 fn read_memory<'a>(mut tokens: impl Iterator<Item = Token<'a>>, end: usize) -> Result<(u16, Vec<u8>), Problem> {
     let mut next = || tokens.next().ok_or_else(|| Problem::at(end, "the file ends before its memory does"));
-    let (first, last, mut bytes) = (hexadecimal(next()?)? as u16, hexadecimal(next()?)? as u16, Vec::new());
-    let length = (first..=last).len();
+    let first = hexadecimal(next()?)? as u16;
+    let last = next()?;
+    let length = (first..=hexadecimal(last)? as u16).len();
+    if length == 0 {
+        return Err(Problem::at(last.0, "its memory ends before it begins"));
+    }
+    let mut bytes = Vec::new();
     while bytes.len() < length {
         let (count, byte) = match next()? {
             (offset, [b'*', count @ ..]) => (hexadecimal((offset, count))?, next()?),

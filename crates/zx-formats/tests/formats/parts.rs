@@ -24,7 +24,8 @@ fn game() -> Program {
     game.append(Program::of_code(b"title", 16384, &[0x55; 6912]));
     game.append(Program::of_code(b"font", 40000, &[1; 768]));
     game.append(open(&tap(&[&array[0], &array[1], &framed(0xFF, b"level")])));
-    let signal = Recording::of_signal(vec![Segment::Pulses((0..3000).map(|at| 300 + at % 7 * 100).collect())]);
+    let leader = Segment::Tone { length: 1000, count: 2000 };
+    let signal = Recording::of_signal(vec![leader, Segment::Pulses((0..3000).map(|at| 300 + at % 7 * 100).collect())]);
     game.append(Program::of_recordings(Family::Spectrum, vec![signal.into()]));
     game
 }
