@@ -27,7 +27,10 @@ impl Machine {
             let (has_ink, has_paper) = (cell.rows != [0; 8], cell.rows != [0xFF; 8]);
             u8::from(has_ink) << (cell.attribute & 7) | u8::from(has_paper) << (cell.attribute >> 3 & 7)
         };
-        (0..768).fold(0, |all, at| all | colours(self.display().cell((at / 32) as u8, at as u8 % 32))).count_ones() == 1
+        let display = self.display();
+        let mut cells = (0..24).flat_map(|row| (0..32).map(move |column| (row, column)));
+        let first = colours(display.cell(0, 0));
+        first.count_ones() == 1 && cells.all(|(row, column)| colours(display.cell(row, column)) == first)
     }
 
     /// The screen and the printer's paper, as cells and as text.

@@ -26,6 +26,13 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// As [`Machine::new`], but it runs BASIC with no superinstruction, fast path or link between statements.
+    pub fn new_plain(computer: impl Into<Computer>) -> Machine {
+        let mut machine = Machine::new(computer);
+        machine.with_interpreter(|interpreter| interpreter.basic.code.is_plain = true);
+        machine
+    }
+
     /// A machine just switched on, with a live keyboard and no ROM.
     pub fn new(computer: impl Into<Computer>) -> Machine {
         let mut machine = Machine::around(Board::new(computer.into()), None);

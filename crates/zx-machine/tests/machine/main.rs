@@ -1,6 +1,7 @@
 //! The machine, through its public items.
 
 mod keyboard;
+mod plain;
 mod prompt;
 mod recorded;
 mod replay;

@@ -3,7 +3,6 @@
 //! A statement is compiled when first reached, and remembers where it led. Each byte of memory records how the cache
 //! has relied on it, so that a write drops no more than it outdates.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -33,7 +32,7 @@ pub type Pc = u32;
 /// This is the entry cost of a statement that only the driver may begin. No budget covers it.
 pub const BARRED: u64 = 1 << 32;
 /// Any other entry cost is at least this, so that a bound on work is also a bound on steps.
-pub const LEAST_TOLL: u64 = 256;
+pub const LEAST_ENTRY_COST: u64 = 256;
 
 /// A statement, and the values of PPC, SUBPPC and NXTLIN while it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,7 +56,7 @@ pub struct Link {
 pub struct Statement {
     pub id: StatementId,
     /// What the inner loop charges to enter it, which is `cost` or else [`BARRED`].
-    pub toll: u64,
+    pub entry_cost: u64,
     /// This is 0 until it is compiled.
     pub pc: Pc,
     pub cost: u32,
@@ -137,18 +136,13 @@ pub struct Code {
     outdated: bool,
 }
 
-thread_local! {
-    /// This is set only while `Machine::new_plain` makes a machine.
-    pub static STARTS_PLAIN: Cell<bool> = const { Cell::new(false) };
-}
-
 impl Code {
     pub fn new() -> Code {
         Code {
-            is_plain: STARTS_PLAIN.get(),
+            is_plain: false,
             ops: vec![Op::End],
             reaches: vec![(Origin::Program, 0)],
-            statements: vec![Statement { toll: BARRED, ..Statement::default() }],
+            statements: vec![Statement { entry_cost: BARRED, ..Statement::default() }],
             positions: FxHashMap::default(),
             jumps: FxHashMap::default(),
             lines: FxHashMap::default(),
@@ -187,7 +181,13 @@ impl Code {
     pub fn statement_at(&mut self, position: Position) -> StatementId {
         *self.positions.entry(position).or_insert_with(|| {
             let id = self.statements.len() as StatementId;
-            self.statements.push(Statement { id, position, toll: BARRED, jump_key: u32::MAX, ..Statement::default() });
+            self.statements.push(Statement {
+                id,
+                position,
+                entry_cost: BARRED,
+                jump_key: u32::MAX,
+                ..Statement::default()
+            });
             id
         })
     }
@@ -244,7 +244,7 @@ impl Code {
                 Unit::Statement(id) => {
                     let statement = &mut self.statements[id as usize];
                     statement.pc = 0;
-                    statement.toll = BARRED;
+                    statement.entry_cost = BARRED;
                     statement.next = Link::default();
                 }
             }

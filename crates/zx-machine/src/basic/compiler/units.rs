@@ -12,7 +12,7 @@ use crate::basic::code::op::{Action, Op, Origin};
 
 /// Where an expression to be compiled stands.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum RoutineText<'a> {
     Data(u16),
     Function {
         defadd: u16,
@@ -74,28 +74,28 @@ impl Compiler<'_> {
         (first as usize..self.code.ops.len()).rfind(is_there).map(|pc| pc as Pc + 1)
     }
 
-    pub fn compile_routine(&mut self, source: Source<'_>) -> Routine {
+    pub fn compile_routine(&mut self, source: RoutineText<'_>) -> Routine {
         let (origin, start, defadd, text) = match source {
-            Source::Data(at) => (Origin::Program, at, 0, self.memory.from(at)),
-            Source::Function { defadd, body } | Source::Loose { at: body, defadd } => {
+            RoutineText::Data(at) => (Origin::Program, at, 0, self.memory.from(at)),
+            RoutineText::Function { defadd, body } | RoutineText::Loose { at: body, defadd } => {
                 (Origin::Program, body, defadd, self.memory.from(body))
             }
-            Source::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
-            Source::Command(stored) => (Origin::Workspace, 0, 0, stored),
+            RoutineText::Workspace { stored, defadd } => (Origin::Workspace, 0, defadd, stored),
+            RoutineText::Command(stored) => (Origin::Workspace, 0, 0, stored),
         };
-        let parse = if matches!(source, Source::Command(_)) { parse_statement } else { parse_expression };
+        let parse = if matches!(source, RoutineText::Command(_)) { parse_statement } else { parse_expression };
         let parsed = parse(self.layout.family, text);
         let length = parsed.length as u16;
-        let is_checked = matches!(source, Source::Workspace { .. });
+        let is_checked = matches!(source, RoutineText::Workspace { .. });
         let checking = if is_checked { self.meter.costs.of_checking(&parsed) } else { 0 };
         let saved = self.meter.costs.saved_by_points(&parsed, text);
         let (pc, cost, _) = Emitter::new(self, origin, start, defadd).compile(&parsed, Op::Act(Action::Return, 0));
         let cost = cost.saturating_add(checking).saturating_sub(saved);
         let routine = Routine { pc, cost, length, kind: parsed.kind };
         match source {
-            Source::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
-            Source::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),
-            Source::Workspace { .. } | Source::Command(_) | Source::Loose { .. } => return routine,
+            RoutineText::Data(_) => self.code.note_unit(Unit::Data, start, length.saturating_add(1)),
+            RoutineText::Function { .. } => self.code.note_use(start, length.saturating_add(1), Use::Structure),
+            RoutineText::Workspace { .. } | RoutineText::Command(_) | RoutineText::Loose { .. } => return routine,
         }
         self.code.routines.insert(start, routine);
         routine

@@ -2,7 +2,7 @@
 
 use zx_syntax::{Kind, end_of_line};
 
-use crate::basic::compiler::units::Source;
+use crate::basic::compiler::units::RoutineText;
 use crate::basic::control::{Control, Phase};
 use crate::basic::interpreter::Interpreter;
 use crate::report::Flow;
@@ -18,8 +18,11 @@ impl Interpreter<'_> {
         self.shared.breakpoints = Breakpoints::default();
         self.basic.meter.stack = 0;
         stored.push(end_of_line(self.layout.family));
-        let source =
-            if is_statement { Source::Command(&stored) } else { Source::Workspace { stored: &stored, defadd: 0 } };
+        let source = if is_statement {
+            RoutineText::Command(&stored)
+        } else {
+            RoutineText::Workspace { stored: &stored, defadd: 0 }
+        };
         let routine = self.compiler().compile_routine(source);
         let end = self.end_of_aside();
         self.calls().call_text(routine, &stored)?;

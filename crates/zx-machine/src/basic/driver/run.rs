@@ -1,6 +1,6 @@
 //! The driver: it runs the inner loop, and does what that leaves to it.
 
-use crate::basic::code::cache::{BARRED, LEAST_TOLL, Position, Statement};
+use crate::basic::code::cache::{BARRED, LEAST_ENTRY_COST, Position, Statement};
 use crate::basic::code::op::{Action, Op};
 use crate::basic::control::{Leave, Phase, Registers};
 use crate::basic::interpreter::Interpreter;
@@ -14,23 +14,23 @@ use crate::shared::state::LONGEST_PRELUDE;
 use crate::stop::{Limit, Stop};
 
 /// In operations. Each may print all of memory, so a longer statement could keep the host waiting.
-const LONG_STATEMENT: u32 = 64;
+const LONG_STATEMENT: u32 = 128;
 
 /// What the inner loop pays to enter a statement by itself, or [`BARRED`].
-fn toll(statement: &Statement, breakpoints: &Breakpoints) -> u64 {
+fn entry_cost(statement: &Statement, breakpoints: &Breakpoints) -> u64 {
     let Position { line, number, direct, .. } = statement.position;
     // The inner loop takes it that there is room for a statement's working.
     let is_deep = statement.need >= TIGHT as u32;
     let is_site = breakpoints.sites.contains(&Site { line, statement: number });
     let cost = statement.cost.into();
-    if statement.pc == 0 || cost < LEAST_TOLL || direct || is_deep || is_site { BARRED } else { cost }
+    if statement.pc == 0 || cost < LEAST_ENTRY_COST || direct || is_deep || is_site { BARRED } else { cost }
 }
 
 impl Interpreter<'_> {
     /// Call when the breakpoints' sites have changed, so that the inner loop leaves those statements to the driver.
     pub fn note_breakpoints(&mut self) {
         for statement in &mut self.basic.code.statements {
-            statement.toll = toll(statement, &self.shared.breakpoints);
+            statement.entry_cost = entry_cost(statement, &self.shared.breakpoints);
         }
     }
 
@@ -122,7 +122,7 @@ impl Interpreter<'_> {
         if self.basic.code.statements[id as usize].pc == 0 {
             self.compiler().compile_statement(id);
             let statement = &mut self.basic.code.statements[id as usize];
-            statement.toll = toll(statement, &self.shared.breakpoints);
+            statement.entry_cost = entry_cost(statement, &self.shared.breakpoints);
         }
         let end = end.min(self.next_vectored_interrupt());
         let room = self.board.memory.room(self.layout, self.basic.meter.stack_top);

@@ -3,7 +3,7 @@
 use zx_syntax::Kind;
 
 use crate::basic::code::op::{Action, Op};
-use crate::basic::compiler::units::Source;
+use crate::basic::compiler::units::RoutineText;
 use crate::basic::control::Then;
 use crate::basic::interpreter::Interpreter;
 use crate::report::Flow;
@@ -41,9 +41,9 @@ impl Interpreter<'_> {
         let is_in_program = at < self.board.memory.word(self.layout.program_end) && at >= self.map().program_start();
         let defadd = self.map().defadd();
         let routine = if is_in_program && defadd == 0 {
-            self.calls().routine(at, Source::Data(at))
+            self.calls().routine(at, RoutineText::Data(at))
         } else {
-            self.compiler().compile_routine(Source::Loose { at, defadd })
+            self.compiler().compile_routine(RoutineText::Loose { at, defadd })
         };
         let is_done = !self.basic.code.is_overflowing()
             && self.aside(|executor| executor.calls().call(routine, 0, 0, Then::Nothing))?;
@@ -52,7 +52,7 @@ impl Interpreter<'_> {
 
     /// Does a whole statement for machine code, but perhaps for what it does before its operands. Tells whether it could.
     pub fn finish_statement(&mut self, stored: &[u8], skips_preamble: bool) -> Flow<bool> {
-        let mut routine = self.compiler().compile_routine(Source::Command(stored));
+        let mut routine = self.compiler().compile_routine(RoutineText::Command(stored));
         routine.pc += u32::from(
             skips_preamble && matches!(self.basic.code.ops[routine.pc as usize], Op::Act(Action::Begin(_), _)),
         );

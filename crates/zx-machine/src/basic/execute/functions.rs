@@ -4,7 +4,7 @@ use zx_float::{Calculator, Number};
 use zx_syntax::{Kind, Word};
 
 use crate::basic::code::memo::is_series;
-use crate::basic::code::op::Op;
+use crate::basic::code::op::{Action, Op};
 use crate::basic::control::Wait;
 use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
@@ -52,7 +52,10 @@ impl Interpreter<'_> {
     /// PEEK needs no consent for a stand-in byte that is at once POKEd to an address with no RAM, since it has no effect.
     fn peek_function(&mut self) -> Flow<u8> {
         let address = self.workspace().pop_word()?;
-        let is_poked = matches!(self.basic.code.ops[self.basic.control.registers.pc as usize..], [_, Op::Poke, ..]);
+        let is_poked = matches!(
+            self.basic.code.ops[self.basic.control.registers.pc as usize..],
+            [_, _, Op::Act(Action::Command(Word::Poke), _), ..]
+        );
         if is_poked && !self.is_ram(address) {
             let target = self.workspace().pop();
             self.workspace().push(target);

@@ -7,7 +7,7 @@ use zx_syntax::{Kind, check_expression, end_of_line};
 
 use crate::basic::code::cache::{Code, Evaluation, Routine};
 use crate::basic::compiler::part::Compiler;
-use crate::basic::compiler::units::Source;
+use crate::basic::compiler::units::RoutineText;
 use crate::basic::control::{Call, Control, Then};
 use crate::basic::cost::Cost;
 use crate::basic::index::Index;
@@ -80,13 +80,13 @@ impl Calls<'_> {
         Ok(())
     }
 
-    pub fn routine(&mut self, at: u16, source: Source<'_>) -> Routine {
+    pub fn routine(&mut self, at: u16, source: RoutineText<'_>) -> Routine {
         self.code.routines.get(&at).copied().unwrap_or_else(|| self.compiler().compile_routine(source))
     }
 
     #[inline(never)]
     pub fn call_function(&mut self, defadd: u16, body: u16) -> Flow {
-        let routine = self.routine(body, Source::Function { defadd, body });
+        let routine = self.routine(body, RoutineText::Function { defadd, body });
         let outer = self.memory.word(sv::DEFADD);
         self.memory.set_word(sv::DEFADD, defadd);
         self.call(routine, FN_STACK, 0, Then::RestoreDefadd(outer))
@@ -99,7 +99,7 @@ impl Calls<'_> {
             before = self.program().next_data(before)?;
         }
         let item = before.wrapping_add(1);
-        let routine = self.routine(item, Source::Data(item));
+        let routine = self.routine(item, RoutineText::Data(item));
         let then = match routine.kind == Some(kind) {
             true => Then::MoveDatadd(item.wrapping_add(routine.length)),
             false => Then::Fail(Error::NONSENSE),
@@ -127,7 +127,7 @@ impl Calls<'_> {
     pub fn call_answer(&mut self) -> Flow {
         let start = self.memory.word(self.layout.worksp);
         let stored = self.memory.bytes(start, self.memory.word(self.layout.stkbot).wrapping_sub(start)).to_vec();
-        let routine = self.compiler().compile_routine(Source::Workspace { stored: &stored, defadd: 0 });
+        let routine = self.compiler().compile_routine(RoutineText::Workspace { stored: &stored, defadd: 0 });
         self.meter.want_attention();
         self.call(routine, 0, 0, Then::Nothing)
     }
@@ -150,7 +150,7 @@ impl Calls<'_> {
         }
         let mut stored = checked.expand(self.layout.family, &key[..length]);
         stored.push(end_of_line(self.layout.family));
-        let mut routine = self.compiler().compile_routine(Source::Workspace { stored: &stored, defadd });
+        let mut routine = self.compiler().compile_routine(RoutineText::Workspace { stored: &stored, defadd });
         let making_room = self.meter.costs[Cost::MakeRoom] * checked.hidden.len() as u32;
         routine.cost = routine.cost.saturating_add(checked.t_states as u32).saturating_add(making_room);
         let evaluation = Evaluation { routine, stored: stored.into() };

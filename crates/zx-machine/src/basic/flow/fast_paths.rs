@@ -1,6 +1,6 @@
 //! The usual cases of some actions, done within the inner loop. Each takes its operands from the accumulator and the
 //! registers. It leaves the same bytes and takes the same time as its plain operations, or else it changes nothing and
-//! gives `None`. `tests/plain.rs` checks that.
+//! gives `None`. `tests/machine/plain.rs` checks that.
 
 use zx_board::{Memory, RAM};
 use zx_float::{Calculator, Number};

@@ -4,7 +4,7 @@ use zx_board::Memory;
 use zx_float::{Calculator, Number};
 use zx_model::Family;
 
-use crate::basic::code::cache::{BARRED, Code, LEAST_TOLL, Link, Statement, StatementId, jump_key};
+use crate::basic::code::cache::{BARRED, Code, LEAST_ENTRY_COST, Link, Statement, StatementId, jump_key};
 use crate::basic::code::memo::Memo;
 use crate::basic::code::op::{Held, REGISTERS};
 use crate::basic::cost::Cost;
@@ -102,19 +102,22 @@ impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
     pub fn enter(&mut self, link: Link) -> bool {
         let next = &self.progress.statements[link.to as usize];
         let work = self.calculator.t_states + u64::from(link.cost);
-        if work + next.toll < self.progress.budget {
-            self.calculator.t_states = work + next.toll;
+        if work + next.entry_cost < self.progress.budget {
+            self.calculator.t_states = work + next.entry_cost;
         } else {
             std::hint::cold_path();
-            if next.toll == BARRED || self.progress.steps >= self.meter.step_limit || work >= self.meter.work_limit {
+            if next.entry_cost == BARRED
+                || self.progress.steps >= self.meter.step_limit
+                || work >= self.meter.work_limit
+            {
                 return false;
             }
             let workspace = self.memory.word(Self::LAYOUT.worksp);
             self.memory.set_word(Self::LAYOUT.stkbot, workspace);
             self.memory.set_word(Self::LAYOUT.stkend, workspace);
-            self.calculator.t_states = work + next.toll;
-            let steps_left = (self.meter.step_limit - self.progress.steps).min(BARRED / LEAST_TOLL);
-            self.progress.budget = self.meter.work_limit.min(self.calculator.t_states + steps_left * LEAST_TOLL);
+            self.calculator.t_states = work + next.entry_cost;
+            let steps_left = (self.meter.step_limit - self.progress.steps).min(BARRED / LEAST_ENTRY_COST);
+            self.progress.budget = self.meter.work_limit.min(self.calculator.t_states + steps_left * LEAST_ENTRY_COST);
         }
         self.pc = next.pc as usize;
         self.progress.current = next;

@@ -7,7 +7,6 @@ mod fast_paths;
 mod inner_loop;
 mod loops;
 mod operands;
-mod plain;
 pub mod sequencer;
 mod subroutines;
 mod subscripts;
