@@ -5,7 +5,6 @@ use std::sync::Arc;
 use zx_model::{Computer, Paging, Spec};
 use zx_z80::Cpu;
 
-use crate::add_ons::joystick::JoystickInterface;
 use crate::add_ons::printer::Printer;
 use crate::add_ons::sound_chip::SoundChip;
 use crate::beam::{Beam, ScreenData};
@@ -74,7 +73,6 @@ pub struct Board {
     /// The ROM that its snapshot held.
     pub own_rom: Option<OwnRom>,
     pub(crate) printer: Printer,
-    pub(crate) joysticks: [Option<JoystickInterface>; 2],
     pub(crate) latches: Latches,
     pub(crate) pages: Pages,
     pub(crate) beam: Beam,
@@ -103,7 +101,6 @@ impl Board {
             hints: Hints::default(),
             own_rom: None,
             printer: Printer::default(),
-            joysticks: JoystickInterface::fitted_to(computer),
             latches: Latches { ula: 7, ..Latches::default() },
             pages,
             beam: Beam::default(),
@@ -174,20 +171,6 @@ impl Board {
             Paging::Fixed => {}
         }
         self.pages.map(&mut self.memory, pages);
-    }
-
-    pub fn page_at(&self, address: u16) -> Page {
-        self.pages.mapped(address)
-    }
-
-    /// A page's bytes, whether or not it is paged in.
-    pub fn page_bytes(&self, page: Page) -> &[u8; CHUNK] {
-        self.pages.read(&self.memory, page)
-    }
-
-    /// Fills a page, even of ROM.
-    pub fn fill_page(&mut self, page: Page, bytes: &[u8; CHUNK]) {
-        self.pages.write(&mut self.memory, page, bytes);
     }
 
     /// Changes bytes of the ROM that holds BASIC, which on the 128 is the second.
@@ -296,29 +279,6 @@ impl Board {
 
     pub(crate) fn screen_data(&self) -> ScreenData<'_> {
         ScreenData { files: self.display_files(), mode: self.video_mode(), border: self.video.border() }
-    }
-
-    /// Call before a change to what is shown.
-    pub(crate) fn catch_up_with_beam(&mut self) {
-        if self.beam.drawing.is_some() {
-            let mut beam = std::mem::take(&mut self.beam);
-            beam.catch_up(self.spec(), self.beam_time(), &self.screen_data());
-            self.beam = beam;
-        }
-    }
-
-    pub(crate) fn turn_frame(&mut self, draws_next: bool) {
-        let mut beam = std::mem::take(&mut self.beam);
-        beam.end_frame(self.spec(), &self.screen_data());
-        if draws_next {
-            beam.begin_frame(self.clock / self.spec().frame());
-        }
-        self.beam = beam;
-    }
-
-    /// The last frame, if the processor ran through the whole of it and it was drawn.
-    pub fn raster(&self) -> Option<&Raster> {
-        self.beam.before(self.clock / self.spec().frame()).or(self.television.shown.as_deref())
     }
 
     /// What a Spectrum or a TS2068 would show if nothing changed for a frame.

@@ -56,7 +56,7 @@ impl Deck {
 
     /// The block that a loader would hear next, counted from 0. At the end of the tape, the count of blocks.
     pub fn position(&self) -> usize {
-        let first = self.position + usize::from(self.playing.is_some() && !self.place.is_in_leader());
+        let first = self.position + usize::from(self.playing.is_some() && self.place.has_passed_leader);
         let count = self.recordings.len();
         (first..count).find(|&at| !self.recordings[at].is_silent()).unwrap_or(count)
     }
@@ -82,7 +82,7 @@ impl Deck {
 
     /// The next block that the ROM can read. It cannot read one whose leader has already played.
     fn next_block(&self) -> Option<usize> {
-        let first = self.position + usize::from(self.playing.is_some() && !self.place.is_in_leader());
+        let first = self.position + usize::from(self.playing.is_some() && self.place.has_passed_leader);
         (first..self.recordings.len()).find(|&at| self.recordings[at].bytes.is_some())
     }
 
@@ -93,9 +93,8 @@ impl Deck {
     }
 
     pub fn is_finished(&self) -> bool {
-        (self.position + usize::from(self.playing.is_some())..self.recordings.len())
-            .all(|at| self.recordings[at].is_silent())
-            && !self.has_more()
+        let first = self.position + usize::from(self.playing.is_some());
+        (first..self.recordings.len()).all(|at| self.recordings[at].is_silent()) && !self.has_more()
     }
 
     /// Plays the next such block at once, and returns its name and bytes.
@@ -137,7 +136,7 @@ impl Deck {
         let mut place = self.preview.filter(|preview| preview.0 == at).map_or(Place::default(), |preview| preview.1);
         let stretch = place.advance(&self.recordings[at].signal);
         self.preview = Some((at, place));
-        stretch.map(|(is_high, length)| (is_high, length, place.is_in_leader()))
+        stretch.map(|(is_high, length)| (is_high, length, !place.has_passed_leader))
     }
 
     /// A loader looks at the tape. Returns the level, if the tape is playing.
@@ -155,11 +154,10 @@ impl Deck {
         }
         if self.streak >= STREAK {
             // A loader that has heard a leader may look away for a while.
-            let is_in_leader = self.playing.is_some() && self.place.is_in_leader();
-            self.reading = self.time_reading(now)
-                + std::mem::take(&mut self.looked_away)
-                + if is_in_leader { LONGEST_WAIT } else { ATTENTION };
-            self.reading_until = now + if is_in_leader { LONGEST_WAIT } else { ATTENTION };
+            let is_in_leader = self.playing.is_some() && !self.place.has_passed_leader;
+            let grace = if is_in_leader { LONGEST_WAIT } else { ATTENTION };
+            self.reading = self.time_reading(now) + std::mem::take(&mut self.looked_away) + grace;
+            self.reading_until = now + grace;
         }
         self.last_played = Some(now);
         let mut left = u128::from(elapsed.unwrap_or(0)) * u128::from(TAPE_HERTZ);

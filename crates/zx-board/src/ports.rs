@@ -2,7 +2,8 @@
 
 use zx_model::Paging;
 
-use crate::board::Board;
+use crate::add_ons::joystick;
+use crate::board::{Board, Latches};
 use crate::hints::PAGING_LOCK;
 use crate::memory::RAM;
 use crate::signal::TAPE_HERTZ;
@@ -39,7 +40,7 @@ impl Board {
     }
 
     fn read_joystick(&self, port: u16) -> Option<u8> {
-        self.joysticks.iter().flatten().find_map(|it| it.read(port, self.keys.joystick, &self.sound_chip))
+        joystick::read(self.computer(), port, self.keys.joystick, &self.sound_chip)
     }
 
     fn is_paging_port(&self, port: u16) -> bool {
@@ -50,7 +51,7 @@ impl Board {
     pub fn latch_input(&mut self, port: u16, value: u8) -> bool {
         let is_taken = self.is_paging_port(port);
         if is_taken {
-            self.change_paging(|board| board.latches.paging = value);
+            self.change_paging(Latches { paging: value, ..self.latches });
         }
         is_taken
     }
@@ -78,13 +79,13 @@ impl Board {
         }
     }
 
-    fn idle_keys(&self) -> u8 {
+    pub(crate) fn idle_keys(&self) -> u8 {
         let heard = if self.computer().is_issue_2 { SPEAKER | MIC } else { SPEAKER };
         let is_ear_high = self.spec().has_spectrum_ula && self.latches.ula & heard != 0;
         self.spec().idle_keys | if is_ear_high { EAR } else { 0 }
     }
 
-    fn ear_bit(&self) -> u8 {
+    pub(crate) fn ear_bit(&self) -> u8 {
         if self.computer().hardware.is_zx81() { EAR_ZX81 } else { EAR }
     }
 
@@ -115,14 +116,6 @@ impl Board {
             self.sounds.add(self.clock, Sound::Edge(is_high));
         }
         Some(is_high)
-    }
-
-    pub(crate) fn classify_input(&mut self) {
-        if let Some(site) = self.loader_detector.unclassified.take() {
-            let mut loader_detector = std::mem::take(&mut self.loader_detector);
-            loader_detector.classify(site, self.cpu, &|address| self.read(address), self.idle_keys(), self.ear_bit());
-            self.loader_detector = loader_detector;
-        }
     }
 
     /// Where no port answers, a Spectrum's processor reads whatever its ULA is fetching: in each eight T-states, two
@@ -156,19 +149,18 @@ impl Board {
             || self.sound_chip.write(port, value, self.clock, &mut self.sounds);
         match (self.spec().paging, port as u8) {
             _ if is_for_add_on => {}
-            (Paging::Timex, BANK_PORT) => self.change_paging(|board| board.latches.banks = value),
-            (Paging::Timex, CONTROL_PORT) => self.change_paging(|board| board.latches.control = value),
-            _ if self.is_paging_port(port) => self.change_paging(|board| board.latches.paging = value),
+            (Paging::Timex, BANK_PORT) => self.change_paging(Latches { banks: value, ..self.latches }),
+            (Paging::Timex, CONTROL_PORT) => self.change_paging(Latches { control: value, ..self.latches }),
+            _ if self.is_paging_port(port) => self.change_paging(Latches { paging: value, ..self.latches }),
             (Paging::Fixed, _) if !hardware.is_zx81() => self.hints.note_output(port, value),
             (Paging::Fixed | Paging::Spectrum128 | Paging::Timex, _) => {}
         }
     }
 
-    fn change_paging(&mut self, change: impl FnOnce(&mut Board)) {
+    fn change_paging(&mut self, latches: Latches) {
         self.catch_up_with_beam();
-        let before = self.latches;
-        change(self);
-        if self.latches != before {
+        if latches != self.latches {
+            self.latches = latches;
             self.page();
         }
     }

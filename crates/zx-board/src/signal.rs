@@ -35,7 +35,8 @@ pub struct Place {
     /// The pulse, or in data the bit and the pulse within that.
     index: usize,
     part: usize,
-    has_passed_leader: bool,
+    /// Whether anything has played but a leader or silence.
+    pub(crate) has_passed_leader: bool,
     pub is_high: bool,
 }
 
@@ -43,11 +44,6 @@ impl Place {
     /// The start of another signal, which begins at this one's level.
     pub fn rewound(self) -> Place {
         Place { is_high: self.is_high, ..Place::default() }
-    }
-
-    /// Whether nothing but a leader, or silence, has played.
-    pub(crate) fn is_in_leader(self) -> bool {
-        !self.has_passed_leader
     }
 
     /// The place after the last pulse.
