@@ -9,7 +9,7 @@ use crate::{Fault, Follows, Hidden, Kind, MAX_NESTING, Name, Node, Operator, Pla
 /// Bytes of the ROM's stack, for [`crate::Item::stack`].
 const SCANNER_STACK: usize = 4;
 const PENDING_STACK: usize = 2;
-pub(crate) const SUBSCRIPT_STACK: usize = 16;
+const SUBSCRIPT_STACK: usize = 16;
 
 const FUNCTION_PRIORITY: u8 = 16;
 
@@ -189,7 +189,7 @@ impl Parser<'_> {
     }
 
     /// The first letter of a name, in the form of [`Name::letter`].
-    pub fn letter(&mut self) -> Step<u8> {
+    fn letter(&mut self) -> Step<u8> {
         match (self.peek(), self.rest().first()) {
             (Symbol::Char(ascii), Some(code)) if ascii.is_ascii_alphabetic() => {
                 self.advance();
@@ -215,7 +215,7 @@ impl Parser<'_> {
         let letter = self.letter()?;
         if self.accept_char(b'(') {
             self.emit(Node::OpenArray(letter));
-            self.deeper(SUBSCRIPT_STACK, Self::subscripts)?;
+            self.subscripts(|_, follows| Node::Subscript(follows))?;
             return Ok((Place::Element, Kind::Number));
         }
         if self.accept_char(b'$') {
@@ -261,12 +261,9 @@ impl Parser<'_> {
         }
     }
 
-    fn subscripts(&mut self) -> Step {
-        self.list(|parser| parser.number().map(|()| Kind::Number), |_, follows| Node::Subscript(follows))
-    }
-
-    pub fn dimensions(&mut self) -> Step {
-        self.list(|parser| parser.number().map(|()| Kind::Number), |_, _| Node::Dimension)
+    /// A list of subscripts, or of DIM's sizes.
+    pub fn subscripts(&mut self, after: fn(Kind, Follows) -> Node) -> Step {
+        self.deeper(SUBSCRIPT_STACK, |parser| parser.list(|parser| parser.number().map(|()| Kind::Number), after))
     }
 
     fn slices(&mut self, kind: Kind) -> Step {

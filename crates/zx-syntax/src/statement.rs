@@ -2,7 +2,6 @@
 
 use zx_model::Family;
 
-use crate::expression::SUBSCRIPT_STACK;
 use crate::lexer::Symbol;
 use crate::parser::{Parser, Step};
 use crate::{Ending, Hidden, Kind, Node, Place, Problem, Word};
@@ -52,20 +51,20 @@ impl Parser<'_> {
             For => return self.for_loop(),
             Next => return self.loop_variable().map(|letter| self.emit(Node::Next(letter))),
             Print | Lprint => return self.print_items(),
-            Read => return self.read(),
+            Read => return self.series(b',', Self::read_item).map(drop),
             Data | DefFn if !self.checking => {
                 self.pass_statement();
                 return Ok(());
             }
-            Data => return self.data(),
+            Data => return self.series(b',', Self::expression).map(drop),
             DefFn => return self.definition(),
             Save | Load | Verify | Merge => return self.tape(word),
             OnErr => return self.on_err(),
             Play => return self.play(),
-            Sound => return self.sound(),
+            Sound => return self.series(b';', Self::sound_item).map(drop),
             Reset => return self.reset(),
             Input if zx81 => return self.input_variable(),
-            Input => self.input_items()?,
+            Input => self.separated(Self::input_item).map(drop)?,
             Dim => self.dim()?,
             GoTo | GoSub | Pause | Border | Close => self.number()?,
             Poke | Out | Beep | Unplot => self.two_numbers()?,
@@ -167,7 +166,7 @@ impl Parser<'_> {
         let (letter, kind) = self.short_name()?;
         self.expect_char(b'(')?;
         self.emit(Node::OpenDim(letter, kind));
-        self.deeper(SUBSCRIPT_STACK, Self::dimensions)
+        self.subscripts(|_, _| Node::Dimension)
     }
 
     fn separator(&mut self) -> bool {
@@ -251,10 +250,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn input_items(&mut self) -> Step {
-        self.separated(Self::input_item).map(drop)
-    }
-
     fn input_item(&mut self) -> Step {
         if self.accept_char(b'(') {
             self.print_items()?;
@@ -292,21 +287,19 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn read(&mut self) -> Step {
-        loop {
-            let (place, kind) = self.target()?;
-            self.emit(Node::Read(place, kind));
-            if !self.accept_char(b',') {
-                return Ok(());
-            }
+    /// One item or more, with a sign between them. Returns how many there are.
+    fn series<T>(&mut self, sign: u8, item: fn(&mut Self) -> Step<T>) -> Step<usize> {
+        let mut count = 0;
+        while count == 0 || self.accept_char(sign) {
+            item(self)?;
+            count += 1;
         }
+        Ok(count)
     }
 
-    fn data(&mut self) -> Step {
-        self.expression()?;
-        while self.accept_char(b',') {
-            self.expression()?;
-        }
+    fn read_item(&mut self) -> Step {
+        let (place, kind) = self.target()?;
+        self.emit(Node::Read(place, kind));
         Ok(())
     }
 
@@ -338,14 +331,10 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn sound(&mut self) -> Step {
-        loop {
-            self.two_numbers()?;
-            self.emit(Node::Command(Word::Sound));
-            if !self.accept_char(b';') {
-                return Ok(());
-            }
-        }
+    fn sound_item(&mut self) -> Step {
+        self.two_numbers()?;
+        self.emit(Node::Command(Word::Sound));
+        Ok(())
     }
 
     fn reset(&mut self) -> Step {
@@ -359,11 +348,7 @@ impl Parser<'_> {
     }
 
     fn play(&mut self) -> Step {
-        let mut count = 0;
-        while count == 0 || self.accept_char(b',') {
-            self.expression_of(Kind::String)?;
-            count += 1;
-        }
+        let count = self.series(b',', |parser| parser.expression_of(Kind::String))?;
         self.emit(Node::Play(count));
         Ok(())
     }
