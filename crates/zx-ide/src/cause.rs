@@ -32,18 +32,15 @@ impl Document {
         let variables = machine.variables().into_iter().map(|it| (Symbol::stored(&it.name), it)).collect();
         let diagnosis =
             Diagnosis { document: self, machine, statements: self.statements_at(line, statement), variables };
+        let mut operations = self.outline.operations.iter().filter(|it| diagnosis.statements.contains(&it.statement));
         let found = match code {
             '1' => diagnosis.missing_loop(),
             '2' => diagnosis.missing_variable(),
             'P' => diagnosis.missing_function(),
-            '3' | '5' | '6' | 'A' | 'B' | 'K' => {
-                diagnosis.operations().find_map(|operation| diagnosis.refused(operation))
-            }
+            '3' | '5' | '6' | 'A' | 'B' | 'K' => operations.find_map(|operation| diagnosis.refused(operation)),
             _ => None,
         };
-        found.or_else(|| {
-            reference::reports(self.family()).find(|report| report.code == code).map(|it| it.meaning.into())
-        })
+        found.or_else(|| Some(reference::reports(self.family()).find(|report| report.code == code)?.meaning.into()))
     }
 }
 
@@ -54,10 +51,6 @@ impl Diagnosis<'_> {
 
     fn calls(&self) -> impl Iterator<Item = &Mention> {
         self.mentions().filter(|mention| mention.symbol.namespace == Namespace::Function)
-    }
-
-    fn operations(&self) -> impl Iterator<Item = &Operation> {
-        self.document.outline.operations.iter().filter(|operation| self.statements.contains(&operation.statement))
     }
 
     fn variable(&self, symbol: &Symbol) -> Option<&Variable> {

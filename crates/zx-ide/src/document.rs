@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use zx_listing::{FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable, Variable};
+use zx_listing::{Edit, FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable, Variable, apply};
 use zx_model::Family;
 
-use crate::edit::{Edit, apply};
 use crate::outline::Outline;
 use crate::outliner;
 use crate::utf16::Utf16;
@@ -134,11 +133,6 @@ impl Document {
 
     pub(crate) fn saved_variables(&self) -> Vec<Variable> {
         zx_listing::read_variables(self.family(), &self.listing.variables)
-    }
-
-    /// Edits that give its saved variables these names and loops.
-    pub(crate) fn variable_edits(&self, variables: &[u8]) -> impl Iterator<Item = Edit> {
-        self.listing.edit_variables(variables).into_iter().map(|(span, text)| Edit { span, text })
     }
 
     /// Makes the edits, and reads the result as this listing was read.

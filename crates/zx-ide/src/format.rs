@@ -1,10 +1,9 @@
 //! Keywords in capitals, spaced as the machine lists them.
 
-use zx_listing::{Line, Listing, Origin, Span};
+use zx_listing::{Edit, Line, Listing, Origin, Span};
 use zx_syntax::{Word, character, quote};
 
 use crate::document::Document;
-use crate::edit::Edit;
 
 /// Each round leaves alone the lines that the last one changed the meaning of.
 const ROUNDS: usize = 3;
@@ -26,9 +25,8 @@ impl Document {
             if stored(&new) == stored(listing) {
                 return edits;
             }
-            for (_, edits) in
-                listing.lines.iter().zip(&new.lines).zip(&mut by_line).filter(|((old, new), _)| old != new)
-            {
+            let pairs = listing.lines.iter().zip(&new.lines);
+            for (_, edits) in pairs.zip(&mut by_line).filter(|((old, new), _)| old != new) {
                 edits.clear();
             }
         }

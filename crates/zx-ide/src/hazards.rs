@@ -84,16 +84,12 @@ impl Document {
             if is_exact && length > 1 && value < end && value + length > start && old.len() != new.len() {
                 return Some(format!("the bytes from {value} take in the program, whose length would change"));
             }
+            // Code and data are kept in a REM. From anywhere else, a program is likely to go through its lines.
+            let is_safe = |at| movement.is_steady(at) && (is_exact || movement.is_in_remark(family, at, length));
             match affected.iter().find(is_reached) {
                 Some(variable) if is_exact => Some(format!("{value} is in the system variable {}", variable.name)),
                 Some(variable) => Some(format!("an address that is worked out from {value} may be {}", variable.name)),
-                None if !(start..end).contains(&value) || old == new => None,
-                // Code and data are kept in a REM. From anywhere else, a program is likely to go through its lines.
-                None if movement.is_steady(value - start)
-                    && (is_exact || movement.is_in_remark(family, value - start, length)) =>
-                {
-                    None
-                }
+                None if !(start..end).contains(&value) || old == new || is_safe(value - start) => None,
                 None => Some(format!("{value} is an address in the program, where the bytes would move or change")),
             }
         };
@@ -128,16 +124,8 @@ impl Document {
         for literal in outline.literals.iter().filter(|it| !exact_tokens.contains(&(it.statement, it.tokens.start))) {
             add(literal.value, literal.statement, &literal.tokens, false, usize::from(literal.count as u16));
         }
-        for variable in self.saved_variables() {
-            if let Ok(value) = variable.summary.parse() {
-                addresses.push(Address {
-                    value,
-                    is_exact: false,
-                    length: 1,
-                    span: FileId::MAIN.span(0..0),
-                    line: None,
-                });
-            }
+        for value in self.saved_variables().iter().filter_map(|variable| variable.summary.parse().ok()) {
+            addresses.push(Address { value, is_exact: false, length: 1, span: FileId::MAIN.span(0..0), line: None });
         }
         addresses
     }

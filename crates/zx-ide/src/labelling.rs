@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use zx_listing::Edit;
 use zx_syntax::Word;
 
 use crate::document::Document;
-use crate::edit::Edit;
 use crate::outline::Form;
 
 impl Document {

@@ -13,7 +13,6 @@ mod assist;
 mod cause;
 mod colours;
 mod document;
-mod edit;
 mod flow;
 mod format;
 mod hazards;
@@ -31,7 +30,7 @@ pub use assist::{Completion, Definition, Signature, Topic, fallback_completions}
 pub use cause::StoppedMachine;
 pub use colours::Colour;
 pub use document::{Document, Place};
-pub use edit::{Edit, apply};
 pub use lint::{Finding, Fix};
 pub use renumber::{Renumbered, Renumbering, Scheme, renumber_stored};
 pub use utf16::Utf16;
+pub use zx_listing::{Edit, apply};

@@ -16,15 +16,13 @@ struct Outliner<'a> {
     family: Family,
     files: &'a Files,
     line: &'a Line,
-    tokens: &'a [u8],
     origin: &'a Origin,
     outline: &'a mut Outline,
     stack: Vec<Operand>,
-    /// The brackets that are open: whose they are, where that starts, and what has been in them.
-    open: Vec<(Option<Symbol>, usize, Vec<Operand>)>,
+    /// The brackets that are open: the mention that they belong to, where that starts, and what has been in them.
+    open: Vec<(Option<usize>, usize, Vec<Operand>)>,
     parameters: Vec<Symbol>,
     /// The mention of the last array or slice to be closed, in case it proves to be a target.
-    closed: Vec<usize>,
     last_closed: Option<usize>,
 }
 
@@ -34,21 +32,20 @@ pub fn outline(listing: &Listing) -> Outline {
         latest.into_iter().filter(|&(_, line_index)| !listing.lines[line_index].tokens.is_empty()).collect();
     let mut outline = Outline::default();
     for &(line, line_index) in &lines {
-        let tokens = &listing.lines[line_index].tokens[..];
         let mut outliner = Outliner {
             family: listing.family,
             files: &listing.files,
             line: &listing.lines[line_index],
-            tokens,
             origin: &listing.origins[line_index],
             outline: &mut outline,
             stack: Vec::new(),
             open: Vec::new(),
             parameters: Vec::new(),
-            closed: Vec::new(),
             last_closed: None,
         };
-        for (number, (start, parsed)) in (1..=u8::MAX).zip(outline_line(listing.family, tokens)) {
+        for (number, (start, parsed)) in
+            (1..=u8::MAX).zip(outline_line(listing.family, &listing.lines[line_index].tokens))
+        {
             let is_faulty = matches!(parsed.ending, Ending::Junk | Ending::Fault(_));
             let tokens = start..parsed.length.max(start);
             if !tokens.is_empty() {
@@ -117,7 +114,6 @@ impl Outliner<'_> {
         self.outline.statements.push(Statement { span: self.origin.span(statement.tokens.clone()), ..statement });
         self.stack.clear();
         self.open.clear();
-        self.closed.clear();
         self.parameters.clear();
     }
 
@@ -127,7 +123,7 @@ impl Outliner<'_> {
     }
 
     fn shown(&self, at: usize) -> char {
-        self.tokens.get(at).and_then(|&code| character(self.family, code)).unwrap_or(' ')
+        self.line.tokens.get(at).and_then(|&code| character(self.family, code)).unwrap_or(' ')
     }
 
     fn is_of_name(&self, at: usize) -> bool {
@@ -143,30 +139,29 @@ impl Outliner<'_> {
 
     /// The name of one letter that comes first from `start`.
     fn letter_from(&self, start: usize) -> Range<usize> {
-        let at = (start..self.tokens.len()).find(|&at| self.is_of_name(at)).unwrap_or(start);
+        let at = (start..self.line.tokens.len()).find(|&at| self.is_of_name(at)).unwrap_or(start);
         at..at + 1 + usize::from(self.shown(at + 1) == '$')
     }
 
-    fn mention(&mut self, namespace: Namespace, role: Role, name: Range<usize>) -> Symbol {
+    fn mention(&mut self, namespace: Namespace, role: Role, name: Range<usize>) {
         let letters = name.clone().filter(|&at| self.is_of_name(at)).map(|at| self.shown(at));
         let fold = |letter: char| if self.family.is_zx81() { letter } else { letter.to_ascii_lowercase() };
         let symbol = Symbol { namespace, name: letters.map(fold).collect() };
         let role = if self.parameters.contains(&symbol) { Role::Parameter } else { role };
         let span = self.origin.span(name);
-        self.outline.mentions.push(Mention { symbol: symbol.clone(), role, span, statement: self.statement() });
-        symbol
+        self.outline.mentions.push(Mention { symbol, role, span, statement: self.statement() });
     }
 
     fn begin(&mut self, word: Word, after: usize) {
         let name = self.letter_from(after);
-        if word == Word::DefFn && name.end < self.tokens.len() {
+        if word == Word::DefFn && name.end < self.line.tokens.len() {
             self.mention(Namespace::Function, Role::Set, name.clone());
-            let end = (after..self.tokens.len()).find(|&at| self.shown(at) == ')').unwrap_or(after);
+            let end = (after..self.line.tokens.len()).find(|&at| self.shown(at) == ')').unwrap_or(after);
             let starts = (name.end..end).filter(|&at| self.shown(at).is_ascii_alphabetic());
             for name in Vec::from_iter(starts.map(|at| self.letter_from(at))) {
                 let namespace = if name.len() > 1 { Namespace::Text } else { Namespace::Number };
-                let symbol = self.mention(namespace, Role::Parameter, name);
-                self.parameters.push(symbol);
+                self.mention(namespace, Role::Parameter, name);
+                self.parameters.extend(self.outline.mentions.last().map(|it| it.symbol.clone()));
             }
         }
     }
@@ -217,9 +212,8 @@ impl Outliner<'_> {
     }
 
     fn open(&mut self, namespace: Namespace, role: Role, name: Range<usize>) {
-        let symbol = self.mention(namespace, role, name.clone());
-        self.closed.push(self.outline.mentions.len() - 1);
-        self.open.push((Some(symbol), name.start, Vec::new()));
+        self.open.push((Some(self.outline.mentions.len()), name.start, Vec::new()));
+        self.mention(namespace, role, name);
     }
 
     fn enclose(&mut self) {
@@ -230,9 +224,10 @@ impl Outliner<'_> {
     }
 
     fn close(&mut self, operator: fn(Symbol) -> Operator, end: usize) {
-        let Some((symbol, start, operands)) = self.open.pop() else { return };
-        if let Some(symbol) = symbol {
-            self.last_closed = self.closed.pop();
+        let Some((mention, start, operands)) = self.open.pop() else { return };
+        if let Some(index) = mention {
+            self.last_closed = mention;
+            let symbol = self.outline.mentions[index].symbol.clone();
             if symbol.namespace != Namespace::Function {
                 self.note(operator(symbol), operands);
             }
@@ -275,16 +270,14 @@ impl Outliner<'_> {
             Node::Target(Place::Number(name)) => {
                 self.mention(Namespace::Number, Role::Set, self.name_before(reach, 1 + name.rest.len()));
             }
-            Node::Target(Place::String(_)) => {
-                self.mention(Namespace::Text, Role::Set, self.name_before(reach, 2));
-            }
+            Node::Target(Place::String(_)) => self.mention(Namespace::Text, Role::Set, self.name_before(reach, 2)),
             Node::Target(_) if let Some(at) = self.last_closed => self.outline.mentions[at].role = Role::SetPart,
             Node::Input(_, Kind::Number) => self.outline.evaluates_text = true,
             Node::For(_) => {
                 self.mention(Namespace::Number, Role::For, self.letter_from(first + 1));
                 self.note_count();
             }
-            Node::Next(_) => drop(self.mention(Namespace::Number, Role::Next, self.letter_from(first + 1))),
+            Node::Next(_) => self.mention(Namespace::Number, Role::Next, self.letter_from(first + 1)),
             Node::Tape(word, TapeContent::Array(_, kind)) => {
                 let role = if *word == Word::Load { Role::Set } else { Role::Read };
                 self.mention(array(kind), role, self.name_before(reach, short(kind)));
@@ -391,7 +384,7 @@ impl Outliner<'_> {
             let belongs = |at: usize| self.is_of_name(at) || (is_number && self.shown(at) == '.');
             let (word, after) = rest.split_at(rest.iter().take_while(|&&at| belongs(at)).count().max(1));
             let last = word[word.len() - 1];
-            let keyword = Word::from_code(self.family, self.tokens[first]);
+            let keyword = Word::from_code(self.family, self.line.tokens[first]);
             if let Ok(value) = word.iter().map(|&at| self.shown(at)).collect::<String>().parse::<u16>() {
                 self.note_literal(value.into(), first..last + 1);
             } else if self.shown(first).is_ascii_alphabetic() {
@@ -429,26 +422,28 @@ impl Outliner<'_> {
         let Operand { constant, tokens } = self.pop();
         let places: Vec<usize> = tokens.clone().filter(|&at| self.shown(at) != ' ' || self.is_keyword(at)).collect();
         let digits = match &places[..] {
-            [val, _, digits @ .., _] if Word::from_code(self.family, self.tokens[*val]) == Some(Word::Val) => digits,
+            [val, _, digits @ .., _] if Word::from_code(self.family, self.line.tokens[*val]) == Some(Word::Val) => {
+                digits
+            }
             all => all,
         };
         let span = self.origin.span(digits.first().zip(digits.last()).map_or(tokens.clone(), |(&a, &b)| a..b + 1));
         let written = &self.files[span];
         let is_label =
             written.strip_prefix('@').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
-        let form = match constant.filter(|_| !self.line.has_hidden_numbers()) {
+        let constant = constant.filter(|_| !self.line.has_hidden_numbers());
+        let form = match constant {
             _ if tokens.is_empty() => Form::Omitted,
             Some(_) if is_label => Form::Label,
             Some(_) if is_literal(written) => Form::Digits,
             _ => Form::Computed,
         };
-        let target = constant.filter(|line| (0.0..65535.5).contains(line) && !self.line.has_hidden_numbers());
-        let target = target.map(|line| line.round() as u16);
+        let target = constant.filter(|line| (0.0..65535.5).contains(line)).map(|line| line.round() as u16);
         let span = if form == Form::Computed { self.origin.span(tokens) } else { span };
         self.outline.jumps.push(Jump { word, target, form, span, statement: self.statement() });
     }
 
     fn is_keyword(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|&code| Word::from_code(self.family, code).is_some())
+        self.line.tokens.get(at).is_some_and(|&code| Word::from_code(self.family, code).is_some())
     }
 }

@@ -1,25 +1,22 @@
 //! Faults whose cause lies elsewhere than where the machine's editor stops, so that its own reason would mislead.
 
-use zx_model::Family;
 use zx_syntax::Problem;
 
-use crate::hint::{self, first_word};
-use crate::tokenise::Typed;
+use crate::hint::{FaultSite, first_word};
 
 /// An offset in the line's text, the reason, and a hint.
 pub(crate) type Cause = (usize, String, Option<String>);
 
-/// `at` is where the editor stopped in `text`.
-pub(crate) fn behind(family: Family, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
-    escaped_quote(problem, text, at, typed)
-        .or_else(|| disk_command(family, text, at, typed))
-        .or_else(|| comment(problem, text, at))
-        .or_else(|| else_branch(family, text, at, typed))
-        .or_else(|| false_exponent(family, text, at, typed))
+pub(crate) fn behind(site: FaultSite) -> Option<Cause> {
+    escaped_quote(site)
+        .or_else(|| disk_command(site))
+        .or_else(|| comment(site))
+        .or_else(|| else_branch(site))
+        .or_else(|| false_exponent(site))
 }
 
 /// In `"100%"` the quotes pair up to the eye, but the second is part of an escape.
-fn escaped_quote(problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+fn escaped_quote(FaultSite { problem, text, at, typed, .. }: FaultSite) -> Option<Cause> {
     let escape = typed.escaped_quote.filter(|&escape| problem == Problem::UnclosedString || escape < at)?;
     let (reason, hint) = match text.as_bytes()[escape] {
         b'%' => (
@@ -35,8 +32,8 @@ fn escaped_quote(problem: Problem, text: &str, at: usize, typed: &Typed) -> Opti
 }
 
 /// A disk system's own sign, straight after a command.
-fn disk_command(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
-    let &(command, start) = typed.words.iter().rfind(|&&(_, start)| start < at)?;
+fn disk_command(site @ FaultSite { family, text, at, .. }: FaultSite) -> Option<Cause> {
+    let (command, start) = site.last_word()?;
     let is_next = text[start..at].chars().filter(char::is_ascii_alphanumeric).count()
         == command.text(family).chars().filter(char::is_ascii_alphanumeric).count();
     let operands = &text[at..];
@@ -46,7 +43,7 @@ fn disk_command(family: Family, text: &str, at: usize, typed: &Typed) -> Option<
 }
 
 /// Another language's comment, in the place of a statement or after one.
-fn comment(problem: Problem, text: &str, at: usize) -> Option<Cause> {
+fn comment(FaultSite { problem, text, at, .. }: FaultSite) -> Option<Cause> {
     let (before, after) = text.split_at(at);
     let marks: &[&str] = match problem {
         Problem::ExpectedCommand => &["'", "//", ";", "#"],
@@ -59,17 +56,16 @@ fn comment(problem: Problem, text: &str, at: usize) -> Option<Cause> {
 }
 
 /// The editor reads ELSE into the name or number before it, and stops at whatever follows.
-fn else_branch(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
-    let start =
-        hint::suspects(text, at, typed).find(|&start| first_word(&text[start..]).eq_ignore_ascii_case("ELSE"))?;
-    Some((start, format!("the {family} has no ELSE"), Some("use a second IF".into())))
+fn else_branch(site: FaultSite) -> Option<Cause> {
+    let rest = site.suspects().find(|rest| first_word(rest).eq_ignore_ascii_case("ELSE"))?;
+    Some((site.text.len() - rest.len(), format!("the {} has no ELSE", site.family), Some("use a second IF".into())))
 }
 
 /// The editor takes the E of `1 END` for an exponent.
-fn false_exponent(family: Family, text: &str, at: usize, typed: &Typed) -> Option<Cause> {
+fn false_exponent(site @ FaultSite { text, at, .. }: FaultSite) -> Option<Cause> {
     let before = text[..at].strip_suffix(['e', 'E'])?;
     let start = before.len();
     let problem = Problem::ExpectedEnd;
     let is_word = before.trim_end().ends_with(|c: char| c.is_ascii_digit()) && first_word(&text[start..]).len() > 1;
-    is_word.then(|| (start, problem.to_string(), hint::for_fault(family, problem, text, start, typed)))
+    is_word.then(|| (start, problem.to_string(), FaultSite { problem, at: start, ..site }.hint()))
 }

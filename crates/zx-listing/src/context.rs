@@ -28,11 +28,6 @@ pub(crate) fn is_operator(word: Word) -> bool {
     matches!(word, Or | And | Then | To | Step | Power | LessOrEqual | GreaterOrEqual | NotEqual)
 }
 
-fn is_item(word: Word) -> bool {
-    use Word::*;
-    matches!(word, At | Tab | Line | Ink | Paper | Flash | Bright | Inverse | Over)
-}
-
 impl Context {
     /// Whether a name that begins here is given a value.
     pub fn assigns(&self) -> bool {
@@ -53,7 +48,7 @@ impl Context {
             (Expected::Operator, _) => is_operator(word),
             (Expected::Item, GoTo | Continue | Reset) => command_in(&[OnErr]),
             (_, Line) => self.expected == Expected::Item && command_in(&[Input]),
-            _ if is_item(word) => {
+            (_, At | Tab | Ink | Paper | Flash | Bright | Inverse | Over) => {
                 self.expected == Expected::Item && command_in(&[Print, Lprint, Input, Plot, Draw, Circle])
             }
             _ => !word.is_command() && !is_operator(word) && !self.assigns(),

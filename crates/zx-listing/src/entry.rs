@@ -3,12 +3,13 @@
 mod spacing;
 
 use zx_model::Family;
-use zx_syntax::{Problem, Word, character, check_line, next_significant};
+use zx_syntax::{Fault, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::hint::FaultSite;
 use crate::layout::LogicalLine;
 use crate::normalise::Normalised;
-use crate::tokenise::{Comment, Spelling, Style, Typed, tokenise};
+use crate::tokenise::{Comment, Names, Pass, Style, Typed, tokenise};
 use crate::{Line, Origin, cause, escape, hint};
 
 pub(crate) const LAST_LINE_NUMBER: u16 = 9999;
@@ -22,15 +23,9 @@ pub(crate) struct Entry {
     /// How many keystrokes come before the first statement.
     body: usize,
     /// This is found with the line's spaces dropped, so that a stray one cannot change how a listing is read.
+    /// Its offset is in the text, and is past the end if the syntax goes wrong only there.
     fault: Option<Fault>,
     split: Option<Split>,
-}
-
-#[derive(Clone, Copy)]
-struct Fault {
-    problem: Problem,
-    /// Where in the text the syntax goes wrong; past its end if it does so only there.
-    at: usize,
 }
 
 /// A space within a number or between two strings, at an offset in the text.
@@ -43,15 +38,15 @@ enum Split {
 }
 
 impl Entry {
-    pub fn new(style: Style, spelling: Spelling, line: &LogicalLine) -> Entry {
-        let tight = Entry::of(style, line, tokenise(style, spelling, line.text()));
+    pub fn new(style: Style, pass: Pass, names: &Names, line: &LogicalLine) -> Entry {
+        let tight = Entry::of(style, line, tokenise(style, pass, names, line.text()));
         let gaps = spacing::gaps(style.family, line.text(), &tight.typed, tight.body);
         let places: Vec<usize> = gaps.iter().map(|&gap| tight.typed.ends[gap - 1] as usize).collect();
         let Some(&first) = places.first() else { return tight };
         let spaced = Entry::of(style, line, spacing::with_spaces(style.family, &tight.typed, &gaps));
         match spaced.fault.filter(|_| tight.is_better_than(&spaced)) {
             Some(fault) => {
-                let at = places.iter().rfind(|&&at| at <= fault.at).map_or(first, |&at| at);
+                let at = places.iter().rfind(|&&at| at <= fault.offset).map_or(first, |&at| at);
                 Entry { fault: tight.fault, split: Some(Split::Refused(at)), ..spaced }
             }
             None => Entry { split: Some(Split::Joined(first)), ..tight },
@@ -67,7 +62,7 @@ impl Entry {
         let last_number = if exact { LAST_STORED_NUMBER } else { LAST_LINE_NUMBER };
         let fault = check_line(family, &typed.codes[body..]).fault.map(|fault| Fault {
             problem: fault.problem,
-            at: typed.offsets.get(body + fault.offset).map_or(usize::MAX, |&at| at as usize),
+            offset: typed.offsets.get(body + fault.offset).map_or(usize::MAX, |&at| at as usize),
         });
         Entry { typed, number, last_number, body, fault, split: None }
     }
@@ -93,24 +88,21 @@ impl Entry {
         self.is_refused() || self.typed.comment == Some(Comment::Doubtful)
     }
 
-    fn fault_offset(&self) -> Option<usize> {
-        self.fault.map(|fault| fault.at)
-    }
-
     /// Whether this reading of a line makes sense for longer than `other` does.
     pub fn is_better_than(&self, other: &Entry) -> bool {
-        other.fault_offset().is_some_and(|theirs| self.fault_offset().is_none_or(|ours| ours > theirs))
+        other.fault.is_some_and(|theirs| self.fault.is_none_or(|ours| ours.offset > theirs.offset))
     }
 
     /// The one thing most worth saying about the line.
     pub fn diagnostic(&self, line: &LogicalLine, family: Family) -> Option<Diagnostic> {
         let text = line.text();
         let start = text.len() - text.trim_start().len();
-        let fault_at = self.fault_offset().map(|at| at.min(text.trim_end().len()));
-        let flaw = self.typed.flaw.filter(|&(_, at)| fault_at.is_none_or(|fault| at <= fault));
-        let cause = (self.fault.zip(fault_at).filter(|_| self.number.is_some()))
-            .and_then(|(fault, at)| cause::behind(family, fault.problem, text, at, &self.typed))
-            .filter(|&(cause, ..)| self.typed.flaw.is_none_or(|(_, at)| cause <= at));
+        let end = text.trim_end().len();
+        let typed = &self.typed;
+        let site = self.fault.map(|it| FaultSite { family, problem: it.problem, text, at: it.offset.min(end), typed });
+        let flaw = typed.flaw.filter(|&(_, at)| site.is_none_or(|site| at <= site.at));
+        let cause = site.filter(|_| self.number.is_some()).and_then(cause::behind);
+        let cause = cause.filter(|&(cause, ..)| typed.flaw.is_none_or(|(_, at)| cause <= at));
         let error = |at, reason, hint| Diagnostic::new(Severity::Error, line.locate(at), reason, hint);
         let warning = |at, reason: &str, hint: &str| Diagnostic::warning(line.locate(at), reason, Some(hint));
         Some(if self.number > Some(self.last_number) {
@@ -122,12 +114,12 @@ impl Entry {
             error(at, reason, hint)
         } else if let Some((flaw, at)) = flaw {
             error(at, flaw.describe(family), hint::for_flaw(family, flaw))
-        } else if let (Some(fault), Some(at)) = (self.fault, fault_at) {
+        } else if let Some(site) = site {
             let hint = match self.number {
                 None => Some("a line begins with its number, and a comment with #".into()),
-                Some(_) => hint::for_fault(family, fault.problem, text, at, &self.typed),
+                Some(_) => site.hint(),
             };
-            error(at, fault.problem.to_string(), hint)
+            error(site.at, site.problem.to_string(), hint)
         } else if self.number.is_none() {
             let hint = format!("the {family} would obey it at once and not store it; number it from 1 to 9999");
             warning(start, "a line with no number is left out", &hint)
@@ -135,7 +127,7 @@ impl Entry {
             let reason = format!("the {family} passes over this space, and reads one number");
             warning(at, &reason, "put in the sign that is missing, or close the gap")
         } else {
-            let (code, at) = self.typed.latin1?;
+            let (code, at) = typed.latin1?;
             let reason =
                 format!("the {family} has no character {}, so this is code {code}", escape::quoted(code.into()));
             warning(at, &reason, &format!("write \\{{{code}}} if that is meant"))

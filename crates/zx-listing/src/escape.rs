@@ -17,14 +17,8 @@ pub(crate) const ZX81_QUOTE_IMAGE: u8 = 192;
 /// Indexed by a bit each for top left, bottom left, top right and bottom right.
 const BLOCKS: [char; 16] = [' ', '▘', '▖', '▌', '▝', '▀', '▞', '▛', '▗', '▚', '▄', '▙', '▐', '▜', '▟', '█'];
 
-/// What a character or an escape stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelt {
-    Code(u8),
-    /// A Latin-1 character that the machine lacks. Its number is taken as a code.
-    Latin1(u8),
-    Flawed(Flaw),
-}
+/// The code that a character or an escape stands for, or why it has none.
+pub(crate) type Spelt = Result<u8, Flaw>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
@@ -32,15 +26,6 @@ pub(crate) enum Flaw {
     NoInverse(char),
     ByteTooBig,
     NoSuchLabel,
-}
-
-impl Spelt {
-    pub fn code(self) -> Result<u8, Flaw> {
-        match self {
-            Spelt::Code(code) | Spelt::Latin1(code) => Ok(code),
-            Spelt::Flawed(flaw) => Err(flaw),
-        }
-    }
 }
 
 impl Flaw {
@@ -68,9 +53,7 @@ pub(crate) fn character(family: Family, input: &str) -> Scan<'_, Spelt> {
 }
 
 fn raw_byte(input: &str) -> Scan<'_, Spelt> {
-    delimited(char('{'), digit1, char('}'))
-        .map(|digits: &str| digits.parse().map_or(Spelt::Flawed(Flaw::ByteTooBig), Spelt::Code))
-        .parse(input)
+    delimited(char('{'), digit1, char('}')).map(|digits: &str| digits.parse().or(Err(Flaw::ByteTooBig))).parse(input)
 }
 
 /// A block graphic, drawn as its left and right halves.
@@ -81,25 +64,22 @@ fn block(family: Family, input: &str) -> Scan<'_, Spelt> {
         ' ' if !family.is_zx81() => Some(128),
         shape => code_of(family, shape),
     };
-    map_opt((half(), half()), code).map(Spelt::Code).parse(input)
+    map_opt((half(), half()), code).map(Ok).parse(input)
 }
 
 fn named(family: Family, input: &str) -> Scan<'_, Spelt> {
     let udg = satisfy(|c| matches!(c, 'a'..='u')).map(|letter| FIRST_UDG + (letter as u8 - b'a'));
-    verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !family.is_zx81()).map(Spelt::Code).parse(input)
+    verify(alt((udg, char('\\').map(|_| b'\\'))), |_| !family.is_zx81()).map(Ok).parse(input)
 }
 
 fn inverse(family: Family, input: &str) -> Scan<'_, Spelt> {
     preceded(verify(char('%'), |_| family.is_zx81()), anychar)
-        .map(|c| code_of(family, c).map_or(Spelt::Flawed(Flaw::NoInverse(c)), |code| Spelt::Code(code ^ ZX81_INVERSE)))
+        .map(|c| code_of(family, c).map(|code| code ^ ZX81_INVERSE).ok_or(Flaw::NoInverse(c)))
         .parse(input)
 }
 
+/// On a Spectrum, the number of a Latin-1 character that it lacks is taken as a code.
 fn plain(family: Family, c: char) -> Spelt {
-    match (code_of(family, c), u8::try_from(c)) {
-        (Some(code), _) => Spelt::Code(code),
-        (None, Ok(code)) if !family.is_zx81() && code.is_ascii() => Spelt::Code(code),
-        (None, Ok(code)) if !family.is_zx81() => Spelt::Latin1(code),
-        _ => Spelt::Flawed(Flaw::NoSuchCharacter(c)),
-    }
+    let latin1 = u8::try_from(c).ok().filter(|_| !family.is_zx81());
+    code_of(family, c).or(latin1).ok_or(Flaw::NoSuchCharacter(c))
 }

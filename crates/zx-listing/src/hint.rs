@@ -41,48 +41,47 @@ pub(crate) fn for_flaw(family: Family, flaw: Flaw) -> Option<String> {
     Some(hint.into())
 }
 
-/// `at` is where the fault stands in `text`.
-pub(crate) fn for_fault(family: Family, problem: Problem, text: &str, at: usize, typed: &Typed) -> Option<String> {
-    let (before, after) = text.split_at(at);
-    let last_word = typed.words.iter().rev().find(|&&(_, start)| start < at).map(|&(word, _)| word);
-    let site = FaultSite { family, problem, text, before: before.trim_end(), after, typed, last_word };
-    site.missing_let()
-        .or_else(|| site.foreign_word())
-        .or_else(|| site.wrong_sign())
-        .or_else(|| site.misplaced())
-        .or_else(|| site.misspelt())
-}
-
-/// Where each word begins that was taken for a name, or part of one, at the fault or just before it. Spaces do not end
-/// a name, so in `PRINT INK 2;A` the ZX81 sees nothing wrong, and in `IF A THN STOP` it stops at STOP.
-pub(crate) fn suspects(text: &str, at: usize, typed: &Typed) -> impl Iterator<Item = usize> {
-    let in_name = |c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '$';
-    let from = text[..at].trim_end().trim_end_matches(in_name).len().max(at.saturating_sub(4 * LONGEST_WORD));
-    (from..=at).rev().filter(move |&start| {
-        text.get(start..).is_some_and(|rest| rest.starts_with(is_letter))
-            && keyword::may_begin(text, start)
-            && typed.offsets.binary_search(&(start as u32)).is_ok()
-            && typed.words.binary_search_by_key(&start, |&(_, start)| start).is_err()
-    })
-}
-
-struct FaultSite<'a> {
-    family: Family,
-    problem: Problem,
-    text: &'a str,
-    before: &'a str,
-    after: &'a str,
-    typed: &'a Typed,
-    last_word: Option<Word>,
+/// A refused line, and the place in it at which the editor stopped.
+#[derive(Clone, Copy)]
+pub(crate) struct FaultSite<'a> {
+    pub family: Family,
+    pub problem: Problem,
+    pub text: &'a str,
+    pub at: usize,
+    pub typed: &'a Typed,
 }
 
 impl FaultSite<'_> {
-    fn suspects(&self) -> impl Iterator<Item = &str> {
-        suspects(self.text, self.text.len() - self.after.len(), self.typed).map(|start| &self.text[start..])
+    pub fn hint(&self) -> Option<String> {
+        self.missing_let()
+            .or_else(|| self.foreign_word())
+            .or_else(|| self.wrong_sign())
+            .or_else(|| self.misplaced())
+            .or_else(|| self.misspelt())
+    }
+
+    /// The last keyword before the fault, and where it begins.
+    pub fn last_word(&self) -> Option<(Word, usize)> {
+        self.typed.words.iter().copied().rfind(|&(_, start)| start < self.at)
+    }
+
+    /// The text from each word that was taken for a name, or part of one, at the fault or just before it. Spaces do not
+    /// end a name, so in `PRINT INK 2;A` the ZX81 sees nothing wrong, and in `IF A THN STOP` it stops at STOP.
+    pub fn suspects(&self) -> impl Iterator<Item = &str> {
+        let FaultSite { text, at, typed, .. } = *self;
+        let in_name = |c: char| c.is_ascii_alphanumeric() || c == ' ' || c == '$';
+        let from = text[..at].trim_end().trim_end_matches(in_name).len().max(at.saturating_sub(4 * LONGEST_WORD));
+        let is_suspect = move |&start: &usize| {
+            text.get(start..).is_some_and(|rest| rest.starts_with(is_letter))
+                && !keyword::joins(&text[..start], &text[start..])
+                && typed.offsets.binary_search(&(start as u32)).is_ok()
+                && typed.words.binary_search_by_key(&start, |&(_, start)| start).is_err()
+        };
+        (from..=at).rev().filter(is_suspect).map(|start| &text[start..])
     }
 
     fn missing_let(&self) -> Option<String> {
-        let (target, _) = self.after.split_once('=')?;
+        let (target, _) = self.text[self.at..].split_once('=')?;
         let (name, subscripts) = target.trim_end().split_at(first_word(target).len());
         let rest = subscripts.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
         let is_variable = !name.is_empty() && (rest.is_empty() || (rest.starts_with('(') && rest.ends_with(')')));
@@ -104,14 +103,14 @@ impl FaultSite<'_> {
     }
 
     fn wrong_sign(&self) -> Option<String> {
-        let pair = (self.before.chars().next_back()?, self.after.chars().next()?);
-        let hint = match pair {
+        let (before, after) = self.text.split_at(self.at);
+        let hint = match (before.trim_end().chars().next_back()?, after.chars().next()?) {
             ('=', '<') => "write <= for =<",
             ('=', '>') => "write >= for =>",
             ('>', '<') => "write <> for ><",
             ('=', '=') => "a single = compares",
             ('<' | '>', '=') | ('<', '>') => "<=, >= and <> are single keywords, with no space inside",
-            (_, '!') if self.after.starts_with("!=") => "write <> for !=",
+            (_, '!') if after.starts_with("!=") => "write <> for !=",
             ('*', '*') if !self.family.is_zx81() => "write ^ for a power; ** is the ZX81's",
             (_, ':') if self.family.is_zx81() => "the ZX81 takes one statement a line",
             (_, '?') if self.problem == Problem::ExpectedCommand => "write PRINT in full",
@@ -124,15 +123,15 @@ impl FaultSite<'_> {
 
     fn misplaced(&self) -> Option<String> {
         let go_to = Word::GoTo.text(self.family);
-        let next_word = keyword::loose(self.after, |word| word.is_reserved(self.family)).map(|(_, word)| word);
-        let next = self.after.chars().next();
-        let hint = match (self.problem, self.last_word, next) {
+        let after = &self.text[self.at..];
+        let next_word = keyword::loose(after, |word| word.is_reserved(self.family)).map(|(_, word)| word);
+        let hint = match (self.problem, self.last_word().map(|(word, _)| word), after.chars().next()) {
             (Problem::ExpectedCommand, Some(Word::Then), Some('0'..='9')) => {
-                let number: String = self.after.chars().take_while(char::is_ascii_digit).take(5).collect();
+                let number: String = after.chars().take_while(char::is_ascii_digit).take(5).collect();
                 return Some(format!("write THEN {go_to} {number}"));
             }
-            (Problem::Expected("a name"), ..) if next_word.is_some() => {
-                return Some(format!("{} is a keyword, so it cannot be a name", next_word?.text(self.family)));
+            (Problem::Expected("a name"), ..) if let Some(word) = next_word => {
+                return Some(format!("{} is a keyword, so it cannot be a name", word.text(self.family)));
             }
             (Problem::Expected("THEN"), ..) if next_word == Some(Word::GoTo) => {
                 return Some(format!("write THEN {go_to}"));

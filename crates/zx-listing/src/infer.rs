@@ -16,20 +16,15 @@ const MACHINE_BOUND: [Word; 4] = [Word::Peek, Word::Poke, Word::Usr, Word::Plot]
 /// A Spectrum's program seldom runs to this many lines without a colon, a colour or a small letter.
 const TELLING_LENGTH: usize = 12;
 
-pub(crate) struct Choice {
-    pub reading: Reading,
-    /// Where the choice matters, if nothing tells the machines apart.
-    pub doubt: Option<Place>,
-}
-
 /// The reading with the fewest refused lines. Style settles a tie, and failing that the Spectrum wins. `hinted` is the
-/// machine that a header or the file's name points to.
+/// machine that a header or the file's name points to. If nothing tells the machines apart, it also gives a place at
+/// which the choice matters.
 pub(crate) fn choose(
     lines: &[LogicalLine],
     marks: &Marks,
     hinted: Option<Family>,
     read: impl Fn(Family) -> Reading,
-) -> Choice {
+) -> (Reading, Option<Place>) {
     let mut best = read(Family::Spectrum);
     if lines.iter().any(|line| has_timex_word(line.text())) {
         let timex = read(Family::Ts2068);
@@ -50,13 +45,13 @@ pub(crate) fn choose(
         zx81.refusals()
     };
     if (Reverse(zx81_refusals + handicap), affinity) > (Reverse(rival_refusals(&best, &zx81)), 0) {
-        return Choice { reading: zx81, doubt: None };
+        return (zx81, None);
     }
     let is_open = signs.is_empty() && zx81.refusals() == 0 && is_all_capitals(lines);
     let bound_word = |entry: &Entry| entry.typed.words.iter().find(|it| MACHINE_BOUND.contains(&it.0)).map(|it| it.1);
     let mut places = best.entries.iter().enumerate().filter_map(|(index, entry)| Some((index, bound_word(entry)?)));
     let doubt = if is_open { places.next() } else { None };
-    Choice { reading: best, doubt }
+    (best, doubt)
 }
 
 /// Any BASIC's listing may have comments after an apostrophe. That only the ZX81 takes them does not outweigh a line

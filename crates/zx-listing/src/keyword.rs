@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use nom::Parser;
-use nom::bytes::complete::{tag, tag_no_case};
-use nom::character::complete::{satisfy, space0};
-use nom::combinator::{cond, not};
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::space0;
 use zx_model::Family;
 use zx_syntax::Word;
 
@@ -33,41 +32,34 @@ fn candidates(input: &str) -> impl Iterator<Item = (&'static str, Word)> {
 
 /// A keyword that is spelt just as `family` lists it, and the text after it.
 pub(crate) fn exact(family: Family, input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
-    candidates(input).filter(|&(text, word)| wanted(word) && word.text(family) == text).find_map(|(text, word)| {
-        let (rest, _) = (tag(text), |rest| boundary(text, rest)).parse(input).ok()?;
-        Some((rest, word))
-    })
+    let mut spellings = candidates(input).filter(|&(text, word)| wanted(word) && word.text(family) == text);
+    spellings.find_map(|(text, word)| Some((input.strip_prefix(text).filter(|rest| !joins(text, rest))?, word)))
 }
 
 /// A keyword of any machine, in any case and spelling, and the text after it.
 pub(crate) fn loose(input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
     candidates(input)
         .filter(|&(_, word)| wanted(word))
-        .find_map(|(text, word)| Some((boundary(text, loosely(text, input).ok()?.0).ok()?.0, word)))
+        .find_map(|(text, word)| Some((loosely(text, input).filter(|rest| !joins(text, rest))?, word)))
 }
 
 /// As [`loose`], but a name may follow with no space.
 pub(crate) fn glued(input: &str, wanted: impl Fn(Word) -> bool) -> Option<(&str, Word)> {
-    candidates(input)
-        .filter(|&(_, word)| wanted(word))
-        .find_map(|(text, word)| Some((loosely(text, input).ok()?.0, word)))
+    candidates(input).filter(|&(_, word)| wanted(word)).find_map(|(text, word)| Some((loosely(text, input)?, word)))
 }
 
-fn loosely<'a>(spelling: &str, input: &'a str) -> Scan<'a, ()> {
-    match spelling.split_once(' ') {
+/// The text after a spelling in any case. Its space may be left out or repeated.
+fn loosely<'a>(spelling: &str, input: &'a str) -> Option<&'a str> {
+    let scanned: Scan<()> = match spelling.split_once(' ') {
         Some((first, second)) => (tag_no_case(first), space0, tag_no_case(second)).map(drop).parse(input),
         None => tag_no_case(spelling).map(drop).parse(input),
-    }
+    };
+    scanned.ok().map(|(rest, ())| rest)
 }
 
-/// A keyword that ends in a letter must not run into a name.
-fn boundary<'a>(spelling: &str, rest: &'a str) -> Scan<'a, ()> {
-    cond(spelling.ends_with(is_letter), not(satisfy(is_letter))).map(drop).parse(rest)
-}
-
-/// Whether a keyword may begin at `at`: not in the middle of a name.
-pub(crate) fn may_begin(text: &str, at: usize) -> bool {
-    !(text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter))
+/// Whether two texts meet in the middle of a name, where no keyword can begin or end.
+pub(crate) fn joins(before: &str, after: &str) -> bool {
+    before.ends_with(is_letter) && after.starts_with(is_letter)
 }
 
 /// Whether a text ends as some keyword does, in any case.

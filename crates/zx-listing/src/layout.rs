@@ -124,6 +124,7 @@ fn opens_statement((rest, command): (&str, Word)) -> bool {
 /// Removes the prose above a numbered listing, and returns its first row.
 pub(crate) fn remove_title<'a>(rows: &mut Vec<Row<'a>>) -> Option<Row<'a>> {
     let first_number = rows.iter().find_map(|row| numbered_statement(row.text))?;
+    let is_labelled = |row: &Row| row.text.trim_start().starts_with('@') && row.text.contains(':');
     let is_basic = |row: &Row| match leading_number(row.text) {
         // "3D MAZE" and "1984 EDITION" are titles, but "10 PRITN A" is a mistake.
         Some((number, rest)) => {
@@ -131,10 +132,10 @@ pub(crate) fn remove_title<'a>(rows: &mut Vec<Row<'a>>) -> Option<Row<'a>> {
                 || rest.contains(['=', '"', '\\'])
                 || (number < first_number && !rest.starts_with(keyword::is_letter))
         }
-        None => row.text.trim_start().starts_with('@') && row.text.contains(':'),
+        None => is_labelled(row),
     };
     let end = rows.iter().position(is_basic)?;
-    let has_labels = rows[end..].iter().any(|row| row.text.trim_start().starts_with('@') && row.text.contains(':'));
+    let has_labels = rows[end..].iter().any(is_labelled);
     let end = rows[..end].iter().position(|row| has_labels && begins_with_command(row.text)).unwrap_or(end);
     rows.drain(..end).find(|row| !row.is_blank_or_comment() && !row.is_decoration())
 }

@@ -6,6 +6,7 @@
 //! machines. `diagnostic`, `cause` and `hint` explain what is wrong, and `origin` gives each token its `span`.
 //!
 //! `program` gives the bytes that a machine stores. `stored` takes those apart, and `write` turns them back into text.
+//! An `edit` is a change to a listing's text.
 
 mod cause;
 mod context;
@@ -13,6 +14,7 @@ mod decode;
 mod diagnostic;
 mod dialect;
 mod directive;
+mod edit;
 mod entry;
 mod escape;
 mod hint;
@@ -44,6 +46,7 @@ use zx_model::{Computer, Family, Hardware};
 pub use decode::{decode_text, encode_like};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dialect::Dialect;
+pub use edit::{Edit, apply};
 pub use memo::Memo;
 pub use origin::{Label, Origin};
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
@@ -185,7 +188,7 @@ pub fn encode_answer(family: Family, text: &str) -> Result<Vec<u8>, Unreadable> 
     let mut codes = Vec::with_capacity(text.len());
     let mut rest = text;
     while let Ok((after, spelt)) = escape::character(family, rest) {
-        codes.push(spelt.code().map_err(|flaw| {
+        codes.push(spelt.map_err(|flaw| {
             let column = text[..text.len() - rest.len()].chars().count() + 1;
             Unreadable::new(format!("{}, at character {column} of the answer", flaw.describe(family)))
         })?);

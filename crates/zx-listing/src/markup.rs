@@ -1,7 +1,8 @@
 //! Other tools' escapes, where they go beyond the plain ones.
 
 use zx_model::Family;
-use zx_syntax::{Word, code_of};
+use zx_syntax::Word::{self, At, Bright, Flash, Ink, Inverse, Over, Paper, Tab};
+use zx_syntax::{code_of, end_of_line};
 
 use crate::escape::{FIRST_UDG, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
 use crate::{Dialect, keyword, number};
@@ -16,7 +17,7 @@ const GREY_CODES: [u8; 6] = [8, 9, 10, 136, 137, 138];
 pub(crate) const ZXTEXT2P_GREYS: [&str; 6] = ["##", ",,", "~~", "@@", ";;", "!!"];
 pub(crate) const ZMAKEBAS_GREYS: [&str; 6] = ["!:", "!.", "!'", "|:", "|.", "|'"];
 /// The control codes, from 16 on.
-const CONTROLS: [&str; 8] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB"];
+const CONTROLS: [Word; 8] = [Ink, Paper, Flash, Bright, Inverse, Over, At, Tab];
 
 /// The text after an escape, and its codes.
 type Found<'a> = Option<(&'a str, Vec<u8>)>;
@@ -129,7 +130,7 @@ fn braced(family: Family, body: &str) -> Option<Vec<u8>> {
         return Some(vec![u8::from_str_radix(digits, 16).ok()?]);
     }
     match body {
-        "ENTER" | "NEWLINE" => Some(vec![zx_syntax::end_of_line(family)]),
+        "ENTER" | "NEWLINE" => Some(vec![end_of_line(family)]),
         _ if family.is_zx81() => None,
         "COMMA" => Some(vec![COMMA_CONTROL]),
         _ => named_control(body).or_else(|| basin_controls(body)),
@@ -141,17 +142,16 @@ fn control(index: usize, operands: &str) -> Option<Vec<u8>> {
     let code = 16 + index as u8;
     let byte = |text: &str| text.trim().parse::<u8>().ok();
     match CONTROLS[index] {
-        "AT" => operands.split_once(',').and_then(|(row, column)| Some(vec![code, byte(row)?, byte(column)?])),
-        "TAB" => Some([&[code][..], &operands.trim().parse::<u16>().ok()?.to_le_bytes()].concat()),
+        At => operands.split_once(',').and_then(|(row, column)| Some(vec![code, byte(row)?, byte(column)?])),
+        Tab => Some([&[code][..], &operands.trim().parse::<u16>().ok()?.to_le_bytes()].concat()),
         _ => Some(vec![code, byte(operands)?]),
     }
 }
 
 /// `INK 2` or `AT 1,2`.
 fn named_control(body: &str) -> Option<Vec<u8>> {
-    let is_control = |word: Word| CONTROLS.contains(&word.text(Family::Spectrum));
-    let (operands, word) = keyword::loose(body, is_control)?;
-    control(CONTROLS.iter().position(|&name| name == word.text(Family::Spectrum))?, operands)
+    let (operands, word) = keyword::loose(body, |word| CONTROLS.contains(&word))?;
+    control(CONTROLS.iter().position(|&control| control == word)?, operands)
 }
 
 /// A run such as `i2p7vi`.
@@ -161,8 +161,8 @@ fn basin_controls(mut body: &str) -> Option<Vec<u8>> {
         let index = "ipfbvoat".find(letter.to_ascii_lowercase())?;
         let rest = &body[1..];
         let (length, operands) = match (CONTROLS[index], rest.bytes().next()?.to_ascii_lowercase()) {
-            ("INVERSE", b'i') => (1, "1"),
-            ("INVERSE", b'n') => (1, "0"),
+            (Inverse, b'i') => (1, "1"),
+            (Inverse, b'n') => (1, "0"),
             _ => {
                 let length = rest.find(keyword::is_letter).unwrap_or(rest.len());
                 (length, &rest[..length])

@@ -8,18 +8,8 @@ use zx_model::Family;
 
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
-use crate::tokenise::{Names, Spelling, Style};
+use crate::tokenise::{Names, Pass, Style};
 use crate::{Dialect, keyword};
-
-/// The ways in which one machine reads a line.
-#[derive(Clone, Copy)]
-pub(crate) enum Pass {
-    Exact,
-    /// This reads as `Glued` does but knows no names, and is how they are found.
-    Naming,
-    Loose,
-    Glued,
-}
 
 const PASSES: usize = Pass::Glued as usize + 1;
 const SLOTS: usize = PASSES * Family::ALL.len();
@@ -63,12 +53,7 @@ impl<'a> EntryCache<'a> {
     }
 
     pub fn read(&self, style: Style, pass: Pass, names: &Names) -> Vec<Rc<Entry>> {
-        let spelling = match pass {
-            Pass::Exact => Spelling::Exact,
-            Pass::Loose => Spelling::Loose(names),
-            Pass::Naming | Pass::Glued => Spelling::Glued(names),
-        };
-        let fresh = |line| Rc::new(Entry::new(style, spelling, line));
+        let fresh = |line| Rc::new(Entry::new(style, pass, names, line));
         let Some(kept) = &self.kept else { return self.lines.iter().map(fresh).collect() };
         let (memo, slots) = &mut *kept.borrow_mut();
         let slot = PASSES * style.family as usize + pass as usize;

@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use zx_model::Family;
 
 use crate::diagnostic::Diagnostic;
-use crate::infer::{self, Choice};
 use crate::marks::Marks;
 use crate::memo::{EntryCache, Memo};
 use crate::normalise::Normalised;
 use crate::preprocess::Preprocessed;
 use crate::reading::Reading;
 use crate::tokenise::{Style, ZX81_PROGRAM};
-use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, stored, variables};
+use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, infer, stored, variables};
 
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
     let text = &Normalised::new(FileId::MAIN, text);
@@ -31,14 +30,11 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
         let style = Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses };
         Reading::new(&entries, style)
     };
-    let Choice { reading, doubt } = match given {
-        Some(family) => Choice { reading: read(family, &HashMap::new()), doubt: None },
-        None => {
-            let tool_for = dialect.and_then(Dialect::family);
-            infer::choose(lines, &marks, named_for.or(source.header_family).or(tool_for), |family| {
-                read(family, &HashMap::new())
-            })
-        }
+    let first_reading = |family: Family| read(family, &HashMap::new());
+    let hinted = named_for.or(source.header_family).or(dialect.and_then(Dialect::family));
+    let (reading, doubt) = match given {
+        Some(family) => (first_reading(family), None),
+        None => infer::choose(lines, &marks, hinted, first_reading),
     };
     let family = reading.family;
     let has_small_letters = reading.entries.iter().any(|entry| entry.typed.small_letters_in_strings);
@@ -84,12 +80,11 @@ fn from_reading(text: &Normalised, source: &Preprocessed, options: &ReadOptions,
         if listing.variables.len() > usize::from(u16::MAX) {
             break;
         }
-        match variables::stored(listing.family, text) {
-            Some(stored) => listing.variables.extend(stored),
-            None => {
-                let reason = "this saved variable cannot be read, and is left out";
-                listing.diagnostics.push(Diagnostic::warning(row.start(), reason, None));
-            }
+        if let Some(stored) = variables::stored(listing.family, text) {
+            listing.variables.extend(stored);
+        } else {
+            let reason = "this saved variable cannot be read, and is left out";
+            listing.diagnostics.push(Diagnostic::warning(row.start(), reason, None));
         }
     }
     for (line, entry) in source.lines.iter().zip(reading.entries) {

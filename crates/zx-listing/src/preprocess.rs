@@ -66,30 +66,25 @@ impl<'a> Preprocessed<'a> {
             if !source.exact && source.lines.iter().any(|line| label::definition(line.first.text).is_some()) {
                 source.labels = label::number_lines(&mut source.lines, 2)?;
             }
-            source.check_start();
-            return Ok(source);
+        } else {
+            if let Some(title) = layout::remove_title(&mut rows) {
+                let reason = "the text above the first numbered line is left out";
+                source.warnings.push(Diagnostic::warning(title.start(), reason, Some("begin a comment line with #")));
+            }
+            source.lines = layout::join(&rows, source.dialect);
+            let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };
+            source.labels = label::number_lines(&mut source.lines, step)?;
+            if source.lines.is_empty() && source.variables.is_empty() {
+                return Err(Unreadable::new("the file has only comments, and no lines of BASIC"));
+            }
         }
-        if let Some(title) = layout::remove_title(&mut rows) {
-            let reason = "the text above the first numbered line is left out";
-            source.warnings.push(Diagnostic::warning(title.start(), reason, Some("begin a comment line with #")));
-        }
-        source.lines = layout::join(&rows, source.dialect);
-        let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };
-        source.labels = label::number_lines(&mut source.lines, step)?;
-        if source.lines.is_empty() && source.variables.is_empty() {
-            return Err(Unreadable::new("the file has only comments, and no lines of BASIC"));
-        }
-        source.check_start();
-        Ok(source)
-    }
-
-    fn check_start(&mut self) {
-        let is_number = self.start.is_some_and(|start| start.parse::<u16>().is_ok());
-        if let Some(row) = self.start_row.filter(|_| !is_number && self.auto_start().is_none()) {
+        let is_number = source.start.is_some_and(|start| start.parse::<u16>().is_ok());
+        if let Some(row) = source.start_row.filter(|_| !is_number && source.auto_start().is_none()) {
             let reason = "this names no line or label, so the program does not start itself";
             let hint = "give a line's number, or @ and a label";
-            self.warnings.push(Diagnostic::warning(row.start(), reason, Some(hint)));
+            source.warnings.push(Diagnostic::warning(row.start(), reason, Some(hint)));
         }
+        Ok(source)
     }
 
     /// Whether each row is one line, to be taken as it stands.

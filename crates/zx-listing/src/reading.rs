@@ -7,8 +7,8 @@ use zx_model::Family;
 
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
-use crate::memo::{EntryCache, Pass};
-use crate::tokenise::{Names, Style, name_at};
+use crate::memo::EntryCache;
+use crate::tokenise::{Names, Pass, Style, name_at};
 use crate::{Dialect, keyword};
 
 pub(crate) struct Reading {

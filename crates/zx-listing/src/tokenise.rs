@@ -30,14 +30,17 @@ pub(crate) struct Style<'a> {
 /// The names to which a listing gives values, in small letters.
 pub(crate) type Names = HashSet<String>;
 
+/// The ways in which one machine reads a line, which differ in the keywords that they find.
 #[derive(Clone, Copy)]
-pub(crate) enum Spelling<'a> {
+pub(crate) enum Pass {
     /// Only those in capitals, as the machine lists them.
     Exact,
+    /// This reads as `Glued` does but is given no names, and is how they are found.
+    Naming,
     /// Any case and any machine's spelling, except for the listing's own names.
-    Loose(&'a Names),
+    Loose,
     /// As `Loose`, and touching names too, wherever the grammar allows a keyword.
-    Glued(&'a Names),
+    Glued,
 }
 
 /// A line's keystrokes, number included. Offsets are into the line's text.
@@ -85,7 +88,8 @@ enum Within {
 
 struct Tokeniser<'a> {
     style: Style<'a>,
-    spelling: Spelling<'a>,
+    pass: Pass,
+    names: &'a Names,
     text: &'a str,
     at: usize,
     within: Within,
@@ -95,11 +99,11 @@ struct Tokeniser<'a> {
     typed: Typed,
 }
 
-pub(crate) fn tokenise(style: Style, spelling: Spelling, text: &str) -> Typed {
+pub(crate) fn tokenise(style: Style, pass: Pass, names: &Names, text: &str) -> Typed {
     let context = Context::default();
     let typed = Typed::default();
     let mut tokeniser =
-        Tokeniser { style, spelling, text, at: 0, within: Within::Statement, context, name_end: 0, typed };
+        Tokeniser { style, pass, names, text, at: 0, within: Within::Statement, context, name_end: 0, typed };
     let mut rest = text;
     loop {
         if tokeniser.within == Within::Statement {
@@ -136,23 +140,21 @@ impl<'a> Tokeniser<'a> {
     }
 
     fn push_spelt(&mut self, spelt: Spelt) {
-        match spelt {
-            Spelt::Code(_) => {}
-            Spelt::Latin1(code) => self.typed.latin1 = self.typed.latin1.or(Some((code, self.at))),
-            Spelt::Flawed(flaw) => self.typed.flaw = self.typed.flaw.or(Some((flaw, self.at))),
+        if let Err(flaw) = spelt {
+            self.typed.flaw.get_or_insert((flaw, self.at));
         }
-        self.push(spelt.code().ok().or_else(|| code_of(self.style.family, '?')));
+        self.push(spelt.ok().or_else(|| code_of(self.style.family, '?')));
     }
 
     fn keyword(&mut self, input: &'a str) -> Option<&'a str> {
         if self.within != Within::Statement || self.at < self.name_end {
             return None;
         }
-        let (after, word) = match self.spelling {
-            Spelling::Glued(names) => self.glued_keyword(names, input),
-            _ if !keyword::may_begin(self.text, self.at) => None,
-            Spelling::Exact => keyword::exact(self.style.family, input, |word| self.knows(word)),
-            Spelling::Loose(names) => self.loose_keyword(names, input),
+        let (after, word) = match self.pass {
+            Pass::Naming | Pass::Glued => self.glued_keyword(input),
+            _ if keyword::joins(&self.text[..self.at], &self.text[self.at..]) => None,
+            Pass::Exact => keyword::exact(self.style.family, input, |word| self.knows(word)),
+            Pass::Loose => self.loose_keyword(input),
         }?;
         self.push([word.code(self.style.family)?]);
         self.typed.words.push((word, self.at));
@@ -171,16 +173,16 @@ impl<'a> Tokeniser<'a> {
             || (word.shares_udg_code() && self.style.has_128_words && self.context.expected == Expected::Command)
     }
 
-    fn loose_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
+    fn loose_keyword(&mut self, input: &'a str) -> Option<(&'a str, Word)> {
         let found = keyword::loose(input, |word| self.knows(word));
-        if matches!(self.context.expected, Expected::Command | Expected::Operator) || names.is_empty() {
+        if matches!(self.context.expected, Expected::Command | Expected::Operator) || self.names.is_empty() {
             return found;
         }
         let name = name_at(input);
         let after = &input[name.len()..];
         // In `PRINT INK INK`, the first has something to work on.
         let is_keyword = |(rest, _): (&str, Word)| rest.len() <= after.len() && begins_with_value(rest);
-        if !names.contains(&name) || after.starts_with('$') || found.is_some_and(is_keyword) {
+        if !self.names.contains(&name) || after.starts_with('$') || found.is_some_and(is_keyword) {
             return found;
         }
         self.typed.keyword_as_name |= keyword::exact(self.style.family, input, |word| self.knows(word)).is_some();
@@ -188,7 +190,7 @@ impl<'a> Tokeniser<'a> {
         None
     }
 
-    fn glued_keyword(&mut self, names: &Names, input: &'a str) -> Option<(&'a str, Word)> {
+    fn glued_keyword(&mut self, input: &'a str) -> Option<(&'a str, Word)> {
         let found = keyword::glued(input, |word| self.knows(word) && self.context.allows(word));
         if !matches!(self.context.expected, Expected::Item | Expected::Value) {
             return found;
@@ -197,11 +199,8 @@ impl<'a> Tokeniser<'a> {
         let found = found.filter(|(rest, _)| !self.context.assigns() || begins_with_value(rest));
         let run = name_at(input);
         let shortest = found.map_or(1, |(rest, _)| input.len() - rest.len() + 1);
-        let is_whole = |length: usize| {
-            let after = &input[length..];
-            length == run.len() || keyword::glued(after, is_operator).is_some()
-        };
-        match (shortest..=run.len()).rev().find(|&length| names.contains(&run[..length]) && is_whole(length)) {
+        let is_whole = |length: usize| length == run.len() || keyword::glued(&input[length..], is_operator).is_some();
+        match (shortest..=run.len()).rev().find(|&length| self.names.contains(&run[..length]) && is_whole(length)) {
             Some(length) => self.name_end = self.at + length,
             None => return found,
         }
@@ -266,7 +265,7 @@ impl<'a> Tokeniser<'a> {
             return None;
         }
         let Some(&line) = labels.get(name) else {
-            self.push_spelt(Spelt::Flawed(Flaw::NoSuchLabel));
+            self.push_spelt(Err(Flaw::NoSuchLabel));
             return Some(after);
         };
         self.typed.uses_addresses |= is_address;
@@ -285,16 +284,17 @@ impl<'a> Tokeniser<'a> {
             if first != '\\' {
                 self.context.after_character(first);
             }
-        } else if let (true, Spelt::Code(code)) = (first.is_ascii_lowercase(), &mut spelt) {
+        } else if let (true, Ok(code)) = (first.is_ascii_lowercase(), &mut spelt) {
             let is_inverse = family.is_zx81() && dialect == Some(Dialect::Zmakebas);
             *code |= if is_inverse { ZX81_INVERSE } else { 0 };
             self.typed.small_letters_in_strings |= self.within == Within::String;
         }
+        if !first.is_ascii() && code_of(family, first).is_none() {
+            self.typed.latin1 = self.typed.latin1.or(spelt.ok().map(|code| (code, self.at)));
+        }
         self.push_spelt(spelt);
-        match (self.within, first) {
-            (Within::Statement, '"') => self.within = Within::String,
-            (Within::String, '"') => self.within = Within::Statement,
-            _ => {}
+        if first == '"' && self.within != Within::Remark {
+            self.within = if self.within == Within::String { Within::Statement } else { Within::String };
         }
         Some(after)
     }

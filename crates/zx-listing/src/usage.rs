@@ -11,9 +11,8 @@ fn pieces_by_line(family: Family, program: &[u8]) -> impl Iterator<Item = Vec<Pi
 
 /// Whether a stored program has any of these keywords outside its strings and REMs.
 pub fn uses_any(family: Family, program: &[u8], words: &[Word]) -> bool {
-    pieces_by_line(family, program)
-        .flatten()
-        .any(|piece| matches!(piece, Piece::Keyword(word) if words.contains(&word)))
+    let is_wanted = |piece: Piece| matches!(piece, Piece::Keyword(word) if words.contains(&word));
+    pieces_by_line(family, program).flatten().any(is_wanted)
 }
 
 /// Whether it has a USR that is not that of a graphic's letter.
@@ -24,12 +23,8 @@ pub fn calls_code(family: Family, program: &[u8]) -> bool {
 
 /// Whether a ZX81's program has a POKE, and an address from 8K to 16K.
 pub fn pokes_low_ram(program: &[u8]) -> bool {
-    let is_low = |piece: Piece| match piece {
-        Piece::Number(value) => {
-            printed(Family::Zx81, value).parse().is_ok_and(|at: u16| (0x2000..0x4000).contains(&at))
-        }
-        _ => false,
-    };
+    let is_in_range = |value| printed(Family::Zx81, value).parse().is_ok_and(|at: u16| (0x2000..0x4000).contains(&at));
+    let is_low = |piece: Piece| matches!(piece, Piece::Number(value) if is_in_range(value));
     uses_any(Family::Zx81, program, &[Word::Poke]) && pieces_by_line(Family::Zx81, program).flatten().any(is_low)
 }
 

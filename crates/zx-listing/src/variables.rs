@@ -79,8 +79,7 @@ fn string(family: Family, text: &str) -> Option<Vec<u8>> {
     let mut rest = text.trim().strip_prefix('"')?.strip_suffix('"')?;
     let mut codes = Vec::new();
     while !rest.is_empty() {
-        let plain =
-            || escape::character(family, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.code().ok()?])));
+        let plain = || escape::character(family, rest).ok().and_then(|(after, spelt)| Some((after, vec![spelt.ok()?])));
         let (after, more) = markup::escape(family, Some(Dialect::Basin), rest).or_else(plain)?;
         codes.extend(more);
         rest = after;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use zx_listing::{FilePosition, Span};
 use zx_model::Family;
-use zx_syntax::Word;
+use zx_syntax::{Word, character};
 
 use crate::document::Document;
 use crate::outline::{Namespace, Statement};
@@ -143,7 +143,8 @@ impl Document {
         let mut previous = None;
         for (code, word, _) in self.bare_tokens(statement).take_while(|(.., span)| span.end <= at.offset) {
             let depth = levels.len();
-            match (word, self.sign(code), levels.last_mut()?) {
+            let sign = character(family, code).filter(|_| Word::from_code(family, code).is_none());
+            match (word, sign, levels.last_mut()?) {
                 (Some(Word::To | Word::Step), _, level) | (_, Some(',' | '='), level) => level.1 += 1,
                 (Some(word), _, level) if word.is_command() || matches!(word, Word::At | Word::Tab) => {
                     *level = (Some(word), 0)
@@ -155,10 +156,9 @@ impl Document {
             }
             previous = word;
         }
-        let innermost = previous
-            .map(|word| (word, 0))
-            .filter(|it| it.0.has_trailing_space(family) && !it.0.has_leading_space(family));
-        let (word, commas) = innermost.or(levels.into_iter().rev().find_map(|(word, commas)| Some((word?, commas))))?;
+        let function = previous.filter(|word| word.has_trailing_space(family) && !word.has_leading_space(family));
+        levels.push((function, 0));
+        let (word, commas) = levels.into_iter().rev().find_map(|(word, commas)| Some((word?, commas)))?;
         let keyword = reference::keywords(family).find(|keyword| keyword.word == word)?;
         let form = keyword.form_on(family);
         let small = form.match_indices(|c: char| c.is_ascii_lowercase()).map(|(at, _)| at).collect::<Vec<_>>();

@@ -1,7 +1,7 @@
 //! What there is to say of a place in the text, as Markdown.
 
 use zx_listing::{FilePosition, Span};
-use zx_syntax::{Word, character, quote};
+use zx_syntax::{Word, quote};
 
 use crate::document::Document;
 use crate::outline::{Operand, Operator, Statement};
@@ -90,9 +90,7 @@ impl Document {
     fn variable_at(&self, at: FilePosition) -> Hover {
         let mention = self.outline.mentions.iter().find(|mention| mention.span.contains(at))?;
         let said = match self.definition(at) {
-            Some(first) => {
-                format!("is first set in row {}\n\n{}", self.row_number(first), self.row_text(first))
-            }
+            Some(first) => format!("is first set in row {}\n\n{}", self.row_number(first), self.row_text(first)),
             None => "is not set in the program".into(),
         };
         Some((mention.span, format!("`{}` {said}", mention.symbol)))
@@ -102,9 +100,8 @@ impl Document {
         let is_digit = |c: char| c.is_ascii_digit();
         let text = &self.files()[at.file].text;
         let (before, after) = text.split_at_checked(at.offset)?;
-        let span = at
-            .file
-            .span(before.trim_end_matches(is_digit).len()..text.len() - after.trim_start_matches(is_digit).len());
+        let start = before.trim_end_matches(is_digit).len();
+        let span = at.file.span(start..text.len() - after.trim_start_matches(is_digit).len());
         let address: u16 = self.files()[span].parse().ok()?;
         let found = reference::system_variables(self.family())
             .find(|it| (it.address..it.address + it.size).contains(&address))?;
@@ -129,9 +126,5 @@ impl Document {
             let span = find(report.message.to_ascii_lowercase()).or_else(|| find(by_code))?;
             Some((span, format!("Report {}, {}\n\n{}.", report.code, report.message, report.meaning)))
         })
-    }
-
-    pub(crate) fn sign(&self, code: u8) -> Option<char> {
-        character(self.family(), code).filter(|_| Word::from_code(self.family(), code).is_none())
     }
 }

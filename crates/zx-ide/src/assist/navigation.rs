@@ -18,7 +18,7 @@ pub struct Definition {
     pub span: Span,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Subject {
     /// A parameter also has the index of its DEF FN.
     Name(Symbol, Option<usize>),
@@ -26,7 +26,7 @@ pub(super) enum Subject {
     Line(usize),
 }
 
-fn subject_of(mention: &Mention) -> Subject {
+pub(super) fn subject_of(mention: &Mention) -> Subject {
     Subject::Name(mention.symbol.clone(), (mention.role == Role::Parameter).then_some(mention.statement))
 }
 
@@ -55,9 +55,8 @@ impl Document {
             let has_sign = self.files()[span.file].text[..span.start].ends_with('@');
             Span { start: span.start - usize::from(has_sign), end: span.end + 1, ..span }.contains(at)
         };
-        self.occurrences()
-            .find(|&(_, span, _)| is_at(span) && span.start < span.end)
-            .map(|(subject, span, _)| (subject, span))
+        let (subject, span, _) = self.occurrences().find(|&(_, span, _)| is_at(span) && span.start < span.end)?;
+        Some((subject, span))
     }
 
     /// Every place that is about the name or the line at an offset, and whether it sets or defines that.
@@ -79,20 +78,19 @@ impl Document {
         let calls = self.outline.jumps.iter().filter(|jump| jump.word == Word::GoSub && jump.form == Form::Digits);
         let called: BTreeSet<_> = calls.filter_map(|jump| Some(self.outline.line_from(jump.target?)?.1)).collect();
         let mut seen = BTreeSet::new();
-        let found = self.occurrences().filter(|it| it.2).filter_map(|(subject, span, _)| {
-            let (name, topic) = match subject {
+        let mut found = Vec::new();
+        for (subject, span, _) in self.occurrences().filter(|it| it.2) {
+            match subject {
                 Subject::Name(symbol, None) if seen.insert(symbol.clone()) => {
-                    (symbol.to_string(), Topic::of(symbol.namespace))
+                    found.push(Definition { name: symbol.to_string(), topic: Topic::of(symbol.namespace), span });
                 }
-                Subject::Line(line_index) if called.contains(&line_index) => (
-                    format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[line_index].number),
-                    Topic::Subroutine,
-                ),
-                _ => return None,
-            };
-            Some(Definition { name, topic, span })
-        });
-        let mut found: Vec<_> = found.collect();
+                Subject::Line(index) if called.contains(&index) => {
+                    let name = format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[index].number);
+                    found.push(Definition { name, topic: Topic::Subroutine, span });
+                }
+                _ => {}
+            }
+        }
         found.sort_by_key(|definition| definition.span.position());
         found
     }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use zx_listing::{FilePosition, Listing, Span};
+use zx_listing::{Edit, FilePosition, Listing, Span};
 use zx_syntax::{Word, character};
 
-use super::navigation::Subject;
+use super::navigation::{Subject, subject_of};
 use crate::document::Document;
-use crate::edit::Edit;
 use crate::outline::{Namespace, Role, Symbol};
 
 /// The system variables through which a program finds its variables' names.
@@ -32,7 +31,7 @@ impl Document {
         edits.extend(start.map(|span| Edit::new(Span { start: span.start + 1, ..span }, &name)));
         let variables =
             if owner.is_none() { self.renamed_variables(&old, &name)? } else { self.listing.variables.clone() };
-        edits.extend(self.variable_edits(&variables));
+        edits.extend(self.listing.edit_variables(&variables));
         edits.sort_by_key(|edit| edit.span.position());
 
         let renamed = Document::of(self.reread(&edits)?);
@@ -112,9 +111,8 @@ impl Document {
     /// For each mention, the index of the first one that is about the same thing.
     fn name_groups(&self) -> Vec<usize> {
         let mut firsts = HashMap::new();
-        let keys =
-            self.outline.mentions.iter().map(|it| (&it.symbol, (it.role == Role::Parameter).then_some(it.statement)));
-        keys.zip(0..).map(|(key, index)| *firsts.entry(key).or_insert(index)).collect()
+        let subjects = self.outline.mentions.iter().map(subject_of);
+        subjects.zip(0..).map(|(subject, index)| *firsts.entry(subject).or_insert(index)).collect()
     }
 }
 

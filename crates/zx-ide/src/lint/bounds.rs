@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::finding::Finding;
+use super::Finding;
 use crate::document::Document;
 use crate::limits::refusal;
 use crate::outline::{Namespace, Operation, Operator, Symbol};
@@ -64,9 +64,8 @@ pub fn check(document: &Document) -> Vec<Finding> {
                 }
                 Operator::Subscripts(symbol) if has_only_own_arrays => {
                     let bound = shapes.get(symbol).and_then(|shape| shape.as_ref()?.get(index));
-                    bound
-                        .filter(|&&bound| value.round() > bound)
-                        .map(|bound| format!("this is {value}, and the DIM of {symbol} allows {bound}"))
+                    let passed = bound.filter(|&&bound| value.round() > bound);
+                    passed.map(|bound| format!("this is {value}, and the DIM of {symbol} allows {bound}"))
                 }
                 _ => None,
             };

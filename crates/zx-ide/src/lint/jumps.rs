@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use zx_syntax::Word;
 
-use super::finding::Finding;
+use super::Finding;
 use crate::document::Document;
 use crate::flow::Flow;
 use crate::outline::{Form, Statement};
@@ -41,18 +41,14 @@ fn missing(document: &Document) -> impl Iterator<Item = Finding> {
     let first = outline.lines.first().map_or(0, |line| line.0);
     outline.jumps.iter().filter(|jump| jump.is_followed() && jump.form != Form::Label).filter_map(move |jump| {
         let target = jump.target.filter(|&target| target > first && !outline.unread_lines.contains(&target))?;
-        match outline.line_from(target) {
-            None if target >= ENDING && jump.word != Word::GoSub => None,
-            None => {
-                let message = format!("line {target} is past the end, so the program stops");
-                Some(Finding::new("past-end", jump.span, message))
-            }
-            Some((found, _)) if found == target => None,
-            Some((found, _)) => {
-                let message = format!("there is no line {target}, so this goes to {found}");
-                Some(Finding::new("missing-line", jump.span, message).with_replacement(Some(found)))
-            }
-        }
+        let found = outline.line_from(target).map(|(found, _)| found);
+        let (code, message) = match found {
+            None if target >= ENDING && jump.word != Word::GoSub => return None,
+            None => ("past-end", format!("line {target} is past the end, so the program stops")),
+            Some(found) if found == target => return None,
+            Some(found) => ("missing-line", format!("there is no line {target}, so this goes to {found}")),
+        };
+        Some(Finding::new(code, jump.span, message).with_replacement(found))
     })
 }
 

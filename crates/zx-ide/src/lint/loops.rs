@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use zx_syntax::Word;
 
-use super::finding::Finding;
+use super::Finding;
 use crate::document::Document;
 use crate::flow::{Flow, letter_bit};
 use crate::outline::{Mention, Role};
@@ -28,7 +28,7 @@ pub fn check(document: &Document, flow: &Flow) -> Vec<Finding> {
     let mut latest: Option<&Mention> = None;
     for mention in outline.mentions.iter().filter(|_| is_sound) {
         let name = &mention.symbol.name;
-        let bit = letter_bit(&mention.symbol.name);
+        let bit = letter_bit(name);
         if mention.role == Role::Next && fors & bit == 0 {
             let finding = Finding::new("next-without-for", mention.span, format!("NEXT {name} has no FOR {name}"));
             findings.push(finding.with_replacement(latest.map(|open| &open.symbol.name)));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use zx_syntax::Word;
 
-use super::finding::Finding;
+use super::Finding;
 use crate::document::Document;
 use crate::outline::{Mention, Namespace, Role, Symbol};
 
@@ -30,9 +30,8 @@ pub fn likely_spelling<'a>(symbol: &Symbol, names: impl Iterator<Item = &'a Symb
 pub fn check(document: &Document) -> Vec<Finding> {
     let Document { outline, listing, .. } = document;
     let mut by_symbol: BTreeMap<&Symbol, Vec<&Mention>> = BTreeMap::new();
-    for mention in
-        outline.mentions.iter().filter(|it| it.role != Role::Parameter && it.symbol.namespace != Namespace::Label)
-    {
+    let is_global = |it: &&Mention| it.role != Role::Parameter && it.symbol.namespace != Namespace::Label;
+    for mention in outline.mentions.iter().filter(is_global) {
         by_symbol.entry(&mention.symbol).or_default().push(mention);
     }
     let saved: BTreeSet<Symbol> = document.saved_variables().iter().map(|it| Symbol::stored(&it.name)).collect();

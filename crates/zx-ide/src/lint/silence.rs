@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::finding::{Finding, Fix};
+use zx_listing::Edit;
+
+use super::{Finding, Fix};
 use crate::document::Document;
-use crate::edit::Edit;
 
 pub fn apply(document: &Document, mut findings: Vec<Finding>) -> Vec<Finding> {
     let files = document.files();

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use zx_listing::{Listing, Span};
+use zx_listing::{Edit, Listing, Span};
 use zx_syntax::character;
 
 use super::numbering::{Renumbered, Scheme, computed_jump, new_numbers};
 use crate::document::Document;
-use crate::edit::Edit;
 use crate::hazards::Hazard;
 use crate::outline::Form;
 
@@ -50,7 +49,7 @@ impl Document {
         let start = listing.auto_start_origin.filter(|&span| !listing.files[span].starts_with('@'));
         edits.extend(start.zip(listing.auto_start).map(|(span, line)| Edit::new(span, renumbered.target(line))));
         let variables = renumbered.variables(listing.family, &listing.variables);
-        edits.extend(self.variable_edits(&variables));
+        edits.extend(listing.edit_variables(&variables));
         edits.retain(|edit| listing.files[edit.span] != edit.text);
         edits.sort_by_key(|edit| edit.span.position());
 

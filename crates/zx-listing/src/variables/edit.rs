@@ -2,20 +2,17 @@
 
 use std::collections::HashMap;
 
+use crate::directive::Directive;
 use crate::normalise::Normalised;
 use crate::preprocess::Preprocessed;
-use crate::{FileId, Listing, Span, Variable, describe_variables, number, read_variables};
+use crate::{Edit, FileId, Listing, Span, Variable, describe_variables, number, read_variables, write};
 
-const DIRECTIVE: &str = "#variables";
 /// A loop is written as its value, limit and step, and then this.
 const LOOP_LINE: usize = 3;
 
-/// Some bytes of the listing's text, and what is to take their place.
-type Change = (Span, String);
-
 impl Listing {
     /// The changes that make its saved variables `new`: the same ones, but for their names and the lines of their loops.
-    pub fn edit_variables(&self, new: &[u8]) -> Vec<Change> {
+    pub fn edit_variables(&self, new: &[u8]) -> Vec<Edit> {
         if new == self.variables {
             return Vec::new();
         }
@@ -39,20 +36,19 @@ impl Listing {
     }
 
     /// The comments that `list` writes above the bytes.
-    fn edit_descriptions(&self, text: &Normalised, new: &[u8]) -> Vec<Change> {
+    fn edit_descriptions(&self, text: &Normalised, new: &[u8]) -> Vec<Edit> {
         let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.family, stored));
         let changed: HashMap<String, String> = old.into_iter().zip(new).filter(|(old, new)| old != new).collect();
         let comments = text.plain.split(['\n', '\r']).filter_map(|row| row.strip_prefix("# "));
-        comments.filter_map(|comment| Some((text.place_of(comment), changed.get(comment)?.clone()))).collect()
+        comments.filter_map(|comment| Some(Edit::new(text.place_of(comment), changed.get(comment)?))).collect()
     }
 }
 
 /// Where each byte of the `#variables` rows is written.
 fn hex_bytes(text: &Normalised) -> Vec<Span> {
     let mut digits = Vec::new();
-    for row in text.plain.split(['\n', '\r']) {
-        let Some((name, value)) = row.trim().split_once([' ', '\t', '=']) else { continue };
-        if name.eq_ignore_ascii_case(DIRECTIVE) && number::hex(value).is_some() {
+    for Directive { name, value, .. } in text.plain.split(['\n', '\r']).filter_map(Directive::parse) {
+        if name.eq_ignore_ascii_case("variables") && number::hex(value).is_some() {
             digits.extend(value.matches(|c: char| c.is_ascii_hexdigit()).map(|digit| text.place_of(digit)));
         }
     }
@@ -60,28 +56,28 @@ fn hex_bytes(text: &Normalised) -> Vec<Span> {
 }
 
 /// The last of the old bytes gives way to all that are left of the new.
-fn edit_hex(places: &[Span], old: &[u8], new: &[u8]) -> Vec<Change> {
+fn edit_hex(places: &[Span], old: &[u8], new: &[u8]) -> Vec<Edit> {
     let mut changes = Vec::new();
     for (at, place) in places.iter().enumerate() {
         let end = if at + 1 == old.len() { new.len() } else { at + 1 };
         let bytes = new.get(at..end).unwrap_or_default();
         if bytes != [old[at]] {
-            changes.push((*place, bytes.iter().map(|byte| format!("{byte:02X}")).collect()));
+            changes.push(Edit::new(*place, write::hex(bytes)));
         }
     }
     changes
 }
 
-fn edit_written(text: &Normalised, written: &str, old: &Variable, new: &Variable) -> Vec<Change> {
+fn edit_written(text: &Normalised, written: &str, old: &Variable, new: &Variable) -> Vec<Edit> {
     let mut changes = Vec::new();
     if old.name != new.name {
         let name = written.split([':', '(', '=']).next().unwrap_or_default().trim();
-        changes.push((text.place_of(name), new.name.trim_end_matches("()").to_owned()));
+        changes.push(Edit::new(text.place_of(name), new.name.trim_end_matches("()")));
     }
     if let Some(line) = new.loop_line().filter(|&line| old.loop_line() != Some(line))
         && let Some(item) = written.split_once('=').and_then(|(_, values)| values.split(',').nth(LOOP_LINE))
     {
-        changes.push((text.place_of(item.trim()), line.to_string()));
+        changes.push(Edit::new(text.place_of(item.trim()), line));
     }
     changes
 }

@@ -11,7 +11,7 @@ use zx_float::{Calculator, Number};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::{Hidden, Word, character, check_line, quote};
 
-use crate::keyword::is_letter;
+use crate::keyword::{is_letter, joins};
 use crate::stored::{Piece, StoredLine, lines, pieces, printed, typed};
 use crate::usage::uses_128_commands;
 use header::header;
@@ -50,7 +50,7 @@ pub fn write_for(computer: Option<Computer>, stored: &Stored<'_>) -> String {
     text + &hex_rows("#variables", stored.variables)
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect()
 }
 
@@ -122,14 +122,8 @@ fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> Lis
                 push_character(&mut text, family, word.code(family).unwrap_or_default())
             }
             Piece::Keyword(word) => push_keyword(&mut text, family, word, pieces.get(index + 1)),
-            Piece::Code(code)
-                if code == quote(family)
-                    && family.is_zx81()
-                    && text.ends_with('"')
-                    && is_closed(family, &pieces[..index]) =>
-            {
-                text += " \""
-            }
+            // On a ZX81, two quotes that touch would be read as the sign for one.
+            _ if family.is_zx81() && text.ends_with('"') && opens_string(family, &pieces, index) => text += " \"",
             Piece::Code(code) if is_exact && is_misread(family, &pieces, index) => push_escape(&mut text, code),
             Piece::Text(0xC0) if family.is_zx81() => text += "\"\"",
             Piece::Raw(code) | Piece::Text(code) if is_last && shows(family, code) == Some(' ') => {
@@ -159,8 +153,9 @@ fn line_text(family: Family, is_128: bool, stored: &[u8], is_exact: bool) -> Lis
     ListedLine { number: 0, text, statements }
 }
 
-fn is_closed(family: Family, pieces: &[Piece]) -> bool {
-    pieces.iter().filter(|&&piece| piece == Piece::Code(quote(family))).count() % 2 == 0
+fn opens_string(family: Family, pieces: &[Piece], index: usize) -> bool {
+    let mark = Piece::Code(quote(family));
+    pieces[index] == mark && pieces[..index].iter().filter(|&&piece| piece == mark).count() % 2 == 0
 }
 
 fn hidden_number(family: Family, value: Number) -> String {
@@ -198,10 +193,8 @@ fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
     let follows_letter = index.checked_sub(1).and_then(|at| shown(&pieces[at])).is_some_and(is_letter);
     let begins = |word: Word| {
         let spelling = word.text(family);
-        ahead.strip_prefix(spelling).is_some_and(|rest| {
-            !(spelling.starts_with(is_letter) && follows_letter
-                || spelling.ends_with(is_letter) && rest.starts_with(is_letter))
-        })
+        let is_in_name = follows_letter && spelling.starts_with(is_letter);
+        !is_in_name && ahead.strip_prefix(spelling).is_some_and(|rest| !joins(spelling, rest))
     };
     ahead.starts_with(' ')
         || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))

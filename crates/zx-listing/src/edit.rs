@@ -1,6 +1,6 @@
 //! Changes to a text.
 
-use zx_listing::{FilePosition, Span};
+use crate::{FilePosition, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -9,11 +9,11 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub(crate) fn new(span: Span, text: impl ToString) -> Edit {
+    pub fn new(span: Span, text: impl ToString) -> Edit {
         Edit { span, text: text.to_string() }
     }
 
-    pub(crate) fn insert(at: FilePosition, text: String) -> Edit {
+    pub fn insert(at: FilePosition, text: String) -> Edit {
         Edit { span: at.file.span(at.offset..at.offset), text }
     }
 }
