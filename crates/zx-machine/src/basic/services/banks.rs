@@ -25,8 +25,8 @@ const MOVED: u16 = DISPATCHER.end - SECOND_FILE.start;
 const OPENED: u16 = SECOND_FILE.end - DISPATCHER.end;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_banks(&mut self, service: Service) -> Flow<Option<After>> {
-        Ok(Some(match service {
+    pub(super) fn serve_banks(&mut self, service: Service) -> Flow<After> {
+        Ok(match service {
             Service::SwapRoms => self.swap_roms(),
             Service::CallBasicRom => {
                 let at = self.board.pop();
@@ -61,16 +61,20 @@ impl Interpreter<'_> {
             }
             Service::Dispatch => self.dispatch(),
             Service::SetVideoMode => self.set_video_mode().map(|()| After::Return)?,
-            _ => return Ok(None),
-        }))
+            _ => return self.serve_operation(service),
+        })
     }
 
     fn swap_roms(&mut self) -> After {
-        let paging = self.board.memory.byte(sv128::BANKM) ^ sv128::BASIC_ROM;
-        self.board.memory.set(sv128::BANKM, paging);
-        self.devices().write_port(sv128::PAGING_PORT, paging);
+        self.page_128(self.board.memory.byte(sv128::BANKM) ^ sv128::BASIC_ROM);
         self.board.enable_interrupts(true);
         After::Return
+    }
+
+    /// Pages as the 128's ROM does, which keeps a copy of the port's value in BANKM.
+    pub fn page_128(&mut self, paging: u8) {
+        self.board.memory.set(sv128::BANKM, paging);
+        self.devices().write_port(sv128::PAGING_PORT, paging);
     }
 
     fn page_timex(&mut self, banks: u8, control: u8) {
@@ -84,19 +88,17 @@ impl Interpreter<'_> {
         match bank {
             DOCK => self.page_timex(!absent, latches.control & !USES_EXROM),
             EXROM if absent & 1 == 0 => self.page_timex(latches.banks | 1, latches.control | USES_EXROM),
-            _ => self
-                .page_timex(latches.banks & absent, latches.control & if absent & 1 == 0 { !USES_EXROM } else { 0xFF }),
+            _ if absent & 1 == 0 => self.page_timex(latches.banks & absent, latches.control & !USES_EXROM),
+            _ => self.page_timex(latches.banks & absent, latches.control),
         }
     }
 
     fn call_bank(&mut self, back: u16, bank: u8, absent: u8, address: u16) -> After {
         let latches = self.board.latches();
         let moved = if self.board.memory.byte(timex::VIDMOD) == 0 { 0 } else { DISPATCHER_MOVE };
-        for word in
-            [back, u16::from_le_bytes([latches.banks, latches.control]), self.address(Service::BankDone) + moved]
-        {
-            self.push_word(word);
-        }
+        self.push_word(back);
+        self.push_word(u16::from_le_bytes([latches.banks, latches.control]));
+        self.push_word(self.address(Service::BankDone) + moved);
         self.enable_bank(bank, absent);
         self.jump(address)
     }

@@ -108,11 +108,10 @@ impl Interpreter<'_> {
 
     /// Obeys a literal, as the Spectrum numbers them. Tells whether there is such a literal.
     pub(super) fn run_operation(&mut self, literal: u8, at: &mut u16) -> Flow<bool> {
-        let truth = |value: bool| Ok(Number::truth(self.layout.family, value));
-        let (yes, no) = (truth(true), truth(false));
-        let choose = |value: bool| if value { yes } else { no };
+        let family = self.layout.family;
+        let truth = |value: bool| Ok(Number::truth(family, value));
         match literal {
-            jump @ (0x00 | 0x33 | 0x35) => self.jump_in_literals(jump, at),
+            0x00 | 0x33 | 0x35 => self.jump_in_literals(literal, at),
             0x01 => {
                 let top = self.workspace().pop();
                 let under = self.workspace().pop();
@@ -124,8 +123,8 @@ impl Interpreter<'_> {
             0x04 => self.binary(Calculator::multiply)?,
             0x05 => self.binary(Calculator::divide)?,
             0x06 => self.binary(Calculator::power)?,
-            0x07 => self.binary(|_, left, right| if right.is_zero() { Ok(left) } else { yes })?,
-            0x08 => self.binary(|_, left, right| if right.is_zero() { no } else { Ok(left) })?,
+            0x07 => self.binary(|_, left, right| if right.is_zero() { Ok(left) } else { truth(true) })?,
+            0x08 => self.binary(|_, left, right| if right.is_zero() { truth(false) } else { Ok(left) })?,
             0x09..0x0F | 0x11..0x17 => self.compare_for_code(literal)?,
             0x0F => self.binary(Calculator::add)?,
             0x10 => self.act(Action::StringAnd)?,
@@ -135,10 +134,8 @@ impl Interpreter<'_> {
             0x1A => self.act(Action::StreamKey)?,
             0x1B => self.workspace().apply(|calculator, value| Ok(calculator.negate(value)))?,
             0x27 => self.workspace().apply(Calculator::int)?,
-            function @ 0x1C..0x30 => {
-                return self.finish_action(Action::Function(FUNCTIONS[usize::from(function - 0x1C)]));
-            }
-            0x30 => self.workspace().apply(|_, value| choose(value.is_zero()))?,
+            0x1C..0x30 => return self.finish_action(Action::Function(FUNCTIONS[usize::from(literal - 0x1C)])),
+            0x30 => self.workspace().apply(|_, value| truth(value.is_zero()))?,
             0x31 => {
                 let top = self.workspace().pop();
                 self.workspace().push(top);
@@ -157,12 +154,12 @@ impl Interpreter<'_> {
                 let number = self.packed_number(at);
                 self.workspace().push(number);
             }
-            0x36 => self.workspace().apply(|_, value| choose(value.is_negative()))?,
-            0x37 => self.workspace().apply(|_, value| choose(!value.is_zero() && !value.is_negative()))?,
+            0x36 => self.workspace().apply(|_, value| truth(value.is_negative()))?,
+            0x37 => self.workspace().apply(|_, value| truth(!value.is_zero() && !value.is_negative()))?,
             0x39 => {
                 let angle = self.workspace().pop();
                 let (reduced, is_far) = self.basic.meter.calculate(|calculator| calculator.reduce_angle(angle))?;
-                self.board.memory.set_number(self.memory_cell(0), choose(is_far)?);
+                self.board.memory.set_number(self.memory_cell(0), truth(is_far)?);
                 self.workspace().push(reduced);
             }
             0x3A => self.workspace().apply(|calculator, value| Ok(calculator.truncate(value)))?,
@@ -170,7 +167,7 @@ impl Interpreter<'_> {
                 let literal = self.translate(self.board.memory.byte(self.layout.breg));
                 return Ok(!matches!(literal, 0x3B | END) && self.run_operation(literal, at)?);
             }
-            0x3C if self.layout.family.is_zx81() => {
+            0x3C if family.is_zx81() => {
                 let (size, negative) = self.workspace().pop_signed()?;
                 let size = i8::try_from(size).map_err(|_| Error::NUMBER_TOO_BIG)?;
                 self.workspace()
@@ -178,9 +175,7 @@ impl Interpreter<'_> {
             }
             // On the Spectrum this takes its exponent from A, which by then holds the literal's own offset.
             0x3C => self.workspace().apply(|calculator, value| calculator.scale_by_ten(value, 0x78))?,
-            0x3D if !self.layout.family.is_zx81() => {
-                self.workspace().apply(|calculator, value| Ok(calculator.restack(value)))?
-            }
+            0x3D if !family.is_zx81() => self.workspace().apply(|calculator, value| Ok(calculator.restack(value)))?,
             0x80..0xA0 => {
                 let constants: Vec<Number> = (0..literal & 31).map(|_| self.packed_number(at)).collect();
                 self.workspace().apply(|calculator, value| calculator.series(value, &constants))?;
@@ -219,9 +214,8 @@ impl Interpreter<'_> {
 
     /// The ROM has one routine for all twelve, which looks at BREG and not at the literal.
     fn compare_for_code(&mut self, literal: u8) -> Flow {
-        let chosen =
-            Some(self.board.memory.byte(self.layout.breg)).filter(|code| matches!(code, 0x09..0x0F | 0x11..0x17));
-        let chosen = chosen.unwrap_or(literal);
+        let breg = self.board.memory.byte(self.layout.breg);
+        let chosen = if matches!(breg, 0x09..0x0F | 0x11..0x17) { breg } else { literal };
         let how = COMPARISONS[usize::from(chosen & 7) - 1];
         let family = self.layout.family;
         if chosen > 0x10 {

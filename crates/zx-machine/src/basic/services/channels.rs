@@ -11,13 +11,13 @@ use crate::memory::sv;
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_channel(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_channel(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         let channel = self.board.memory.word(sv::CURCHL);
         let is_own = |offset| !self.layout.family.is_zx81() && self.board.memory.word_at(channel, offset) >= RAM;
         let has_output = is_own(0);
         let [bc, de] = [BC, DE].map(|pair| self.pair(pair));
-        Ok(Some(match service {
+        Ok(match service {
             Print | PrintThroughChannel if has_output => self.call_routine_at(channel),
             CallInput => self.call_routine_at(channel.wrapping_add(2)),
             WaitKey if is_own(2) => {
@@ -66,8 +66,8 @@ impl Interpreter<'_> {
                 self.board.cpu.exchange_pairs();
                 After::Return
             }
-            _ => return Ok(None),
-        }))
+            _ => return self.serve_command(service),
+        })
     }
 
     /// The routine gets the other set of registers.

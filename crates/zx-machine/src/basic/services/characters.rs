@@ -12,7 +12,7 @@ use crate::memory::{BasicMemory, codes, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_characters(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_characters(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         let [a, b] = [A, B].map(|register| self.reg(register));
@@ -60,11 +60,8 @@ impl Interpreter<'_> {
             }
             FirstOperand | AwaitOneOperand | AwaitTwoOperands => {
                 self.board.memory.set(sv::TVDATA + u16::from(service == FirstOperand), a);
-                self.screen().set_output(if service == AwaitTwoOperands {
-                    routines.first_of_two
-                } else {
-                    routines.last_operand
-                });
+                let output = if service == AwaitTwoOperands { routines.first_of_two } else { routines.last_operand };
+                self.screen().set_output(output);
             }
             StackCharacter => self.workspace().push_bytes(&[a]).map(|()| self.point_at_stack())?,
             FindMessage => {
@@ -72,17 +69,15 @@ impl Interpreter<'_> {
                 self.set_pair(DE, start);
                 self.set_flags(a < 32 || self.board.read(start) < b'A', false);
             }
-            ScrollIfZero if self.has_flag(ZERO) => return Ok(Some(self.go_to(ScrollUpper))),
+            ScrollIfZero if self.has_flag(ZERO) => return Ok(self.go_to(ScrollUpper)),
             GrowLowerScreen => {
                 self.screen().grow_lower_screen(a).map(|()| self.board.memory.set_flag(sv::TO_LOWER_SCREEN, true))?
             }
             ResetLowerChannel => self.screen().reset_lower_channel()?,
             AttributesOfRows | TimesThirtyTwo => {
                 if service == AttributesOfRows {
-                    self.set_pair(
-                        DE,
-                        u16::from_be_bytes([self.reg(H).rotate_right(3).wrapping_sub(1) | 0x50, hl as u8]),
-                    );
+                    let page = self.reg(H).rotate_right(3).wrapping_sub(1) | 0x50;
+                    self.set_pair(DE, u16::from_be_bytes([page, hl as u8]));
                 }
                 let count = if service == AttributesOfRows { bc.swap_bytes() } else { hl } << 5;
                 self.set_pair(HL, count);
@@ -98,9 +93,9 @@ impl Interpreter<'_> {
             ShowEditLine => self.editor().echo_edit_line(),
             EmptyEditLine => self.editor().change_line(codes::EDIT)?,
             CutArc => self.screen().cut_for_code().map(|chords| self.set_reg(B, chords))?,
-            _ => return Ok(None),
+            _ => return self.serve_pointers(service),
         }
-        Ok(Some(After::Return))
+        Ok(After::Return)
     }
 
     pub(super) fn given_spot(&self) -> Spot {

@@ -11,7 +11,7 @@ use crate::memory::{STACK_END_MARKER, sv};
 use crate::report::{Error, Flow};
 
 impl Interpreter<'_> {
-    pub(super) fn serve_command(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_command(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         if matches!(service, ClearBc | RestoreBc | RandomizeBc | GoToHl) {
             let operand = self.pair(if service == GoToHl { HL } else { BC });
@@ -30,11 +30,10 @@ impl Interpreter<'_> {
             Out => self.perform(Word::Out)?,
             Open => self.perform(Word::Open)?,
             Close => self.perform(Word::Close)?,
-            Run | Clear | ClearBc => {
-                return self.clear_for_code(if service == Run { Word::Run } else { Word::Clear }).map(Some);
-            }
-            GoSub => return self.go_sub().map(Some),
-            ReturnFromGoSub => return self.return_from_go_sub().map(Some),
+            Run => return self.clear_for_code(Word::Run),
+            Clear | ClearBc => return self.clear_for_code(Word::Clear),
+            GoSub => return self.go_sub(),
+            ReturnFromGoSub => return self.return_from_go_sub(),
             AddressAndByte => {
                 let (address, byte) = self.workspace().pop_address_and_byte()?;
                 self.set_pair(BC, address);
@@ -42,9 +41,9 @@ impl Interpreter<'_> {
             }
             ListFrom | ListAt => self.list(service == ListFrom)?,
             ListAutomatically => self.list_automatically(),
-            _ => return Ok(None),
+            _ => return self.serve_loading(service),
         }
-        Ok(Some(After::Return))
+        Ok(After::Return)
     }
 
     /// A Spectrum's CLEAR moves the machine stack, and keeps only its own return address and the word under that.

@@ -1,6 +1,7 @@
 //! Services for the keyboard, the speaker, the tape and the clock.
 
 use zx_roms_free::Service;
+use zx_z80::Pair::{BC, DE, HL};
 use zx_z80::Register::{A, B, C, D, E};
 use zx_z80::flag;
 
@@ -14,11 +15,10 @@ use crate::keyboard::scan::{CAPS, SYMBOL, Scan};
 use crate::memory::{BasicMemory, sv, sv81};
 use crate::report::Flow;
 use crate::stop::Stop;
-use zx_z80::Pair;
 
 impl Interpreter<'_> {
     pub(super) fn serve_device(&mut self, service: Service) -> Flow<After> {
-        let [bc, de, hl] = [Pair::BC, Pair::DE, Pair::HL].map(|pair| self.pair(pair));
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         match service {
             Service::Interrupt => {
                 self.read_keyboard();
@@ -59,7 +59,7 @@ impl Interpreter<'_> {
             Service::PauseFromStack => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
             Service::Beeper => {
                 self.devices().sound_and_wait(hl, u32::from(de) + 1);
-                self.set_pair(Pair::DE, 0);
+                self.set_pair(DE, 0);
                 self.board.enable_interrupts(true);
             }
             Service::Beep => self.devices().beep()?,
@@ -68,7 +68,8 @@ impl Interpreter<'_> {
                 let is_slow = service == Service::RestoreSpeed && self.board.memory.flag(sv81::WANTS_SLOW);
                 self.devices().show_picture_zx81(is_slow);
             }
-            _ => return self.serve_screen(service),
+            _ if self.layout.family.is_zx81() => return self.serve_screen_zx81(service),
+            _ => return self.serve_printing(service),
         }
         Ok(After::Return)
     }
@@ -86,8 +87,8 @@ impl Interpreter<'_> {
         self.devices().glance_at_keyboard();
         self.devices().set_matrix(false);
         let Scan { shift, key, is_valid } = Scan::of(self.board.keys.matrix);
-        self.set_pair(Pair::DE, u16::from_be_bytes([shift, key]));
-        self.set_pair(Pair::BC, 0xFEFE);
+        self.set_pair(DE, u16::from_be_bytes([shift, key]));
+        self.set_pair(BC, 0xFEFE);
         self.set_flags(false, is_valid);
     }
 
@@ -97,10 +98,8 @@ impl Interpreter<'_> {
         let is_key = Scan { shift, key, is_valid: true }.is_key();
         self.set_reg(B, shift);
         self.set_reg(D, 0);
-        self.set_reg(
-            A,
-            if is_key { self.board.memory.byte(key_table(self.layout.family) + u16::from(key)) } else { key },
-        );
+        let code = if is_key { self.board.memory.byte(key_table(self.layout.family) + u16::from(key)) } else { key };
+        self.set_reg(A, code);
         self.set_flags(is_key, false);
     }
 
@@ -126,8 +125,8 @@ impl Interpreter<'_> {
     fn decode_key_zx81(&mut self) {
         let (rows, columns) = (!self.reg(C), !self.reg(B));
         let place = 5 * rows.trailing_zeros() + (columns >> 1).trailing_zeros() + 39 * u32::from(columns & 1);
-        self.set_pair(Pair::DE, place as u16);
-        self.set_pair(Pair::HL, sv81::KEY_TABLE - 1 + place as u16);
+        self.set_pair(DE, place as u16);
+        self.set_pair(HL, sv81::KEY_TABLE - 1 + place as u16);
         self.set_flags(rows.count_ones() == 1 && (columns >> 1).count_ones() == 1, false);
     }
 

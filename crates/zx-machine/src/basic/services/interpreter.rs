@@ -2,26 +2,18 @@
 
 use zx_float::Number;
 use zx_roms_free::Service;
-use zx_syntax::{Kind, end_of_line, next_significant};
-use zx_z80::Pair::{BC, DE, HL};
+use zx_syntax::{Kind, end_of_line};
+use zx_z80::Pair::{BC, DE, HL, IY};
 use zx_z80::Register::{A, B, C, D, E};
 
+use super::registers::After;
 use crate::basic::interpreter::Interpreter;
 use crate::memory::BasicMemory;
-use crate::report;
-use crate::report::Flow;
-use zx_z80::Pair;
+use crate::report::{self, Flow};
 
 const FIVE_BYTES: [zx_z80::Register; 5] = [A, E, D, C, B];
 
 impl Interpreter<'_> {
-    pub(super) fn serve_interpreter(&mut self, service: Service) -> Flow {
-        if !(self.serve_stack(service)? || self.serve_text(service)? || self.serve_room(service)?) {
-            self.refuse_code();
-        }
-        Ok(())
-    }
-
     /// The calculator leaves HL on the top value and DE just past it.
     pub(super) fn point_at_stack(&mut self) {
         let end = self.board.memory.word(self.layout.stkend);
@@ -29,7 +21,7 @@ impl Interpreter<'_> {
         self.set_pair(DE, end);
     }
 
-    fn serve_stack(&mut self, service: Service) -> Flow<bool> {
+    pub(super) fn serve_stack(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         let sign = |negative: bool| if negative { 0xFF } else { 1 };
         if matches!(service, StackA | StackBc | StackFive | StackString | StackSlice | StackFromHl) {
@@ -39,7 +31,7 @@ impl Interpreter<'_> {
             StackA | StackBc => {
                 let value = if service == StackA { self.reg(A).into() } else { self.pair(BC) };
                 self.workspace().push_integer(value);
-                self.set_pair(Pair::IY, self.layout.err_nr);
+                self.set_pair(IY, self.layout.err_nr);
                 self.set_flags(false, false);
                 self.point_at_stack();
             }
@@ -98,12 +90,12 @@ impl Interpreter<'_> {
                 self.set_flags(is_too_big, false);
             }
             ClearStack => self.board.memory.set_word(self.layout.stkend, self.board.memory.word(self.layout.stkbot)),
-            _ => return Ok(false),
+            _ => return self.serve_text(service),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
-    fn serve_text(&mut self, service: Service) -> Flow<bool> {
+    fn serve_text(&mut self, service: Service) -> Flow<After> {
         match service {
             Service::ThisCharacter => self.move_along_text(0),
             Service::NextCharacter => self.move_along_text(1),
@@ -139,22 +131,19 @@ impl Interpreter<'_> {
                 self.set_pair(BC, next - self.pair(HL));
                 self.set_pair(DE, next);
             }
-            _ => return Ok(false),
+            _ => return self.serve_room(service),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     /// Moves CH ADD on, and then past any blanks, and reads its character.
     pub(super) fn move_along_text(&mut self, by: u16) {
-        let from = self.board.memory.word(self.layout.ch_add).wrapping_add(by);
-        let at = from.wrapping_add(next_significant(self.layout.family, self.board.memory.from(from)) as u16);
+        let at = self.skip_blanks(self.board.memory.word(self.layout.ch_add).wrapping_add(by));
         self.board.memory.set_word(self.layout.ch_add, at);
+        let code = self.board.memory.byte(at);
         self.set_pair(HL, at);
-        self.set_reg(A, self.board.memory.byte(at));
-        self.set_flags(
-            false,
-            self.board.memory.byte(at) == end_of_line(self.layout.family) && !self.layout.family.is_zx81(),
-        );
+        self.set_reg(A, code);
+        self.set_flags(false, code == end_of_line(self.layout.family) && !self.layout.family.is_zx81());
     }
 
     pub(super) fn evaluate_for_code(&mut self, wanted: Option<Kind>) -> Flow {
@@ -169,8 +158,8 @@ impl Interpreter<'_> {
         if wanted.is_some_and(|wanted| wanted != kind) { Err(report::Error::NONSENSE) } else { Ok(()) }
     }
 
-    fn serve_room(&mut self, service: Service) -> Flow<bool> {
-        let (hl, bc) = (self.pair(HL), self.pair(BC));
+    fn serve_room(&mut self, service: Service) -> Flow<After> {
+        let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         match service {
             Service::Reserve => {
                 let room = self.workspace().reserve(bc.into())?;
@@ -186,11 +175,7 @@ impl Interpreter<'_> {
                 self.set_pair(BC, 0);
             }
             Service::Reclaim | Service::ReclaimBetween => {
-                let (at, bytes) = if service == Service::Reclaim {
-                    (hl, bc)
-                } else {
-                    (self.pair(DE), hl.wrapping_sub(self.pair(DE)))
-                };
+                let (at, bytes) = if service == Service::Reclaim { (hl, bc) } else { (de, hl.wrapping_sub(de)) };
                 self.note_move(at);
                 self.workspace().reclaim(at, bytes);
                 self.set_pair(HL, at);
@@ -210,9 +195,9 @@ impl Interpreter<'_> {
                 self.set_pair(BC, if service == Service::TestRoom { bc } else { self.pair(HL) });
                 self.set_flags(true, false);
             }
-            _ => return Ok(false),
+            _ => self.refuse_code(),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     pub(super) fn note_move(&mut self, at: u16) {

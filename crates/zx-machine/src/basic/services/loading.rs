@@ -132,7 +132,7 @@ impl Interpreter<'_> {
         self.jump(self.tape_address(Service::LoadByte))
     }
 
-    pub(super) fn serve_loading(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_loading(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         let [bc, de, hl, ix] = [BC, DE, HL, IX].map(|pair| self.pair(pair));
         match service {
@@ -140,9 +140,9 @@ impl Interpreter<'_> {
                 self.push_word(self.tape_address(TapeDone));
                 self.set_reg(F, self.reg(F) & CARRY | if self.reg(D) == 0xFF { ZERO } else { 0 });
                 self.board.cpu.exchange_af();
-                return Ok(Some(self.jump(self.tape_address(LoadBlockLater))));
+                return Ok(self.jump(self.tape_address(LoadBlockLater)));
             }
-            LoadBlockLater | LoadBlockInC | LoadBlockAtLeader => return Ok(Some(self.load_block())),
+            LoadBlockLater | LoadBlockInC | LoadBlockAtLeader => return Ok(self.load_block()),
             LoadData | LoadDataAtIx | LoadBlockOrFail => {
                 if service == LoadData {
                     self.set_pair(IX, hl);
@@ -152,7 +152,7 @@ impl Interpreter<'_> {
                 let checked =
                     if self.address(LoadChecked) == 0 { self.board.cpu.pc + 3 } else { self.address(LoadChecked) };
                 self.push_word(checked);
-                return Ok(Some(self.jump(self.tape_address(LoadBlock))));
+                return Ok(self.jump(self.tape_address(LoadBlock)));
             }
             LoadChecked if self.has_flag(CARRY) => {}
             LoadChecked => return Err(report::Error::TAPE),
@@ -160,9 +160,9 @@ impl Interpreter<'_> {
                 self.board.memory.write(ix.wrapping_add(13), &bc.to_le_bytes());
                 self.board.memory.set(ix, CODE);
                 self.set_pair(HL, bc);
-                return Ok(Some(self.go_to(TapeCommand)));
+                return Ok(self.go_to(TapeCommand));
             }
-            TapeCommand if self.board.memory.byte(sv::T_ADDR) == 0 => return Ok(Some(self.go_to(SaveFile))),
+            TapeCommand if self.board.memory.byte(sv::T_ADDR) == 0 => return Ok(self.go_to(SaveFile)),
             TapeCommand | LoadFile => {
                 self.shared.tape.header = ix;
                 self.shared.tape.data = Text { start: hl, length: self.board.memory.word_at(ix, 11) };
@@ -185,23 +185,22 @@ impl Interpreter<'_> {
                 self.devices().restore_border();
                 self.board.enable_interrupts(true);
             }
-            LoadImage | LoadAnyImage => {
-                return self.load_image_for_code(service == LoadImage && !self.has_flag(CARRY)).map(Some);
-            }
+            LoadImage => return self.load_image_for_code(!self.has_flag(CARRY)),
+            LoadAnyImage => return self.load_image_for_code(false),
             SaveImage | SaveImageEarly => {
                 let name = self.map().file_name_zx81(de);
                 self.shared.recorder(self.board).save_image(name);
             }
-            BreakInLoading if self.reg(D) == 0 => return Ok(Some(self.go_to(Reset))),
+            BreakInLoading if self.reg(D) == 0 => return Ok(self.go_to(Reset)),
             BreakInLoading => return Err(report::Error::BREAK_REPEATS),
-            _ => return Ok(None),
+            _ => return self.serve_banks(service),
         }
-        Ok(Some(After::Return))
+        Ok(After::Return)
     }
 
     /// The next block, once there is one and it has been heard.
     fn next_block(&mut self) -> Option<(Vec<u8>, std::sync::Arc<[u8]>)> {
-        let block = self.is_block_sounded().then(|| self.board.deck.take_block()).flatten();
+        let block = self.take_sounded_block();
         self.basic.control.wait = block.is_none().then_some(Wait::Tape(None));
         block
     }

@@ -23,13 +23,11 @@ fn operands_in_place(literal: u8) -> usize {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn serve_operation(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_operation(&mut self, service: Service) -> Flow<After> {
         let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
         let a = self.reg(A);
         match service {
-            Service::Calculator | Service::CalculatorCalled => {
-                return self.run_calculator().map(|()| Some(After::Stay));
-            }
+            Service::Calculator | Service::CalculatorCalled => return self.run_calculator().map(|()| After::Stay),
             Service::Operation => {
                 self.operate(Service::literal_at(self.layout.family, self.board.cpu.pc).unwrap_or_default())?
             }
@@ -58,9 +56,9 @@ impl Interpreter<'_> {
                 self.workspace().apply(|calculator, value| calculator.scale_by_ten(value, a as i8))?
             }
             Service::MultiplyOrFail => self.set_pair(HL, hl.checked_mul(de).ok_or(Error::OUT_OF_MEMORY)?),
-            _ => return Ok(None),
+            _ => return self.serve_characters(service),
         }
-        Ok(Some(After::Return))
+        Ok(After::Return)
     }
 
     fn operate(&mut self, literal: u8) -> Flow {

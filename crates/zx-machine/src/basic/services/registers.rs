@@ -1,11 +1,10 @@
 //! The registers through which every service speaks.
 
-use crate::basic::interpreter::Interpreter;
 use zx_roms_free::Service;
 use zx_z80::Register::F;
-use zx_z80::{Register, flag};
+use zx_z80::{Pair, Register, flag};
 
-use zx_z80::Pair;
+use crate::basic::interpreter::Interpreter;
 
 /// What a service leaves to be done.
 #[derive(PartialEq)]

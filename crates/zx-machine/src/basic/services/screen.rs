@@ -12,24 +12,12 @@ use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::spectrum::colour::attribute_address;
 use crate::memory::{BasicMemory, Text, cell_address, codes, sv, sv81};
-use crate::report;
-use crate::report::Flow;
+use crate::report::{self, Flow};
 
 /// No message in a table is longer.
 const LONGEST_MESSAGE: usize = 1024;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_screen(&mut self, service: Service) -> Flow<After> {
-        let is_served = match self.layout.family.is_zx81() {
-            true => self.serve_screen_zx81(service)?,
-            false => self.serve_printing(service)? || self.serve_windows(service)? || self.serve_drawing(service)?,
-        };
-        if !is_served {
-            self.serve_interpreter(service)?;
-        }
-        Ok(After::Return)
-    }
-
     /// The string at DE, BC long. The registers are left as printing it leaves them.
     fn take_string(&mut self) -> Text {
         let text = Text { start: self.pair(DE), length: self.pair(BC) };
@@ -38,12 +26,11 @@ impl Interpreter<'_> {
         text
     }
 
-    fn serve_screen_zx81(&mut self, service: Service) -> Flow<bool> {
+    pub(super) fn serve_screen_zx81(&mut self, service: Service) -> Flow<After> {
         /// T ADDR's low byte as UNPLOT leaves it.
         const UNPLOTTING: u8 = 0x9E;
-        let a = self.reg(A);
-        let b = self.reg(B);
-        let c = self.reg(C);
+        let [a, b, c] = [A, B, C].map(|register| self.reg(register));
+        let [bc, hl] = [BC, HL].map(|pair| self.pair(pair));
         let layout = self.layout;
         match service {
             Service::Print | Service::PrintThroughChannel => self.output_zx81().print(a)?,
@@ -53,17 +40,12 @@ impl Interpreter<'_> {
                 let text = self.take_string();
                 self.output_zx81().print_text(text)?;
             }
-            Service::PrintLineNumber => {
-                self.output_zx81().print_codes(&layout.report_line_codes(u16::from_be_bytes([b, c])))?
-            }
+            Service::PrintLineNumber => self.output_zx81().print_codes(&layout.report_line_codes(bc))?,
             Service::PrintPadded => {
-                let number = self.map().line_number_at(self.pair(HL));
+                let number = self.map().line_number_at(hl);
                 self.output_zx81().print_codes(&layout.line_number_codes(number, true))?;
             }
-            Service::PrintLine => {
-                let line = self.pair(HL);
-                self.output_zx81().list_line(line).map(|next| self.set_pair(HL, next))?;
-            }
+            Service::PrintLine => self.output_zx81().list_line(hl).map(|next| self.set_pair(HL, next))?,
             Service::PrintPlace => self.next_digit().map_or(Ok(()), |code| self.output_zx81().put(code))?,
             Service::PrintKeyword => self.output_zx81().print_any(a)?,
             Service::FindKeywordText => {
@@ -94,15 +76,15 @@ impl Interpreter<'_> {
                 let is_set = self.board.memory.byte(sv81::T_ADDR).wrapping_sub(UNPLOTTING) >= 0x80;
                 self.output_zx81().plot(x, y, is_set)?;
             }
-            _ => return Ok(false),
+            _ => return self.serve_stack(service),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
-    fn serve_printing(&mut self, service: Service) -> Flow<bool> {
+    pub(super) fn serve_printing(&mut self, service: Service) -> Flow<After> {
         let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         let layout = self.layout;
-        let [a, b, d] = [A, B, D].map(|register| self.reg(register));
+        let [a, b, d, e] = [A, B, D, E].map(|register| self.reg(register));
         match service {
             Service::Print | Service::PrintThroughChannel => self.channels().print(a)?,
             Service::PrintOut | Service::PrintCharacter => {
@@ -120,7 +102,9 @@ impl Interpreter<'_> {
                 self.channels().print_all(&layout.line_number_codes(number, true))?;
             }
             Service::PrintPaddedWithE => {
-                self.print_padded(hl)?;
+                let digits = layout.line_number_codes(hl, false);
+                let padding = vec![e; if e < 0x80 { 4 - digits.len() } else { 0 }];
+                self.channels().print_all(&[padding, digits].concat())?;
                 // The routine ends by restoring what its usual entries saved.
                 self.pop_pairs(&[HL, DE]);
             }
@@ -159,16 +143,9 @@ impl Interpreter<'_> {
             Service::CopyRowsFrom => self.channels().copy_lines(hl, b),
             Service::FlushPrinter => self.channels().flush_printer(),
             Service::ClearPrinter => self.channels().clear_printer_buffer(),
-            _ => return Ok(false),
+            _ => return self.serve_windows(service),
         }
-        Ok(true)
-    }
-
-    fn print_padded(&mut self, number: u16) -> Flow {
-        let digits = self.layout.line_number_codes(number, false);
-        let padding = self.reg(E);
-        let padding = vec![padding; if padding < 0x80 { 4 - digits.len() } else { 0 }];
-        self.channels().print_all(&[padding, digits].concat())
+        Ok(After::Return)
     }
 
     /// After the first digit that is not 0, the padding becomes 0 itself.
@@ -204,7 +181,7 @@ impl Interpreter<'_> {
         table.wrapping_add(before.map(<[u8]>::len).sum::<usize>() as u16)
     }
 
-    fn serve_windows(&mut self, service: Service) -> Flow<bool> {
+    fn serve_windows(&mut self, service: Service) -> Flow<After> {
         let (b, c) = (self.reg(B), self.reg(C));
         let given = self.given_spot();
         match service {
@@ -213,12 +190,12 @@ impl Interpreter<'_> {
             Service::StorePosition => self.screen().store_spot(given),
             Service::FetchPosition => {}
             Service::SetPosition => drop(self.screen().move_to(b, c)),
-            Service::TestScroll if self.board.memory.flag(sv::TO_PRINTER) => return Ok(true),
+            Service::TestScroll if self.board.memory.flag(sv::TO_PRINTER) => return Ok(After::Return),
             Service::TestScroll => drop(self.channels().make_way(b, c)?),
             Service::Cls => self.screen().cls()?,
             Service::ClearLower => self.screen().clear_lower_screen()?,
             Service::ClearAll => self.screen().clear_all()?,
-            _ => return Ok(self.serve_rows(service)),
+            _ => return self.serve_rows(service),
         }
         let spot = self.screen().spot();
         self.give_spot(spot);
@@ -226,11 +203,11 @@ impl Interpreter<'_> {
             self.set_pair(DE, 33u8.wrapping_sub(spot.column).into());
             self.set_reg(A, self.reg(E));
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     /// These leave a row in B and the left column in C, which is what USR then gives.
-    fn serve_rows(&mut self, service: Service) -> bool {
+    fn serve_rows(&mut self, service: Service) -> Flow<After> {
         let mut row = self.reg(B);
         match service {
             Service::ClearRows => self.screen().clear_rows(row),
@@ -243,21 +220,25 @@ impl Interpreter<'_> {
                 let from_top = if service == Service::RowAddress { 24u8.wrapping_sub(row) } else { self.reg(A) };
                 self.set_pair(HL, cell_address(from_top, 0));
                 self.set_reg(D, from_top);
-                return true;
+                return Ok(After::Return);
             }
-            _ => return false,
+            _ => return self.serve_drawing(service),
         }
         self.set_pair(BC, u16::from_be_bytes([row, 33]));
-        true
+        Ok(After::Return)
     }
 
-    fn serve_drawing(&mut self, service: Service) -> Flow<bool> {
+    fn serve_drawing(&mut self, service: Service) -> Flow<After> {
         use Service::*;
-        let a = self.reg(A);
-        let x = self.reg(C);
-        let y = self.reg(B);
+        let [a, x, y] = [A, C, B].map(|register| self.reg(register));
         match service {
-            Paint => self.paint_for_code(self.pair(HL)),
+            Paint => {
+                let pixels = self.pair(HL);
+                self.screen().paint(pixels);
+                self.set_pair(HL, attribute_address(pixels));
+                self.set_pair(DE, self.board.memory.word(sv::ATTR_T));
+                self.set_reg(A, self.board.memory.byte(attribute_address(pixels)));
+            }
             PermanentColours => {}
             BorderFromStack => self.perform_as_spectrum(Word::Border)?,
             BorderTested => self.devices().set_border(a)?,
@@ -302,7 +283,7 @@ impl Interpreter<'_> {
             }
             Arc => self.screen().draw_arc()?,
             Circle => self.perform_as_spectrum(Word::Circle)?,
-            _ => return Ok(false),
+            _ => return self.serve_stack(service),
         }
         if matches!(service, BorderFromStack | BorderTested | Border) {
             self.set_reg(A, self.board.memory.byte(sv::BORDCR));
@@ -312,7 +293,7 @@ impl Interpreter<'_> {
             self.set_pair(HL, sv::P_FLAG);
             self.set_reg(A, self.board.memory.byte(sv::P_FLAG));
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     /// For an operand that went by way of the calculator stack, where the ROM would take it from a register.
@@ -326,13 +307,6 @@ impl Interpreter<'_> {
 
     fn refund(&mut self, work: u64) {
         self.basic.meter.work = self.basic.meter.work.saturating_sub(work);
-    }
-
-    fn paint_for_code(&mut self, pixels: u16) {
-        self.screen().paint(pixels);
-        self.set_pair(HL, attribute_address(pixels));
-        self.set_pair(DE, self.board.memory.word(sv::ATTR_T));
-        self.set_reg(A, self.board.memory.byte(attribute_address(pixels)));
     }
 
     /// PIXEL-ADD (22AA). For the pixel in column C, `line` lines from the top.

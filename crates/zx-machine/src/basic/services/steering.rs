@@ -15,9 +15,7 @@ use crate::memory::{BasicMemory, DIRECT, codes, sv};
 use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
-type Group<'a> = fn(&mut Interpreter<'a>, Service) -> Flow<Option<After>>;
-
-impl<'a> Interpreter<'a> {
+impl Interpreter<'_> {
     /// Does what the ROM would, up to its RET.
     pub fn serve(&mut self, service: Service) -> Flow<After> {
         // These count their exact T-states, so no modelled cost is added.
@@ -31,7 +29,7 @@ impl<'a> Interpreter<'a> {
         let began = self.basic.meter.work;
         let was_in_code = self.basic.control.is_in_code();
         self.basic.meter.charge(service_cost(service));
-        let after = self.serve_in_group(service)?;
+        let after = self.serve_ending(service)?;
         // Machine code has no stretch, since it meets contention for itself. The ROM's routines would meet it too.
         if was_in_code && self.basic.control.is_in_code() {
             let meter = &mut self.basic.meter;
@@ -39,26 +37,6 @@ impl<'a> Interpreter<'a> {
             meter.work += meter.work.saturating_sub(began) * contention / u64::from(UNSTRETCHED);
         }
         Ok(after)
-    }
-
-    fn serve_in_group(&mut self, service: Service) -> Flow<After> {
-        let groups: [Group<'a>; 11] = [
-            Self::serve_ending,
-            Self::serve_statement_loop,
-            Self::serve_passage,
-            Self::serve_channel,
-            Self::serve_command,
-            Self::serve_loading,
-            Self::serve_banks,
-            Self::serve_operation,
-            Self::serve_characters,
-            Self::serve_scanning,
-            Self::serve_tail,
-        ];
-        match groups.into_iter().find_map(|group| group(self, service).transpose()) {
-            Some(after) => after,
-            None => self.serve_device(service),
-        }
     }
 
     /// A single RET or JP (HL). It counts R exactly, because protected programs decrypt their code with that register.
@@ -73,12 +51,13 @@ impl<'a> Interpreter<'a> {
         Some(after)
     }
 
-    fn serve_ending(&mut self, service: Service) -> Flow<Option<After>> {
+    /// The first group of services. Each group passes a service that it does not know on to the next.
+    fn serve_ending(&mut self, service: Service) -> Flow<After> {
         let zx81 = self.layout.family.is_zx81();
         let error = match service {
             Service::Reset | Service::New | Service::LateReset => {
                 self.basic.control.end(Stop::Reset);
-                return Ok(Some(After::Stay));
+                return Ok(After::Stay);
             }
             Service::Error | Service::ErrorCalled => {
                 let code = self.board.pop();
@@ -92,7 +71,7 @@ impl<'a> Interpreter<'a> {
                 self.make_way_for_report();
                 if service == Service::EditorWaiting {
                     self.stop_at_editor();
-                    return Ok(Some(After::Stay));
+                    return Ok(After::Stay);
                 }
                 self.basic.control.outlet = Outlet::Report;
                 if service == Service::Report {
@@ -101,12 +80,12 @@ impl<'a> Interpreter<'a> {
                     Error::OK
                 }
             }
-            _ => return Ok(None),
+            _ => return self.serve_statement_loop(service),
         };
         // On the ZX81, report 0 only ends the line.
         if zx81 && error == Error::OK && self.basic.control.outlet == Outlet::ErrSp {
             self.board.cpu.sp = self.board.memory.word(self.layout.err_sp);
-            return Ok(Some(After::Return));
+            return Ok(After::Return);
         }
         Err(error)
     }
@@ -121,17 +100,17 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Goes back to BASIC, whose machine stack is then `depth` under SP.
-    fn leave_for(&mut self, how: Leave, depth: u16) -> Flow<Option<After>> {
+    fn leave_for(&mut self, how: Leave, depth: u16) -> Flow<After> {
         if self.basic.machine_code.depth > 0 {
             self.refuse_code();
-            return Ok(Some(After::Stay));
+            return Ok(After::Stay);
         }
         self.abandon_code();
         self.basic.meter.stack_top = self.board.cpu.sp.wrapping_sub(depth);
-        self.leave_statement(how).map(|()| Some(After::Stay))
+        self.leave_statement(how).map(|()| After::Stay)
     }
 
-    fn serve_statement_loop(&mut self, service: Service) -> Flow<Option<After>> {
+    fn serve_statement_loop(&mut self, service: Service) -> Flow<After> {
         let statement = self.board.memory.byte(sv::NSPPC);
         match service {
             Service::StatementDone | Service::StatementDoneUnbroken => self.leave_for(Leave::End, 0),
@@ -145,20 +124,20 @@ impl<'a> Interpreter<'a> {
             }
             Service::Remark | Service::LineDone => {
                 self.pop_pairs(if service == Service::Remark { &[BC] } else { &[] });
-                if self.layout.family.is_zx81() { Ok(Some(After::Return)) } else { self.leave_for(Leave::Line, 0) }
+                if self.layout.family.is_zx81() { Ok(After::Return) } else { self.leave_for(Leave::Line, 0) }
             }
             Service::RunEditLine => self.leave_for(Leave::Jump(DIRECT, statement), 0),
             Service::RunLine => self.leave_for(Leave::Jump(self.pair(HL), statement), 0),
             Service::RunLineAt => self.leave_for(Leave::Jump(self.map().line_number_at(self.pair(HL)), self.reg(A)), 0),
-            Service::CheckEditLine => self.check_edit_line().map(|()| Some(After::Return)),
+            Service::CheckEditLine => self.check_edit_line().map(|()| After::Return),
             Service::TakeEditLine => self.check_edit_line().and_then(|()| self.take_edit_line()),
             Service::TakeCheckedLine => self.take_edit_line(),
             Service::CalculatorAgain
                 if self.basic.machine_code.depth == 0 && self.basic.machine_code.interrupted.is_none() =>
             {
-                self.return_from_usr().map(|()| Some(After::Stay))
+                self.return_from_usr().map(|()| After::Stay)
             }
-            _ => Ok(None),
+            _ => self.serve_passage(service),
         }
     }
 
@@ -188,7 +167,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// MAIN-3 (12CF).
-    fn take_edit_line(&mut self) -> Flow<Option<After>> {
+    fn take_edit_line(&mut self) -> Flow<After> {
         let (number, text) = self.edit_line()?;
         if number > 0 {
             let stored =
@@ -196,19 +175,19 @@ impl<'a> Interpreter<'a> {
                     .concat();
             self.board.memory.set_word(sv::E_PPC, number);
             self.program().replace_line(number, if text.is_empty() { &[] } else { &stored })?;
-            return Ok(Some(self.go_to(Service::Editor)));
+            return Ok(self.go_to(Service::Editor));
         }
         self.screen().clear_lower_screen()?;
         self.board.memory.set_flag(sv::RUNNING, true);
         self.board.memory.set(sv::ERR_NR, 0xFF);
         self.board.memory.set(sv::NSPPC, 1);
         self.basic.code.outdate();
-        Ok(Some(self.call(self.address(Service::RunEditLine), Service::Report)))
+        Ok(self.call(self.address(Service::RunEditLine), Service::Report))
     }
 
     /// The services that only test a flag, pop registers or jump.
-    fn serve_passage(&mut self, service: Service) -> Flow<Option<After>> {
-        Ok(Some(match service {
+    fn serve_passage(&mut self, service: Service) -> Flow<After> {
+        Ok(match service {
             Service::LeaveIfChecking | Service::CheckEnd => After::Return,
             Service::ReturnThroughHl => {
                 self.pop_pairs(&[HL]);
@@ -221,8 +200,8 @@ impl<'a> Interpreter<'a> {
                 After::Return
             }
             Service::InterruptPart => self.finish_rom_interrupt(),
-            _ => return Ok(None),
-        }))
+            _ => return self.serve_channel(service),
+        })
     }
 
     /// Programs that have saved some registers themselves jump into the middle of the ROM's routine.

@@ -12,7 +12,7 @@ use crate::memory::{BasicMemory, cell_address, codes, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_tail(&mut self, service: Service) -> Flow<Option<After>> {
+    pub(super) fn serve_tail(&mut self, service: Service) -> Flow<After> {
         use Service::*;
         let [de, hl] = [DE, HL].map(|pair| self.pair(pair));
         let [a, b, c] = [A, B, C].map(|register| self.reg(register));
@@ -34,11 +34,11 @@ impl Interpreter<'_> {
                 self.board.memory.set_word(hl, if service == SetLowerChannel { routines.print } else { de });
                 self.board.memory.set_word(hl.wrapping_add(2), routines.key);
                 self.set_pair(BC, 0x1721);
-                return Ok(Some(self.go_to(SetPosition)));
+                return Ok(self.go_to(SetPosition));
             }
             SetLowerRow => {
                 self.set_reg(A, a.wrapping_add(self.board.memory.byte(sv::DF_SZ)).wrapping_sub(24));
-                return Ok(Some(self.go_to(SetRow)));
+                return Ok(self.go_to(SetRow));
             }
             SetRow | SetColumn => {
                 let start = if service == SetRow { cell_address(24u8.wrapping_sub(a), 0) } else { hl };
@@ -54,19 +54,14 @@ impl Interpreter<'_> {
             PlotAtAddress => self.screen().change_pixels(hl, 0x80u8.rotate_right(a.into())),
             PlotByRotation => self.screen().change_pixels(hl, !a.rotate_right(b.into())),
             PlotByMask => self.screen().change_pixels(hl, !a),
-            DrawGraphic => return Ok(Some(self.go_to(DrawCharacter))),
+            DrawGraphic => return Ok(self.go_to(DrawCharacter)),
             PrintLastDigit => {
                 self.channels().print(a.wrapping_add(b'0'))?;
                 self.pop_pairs(&[HL, DE]);
             }
-            PrintAtBc | PrintTabBc | PrintControl => {
-                let code = match service {
-                    PrintAtBc => codes::AT,
-                    PrintTabBc => codes::TAB,
-                    _ => a,
-                };
-                self.channels().print_all(&[code, c, b])?;
-            }
+            PrintAtBc => self.channels().print_all(&[codes::AT, c, b])?,
+            PrintTabBc => self.channels().print_all(&[codes::TAB, c, b])?,
+            PrintControl => self.channels().print_all(&[a, c, b])?,
             CapsShift => {
                 let is_down = self.devices().keys_in_rows(1) & 1 != 0;
                 self.set_flags(!is_down, self.has_flag(ZERO));
@@ -84,16 +79,16 @@ impl Interpreter<'_> {
             }
             KeyTaken => {
                 self.pop_pairs(&[AF]);
-                return Ok(Some(self.obey_mode_key()));
+                return Ok(self.obey_mode_key());
             }
-            BeeperWithInterrupts => return Ok(Some(self.go_to(Beeper))),
+            BeeperWithInterrupts => return Ok(self.go_to(Beeper)),
             BeeperLoop => {
                 // The low two bits of the delay have become the place at which the loop is entered.
                 let fine = self.address(BeeperLoop).wrapping_sub(self.pair(IX)) & 3;
                 self.set_pair(HL, u16::from_be_bytes([self.reg(H), self.reg(L) << 2]) | fine);
-                return Ok(Some(self.go_to(Beeper)));
+                return Ok(self.go_to(Beeper));
             }
-            LoadUnlessBroken if self.has_flag(ZERO) => return Ok(Some(self.jump(self.board.cpu.pc + 1))),
+            LoadUnlessBroken if self.has_flag(ZERO) => return Ok(self.jump(self.board.cpu.pc + 1)),
             LoadUnlessBroken => {}
             ListAfterNumber | ListText => {
                 let marker = if service == ListText { 0 } else { self.reg(D) };
@@ -104,17 +99,17 @@ impl Interpreter<'_> {
                 let text = if service == ListText { hl } else { hl.wrapping_add(3) };
                 self.channels().list_text(text).map(|next| self.set_pair(HL, next))?;
             }
-            AnyEditedKey if !(codes::EDIT..codes::INK).contains(&a) => return Ok(Some(self.go_to(AddCharacter))),
+            AnyEditedKey if !(codes::EDIT..codes::INK).contains(&a) => return Ok(self.go_to(AddCharacter)),
             EditingKey | AnyEditedKey if a == codes::ENTER => {
                 self.pop_pairs(&[HL]);
                 self.leave_editor();
             }
             EditingKey | AnyEditedKey => self.editor().change_line(a)?,
-            EditLoop if self.edit_line_for_code()? == After::Stay => return Ok(Some(After::Stay)),
+            EditLoop if self.edit_line_for_code()? == After::Stay => return Ok(After::Stay),
             EditLoop => self.leave_editor(),
-            _ => return Ok(None),
+            _ => return self.serve_device(service),
         }
-        Ok(Some(After::Return))
+        Ok(After::Return)
     }
 
     /// A key that changes the mode is obeyed here, and the caller is told that no key has come.

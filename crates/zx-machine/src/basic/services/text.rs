@@ -18,28 +18,18 @@ use crate::report::{Error, Flow};
 const LONGEST_WORD: u16 = 255;
 
 impl Interpreter<'_> {
-    pub(super) fn serve_scanning(&mut self, service: Service) -> Flow<Option<After>> {
-        let is_served = self.serve_pointers(service)? || self.serve_reading(service)?;
-        Ok(is_served.then_some(After::Return))
-    }
-
     fn ch_add(&self) -> u16 {
         self.board.memory.word(self.layout.ch_add)
     }
 
-    fn serve_pointers(&mut self, service: Service) -> Flow<bool> {
+    pub(super) fn serve_pointers(&mut self, service: Service) -> Flow<After> {
         let [bc, de, hl] = [BC, DE, HL].map(|pair| self.pair(pair));
         let a = self.reg(A);
+        let shown = || zx_syntax::character(self.layout.family, a).unwrap_or(' ');
         match service {
-            Service::IsDigit | Service::IsLetter | Service::IsLetterOrDigit => {
-                let shown = zx_syntax::character(self.layout.family, a).unwrap_or(' ');
-                let carry = match service {
-                    Service::IsDigit => !shown.is_ascii_digit(),
-                    Service::IsLetter => shown.is_ascii_alphabetic(),
-                    _ => shown.is_ascii_alphanumeric(),
-                };
-                self.set_flags(carry, false);
-            }
+            Service::IsDigit => self.set_flags(!shown().is_ascii_digit(), false),
+            Service::IsLetter => self.set_flags(shown().is_ascii_alphabetic(), false),
+            Service::IsLetterOrDigit => self.set_flags(shown().is_ascii_alphanumeric(), false),
             Service::PlaceAfterHl | Service::PlaceAtHl => {
                 self.point_at(hl.wrapping_add((service == Service::PlaceAfterHl).into()));
                 self.board.memory.set_word(self.layout.ch_add, self.pair(HL));
@@ -111,9 +101,9 @@ impl Interpreter<'_> {
                 self.board.memory.set_word(self.layout.ch_add, text.start);
                 self.set_pair(BC, number);
             }
-            _ => return Ok(false),
+            _ => return self.serve_reading(service),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     fn point_at(&mut self, address: u16) {
@@ -158,7 +148,7 @@ impl Interpreter<'_> {
         self.set_flags(has_ended, left == 0);
     }
 
-    fn serve_reading(&mut self, service: Service) -> Flow<bool> {
+    fn serve_reading(&mut self, service: Service) -> Flow<After> {
         let family = self.layout.family;
         let a = self.reg(A);
         match service {
@@ -183,9 +173,9 @@ impl Interpreter<'_> {
             Service::FindTarget => self.find_target()?,
             Service::EvaluateAndAssign => self.evaluate_for_code(None).and_then(|()| self.assign())?,
             Service::Assign => self.assign()?,
-            _ => return Ok(false),
+            _ => return self.serve_tail(service),
         }
-        Ok(true)
+        Ok(After::Return)
     }
 
     /// DEC-TO-FP (2C9B), or INT-TO-FP (2D3B).
@@ -236,7 +226,8 @@ impl Interpreter<'_> {
     }
 
     /// LOOK-VARS (28B2). The carry is set if there is no such variable, and the zero flag if it needs STK-VAR.
-    fn find_variable(&mut self) -> Flow<(Option<u16>, Kind, bool)> {
+    /// Tells whether a bracket follows the name.
+    fn find_variable(&mut self) -> Flow<bool> {
         self.note_code_done();
         self.move_along_text(0);
         let start = self.ch_add();
@@ -248,14 +239,14 @@ impl Interpreter<'_> {
         self.set_reg(C, if slot < 0x80 { slot as u8 } else { self.board.read(start) & 0x1F | 0x20 });
         self.set_reg(B, self.reg(C) << 1);
         self.set_flags(found.is_none(), is_open || (found.is_some() && kind == Kind::String));
-        Ok((found, kind, is_open))
+        Ok(is_open)
     }
 
     /// CLASS-01 (1C1F). Only the name is kept, in DEST, for [`Self::assign`].
     fn find_target(&mut self) -> Flow {
         self.move_along_text(0);
         let start = self.ch_add();
-        if self.find_variable()?.2 {
+        if self.find_variable()? {
             self.refuse_code();
         }
         self.basic.machine_code.target = Some(self.variable_name_at(start)?.0);

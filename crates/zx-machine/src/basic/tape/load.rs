@@ -12,8 +12,7 @@ use crate::basic::spectrum::screen::UPPER_SCREEN;
 use crate::basic::stand_in::FILE_KINDS;
 use crate::memory::{BasicMemory, Text, codes, sv, sv81};
 use crate::report::{Error, Flow};
-use crate::shared::tape_job::HEADER_SIZE;
-use crate::shared::tape_job::TapeJob;
+use crate::shared::tape_job::{HEADER_SIZE, TapeJob};
 
 pub const PROGRAM: u8 = 0;
 pub const CODE: u8 = 3;
@@ -25,7 +24,7 @@ const SECOND_PARAMETER: u16 = 15;
 impl Interpreter<'_> {
     /// Reads on until the file is found, or else waits for more tape.
     pub fn search_tape(&mut self, word: Word) -> Flow {
-        while let Some((found, bytes)) = self.is_block_sounded().then(|| self.board.deck.take_block()).flatten() {
+        while let Some((found, bytes)) = self.take_sounded_block() {
             if self.layout.family.is_zx81() {
                 let name = self.map().text(self.shared.tape.data);
                 if name.is_empty() || found.is_empty() || found == name {
@@ -45,8 +44,9 @@ impl Interpreter<'_> {
     }
 
     /// At real speed a block is taken only after a wait, in which it is heard.
-    pub fn is_block_sounded(&mut self) -> bool {
-        !self.board.hears_tape || std::mem::take(&mut self.shared.tape.is_sounded)
+    pub fn take_sounded_block(&mut self) -> Option<(Vec<u8>, std::sync::Arc<[u8]>)> {
+        let is_sounded = !self.board.hears_tape || std::mem::take(&mut self.shared.tape.is_sounded);
+        if is_sounded { self.board.deck.take_block() } else { None }
     }
 
     /// Reads the data that follows the header just found.
@@ -60,9 +60,8 @@ impl Interpreter<'_> {
         let room = self.basic.meter.stack_top.saturating_sub(sv81::VERSN);
         self.devices().count_frames();
         self.board.memory.write(sv81::VERSN, &image[..image.len().min(room.into())]);
-        self.board
-            .memory
-            .set_flag(sv81::IS_SLOW, self.board.memory.flag(sv81::IS_SLOW) || self.board.memory.flag(sv81::WANTS_SLOW));
+        let is_slow = self.board.memory.flag(sv81::IS_SLOW) || self.board.memory.flag(sv81::WANTS_SLOW);
+        self.board.memory.set_flag(sv81::IS_SLOW, is_slow);
         self.board.memory.set_flag(sv81::INPUTTING, false);
         self.board.memory.set_word(sv81::MEM, sv81::MEMBOT);
         self.workspace().clear_workspace();
@@ -158,10 +157,9 @@ impl Interpreter<'_> {
     }
 
     fn load_data(&mut self, word: Word) -> Flow {
-        let TapeJob { header, data: old, .. } = &self.shared.tape;
+        let TapeJob { header, data: old, .. } = self.shared.tape;
         let length = self.found(LENGTH);
-        let kind = self.board.memory.byte(*header);
-        let old = *old;
+        let kind = self.board.memory.byte(header);
         self.devices().count_frames();
         if kind == CODE || word == Word::Verify {
             if old.length != 0 && (length > old.length || (length < old.length && kind != CODE)) {

@@ -7,8 +7,7 @@ use super::load::{CODE, PROGRAM};
 use crate::basic::interpreter::Interpreter;
 use crate::memory::{sv, sv128};
 use crate::report::{Error, Flow};
-use crate::shared::tape_job::HEADER_SIZE;
-use crate::shared::tape_job::TapeJob;
+use crate::shared::tape_job::{HEADER_SIZE, TapeJob};
 
 const BANKS: [u8; 5] = [1, 3, 4, 6, 7];
 const BANK: usize = 2 * CHUNK;

@@ -10,28 +10,25 @@ use crate::memory::{BasicMemory, Text, sv};
 use crate::report::Flow;
 
 impl Interpreter<'_> {
-    /// Shows "Start tape", and tells whether the answer has come already, as it does in a scripted run.
-    fn ask_for_tape(&mut self) -> Flow<bool> {
-        self.screen().open_stream(LOWER_SCREEN)?;
-        self.channels().print_all(START_TAPE.as_bytes())?;
-        self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
-        if !self.shared.keyboard.is_live() && self.layout.family == Family::Spectrum {
-            self.board.memory.set(sv::LAST_K, b'y');
-        }
-        Ok(!self.shared.keyboard.is_live())
-    }
-
+    /// A Spectrum shows "Start tape" and waits for a key. In a scripted run that has come already.
     pub fn save(&mut self) -> Flow {
         self.devices().count_frames();
         if self.layout.family.is_zx81() {
             let name = self.shared.tape.data;
             self.shared.recorder(self.board).save_image(name);
-        } else if self.ask_for_tape()? {
-            self.record()?;
-        } else {
-            self.basic.control.wait = Some(Wait::StartTape);
+            return Ok(());
         }
-        Ok(())
+        self.screen().open_stream(LOWER_SCREEN)?;
+        self.channels().print_all(START_TAPE.as_bytes())?;
+        self.board.memory.set_flag(sv::CLEAR_LOWER_ON_KEY, true);
+        if self.shared.keyboard.is_live() {
+            self.basic.control.wait = Some(Wait::StartTape);
+            return Ok(());
+        }
+        if self.layout.family == Family::Spectrum {
+            self.board.memory.set(sv::LAST_K, b'y');
+        }
+        self.record()
     }
 
     /// SA-CONTRL (0970). Writes the header and the data, once "Start tape" has been answered.
