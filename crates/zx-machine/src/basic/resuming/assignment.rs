@@ -23,13 +23,7 @@ impl Interpreter<'_> {
     /// An assignment counts as done from when it begins to copy its value over the old one. So do these commands.
     pub(super) fn finish_storing(&mut self, trace: &StackTrace) -> Taken {
         match trace.pc() {
-            pc @ 0x2BAB..=0x2BAD => {
-                if pc == 0x2BAB {
-                    self.finish_block_move(1);
-                }
-                self.board.cpu.set(HL, trace.word(1));
-                self.return_past(1)
-            }
+            pc @ 0x2BAB..=0x2BAD => self.finish_copy(trace, pc == 0x2BAB),
             // The ends of LET, RANDOMIZE, OUT and POKE.
             0x2BAE | 0x1E5E | 0x1E7F | 0x1E84 => self.return_past(0),
             _ => Err(Stopped::Declined),
@@ -122,7 +116,7 @@ impl Interpreter<'_> {
 
     /// Tells whether NEXT has stepped its variable, and so has been finished.
     pub(super) fn finish_next(&mut self, trace: &StackTrace, unit: &Unit) -> Taken<bool> {
-        const AFTER_STORING: u16 = 0x1DC2;
+        const AFTER_STORING: std::ops::RangeInclusive<u16> = 0x1DC2..=0x1DC3;
         let pc = trace.pc();
         if pc == 0x33C3 && trace.back(1) == MEMORY_STORED {
             self.finish_block_move(1);
@@ -133,9 +127,7 @@ impl Interpreter<'_> {
             || matches!(pc, MEMORY_STORED..=0x343B)
             || (matches!(pc, 0x33C3..=0x33C5) && trace.back(1) == MEMORY_STORED)
             || END_CALC.contains(&pc)
-            || trace
-                .next_literal()
-                .is_some_and(|literal| (AFTER_STORING..=AFTER_STORING + 1).contains(&self.place(literal)));
+            || trace.next_literal().is_some_and(|literal| AFTER_STORING.contains(&self.place(literal)));
         if !is_stepped {
             return Ok(false);
         }

@@ -20,6 +20,11 @@ pub struct Running<'a> {
     pub first: usize,
 }
 
+fn reads_variable(node: &Node) -> bool {
+    use Node::*;
+    matches!(node, Variable(_) | OpenArray(_) | StringVariable(_) | OpenString(_) | CallFn)
+}
+
 impl Interpreter<'_> {
     pub(super) fn take_up_statement(&mut self, trace: &StackTrace) -> Taken {
         use Word::*;
@@ -27,17 +32,12 @@ impl Interpreter<'_> {
         let unit = self.running_statement()?;
         let position = self.position(trace);
         // A ZX81's INPUT and LIST take CH ADD elsewhere.
-        let is_away = zx81
-            && (self.board.memory.flag(sv81::INPUTTING)
-                || trace.words.get(1).is_some_and(|word| (0x0740..=0x075D).contains(word)));
+        let is_away =
+            zx81 && (self.board.memory.flag(sv81::INPUTTING) || (0x0740..=0x075D).contains(&trace.outer_word(1)));
         let first = self.command_at(&unit, if is_away { u16::MAX } else { position.in_statement() });
         let running = Running { trace, unit, position, first };
         let Running { unit, position, .. } = &running;
-        if zx81
-            && unit
-                .word(first)
-                .is_some_and(|word| matches!(word, Pause | Lprint | Llist | Copy | Fast | Slow | Save | Load))
-        {
+        if zx81 && matches!(unit.word(first), Some(Pause | Lprint | Llist | Copy | Fast | Slow | Save | Load)) {
             let is_slow = self.board.memory.flag(sv81::WANTS_SLOW);
             self.devices().show_picture_zx81(is_slow);
         }
@@ -64,27 +64,13 @@ impl Interpreter<'_> {
             Some(GoSub) if matches!((zx81, outermost), (true, 0x0EBF..=0x0ED2) | (false, 0x1EFF..=0x1F14)) => {
                 return self.repeat_go_sub(trace.top);
             }
-            Some(Return) if zx81 && (0x0E86..=0x0E91).contains(&outermost) => {
-                return self.finish_return_zx81(trace);
-            }
-            Some(Pause) if zx81 && matches!(outermost, 0x0F35..=0x0F54) => {
-                return self.finish_pause_zx81(&running);
-            }
+            Some(Return) if zx81 && (0x0E86..=0x0E91).contains(&outermost) => return self.finish_return_zx81(trace),
+            Some(Pause) if zx81 && matches!(outermost, 0x0F35..=0x0F54) => return self.finish_pause_zx81(&running),
             Some(Scroll) if self.finish_scroll_zx81(trace)? => return Ok(()),
             Some(Cls) if zx81 && (0x0A58..=0x0A60).contains(&outermost) => self.collapse_screen(),
             // A variable that gave the operand may have gone. The stack is then swapped.
             Some(Run | Clear) if !is_preparing => {
-                let is_constant = |node: &Node| {
-                    !matches!(
-                        node,
-                        Node::Variable(_)
-                            | Node::OpenArray(_)
-                            | Node::StringVariable(_)
-                            | Node::OpenString(_)
-                            | Node::CallFn
-                    )
-                };
-                require(unit.nodes().all(is_constant) && !(0x1EE1..=0x1EEC).contains(&trace.pc()))?
+                require(!unit.nodes().any(reads_variable) && !(0x1EE1..=0x1EEC).contains(&trace.pc()))?
             }
             Some(Load | Verify | Merge) if !is_preparing => require(self.is_searching_tape(trace))?,
             Some(List | Llist) => return self.take_up_list(&running),
@@ -94,40 +80,29 @@ impl Interpreter<'_> {
         self.redo(&running, first)
     }
 
-    /// Works out again what the ROM has begun from a node on.
-    pub(super) fn redo(&mut self, running: &Running, from: usize) -> Taken {
-        if self.undo(running, from)? {
-            self.go_on_from(&running.unit, from)?;
-        }
-        Ok(())
-    }
-
-    /// Undoes what the ROM has done from a node on, and tells whether it has. Machine code cannot be undone, so if any
+    /// Undoes what the ROM has begun from a node on, and works it out again. Machine code cannot be undone, so if any
     /// has been called, the statement goes on from after that.
-    fn undo(&mut self, running: &Running, from: usize) -> Taken<bool> {
+    pub(super) fn redo(&mut self, running: &Running, from: usize) -> Taken {
         let effects = self.effects(&running.unit.rest(from), &running.position)?;
         self.put_back_borrowed(running.trace);
         // AT, TAB and the colours send a control code and then its operands.
-        if running.trace.places.iter().any(|place| matches!(place, 0x201F..=0x2022 | 0x220E..=0x2210))
-            && !running.trace.is_scanning()
-        {
+        let is_sending = running.trace.places.iter().any(|place| matches!(place, 0x201F..=0x2022 | 0x220E..=0x2210));
+        if is_sending && !running.trace.is_scanning() {
             self.forget_control_code();
         }
         if effects.calls > 0 && self.go_on_past_usr(running, from, effects.calls)? {
-            return Ok(false);
+            return Ok(());
         }
         self.undo_draws(effects.draws);
         self.settle(running.trace.top);
-        Ok(true)
+        self.go_on_from(&running.unit, from)
     }
 
-    /// The same for a command that has all its operands, whatever is on the machine stack.
+    /// Does again a command that has all its operands, whatever is on the machine stack.
     pub(super) fn repeat_statement(&mut self, top: u16) -> Taken {
         let unit = self.running_statement()?;
         let first = self.command_at(&unit, u16::MAX);
-        let effects = self.effects(&unit.rest(first), &Position::at(u16::MAX))?;
-        require(effects.calls == 0)?;
-        self.undo_draws(effects.draws);
+        self.undo_effects(&unit.rest(first), &Position::at(u16::MAX))?;
         self.settle(top);
         self.go_on_from(&unit, first)
     }
@@ -137,9 +112,7 @@ impl Interpreter<'_> {
     pub(super) fn take_up_ram_disk(&mut self, trace: &StackTrace) -> Taken {
         const TOP_BANK: u8 = 0x07;
         let is_rounding = !trace.is_foreign && self.board.page_at(0) == self.board.basic_rom(0);
-        let paging = self.board.memory.byte(sv128::BANKM) & !TOP_BANK | sv128::BASIC_ROM;
-        self.board.memory.set(sv128::BANKM, paging);
-        self.devices().write_port(sv128::PAGING_PORT, paging);
+        self.page_128(self.board.memory.byte(sv128::BANKM) & !TOP_BANK | sv128::BASIC_ROM);
         let unit = self.running_statement()?;
         let is_of_bytes = matches!(unit.nodes().last(), Some(Node::Tape(_, TapeContent::Code | TapeContent::Screen)));
         match unit.parsed.ram_disk_command() {
@@ -162,12 +135,12 @@ impl Interpreter<'_> {
 
     /// RETURN has taken its line off the stack, and LINE-ADDR (09D8) is looking for that.
     fn finish_return_zx81(&mut self, trace: &StackTrace) -> Taken {
-        let line = match (trace.cpu.pc, trace.words.get(2)) {
-            (0x0E86..=0x0E8B | 0x09D8, _) => trace.pair(HL),
-            (0x0E8E..=0x0E91, _) if self.map().is_line(trace.pair(HL)) => self.map().line_number_at(trace.pair(HL)),
-            (0x0E8E..=0x0E91, _) => 10_000,
-            (0x09DF..=0x09E3 | 0x09EA..=0x09F1, _) => trace.pair(BC),
-            (_, line) => line.copied().unwrap_or_default(),
+        let line = match trace.cpu.pc {
+            0x0E86..=0x0E8B | 0x09D8 => trace.pair(HL),
+            0x0E8E..=0x0E91 if self.map().is_line(trace.pair(HL)) => self.map().line_number_at(trace.pair(HL)),
+            0x0E8E..=0x0E91 => 10_000,
+            0x09DF..=0x09E3 | 0x09EA..=0x09F1 => trace.pair(BC),
+            _ => trace.outer_word(2),
         };
         self.return_to(trace.top, line, 0)
     }

@@ -39,6 +39,14 @@ impl Interpreter<'_> {
         Ok(effects)
     }
 
+    /// Undoes those effects, and declines if machine code has been called.
+    pub(super) fn undo_effects(&mut self, unit: &Unit, position: &Position) -> Taken {
+        let effects = self.effects(unit, position)?;
+        require(effects.calls == 0)?;
+        self.undo_draws(effects.draws);
+        Ok(())
+    }
+
     /// BASIC works out every operand, in the order of the text, so the text alone says what has been done.
     fn add_effects(&mut self, effects: &mut Effects, unit: &Unit, levels: &[u16], depth: usize) -> Taken {
         let reached = levels.first().copied().unwrap_or(u16::MAX);
@@ -99,8 +107,8 @@ impl Interpreter<'_> {
         if !has(Word::Rnd) {
             return Ok(());
         }
-        // Only one VAL, of a text that is there just once, can be counted.
-        let lines = self.count_lines(workspace);
+        // Only one VAL, of a text that is there just once, can be counted. A hidden number may pass for a line's end.
+        let lines = workspace.iter().filter(|&&code| code == end_of_line(self.layout.family)).count();
         require(effects.vals == 1 && !effects.joins_strings && !has(Word::Val) && !has(Word::ValString) && lines <= 1)?;
         let draws = |words: &[Word]| words.iter().filter(|&&word| word == Word::Rnd).count() as u32;
         effects.draws += match val {
@@ -114,15 +122,9 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// How many lines some text has, or more if a hidden number holds the code that ends one.
-    fn count_lines(&self, text: &[u8]) -> usize {
-        text.iter().filter(|&&code| code == end_of_line(self.layout.family)).count()
-    }
-
     /// Whether a line with a DEF FN has RND or USR in it.
     fn has_unsteady_function(&self) -> bool {
-        let map = self.map();
-        map.line_addresses().into_iter().any(|line| {
+        self.map().line_addresses().into_iter().any(|line| {
             let words =
                 self.keywords(self.board.memory.bytes(line.wrapping_add(4), self.board.memory.word_at(line, 2)));
             words.contains(&Word::DefFn) && (words.contains(&Word::Rnd) || words.contains(&Word::Usr))

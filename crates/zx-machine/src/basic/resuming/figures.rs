@@ -29,8 +29,7 @@ impl Interpreter<'_> {
         let is_arc = unit.nodes().last() == Some(&Node::Arc);
         let stage = if is_arc || unit.word(*first) == Some(Word::Circle) { self.stage_of_curve(trace)? } else { 0 };
         // An arc that is nearly straight goes to its last line at once, with nothing on the stack but that.
-        let is_straight = is_arc && stage == LINE_DRAWN;
-        require(!is_straight)?;
+        require(!is_arc || stage != LINE_DRAWN)?;
         if stage < FIRST_CHORD {
             return self.redo(running, *first);
         }

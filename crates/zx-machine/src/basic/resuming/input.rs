@@ -112,11 +112,8 @@ impl Interpreter<'_> {
             return Ok(());
         }
         // The lower screen may be half way through growing.
-        require(
-            !(0x1183..=0x1184).contains(&trace.back(depth - 1))
-                && !trace.has(0x0D30)
-                && !(0x0D0E..=0x0D4C).contains(&trace.pc()),
-        )?;
+        require(!(0x1183..=0x1184).contains(&trace.back(depth - 1)))?;
+        require(!trace.has(0x0D30) && !(0x0D0E..=0x0D4C).contains(&trace.pc()))?;
         let [column, row] = trace.word(depth - 1).to_le_bytes();
         self.forget_control_code();
         self.screen().move_to(row, column);
@@ -167,10 +164,8 @@ impl Interpreter<'_> {
         let (start, end) = (self.board.memory.word(self.layout.worksp), self.keep_first_line());
         let text = Text { start, length: end.saturating_sub(start) };
         let words = self.keywords(self.map().text(text));
-        require(
-            is_line
-                || !words.iter().any(|word| matches!(word, Word::Rnd | Word::Usr | Word::Fn | Word::Val | Word::Stop)),
-        )?;
+        let is_unsteady = |word: &Word| matches!(word, Word::Rnd | Word::Usr | Word::Fn | Word::Val | Word::Stop);
+        require(is_line || !words.iter().any(is_unsteady))?;
         self.go_on_with(&rest)?;
         if is_line {
             self.workspace().push(text);

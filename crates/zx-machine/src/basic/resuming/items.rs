@@ -17,6 +17,7 @@ const ITEM_DONE: u16 = 0x1FED;
 impl Interpreter<'_> {
     /// The node after the last item or separator that is done. An item that ends at the position may be, or not.
     fn first_undone(&self, running: &Running, position: u16, is_item_done: bool) -> usize {
+        use Node::*;
         let unit = &running.unit;
         let mut next = running.first + 1;
         for (index, node) in unit.nodes().enumerate().skip(next) {
@@ -24,17 +25,12 @@ impl Interpreter<'_> {
             let before = unit.reach(index - 1);
             let is_written = || self.board.memory.bytes(before, reach.saturating_sub(before)).contains(&b'\'');
             let is_done = match node {
-                Node::Semicolon | Node::Comma => reach <= position,
-                Node::NewLine if !self.layout.family.is_zx81() && is_written() => reach <= position,
-                Node::NewLine => reach < position,
-                Node::Print(_)
-                | Node::At
-                | Node::Tab
-                | Node::Stream
-                | Node::Colour(_)
-                | Node::Input(..)
-                | Node::InputLine(_)
-                | Node::Read(..) => reach < position || (is_item_done && reach == position),
+                Semicolon | Comma => reach <= position,
+                NewLine if !self.layout.family.is_zx81() && is_written() => reach <= position,
+                NewLine => reach < position,
+                Print(_) | At | Tab | Stream | Colour(_) | Input(..) | InputLine(_) | Read(..) => {
+                    reach < position || (is_item_done && reach == position)
+                }
                 _ => continue,
             };
             if !is_done {
@@ -63,9 +59,7 @@ impl Interpreter<'_> {
         let next = self.first_undone(running, running.position.in_statement(), false);
         let mut rest = running.unit.rest(next);
         let print = rest.nodes().position(|node| *node == Node::Print(Kind::Number)).ok_or(Stopped::Declined)?;
-        let effects = self.effects(&rest, &running.position)?;
-        require(effects.calls == 0)?;
-        self.undo_draws(effects.draws);
+        self.undo_effects(&rest, &running.position)?;
         rest.insert(print, Node::Function(Word::Abs));
         self.settle(running.trace.top);
         self.drop_working();
@@ -114,6 +108,7 @@ impl Interpreter<'_> {
     pub(super) fn take_up_print_zx81(&mut self, running: &Running) -> Taken {
         let trace = running.trace;
         let is_pc = trace.words.len() == 2;
+        let at = running.position.in_statement();
         if trace.is_scanning() {
             return self.redo_item(running);
         }
@@ -129,10 +124,8 @@ impl Interpreter<'_> {
                     _ => Err(Stopped::Declined),
                 }
             }
-            0x0AF8 | 0x0B2B if is_pc => self.go_on_between_items(running, running.position.in_statement()),
-            0x0B2F | 0x0B37..=0x0B4B | 0x0B84..=0x0B89 => {
-                self.go_on_between_items(running, running.position.in_statement())
-            }
+            0x0AF8 | 0x0B2B if is_pc => self.go_on_between_items(running, at),
+            0x0B2F | 0x0B37..=0x0B4B | 0x0B84..=0x0B89 => self.go_on_between_items(running, at),
             _ => self.redo_item(running),
         }
     }
@@ -168,9 +161,7 @@ impl Interpreter<'_> {
             }
             let start = before.wrapping_add(1);
             let item = Unit { start, parsed: parse_expression(self.layout.family, self.board.memory.from(start)) };
-            let effects = self.effects(&item, &running.position)?;
-            require(effects.calls == 0)?;
-            self.undo_draws(effects.draws);
+            self.undo_effects(&item, &running.position)?;
         }
         let position = Position::at(self.board.memory.word(sv::X_PTR));
         self.board.memory.set(sv::X_PTR + 1, 0);

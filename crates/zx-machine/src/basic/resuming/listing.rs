@@ -66,11 +66,9 @@ impl Interpreter<'_> {
             return match pc {
                 LINE_LISTED => Ok(Some(Listed::Text(hl.wrapping_sub(1)))),
                 0x1833..=0x183D | 0x186C..=0x186D => Ok(Some(Listed::Digits(hl, 0))),
-                _ => require(
-                    trace.is_scanning()
-                        || trace.places.iter().any(|place| matches!(place, 0x17F5..=0x1833 | 0x1B41..=0x1B75)),
-                )
-                .map(|()| None),
+                _ if trace.is_scanning() => Ok(None),
+                _ if trace.places.iter().any(|place| matches!(place, 0x17F5..=0x1833 | 0x1B41..=0x1B75)) => Ok(None),
+                _ => Err(Stopped::Declined),
             };
         };
         let first = trace.places.len() - depth;

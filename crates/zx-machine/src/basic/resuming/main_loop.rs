@@ -26,13 +26,12 @@ impl Interpreter<'_> {
                 && trace.calculating_at(1, |word| Some(self.place(word)).filter(is_there)).is_some())
     }
 
-    /// Whether a Spectrum is running its program with no statement's return address on the stack.
-    pub(super) fn is_unframed(&self, trace: &StackTrace) -> bool {
-        matches!(trace.places.get(1), Some(0x1B28..=0x1B40 | 0x1B76..=0x1BFE)) || self.is_testing_condition(trace)
-    }
-
-    pub(super) fn has_frame_zx81(&self, trace: &StackTrace) -> bool {
-        BETWEEN_LINES.contains(&trace.words[0]) || self.board.memory.flag(sv81::INPUTTING)
+    /// Whether the ROM is in a statement, or on its way from one to the next.
+    pub(super) fn has_basic_frame(&self, trace: &StackTrace) -> bool {
+        if self.layout.family.is_zx81() {
+            return BETWEEN_LINES.contains(&trace.words[0]) || self.board.memory.flag(sv81::INPUTTING);
+        }
+        matches!(trace.outer_place(1), 0x1B28..=0x1B40 | STATEMENT_DONE..=0x1BFE) || self.is_testing_condition(trace)
     }
 
     pub(super) fn take_up_basic(&mut self, trace: &StackTrace) -> Taken {
@@ -75,25 +74,18 @@ impl Interpreter<'_> {
     /// An error has been stored, or is about to be, and the stack is being dropped.
     pub(super) fn finish_error(&mut self, trace: &StackTrace) -> Taken {
         let stored = self.board.memory.byte(self.layout.err_nr);
-        let depth = trace.words.len();
-        let code = match (self.layout.family.is_zx81(), trace.cpu.pc) {
+        let pc = trace.cpu.pc;
+        let code = match (self.layout.family.is_zx81(), pc) {
             (true, 0x0058) | (false, 0x0055) => trace.cpu[L],
             (true, 0x005B..=0x0062) | (false, 0x0058..=0x005C) => stored,
-            (true, 0x14A9..=0x14AC | 0x14BC..=0x14C5) if depth == 2 && trace.words[0] == self.layout.report_routine => {
-                stored
-            }
-            (true, _) if trace.words.get(1) == Some(&0x0062) => stored,
-            (false, _)
-                if trace.places[0] == 0x1303
-                    && matches!((trace.pc(), depth), (0x16C5..=0x16D3, 2) | (0x16CC..=0x16D2, 3)) =>
-            {
-                stored
-            }
+            (true, 0x14A9..=0x14AC | 0x14BC..=0x14C5) if trace.words[..] == [self.layout.report_routine, pc] => stored,
+            (true, _) if trace.outer_word(1) == 0x0062 => stored,
+            (false, _) if matches!(trace.places[..], [0x1303, 0x16C5..=0x16D3]) => stored,
+            (false, _) if matches!(trace.places[..], [0x1303, _, 0x16CC..=0x16D2]) => stored,
             _ => return Err(Stopped::Declined),
         };
-        require(
-            self.board.memory.word(self.layout.err_sp) == trace.top && self.board.page_at(0) == self.board.basic_rom(0),
-        )?;
+        require(self.board.memory.word(self.layout.err_sp) == trace.top)?;
+        require(self.board.page_at(0) == self.board.basic_rom(0))?;
         self.settle(trace.top);
         Err(Error::stored(code).into())
     }
@@ -167,13 +159,11 @@ impl Interpreter<'_> {
         if !zx81 && trace.places.iter().take(2).any(|place| REPORTING.contains(place)) {
             return self.report_again(trace.top);
         }
-        match zx81 {
-            true => require(
-                matches!(trace.words[0], 0x0413..=0x060B | 0x06DD..=0x0766)
-                    || matches!(trace.words.get(1), Some(0x0413..=0x060B)),
-            )?,
-            false => require(matches!(trace.places[0], 0x12A2..=0x12B4 | 0x1365..=0x1390))?,
-        }
+        let is_editing = match zx81 {
+            true => matches!(trace.words[..], [0x0413..=0x060B | 0x06DD..=0x0766, ..] | [_, 0x0413..=0x060B, ..]),
+            false => matches!(trace.places[0], 0x12A2..=0x12B4 | 0x1365..=0x1390),
+        };
+        require(is_editing)?;
         self.settle_at_editor(trace.top, !zx81 && !(0x1365..=0x1373).contains(&trace.places[0]))
     }
 
@@ -188,8 +178,7 @@ impl Interpreter<'_> {
             return self.take_up_ram_disk(trace);
         }
         require(if is_running { is_reporting } else { is_near_top || trace.cpu.sp < sv::KSTATE })?;
-        self.board.memory.set(sv128::BANKM, sv128::BASIC_ROM);
-        self.devices().write_port(sv128::PAGING_PORT, sv128::BASIC_ROM);
+        self.page_128(sv128::BASIC_ROM);
         self.workspace().empty_stack();
         let top = self.basic.meter.stack_top;
         if is_running && trace.pc() != 0x1365 { self.report_again(top) } else { self.settle_at_editor(top, true) }

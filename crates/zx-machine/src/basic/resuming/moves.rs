@@ -30,6 +30,15 @@ impl Interpreter<'_> {
         }
     }
 
+    /// RECLAIM and LET both end with LDIR, POP HL and RET.
+    pub(super) fn finish_copy(&mut self, trace: &StackTrace, is_copying: bool) -> Taken {
+        if is_copying {
+            self.finish_block_move(1);
+        }
+        self.board.cpu.set(HL, trace.word(1));
+        self.return_past(1)
+    }
+
     /// Whether the pointers and the bytes may be out of step.
     pub(super) fn is_moving(&self, trace: &StackTrace) -> bool {
         let is_in_timex_pointers = self.layout.family == Family::Ts2068 && (0x12CA..=0x131D).contains(&trace.cpu.pc);
@@ -61,13 +70,7 @@ impl Interpreter<'_> {
             0x19F4 => self.close_gap(1, de, trace.word(1)),
             0x19F5 => self.close_gap(0, de, hl),
             0x19F6 => self.close_gap(0, de, hl.wrapping_sub(de)),
-            pc @ 0x19F7..=0x19F9 => {
-                if pc == 0x19F7 {
-                    self.finish_block_move(1);
-                }
-                self.board.cpu.set(HL, trace.word(1));
-                self.return_past(1)
-            }
+            pc @ 0x19F7..=0x19F9 => self.finish_copy(trace, pc == 0x19F7),
             _ => Err(Stopped::Declined),
         }
     }
@@ -148,9 +151,8 @@ impl Interpreter<'_> {
         }
         match caller {
             MAKING => self.open_gap(words + 1, at, by),
-            _ => {
-                self.close_gap(words + if self.layout.family == Family::Ts2068 { 3 } else { 2 }, at, by.wrapping_neg())
-            }
+            _ if self.layout.family == Family::Ts2068 => self.close_gap(words + 3, at, by.wrapping_neg()),
+            _ => self.close_gap(words + 2, at, by.wrapping_neg()),
         }
     }
 

@@ -110,10 +110,8 @@ impl Interpreter<'_> {
             0x0B2D..=0x0B51 => self.code_of_string(trace)?,
             // A keyword is being looked for, with its number on the stack.
             0x0C14..=0x0C1F | 0x0C41..=0x0C54 => {
-                let depth = trace
-                    .depth_of(&[0x0B62])
-                    .filter(|&depth| trace.back(depth + 1) == STORE)
-                    .ok_or(Stopped::Declined)?;
+                let depth = trace.depth_of(&[0x0B62]).ok_or(Stopped::Declined)?;
+                require(trace.back(depth + 1) == STORE)?;
                 (depth + 1, ((trace.word(depth - 1) >> 8) as u8).checked_add(0xA5).ok_or(Stopped::Declined)?)
             }
             0x0A5B => {
@@ -232,9 +230,8 @@ impl Interpreter<'_> {
     fn finish_keyword(&mut self, trace: &StackTrace) -> Taken {
         let (pc, a, de) = (trace.pc(), trace.cpu[A], trace.pair(DE));
         let from = match pc {
-            0x0C22..=0x0C25 => de,
+            0x0C22..=0x0C25 | 0x0C2A..=0x0C2D => de,
             0x0C28..=0x0C29 => de.wrapping_add(1),
-            0x0C2A..=0x0C2D => de,
             0x0C39 => return self.print_for_caller(b" "),
             0x0C3B => return self.print_for_caller(&[a]),
             0x0C3C..=0x0C3F => {

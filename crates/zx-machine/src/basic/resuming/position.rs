@@ -80,10 +80,8 @@ impl Interpreter<'_> {
                 CHECKING_TEXT.contains(&place) || place == TEXT_DONE || (is_pc && (0x35E2..TEXT_DONE).contains(&place));
             if is_in_val && let Some(caller) = pushed_by_operation(trace, index, 1) {
                 levels.push(caller);
-                return Position {
-                    levels,
-                    val: if place == TEXT_DONE { Val::Running(current) } else { Val::Checking },
-                };
+                let val = if place == TEXT_DONE { Val::Running(current) } else { Val::Checking };
+                return Position { levels, val };
             }
             if ENTERING_BODY.contains(&place) || (is_pc && place == 0x289A) {
                 levels.push(trace.words[index - 1]);
@@ -121,15 +119,11 @@ impl Interpreter<'_> {
         }
         let is_restoring =
             matches!(trace.pc(), 0x3634 | 0x3663) || (trace.pc() == 0x1615 && matches!(trace.back(1), 0x3637 | 0x3666));
-        let channel = [
-            (0x362B..=0x3633, 0x3630, 2),
-            (0x362B..=0x3633, 0x3633, 2),
-            (0x3651..=0x3662, 0x3654, 1),
-            (0x3651..=0x3662, 0x3657, 1),
-        ]
-        .into_iter()
-        .find_map(|(within, back, nth)| saved(&trace.places, within, back, nth))
-        .or(is_restoring.then_some(hl));
+        let channel = saved(&trace.places, 0x362B..=0x3633, 0x3630, 2)
+            .or(saved(&trace.places, 0x362B..=0x3633, 0x3633, 2))
+            .or(saved(&trace.places, 0x3651..=0x3662, 0x3654, 1))
+            .or(saved(&trace.places, 0x3651..=0x3662, 0x3657, 1))
+            .or(is_restoring.then_some(hl));
         if let Some(channel) = channel {
             memory.set_word(sv::CURCHL, channel);
         }

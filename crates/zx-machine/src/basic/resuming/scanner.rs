@@ -47,6 +47,11 @@ pub fn change(node: &Node) -> Option<(usize, usize)> {
     })
 }
 
+/// Whether a node completes an operand of the scanner.
+fn is_operand(node: &Node) -> bool {
+    matches!(node, Node::Number(..) | Node::Variable(_) | Node::Function(Word::Rnd | Word::Pi) | Node::Bracket)
+}
+
 impl Interpreter<'_> {
     pub(super) fn usr_word(&self) -> u16 {
         if self.layout.family.is_zx81() { 0x10E9 } else { 0x10ED }
@@ -116,24 +121,19 @@ impl Interpreter<'_> {
         // An operand, and then the operators that are applied as the next one is met.
         let is_here = |index: &usize| unit.reach(*index) == position && unit.node(*index).and_then(change).is_some();
         let end = (first..unit.len()).find(|index| !is_here(index)).unwrap_or(unit.len());
-        let is_operand = matches!(
-            unit.node(first),
-            Some(Node::Number(..) | Node::Variable(_) | Node::Function(Word::Rnd | Word::Pi))
-        );
-        let operators = (first + usize::from(is_operand || unit.node(first) == Some(&Node::Bracket))).min(end)..end;
+        let operators = (first + usize::from(unit.node(first).is_some_and(is_operand))).min(end)..end;
         let words: Vec<u16> = operators.clone().map(word_at).collect::<Option<_>>().ok_or(Stopped::Declined)?;
         let stacked = |word: &u16| trace.words.iter().filter(|&other| other == word).count();
         let later = |word: &u16| (end..unit.len()).filter(|&index| word_at(index) == Some(*word)).count();
         let next = match self.operator_in_hand(trace)? {
-            Some((word, is_applied)) => match words.iter().filter(|&&other| other == word).count() {
-                0 => end,
-                // One in hand that is not being applied may be a like operator of an outer bracket.
-                1 if later(&word) == 0 || !matches!(trace.pc(), 0x2734..=0x273A | 0x2773) => {
-                    operators.start
-                        + words.iter().position(|&other| other == word).unwrap_or_default()
-                        + usize::from(is_applied)
+            Some((word, is_applied)) => match words.iter().position(|&other| other == word) {
+                None => end,
+                Some(index) => {
+                    require(!words[index + 1..].contains(&word))?;
+                    // One in hand that is not being applied may be a like operator of an outer bracket.
+                    require(later(&word) == 0 || !matches!(trace.pc(), 0x2734..=0x273A | 0x2773))?;
+                    operators.start + index + usize::from(is_applied)
                 }
-                _ => return Err(Stopped::Declined),
             },
             None if words.first().is_none_or(|word| stacked(word) > later(word)) => first,
             None if words.iter().all(|word| stacked(word) == 0) => end,

@@ -12,8 +12,6 @@ use crate::memory::{Layout, has_128_roms, sv128};
 pub const STATEMENT_DONE: u16 = 0x1B76;
 /// RE-ENTRY, through which every operation of the calculator returns.
 pub const RE_ENTRY: u16 = 0x3365;
-/// From there to where it has chosen the next operation.
-pub const DISPATCH: RangeInclusive<u16> = RE_ENTRY..=0x33A7;
 pub const END_CALC: RangeInclusive<u16> = 0x369B..=0x369F;
 /// YOUNGER, through which the 128's second ROM returns to its first.
 const YOUNGER: u16 = 0x5B14;

@@ -67,10 +67,6 @@ impl Unit {
 }
 
 impl Interpreter<'_> {
-    fn unit_at(&self, start: u16) -> Unit {
-        Unit { start, parsed: parse_statement(self.layout.family, self.board.memory.from(start)) }
-    }
-
     /// The node that begins the command at a position. On the ZX81, that may follow THEN.
     pub(super) fn command_at(&self, unit: &Unit, position: u16) -> usize {
         let is_begun = |&index: &usize| unit.word(index).is_some() && unit.reach(index) < position;
@@ -84,11 +80,8 @@ impl Interpreter<'_> {
         let memory = &self.board.memory;
         let number = map.site().line;
         if number == DIRECT {
-            let after = if self.layout.family.is_zx81() {
-                memory.word(sv81::D_FILE)
-            } else {
-                memory.word(sv::WORKSP).wrapping_sub(1)
-            };
+            let zx81 = self.layout.family.is_zx81();
+            let after = if zx81 { memory.word(sv81::D_FILE) } else { memory.word(sv::WORKSP).wrapping_sub(1) };
             return Ok((memory.word(self.layout.e_line), after));
         }
         let numbered = map.line_addresses().into_iter().filter(|&line| map.line_number_at(line) == number);
@@ -115,7 +108,7 @@ impl Interpreter<'_> {
     pub(super) fn running_statement(&mut self) -> Taken<Unit> {
         let start = self.statement_start(self.map().site().statement)?.ok_or(Stopped::Declined)?;
         let start = if self.layout.family.is_zx81() { start } else { self.program().skip_blanks(start) };
-        Ok(self.unit_at(start))
+        Ok(Unit { start, parsed: parse_statement(self.layout.family, self.board.memory.from(start)) })
     }
 
     /// Gives the machine back to BASIC, as it is between statements.

@@ -80,18 +80,14 @@ fn stub(board: &Board, pc: u16, enables: bool) -> Option<(u16, Vec<u8>)> {
         Hardware::Ts2068 => {
             let page =
                 |control, banks| [output(timex::CONTROL_PORT, control), output(timex::BANK_PORT, banks)].concat();
-            let start_stack = [
-                &with_word(LD_HL, BANK_STACK)[..],
+            let steps = [
+                &page(latches.control | 0x80, 1)[..],
+                &copy(0x1000, DISPATCHER.start, 0x0630),
+                &page(latches.control, latches.banks),
+                &with_word(LD_HL, BANK_STACK),
                 &with_word(STORE_HL, BANK_STACK),
                 &[LD_A, 0],
                 &with_word(STORE_A, BANK_COUNT),
-            ]
-            .concat();
-            let steps = [
-                page(latches.control | 0x80, 1),
-                copy(0x1000, DISPATCHER.start, 0x0630),
-                page(latches.control, latches.banks),
-                start_stack,
             ];
             (PLACE_TIMEX, steps.concat())
         }
@@ -188,9 +184,8 @@ pub fn remove(board: &mut Board) {
         return;
     }
     let layout = Layout::of(zx_model::Family::Spectrum);
-    let sp = board.cpu.sp;
     let top = super::stack_trace::StackTrace::read(board, layout).top;
-    if board.memory.word(top) == ON_ERROR && top >= sp {
+    if board.memory.word(top) == ON_ERROR && top >= board.cpu.sp {
         board.memory.write(top, &layout.report_routine.to_le_bytes());
     }
 }

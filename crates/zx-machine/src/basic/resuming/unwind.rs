@@ -6,7 +6,7 @@ use zx_roms_free::Service;
 use zx_z80::Pair;
 
 use super::addresses::{TAIL, place};
-use super::stack_trace::{RE_ENTRY, STATEMENT_DONE, StackTrace};
+use super::stack_trace::{RE_ENTRY, StackTrace};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::machine_code::holds_code;
 use crate::basic::services::registers::After;
@@ -66,10 +66,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn serve_past(&mut self, words: usize, service: Service) -> Taken {
         self.board.cpu.sp = self.board.cpu.sp.wrapping_add(2 * words as u16);
         self.board.cpu.pc = self.address(service);
-        if self.serve(service)? == After::Return {
-            return self.return_past(0);
-        }
-        Ok(())
+        if self.serve(service)? == After::Return { self.return_past(0) } else { Ok(()) }
     }
 
     /// The processor is in the ROM. Tells whether it was in the middle of something, which has now been dealt with.
@@ -120,9 +117,8 @@ impl<'a> Interpreter<'a> {
         match service {
             CalculatorAgain => caller == self.address(StackBc) || is_from_own,
             Interrupt | InterruptPart | EnableAndReturn | ChannelDone | Report | EditorWaiting | Reset => true,
-            Return | OtherReturn | StatementLoop | StatementDone | LoadChecked | TapeDone | SwapRoms | BasicRomDone => {
-                true
-            }
+            Return | OtherReturn | StatementLoop | StatementDone => true,
+            LoadChecked | TapeDone | SwapRoms | BasicRomDone => true,
             _ if is_from_own || self.called_before(back) == Some(service) => true,
             _ => !self.is_all_basic(trace) && self.is_own(back),
         }
@@ -167,14 +163,6 @@ impl<'a> Interpreter<'a> {
             return self.take_up_basic(trace);
         }
         self.call_again(trace).or_else(|_| self.take_up_main_loop(trace))
-    }
-
-    /// Whether the ROM is in a statement, or on its way from one to the next.
-    fn has_basic_frame(&self, trace: &StackTrace) -> bool {
-        if self.layout.family.is_zx81() {
-            return self.has_frame_zx81(trace);
-        }
-        trace.places.get(1) == Some(&STATEMENT_DONE) || self.is_unframed(trace)
     }
 
     /// The service that an instruction of the program's own has called, if that is what this address follows.
@@ -222,9 +210,8 @@ impl<'a> Interpreter<'a> {
             self.board.memory.set_flag(sv::NEW_KEY, true);
         }
         match trace.depth_of(&[0x15E1]) {
-            None => {}
             Some(1) if matches!(trace.pc(), 0x15E7 | 0x15FF) => self.board.cpu.exchange_pairs(),
-            Some(1) => {}
+            None | Some(1) => {}
             Some(depth) => {
                 self.board.cpu.set(Pair::HL, trace.word(depth - 1));
                 self.board.cpu.exchange_pairs();

@@ -9,7 +9,7 @@ use zx_z80::flag::CARRY;
 use super::commands::Running;
 use super::position::Val;
 use super::scanner::{AFTER_OPERATION, USR};
-use super::stack_trace::{DISPATCH, END_CALC, RE_ENTRY, StackTrace};
+use super::stack_trace::{END_CALC, RE_ENTRY, StackTrace};
 use super::statement::Unit;
 use super::unwind::{STACK_BC, Stopped, Taken, require};
 use crate::basic::code::cache::Routine;
@@ -70,13 +70,7 @@ impl Interpreter<'_> {
             END_CALC.contains(&pc) || trace.next_literal().is_some_and(|at| self.place(at) == AFTER_OPERATION);
         Ok(match trace.places[index + 1..last] {
             [] if (0x2759..=0x2764).contains(&pc) => Progress::Stacked,
-            [_] | [_, _] | [_, RE_ENTRY, _]
-                if is_ending
-                    && (DISPATCH.contains(&pc) || END_CALC.contains(&pc))
-                    && !self.is_stacking(trace, index + 3) =>
-            {
-                Progress::Stacked
-            }
+            [_] | [_, _] | [_, RE_ENTRY, _] if is_ending && !self.is_stacking(trace, index + 3) => Progress::Stacked,
             [_, RE_ENTRY, _, _, ..] if trace.words[index + 4] == TIMEX_RETURN && self.is_stacking(trace, index + 5) => {
                 self.progress_of_stacking(trace, index + 5)?
             }
@@ -117,7 +111,7 @@ impl Interpreter<'_> {
             return Ok(Progress::Returned(shifted.checked_shr(shifts.into()).ok_or(Stopped::Declined)?));
         }
         // It moves the low byte to D and the high to C, for STK-STORE.
-        let stacked = |nth: usize| trace.words.get(index + nth).copied().unwrap_or_default().to_be_bytes();
+        let stacked = |nth: usize| trace.outer_word(index + nth).to_be_bytes();
         let bytes = match (trace.pc(), trace.places.len() - 1 - index) {
             (STACK_BC..=0x2D32, _) => [b, c],
             (0x2D33..=0x2D34 | 0x2AB6 | 0x2ABB..=0x2AC8, _) => [c, d],
@@ -135,32 +129,9 @@ impl Interpreter<'_> {
         let innermost = units.last().map(|(_, unit)| unit).ok_or(Stopped::Declined)?;
         let current = self.usr_at(innermost, position.levels[cuts.len()]);
         let progress = if current.is_some() { self.progress(trace)? } else { Progress::Past };
-        // The node that uses the value of the whole expression.
-        let user = (from..unit.len()).find(|&index| {
-            matches!(
-                unit.node(index),
-                Some(
-                    Node::Assign(_)
-                        | Node::Then
-                        | Node::Print(_)
-                        | Node::Command(_)
-                        | Node::At
-                        | Node::Tab
-                        | Node::Colour(_)
-                        | Node::Stream
-                        | Node::For(_)
-                        | Node::Arc
-                )
-            )
-        });
-        let user = user.ok_or(Stopped::Declined)?;
-        let takes_one = matches!(
-            unit.node(user),
-            Some(Node::Assign(Place::Number(_) | Place::Element) | Node::Then | Node::Print(Kind::Number))
-                | Some(Node::Command(
-                    Word::Randomize | Word::GoTo | Word::GoSub | Word::Pause | Word::Border | Word::Restore
-                ))
-        );
+        let user =
+            (from..unit.len()).find(|&index| unit.node(index).is_some_and(uses_value)).ok_or(Stopped::Declined)?;
+        let takes_one = unit.node(user).is_some_and(takes_one_number);
         let last = unit.part(from..user).nodes().rfind(|node| **node != Node::Bracket).cloned();
         let is_result = takes_one && cuts.is_empty() && last == Some(USR);
         let is_whole = takes_one
@@ -234,10 +205,8 @@ impl Interpreter<'_> {
         let (mut units, mut cuts) = (vec![(0, unit.clone())], Vec::new());
         for &position in &positions[..positions.len() - 1] {
             let caller = &units[cuts.len()].1;
-            let (cut, (letter, kind)) = calls(caller)
-                .into_iter()
-                .find(|&(index, _)| caller.reach(index) > position)
-                .ok_or(Stopped::Declined)?;
+            let call = calls(caller).into_iter().find(|&(index, _)| caller.reach(index) > position);
+            let (cut, (letter, kind)) = call.ok_or(Stopped::Declined)?;
             cuts.push(cut);
             units.push(self.function_body(letter, kind)?);
         }
@@ -254,11 +223,8 @@ impl Interpreter<'_> {
         while let [code, rest @ ..] = text {
             text = if *code == number_marker(family) && !is_quoted { rest.get(5..).unwrap_or_default() } else { rest };
             is_quoted ^= *code == quote(family);
-            let shown = if Word::from_code(family, *code).is_some() {
-                '+'
-            } else {
-                zx_syntax::character(family, *code).unwrap_or(' ')
-            };
+            let is_keyword = Word::from_code(family, *code).is_some();
+            let shown = if is_keyword { '+' } else { zx_syntax::character(family, *code).unwrap_or(' ') };
             match shown {
                 '(' if !is_quoted => open.push(previous.is_ascii_alphanumeric() || "$)\"".contains(previous)),
                 ')' if !is_quoted => drop(open.pop()),
@@ -288,10 +254,8 @@ impl Interpreter<'_> {
         let Ok(unit) = self.running_statement() else { return Ok(self.return_from_usr()?) };
         let mut position = self.position(trace);
         require(position.val == Val::Idle)?;
-        if position.levels.len() == 1
-            && self.map().defadd() != 0
-            && self.usr_at(&unit, position.in_statement()).is_none()
-        {
+        let is_in_unframed_function = position.levels.len() == 1 && self.map().defadd() != 0;
+        if is_in_unframed_function && self.usr_at(&unit, position.in_statement()).is_none() {
             position.levels = self.levels_by_defadd(&unit)?;
         }
         let (units, cuts) = self.levels(&unit, &position.levels)?;
@@ -319,6 +283,18 @@ impl Interpreter<'_> {
         require(found.len() == 1)?;
         Ok(found.remove(0))
     }
+}
+
+/// Whether a node uses the value of a whole expression.
+fn uses_value(node: &Node) -> bool {
+    use Node::*;
+    matches!(node, Assign(_) | Then | Print(_) | Command(_) | At | Tab | Colour(_) | Stream | For(_) | Arc)
+}
+
+fn takes_one_number(node: &Node) -> bool {
+    use Word::*;
+    matches!(node, Node::Assign(Place::Number(_) | Place::Element) | Node::Then | Node::Print(Kind::Number))
+        || matches!(node, Node::Command(Randomize | GoTo | GoSub | Pause | Border | Restore))
 }
 
 /// The node at which each function is called, with its name.
