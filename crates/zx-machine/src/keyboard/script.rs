@@ -42,14 +42,12 @@ impl Script {
     }
 
     fn send(&mut self, step: u64, delay: u64) -> bool {
-        let has_key = self.sent < self.keys.len();
-        if has_key {
-            self.last_sent = self.keys.get(self.sent).copied();
-            self.sent += 1;
-            self.down = step + delay;
-            self.is_noticed = delay == 0;
-        }
-        has_key
+        let Some(&key) = self.keys.get(self.sent) else { return false };
+        self.last_sent = Some(key);
+        self.sent += 1;
+        self.down = step + delay;
+        self.is_noticed = delay == 0;
+        true
     }
 
     /// Whether a look in this step would find no key, and send none.

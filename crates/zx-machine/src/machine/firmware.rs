@@ -3,9 +3,7 @@
 use crate::basic::control::{Phase, Wait};
 use crate::basic::interpreter::Interpreter;
 use crate::basic::state::Basic;
-use crate::memory::ScreenTrail;
 use crate::rom::monitor::{Monitor, OnRom, Position};
-use crate::stop::Stop;
 
 /// What runs on the board.
 #[derive(Clone)]
@@ -49,40 +47,10 @@ impl Firmware {
         }
     }
 
-    /// Whether it is in a wait, or has ended.
-    pub fn is_idle(&self) -> bool {
-        match self {
-            Firmware::Native(basic) => basic.control.wait.is_some(),
-            Firmware::Rom(monitor) => monitor.is_idle(),
-        }
-    }
-
-    pub fn idle_time(&self) -> u64 {
-        match self {
-            Firmware::Native(basic) => basic.meter.idle,
-            Firmware::Rom(monitor) => monitor.idle,
-        }
-    }
-
     pub fn has_ended(&self) -> bool {
         match self {
             Firmware::Native(basic) => matches!(basic.control.wait, Some(Wait::Ended(_))),
             Firmware::Rom(monitor) => monitor.ending.is_some(),
-        }
-    }
-
-    /// Makes every run return `stop` until the next command.
-    pub fn end(&mut self, stop: Stop) {
-        match self {
-            Firmware::Native(basic) => basic.control.end(stop),
-            Firmware::Rom(monitor) => monitor.ending = Some(stop),
-        }
-    }
-
-    pub fn trail(&self) -> &ScreenTrail {
-        match self {
-            Firmware::Native(basic) => &basic.meter.trail,
-            Firmware::Rom(monitor) => &monitor.trail,
         }
     }
 }

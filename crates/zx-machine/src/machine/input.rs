@@ -27,20 +27,18 @@ impl Machine {
 
     /// Adds a key to the script, or presses and releases it on a live keyboard.
     pub fn tap(&mut self, key: Key) {
-        if self.shared.keyboard.is_live() && self.take_as_consent(key) {
+        if let Some(script) = &mut self.shared.keyboard.script {
+            return script.add(key);
+        }
+        if self.take_as_consent(key) {
             return;
         }
-        match &mut self.shared.keyboard.script {
-            Some(script) => script.add(key),
-            None => {
-                // A tap is text, whose spaces are not meant as BREAK.
-                match self.running() {
-                    Running::Native(mut interpreter) => interpreter.devices().press_as(&[key], Breaking::Never),
-                    Running::Rom(rom) => rom.monitor.held_keys.press(key, rom.board.clock),
-                }
-                self.release(key);
-            }
+        // A tap is text, whose spaces are not meant as BREAK.
+        match self.running() {
+            Running::Native(mut interpreter) => interpreter.devices().press_as(&[key], Breaking::Never),
+            Running::Rom(rom) => rom.monitor.held_keys.press(key, rom.board.clock),
         }
+        self.release(key);
     }
 
     /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys

@@ -35,7 +35,11 @@ impl Machine {
 
     /// The screen and the printer's paper, as cells and as text.
     pub fn display(&self) -> Display<'_> {
-        Display { map: self.map(), board: &self.board, trail: self.firmware.trail(), reads_own_fonts: true }
+        let trail = match &self.firmware {
+            Firmware::Native(basic) => &basic.meter.trail,
+            Firmware::Rom(monitor) => &monitor.trail,
+        };
+        Display { map: self.map(), board: &self.board, trail, reads_own_fonts: true }
     }
 
     /// The last frame as the beam drew it, if that may differ from what memory now holds.

@@ -2,7 +2,7 @@
 
 use zx_board::RAM;
 
-use super::firmware::Running;
+use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::interpreter::Interpreter;
 use crate::keyboard::legends::KeyMode;
@@ -26,8 +26,7 @@ impl Machine {
 
     /// Puts a stored program and its variables in place of what is there.
     pub fn install(&mut self, program: &[u8], variables: &[u8]) -> Result<(), NoRoom> {
-        self.settle();
-        self.with_interpreter(|interpreter| interpreter.install(program, variables))
+        self.at_prompt(|interpreter| interpreter.install(program, variables))
             .map_err(|_| NoRoom { family: self.family(), line: None })
     }
 
@@ -78,7 +77,10 @@ impl Machine {
     /// Puts up a Spectrum's picture and stays so: every run ends at once, with [`Stop::Pause`].
     pub fn show_picture(&mut self, screen: &[u8; 6912]) {
         self.board.memory.write(sv::SCREEN, screen);
-        self.firmware.end(Stop::Pause);
+        match &mut self.firmware {
+            Firmware::Native(basic) => basic.control.end(Stop::Pause),
+            Firmware::Rom(monitor) => monitor.ending = Some(Stop::Pause),
+        }
     }
 
     /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
@@ -123,8 +125,8 @@ impl Machine {
         self.at_prompt(|interpreter| interpreter.show_edit_line(codes, cursor, marker, mode));
     }
 
-    fn at_prompt(&mut self, work: impl FnOnce(&mut Interpreter<'_>)) {
+    fn at_prompt<T>(&mut self, work: impl FnOnce(&mut Interpreter<'_>) -> T) -> T {
         self.settle();
-        self.with_interpreter(work);
+        self.with_interpreter(work)
     }
 }

@@ -77,9 +77,8 @@ impl Machine {
     pub fn with_cartridge(board: Board) -> Result<Machine, NoRoom> {
         let mut machine = Machine::around(board, None);
         machine.with_interpreter(|interpreter| interpreter.switch_on());
-        let line = machine
-            .with_interpreter(|interpreter| interpreter.start_cartridge())
-            .map_err(|_| NoRoom { family: machine.family(), line: None })?;
+        let no_room = NoRoom { family: machine.family(), line: None };
+        let line = machine.with_interpreter(|interpreter| interpreter.start_cartridge()).map_err(|_| no_room)?;
         match line {
             Some(line) => machine.start_at(line),
             None if machine.processor().is_none() => machine.command(&[]),
@@ -270,7 +269,11 @@ impl Machine {
 
     /// The part of [`Machine::time`] spent in PAUSE, BEEP or waiting for a key.
     pub fn idle_time(&self) -> u64 {
-        self.shared.started.map_or(0, |_| self.firmware.idle_time())
+        match &self.firmware {
+            _ if self.shared.started.is_none() => 0,
+            Firmware::Native(basic) => basic.meter.idle,
+            Firmware::Rom(monitor) => monitor.idle,
+        }
     }
 
     /// The part of [`Machine::time`] in which a loader was reading the tape, unless that plays at its real speed.
@@ -281,7 +284,10 @@ impl Machine {
 
     /// Whether the machine is now in a wait, or has stopped.
     pub fn is_idle(&self) -> bool {
-        self.firmware.is_idle()
+        match &self.firmware {
+            Firmware::Native(basic) => basic.control.wait.is_some(),
+            Firmware::Rom(monitor) => monitor.is_idle(),
+        }
     }
 
     /// This machine's column of the table of costs, by name.
@@ -304,7 +310,7 @@ impl Machine {
 mod tests {
     use super::*;
     use crate::Key;
-    use crate::memory::sysvars::{sv, sv81};
+    use crate::memory::{sv, sv81};
 
     #[test]
     fn a_live_keyboard_works_the_joystick() {

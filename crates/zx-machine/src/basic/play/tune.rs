@@ -101,7 +101,7 @@ impl Tune {
                     }
                     break;
                 }
-                PlayCommand::HostSpeed(tempo) if number == 0 => self.tempo = tempo,
+                PlayCommand::Tempo(tempo) if number == 0 => self.tempo = tempo,
                 PlayCommand::Mixer(voices) => self.writes.push((MIXER, !voices)),
                 PlayCommand::Volume => self.set_volume(number, volume),
                 PlayCommand::Shape(shape) => self.shape = SHAPES[usize::from(shape)],
@@ -112,7 +112,7 @@ impl Tune {
                     }
                 }
                 PlayCommand::End => *left = None,
-                PlayCommand::HostSpeed(_) | PlayCommand::Nothing => {}
+                PlayCommand::Tempo(_) | PlayCommand::Nothing => {}
             }
         }
         Ok(())

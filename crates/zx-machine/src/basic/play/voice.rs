@@ -17,7 +17,7 @@ pub const ENVELOPE: u8 = 0x10;
 pub enum PlayCommand {
     /// A note by its MIDI number, or a rest, and its length.
     Note(Option<u8>, u16),
-    HostSpeed(u16),
+    Tempo(u16),
     Mixer(u8),
     Volume,
     Shape(u8),
@@ -27,7 +27,7 @@ pub enum PlayCommand {
     End,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Voice {
     text: Vec<u8>,
     at: usize,
@@ -45,8 +45,7 @@ pub struct Voice {
 
 impl Voice {
     pub fn new(text: &[u8]) -> Voice {
-        let (queued, opened, closed) = Default::default();
-        Voice { text: text.into(), at: 0, octave: 5, length: 5, volume: 15, queued, opened, closed, is_endless: false }
+        Voice { text: text.into(), octave: 5, length: 5, volume: 15, ..Voice::default() }
     }
 
     fn peek(&mut self) -> Option<u8> {
@@ -77,23 +76,17 @@ impl Voice {
         }
         let Some(code) = self.take() else { return Ok(PlayCommand::End) };
         match code {
-            b'!' => {
-                self.at = self.text[self.at..]
-                    .iter()
-                    .position(|&code| code == b'!')
-                    .map_or(self.text.len(), |end| self.at + end + 1)
-            }
+            // A comment runs to the next `!`.
+            b'!' => while self.take().is_some_and(|code| code != b'!') {},
             b'O' => self.octave = self.byte(0..=8)?,
             b'N' => {}
             b'(' if self.opened.len() == DEEPEST_BRACKETS => return Err(Error::BRACKETS),
             b'(' => self.opened.push(self.at),
             b')' => self.close_bracket()?,
-            b'T' => {
-                return Some(self.number()?)
-                    .filter(|tempo| (60..=240).contains(tempo))
-                    .map(PlayCommand::HostSpeed)
-                    .ok_or(Error::RANGE_IN_TUNE);
-            }
+            b'T' => match self.number()? {
+                tempo @ 60..=240 => return Ok(PlayCommand::Tempo(tempo)),
+                _ => return Err(Error::RANGE_IN_TUNE),
+            },
             b'M' => return self.byte(0..=63).map(PlayCommand::Mixer),
             b'V' => {
                 self.volume = self.byte(0..=15)?;
