@@ -140,9 +140,10 @@ impl<'a> Trials<'a> {
         let program = self.chosen.program();
         let basic = program.basic().filter(|it| it.auto_start.is_none() && !it.variables.is_empty())?;
         let line = u16::from_be_bytes(*basic.lines.first_chunk().filter(|_| self.config.start.is_none())?);
-        let by_run = self.outcome(self.config, Watch::PATIENT).filter(|it| it.error() == VARIABLE_NOT_FOUND)?;
+        let watch = Watch { follows_screen: false, ..Watch::PATIENT };
+        let by_run = self.outcome(self.config, watch).filter(|it| it.error() == VARIABLE_NOT_FOUND)?;
         let config = Config { start: Some(line), ..self.config.clone() };
-        let by_go_to = self.outcome(&config, Watch::PATIENT)?;
+        let by_go_to = self.outcome(&config, watch)?;
         let works = !by_go_to.has_crashed && by_go_to.error().is_none() && by_go_to.steps >= by_run.steps;
         let note = format!("starting with GO TO {line}, because RUN would clear the variables that it needs");
         works.then_some((config, note))

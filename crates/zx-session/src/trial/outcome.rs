@@ -24,11 +24,15 @@ pub struct Watch {
     pub steps: u64,
     /// It is given keys and answers.
     pub is_played: bool,
+    /// The screen is looked at every second, which costs more than a second of BASIC does.
+    pub follows_screen: bool,
 }
 
 impl Watch {
-    pub const GLANCE: Watch = Watch { seconds: 10, basic_seconds: 10, steps: u64::MAX, is_played: false };
-    pub const PATIENT: Watch = Watch { seconds: 10, basic_seconds: 600, steps: 50_000, is_played: true };
+    pub const GLANCE: Watch =
+        Watch { seconds: 10, basic_seconds: 10, steps: u64::MAX, is_played: false, follows_screen: true };
+    pub const PATIENT: Watch =
+        Watch { seconds: 10, basic_seconds: 600, steps: 50_000, is_played: true, ..Watch::GLANCE };
 }
 
 pub struct Outcome {
@@ -64,7 +68,7 @@ impl Outcome {
             }
             let stop =
                 machine.run_without_saving(Limit { time: machine.time() + hertz, steps: watch.steps, ..Limit::NONE });
-            if !machine.is_blank() {
+            if watch.follows_screen && !machine.is_blank() {
                 last_shown = watched(&machine);
             }
             let seconds = if machine.has_run_code() { watch.seconds } else { watch.basic_seconds };
