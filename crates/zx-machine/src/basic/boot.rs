@@ -246,6 +246,6 @@ impl Interpreter<'_> {
         self.variables().clear_variables();
         self.output_zx81().clear_printer_buffer();
         self.devices().set_slow(true);
-        self.display_file().clear_rows(24).expect("an empty machine has room for its screen");
+        self.output_zx81().clear_rows(24).expect("an empty machine has room for its screen");
     }
 }

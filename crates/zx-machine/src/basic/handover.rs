@@ -206,11 +206,8 @@ impl Interpreter<'_> {
 
     pub(super) fn refuse_code(&mut self) {
         let address = self.board.cpu.pc;
-        self.refuse(
-            add_on_at(self.board, address).map_or(Lack::Routine, Lack::AddOn),
-            address,
-            self.basic.machine_code.caller,
-        );
+        let lack = add_on_at(self.board, address).map_or(Lack::Routine, Lack::AddOn);
+        self.refuse(lack, address, self.basic.machine_code.caller);
     }
 
     pub(super) fn refuse(&mut self, lack: Lack, address: u16, caller: u16) {

@@ -9,13 +9,10 @@ use crate::basic::devices::ports::Devices;
 use crate::basic::flow::calls::Calls;
 use crate::basic::flow::sequencer::Sequencer;
 use crate::basic::program::search::Program;
-use crate::basic::spectrum::editor::Editor;
 use crate::basic::spectrum::print::Channels;
 use crate::basic::spectrum::screen::Screen;
 use crate::basic::variables::area::Variables;
-use crate::basic::variables::arrays::Arrays;
 use crate::basic::workspace::room::Workspace;
-use crate::basic::zx81::display::DisplayFile;
 use crate::basic::zx81::print::OutputZx81;
 use crate::memory::{Layout, Map};
 use crate::shared::state::Shared;
@@ -50,7 +47,7 @@ impl<'a> Interpreter<'a> {
     pub fn forget_statement(&mut self) {
         self.basic.forget_calls();
         let control = &mut self.basic.control;
-        control.spool.take_output();
+        control.spool.output.clear();
         control.wait = None;
         control.pinned = false;
         control.unread = 0;
@@ -99,16 +96,6 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub fn arrays(&mut self) -> Arrays<'_> {
-        Arrays {
-            layout: self.layout,
-            memory: &mut self.board.memory,
-            meter: &mut self.basic.meter,
-            index: &mut self.basic.index,
-            pending: &mut self.basic.pending,
-        }
-    }
-
     pub fn sequencer(&mut self) -> Sequencer<'_> {
         Sequencer {
             layout: self.layout,
@@ -145,21 +132,6 @@ impl<'a> Interpreter<'a> {
             control: &mut self.basic.control,
             is_live: self.shared.keyboard.is_live(),
         }
-    }
-
-    pub fn editor(&mut self) -> Editor<'_> {
-        Editor {
-            layout: self.layout,
-            board: self.board,
-            steps: self.shared.steps,
-            meter: &mut self.basic.meter,
-            keyboard: &mut self.shared.keyboard,
-            control: &mut self.basic.control,
-        }
-    }
-
-    pub fn display_file(&mut self) -> DisplayFile<'_> {
-        DisplayFile { layout: self.layout, memory: &mut self.board.memory, meter: &mut self.basic.meter }
     }
 
     pub fn output_zx81(&mut self) -> OutputZx81<'_> {

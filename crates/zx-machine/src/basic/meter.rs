@@ -7,7 +7,7 @@ use zx_float::Calculator;
 use zx_model::Family;
 
 use super::cost::{Cost, Costs};
-use crate::memory::screen_trail::ScreenTrail;
+use crate::memory::ScreenTrail;
 
 /// A stretch of 1.
 pub const UNSTRETCHED: u32 = 1000;

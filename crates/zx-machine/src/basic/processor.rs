@@ -80,11 +80,8 @@ impl Interpreter<'_> {
             self.basic.machine_code.channel_work = 0;
             let watched = self.shared.breakpoints.read_watched(self.board);
             let is_free = may_go_far && last_instruction == u64::MAX && !self.shared.breakpoints.is_watching_code();
-            self.advance_code(if is_free {
-                self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)))
-            } else {
-                0
-            })?;
+            let work = if is_free { self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1))) } else { 0 };
+            self.advance_code(work)?;
             if self.basic.control.is_in_code() && self.shared.breakpoints.note_change(self.board, watched) {
                 return Ok(Some(Stop::Instruction));
             }
@@ -184,13 +181,13 @@ impl Interpreter<'_> {
     /// Finishes what printing has left to be done: the codes for a channel's own routine, and any stray writes.
     pub fn drain_spool(&mut self) -> Flow {
         while self.basic.control.spool.is_pending() {
-            for spooled in self.basic.control.spool.take_output() {
+            for spooled in std::mem::take(&mut self.basic.control.spool.output) {
                 match spooled {
                     Spooled::Code { channel, code, is_plain } => self.send(channel, code, is_plain)?,
                     Spooled::OmitSpace(is_omitted) => self.board.memory.set_flag(sv::NO_LEADING_SPACE, is_omitted),
                 }
             }
-            for stray in self.basic.control.spool.take_strays() {
+            for stray in std::mem::take(&mut self.basic.control.spool.strays) {
                 match stray {
                     Stray::Write { address, old } => {
                         let value = self.board.memory.byte(address);

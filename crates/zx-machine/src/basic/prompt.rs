@@ -13,14 +13,12 @@ const MOST_LINES: usize = 22;
 
 impl Interpreter<'_> {
     pub fn move_current_line(&mut self, by: isize) {
-        let numbers: Vec<u16> =
-            self.map().line_addresses().into_iter().map(|line| self.map().line_number_at(line)).collect();
+        let numbers = self.map().line_numbers();
         if let Some(place) = numbers.iter().position(|&number| Some(number) == self.map().current_line()) {
             // A cursor that is hidden between two lines is already on its way to the second.
             let by = by - isize::from(by > 0 && numbers[place] > self.board.memory.word(self.layout.e_ppc));
-            self.board
-                .memory
-                .set_word(self.layout.e_ppc, numbers[place.saturating_add_signed(by).min(numbers.len() - 1)]);
+            let place = place.saturating_add_signed(by).min(numbers.len() - 1);
+            self.board.memory.set_word(self.layout.e_ppc, numbers[place]);
         }
     }
 
@@ -45,7 +43,7 @@ impl Interpreter<'_> {
     fn list_to_fit(&mut self, lines: &[u16]) -> usize {
         if self.layout.family.is_zx81() {
             self.board.memory.set(sv81::DF_SZ, 2);
-            let is_clear = self.display_file().clear_rows(24).is_ok();
+            let is_clear = self.output_zx81().clear_rows(24).is_ok();
             return lines.iter().take_while(|&&line| is_clear && self.output_zx81().list_line(line).is_ok()).count();
         }
         let is_clear = self.screen().cls().and_then(|()| self.screen().open_stream(UPPER_SCREEN)).is_ok();
@@ -88,7 +86,7 @@ impl Interpreter<'_> {
         self.screen().clear_lower_screen()?;
         let was_inputting = self.board.memory.flag(sv::INPUTTING);
         self.board.memory.set_flag(sv::INPUTTING, as_answer);
-        self.editor().echo(start);
+        self.echo(start);
         self.board.memory.set_flag(sv::INPUTTING, was_inputting);
         Ok(())
     }

@@ -17,28 +17,22 @@ const DEEPEST: u16 = 128;
 const STATEMENT_DONE_128: u16 = 0x1821;
 
 impl Interpreter<'_> {
-    /// The places and the words of the machine stack, the latest first.
-    fn stack(&self) -> impl DoubleEndedIterator<Item = (u16, u16)> + use<> {
+    /// The latest place on the machine stack that holds `address`.
+    pub(super) fn find(&self, address: u16) -> Option<u16> {
         let sp = self.board.cpu.sp;
         let limit = self.board.memory.word(self.layout.err_sp);
         let words = (limit.wrapping_sub(sp) / 2 + 1).min(DEEPEST);
-        let places = (0..words).filter_map(|word| sp.checked_add(2 * word));
-        places.map(|at| (at, self.board.memory.word(self.board.decode(at)))).collect::<Vec<_>>().into_iter()
-    }
-
-    pub(super) fn find(&self, address: u16) -> Option<u16> {
-        self.stack().find(|&(_, word)| word == address).map(|(at, _)| at)
+        let mut places = (0..words).filter_map(|word| sp.checked_add(2 * word));
+        places.find(|&at| self.board.memory.word(self.board.decode(at)) == address)
     }
 
     /// The top of the machine stack, if a statement is running.
     pub(super) fn statement_frame(&self) -> Option<u16> {
-        match self.layout.family.is_zx81() {
-            true => self.find(self.layout.report_routine),
-            false => self
-                .find(self.address(Service::StatementDone))
-                .or(self.find(STATEMENT_DONE_128))
-                .map(|at| at.wrapping_add(2)),
+        if self.layout.family.is_zx81() {
+            return self.find(self.layout.report_routine);
         }
+        let done = self.find(self.address(Service::StatementDone)).or(self.find(STATEMENT_DONE_128))?;
+        Some(done.wrapping_add(2))
     }
 
     /// Drops the statement that called the code. The next is found by CH ADD, NSPPC and NXTLIN.

@@ -12,18 +12,16 @@ pub enum Spooled {
 /// What printing has done outside the screen and the font.
 #[derive(Clone, Copy)]
 pub enum Stray {
-    Write {
-        address: u16,
-        old: u8,
-    },
+    /// It has written over the byte `old`, beyond the screen.
+    Write { address: u16, old: u8 },
     /// It has taken a glyph from here, in the ROM's range.
     Read(u16),
 }
 
 #[derive(Clone, Default)]
 pub struct Spool {
-    output: Vec<Spooled>,
-    strays: Vec<Stray>,
+    pub output: Vec<Spooled>,
+    pub strays: Vec<Stray>,
 }
 
 impl Spool {
@@ -38,20 +36,8 @@ impl Spool {
         !self.output.is_empty()
     }
 
-    pub fn add(&mut self, spooled: Spooled) {
-        self.output.push(spooled);
-    }
-
     #[cold]
     pub fn note_stray(&mut self, stray: Stray) {
         self.strays.push(stray);
-    }
-
-    pub fn take_output(&mut self) -> Vec<Spooled> {
-        std::mem::take(&mut self.output)
-    }
-
-    pub fn take_strays(&mut self) -> Vec<Stray> {
-        std::mem::take(&mut self.strays)
     }
 }

@@ -60,6 +60,6 @@ impl Basic {
     pub fn forget_calls(&mut self) {
         self.control.calls.clear();
         self.meter.call_stack = 0;
-        self.pending.clear();
+        self.pending.subscripts.clear();
     }
 }

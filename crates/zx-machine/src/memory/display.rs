@@ -36,8 +36,10 @@ pub fn cell_address(row: u8, column: u8) -> u16 {
     sv::SCREEN | u16::from(row & 0x18) << 8 | u16::from(row << 5 ^ column)
 }
 
-fn attribute_address(row: u8, column: u8) -> u16 {
-    sv::ATTRIBUTES | u16::from(row >> 3 & 3) << 8 | u16::from(row << 5 ^ column)
+/// The attribute of the cell that holds the pixels at `address`.
+#[inline(always)]
+pub const fn attribute_address(address: u16) -> u16 {
+    sv::ATTRIBUTES | address >> 3 & 0x300 | address & 0xFF
 }
 
 impl<'a> Map<'a> {
@@ -58,7 +60,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn attribute(&self, row: u8, column: u8) -> u8 {
-        self.memory.byte(attribute_address(row, column))
+        self.memory.byte(attribute_address(cell_address(row, column)))
     }
 
     /// The character codes of a row of the picture.
@@ -88,7 +90,7 @@ impl<'a> Display<'a> {
         let [file, _] = self.board.display_files();
         let byte = |address: u16| file[usize::from(address) % CHUNK];
         let rows = std::array::from_fn(|line| byte(cell_address(row, column) + 256 * line as u16));
-        Cell { rows, attribute: byte(attribute_address(row, column)) }
+        Cell { rows, attribute: byte(attribute_address(cell_address(row, column))) }
     }
 
     /// The I register chooses the character set. One in RAM at an odd page has 128 characters.
@@ -125,13 +127,11 @@ impl<'a> Display<'a> {
 
     /// The printer's lines, in the form of [`Display::text`].
     pub fn printer_text(&self) -> Vec<String> {
+        let family = self.map.layout.family;
         let line_text = |line: &PaperLine| match line {
             PaperLine::Glyphs(glyphs) => self.glyphs_text(glyphs.iter().copied()),
             PaperLine::Codes(codes) => codes_text(codes),
-            PaperLine::Ascii(codes) => {
-                let shown = codes.iter().filter_map(|&code| zx_syntax::character(self.map.layout.family, code));
-                shown.collect::<String>().trim_end().to_owned()
-            }
+            PaperLine::Ascii(codes) => trimmed(codes.iter().filter_map(|&code| character(family, code))),
         };
         self.board.paper.lines().map(line_text).collect()
     }

@@ -136,16 +136,14 @@ pub struct Routines {
     pub last_operand: u16,
     pub key: u16,
     pub insert: u16,
-    pub printer: u16,
     pub no_input: u16,
 }
 
 impl Routines {
     /// The four channels as the machine starts with them, and the byte that ends them.
     pub fn channels(&self) -> Vec<u8> {
-        let &Routines { print, key, insert, printer, no_input, .. } = self;
-        let channels =
-            [(print, key, b'K'), (print, no_input, b'S'), (insert, no_input, b'R'), (printer, no_input, b'P')];
+        let &Routines { print, key, insert, no_input, .. } = self;
+        let channels = [(print, key, b'K'), (print, no_input, b'S'), (insert, no_input, b'R'), (print, no_input, b'P')];
         let record = |(output, input, letter): (u16, u16, u8)| {
             [output, input].into_iter().flat_map(u16::to_le_bytes).chain([letter])
         };
@@ -187,7 +185,6 @@ impl Layout {
             last_operand: 0x0A87,
             key: 0x10A8,
             insert: 0x0F81,
-            printer: 0x09F4,
             no_input: 0x15C4,
         };
         const TS2068: Routines = Routines {
@@ -196,7 +193,6 @@ impl Layout {
             last_operand: 0x059E,
             key: 0x0C0E,
             insert: 0x0AE7,
-            printer: 0x0500,
             no_input: 0x11BF,
         };
         match self.family {

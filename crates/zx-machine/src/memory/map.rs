@@ -49,11 +49,8 @@ impl<'a> Map<'a> {
 
     /// Where the parameters of a function stand, or 0. The ROM tests only the high byte.
     pub fn defadd(&self) -> u16 {
-        if self.layout.family.is_zx81() || self.memory.byte(sv::DEFADD + 1) == 0 {
-            0
-        } else {
-            self.memory.word(sv::DEFADD)
-        }
+        let defadd = self.memory.word(sv::DEFADD);
+        if self.layout.family.is_zx81() || defadd >> 8 == 0 { 0 } else { defadd }
     }
 
     pub fn text(&self, text: Text) -> &'a [u8] {
@@ -124,8 +121,12 @@ impl<'a> Map<'a> {
         lines.take_while(|&line| self.is_line(line) && line < self.memory.word(self.layout.program_end)).collect()
     }
 
+    pub fn line_numbers(&self) -> Vec<u16> {
+        self.line_addresses().into_iter().map(|line| self.line_number_at(line)).collect()
+    }
+
     pub fn current_line(&self) -> Option<u16> {
-        let numbers: Vec<u16> = self.line_addresses().into_iter().map(|line| self.line_number_at(line)).collect();
+        let numbers = self.line_numbers();
         numbers.iter().find(|&&number| number >= self.memory.word(self.layout.e_ppc)).or(numbers.last()).copied()
     }
 

@@ -2,15 +2,15 @@
 
 pub mod codes;
 pub mod codes_zx81;
-pub mod display;
+mod display;
 mod edit;
-pub mod layout;
-pub mod map;
-pub mod screen_trail;
-pub mod sysvars;
-pub mod values;
+mod layout;
+mod map;
+mod screen_trail;
+mod sysvars;
+mod values;
 
-pub use display::{Cell, Display, cell_address};
+pub use display::{Cell, Display, attribute_address, cell_address};
 pub use layout::{DISPATCHER, Layout, ROM_SWAPPER, STREAMS};
 pub use map::{Map, has_128_roms, runs_128_basic};
 pub use screen_trail::ScreenTrail;

@@ -8,8 +8,7 @@ use super::landmarks::Hook;
 use super::monitor::{OnRom, Position};
 use crate::keyboard::key::Key;
 use crate::memory::codes_zx81::CURSOR;
-use crate::memory::sysvars::sv128::BANKM;
-use crate::memory::{BasicMemory, STACK_END_MARKER, has_128_roms, runs_128_basic, sv, sv81};
+use crate::memory::{BasicMemory, STACK_END_MARKER, has_128_roms, runs_128_basic, sv, sv81, sv128};
 use crate::report::{Error, Report};
 use crate::shared::tape_job::Start;
 use crate::stop::Stop;
@@ -50,16 +49,16 @@ impl OnRom<'_> {
     }
 
     fn is_at_editor(&self) -> bool {
+        let hook = self.hook();
         let is_free =
-            |hook| hook == Hook::Menu || (hook == Hook::KeyWait && self.is_editing(hook) && !self.is_inputting());
-        self.hook().is_some_and(is_free) && (self.layout.family.is_zx81() || !self.board.memory.flag(sv::NEW_KEY))
+            hook == Some(Hook::Menu) || (hook == Some(Hook::KeyWait) && self.is_editing() && !self.is_inputting());
+        is_free && (self.layout.family.is_zx81() || !self.board.memory.flag(sv::NEW_KEY))
     }
 
     /// Runs until the editor waits for a command. Tells whether it came to that in time.
     fn run_to_editor(&mut self) -> bool {
         let end = self.board.clock + PATIENCE * self.board.spec().hertz;
-        let mut held_keys = HeldKeys::default();
-        std::mem::swap(&mut held_keys, &mut self.monitor.held_keys);
+        let held_keys = std::mem::take(&mut self.monitor.held_keys);
         while !self.is_at_editor() && self.board.clock < end {
             if self.hook() == Some(Hook::KeyScan) {
                 self.note_key_scan();
@@ -108,7 +107,7 @@ impl OnRom<'_> {
         self.page(EDITOR_BANK);
         self.board.memory.set(MENU_ITEM, TAPE_LOADER);
         self.page(0);
-        self.board.memory.set(BANKM, 0);
+        self.board.memory.set(sv128::BANKM, 0);
         self.board.memory.set_word(OLDSP, TSTACK);
         self.layout.empty_stack(&mut self.board.memory);
         self.board.memory.set_flag(sv::NEW_KEY, false);
@@ -177,10 +176,8 @@ impl OnRom<'_> {
         let is_odd =
             |&code: &u8| code == end_of_line(family) || code == number_marker(family) || (zx81 && code == CURSOR);
         let can_type = self.monitor.rom.is_monitored() && !runs_128_basic(self.board) && (1..10_000).contains(&number);
-        if !can_type
-            || tokens.iter().any(is_odd)
-            || !self.fill_edit_line(&[&self.layout.digits(number), tokens].concat())
-        {
+        let typed = [&self.layout.digits(number), tokens].concat();
+        if !can_type || tokens.iter().any(is_odd) || !self.fill_edit_line(&typed) {
             return false;
         }
         // The automatic listing is soonest done if it starts at this line, and with no picture to draw.
@@ -210,9 +207,7 @@ impl OnRom<'_> {
         let length = tokens.len() + 6 * check_line(self.layout.family, tokens).hidden.len() + 1;
         let map = self.map();
         let found = map.line_addresses().into_iter().find(|&line| map.line_number_at(line) >= number);
-        found.is_some_and(|line| {
-            map.line_number_at(line) == number && usize::from(map.memory.word_at(line, 2)) == length
-        })
+        found.is_some_and(|at| map.line_number_at(at) == number && usize::from(map.memory.word_at(at, 2)) == length)
     }
 
     pub fn command(&mut self, tokens: &[u8]) {
@@ -235,9 +230,9 @@ impl OnRom<'_> {
             self.monitor.held_keys.release(None, self.board.clock, 2 * self.board.spec().frame());
             self.start_time();
         } else if runs_128_basic(self.board) {
-            self.board
-                .memory
-                .set_flag(sv::SHOWS_LISTING, self.shared.steps == 0 || self.board.memory.flag(sv::SHOWS_LISTING));
+            if self.shared.steps == 0 {
+                self.board.memory.set_flag(sv::SHOWS_LISTING, true);
+            }
             self.board.memory.set(sv::LAST_K, end_of_line(self.layout.family));
             self.board.push(REPORT_128, &mut ());
             self.board.cpu.pc = RUN_LINE_128;

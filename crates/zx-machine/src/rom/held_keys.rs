@@ -55,10 +55,7 @@ impl HeldKeys {
     }
 
     pub fn held(&self, now: u64) -> impl Iterator<Item = Key> {
-        self.holds
-            .iter()
-            .take_while(move |hold| hold.from <= now)
-            .filter(move |hold| now < hold.until)
-            .map(|hold| hold.key)
+        let begun = self.holds.iter().take_while(move |hold| hold.from <= now);
+        begun.filter(move |hold| now < hold.until).map(|hold| hold.key)
     }
 }

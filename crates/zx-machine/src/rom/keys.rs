@@ -10,8 +10,6 @@ use crate::stop::Stop;
 
 /// Where the ZX81's editor has decoded a key.
 const TEST_CURSOR: u16 = 0x0516;
-/// Where the TS2068 goes on once "Start tape" has been answered.
-const TAPE_STARTED: u16 = 0x08BE;
 
 impl OnRom<'_> {
     pub fn note_key_scan(&mut self) {
@@ -47,9 +45,9 @@ impl OnRom<'_> {
     }
 
     /// Whether the editor is waiting for a key, in INPUT or not.
-    pub fn is_editing(&self, hook: Hook) -> bool {
+    pub fn is_editing(&self) -> bool {
         let handler = self.board.memory.word(self.board.memory.word(self.layout.err_sp));
-        hook == Hook::Menu || self.layout.family.is_zx81() || handler == self.landmarks().editor_error
+        self.layout.family.is_zx81() || handler == self.landmarks().editor_error
     }
 
     pub fn is_inputting(&self) -> bool {
@@ -60,7 +58,7 @@ impl OnRom<'_> {
         if !self.layout.family.is_zx81() && self.board.memory.flag(sv::NEW_KEY) {
             return None;
         }
-        if !self.is_editing(hook) {
+        if hook != Hook::Menu && !self.is_editing() {
             // Anything but "scroll?" and "Start tape" is machine code, or INKEY$ on a stream.
             let caller = self.board.memory.word_at(self.board.cpu.sp, 6);
             let is_question = self.board.memory.flag(sv::CLEAR_LOWER_ON_KEY) && !self.is_own_code(caller);
@@ -97,12 +95,6 @@ impl OnRom<'_> {
         } else {
             self.board.memory.set(sv::LAST_K, code);
             self.board.memory.set_flag(sv::NEW_KEY, true);
-        }
-    }
-
-    pub fn answer_start_tape(&mut self) {
-        if !self.shared.keyboard.is_live() {
-            self.board.cpu.pc = TAPE_STARTED;
         }
     }
 }

@@ -19,6 +19,8 @@ use crate::stop::{Limit, Stop};
 /// How often the host is heard until the first step, in seconds.
 const PRELUDE_SLICE: u64 = 10;
 const SHORTEST_INSTRUCTION: u64 = 4;
+/// Where the TS2068 goes on once "Start tape" has been answered.
+const TAPE_STARTED: u16 = 0x08BE;
 
 /// Where the ROM's processor stood when it was last stopped.
 #[derive(Clone, Copy, PartialEq)]
@@ -181,11 +183,10 @@ impl OnRom<'_> {
                 self.start_after_loading();
                 return None;
             }
-            let site = self.map().site();
             if self.shared.steps >= limit.steps {
                 return Some(Stop::Steps);
             }
-            if self.shared.breakpoints.stops(site.line, site.statement, self.shared.steps) {
+            if self.shared.breakpoints.stops(self.map().site(), self.shared.steps) {
                 return Some(Stop::Breakpoint);
             }
         }
@@ -310,10 +311,8 @@ impl OnRom<'_> {
             Hook::KeyWait | Hook::Menu => return self.answer_key_wait(hook),
             Hook::KeyScan => self.note_key_scan(),
             Hook::Pause => return self.answer_pause(),
-            Hook::Randomize if self.board.cpu.get(Pair::BC) == 0 => {
-                self.board.cpu.set(Pair::BC, self.shared.fixed_seed)
-            }
-            Hook::Randomize => {}
+            Hook::Randomize if self.board.cpu.get(Pair::BC) != 0 => {}
+            Hook::Randomize => self.board.cpu.set(Pair::BC, self.shared.fixed_seed),
             Hook::Usr => {
                 self.monitor.is_in_code = true;
                 self.monitor.has_called_code = true;
@@ -324,7 +323,8 @@ impl OnRom<'_> {
             }
             Hook::Load => return self.load(),
             Hook::Save => self.save(),
-            Hook::StartTape => self.answer_start_tape(),
+            Hook::StartTape if self.shared.keyboard.is_live() => {}
+            Hook::StartTape => self.board.cpu.pc = TAPE_STARTED,
             Hook::PrintRow => self.print_row(),
             Hook::SendByte | Hook::SendScreen => self.print_serially(hook),
         }

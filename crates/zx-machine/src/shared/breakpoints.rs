@@ -56,7 +56,7 @@ impl Breakpoints {
         count >= self.from_instruction && self.addresses.contains(&address)
     }
 
-    pub(crate) fn stops(&self, line: u16, statement: u8, steps: u64) -> bool {
-        steps >= self.from_step && self.sites.contains(&Site { line, statement })
+    pub(crate) fn stops(&self, site: Site, steps: u64) -> bool {
+        steps >= self.from_step && self.sites.contains(&site)
     }
 }

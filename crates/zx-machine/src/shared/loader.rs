@@ -26,7 +26,8 @@ fn flags_of_comparing_with_1(value: u8) -> u8 {
 /// `has_flag` the first byte is data too.
 pub fn load_bytes(board: &mut Board, block: &[u8], has_flag: bool) {
     /// BC and AF' after a byte has been read.
-    const AFTER_BYTE: [u16; 2] = [0xB001, 0x0145];
+    const LAST_BC: u16 = 0xB001;
+    const LAST_OTHER_AF: u16 = 0x0145;
     /// AF when the signal ends too soon.
     const TIMED_OUT: u16 = 0x0050;
     restore_border(board);
@@ -59,12 +60,11 @@ pub fn load_bytes(board: &mut Board, block: &[u8], has_flag: bool) {
             left -= 1;
         }
     }
-    let [bc, other_af] = AFTER_BYTE;
     let cpu = &mut board.cpu;
-    cpu.set(Pair::AF, other_af);
+    cpu.set(Pair::AF, LAST_OTHER_AF);
     cpu.exchange_af();
     cpu.set(Pair::AF, af);
-    cpu.set(Pair::BC, if af == TIMED_OUT { bc & 0xFF } else { bc });
+    cpu.set(Pair::BC, if af == TIMED_OUT { LAST_BC & 0xFF } else { LAST_BC });
     cpu.set(Pair::DE, left);
     cpu.set(Pair::HL, u16::from_be_bytes([parity, if af == TIMED_OUT { 1 } else { last }]));
     cpu.set(Pair::IX, at);

@@ -13,7 +13,7 @@ use crate::basic::code::memo::is_series;
 use crate::basic::code::op::{Action, Held, Op, Origin};
 use crate::basic::index::{array_slot, number_slot};
 use crate::basic::program::definition::{Definition, Parameter};
-use crate::memory::values::Text;
+use crate::memory::Text;
 use crate::report::{Error, Flow};
 
 /// Bytes that PRINT-FP takes beyond what its number did.
@@ -22,8 +22,6 @@ const PRINTING: usize = 16;
 /// Compiles one statement or expression.
 pub struct Emitter<'a, 'b> {
     compiler: &'a mut Compiler<'b>,
-    origin: Origin,
-    start: u16,
     parameters: Vec<Parameter>,
     /// Calls whose arguments are being compiled, each with the count of those done.
     calls: Vec<(Definition, usize)>,
@@ -41,8 +39,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let parameters = if defadd >> 8 == 0 { Vec::new() } else { compiler.map().parameters_at(defadd).0 };
         Emitter {
             compiler,
-            origin,
-            start,
             parameters,
             calls: Vec::new(),
             simple_subscripts: None,
@@ -119,15 +115,12 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.operate(0, true, |_| op);
     }
 
+    /// Changes the count of values on the calculator stack. A new value may raise the room that the code needs.
     fn count(&mut self, change: isize) {
-        match change {
-            1 => self.count_value(),
-            _ => self.values = self.values.saturating_add_signed(change),
+        self.values = self.values.saturating_add_signed(change);
+        if change != 1 {
+            return;
         }
-    }
-
-    fn count_value(&mut self) {
-        self.values += 1;
         let stack = match self.compiler.layout.family {
             Family::Zx81 => self.stack + 10,
             Family::Spectrum => self.stack + 12,
@@ -172,7 +165,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             && items.iter().skip(1).take_while(|item| !matches!(item.node, Node::Target(_))).any(may_look)
         {
             let slot = self.compiler.index.slot_of(name);
-            self.emit(Op::TargetVariable(slot, self.start.wrapping_add(self.stream.reach).wrapping_add(1)));
+            self.emit(Op::TargetVariable(slot, self.stream.start.wrapping_add(self.stream.reach).wrapping_add(1)));
         }
     }
 
@@ -190,9 +183,9 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Number(value, _) => self.load(Op::Constant(value)),
             Node::Default(value) => self.load(Op::Constant(default_value(self.compiler.layout.family, value))),
             Node::Text { start, length, doubled } => {
-                let start = self.start.wrapping_add(start as u16);
+                let start = self.stream.start.wrapping_add(start as u16);
                 let length = length as u16;
-                match self.origin {
+                match self.stream.origin {
                     Origin::Program if !doubled => {
                         let next = self.compiler.memory.byte_at(start, length.wrapping_add(1));
                         self.load(Op::Constant(Text { start, length }.stacked_after(next)))
@@ -227,7 +220,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Node::Bracket | Node::Semicolon => {}
             Node::Assign(Place::String(letter))
                 if items.len() == 1
-                    && self.origin == Origin::Program
+                    && self.stream.origin == Origin::Program
                     && self.parameter(letter, Kind::String).is_none() =>
             {
                 self.attempt(1, false, Action::AssignString(array_slot(letter, Kind::String)));

@@ -6,8 +6,7 @@ use crate::basic::code::cache::Code;
 use crate::basic::index::Index;
 use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
+use crate::memory::{Layout, Map};
 
 /// Turns the text of statements and expressions into operations.
 pub struct Compiler<'a> {

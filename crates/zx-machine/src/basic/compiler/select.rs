@@ -7,7 +7,7 @@ use zx_syntax::Word;
 use crate::basic::code::op::Action::{self, Command, Function};
 use crate::basic::code::op::Op;
 use crate::basic::code::table::with_table;
-use crate::memory::sysvars::FIRST_BAD_LINE;
+use crate::memory::FIRST_BAD_LINE;
 
 pub fn select_superinstructions(family: Family, ops: &mut [Op]) {
     // Fast paths gain the most, so they go first: a fused pattern could take the operation that one begins with.

@@ -7,8 +7,8 @@ use crate::basic::code::op::{Held, Op, Origin, REGISTERS};
 pub struct Stream {
     /// See [`zx_syntax::Item::reach`].
     pub reach: u16,
-    origin: Origin,
-    start: u16,
+    pub origin: Origin,
+    pub start: u16,
     is_loaded: bool,
     held: Held,
 }

@@ -13,20 +13,14 @@ use crate::basic::code::op::{Action, Op, Origin};
 /// Where an expression to be compiled stands.
 #[derive(Clone, Copy)]
 pub enum RoutineText<'a> {
+    /// In the program, at this address.
     Data(u16),
-    Function {
-        defadd: u16,
-        body: u16,
-    },
-    Workspace {
-        stored: &'a [u8],
-        defadd: u16,
-    },
+    /// The body of a DEF FN.
+    Function { defadd: u16, body: u16 },
+    /// The text of VAL, or an answer to INPUT.
+    Workspace { stored: &'a [u8], defadd: u16 },
     /// Anywhere in memory, for one use.
-    Loose {
-        at: u16,
-        defadd: u16,
-    },
+    Loose { at: u16, defadd: u16 },
     /// A whole statement, in the workspace.
     Command(&'a [u8]),
 }

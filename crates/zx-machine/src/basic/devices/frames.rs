@@ -101,9 +101,8 @@ impl Devices<'_> {
         if !self.layout.family.is_zx81() {
             let low = u64::from(self.board.memory.word(sv::FRAMES)) + frames;
             self.board.memory.set_word(sv::FRAMES, low as u16);
-            self.board
-                .memory
-                .set(sv::FRAMES + 2, self.board.memory.byte(sv::FRAMES + 2).wrapping_add((low >> 16) as u8));
+            let high = self.board.memory.byte(sv::FRAMES + 2).wrapping_add((low >> 16) as u8);
+            self.board.memory.set(sv::FRAMES + 2, high);
             self.follow_keys(frames);
         } else if frames > 0 && is_in_margins(self.board, self.control) {
             let count = self.board.memory.word(sv81::FRAMES);

@@ -58,7 +58,7 @@ impl Interpreter<'_> {
 
     fn prepare_command_zx81(&mut self) -> Flow {
         self.output_zx81().clear_printer_buffer();
-        self.display_file().clear_rows(24)?;
+        self.output_zx81().clear_rows(24)?;
         self.board.memory.set(sv81::DF_SZ, 2);
         self.board.memory.set(sv81::ERR_NR, 0xFF);
         self.board.memory.set(sv81::FLAGS, sv81::FLAGS_IN_A_RUN);

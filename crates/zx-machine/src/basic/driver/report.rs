@@ -150,7 +150,7 @@ impl Interpreter<'_> {
         let mut codes = vec![self.layout.code_of_ascii(b'0').wrapping_add(error.0), self.layout.code_of_ascii(b'/')];
         codes.extend(self.layout.report_line_codes(line));
         // With no room for it, the report stands all the same.
-        let _ = self.display_file().locate(1, 33).and_then(|()| self.output_zx81().print_codes(&codes));
+        let _ = self.output_zx81().locate(1, 33).and_then(|()| self.output_zx81().print_codes(&codes));
         self.board.memory.set(sv81::DF_SZ, 2);
         Report::new(error, false, line, 1)
     }

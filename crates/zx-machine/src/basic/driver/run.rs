@@ -111,7 +111,7 @@ impl Interpreter<'_> {
             if self.shared.steps >= step_limit {
                 return Ok(Some(Stop::Steps));
             }
-            if self.shared.breakpoints.stops(line, number, self.shared.steps) {
+            if self.shared.breakpoints.stops(Site { line, statement: number }, self.shared.steps) {
                 return Ok(Some(Stop::Breakpoint));
             }
             if is_first {

@@ -7,6 +7,12 @@ use crate::report::{Error, Flow};
 use crate::stop::Stop;
 
 impl Interpreter<'_> {
+    /// Stops the run, and keeps the wait for the next one.
+    fn stop_in_wait(&mut self, wait: Wait, stop: Stop) -> Flow<Option<Stop>> {
+        self.basic.control.wait = Some(wait);
+        Ok(Some(stop))
+    }
+
     /// Takes a wait as far as it will go before the time `end`.
     pub(super) fn go_on_waiting(&mut self, end: u64) -> Flow<Option<Stop>> {
         self.basic.meter.want_attention();
@@ -23,10 +29,7 @@ impl Interpreter<'_> {
             }
             Wait::StartTape if self.devices().take_typed().is_some() => return self.record().map(|()| None),
             // A held key can repeat faster than the editor shows the line.
-            Wait::Answer(_) if self.basic.meter.now() >= end => {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Time));
-            }
+            Wait::Answer(_) if self.basic.meter.now() >= end => return self.stop_in_wait(wait, Stop::Time),
             Wait::Answer(_) if self.shared.keyboard.take_break() => {
                 return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::STOP_IN_INPUT });
             }
@@ -34,7 +37,7 @@ impl Interpreter<'_> {
                 let is_done = if self.layout.family.is_zx81() {
                     self.output_zx81().edit(question, key)
                 } else {
-                    self.editor().edit(question, key)
+                    self.edit_answer(question, key)
                 };
                 if !is_done? {
                     self.basic.control.wait = Some(wait);
@@ -43,10 +46,7 @@ impl Interpreter<'_> {
                 }
                 return Ok(None);
             }
-            Wait::Answer(_) if !self.shared.keyboard.may_get_keys() => {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Input));
-            }
+            Wait::Answer(_) if !self.shared.keyboard.may_get_keys() => return self.stop_in_wait(wait, Stop::Input),
             Wait::Tape(Some(_)) | Wait::Announced(_) if self.shared.keyboard.take_break() => {
                 return Err(Error::BREAK_REPEATS);
             }
@@ -61,15 +61,9 @@ impl Interpreter<'_> {
                 return word.map_or(Ok(()), |word| self.search_tape(word)).map(|()| None);
             }
             Wait::Announced(word) => return self.load_announced(word).map(|()| None),
-            Wait::Tape(_) => {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Tape));
-            }
+            Wait::Tape(_) => return self.stop_in_wait(wait, Stop::Tape),
             Wait::ScriptedKey if self.devices().end_long_pause() => return Ok(None),
-            Wait::ScriptedKey => {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Pause));
-            }
+            Wait::ScriptedKey => return self.stop_in_wait(wait, Stop::Pause),
             Wait::StandIn(_) if self.shared.keyboard.take_break() => {
                 self.basic.machine_code.rom_use.need = None;
                 return Err(if self.layout.family.is_zx81() { Error::BREAK_REPEATS } else { Error::BREAK });
@@ -84,27 +78,20 @@ impl Interpreter<'_> {
                 if let Some(need) = self.basic.machine_code.rom_use.need
                     && !self.shared.keyboard.is_live() =>
             {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(Stop::Needs(need)));
+                return self.stop_in_wait(wait, Stop::Needs(need));
             }
             Wait::Refused(lack, address) => {
                 let caller = self.sequencer().statement_end();
                 self.refuse(lack, address, caller);
                 return Ok(None);
             }
-            Wait::Ended(stop) => {
-                self.basic.control.wait = Some(wait);
-                return Ok(Some(stop));
-            }
+            Wait::Ended(stop) => return self.stop_in_wait(wait, stop),
             Wait::Scroll(_) | Wait::StartTape | Wait::Answer(_) | Wait::StandIn(_) => u64::MAX,
         };
         let now = self.basic.meter.now();
         let ignores_interrupts = matches!(wait, Wait::Busy(_));
-        let until = until.min(self.devices().next_key_time()).min(if ignores_interrupts {
-            u64::MAX
-        } else {
-            self.next_vectored_interrupt()
-        });
+        let interrupt = if ignores_interrupts { u64::MAX } else { self.next_vectored_interrupt() };
+        let until = until.min(self.devices().next_key_time()).min(interrupt);
         // With no end in sight, a second at a time keeps the clock in range.
         let next = Some(until.min(end)).filter(|&next| next < u64::MAX).unwrap_or(now + self.board.spec().hertz);
         self.basic.meter.wait(next.saturating_sub(now));

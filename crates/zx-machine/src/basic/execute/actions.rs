@@ -10,10 +10,8 @@ use crate::basic::flow::dispatch::{self, Exit};
 use crate::basic::index::SlotId;
 use crate::basic::interpreter::Interpreter;
 use crate::basic::state::Basic;
-use crate::memory::codes;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::layout::Layout;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Text, codes};
 use crate::report::{Error, Flow};
 
 /// What moves the position in a PRINT.
@@ -46,8 +44,8 @@ impl Interpreter<'_> {
 
             Action::AssignString(slot) => self.variables().assign_string(slot),
             Action::AssignSlice => self.variables().assign_slice(),
-            Action::OpenDim(slot) => self.arrays().open_dim(slot),
-            Action::Dimension => self.arrays().dimension(),
+            Action::OpenDim(slot) => self.open_dim(slot),
+            Action::Dimension => self.dimension(),
             Action::For(letter) if self.variables().begin_loop(letter)? => Ok(()),
             Action::For(letter) if self.layout.family.is_zx81() => self.sequencer().skip_loop_zx81(letter),
             Action::For(letter) => self.sequencer().skip_loop(letter),
@@ -115,10 +113,10 @@ impl Interpreter<'_> {
             (Item::At, true) => {
                 self.workspace().pop_pair().and_then(|(row, column)| self.output_zx81().print_at(row, column))
             }
-            (Item::At, false) => self
-                .workspace()
-                .pop_pair()
-                .and_then(|(row, column)| self.channels().print_all(&[codes::AT, row, column])),
+            (Item::At, false) => {
+                let (row, column) = self.workspace().pop_pair()?;
+                self.channels().print_all(&[codes::AT, row, column])
+            }
             (Item::Tab, true) => self.output_zx81().tab(),
             (Item::Tab, false) => {
                 let [low, high] = self.workspace().pop_word()?.to_le_bytes();
@@ -152,7 +150,6 @@ impl Interpreter<'_> {
             if next > line {
                 self.basic.control.listing = next;
                 self.basic.control.registers.pc -= 1;
-                return Ok(());
             }
         }
         Ok(())

@@ -15,7 +15,7 @@ impl Interpreter<'_> {
         match word {
             Word::Stop => return Err(Error::STOP),
             Word::New => self.basic.control.end(Stop::Reset),
-            Word::Dim => self.arrays().finish_dim()?,
+            Word::Dim => self.finish_dim()?,
             Word::Poke => self.workspace().pop_address_and_byte().map(|(address, value)| self.poke(address, value))?,
             Word::Pause => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
             Word::Randomize => self.randomize()?,
@@ -70,7 +70,7 @@ impl Interpreter<'_> {
             self.basic.control.wait = Some(Wait::Refused(Lack::InputRoutine, routine));
             return Ok(());
         } else {
-            self.editor().prompt(question)?
+            self.prompt_for_answer(question)?
         }
         self.basic.control.wait = Some(Wait::Answer(question));
         Ok(())
@@ -78,9 +78,9 @@ impl Interpreter<'_> {
 
     pub fn perform_as_zx81(&mut self, word: Word) -> Flow {
         match word {
-            Word::Cls => self.display_file().clear_rows(24)?,
+            Word::Cls => self.output_zx81().clear_rows(24)?,
             Word::Clear => self.variables().clear_variables(),
-            Word::Scroll => self.display_file().scroll()?,
+            Word::Scroll => self.output_zx81().scroll()?,
             Word::Plot | Word::Unplot => {
                 self.workspace().pop_pair().and_then(|(x, y)| self.output_zx81().plot(x, y, word == Word::Plot))?
             }

@@ -3,6 +3,8 @@
 pub mod actions;
 pub mod aside;
 pub mod commands;
+pub mod dim;
+pub mod editor;
 pub mod functions;
 pub mod spectrum;
 pub mod spectrum_128;

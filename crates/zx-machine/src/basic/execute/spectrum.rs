@@ -44,7 +44,7 @@ impl Interpreter<'_> {
                 match word {
                     Word::Plot => self.screen().plot_from_stack()?,
                     Word::Draw => self.screen().draw_from_stack()?,
-                    _ => self.screen().circle()?,
+                    _ => self.screen().circle(None)?,
                 }
                 self.screen().use_permanent_colours();
             }

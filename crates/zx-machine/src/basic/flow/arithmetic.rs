@@ -9,7 +9,7 @@ use zx_syntax::Word;
 use super::inner_loop::InnerLoop;
 use crate::basic::index::SlotId;
 use crate::basic::variables::assign::has_passed;
-use crate::memory::values::BasicMemory;
+use crate::memory::BasicMemory;
 use crate::report::{Error, Flow};
 
 /// In the time that comes back from out of line, this bit stands for a number too big. A result then fits in two registers.

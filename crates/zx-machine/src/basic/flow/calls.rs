@@ -14,10 +14,7 @@ use crate::basic::index::Index;
 use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::sv;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Layout, Map, Text, sv};
 use crate::report::{Error, Flow};
 
 /// Bytes of the ROM's machine stack for one call.

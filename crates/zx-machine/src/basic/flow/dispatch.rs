@@ -13,7 +13,7 @@ use crate::basic::cost::Cost;
 use crate::basic::index::SlotId;
 use crate::basic::state::Basic;
 use crate::basic::workspace::strings;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 use crate::shared::state::Shared;
 

@@ -17,10 +17,7 @@ use crate::basic::meter::Meter;
 use crate::basic::variables::arrays::Subscripts;
 use crate::basic::variables::assign::{OLD_STRING_STACK, has_passed};
 use crate::basic::workspace::room::{CALCULATOR_STACK, TIGHT};
-use crate::memory::codes_zx81;
-use crate::memory::layout::{DISPATCHER, Layout, ROM_SWAPPER};
-use crate::memory::sysvars::{sv, sv81};
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, DISPATCHER, Layout, ROM_SWAPPER, Text, codes_zx81, sv, sv81};
 
 /// More of the two stacks than the call of a lone literal takes.
 const VAL_ROOM: u32 = 64;

@@ -12,8 +12,7 @@ use crate::basic::index::{Order, Slot};
 use crate::basic::meter::Meter;
 use crate::basic::variables::arrays::Subscripts;
 use crate::keyboard::source::Keyboard;
-use crate::memory::layout::Layout;
-use crate::memory::sysvars::sv;
+use crate::memory::{Layout, sv};
 
 /// Every method is inlined into the loop, so that the busiest of these fields can live in the host's registers.
 pub struct InnerLoop<'a, const FAMILY: usize> {

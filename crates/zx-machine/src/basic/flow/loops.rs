@@ -5,7 +5,7 @@ use zx_syntax::Word;
 use super::sequencer::Sequencer;
 use crate::basic::cost::Cost;
 use crate::basic::program::search::Search;
-use crate::memory::sysvars::{sv, sv81};
+use crate::memory::{sv, sv81};
 use crate::report::{Error, Flow};
 
 impl Sequencer<'_> {

@@ -9,7 +9,7 @@ use zx_float::Number;
 use super::inner_loop::InnerLoop;
 use crate::basic::code::op::Held;
 use crate::basic::index::SlotId;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 #[inline(always)]

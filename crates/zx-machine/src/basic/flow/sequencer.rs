@@ -14,11 +14,7 @@ use crate::basic::meter::Meter;
 use crate::basic::program::search::Program;
 use crate::basic::variables::area::Variables;
 use crate::keyboard::source::Keyboard;
-use crate::memory::codes;
-use crate::memory::layout::Layout;
-use crate::memory::map::Map;
-use crate::memory::sysvars::{DIRECT, FIRST_BAD_LINE, sv, sv81, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, DIRECT, FIRST_BAD_LINE, Layout, Map, codes, sv, sv81, timex};
 use crate::report::{Error, Flow};
 
 /// A place in the ROM's loop over statements.

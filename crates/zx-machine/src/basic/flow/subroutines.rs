@@ -5,8 +5,7 @@ use zx_model::Family;
 
 use super::inner_loop::InnerLoop;
 use crate::basic::workspace::room::TIGHT;
-use crate::memory::sysvars::{FIRST_BAD_LINE, STACK_END_MARKER, timex};
-use crate::memory::values::BasicMemory;
+use crate::memory::{BasicMemory, FIRST_BAD_LINE, STACK_END_MARKER, timex};
 use crate::report::{Error, Flow};
 
 /// The bytes that GO SUB asks TEST-ROOM for, with those of the call itself.

@@ -7,7 +7,7 @@ use super::inner_loop::InnerLoop;
 use crate::basic::cost::Cost;
 use crate::basic::index::SlotId;
 use crate::basic::variables::arrays::Subscripts;
-use crate::memory::values::{BasicMemory, Text};
+use crate::memory::{BasicMemory, Text};
 use crate::report::{Error, Flow};
 
 impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {

@@ -49,7 +49,7 @@ impl Interpreter<'_> {
         if is_arc {
             self.screen().finish_arc(left, end)?
         } else {
-            self.screen().finish_circle(left)?
+            self.screen().circle(Some(left))?
         }
         self.screen().use_permanent_colours();
         self.end_statement(unit)

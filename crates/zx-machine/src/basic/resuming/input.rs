@@ -94,7 +94,7 @@ impl Interpreter<'_> {
         self.board.memory.set_flag(sv::NEW_KEY, false);
         self.ask_again_with(trace.top, &rest, &typed, key)?;
         self.board.memory.set_word(sv::K_CUR, start.wrapping_add(cursor));
-        self.editor().echo_edit_line();
+        self.echo_edit_line();
         Ok(())
     }
 
@@ -202,7 +202,7 @@ impl Interpreter<'_> {
             return Ok(self.output_zx81().show_edit_line()?);
         }
         if !is_framed {
-            self.display_file().locate(row, column)?;
+            self.output_zx81().locate(row, column)?;
         }
         self.board.memory.set(sv81::DF_SZ, 2);
         self.board.memory.set_flag(sv81::INPUTTING, false);

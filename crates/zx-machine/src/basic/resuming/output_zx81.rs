@@ -69,15 +69,15 @@ impl Interpreter<'_> {
     /// ENTER-CH (0808) keeps the code in D.
     fn finish_character(&mut self, trace: &StackTrace) -> Taken {
         let (pc, de, hl) = (trace.cpu.pc, trace.pair(DE), trace.pair(HL));
-        let (row, column) = self.display_file().position();
+        let (row, column) = self.output_zx81().position();
         match pc {
-            0x0808 | 0x083A => self.display_file().put_on_screen(trace.cpu[A])?,
+            0x0808 | 0x083A => self.output_zx81().put_on_screen(trace.cpu[A])?,
             0x0809..=0x0833 => {
                 // It has passed the end of a row, and has yet to say so.
                 if (0x0825..=0x0828).contains(&pc) {
                     self.board.memory.set_word(sv81::S_POSN, u16::from_be_bytes([row.wrapping_sub(1), 33]));
                 }
-                self.display_file().put_on_screen(trace.cpu[D])?;
+                self.output_zx81().put_on_screen(trace.cpu[D])?;
             }
             0x083D..=0x0843 => {
                 let at = match pc {
@@ -90,7 +90,7 @@ impl Interpreter<'_> {
                 self.board.memory.set(sv81::S_POSN, column.wrapping_sub(1));
             }
             0x0846 => {}
-            0x0847..=0x084E => self.display_file().put_on_screen(NEWLINE)?,
+            0x0847..=0x084E => self.output_zx81().put_on_screen(NEWLINE)?,
             _ => return Err(Stopped::Declined),
         }
         self.return_past(0)
@@ -117,8 +117,8 @@ impl Interpreter<'_> {
             _ => (0, 0),
         };
         self.board.memory.fill(last.wrapping_add(1).wrapping_sub(spaces.into()), spaces.into(), 0);
-        let (row, column) = if pc == 0x0918 { (trace.cpu[B], trace.cpu[C]) } else { self.display_file().position() };
-        self.display_file().locate(row, column)?;
+        let (row, column) = if pc == 0x0918 { (trace.cpu[B], trace.cpu[C]) } else { self.output_zx81().position() };
+        self.output_zx81().locate(row, column)?;
         self.board.cpu.set(HL, self.board.memory.word(sv81::DF_CC));
         self.return_past((0x0939..=0x093C).contains(&pc).into())
     }

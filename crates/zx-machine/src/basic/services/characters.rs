@@ -90,8 +90,8 @@ impl Interpreter<'_> {
             }
             UsePrinter => self.board.memory.set_flag(sv::TO_PRINTER, true),
             AddCharacter => self.workspace().insert_at_cursor(&[a])?,
-            ShowEditLine => self.editor().echo_edit_line(),
-            EmptyEditLine => self.editor().change_line(codes::EDIT)?,
+            ShowEditLine => self.echo_edit_line(),
+            EmptyEditLine => self.change_line(codes::EDIT)?,
             CutArc => self.screen().cut_for_code().map(|chords| self.set_reg(B, chords))?,
             _ => return self.serve_pointers(service),
         }

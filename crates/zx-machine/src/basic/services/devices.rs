@@ -132,13 +132,13 @@ impl Interpreter<'_> {
 
     /// Each key comes as for WAIT-KEY, and a script's answer for INPUT serves too.
     pub(super) fn edit_line_for_code(&mut self) -> Flow<After> {
-        self.editor().echo_edit_line();
+        self.echo_edit_line();
         let key = match self.shared.keyboard.typed.pop_front() {
             Some(key) => key,
             None if self.take_key(true)? == After::Stay => return Ok(After::Stay),
             None => self.reg(A),
         };
-        Ok(if self.editor().edit_for_code(key)? { After::Return } else { After::Stay })
+        Ok(if self.edit_for_code(key)? { After::Return } else { After::Stay })
     }
 
     fn take_key(&mut self, waits: bool) -> Flow<After> {

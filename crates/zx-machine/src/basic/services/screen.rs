@@ -10,8 +10,7 @@ use super::registers::After;
 use crate::basic::code::op::Action;
 use crate::basic::cost::Cost;
 use crate::basic::interpreter::Interpreter;
-use crate::basic::spectrum::colour::attribute_address;
-use crate::memory::{BasicMemory, Text, cell_address, codes, sv, sv81};
+use crate::memory::{BasicMemory, Text, attribute_address, cell_address, codes, sv, sv81};
 use crate::report::{self, Flow};
 
 /// No message in a table is longer.
@@ -61,13 +60,13 @@ impl Interpreter<'_> {
                 if service == Service::PrintAt {
                     self.output_zx81().print_at(b, c)?
                 } else {
-                    self.display_file().locate(b, c)?
+                    self.output_zx81().locate(b, c)?
                 }
                 self.set_pair(HL, self.board.memory.word(sv81::DF_CC));
             }
-            Service::Cls => self.display_file().clear_rows(24)?,
-            Service::ClearRows => self.display_file().clear_rows(b)?,
-            Service::Scroll => self.display_file().scroll()?,
+            Service::Cls => self.output_zx81().clear_rows(24)?,
+            Service::ClearRows => self.output_zx81().clear_rows(b)?,
+            Service::Scroll => self.output_zx81().scroll()?,
             Service::Copy => self.perform_as_zx81(Word::Copy)?,
             Service::FlushPrinter => self.output_zx81().flush_printer(),
             Service::ClearPrinter => self.output_zx81().clear_printer_buffer(),

@@ -104,7 +104,7 @@ impl Interpreter<'_> {
                 self.pop_pairs(&[HL]);
                 self.leave_editor();
             }
-            EditingKey | AnyEditedKey => self.editor().change_line(a)?,
+            EditingKey | AnyEditedKey => self.change_line(a)?,
             EditLoop if self.edit_line_for_code()? == After::Stay => return Ok(After::Stay),
             EditLoop => self.leave_editor(),
             _ => return self.serve_device(service),

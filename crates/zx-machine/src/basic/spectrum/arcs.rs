@@ -108,17 +108,8 @@ impl Screen<'_> {
         Ok(turn.chords)
     }
 
-    /// CIRCLE (2320).
-    pub fn circle(&mut self) -> Flow {
-        self.circle_from(None)
-    }
-
-    /// The same where all has been drawn but some chords and the last.
-    pub fn finish_circle(&mut self, left: u8) -> Flow {
-        self.circle_from(Some(left))
-    }
-
-    fn circle_from(&mut self, left: Option<u8>) -> Flow {
+    /// CIRCLE (2320). With `left`, it finishes a circle that lacks only that many chords and the closing one.
+    pub fn circle(&mut self, left: Option<u8>) -> Flow {
         let radius = self.workspace().pop();
         let y = self.workspace().pop();
         let x = self.workspace().pop();

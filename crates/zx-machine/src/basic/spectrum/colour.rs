@@ -3,7 +3,7 @@
 use zx_board::Memory;
 
 use super::screen::Screen;
-use crate::memory::{BasicMemory, codes, sv};
+use crate::memory::{BasicMemory, attribute_address, codes, sv};
 use crate::report::{Error, Flow};
 
 const INK: u8 = 0x07;
@@ -13,12 +13,6 @@ const INVERSE: u8 = 0x04;
 const CONTRASTING_INK: u8 = 0x10;
 const CONTRASTING_PAPER: u8 = 0x40;
 const TEMPORARY: u8 = 0x55;
-
-/// The attribute of the cell that holds the pixels at `address`.
-#[inline(always)]
-pub const fn attribute_address(address: u16) -> u16 {
-    sv::ATTRIBUTES | address >> 3 & 0x300 | address & 0xFF
-}
 
 /// The temporary colours and style.
 #[derive(Clone, Copy)]

@@ -129,6 +129,6 @@ impl Screen<'_> {
                 (first, Text { start: cell, length: 0 })
             }
         };
-        Ok(Number::from_parts(first, Number::from(text).to_parts().1))
+        Ok(text.stacked_after(first))
     }
 }

@@ -4,8 +4,8 @@
 
 use zx_board::Memory;
 
-use super::colour::{Pen, attribute_address};
-use crate::memory::sv;
+use super::colour::Pen;
+use crate::memory::{attribute_address, sv};
 
 /// The highest y.
 pub const TOP: u8 = 175;

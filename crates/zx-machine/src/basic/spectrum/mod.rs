@@ -2,7 +2,6 @@
 
 pub mod arcs;
 pub mod colour;
-pub mod editor;
 pub mod graphics;
 pub mod line;
 pub mod list;

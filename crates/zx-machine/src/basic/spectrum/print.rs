@@ -6,8 +6,7 @@ use zx_syntax::Word;
 
 use super::colour::Pen;
 use super::runs::{PRINT_STATE_END, block_glyph, is_unsteady};
-use super::screen::{LOWER_SCREEN, UPPER_SCREEN};
-use super::screen::{Screen, Spot};
+use super::screen::{LOWER_SCREEN, Screen, Spot, UPPER_SCREEN};
 use crate::basic::control::{Control, HeldOutput, Wait};
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
@@ -140,7 +139,7 @@ impl Channels<'_> {
         let routines = self.layout.routines();
         let output = self.memory.word(channel);
         if self.control.spool.has_output() {
-            self.control.spool.add(Spooled::Code { channel, code, is_plain });
+            self.control.spool.output.push(Spooled::Code { channel, code, is_plain });
         } else if output == routines.print {
             self.print_plainly(code)?;
         } else if output == routines.first_of_two {
@@ -158,7 +157,7 @@ impl Channels<'_> {
         } else if output == sv128::SERIAL_OUTPUT && self.map().is_128_basic() {
             self.print_serially(code)?;
         } else if output >= RAM {
-            self.control.spool.add(Spooled::Code { channel, code, is_plain });
+            self.control.spool.output.push(Spooled::Code { channel, code, is_plain });
         }
         // Programs point a channel at some RET in the ROM to silence it.
         Ok(())
@@ -177,7 +176,7 @@ impl Channels<'_> {
     /// Sets the flag that leaves out a keyword's leading space, in its turn.
     pub fn omit_next_space(&mut self, is_omitted: bool) {
         if self.control.spool.has_output() {
-            self.control.spool.add(Spooled::OmitSpace(is_omitted));
+            self.control.spool.output.push(Spooled::OmitSpace(is_omitted));
         } else {
             self.memory.set_flag(sv::NO_LEADING_SPACE, is_omitted);
         }
@@ -210,11 +209,8 @@ impl Channels<'_> {
         }
         let spot = self.screen().spot();
         match code {
-            codes::COMMA => self.fill_to(spot.column.wrapping_sub(2) & 0x10),
-            codes::LEFT => {
-                self.move_left(spot);
-                Ok(())
-            }
+            codes::COMMA => self.fill_to(spot.column.wrapping_sub(2) & 0x10)?,
+            codes::LEFT => self.move_left(spot),
             codes::RIGHT => {
                 // Both print a space OVER the cell, but the Spectrum forgets to store the new position.
                 let style = self.memory.byte(sv::P_FLAG);
@@ -224,22 +220,20 @@ impl Channels<'_> {
                 if let (Some(next), Family::Ts2068) = (printed?, self.layout.family) {
                     self.screen().store_spot(next);
                 }
-                Ok(())
             }
-            codes::ENTER => self.new_line(spot),
+            codes::ENTER => self.new_line(spot)?,
             codes::INK..=codes::TAB => {
                 self.memory.set(sv::TVDATA, code);
                 let routines = self.layout.routines();
                 self.screen().set_output(if code < codes::AT { routines.last_operand } else { routines.first_of_two });
-                Ok(())
             }
             _ => {
                 if let Some(next) = self.draw_character(spot, if code < b' ' { b'?' } else { code })? {
                     self.screen().store_spot(next);
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
 
     #[inline]

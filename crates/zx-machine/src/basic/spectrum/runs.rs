@@ -5,10 +5,10 @@ use std::ops::Range;
 use zx_board::Memory;
 use zx_model::Family;
 
-use super::colour::{Pen, attribute_address};
+use super::colour::Pen;
 use super::screen::{Screen, Spot};
 use crate::basic::cost::Cost;
-use crate::memory::{BasicMemory, Layout, cell_address, sv};
+use crate::memory::{BasicMemory, Layout, attribute_address, cell_address, sv};
 
 /// Just past the system variables that printing reads and changes.
 pub const PRINT_STATE_END: u16 = sv::P_RAMT + 2;

@@ -22,7 +22,7 @@ impl Channels<'_> {
 
     pub fn connect_zx_printer(&mut self) {
         let routines = self.layout.routines();
-        self.set_printer_channel(routines.printer, routines.no_input);
+        self.set_printer_channel(routines.print, routines.no_input);
     }
 
     fn set_printer_channel(&mut self, output: u16, input: u16) {

@@ -55,11 +55,10 @@ impl Variables<'_> {
         self.memory.set_word(at.wrapping_add(1), length);
         self.meter.charge(Cost::AssignString);
         self.meter.charge_move(at, length);
-        let Some(old) = old else {
-            self.note_added(at);
-            return Ok(());
-        };
-        self.replace_string(slot, old, length.wrapping_add(3));
+        match old {
+            Some(old) => self.replace_string(slot, old, length.wrapping_add(3)),
+            None => self.note_added(at),
+        }
         Ok(())
     }
 

@@ -2,31 +2,18 @@
 //!
 //! Positions are the ROM's: the top row is 24, the left column 33, and both count down.
 
-use zx_board::Memory;
-
+use super::print::OutputZx81;
 use super::rows::{WIDTH, are_full, full_row_start, row_length, row_start};
 use crate::basic::cost::Cost;
-use crate::basic::meter::Meter;
-use crate::basic::workspace::room::Workspace;
 use crate::memory::codes_zx81::NEWLINE;
-use crate::memory::{BasicMemory, Layout, sv81};
+use crate::memory::{BasicMemory, sv81};
 use crate::report::{Error, Flow};
 
 /// With RAMTOP under this, a cleared row is left empty, to save memory.
 const ROOM_FOR_FULL_ROWS: u16 = 0x4D00;
 const STACK: u32 = 16;
 
-pub struct DisplayFile<'a> {
-    pub layout: &'static Layout,
-    pub memory: &'a mut Memory,
-    pub meter: &'a mut Meter,
-}
-
-impl DisplayFile<'_> {
-    pub fn workspace(&mut self) -> Workspace<'_> {
-        Workspace { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
+impl OutputZx81<'_> {
     pub fn position(&self) -> (u8, u8) {
         (self.memory.byte(sv81::S_POSN + 1), self.memory.byte(sv81::S_POSN))
     }

@@ -73,8 +73,8 @@ impl OutputZx81<'_> {
     /// Leaves the print position on the second row of the lower screen.
     pub fn clear_lower_screen(&mut self) -> Flow {
         let rows = self.memory.byte(sv81::DF_SZ).clamp(2, 24);
-        self.display_file().clear_rows(rows)?;
-        self.display_file().clear_rows(rows - 1)
+        self.clear_rows(rows)?;
+        self.clear_rows(rows - 1)
     }
 
     /// The lower screen grows, over the upper one, until the line fits.
@@ -107,7 +107,7 @@ impl OutputZx81<'_> {
         let cursor = self.cursor();
         self.workspace().reclaim(cursor, 1);
         let [column, row] = self.memory.word(sv81::T_ADDR).to_le_bytes();
-        self.display_file().locate(row, column)?;
+        self.locate(row, column)?;
         self.memory.set(sv81::DF_SZ, 2);
         self.memory.set(sv81::FLAGS, sv81::FLAGS_IN_A_RUN);
         self.memory.set_flag(sv81::INPUTTING, false);

@@ -4,17 +4,15 @@ use zx_board::{Memory, Paper};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::display::DisplayFile;
 use super::rows::{WIDTH, count_without};
 use crate::basic::cost::Cost;
 use crate::basic::meter::Meter;
 use crate::basic::workspace::room::Workspace;
-use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE};
+use crate::memory::codes_zx81::{CURSOR, NEWLINE, QUOTE, ZERO};
 use crate::memory::{BasicMemory, Layout, Map, Text, sv81};
 use crate::report::{Error, Flow};
 
 const QUESTION_MARK: u8 = 0x0F;
-const ZERO: u8 = 0x1C;
 /// Set in every code that is not a character.
 const NO_GLYPH: u8 = 0x40;
 const NUMBER: u8 = 0x7E;
@@ -31,10 +29,6 @@ pub struct OutputZx81<'a> {
 }
 
 impl OutputZx81<'_> {
-    pub fn display_file(&mut self) -> DisplayFile<'_> {
-        DisplayFile { layout: self.layout, memory: self.memory, meter: self.meter }
-    }
-
     pub fn map(&self) -> Map<'_> {
         Map { layout: self.layout, memory: self.memory }
     }
@@ -77,7 +71,7 @@ impl OutputZx81<'_> {
     #[inline]
     pub fn put(&mut self, code: u8) -> Flow {
         if !self.memory.flag(sv81::TO_PRINTER) {
-            return self.display_file().put_on_screen(code);
+            return self.put_on_screen(code);
         }
         self.put_in_buffer(code);
         Ok(())
@@ -150,7 +144,7 @@ impl OutputZx81<'_> {
         }
         let codes: [u8; WIDTH] = *self.memory.record(from, 0);
         let characters = count_without(&codes, NO_GLYPH).min(most.into());
-        let count = self.display_file().put_run(&codes[..characters]);
+        let count = self.put_run(&codes[..characters]);
         if count_without(&codes, 0xFF) < count {
             self.memory.set_flag(sv81::NO_LEADING_SPACE, false);
         }
@@ -204,7 +198,7 @@ impl OutputZx81<'_> {
             self.memory.set(sv81::PR_CC, (BUFFER_END + 1).wrapping_sub(column));
             return Ok(());
         }
-        self.display_file().locate(row, column)
+        self.locate(row, column)
     }
 
     pub fn tab(&mut self) -> Flow {
@@ -219,7 +213,7 @@ impl OutputZx81<'_> {
             }
         }
         // Even for the printer, the ROM tests whether the screen has a row to go to.
-        let (row, at) = self.display_file().position();
+        let (row, at) = self.position();
         self.move_within(row.wrapping_sub(1).wrapping_sub((against.wrapping_add(at) < 33).into()), column)?;
         self.memory.set_flag(sv81::NO_LEADING_SPACE, true);
         Ok(())
@@ -233,7 +227,7 @@ impl OutputZx81<'_> {
 
     /// What a comma does after its space.
     pub fn move_to_next_half(&mut self) -> Flow {
-        let (row, mut column) = self.display_file().position();
+        let (row, mut column) = self.position();
         if self.memory.flag(sv81::TO_PRINTER) {
             column = (BUFFER_END + 1).wrapping_sub(self.memory.byte(sv81::PR_CC));
         }

@@ -1,69 +1,19 @@
-//! INPUT, and the line editor that it uses.
+//! A Spectrum's INPUT, and the line editor that it uses.
 
-use zx_board::Board;
 use zx_syntax::{Kind, check_expression, next_significant};
 
-use super::print::Channels;
-use super::screen::Screen;
-use crate::basic::control::{Control, Question};
+use crate::basic::control::Question;
 use crate::basic::cost::Cost;
-use crate::basic::devices::ports::Devices;
-use crate::basic::meter::Meter;
-use crate::basic::workspace::room::Workspace;
-use crate::keyboard::source::Keyboard;
-use crate::memory::{BasicMemory, Layout, Map, Text, codes, sv};
+use crate::basic::interpreter::Interpreter;
+use crate::memory::{BasicMemory, Text, codes, sv};
 use crate::report::{Error, Flow};
 
 /// The delays of the key click and of the buzz for a full line.
 const CLICK: u16 = 200;
 const BUZZ: u16 = 0x1A90;
 
-/// A Spectrum's line editor.
-pub struct Editor<'a> {
-    pub layout: &'static Layout,
-    pub board: &'a mut Board,
-    pub steps: u64,
-    pub meter: &'a mut Meter,
-    pub keyboard: &'a mut Keyboard,
-    pub control: &'a mut Control,
-}
-
-impl Editor<'_> {
-    pub fn channels(&mut self) -> Channels<'_> {
-        Channels {
-            layout: self.layout,
-            memory: &mut self.board.memory,
-            meter: self.meter,
-            paper: &mut self.board.paper,
-            control: self.control,
-            is_live: self.keyboard.is_live(),
-        }
-    }
-
-    pub fn devices(&mut self) -> Devices<'_> {
-        Devices {
-            layout: self.layout,
-            board: self.board,
-            steps: self.steps,
-            meter: self.meter,
-            keyboard: self.keyboard,
-            control: self.control,
-        }
-    }
-
-    pub fn map(&self) -> Map<'_> {
-        Map { layout: self.layout, memory: &self.board.memory }
-    }
-
-    pub fn screen(&mut self) -> Screen<'_> {
-        Screen { layout: self.layout, memory: &mut self.board.memory, meter: self.meter }
-    }
-
-    pub fn workspace(&mut self) -> Workspace<'_> {
-        Workspace { layout: self.layout, memory: &mut self.board.memory, meter: self.meter }
-    }
-
-    pub fn prompt(&mut self, question: Question) -> Flow {
+impl Interpreter<'_> {
+    pub fn prompt_for_answer(&mut self, question: Question) -> Flow {
         self.workspace().clear_workspace();
         self.board.memory.set_flag(sv::INPUTTING, true);
         let empty: &[u8] = if question == Some(Kind::String) { b"\"\"\r" } else { b"\r" };
@@ -75,12 +25,12 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn edit_line(&self) -> u16 {
+    fn edit_line_start(&self) -> u16 {
         self.board.memory.word(if self.board.memory.flag(sv::INPUTTING) { sv::WORKSP } else { sv::E_LINE })
     }
 
     /// Takes one key of an answer, and tells whether the answer is complete.
-    pub fn edit(&mut self, question: Question, key: u8) -> Flow<bool> {
+    pub fn edit_answer(&mut self, question: Question, key: u8) -> Flow<bool> {
         self.click(key)?;
         match key {
             codes::DOWN if question.is_none() => return Err(Error::STOP_IN_INPUT),
@@ -105,15 +55,15 @@ impl Editor<'_> {
 
     fn click(&mut self, key: u8) -> Flow {
         self.screen().accept_key(key)?;
-        self.meter.charge(Cost::KeyTyped);
+        self.basic.meter.charge(Cost::KeyTyped);
         let cycles = 1 + u32::from(self.board.memory.byte(sv::PIP));
         let click = self.devices().sound_speaker(CLICK, cycles);
-        self.meter.wait(click);
+        self.basic.meter.wait(click);
         Ok(())
     }
 
     pub fn change_line(&mut self, key: u8) -> Flow {
-        let start = self.edit_line();
+        let start = self.edit_line_start();
         let cursor = self.board.memory.word(sv::K_CUR);
         match key {
             ..codes::CAPS_LOCK => self.workspace().insert_at_cursor(&[codes::FLASH + key / 2, key & 1])?,
@@ -141,7 +91,7 @@ impl Editor<'_> {
 
     /// The start of the character before `cursor`, taking a control code together with its operands.
     fn left_of(&self, cursor: u16) -> u16 {
-        let mut at = self.edit_line();
+        let mut at = self.edit_line_start();
         loop {
             let width = match self.board.memory.byte(at) {
                 codes::AT | codes::TAB => 3,
@@ -158,11 +108,11 @@ impl Editor<'_> {
     fn buzz(&mut self) {
         let cycles = 1 + u32::from(self.board.memory.byte(sv::RASP));
         let length = self.devices().sound_speaker(BUZZ, cycles);
-        self.meter.wait(length);
+        self.basic.meter.wait(length);
     }
 
     pub fn echo_edit_line(&mut self) {
-        self.echo(self.edit_line());
+        self.echo(self.edit_line_start());
     }
 
     /// ED-COPY (111D). Prints the line at `start` after the prompt, and blanks what is left of its last showing.
@@ -196,14 +146,14 @@ impl Editor<'_> {
 
     /// Readies the answer to be worked out, or marks its fault and returns false.
     fn enter_answer(&mut self, question: Question) -> Flow<bool> {
-        let start = self.edit_line();
+        let start = self.edit_line_start();
         let line = Text { start, length: self.board.memory.word(sv::STKBOT).saturating_sub(start).saturating_sub(1) };
         let typed = self.map().text(line);
         let is_stop =
             question.is_some() && typed.get(next_significant(self.layout.family, typed)) == Some(&codes::STOP);
         if question.is_some() && !is_stop {
             let checked = check_expression(self.layout.family, typed, question);
-            self.meter.work += checked.t_states;
+            self.basic.meter.work += checked.t_states;
             if checked.fault.is_some() {
                 self.board.memory.set_word(sv::X_PTR, start.wrapping_add(checked.reached as u16));
                 return Ok(false);
