@@ -1,4 +1,7 @@
 //! What stands in for the ROM's routines.
+//!
+//! The services are in groups, each with a `serve_` method. A call begins at `serve_ending`, and each group passes a
+//! service that it does not know to the next.
 
 pub mod banks;
 pub mod calculator;
