@@ -114,7 +114,7 @@ export class Listing {
  */
 export function describeRom(name: string, bytes: Uint8Array | number[]): string;
 
-export function keycaps(model: string): string;
+export function keycaps(family: string): string;
 
 /**
  * Red, green and blue for each colour number.
