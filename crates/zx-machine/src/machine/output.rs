@@ -28,9 +28,8 @@ impl Machine {
             u8::from(has_ink) << (cell.attribute & 7) | u8::from(has_paper) << (cell.attribute >> 3 & 7)
         };
         let display = self.display();
-        let mut cells = (0..24).flat_map(|row| (0..32).map(move |column| (row, column)));
         let first = colours(display.cell(0, 0));
-        first.count_ones() == 1 && cells.all(|(row, column)| colours(display.cell(row, column)) == first)
+        first.count_ones() == 1 && display.cells().all(|cell| colours(cell) == first)
     }
 
     /// The screen and the printer's paper, as cells and as text.

@@ -84,13 +84,25 @@ impl<'a> Display<'a> {
     /// The cell at a row from 0 to 23 and a column from 0 to 31.
     pub fn cell(&self, row: u8, column: u8) -> Cell {
         if self.map.layout.family.is_zx81() {
-            let code = self.map.row_zx81(row).get(usize::from(column)).copied().unwrap_or(0);
-            return Cell { rows: self.shown_glyph_zx81(code), attribute: BLACK_ON_BRIGHT_WHITE };
+            return self.cell_zx81(self.map.row_zx81(row), column);
         }
         let [file, _] = self.board.display_files();
         let byte = |address: u16| file[usize::from(address) % CHUNK];
         let rows = std::array::from_fn(|line| byte(cell_address(row, column) + 256 * line as u16));
         Cell { rows, attribute: byte(attribute_address(cell_address(row, column))) }
+    }
+
+    /// Every cell, row by row. A ZX81's row has to be searched for, which this does once for each.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..24).flat_map(move |row| {
+            let codes = self.map.layout.family.is_zx81().then(|| self.map.row_zx81(row));
+            (0..32).map(move |column| codes.map_or_else(|| self.cell(row, column), |it| self.cell_zx81(it, column)))
+        })
+    }
+
+    fn cell_zx81(&self, row: &[u8], column: u8) -> Cell {
+        let code = row.get(usize::from(column)).copied().unwrap_or(0);
+        Cell { rows: self.shown_glyph_zx81(code), attribute: BLACK_ON_BRIGHT_WHITE }
     }
 
     /// The I register chooses the character set. One in RAM at an odd page has 128 characters.

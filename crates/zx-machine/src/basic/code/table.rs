@@ -104,6 +104,7 @@ macro_rules! with_table {
                 [Variable(a), Hold(_), Constant(b), Compare(how, _), Branch];
             IfStringAndText(string: SlotId, b: Number, how: Comparison) =
                 [String(string), Hold(_), Constant(b), CompareStrings(how, _), Branch];
+            IfVariable(b: SlotId, how: Comparison) = [Hold(_), Variable(b), Compare(how, _), Branch];
             IfConstant(b: Number, how: Comparison) = [Hold(_), Constant(b), Compare(how, _), Branch];
             IfText(b: Number, how: Comparison) = [Hold(_), Constant(b), CompareStrings(how, _), Branch];
             If(how: Comparison, left: Held) = [Compare(how, left), Branch];
@@ -114,6 +115,8 @@ macro_rules! with_table {
             // Assignments.
             LetVariableAddConstant(a: SlotId, b: Number, to: SlotId) =
                 [Variable(a), Hold(_), Constant(b), Add(_), Store(to), End];
+            LetVariableSubtractConstant(a: SlotId, b: Number, to: SlotId) =
+                [Variable(a), Hold(_), Constant(b), Subtract(_), Store(to), End];
             LetVariable(a: SlotId, to: SlotId) = [Variable(a), Store(to), End];
             LetConstant(a: Number, to: SlotId) = [Constant(a), Store(to), End];
             LetAdd(left: Held, to: SlotId) = [Add(left), Store(to), End];
@@ -122,6 +125,14 @@ macro_rules! with_table {
             LetElement = [StoreElement, End];
 
             // Elements.
+            HoldRowAbove(array: SlotId, held: Held, a: SlotId, b: Number) =
+                [FindArray(array), Hold(held), Variable(a), Hold(_), Constant(b), Subtract(_), Row];
+            HoldRowBelow(array: SlotId, held: Held, a: SlotId, b: Number) =
+                [FindArray(array), Hold(held), Variable(a), Hold(_), Constant(b), Add(_), Row];
+            TargetElementAfter(array: SlotId, a: SlotId, b: Number) =
+                [FindArray(array), Variable(a), Hold(_), Constant(b), Add(_), TargetElement];
+            GridElementAt(a: SlotId) = [Variable(a), GridElement];
+            TargetGridElementAt(a: SlotId) = [Variable(a), TargetGridElement];
             HoldElementAt(array: SlotId, held: Held, a: SlotId) = [FindArray(array), Hold(held), Variable(a), Element];
             HoldRowAt(array: SlotId, held: Held, a: SlotId) = [FindArray(array), Hold(held), Variable(a), Row];
             ElementAt(array: SlotId, a: SlotId) = [FindArray(array), Variable(a), Element];
