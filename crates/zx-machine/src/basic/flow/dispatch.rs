@@ -86,14 +86,12 @@ impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
                 self.top = self.$operation(left, self.top)?;
             }};
         }
-        // Clearing the accumulator tells the compiler that it need not be carried into the next statement.
         macro_rules! follow {
-            ($link:ident, $how:expr) => {{
+            ($link:ident, $how:expr) => {
                 if !self.enter(self.progress.current.$link) {
                     return Ok(Exit::Leave($how));
                 }
-                self.top = Number::ZERO;
-            }};
+            };
         }
         macro_rules! jump {
             ($line:expr, $statement:expr) => {{
@@ -101,7 +99,6 @@ impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
                 if !self.jump(line, $statement) {
                     return Ok(Exit::Leave(Leave::Jump(line, $statement)));
                 }
-                self.top = Number::ZERO;
             }};
         }
         macro_rules! next {
