@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::board::Board;
+use zx_model::Spec;
+
 use crate::memory::CHUNK;
 use crate::raster::{COLUMNS, LEFT, LINES, Raster, TOP};
 
@@ -55,46 +56,34 @@ pub struct Beam {
     shown: Option<(u64, Arc<Raster>)>,
 }
 
-impl Board {
-    /// Call before a change to what is shown.
-    pub(crate) fn catch_up_with_beam(&mut self) {
-        if self.beam.drawing.is_some() {
-            self.draw_until(self.beam_time());
-        }
+impl Beam {
+    pub fn begin_frame(&mut self, frame: u64) {
+        self.drawing = Some(Raster::blank(0));
+        self.done = 0;
+        self.frame = frame;
     }
 
-    fn draw_until(&mut self, time: u64) {
-        let Some(mut raster) = self.beam.drawing.take() else { return };
-        let spec = self.spec();
+    pub fn catch_up(&mut self, spec: &Spec, time: u64, screen: &ScreenData) {
+        let Some(raster) = &mut self.drawing else { return };
         let top_left = spec.first_contention.unwrap_or(0) + 1 - TOP as u64 * spec.line - LEFT as u64 * COLUMN_TIME;
         let since = time.saturating_sub(top_left);
         let (line, column) = ((since / spec.line) as usize, (since % spec.line / COLUMN_TIME) as usize);
         let due = (line * COLUMNS + column.min(COLUMNS)).min(LINES * COLUMNS);
-        let screen = self.screen_data();
-        let mut done = self.beam.done;
-        while done < due {
-            let first = done % COLUMNS;
-            let end = COLUMNS.min(first + due - done);
-            screen.draw(&mut raster, done / COLUMNS, first..end);
-            done += end - first;
-        }
-        self.beam.done = done;
-        self.beam.drawing = Some(raster);
-    }
-
-    pub(crate) fn turn_frame(&mut self, draws_next: bool) {
-        self.draw_until(2 * self.spec().frame());
-        self.beam.shown = self.beam.drawing.take().map(|raster| (self.beam.frame, raster.into()));
-        if draws_next {
-            self.beam.drawing = Some(Raster::blank(0));
-            self.beam.done = 0;
-            self.beam.frame = self.clock / self.spec().frame();
+        while self.done < due {
+            let line = self.done / COLUMNS;
+            let first = self.done % COLUMNS;
+            let end = COLUMNS.min(first + due - self.done);
+            screen.draw(raster, line, first..end);
+            self.done += end - first;
         }
     }
 
-    /// The last frame, if the processor ran through the whole of it and it was drawn.
-    pub fn raster(&self) -> Option<&Raster> {
-        let last = self.beam.shown.as_ref().filter(|(frame, _)| frame + 1 == self.clock / self.spec().frame());
-        last.map(|(_, raster)| &**raster).or(self.television.shown.as_deref())
+    pub fn end_frame(&mut self, spec: &Spec, screen: &ScreenData) {
+        self.catch_up(spec, 2 * spec.frame(), screen);
+        self.shown = self.drawing.take().map(|raster| (self.frame, raster.into()));
+    }
+
+    pub fn before(&self, frame: u64) -> Option<&Raster> {
+        self.shown.as_ref().filter(|(shown, _)| shown + 1 == frame).map(|(_, raster)| &**raster)
     }
 }

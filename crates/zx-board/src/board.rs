@@ -173,6 +173,20 @@ impl Board {
         self.pages.map(&mut self.memory, pages);
     }
 
+    pub fn page_at(&self, address: u16) -> Page {
+        self.pages.mapped(address)
+    }
+
+    /// A page's bytes, whether or not it is paged in.
+    pub fn page_bytes(&self, page: Page) -> &[u8; CHUNK] {
+        self.pages.read(&self.memory, page)
+    }
+
+    /// Fills a page, even of ROM.
+    pub fn fill_page(&mut self, page: Page, bytes: &[u8; CHUNK]) {
+        self.pages.write(&mut self.memory, page, bytes);
+    }
+
     /// Changes bytes of the ROM that holds BASIC, which on the 128 is the second.
     pub fn patch_rom(&mut self, at: u16, bytes: &[u8]) {
         let mut rom = [0, 1].map(|half| *self.page_bytes(self.basic_rom(half)));
@@ -279,6 +293,29 @@ impl Board {
 
     pub(crate) fn screen_data(&self) -> ScreenData<'_> {
         ScreenData { files: self.display_files(), mode: self.video_mode(), border: self.video.border() }
+    }
+
+    /// Call before a change to what is shown.
+    pub(crate) fn catch_up_with_beam(&mut self) {
+        if self.beam.drawing.is_some() {
+            let mut beam = std::mem::take(&mut self.beam);
+            beam.catch_up(self.spec(), self.beam_time(), &self.screen_data());
+            self.beam = beam;
+        }
+    }
+
+    pub(crate) fn turn_frame(&mut self, draws_next: bool) {
+        let mut beam = std::mem::take(&mut self.beam);
+        beam.end_frame(self.spec(), &self.screen_data());
+        if draws_next {
+            beam.begin_frame(self.clock / self.spec().frame());
+        }
+        self.beam = beam;
+    }
+
+    /// The last frame, if the processor ran through the whole of it and it was drawn.
+    pub fn raster(&self) -> Option<&Raster> {
+        self.beam.before(self.clock / self.spec().frame()).or(self.television.shown.as_deref())
     }
 
     /// What a Spectrum or a TS2068 would show if nothing changed for a frame.

@@ -20,6 +20,7 @@ pub mod signal;
 mod sound;
 mod television;
 mod video;
+mod zx81_ula;
 
 pub use add_ons::sound_chip::SoundChip;
 pub use board::{Board, Latches, OwnRom};

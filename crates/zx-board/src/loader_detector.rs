@@ -5,9 +5,7 @@
 
 use std::collections::VecDeque;
 
-use zx_z80::{Bus, Register};
-
-use crate::board::Board;
+use zx_z80::{Bus, Cpu, Register};
 
 /// Far enough for any loader to have tested its bit.
 const INSTRUCTIONS: usize = 16;
@@ -17,13 +15,13 @@ const REMEMBERED: usize = 64;
 
 /// Memory that forgets what is written, and a port that always reads the same.
 struct Trial<'a> {
-    board: &'a Board,
+    read: &'a dyn Fn(u16) -> u8,
     port: u8,
 }
 
 impl Bus for Trial<'_> {
     fn read(&mut self, address: u16) -> u8 {
-        self.board.read(address)
+        (self.read)(address)
     }
 
     fn write(&mut self, _: u16, _: u8) {}
@@ -50,29 +48,24 @@ impl LoaderDetector {
     pub fn is_loader(&self, site: InputSite) -> Option<bool> {
         self.known.iter().find(|known| known.0 == site).map(|known| known.1)
     }
-}
 
-impl Board {
-    /// Finds out whether the IN that has just run is a loader's, if that is not yet known.
-    pub(crate) fn classify_input(&mut self) {
-        let Some(site) = self.loader_detector.unclassified.take() else { return };
-        let mut cpu = self.cpu;
+    /// `cpu` has just done the IN. `idle` is what the port reads in silence, and `ear` is the tape's bit.
+    pub fn classify(&mut self, site: InputSite, mut cpu: Cpu, read: &dyn Fn(u16) -> u8, idle: u8, ear: u8) {
         cpu.pc = site.0;
         cpu.is_halted = false;
         // The loop may be about to give up on its count, and then tests nothing.
         cpu[Register::B] = 0x80;
         let path = |port: u8| {
             let mut cpu = cpu;
-            let mut trial = Trial { board: self, port };
+            let mut trial = Trial { read, port };
             [(); INSTRUCTIONS].map(|()| {
                 cpu.step(&mut trial);
                 cpu.pc
             })
         };
-        let idle = self.idle_keys();
-        let flipped = idle ^ self.ear_bit();
-        let is_loader = path(idle) != path(flipped) && [idle, flipped].iter().all(|&it| path(it) == path(it ^ KEYS));
-        self.loader_detector.known.truncate(REMEMBERED);
-        self.loader_detector.known.push_front((site, is_loader));
+        let is_loader =
+            path(idle) != path(idle ^ ear) && [idle, idle ^ ear].iter().all(|&it| path(it) == path(it ^ KEYS));
+        self.known.truncate(REMEMBERED);
+        self.known.push_front((site, is_loader));
     }
 }

@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use crate::board::Board;
 use crate::memory::{CHUNK, Memory};
 
 /// Eight kilobytes of ROM or RAM.
@@ -44,27 +43,6 @@ pub struct Pages {
     pub twins: [u16; 8],
 }
 
-impl Board {
-    pub fn page_at(&self, address: u16) -> Page {
-        self.pages.mapped[usize::from(address) / CHUNK]
-    }
-
-    /// A page's bytes, whether or not it is paged in.
-    #[inline]
-    pub fn page_bytes(&self, page: Page) -> &[u8; CHUNK] {
-        let chunk = self.pages.mapped.iter().position(|&mapped| mapped == page);
-        chunk.map_or(&self.pages.stored[page.index()], |chunk| self.memory.chunk(chunk))
-    }
-
-    /// Fills a page, even of ROM.
-    pub fn fill_page(&mut self, page: Page, bytes: &[u8; CHUNK]) {
-        self.pages.stored[page.index()] = Arc::new(*bytes);
-        for chunk in (0..8).filter(|&chunk| self.pages.mapped[chunk] == page) {
-            *self.memory.chunk_mut(chunk) = *bytes;
-        }
-    }
-}
-
 impl Pages {
     pub fn new(memory: &mut Memory) -> Pages {
         let (zeros, ones) = (Arc::new([0; CHUNK]), Arc::new([0xFF; CHUNK]));
@@ -73,6 +51,22 @@ impl Pages {
             memory.chunk_mut(chunk).fill(0xFF);
         }
         Pages { stored, mapped: [Page::Missing; 8], dock_ram: 0, twins: [0; 8] }
+    }
+
+    pub fn mapped(&self, address: u16) -> Page {
+        self.mapped[usize::from(address) / CHUNK]
+    }
+
+    #[inline]
+    pub fn read<'a>(&'a self, memory: &'a Memory, page: Page) -> &'a [u8; CHUNK] {
+        self.mapped.iter().position(|&mapped| mapped == page).map_or(&self.stored[page.index()], |at| memory.chunk(at))
+    }
+
+    pub fn write(&mut self, memory: &mut Memory, page: Page, bytes: &[u8; CHUNK]) {
+        self.stored[page.index()] = Arc::new(*bytes);
+        for chunk in (0..8).filter(|&chunk| self.mapped[chunk] == page) {
+            *memory.chunk_mut(chunk) = *bytes;
+        }
     }
 
     /// The chunks that hold the same page as a later one, each with that one.
@@ -105,10 +99,13 @@ impl Pages {
         for chunk in changed() {
             let page = self.mapped[chunk];
             let stored = &mut self.stored[page.index()];
-            if let Some(own) = Arc::get_mut(stored) {
-                *own = *memory.chunk(chunk);
-            } else if page != Page::Missing && **stored != *memory.chunk(chunk) {
-                *stored = Arc::new(*memory.chunk(chunk));
+            match Arc::get_mut(stored) {
+                Some(own) => *own = *memory.chunk(chunk),
+                None => {
+                    if page != Page::Missing && **stored != *memory.chunk(chunk) {
+                        *stored = Arc::new(*memory.chunk(chunk));
+                    }
+                }
             }
         }
         for chunk in changed() {

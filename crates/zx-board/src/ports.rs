@@ -79,13 +79,22 @@ impl Board {
         }
     }
 
-    pub(crate) fn idle_keys(&self) -> u8 {
+    fn idle_keys(&self) -> u8 {
         let heard = if self.computer().is_issue_2 { SPEAKER | MIC } else { SPEAKER };
         let is_ear_high = self.spec().has_spectrum_ula && self.latches.ula & heard != 0;
         self.spec().idle_keys | if is_ear_high { EAR } else { 0 }
     }
 
-    pub(crate) fn ear_bit(&self) -> u8 {
+    /// Finds out whether the IN that has just run is a loader's, if that is not yet known.
+    pub(crate) fn classify_input(&mut self) {
+        if let Some(site) = self.loader_detector.unclassified.take() {
+            let mut loader_detector = std::mem::take(&mut self.loader_detector);
+            loader_detector.classify(site, self.cpu, &|address| self.read(address), self.idle_keys(), self.ear_bit());
+            self.loader_detector = loader_detector;
+        }
+    }
+
+    fn ear_bit(&self) -> u8 {
         if self.computer().hardware.is_zx81() { EAR_ZX81 } else { EAR }
     }
 

@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use crate::board::Board;
 use crate::raster::{COLUMNS, LINES, Raster, TOP};
 
 pub const LINE: u64 = 207;
@@ -60,9 +59,30 @@ impl Television {
         Television { top_lines: top_lines as usize, ..Television::default() }
     }
 
+    pub fn ula(&self, now: u64) -> Zx81Ula {
+        let holds_sync = self.held_since.is_some();
+        let next_pulse = self.next_pulse.saturating_sub(now) as u8;
+        Zx81Ula { makes_nmi: self.makes_nmi, holds_sync, line_counter: self.line_counter, next_pulse }
+    }
+
+    pub fn set_ula(&mut self, ula: Zx81Ula, now: u64) {
+        self.makes_nmi = ula.makes_nmi;
+        self.held_since = ula.holds_sync.then_some(now);
+        self.line_counter = ula.line_counter & 7;
+        self.next_pulse = now + u64::from(ula.next_pulse);
+    }
+
     /// An interrupt has been acknowledged, which starts the ULA's count afresh.
     pub fn restart_line(&mut self, now: u64) {
         self.next_pulse = now + SYNC_START;
+    }
+
+    /// Goes on from another time, with nothing to show.
+    pub fn skip_to(&mut self, now: u64) {
+        self.line_start = now;
+        self.held_since = None;
+        self.restart_line(now);
+        self.forget_pictures();
     }
 
     /// Sends the pulse that is due.
@@ -137,53 +157,5 @@ impl Television {
     pub fn forget_pictures(&mut self) {
         self.drawing = None;
         self.shown = None;
-    }
-}
-
-/// The ULA as a snapshot sees it, or firmware that stands in for the picture's routines.
-impl Board {
-    pub fn zx81_ula(&self) -> Zx81Ula {
-        let Television { makes_nmi, held_since, line_counter, next_pulse, .. } = self.television;
-        let next_pulse = next_pulse.saturating_sub(self.clock) as u8;
-        Zx81Ula { makes_nmi, holds_sync: held_since.is_some(), line_counter, next_pulse }
-    }
-
-    pub fn set_zx81_ula(&mut self, ula: Zx81Ula) {
-        self.television.makes_nmi = ula.makes_nmi;
-        self.television.held_since = ula.holds_sync.then_some(self.clock);
-        self.television.line_counter = ula.line_counter & 7;
-        self.television.next_pulse = self.clock + u64::from(ula.next_pulse);
-    }
-
-    /// Turns a ZX81's NMIs on or off, and starts a line.
-    pub fn set_makes_nmi(&mut self, is_on: bool) {
-        self.television.makes_nmi = is_on;
-        self.television.restart_line(self.clock);
-    }
-
-    /// Turns them on or off as an OUT does, within a line.
-    pub fn switch_nmi(&mut self, is_on: bool) {
-        self.television.makes_nmi = is_on;
-    }
-
-    /// Starts a sync pulse as an IN does, or ends it as an OUT does.
-    pub fn hold_sync(&mut self, is_held: bool) {
-        if is_held { self.television.hold_sync(self.clock) } else { self.television.release_sync(self.clock) }
-    }
-
-    /// Sends the lines' pulses for a time in which the processor has not run, but for one that is to be an NMI.
-    pub fn send_line_pulses(&mut self) {
-        let frame = self.spec().frame();
-        let television = &mut self.television;
-        if television.next_pulse.abs_diff(self.clock) > frame {
-            // It goes on from the new time, with nothing to show.
-            television.line_start = self.clock;
-            television.held_since = None;
-            television.restart_line(self.clock);
-            television.forget_pictures();
-        }
-        while self.clock >= television.next_pulse + if television.makes_nmi { LINE } else { 0 } {
-            television.pulse();
-        }
     }
 }
