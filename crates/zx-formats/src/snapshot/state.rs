@@ -114,7 +114,7 @@ pub fn set_ports(board: &mut Board, ula: u8, paging: u8, timex: [u8; 2]) {
     match board.computer().hardware {
         Hardware::Spectrum128 => latches.paging = paging,
         Hardware::Ts2068 => [latches.banks, latches.control] = timex,
-        _ => {}
+        Hardware::Spectrum48 | Hardware::Zx81 | Hardware::Ts1000 => {}
     }
     board.set_latches(latches);
 }
@@ -124,7 +124,7 @@ pub fn sound_box(hardware: Hardware, is_fuller: bool, is_melodik: bool) -> Optio
     match hardware {
         Hardware::Spectrum48 | Hardware::Spectrum128 if is_fuller => Some(SoundBox::Fuller),
         Hardware::Spectrum48 if is_melodik => Some(SoundBox::Melodik),
-        _ => None,
+        Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068 | Hardware::Zx81 | Hardware::Ts1000 => None,
     }
 }
 

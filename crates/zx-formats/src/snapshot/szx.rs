@@ -128,7 +128,7 @@ fn rom_size(hardware: Hardware) -> usize {
     match hardware {
         Hardware::Spectrum128 => 2 * BANK,
         Hardware::Ts2068 => BANK + CHUNK,
-        _ => BANK,
+        Hardware::Spectrum48 | Hardware::Zx81 | Hardware::Ts1000 => BANK,
     }
 }
 
@@ -250,7 +250,7 @@ pub fn write(board: &Board) -> Vec<u8> {
     let number = match computer.hardware {
         Hardware::Spectrum128 => 2,
         Hardware::Ts2068 => 12,
-        _ => (computer.ram > 16).into(),
+        Hardware::Spectrum48 | Hardware::Zx81 | Hardware::Ts1000 => (computer.ram > 16).into(),
     };
     let mut file = [SIGNATURE, &VERSION, &[number, if computer.has_late_timings { LATE_TIMINGS } else { 0 }]].concat();
     let mut add = |name: &[u8], block: &[u8]| file.extend([name, &(block.len() as u32).to_le_bytes(), block].concat());

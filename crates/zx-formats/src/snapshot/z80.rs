@@ -237,7 +237,7 @@ pub fn write(board: &Board) -> Vec<u8> {
     [file[COMPUTER], file[PORTS], file[PORTS + 1]] = match computer.hardware {
         Hardware::Spectrum128 => [4, latches.paging, 0],
         Hardware::Ts2068 => [128, latches.banks, latches.control],
-        _ => [0; 3],
+        Hardware::Spectrum48 | Hardware::Zx81 | Hardware::Ts1000 => [0; 3],
     };
     file[VARIANT] = if computer.ram == 16 { 0x80 } else { 0 };
     file[VARIANT] |= match computer.sound_box {
