@@ -48,7 +48,8 @@ pub(crate) fn refuse_if_too_big(size: usize) -> Result<(), Unreadable> {
     if size > MAX_SIZE { Err(refusal()) } else { Ok(()) }
 }
 
-pub(crate) fn listing_text(file: &[u8]) -> Result<String, Unreadable> {
+/// The text of a listing or of an assembler's source. It fails for a file that is too big, or is no text.
+pub fn source_text(file: &[u8]) -> Result<String, Unreadable> {
     refuse_if_too_big(file.len())?;
     let (text, encoding, _) = decode(file);
     let text = text.trim_end_matches(END_OF_FILE);

@@ -17,6 +17,7 @@ mod directive;
 mod edit;
 mod entry;
 mod escape;
+mod folder;
 mod hint;
 mod infer;
 mod keyword;
@@ -43,10 +44,11 @@ use std::fmt;
 
 use zx_model::{Computer, Family, Hardware};
 
-pub use decode::{decode_text, encode_like};
+pub use decode::{decode_text, encode_like, source_text};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dialect::Dialect;
 pub use edit::{Edit, apply};
+pub use folder::{Folder, Loader};
 pub use memo::Memo;
 pub use origin::{Label, Origin};
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
@@ -174,7 +176,7 @@ impl std::error::Error for Unreadable {}
 /// # Ok::<(), zx_listing::Unreadable>(())
 /// ```
 pub fn read(file: &[u8], options: impl Into<ReadOptions>) -> Result<Listing, Unreadable> {
-    pipeline::listing(&decode::listing_text(file)?, &options.into(), None)
+    pipeline::listing(&decode::source_text(file)?, &options.into(), None)
 }
 
 /// Reads text that has been decoded. With a memo, a text that is much like the last is read more quickly.

@@ -1,5 +1,6 @@
 //! Places in source text. Each names its file, so that a program can be written in more than one.
 
+use std::collections::HashMap;
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -59,7 +60,10 @@ impl Span {
 
 #[derive(Debug)]
 pub struct SourceFile {
+    /// As messages show it.
     pub name: String,
+    /// Within the project's folder.
+    pub path: String,
     pub text: String,
     /// A run that ends well never needs these.
     row_starts: OnceLock<Vec<usize>>,
@@ -67,15 +71,48 @@ pub struct SourceFile {
 
 /// The files of a listing, as they were written. A [`FileId`] indexes one of them, and a [`Span`] some of its text.
 #[derive(Clone, Debug)]
-pub struct Files(Arc<[SourceFile]>);
+pub struct Files {
+    sources: Vec<Arc<SourceFile>>,
+    by_path: HashMap<String, FileId>,
+}
 
 impl Files {
     pub(crate) fn new(name: &str, text: &str) -> Files {
-        Files(Arc::new([SourceFile { name: name.into(), text: text.into(), row_starts: OnceLock::new() }]))
+        let mut files = Files { sources: Vec::new(), by_path: HashMap::new() };
+        let path = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        files.push(name.into(), path.into(), text.into());
+        files
+    }
+
+    /// Adds a file of the main one's folder.
+    pub(crate) fn add(&mut self, path: String, text: String) -> FileId {
+        let main = &self[FileId::MAIN];
+        let folder = &main.name[..main.name.len() - main.path.len()];
+        self.push(format!("{folder}{path}"), path, text)
+    }
+
+    fn push(&mut self, name: String, path: String, text: String) -> FileId {
+        let file = FileId(self.sources.len());
+        self.by_path.insert(path.clone(), file);
+        self.sources.push(Arc::new(SourceFile { name, path, text, row_starts: OnceLock::new() }));
+        file
+    }
+
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// A file that can be kept while others are added.
+    pub fn share(&self, file: FileId) -> Arc<SourceFile> {
+        self.sources[file.0].clone()
+    }
+
+    pub fn whole(&self, file: FileId) -> Span {
+        file.span(0..self[file].text.len())
     }
 
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.0.len()).map(FileId)
+        (0..self.sources.len()).map(FileId)
     }
 
     fn row_starts(&self, file: FileId) -> &[usize] {
@@ -116,7 +153,7 @@ impl Index<FileId> for Files {
     type Output = SourceFile;
 
     fn index(&self, file: FileId) -> &SourceFile {
-        &self.0[file.0]
+        &self.sources[file.0]
     }
 }
 
@@ -134,10 +171,8 @@ mod tests {
 
     #[test]
     fn a_place_is_looked_up_in_its_own_file() {
-        let file =
-            |name: &str, text: &str| SourceFile { name: name.into(), text: text.into(), row_starts: OnceLock::new() };
-        let files = Files(Arc::new([file("main.bas", "one\r\ntwo"), file("part.bas", "a\rb\nc\n")]));
-        let [main, part] = [FileId::MAIN, FileId(1)];
+        let mut files = Files::new("main.bas", "one\r\ntwo");
+        let [main, part] = [FileId::MAIN, files.add("part.bas".into(), "a\rb\nc\n".into())];
         assert_eq!([files.row_of(main.at(4)), files.row_of(part.at(4))], [main.row(1), part.row(3)]);
         assert_eq!(Vec::from_iter(files.rows().map(|row| &files[row])), ["one", "two", "a", "b", "c", ""]);
         assert_eq!(&files[files.row(part.row(9))], "");
