@@ -3,12 +3,9 @@
 //! Opcodes are decoded by their fields: `x` is the top two bits, `y` the middle three and `z` the low three.
 
 mod alu;
-mod disassemble;
 mod dispatch;
 mod extended;
 mod main_table;
-
-pub use disassemble::disassemble;
 
 /// Memory and ports. The calls come in the order of the processor's machine cycles, so a bus can keep exact time.
 pub trait Bus {

@@ -3,7 +3,7 @@
 mod peer;
 
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use zx_z80::{Cpu, Pair, disassemble};
+use zx_z80::{Cpu, Pair};
 
 use peer::Ram;
 
@@ -54,16 +54,20 @@ fn random_instructions_do_what_rustzx_does() {
                 memory.bytes[at] = byte;
                 their_memory.bytes[at] = byte;
             }
-            let (text, _) = disassemble(ours.pc, |at| memory.bytes[usize::from(at)]);
+            let code = [0, 1, 2, 3].map(|at| memory.bytes[usize::from(ours.pc.wrapping_add(at))]);
             their_memory.t_states = 0;
             let t_states = ours.step(&mut memory);
             theirs.emulate(&mut their_memory);
             let r = &theirs.regs;
             let wanted = [r.get_af(), r.get_bc(), r.get_de(), r.get_hl(), r.get_ix(), r.get_iy()];
-            assert_eq!(PAIRS.map(|pair| ours.get(pair)), wanted, "{text}");
-            assert_eq!((ours.pc, ours.sp, ours.i, ours.r), (r.get_pc(), r.get_sp(), r.get_i(), r.get_r()), "{text}");
-            assert_eq!((ours.iff1, u64::from(t_states)), (r.get_iff1(), their_memory.t_states), "{text}");
-            assert_eq!(std::mem::take(&mut memory.effects), std::mem::take(&mut their_memory.effects), "{text}");
+            assert_eq!(PAIRS.map(|pair| ours.get(pair)), wanted, "{code:02X?}");
+            assert_eq!(
+                (ours.pc, ours.sp, ours.i, ours.r),
+                (r.get_pc(), r.get_sp(), r.get_i(), r.get_r()),
+                "{code:02X?}"
+            );
+            assert_eq!((ours.iff1, u64::from(t_states)), (r.get_iff1(), their_memory.t_states), "{code:02X?}");
+            assert_eq!(std::mem::take(&mut memory.effects), std::mem::take(&mut their_memory.effects), "{code:02X?}");
             ours.memptr = r.get_mem_ptr();
         }
     }
@@ -83,21 +87,4 @@ fn an_interrupt_waits_for_the_instruction_after_ei_and_ends_a_halt() {
     cpu.step(&mut memory);
     assert_eq!((cpu.interrupt(&mut memory), cpu.pc, cpu.is_halted, cpu.iff1), (19, 0x1234, false, false));
     assert_eq!(cpu.pop(&mut memory), 4);
-}
-
-#[test]
-fn instructions_read_as_text() {
-    for (code, text) in [
-        (&[0x21, 0x00, 0x40][..], "LD HL,$4000"),
-        (&[0x10, 0xFE], "DJNZ $8000"),
-        (&[0xDD, 0x36, 0xFF, 0x07], "LD (IX-1),$07"),
-        (&[0xFD, 0x66, 0x02], "LD H,(IY+2)"),
-        (&[0xFD, 0x65], "LD IYH,IYL"),
-        (&[0xDD, 0xCB, 0x01, 0xC4], "SET 0,(IX+1),H"),
-        (&[0xED, 0x7B, 0x3D, 0x5C], "LD SP,($5C3D)"),
-        (&[0xED, 0xBB], "OTDR"),
-    ] {
-        let read = |at: u16| code.get(usize::from(at - 0x8000)).copied().unwrap_or(0);
-        assert_eq!(disassemble(0x8000, read), (text.to_owned(), code.len() as u16));
-    }
 }

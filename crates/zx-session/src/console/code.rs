@@ -1,5 +1,6 @@
 //! Machine code at the console: addresses, registers and instructions.
 
+use zx_asm::Instruction;
 use zx_board::Page;
 use zx_debug::Mistake;
 use zx_machine::Machine;
@@ -76,18 +77,13 @@ fn instruction(machine: &Machine, address: u16) -> (String, Option<u16>) {
     if machine.rom().is_none() && matches!(machine.board().page_at(address), Page::Rom(_)) {
         return (format!("{head}  {}", service(address).unwrap_or_else(|| "ROM, with no service".into())), None);
     }
-    let (text, length) = zx_z80::disassemble(address, |at| machine.board().read(at));
+    let Instruction { text, length, flow, .. } = zx_asm::decode(address, |at| machine.board().read(at));
     let bytes: String =
         (0..length).map(|at| format!("{:02X}", machine.board().read(address.wrapping_add(at)))).collect();
-    let note = target(&text)
+    let note = flow
+        .target()
         .filter(|_| machine.rom().is_none())
         .and_then(service)
         .map_or(String::new(), |name| format!("  ; {name}"));
     (format!("{head}  {bytes:8}  {text}{note}"), address.checked_add(length))
-}
-
-/// Where a call or a jump leads, if its text says.
-fn target(instruction: &str) -> Option<u16> {
-    let (mnemonic, operands) = instruction.split_once(' ')?;
-    number(operands.rsplit(',').next()?).filter(|_| matches!(mnemonic, "CALL" | "RST" | "JP" | "JR"))
 }

@@ -1,0 +1,155 @@
+//! The Z80's instructions, as rows of an opcode, a text and T-states.
+//!
+//! In a text, `N` is a byte, `NN` a word and `E` a relative jump. Any other capital is one of the [`FIELDS`], and makes
+//! the row stand for several opcodes. The forms with IX and IY follow from those with HL.
+
+/// The T-states are those when a condition fails or a repeat ends, and those otherwise.
+pub type Row = (u8, &'static str, u8, u8);
+
+const REGISTERS: &[&str] = &["b", "c", "d", "e", "h", "l", "", "a"];
+
+/// Each field's name, its lowest bit in the opcode, and the text of each of its values.
+pub const FIELDS: [(&str, u8, &[&str]); 10] = [
+    ("Y", 3, REGISTERS),
+    ("Z", 0, REGISTERS),
+    ("PAIR", 4, &["bc", "de", "hl", "sp"]),
+    ("STACKED", 4, &["bc", "de", "hl", "af"]),
+    ("IF", 3, &["nz", "z", "nc", "c", "po", "pe", "p", "m"]),
+    ("NEAR", 3, &["nz", "z", "nc", "c"]),
+    ("BIT", 3, &["0", "1", "2", "3", "4", "5", "6", "7"]),
+    ("PAGE", 3, &["0", "8", "16", "24", "32", "40", "48", "56"]),
+    ("LOGIC", 3, &["", "", "sub", "", "and", "xor", "or", "cp"]),
+    ("SHIFT", 3, &["rlc", "rrc", "rl", "rr", "sla", "sra", "sll", "srl"]),
+];
+
+pub const MAIN: &[Row] = &[
+    (0x00, "nop", 4, 4),
+    (0x01, "ld PAIR,NN", 10, 10),
+    (0x02, "ld (bc),a", 7, 7),
+    (0x03, "inc PAIR", 6, 6),
+    (0x04, "inc Y", 4, 4),
+    (0x05, "dec Y", 4, 4),
+    (0x06, "ld Y,N", 7, 7),
+    (0x07, "rlca", 4, 4),
+    (0x08, "ex af,af'", 4, 4),
+    (0x09, "add hl,PAIR", 11, 11),
+    (0x0A, "ld a,(bc)", 7, 7),
+    (0x0B, "dec PAIR", 6, 6),
+    (0x0F, "rrca", 4, 4),
+    (0x10, "djnz E", 8, 13),
+    (0x12, "ld (de),a", 7, 7),
+    (0x17, "rla", 4, 4),
+    (0x18, "jr E", 12, 12),
+    (0x1A, "ld a,(de)", 7, 7),
+    (0x1F, "rra", 4, 4),
+    (0x20, "jr NEAR,E", 7, 12),
+    (0x22, "ld (NN),hl", 16, 16),
+    (0x27, "daa", 4, 4),
+    (0x2A, "ld hl,(NN)", 16, 16),
+    (0x2F, "cpl", 4, 4),
+    (0x32, "ld (NN),a", 13, 13),
+    (0x34, "inc (hl)", 11, 11),
+    (0x35, "dec (hl)", 11, 11),
+    (0x36, "ld (hl),N", 10, 10),
+    (0x37, "scf", 4, 4),
+    (0x3A, "ld a,(NN)", 13, 13),
+    (0x3F, "ccf", 4, 4),
+    (0x40, "ld Y,Z", 4, 4),
+    (0x46, "ld Y,(hl)", 7, 7),
+    (0x70, "ld (hl),Z", 7, 7),
+    (0x76, "halt", 4, 4),
+    (0x80, "add a,Z", 4, 4),
+    (0x80, "LOGIC Z", 4, 4),
+    (0x86, "add a,(hl)", 7, 7),
+    (0x86, "LOGIC (hl)", 7, 7),
+    (0x88, "adc a,Z", 4, 4),
+    (0x8E, "adc a,(hl)", 7, 7),
+    (0x98, "sbc a,Z", 4, 4),
+    (0x9E, "sbc a,(hl)", 7, 7),
+    (0xC0, "ret IF", 5, 11),
+    (0xC1, "pop STACKED", 10, 10),
+    (0xC2, "jp IF,NN", 10, 10),
+    (0xC3, "jp NN", 10, 10),
+    (0xC4, "call IF,NN", 10, 17),
+    (0xC5, "push STACKED", 11, 11),
+    (0xC6, "add a,N", 7, 7),
+    (0xC6, "LOGIC N", 7, 7),
+    (0xC7, "rst PAGE", 11, 11),
+    (0xC9, "ret", 10, 10),
+    (0xCD, "call NN", 17, 17),
+    (0xCE, "adc a,N", 7, 7),
+    (0xD3, "out (N),a", 11, 11),
+    (0xD9, "exx", 4, 4),
+    (0xDB, "in a,(N)", 11, 11),
+    (0xDE, "sbc a,N", 7, 7),
+    (0xE3, "ex (sp),hl", 19, 19),
+    (0xE9, "jp (hl)", 4, 4),
+    (0xEB, "ex de,hl", 4, 4),
+    (0xF3, "di", 4, 4),
+    (0xF9, "ld sp,hl", 6, 6),
+    (0xFB, "ei", 4, 4),
+];
+
+/// After the prefix CB.
+pub const BITS: &[Row] = &[
+    (0x00, "SHIFT Z", 8, 8),
+    (0x06, "SHIFT (hl)", 15, 15),
+    (0x40, "bit BIT,Z", 8, 8),
+    (0x46, "bit BIT,(hl)", 12, 12),
+    (0x80, "res BIT,Z", 8, 8),
+    (0x86, "res BIT,(hl)", 15, 15),
+    (0xC0, "set BIT,Z", 8, 8),
+    (0xC6, "set BIT,(hl)", 15, 15),
+];
+
+/// After the prefix ED. Where opcodes share a text, the assembler gives the first.
+pub const EXTENDED: &[Row] = &[
+    (0x40, "in Y,(c)", 12, 12),
+    (0x41, "out (c),Y", 12, 12),
+    (0x42, "sbc hl,PAIR", 15, 15),
+    (0x43, "ld (NN),PAIR", 20, 20),
+    (0x44, "neg", 8, 8),
+    (0x45, "retn", 14, 14),
+    (0x46, "im 0", 8, 8),
+    (0x47, "ld i,a", 9, 9),
+    (0x4A, "adc hl,PAIR", 15, 15),
+    (0x4B, "ld PAIR,(NN)", 20, 20),
+    (0x4D, "reti", 14, 14),
+    (0x4F, "ld r,a", 9, 9),
+    (0x56, "im 1", 8, 8),
+    (0x57, "ld a,i", 9, 9),
+    (0x5E, "im 2", 8, 8),
+    (0x5F, "ld a,r", 9, 9),
+    (0x67, "rrd", 18, 18),
+    (0x6F, "rld", 18, 18),
+    (0x70, "in f,(c)", 12, 12),
+    (0x71, "out (c),0", 12, 12),
+    (0x76, "im 1", 8, 8),
+    (0x7E, "im 2", 8, 8),
+    (0xA0, "ldi", 16, 16),
+    (0xA1, "cpi", 16, 16),
+    (0xA2, "ini", 16, 16),
+    (0xA3, "outi", 16, 16),
+    (0xA8, "ldd", 16, 16),
+    (0xA9, "cpd", 16, 16),
+    (0xAA, "ind", 16, 16),
+    (0xAB, "outd", 16, 16),
+    (0xB0, "ldir", 16, 21),
+    (0xB1, "cpir", 16, 21),
+    (0xB2, "inir", 16, 21),
+    (0xB3, "otir", 16, 21),
+    (0xB8, "lddr", 16, 21),
+    (0xB9, "cpdr", 16, 21),
+    (0xBA, "indr", 16, 21),
+    (0xBB, "otdr", 16, 21),
+];
+
+/// What an opcode after ED does when no row has it.
+pub fn unlisted(opcode: u8) -> Row {
+    match opcode & 0xC7 {
+        0x44 => (opcode, "neg", 8, 8),
+        0x45 => (opcode, "retn", 14, 14),
+        0x46 => (opcode, "im 0", 8, 8),
+        _ => (opcode, "nop", 8, 8),
+    }
+}
