@@ -8,6 +8,7 @@ mod files;
 mod forms;
 mod frontends;
 mod programs;
+mod projects;
 #[cfg(target_os = "linux")]
 mod prompt;
 mod resuming;

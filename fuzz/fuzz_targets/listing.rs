@@ -10,7 +10,7 @@ fuzz_target!(|file: &[u8]| {
         Err(unreadable) => return assert!(!unreadable.to_string().contains('\x1B')),
     };
     for diagnostic in &listing.diagnostics {
-        assert!(!diagnostic.render(&listing.files, false, false).contains('\x1B'));
+        assert!(!diagnostic.render(listing.files(), false, false).contains('\x1B'));
     }
 
     // Faulty lines are run too: a tape can bring the machine anything that a listing can.

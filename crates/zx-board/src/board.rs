@@ -187,6 +187,18 @@ impl Board {
         self.pages.write(&mut self.memory, page, bytes);
     }
 
+    /// Writes into RAM, however that is paged. From 49152 up it is in a bank of the 128, which is 0 on any other computer.
+    pub fn store(&mut self, address: u16, bank: u8, mut bytes: &[u8]) {
+        let mut address = usize::from(address);
+        while let Some(part) = bytes.split_off(..bytes.len().min(CHUNK - address % CHUNK)).filter(|it| !it.is_empty()) {
+            let Some(page) = Page::of_ram(address, bank) else { return };
+            let mut chunk = *self.page_bytes(page);
+            chunk[address % CHUNK..][..part.len()].copy_from_slice(part);
+            self.fill_page(page, &chunk);
+            address += part.len();
+        }
+    }
+
     /// Changes bytes of the ROM that holds BASIC, which on the 128 is the second.
     pub fn patch_rom(&mut self, at: u16, bytes: &[u8]) {
         let mut rom = [0, 1].map(|half| *self.page_bytes(self.basic_rom(half)));

@@ -23,6 +23,21 @@ pub enum Page {
 const COUNT: usize = 29;
 
 impl Page {
+    /// What a ZX81 may have from 8K to 16K.
+    pub const LOW_RAM: Page = Page::Ram(2);
+
+    /// The RAM at an address, with a given bank at the top. Under 16K there is only a ZX81's low RAM.
+    pub fn of_ram(address: usize, bank: u8) -> Option<Page> {
+        let half = (address / CHUNK % 2) as u8;
+        match address / CHUNK {
+            1 => Some(Page::LOW_RAM),
+            2 | 3 => Some(Page::Ram(2 * 5 + half)),
+            4 | 5 => Some(Page::Ram(2 * 2 + half)),
+            6 | 7 => Some(Page::Ram(2 * bank + half)),
+            _ => None,
+        }
+    }
+
     fn index(self) -> usize {
         match self {
             Page::Rom(number) => usize::from(number & 3),

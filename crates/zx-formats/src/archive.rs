@@ -1,9 +1,10 @@
-//! Taking files out of a zip, in memory.
+//! Files in a zip, in memory.
 
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 
-use zip::ZipArchive;
 use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::limits::MAX_SIZE;
 use crate::problem::Problem;
@@ -45,6 +46,16 @@ pub fn unzip(file: &[u8]) -> Result<Vec<Member>, Problem> {
         members.push(Member { name, content: outcome.map(|_| bytes).map_err(unreadable) });
     }
     Ok(members)
+}
+
+/// A zip of files, each after its path. The same files always give the same bytes.
+pub fn zip(files: &[(&str, &[u8])]) -> ZipResult<Vec<u8>> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        writer.start_file(*path, SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated))?;
+        writer.write_all(bytes)?;
+    }
+    Ok(writer.finish()?.into_inner())
 }
 
 fn printable(text: &str) -> String {

@@ -11,6 +11,8 @@ use crate::block::Header;
 pub struct Basic {
     /// Its name on the tape, or else that of its file.
     pub name: String,
+    /// The name that a listing's `#name` gives it, in the machine's codes.
+    pub name_codes: Option<Vec<u8>>,
     pub lines: Vec<u8>,
     /// These have no end marker.
     pub variables: Vec<u8>,
@@ -23,14 +25,14 @@ pub struct Basic {
 }
 
 impl Basic {
-    pub fn of_listing(listing: Listing) -> Basic {
+    /// What a listing stores, without its text.
+    pub fn of_listing(listing: &Listing) -> Basic {
         Basic {
-            name: String::new(),
             lines: listing.program(),
             variables: listing.variables.clone(),
             auto_start: listing.auto_start,
             speed: listing.speed.clone(),
-            listing: Some(Arc::new(listing)),
+            ..Basic::default()
         }
     }
 

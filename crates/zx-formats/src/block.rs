@@ -1,11 +1,11 @@
 //! One recording on a tape, and the Spectrum's header.
 
 pub(crate) const HEADER_FLAG: u8 = 0;
-pub(crate) const DATA_FLAG: u8 = 0xFF;
+pub const DATA_FLAG: u8 = 0xFF;
 /// With its flag and checksum.
-pub(crate) const HEADER_SIZE: usize = 19;
+pub const HEADER_SIZE: usize = 19;
 /// What SAVE leaves in a parameter that it has no value for, such as a missing LINE.
-pub(crate) const UNUSED_PARAMETER: u16 = 0x8000;
+pub const UNUSED_PARAMETER: u16 = 0x8000;
 
 /// The bytes of one recording on a tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,16 +44,16 @@ pub struct Header {
     pub parameter2: u16,
 }
 
-pub(crate) fn parity(bytes: &[u8]) -> u8 {
+pub fn parity(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
 /// Data between its flag and its checksum.
-pub(crate) fn framed(flag: u8, data: &[u8]) -> Vec<u8> {
+pub fn framed(flag: u8, data: &[u8]) -> Vec<u8> {
     [&[flag], data, &[flag ^ parity(data)]].concat()
 }
 
-pub(crate) fn padded(name: &[u8]) -> [u8; 10] {
+pub fn padded(name: &[u8]) -> [u8; 10] {
     std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' '))
 }
 
@@ -75,7 +75,7 @@ impl Header {
         })
     }
 
-    pub(crate) fn to_bytes(self) -> Vec<u8> {
+    pub fn to_bytes(self) -> Vec<u8> {
         let words = [self.length, self.parameter1, self.parameter2].map(u16::to_le_bytes);
         framed(HEADER_FLAG, &[&[self.kind as u8][..], &self.name, words.as_flattened()].concat())
     }

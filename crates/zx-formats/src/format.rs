@@ -111,12 +111,15 @@ impl Format {
         let holds_snapshot = match hardware {
             Hardware::Zx81 | Hardware::Ts1000 => self == Format::Z81,
             Hardware::Spectrum48 | Hardware::Spectrum128 => matches!(self, Format::Sna | Format::Z80 | Format::Szx),
-            Hardware::Ts2068 => matches!(self, Format::Z80 | Format::Szx),
+            Hardware::Ts2068 => matches!(self, Format::Z80 | Format::Szx | Format::Dck),
         };
         let cause = match self {
             Format::Tap if hardware.is_zx81() => "a .tap cannot hold a ZX81 program: write a .p or .tzx".to_owned(),
             Format::P if !hardware.is_zx81() => {
                 "a .p holds only a ZX81 program: write a .tap or .tzx, or see --machine".to_owned()
+            }
+            Format::Dck if !holds_snapshot => {
+                format!("a .dck is a cartridge for the TS2068, and this is for the {hardware}: see --machine")
             }
             _ if self.is_snapshot() && !holds_snapshot => {
                 let best = Format::best_snapshot(hardware);

@@ -9,11 +9,11 @@ use crate::names;
 pub const ORIGIN: usize = 0x4009;
 // Offsets in an image.
 pub const D_FILE: usize = 0x400C - ORIGIN;
-const VARS: usize = 0x4010 - ORIGIN;
+pub const VARS: usize = 0x4010 - ORIGIN;
 pub const E_LINE: usize = 0x4014 - ORIGIN;
 const MEM: usize = 0x401F - ORIGIN;
 const MARGIN: usize = 0x4028 - ORIGIN;
-const NXTLIN: usize = 0x4029 - ORIGIN;
+pub const NXTLIN: usize = 0x4029 - ORIGIN;
 const CDFLAG: usize = 0x403B - ORIGIN;
 const PRBUFF: usize = 0x403C - ORIGIN;
 const PRBUFF_END: usize = 0x405C - ORIGIN;
@@ -21,8 +21,8 @@ pub const MEMBOT: usize = 0x405D - ORIGIN;
 pub const MEMBOT_END: usize = 0x407B - ORIGIN;
 pub const PROGRAM: usize = 0x407D - ORIGIN;
 
-const NEWLINE: u8 = 0x76;
-const END_OF_VARIABLES: u8 = 0x80;
+pub const NEWLINE: u8 = 0x76;
+pub const END_OF_VARIABLES: u8 = 0x80;
 const INVERSE: u8 = 0x80;
 /// Blank lines above the picture, at 50 Hz and at 60 Hz.
 const MARGINS: [u8; 2] = [55, 31];

@@ -1,8 +1,10 @@
-//! The names of files on tape, as text and as character codes.
+//! The names of files on tape, as text, as character codes and as names on a disk.
 
 use zx_model::Family;
 
 use crate::block::{Header, Kind};
+
+const MAX_NAME: usize = 64;
 
 /// Spelt as `Machine::wanted_file` spells it: a code that is no plain character is `?`.
 pub fn to_text(family: Family, codes: &[u8]) -> String {
@@ -28,5 +30,41 @@ pub fn describe_header(header: &Header, family: Family) -> String {
         Kind::Numbers => format!("Number array: \"{name}\", {letter}(), {length} bytes"),
         Kind::Characters => format!("Character array: \"{name}\", {letter}$(), {length} bytes"),
         Kind::Code => format!("Bytes: \"{name}\", {length} bytes at {}", header.parameter1),
+    }
+}
+
+/// A name that means one ordinary file on any system. It has no dot, so it cannot clash with a kept version.
+pub fn file_stem(name: &str) -> String {
+    let is_safe = |at, character: char| character.is_ascii_alphanumeric() || (character == '-' && at > 0);
+    let characters = name.trim().chars().take(MAX_NAME).enumerate();
+    let name: String = characters.map(|(at, character)| if is_safe(at, character) { character } else { '_' }).collect();
+    match name.to_ascii_uppercase().as_bytes() {
+        [] => "unnamed".to_owned(),
+        // Devices on Windows, whatever the extension.
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9'] => {
+            name + "_"
+        }
+        _ => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_become_plain() {
+        let cases = [
+            ("KENO      ", "KENO"),
+            ("../a", "___a"),
+            ("-r-f", "_r-f"),
+            (" ", "unnamed"),
+            ("nul", "nul_"),
+            ("\x1b[m", "__m"),
+        ];
+        for (name, safe) in cases {
+            assert_eq!(file_stem(name), safe);
+        }
+        assert_eq!(file_stem(&"x".repeat(300)).len(), MAX_NAME);
     }
 }

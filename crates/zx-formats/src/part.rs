@@ -7,6 +7,7 @@ use zx_model::Family;
 
 use crate::basic::Basic;
 use crate::block::{Block, Header, Kind};
+use crate::placed::Placed;
 use crate::track::Track;
 use crate::{image, names};
 
@@ -27,6 +28,8 @@ pub enum Content {
     Code(Header),
     Screen(Header),
     Array(Header),
+    /// What a project has in memory at its start. It takes a loader to put that on tape.
+    Placed(Placed),
     /// Data that has no header, or a header that has no data.
     Block,
     /// Sound in which no block was found. A program's own loader may read it.
@@ -54,7 +57,7 @@ impl Part {
     }
 
     /// As much as there is of the bytes that a Spectrum's header promises.
-    pub(crate) fn data(&self) -> Option<&[u8]> {
+    pub fn data(&self) -> Option<&[u8]> {
         let mut blocks = self.blocks();
         let header = blocks.next()?.header()?;
         blocks.next()?.promised(header.length)
@@ -83,6 +86,7 @@ impl Part {
             Content::Screen(_) => format!("the screen \"{name}\""),
             Content::Array(_) => format!("the array \"{name}\""),
             Content::Block => format!("a block of {} bytes", self.blocks().map(|it| it.data().len()).sum::<usize>()),
+            Content::Placed(placed) => placed.describe(),
             Content::Signal => UNREAD_SIGNAL.to_owned(),
             Content::State(_) => "the state of the computer".to_owned(),
             Content::Cartridge(_) => "the cartridge".to_owned(),

@@ -12,6 +12,7 @@ use crate::basic::Basic;
 use crate::block::{Block, DATA_FLAG, Header, Kind, UNUSED_PARAMETER, framed, padded};
 use crate::image;
 use crate::part::{Content, Part, SCREEN_SIZE, parts_of};
+use crate::placed::Placed;
 use crate::problem::Problem;
 use crate::track::{Track, room_for};
 
@@ -52,14 +53,29 @@ impl Program {
     }
 
     pub fn of_listing(listing: Listing) -> Program {
-        Program::of_basic(listing.family, listing.computer(), Basic::of_listing(listing))
+        let basic = Basic::of_listing(&listing);
+        Program::of_basic(listing.family, listing.computer(), Basic { listing: Some(listing.into()), ..basic })
+    }
+
+    /// A project's BASIC, and what is to be in memory with it.
+    pub fn with_placed(mut self, placed: Vec<Placed>) -> Program {
+        self.parts.extend(placed.into_iter().map(|placed| Part::from(Content::Placed(placed))));
+        self
+    }
+
+    pub fn without_computer(&self) -> Program {
+        Program { computer: None, ..self.clone() }
+    }
+
+    pub fn of_cartridge(board: Board) -> Program {
+        Program::of_board(board, Content::Cartridge)
     }
 
     pub fn of_state(board: Board) -> Program {
         Program::of_board(board, Content::State)
     }
 
-    pub(crate) fn of_board(board: Board, content: fn(Arc<Board>) -> Content) -> Program {
+    fn of_board(board: Board, content: fn(Arc<Board>) -> Content) -> Program {
         let computer = board.computer().declarable();
         Program::of_parts(computer.family(), Some(computer), vec![content(board.into()).into()])
     }
@@ -129,6 +145,12 @@ impl Program {
     pub fn basic_mut(&mut self) -> Option<&mut Basic> {
         let mut contents = self.parts.iter_mut().map(|part| &mut part.content);
         contents.find_map(|content| if let Content::Basic(basic) = content { Some(basic) } else { None })
+    }
+
+    pub fn placed(&self) -> impl Iterator<Item = &Placed> + Clone {
+        self.parts
+            .iter()
+            .filter_map(|part| if let Content::Placed(placed) = &part.content { Some(placed) } else { None })
     }
 
     /// The text that it was read from, if it was.
@@ -235,6 +257,17 @@ impl Program {
 
     pub fn append(&mut self, other: Program) {
         self.replace(self.parts.len()..self.parts.len(), other);
+    }
+
+    /// Gives a name to show for each BASIC that has none. Nothing on tape changes.
+    pub fn name_the_nameless(&mut self, name: &str) {
+        for part in &mut self.parts {
+            if let Content::Basic(basic) = &mut part.content
+                && basic.name.is_empty()
+            {
+                basic.name = name.to_owned();
+            }
+        }
     }
 
     /// Gives a part on tape another name. A ZX81's empty name matches any.

@@ -7,7 +7,6 @@ use zx_listing::ReadOptions;
 use crate::format::Format;
 use crate::identify::{identify, max_size};
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
-use crate::part::Content;
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::{snapshot, tape};
@@ -27,14 +26,7 @@ pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, P
         }
         _ => read_as(file, format)?,
     };
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-    for part in &mut program.parts {
-        if let Content::Basic(basic) = &mut part.content
-            && basic.name.is_empty()
-        {
-            basic.name = stem.to_string();
-        }
-    }
+    program.name_the_nameless(&Path::new(name).file_stem().unwrap_or_default().to_string_lossy());
     Ok(program)
 }
 

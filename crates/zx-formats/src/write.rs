@@ -7,7 +7,7 @@ use crate::format::Format;
 use crate::part::{Part, UNREAD_SIGNAL};
 use crate::problem::Problem;
 use crate::program::Program;
-use crate::{Basic, image, snapshot, tape};
+use crate::{Basic, Placed, image, snapshot, tape};
 
 /// How many parts a loss names.
 const MAX_NAMES: usize = 10;
@@ -25,6 +25,9 @@ pub fn write(program: &Program, format: Format) -> Result<Output, Problem> {
     match format {
         Format::Listing => write_listing(program),
         _ if format.is_tape() && program.is_tape() => write_tape(program, format),
+        Format::Dck if program.state().is_some() => {
+            Err(Problem::new("a .dck holds a cartridge, and no snapshot: write a .szx"))
+        }
         _ if let Some(board) = program.board() => {
             Ok(Output { bytes: snapshot::write(board, format)?, losses: snapshot::losses(board, format) })
         }
@@ -53,7 +56,8 @@ fn write_listing(program: &Program) -> Result<Output, Problem> {
     }
     let mut losses = Vec::new();
     if !names.is_empty() {
-        losses.push(format!("{}: only the program is written, without the tape's other blocks", names.join(", ")));
+        let rest = if program.is_tape() { "the tape's other blocks" } else { "its project's other parts" };
+        losses.push(format!("{}: only the program is written, without {rest}", names.join(", ")));
     }
     if program.family.is_zx81() {
         losses.extend(own.blocks().flat_map(image::beside_basic));
@@ -62,6 +66,14 @@ fn write_listing(program: &Program) -> Result<Output, Problem> {
 }
 
 impl Program {
+    /// The parts that a project has in memory, in one phrase, if it has any.
+    pub fn placed_parts(&self) -> Option<String> {
+        let mut names = Vec::from_iter(self.placed().map(Placed::describe));
+        names.dedup();
+        names.truncate(MAX_NAMES);
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+
     /// Its first BASIC as a listing in the `zxrun` dialect.
     pub fn to_text(&self) -> String {
         self.parts.iter().find(|part| part.basic().is_some()).map(|part| self.text_of(part)).unwrap_or_default()

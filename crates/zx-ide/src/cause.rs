@@ -93,7 +93,7 @@ impl Diagnosis<'_> {
             |&code: &u8| matches!(Word::from_code(listing.family, code), Some(Word::Rnd | Word::Inkey | Word::Usr));
         let value =
             operand.constant.or_else(|| self.machine.number(tokens).filter(|_| !tokens.iter().any(is_impure)))?;
-        let text = &listing.files[self.document.span_in(operation.statement, &operand.tokens)];
+        let text = &listing.files()[self.document.span_in(operation.statement, &operand.tokens)];
         Some((value, &text[..text.floor_char_boundary(40)]))
     }
 

@@ -35,7 +35,7 @@ impl Document {
     }
 
     pub fn of(listing: Listing) -> Document {
-        let utf16 = listing.files.ids().map(|file| (file, Utf16::of(&listing.files[file].text))).collect();
+        let utf16 = listing.files().ids().map(|file| (file, Utf16::of(&listing.files()[file].text))).collect();
         Document { outline: outliner::outline(&listing), listing, utf16 }
     }
 
@@ -48,7 +48,7 @@ impl Document {
     }
 
     pub fn files(&self) -> &Files {
-        &self.listing.files
+        self.listing.files()
     }
 
     pub(crate) fn family(&self) -> Family {

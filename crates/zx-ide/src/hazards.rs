@@ -41,7 +41,7 @@ impl Document {
         for fault in listing.errors() {
             let line = listing.line_index_at(fault.row).map(|index| listing.lines[index].number);
             let reason = format!("it has a fault, so what it names is not known: {}", fault.reason());
-            hazards.push(Hazard { span: listing.files.row(fault.row), line, reason });
+            hazards.push(Hazard { span: listing.files().row(fault.row), line, reason });
         }
         for statement in outline.statements.iter().filter(|statement| statement.word == Some(Word::Merge)) {
             let reason = "MERGE brings in lines that are not here".into();

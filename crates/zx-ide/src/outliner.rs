@@ -34,7 +34,7 @@ pub fn outline(listing: &Listing) -> Outline {
     for &(line, line_index) in &lines {
         let mut outliner = Outliner {
             family: listing.family,
-            files: &listing.files,
+            files: listing.files(),
             line: &listing.lines[line_index],
             origin: &listing.origins[line_index],
             outline: &mut outline,

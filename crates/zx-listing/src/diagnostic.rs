@@ -93,7 +93,7 @@ impl Diagnostic {
 }
 
 /// `text` without the characters that would steer a terminal, reorder the line or not show at all.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' => ' ',
         '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),

@@ -2,13 +2,15 @@
 
 use zx_model::{Computer, Family, Hardware};
 
-use crate::{FileRow, Unreadable};
+use crate::{FileRow, Unreadable, part};
 
 /// The directives that take one word. Those in `BARE` take none.
 const WITH_VALUE: [&str; 7] = ["machine", "autostart", "dialect", "speed", "variables", "bytes", "ram"];
 const BARE: [&str; 3] = ["exact", "low-ram", "issue2"];
-/// Other tools' ways to bring in what is not in the text.
-const UNREAD: [&str; 3] = ["include", "incbin", "asm"];
+/// The directives that are followed by text in quotes.
+const QUOTING: [&str; 9] = ["include", "name", "screen", "font", "udg", "code", "array", "system", "snapshot"];
+
+const CONSTANT: &str = "#const LIVES = 3";
 
 /// A row that begins with `#`, which may be only a comment.
 pub(crate) struct Directive<'a> {
@@ -20,8 +22,8 @@ pub(crate) struct Directive<'a> {
 impl<'a> Directive<'a> {
     pub fn parse(row: &'a str) -> Option<Directive<'a>> {
         let text = row.trim().strip_prefix('#')?;
-        let (name, value) = text.split_once([' ', '\t', '=']).unwrap_or((text, ""));
-        Some(Directive { name, assigns: text[name.len()..].starts_with('='), value: value.trim() })
+        let (name, rest) = text.split_at(text.find([' ', '\t', '=', '"']).unwrap_or(text.len()));
+        Some(Directive { name, assigns: rest.starts_with('='), value: rest.strip_prefix('=').unwrap_or(rest).trim() })
     }
 
     /// Several words make it a remark, such as "#machine code follows".
@@ -34,7 +36,7 @@ impl<'a> Directive<'a> {
         &self.value[..self.value.floor_char_boundary(40)]
     }
 
-    fn is(&self, name: &str) -> bool {
+    pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 
@@ -45,11 +47,11 @@ impl<'a> Directive<'a> {
         if self.name.len() > 12 {
             return None;
         }
-        if UNREAD.iter().any(|name| self.is(name)) && (self.has_one_word() || self.is("asm")) {
-            return ignored("zxrun reads no other files and no assembler: give the bytes in a REM or in DATA".into());
+        if let Some(hint) = self.hint_for_project() {
+            return ignored(hint);
         }
         if self.assigns && (self.is("sysvars") || self.is("d_file")) {
-            return ignored("a listing holds no saved screen or system variables: if they matter, run the .p".into());
+            return ignored("if they matter, run the .p, or make a project of it with `zxrun unpack`".into());
         }
         if self.is("machine") && !self.has_one_word() && family_named(first_word).is_some() {
             let joined: String = self.value.split_whitespace().collect();
@@ -71,6 +73,36 @@ impl<'a> Directive<'a> {
         let (distance, nearest) = names.iter().map(|name| (strsim::osa_distance(&written, name), name)).min()?;
         let is_near = (1..=nearest.len() / 4).contains(&distance) && !WITH_VALUE.contains(&&*written);
         if is_near { ignored(format!("did you mean #{nearest}?")) } else { None }
+    }
+
+    /// How to write it, if it comes near to one of a project's directives.
+    fn hint_for_project(&self) -> Option<String> {
+        let mut words = self.value.split_whitespace();
+        let first_word = words.next().unwrap_or_default();
+        let is_file = |word: &str| {
+            let has_extension = |(stem, end): (&str, &str)| !stem.is_empty() && (2..=4).contains(&end.len());
+            word.rsplit_once('.').is_some_and(has_extension) && word.ends_with(|c: char| c.is_ascii_alphanumeric())
+        };
+        let names_file = first_word.starts_with(['"', '\'', '<']) || is_file(first_word);
+        let written = self.name.to_ascii_lowercase();
+        let is_near = |name: &str| strsim::osa_distance(&written, name) <= usize::from(name.len() > 2);
+        let example = match written.as_str() {
+            "asm" if self.value.is_empty() => return Some("end its assembler with a row of #endasm".into()),
+            "endasm" if self.value.is_empty() => return Some("begin its assembler with a row of #asm".into()),
+            "asm" if matches!(first_word, "at" | "in" | "bank") => "#asm at 50000, and end it with #endasm",
+            "incbin" if names_file || self.has_one_word() => part::example("code")?,
+            "include" if self.has_one_word() => "#include \"sprites.bas\"",
+            "tape" if words.next().is_some_and(|word| word.starts_with('"') || is_file(word)) => part::example("tape")?,
+            "const" if words.clone().count() == 1 && self.value.ends_with(|c: char| c.is_ascii_digit()) => CONSTANT,
+            _ if is_near("const") && self.value.contains('=') => CONSTANT,
+            _ if names_file => match *QUOTING.iter().find(|name| is_near(name))? {
+                "include" => "#include \"sprites.bas\"",
+                "name" => "#name \"Rocks\"",
+                name => part::example(name)?,
+            },
+            _ => return None,
+        };
+        Some(format!("write it as {example}"))
     }
 }
 

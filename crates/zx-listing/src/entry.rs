@@ -10,11 +10,9 @@ use crate::hint::FaultSite;
 use crate::layout::LogicalLine;
 use crate::normalise::Normalised;
 use crate::tokenise::{Comment, Names, Pass, Style, Typed, tokenise};
-use crate::{Line, Origin, cause, escape, hint};
+use crate::{Line, Origin, cause, escape, hint, stored};
 
 pub(crate) const LAST_LINE_NUMBER: u16 = 9999;
-/// Past this, the machines take a line for the start of the variables.
-const LAST_STORED_NUMBER: u16 = 16383;
 
 pub(crate) struct Entry {
     pub typed: Typed,
@@ -59,7 +57,7 @@ impl Entry {
             None if exact => written_number(line.text()),
             None => line_number(family, &typed.codes),
         };
-        let last_number = if exact { LAST_STORED_NUMBER } else { LAST_LINE_NUMBER };
+        let last_number = if exact { stored::LAST_LINE } else { LAST_LINE_NUMBER };
         let fault = check_line(family, &typed.codes[body..]).fault.map(|fault| Fault {
             problem: fault.problem,
             offset: typed.offsets.get(body + fault.offset).map_or(usize::MAX, |&at| at as usize),
@@ -138,7 +136,8 @@ impl Entry {
         let number = line.number.or(self.number).filter(|&number| number <= self.last_number)?;
         let spans = self.typed.offsets.iter().copied().zip(self.typed.ends.iter().copied());
         let overrides = self.typed.overrides.iter().map(|&(at, value)| (at.saturating_sub(self.body), value)).collect();
-        let stored = Line { overrides, number, tokens: self.typed.codes[self.body..].into(), row: line.first.place };
+        let tokens = self.typed.codes[self.body..].into();
+        let stored = Line { overrides, number, tokens, row: line.first.place, order: line.first.order };
         Some((stored, Origin::new(text, line, spans, self.body)))
     }
 }

@@ -61,7 +61,7 @@ impl Loader {
     /// The bytes of the file whose name is `written` in the file `from`.
     pub fn bytes(&mut self, from: FileId, written: &str) -> Result<Arc<[u8]>, String> {
         let path = self.resolve(from, written)?;
-        self.read(&path).map_err(|cause| refusal(written, &cause))
+        self.load(&path).map_err(|cause| refusal(written, &cause))
     }
 
     /// The same file as text. However often it is named, it has one id.
@@ -70,7 +70,7 @@ impl Loader {
         if let Some(file) = self.files.find(&path) {
             return Ok(file);
         }
-        let bytes = self.read(&path).map_err(|cause| refusal(written, &cause))?;
+        let bytes = self.load(&path).map_err(|cause| refusal(written, &cause))?;
         let text = decode::source_text(&bytes).map_err(|cause| refusal(written, &cause.to_string()))?;
         self.text_size += text.len();
         if self.text_size > MAX_TEXT_SIZE {
@@ -98,7 +98,7 @@ impl Loader {
         if names.is_empty() { Err(refusal(written, "it names no file")) } else { Ok(names.join("/")) }
     }
 
-    fn read(&mut self, path: &str) -> Result<Arc<[u8]>, String> {
+    fn load(&mut self, path: &str) -> Result<Arc<[u8]>, String> {
         if let Some(content) = self.contents.get(path) {
             return content.clone();
         }
@@ -111,6 +111,40 @@ impl Loader {
         self.contents.insert(path.to_owned(), content.clone());
         content
     }
+}
+
+/// The files under one of a folder's folders.
+pub struct Subfolder {
+    pub folder: Arc<dyn Folder>,
+    /// It is empty, or ends with a `/`.
+    pub prefix: String,
+}
+
+impl Subfolder {
+    /// The one that a file is in.
+    pub fn around(folder: Arc<dyn Folder>, path: &str) -> Subfolder {
+        Subfolder { folder, prefix: path[..path.rfind('/').map_or(0, |at| at + 1)].to_owned() }
+    }
+}
+
+impl Folder for Subfolder {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.folder.read(&format!("{}{path}", self.prefix))
+    }
+}
+
+/// The files as they were when it read them, so that a listing is read again from the same text.
+impl Folder for Loader {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let content = self.contents.get(path).ok_or("there is no such file")?;
+        content.as_deref().map(Vec::from).map_err(String::clone)
+    }
+}
+
+/// Whether a file's name says that it is an assembler's source.
+pub fn is_assembler(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    ["asm", "z80s", "a80", "s", "inc"].iter().any(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn refusal(written: &str, cause: &str) -> String {

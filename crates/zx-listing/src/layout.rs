@@ -14,6 +14,8 @@ const WIDEST: usize = 132;
 pub(crate) struct Row<'a> {
     pub text: &'a str,
     pub place: FileRow,
+    /// Its place among the rows of all the files.
+    pub order: usize,
 }
 
 /// The place in a row that a message points at, with the text on each side.

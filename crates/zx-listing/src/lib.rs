@@ -1,7 +1,8 @@
 //! Sinclair BASIC as text: reading, checking and writing listings.
 //!
-//! `pipeline` runs the steps of reading. A file is decoded (`decode`, `normalise`) and split into directives and lines
-//! (`preprocess`, `directive`, `layout`, `label`). Each line becomes the keystrokes that would enter it (`tokenise`) and
+//! `pipeline` runs the steps of reading. A file is decoded (`decode`, `normalise`), joined with the files that it
+//! includes (`folder`, `rows`) and split into directives and lines (`preprocess`, `directive`, `part`, `constant`,
+//! `layout`, `label`). Each line becomes the keystrokes that would enter it (`tokenise`) and
 //! gets the editor's verdict (`entry`). `reading` chooses between spellings, `marks` between tools and `infer` between
 //! machines. `diagnostic`, `cause` and `hint` explain what is wrong, and `origin` gives each token its `span`.
 //!
@@ -9,6 +10,7 @@
 //! An `edit` is a change to a listing's text.
 
 mod cause;
+mod constant;
 mod context;
 mod decode;
 mod diagnostic;
@@ -29,10 +31,12 @@ mod memo;
 mod normalise;
 mod number;
 mod origin;
+mod part;
 mod pipeline;
 mod preprocess;
 mod program;
 mod reading;
+mod rows;
 mod span;
 pub mod stored;
 mod tokenise;
@@ -40,20 +44,30 @@ mod usage;
 mod variables;
 mod write;
 
+use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 use zx_model::{Computer, Family, Hardware};
 
+pub use constant::Constant;
 pub use decode::{decode_text, encode_like, source_text};
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Severity, printable};
 pub use dialect::Dialect;
 pub use edit::{Edit, apply};
-pub use folder::{Folder, Loader};
+pub use folder::{Folder, Loader, Subfolder, is_assembler};
 pub use memo::Memo;
+pub use number::hex as read_hex;
 pub use origin::{Label, Origin};
+pub use part::{NamedPart, PartKind, TapeRow, Within};
+pub use rows::names_files;
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
-pub use usage::{calls_code, pokes_low_ram, uses_128_commands, uses_any, uses_timex_keywords};
-pub use write::{ListedLine, Stored, Variable, describe_variables, list, read_variables, write_for, write_text};
+pub use usage::{called_addresses, calls_code, pokes_low_ram, uses_128_commands, uses_any, uses_timex_keywords};
+pub use write::{
+    ListedLine, Stored, Variable, describe_variables, list, read_variables, write_as_shown, write_for, write_hex,
+    write_lines, write_text, write_variables,
+};
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_SIZE: usize = 4 << 20;
@@ -69,7 +83,18 @@ pub struct Listing {
     pub auto_start: Option<u16>,
     /// Saved variables as they are stored, without the end marker.
     pub variables: Vec<u8>,
-    pub files: Files,
+    /// Each part that is among those, by its index, with its place there.
+    pub inserted_variables: Vec<(usize, Range<usize>)>,
+    /// It holds the listing's files, and reads any more that those name.
+    pub loader: Loader,
+    /// Whether every `#include` and `#const` could be followed.
+    pub is_whole: bool,
+    /// What stands between the quotes of its `#name`.
+    pub name: Option<Span>,
+    pub parts: Vec<NamedPart>,
+    pub constants: Vec<Constant>,
+    /// Whether a line uses a name that only its parts can give.
+    pub uses_symbols: bool,
     /// Where each of `lines` is written.
     pub origins: Vec<Origin>,
     pub labels: Vec<Label>,
@@ -80,18 +105,25 @@ pub struct Listing {
     has_128_words: bool,
     /// Whether the lines are stored just as they come.
     exact: bool,
-    /// The bytes of each `#bytes`.
-    raw: Vec<(FileRow, Vec<u8>)>,
+    /// The bytes of each `#bytes`, after the order of its row.
+    raw: Vec<(usize, Vec<u8>)>,
+    /// The indices of `lines`, in the order of their files and rows.
+    by_row: Vec<usize>,
 }
 
 impl Listing {
-    pub fn text(&self) -> &str {
-        &self.files[FileId::MAIN].text
+    pub fn files(&self) -> &Files {
+        self.loader.files()
     }
 
-    /// The index of the last line that begins in a row or above it.
+    pub fn text(&self) -> &str {
+        &self.files()[FileId::MAIN].text
+    }
+
+    /// The index of the last line that begins in a row, or above it in the same file.
     pub fn line_index_at(&self, row: FileRow) -> Option<usize> {
-        self.lines.partition_point(|line| line.row <= row).checked_sub(1)
+        let passed = self.by_row.partition_point(|&index| self.lines[index].row <= row);
+        self.by_row[..passed].last().copied().filter(|&index| self.lines[index].row.file == row.file)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -122,6 +154,20 @@ pub struct ReadOptions {
     pub file_name: Option<String>,
     /// Overrides `#dialect`.
     pub dialect: Option<Dialect>,
+    /// Where the files that it names are.
+    pub folder: Option<Arc<dyn Folder>>,
+    /// Until its parts have been built, a listing is read as if they gave every name that it lacks.
+    pub linked: Option<Arc<Linked>>,
+}
+
+/// What a listing's parts add to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Linked {
+    pub symbols: HashMap<String, i32>,
+    /// Whole lines that go before the listing's own.
+    pub first_lines: Vec<u8>,
+    /// The bytes of each part that is among the lines or the variables, by its index.
+    pub insertions: HashMap<usize, Vec<u8>>,
 }
 
 impl From<Option<Family>> for ReadOptions {
@@ -137,6 +183,8 @@ pub struct Line {
     /// Empty for a bare number, which deletes the line.
     pub tokens: Vec<u8>,
     pub row: FileRow,
+    /// The place of that row among those of all the files.
+    order: usize,
     /// Each `\{NUMBER}`, after its offset in `tokens`.
     overrides: Vec<(usize, Option<[u8; 5]>)>,
 }
@@ -145,23 +193,26 @@ pub struct Line {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
     pub row: Option<FileRow>,
+    /// The path of the row's file, unless that is the main one.
+    included: Option<String>,
     reason: String,
 }
 
 impl Unreadable {
     fn new(reason: impl ToString) -> Unreadable {
-        Unreadable { row: None, reason: reason.to_string() }
+        Unreadable { row: None, included: None, reason: reason.to_string() }
     }
 
     fn at(row: FileRow, reason: String) -> Unreadable {
-        Unreadable { row: Some(row), reason }
+        Unreadable { row: Some(row), included: None, reason }
     }
 }
 
 impl fmt::Display for Unreadable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = self.row.map(|row| format!("line {}: ", row.number)).unwrap_or_default();
-        write!(out, "{place}{}", diagnostic::printable(&self.reason))
+        let file = self.included.as_ref().map(|path| format!("{path}, ")).unwrap_or_default();
+        out.write_str(&diagnostic::printable(&format!("{file}{place}{}", self.reason)))
     }
 }
 

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use zx_model::Family;
 
+use crate::constant::Values;
 use crate::entry::Entry;
 use crate::layout::LogicalLine;
-use crate::tokenise::{Names, Pass, Style};
+use crate::tokenise::{Names, Pass, Style, Symbols};
 use crate::{Dialect, keyword};
 
 const PASSES: usize = Pass::Glued as usize + 1;
@@ -21,6 +22,9 @@ type Slots = [Option<Rc<Entry>>; SLOTS];
 struct Conditions {
     style: (Option<Dialect>, bool, bool),
     labels: HashMap<String, u16>,
+    constants: Values,
+    /// There are none while they are awaited.
+    symbols: Option<HashMap<String, i32>>,
     addresses: HashMap<u16, u16>,
     names: Names,
 }
@@ -60,6 +64,12 @@ impl<'a> EntryCache<'a> {
         let new = Conditions {
             style: (style.dialect, style.has_128_words, style.exact),
             labels: style.labels.iter().map(|(&name, &line)| (name.into(), line)).collect(),
+            constants: style.constants.clone(),
+            symbols: match style.symbols {
+                Symbols::None => Some(HashMap::new()),
+                Symbols::Awaited => None,
+                Symbols::Known(symbols) => Some(symbols.clone()),
+            },
             addresses: style.addresses.clone(),
             names: names.clone(),
         };
@@ -94,7 +104,10 @@ impl Conditions {
             self.names.symmetric_difference(&old.names).take(MOST_SEARCHES + 1).cloned().collect();
         let is_all =
             self.style != old.style || self.names.is_empty() != old.names.is_empty() || changed.len() > MOST_SEARCHES;
-        let has_moved = self.labels != old.labels || self.addresses != old.addresses;
+        let has_moved = self.labels != old.labels
+            || self.constants != old.constants
+            || self.symbols != old.symbols
+            || self.addresses != old.addresses;
         move |text| {
             let has_changed_name = || changed.iter().any(|name| may_begin_a_name(text, name));
             is_all || (has_moved && text.contains(['@', '&'])) || has_changed_name()

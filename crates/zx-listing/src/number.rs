@@ -25,7 +25,8 @@ pub(crate) fn decimal(family: Family, text: &str) -> Option<[u8; 5]> {
     })
 }
 
-pub(crate) fn hex(text: &str) -> Option<Vec<u8>> {
+/// The bytes that pairs of hex digits stand for.
+pub fn hex(text: &str) -> Option<Vec<u8>> {
     let digits: Option<Vec<u32>> = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect();
     let digits = digits.filter(|digits| digits.len() % 2 == 0)?;
     Some(digits.chunks(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect())

@@ -7,15 +7,35 @@ use zx_model::Family;
 use crate::diagnostic::Diagnostic;
 use crate::marks::Marks;
 use crate::memo::{EntryCache, Memo};
-use crate::normalise::Normalised;
 use crate::preprocess::Preprocessed;
 use crate::reading::Reading;
-use crate::tokenise::{Style, ZX81_PROGRAM};
-use crate::{Dialect, FileId, Files, Label, Listing, ReadOptions, Unreadable, infer, stored, variables};
+use crate::rows::{Includes, Texts};
+use crate::tokenise::{Style, Symbols, ZX81_PROGRAM};
+use crate::{Dialect, FileId, Label, Listing, Loader, ReadOptions, Unreadable, Within, infer, stored, variables};
 
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
-    let text = &Normalised::new(FileId::MAIN, text);
-    let source = Preprocessed::new(text, options.dialect)?;
+    let mut loader = Loader::new(options.file_name.as_deref().unwrap_or_default(), text, options.folder.clone());
+    let includes = Includes::gather(&mut loader);
+    let name_its_file = |mut error: Unreadable| {
+        let included = error.row.map(|row| row.file).filter(|&file| file != FileId::MAIN);
+        error.included = included.map(|file| loader.files()[file].path.clone());
+        error
+    };
+    read_texts(&includes.texts(), &loader, options, memo).map_err(name_its_file)
+}
+
+fn read_texts(
+    texts: &Texts,
+    loader: &Loader,
+    options: &ReadOptions,
+    memo: Option<&mut Memo>,
+) -> Result<Listing, Unreadable> {
+    let source = Preprocessed::new(texts, options.dialect)?;
+    let symbols = match &options.linked {
+        Some(linked) => Symbols::Known(&linked.symbols),
+        None if source.parts.is_empty() => Symbols::None,
+        None => Symbols::Awaited,
+    };
     let lines = &source.lines[..];
     let marks = Marks::find(&source.lines);
     let named_for = options.file_name.as_deref().and_then(eighty_one_model);
@@ -27,7 +47,16 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
         // What zxrun writes for a 48K Spectrum has the letters of those words for letters.
         let has_128_words =
             family == Family::Spectrum && (source.declaration.names_128() || dialect != Some(Dialect::Zxrun));
-        let style = Style { family, dialect, has_128_words, exact: source.exact, labels: &source.labels, addresses };
+        let style = Style {
+            family,
+            dialect,
+            has_128_words,
+            exact: source.exact,
+            labels: &source.labels,
+            constants: &source.values,
+            symbols,
+            addresses,
+        };
         Reading::new(&entries, style)
     };
     let first_reading = |family: Family| read(family, &HashMap::new());
@@ -45,9 +74,9 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
     let doubts = machine_doubt.into_iter().chain(marks.doubt(family, has_small_letters).filter(|_| dialect.is_none()));
 
     let uses_addresses = reading.entries.iter().any(|entry| entry.typed.uses_addresses);
-    let mut listing = from_reading(text, &source, options, reading);
+    let mut listing = from_reading(texts, loader, &source, options, reading);
     if uses_addresses {
-        listing = from_reading(text, &source, options, read(family, &addresses(&listing.program())));
+        listing = from_reading(texts, loader, &source, options, read(family, &addresses(&listing.program())));
     }
     entries.finish();
     for ((index, at), reason, hint) in doubts {
@@ -57,24 +86,48 @@ pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>
     Ok(listing)
 }
 
-fn from_reading(text: &Normalised, source: &Preprocessed, options: &ReadOptions, reading: Reading) -> Listing {
+fn from_reading(
+    texts: &Texts,
+    loader: &Loader,
+    source: &Preprocessed,
+    options: &ReadOptions,
+    reading: Reading,
+) -> Listing {
     let mut listing = Listing {
         family: reading.family,
         speed: source.speed.map(str::to_owned),
         lines: Vec::new(),
-        diagnostics: source.warnings.clone(),
+        diagnostics: [&source.warnings[..], &source.faults].concat(),
+        is_whole: source.faults.is_empty(),
+        name: source.name,
+        parts: source.parts.clone(),
+        constants: source.constants.clone(),
+        uses_symbols: reading.entries.iter().any(|entry| entry.typed.uses_symbols),
+        by_row: Vec::new(),
         auto_start: source.auto_start(),
-        variables: source.variables.clone(),
-        files: Files::new(options.file_name.as_deref().unwrap_or_default(), text.written),
+        variables: Vec::new(),
+        inserted_variables: Vec::new(),
+        loader: loader.clone(),
         origins: Vec::new(),
-        labels: source.labels.iter().map(|(name, &line)| Label { name: text.place_of(name), line }).collect(),
-        auto_start_origin: source.start.map(|start| text.place_of(start)),
+        labels: source.labels.iter().map(|(name, &line)| Label { name: texts.place_of(name), line }).collect(),
+        auto_start_origin: source.start.map(|start| texts.place_of(start)),
         options: options.clone(),
         declaration: source.declaration.clone(),
         has_128_words: reading.has_128_words,
         exact: source.exact,
         raw: source.raw.clone(),
     };
+    let mut copied = 0;
+    for (index, part) in source.parts.iter().enumerate().filter(|(_, part)| part.within == Some(Within::Variables)) {
+        listing.variables.extend(&source.variables[copied..part.variables_before]);
+        copied = part.variables_before;
+        let start = listing.variables.len();
+        listing
+            .variables
+            .extend(options.linked.as_ref().and_then(|it| it.insertions.get(&index)).into_iter().flatten());
+        listing.inserted_variables.push((index, start..listing.variables.len()));
+    }
+    listing.variables.extend(&source.variables[copied..]);
     for &(row, text) in &source.written_variables {
         // More than any machine holds, so the listing will be refused for want of room.
         if listing.variables.len() > usize::from(u16::MAX) {
@@ -89,11 +142,13 @@ fn from_reading(text: &Normalised, source: &Preprocessed, options: &ReadOptions,
     }
     for (line, entry) in source.lines.iter().zip(reading.entries) {
         listing.diagnostics.extend(entry.diagnostic(line, listing.family));
-        if let Some((line, origin)) = entry.to_line(line, text) {
+        if let Some((line, origin)) = entry.to_line(line, texts.of(line.first.place.file)) {
             listing.lines.push(line);
             listing.origins.push(origin);
         }
     }
+    listing.by_row = Vec::from_iter(0..listing.lines.len());
+    listing.by_row.sort_by_key(|&index| listing.lines[index].row);
     listing.labels.sort_by_key(|label| label.name.position());
     listing
 }

@@ -2,12 +2,14 @@
 
 use zx_model::Family;
 
-use crate::diagnostic::Diagnostic;
+use crate::constant::{self, Constant, Values};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::directive::{Declaration, Directive};
 use crate::label::{self, Labels};
 use crate::layout::{self, LogicalLine, Row};
-use crate::normalise::Normalised;
-use crate::{Dialect, FileRow, Unreadable, number};
+use crate::part::{NamedPart, Within, quoted};
+use crate::rows::{Item, Texts};
+use crate::{Dialect, FileId, Span, Unreadable, number};
 
 /// This is ten times as many lines as there are line numbers.
 pub(crate) const MAX_LINES: usize = 100_000;
@@ -27,8 +29,20 @@ pub(crate) struct Preprocessed<'a> {
     pub variables: Vec<u8>,
     /// Variables written out by other tools, each after its row.
     pub written_variables: Vec<(Row<'a>, &'a str)>,
-    pub raw: Vec<(FileRow, Vec<u8>)>,
+    /// The bytes of each `#bytes`, after the order of its row.
+    pub raw: Vec<(usize, Vec<u8>)>,
     pub warnings: Vec<Diagnostic>,
+    /// What is wrong with its includes and constants.
+    pub faults: Vec<Diagnostic>,
+    pub name: Option<Span>,
+    pub parts: Vec<NamedPart>,
+    pub constants: Vec<Constant>,
+    pub values: Values,
+    /// The rows of BASIC and comments, parted wherever a file begins or goes on. Each says if it begins one.
+    runs: Vec<(bool, Vec<Row<'a>>)>,
+    /// How many rows have been read, and how many of those are BASIC.
+    order: usize,
+    basic: usize,
     /// A line number or a label.
     pub start: Option<&'a str>,
     start_row: Option<Row<'a>>,
@@ -36,45 +50,35 @@ pub(crate) struct Preprocessed<'a> {
 }
 
 impl<'a> Preprocessed<'a> {
-    pub fn new(text: &'a Normalised, dialect: Option<Dialect>) -> Result<Preprocessed<'a>, Unreadable> {
-        if text.plain.trim().is_empty() {
+    pub fn new(texts: &'a Texts, dialect: Option<Dialect>) -> Result<Preprocessed<'a>, Unreadable> {
+        if texts.of(FileId::MAIN).plain.trim().is_empty() {
             return Err(Unreadable::new("the file is empty"));
         }
         let mut source = Preprocessed { dialect, ..Preprocessed::default() };
-        let mut rows = Vec::new();
-        let mut basic = 0;
-        let mut begun = false;
-        let texts = text.plain.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        let all = texts.zip(1..).map(|(row, number)| Row { text: row, place: text.file.row(number) });
-        for row in all.filter(|row| !row.text.is_empty()) {
-            let trimmed = row.text.trim();
-            if trimmed.starts_with('#') {
-                source.directive(row)?;
-            } else if !source.is_plain() && source.basin_header(row, begun) {
-                continue;
-            } else if !trimmed.is_empty() {
-                begun |= layout::numbered_statement(trimmed).is_some();
-                basic += 1;
-                if basic > MAX_LINES {
-                    return Err(Unreadable::at(row.place, format!("a listing has at most {MAX_LINES} lines")));
-                }
-            }
-            rows.push(row);
-        }
+        source.read(texts, FileId::MAIN)?;
+        let runs = std::mem::take(&mut source.runs);
         if source.is_plain() {
-            source.lines = rows.into_iter().filter(|row| !row.is_blank_or_comment()).map(LogicalLine::new).collect();
+            let rows = runs.into_iter().flat_map(|(_, rows)| rows);
+            source.lines = rows.filter(|row| !row.is_blank_or_comment()).map(LogicalLine::new).collect();
             if !source.exact && source.lines.iter().any(|line| label::definition(line.first.text).is_some()) {
                 source.labels = label::number_lines(&mut source.lines, 2)?;
             }
         } else {
-            if let Some(title) = layout::remove_title(&mut rows) {
-                let reason = "the text above the first numbered line is left out";
-                source.warnings.push(Diagnostic::warning(title.start(), reason, Some("begin a comment line with #")));
+            for (begins_file, mut rows) in runs {
+                if begins_file && let Some(title) = layout::remove_title(&mut rows) {
+                    let reason = "the text above the first numbered line is left out";
+                    let hint = "begin a comment line with #";
+                    source.warnings.push(Diagnostic::warning(title.start(), reason, Some(hint)));
+                }
+                source.lines.extend(layout::join(&rows, source.dialect));
             }
-            source.lines = layout::join(&rows, source.dialect);
             let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };
             source.labels = label::number_lines(&mut source.lines, step)?;
-            if source.lines.is_empty() && source.variables.is_empty() {
+            if source.lines.is_empty()
+                && source.variables.is_empty()
+                && source.parts.is_empty()
+                && source.faults.is_empty()
+            {
                 return Err(Unreadable::new("the file has only comments, and no lines of BASIC"));
             }
         }
@@ -87,13 +91,80 @@ impl<'a> Preprocessed<'a> {
         Ok(source)
     }
 
+    fn read(&mut self, texts: &'a Texts, file: FileId) -> Result<(), Unreadable> {
+        let mut run = (true, Vec::new());
+        let mut begun = false;
+        for item in texts.items(file) {
+            self.order += 1;
+            let row = match item {
+                Item::Row(row) => Row { order: self.order, ..row },
+                Item::Part(mut part) => {
+                    part.order = self.order;
+                    part.variables_before = self.variables.len();
+                    self.exact |= part.within == Some(Within::Program);
+                    self.parts.push(part);
+                    continue;
+                }
+                Item::Include(row, target) => {
+                    match target {
+                        Ok(Some(included)) => {
+                            self.runs.push(std::mem::take(&mut run));
+                            self.read(texts, *included)?;
+                        }
+                        Ok(None) => {}
+                        Err(reason) => self.refuse(row, reason.clone()),
+                    }
+                    continue;
+                }
+            };
+            let trimmed = row.text.trim();
+            if trimmed.starts_with('#') {
+                self.directive(texts, row)?;
+            } else if !self.is_plain() && self.basin_header(row, begun) {
+                continue;
+            } else if !trimmed.is_empty() {
+                begun |= layout::numbered_statement(trimmed).is_some();
+                self.basic += 1;
+                if self.basic > MAX_LINES {
+                    return Err(Unreadable::at(row.place, format!("a listing has at most {MAX_LINES} lines")));
+                }
+            }
+            run.1.push(row);
+        }
+        self.runs.push(run);
+        Ok(())
+    }
+
+    fn refuse(&mut self, row: Row, reason: String) {
+        self.faults.push(Diagnostic::new(Severity::Error, row.start(), reason, None));
+    }
+
+    fn define(&mut self, texts: &Texts, row: Row, name: &str, value: &str) {
+        match constant::as_basic(value, &self.values) {
+            _ if self.values.contains_key(name) => self.refuse(row, "this constant is defined twice".into()),
+            Ok(text) => {
+                self.values.insert(name.into(), text);
+                self.constants.push(Constant { name: texts.place_of(name), value: texts.place_of(value) });
+            }
+            Err(reason) => self.refuse(row, reason),
+        }
+    }
+
     /// Whether each row is one line, to be taken as it stands.
     fn is_plain(&self) -> bool {
         self.exact || self.dialect == Some(Dialect::Zxrun)
     }
 
-    fn directive(&mut self, row: Row<'a>) -> Result<(), Unreadable> {
+    fn directive(&mut self, texts: &Texts, row: Row<'a>) -> Result<(), Unreadable> {
         let Some(directive @ Directive { name, assigns, value }) = Directive::parse(row.text) else { return Ok(()) };
+        if let Some((name, value)) = constant::definition(&directive) {
+            self.define(texts, row, name, value);
+            return Ok(());
+        }
+        if let (true, Some((title, ""))) = (directive.is("name"), quoted(value)) {
+            self.name = self.name.or(Some(texts.of(row.place.file).place_of(title)));
+            return Ok(());
+        }
         if let Some((reason, hint)) = directive.near_miss() {
             self.warnings.push(Diagnostic::warning(row.start(), &reason, Some(&hint)));
         }
@@ -118,7 +189,7 @@ impl<'a> Preprocessed<'a> {
             kind @ ("bytes" | "variables") => match number::hex(value).filter(|bytes| !bytes.is_empty()) {
                 Some(bytes) if kind == "variables" => self.variables.extend(bytes),
                 Some(bytes) => {
-                    self.raw.push((row.place, bytes));
+                    self.raw.push((row.order, bytes));
                     self.exact = true;
                 }
                 None if self.is_plain() || value.starts_with(|c: char| c.is_ascii_digit()) => {

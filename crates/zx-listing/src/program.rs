@@ -1,25 +1,74 @@
 //! From lines as typed to the bytes that the machine stores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use zx_float::Number;
 use zx_model::Family;
 use zx_syntax::{Hidden, Word, check_line};
 
-use crate::{Line, Listing, stored};
+use crate::{Line, Linked, Listing, NamedPart, Within, stored};
+
+enum Piece<'a> {
+    Line(&'a Line),
+    Bytes(&'a [u8]),
+    /// The index of a part that stands between lines.
+    Part(usize),
+}
 
 impl Listing {
     /// The stored program: lines sorted, replaced and deleted as typing would, with their hidden numbers.
     pub fn program(&self) -> Vec<u8> {
-        if self.exact {
-            let lines = self.lines.iter().map(|line| (line.row, line.stored(self.family)));
-            let mut pieces: Vec<_> = lines.chain(self.raw.iter().cloned()).collect();
-            pieces.sort_by_key(|&(row, _)| row);
-            return pieces.into_iter().flat_map(|(_, bytes)| bytes).collect();
+        self.program_with_offsets().0
+    }
+
+    /// The stored program, and where in it each part that is `in rem` or `in program` begins, by the part's index.
+    pub fn program_with_offsets(&self) -> (Vec<u8>, HashMap<usize, usize>) {
+        let unlinked = Linked::default();
+        let linked = self.options.linked.as_deref().unwrap_or(&unlinked);
+        let inserted = |part: usize| linked.insertions.get(&part).map_or(&[][..], Vec::as_slice);
+        let mut in_lines: HashMap<usize, Vec<usize>> = HashMap::new();
+        for (index, part) in self.parts.iter().enumerate().filter(|(_, part)| part.within == Some(Within::Rem)) {
+            in_lines.entry(self.line_after(part).map_or(usize::MAX, |line| line.order)).or_default().push(index);
         }
-        let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
-        let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.overrides.is_empty());
-        kept.flat_map(|line| line.stored(self.family)).collect()
+        let mut program = linked.first_lines.clone();
+        let mut offsets = HashMap::new();
+        for piece in self.pieces() {
+            match piece {
+                Piece::Bytes(bytes) => program.extend(bytes),
+                Piece::Part(part) => {
+                    offsets.insert(part, program.len());
+                    program.extend(inserted(part));
+                }
+                Piece::Line(line) => {
+                    let mut text = line.stored_text(self.family);
+                    for &part in in_lines.get(&line.order).into_iter().flatten() {
+                        offsets.insert(part, program.len() + stored::LINE_HEADER + text.len());
+                        text.extend(inserted(part));
+                    }
+                    program.extend(stored::line_bytes(self.family, line.number, &text));
+                }
+            }
+        }
+        (program, offsets)
+    }
+
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        if !self.exact {
+            let latest: BTreeMap<_, _> = self.lines.iter().map(|line| (line.number, line)).collect();
+            let kept = latest.into_values().filter(|line| !line.tokens.is_empty() || !line.overrides.is_empty());
+            return kept.map(Piece::Line).collect();
+        }
+        let lines = self.lines.iter().map(|line| (line.order, Piece::Line(line)));
+        let raw = self.raw.iter().map(|(order, bytes)| (*order, Piece::Bytes(bytes)));
+        let parts = self.parts.iter().enumerate().filter(|(_, part)| part.within == Some(Within::Program));
+        let parts = parts.map(|(index, part)| (part.order, Piece::Part(index)));
+        let in_order: BTreeMap<usize, Piece> = lines.chain(raw).chain(parts).collect();
+        in_order.into_values().collect()
+    }
+
+    /// The first line that is written after a part's directive.
+    pub fn line_after(&self, part: &NamedPart) -> Option<&Line> {
+        self.lines.get(self.lines.partition_point(|line| line.order < part.order))
     }
 
     /// Whether all of the program is in [`Self::lines`], to be sorted as typing would: there is no `#exact` or `#bytes`.
@@ -31,6 +80,11 @@ impl Listing {
     pub fn is_typable(&self) -> bool {
         !self.exact
             && self.variables.is_empty()
+            && self
+                .options
+                .linked
+                .as_ref()
+                .is_none_or(|linked| linked.first_lines.is_empty() && linked.insertions.is_empty())
             && self.lines.iter().all(|line| line.number > 0 && line.overrides.is_empty())
     }
 }
@@ -52,13 +106,13 @@ impl Line {
         self.overrides.get(self.overrides.partition_point(|&(at, _)| at < end)).filter(|&&(at, _)| at == end)?.1
     }
 
-    fn stored(&self, family: Family) -> Vec<u8> {
+    fn stored_text(&self, family: Family) -> Vec<u8> {
         let is_overridden = |offset: usize| self.overrides.binary_search_by_key(&offset, |&(at, _)| at).is_ok();
         let mut checked = check_line(family, &self.tokens);
         checked.hidden.retain(|&(offset, _)| !is_overridden(offset));
         let given = self.overrides.iter().filter_map(|&(offset, value)| Some((offset, Number::from_bytes(value?))));
         checked.hidden.extend(given.map(|(offset, value)| (offset, Hidden::Number(value))));
         checked.hidden.sort_by_key(|&(offset, _)| offset);
-        stored::line_bytes(family, self.number, &checked.expand(family, &self.tokens))
+        checked.expand(family, &self.tokens)
     }
 }

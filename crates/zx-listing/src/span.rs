@@ -14,7 +14,7 @@ pub struct FilePosition {
 }
 
 /// A row of a file, counted from 1. A "line" is always a line of BASIC, which may take several rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileRow {
     pub file: FileId,
     pub number: usize,
@@ -86,9 +86,13 @@ impl Files {
 
     /// Adds a file of the main one's folder.
     pub(crate) fn add(&mut self, path: String, text: String) -> FileId {
+        self.push(self.name_of(&path), path, text)
+    }
+
+    /// What messages call the file at a path in that folder.
+    pub fn name_of(&self, path: &str) -> String {
         let main = &self[FileId::MAIN];
-        let folder = &main.name[..main.name.len() - main.path.len()];
-        self.push(format!("{folder}{path}"), path, text)
+        format!("{}{path}", &main.name[..main.name.len() - main.path.len()])
     }
 
     fn push(&mut self, name: String, path: String, text: String) -> FileId {

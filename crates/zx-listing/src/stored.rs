@@ -5,6 +5,8 @@ use zx_model::Family;
 use zx_syntax::{Word, end_of_line, number_marker, quote};
 
 pub const LINE_HEADER: usize = 4;
+/// Past this, the machines take a line for the start of the variables.
+pub const LAST_LINE: u16 = 16383;
 
 /// A line as it is stored, or the bytes after the last line.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use zx_model::Family;
 use zx_syntax::{Word, code_of};
 
+use crate::constant::Values;
 use crate::context::{Context, Expected, is_operator};
 use crate::escape::{self, Flaw, Spelt, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
 use crate::label::{self, Labels};
@@ -23,8 +24,19 @@ pub(crate) struct Style<'a> {
     pub has_128_words: bool,
     pub exact: bool,
     pub labels: &'a Labels<'a>,
+    pub constants: &'a Values,
+    pub symbols: Symbols<'a>,
     /// The address of each line. This is empty until the listing has been read once.
     pub addresses: &'a HashMap<u16, u16>,
+}
+
+/// The names that a listing's parts give it.
+#[derive(Clone, Copy)]
+pub(crate) enum Symbols<'a> {
+    None,
+    /// The parts have yet to be built, so any name may be one of theirs.
+    Awaited,
+    Known(&'a HashMap<String, i32>),
 }
 
 /// The names to which a listing gives values, in small letters.
@@ -69,6 +81,7 @@ pub(crate) struct Typed {
     pub space_in_name: bool,
     pub small_letters_in_strings: bool,
     pub uses_addresses: bool,
+    pub uses_symbols: bool,
 }
 
 /// What follows an apostrophe at the end of a ZX81's line.
@@ -96,14 +109,29 @@ struct Tokeniser<'a> {
     context: Context,
     /// Where the name that is being typed ends, if that is known.
     name_end: usize,
+    /// Whether the last keyword is VAL, and no separator has come since.
+    follows_val: bool,
     typed: Typed,
 }
 
 pub(crate) fn tokenise(style: Style, pass: Pass, names: &Names, text: &str) -> Typed {
-    let context = Context::default();
+    tokenise_in(Context::default(), style, pass, names, text)
+}
+
+fn tokenise_in(context: Context, style: Style, pass: Pass, names: &Names, text: &str) -> Typed {
     let typed = Typed::default();
-    let mut tokeniser =
-        Tokeniser { style, pass, names, text, at: 0, within: Within::Statement, context, name_end: 0, typed };
+    let mut tokeniser = Tokeniser {
+        style,
+        pass,
+        names,
+        text,
+        at: 0,
+        within: Within::Statement,
+        context,
+        name_end: 0,
+        follows_val: false,
+        typed,
+    };
     let mut rest = text;
     loop {
         if tokeniser.within == Within::Statement {
@@ -160,6 +188,7 @@ impl<'a> Tokeniser<'a> {
         self.typed.words.push((word, self.at));
         self.typed.folded_case |= input[..input.len() - after.len()].bytes().any(|byte| byte.is_ascii_lowercase());
         self.context.after_word(word);
+        self.follows_val = word == Word::Val;
         if word == Word::Rem {
             self.within = Within::Remark;
             return Some(after.strip_prefix(' ').unwrap_or(after));
@@ -252,27 +281,70 @@ impl<'a> Tokeniser<'a> {
         true
     }
 
-    /// `@name` is a line's number, and on the ZX81 `&name` is its address.
+    /// `@name` is a line's number, a constant or a label of the assembler's. On the ZX81 `&name` is a line's address.
     fn label(&mut self, input: &'a str) -> Option<&'a str> {
-        let Style { family, labels, addresses, .. } = self.style;
-        let (name, after) = label::name(input.strip_prefix(['@', '&']).filter(|_| !labels.is_empty())?);
+        let Style { family, labels, constants, symbols, addresses, .. } = self.style;
+        let has_names = !labels.is_empty() || !constants.is_empty() || !matches!(symbols, Symbols::None);
+        let written = input.strip_prefix(['@', '&']).filter(|_| has_names)?;
+        let (name, mut after) = label::name(written);
         let is_address = input.starts_with('&');
         let in_statement = self.within == Within::Statement;
         // VAL "@name" saves memory; any other string is text.
-        let is_evaluated =
-            self.within == Within::String && self.typed.words.last().is_some_and(|last| last.0 == Word::Val);
-        if (is_address && !family.is_zx81()) || !(in_statement || (is_evaluated && labels.contains_key(name))) {
+        let is_evaluated = self.within == Within::String && self.follows_val;
+        if (is_address && !family.is_zx81()) || !(in_statement || is_evaluated) {
             return None;
         }
-        let Some(&line) = labels.get(name) else {
+        if let Some(&line) = labels.get(name) {
+            self.typed.uses_addresses |= is_address;
+            self.push_number(
+                if is_address { addresses.get(&line).copied().unwrap_or(ZX81_PROGRAM) } else { line }.into(),
+            );
+        } else if let Some(value) = constants.get(name).filter(|_| !is_address) {
+            self.push_constant(value);
+        } else if let Some((value, rest)) = self.symbol(written) {
+            self.typed.uses_symbols = true;
+            self.push_number(value);
+            after = rest;
+        } else if in_statement {
             self.push_spelt(Err(Flaw::NoSuchLabel));
             return Some(after);
-        };
-        self.typed.uses_addresses |= is_address;
-        let value = if is_address { addresses.get(&line).copied().unwrap_or(ZX81_PROGRAM) } else { line };
-        self.push(value.to_string().chars().filter_map(|digit| code_of(family, digit)));
+        } else {
+            return None;
+        }
         self.context.expected = Expected::Operator;
         Some(after)
+    }
+
+    /// The value of the symbol that `text` begins with, and the text after it. A local label has points in its name.
+    fn symbol(&self, text: &'a str) -> Option<(i32, &'a str)> {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.');
+        let name = &text[..text.len() - rest.len()];
+        match self.style.symbols {
+            Symbols::Known(symbols) => Some((*symbols.get(name)?, rest)),
+            Symbols::Awaited if !name.is_empty() => Some((0, rest)),
+            Symbols::Awaited | Symbols::None => None,
+        }
+    }
+
+    fn push_number(&mut self, value: i32) {
+        let family = self.style.family;
+        let text = if value < 0 { format!("({value})") } else { value.to_string() };
+        self.push(text.chars().filter_map(|c| code_of(family, c)));
+    }
+
+    /// The constants within it have been written out already, so any that it still names comes after it, or is itself.
+    fn push_constant(&mut self, value: &str) {
+        let style = Style { constants: &Values::new(), ..self.style };
+        let mut context = Context::default();
+        context.expected = Expected::Value;
+        let typed = tokenise_in(context, style, Pass::Loose, self.names, value);
+        let has_unknown_name = typed.flaw.is_some() && value.contains('@');
+        if let Some((flaw, _)) = typed.flaw {
+            self.typed.flaw.get_or_insert((if has_unknown_name { Flaw::NoSuchLabel } else { flaw }, self.at));
+        }
+        self.typed.uses_addresses |= typed.uses_addresses;
+        self.typed.uses_symbols |= typed.uses_symbols;
+        self.push(typed.codes);
     }
 
     fn character(&mut self, input: &'a str) -> Option<&'a str> {
@@ -281,6 +353,7 @@ impl<'a> Tokeniser<'a> {
         let first = input.chars().next()?;
         if self.within == Within::Statement {
             self.note_name(first);
+            self.follows_val &= !matches!(first, ';' | ',' | '\'' | ':');
             if first != '\\' {
                 self.context.after_character(first);
             }

@@ -1,7 +1,7 @@
 //! What a stored program uses, from which its computer can be told.
 
 use zx_model::Family;
-use zx_syntax::{Word, check_line, end_of_line, quote};
+use zx_syntax::{Word, character, check_line, end_of_line, quote};
 
 use crate::stored::{Piece, lines, pieces, printed, typed};
 
@@ -19,6 +19,23 @@ pub fn uses_any(family: Family, program: &[u8], words: &[Word]) -> bool {
 pub fn calls_code(family: Family, program: &[u8]) -> bool {
     let is_call = |pair: &[Piece]| pair[0] == Piece::Keyword(Word::Usr) && pair[1] != Piece::Code(quote(family));
     pieces_by_line(family, program).any(|pieces| pieces.windows(2).any(is_call))
+}
+
+/// The numbers that stand straight after a USR, as digits or in the string of a VAL.
+pub fn called_addresses(family: Family, program: &[u8]) -> Vec<u16> {
+    let address = |operand: &[Piece]| {
+        let is_shown = |piece: &&Piece| matches!(piece, Piece::Code(_) | Piece::Text(_) | Piece::Keyword(Word::Val));
+        if let Some(&Piece::Number(value)) = operand.iter().find(|piece| !is_shown(piece)) {
+            return printed(family, value).parse().ok();
+        }
+        let text = operand.strip_prefix(&[Piece::Keyword(Word::Val), Piece::Code(quote(family))])?;
+        let digit = |piece: &Piece| if let Piece::Text(code) = *piece { character(family, code) } else { None };
+        text.iter().map_while(digit).collect::<String>().parse().ok()
+    };
+    let in_line = |pieces: Vec<Piece>| {
+        Vec::<u16>::from_iter(pieces.split(|&piece| piece == Piece::Keyword(Word::Usr)).skip(1).filter_map(address))
+    };
+    pieces_by_line(family, program).flat_map(in_line).collect()
 }
 
 /// Whether a ZX81's program has a POKE, and an address from 8K to 16K.

@@ -17,8 +17,11 @@ fn assert_twins(family: Family, pairs: &[(&str, &str)]) {
 }
 
 fn messages(family: Option<Family>, text: &str) -> String {
-    match read(text.as_bytes(), ReadOptions { family, file_name: Some("a".into()), dialect: None }) {
-        Ok(listing) => listing.diagnostics.iter().map(|found| found.render(&listing.files, false, false)).collect(),
+    match read(
+        text.as_bytes(),
+        ReadOptions { family, file_name: Some("a".into()), dialect: None, ..ReadOptions::default() },
+    ) {
+        Ok(listing) => listing.diagnostics.iter().map(|found| found.render(listing.files(), false, false)).collect(),
         Err(error) => error.to_string(),
     }
 }
@@ -71,7 +74,8 @@ fn zx81_escapes() {
         ],
     );
     assert!(messages(None, r#"1 PRINT "a\!:%B""#).contains("--dialect zmakebas"));
-    let options = ReadOptions { family: Some(Zx81), dialect: Some(Dialect::Zmakebas), file_name: None };
+    let options =
+        ReadOptions { family: Some(Zx81), dialect: Some(Dialect::Zmakebas), file_name: None, ..ReadOptions::default() };
     assert_eq!(read(b"1 REM a", options).unwrap().lines[0].tokens, [234, 166]);
 }
 

@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use zx_formats::{Format, Output, Program};
 use zx_model::{Computer, Family};
+use zx_project::loaders::{self, Recorded};
 
 use crate::config::Config;
-use crate::files::{Chosen, Paused, saving};
+use crate::files::{Chosen, Paused};
 use crate::trial::computer_for;
 
 /// Writes the chosen file's program, or a changed copy of it. The losses name all that the output leaves out.
@@ -25,7 +26,8 @@ pub fn convert(chosen: &Chosen, program: &Program, format: Format) -> Result<Out
         Some(paused) => paused.to_tape(program)?,
         None => {
             let speed = program.basic().and_then(|basic| basic.speed.as_ref());
-            (saving::save(program)?, Vec::from_iter(speed.map(|_| "its #speed".to_owned())))
+            let Recorded { tape, losses } = loaders::save(program)?;
+            (tape, losses.into_iter().chain(speed.map(|_| "its #speed".to_owned())).collect())
         }
     };
     // A listing and its tape are not always taken for the same computer, where they leave that open.

@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use zx_board::Board;
-use zx_formats::Content;
+use zx_formats::image::E_LINE;
+use zx_formats::{Content, Program};
 use zx_listing::Listing;
-use zx_machine::Machine;
+use zx_machine::{Limit, Machine};
 use zx_model::{Computer, Family};
+use zx_project::{loaders, make_room, put_in_place};
 
 use crate::config::Config;
-use crate::files::{Chosen, Item, lack_of_program, saving};
+use crate::files::{Chosen, Item, in_one_line, lack_of_program};
 use crate::pace::Speed;
 
 const UNMONITORED: &str =
@@ -29,6 +31,8 @@ pub enum Start {
     Prompt,
     Run,
     GoTo(u16),
+    /// GO TO the line, with a project's parts in place.
+    Project(u16, Box<Program>),
     /// LOAD "", and then GO TO the line if there is one.
     Load(Option<u16>),
     Show(Box<[u8; 6912]>),
@@ -42,6 +46,12 @@ impl Start {
             Start::Prompt | Start::Resume => {}
             Start::Run => machine.start(),
             Start::GoTo(line) => machine.start_at(line),
+            Start::Project(line, program) => {
+                machine.start_at(line);
+                // Entering a command clears some of the screen. The parts have been seen to fit already.
+                machine.run(Limit { steps: 0, ..Limit::NONE });
+                let _ = put_in_place(machine, &program);
+            }
             Start::Load(line) => machine.start_tape(line),
             Start::Show(picture) => machine.show_picture(&picture),
         }
@@ -99,7 +109,7 @@ impl Ready {
     }
 
     fn of_listing(item: &Item, listing: &Listing, config: &Config) -> Result<Ready> {
-        let line = config.start.or(listing.auto_start);
+        let line = config.start.or(item.program.basic().and_then(|basic| basic.auto_start));
         let mut ready =
             Ready::of(switch_on(config.computer(listing.family)?, config)?, line.map_or(Start::Run, Start::GoTo));
         let is_large = listing.family.is_zx81() && item.program.basic().is_some_and(|basic| basic.passes_16k());
@@ -107,14 +117,19 @@ impl Ready {
             ready.machine.renew_with_all_ram();
         }
         if ready.machine.takes_lines() {
+            make_room(&mut ready.machine, &item.program);
             type_in(&mut ready.machine, listing, &item.name)?;
+            put_in_place(&mut ready.machine, &item.program).with_context(|| item.name.clone())?;
+            if let Some(line) = line.filter(|_| item.program.placed().next().is_some()) {
+                ready.start = Start::Project(line, item.program.clone().into());
+            }
         } else {
             let mut program = item.program.clone();
             if let Some(basic) = program.basic_mut() {
                 basic.auto_start = line.or(Some(1));
             }
             program.computer = Some(ready.machine.computer());
-            ready.machine.deck_mut().extend(saving::save(&program)?.recordings());
+            ready.machine.deck_mut().extend(loaders::save(&program)?.tape.recordings());
             ready.start = Start::Load(None);
         }
         match listing.speed.as_deref().map(str::parse).transpose() {
@@ -136,8 +151,15 @@ pub fn with_declaration(chosen: Option<&Chosen>, config: &Config) -> (Config, Op
             || (is_tape && *computer != Computer::for_tape(computer.hardware))
     };
     let is_asked_for = config.machine.is_some() || config.ram.is_some() || config.low_ram.is_some();
+    let names_it = || chosen.item.listing().is_none_or(|listing| listing.computer() == chosen.declared);
     let note = chosen.declared.filter(is_unusual).filter(|_| !is_asked_for).map(|computer| {
-        let source = if is_tape { "the tape" } else { "its #machine line" };
+        let source = if is_tape {
+            "the tape"
+        } else if names_it() {
+            "its #machine line"
+        } else {
+            "one of its parts"
+        };
         format!("running as a {computer}, because {source} says so: --machine chooses another")
     });
     (Config { start: config.start.or(chosen.start), ..config.with_declared(chosen.declared) }, note)
@@ -176,8 +198,6 @@ fn fit_out(mut machine: Machine, config: &Config) -> Result<Machine> {
 
 /// A saved ZX81 program that loads over the stack crashes the original, so it gets more RAM or is refused.
 fn switch_on_for_tape(family: Family, image: Option<&[u8]>, config: &Config, name: &str) -> Result<Machine> {
-    /// Where the image says at which address it ends.
-    const E_LINE: usize = 11;
     const STACK: u32 = 4;
     let Some(&[low, high]) = image.and_then(|image| image.get(E_LINE..E_LINE + 2)) else {
         return switch_on(config.computer(family)?, config);
@@ -198,14 +218,15 @@ fn type_in(machine: &mut Machine, listing: &Listing, name: &str) -> Result<()> {
         return machine.install(&listing.program(), &listing.variables).with_context(|| name.to_owned());
     }
     for line in &listing.lines {
-        machine.enter_line(line.number, &line.tokens).with_context(|| format!("{name}:{}", line.row.number))?;
+        let place = || format!("{}:{}", listing.files()[line.row.file].name, line.row.number);
+        machine.enter_line(line.number, &line.tokens).with_context(place)?;
     }
     Ok(())
 }
 
 /// The number of the first line that the editor would refuse, and the complaint on one line.
-pub fn first_error(listing: &Listing, name: &str) -> Option<(Option<u16>, String)> {
+pub fn first_error(listing: &Listing) -> Option<(Option<u16>, String)> {
     let error = listing.errors().next()?;
     let line = listing.line_index_at(error.row).map(|index| listing.lines[index].number);
-    Some((line, format!("{name}:{}:{}: {}", error.row.number, error.column(), error.reason())))
+    Some((line, in_one_line(listing, error)))
 }

@@ -7,6 +7,8 @@ use zx_ide::{Document, Place, StoppedMachine};
 use zx_listing::{Diagnostic, FileId, Files, ListedLine, Severity, Variable};
 use zx_machine::{Machine, Report, Site, Value};
 
+use zx_project::Project;
+
 use crate::files::{Chosen, Item};
 
 /// A longer chain of GO SUBs is cut short.
@@ -57,6 +59,10 @@ impl StoppedMachine for Stopped<'_> {
 impl Origin {
     pub fn new(program: Option<&Chosen>) -> Origin {
         Origin { item: program.map(|chosen| chosen.item.clone()), read: OnceLock::new() }
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        self.item.as_ref()?.project.as_deref()
     }
 
     fn read(&self) -> Option<&(Document, Vec<ListedLine>)> {

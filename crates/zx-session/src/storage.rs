@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use zx_listing::Folder;
 
 use crate::files::paths::name;
 
@@ -32,6 +33,11 @@ pub trait Storage: Send + Sync {
 
     /// Where typed lines may go if the save folder cannot be written.
     fn spare_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Where the files are that a listing at this path names.
+    fn folder_around(&self, _path: &Path) -> Option<Arc<dyn Folder>> {
         None
     }
 

@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use zx_session::files::Faulty;
 
 use crate::options::{Command, Options, RunOptions};
-use crate::status::TROUBLE;
-use crate::{console, dap, frontends, gallery, lsp, play, tools, verify, web};
+use crate::status::{FAULTY, TROUBLE};
+use crate::{console, dap, frontends, gallery, lsp, opening, play, tools, verify, web};
 
 /// The whole of the `zxrun` command.
 pub fn run_command_line() -> ExitCode {
@@ -20,6 +21,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::List(options)) => tools::list::run(options),
         Some(Command::Info(options)) => tools::info::run(options),
         Some(Command::Convert(options)) => tools::convert::run(options),
+        Some(Command::Unpack(options)) => tools::unpack::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
         Some(Command::Gallery(options)) => gallery::run(options),
         Some(Command::Web(options)) => web::playground::run(options),
@@ -34,8 +36,9 @@ pub fn run_command_line() -> ExitCode {
         None => play::run(&options.run),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
-        console::complain(&error);
-        TROUBLE
+        opening::complain(&error);
+        // To a run, a project that cannot be built is a file that cannot be read.
+        if error.is::<Faulty>() && options.command.is_some() { FAULTY } else { TROUBLE }
     }))
 }
 

@@ -62,6 +62,10 @@ pub fn takes_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && !is_dumb()
 }
 
+pub fn has_coloured_errors() -> bool {
+    takes_colour(&io::stderr())
+}
+
 /// Whether the terminal takes no escape codes.
 pub fn is_dumb() -> bool {
     std::env::var_os("TERM").is_some_and(|name| name == "dumb")

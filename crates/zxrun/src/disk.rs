@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use zx_formats::max_size;
+use zx_listing::Folder;
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, Session, Storage, Written};
 
 use crate::output::{self, NamedBy};
-use crate::{built_in, interrupt};
+use crate::{built_in, interrupt, project_folder};
 
 /// Enough of a file to tell its limit.
 const SIGNATURE_SIZE: u64 = 12;
@@ -86,6 +87,10 @@ impl Storage for Disk {
 
     fn spare_folder(&self) -> Option<PathBuf> {
         Some(std::env::temp_dir())
+    }
+
+    fn folder_around(&self, path: &Path) -> Option<Arc<dyn Folder>> {
+        project_folder::around(path)
     }
 
     fn is_interrupted(&self) -> bool {

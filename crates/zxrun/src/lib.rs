@@ -30,6 +30,7 @@ mod options;
 mod output;
 mod play;
 mod player;
+mod project_folder;
 mod roms;
 #[cfg(feature = "sound")]
 mod speaker;

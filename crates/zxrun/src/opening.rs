@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use zx_formats::Format;
-use zx_listing::Listing;
-use zx_session::files::{self, Chosen, Contents, Item};
+use zx_listing::{Diagnostic, Files, Listing};
+use zx_session::files::{self, Chosen, Contents, Faulty, Item};
 use zx_session::{Config, Session};
 
 use crate::carried::Carried;
-use crate::console;
 use crate::disk::{self, Disk};
 use crate::tools::artwork;
+use crate::{console, project_folder};
 
 /// Warnings shown before a run. `zxrun check` shows them all.
 const MAX_WARNINGS: usize = 10;
@@ -27,7 +27,8 @@ pub struct Opened {
 
 impl Opened {
     pub fn read(path: &Path, config: &Config) -> Result<Opened> {
-        let opened = Opened { path: path.to_owned(), inner: None, bytes: disk::read(path)?, config: config.clone() };
+        let path = &project_folder::main_file(path)?;
+        let opened = Opened { path: path.clone(), inner: None, bytes: disk::read(path)?, config: config.clone() };
         opened.unwrapped().with_context(|| files::name(path))
     }
 
@@ -51,10 +52,12 @@ impl Opened {
         self.inner.as_ref().map_or_else(|| self.path.clone(), PathBuf::from)
     }
 
-    fn contents(self) -> Result<Contents> {
+    pub fn contents(self) -> Result<Contents> {
         match &self.inner {
             Some(name) => Contents::within(&self.path, name, self.bytes, &self.config),
-            None => Contents::new(&self.path, self.bytes, &self.config),
+            None => {
+                Ok(Contents::new(&self.path, self.bytes, &self.config)?.in_folder(project_folder::around(&self.path)))
+            }
         }
     }
 
@@ -69,7 +72,7 @@ impl Opened {
     }
 }
 
-/// Opens a listing, a tape or a .zip, and starts its program. SAVE and LOAD use the disk.
+/// Opens a listing, a project, a tape or a .zip, and starts its program. SAVE and LOAD use the disk.
 pub fn open(path: impl AsRef<Path>, config: &Config) -> Result<Session> {
     Disk::Writable.session(Some(&Opened::read(path.as_ref(), config)?.choose()?), config)
 }
@@ -99,17 +102,33 @@ pub fn report_tape(item: &Item) -> bool {
 
 /// Warns of the lines that the machine's editor would refuse.
 pub fn warn(item: &Item) {
-    if let Some(listing) = item.listing() {
-        console::print_aside(&warnings(listing, console::takes_colour(&std::io::stderr())));
+    for listing in item.listings() {
+        console::print_aside(&warnings(listing, console::has_coloured_errors()));
     }
 }
 
 pub fn warnings(listing: &Listing, colour: bool) -> String {
-    let shown = listing.diagnostics.iter().take(MAX_WARNINGS);
+    rendered(listing.files(), &listing.diagnostics, true, colour)
+}
+
+/// The first few diagnostics, with any errors among them.
+pub fn rendered(files: &Files, all: &[Diagnostic], as_warnings: bool, colour: bool) -> String {
+    let mut shown = Vec::from_iter(all);
+    shown.sort_by_key(|diagnostic| !as_warnings && !diagnostic.is_error());
+    shown.truncate(MAX_WARNINGS);
     let mut text: String =
-        shown.map(|fault| format!("{}\n", fault.render(&listing.files, true, colour).trim_end())).collect();
-    if let more @ 1.. = listing.diagnostics.len().saturating_sub(MAX_WARNINGS) {
+        shown.iter().map(|it| format!("{}\n", it.render(files, as_warnings, colour).trim_end())).collect();
+    if let more @ 1.. = all.len() - shown.len() {
         text += &format!("zxrun: and {more} more: `zxrun check` shows them all\n");
     }
     text
+}
+
+/// Says what went wrong. For a faulty project that is each of its errors, in its row.
+pub fn complain(error: &anyhow::Error) {
+    let Some(Faulty(project)) = error.downcast_ref() else { return console::complain(error) };
+    for listing in project.all().map(|project| &project.listing) {
+        let errors = Vec::from_iter(listing.errors().cloned());
+        console::print_aside(&rendered(listing.files(), &errors, false, console::has_coloured_errors()));
+    }
 }

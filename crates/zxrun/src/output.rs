@@ -62,7 +62,7 @@ pub fn withdraw(path: &Path, written: &[u8]) {
 }
 
 /// `/dev/stdout` and its like count even when they lead to an ordinary file, which someone has open.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     let is_descriptor = path.is_symlink() && (path.starts_with("/dev") || path.starts_with("/proc"));
     is_descriptor || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }

@@ -29,3 +29,18 @@ pub fn read(file: &[u8]) -> Result<Board, Problem> {
     }
     Ok(board)
 }
+
+/// A chunk that reads as an empty dock does is left out.
+pub fn write(board: &Board) -> Vec<u8> {
+    let mut file = vec![DOCK];
+    let mut chunks = Vec::new();
+    for chunk in 0..8 {
+        let bytes = board.page_bytes(Page::Dock(chunk));
+        let ram = board.dock_ram() >> chunk & IS_RAM;
+        let blank = if ram == IS_RAM { 0 } else { 0xFF };
+        let has_bytes = bytes.iter().any(|&byte| byte != blank);
+        file.push(if has_bytes { ram | HAS_BYTES } else { ram });
+        chunks.extend(bytes.iter().filter(|_| has_bytes));
+    }
+    [file, chunks].concat()
+}

@@ -14,7 +14,6 @@ use zx_board::Board;
 
 use crate::format::Format;
 use crate::limits::MAX_SNAPSHOT_SIZE;
-use crate::part::Content;
 use crate::problem::Problem;
 use crate::program::Program;
 
@@ -45,7 +44,7 @@ pub fn read(file: &[u8], format: Format) -> Result<Program, Problem> {
         _ => szx::read(file),
     };
     match board {
-        Ok(board) if format == Format::Dck => Ok(Program::of_board(board, Content::Cartridge)),
+        Ok(board) if format == Format::Dck => Ok(Program::of_cartridge(board)),
         Ok(board) => Ok(Program::of_state(board)),
         Err(problem) if format == Format::Dck => Err(Problem::new(format!("cartridge, {problem}"))),
         Err(problem) => Err(Problem::new(format!("snapshot, {problem}"))),
@@ -59,6 +58,7 @@ pub fn write(board: &Board, format: Format) -> Result<Vec<u8>, Problem> {
         Format::Z80 => Ok(z80::write(board)),
         Format::Szx => Ok(szx::write(board)),
         Format::Z81 => Ok(z81::write(board).into_bytes()),
+        Format::Dck => Ok(dck::write(board)),
         _ => Err(Problem::unwritable(format.extension())),
     }
 }

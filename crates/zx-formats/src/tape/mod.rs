@@ -1,6 +1,7 @@
 //! Tape files and recordings. Reading one gives the signal that a real machine would hear, and the blocks in it.
 
 mod builder;
+pub mod cue;
 mod damage;
 mod p;
 pub mod plus3dos;

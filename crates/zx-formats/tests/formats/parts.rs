@@ -9,6 +9,7 @@ fn kinds(program: &Program) -> Vec<&'static str> {
         Content::Code(_) => "code",
         Content::Screen(_) => "screen",
         Content::Array(_) => "array",
+        Content::Placed(_) => "placed",
         Content::Block => "block",
         Content::Signal => "signal",
         Content::State(_) => "state",

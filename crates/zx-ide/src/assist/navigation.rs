@@ -35,7 +35,7 @@ impl Document {
     fn occurrences(&self) -> impl Iterator<Item = (Subject, Span, bool)> {
         let Document { outline, listing, .. } = self;
         let labels = listing.labels.iter().map(|label| {
-            let symbol = Symbol { namespace: Namespace::Label, name: listing.files[label.name].into() };
+            let symbol = Symbol { namespace: Namespace::Label, name: listing.files()[label.name].into() };
             (Subject::Name(symbol, None), label.name, true)
         });
         let names =

@@ -41,7 +41,7 @@ pub fn check(document: &Document) -> Vec<Finding> {
     let read = Vec::from_iter(by_symbol.keys().copied().filter(|symbol| is_read(symbol)));
     // A line that is half typed may be about to do anything with the names in it.
     let faulty = outline.statements.iter().filter(|statement| statement.is_faulty);
-    let words = faulty.flat_map(|it| listing.files[it.span].split(|c: char| !c.is_ascii_alphanumeric()));
+    let words = faulty.flat_map(|it| listing.files()[it.span].split(|c: char| !c.is_ascii_alphanumeric()));
     let doubtful: BTreeSet<String> = words.map(str::to_ascii_lowercase).collect();
 
     let mut findings = Vec::new();

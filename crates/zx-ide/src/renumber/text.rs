@@ -46,11 +46,11 @@ impl Document {
                 _ => {}
             }
         }
-        let start = listing.auto_start_origin.filter(|&span| !listing.files[span].starts_with('@'));
+        let start = listing.auto_start_origin.filter(|&span| !listing.files()[span].starts_with('@'));
         edits.extend(start.zip(listing.auto_start).map(|(span, line)| Edit::new(span, renumbered.target(line))));
         let variables = renumbered.variables(listing.family, &listing.variables);
         edits.extend(listing.edit_variables(&variables));
-        edits.retain(|edit| listing.files[edit.span] != edit.text);
+        edits.retain(|edit| listing.files()[edit.span] != edit.text);
         edits.sort_by_key(|edit| edit.span.position());
 
         let new = self.same_but_for_numbers(&edits)?;

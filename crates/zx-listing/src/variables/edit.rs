@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::directive::Directive;
-use crate::normalise::Normalised;
 use crate::preprocess::Preprocessed;
-use crate::{Edit, FileId, Listing, Span, Variable, describe_variables, number, read_variables, write};
+use crate::rows::{Includes, Texts};
+use crate::{Edit, Listing, Span, Variable, describe_variables, number, read_variables, write};
 
 /// A loop is written as its value, limit and step, and then this.
 const LOOP_LINE: usize = 3;
@@ -16,14 +16,21 @@ impl Listing {
         if new == self.variables {
             return Vec::new();
         }
-        let text = Normalised::new(FileId::MAIN, self.text());
+        let includes = Includes::gather(&mut self.loader.clone());
+        let text = includes.texts();
         let Ok(source) = Preprocessed::new(&text, self.options.dialect) else { return Vec::new() };
         let bytes = hex_bytes(&text);
         let written = source.written_variables.iter().map(|&(_, written)| written);
         let mut written = written.filter(|written| super::stored(self.family, written).is_some());
         let mut changes = self.edit_descriptions(&text, new);
         let mut start = 0;
+        let mut inserted = 0;
         for (old, new) in read_variables(self.family, &self.variables).iter().zip(&read_variables(self.family, new)) {
+            // A part's variables are in a file of its own.
+            if self.inserted_variables.iter().any(|(_, range)| range.contains(&(start + inserted))) {
+                inserted += old.bytes.len();
+                continue;
+            }
             let end = start + old.bytes.len();
             if let Some(places) = bytes.get(start..end) {
                 changes.extend(edit_hex(places, &old.bytes, &new.bytes));
@@ -36,18 +43,22 @@ impl Listing {
     }
 
     /// The comments that `list` writes above the bytes.
-    fn edit_descriptions(&self, text: &Normalised, new: &[u8]) -> Vec<Edit> {
+    fn edit_descriptions(&self, text: &Texts, new: &[u8]) -> Vec<Edit> {
         let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.family, stored));
         let changed: HashMap<String, String> = old.into_iter().zip(new).filter(|(old, new)| old != new).collect();
-        let comments = text.plain.split(['\n', '\r']).filter_map(|row| row.strip_prefix("# "));
+        let comments = rows(text).filter_map(|row| row.strip_prefix("# "));
         comments.filter_map(|comment| Some(Edit::new(text.place_of(comment), changed.get(comment)?))).collect()
     }
 }
 
+fn rows<'a>(texts: &'a Texts) -> impl Iterator<Item = &'a str> {
+    texts.all().iter().flat_map(|text| text.plain.split(['\n', '\r']))
+}
+
 /// Where each byte of the `#variables` rows is written.
-fn hex_bytes(text: &Normalised) -> Vec<Span> {
+fn hex_bytes(text: &Texts) -> Vec<Span> {
     let mut digits = Vec::new();
-    for Directive { name, value, .. } in text.plain.split(['\n', '\r']).filter_map(Directive::parse) {
+    for Directive { name, value, .. } in rows(text).filter_map(Directive::parse) {
         if name.eq_ignore_ascii_case("variables") && number::hex(value).is_some() {
             digits.extend(value.matches(|c: char| c.is_ascii_hexdigit()).map(|digit| text.place_of(digit)));
         }
@@ -62,13 +73,13 @@ fn edit_hex(places: &[Span], old: &[u8], new: &[u8]) -> Vec<Edit> {
         let end = if at + 1 == old.len() { new.len() } else { at + 1 };
         let bytes = new.get(at..end).unwrap_or_default();
         if bytes != [old[at]] {
-            changes.push(Edit::new(*place, write::hex(bytes)));
+            changes.push(Edit::new(*place, write::write_hex(bytes)));
         }
     }
     changes
 }
 
-fn edit_written(text: &Normalised, written: &str, old: &Variable, new: &Variable) -> Vec<Edit> {
+fn edit_written(text: &Texts, written: &str, old: &Variable, new: &Variable) -> Vec<Edit> {
     let mut changes = Vec::new();
     if old.name != new.name {
         let name = written.split([':', '(', '=']).next().unwrap_or_default().trim();

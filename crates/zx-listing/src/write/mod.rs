@@ -15,7 +15,7 @@ use crate::keyword::{is_letter, joins};
 use crate::stored::{Piece, StoredLine, lines, pieces, printed, typed};
 use crate::usage::uses_128_commands;
 use header::header;
-pub use variables::{Variable, describe_variables, read_variables, write_text};
+pub use variables::{Variable, describe_variables, read_variables, write_as_shown, write_text};
 
 const BYTES_IN_A_ROW: usize = 32;
 const QUARTERS: &str = "▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
@@ -37,25 +37,40 @@ pub fn write_for(computer: Option<Computer>, stored: &Stored<'_>) -> String {
     let needs_128 = || family == Family::Spectrum && uses_128_commands(stored.program);
     let computer = computer.or_else(|| needs_128().then(|| Hardware::Spectrum128.into()));
     let is_128 = computer.is_some_and(|computer| computer.hardware == Hardware::Spectrum128);
-    let lines: String = lines(stored.program).map(|line| write_line(family, is_128, line)).collect();
-    let mut text = header(family, computer, stored.program);
-    if !reads_as(family, &format!("{text}{lines}"), stored.program) {
+    write_lines(&header(family, computer, stored.program), stored, is_128, &|_| String::new())
+}
+
+/// The same under a header that is given. `rows_at` gives any rows that go before the byte at an offset in the program,
+/// which is the start of a line or the end of the last.
+pub fn write_lines(header: &str, stored: &Stored<'_>, is_128: bool, rows_at: &dyn Fn(usize) -> String) -> String {
+    let family = stored.family;
+    let written = Vec::from_iter(lines(stored.program).map(|line| (line.offset, write_line(family, is_128, line))));
+    let mut text = header.to_owned();
+    let plain: String = written.iter().map(|(_, line)| line.as_str()).collect();
+    if !reads_as(family, &format!("{text}{plain}"), stored.program) {
         text += "#exact\n";
     }
     if let Some(line) = stored.auto_start {
         text += &format!("#autostart {line}\n");
     }
-    text += &lines;
-    text.extend(describe_variables(family, stored.variables).iter().map(|variable| format!("# {variable}\n")));
-    text + &hex_rows("#variables", stored.variables)
+    text.extend(written.into_iter().flat_map(|(offset, line)| [rows_at(offset), line]));
+    text += &rows_at(stored.program.len());
+    text + &write_variables(family, stored.variables)
 }
 
-pub(crate) fn hex(bytes: &[u8]) -> String {
+/// A comment on each variable, and then their bytes.
+pub fn write_variables(family: Family, stored: &[u8]) -> String {
+    let comments: String =
+        describe_variables(family, stored).iter().map(|variable| format!("# {variable}\n")).collect();
+    comments + &hex_rows("#variables", stored)
+}
+
+pub fn write_hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect()
 }
 
 fn hex_rows(directive: &str, bytes: &[u8]) -> String {
-    bytes.chunks(BYTES_IN_A_ROW).map(|row| format!("{directive} {}\n", hex(row))).collect()
+    bytes.chunks(BYTES_IN_A_ROW).map(|row| format!("{directive} {}\n", write_hex(row))).collect()
 }
 
 /// What cannot be written as a line is given as bytes, under a comment that shows what it says.
@@ -162,7 +177,7 @@ fn hidden_number(family: Family, value: Number) -> String {
     let digits = printed(family, value);
     let is_whole =
         digits.parse::<u16>().is_ok() && Calculator::new(family).read_decimal(digits.as_bytes()) == Ok(value);
-    format!("\\{{NUMBER {}}}", if is_whole { digits } else { format!("${}", hex(&value.to_bytes())) })
+    format!("\\{{NUMBER {}}}", if is_whole { digits } else { format!("${}", write_hex(&value.to_bytes())) })
 }
 
 fn push_keyword(text: &mut String, family: Family, word: Word, next: Option<&Piece>) {
@@ -196,7 +211,7 @@ fn is_misread(family: Family, pieces: &[Piece], index: usize) -> bool {
         let is_in_name = follows_letter && spelling.starts_with(is_letter);
         !is_in_name && ahead.strip_prefix(spelling).is_some_and(|rest| !joins(spelling, rest))
     };
-    ahead.starts_with(' ')
+    ahead.starts_with([' ', '@'])
         || (index == 0 && ahead.starts_with(|c: char| c.is_ascii_digit()))
         || Word::all().filter(|word| word.is_reserved(family)).any(begins)
 }

@@ -153,11 +153,16 @@ pub fn write_text(family: Family, codes: &[u8]) -> String {
         Some(bits) if bits & 0b1010 != 0 => String::from_iter(['\\', half(bits), half(bits >> 1)]),
         _ => shown.into(),
     };
+    write_as_shown(family, codes).chars().map(escaped).collect()
+}
+
+/// The same with each block as one character, so that the rows of a picture line up.
+pub fn write_as_shown(family: Family, codes: &[u8]) -> String {
     let mut text = String::new();
     for &code in codes {
         push_character(&mut text, family, code);
     }
-    text.chars().map(escaped).collect()
+    text
 }
 
 fn string(family: Family, codes: &[u8]) -> String {

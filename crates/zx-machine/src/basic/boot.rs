@@ -22,13 +22,11 @@ const UDG_BYTES: u16 = 21 * 8;
 const CHANNELS: u16 = 0x5CB6;
 pub const CHANNELS_TS2068: u16 = 0x6840;
 
-const LOW_RAM: Page = Page::Ram(2);
-
 /// A ZX81 with no RAM from 8K has an echo of its ROM there. Starting the RAM with the same suits programs for either.
 pub fn echo_rom_in_low_ram(board: &mut Board) {
     if board.computer().has_low_ram {
         let rom = *board.page_bytes(Page::Rom(0));
-        board.fill_page(LOW_RAM, &rom);
+        board.fill_page(Page::LOW_RAM, &rom);
     }
 }
 
@@ -119,6 +117,18 @@ impl Interpreter<'_> {
         installed
     }
 
+    /// The first NEWLINE and the last stay, so that D FILE and VARS are each on their own side of the change.
+    pub fn replace_display_file(&mut self, display: &[u8]) -> Flow {
+        let start = self.board.memory.word(sv81::D_FILE);
+        let length = self.board.memory.word(sv81::VARS) - start;
+        self.workspace().reclaim(start + 1, length - 2);
+        self.workspace().make_room(start + 1, display.len().saturating_sub(2), 0)?;
+        self.board.memory.write(start, display);
+        self.board.memory.set_word(sv81::DF_CC, start + 1);
+        self.forget_caches();
+        Ok(())
+    }
+
     pub fn renew(&mut self) {
         let zx81 = self.layout.family.is_zx81();
         let ramtop = self.board.memory.word(if zx81 { sv81::RAMTOP } else { sv::RAMTOP });
@@ -134,7 +144,7 @@ impl Interpreter<'_> {
             fresh.board.fill_page(page, self.board.page_bytes(page));
         }
         if self.board.computer().has_low_ram {
-            fresh.board.fill_page(LOW_RAM, self.board.page_bytes(LOW_RAM));
+            fresh.board.fill_page(Page::LOW_RAM, self.board.page_bytes(Page::LOW_RAM));
         }
         fresh.keep_above(ramtop, graphics, &old);
         if runs_128_basic(self.board) {

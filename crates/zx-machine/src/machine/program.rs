@@ -41,11 +41,40 @@ impl Machine {
 
     /// Raises RAMTOP as far as it goes, and then does NEW. A ZX81 finds no more than 16K by itself.
     pub fn renew_with_all_ram(&mut self) {
-        if self.family().is_zx81() {
-            let top = RAM.saturating_add(1024 * u16::from(self.board.computer().ram));
-            self.board.memory.set_word(sv81::RAMTOP, top - 1);
+        match self.family().is_zx81() {
+            true => self.renew_with_ramtop(RAM.saturating_add(1024 * u16::from(self.board.computer().ram)) - 1),
+            false => self.renew(),
         }
+    }
+
+    pub fn ramtop(&self) -> u16 {
+        self.board.memory.word(self.ramtop_variable())
+    }
+
+    /// Moves RAMTOP, and then does NEW, which puts the machine stack under it.
+    pub fn renew_with_ramtop(&mut self, ramtop: u16) {
+        self.board.memory.set_word(self.ramtop_variable(), ramtop);
         self.renew();
+    }
+
+    fn ramtop_variable(&self) -> u16 {
+        if self.family().is_zx81() { sv81::RAMTOP } else { sv::RAMTOP }
+    }
+
+    /// Puts bytes in memory that BASIC is not using. Those from 49152 up go in a bank of the 128.
+    pub fn store(&mut self, address: u16, bank: u8, bytes: &[u8]) {
+        self.board.store(address, bank, bytes);
+    }
+
+    /// Has a ZX81 draw its characters from an address, by setting the I register.
+    pub fn use_characters_at(&mut self, address: u16) {
+        self.board.cpu.i = address.to_be_bytes()[0];
+    }
+
+    /// Puts another display file in the place of a ZX81's.
+    pub fn replace_display_file(&mut self, display: &[u8]) -> Result<(), NoRoom> {
+        self.with_interpreter(|interpreter| interpreter.replace_display_file(display))
+            .map_err(|_| NoRoom { family: self.family(), line: None })
     }
 
     /// Whether lines can be typed in. A ROM must have a BASIC, and a 128's must be monitored.

@@ -9,6 +9,7 @@ use zx_formats::Program;
 use zx_model::{Computer, Family};
 
 use super::contents::Contents;
+use super::faulty::Faulty;
 use super::item::Item;
 use super::paths;
 use super::shelf::Shelf;
@@ -90,6 +91,7 @@ impl Chosen {
             }
             None => first(&contents)?,
         };
+        Faulty::check(item.project.as_ref())?;
         // A ROM settles the family where the file leaves it open. If they clash, opening the machine says so.
         let declared = item.program.computer.filter(|computer| config.machine.is_none() || computer.check().is_ok());
         let family = match config.machine {
@@ -132,6 +134,7 @@ impl Chosen {
 
     /// One of the [`choices`] of an archive that is already open, with the item that it is in.
     pub fn among(archive: &Arc<Shelf>, item: &Arc<Item>, choice: &Choice) -> Result<Chosen> {
+        Faulty::check(item.project.as_ref())?;
         Ok(Chosen {
             item: item.clone(),
             family: item.family(None)?,
@@ -147,6 +150,11 @@ impl Chosen {
             is_picked: true,
             path: archive.archive_path().to_owned(),
         })
+    }
+
+    /// What the files that zxrun names for its run begin with. Projects are told apart by their folders.
+    pub fn stem_for_output(chosen: Option<&Chosen>) -> String {
+        paths::stem_for_output(chosen.map(|chosen| paths::named_after(&chosen.path, chosen.item.project.as_deref())))
     }
 
     /// Makes the options that it was chosen with count as the file's own, as those in a page are.

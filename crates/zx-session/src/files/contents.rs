@@ -1,14 +1,17 @@
 //! A file, or the members of an archive, before they are read.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use zx_formats::{Format, Problem};
-use zx_listing::ReadOptions;
+use zx_listing::{Folder, Listing, ReadOptions, Subfolder, is_assembler};
 use zx_model::Family;
+use zx_project::{Assembled, Project};
 
 use super::item::{Item, MAX_PROBLEMS, is_sound};
-use super::paths::name;
+use super::paths::{self, name};
 use crate::config::Config;
 use crate::text::printable;
 
@@ -22,6 +25,9 @@ pub struct Contents {
     options: ReadOptions,
     /// The BASIC of the one ROM that was named, which settles that of a listing with no `#machine` line.
     rom_family: Option<Family>,
+    ram: Option<u8>,
+    /// Where the files are that a listing names.
+    folder: Option<Arc<dyn Folder>>,
 }
 
 /// A file, or one member of an archive, that has yet to be read.
@@ -30,7 +36,11 @@ pub struct Member {
     pub name: String,
     /// Without its folders.
     pub file_name: String,
+    /// In its archive.
+    path: String,
     bytes: Result<Vec<u8>, Problem>,
+    /// The path of the listing that names it as a part, if one does.
+    owner: Option<String>,
 }
 
 impl Member {
@@ -45,13 +55,26 @@ impl Member {
             || self.format().is_none_or(|format| format.is_tape() || format.is_snapshot())
     }
 
+    /// Whether it is a listing that names other files.
+    fn is_project(&self) -> bool {
+        let is_listing = Format::of_name(&self.file_name) == Some(Format::Listing);
+        let text =
+            self.bytes.as_ref().ok().filter(|_| is_listing).and_then(|bytes| zx_listing::source_text(bytes).ok());
+        text.is_some_and(|text| zx_listing::names_files(&text))
+    }
+
+    /// Whether a listing in its archive names it.
+    pub fn is_part(&self) -> bool {
+        self.owner.is_some()
+    }
+
     pub(crate) fn is_tape(&self) -> bool {
         self.format().is_some_and(Format::is_tape)
     }
 }
 
 impl Contents {
-    /// Takes the bytes of the file at `path`. Of the config, only the machine and the dialect count.
+    /// Takes the bytes of the file at `path`. Of the config, only the machine, its memory and the dialect count.
     pub fn new(path: &Path, bytes: Vec<u8>, config: &Config) -> Result<Contents> {
         Contents::named(path, name(path), path, bytes, config)
     }
@@ -68,16 +91,54 @@ impl Contents {
             for member in zx_formats::unzip(&bytes).with_context(|| name.clone())? {
                 let file_name = member.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
                 let name = format!("{name}/{}", printable(&member.name));
-                members.push(Member { name, file_name, bytes: member.content });
+                let path = member.name.replace('\\', "/");
+                members.push(Member { name, file_name, path, bytes: member.content, owner: None });
             }
-            members.sort_by_cached_key(|member| !member.is_program());
         } else {
             let file_name = own.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            members.push(Member { name: name.clone(), file_name, bytes: Ok(bytes) });
+            members.push(Member { name: name.clone(), file_name, path: String::new(), bytes: Ok(bytes), owner: None });
         }
-        let options =
-            ReadOptions { family: config.machine.and(config.family()), dialect: config.dialect, file_name: None };
-        Ok(Contents { path: path.to_owned(), members, is_archive, options, rom_family: config.family() })
+        let options = ReadOptions {
+            family: config.machine.and(config.family()),
+            dialect: config.dialect,
+            ..ReadOptions::default()
+        };
+        let (rom_family, ram) = (config.family(), config.ram);
+        let mut contents =
+            Contents { path: path.to_owned(), members, is_archive, options, rom_family, ram, folder: None };
+        if is_archive {
+            contents.find_projects();
+        }
+        Ok(contents)
+    }
+
+    /// With the folder in which a listing finds the files that it names. An archive is a folder of its own.
+    pub fn in_folder(self, folder: Option<Arc<dyn Folder>>) -> Contents {
+        if self.is_archive { self } else { Contents { folder, ..self } }
+    }
+
+    /// Puts an archive's projects first. Their parts are not offered as programs.
+    fn find_projects(&mut self) {
+        let projects = Vec::from_iter((0..self.members.len()).filter(|&index| self.members[index].is_project()));
+        if !projects.is_empty() {
+            let files = self.members.iter().filter_map(|it| Some((it.path.clone(), it.bytes.clone().ok()?)));
+            self.folder = Some(Arc::new(BTreeMap::from_iter(files)));
+        }
+        let mut owners = HashMap::new();
+        for &index in &projects {
+            let own = &self.members[index].path;
+            // Of listings that name each other, the first stays a program.
+            let Some(project) = self.item(index).ok().and_then(|item| item.project) else { continue };
+            let folder = &own[..own.len() - self.members[index].file_name.len()];
+            if !owners.contains_key(&own.to_lowercase()) {
+                let parts = project.named_files().into_keys().map(|path| format!("{folder}{path}").to_lowercase());
+                owners.extend(parts.filter(|path| *path != own.to_lowercase()).map(|path| (path, own.clone())));
+            }
+        }
+        for member in &mut self.members {
+            member.owner = owners.get(&member.path.to_lowercase()).cloned();
+        }
+        self.members.sort_by_cached_key(|member| (member.is_part(), !member.is_project(), !member.is_program()));
     }
 
     /// One, unless it is an archive.
@@ -87,12 +148,19 @@ impl Contents {
 
     /// Reads a member, or says why it is left out.
     pub fn item(&self, index: usize) -> Result<Item> {
-        let member @ Member { name, file_name, bytes } = &self.members[index];
+        let member @ Member { name, file_name, path, bytes, owner } = &self.members[index];
+        ensure!(owner.is_none(), "{name}: it is a part of {}", printable(owner.as_deref().unwrap_or_default()));
         let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
+        let folder = self.folder.clone().map(|folder| Arc::new(Subfolder::around(folder, path)) as _);
+        let options = ReadOptions { file_name: Some(name.clone()), folder, ..self.options.clone() };
         let read = |family: Option<Family>| {
-            let options = ReadOptions { family, file_name: Some(name.clone()), ..self.options };
-            zx_formats::read(file_name, bytes, &options).with_context(|| name.clone())
+            zx_formats::read(file_name, bytes, &ReadOptions { family, ..options.clone() }).with_context(|| name.clone())
         };
+        if !self.is_archive && is_assembler(file_name) && member.format() == Some(Format::Listing) {
+            let text = zx_listing::source_text(bytes).with_context(|| name.clone())?;
+            let options = ReadOptions { family: self.rom_family, ..options };
+            return Ok(self.built(member, Assembled::listing(&text, &options).with_context(|| name.clone())?));
+        }
         let mut program = read(self.options.family)?;
         if self.options.family.is_none()
             && self.rom_family.is_some()
@@ -100,9 +168,19 @@ impl Contents {
         {
             program = read(self.rom_family)?;
         }
-        let is_prose = program.listing().is_some_and(|listing| !is_sound(listing));
-        ensure!(!(self.is_archive && is_prose && !member.is_program()), "{name}: the text is no listing");
-        Ok(Item { name: name.clone(), file_name: file_name.clone(), program })
+        let Some(listing) = program.listing() else {
+            return Ok(Item { name: name.clone(), file_name: file_name.clone(), program, project: None });
+        };
+        ensure!(!self.is_archive || is_sound(listing) || member.is_program(), "{name}: the text is no listing");
+        Ok(self.built(member, listing.clone()))
+    }
+
+    fn built(&self, Member { name, file_name, .. }: &Member, listing: Listing) -> Item {
+        let project = Project::build(listing, self.ram);
+        let mut program = project.program.clone();
+        let path = Path::new(name).with_file_name(file_name);
+        program.name_the_nameless(&paths::stem(paths::named_after(&path, Some(&project))));
+        Item { name: name.clone(), file_name: file_name.clone(), program, project: Some(project.into()) }
     }
 
     /// The members that can be read, each with its index. It fails if there are none.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use zx_formats::{Block, Format, Program};
+use zx_formats::{Block, Format, Program, names};
 use zx_machine::{Machine, Recording, Saved, recorded_over};
 use zx_model::Family;
 use zx_syntax::Word;
@@ -29,7 +29,7 @@ fn format_for(family: Family) -> Format {
 
 /// Where SAVE writes a file.
 fn path_for(folder: &Path, name: &str, family: Family) -> PathBuf {
-    folder.join(format!("{}.{}", paths::safe_name(name), format_for(family).extension()))
+    folder.join(format!("{}.{}", names::file_stem(name), format_for(family).extension()))
 }
 
 /// What a live program has saved in the place of a file on its tape, and what to tell the user when it is used.

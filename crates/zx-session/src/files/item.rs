@@ -1,11 +1,13 @@
 //! A file that has been read.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use zx_formats::Program;
 use zx_listing::Listing;
 use zx_model::Family;
+use zx_project::Project;
 
 use super::{paths, snapshot};
 
@@ -19,6 +21,8 @@ pub struct Item {
     /// Its name without its folders.
     pub file_name: String,
     pub program: Program,
+    /// What the program was built from, if the file is a listing or assembler.
+    pub project: Option<Arc<Project>>,
 }
 
 impl Item {
@@ -55,6 +59,12 @@ impl Item {
         program
     }
 
+    /// Each listing that it was built from, even if those lay out a tape or a snapshot.
+    pub fn listings(&self) -> impl Iterator<Item = &Listing> {
+        self.project.iter().flat_map(|project| project.all()).map(|project| &*project.listing)
+    }
+
+    /// The listing that is to be typed in, unless the program is on tape or in a snapshot.
     pub fn listing(&self) -> Option<&Listing> {
         self.program.listing()
     }

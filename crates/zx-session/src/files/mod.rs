@@ -2,6 +2,7 @@
 
 mod choice;
 mod contents;
+mod faulty;
 pub(crate) mod folders;
 mod item;
 pub(crate) mod paths;
@@ -11,8 +12,9 @@ mod snapshot;
 
 pub use choice::{Choice, Chosen, choices, choices_in, lack_of_program, refuse_if_all};
 pub use contents::{Contents, Member};
+pub use faulty::{Faulty, in_one_line};
 pub use item::Item;
-pub use paths::{has_extension, name, stem, stem_for_output};
+pub use paths::{has_extension, name, named_after, stem, stem_for_output};
 pub use saving::program_in;
 pub use shelf::Shelf;
 pub use snapshot::Paused;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::text::printable;
+use zx_formats::names::file_stem;
+use zx_project::{MAIN_FILE, Project};
 
-const MAX_NAME: usize = 64;
+use crate::text::printable;
 
 /// The path as messages show it.
 pub fn name(path: &Path) -> String {
@@ -21,43 +22,15 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+/// The path that gives a program its name. A project's main listing takes that of its folder.
+pub fn named_after<'a>(path: &'a Path, project: Option<&Project>) -> &'a Path {
+    let has_parts = project.is_some_and(|project| !project.named_files().is_empty());
+    path.parent()
+        .filter(|folder| has_parts && path.ends_with(MAIN_FILE) && folder.file_name().is_some())
+        .unwrap_or(path)
+}
+
 /// What the files that zxrun names for a run of this file begin with.
 pub fn stem_for_output(file: Option<&Path>) -> String {
-    file.and_then(Path::file_stem).map_or("untitled".to_owned(), |stem| safe_name(&stem.to_string_lossy()))
-}
-
-/// A name that means one ordinary file on any system. It has no dot, so it cannot clash with a kept version.
-pub(crate) fn safe_name(name: &str) -> String {
-    let is_safe = |at, character: char| character.is_ascii_alphanumeric() || (character == '-' && at > 0);
-    let characters = name.trim().chars().take(MAX_NAME).enumerate();
-    let name: String = characters.map(|(at, character)| if is_safe(at, character) { character } else { '_' }).collect();
-    match name.to_ascii_uppercase().as_bytes() {
-        [] => "unnamed".to_owned(),
-        // Devices on Windows, whatever the extension.
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9'] => {
-            name + "_"
-        }
-        _ => name,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_become_plain() {
-        let cases = [
-            ("KENO      ", "KENO"),
-            ("../a", "___a"),
-            ("-r-f", "_r-f"),
-            (" ", "unnamed"),
-            ("nul", "nul_"),
-            ("\x1b[m", "__m"),
-        ];
-        for (name, safe) in cases {
-            assert_eq!(safe_name(name), safe);
-        }
-        assert_eq!(safe_name(&"x".repeat(300)).len(), MAX_NAME);
-    }
+    file.and_then(Path::file_stem).map_or("untitled".to_owned(), |stem| file_stem(&stem.to_string_lossy()))
 }

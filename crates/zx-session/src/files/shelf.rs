@@ -6,10 +6,11 @@ use std::sync::{Arc, OnceLock};
 
 use zx_formats::{Program, names};
 use zx_model::Family;
+use zx_project::loaders;
 
 use super::contents::Contents;
 use super::item::{Item, is_sound};
-use super::{paths, saving};
+use super::paths;
 use crate::config::Config;
 use crate::storage::Storage;
 
@@ -80,7 +81,7 @@ impl Shelf {
 
     /// The files with the name, or with the name that SAVE would make of it.
     pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Place> + use<'_> {
-        let spellings = [name.to_ascii_lowercase(), paths::safe_name(name).to_ascii_lowercase()];
+        let spellings = [name.to_ascii_lowercase(), names::file_stem(name).to_ascii_lowercase()];
         let mut indices: Vec<usize> =
             spellings.iter().filter_map(|name| self.by_file_name.get(name)).flatten().copied().collect();
         indices.sort_unstable();
@@ -129,8 +130,9 @@ impl Shelf {
             return find(self.archive.as_ref()?.item(index).ok()?);
         }
         let config = Config { machine: Some(family.hardware()), ..Config::default() };
-        let contents = Contents::new(&place.path, self.storage.as_ref()?.read(&place.path).ok()?, &config);
-        contents.ok()?.items().ok()?.find_map(|(_, item)| find(item))
+        let storage = self.storage.as_ref()?;
+        let contents = Contents::new(&place.path, storage.read(&place.path).ok()?, &config).ok()?;
+        contents.in_folder(storage.folder_around(&place.path)).items().ok()?.find_map(|(_, item)| find(item))
     }
 }
 
@@ -138,7 +140,7 @@ impl Shelf {
 fn tape_called(item: &Item, wanted: &str, is_named: bool, family: Family) -> Option<Program> {
     let mut tape = match item.listing() {
         Some(listing) if is_named && listing.family == family && is_sound(listing) => {
-            saving::save(&item.program).ok()?
+            loaders::save(&item.program).ok()?.tape
         }
         _ => item.tape()?.clone(),
     };

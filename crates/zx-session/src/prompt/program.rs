@@ -41,7 +41,7 @@ pub struct EditedProgram {
 
 impl EditedProgram {
     pub fn new(machine: &Machine, chosen: Option<&Chosen>, config: &Config, storage: Arc<dyn Storage>) -> Self {
-        let name = paths::stem_for_output(chosen.map(|chosen| &*chosen.path));
+        let name = Chosen::stem_for_output(chosen);
         EditedProgram {
             machine: machine.clone(),
             autosave: Autosave::new(machine, &config.save_folder, &name, storage.clone()),

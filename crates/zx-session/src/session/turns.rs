@@ -12,8 +12,8 @@ use crate::config::Config;
 use crate::console::ConsoleState;
 use crate::ending::{Ending, describe_need, question};
 use crate::fallback::Fallback;
+use crate::files::Chosen;
 use crate::files::folders::Folders;
-use crate::files::{Chosen, stem_for_output};
 use crate::open::{Start, first_error};
 use crate::origin::Origin;
 use crate::prompt::{Directives, EditedProgram, Editor};
@@ -68,7 +68,7 @@ impl Session {
         let ready = trial::ready(program, config, &|| storage.is_interrupted())?;
         let is_at_prompt = matches!(ready.start, Start::Prompt);
         let mut run = Run::new(ready, program, config, Folders::new(program, config, storage.clone()))?;
-        let saved_state = SavedState::new(&stem_for_output(program.map(|chosen| &*chosen.path)), storage.clone());
+        let saved_state = SavedState::new(&Chosen::stem_for_output(program), storage.clone());
         let edited = config.is_live.then(|| EditedProgram::new(run.debugger.machine(), program, config, storage));
         let editor = edited.map(|edited| Editor::new(&mut run, edited));
         let mut session = Session {
@@ -107,7 +107,7 @@ impl Session {
         if let Some(editor) = &mut self.editor {
             editor.save_unsaved_lines(&mut self.run);
             editor.program.directives = Directives::of(Some(program));
-            fault = program.item.listing().and_then(|listing| first_error(listing, &program.item.name));
+            fault = program.item.listing().and_then(first_error);
         }
         if fault.is_some() {
             ready.start = Start::Prompt;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use zx_machine::{KeyMode, Machine, Sounds, Stop};
 use zx_media::Picture;
+use zx_project::Project;
 
 use super::turns::{Mode, Session};
 use crate::audio::Audio;
@@ -29,6 +30,11 @@ impl Session {
     pub fn picture(&self, now: Duration) -> Picture {
         let spec = self.shown().board().spec();
         flash::after(Picture::of(self.shown()), spec, (now.as_secs_f64() * spec.hertz as f64) as u64)
+    }
+
+    /// What the program was built from, unless it came from a tape or a snapshot.
+    pub fn project(&self) -> Option<&Project> {
+        self.run.origin.project()
     }
 
     pub fn mode(&self) -> Mode {

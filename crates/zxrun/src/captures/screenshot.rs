@@ -11,8 +11,11 @@ use crate::output;
 
 /// A name that ends in .scr gets the screen's bytes, and any other a PNG.
 pub fn write(path: &Path, machine: &Machine) -> Result<Written> {
-    let bytes = if files::has_extension(path, &["scr"]) { zx_media::screen_file(machine) } else { png(machine)? };
-    output::write(path, &bytes)
+    output::write(path, &encode(path, machine)?)
+}
+
+pub fn encode(path: &Path, machine: &Machine) -> Result<Vec<u8>> {
+    if files::has_extension(path, &["scr"]) { Ok(zx_media::screen_file(machine)) } else { png(machine) }
 }
 
 /// The picture in its border, 640 by 480, with FLASH in its first phase.

@@ -1,5 +1,6 @@
 //! Finding the files, running them on all cores, and writing the page.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -55,7 +56,7 @@ pub fn run(options: &GalleryOptions) -> Result<u8> {
     Ok(0)
 }
 
-/// The files, and the folders that cannot be read, by name. Links to folders are not followed.
+/// The files, and the folders that cannot be read, by name, without the parts of projects. Links to folders are not followed.
 fn find(GalleryOptions { folder, output, .. }: &GalleryOptions) -> Result<Vec<PathBuf>> {
     let (whole, output) = (folder.canonicalize()?, output.canonicalize().ok());
     // Version control's files and the gallery's own are no part of an archive.
@@ -78,8 +79,16 @@ fn find(GalleryOptions { folder, output, .. }: &GalleryOptions) -> Result<Vec<Pa
         Ok(found) => Some(found.into_path()).filter(is_wanted),
         Err(error) => error.path().map(Path::to_owned),
     });
-    let paths: Vec<_> = paths.take(MAX_FILES + 1).collect();
+    let mut paths: Vec<_> = paths.take(MAX_FILES + 1).collect();
     ensure!(paths.len() <= MAX_FILES, "{}: a gallery takes at most {MAX_FILES} files", files::name(folder));
+    let mut parts = HashSet::new();
+    for path in &paths {
+        // Of listings that name each other, the first stays a program.
+        if !parts.contains(path) {
+            parts.extend(survey::parts_of(path).into_iter().filter(|part| part != path));
+        }
+    }
+    paths.retain(|path| !parts.contains(path));
     Ok(paths)
 }
 

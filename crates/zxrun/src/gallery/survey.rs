@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
 use zx_formats::Format;
+use zx_listing::FileId;
 use zx_machine::Stop;
 use zx_model::Hardware;
 use zx_session::files::{self, Choice, Chosen, Contents, Item, Shelf};
@@ -20,7 +21,7 @@ use super::play::{Played, play};
 use crate::captures::screenshot;
 use crate::disk::{self, Disk};
 use crate::options::GalleryOptions;
-use crate::{interrupt, web};
+use crate::{interrupt, project_folder, web};
 
 const MAX_PROGRAMS: usize = 2_000;
 const MAX_WARNINGS: usize = 10;
@@ -37,7 +38,8 @@ pub fn all_in(path: &Path, options: &GalleryOptions, assets: &Assets, folders: &
     let blank = || Entry { file: short.clone(), name: printable(&files::stem(path)), ..Entry::default() };
     // The page may be published, so it does not tell where the folder is.
     let explain = |error: anyhow::Error| printable(&format!("{error:#}")).replace(&format!("{whole}: "), "");
-    let explain = |error| explain(error).replace(&whole, &short);
+    let folder = files::name(&options.folder.join(""));
+    let explain = |error| explain(error).replace(&whole, &short).trim_start_matches(&folder).to_owned();
     let mut findings = Findings::default();
     let (contents, choices, script) = match guarded(|| read(path, options.machine)) {
         Ok(found) => found,
@@ -60,6 +62,7 @@ pub fn all_in(path: &Path, options: &GalleryOptions, assets: &Assets, folders: &
         });
         let item = match item {
             Ok(item) => Arc::new(item),
+            Err(_) if contents.members()[own].is_part() => return Ok((Vec::new(), None)),
             Err(error) => {
                 let member = &contents.members()[own];
                 let (file, name) = (member.name.replace(&whole, &short), printable(&member.file_name));
@@ -95,6 +98,19 @@ pub fn all_in(path: &Path, options: &GalleryOptions, assets: &Assets, folders: &
     Ok(findings)
 }
 
+/// The files that a listing names, which are no programs of their own.
+pub fn parts_of(path: &Path) -> Vec<PathBuf> {
+    let parts = || {
+        let is_listing = Format::of_name(path) == Some(Format::Listing) && path.is_file();
+        let bytes = is_listing.then(|| disk::read(path).ok()).flatten()?;
+        zx_listing::source_text(&bytes).ok().filter(|text| zx_listing::names_files(text))?;
+        let contents = Contents::new(path, bytes, &Config::default()).ok()?.in_folder(project_folder::around(path));
+        let project = guarded(|| contents.item(0)).ok()?.project?;
+        Some(project.named_files().into_keys().map(|part| path.with_file_name("").join(part)).collect())
+    };
+    parts().unwrap_or_default()
+}
+
 /// Whether a failure to read the file is worth an entry.
 fn is_named_as_program(path: &Path) -> bool {
     Format::of_name(path).is_some()
@@ -116,12 +132,15 @@ fn read(path: &Path, machine: Option<Hardware>) -> Result<(Contents, Vec<Choice>
     let config = Config { machine, ..Config::default() };
     let bytes = disk::read(path)?;
     let copy = (bytes.len() <= zx_formats::MAX_SIZE).then(|| bytes.clone());
-    let contents = Contents::new(path, bytes, &config)?;
+    let contents = Contents::new(path, bytes, &config)?.in_folder(project_folder::around(path));
+    let is_listing = Format::of_name(path) == Some(Format::Listing) || is_text;
+    let zip = is_listing.then(|| contents.item(0).ok()?.project?.to_zip()).flatten();
     ensure!(!is_text || !contents.items()?.all(|(_, item)| is_prose(&item)), "the text is no listing");
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty())?;
     let choices = files::choices(&contents)?;
     ensure!(choices.len() <= MAX_PROGRAMS, "a gallery takes at most {MAX_PROGRAMS} programs from one file");
-    let script = copy.map(|bytes| web::page::program_script(path, &bytes, &config)).transpose()?;
+    let name = if zip.is_some() { path.with_extension("zip") } else { path.to_owned() };
+    let script = zip.or(copy).map(|bytes| web::page::program_script(&name, &bytes, &config)).transpose()?;
     Ok((contents, choices, script))
 }
 
@@ -134,7 +153,9 @@ fn is_prose(item: &Item) -> bool {
 fn warnings(item: &Item) -> Vec<String> {
     let Some(listing) = item.listing() else { return item.problems() };
     let faults = listing.diagnostics.iter().take(MAX_WARNINGS);
-    faults.map(|fault| format!("{}:{}: {}", fault.row.number, fault.column(), fault.reason())).collect()
+    let file =
+        |file: FileId| if file == FileId::MAIN { String::new() } else { format!("{}:", listing.files()[file].path) };
+    faults.map(|it| format!("{}{}:{}: {}", file(it.row.file), it.row.number, it.column(), it.reason())).collect()
 }
 
 /// Runs the program, and returns its screenshot.

@@ -14,7 +14,7 @@ use super::verify::VerifyOptions;
 use crate::built_in;
 
 /// Command lines and what they do, for the help and the man page.
-pub const EXAMPLES: [(&str, &str); 9] = [
+pub const EXAMPLES: [(&str, &str); 10] = [
     ("zxrun demo keno", "Play a built-in program"),
     ("zxrun --machine zx81", "Type BASIC at a ZX81's prompt"),
     ("zxrun game.tzx", "Load a tape and run it"),
@@ -24,6 +24,7 @@ pub const EXAMPLES: [(&str, &str); 9] = [
     ("zxrun game.bas --input 5 --json", "Answer an INPUT, and print the outcome"),
     ("zxrun list game.p", "Print a tape's program as text"),
     ("zxrun convert game.bas game.tap", "Make a tape from a listing"),
+    ("zxrun unpack game.tzx -o game", "Take a tape apart, to read or change it"),
 ];
 
 fn examples() -> String {
@@ -52,10 +53,12 @@ pub enum Command {
     Check(CheckOptions),
     /// Print a program as text
     List(ListOptions),
-    /// Show a file's blocks, programs, auto-start lines and variables
+    /// Show a file's blocks, programs, variables, memory map and line lengths
     Info(InfoOptions),
-    /// Convert to a listing, a tape, a .wav, a snapshot or a page that plays, arrays to and from spreadsheets, or a PNG to a screen or graphics
+    /// Convert to a listing, tape, .wav, snapshot, cartridge or page that plays, or between parts: code, screens, graphics and arrays
     Convert(ConvertOptions),
+    /// Take a tape, a recording or a snapshot apart, into a project that builds the same bytes
+    Unpack(UnpackOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
     /// Tidy the case and spacing of listings, keeping the bytes that they store
@@ -106,7 +109,7 @@ fn demo_name(file: Arg) -> Arg {
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// The listings or tapes to check
+    /// The listings, projects, assembler or tapes to check
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Fail on warnings too
@@ -133,7 +136,7 @@ pub struct FormatOptions {
 
 #[derive(Args)]
 pub struct ListOptions {
-    /// A listing, tape or .zip
+    /// A listing, project, tape or .zip
     pub file: PathBuf,
     /// Give a label to each line that is jumped to, and jump by that
     #[arg(long)]
@@ -144,7 +147,7 @@ pub struct ListOptions {
 
 #[derive(Args)]
 pub struct InfoOptions {
-    /// A listing, tape or .zip
+    /// A listing, project, tape or .zip
     pub file: PathBuf,
     #[command(flatten)]
     pub reading: ReadingOptions,
@@ -152,15 +155,21 @@ pub struct InfoOptions {
 
 #[derive(Args)]
 pub struct ConvertOptions {
-    /// A listing, tape, recording, snapshot, .zip, .csv or .png
+    /// A listing, project, tape, recording, snapshot, .zip, .asm, .csv or .png
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .sna, .z80, .szx, .z81, .html, .scr, .csv or .xlsx
+    /// The file to write: .bas, .b81, .txt, .tap, .tzx, .p, .81, .wav, .sna, .z80, .szx, .z81, .dck, .html, .bin, .asm, .scr, .png, .csv or .xlsx
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
     /// The array to write to a spreadsheet, or the one to make from a .csv, such as a, a$ or a$(25,9,4)
     #[arg(long, value_name = "NAME|N")]
     pub array: Option<String>,
+    /// Take only this block of a tape, as `zxrun info` numbers them, with its header or its data
+    #[arg(long, value_name = "N", conflicts_with_all = ["program", "array"])]
+    pub block: Option<usize>,
+    /// Show a PNG's shades by mixing the two colours of each cell
+    #[arg(long)]
+    pub dither: bool,
     /// Write an .xlsx as plain cells, even if its text is laid out as cards
     #[arg(long)]
     pub plain: bool,
@@ -175,8 +184,25 @@ pub struct ConvertOptions {
 }
 
 #[derive(Args)]
+pub struct UnpackOptions {
+    /// A tape, recording, snapshot, cartridge or .zip
+    pub file: PathBuf,
+    /// The folder to write main.bas and the parts into
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Replace files that are there already, and keep the earlier ones beside them
+    #[arg(long)]
+    pub force: bool,
+    /// The ROM, or a folder of them, on which to watch the program run
+    #[arg(long, value_name = "PATH")]
+    pub rom: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+}
+
+#[derive(Args)]
 pub struct RenumberOptions {
-    /// A listing, tape or .zip
+    /// A listing, project, tape or .zip
     pub file: PathBuf,
     /// Renumber no line before this one
     #[arg(long, value_name = "LINE")]

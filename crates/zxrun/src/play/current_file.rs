@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use zx_model::{Family, Hardware};
-use zx_session::{Config, files};
+use zx_session::files::{self, Faulty};
+use zx_session::{Config, Session};
 
 use crate::disk::Disk;
 use crate::player::Player;
@@ -20,19 +21,22 @@ pub struct CurrentFile {
 }
 
 impl CurrentFile {
-    pub fn new(path: Option<PathBuf>, config: Config, is_watched: bool) -> CurrentFile {
-        let watch = path.as_deref().filter(|_| is_watched).map(Watch::new);
+    pub fn new(path: Option<PathBuf>, config: Config, is_watched: bool, session: &Session) -> CurrentFile {
+        let mut watch = path.as_deref().filter(|_| is_watched).map(Watch::new);
+        if let Some((watch, project)) = watch.as_mut().zip(session.project()) {
+            watch.add_parts(project);
+        }
         CurrentFile { path, config, is_watched, watch, wants_reload: false }
     }
 
     /// A reload would drop the history that the user is looking at, so in the debugger it waits.
     pub fn reload_if_changed(&mut self, player: &mut Player) {
         let (Some(watch), Some(path)) = (&mut self.watch, &self.path) else { return };
-        let has_changed = watch.has_changed();
+        let changed = watch.change();
         let is_debugging = player.session.is_debugging();
-        self.wants_reload |= has_changed;
-        if has_changed && is_debugging {
-            let note = format!("{} has changed: this is the old version until `leave`", files::name(path));
+        self.wants_reload |= changed.is_some();
+        if let Some(changed) = changed.filter(|_| is_debugging) {
+            let note = format!("{} has changed: this is the old version until `leave`", files::name(&changed));
             console::note(&note);
             player.note_in_window(note);
         }
@@ -40,6 +44,13 @@ impl CurrentFile {
             return;
         }
         let chosen = opening::choose(path, &self.config);
+        let project = match &chosen {
+            Ok(chosen) => chosen.item.project.as_ref(),
+            Err(error) => error.downcast_ref().map(|Faulty(project)| project),
+        };
+        if let Some(project) = project {
+            watch.add_parts(project);
+        }
         let old = player.session.machine().clone();
         if player.has_window()
             && let Ok(chosen) = &chosen
@@ -104,7 +115,7 @@ impl CurrentFile {
 
     fn start(&mut self, path: Option<PathBuf>, config: Config, player: &mut Player) -> Result<()> {
         self.play(path.as_deref(), &config, player)?;
-        *self = CurrentFile::new(path, config, self.is_watched);
+        *self = CurrentFile::new(path, config, self.is_watched, &player.session);
         Ok(())
     }
 

@@ -59,7 +59,7 @@ impl MainLoop<'_> {
             interrupt::let_ctrl_c_break_in();
         }
         let answers = (!wanted.debug && config.answers.is_empty()).then(Answers::default);
-        let current_file = CurrentFile::new(options.file.clone(), config, options.watch);
+        let current_file = CurrentFile::new(options.file.clone(), config, options.watch, &player.session);
         MainLoop {
             player,
             options,

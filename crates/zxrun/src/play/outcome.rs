@@ -56,7 +56,7 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
 
 /// Shows where in the listing the program failed, if it did.
 pub fn show_failure(session: &Session) {
-    let colour = console::takes_colour(&std::io::stderr());
+    let colour = console::has_coloured_errors();
     if let Some(failure) = &session.failure() {
         console::print_aside(&failure.render(colour));
     }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use zx_ide::{Document, Finding};
-use zx_listing::{Diagnostic, Listing, ReadOptions, Severity};
+use zx_listing::{Diagnostic, Files, Listing, ReadOptions, Severity};
 use zx_session::files;
 
+use super::assemble;
 use crate::options::CheckOptions;
 use crate::status::{FAULTY, TROUBLE};
 use crate::{console, opening};
@@ -19,12 +20,18 @@ pub fn run(options: &CheckOptions) -> Result<u8> {
 
 fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
     let config = options.reading.config();
+    if assemble::is_source(path) {
+        let assembled = assemble::read(path, &config)?;
+        return Ok(if print(&assembled.assembly.diagnostics, assembled.files(), options.strict)? { FAULTY } else { 0 });
+    }
     let contents = opening::contents(path, &config)?;
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty() && !item.problems().is_empty())?;
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
-        if let Some(listing) = item.listing() {
-            is_faulty |= show(listing.clone(), options.strict)?;
+        if item.project.is_some() {
+            for listing in item.listings() {
+                is_faulty |= show(listing.clone(), options.strict)?;
+            }
             continue;
         }
         let family = item.family(config.family())?;
@@ -44,15 +51,19 @@ fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
 
 /// Prints the diagnostics, and returns whether one is a failure.
 fn show(listing: Listing, is_strict: bool) -> Result<bool> {
-    let colour = console::takes_colour(&std::io::stdout());
     let document = Document::of(listing);
     let mut all = document.listing().diagnostics.clone();
     all.extend(document.lint().into_iter().map(|Finding { code, span, message, .. }| {
         Diagnostic::marking(Severity::Warning, document.files(), span, format!("{message} [{code}]"))
     }));
     all.sort_by_key(|diagnostic| diagnostic.row);
-    for diagnostic in &all {
-        console::print(&format!("{}\n", diagnostic.render(document.files(), false, colour).trim_end()))?;
+    print(&all, document.files(), is_strict)
+}
+
+fn print(all: &[Diagnostic], files: &Files, is_strict: bool) -> Result<bool> {
+    let colour = console::takes_colour(&std::io::stdout());
+    for diagnostic in all {
+        console::print(&format!("{}\n", diagnostic.render(files, false, colour).trim_end()))?;
     }
     Ok(all.iter().any(|diagnostic| is_strict || diagnostic.is_error()))
 }

@@ -31,6 +31,6 @@ pub fn one_program(chosen: &Chosen, is_picked: bool) -> Result<(Program, u8)> {
 
 pub fn report_faults(chosen: &Chosen) -> u8 {
     opening::warn(&chosen.item);
-    let has_error = chosen.item.listing().is_some_and(|listing| listing.diagnostics.iter().any(|it| it.is_error()));
+    let has_error = chosen.item.listing().is_some_and(|listing| listing.errors().next().is_some());
     if opening::report_tape(&chosen.item) || has_error { FAULTY } else { 0 }
 }

@@ -9,7 +9,7 @@ use zx_session::{Config, convert};
 
 use super::chosen::{one_program, report_faults};
 use super::writing::{format_of, write, write_output};
-use super::{artwork, sheets, snapshot};
+use super::{artwork, assemble, extract, sheets, snapshot};
 use crate::disk::Disk;
 use crate::opening::{self, Opened};
 use crate::options::ConvertOptions;
@@ -27,6 +27,15 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
     if files::has_extension(&options.input, &["png"]) {
         return artwork::convert(options);
     }
+    ensure!(!options.dither, "--dither applies only to a PNG: in a project, write it after #screen's file");
+    if files::has_extension(path, &["bin"]) && assemble::is_source(&options.input) {
+        return assemble::convert(options);
+    }
+    if extract::is_asked_for(path) {
+        return extract::run(options);
+    }
+    let takes_block = Format::of_name(path).is_some_and(Format::is_tape) && !is_table(&options.input);
+    ensure!(options.block.is_none() || takes_block, "--block applies only to a tape, a .bin, an .asm or a screen");
     if files::has_extension(path, &["csv", "xlsx"]) {
         ensure!(!is_table(&options.input), "a CSV converts only to .tap, .tzx or .wav");
         return sheets::export(options);
@@ -44,7 +53,7 @@ pub fn run(options: &ConvertOptions) -> Result<u8> {
         return Ok(status);
     }
     let format = format_of(path).map_err(|error| {
-        anyhow!("{error}, or for arrays in .csv or .xlsx, for a snapshot in .szx, .z80, .sna or .z81, for a page in .html, or for a PNG's screen in .scr")
+        anyhow!("{error}, or for arrays in .csv or .xlsx, for a snapshot in .szx, .z80, .sna or .z81, for a cartridge in .dck, for a page in .html, for a screen in .scr or .png, or for code in .bin or .asm")
     })?;
     if is_table(&options.input) {
         ensure!(matches!(format, Format::Tap | Format::Tzx | Format::Wav), "a CSV converts only to .tap, .tzx or .wav");
@@ -68,6 +77,7 @@ fn program_to_write(chosen: &Chosen, options: &ConvertOptions, format: Format) -
         return one_program(chosen, is_picked);
     }
     if chosen.item.tape().is_none() {
+        ensure!(options.block.is_none(), "{}: --block needs a tape: convert this to one first", chosen.item.name);
         let (mut program, status) = one_program(chosen, true)?;
         if let Some(basic) = program.basic_mut() {
             basic.name = name;
@@ -75,6 +85,9 @@ fn program_to_write(chosen: &Chosen, options: &ConvertOptions, format: Format) -
         return Ok((program, status));
     }
     let mut tape = if is_picked { chosen.program() } else { chosen.whole() };
+    if let Some(part) = options.block.map(|number| extract::part_with(chosen, number)).transpose()? {
+        tape = tape.excerpt(part..part + 1);
+    }
     let keeps_signal = matches!(format, Format::Tzx | Format::Wav) && tape.needs_own_loader();
     ensure!(tape.blocks().next().is_some() || keeps_signal, files::lack_of_program(&chosen.item));
     // A .p has no name of its own, and a recording needs one.
@@ -96,9 +109,12 @@ fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
     opening::report(&chosen.notes);
     // What would not start in the page is refused here.
     Disk::ReadOnly.session(Some(&chosen), &config)?;
+    let zip = chosen.item.project.as_ref().and_then(|project| project.to_zip());
     // A page takes no options for its memory, so the file must declare that.
     if config.ram.is_some() || config.low_ram.is_some() || config.issue_2 {
         ensure!(!chosen.has_others, "--ram, --low-ram and --issue2 cannot go into a page with a .zip: unzip it first");
+        let has_parts = zip.is_some() || chosen.item.listings().any(|listing| !listing.parts.is_empty());
+        ensure!(!has_parts, "--ram, --low-ram and --issue2 cannot go into a page with a project: declare them in it");
         if chosen.item.tape().is_some() {
             bytes = zx_formats::write(&chosen.whole(), Format::Tzx)?.bytes;
             name.set_extension("tzx");
@@ -106,6 +122,10 @@ fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
             bytes = chosen.program().to_text().into_bytes();
             name.set_extension("bas");
         }
+    }
+    if let Some(zip) = zip.filter(|_| zx_formats::identify("", &bytes) != Format::Zip) {
+        bytes = zip;
+        name = files::named_after(&name, chosen.item.project.as_deref()).with_extension("zip");
     }
     write(&options.output, web::page::of(&name, &bytes, &chosen, &config)?.as_bytes())?;
     Ok(report_faults(&chosen))

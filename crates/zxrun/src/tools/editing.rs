@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use zx_ide::{Document, Edit};
 use zx_session::Config;
-use zx_session::files::{self, Chosen};
+use zx_session::files::{self, Chosen, Contents};
 
-use crate::{disk, opening};
+use crate::{disk, opening, project_folder};
 
 pub struct Original {
     pub chosen: Chosen,
@@ -22,8 +22,10 @@ pub fn listed(text: &str, family: zx_model::Family) -> Result<Document> {
 
 impl Original {
     pub fn read(path: &Path, config: &Config) -> Result<Original> {
+        let path = &project_folder::main_file(path)?;
         let bytes = disk::read(path)?;
-        let chosen = Chosen::new(path, bytes.clone(), config)?;
+        let chosen =
+            Chosen::of(Contents::new(path, bytes.clone(), config)?.in_folder(project_folder::around(path)), config)?;
         opening::report(&chosen.notes);
         Ok(Original { chosen, path: path.into(), bytes })
     }

@@ -1,10 +1,12 @@
 //! The subcommands, which work on a file without running it. Each returns the exit status.
 
 pub mod artwork;
+mod assemble;
 pub mod check;
 mod chosen;
 pub mod convert;
 mod editing;
+mod extract;
 pub mod format;
 pub mod info;
 pub mod list;
@@ -13,4 +15,5 @@ pub mod renumber;
 pub mod roms;
 mod sheets;
 mod snapshot;
+pub mod unpack;
 mod writing;

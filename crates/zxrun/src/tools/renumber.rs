@@ -60,7 +60,13 @@ pub fn run(options: &RenumberOptions) -> Result<u8> {
         let new = document.reread(&renumbered.edits).map_err(Error::msg)?;
         let text = new.text().to_owned();
         let basic = basic_of(&mut program)?;
-        *basic = Basic { name: basic.name.clone(), ..Basic::of_listing(new) };
+        let stored = Basic::of_listing(&new);
+        *basic = Basic {
+            name: basic.name.clone(),
+            name_codes: basic.name_codes.take(),
+            listing: Some(new.into()),
+            ..stored
+        };
         text
     };
 

@@ -1,10 +1,11 @@
-//! Making a snapshot of whatever a file holds, for `zxrun convert`.
+//! Making a snapshot or a cartridge of whatever a file holds, for `zxrun convert`.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use zx_formats::{Format, Output, Program};
 use zx_machine::{Limit, Machine, Stop};
+use zx_project::loaders;
 use zx_session::Config;
 use zx_session::files::{self, Chosen};
 
@@ -18,6 +19,14 @@ pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> 
     if chosen.item.program.board().is_some() {
         return write(&chosen.item.program);
     }
+    if format == Format::Dck {
+        format.check(chosen.family.hardware()).with_context(|| files::name(path))?;
+        let mut program = chosen.program();
+        if let Some(basic) = program.basic_mut() {
+            basic.auto_start = config.start.or(basic.auto_start);
+        }
+        return write(&loaders::cartridge(&program).with_context(|| chosen.item.name.clone())?);
+    }
     let machine = loaded(chosen, config)?;
     let (board, unplaced) = machine.board_to_resume();
     let mut output = write(&Program::of_state(board))?;
@@ -25,19 +34,23 @@ pub fn encode(chosen: &Chosen, config: &Config, format: Format, path: &Path) -> 
     Ok(output)
 }
 
+/// The machine before the first statement.
+pub fn at_start(chosen: &Chosen, config: &Config) -> Result<Machine> {
+    let mut session = Disk::ReadOnly.session(Some(chosen), &Config { steps: Some(0), ..config.clone() })?;
+    session.set_time_limit(1);
+    session.run();
+    Ok(session.machine().clone())
+}
+
 /// The machine before the first statement, or if the program loads more, just after it last does.
 fn loaded(chosen: &Chosen, config: &Config) -> Result<Machine> {
-    let open = |steps: Option<u64>| Disk::ReadOnly.session(Some(chosen), &Config { steps, ..config.clone() });
-    let mut start = open(Some(0))?;
-    start.set_time_limit(1);
-    start.run();
-    let mut best = start.machine().clone();
+    let mut best = at_start(chosen, config)?;
     if best.board().deck.is_finished() {
         return Ok(best);
     }
 
     let end = best.board().deck.recordings().len();
-    let mut session = open(None)?;
+    let mut session = Disk::ReadOnly.session(Some(chosen), config)?;
     let mut before = best.clone();
     let frame = best.frame();
     for time in (frame..LOADING_SECONDS * best.hertz()).step_by(frame as usize) {

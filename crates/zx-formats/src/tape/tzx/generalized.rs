@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::bytes::complete::{tag, take};
 use nom::combinator::verify;
 use nom::number::complete::{le_u8, le_u16, le_u32};
-use zx_board::signal::Segment;
+use zx_board::signal::{Segment, standard};
 
 use super::parse::{GENERALIZED, Parsed, describe};
 use crate::image;
@@ -17,6 +17,8 @@ use crate::tape::sound::splice::{Holds, Piece, Splicer};
 const NO_EDGE: u8 = 1;
 const LOW: u8 = 2;
 const HIGH: u8 = 3;
+/// The bytes that describe a stream, of which the first four count its symbols.
+const STREAM_SIZE: usize = 6;
 
 /// The size of a pilot or a data stream, and of its table of symbols.
 struct Stream {
@@ -128,12 +130,49 @@ pub fn read(body: &[u8], offset: usize, splicer: &mut Splicer, builder: &mut Tap
     Ok(())
 }
 
-fn data(Body { data, table, .. }: &Body, bits: &[u8]) -> Holds {
-    // On both machines the longer symbol is the 1, whichever the table puts first.
+/// On both machines the longer symbol is the 1, whichever the table puts first.
+fn inversion(Body { data, table, .. }: &Body) -> u8 {
+    let mut lengths = table.chunks(data.definition_size).map(|definition| pulses(definition).sum::<u32>());
+    if lengths.next() > lengths.next() { 0xFF } else { 0 }
+}
+
+fn data(body @ Body { data, table, .. }: &Body, bits: &[u8]) -> Holds {
     let (first, second) = table.split_at(data.definition_size);
-    let inversion = if pulses(first).sum::<u32>() > pulses(second).sum() { 0xFF } else { 0 };
+    let inversion = inversion(body);
     let length = data.symbols / 8;
     let bytes: Vec<u8> = bits.iter().take(length).map(|byte| byte ^ inversion).collect();
     let is_zx81 = pulses(first).count().min(pulses(second).count()) >= image::FEWEST_PULSES;
     Holds::Data { bytes, length, is_zx81, is_plain: false }
+}
+
+/// A block of bits as its pause, its tables and its bytes. The tables are all else that it has, but the count of bits.
+pub fn split(whole: &[u8]) -> Option<(u16, Vec<u8>, Vec<u8>)> {
+    let (bits, body) = preamble(whole).ok().filter(|(bits, body)| body.data.alphabet == 2 && !bits.is_empty())?;
+    let tables = [&whole[2..2 + STREAM_SIZE], &whole[2 + STREAM_SIZE + 4..whole.len() - bits.len()]].concat();
+    let inversion = inversion(&body);
+    Some((body.pause, tables, bits.iter().map(|byte| byte ^ inversion).collect()))
+}
+
+pub fn write(file: &mut Vec<u8>, pause: u16, tables: &[u8], bytes: &[u8]) {
+    let (pilot, rest) = tables.split_at(STREAM_SIZE.min(tables.len()));
+    let mut body = [&pause.to_le_bytes(), pilot, &(8 * bytes.len() as u32).to_le_bytes(), rest].concat();
+    let inversion = preamble(&body).map_or(0, |(_, body)| inversion(&body));
+    body.extend(bytes.iter().map(|byte| byte ^ inversion));
+    file.push(GENERALIZED);
+    file.extend((body.len() as u32).to_le_bytes());
+    file.extend(body);
+}
+
+/// The tables for a ZX81's SAVE, which has no pilot.
+pub fn zx81_tables() -> Vec<u8> {
+    let symbols = [false, true].map(standard::zx81_bit);
+    let most_pulses = symbols[1].len();
+    let mut tables = vec![0; STREAM_SIZE];
+    tables.extend([most_pulses as u8, symbols.len() as u8]);
+    for mut pulses in symbols {
+        pulses.resize(most_pulses, 0);
+        tables.push(HIGH);
+        tables.extend(pulses.iter().flat_map(|&length| (length as u16).to_le_bytes()));
+    }
+    tables
 }

@@ -1,5 +1,6 @@
 //! The .tzx format.
 
+mod cues;
 mod generalized;
 mod hardware;
 mod original;
@@ -8,6 +9,7 @@ mod read;
 mod timings;
 mod write;
 
-pub use parse::{Parsed, SIGNATURE};
+pub use cues::{has_preamble, join, split};
+pub use parse::{PREAMBLE_SIZE, Parsed, SIGNATURE};
 pub use read::read;
 pub use write::write;

@@ -11,7 +11,7 @@ use crate::tape::sound::splice::{Holds, Piece, Splicer};
 /// A pause of 0 stops the tape. The deck stops by itself once nothing listens, for which this leaves time.
 const STOP_MILLISECONDS: u16 = 2000;
 
-fn words(bytes: &[u8]) -> impl Iterator<Item = u16> {
+pub fn words(bytes: &[u8]) -> impl Iterator<Item = u16> {
     bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes)
 }
 

@@ -3,8 +3,8 @@
 use zx_board::signal::standard::{self, PAUSE_MILLISECONDS};
 use zx_board::signal::{Segment, TAPE_HERTZ};
 
-use super::parse::{DIRECT, GENERALIZED, PAUSE, SIGNATURE, STANDARD, TURBO};
-use super::{hardware, original};
+use super::parse::{DIRECT, PAUSE, SIGNATURE, STANDARD, TURBO};
+use super::{generalized, hardware, original};
 use crate::limits::MAX_PULSES;
 use crate::tape::sound::found::SILENCE;
 use crate::tape::sound::pulses::Pulses;
@@ -13,7 +13,7 @@ use crate::track::Track;
 use crate::{Program, image};
 
 /// 1.20 brought the generalized data block.
-const VERSION: [u8; 2] = [1, 20];
+pub const VERSION: [u8; 2] = [1, 20];
 /// The most bytes in a turbo block or a direct recording.
 const MAX_LENGTH: usize = 0xFF_FFFF;
 /// T-states in a sample at 44.1 kHz.
@@ -34,7 +34,9 @@ pub fn write(program: &Program) -> Vec<u8> {
     let starts_sound = |track: &Track| !track.recording.is_silent();
     for tracks in all.chunk_by(|_, next| !starts_sound(next)).filter(|tracks| starts_sound(&tracks[0])) {
         match tracks[0].block() {
-            Some(block) if program.family.is_zx81() => write_zx81(&mut file, &image::recording(block)),
+            Some(block) if program.family.is_zx81() => {
+                generalized::write(&mut file, PAUSE_MILLISECONDS, &generalized::zx81_tables(), &image::recording(block))
+            }
             Some(block) if has_standard_bits(&tracks[0]) => write_plain(&mut file, block.bytes, pause_after(tracks)),
             _ => write_signal(&mut file, tracks, &mut budget),
         }
@@ -111,7 +113,7 @@ fn in_last_byte(bits: usize) -> u8 {
     ((bits + 7) % 8 + 1) as u8
 }
 
-fn write_plain(file: &mut Vec<u8>, bytes: &[u8], pause: u16) {
+pub fn write_plain(file: &mut Vec<u8>, bytes: &[u8], pause: u16) {
     let Ok(length) = u16::try_from(bytes.len()) else {
         // A turbo block has room for a longer length.
         let timings = Turbo {
@@ -140,7 +142,7 @@ fn write_turbo(file: &mut Vec<u8>, timings: &Turbo, bytes: &[u8], in_last_byte: 
     write_data(file, bytes);
 }
 
-fn write_data(file: &mut Vec<u8>, bytes: &[u8]) {
+pub fn write_data(file: &mut Vec<u8>, bytes: &[u8]) {
     file.extend(&bytes.len().to_le_bytes()[..3]);
     file.extend(bytes);
 }
@@ -172,26 +174,6 @@ fn write_lengths(file: &mut Vec<u8>, lengths: &[u32]) {
     file.extend(lengths.iter().flat_map(|&length| (length as u16).to_le_bytes()));
 }
 
-fn write_words(file: &mut Vec<u8>, words: &[u16]) {
+pub fn write_words(file: &mut Vec<u8>, words: &[u16]) {
     file.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-}
-
-fn write_zx81(file: &mut Vec<u8>, recording: &[u8]) {
-    const NO_PILOT: [u8; 6] = [0; 6];
-    const START_HIGH: u8 = 3;
-    let symbols = [false, true].map(standard::zx81_bit);
-    let most_pulses = symbols[1].len();
-    let mut body = PAUSE_MILLISECONDS.to_le_bytes().to_vec();
-    body.extend(NO_PILOT);
-    body.extend((8 * recording.len() as u32).to_le_bytes());
-    body.extend([most_pulses as u8, symbols.len() as u8]);
-    for mut pulses in symbols {
-        pulses.resize(most_pulses, 0);
-        body.push(START_HIGH);
-        write_lengths(&mut body, &pulses);
-    }
-    body.extend(recording);
-    file.push(GENERALIZED);
-    file.extend((body.len() as u32).to_le_bytes());
-    file.extend(body);
 }

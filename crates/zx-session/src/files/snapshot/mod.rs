@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use zx_board::Board;
 use zx_formats::{Basic, Program};
 use zx_machine::Machine;
+use zx_project::loaders;
 
 use super::saving;
 use paused::PLACE;
@@ -28,10 +29,10 @@ impl Paused {
         let basic = program.basic().context("there is no BASIC to save")?;
         let whole = if program.family.is_zx81() { zx81::tape(self, basic) } else { spectrum::tape(self, basic) };
         let Some((mut tape, mut losses)) = whole else {
-            return Ok((saving::save(program)?, self.losses_from_program()));
+            return Ok((loaders::save(program)?.tape, self.losses_from_program()));
         };
         tape.family = program.family;
-        tape.computer = saving::declaration(program, basic);
+        tape.computer = loaders::declaration(program, basic);
         losses.extend(self.hidden_parts());
         if self.site.is_some() && self.machine.processor().is_some() {
             losses.push(PLACE_IN_CODE.into());

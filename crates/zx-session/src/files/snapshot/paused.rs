@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use zx_board::{Board, Page, RAM};
+use zx_listing::stored::LAST_LINE;
 use zx_listing::{calls_code, pokes_low_ram, stored, uses_any};
 use zx_machine::{Limit, Machine, Site, Stop, sv, sv81};
 use zx_model::{Family, Hardware};
@@ -12,8 +13,6 @@ use zx_syntax::Word;
 pub const STREAM_0: u16 = sv::STRMS + 6;
 /// What is lost of a program that cannot go on from where it was.
 pub const PLACE: &str = "the place that it had reached, so it starts again";
-/// The number that the machines give a line typed with none is over this.
-pub const LAST_LINE: u16 = 16383;
 /// What the ROM leaves under its stack reaches no further down than this.
 const STACK_LITTER: usize = 80;
 /// So many zeros part one thing in memory from the next.

@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use zx_formats::{Basic, Program, names};
+use zx_listing::stored::LAST_LINE;
 use zx_listing::{stored, uses_any};
 use zx_machine::{Site, sv, timex};
 use zx_model::Family;
 use zx_syntax::Word;
 
-use super::paused::{LAST_LINE, PLACE, Paused, STREAM_0, byte, word};
+use super::paused::{PLACE, Paused, STREAM_0, byte, word};
 
 const USUAL_FIRST_LINE: u16 = 9900;
 /// Each needs a line of the loader.

@@ -1,15 +1,15 @@
 //! Puts a renumbered program back on its tape, with all else as it was.
 
 use anyhow::{Context, Result, ensure};
+use zx_formats::image::ORIGIN;
 use zx_formats::{Basic, Program};
 use zx_ide::Renumbered;
 use zx_ide::reference::system_variables;
+use zx_machine::sv81;
 use zx_model::Family;
 
-/// The addresses at which a ZX81's image and its program start.
-const IMAGE: usize = 0x4009;
-const PROGRAM: usize = 0x407D;
-/// Of its system variables, those that move with the end of the program, and those that hold the number of a line.
+const PROGRAM: usize = sv81::PROGRAM as usize;
+/// Of a ZX81's system variables, those that move with the end of the program, and those that hold the number of a line.
 const POINTERS: [&str; 9] = ["D_FILE", "DF_CC", "VARS", "DEST", "E_LINE", "CH_ADD", "X_PTR", "STKBOT", "STKEND"];
 const LINE_NUMBERS: [&str; 4] = ["PPC", "E_PPC", "S_TOP", "OLDPPC"];
 
@@ -29,7 +29,7 @@ pub fn record_over(tape: &mut Program, index: usize, new: &Basic) -> Result<()> 
 /// A ZX81 saves its screen and its system variables too, and goes on with them.
 fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
     const TOO_ODD: &str = "its system variables are not those of a plain program";
-    let (system, rest) = image.split_at_checked(PROGRAM - IMAGE).context(TOO_ODD)?;
+    let (system, rest) = image.split_at_checked(PROGRAM - ORIGIN).context(TOO_ODD)?;
     let mut image = [system, &new.lines, rest.strip_prefix(old).context(TOO_ODD)?].concat();
     let variables = image.len().checked_sub(new.variables.len() + 1).context(TOO_ODD)?;
     image[variables..][..new.variables.len()].copy_from_slice(&new.variables);
@@ -37,7 +37,7 @@ fn image_with(image: &[u8], old: &[u8], new: &Basic) -> Result<Vec<u8>> {
     let [old_lines, new_lines] = [old, &new.lines].map(lines);
     let renumbered = Renumbered::new(old_lines.iter().zip(&new_lines).map(|(old, new)| (old.0, new.0)).collect());
     for variable in system_variables(Family::Zx81) {
-        let Some(at) = usize::from(variable.address).checked_sub(IMAGE) else { continue };
+        let Some(at) = usize::from(variable.address).checked_sub(ORIGIN) else { continue };
         let Some(bytes) = image[at..].first_chunk_mut() else { continue };
         let value = u16::from_le_bytes(*bytes);
         let address = usize::from(value);

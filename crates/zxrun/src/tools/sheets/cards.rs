@@ -10,7 +10,7 @@
 
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
-use super::array::Cell;
+use zx_project::arrays::{Cell, needs_guard};
 
 /// From the left, and then again: red, yellow, blue, white, green, orange, violet, cyan and pink. Pale, to be written on.
 const TINTS: [u32; 9] = [0xF6BDB8, 0xFFF0A8, 0xBDD7F5, 0xFFFFFF, 0xC9E8C0, 0xFFD9B0, 0xDACCF0, 0xC2ECEC, 0xF9D3E6];
@@ -74,7 +74,7 @@ impl Cards<'_> {
                 };
                 match (text(cell), text(cell).and_then(whole_number)) {
                     (_, Some(number)) => sheet.write_number_with_format(row, column, number, &format),
-                    (Some(text), _) if super::needs_guard(text) => {
+                    (Some(text), _) if needs_guard(text) => {
                         sheet.write_string_with_format(row, column, text, &format.set_quote_prefix())
                     }
                     (text, _) => sheet.write_string_with_format(row, column, text.unwrap_or_default(), &format),
@@ -149,7 +149,7 @@ fn role(row: &[Cell]) -> Option<Role> {
 fn text(cell: &Cell) -> Option<&str> {
     match cell {
         Cell::Text(text) => Some(text),
-        Cell::Number(_) => None,
+        Cell::Number { .. } => None,
     }
 }
 

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use csv::QuoteStyle;
 use rust_xlsxwriter::{Format, Workbook};
+use zx_project::arrays::{Array, Cell, needs_guard, to_csv};
 use zx_session::{files, printable};
 
-use super::array::{Array, Cell};
 use super::cards::Cards;
 use crate::options::ConvertOptions;
 use crate::status::FAULTY;
@@ -26,8 +25,8 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
         is_faulty |= opening::report_tape(&item);
-        for array in Array::all_in(&item, item.family(options.source.reading.config().family())?) {
-            match array {
+        for array in Array::all_in(&item.program_for(item.family(options.source.reading.config().family())?)) {
+            match array.with_context(|| item.name.clone()) {
                 Ok(array) => arrays.push(array),
                 Err(error) => {
                     console::complain(&error);
@@ -44,12 +43,12 @@ pub fn export(options: &ConvertOptions) -> Result<u8> {
     if files::has_extension(path, &["xlsx"]) {
         writing::write(path, &to_xlsx(&arrays, options.plain).with_context(|| files::name(path))?)?;
     } else if let [array] = &arrays[..] {
-        writing::write(path, &to_csv(array)?)?;
+        writing::write(path, &to_csv(array, false)?)?;
     } else {
         console::note(&format!("{input}: writing a file for each of {} arrays: --array picks one", arrays.len()));
         for (number, array) in (1..).zip(&arrays) {
             let path = path.with_file_name(format!("{}-{number}.csv", files::stem(path)));
-            writing::write(&path, &to_csv(array)?)?;
+            writing::write(&path, &to_csv(array, false)?)?;
             console::note(&format!("{} holds {}", files::name(&path), describe(array)));
         }
     }
@@ -74,32 +73,6 @@ fn find(wanted: &str, arrays: &[Array]) -> Result<usize> {
     bail!("--array {} names no array; the file has {offer}", printable(wanted))
 }
 
-fn to_csv(array: &Array) -> Result<Vec<u8>> {
-    let csv = csv_with(array, |text| text.starts_with('\'') && super::is_numeral(text))?;
-    // Quotes do not tell text from numbers, since many programs quote every cell.
-    if array.is_text() && super::import::may_be_numbers(&csv) { csv_with(array, super::is_numeral) } else { Ok(csv) }
-}
-
-/// Formulas get an apostrophe, and so do the texts that `is_guarded` picks.
-fn csv_with(array: &Array, is_guarded: fn(&str) -> bool) -> Result<Vec<u8>> {
-    let rows = array.rows();
-    let columns = rows.first().map_or(1, Vec::len);
-    // Text is always quoted, since a spreadsheet may split at semicolons and so find a formula inside it.
-    let quoting = if array.is_text() { QuoteStyle::Always } else { QuoteStyle::NonNumeric };
-    let mut writer = csv::WriterBuilder::new().quote_style(quoting).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record((0..columns).map(|column| match row.get(column) {
-            Some(Cell::Number(number)) => number.to_string(),
-            Some(Cell::Text(text)) if super::needs_guard(text) || is_guarded(text) => format!("'{text}"),
-            Some(Cell::Text(text)) => text.clone(),
-            None => String::new(),
-        }))?;
-    }
-    let bytes = writer.into_inner()?;
-    // Excel takes a file for UTF-8 only if it has a byte order mark.
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{FEFF}".as_bytes(), &bytes].concat() })
-}
-
 fn to_xlsx(arrays: &[Array], is_plain: bool) -> Result<Vec<u8>> {
     let (mut workbook, mut taken) = (Workbook::new(), HashSet::new());
     // This keeps a cell text even when it is edited.
@@ -115,9 +88,9 @@ fn to_xlsx(arrays: &[Array], is_plain: bool) -> Result<Vec<u8>> {
         for (row, cells) in (0..).zip(rows) {
             for (column, cell) in (0..=u16::MAX).zip(cells) {
                 match cell {
-                    Cell::Number(number) => sheet.write_number(row, column, number),
+                    Cell::Number { value, .. } => sheet.write_number(row, column, value),
                     Cell::Text(text) if text.is_empty() => continue,
-                    Cell::Text(text) if super::needs_guard(&text) => {
+                    Cell::Text(text) if needs_guard(&text) => {
                         sheet.write_string_with_format(row, column, text, &guarded)
                     }
                     Cell::Text(text) => sheet.write_string(row, column, text),

@@ -23,10 +23,16 @@ fn value(bytes: [u8; 5]) -> f64 {
 
 /// The Spectrum's nearest number, or `None` if the value is too large. One that is too small becomes zero.
 pub fn stored(value: f64) -> Option<[u8; 5]> {
-    if value.fract() == 0.0 && value.abs() <= 65535.0 {
-        let [low, high, sign, _] = (value as i32).to_le_bytes();
-        return Some([0, sign, low, high, 0]);
-    }
+    let [low, high, sign, _] = (value as i32).to_le_bytes();
+    if is_small_integer(value) { Some([0, sign, low, high, 0]) } else { floating(value) }
+}
+
+pub fn is_small_integer(value: f64) -> bool {
+    value.fract() == 0.0 && value.abs() <= 65535.0
+}
+
+/// As [`stored`], but never in the form of a small integer, which the ZX81 lacks.
+pub fn floating(value: f64) -> Option<[u8; 5]> {
     // Rounds 52 bits of fraction to 31. A carry runs on into the exponent, as it should.
     let bits = (value.abs().to_bits() + (1 << 20)) >> 21;
     let exponent = (bits >> 31) as i32 - 1023 + 129;

@@ -1,14 +1,17 @@
 //! The arrays in a file, and how they are laid out as cells.
 
 use anyhow::{Context, Result, ensure};
-use zx_formats::{Block, Header, Kind, names};
+use zx_formats::{Block, Header, Kind, Program, names};
 use zx_model::Family;
-use zx_session::files::Item;
 
 use super::number;
 
 pub enum Cell {
-    Number(f64),
+    /// A Spectrum stores a small whole number in either of two forms.
+    Number {
+        value: f64,
+        is_floating: bool,
+    },
     Text(String),
 }
 
@@ -31,31 +34,35 @@ pub fn layout(sizes: &[usize]) -> (usize, usize, usize) {
     }
 }
 
+pub fn declaration(variable: &str, sizes: &[usize]) -> String {
+    format!("{variable}({})", Vec::from_iter(sizes.iter().map(usize::to_string)).join(","))
+}
+
 impl Array {
     /// In the order of the tape. A damaged array is an error.
-    pub fn all_in(item: &Item, family: Family) -> Vec<Result<Array>> {
+    pub fn all_in(program: &Program) -> Vec<Result<Array>> {
+        let family = program.family;
         let is_array = |header: &Header| matches!(header.kind, Kind::Numbers | Kind::Characters);
         let mut arrays = Vec::new();
         let mut block_number = 1;
-        for part in item.program_for(family).parts() {
+        for part in program.parts() {
             if let Some(basic) = part.basic() {
                 for variable in zx_listing::read_variables(family, &basic.variables) {
                     let Some(name) = variable.name.strip_suffix("()") else { continue };
                     let array = Array::read(family, name.to_lowercase(), basic.name.clone(), &variable.bytes[3..]);
-                    arrays.push(array.with_context(|| format!("{}: {name}() is damaged", item.name)));
+                    arrays.push(array.with_context(|| format!("{name}() is damaged")));
                 }
             } else if let Some(header) = part.blocks().next().and_then(Block::header).filter(is_array) {
-                let array = Array::of_block(family, &header, part.blocks().nth(1));
-                arrays
-                    .push(array.with_context(|| format!("{}: block {block_number}: the array is damaged", item.name)));
+                let array = Array::of_block(family, &header, part.blocks().nth(1).map(Block::data));
+                arrays.push(array.with_context(|| format!("block {block_number}: the array is damaged")));
             }
             block_number += part.blocks().count();
         }
         arrays
     }
 
-    fn of_block(family: Family, header: &Header, next: Option<Block>) -> Result<Array> {
-        let data = next.context("its data is missing")?.data();
+    pub fn of_block(family: Family, header: &Header, data: Option<&[u8]>) -> Result<Array> {
+        let data = data.context("its data is missing")?;
         let [name, _] = header.parameter1.to_be_bytes();
         let letter = Some(char::from(0x60 | name & 0x1F)).filter(char::is_ascii_lowercase).unwrap_or('a');
         let saved_as = names::to_text(family, &header.name);
@@ -86,6 +93,11 @@ impl Array {
         self.variable.ends_with('$')
     }
 
+    /// As DIM would make it, such as `a$(3,10)`.
+    pub fn declaration(&self) -> String {
+        declaration(&self.variable, &self.sizes)
+    }
+
     /// The row between two blocks has no cells.
     pub fn rows(&self) -> Vec<Vec<Cell>> {
         let is_text = self.is_text();
@@ -96,7 +108,7 @@ impl Array {
         let (_, columns, block) = layout(sizes);
         let space = zx_syntax::code_of(self.family, ' ');
         let cell = |bytes: &[u8]| match bytes.try_into() {
-            Ok(number) if !is_text => Cell::Number(number::shortest(number)),
+            Ok(number) if !is_text => Cell::Number { value: number::shortest(number), is_floating: number[0] != 0 },
             _ => {
                 let end = bytes.iter().rposition(|&code| Some(code) != space).map_or(0, |last| last + 1);
                 Cell::Text(zx_listing::write_text(self.family, &bytes[..end]))

@@ -1,0 +1,10 @@
+//! Puts a program on a tape or in a cartridge, with whatever loader brings its parts into place.
+
+mod blocks;
+mod cartridge;
+mod saving;
+mod spectrum;
+pub mod zx81;
+
+pub use cartridge::cartridge;
+pub use saving::{Recorded, declaration, save};

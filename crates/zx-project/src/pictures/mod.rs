@@ -1,0 +1,9 @@
+//! Screens, fonts and graphics, to and from the pictures that people draw.
+
+pub mod cells;
+mod dither;
+mod image;
+pub mod screen;
+pub mod zx81;
+
+pub use image::{Image, is_png};
