@@ -133,7 +133,7 @@ fn a_tape_of_only_data_comes_apart() {
     unpack(&folder, "a.tap", &["tap"]);
     let mut names = Vec::from_iter(fs::read_dir(folder.path("out")).unwrap().map(|it| it.unwrap().file_name()));
     names.sort();
-    assert_eq!(names, ["______x.png", "con_.asm", "main.bas", "s.csv"]);
+    assert_eq!(names, ["con_.asm", "main.bas", "s.csv", "x.png"]);
     assert_eq!(folder.text("out/s.csv"), "\"'=1+1\",\"b\"\n");
 }
 

@@ -15,6 +15,7 @@ const POINTERS: [&str; 14] = [
     "STKEND",
 ];
 const BYTES_IN_A_ROW: usize = 8;
+const FURTHEST: usize = 2048;
 
 /// BASIC's part of a memory.
 pub struct BasicMemory<'a> {
@@ -97,6 +98,8 @@ fn pointer(variable: &str, address: usize, memory: &BasicMemory) -> Option<Strin
     };
     Some(match address.checked_sub(start)? {
         0 => name,
+        // What is far past the end is left over from some other use.
+        FURTHEST.. if start == layout.end && !matches!(variable, "WORKSP" | "STKBOT" | "STKEND") => return None,
         offset => format!("{name}+{offset}"),
     })
 }

@@ -46,7 +46,8 @@ impl<'a> Writer<'a> {
 
     /// Adds a file under a plain name that no other has, and returns that.
     pub fn add(&mut self, name: &str, extension: &str, bytes: impl Into<Vec<u8>>) -> String {
-        let stem = file_stem(name).to_ascii_lowercase();
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = file_stem(&Vec::from_iter(words).join("-")).to_ascii_lowercase();
         let count = self.counts.entry(format!("{stem}.{extension}")).or_default();
         *count += 1;
         // A plain name has no point of its own, so this cannot be another's.
