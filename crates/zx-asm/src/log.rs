@@ -52,7 +52,7 @@ impl Problem {
             format!("this is in the macro `{}`, which is called at {}", shortened(name), files.describe_row(call))
         });
         let mut diagnostic = Diagnostic::marking(self.severity, files, self.span, self.reason);
-        let hint = [self.hint, call].into_iter().flatten().reduce(|hint, call| format!("{hint} ({call})"));
+        let hint = [self.hint, call].into_iter().flatten().reduce(|hint, call| format!("{hint}; {call}"));
         // A file's name may hold anything.
         diagnostic.hint = hint.map(|hint| hint.replace(char::is_control, " "));
         diagnostic

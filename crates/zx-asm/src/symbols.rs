@@ -186,7 +186,7 @@ impl Symbols {
         let module = self.scope.modules.last().copied();
         let (symbol, alias) = match (first, local, self.scope.expansion) {
             (_, Some(local), _) => (local, None),
-            (b'.' | b'_', ..) if is_variable => (name, None),
+            (b'_', ..) if is_variable => (name, None),
             (b'.', _, Some(expansion)) => (self.names.numbered(name, expansion), Some(name)),
             (b'.', ..) => (self.owned(self.scope.dot_owner, name), Some(name)),
             (b'_', ..) if module.is_none() => (self.owned(self.scope.underscore_owner, name), Some(name)),

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::frames::FrameKind;
 use super::state::{Assembler, Define};
-use crate::limits::{MAX_DEPTH, MAX_EXPANSION};
+use crate::limits::MAX_DEPTH;
 use crate::log::{Outcome, error};
 use crate::syntax::keyword::Directive;
 use crate::syntax::names::Name;
-use crate::syntax::token::{Kind, Line, Source, Token, closing, split};
+use crate::syntax::token::{Kind, Line, Source, Token, closing, split, weight};
 
 impl Assembler<'_> {
     /// As in C, parameters are in a bracket that touches the name.
@@ -32,13 +32,11 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    /// Whether a statement speaks of a define itself, and so must not be expanded.
-    pub fn names_a_define(&self, tokens: &[Token], is_indented: bool) -> bool {
-        use Directive::*;
-        matches!(
-            self.head(tokens, is_indented).directive,
-            Some(Define | ContinueDefine | Undefine | IfDefined | IfNotDefined)
-        )
+    /// Whether a statement must stay as it is written, as one that speaks of a define must.
+    pub fn shuns_defines(&self, tokens: &[Token], is_indented: bool) -> bool {
+        use Directive::{IfDefined, IfNotDefined, Undefine};
+        let directive = self.head(tokens, is_indented).directive;
+        directive.is_some_and(|own| own.takes_row() || matches!(own, Undefine | IfDefined | IfNotDefined))
     }
 
     pub fn expand_defines(&mut self, tokens: &[Token]) -> Outcome<Vec<Token>> {
@@ -94,9 +92,10 @@ impl Assembler<'_> {
                 None if matches!(token.kind, Kind::Text(_)) => body.push(*token),
                 None => body.push(Token { span: used.span, ..*token }),
             }
-            self.added_work += 2 + 2 * (body.len() - before) + parameters.len() / 16;
-            if self.work() > MAX_EXPANSION {
-                return Err(error(used.span, "this define stands for too much"));
+            self.added_work += 1 + weight(&body[before..]) + parameters.len() / 16;
+            // The loop over the statements reports it.
+            if self.is_overworked() {
+                return Ok(Vec::new());
             }
         }
         Ok(body)

@@ -22,7 +22,7 @@ impl Assembler<'_> {
         }
         match directive {
             Equ => self.assign(head.label, operands, Role::Constant)?,
-            Defl => self.assign(head.label, operands, Role::Variable)?,
+            Defl => self.assign_variable(head)?,
             Org => {
                 let result = self.org(operands);
                 self.define_label(head.label);
@@ -65,6 +65,10 @@ impl Assembler<'_> {
             Error => return Err(error(self.span, self.message(operands))),
             Warning => self.log.report(warning(self.span, self.message(operands))),
             Ignored => {}
+            Unsupported => {
+                let problem = error(head.rest[0].span, "this directive of sjasmplus is not supported");
+                self.halt(problem.hint("assemble the source with sjasmplus, and use the binary file that it gives"));
+            }
         }
         Ok(())
     }
@@ -75,6 +79,17 @@ impl Assembler<'_> {
         let value = self.value(operands);
         self.define(label, value.as_ref().ok().copied().flatten(), role);
         value.map(drop)
+    }
+
+    /// pasmo's `.count defl 0` is seen everywhere, while sjasmplus's `.count = 0` belongs to the label before it.
+    fn assign_variable(&mut self, head: &Head) -> Outcome {
+        if let Some(name) = head.label.and_then(|label| label.name())
+            && head.rest[0].keyword(&self.symbols.names).is_reserved
+            && self.symbols.names.text(name).starts_with('.')
+        {
+            self.symbols.scope.locals.slot(name).get_or_insert(name);
+        }
+        self.assign(head.label, &head.rest[1..], Role::Variable)
     }
 
     fn org(&mut self, operands: &[Token]) -> Outcome {

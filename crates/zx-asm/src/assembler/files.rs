@@ -78,7 +78,7 @@ impl Assembler<'_> {
         let mut bytes = &content[..];
         for (index, operand) in split(rest).enumerate() {
             match (index, operand) {
-                (0 | 1, []) => continue,
+                (0..3, []) => continue,
                 (1 | 2, _) => {}
                 _ => return Err(error(self.place(operand), "only an offset and a length may follow the file's name")),
             }

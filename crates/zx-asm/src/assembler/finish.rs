@@ -14,7 +14,7 @@ use crate::syntax::keyword::operations;
 use crate::syntax::names::{Name, NameMap};
 
 /// How many names are compared with an unknown one.
-const MOST_CANDIDATES: usize = 5000;
+const MOST_CANDIDATES: usize = 500;
 
 impl Assembler<'_> {
     pub fn finish(mut self) -> Assembly {
@@ -114,7 +114,9 @@ impl Assembler<'_> {
         let wanted = written.to_ascii_lowercase();
         let most = (wanted.len() / 3).clamp(1, 3);
         let is_close = |word: &&str| *word != written && word.len() <= 40 && word.len().abs_diff(wanted.len()) <= most;
-        let candidates = known.into_iter().filter(is_close).take(MOST_CANDIDATES);
+        let own_letters = letters(written);
+        let has_like_letters = |word: &&str| (letters(word) ^ own_letters).count_ones() as usize <= 2 * most;
+        let candidates = known.into_iter().filter(is_close).filter(has_like_letters).take(MOST_CANDIDATES);
         let rank = |word: &str| {
             let lower = word.to_ascii_lowercase();
             let shared = lower.bytes().zip(wanted.bytes()).take_while(|(own, other)| own == other).count();
@@ -123,4 +125,9 @@ impl Assembler<'_> {
         let ((distance, _), word) = candidates.map(|word| (rank(word), word)).min()?;
         (distance <= most && distance < wanted.len()).then(|| word.into())
     }
+}
+
+/// A bit for each character that a word has, in any case.
+fn letters(word: &str) -> u128 {
+    word.bytes().fold(0, |bits, byte| bits | 1 << (byte.to_ascii_lowercase() & 127))
 }

@@ -1,11 +1,11 @@
-//! Macros and repeats, and the blocks in which names are LOCAL.
+//! Macros and repeats.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::frames::{Counter, Frame, FrameKind, Outer};
-use super::state::{Assembler, Block, Macro};
-use crate::limits::{MAX_EXPANSION, MAX_NAME_LENGTH, MAX_NESTING};
+use super::state::{Assembler, Macro};
+use crate::limits::MAX_NESTING;
 use crate::log::{Outcome, error};
 use crate::symbols::Role;
 use crate::syntax::keyword::{Directive, Operator};
@@ -14,7 +14,7 @@ use crate::syntax::token::{Kind, Source, Token, split};
 impl Assembler<'_> {
     pub fn push_frame(&mut self, source: Rc<Source>, body: Range<usize>, kind: FrameKind) {
         if self.frames.len() > MAX_NESTING {
-            let problem = error(self.span, format!("macros, repeats and includes nest at most {MAX_NESTING} deep"));
+            let problem = error(self.span, format!("macros, repeats and includes nest at most MAX_NESTING deep"));
             self.halt(problem.hint("a macro that calls itself needs an IF that ends the calls"));
         }
         let first_binding = match (&kind, self.frames.last()) {
@@ -72,53 +72,16 @@ impl Assembler<'_> {
         self.open_block(false);
     }
 
-    pub fn open_block(&mut self, is_proc: bool) {
-        self.serial += 1;
-        self.blocks.push(Block { serial: self.serial, locals: Vec::new(), proc: is_proc.then_some(self.span) });
-    }
-
-    /// Closes all but the first `count`.
-    pub fn close_blocks(&mut self, count: usize) {
-        while self.blocks.len() > count {
-            let Some(block) = self.blocks.pop() else { return };
-            for (name, outer) in block.locals {
-                *self.symbols.scope.locals.slot(name) = outer;
-            }
-            if let Some(span) = block.proc.filter(|_| self.halt.is_none()) {
-                self.log.report(error(span, "this PROC has no ENDP"));
-            }
-        }
-    }
-
-    pub fn end_proc(&mut self) -> Outcome {
-        let proc = self.blocks.last_mut().and_then(|block| block.proc.take());
-        proc.ok_or_else(|| error(self.span, "this ENDP has no PROC"))?;
-        self.close_blocks(self.blocks.len() - 1);
-        Ok(())
-    }
-
-    pub fn declare_locals(&mut self, operands: &[Token]) -> Outcome {
-        for operand in split(operands) {
-            let name = self.name(operand)?;
-            let block = self.blocks.last_mut();
-            let block = block.ok_or_else(|| error(self.span, "LOCAL belongs in a PROC, a macro or a repeat"))?;
-            let symbol = self.symbols.names.numbered(name, block.serial);
-            let outer = self.symbols.scope.locals.slot(name).replace(symbol);
-            if outer != Some(symbol) {
-                block.locals.push((name, outer));
-            }
-        }
-        Ok(())
-    }
-
     /// Passes over the statements up to the matching ENDM, and gives them.
     pub fn take_body(&mut self) -> Outcome<(Rc<Source>, Range<usize>)> {
         let frame = self.frames.last().expect("a statement is in a frame");
         let source = frame.source.clone();
         let rest = frame.next..frame.body.end;
         let mut depth = 1;
+        let mut work = 0;
         let end = rest.clone().find(|&index| {
             let line = &source.lines[index];
+            work += line.tokens.len();
             match self.head(&source.tokens[line.tokens.clone()], line.is_indented).directive {
                 Some(Directive::Macro | Directive::Rept | Directive::Irp) => depth += 1,
                 Some(Directive::EndMacro) => depth -= 1,
@@ -126,7 +89,7 @@ impl Assembler<'_> {
             }
             depth == 0
         });
-        self.added_work += end.unwrap_or(rest.end) - rest.start;
+        self.added_work += work;
         if let Some(frame) = self.frames.last_mut() {
             frame.next = end.map_or(rest.end, |end| end + 1);
         }
@@ -204,13 +167,11 @@ impl Assembler<'_> {
     pub fn rept(&mut self, operands: &[Token]) -> Outcome {
         let (source, body) = self.take_body()?;
         let [count, name, first, step] = self.operands(operands)?;
-        let count = count.unwrap_or_default();
-        let Some(rounds_left) = self.value(count)? else {
+        // As in pasmo, `rept -1` has 65535 rounds, and is meant to be left by EXITM.
+        let Some(rounds_left) = self.unsigned(count.unwrap_or_default())? else {
             self.note_gap();
             return Ok(());
         };
-        let rounds_left = u16::try_from(rounds_left)
-            .map_err(|_| error(self.place(count), format!("a count is from 0 to 65535, and this is {rounds_left}")))?;
         let mut counter = None;
         if let Some(name) = name {
             self.name(name)?;
@@ -233,59 +194,6 @@ impl Assembler<'_> {
         self.open_block(false);
         self.end_round();
         Ok(())
-    }
-
-    /// Puts arguments in the place of parameters, and then joins the words on each side of a `##`.
-    pub fn substitute(&mut self, written: &[Token]) -> Outcome<Vec<Token>> {
-        let bindings = &self.bindings[self.frames.last().map_or(0, |frame| frame.first_binding)..];
-        let mut tokens = Vec::with_capacity(written.len());
-        for token in written {
-            self.added_work += bindings.len() / 16;
-            if tokens.len() > MAX_EXPANSION / 8 || self.work() > MAX_EXPANSION {
-                self.added_work += MAX_EXPANSION + 8 * self.plain_work;
-                return Ok(Vec::new());
-            }
-            match bindings.iter().find(|(name, _)| token.kind == Kind::Word(*name)) {
-                Some((_, argument)) => tokens.extend_from_slice(argument),
-                None => tokens.push(*token),
-            }
-        }
-        if tokens.iter().any(|token| token.kind == Kind::Paste) { self.paste(&tokens) } else { Ok(tokens) }
-    }
-
-    fn paste(&mut self, mut rest: &[Token]) -> Outcome<Vec<Token>> {
-        self.added_work += rest.len();
-        let mut tokens: Vec<Token> = Vec::new();
-        while let Some(token) = rest.split_off_first() {
-            if token.kind != Kind::Paste {
-                tokens.push(*token);
-                continue;
-            }
-            let [left, right] = [tokens.last(), rest.first()].map(|side| self.spelling(side?));
-            // An argument may be empty.
-            let Some((left, right)) = left.zip(right) else { continue };
-            let text = left + &right;
-            if text.len() > MAX_NAME_LENGTH {
-                return Err(error(token.span, format!("a name has at most {MAX_NAME_LENGTH} characters")));
-            }
-            self.added_work += 8 + text.len() / 8;
-            rest = &rest[1..];
-            if let Some(last) = tokens.last_mut() {
-                last.kind = Kind::Word(self.symbols.names.intern(&text));
-            }
-        }
-        Ok(tokens)
-    }
-
-    /// As in pasmo, a number is pasted as four hex digits, and a keyword in capitals.
-    fn spelling(&self, token: &Token) -> Option<String> {
-        let names = &self.symbols.names;
-        match token.kind {
-            Kind::Word(name) if names.keyword(name).is_reserved => Some(names.text(name).to_ascii_uppercase()),
-            Kind::Word(name) => Some(names.text(name).into()),
-            Kind::Number(number) => Some(format!("{:04X}", number as u16)),
-            _ => None,
-        }
     }
 }
 

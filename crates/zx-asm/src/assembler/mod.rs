@@ -8,6 +8,7 @@ mod files;
 mod finish;
 mod frames;
 mod instruction;
+mod locals;
 mod macros;
 mod operand;
 mod output;
@@ -15,13 +16,14 @@ mod shorthand;
 mod state;
 mod statement;
 mod structs;
+mod substitution;
 
 use zx_listing::FileId;
 use zx_model::Family;
 
 use crate::assembly::{Assembly, Unit};
 use crate::includes::Includes;
-use crate::limits::{MAX_PASSES, MAX_WORK};
+use crate::limits::{MAX_PASSES, MAX_WORK, MIN_PASSES};
 use crate::log::error;
 use crate::symbols::{Given, Symbols};
 use crate::syntax::lexer::lex_expression;
@@ -58,12 +60,12 @@ pub fn assemble(family: Family, units: &[Unit], given: &[(String, String)], incl
         for unit in units {
             assembler.assemble_unit(unit);
         }
-        work += assembler.work() + assembler.plain_work / 8;
+        work += assembler.whole_work();
         let unsettled = assembler.symbols.unsettled().copied();
         if assembler.halt.is_some() || (pass > 1 && unsettled.is_none()) {
             return assembler.finish();
         }
-        if let Some(symbol) = unsettled.filter(|_| pass == MAX_PASSES || (pass >= 3 && work > MAX_WORK)) {
+        if let Some(symbol) = unsettled.filter(|_| pass == MAX_PASSES || (pass >= MIN_PASSES && work > MAX_WORK)) {
             let name = assembler.symbols.names.text(symbol.written);
             let problem = error(symbol.span, format!("the value of `{name}` has not settled after {pass} passes"));
             assembler.halt = Some(problem.hint("an ORG, DS, IF or EQU above it may depend on a name that is below"));

@@ -55,13 +55,22 @@ impl Assembler<'_> {
                 of(Operand::Indexed(index), self.value(rest)?)
             }
             (Some(index @ ("ix" | "iy")), [_, sign, rest @ ..]) if sign.kind == Kind::Operator(Operator::Minus) => {
-                if has_sum(rest) {
-                    self.log.report(whole_sum_warning(sign.span, rest));
-                }
-                of(Operand::Indexed(index), self.value(rest)?.map(i32::wrapping_neg))
+                of(Operand::Indexed(index), self.backward_displacement(sign, rest)?)
             }
             _ => of(Operand::Address, self.value(tokens)?),
         }
+    }
+
+    /// pasmo takes `(ix-1+2)` as `(ix-3)`. Where it would refuse the result, the sum is read as it is written.
+    fn backward_displacement(&mut self, sign: &Token, rest: &[Token]) -> Outcome<Value> {
+        let whole = self.value(rest)?;
+        if has_sum(rest) {
+            if whole.is_some_and(|whole| whole as u16 > 128) {
+                return self.value(&[&[Token { kind: Kind::Number(0), ..*sign }, *sign], rest].concat());
+            }
+            self.log.report(whole_sum_warning(sign.span, rest));
+        }
+        Ok(whole.map(i32::wrapping_neg))
     }
 
     /// In a jump, `1B` is the last label `1` if there is one, and is otherwise a binary number.

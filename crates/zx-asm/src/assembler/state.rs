@@ -12,6 +12,7 @@ use super::frames::Frame;
 use super::output::Output;
 use crate::expression::evaluate;
 use crate::includes::Includes;
+use crate::limits::MAX_EXPANSION;
 use crate::log::{Log, Outcome, Problem, error, warning};
 use crate::symbols::{Definition, Role, Symbols, Value};
 use crate::syntax::head::{Head, head};
@@ -86,7 +87,7 @@ pub struct Assembler<'a> {
     pub included: HashSet<FileId>,
     /// The labels that look like misspelt instructions.
     pub lone_words: Vec<(Span, Name)>,
-    /// The first place where source was left out because of an error. Unknown names may have been defined there.
+    /// How many problems came before the first place where source was left out. Unknown names may be defined there.
     pub gap: Option<usize>,
     /// The error that ended the assembly.
     pub halt: Option<Box<Problem>>,
@@ -132,9 +133,14 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// What this pass has done beyond reading its source once, in tokens.
-    pub fn work(&self) -> usize {
-        (self.added_work + self.symbols.names.work + self.log.work).saturating_sub(8 * self.plain_work)
+    /// What this pass has done, in tokens.
+    pub fn whole_work(&self) -> usize {
+        self.plain_work + self.added_work + self.symbols.names.work + self.log.work
+    }
+
+    /// Whether expansions have done more than the limit, beyond what is natural to a source of this length.
+    pub fn is_overworked(&self) -> bool {
+        self.whole_work() > MAX_EXPANSION + 8 * self.plain_work
     }
 
     /// Ends the assembly, since going on would take long or tell nothing more.
@@ -225,7 +231,7 @@ impl<'a> Assembler<'a> {
 
     pub fn report_duplicate(&mut self, span: Span, first: &Definition) {
         let hint = if first.span == span {
-            "this row is assembled more than once: in a macro, declare the name LOCAL or begin it with a dot".into()
+            "this row is assembled more than once, so declare the name LOCAL".into()
         } else {
             format!("it is first defined at {}", self.includes.files().describe_row(first.span))
         };

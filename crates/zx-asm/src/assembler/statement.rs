@@ -16,7 +16,7 @@ impl Assembler<'_> {
         self.open_file(unit.text, false);
         while self.halt.is_none() && !self.frames.is_empty() {
             self.step();
-            if self.work() > MAX_EXPANSION {
+            if self.is_overworked() {
                 self.refuse_expansion();
             }
         }
@@ -77,15 +77,15 @@ impl Assembler<'_> {
     fn expand(&mut self, written: &[Token], is_indented: bool, has_defines: bool) -> Outcome {
         self.span = self.place(written);
         let mut tokens = self.substitute(written)?;
-        if has_defines && !tokens.is_empty() && !self.names_a_define(&tokens, is_indented) {
+        if has_defines && !tokens.is_empty() && !self.shuns_defines(&tokens, is_indented) {
             tokens = self.expand_defines(&tokens)?;
             if tokens.iter().any(|token| token.kind == Kind::Separator) {
                 self.open_define(tokens, is_indented);
                 return Ok(());
             }
         }
-        self.added_work += weight(&tokens).saturating_sub(weight(written));
-        if tokens.is_empty() { Ok(()) } else { self.statement(&tokens, written, is_indented) }
+
+        if tokens.is_empty() || self.is_overworked() { Ok(()) } else { self.statement(&tokens, written, is_indented) }
     }
 
     /// `tokens` are what the `written` ones have become.

@@ -85,9 +85,18 @@ pub enum Directive {
     Warning,
     /// It concerns another assembler's listing or output files.
     Ignored,
+    /// sjasmplus has it, and to pass over it would give the wrong bytes.
+    Unsupported,
 }
 
-/// Each directive's spellings in pasmo, and in other assemblers. Any of them may also follow a `.` or a `#`.
+impl Directive {
+    /// Whether it has all the rest of its row as it is written, with no other statement and no define expanded.
+    pub fn takes_row(self) -> bool {
+        matches!(self, Directive::Define | Directive::ContinueDefine | Directive::Error | Directive::Warning)
+    }
+}
+
+/// Each directive's spellings in pasmo, and in other assemblers. A bare one may also follow a `.` or a `#`.
 const DIRECTIVES: &[(Directive, &str, &str)] = &[
     (Directive::Equ, "equ", ""),
     (Directive::Defl, "defl", ".set"),
@@ -117,7 +126,7 @@ const DIRECTIVES: &[(Directive, &str, &str)] = &[
     (Directive::Macro, "macro", ""),
     (Directive::Rept, "rept", "dup"),
     (Directive::Irp, "irp", ""),
-    (Directive::EndMacro, "endm", "edup endr"),
+    (Directive::EndMacro, "endm", "edup endr endmacro"),
     (Directive::ExitMacro, "exitm", ""),
     (Directive::Shift, ".shift", ""),
     (Directive::Local, "local", ""),
@@ -133,6 +142,12 @@ const DIRECTIVES: &[(Directive, &str, &str)] = &[
     (Directive::Assert, "", "assert"),
     (Directive::Error, ".error", "#error"),
     (Directive::Warning, ".warning", "#warning"),
+    (
+        Directive::Unsupported,
+        "",
+        "lua includelua page slot mmu defarray ifused ifnused while relocate_start inchob inctrd",
+    ),
+    (Directive::Ignored, "", "save3dos saveamsdos savecdt savehex savecpcsna encoding"),
     (Directive::Ignored, "public", "device output outend opt display export labelslist cspectmap sldopt bplist"),
     (Directive::Ignored, "", "savesna savebin savetap savetrd savehob savedev emptytap emptytrd tapout tapend"),
     (Directive::Ignored, "", "setbp setbreakpoint shellexec .list .nolist .title .eject .page .nopage .echo"),
@@ -163,6 +178,7 @@ const REGISTERS: &str = "a b c d e h l i r af af' bc de hl sp ix iy ixh ixl iyh 
 const CONDITIONS: &str = "nz z nc c po pe p m";
 const OTHER_REGISTERS: [(&str, &str); 5] =
     [("ixh", "xh hx"), ("ixl", "xl lx"), ("iyh", "yh hy"), ("iyl", "yl ly"), ("f", "f")];
+const OTHER_CONDITIONS: [(&str, &str); 2] = [("m", "s"), ("p", "ns")];
 const OTHER_MNEMONICS: [(&str, &str); 4] = [("sll", "sli"), ("sll", "sl1"), ("exa", "exa"), ("exd", "exd")];
 
 /// All that a word can mean. Mnemonics, registers and conditions are spelt as the table of instructions has them.
@@ -210,7 +226,7 @@ static KEYWORDS: LazyLock<Keywords> = LazyLock::new(|| {
         for (words, is_reserved) in [(reserved, true), (others, false)] {
             for word in words.split_whitespace() {
                 keywords.add(word, is_reserved).directive = Some(directive);
-                for mark in ['.', '#'] {
+                for mark in ['.', '#'].into_iter().filter(|_| !word.starts_with(['.', '#'])) {
                     keywords.add(&format!("{mark}{word}"), false).directive = Some(directive);
                 }
             }
@@ -226,6 +242,9 @@ static KEYWORDS: LazyLock<Keywords> = LazyLock::new(|| {
         for word in words.split(' ') {
             keywords.add(word, false).register = Some(register);
         }
+    }
+    for (condition, word) in OTHER_CONDITIONS {
+        keywords.add(word, false).condition = Some(condition);
     }
     for word in CONDITIONS.split(' ') {
         keywords.add(word, true).condition = Some(word);

@@ -15,15 +15,15 @@ pub fn lex(text: &str, span: Span, names: &mut Names) -> Source {
 
 /// Reads an expression that stands alone, and so has no label and is never cut into statements.
 pub fn lex_expression(text: &str, span: Span, names: &mut Names) -> Vec<Token> {
-    Lexer::new(text, span, names, State { has_operands: true, is_define: true, questions: 0 }).run().tokens
+    Lexer::new(text, span, names, State { has_operands: true, takes_row: true, questions: 0 }).run().tokens
 }
 
 /// What is known of the statement so far.
 #[derive(Default)]
 struct State {
     has_operands: bool,
-    /// A define takes the rest of its row.
-    is_define: bool,
+    /// Whether the rest of the row is its own, colons and all.
+    takes_row: bool,
     /// How many of its `?` have yet to meet their `:`.
     questions: usize,
 }
@@ -124,7 +124,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn separator(&mut self) {
-        if self.state.is_define {
+        if self.state.takes_row {
             return self.push(Kind::Separator, 1);
         }
         self.end_statement();
@@ -140,6 +140,8 @@ impl<'a> Lexer<'a> {
         let is_label = |word: &Token| {
             let keyword = word.keyword(self.names);
             let touches = word.span.end == self.span.start + self.at;
+            let next = self.text[self.at + 1..].trim_start_matches([' ', '\t']);
+            let touches = touches || next.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("equ"));
             match self.is_indented(word) {
                 _ if word.name().is_none() || (keyword.is_reserved && keyword.mnemonic.is_some()) => false,
                 true => touches && !keyword.is_reserved && keyword.directive != Some(Directive::EndMacro),
@@ -169,8 +171,8 @@ impl<'a> Lexer<'a> {
         }
         let name = self.names.word(&rest[..length]);
         let keyword = self.names.keyword(name);
-        let is_define = matches!(keyword.directive, Some(Directive::Define | Directive::ContinueDefine));
-        self.state.is_define |= is_define && self.statement().is_empty();
+        let takes_row = keyword.directive.is_some_and(Directive::takes_row);
+        self.state.takes_row |= takes_row && !self.state.has_operands;
         self.state.has_operands |= keyword.is_operation();
         self.push(Kind::Word(name), length);
     }
@@ -206,7 +208,7 @@ impl<'a> Lexer<'a> {
     fn prefixed(&mut self) {
         let rest = &self.text[self.at..];
         let is_operator = rest.starts_with(['%', '&']);
-        let names_its_value = self.state.is_define && self.statement().len() == 2;
+        let names_its_value = self.state.takes_row && self.statement().len() == 2;
         if is_operator && self.follows_value() && !names_its_value {
             return self.sign();
         }

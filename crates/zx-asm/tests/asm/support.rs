@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use zx_asm::{Assembly, Unit, assemble};
-use zx_listing::{FileId, Loader};
+use zx_listing::{Diagnostic, FileId, Loader};
 use zx_model::Family;
 
 /// `files` are the others in its folder.
@@ -49,4 +49,20 @@ pub fn pasmo(text: &str) -> Option<Vec<u8>> {
     };
     assert!(output.status.success(), "{}: {}", source.display(), String::from_utf8_lossy(&output.stderr));
     Some(std::fs::read(binary).unwrap())
+}
+
+/// A source from its rows, which are parted by ` | `. Each is indented unless it begins with `^`.
+pub fn rows(text: &str) -> String {
+    text.split(" | ").map(|row| row.strip_prefix('^').map_or(format!(" {row}\n"), |row| format!("{row}\n"))).collect()
+}
+
+/// Each diagnostic as `ROW:COLUMN error: REASON (HINT)`.
+pub fn diagnostics(text: &str, files: &[(&str, &[u8])]) -> Vec<String> {
+    let assembly = assemble_at(Family::Spectrum, 0, &mut loader(text, files));
+    let describe = |diagnostic: &Diagnostic| {
+        let severity = if diagnostic.is_error() { "error" } else { "warning" };
+        let hint = diagnostic.hint.as_ref().map_or(String::new(), |hint| format!(" ({hint})"));
+        format!("{}:{} {severity}: {}{hint}", diagnostic.row.number, diagnostic.column(), diagnostic.reason())
+    };
+    assembly.diagnostics.iter().map(describe).collect()
 }
