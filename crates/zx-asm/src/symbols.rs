@@ -66,6 +66,8 @@ pub struct Scope {
     pub underscore_owner: Option<Name>,
     /// TASM's `.module` owns those names, whatever labels follow it.
     pub is_in_tasm_module: bool,
+    /// Whether a DEVICE has shown that the source is for sjasmplus.
+    pub is_sjasmplus: bool,
     /// The serial number of the innermost call of a macro.
     pub expansion: Option<usize>,
     /// The symbol that each name declared LOCAL stands for.

@@ -16,6 +16,11 @@ impl Assembler<'_> {
     }
 
     pub fn bytes(&mut self, directive: Directive, operands: &[Token]) -> Outcome {
+        let bytes = self.list_of_bytes(directive, operands)?;
+        self.emit(&bytes, None)
+    }
+
+    pub fn list_of_bytes(&mut self, directive: Directive, operands: &[Token]) -> Outcome<Vec<u8>> {
         let mut bytes = Vec::new();
         for item in self.items(operands)? {
             if let [Token { kind: Kind::Text(text), span }] = *item {
@@ -32,7 +37,7 @@ impl Assembler<'_> {
         if directive == Directive::ZeroEnded {
             bytes.push(0);
         }
-        self.emit(&bytes, None)
+        Ok(bytes)
     }
 
     fn string(&mut self, directive: Directive, text: Name, span: Span) -> Outcome<Vec<u8>> {

@@ -64,6 +64,7 @@ impl Assembler<'_> {
             Assert => self.assert(operands)?,
             Error => return Err(error(self.span, self.message(operands))),
             Warning => self.log.report(warning(self.span, self.message(operands))),
+            Device => self.symbols.scope.is_sjasmplus = true,
             Ignored => {}
             Unsupported => {
                 let problem = error(head.rest[0].span, "this directive of sjasmplus is not supported");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use zx_listing::Span;
+use zx_listing::{FileId, Span};
 
 use super::frames::{Frame, FrameKind};
 use super::state::Assembler;
@@ -46,13 +46,19 @@ impl Assembler<'_> {
         Ok((name, span, &operands[length..]))
     }
 
+    /// The file of the unit that is being assembled.
+    fn top_file(&self) -> FileId {
+        self.frames.first().map_or(self.span, |frame| frame.span).file
+    }
+
     pub fn include(&mut self, operands: &[Token]) -> Outcome {
         let (name, span, rest) = self.file_name(operands)?;
         if !rest.is_empty() {
             return Err(error(self.place(rest), "nothing should follow the file's name"));
         }
         self.added_work += SEARCH + self.frames.len() / 8;
-        let file = self.includes.source(span.file, &name).map_err(|reason| {
+        let top = self.top_file();
+        let file = find(span.file, top, |from| self.includes.source(from, &name)).map_err(|reason| {
             self.gap = Some(0);
             error(span, reason)
         })?;
@@ -72,8 +78,10 @@ impl Assembler<'_> {
     pub fn incbin(&mut self, operands: &[Token]) -> Outcome {
         let (name, span, rest) = self.file_name(operands)?;
         self.added_work += SEARCH;
+        let top = self.top_file();
         let content = self.cache.binaries.entry((span.file, name));
-        let content = content.or_insert_with_key(|(from, name)| self.includes.bytes(*from, name)).clone();
+        let content =
+            content.or_insert_with_key(|(from, name)| find(*from, top, |from| self.includes.bytes(from, name))).clone();
         let content = content.map_err(|reason| error(span, reason))?;
         let mut bytes = &content[..];
         for (index, operand) in split(rest).enumerate() {
@@ -91,4 +99,9 @@ impl Assembler<'_> {
         }
         self.emit(bytes, None)
     }
+}
+
+/// A name is looked for beside the file that has it. Failing that, it is looked for beside the `top` one, as in pasmo.
+fn find<T>(from: FileId, top: FileId, mut read: impl FnMut(FileId) -> Result<T, String>) -> Result<T, String> {
+    read(from).or_else(|reason| if from == top { Err(reason) } else { read(top).or(Err(reason)) })
 }

@@ -21,7 +21,9 @@ impl Assembler<'_> {
     pub fn instruction(&mut self, mnemonic: &'static str, operands: &[Token]) -> Outcome {
         let is_jump = matches!(mnemonic, "jp" | "jr" | "djnz" | "call");
         let mut arguments = Vec::new();
-        for tokens in split(operands) {
+        // sjasmplus may part several instructions' operands with two commas.
+        let is_sjasmplus = self.symbols.scope.is_sjasmplus;
+        for tokens in split(operands).filter(|tokens| !(tokens.is_empty() && is_sjasmplus)) {
             let is_condition = mnemonic == "ret" || (is_jump && arguments.is_empty() && tokens.len() < operands.len());
             let label = if is_jump { self.backward_label(tokens) } else { None };
             arguments.push(match label {
@@ -140,7 +142,10 @@ impl Assembler<'_> {
 
     /// Marks the first operand that no form has after those before it, and lists what could stand there.
     fn no_such_form(&mut self, mnemonic: &'static str, arguments: &[Argument]) -> Box<Problem> {
-        self.added_work += 500;
+        if self.log.overflow.is_some() {
+            return error(self.span, "there is no such instruction");
+        }
+        self.log.work += 500;
         let mut forms = Vec::from_iter(table::forms().filter(|form| form.mnemonic == mnemonic));
         let mut at = 0;
         while let Some(argument) = arguments.get(at).filter(|_| at < 3) {

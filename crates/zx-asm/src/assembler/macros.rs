@@ -14,7 +14,7 @@ use crate::syntax::token::{Kind, Source, Token, split};
 impl Assembler<'_> {
     pub fn push_frame(&mut self, source: Rc<Source>, body: Range<usize>, kind: FrameKind) {
         if self.frames.len() > MAX_NESTING {
-            let problem = error(self.span, format!("macros, repeats and includes nest at most MAX_NESTING deep"));
+            let problem = error(self.span, format!("macros, repeats and includes nest at most {MAX_NESTING} deep"));
             self.halt(problem.hint("a macro that calls itself needs an IF that ends the calls"));
         }
         let first_binding = match (&kind, self.frames.last()) {

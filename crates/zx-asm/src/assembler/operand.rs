@@ -45,7 +45,7 @@ impl Assembler<'_> {
             }
         }
         // A bracket is an indirection only if it holds the whole operand, and so `(1+2)*3` is a number.
-        if closing(tokens).is_none_or(|end| end + 1 < tokens.len()) {
+        if closing(tokens).is_none_or(|end| end + 1 < tokens.len() || tokens[end].kind == Kind::CloseBrace) {
             return of(Operand::Word, self.value(tokens)?);
         }
         let inside = &tokens[1..tokens.len() - 1];
@@ -65,7 +65,7 @@ impl Assembler<'_> {
     fn backward_displacement(&mut self, sign: &Token, rest: &[Token]) -> Outcome<Value> {
         let whole = self.value(rest)?;
         if has_sum(rest) {
-            if whole.is_some_and(|whole| whole as u16 > 128) {
+            if self.symbols.scope.is_sjasmplus || whole.is_some_and(|whole| whole as u16 > 128) {
                 return self.value(&[&[Token { kind: Kind::Number(0), ..*sign }, *sign], rest].concat());
             }
             self.log.report(whole_sum_warning(sign.span, rest));

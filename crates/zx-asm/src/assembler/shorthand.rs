@@ -54,6 +54,10 @@ pub fn expand<'t>(mnemonic: &'static str, arguments: &[Argument<'t>]) -> Option<
 fn load_pair<'t>(to: Argument<'t>, from: Argument<'t>) -> Option<Vec<Step<'t>>> {
     let load = |to, from| ("ld", vec![to, from]);
     let next = |indexed: Argument<'t>| Argument { value: indexed.value.map(|value| value.wrapping_add(1)), ..indexed };
+    let [to, from] = [to, from].map(|argument| match argument.shape {
+        Indirect(index @ ("ix" | "iy")) => Argument { shape: Indexed(index), ..argument },
+        _ => argument,
+    });
     match (to.shape, from.shape) {
         // H and L cannot be named in an instruction with the half of an index register.
         (Name(a @ ("hl" | "ix" | "iy")), Name(b @ ("hl" | "ix" | "iy"))) if a != b => {
@@ -64,29 +68,33 @@ fn load_pair<'t>(to: Argument<'t>, from: Argument<'t>) -> Option<Vec<Step<'t>>> 
         }
         (Name(pair), Indexed(_)) => halves(pair).map(|[high, low]| vec![load(low, from), load(high, next(from))]),
         (Indexed(_), Name(pair)) => halves(pair).map(|[high, low]| vec![load(to, low), load(next(to), high)]),
-        _ => {
-            let mut steps = load_pair_at_hl(to, from)?;
+        (Indirect("hl"), _) | (_, Indirect("hl")) => {
+            let mut steps = load_in_halves(to, from)?;
             steps.push(("dec", vec![register("hl")]));
             Some(steps)
         }
+        _ => None,
     }
 }
 
-/// It leaves HL at the second byte.
-fn load_pair_at_hl<'t>(to: Argument<'t>, from: Argument<'t>) -> Option<Vec<Step<'t>>> {
-    let [high, low] = match (to.shape, from.shape) {
-        (Name(pair @ ("bc" | "de")), Indirect("hl")) => halves(pair)?.map(|half| vec![half, from]),
-        (Indirect("hl"), Name(pair @ ("bc" | "de"))) => halves(pair)?.map(|half| vec![to, half]),
+/// Moves a pair to or from memory, and leaves the register that holds the address at the second byte.
+fn load_in_halves<'t>(to: Argument<'t>, from: Argument<'t>) -> Option<Vec<Step<'t>>> {
+    let (pair, pointer) = match (to.shape, from.shape) {
+        (Name(pair), Indirect(pointer) | Indexed(pointer)) | (Indirect(pointer) | Indexed(pointer), Name(pair)) => {
+            (pair, pointer)
+        }
         _ => return None,
     };
-    Some(vec![("ld", low), ("inc", vec![register("hl")]), ("ld", high)])
+    let load = |half| ("ld", if to.shape == Name(pair) { vec![half, from] } else { vec![to, half] });
+    let [high, low] = halves(pair).filter(|_| pair != pointer)?;
+    Some(vec![load(low), ("inc", vec![register(pointer)]), load(high)])
 }
 
 /// A load, after which the register that held the address goes up or down.
 fn load_and_step<'t>(is_up: bool, to: Argument<'t>, from: Argument<'t>) -> Option<Vec<Step<'t>>> {
     let pointer = |shape: Operand| if let Indirect(pair) | Indexed(pair) = shape { Some(pair) } else { None };
     let pointer = register(pointer(to.shape).or(pointer(from.shape))?);
-    let mut steps = load_pair_at_hl(to, from).filter(|_| is_up).unwrap_or_else(|| vec![("ld", vec![to, from])]);
+    let mut steps = load_in_halves(to, from).filter(|_| is_up).unwrap_or_else(|| vec![("ld", vec![to, from])]);
     steps.push((if is_up { "inc" } else { "dec" }, vec![pointer]));
     Some(steps)
 }

@@ -6,7 +6,9 @@ use crate::assembly::Unit;
 use crate::expression::unexpected;
 use crate::limits::MAX_EXPANSION;
 use crate::log::{Outcome, Problem, Unknown, error};
+use crate::symbols::Role;
 use crate::syntax::head::Head;
+use crate::syntax::keyword::{Directive, Operator};
 use crate::syntax::token::{Kind, Token, weight};
 
 impl Assembler<'_> {
@@ -58,7 +60,9 @@ impl Assembler<'_> {
         frame.next += 1;
         let has_defines = !self.defines.is_empty() && !matches!(frame.kind, FrameKind::Define);
         let has_parameters = frame.first_binding < self.bindings.len() || frame.is_block();
-        if matches!(frame.kind, FrameKind::File { is_repeated: false, .. }) {
+        let is_plain = matches!(frame.kind, FrameKind::File { is_repeated: false, .. });
+        let reports = self.log.work;
+        if is_plain {
             self.plain_work += weight(written);
         } else {
             self.added_work += weight(written);
@@ -71,6 +75,10 @@ impl Assembler<'_> {
         };
         if let Err(problem) = result {
             self.log.report(problem);
+        }
+        // A long source with a fault in every row is no runaway expansion.
+        if is_plain {
+            self.log.work = reports;
         }
     }
 
@@ -90,21 +98,52 @@ impl Assembler<'_> {
 
     /// `tokens` are what the `written` ones have become.
     fn statement(&mut self, tokens: &[Token], written: &[Token], is_indented: bool) -> Outcome {
+        // sjasmplus writes `count+1: ld b,0` for a label of the instruction's operand.
+        if let [label, plus, Token { kind: Kind::Number(offset), .. }, rest @ ..] = tokens
+            && plus.kind == Kind::Operator(Operator::Plus)
+            && !is_indented
+            && self.head(tokens, is_indented).label.is_some()
+        {
+            let rest = &rest[usize::from(rest.first().is_some_and(|colon| colon.kind == Kind::Colon))..];
+            self.define(*label, Some(self.output.here().wrapping_add(*offset)), Role::Constant);
+            return if rest.is_empty() { Ok(()) } else { self.plain_statement(rest, written, true) };
+        }
+        self.plain_statement(tokens, written, is_indented)
+    }
+
+    fn plain_statement(&mut self, tokens: &[Token], written: &[Token], is_indented: bool) -> Outcome {
         let head = self.head(tokens, is_indented);
         let operation = head.rest.first().and_then(|first| written.iter().position(|token| token.span == first.span));
         self.span = self.place(&written[operation.unwrap_or(0)..]);
         if self.open_struct.is_some() {
             return self.field(&head);
         }
-        if let (None, [word]) = (head.rest.first(), tokens)
-            && is_indented
-            && word.name().is_some()
-        {
-            let symbol = self.define_label(head.label);
-            self.lone_words.extend(symbol.map(|symbol| (word.span, symbol)));
-            return Ok(());
+        let word = head.label.filter(|_| is_indented && !head.has_colon).and_then(|label| label.name());
+        let Some(word) = word else { return self.operate(&head) };
+        // sjasmplus writes `.4 rrca` for four of an instruction, where pasmo sees a label.
+        let count = self.symbols.names.text(word).strip_prefix('.').and_then(|digits| digits.parse::<u16>().ok());
+        let unlabelled = Head { label: None, ..head };
+        let is_instruction = head.rest.first().is_some_and(|word| word.keyword(&self.symbols.names).mnemonic.is_some());
+        match count.filter(|_| is_instruction || matches!(head.directive, Some(Directive::Bytes | Directive::Words))) {
+            Some(count) if self.symbols.scope.is_sjasmplus => self.repeat(count, &unlabelled),
+            None if !head.rest.is_empty() => self.operate(&head),
+            _ => {
+                let symbol = self.define_label(head.label);
+                self.lone_words.extend(symbol.map(|symbol| (tokens[0].span, symbol)));
+                self.operate(&unlabelled)
+            }
         }
-        self.operate(&head)
+    }
+
+    fn repeat(&mut self, count: u16, head: &Head) -> Outcome {
+        for _ in 0..count {
+            self.added_work += weight(head.rest);
+            if self.is_overworked() {
+                break;
+            }
+            self.operate(head)?;
+        }
+        Ok(())
     }
 
     pub fn operate(&mut self, head: &Head) -> Outcome {

@@ -7,9 +7,9 @@ use crate::log::{Outcome, error};
 use crate::symbols::{Definition, Role};
 use crate::syntax::head::Head;
 use crate::syntax::keyword::Directive;
-use crate::syntax::literal;
+
 use crate::syntax::names::Name;
-use crate::syntax::token::{Kind, Token, split};
+use crate::syntax::token::{Kind, Token, closing, split};
 
 impl Assembler<'_> {
     pub fn open_struct(&mut self, label: Option<Token>, operands: &[Token]) -> Outcome {
@@ -27,10 +27,12 @@ impl Assembler<'_> {
         let lone_label = head.label.filter(|_| head.rest.is_empty() && !head.has_colon);
         let directive = head.directive.or_else(|| lone_label?.keyword(&self.symbols.names).directive);
         let inner = head.rest.first().and_then(|word| self.structs.get(word.name()?)).cloned();
+        let is_text = head.rest.first().is_some_and(|word| self.text(word.span).eq_ignore_ascii_case("text"));
         let mut fields = Vec::new();
         match (directive, head.rest.len()) {
             (Some(EndStruct), _) => return self.end_struct(),
             (Some(If | IfNot | IfDefined | IfNotDefined | ElseIf | Else | EndIf), _) => return self.operate(head),
+            (Some(Bytes), 2..) if is_text => self.text_field(&head.rest[1..])?,
             (Some(Bytes), ..2) => self.emit(&[0], None)?,
             (Some(Words), ..2) => self.emit(&[0; 2], None)?,
             (Some(DoubleWords), ..2) => self.emit(&[0; 4], None)?,
@@ -52,6 +54,15 @@ impl Assembler<'_> {
             open.fields.append(&mut fields);
         }
         Ok(())
+    }
+
+    /// A length, and perhaps some bytes in braces, of which the last fills what is left.
+    fn text_field(&mut self, operands: &[Token]) -> Outcome {
+        let [length, text] = self.operands(operands)?;
+        let length = self.unsigned(length.unwrap_or_default())?.unwrap_or(0);
+        let mut bytes = text.map_or(Ok(Vec::new()), |text| self.list_of_bytes(Directive::Bytes, unbraced(text)))?;
+        bytes.resize(length.into(), bytes.last().copied().unwrap_or(0));
+        self.emit(&bytes, None)
     }
 
     /// The name's value is the record's size.
@@ -88,17 +99,32 @@ impl Assembler<'_> {
         }
         let mut bytes = layout.bytes.clone();
         let mut fields = layout.fields.iter().filter(|(_, range)| !range.is_empty());
-        for operand in split(operands) {
+        for operand in split(unbraced(operands)) {
             let (_, range) = fields.next().ok_or_else(|| error(self.place(operand), "no field is left for this"))?;
             let value = match *operand {
                 [] => continue,
-                [Token { kind: Kind::Text(text), .. }] => literal::string(self.symbols.names.text(text)),
+                [Token { kind: Kind::Text(_), .. }] | [Token { kind: Kind::OpenBrace, .. }, ..] => {
+                    self.list_of_bytes(Directive::Bytes, unbraced(operand))?
+                }
                 _ => self.value(operand)?.unwrap_or(0).to_le_bytes().into(),
             };
+            if operand[0].kind == Kind::OpenBrace && value.len() > range.len() {
+                return Err(error(
+                    self.place(operand),
+                    "this is longer than its field: give an inner record's values with no braces",
+                ));
+            }
             for (byte, value) in bytes[range.clone()].iter_mut().zip(value) {
                 *byte = value;
             }
         }
         self.emit(&bytes, None)
+    }
+}
+
+fn unbraced(tokens: &[Token]) -> &[Token] {
+    match tokens {
+        [first, inside @ .., _] if first.kind == Kind::OpenBrace && closing(tokens) == Some(tokens.len() - 1) => inside,
+        _ => tokens,
     }
 }

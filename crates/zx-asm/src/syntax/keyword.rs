@@ -33,6 +33,7 @@ pub enum Operator {
     Either,
     High,
     Low,
+    Absolute,
     Nul,
     Defined,
 }
@@ -81,6 +82,7 @@ pub enum Directive {
     ContinueDefine,
     Undefine,
     Assert,
+    Device,
     Error,
     Warning,
     /// It concerns another assembler's listing or output files.
@@ -140,6 +142,7 @@ const DIRECTIVES: &[(Directive, &str, &str)] = &[
     (Directive::ContinueDefine, "", "defcont"),
     (Directive::Undefine, "", "undefine undef"),
     (Directive::Assert, "", "assert"),
+    (Directive::Device, "", "device"),
     (Directive::Error, ".error", "#error"),
     (Directive::Warning, ".warning", "#warning"),
     (
@@ -148,7 +151,7 @@ const DIRECTIVES: &[(Directive, &str, &str)] = &[
         "lua includelua page slot mmu defarray ifused ifnused while relocate_start inchob inctrd",
     ),
     (Directive::Ignored, "", "save3dos saveamsdos savecdt savehex savecpcsna encoding"),
-    (Directive::Ignored, "public", "device output outend opt display export labelslist cspectmap sldopt bplist"),
+    (Directive::Ignored, "public", "output outend opt display export labelslist cspectmap sldopt bplist"),
     (Directive::Ignored, "", "savesna savebin savetap savetrd savehob savedev emptytap emptytrd tapout tapend"),
     (Directive::Ignored, "", "setbp setbreakpoint shellexec .list .nolist .title .eject .page .nopage .echo"),
     (Directive::Ignored, "", ".codes .nocodes .lsfirst .sym .z80 aseg"),
@@ -235,6 +238,7 @@ static KEYWORDS: LazyLock<Keywords> = LazyLock::new(|| {
     for (word, operator) in OPERATORS {
         keywords.add(word, true).operator = Some(operator);
     }
+    keywords.add("abs", false).operator = Some(Operator::Absolute);
     for word in REGISTERS.split(' ') {
         keywords.add(word, true).register = Some(word);
     }

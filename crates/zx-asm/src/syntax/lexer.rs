@@ -96,6 +96,14 @@ impl<'a> Lexer<'a> {
         1 + self.text.as_bytes()[self.at + 1..].iter().take_while(|&&byte| test(byte)).count()
     }
 
+    /// sjasmplus may part digits with apostrophes.
+    fn number_length(&self) -> usize {
+        let rest = &self.text.as_bytes()[self.at..];
+        let is_digit = |at: usize| rest.get(at).is_some_and(u8::is_ascii_hexdigit);
+        let is_apostrophe = |at: usize| rest[at] == b'\'' && is_digit(at - 1) && is_digit(at + 1);
+        (1..rest.len()).find(|&at| !is_in_number(rest[at]) && !is_apostrophe(at)).unwrap_or(rest.len())
+    }
+
     fn statement(&self) -> &[Token] {
         &self.source.tokens[self.first..]
     }
@@ -150,6 +158,8 @@ impl<'a> Lexer<'a> {
         };
         match self.statement() {
             [word] if is_label(word) => {}
+            [word, plus, _]
+                if plus.kind == Kind::Operator(Operator::Plus) && !self.is_indented(word) && is_label(word) => {}
             [.., paste, _] if paste.kind == Kind::Paste && !self.state.has_operands => {}
             [_, colon, word] if colon.kind == Kind::Colon && is_label(word) => {
                 self.end_statement_before(self.first + 2)
@@ -178,7 +188,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn digits(&mut self) {
-        let length = self.run_length(is_in_number);
+        let length = self.number_length();
         let text = &self.text[self.at..][..length];
         let is_label = self.statement().is_empty() && !self.state.has_operands && text.parse::<u32>().is_ok();
         self.push(literal::number(text).unwrap_or(Kind::Bad(Flaw::Number)), length);
@@ -212,7 +222,7 @@ impl<'a> Lexer<'a> {
         if is_operator && self.follows_value() && !names_its_value {
             return self.sign();
         }
-        let length = self.run_length(is_in_number);
+        let length = self.number_length();
         match literal::number(&rest[..length]) {
             Some(number) => self.push(number, length),
             None if is_operator => self.sign(),
@@ -269,6 +279,8 @@ fn single_sign(sign: char) -> Kind {
         ')' => return Kind::Close,
         '[' => return Kind::OpenSquare,
         ']' => return Kind::CloseSquare,
+        '{' => return Kind::OpenBrace,
+        '}' => return Kind::CloseBrace,
         ',' => return Kind::Comma,
         '?' => return Kind::Question,
         '$' => return Kind::Dollar,

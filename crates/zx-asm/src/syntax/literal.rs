@@ -32,7 +32,7 @@ pub fn number(text: &str) -> Option<Kind> {
 
 fn digits(text: &str, radix: u32) -> Option<i32> {
     let mut value = None;
-    for digit in text.chars().filter(|c| !matches!(c, '$' | '_')) {
+    for digit in text.chars().filter(|c| !matches!(c, '$' | '_' | '\'')) {
         let before: u32 = value.unwrap_or(0);
         value = Some(before.wrapping_mul(radix).wrapping_add(digit.to_digit(radix)?));
     }

@@ -22,6 +22,8 @@ pub enum Kind {
     Close,
     OpenSquare,
     CloseSquare,
+    OpenBrace,
+    CloseBrace,
     Comma,
     /// After a label, or between the results of a `?`.
     Colon,
@@ -89,8 +91,8 @@ pub fn split(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let mut depth = 0usize;
     let runs = tokens.split(move |token| {
         match token.kind {
-            Kind::Open | Kind::OpenSquare => depth += 1,
-            Kind::Close | Kind::CloseSquare => depth = depth.saturating_sub(1),
+            Kind::Open | Kind::OpenSquare | Kind::OpenBrace => depth += 1,
+            Kind::Close | Kind::CloseSquare | Kind::CloseBrace => depth = depth.saturating_sub(1),
             _ => {}
         }
         token.kind == Kind::Comma && depth == 0
@@ -103,6 +105,7 @@ pub fn closing(tokens: &[Token]) -> Option<usize> {
     let (open, close) = match tokens.first()?.kind {
         Kind::Open => (Kind::Open, Kind::Close),
         Kind::OpenSquare => (Kind::OpenSquare, Kind::CloseSquare),
+        Kind::OpenBrace => (Kind::OpenBrace, Kind::CloseBrace),
         _ => return None,
     };
     let mut depth = 0;

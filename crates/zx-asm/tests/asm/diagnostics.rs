@@ -20,6 +20,6 @@ fn faults_are_explained() {
 
 #[test]
 fn only_the_first_fifty_errors_are_shown() {
-    let found = diagnostics(&" ld\n".repeat(1000), &[]);
+    let found = diagnostics(&" ld\n".repeat(200_000), &[]);
     assert_eq!(found[50..], ["51:2 error: only the first 50 errors are shown, and the next is here"]);
 }

@@ -57,7 +57,8 @@ fn text_is_stored_in_the_computers_own_characters() {
 #[test]
 fn files_are_named_with_quotes_or_without() {
     let source = rows(r#"include lib\a.asm ; a | ^#include "lib/a.asm" | incbin 'b.bin',1,2 | incbin b.bin,-1"#);
-    let files: [(&str, &[u8]); 2] = [("lib/a.asm", b"N equ 7\n db N\n incbin ../b.bin,,1"), ("b.bin", &[1, 2, 3, 4])];
+    let files: [(&str, &[u8]); 2] =
+        [("lib/a.asm", b"N equ 7\n db N\n incbin ../b.bin,,1\n incbin b.bin,2,1"), ("b.bin", &[1, 2, 3, 4])];
     let mut loader = loader(&source, &files);
-    assert_eq!(binary(&assemble_at(Family::Spectrum, 0, &mut loader), &loader), [7, 1, 7, 1, 2, 3, 4]);
+    assert_eq!(binary(&assemble_at(Family::Spectrum, 0, &mut loader), &loader), [7, 1, 3, 7, 1, 3, 2, 3, 4]);
 }

@@ -1,7 +1,6 @@
-//! Works out expressions, with pasmo's precedence and arithmetic.
-//!
-//! pasmo's values have 16 bits and no sign. These have 32 and a sign, so that one that does not fit can be told from
-//! one that is negative, but their low 16 bits are always pasmo's.
+//! Works out expressions as it parses them, and the given names that they use.
+
+mod operator;
 
 use zx_listing::{FileId, Span};
 
@@ -13,44 +12,8 @@ use crate::syntax::lexer::lex_expression;
 use crate::syntax::literal;
 use crate::syntax::names::Name;
 use crate::syntax::token::{Flaw, Kind, Token, cover};
-
-/// From the loosest to the tightest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Choice,
-    Half,
-    Either,
-    Both,
-    Or,
-    And,
-    Sign,
-    Comparison,
-    Sum,
-    Product,
-    Operand,
-}
-
-/// The level of an operator that stands between two operands, and that of its right operand.
-fn levels(operator: Operator) -> Option<(Level, Level)> {
-    Some(match operator {
-        Multiply | Divide | Modulo | ShiftLeft | ShiftRight => (Level::Product, Level::Operand),
-        Plus | Minus => (Level::Sum, Level::Product),
-        Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => (Level::Comparison, Level::Sum),
-        And => (Level::And, Level::Sign),
-        Or | Xor => (Level::Or, Level::And),
-        Both => (Level::Both, Level::Or),
-        Either => (Level::Either, Level::Both),
-        Complement | Not | High | Low | Nul | Defined => return None,
-    })
-}
-
-pub fn is_true(value: i32) -> bool {
-    value as u16 != 0
-}
-
-fn truth(is_so: bool) -> i32 {
-    -i32::from(is_so)
-}
+pub use operator::is_true;
+use operator::{Level, levels, truth};
 
 /// The value of all of `tokens`. `place` is marked if there are none, and `here` is the value of `$`.
 pub fn evaluate(symbols: &mut Symbols, log: &mut Log, here: Value, tokens: &[Token], place: Span) -> Outcome<Value> {
@@ -167,7 +130,8 @@ impl Parser<'_> {
         let mut left = self.operand(level)?;
         while let [token, rest @ ..] = self.rest
             && let Some(operator) = self.operator(token)
-            && let Some((_, right_level)) = levels(operator).filter(|&(own, _)| own >= level)
+            && let Some((_, right_level)) =
+                levels(operator, self.symbols.scope.is_sjasmplus).filter(|&(own, _)| own >= level)
         {
             self.rest = rest;
             let is_settled = matches!((operator, left.map(is_true)), (Both, Some(false)) | (Either, Some(true)));
@@ -192,35 +156,16 @@ impl Parser<'_> {
     }
 
     fn apply(&mut self, operator: Operator, left: i32, right: i32, span: Span) -> Value {
-        let [low_left, low_right] = [left, right].map(|value| i32::from(value as u16));
-        if matches!(operator, Divide | Modulo | ShiftRight) && left.max(right) > 0xFFFF {
-            let wide = left.max(right);
+        let is_sjasmplus = self.symbols.scope.is_sjasmplus;
+        let wide = left.max(right);
+        if matches!(operator, Divide | Modulo | ShiftRight) && wide > 0xFFFF && !is_sjasmplus {
             self.report(warning(span, format!("arithmetic has 16 bits, so {wide} is taken as {} here", wide as u16)));
         }
-        Some(match operator {
-            Divide | Modulo if low_right == 0 => {
-                self.report(error(span, "this divides by zero"));
-                return None;
-            }
-            Multiply => left.wrapping_mul(right),
-            Divide => low_left / low_right,
-            Modulo => low_left % low_right,
-            ShiftLeft => left.wrapping_shl(right as u32),
-            ShiftRight => low_left.wrapping_shr(right as u32),
-            Plus => left.wrapping_add(right),
-            Minus => left.wrapping_sub(right),
-            Equal => truth(low_left == low_right),
-            NotEqual => truth(low_left != low_right),
-            Less => truth(low_left < low_right),
-            LessOrEqual => truth(low_left <= low_right),
-            Greater => truth(low_left > low_right),
-            GreaterOrEqual => truth(low_left >= low_right),
-            And => left & right,
-            Or => left | right,
-            Xor => left ^ right,
-            Both | Either => truth(is_true(right)),
-            Complement | Not | High | Low | Nul | Defined => return None,
-        })
+        let value = operator::apply(operator, left, right, is_sjasmplus);
+        if value.is_none() {
+            self.report(error(span, "this divides by zero"));
+        }
+        value
     }
 
     fn operand(&mut self, level: Level) -> Outcome<Value> {
@@ -232,6 +177,9 @@ impl Parser<'_> {
         match (self.operator(token), token.kind) {
             (Some(operator @ (Plus | Minus | Complement | Not | High | Low)), _) if has_operand => {
                 self.prefixed(operator, token.span, level)
+            }
+            (Some(Absolute), _) if self.rest.first().is_some_and(|next| next.kind == Kind::Open) => {
+                Ok(self.expression(Level::Operand)?.map(i32::wrapping_abs))
             }
             (Some(Nul), _) => Ok(Some(truth(std::mem::take(&mut self.rest).is_empty()))),
             (Some(Defined), _) => self.defined(token.span),
@@ -260,7 +208,8 @@ impl Parser<'_> {
     fn prefixed(&mut self, operator: Operator, span: Span, level: Level) -> Outcome<Value> {
         let own = if matches!(operator, High | Low) { Level::Half } else { Level::Sign };
         let before = self.rest;
-        let value = self.expression(if level <= own { own } else { Level::Operand })?;
+        let takes_sum = level <= own && !self.symbols.scope.is_sjasmplus;
+        let value = self.expression(if takes_sum { own } else { Level::Operand })?;
         let taken = &before[..before.len() - self.rest.len()];
         let seems_a_call = own == Level::Half && taken[0].kind == Kind::Open;
         if (operator == Minus || seems_a_call) && has_sum(taken) {
