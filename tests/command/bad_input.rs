@@ -12,7 +12,7 @@ fn an_unreadable_file_gets_one_line() {
     folder.write("c.bas", "10 REM\n".repeat(700_000));
     let mut cases = vec![("a.bas", "empty"), ("b.bas", "binary"), ("c.bas", "4 MiB"), ("missing.bas", "os error")];
     if cfg!(unix) {
-        cases.extend([("/dev/zero", "4 MiB"), (".", "directory")]);
+        cases.extend([("/dev/zero", "4 MiB"), (".", "no main.bas")]);
     }
     for (name, cause) in cases {
         folder.zxrun(&[name]).assert_refused(&[name, cause]);

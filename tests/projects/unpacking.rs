@@ -74,6 +74,15 @@ fn code_is_written_to_be_read_and_changed() {
 }
 
 #[test]
+fn a_font_within_code_is_told_by_its_shapes() {
+    let folder = Folder::new();
+    let font = zx_roms_free::typewriter_font(zx_model::Family::Spectrum);
+    folder.write("a.tap", code("all", 30000, &[&noise(1001), font, &noise(2000)].concat()));
+    unpack(&folder, "a.tap", &["tap"]);
+    assert_eq!(folder.converted("out/all-font.png", "font.bin"), font);
+}
+
+#[test]
 fn a_change_to_a_picture_touches_only_its_cell() {
     let folder = game();
     unpack(&folder, "a.tap", &[]);

@@ -80,7 +80,7 @@ fn overlapping(link: &Link) -> Vec<Fault> {
     let mut areas = Vec::new();
     match link.target {
         Target::Memory => {
-            let first_lines = link.listing.options.linked.as_ref().map_or(0, |linked| linked.first_lines.len());
+            let first_lines = link.first_remark_size();
             // The first REM holds parts, between its keyword and its NEWLINE.
             let own = if first_lines > 0 { layout.program + first_lines - 1 } else { layout.program };
             areas = reserved(link.computer);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use zx_asm::{Assembly, Unit};
 use zx_formats::Role;
-use zx_listing::{Linked, Listing, PartKind, ReadOptions, Span, stored};
+use zx_listing::{Diagnostic, Linked, Listing, PartKind, ReadOptions, Span, stored};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::Word;
 
@@ -19,6 +19,10 @@ use crate::preserved::{self, DOCK, Layout};
 use crate::sources::{Fault, Material, Sources};
 
 const MOST_ROUNDS: usize = 16;
+/// An error may come from an address that is not yet right, but hardly after this many rounds.
+const TRIAL_ROUNDS: usize = 3;
+/// Each may have run up to the assembler's limits, so no more are tried.
+pub const MOST_FAULTY_SOURCES: usize = 5;
 const MOST_PIECES: usize = 1000;
 /// The listing's name for where the first part's code starts.
 pub const ENTRY: &str = "ENTRY";
@@ -40,7 +44,9 @@ pub struct Link {
     pub listing: Listing,
     pub sources: Sources,
     pub target: Target,
+    /// The computer that was asked for, with whatever more the parts need.
     pub computer: Computer,
+    pub needs_more: bool,
     pub pieces: Vec<Piece>,
     /// The first is that of the parts which share their names.
     pub assemblies: Vec<Assembly>,
@@ -87,6 +93,7 @@ impl Link {
             sources,
             target,
             computer,
+            needs_more: false,
             pieces,
             assemblies: Vec::new(),
             names,
@@ -100,14 +107,14 @@ impl Link {
     pub fn settle(&mut self, others: &HashMap<String, i32>) {
         let mut faults = Vec::new();
         let mut is_settled = false;
-        for _ in 0..MOST_ROUNDS {
+        for round in 0..MOST_ROUNDS {
             let before = self.addresses();
             self.assemble();
             faults.clear();
             faults.extend(self.read_again(others).err());
             faults.extend(self.locate());
             is_settled = self.addresses() == before;
-            if is_settled {
+            if is_settled || (round >= TRIAL_ROUNDS && self.assemblies.iter().any(is_faulty)) {
                 break;
             }
         }
@@ -155,6 +162,7 @@ impl Link {
         }
         self.assemblies.clear();
         let mut names = self.all_names();
+        let mut faulty = 0;
         let has_apart = groups.len() > 1;
         for group in groups {
             let (indices, units): (Vec<usize>, Vec<Unit>) = group.into_iter().unzip();
@@ -162,7 +170,11 @@ impl Link {
             for (&index, section) in indices.iter().zip(&assembly.sections) {
                 self.pieces[index].fill(Some(section));
             }
+            faulty += usize::from(is_faulty(&assembly));
             self.assemblies.push(assembly);
+            if faulty == MOST_FAULTY_SOURCES {
+                break;
+            }
             if has_apart && self.assemblies.len() == 1 {
                 names = self.all_names();
             }
@@ -234,11 +246,16 @@ impl Link {
             }
         }
         if self.target == Target::Memory {
-            self.computer = needed_computer(self.computer, &self.pieces);
+            let needed = needed_computer(self.computer, &self.pieces);
+            self.needs_more |= std::mem::replace(&mut self.computer, needed) != needed;
             place(&mut self.pieces, self.computer);
         }
         faults
     }
+}
+
+pub fn is_faulty(assembly: &Assembly) -> bool {
+    assembly.diagnostics.iter().any(Diagnostic::is_error)
 }
 
 fn obey_settings(piece: &mut Piece, sources: &Sources, symbols: &Assembly) -> Result<(), Fault> {

@@ -29,21 +29,23 @@ impl Link {
                 basic.name_codes = name;
                 // RUN would clear the screen and the arrays.
                 if !placed.is_empty() || !(is_on_tape || self.pieces.is_empty()) {
-                    let first = stored::whole_lines(&basic.lines).next().map_or(0, |(number, _)| number);
+                    let own = &basic.lines[self.first_remark_size()..];
+                    let first = stored::whole_lines(own).next().map_or(0, |(number, _)| number);
                     basic.auto_start = basic.auto_start.or(Some(first));
                 }
                 Program::of_basic(family, None, basic).with_placed(placed)
             }
         };
-        let declared = self.listing.computer();
-        let usual = declared.unwrap_or(family.into());
-        let is_needed = self.computer.hardware != usual.hardware || self.computer.has_low_ram != usual.has_low_ram;
-        program.computer = if is_needed { Some(self.computer) } else { declared };
+        program.computer = if self.needs_more { Some(self.computer) } else { self.listing.computer() };
         Ok(program)
     }
 
     fn piece(&self, destination: Destination) -> Option<&Piece> {
         self.pieces.iter().find(|piece| piece.destination == destination)
+    }
+
+    pub fn first_remark_size(&self) -> usize {
+        self.listing.options.linked.as_ref().map_or(0, |linked| linked.first_lines.len())
     }
 
     pub fn has_system(&self) -> bool {

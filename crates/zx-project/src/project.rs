@@ -32,16 +32,17 @@ pub struct Project {
 }
 
 impl Project {
-    /// `ram` overrides the memory that the listing declares.
-    pub fn build(listing: Listing, ram: Option<u8>) -> Project {
-        Project::build_for_tape(listing, ram, false)
+    /// `computer` overrides the one that the listing declares.
+    pub fn build(listing: Listing, computer: Option<Computer>) -> Project {
+        let computer = computer.or(listing.computer()).filter(|it| it.check().is_ok() && it.family() == listing.family);
+        let computer = computer.unwrap_or(listing.family.into());
+        Project::build_for_tape(listing, computer, false)
     }
 
-    fn build_for_tape(listing: Listing, ram: Option<u8>, is_chained: bool) -> Project {
+    fn build_for_tape(listing: Listing, computer: Computer, is_chained: bool) -> Project {
         let folder = listing.options.folder.clone();
         let is_tape = listing.parts.iter().any(|part| matches!(part.kind, PartKind::Tape(_)));
-        let declared: Computer = listing.computer().unwrap_or(listing.family.into());
-        let mut link = Link::new(listing, declared.with_ram(ram).check().unwrap_or(declared), is_tape || is_chained);
+        let mut link = Link::new(listing, computer, is_tape || is_chained);
         let mut chained = Vec::new();
         let mut program = None;
         if !link.listing.parts.is_empty() {
@@ -62,8 +63,10 @@ impl Project {
                 let path = link.sources.text(part.operand).to_owned();
                 if !programs.contains_key(&(part.row.file, path.clone())) {
                     let other = read_chained(part, &mut link.sources, folder.as_ref(), is_chained);
-                    let other =
-                        link.sources.check(other).map(|(prefix, it)| (prefix, Project::build_for_tape(it, ram, true)));
+                    let other = link
+                        .sources
+                        .check(other)
+                        .map(|(prefix, it)| (prefix, Project::build_for_tape(it, computer, true)));
                     programs.insert((part.row.file, path), other.as_ref().map(|(_, other)| other.program.clone()));
                     chained.extend(other);
                 }

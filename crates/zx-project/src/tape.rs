@@ -10,7 +10,7 @@ use zx_formats::{
 use zx_listing::{FileId, NamedPart, PartKind, Span, TapeRow, uses_128_commands};
 use zx_model::{Computer, Hardware};
 
-use crate::link::{Link, Names, stem};
+use crate::link::{Link, MOST_FAULTY_SOURCES, Names, is_faulty, stem};
 use crate::loaders;
 use crate::sources::{Fault, Material, Sources};
 
@@ -22,6 +22,8 @@ struct Recorder<'a> {
     names: Names,
     sheet: CueSheet,
     size: usize,
+    /// How many files of assembler have had errors.
+    faulty: usize,
     /// A `#tape header` that waits for its block, and its place among the cues.
     header: Option<(NamedPart, usize)>,
     /// A tape that holds the same blocks as sound or in pieces, and that stands for them until they are changed.
@@ -34,12 +36,16 @@ pub fn labels(link: &Link) -> HashMap<String, i32> {
     let mut sources = Sources::new(family, link.sources.loader.clone());
     let constants = zx_asm::assemble(family, &[], &link.names, &mut sources);
     let mut labels = HashMap::new();
+    let mut faulty = 0;
     for part in link.listing.parts.iter().rev().filter(|part| part.kind == PartKind::Tape(TapeRow::Code)) {
         let at = sources.number(part, "at", u16::MAX, &constants).ok().flatten();
         labels.extend(at.map(|at| (stem(sources.text(part.operand)), at.into())));
-        if let Ok(Material::Assembler(text)) = sources.material(part) {
+        if faulty < MOST_FAULTY_SOURCES
+            && let Ok(Material::Assembler(text)) = sources.material(part)
+        {
             let assembly =
                 zx_asm::assemble(family, &[Unit { text, origin: at.unwrap_or(0) }], &link.names, &mut sources);
+            faulty += usize::from(is_faulty(&assembly));
             labels.extend(assembly.symbols.into_iter().map(|symbol| (symbol.name, symbol.value)));
         }
     }
@@ -55,7 +61,8 @@ pub fn record(link: &mut Link, own: Option<&Program>, programs: &Programs) -> Op
         rows.insert(0, NamedPart::implied(PartKind::Tape(TapeRow::This), rows[0].row));
     }
     let sheet = CueSheet { is_zx81: listing.family.is_zx81(), ..CueSheet::default() };
-    let mut recorder = Recorder { names: link.all_names(), link, sheet, size: 0, header: None, original: None };
+    let mut recorder =
+        Recorder { names: link.all_names(), link, sheet, size: 0, faulty: 0, header: None, original: None };
     for row in &rows {
         let program = match row.kind {
             PartKind::Tape(TapeRow::This) => own,
@@ -63,6 +70,9 @@ pub fn record(link: &mut Link, own: Option<&Program>, programs: &Programs) -> Op
         };
         let added = recorder.add(row, program);
         recorder.link.sources.check(added);
+        if recorder.faulty == MOST_FAULTY_SOURCES {
+            return None;
+        }
         if recorder.size > MAX_SIZE {
             let reason = format!("the tape passes the limit of {} MiB", MAX_SIZE >> 20);
             return recorder.link.sources.check(Err(Fault::at(row.row, reason)));
@@ -211,6 +221,7 @@ impl Recorder<'_> {
                 let (lowest, bytes) = assembly.sections[0].binary().unwrap_or_default();
                 let is_fixed = assembly.sections[0].is_fixed;
                 self.link.sources.diagnostics.extend(assembly.diagnostics.clone());
+                self.faulty += usize::from(is_faulty(&assembly));
                 self.link.assemblies.push(assembly);
                 (is_fixed.then_some(lowest), bytes)
             }

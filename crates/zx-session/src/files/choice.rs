@@ -225,7 +225,10 @@ pub fn refuse_if_all(contents: &Contents, is_useless: impl Fn(&Item) -> bool) ->
 pub fn lack_of_program(item: &Item) -> String {
     match item.problems().first() {
         Some(problem) => format!("{}: no program can be read: {problem}", item.name),
-        None => format!("{}: there is no BASIC program in it: `zxrun info` shows what there is", item.name),
+        None => format!(
+            "{}: there is no BASIC program in it: `zxrun info` shows what there is, and `zxrun unpack` takes it out",
+            item.name
+        ),
     }
 }
 

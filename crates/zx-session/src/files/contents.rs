@@ -23,9 +23,8 @@ pub struct Contents {
     members: Vec<Member>,
     is_archive: bool,
     options: ReadOptions,
-    /// The BASIC of the one ROM that was named, which settles that of a listing with no `#machine` line.
-    rom_family: Option<Family>,
-    ram: Option<u8>,
+    /// It may name the computer that a project is to be built for.
+    config: Config,
     /// Where the files are that a listing names.
     folder: Option<Arc<dyn Folder>>,
 }
@@ -103,9 +102,8 @@ impl Contents {
             dialect: config.dialect,
             ..ReadOptions::default()
         };
-        let (rom_family, ram) = (config.family(), config.ram);
         let mut contents =
-            Contents { path: path.to_owned(), members, is_archive, options, rom_family, ram, folder: None };
+            Contents { path: path.to_owned(), members, is_archive, options, config: config.clone(), folder: None };
         if is_archive {
             contents.find_projects();
         }
@@ -158,15 +156,16 @@ impl Contents {
         };
         if !self.is_archive && is_assembler(file_name) && member.format() == Some(Format::Listing) {
             let text = zx_listing::source_text(bytes).with_context(|| name.clone())?;
-            let options = ReadOptions { family: self.rom_family, ..options };
+            let options = ReadOptions { family: self.config.family(), ..options };
             return Ok(self.built(member, Assembled::listing(&text, &options).with_context(|| name.clone())?));
         }
         let mut program = read(self.options.family)?;
+        // The one ROM that was named settles the BASIC of a listing with no `#machine` line.
         if self.options.family.is_none()
-            && self.rom_family.is_some()
+            && self.config.family().is_some()
             && program.listing().is_some_and(|listing| listing.named_family().is_none())
         {
-            program = read(self.rom_family)?;
+            program = read(self.config.family())?;
         }
         let Some(listing) = program.listing() else {
             return Ok(Item { name: name.clone(), file_name: file_name.clone(), program, project: None });
@@ -176,7 +175,8 @@ impl Contents {
     }
 
     fn built(&self, Member { name, file_name, .. }: &Member, listing: Listing) -> Item {
-        let project = Project::build(listing, self.ram);
+        let computer = self.config.declaration(listing.computer(), listing.family.into());
+        let project = Project::build(listing, computer);
         let mut program = project.program.clone();
         let path = Path::new(name).with_file_name(file_name);
         program.name_the_nameless(&paths::stem(paths::named_after(&path, Some(&project))));

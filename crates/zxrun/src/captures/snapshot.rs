@@ -12,7 +12,7 @@ use crate::{console, output};
 
 pub fn format(path: &Path, hardware: Hardware) -> Result<Format> {
     let option = || format!("--snapshot {}", files::name(path));
-    let named = Format::of_name(path).filter(|format| format.is_snapshot());
+    let named = Format::of_name(path).filter(|&format| format.is_snapshot() && format != Format::Dck);
     let format = named.context("name a .szx, .z80, .sna or .z81").with_context(option)?;
     format.check(hardware).with_context(option)?;
     Ok(format)
