@@ -28,6 +28,7 @@ mod layout;
 mod marks;
 mod markup;
 mod memo;
+mod near_miss;
 mod normalise;
 mod number;
 mod origin;

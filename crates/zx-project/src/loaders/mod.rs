@@ -2,9 +2,11 @@
 
 mod blocks;
 mod cartridge;
+mod recorded;
 mod saving;
 mod spectrum;
 pub mod zx81;
 
 pub use cartridge::cartridge;
-pub use saving::{Recorded, declaration, save};
+pub use recorded::Recorded;
+pub use saving::{declaration, save};

@@ -5,15 +5,10 @@ use zx_formats::{Basic, Program, Role, names};
 use zx_machine::Machine;
 use zx_model::{Computer, Hardware};
 
+use super::recorded::Recorded;
 use super::zx81::Restoration;
 use super::{blocks, spectrum, zx81};
 use crate::installing::{make_room, part_with, ramtop};
-
-pub struct Recorded {
-    pub tape: Program,
-    /// What it cannot hold, each as words that can follow "leaves out".
-    pub losses: Vec<String>,
-}
 
 /// The computer that a program's tape is to declare. A ZX81 with 16K goes without saying, unless the low RAM that a
 /// tape gets would change the run.

@@ -7,7 +7,7 @@ use zx_machine::sv;
 use zx_model::Computer;
 
 use super::blocks::blocks;
-use super::saving::Recorded;
+use super::recorded::Recorded;
 use crate::assembled::Assembled;
 use crate::installing::pointers;
 use crate::memory_map::{end_of_ram, program_address};
