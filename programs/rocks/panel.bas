@@ -17,8 +17,8 @@ PRINT #1;AT 0,25; BRIGHT 1;p$(1, TO 6);
 RETURN
 
 @status:
-PRINT AT 8,25;"000000";AT 8,31-LEN STR$ score;score
-FOR n=1 TO 6
-PRINT AT 13,24+n; INK 1+3*(n<=wanted);@CRYSTAL;AT 18,24+n; INK 7*(n<=lives);@SHIP
-NEXT n
+# There is room for six digits, six crystals and six ships.
+PRINT AT 8,25;"000000";AT 8,31-LEN STR$ score;score;AT 18,25;"      "
+FOR n=1 TO 6: PRINT AT 13,24+n; INK 1+3*(n<=wanted);@CRYSTAL: NEXT n
+FOR n=1 TO lives: PRINT AT 18,24+n;@SHIP: NEXT n
 RETURN
