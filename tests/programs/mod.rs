@@ -2,3 +2,4 @@
 
 mod bingo;
 mod games;
+mod rocks;
