@@ -1,6 +1,8 @@
 //! Changes to a text.
 
-use crate::{FilePosition, Span};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{FileId, FilePosition, Files, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -18,9 +20,22 @@ impl Edit {
     }
 }
 
-/// The text of a file with its edits made. They may come in any order, and one that overlaps an earlier one is left out.
+impl Files {
+    /// The new text of each file that the edits are in.
+    pub fn edited(&self, edits: &[Edit]) -> BTreeMap<FileId, String> {
+        let files = BTreeSet::from_iter(edits.iter().map(|edit| edit.span.file));
+        files.into_iter().map(|file| (file, apply_to(file, &self[file].text, edits))).collect()
+    }
+}
+
+/// The text of the main file with its edits made.
 pub fn apply(text: &str, edits: &[Edit]) -> String {
-    let mut sorted: Vec<&Edit> = edits.iter().collect();
+    apply_to(FileId::MAIN, text, edits)
+}
+
+/// The text of a file with its edits made. They may come in any order, and one that overlaps an earlier one is left out.
+pub fn apply_to(file: FileId, text: &str, edits: &[Edit]) -> String {
+    let mut sorted: Vec<&Edit> = edits.iter().filter(|edit| edit.span.file == file).collect();
     sorted.sort_by_key(|edit| (edit.span.start, edit.span.end));
     let mut edited = String::with_capacity(text.len());
     let mut copied = 0;

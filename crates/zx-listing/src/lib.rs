@@ -56,7 +56,7 @@ pub use constant::Constant;
 pub use decode::{decode_text, encode_like, source_text};
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use dialect::Dialect;
-pub use edit::{Edit, apply};
+pub use edit::{Edit, apply, apply_to};
 pub use folder::{Folder, Loader, Subfolder, is_assembler};
 pub use memo::Memo;
 pub use number::hex as read_hex;
@@ -88,6 +88,8 @@ pub struct Listing {
     pub inserted_variables: Vec<(usize, Range<usize>)>,
     /// It holds the listing's files, and reads any more that those name.
     pub loader: Loader,
+    /// Those of its files that are BASIC: the main one, and each that is included.
+    pub basic_files: Vec<FileId>,
     /// Whether every `#include` and `#const` could be followed.
     pub is_whole: bool,
     /// What stands between the quotes of its `#name`.
@@ -195,7 +197,7 @@ pub struct Line {
 pub struct Unreadable {
     pub row: Option<FileRow>,
     /// The path of the row's file, unless that is the main one.
-    included: Option<String>,
+    pub included: Option<String>,
     reason: String,
 }
 

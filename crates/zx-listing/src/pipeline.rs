@@ -98,6 +98,7 @@ fn from_reading(
         speed: source.speed.map(str::to_owned),
         lines: Vec::new(),
         diagnostics: [&source.warnings[..], &source.faults].concat(),
+        basic_files: texts.all().iter().map(|text| text.file).collect(),
         is_whole: source.faults.is_empty(),
         name: source.name,
         parts: source.parts.clone(),

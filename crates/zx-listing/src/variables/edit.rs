@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::directive::Directive;
 use crate::preprocess::Preprocessed;
-use crate::rows::{Includes, Texts};
-use crate::{Edit, Listing, Span, Variable, describe_variables, number, read_variables, write};
+use crate::rows::{Includes, Item, Texts};
+use crate::{Edit, FileId, Listing, Span, Variable, describe_variables, number, read_variables, write};
 
 /// A loop is written as its value, limit and step, and then this.
 const LOOP_LINE: usize = 3;
@@ -46,19 +46,28 @@ impl Listing {
     fn edit_descriptions(&self, text: &Texts, new: &[u8]) -> Vec<Edit> {
         let [old, new] = [&self.variables[..], new].map(|stored| describe_variables(self.family, stored));
         let changed: HashMap<String, String> = old.into_iter().zip(new).filter(|(old, new)| old != new).collect();
-        let comments = rows(text).filter_map(|row| row.strip_prefix("# "));
+        let comments = rows(text, FileId::MAIN).into_iter().filter_map(|row| row.strip_prefix("# "));
         comments.filter_map(|comment| Some(Edit::new(text.place_of(comment), changed.get(comment)?))).collect()
     }
 }
 
-fn rows<'a>(texts: &'a Texts) -> impl Iterator<Item = &'a str> {
-    texts.all().iter().flat_map(|text| text.plain.split(['\n', '\r']))
+/// The rows of a file and of those that it includes, in the order in which they are read.
+fn rows<'a>(texts: &'a Texts, file: FileId) -> Vec<&'a str> {
+    let mut all = Vec::new();
+    for item in texts.items(file) {
+        match item {
+            Item::Row(row) => all.push(row.text),
+            Item::Include(_, Ok(Some(included))) => all.extend(rows(texts, *included)),
+            Item::Include(..) | Item::Part(_) => {}
+        }
+    }
+    all
 }
 
 /// Where each byte of the `#variables` rows is written.
 fn hex_bytes(text: &Texts) -> Vec<Span> {
     let mut digits = Vec::new();
-    for Directive { name, value, .. } in rows(text).filter_map(Directive::parse) {
+    for Directive { name, value, .. } in rows(text, FileId::MAIN).into_iter().filter_map(Directive::parse) {
         if name.eq_ignore_ascii_case("variables") && number::hex(value).is_some() {
             digits.extend(value.matches(|c: char| c.is_ascii_hexdigit()).map(|digit| text.place_of(digit)));
         }
