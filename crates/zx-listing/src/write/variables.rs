@@ -54,6 +54,16 @@ impl Variable {
         }
     }
 
+    /// The bytes of its value: five for each number, and one for each character. A FOR's variable gives only its value.
+    pub fn content(&self) -> &[u8] {
+        match self.bytes[0] & KIND {
+            NUMBER | LOOP => &self.bytes[1..6],
+            LONG_NAME => &self.bytes[self.bytes.len() - 5..],
+            STRING => &self.bytes[3..],
+            _ => &self.bytes[4 + 2 * self.sizes.len()..],
+        }
+    }
+
     /// The name and the whole value of each element of an array.
     pub fn elements(&self) -> Vec<(String, String)> {
         let stem = self.name.trim_end_matches("()");
