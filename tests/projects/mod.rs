@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod building;
+mod debugging;
 mod extracting;
 mod loaders;
+mod scripts;
 mod unpacking;
 
 use std::fs;

@@ -193,7 +193,10 @@ fn trace_and_profile_leave_the_outcome_alone() {
         trace,
         format!("10:1 INPUT n  (a.bas:1)\n10:2 FOR i=1 TO n  (a.bas:1)\n{pass}{pass}20:3 STOP  (a.bas:2)\n")
     );
-    let row: Vec<&str> = profile.lines().nth(2).unwrap().split_whitespace().collect();
+    let rows = Vec::from_iter(profile.lines().map(|row| Vec::from_iter(row.split_whitespace())));
+    let counts = Vec::from_iter(rows[1..8].iter().map(|row| row[..2].join(" ")));
+    assert_eq!(counts, ["10 1", "10:1 1", "10:2 1", "20 2", "20:1 2", "20:2 2", "20:3 1"]);
+    let row = &rows[4];
     assert_eq!((row[0], row[1], row[2].parse::<f64>().unwrap().round()), ("20", "2", 2.0));
     assert!(profile.ends_with("Never reached: 30\n"), "{profile}");
 }

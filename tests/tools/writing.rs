@@ -11,7 +11,7 @@ const GAME: &str = "#machine spectrum\n# A game\n  DIM r(3): LET lives=3\n@loop:
 fn an_error_leads_to_its_row_its_cause_and_its_callers() {
     let output = Folder::with_listing(GAME).zxrun(&["a.bas", "--json", "--trace", "--profile"]);
     let cause = "i is 4, and r() goes from 1 to 3 there";
-    let calls = json!([{"line": 12, "statement": 2, "row": 5}]);
+    let calls = json!([{"line": 12, "statement": 2, "file": "a.bas", "row": 5}]);
     let source =
         json!({"file": "a.bas", "row": 9, "column": 8, "text": "LET r(i)=lives", "cause": cause, "calls": calls});
     assert_eq!(output.json()["source"], source);

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zx_ide::{Document, Edit, Scheme, Topic};
-use zx_listing::{FileId, FilePosition, Memo, ReadOptions, Unreadable};
+use zx_listing::{FileId, FilePosition, Memo, PartKind, ReadOptions, Unreadable};
 use zx_model::Hardware;
+use zx_project::Project;
 
 use crate::host::json;
 
@@ -35,6 +36,15 @@ fn change<'a>(document: &Document, edit: &'a Edit) -> Change<'a> {
     Change { span: document.utf16_span(edit.span), text: &edit.text }
 }
 
+/// The editor has no folder, so it builds a project only if all the parts are assembler within the text.
+fn document(listing: zx_listing::Listing) -> Document {
+    if listing.parts.is_empty() || listing.parts.iter().any(|part| part.kind != PartKind::Asm) {
+        return Document::of(listing);
+    }
+    let project = Project::build(listing, None);
+    Document::of_project((*project.listing).clone(), project.assemblies)
+}
+
 impl Listing {
     fn at(&self, units: usize) -> Option<(&Document, FilePosition)> {
         self.document.as_ref().ok().map(|document| (document, document.position_from_utf16(FileId::MAIN, units)))
@@ -51,7 +61,7 @@ impl Listing {
     pub fn read(&mut self, name: String, text: &str, machine: Option<String>) {
         let family = machine.and_then(|name| name.parse::<Hardware>().ok()).map(Hardware::family);
         let options = ReadOptions { file_name: Some(name), family, ..ReadOptions::default() };
-        self.document = zx_listing::read_text(text, &options, Some(&mut self.memo)).map(Document::of).map_err(Some);
+        self.document = zx_listing::read_text(text, &options, Some(&mut self.memo)).map(document).map_err(Some);
     }
 
     /// Three numbers for each stretch: its start, its end and its colour.
@@ -115,9 +125,9 @@ impl Listing {
         let document = self.document.as_ref().map_err(|_| JsError::new("there are no lines to renumber"))?;
         let renumbered = document.renumber(&Scheme::default()).map_err(|why| JsError::new(&why.to_string()))?;
         if let Some((span, warning)) = renumbered.warnings.first() {
-            let row = document.row_number(*span);
+            let row = document.row_name(*span);
             return Err(JsError::new(&format!(
-                "nothing was renumbered, since it might then run otherwise: row {row}, {warning}"
+                "nothing was renumbered, since it might then run otherwise: {row}, {warning}"
             )));
         }
         Ok(json(&Vec::from_iter(renumbered.edits.iter().map(|edit| change(document, edit)))))

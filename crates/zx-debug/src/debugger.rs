@@ -1,11 +1,13 @@
 //! Going forwards.
 
+use std::sync::Arc;
+
 use zx_machine::{Limit, Machine, Saved, Site, Sounds, Stop, Value};
 
 use crate::expression::operands;
 use crate::history::{Change, Cursor, History};
 use crate::points::{self, Points, Readings};
-use crate::{Input, Mistake, Profile};
+use crate::{Input, ListedProgram, Mistake, Profile};
 
 /// While it must look at every step, one call of [`Debugger::run`] does no more than this many.
 const MOST_SINGLE_STEPS: usize = 2000;
@@ -67,7 +69,9 @@ pub struct Debugger {
     pub(crate) examined_instruction: Option<u64>,
     speed: u32,
     profile: Option<Profile>,
-    trace: Option<Vec<Site>>,
+    trace: Option<Vec<(Arc<ListedProgram>, Site)>>,
+    /// For those two, the program in memory and its size. It is listed again when the size changes.
+    listed: Option<(Arc<ListedProgram>, usize)>,
     saved: Vec<Saved>,
 }
 
@@ -85,6 +89,7 @@ impl Debugger {
             speed: 1,
             profile: None,
             trace: None,
+            listed: None,
             saved: Vec::new(),
         }
     }
@@ -194,9 +199,26 @@ impl Debugger {
         self.trace.get_or_insert_default();
     }
 
-    /// The statements begun since the last call, if [`Debugger::start_trace`] has been called.
-    pub fn take_trace(&mut self) -> Vec<Site> {
-        self.trace.as_mut().map(std::mem::take).unwrap_or_default()
+    /// The statements begun since the last call, if [`Debugger::start_trace`] has been called. Each comes after the
+    /// program that it was in.
+    pub fn take_trace(&mut self) -> Vec<(Arc<ListedProgram>, Site)> {
+        let mut steps = self.trace.as_mut().map(std::mem::take).unwrap_or_default();
+        // A POKE may have changed a line, and left the size as it was.
+        let is_current = |(_, size): &&(_, usize)| !steps.is_empty() && *size == self.machine().program().len();
+        if let Some((listed, _)) = self.listed.as_ref().filter(is_current) {
+            let fresh = Arc::new(ListedProgram::of(self.machine()));
+            for (program, _) in steps.iter_mut().filter(|(program, _)| Arc::ptr_eq(program, listed)) {
+                *program = fresh.clone();
+            }
+        }
+        steps
+    }
+
+    fn listed(&mut self) -> Arc<ListedProgram> {
+        let machine = &self.cursor.machine;
+        let size = machine.program().len();
+        self.listed.take_if(|(_, old)| *old != size);
+        self.listed.get_or_insert_with(|| (ListedProgram::of(machine).into(), size)).0.clone()
     }
 
     pub(crate) fn read_watches(&mut self) {
@@ -335,18 +357,21 @@ impl Debugger {
         let breakpoints = self.cursor.machine.breakpoints_mut();
         breakpoints.set_addresses(&self.points.addresses(), self.examined_instruction.map_or(0, |count| count + 1));
         breakpoints.watched = self.points.watched_bytes();
+        let is_counted = self.profile.is_some() || self.trace.is_some();
+        let program = (is_counted && is_between).then(|| self.listed());
         let stop = self.history.replay(&mut self.cursor, slice);
 
         let saved = self.cursor.machine.take_saved();
         let has_begun = self.machine().steps() > steps;
-        if has_begun && let Some(trace) = &mut self.trace {
-            trace.push(site);
+        let program = (is_counted && has_begun).then(|| program.unwrap_or_else(|| self.listed()));
+        if let Some((trace, program)) = self.trace.as_mut().zip(program.clone()) {
+            trace.push((program, site));
         }
         if is_new {
             self.saved.extend(saved);
             if let Some(profile) = &mut self.profile {
-                if has_begun {
-                    profile.begin(site);
+                if let Some(program) = &program {
+                    profile.begin(program, site);
                 }
                 profile.spend(self.cursor.machine.time());
             }

@@ -22,6 +22,6 @@ pub use expression::{Expression, Mistake, show};
 pub use history::Input;
 pub use listed::{ListedProgram, bare_code};
 pub use points::{Point, Trigger};
-pub use profile::{LineProfile, Profile};
+pub use profile::{Profile, ProgramProfile, StatementProfile};
 pub use system::{SystemVariable, system_variables};
 pub use variables::{changes, variable_bytes, variables};

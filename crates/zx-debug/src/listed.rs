@@ -1,6 +1,6 @@
 //! The program in a machine's memory, as text.
 
-use zx_listing::ListedLine;
+use zx_listing::{ListedLine, Listing};
 use zx_machine::{Machine, Site};
 
 use crate::Mistake;
@@ -12,6 +12,15 @@ pub struct ListedProgram(Vec<ListedLine>);
 impl ListedProgram {
     pub fn of(machine: &Machine) -> ListedProgram {
         ListedProgram(zx_listing::list(machine.family(), machine.program()))
+    }
+
+    pub fn of_listing(listing: &Listing) -> ListedProgram {
+        ListedProgram(zx_listing::list(listing.family, &listing.program()))
+    }
+
+    /// How many of its lines another program has too.
+    pub fn likeness(&self, other: &ListedProgram) -> usize {
+        self.0.iter().filter(|line| other.line(line.number) == Some(line)).count()
     }
 
     /// The lines are in the order in which memory holds them.

@@ -1,5 +1,6 @@
 //! Breakpoints and watches.
 
+use zx_listing::{ListedLine, stored};
 use zx_machine::{Machine, Site, Value};
 
 use crate::{Debugger, Event, Expression, Mistake};
@@ -10,6 +11,8 @@ pub struct Point {
     pub id: u32,
     pub trigger: Trigger,
     pub hits: u64,
+    /// Where several programs may have a line of the same number, a breakpoint stops only in this one.
+    line: Option<ListedLine>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +45,9 @@ impl Points {
     pub fn hit(&self, machine: &Machine) -> Option<Event> {
         let stops = |point: &&Point| match &point.trigger {
             Trigger::Break(site, condition) => {
-                *site == machine.site() && condition.as_ref().is_none_or(|condition| condition.holds(machine))
+                *site == machine.site()
+                    && point.line.as_ref().is_none_or(|line| has_line(machine, line))
+                    && condition.as_ref().is_none_or(|condition| condition.holds(machine))
             }
             Trigger::Watch(_) | Trigger::Address(_) | Trigger::Memory(_) => false,
         };
@@ -91,6 +96,11 @@ impl Points {
     }
 }
 
+fn has_line(machine: &Machine, line: &ListedLine) -> bool {
+    let found = stored::lines(machine.program()).find(|own| own.number == Some(line.number));
+    found.is_some_and(|found| zx_listing::list(machine.family(), found.bytes).first() == Some(line))
+}
+
 /// A byte as a value, in the Spectrum's form for a whole number.
 fn byte(value: u8) -> Value {
     Value::Number([0, 0, value, 0, 0], value.to_string())
@@ -126,9 +136,16 @@ impl Debugger {
             return Err(Mistake("a condition must be a number, as after IF".into()));
         }
         self.points.last_id += 1;
-        self.points.list.push(Point { id: self.points.last_id, trigger, hits: 0 });
+        self.points.list.push(Point { id: self.points.last_id, trigger, hits: 0, line: None });
         self.read_watches();
         Ok(self.points.last_id)
+    }
+
+    /// Makes a breakpoint stop only while the program in memory has this very line.
+    pub fn confine(&mut self, id: u32, line: Option<ListedLine>) {
+        if let Some(point) = self.points.list.iter_mut().find(|point| point.id == id) {
+            point.line = line;
+        }
     }
 
     /// Returns whether there was a point with this number.

@@ -232,14 +232,16 @@ fn a_replayed_save_writes_nothing() {
 }
 
 #[test]
-fn the_profile_counts_lines_and_all_the_time() {
+fn the_profile_counts_statements_and_all_the_time() {
     let mut debugger = Debugger::new(started(Family::Spectrum, LOOP, Some(&[])));
     debugger.start_profile();
     debugger.start_trace();
     run(&mut debugger);
-    let lines = &debugger.profile().unwrap().lines;
-    assert_eq!((lines[&200].count, lines[&100].statements), (5, 15));
-    assert_eq!(lines.values().map(|line| line.t_states).sum::<u64>(), debugger.machine().time());
+    let statements = &debugger.profile().unwrap().programs[0].statements;
+    let in_line = |line: u16| statements.range(Site { line, statement: 0 }..=Site { line, statement: u8::MAX });
+    assert_eq!(in_line(200).map(|(_, statement)| statement.entries).sum::<u64>(), 5);
+    assert_eq!(in_line(100).map(|(_, statement)| statement.count).sum::<u64>(), 15);
+    assert_eq!(statements.values().map(|statement| statement.t_states).sum::<u64>(), debugger.machine().time());
     assert_eq!(debugger.take_trace().len() as u64, debugger.machine().steps());
 }
 

@@ -1,8 +1,11 @@
 //! What each stretch of a listing is, for an editor that colours it.
 
-use zx_listing::{Line, Span};
+use std::collections::HashSet;
+
+use zx_listing::{Line, PartKind, Span};
 use zx_syntax::{Word, character, quote};
 
+use crate::assembler_text::{self, Lexeme};
 use crate::document::Document;
 
 /// The language server and the page know each by its place in this order.
@@ -11,7 +14,7 @@ pub enum Colour {
     Keyword,
     Number,
     String,
-    /// What follows REM, or a row that starts with `#`.
+    /// What follows REM, or a row that starts with `#` and is not one of a project's directives.
     Comment,
     /// A line's number, or a label.
     Line,
@@ -28,15 +31,15 @@ impl Document {
             found.extend(self.token_colours(line).map(|(at, colour)| {
                 let span = origin.span(at..at + 1);
                 match (colour, &files[span]) {
-                    (Colour::Number, label) if label.starts_with('@') => (span, Colour::Line),
+                    (_, label) if label.starts_with('@') && label.len() > 1 => (span, Colour::Line),
                     // REM takes up the space after it.
                     (Colour::Keyword, word) => (Span { end: span.start + word.trim_end().len(), ..span }, colour),
                     _ => (span, colour),
                 }
             }));
         }
-        let comments = files.rows().filter(|&row| files[row].trim_start().starts_with('#'));
-        found.extend(comments.map(|row| (row, Colour::Comment)));
+        self.colour_directives(&mut found);
+        self.colour_assembler(&mut found);
         found.sort_by_key(|(span, _)| span.position());
         let mut joined: Vec<(Span, Colour)> = Vec::new();
         for (span, colour) in found {
@@ -49,6 +52,52 @@ impl Document {
             }
         }
         joined
+    }
+
+    fn colour_directives(&self, found: &mut Vec<(Span, Colour)>) {
+        let Document { listing, .. } = self;
+        let files = self.files();
+        let parts = listing.parts.iter().map(|part| part.row);
+        let ends = listing.parts.iter().filter(|part| part.kind == PartKind::Asm);
+        let ends = ends.map(|part| Span { start: part.operand.end, ..part.operand });
+        let operands = parts.chain(ends).chain(listing.constants.iter().map(|it| it.name)).chain(listing.name);
+        let directives = HashSet::<_>::from_iter(operands.map(|span| files.row_of(span.position())));
+        for row in files.rows().filter(|&row| files[row].trim_start().starts_with('#')) {
+            let text = files[row].trim_start();
+            let start = row.end - text.len();
+            let length = 1 + text[1..].find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len() - 1);
+            let is_include = text[..length].eq_ignore_ascii_case("#include") && text[length..].trim().starts_with('"');
+            if is_include || directives.contains(&files.row_of(row.position())) {
+                found.push((row.file.span(start..start + length), Colour::Keyword));
+                let rest = assembler_text::statements(files, Span { start: start + length, ..row }, &|_| true);
+                found.extend(rest.into_iter().filter_map(|(span, lexeme)| match lexeme {
+                    Lexeme::String => Some((span, Colour::String)),
+                    Lexeme::Number => Some((span, Colour::Number)),
+                    _ => files[span].starts_with('@').then_some((span, Colour::Line)),
+                }));
+            } else if !self.is_in_assembler(row.position()) {
+                found.push((row, Colour::Comment));
+            }
+        }
+        found.extend(listing.constants.iter().map(|constant| (constant.name, Colour::Line)));
+    }
+
+    fn colour_assembler(&self, found: &mut Vec<(Span, Colour)>) {
+        let files = self.files();
+        for &(span, lexeme) in &self.names().lexemes {
+            let colour = match lexeme {
+                Lexeme::Comment => Colour::Comment,
+                Lexeme::String => Colour::String,
+                Lexeme::Number => Colour::Number,
+                Lexeme::Operation => Colour::Keyword,
+                Lexeme::Label | Lexeme::Name => Colour::Line,
+                Lexeme::Reserved => continue,
+            };
+            // A comment may take several rows.
+            let [first, last] = [span.start, span.end].map(|offset| files.row_of(span.file.at(offset)).number);
+            let rows = (first..=last).map(|number| files.row(span.file.row(number)));
+            found.extend(rows.map(|row| (span.file.span(row.start.max(span.start)..row.end.min(span.end)), colour)));
+        }
     }
 
     fn token_colours(&self, line: &Line) -> impl Iterator<Item = (usize, Colour)> {

@@ -1,11 +1,16 @@
 //! A listing with its outline, and the way between statements and the text.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use zx_listing::{Edit, FileId, FilePosition, FileRow, Files, Listing, ReadOptions, Span, Unreadable, Variable, apply};
+use zx_asm::Assembly;
+use zx_listing::{
+    Edit, FileId, FilePosition, FileRow, Files, Linked, Listing, Loader, ReadOptions, Span, Unreadable, Variable,
+};
 use zx_model::Family;
 
+use crate::names::{Meaning, Names, assembler_spans};
 use crate::outline::Outline;
 use crate::outliner;
 use crate::utf16::Utf16;
@@ -17,6 +22,8 @@ const MOST_REFUSALS: usize = 1000;
 pub struct Document {
     pub(crate) listing: Listing,
     pub(crate) outline: Outline,
+    pub(crate) assemblies: Vec<Assembly>,
+    names: OnceLock<Names>,
     utf16: HashMap<FileId, Utf16>,
 }
 
@@ -35,8 +42,43 @@ impl Document {
     }
 
     pub fn of(listing: Listing) -> Document {
+        Document::of_project(listing, Vec::new())
+    }
+
+    /// A listing whose parts have been built, with what the assembler has made of them.
+    pub fn of_project(listing: Listing, assemblies: Vec<Assembly>) -> Document {
         let utf16 = listing.files().ids().map(|file| (file, Utf16::of(&listing.files()[file].text))).collect();
-        Document { outline: outliner::outline(&listing), listing, utf16 }
+        Document { outline: outliner::outline(&listing), listing, assemblies, names: OnceLock::new(), utf16 }
+    }
+
+    /// A file of assembler by itself, which is the loader's main one. It has no lines of BASIC.
+    pub fn of_assembler(loader: Loader, assembly: Assembly) -> Result<Document, Unreadable> {
+        let mut listing = zx_listing::read_text("#exact", &Some(Family::Spectrum).into(), None)?;
+        listing.loader = loader;
+        listing.basic_files.clear();
+        listing.diagnostics = assembly.diagnostics.clone();
+        Ok(Document::of_project(listing, vec![assembly]))
+    }
+
+    pub fn assemblies(&self) -> &[Assembly] {
+        &self.assemblies
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::new(&self.listing, &self.outline, &self.assemblies))
+    }
+
+    pub(crate) fn is_in_assembler(&self, at: FilePosition) -> bool {
+        assembler_spans(&self.listing).any(|span| Span { end: span.end + 1, ..span }.contains(at))
+    }
+
+    /// Whether some BASIC is the name of a place that moves with its part, such as `@scroll+3`.
+    pub(crate) fn names_a_place(&self, span: Span) -> bool {
+        let is_place = |text: &str| {
+            let name = text.split(|c: char| !crate::assembler_text::is_in_word(c)).next().unwrap_or_default();
+            self.names().find(name).is_none_or(|name| matches!(name.meaning, Meaning::Address(_) | Meaning::Part))
+        };
+        self.files()[span].split('@').skip(1).any(is_place)
     }
 
     pub fn listing(&self) -> &Listing {
@@ -57,6 +99,15 @@ impl Document {
 
     pub fn row_number(&self, span: Span) -> usize {
         self.files().row_of(span.position()).number
+    }
+
+    /// Such as `row 12`, or `row 12 of lib/a.bas` where there are several files.
+    pub fn row_name(&self, span: Span) -> String {
+        let row = self.row_number(span);
+        match self.files().ids().nth(1) {
+            Some(_) => format!("row {row} of {}", self.files()[span.file].path),
+            None => format!("row {row}"),
+        }
     }
 
     /// The text of a row, as far as a place in it.
@@ -116,10 +167,6 @@ impl Document {
         later.min_by_key(|statement| statement.span.start).map(|found| (found.line, found.number))
     }
 
-    pub fn label(&self, name: &str) -> Option<u16> {
-        self.listing.labels.iter().find(|label| self.files()[label.name] == *name).map(|label| label.line)
-    }
-
     /// The reader's own diagnostics. Each has a span from its fault to the end of the row, and says if it is an error.
     pub fn refusals(&self) -> impl Iterator<Item = (Span, bool, String)> {
         self.listing.diagnostics.iter().take(MOST_REFUSALS).map(|fault| {
@@ -131,13 +178,32 @@ impl Document {
         })
     }
 
+    /// The variables that its parts bring, each after the index of its part.
+    pub(crate) fn variables_of_parts(&self) -> impl Iterator<Item = (usize, Variable)> {
+        self.listing.inserted_variables.iter().flat_map(|(part, range)| {
+            let variables = zx_listing::read_variables(self.family(), &self.listing.variables[range.clone()]);
+            variables.into_iter().map(|variable| (*part, variable))
+        })
+    }
+
     pub(crate) fn saved_variables(&self) -> Vec<Variable> {
         zx_listing::read_variables(self.family(), &self.listing.variables)
     }
 
-    /// Makes the edits, and reads the result as this listing was read.
+    /// Makes the edits, and reads the result as this listing was read. Its parts keep the addresses that they had.
     pub fn reread(&self, edits: &[Edit]) -> Result<Listing, String> {
-        zx_listing::read_text(&apply(self.text(), edits), &self.listing.options, None)
-            .map_err(|error| error.to_string())
+        self.reread_with(edits, self.listing.options.linked.clone())
+    }
+
+    pub(crate) fn reread_with(&self, edits: &[Edit], linked: Option<Arc<Linked>>) -> Result<Listing, String> {
+        let files = self.files();
+        let edited = files.edited(edits);
+        let text_of = |file: FileId| edited.get(&file).unwrap_or(&files[file].text);
+        let included = self.listing.basic_files.iter().filter(|&&file| file != FileId::MAIN);
+        // The byte order mark leaves no doubt of the encoding.
+        let included = included.map(|&file| (files[file].path.clone(), format!("\u{FEFF}{}", text_of(file)).into()));
+        let folder = Some(Arc::new(BTreeMap::<String, Vec<u8>>::from_iter(included)) as _);
+        let options = ReadOptions { folder, linked, ..self.listing.options.clone() };
+        zx_listing::read_text(text_of(FileId::MAIN), &options, None).map_err(|error| error.to_string())
     }
 }

@@ -15,7 +15,8 @@ impl Document {
         let mut by_line: Vec<_> =
             listing.lines.iter().zip(&listing.origins).map(|(line, origin)| self.tidy(line, origin)).collect();
         // A line that is refused is not known to be understood.
-        for index in listing.errors().filter_map(|error| listing.line_index_at(error.row)) {
+        let errors = listing.errors().filter(|error| !self.is_in_assembler(self.files().row(error.row).position()));
+        for index in errors.filter_map(|error| listing.line_index_at(error.row)) {
             by_line[index].clear();
         }
         let stored = |listing: &Listing| (listing.family, listing.program(), listing.auto_start);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use zx_listing::stored::{self, LINE_HEADER, StoredLine};
-use zx_listing::{FileId, Span};
+use zx_listing::{FileId, PartKind, Span};
 use zx_model::Family;
 use zx_syntax::Word;
 
@@ -39,13 +39,20 @@ impl Document {
         let Document { listing, outline, .. } = self;
         let mut hazards = Vec::new();
         for fault in listing.errors() {
-            let line = listing.line_index_at(fault.row).map(|index| listing.lines[index].number);
+            let index = listing
+                .line_index_at(fault.row)
+                .filter(|_| !self.is_in_assembler(listing.files().row(fault.row).position()));
+            let line = index.map(|index| listing.lines[index].number);
             let reason = format!("it has a fault, so what it names is not known: {}", fault.reason());
             hazards.push(Hazard { span: listing.files().row(fault.row), line, reason });
         }
         for statement in outline.statements.iter().filter(|statement| statement.word == Some(Word::Merge)) {
             let reason = "MERGE brings in lines that are not here".into();
             hazards.push(Hazard { span: statement.span, line: Some(statement.line), reason });
+        }
+        for part in listing.parts.iter().filter(|part| part.kind == PartKind::Snapshot) {
+            let reason = "a snapshot is in the middle of a run, and its stack holds places in the program".into();
+            hazards.push(Hazard { span: part.row, line: None, reason });
         }
         if !listing.is_all_text() {
             let stored = zx_listing::list(listing.family, &listing.program());
@@ -105,8 +112,8 @@ impl Document {
         let mut add = |value: f64, statement: usize, tokens: &Range<usize>, is_exact: bool, length: usize| {
             let span = self.span_in(statement, tokens);
             let line = Some(outline.statements[statement].line);
-            // The address of a label follows its line.
-            if !self.files()[span].contains('&') {
+            // The address of a label follows its line, or its part.
+            if !self.files()[span].contains('&') && !self.names_a_place(span) {
                 addresses.push(Address { value: value.round() as usize, is_exact, length, span, line });
             }
         };

@@ -1,7 +1,8 @@
 //! Lint, navigation and edits on the text of a Sinclair BASIC listing, as plain values.
 //!
 //! A [`Document`] is a listing with an `outline`: its statements, and the names, jumps and operands in them, each with its
-//! place in the text. Everything else reads that. Every place is in bytes, and names its file.
+//! place in the text. Everything else reads that. Every place is in bytes, and names its file. A project's document
+//! also has its assemblies, and `names` joins its BASIC to its assembler.
 //!
 //! ```
 //! let document = zx_ide::Document::new("10 PRINT lives", &Default::default())?;
@@ -9,6 +10,7 @@
 //! # Ok::<(), zx_listing::Unreadable>(())
 //! ```
 
+mod assembler_text;
 mod assist;
 mod cause;
 mod colours;
@@ -19,12 +21,14 @@ mod hazards;
 mod labelling;
 mod limits;
 mod lint;
+mod names;
 mod outline;
 mod outliner;
 pub mod reference;
 mod renumber;
 mod targets;
 mod utf16;
+mod values;
 
 pub use assist::{Completion, Definition, Signature, Topic, fallback_completions};
 pub use cause::StoppedMachine;

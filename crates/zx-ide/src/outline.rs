@@ -14,6 +14,7 @@ pub enum Namespace {
     /// A string or an array of them, which cannot share a name.
     Text,
     Function,
+    /// Whatever follows an `@`: a label, a constant or a name from one of the parts.
     Label,
 }
 
@@ -137,6 +138,7 @@ pub struct Access {
 pub enum Form {
     /// A literal, or one in `VAL "100"`.
     Digits,
+    /// One name after an `@`.
     Label,
     /// Any other expression, even one that is constant.
     Computed,
@@ -179,7 +181,7 @@ pub struct Outline {
     pub calls_code: bool,
     /// The lines that are given only as bytes.
     pub unread_lines: Vec<u16>,
-    /// Whether it has statements that are not here: those of a MERGE, or of such a line.
+    /// Whether it has statements that are not here: those of a MERGE, of such a line, or of a part that is missing.
     pub is_partial: bool,
 }
 

@@ -24,6 +24,8 @@ struct Outliner<'a> {
     parameters: Vec<Symbol>,
     /// The mention of the last array or slice to be closed, in case it proves to be a target.
     last_closed: Option<usize>,
+    /// Whether the parts have yet to be built, so that their names all read as 0.
+    awaits_symbols: bool,
 }
 
 pub fn outline(listing: &Listing) -> Outline {
@@ -42,6 +44,7 @@ pub fn outline(listing: &Listing) -> Outline {
             open: Vec::new(),
             parameters: Vec::new(),
             last_closed: None,
+            awaits_symbols: listing.uses_symbols && listing.options.linked.is_none(),
         };
         for (number, (start, parsed)) in
             (1..=u8::MAX).zip(outline_line(listing.family, &listing.lines[line_index].tokens))
@@ -58,8 +61,17 @@ pub fn outline(listing: &Listing) -> Outline {
     let is_unread = |number: u16| lines.binary_search_by_key(&number, |line| line.0).is_err();
     let unread: Vec<_> = stored.iter().filter(|line| is_unread(line.number)).collect();
     let has_twins = !listing.is_all_text() && lines.len() + unread.len() < stored.len();
-    let is_partial = outline.has(Word::Merge) || has_twins || unread.iter().any(|line| !line.text.starts_with("REM"));
+    let lacks_a_part = !listing.is_whole || listing.inserted_variables.iter().any(|(_, range)| range.is_empty());
+    let is_partial = outline.has(Word::Merge)
+        || has_twins
+        || lacks_a_part
+        || unread.iter().any(|line| !line.text.starts_with("REM"));
     Outline { unread_lines: unread.iter().map(|line| line.number).collect(), is_partial, lines, ..outline }
+}
+
+/// A local label of the assembler's has points in its name.
+fn is_label_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.'))
 }
 
 /// The value of a literal, which is never negative.
@@ -101,10 +113,10 @@ impl Outliner<'_> {
             self.operate(Word::Data, self.stack.len());
         }
         let mut last = None;
-        let digits: Vec<_> = statement.tokens.clone().filter(|&at| self.shown(at).is_ascii_digit()).collect();
-        for at in digits {
+        for at in statement.tokens.clone() {
             let span = self.origin.span(at..at + 1);
-            if let Some(name) = self.files[span].strip_prefix(['@', '&']).filter(|_| last != Some(span.start)) {
+            let name = self.files[span].strip_prefix(['@', '&']).filter(|name| is_label_name(name));
+            if let Some(name) = name.filter(|_| last != Some(span.start)) {
                 let symbol = Symbol { namespace: Namespace::Label, name: name.into() };
                 let span = Span { start: span.start + 1, ..span };
                 self.outline.mentions.push(Mention { symbol, role: Role::Read, span, statement: self.statement() });
@@ -242,7 +254,9 @@ impl Outliner<'_> {
             Node::Number(value, length) => {
                 let value = value_of(self.line.hidden_number(reach).unwrap_or(value.to_bytes()));
                 self.note_literal(value, reach - length..reach);
-                self.push(Some(value), reach - length..reach);
+                let is_named = || self.files[self.origin.span(reach - length..reach)].starts_with('@');
+                let is_awaited = self.awaits_symbols && value == 0.0 && is_named();
+                self.push(Some(value).filter(|_| !is_awaited), reach - length..reach);
             }
             Node::Default(value) => self.push(Some((*value).into()), reach..reach),
             Node::Text { start, .. } => self.push(None, start - 1..reach),
@@ -429,8 +443,7 @@ impl Outliner<'_> {
         };
         let span = self.origin.span(digits.first().zip(digits.last()).map_or(tokens.clone(), |(&a, &b)| a..b + 1));
         let written = &self.files[span];
-        let is_label =
-            written.strip_prefix('@').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let is_label = written.strip_prefix('@').is_some_and(is_label_name);
         let constant = constant.filter(|_| !self.line.has_hidden_numbers());
         let form = match constant {
             _ if tokens.is_empty() => Form::Omitted,

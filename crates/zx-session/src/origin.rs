@@ -1,12 +1,12 @@
-//! From a running program back to the listing that it came from.
+//! From a running program back to the listings that it came from.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use zx_debug::{ListedProgram, Mistake};
+use zx_debug::ListedProgram;
 use zx_ide::{Document, Place, StoppedMachine};
-use zx_listing::{Diagnostic, FileId, Files, ListedLine, Severity, Variable};
+use zx_listing::{Diagnostic, FileId, Files, Severity, Variable};
 use zx_machine::{Machine, Report, Site, Value};
-
 use zx_project::Project;
 
 use crate::files::{Chosen, Item};
@@ -22,8 +22,8 @@ pub struct Failure {
     pub column: usize,
     pub statement: String,
     pub cause: String,
-    /// The GO SUBs that led there, the latest first, each with its row if it has one.
-    pub calls: Vec<(Site, Option<usize>)>,
+    /// The GO SUBs that led there, the latest first, each with its file and its row if it has them.
+    pub calls: Vec<(Site, Option<(String, usize)>)>,
     diagnostic: Diagnostic,
     files: Files,
     backtrace: String,
@@ -36,11 +36,19 @@ impl Failure {
     }
 }
 
-/// The listing is outlined only when a place is first asked for, which most runs never do.
+/// The listings are outlined only when a place is first asked for, which most runs never do.
 #[derive(Default)]
 pub struct Origin {
     item: Option<Arc<Item>>,
-    read: OnceLock<Option<(Document, Vec<ListedLine>)>>,
+    sources: OnceLock<Vec<Source>>,
+}
+
+/// One listing. A project that lays out a tape may have several.
+pub struct Source {
+    /// The path of its folder within the project's.
+    pub prefix: String,
+    pub document: Document,
+    pub program: ListedProgram,
 }
 
 struct Stopped<'a>(&'a Machine);
@@ -58,60 +66,56 @@ impl StoppedMachine for Stopped<'_> {
 
 impl Origin {
     pub fn new(program: Option<&Chosen>) -> Origin {
-        Origin { item: program.map(|chosen| chosen.item.clone()), read: OnceLock::new() }
+        Origin { item: program.map(|chosen| chosen.item.clone()), sources: OnceLock::new() }
     }
 
     pub fn project(&self) -> Option<&Project> {
         self.item.as_ref()?.project.as_deref()
     }
 
-    fn read(&self) -> Option<&(Document, Vec<ListedLine>)> {
-        let read = self.read.get_or_init(|| {
-            let listing = self.item.as_ref()?.listing()?;
-            Some((Document::of(listing.clone()), zx_listing::list(listing.family, &listing.program())))
-        });
-        read.as_ref()
+    pub fn sources(&self) -> &[Source] {
+        let source = |(prefix, project): (&str, &Project)| Source {
+            prefix: prefix.into(),
+            document: Document::of_project((*project.listing).clone(), project.assemblies.clone()),
+            program: ListedProgram::of_listing(&project.listing),
+        };
+        self.sources.get_or_init(|| {
+            let chained = self.project().into_iter().flat_map(|project| &project.chained);
+            let first = self.project().map(|project| ("", project));
+            first.into_iter().chain(chained.map(|(prefix, other)| (prefix.as_str(), other))).map(source).collect()
+        })
     }
 
-    fn document(&self) -> Option<&Document> {
-        self.read().map(|(document, _)| document)
+    /// There is none for a line that has been typed or changed since, or loaded from elsewhere.
+    fn place(&self, program: &ListedProgram, site: Site) -> Option<(&Document, Place)> {
+        let line = program.line(site.line)?;
+        let mut sources = Vec::from_iter(self.sources().iter().filter(|it| it.program.line(site.line) == Some(line)));
+        sources.sort_by_cached_key(|source| Reverse(source.program.likeness(program)));
+        let document = &sources.first()?.document;
+        Some((document, document.place(site.line, site.statement)?))
     }
 
-    pub fn text(&self) -> Option<&str> {
-        self.document().map(Document::text)
+    /// The text of the file that was opened, and a statement's place if it is in that.
+    pub fn place_in_main(&self, program: &ListedProgram, site: Site) -> Option<(&str, Place)> {
+        let (document, place) = self.place(program, site)?;
+        let is_main = std::ptr::eq(document, &self.sources()[0].document) && place.span.file == FileId::MAIN;
+        is_main.then(|| (document.text(), place))
     }
 
     pub fn site_in_row(&self, row: usize) -> Option<Site> {
-        self.document()?.statement_from(FileId::MAIN.row(row)).map(|(line, statement)| Site { line, statement })
-    }
-
-    /// There is none for a line that has been loaded, typed or changed since.
-    pub fn place(&self, source: &ListedProgram, site: Site) -> Option<Place> {
-        let (document, lines) = self.read()?;
-        let written = lines.get(lines.partition_point(|line| line.number < site.line))?;
-        document.place(site.line, site.statement).filter(|_| source.line(site.line) == Some(written))
+        let (line, statement) = self.sources().first()?.document.statement_from(FileId::MAIN.row(row))?;
+        Some(Site { line, statement })
     }
 
     /// What follows a statement that is shown by its number, such as `  (game.bas:12)`.
-    pub fn suffix(&self, place: Option<Place>) -> String {
-        let row = place.and_then(|place| Some(self.document()?.files().describe_row(place.span)));
-        row.map(|row| format!("  ({row})")).unwrap_or_default()
+    pub fn suffix(&self, program: &ListedProgram, site: Site) -> String {
+        self.place(program, site).map(suffix).unwrap_or_default()
     }
 
-    /// The statement that `@label` or `FILE:ROW` names, if the text is one of those.
-    pub fn site(&self, text: &str) -> Option<Result<Site, Mistake>> {
-        let by_row = text.rsplit_once(':').filter(|(file, _)| file.contains(|c: char| !c.is_ascii_digit() && c != ' '));
-        if by_row.is_none() && !text.starts_with('@') {
-            return None;
-        }
-        let found = match (self.document(), by_row) {
-            (None, _) => Err("only a listing has labels and rows".into()),
-            (Some(document), Some((file, row))) => statement_in_file(document, file, row),
-            (Some(document), None) => {
-                document.label(&text[1..]).map(|line| (line, 1)).ok_or("the listing has no such label".into())
-            }
-        };
-        Some(found.map(|(line, statement)| Site { line, statement }).map_err(Mistake))
+    /// The same, unless the line's number is enough to find it: it is written, and all the BASIC is in one file.
+    pub fn suffix_if_needed(&self, program: &ListedProgram, site: Site) -> String {
+        let has_several = self.sources().iter().map(|it| it.document.listing().basic_files.len()).sum::<usize>() > 1;
+        self.place(program, site).filter(|(_, place)| has_several || !place.is_numbered).map(suffix).unwrap_or_default()
     }
 
     pub fn failure(&self, machine: &Machine, report: Report) -> Option<Failure> {
@@ -119,10 +123,9 @@ impl Origin {
         if matches!(report.code, '0' | '9' | 'D' | 'H' | 'L') {
             return None;
         }
-        let document = self.document()?;
-        let files = document.files();
         let source = ListedProgram::of(machine);
-        let place = self.place(&source, Site { line: report.line, statement: report.statement })?;
+        let (document, place) = self.place(&source, Site { line: report.line, statement: report.statement })?;
+        let files = document.files();
         let cause = document.cause(report.code, report.line, report.statement, &Stopped(machine));
         let cause = crate::text::printable(&cause.unwrap_or_else(|| report.message().into()));
         let reason = format!("{} {}: {cause}", report.code, report.message());
@@ -130,12 +133,13 @@ impl Origin {
         let mut backtrace = String::new();
         for site in machine.calls().take(MOST_CALLS + 1) {
             let caller = self.place(&source, site);
+            let caller = caller.map(|(document, place)| (document.files()[place.span.file].name.clone(), place.row));
             backtrace += &match &caller {
                 _ if calls.len() == MOST_CALLS => "  and from more\n".into(),
-                Some(caller) => format!("  called from {}\n", files.describe_row(caller.span)),
+                Some((file, row)) => format!("  called from {file}:{row}\n"),
                 None => format!("  called from line {site}\n"),
             };
-            calls.push((site, caller.map(|caller| caller.row)));
+            calls.push((site, caller));
         }
         Some(Failure {
             file: files[place.span.file].name.clone(),
@@ -151,12 +155,6 @@ impl Origin {
     }
 }
 
-/// The file may be named with any folder, or with none.
-fn statement_in_file(document: &Document, name: &str, row: &str) -> Result<(u16, u8), String> {
-    let files = document.files();
-    let base = |path: &str| path.trim().rsplit(['/', '\\']).next().map(str::to_owned);
-    let file = files.ids().find(|&file| base(&files[file].name) == base(name));
-    let file = file.ok_or_else(|| format!("the listing is {}", files[FileId::MAIN].name))?;
-    let found = row.trim().parse().ok().and_then(|row| document.statement_from(file.row(row)));
-    found.ok_or("the listing has no statement in that row, or after it".into())
+fn suffix((document, place): (&Document, Place)) -> String {
+    format!("  ({})", document.files().describe_row(place.span))
 }

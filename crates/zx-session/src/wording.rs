@@ -1,6 +1,9 @@
 //! The debugger's words, for every front end: why a run has stopped, where it is, and what its values are.
 
-use zx_debug::{Debugger, Event, ListedProgram, Mistake, Point, Profile, Trigger};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use zx_debug::{Debugger, Event, ListedProgram, Mistake, Point, Trigger};
 use zx_listing::ListedLine;
 use zx_machine::{Machine, Report, Site, Stop, Value};
 use zx_model::Family;
@@ -12,8 +15,6 @@ use crate::origin::Origin;
 /// This stands before the statement or the instruction that is next.
 pub(crate) const MARK: &str = "=> ";
 const RESET: &str = "The machine was reset";
-/// How much of a line the profile shows.
-const PROFILE_WIDTH: usize = 48;
 
 /// An address or a register's value, in hexadecimal and in decimal.
 pub(crate) fn address(address: u16) -> String {
@@ -78,31 +79,35 @@ pub(crate) fn marked(line: &ListedLine, site: Site) -> String {
     }
 }
 
-/// The number of a line that was written with none tells its author nothing.
-fn row_if_unnumbered(origin: &Origin, program: &ListedProgram, site: Site) -> String {
-    origin.suffix(origin.place(program, site).filter(|place| !place.is_numbered))
-}
-
 pub(crate) fn place(machine: &Machine, origin: &Origin) -> String {
     let site = machine.site();
     let program = ListedProgram::of(machine);
     match program.line(site.line) {
-        Some(line) => format!("{site} {}{}", marked(line, site), row_if_unnumbered(origin, &program, site)),
+        Some(line) => format!("{site} {}{}", marked(line, site), origin.suffix_if_needed(&program, site)),
         None => "(in no line of the program)".to_owned(),
     }
 }
 
-pub fn statement(program: &ListedProgram, site: Site) -> String {
+pub(crate) fn statement_text(program: &ListedProgram, site: Site) -> &str {
     let text = program.line(site.line).and_then(|line| {
         let (_, range) = line.statements.iter().find(|(number, _)| *number == site.statement)?;
         line.text.get(range.clone())
     });
-    format!("{site} {}", text.unwrap_or_default().trim())
+    text.unwrap_or_default().trim()
 }
 
-pub(crate) fn trace(machine: &Machine, origin: &Origin, sites: Vec<Site>) -> Vec<String> {
-    let program = ListedProgram::of(machine);
-    sites.into_iter().map(|site| statement(&program, site) + &origin.suffix(origin.place(&program, site))).collect()
+pub fn statement(program: &ListedProgram, site: Site) -> String {
+    format!("{site} {}", statement_text(program, site))
+}
+
+pub(crate) fn trace(origin: &Origin, steps: &[(Arc<ListedProgram>, Site)]) -> Vec<String> {
+    // Most steps are in loops, and finding a row may take a search of several listings.
+    let mut worded = HashMap::new();
+    let word = |(program, site): &(Arc<ListedProgram>, Site)| {
+        let new = || statement(program, *site) + &origin.suffix(program, *site);
+        worded.entry((Arc::as_ptr(program), *site)).or_insert_with(new).clone()
+    };
+    steps.iter().map(word).collect()
 }
 
 pub fn value(family: Family, value: Option<&Value>) -> String {
@@ -141,7 +146,7 @@ pub(crate) fn reason(event: &Event, debugger: &Debugger) -> Option<String> {
     })
 }
 
-fn or_else(lines: Vec<String>, lack: &str) -> Vec<String> {
+pub(crate) fn or_else(lines: Vec<String>, lack: &str) -> Vec<String> {
     if lines.is_empty() { vec![lack.to_owned()] } else { lines }
 }
 
@@ -198,24 +203,6 @@ pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
     }
     let program = ListedProgram::of(machine);
     let sites = std::iter::once(machine.site()).chain(machine.calls());
-    let row = |site| statement(&program, site) + &row_if_unnumbered(origin, &program, site);
+    let row = |site| statement(&program, site) + &origin.suffix_if_needed(&program, site);
     sites.enumerate().map(|(depth, site)| format!("#{depth} {}", row(site))).collect()
-}
-
-pub(crate) fn profile(profile: &Profile, machine: &Machine, origin: &Origin) -> Vec<String> {
-    let program = ListedProgram::of(machine);
-    let hertz = machine.hertz() as f64;
-    let total = profile.lines.values().map(|line| line.t_states).sum::<u64>().max(1) as f64;
-    let mut lines = vec!["line      count    seconds   share".to_owned()];
-    for (&number, line) in &profile.lines {
-        let text: String = program.line(number).map_or("", |line| &line.text).chars().take(PROFILE_WIDTH).collect();
-        let seconds = line.t_states as f64 / hertz;
-        let share = 100.0 * line.t_states as f64 / total;
-        let row = origin.suffix(origin.place(&program, Site { line: number, statement: 1 }));
-        lines.push(format!("{number:4} {:10} {seconds:10.3} {share:6.1}%  {text}{row}", line.count));
-    }
-    let missed = program.lines().iter().filter(|line| !profile.lines.contains_key(&line.number));
-    let missed = or_else(missed.map(|line| line.number.to_string()).collect(), "none");
-    lines.push(format!("Never reached: {}", missed.join(" ")));
-    lines
 }

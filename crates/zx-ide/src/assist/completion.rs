@@ -7,8 +7,10 @@ use zx_listing::{FilePosition, Span};
 use zx_model::Family;
 use zx_syntax::{Word, character};
 
+use super::directives::DIRECTIVES;
 use crate::document::Document;
-use crate::outline::{Namespace, Statement};
+use crate::names::Meaning;
+use crate::outline::{Namespace, Statement, Symbol};
 use crate::reference;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,12 +82,34 @@ fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Com
     reference::keywords(family).filter_map(offer).collect()
 }
 
+fn directives() -> Vec<Completion> {
+    let offer = |&(example, meaning): &(&str, &str)| {
+        let name = example.split(' ').next().unwrap_or_default();
+        completion(name, Topic::Keyword, &format!("`#{example}`\n\n{meaning}."))
+    };
+    DIRECTIVES.iter().map(offer).collect()
+}
+
 impl Document {
+    /// Each name that may follow an `@`, after a `sign`. A jump wants only those that may be lines.
+    fn shared_names(&self, sign: &str, wants_line: bool) -> Vec<Completion> {
+        let names = self.names();
+        let seen = names.all.iter().zip(0..).filter(|&(name, index)| names.index_of(&name.text) == Some(index));
+        let due =
+            seen.filter(|(name, _)| !wants_line || matches!(name.meaning, Meaning::Line(_) | Meaning::Constant(_)));
+        due.map(|(name, _)| completion(format!("{sign}{}", name.text), Topic::Label, "")).collect()
+    }
+
     /// The word that is being typed at an offset, and what might take its place.
     pub fn completions(&self, at: FilePosition) -> (Span, Vec<Completion>) {
         let family = self.family();
         let row = self.row_before(at);
-        let before = row.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '@' | '$'));
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '@' | '$');
+        // Only a name after an @ can have a point in it.
+        let before =
+            Some(row.trim_end_matches(|c| is_in_word(c) || c == '.')).filter(|it| row[it.len()..].starts_with('@'));
+        let before = before.unwrap_or(row.trim_end_matches(is_in_word));
+        let is_directive = before.trim_start() == "#";
         let typed = &row[before.len()..];
         let span = at.file.span(at.offset - typed.len()..at.offset);
         let before = before.trim().to_ascii_uppercase();
@@ -94,11 +118,11 @@ impl Document {
             .statement_typed_at(span.position())
             .is_some_and(|it| it.word == Some(Word::Rem) && it.span.start < span.start);
         let follows = |words: &[&str]| words.iter().any(|word| before.ends_with(word));
-        let labels = self.listing.labels.iter().map(|it| format!("@{}", &self.files()[it.name]));
-        let labels = labels.map(|name| completion(name, Topic::Label, ""));
+        let arrays = Vec::from_iter(self.variables_of_parts().map(|(_, variable)| Symbol::stored(&variable.name)));
         let names = |wanted: &dyn Fn(Namespace) -> bool| {
-            let made = self.outline.mentions.iter().filter(|it| it.makes() && wanted(it.symbol.namespace));
-            let names: BTreeSet<_> = made.map(|it| (&it.symbol.name, it.symbol.namespace)).collect();
+            let made = self.outline.mentions.iter().filter(|it| it.makes()).map(|it| &it.symbol).chain(&arrays);
+            let names: BTreeSet<_> =
+                made.filter(|it| wanted(it.namespace)).map(|it| (&it.name, it.namespace)).collect();
             let bracket =
                 |namespace| if matches!(namespace, Namespace::Array | Namespace::Function) { "(" } else { "" };
             let offer =
@@ -107,16 +131,22 @@ impl Document {
         };
         let variables = || names(&|namespace| namespace != Namespace::Function);
         let is_number = typed.starts_with(|c: char| c.is_ascii_digit());
-        let offers = if is_in_string || is_remark || is_number || before.starts_with('#') {
+        let offers = if is_in_string || is_remark || is_number {
             Vec::new()
+        } else if is_directive {
+            directives()
         } else if typed.starts_with('@') {
-            labels.collect()
+            self.shared_names("@", false)
+        } else if self.is_in_assembler(at) {
+            if before.is_empty() || before.contains(';') { Vec::new() } else { self.shared_names("", false) }
+        } else if before.starts_with('#') {
+            Vec::new()
         } else if before.chars().all(|c| c.is_ascii_digit()) || follows(&[":", "THEN"]) {
             keywords(family, true, self.listing.takes_128_words())
         } else if follows(&["FN"]) {
             names(&|namespace| namespace == Namespace::Function)
         } else if follows(&["GO TO", "GOTO", "GO SUB", "GOSUB", "RESTORE", "RUN"]) {
-            labels.chain(variables()).collect()
+            [self.shared_names("@", true), variables()].concat()
         } else {
             let addresses = reference::system_variables(family).filter(|_| follows(&["PEEK", "POKE"]));
             let addresses = addresses

@@ -3,7 +3,9 @@
 use zx_listing::{FilePosition, Span};
 use zx_syntax::{Word, quote};
 
+use super::navigation::Subject;
 use crate::document::Document;
+use crate::names::{Meaning, Name};
 use crate::outline::{Operand, Operator, Statement};
 use crate::reference;
 
@@ -19,15 +21,19 @@ fn code_block(text: &str) -> String {
 
 impl Document {
     pub fn hover(&self, at: FilePosition) -> Option<(Span, String)> {
+        if self.is_in_assembler(at) {
+            return self.assembler_at(at);
+        }
         let index = self.outline.statements.iter().position(|statement| statement.span.contains(at));
         let about_statement = |index: usize| {
-            (self.keyword_at(&self.outline.statements[index], at))
+            (self.shared_name_at(at))
+                .or_else(|| self.keyword_at(&self.outline.statements[index], at))
                 .or_else(|| self.graphic_at(index, at))
                 .or_else(|| self.target_at(at))
                 .or_else(|| self.variable_at(at))
                 .or_else(|| self.system_variable_at(at))
         };
-        index.and_then(about_statement).or_else(|| self.report_at(at))
+        index.map_or_else(|| self.shared_name_at(at), about_statement).or_else(|| self.report_at(at))
     }
 
     /// The tokens of a statement that are outside strings and remarks, each with its keyword and its span.
@@ -81,16 +87,45 @@ impl Document {
         code_block(&text[..text.floor_char_boundary(200)])
     }
 
+    /// The line to which a jump to `number` leads.
+    fn describe_line(&self, number: u16) -> Option<String> {
+        let (line, line_index) = self.outline.line_from(number)?;
+        Some(format!("Line {line}\n\n{}", self.row_text(self.listing.origins[line_index].span(0..1))))
+    }
+
     fn target_at(&self, at: FilePosition) -> Hover {
         let jump = self.outline.jumps.iter().find(|jump| jump.span.contains(at))?;
-        let (line, line_index) = self.outline.line_from(jump.target?)?;
-        Some((jump.span, format!("Line {line}\n\n{}", self.row_text(self.listing.origins[line_index].span(0..1)))))
+        Some((jump.span, self.describe_line(jump.target?)?))
+    }
+
+    fn shared_name_at(&self, at: FilePosition) -> Hover {
+        let (Subject::Shared(index), span) = self.subject_at(at)? else { return None };
+        let Name { text, definition, meaning } = &self.names().all[index];
+        let value = match *meaning {
+            Meaning::Line(line) if let Some(said) = self.describe_line(line) => return Some((span, said)),
+            Meaning::Address(value) | Meaning::Value(value) => Some(value.to_string()),
+            Meaning::Line(_) | Meaning::Constant(_) | Meaning::Part | Meaning::LineAddress(_) => self.value(text),
+        };
+        let hex = value.as_ref().and_then(|value| value.parse::<u16>().ok()).filter(|&number| number > 9);
+        let hex = hex.map(|number| format!(" (${number:04X})")).unwrap_or_default();
+        let value = value.map(|value| format!(" = {value}{hex}")).unwrap_or_default();
+        let said = code_block(&format!("{text}{value}"));
+        Some((span, format!("{said}\nFrom {}\n\n{}", self.row_name(*definition), self.row_text(*definition))))
+    }
+
+    /// The symbol at a place, and then what its row assembles to.
+    fn assembler_at(&self, at: FilePosition) -> Hover {
+        let row = self.files().row_around(at);
+        match (self.shared_name_at(at), super::code::describe_row(&self.assemblies, row)) {
+            (Some((span, name)), Some(code)) => Some((span, format!("{name}\n---\n\n{}", code_block(&code)))),
+            (name, code) => name.or(code.map(|code| (row, code_block(&code)))),
+        }
     }
 
     fn variable_at(&self, at: FilePosition) -> Hover {
         let mention = self.outline.mentions.iter().find(|mention| mention.span.contains(at))?;
         let said = match self.definition(at) {
-            Some(first) => format!("is first set in row {}\n\n{}", self.row_number(first), self.row_text(first)),
+            Some(first) => format!("is first set in {}\n\n{}", self.row_name(first), self.row_text(first)),
             None => "is not set in the program".into(),
         };
         Some((mention.span, format!("`{}` {said}", mention.symbol)))

@@ -7,6 +7,7 @@ use zx_syntax::Word;
 
 use super::completion::Topic;
 use crate::document::Document;
+use crate::names::Meaning;
 use crate::outline::{Form, Mention, Namespace, Role, Symbol};
 
 /// Where a name, or a subroutine with none, is first made.
@@ -22,6 +23,8 @@ pub struct Definition {
 pub(super) enum Subject {
     /// A parameter also has the index of its DEF FN.
     Name(Symbol, Option<usize>),
+    /// A label, a constant or a symbol of the assembler's, by its index among the names.
+    Shared(usize),
     /// A line, by its index in the listing.
     Line(usize),
 }
@@ -34,19 +37,26 @@ impl Document {
     /// Every place that is about something, and whether it defines that.
     fn occurrences(&self) -> impl Iterator<Item = (Subject, Span, bool)> {
         let Document { outline, listing, .. } = self;
-        let labels = listing.labels.iter().map(|label| {
-            let symbol = Symbol { namespace: Namespace::Label, name: listing.files()[label.name].into() };
-            (Subject::Name(symbol, None), label.name, true)
+        let shared = self.names();
+        let definitions =
+            shared.all.iter().zip(0..).map(|(name, index)| (Subject::Shared(index), name.definition, true));
+        let uses = shared.uses.iter().map(|&(span, index)| (Subject::Shared(index), span, false));
+        let arrays = self.variables_of_parts().map(|(part, variable)| {
+            let part = &listing.parts[part];
+            let symbol = Symbol::stored(&variable.name);
+            let declared =
+                part.setting("as").map(|span| Span { end: span.end.min(span.start + symbol.name.len()), ..span });
+            (Subject::Name(symbol, None), declared.unwrap_or(part.operand), true)
         });
-        let names =
-            outline.mentions.iter().map(|it| (subject_of(it), it.span, it.makes() || it.role == Role::Parameter));
+        let names = outline.mentions.iter().filter(|it| it.symbol.namespace != Namespace::Label);
+        let names = names.map(|it| (subject_of(it), it.span, it.makes() || it.role == Role::Parameter));
         let lines = outline.lines.iter().map(|&(_, line_index)| {
             let origin = &listing.origins[line_index];
             (Subject::Line(line_index), origin.number.unwrap_or(origin.span(0..0)), true)
         });
         let jumps = outline.jumps.iter().filter(|jump| jump.form == Form::Digits);
         let jumps = jumps.filter_map(|it| Some((Subject::Line(outline.line_from(it.target?)?.1), it.span, false)));
-        labels.chain(names).chain(jumps).chain(lines)
+        definitions.chain(uses).chain(arrays).chain(names).chain(jumps).chain(lines)
     }
 
     pub(super) fn subject_at(&self, at: FilePosition) -> Option<(Subject, Span)> {
@@ -59,11 +69,31 @@ impl Document {
         Some((subject, span))
     }
 
+    /// The name of a file that is written at a place, and that file's path in the project's folder.
+    pub fn file_at(&self, at: FilePosition) -> Option<(Span, String)> {
+        let row = self.files().row_around(at);
+        let text = &self.files()[row];
+        if !text.trim_start().starts_with('#') && !self.is_in_assembler(at) {
+            return None;
+        }
+        let start = row.start + text.find(['"', '\''])? + 1;
+        let (opening, rest) = self.files()[Span { start: start - 1, ..row }].split_at(1);
+        let (written, _) = rest.split_once(opening)?;
+        let span = at.file.span(start..start + written.len());
+        let loader = &self.listing.loader;
+        let path = loader.resolve(at.file, written).ok()?;
+        let is_read = loader.named().any(|(own, bytes)| own == path && bytes.is_some());
+        (is_read && (span.start - 1..=span.end).contains(&at.offset)).then_some((span, path))
+    }
+
     /// Every place that is about the name or the line at an offset, and whether it sets or defines that.
     pub fn references(&self, at: FilePosition) -> Vec<(Span, bool)> {
-        let Some((subject, _)) = self.subject_at(at) else { return Vec::new() };
+        self.subject_at(at).map(|(subject, _)| self.places_of(&subject)).unwrap_or_default()
+    }
+
+    pub(super) fn places_of(&self, subject: &Subject) -> Vec<(Span, bool)> {
         let mut found: Vec<_> =
-            self.occurrences().filter(|it| it.0 == subject).map(|(_, span, makes)| (span, makes)).collect();
+            self.occurrences().filter(|it| it.0 == *subject).map(|(_, span, makes)| (span, makes)).collect();
         found.sort_by_key(|(span, _)| span.position());
         found
     }
@@ -73,7 +103,7 @@ impl Document {
         self.references(at).into_iter().find(|&(_, makes)| makes).map(|(span, _)| span)
     }
 
-    /// The labels, subroutines, functions and variables, in the order of the text.
+    /// The labels, constants, subroutines, functions and variables, in the order of the text.
     pub fn definitions(&self) -> Vec<Definition> {
         let calls = self.outline.jumps.iter().filter(|jump| jump.word == Word::GoSub && jump.form == Form::Digits);
         let called: BTreeSet<_> = calls.filter_map(|jump| Some(self.outline.line_from(jump.target?)?.1)).collect();
@@ -83,6 +113,15 @@ impl Document {
             match subject {
                 Subject::Name(symbol, None) if seen.insert(symbol.clone()) => {
                     found.push(Definition { name: symbol.to_string(), topic: Topic::of(symbol.namespace), span });
+                }
+                Subject::Shared(index) => {
+                    let name = &self.names().all[index];
+                    let sign = match name.meaning {
+                        Meaning::Line(_) | Meaning::Constant(_) => "@",
+                        Meaning::Address(_) | Meaning::Value(_) => "",
+                        Meaning::Part | Meaning::LineAddress(_) => continue,
+                    };
+                    found.push(Definition { name: format!("{sign}{}", name.text), topic: Topic::Label, span });
                 }
                 Subject::Line(index) if called.contains(&index) => {
                     let name = format!("{} {}", Word::GoSub.text(self.family()), self.listing.lines[index].number);

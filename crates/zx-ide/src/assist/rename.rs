@@ -1,8 +1,9 @@
-//! A new name for a variable, a function or a label, wherever it is used. What cannot be followed is refused.
+//! A new name for a variable or a function, wherever it is used. What cannot be followed is refused.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use zx_listing::{Edit, FilePosition, Listing, Span};
+use zx_listing::{Edit, FilePosition, Linked, Listing, Span};
 use zx_syntax::{Word, character};
 
 use super::navigation::{Subject, subject_of};
@@ -15,28 +16,33 @@ const VARIABLES_AREA: [&str; 3] = ["VARS", "DEST", "E_LINE"];
 impl Document {
     /// The name at an offset, if there is one that can be changed.
     pub fn name_at(&self, at: FilePosition) -> Option<Span> {
-        self.subject_at(at).filter(|(subject, _)| matches!(subject, Subject::Name(..))).map(|(_, span)| span)
+        self.subject_at(at).filter(|(subject, _)| !matches!(subject, Subject::Line(_))).map(|(_, span)| span)
     }
 
-    /// Edits that give the variable, function or label at an offset another name, or why it cannot have that.
+    /// Edits that give the variable, function, label or constant at an offset another name, or why it cannot have that.
     pub fn rename(&self, at: FilePosition, new: &str) -> Result<Vec<Edit>, String> {
-        let Some((Subject::Name(old, owner), _)) = self.subject_at(at) else {
-            return Err("there is no name here".into());
+        let (old, owner) = match self.subject_at(at) {
+            Some((Subject::Name(old, owner), _)) => (old, owner),
+            Some((Subject::Shared(index), _)) => return self.rename_shared(index, new.trim().trim_start_matches('@')),
+            Some((Subject::Line(_), _)) | None => return Err("there is no name here".into()),
         };
         let stem = new.trim().trim_start_matches('@').trim_end_matches('$');
         self.check_spelling(&old, stem)?;
         let name = format!("{stem}{}", if old.name.ends_with('$') { "$" } else { "" });
         let mut edits: Vec<_> = self.references(at).into_iter().map(|(span, _)| Edit::new(span, &name)).collect();
-        let start = self.listing.auto_start_origin.filter(|&span| self.files()[span] == old.to_string());
-        edits.extend(start.map(|span| Edit::new(Span { start: span.start + 1, ..span }, &name)));
+        if let Some(edit) = edits.iter().find(|edit| self.files()[edit.span].starts_with('@')) {
+            return Err(format!("{old} cannot be renamed, since the constant {} has it", &self.files()[edit.span]));
+        }
         let variables =
             if owner.is_none() { self.renamed_variables(&old, &name)? } else { self.listing.variables.clone() };
         edits.extend(self.listing.edit_variables(&variables));
         edits.sort_by_key(|edit| edit.span.position());
 
-        let renamed = Document::of(self.reread(&edits)?);
+        let linked =
+            if owner.is_none() { self.renamed_parts(&old, stem)? } else { self.listing.options.linked.clone() };
+        let renamed = Document::of(self.reread_with(&edits, linked)?);
         let program = renamed.listing.program();
-        if old.namespace != Namespace::Label && program != self.listing.program() {
+        if program != self.listing.program() {
             self.check_uses_unseen(&old, owner, &program)?;
         }
         // Any clash or keyword shows as a change in which places are about the same thing.
@@ -54,10 +60,6 @@ impl Document {
         // PLAY and SPECTRUM are keywords only where no name can stand.
         let is_spelt = |word: Word| !word.shares_udg_code() && word.text(self.family()).eq_ignore_ascii_case(stem);
         match old.namespace {
-            Namespace::Label if stem.is_empty() || !stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
-                Err("a label is made of letters, digits and underscores".into())
-            }
-            Namespace::Label => Ok(()),
             _ if !is_plain => Err("a name is a letter, and then any letters and digits".into()),
             _ if Word::all().any(is_spelt) => Err(format!("{stem} is a keyword")),
             namespace if stem.len() > 1 && (namespace != Namespace::Number || is_loop) => {
@@ -65,6 +67,20 @@ impl Document {
             }
             _ => Ok(()),
         }
+    }
+
+    /// What the parts will give the listing once the `as` of an `#array` has the new name.
+    fn renamed_parts(&self, old: &Symbol, stem: &str) -> Result<Option<Arc<Linked>>, String> {
+        let mut linked = self.listing.options.linked.clone();
+        for (index, variable) in self.variables_of_parts().filter(|(_, it)| Symbol::stored(&it.name) == *old) {
+            let part = &self.listing.parts[index];
+            let (Some(linked), Some(_), Some(bytes)) = (&mut linked, part.setting("as"), variable.with_name(stem))
+            else {
+                return Err(format!("{old} cannot be renamed, since the part in {} names it", self.row_name(part.row)));
+            };
+            Arc::make_mut(linked).insertions.insert(index, bytes);
+        }
+        Ok(linked)
     }
 
     fn renamed_variables(&self, old: &Symbol, name: &str) -> Result<Vec<u8>, String> {
@@ -90,7 +106,7 @@ impl Document {
     fn check_uses_unseen(&self, old: &Symbol, owner: Option<usize>, program: &[u8]) -> Result<(), String> {
         let outline = &self.outline;
         let refuse =
-            |at: Span, reason: &str| Err(format!("{old} cannot be renamed, for row {}: {reason}", self.row_number(at)));
+            |at: Span, reason: &str| Err(format!("{old} cannot be renamed, for {}: {reason}", self.row_name(at)));
         let is_variable = owner.is_none() && old.namespace != Namespace::Function;
         let mut hazards = self.unknown_parts();
         hazards.extend(self.uses_of_memory(program, if is_variable { &VARIABLES_AREA } else { &[] }));

@@ -1,13 +1,14 @@
 //! Lines that are missing, repeated, or never come to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use zx_syntax::Word;
 
 use super::Finding;
 use crate::document::Document;
 use crate::flow::Flow;
-use crate::outline::{Form, Statement};
+use crate::names::Meaning;
+use crate::outline::{Form, Jump, Statement};
 
 /// A jump to this line or beyond is a way to end a program.
 const ENDING: u16 = 9999;
@@ -29,8 +30,9 @@ fn repeated(document: &Document) -> Vec<Finding> {
     let listing = &document.listing;
     let lines = listing.lines.iter().zip(&listing.origins).filter(|(line, _)| line.number > 0 && listing.is_all_text());
     let repeats = lines.filter_map(|(line, origin)| {
-        let earlier = rows.insert(line.number, line.row.number).filter(|_| !line.tokens.is_empty())?;
-        let message = format!("line {} is written twice, and this one replaces that in row {earlier}", line.number);
+        let earlier = rows.insert(line.number, listing.files().row(line.row)).filter(|_| !line.tokens.is_empty())?;
+        let earlier = document.row_name(earlier);
+        let message = format!("line {} is written twice, and this one replaces that in {earlier}", line.number);
         Some(Finding::new("repeated-line", origin.number.unwrap_or(origin.span(0..1)), message))
     });
     repeats.collect()
@@ -39,7 +41,10 @@ fn repeated(document: &Document) -> Vec<Finding> {
 fn missing(document: &Document) -> impl Iterator<Item = Finding> {
     let outline = &document.outline;
     let first = outline.lines.first().map_or(0, |line| line.0);
-    outline.jumps.iter().filter(|jump| jump.is_followed() && jump.form != Form::Label).filter_map(move |jump| {
+    // A label may stand after the last line.
+    let labelled = HashSet::<_>::from_iter(document.listing.labels.iter().map(|label| Some(label.line)));
+    let is_to_label = move |jump: &Jump| jump.form == Form::Label && labelled.contains(&jump.target);
+    outline.jumps.iter().filter(move |jump| jump.is_followed() && !is_to_label(jump)).filter_map(move |jump| {
         let target = jump.target.filter(|&target| target > first && !outline.unread_lines.contains(&target))?;
         let found = outline.line_from(target).map(|(found, _)| found);
         let (code, message) = match found {
@@ -52,6 +57,19 @@ fn missing(document: &Document) -> impl Iterator<Item = Finding> {
     })
 }
 
+/// Machine code may go to any line that it names.
+fn lines_named_in_code(document: &Document) -> Vec<u16> {
+    if document.listing.parts.is_empty() {
+        return Vec::new();
+    }
+    let names = document.names();
+    let lines = names.uses.iter().filter_map(|&(span, index)| match names.all[index].meaning {
+        Meaning::Line(line) | Meaning::LineAddress(line) if document.is_in_assembler(span.position()) => Some(line),
+        _ => None,
+    });
+    lines.collect()
+}
+
 fn unreachable(document: &Document, flow: &Flow) -> Vec<Finding> {
     let outline = &document.outline;
     let statements = &document.outline.statements;
@@ -62,7 +80,8 @@ fn unreachable(document: &Document, flow: &Flow) -> Vec<Finding> {
     let mut reached = vec![false; statements.len()];
     let auto_start = document.listing.auto_start.map(|line| outline.first_from(line));
     let line_starts = (0..statements.len()).filter(|&at| at == 0 || (goes_anywhere && is_first_in_line(at)));
-    flow.reach(line_starts.chain(auto_start), &mut reached);
+    let entries = lines_named_in_code(document).into_iter().map(|line| outline.first_from(line));
+    flow.reach(line_starts.chain(auto_start).chain(entries), &mut reached);
     // Authors keep lines for saving and listing, which they start by hand.
     let is_tool =
         |it: &Statement| matches!(it.word, Some(Word::Save | Word::Load | Word::Verify | Word::List | Word::Llist));

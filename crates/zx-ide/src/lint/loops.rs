@@ -96,7 +96,7 @@ fn reuse(document: &Document, inner: usize, outer: usize) -> Option<Finding> {
     let outline = &document.outline;
     let mention = outline.mentions.iter().find(|mention| mention.statement == inner && mention.role == Role::For)?;
     let name = &mention.symbol.name;
-    let row = document.row_number(outline.statements[outer].span);
-    let message = format!("this subroutine reuses {name}, and is called from within the FOR {name} in row {row}");
+    let row = document.row_name(outline.statements[outer].span);
+    let message = format!("this subroutine reuses {name}, and is called from within the FOR {name} in {row}");
     Some(Finding::new("loop-variable", mention.span, message))
 }

@@ -52,6 +52,10 @@ impl Document {
         findings.extend(jumps::check(self, &flow));
         findings.extend(loops::check(self, &flow));
         findings.extend(bounds::check(self));
+        for finding in &mut findings {
+            // What a constant stands for is to be mended where it is defined.
+            finding.fixes.retain(|fix| !self.files()[fix.edit.span].starts_with('@'));
+        }
         findings.sort_by_key(|finding| finding.span.position());
         silence::apply(self, findings).into_iter().take(MOST_FINDINGS).collect()
     }

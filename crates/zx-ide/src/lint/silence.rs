@@ -22,10 +22,11 @@ pub fn apply(document: &Document, mut findings: Vec<Finding>) -> Vec<Finding> {
         };
         allowed.extend(words.map(|code| (code, row.file, line)));
     }
-    let line_end = if document.text().contains("\r\n") { "\r\n" } else { "\n" };
+    let with_returns = HashSet::<_>::from_iter(files.ids().filter(|&file| files[file].text.contains("\r\n")));
     findings.retain_mut(|Finding { code, span, fixes, .. }| {
         let line = line_starts.partition_point(|&start| start <= span.position()).saturating_sub(1);
         let start = line_starts.get(line).copied().unwrap_or(span.file.at(0));
+        let line_end = if with_returns.contains(&span.file) { "\r\n" } else { "\n" };
         let edit = Edit::insert(start, format!("# allow {code}{line_end}"));
         fixes.push(Fix { title: format!("Allow {code} in this line"), edit });
         !allowed.contains(&(*code, span.file, None)) && !allowed.contains(&(*code, span.file, Some(line)))

@@ -1,6 +1,6 @@
 //! Renumbers a listing, by edits that change nothing but numbers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use zx_listing::{Edit, Listing, Span};
 use zx_syntax::character;
@@ -8,7 +8,9 @@ use zx_syntax::character;
 use super::numbering::{Renumbered, Scheme, computed_jump, new_numbers};
 use crate::document::Document;
 use crate::hazards::Hazard;
+use crate::names::{LINE_PREFIX, Meaning, Name};
 use crate::outline::Form;
+use crate::targets::is_literal;
 
 #[derive(Clone, Debug)]
 pub struct Renumbering {
@@ -34,18 +36,10 @@ impl Document {
             ));
         }
         let mut renumbered = Renumbered::new(numbers);
-        let has_moved = renumbered.has_moved();
-        let mut hazards = Vec::new();
-        for jump in &self.outline.jumps {
-            match (jump.form, jump.target.map(|line| renumbered.target_after(jump.word, line))) {
-                (Form::Digits, Some(new)) => edits.push(Edit::new(jump.span, new)),
-                (Form::Computed, new) if has_moved && (new.is_none() || new != jump.target) => {
-                    let line = Some(self.outline.statements[jump.statement].line);
-                    hazards.push(Hazard { span: jump.span, line, reason: computed_jump(listing.family, jump.word) });
-                }
-                _ => {}
-            }
+        for jump in self.outline.jumps.iter().filter(|jump| jump.form == Form::Digits) {
+            edits.extend(jump.target.map(|line| Edit::new(jump.span, renumbered.target_after(jump.word, line))));
         }
+        edits.extend(self.name_edits(&renumbered));
         let start = listing.auto_start_origin.filter(|&span| !listing.files()[span].starts_with('@'));
         edits.extend(start.zip(listing.auto_start).map(|(span, line)| Edit::new(span, renumbered.target(line))));
         let variables = renumbered.variables(listing.family, &listing.variables);
@@ -58,10 +52,64 @@ impl Document {
             return Err("a saved FOR loop is written in a form that cannot take its new line".into());
         }
         renumbered.program = new.program();
+        let mut hazards = if renumbered.has_moved() { self.astray_jumps(&renumbered, &new) } else { Vec::new() };
         hazards.extend(renumbered.hazards(self));
         hazards.sort_by_key(|hazard| hazard.span.position());
         let warnings = hazards.iter().map(|hazard| (hazard.span, renumbered.warning(hazard))).collect();
         Ok(Renumbering { edits, warnings })
+    }
+
+    /// The names that hold a line's number: each constant that only jumps use, and each `LINE_10` in assembler.
+    fn name_edits(&self, renumbered: &Renumbered) -> Vec<Edit> {
+        let names = self.names();
+        let jumps = self.outline.jumps.iter().filter(|jump| jump.form == Form::Label);
+        let jumps: BTreeMap<_, _> = jumps.map(|jump| (jump.span.file.at(jump.span.end), jump)).collect();
+        // The new value that each use of a constant asks for. One that is no jump asks for none.
+        let mut wanted: BTreeMap<usize, BTreeSet<Option<u16>>> = BTreeMap::new();
+        let mut edits = Vec::new();
+        for &(span, index) in &names.uses {
+            if let Meaning::LineAddress(line) = names.all[index].meaning {
+                edits.push(Edit::new(span, format!("{LINE_PREFIX}{}", renumbered.target(line))));
+            }
+            let jump = jumps.get(&span.file.at(span.end));
+            let new = jump.and_then(|jump| Some(renumbered.target_after(jump.word, jump.target?)));
+            wanted.entry(index).or_default().insert(new);
+        }
+        for (index, values) in wanted {
+            if let (Meaning::Constant(value), &[Some(new)]) = (names.all[index].meaning, &Vec::from_iter(values)[..])
+                && is_literal(&self.files()[value])
+            {
+                edits.push(Edit::new(value, new));
+            }
+        }
+        edits
+    }
+
+    /// The jumps that are not known to lead where they did, in the `new` listing.
+    fn astray_jumps(&self, renumbered: &Renumbered, new: &Listing) -> Vec<Hazard> {
+        let new_jumps = crate::outliner::outline(new).jumps;
+        let mut hazards = Vec::new();
+        for (index, jump) in self.outline.jumps.iter().enumerate() {
+            let written = &self.files()[jump.span];
+            let reason = match (jump.form, written.strip_prefix('@').and_then(|name| self.names().find(name))) {
+                (Form::Digits | Form::Omitted, _) | (Form::Label, Some(Name { meaning: Meaning::Line(_), .. })) => {
+                    continue;
+                }
+                (Form::Label, _) => {
+                    format!("{written} is not a plain number that only jumps use, and was left as it is")
+                }
+                (Form::Computed, _) => computed_jump(new.family, jump.word),
+            };
+            let wanted = jump.target.map(|line| renumbered.target_after(jump.word, line));
+            if wanted.is_none() || wanted != new_jumps.get(index).and_then(|new| new.target) {
+                hazards.push(Hazard {
+                    span: jump.span,
+                    line: Some(self.outline.statements[jump.statement].line),
+                    reason,
+                });
+            }
+        }
+        hazards
     }
 
     fn number_edits(&self, Scheme { lines, first, step }: &Scheme) -> Result<Vec<Edit>, String> {

@@ -22,7 +22,14 @@ fn number(text: &str) -> Option<u16> {
 }
 
 pub fn address(text: &str) -> Result<u16, Mistake> {
-    number(text).ok_or_else(|| Mistake("an address is from 0 to 65535, written as 32768, $8000 or 0x8000".into()))
+    // An offset may follow, as in `@scroll+3`.
+    let found = match text.rfind(['+', '-']).map(|at| text.split_at(at)) {
+        Some((base, offset)) => number(base).zip(number(&offset[1..])).and_then(|(base, size)| {
+            if offset.starts_with('+') { base.checked_add(size) } else { base.checked_sub(size) }
+        }),
+        None => number(text),
+    };
+    found.ok_or_else(|| Mistake("an address is from 0 to 65535, written as 32768, $8000 or 0x8000".into()))
 }
 
 pub fn registers(machine: &Machine) -> Result<Vec<String>, Mistake> {

@@ -87,7 +87,10 @@ const COMMANDS: &[Command] = &[
     command(Verb::Quit, "quit", &["q", "exit"], "End the run"),
 ];
 
-const NOTES: [&str; 2] = ["A LINE may also be @label or FILE:ROW.", "ENTER repeats a move, or goes on with `list`."];
+const NOTES: [&str; 2] = [
+    "A LINE may also be @label or FILE:ROW. An ADDRESS or an EXPR may use any @name.",
+    "ENTER repeats a move, or goes on with `list`.",
+];
 
 impl Command {
     /// Finds a command by its name, by a short form, or by a prefix that no other command has.

@@ -3,7 +3,9 @@
 pub mod code;
 pub mod help;
 mod inspection;
+pub mod names;
 pub mod operands;
+pub mod profile;
 mod state;
 
 pub use inspection::Inspection;

@@ -4,6 +4,7 @@ use zx_debug::{Expression, ListedProgram, Mistake};
 use zx_machine::{Machine, Site, Value};
 
 use super::help::Command;
+use super::names::Named;
 use crate::origin::Origin;
 
 pub fn about(text: &str) -> impl Fn(Mistake) -> Mistake {
@@ -18,13 +19,21 @@ pub fn evaluate(machine: &Machine, text: &str) -> Result<Value, Mistake> {
     expression(machine, text)?.evaluate(machine).map_err(about(text))
 }
 
-pub fn site(machine: &Machine, origin: &Origin, text: &str, command: &Command) -> Result<Site, Mistake> {
-    if let Some(Site { line, statement }) = origin.site(text).transpose()? {
-        return ListedProgram::of(machine).resolve(line, Some(statement).filter(|&statement| statement > 1));
+pub fn site(machine: &Machine, origin: &Origin, text: &str, command: &Command) -> Result<Named, Mistake> {
+    if let Some(named) = origin.site(machine, text).transpose()? {
+        // A tape's listing may have yet to load.
+        if named.line.is_some() {
+            return Ok(named);
+        }
+        let Site { line, statement } = named.site;
+        let site = ListedProgram::of(machine).resolve(line, Some(statement).filter(|&statement| statement > 1))?;
+        return Ok(Named { site, ..named });
     }
     let (line, statement) = text.split_once(':').map_or((text, None), |(line, statement)| (line, Some(statement)));
     let statement = statement.map(|number| number.trim().parse()).transpose().map_err(|_| command.misused())?;
-    ListedProgram::of(machine).resolve(line.trim().parse().map_err(|_| command.misused())?, statement)
+    let program = ListedProgram::of(machine);
+    let site = program.resolve(line.trim().parse().map_err(|_| command.misused())?, statement)?;
+    Ok(Named { site, line: None, suffix: origin.suffix_if_needed(&program, site) })
 }
 
 /// Splits at the first comma outside brackets and quotes.

@@ -1,10 +1,13 @@
 //! What each of the debugger's commands does. A mistake is found before anything is changed.
 
 use zx_debug::{Event, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
+use zx_listing::ListedLine;
+use zx_machine::Site;
 
 use super::turns::Session;
 use crate::console::code;
 use crate::console::help::{self, Command, Verb};
+use crate::console::names::Named;
 use crate::console::operands::{about, address_and_number, evaluate, expression, peek, site, split_pair, whole_number};
 use crate::keys::{check_keys, parse_keys};
 use crate::wording;
@@ -38,6 +41,15 @@ fn condition_at(text: &str) -> Option<usize> {
     text.to_ascii_lowercase().match_indices("if").map(|(at, _)| at).find(|&at| is_after_place(at) && !is_name(at))
 }
 
+fn require_loaded(program: &ListedProgram, named: &Named) -> Result<(), Mistake> {
+    match &named.line {
+        Some(line) if program.line(line.number) != Some(line) => {
+            Err(Mistake("that line is not in memory: `break` can wait for it to load".into()))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Session {
     /// Does one of the debugger's commands. `is_cancelled` is asked during a search backwards.
     pub fn command(&mut self, line: &str, is_cancelled: &dyn Fn() -> bool) -> Result<Reply, Mistake> {
@@ -64,6 +76,9 @@ impl Session {
         if !command.takes(if command.verb == Verb::Key { verbatim } else { rest }) {
             return Err(command.misused());
         }
+        let has_values = matches!(command.verb, Verb::Print | Verb::Let | Verb::Display | Verb::Watch | Verb::Who)
+            || matches!(command.verb, Verb::Peek | Verb::Poke | Verb::Disassemble);
+        let rest = &*if has_values { self.with_values(rest)? } else { rest.to_owned() };
         let count = || match rest {
             "" => Ok(1),
             _ => rest.parse().ok().filter(|&count: &u64| count > 0).ok_or_else(|| command.misused()),
@@ -75,7 +90,11 @@ impl Session {
             Verb::Next => return Ok(self.go(Motion::Next, count()?)),
             Verb::Finish if machine.calls().next().is_none() => return Err(Mistake("this is not in a GO SUB".into())),
             Verb::Finish => return Ok(self.go(Motion::Finish, 1)),
-            Verb::Until => return Ok(self.go(Motion::Until(site(machine, &self.run.origin, rest, command)?), 1)),
+            Verb::Until => {
+                let named = site(machine, &self.run.origin, rest, command)?;
+                require_loaded(&ListedProgram::of(machine), &named)?;
+                return Ok(self.go(Motion::Until(named.site), 1));
+            }
             Verb::Continue => return Ok(self.go(Motion::Continue, 1)),
             Verb::Back => {
                 let event = self.run.debugger.back(count()?, is_cancelled);
@@ -180,20 +199,25 @@ impl Session {
     fn break_at(&mut self, text: &str, command: &Command) -> Lines {
         let machine = self.run.debugger.machine();
         let (place, condition) = match condition_at(text) {
-            Some(at) => (text[..at].trim(), Some(expression(machine, &text[at + 2..])?)),
+            Some(at) => (text[..at].trim(), Some(expression(machine, &self.with_values(&text[at + 2..])?)?)),
             None => (text, None),
         };
-        if let Some(address) = place.strip_prefix('*') {
+        let label = place.split(['+', '-']).next().unwrap_or_default().trim();
+        if let Some(address) = place.strip_prefix('*').or(self.run.origin.is_address(machine, label).then_some(place)) {
             if condition.is_some() {
                 return Err(Mistake("a breakpoint at an address takes no condition".into()));
             }
-            let address = code::address(address)?;
+            let address = code::address(&self.with_values(address)?)?;
             let id = self.run.debugger.add(Trigger::Address(address))?;
             return Ok(vec![format!("Breakpoint {id} at {}", wording::address(address))]);
         }
-        let site = if place.is_empty() { machine.site() } else { site(machine, &self.run.origin, place, command)? };
+        let Named { site, line, suffix } = match place {
+            "" => Named { site: machine.site(), line: None, suffix: String::new() },
+            _ => site(machine, &self.run.origin, place, command)?,
+        };
         let id = self.run.debugger.add(Trigger::Break(site, condition))?;
-        Ok(vec![format!("Breakpoint {id} at {site}")])
+        self.run.debugger.confine(id, line);
+        Ok(vec![format!("Breakpoint {id} at {site}{suffix}")])
     }
 
     fn add_watch(&mut self, text: &str) -> Lines {
@@ -225,8 +249,8 @@ impl Session {
         let program = ListedProgram::of(machine);
         let lines = program.lines();
         let index = |number: u16| lines.iter().position(|line| line.number >= number).unwrap_or(lines.len());
-        let parse = |text: &str| match self.run.origin.site(text.trim()) {
-            Some(site) => site.map(|site| site.line),
+        let parse = |text: &str| match self.run.origin.site(machine, text.trim()) {
+            Some(named) => named.and_then(|named| require_loaded(&program, &named).map(|()| named.site.line)),
             None => text.trim().parse::<u16>().map_err(|_| command.misused()),
         };
         let range = text.split_once(',').or_else(|| text.split_once('-').filter(|_| !text.contains(':')));
@@ -240,7 +264,12 @@ impl Session {
         let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
         let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
         self.console.listed = Some(last.number.saturating_add(1));
-        Ok(shown.iter().map(|line| format!("{:4} {}", line.number, wording::marked(line, machine.site()))).collect())
+        let row = |line: &ListedLine| {
+            let statement = line.statements.first().map_or(1, |&(number, _)| number);
+            let suffix = self.run.origin.suffix_if_needed(&program, Site { line: line.number, statement });
+            format!("{:4} {}{suffix}", line.number, wording::marked(line, machine.site()))
+        };
+        Ok(shown.iter().map(row).collect())
     }
 
     fn who(&mut self, text: &str, is_cancelled: &dyn Fn() -> bool) -> Lines {

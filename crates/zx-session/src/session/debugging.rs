@@ -2,10 +2,11 @@
 
 use zx_debug::{Event, Expression, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
 use zx_ide::Place;
+use zx_listing::ListedLine;
 use zx_machine::{Machine, Site};
 
 use super::turns::{Mode, Session};
-use crate::console::Inspection;
+use crate::console::{Inspection, profile};
 use crate::wording;
 
 impl Session {
@@ -24,10 +25,21 @@ impl Session {
         self.run.debugger.assign(text)
     }
 
+    /// An expression with the values of the listing's labels and constants in the place of their names.
+    pub fn with_values(&self, text: &str) -> Result<String, Mistake> {
+        self.run.origin.with_values(self.machine(), text)
+    }
+
     /// Returns the new breakpoint's number.
     pub fn add_breakpoint(&mut self, site: Site, condition: Option<&str>) -> Result<u32, Mistake> {
-        let condition = condition.map(|text| Expression::new(self.machine().family(), text)).transpose()?;
+        let read = |text| Expression::new(self.machine().family(), &self.with_values(text)?);
+        let condition = condition.map(read).transpose()?;
         self.run.debugger.add(Trigger::Break(site, condition))
+    }
+
+    /// Makes a breakpoint stop only while the program in memory has this very line.
+    pub fn confine_breakpoint(&mut self, id: u32, line: Option<ListedLine>) {
+        self.run.debugger.confine(id, line);
     }
 
     pub fn delete_breakpoint(&mut self, id: u32) {
@@ -108,7 +120,7 @@ impl Session {
 
     /// The text of the listing that was opened, and where a statement is in it, unless that has since been changed.
     pub fn place(&self, site: Site) -> Option<(&str, Place)> {
-        Some((self.run.origin.text()?, self.run.origin.place(&ListedProgram::of(self.machine()), site)?))
+        self.run.origin.place_in_main(&ListedProgram::of(self.machine()), site)
     }
 
     /// The first statement of that listing to end on a row, counted from 1, or after it.
@@ -126,16 +138,16 @@ impl Session {
 
     /// The statements begun since the last call, if the debugger is tracing.
     pub fn take_trace(&mut self) -> Vec<String> {
-        let sites = self.run.debugger.take_trace();
-        if sites.is_empty() { Vec::new() } else { wording::trace(self.machine(), &self.run.origin, sites) }
+        let steps = self.run.debugger.take_trace();
+        wording::trace(&self.run.origin, &steps)
     }
 
     pub fn start_profile(&mut self) {
         self.run.debugger.start_profile();
     }
 
-    /// A table of each line's count and time, if the debugger is profiling.
+    /// A table of each statement's count and time, if the debugger is profiling.
     pub fn profile(&self) -> Option<Vec<String>> {
-        Some(wording::profile(self.run.debugger.profile()?, self.machine(), &self.run.origin))
+        Some(profile::tables(self.run.debugger.profile()?, self.machine().hertz(), &self.run.origin))
     }
 }

@@ -229,7 +229,8 @@ impl Debuggee {
 
     fn assign(&mut self, text: &str) -> Result<()> {
         ensure!(self.is_stopped(), "the program is not stopped");
-        Ok(self.player.session.assign(text)?)
+        let text = self.player.session.with_values(text)?;
+        Ok(self.player.session.assign(&text)?)
     }
 
     /// Only the debug console has commands: a hover or a watch must change nothing.
@@ -264,10 +265,15 @@ impl Debuggee {
                     self.carry_on(client);
                 }
             }
-            "print" if is_console => return values::evaluate(self.player.session.machine(), rest),
-            _ => return values::evaluate(self.player.session.machine(), text).context("cannot evaluate"),
+            "print" if is_console => return self.value_of(rest),
+            _ => return self.value_of(text).context("cannot evaluate"),
         }
         Ok(Body::result(String::new()))
+    }
+
+    fn value_of(&self, text: &str) -> Result<Body> {
+        let session = &self.player.session;
+        values::evaluate(session.machine(), &session.with_values(text)?)
     }
 
     fn is_waiting(&self, stop: Stop) -> bool {

@@ -1,20 +1,24 @@
 //! From the arguments of `launch` to a program that is ready to debug.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use zx_listing::FileId;
+use zx_project::Project;
 use zx_session::{Config, files, parse_keys};
 
 use super::debuggee::Debuggee;
 use super::requests;
 use super::sources::Sources;
 use super::wire::Client;
+use super::written::Written;
 use crate::captures::Captures;
 use crate::disk::Disk;
 use crate::player::Player;
-use crate::{frontends, opening, roms};
+use crate::{frontends, opening, project_folder, roms};
 
 pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Debuggee> {
     let path =
         std::path::absolute(client.conventions.read_path(&request.program)?).context("`program` is not a path")?;
+    let path = project_folder::main_file(&path)?;
     // A pipe could block, or be the protocol itself.
     ensure!(path.is_file(), "{} is not a file", files::name(&path));
     let mut config = config(request)?;
@@ -30,15 +34,20 @@ pub fn open(request: &requests::Launch, client: &mut Client) -> Result<Debuggee>
     let captures = Captures::new(&Default::default(), Some(&path), &config, session.machine())?;
     let player = Player::new(session, window, captures);
     let item = &chosen.item;
-    let listing = item.listing();
-    let warnings = listing.map(|listing| opening::warnings(listing, false)).unwrap_or_default();
+    let warnings: String = item.listings().map(|listing| opening::warnings(listing, false)).collect();
     client.output("stderr", &warnings.lines().map(String::from).collect::<Vec<_>>());
     if !config.is_live && !is_scripted {
         client.output("console", &["There is no window to be had: running headless.".into()]);
     }
     // The rows of a listing in an archive are not rows of the file that the editor can open.
-    let listing = listing.filter(|_| item.name == files::name(&path));
-    Ok(Debuggee::new(player, Sources::new(path, listing, client.conventions), stops_on_entry, is_debugged))
+    let is_on_disk = |project: &&Project| project.listing.files()[FileId::MAIN].name == files::name(&path);
+    let written = item.project.as_deref().filter(is_on_disk).map(|project| Written::of(&path, project));
+    Ok(Debuggee::new(
+        player,
+        Sources::new(path, written.unwrap_or_default(), client.conventions),
+        stops_on_entry,
+        is_debugged,
+    ))
 }
 
 fn config(request: &requests::Launch) -> Result<Config> {

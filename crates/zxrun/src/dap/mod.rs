@@ -9,5 +9,6 @@ mod requests;
 mod sources;
 mod values;
 mod wire;
+mod written;
 
 pub use adapter::run;

@@ -3,42 +3,43 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zx_debug::ListedProgram;
 use zx_ide::Utf16;
-use zx_listing::Listing;
+use zx_listing::{ListedLine, is_assembler};
 use zx_machine::{Machine, Site};
 use zx_session::{Session, wording};
 
 use super::conventions::Conventions;
 use super::messages::{self, Body, Breakpoint, StackFrame};
 use super::requests::{SetBreakpoints, SourceArgument, SourceBreakpoint};
+use super::written::Written;
 
 /// This allows one breakpoint for each line that a program can have.
 const MAX_BREAKPOINTS: usize = 10_000;
+const NO_LINE: &str = "no line of the program begins here or below";
 
-/// The file that was launched has reference 0. The listings of programs in memory follow, as each is first seen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    /// By the index of its path.
+    File(usize),
+    /// The listing of a program in memory, by its reference. Those count from 1, as each is first seen.
+    Listing(usize),
+}
+
 pub struct Sources {
+    /// The file that was launched.
     path: PathBuf,
     conventions: Conventions,
-    /// The row of each line in the file, from 0. A tape has none.
-    rows: BTreeMap<u16, usize>,
+    written: Written,
     listings: Vec<ListedProgram>,
-    /// The debugger's numbers for the breakpoints, by the reference of their source.
-    breakpoints: BTreeMap<usize, Vec<u32>>,
+    /// The debugger's numbers for the breakpoints.
+    breakpoints: BTreeMap<Source, Vec<u32>>,
 }
 
 impl Sources {
-    pub fn new(path: PathBuf, listing: Option<&Listing>, conventions: Conventions) -> Sources {
-        let mut rows = BTreeMap::new();
-        // A repeated number replaces the earlier line, and a bare one deletes it.
-        for line in listing.iter().flat_map(|listing| &listing.lines) {
-            match line.tokens.is_empty() {
-                true => rows.remove(&line.number),
-                false => rows.insert(line.number, line.row.number - 1),
-            };
-        }
-        Sources { path, conventions, rows, listings: Vec::new(), breakpoints: BTreeMap::new() }
+    pub fn new(path: PathBuf, written: Written, conventions: Conventions) -> Sources {
+        Sources { path, conventions, written, listings: Vec::new(), breakpoints: BTreeMap::new() }
     }
 
     /// The GO SUB stack, under the statement that the program is at.
@@ -47,9 +48,11 @@ impl Sources {
             return vec![StackFrame { id: 1, name, source: None, line: 0, column: 0 }];
         }
         let program = ListedProgram::of(machine);
-        // A POKE into a line leaves the file a fair picture of the program. LOAD and MERGE seldom do.
-        let is_file = program.lines().iter().all(|line| self.rows.contains_key(&line.number));
-        let reference = if is_file { 0 } else { self.reference_of(&program) };
+        let sites = Vec::from_iter(std::iter::once(at).chain(machine.calls()));
+        let rows = self.written.rows_for(&program);
+        let places = Vec::from_iter(sites.iter().map(|site| rows?.places.get(&site.line).copied()));
+        let is_unwritten = |(site, place): (&Site, &Option<_>)| place.is_none() && program.line(site.line).is_some();
+        let reference = if sites.iter().zip(&places).any(is_unwritten) { self.reference_of(&program) } else { 0 };
         let frame = |(index, site): (usize, Site)| {
             let id = index + 1;
             let Some(place) = program.lines().iter().position(|line| line.number == site.line) else {
@@ -59,16 +62,19 @@ impl Sources {
             let span = line.statements.iter().find(|(number, _)| *number == site.statement).map(|(_, span)| span);
             let before = span.map_or(0, |span| Utf16::of(&line.text).units(span.start));
             // The file may be spaced in any way, so there the statement shows only in the frame's name.
-            let column = if is_file { 0 } else { format!("{:>4} ", line.number).len() + before };
+            let (source, row, column) = match places[index] {
+                Some((file, row)) => (Source::File(file), row, 0),
+                None => (Source::Listing(reference), place, format!("{:>4} ", line.number).len() + before),
+            };
             StackFrame {
                 id,
                 name: wording::statement(&program, site),
-                source: Some(self.describe(reference)),
-                line: self.conventions.first_row + if is_file { self.rows[&site.line] } else { place },
+                source: Some(self.describe(source)),
+                line: self.conventions.first_row + row,
                 column: self.conventions.first_column + column,
             }
         };
-        std::iter::once(at).chain(machine.calls()).enumerate().map(frame).collect()
+        sites.into_iter().enumerate().map(frame).collect()
     }
 
     fn reference_of(&mut self, program: &ListedProgram) -> usize {
@@ -78,12 +84,18 @@ impl Sources {
         self.listings.iter().take_while(|listing| *listing != program).count() + 1
     }
 
-    fn describe(&self, reference: usize) -> messages::Source {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        match reference {
-            0 => messages::Source::File { name: name.into(), path: self.conventions.write_path(&self.path) },
-            1 => messages::Source::Listing { name: format!("{name}.bas"), source_reference: reference },
-            _ => messages::Source::Listing { name: format!("{name}.{reference}.bas"), source_reference: reference },
+    fn describe(&self, source: Source) -> messages::Source {
+        let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = name_of(&self.path);
+        match source {
+            Source::File(index) => {
+                let path = &self.written.paths[index];
+                messages::Source::File { name: name_of(path), path: self.conventions.write_path(path) }
+            }
+            Source::Listing(1) => messages::Source::Listing { name: format!("{name}.bas"), source_reference: 1 },
+            Source::Listing(reference) => {
+                messages::Source::Listing { name: format!("{name}.{reference}.bas"), source_reference: reference }
+            }
         }
     }
 
@@ -96,45 +108,48 @@ impl Sources {
         Ok(self.listing(reference)?.lines().iter().map(|line| format!("{:>4} {}\n", line.number, line.text)).collect())
     }
 
-    /// The reference of the protocol's Source object, if it is one of this program's.
-    fn identify(&self, source: &SourceArgument) -> Result<usize> {
+    /// The protocol's Source object, if it is one of this program's.
+    fn identify(&self, source: &SourceArgument) -> Result<Source> {
         if let Some(reference @ 1..) = source.source_reference {
-            return self.listing(reference).map(|_| reference);
+            return self.listing(reference).map(|_| Source::Listing(reference));
         }
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let path = self.conventions.read_path(source.path.as_deref().context("the source has no `path`")?)?;
-        ensure!(real(&path) == real(&self.path), "this file is not the program that is running");
-        Ok(0)
+        let path = real(&self.conventions.read_path(source.path.as_deref().context("the source has no `path`")?)?);
+        match self.written.paths.iter().position(|own| real(own) == path) {
+            Some(index) => Ok(Source::File(index)),
+            None if path == real(&self.path) => bail!(NO_LINE),
+            None if is_assembler(&path.to_string_lossy()) => bail!("only BASIC can have breakpoints in an editor"),
+            None => bail!("this file is not the program that is running"),
+        }
     }
 
-    /// The first line on or after an editor's row, and the row that it is on.
-    fn line_at(&self, reference: usize, row: usize) -> Result<(u16, usize)> {
+    /// The first line on or after an editor's row, and the row that it is on. It says if the line may have yet to load.
+    fn line_at(&self, source: Source, row: usize) -> Result<(&ListedLine, usize, bool)> {
         let row = row.saturating_sub(self.conventions.first_row);
-        let found = match reference {
-            0 => self.rows.iter().map(|(&line, &at)| (line, at)).filter(|&(_, at)| at >= row).min_by_key(|&(_, at)| at),
-            _ => self.listing(reference)?.lines().get(row).map(|line| (line.number, row)),
+        let found = match source {
+            Source::File(index) => self.written.line_from(index, row),
+            Source::Listing(reference) => self.listing(reference)?.lines().get(row).map(|line| (line, row, false)),
         };
-        let (line, row) = found.context("no line of the program begins here or below")?;
-        Ok((line, row + self.conventions.first_row))
+        let (line, row, is_on_tape) = found.context(NO_LINE)?;
+        Ok((line, row + self.conventions.first_row, is_on_tape))
     }
 
     /// The editor sets all the breakpoints of a source at once, in the place of those that it had.
     pub fn set_breakpoints(&mut self, session: &mut Session, request: SetBreakpoints) -> Result<Body> {
         let asked = request.breakpoints.unwrap_or_default();
         ensure!(asked.len() <= MAX_BREAKPOINTS, "a source can have up to {MAX_BREAKPOINTS} breakpoints");
-        let reference = self.identify(&request.source.unwrap_or_default());
-        for id in reference.iter().filter_map(|reference| self.breakpoints.remove(reference)).flatten() {
+        let source = self.identify(&request.source.unwrap_or_default());
+        for id in source.iter().filter_map(|source| self.breakpoints.remove(source)).flatten() {
             session.delete_breakpoint(id);
         }
-        let program = ListedProgram::of(session.machine());
         let mut add = |point: &SourceBreakpoint| -> Result<Breakpoint> {
-            let &reference = reference.as_ref().map_err(|error| anyhow!("{error}"))?;
-            let (line, row) = self.line_at(reference, point.line as usize)?;
-            // The line may be one of a program that is not in memory just now.
-            let site = program.resolve(line, None).unwrap_or(Site { line, statement: 1 });
+            let &source = source.as_ref().map_err(|error| anyhow!("{error}"))?;
+            let (line, row, is_on_tape) = self.line_at(source, point.line as usize)?;
+            let site = Site { line: line.number, statement: line.statements.first().map_or(1, |&(number, _)| number) };
             let condition = point.condition.as_deref().filter(|text| !text.trim().is_empty());
             let id = session.add_breakpoint(site, condition)?;
-            self.breakpoints.entry(reference).or_default().push(id);
+            session.confine_breakpoint(id, is_on_tape.then(|| line.clone()));
+            self.breakpoints.entry(source).or_default().push(id);
             Ok(Breakpoint::Set { verified: true, id, line: row })
         };
         let set = asked.iter().map(|point| add(point).unwrap_or_else(Breakpoint::refused));

@@ -6,5 +6,6 @@ mod current_file;
 mod main_loop;
 mod outcome;
 mod start;
+mod variables;
 
 pub use start::run;

@@ -1,12 +1,23 @@
 //! What a run prints and writes at its end.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::{Value, json};
 use zx_machine::{Machine, Need, Rom, Stop};
 use zx_session::{Ending, Failure, Session};
 
+use super::variables::{self, Content};
 use crate::options::ScriptOptions;
 use crate::{console, needs, output};
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    fields: Value,
+    variables: BTreeMap<String, Content<'a>>,
+}
 
 /// Writes what the options ask for at the end of a run.
 pub fn report(session: &Session, ending: Ending, script: &ScriptOptions, shows_screen: bool) -> Result<()> {
@@ -14,7 +25,7 @@ pub fn report(session: &Session, ending: Ending, script: &ScriptOptions, shows_s
     let dump = |path| output::write(path, machine.memory()).map(output::tell);
     let dumped = script.dump_memory.as_deref().map_or(Ok(()), dump);
     if script.json {
-        console::print(&outcome(machine, ending, session.failure()))?;
+        console::print(&outcome(machine, ending, session.failure())?)?;
     } else if shows_screen {
         console::print(&console::lines(&machine.screen_text()))?;
     }
@@ -22,11 +33,14 @@ pub fn report(session: &Session, ending: Ending, script: &ScriptOptions, shows_s
 }
 
 fn failure_json(Failure { file, row, column, statement, cause, calls, .. }: Failure) -> Value {
-    let calls = calls.iter().map(|(site, row)| json!({"line": site.line, "statement": site.statement, "row": row}));
+    let calls = calls.into_iter().map(|(site, place)| {
+        let (file, row) = place.unzip();
+        json!({"line": site.line, "statement": site.statement, "file": file, "row": row})
+    });
     json!({"file": file, "row": row, "column": column, "text": statement, "cause": cause, "calls": calls.collect::<Value>()})
 }
 
-fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> String {
+fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Result<String> {
     let report = ending.report().map(|at| json!({"code": at.code, "line": at.line, "statement": at.statement}));
     let unsupported = match ending {
         Ending::Machine(Stop::Needs(Need { address, caller, .. })) => {
@@ -34,7 +48,7 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
         }
         _ => None,
     };
-    let outcome = json!({
+    let fields = json!({
         "machine": machine.family().name(),
         "hardware": machine.computer().hardware.name(),
         "rom": machine.rom().map(Rom::checksum),
@@ -51,7 +65,9 @@ fn outcome(machine: &Machine, ending: Ending, failure: Option<Failure>) -> Strin
         "screen": machine.screen_text(),
         "printer": machine.display().printer_text(),
     });
-    format!("{outcome}\n")
+    let stored = variables::read(machine);
+    let outcome = Outcome { fields, variables: variables::by_name(machine.family(), &stored) };
+    Ok(serde_json::to_string(&outcome)? + "\n")
 }
 
 /// Shows where in the listing the program failed, if it did.
