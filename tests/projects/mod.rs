@@ -3,6 +3,7 @@
 mod bad_input;
 mod building;
 mod debugging;
+mod editing;
 mod extracting;
 mod loaders;
 mod scripts;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use zx_ide::{Document, Finding};
-use zx_listing::{Diagnostic, Files, Listing, ReadOptions, Severity};
+use zx_listing::{Diagnostic, Files, ReadOptions, Severity};
 use zx_session::files;
 
-use super::assemble;
+use super::{assemble, editing};
 use crate::options::CheckOptions;
 use crate::status::{FAULTY, TROUBLE};
 use crate::{console, opening};
@@ -28,9 +28,9 @@ fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
     files::refuse_if_all(&contents, |item| files::choices_in(0, item).is_empty() && !item.problems().is_empty())?;
     let mut is_faulty = opening::report(&contents.problems());
     for (_, item) in contents.items()? {
-        if item.project.is_some() {
-            for listing in item.listings() {
-                is_faulty |= show(listing.clone(), options.strict)?;
+        if let Some(project) = &item.project {
+            for project in project.all() {
+                is_faulty |= show(&editing::document(project), options.strict)?;
             }
             continue;
         }
@@ -42,7 +42,7 @@ fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
             let text = program.text_of(&program.parts()[index]);
             let file_name = Some(format!("{}({})", item.name, basic.name.trim()));
             if let Ok(listing) = zx_listing::read(text.as_bytes(), ReadOptions { file_name, ..Some(family).into() }) {
-                is_faulty |= show(listing, options.strict)?;
+                is_faulty |= show(&Document::of(listing), options.strict)?;
             }
         }
     }
@@ -50,8 +50,7 @@ fn check(path: &Path, options: &CheckOptions) -> Result<u8> {
 }
 
 /// Prints the diagnostics, and returns whether one is a failure.
-fn show(listing: Listing, is_strict: bool) -> Result<bool> {
-    let document = Document::of(listing);
+fn show(document: &Document, is_strict: bool) -> Result<bool> {
     let mut all = document.listing().diagnostics.clone();
     all.extend(document.lint().into_iter().map(|Finding { code, span, message, .. }| {
         Diagnostic::marking(Severity::Warning, document.files(), span, format!("{message} [{code}]"))
