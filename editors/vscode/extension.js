@@ -9,10 +9,22 @@ function program() {
   return vscode.workspace.getConfiguration("zxrun").get("path");
 }
 
-/** With no launch.json, F5 debugs the file in the editor. */
-function resolveDebugConfiguration(_folder, configuration) {
+/**
+ * The listing whose project a document is a part of, or else the document itself.
+ * @returns {Promise<vscode.Uri>}
+ */
+async function mainFile(document) {
+  const textDocument = { uri: document.uri.toString() };
+  const found = await client?.sendRequest("zxrun/mainFile", { textDocument }).catch(() => null);
+  return found ? vscode.Uri.parse(found) : document.uri;
+}
+
+/** With no launch.json, F5 debugs the file in the editor, or its project. */
+async function resolveDebugConfiguration(_folder, configuration) {
   if (configuration.type) return configuration;
-  return { ...configuration, type: "zxrun", request: "launch", name: "Debug BASIC", program: "${file}" };
+  const document = vscode.window.activeTextEditor?.document;
+  const program = document ? (await mainFile(document)).fsPath : "${file}";
+  return { ...configuration, type: "zxrun", request: "launch", name: "Debug BASIC", program };
 }
 
 function createDebugAdapterDescriptor(session) {
@@ -20,14 +32,15 @@ function createDebugAdapterDescriptor(session) {
 }
 
 /**
- * Runs the listing in the editor, and again at each save. No shell sees its name.
+ * Runs the listing in the editor, or its project, and again at each save. No shell sees its name.
  * @returns {Promise<void>}
  */
 async function run() {
   const document = vscode.window.activeTextEditor?.document;
   if (!document || !(await document.save()) || document.isUntitled) return;
-  const cwd = vscode.Uri.joinPath(document.uri, "..").fsPath;
-  const execution = new vscode.ProcessExecution(program(), ["--watch", document.uri.fsPath], { cwd });
+  const main = await mainFile(document);
+  const cwd = vscode.Uri.joinPath(main, "..").fsPath;
+  const execution = new vscode.ProcessExecution(program(), ["--watch", main.fsPath], { cwd });
   const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, "Run", "zxrun", execution);
   await vscode.tasks.executeTask(task);
 }
@@ -52,7 +65,15 @@ exports.activate = async (context) => {
     vscode.debug.registerDebugAdapterDescriptorFactory("zxrun", { createDebugAdapterDescriptor }),
     vscode.commands.registerCommand("zxrun.run", run),
   );
-  client = new LanguageClient("zxrun", "zxrun", { command: program(), args: ["lsp"] }, { documentSelector });
+  const watcher = vscode.workspace.createFileSystemWatcher("**/*");
+  context.subscriptions.push(watcher);
+  const options = {
+    // Assembler goes by its name, so it keeps whichever language another extension has given it.
+    documentSelector: [...documentSelector, { scheme: "file", pattern: "**/*.{asm,z80s,a80,s,inc}" }],
+    initializationOptions: { checkLoneAssembler: vscode.workspace.getConfiguration("zxrun").get("checkLoneAssembler") },
+    synchronize: { fileEvents: watcher },
+  };
+  client = new LanguageClient("zxrun", "zxrun", { command: program(), args: ["lsp"] }, options);
   await client.start();
 };
 

@@ -34,12 +34,14 @@ class LanguageClient {
   }
 }
 
-test("a hover while debugging is given the name under the pointer", async (context) => {
-  let provider;
+test("a hover while debugging is given the name under the pointer, and F5 the main file", async (context) => {
+  let provider, configurer;
   const ignore = () => {};
   const vscode = {
-    workspace: { getConfiguration: () => ({ get: () => process.env.ZXRUN }) },
-    debug: { registerDebugConfigurationProvider: ignore, registerDebugAdapterDescriptorFactory: ignore },
+    workspace: { getConfiguration: () => ({ get: () => process.env.ZXRUN }), createFileSystemWatcher: ignore },
+    window: { activeTextEditor: { document: { uri } } },
+    Uri: { parse: (parsed) => ({ fsPath: new URL(parsed).pathname }) },
+    debug: { registerDebugConfigurationProvider: (_type, given) => (configurer = given), registerDebugAdapterDescriptorFactory: ignore },
     commands: { registerCommand: ignore },
     languages: { registerEvaluatableExpressionProvider: (_selector, given) => (provider = given) },
     EvaluatableExpression: class {
@@ -61,4 +63,5 @@ test("a hover while debugging is given the name under the pointer", async (conte
     assert.deepEqual([text.slice(range.start.character, range.end.character), expression], [name, name]);
   }
   assert.equal(await hover("PRINT"), undefined);
+  assert.equal((await configurer.resolveDebugConfiguration(undefined, {})).program, "/game.bas");
 });

@@ -5,6 +5,7 @@ mod building;
 mod debugging;
 mod editing;
 mod extracting;
+mod language_server;
 mod loaders;
 mod scripts;
 mod unpacking;

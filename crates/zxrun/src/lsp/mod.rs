@@ -1,8 +1,11 @@
 //! `zxrun lsp`: the Language Server Protocol on standard input and output.
 
+mod buffers;
+mod built;
 mod diagnostics;
-mod open_file;
 mod requests;
 mod server;
+mod view;
+mod workspace;
 
 pub use server::run;

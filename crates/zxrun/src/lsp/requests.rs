@@ -7,7 +7,7 @@ use zx_ide::{Completion, Document, Topic};
 use zx_listing::{FileId, FilePosition, Span};
 
 use super::diagnostics;
-use super::open_file::{OpenFile, position, range, text_edits};
+use super::view::{View, range, text_edits};
 
 /// One for each [`zx_ide::Colour`], in its order.
 const TOKEN_TYPES: [&str; 5] = ["keyword", "number", "string", "comment", "label"];
@@ -22,7 +22,7 @@ pub fn capabilities() -> Value {
     json!({
         "textDocumentSync": TextDocumentSyncKind::FULL,
         "hoverProvider": true,
-        "completionProvider": {"triggerCharacters": ["@"]},
+        "completionProvider": {"triggerCharacters": ["@", "#"]},
         "signatureHelpProvider": {"triggerCharacters": [" ", ",", "("]},
         "definitionProvider": true,
         "referencesProvider": true,
@@ -43,14 +43,15 @@ fn markdown(value: String) -> MarkupContent {
 }
 
 /// Each parameter is read alone, since the types for a whole request would parse its URI.
-pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Refusal> {
+pub fn answer(view: Option<View>, is_basic: bool, method: &str, params: &Value) -> Result<Value, Refusal> {
     let name = method.strip_prefix("textDocument/").unwrap_or(method);
-    let Ok(document) = &file.document else {
+    let Some(view) = view else {
         let commands = zx_ide::fallback_completions().into_iter().map(|it| item(it, None));
-        return Ok(if name == "completion" { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
+        return Ok(if name == "completion" && is_basic { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
     };
-    let at = || parse(&params["position"]).map(|at| position(document, at));
-    let location = |span: Span| json!({"uri": file.uri(document, span.file), "range": range(document, span)});
+    let document = &view.source.document;
+    let at = || parse(&params["position"]).map(|at| view.position(at));
+    let location = |span: Span| view.location(span);
     Ok(match name {
         "hover" => json!(document.hover(at()?).map(|(span, text)| Hover {
             contents: HoverContents::Markup(markdown(text)),
@@ -61,7 +62,7 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
             json!(offers.into_iter().map(|offer| item(offer, Some(range(document, span)))).collect::<Vec<_>>())
         }
         "signatureHelp" => json!(signature(document, at()?)),
-        "definition" => json!(document.definition(at()?).map(location)),
+        "definition" => json!(view.file_named_at(at()?).or(document.definition(at()?).map(location))),
         "references" => {
             let wants_all = parse::<ReferenceContext>(&params["context"])?.include_declaration;
             let definition = document.definition(at()?);
@@ -71,32 +72,34 @@ pub fn answer(file: &OpenFile, method: &str, params: &Value) -> Result<Value, Re
         "prepareRename" => json!(document.name_at(at()?).map(|span| range(document, span))),
         "rename" => {
             let edits = document.rename(at()?, &parse::<String>(&params["newName"])?);
-            file.workspace_edit(document, &edits.map_err(|cause| (ErrorCode::RequestFailed, cause))?)
+            let edits = edits.and_then(|edits| view.try_out(&edits, true).map(|()| edits));
+            view.workspace_edit(&edits.map_err(|cause| (ErrorCode::RequestFailed, cause))?)
         }
         "documentSymbol" => {
             let symbol = |it: zx_ide::Definition| {
                 let kind = if it.topic == Topic::Variable { SymbolKind::VARIABLE } else { SymbolKind::FUNCTION };
                 json!({"name": it.name, "kind": kind, "location": location(it.span)})
             };
-            document.definitions().into_iter().map(symbol).collect()
+            document.definitions().into_iter().filter(|it| it.span.file == view.file).map(symbol).collect()
         }
-        "semanticTokens/full" => json!(SemanticTokens { result_id: None, data: semantic_tokens(document) }),
-        "formatting" => text_edits(document, FileId::MAIN, &document.format()),
+        "semanticTokens/full" => json!(SemanticTokens { result_id: None, data: semantic_tokens(document, view.file) }),
+        "formatting" => text_edits(document, view.file, &document.format()),
         "codeAction" => {
-            json!(diagnostics::actions(file, document, parse(&params["range"])?, &parse(&params["context"])?))
+            json!(diagnostics::actions(view, parse(&params["range"])?, &parse(&params["context"])?))
         }
         "zxrun/variableAt" => {
             let found = document.expression_at(at()?);
             json!(found.map(|(span, expression)| json!({"range": range(document, span), "expression": expression})))
         }
+        "zxrun/mainFile" => json!(view.built.uri),
         _ => return Err(unknown(method)),
     })
 }
 
 /// The protocol places each token relative to the one before.
-fn semantic_tokens(document: &Document) -> Vec<SemanticToken> {
+fn semantic_tokens(document: &Document, file: FileId) -> Vec<SemanticToken> {
     let mut last = Position::default();
-    let tokens = document.colours().into_iter().map(|(span, colour)| {
+    let tokens = document.colours().into_iter().filter(|(span, _)| span.file == file).map(|(span, colour)| {
         let Range { start, end } = range(document, span);
         let before = std::mem::replace(&mut last, start);
         SemanticToken {

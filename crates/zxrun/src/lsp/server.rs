@@ -1,7 +1,8 @@
-//! Takes each message in turn, and keeps the open listings.
+//! Takes each message in turn.
 
-use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
+use std::sync::mpsc::{self, SyncSender};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
@@ -9,17 +10,23 @@ use lsp_types::TextDocumentContentChangeEvent;
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
-use super::diagnostics;
-use super::open_file::OpenFile;
+use super::built::is_assembler_at;
 use super::requests;
+use super::workspace::Workspace;
 use crate::framing;
 
 /// In bytes. JSON may take six for each of the largest listing's.
 const MAX_MESSAGE: u64 = 32 << 20;
+/// How many messages are read ahead.
+const QUEUE: usize = 16;
+/// This is about the time between the keys of a quick typist.
+const SLOW_BUILD: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 struct Server {
-    files: HashMap<String, OpenFile>,
+    workspace: Workspace,
+    /// Whether the last build took so long that changes may have queued up behind it.
+    is_behind: bool,
     is_shut_down: bool,
 }
 
@@ -39,21 +46,17 @@ struct TextDocument {
     text: Option<String>,
 }
 
-/// The messages are framed here, since lsp-server's own reader ends at the first that is malformed.
 pub fn run() -> Result<u8> {
     let mut server = Server::default();
-    let mut input = io::stdin().lock();
-    let mut is_lost = false;
+    let (sender, messages) = mpsc::sync_channel(QUEUE);
+    std::thread::spawn(move || read_messages(&sender));
     loop {
-        let frame = if is_lost { find_frame(&mut input) } else { framing::read(&mut input, MAX_MESSAGE) };
-        is_lost = frame.is_err();
-        let message = match frame {
-            Ok(None) => break,
-            Ok(Some(bytes)) => {
-                serde_json::from_slice::<Value>(&bytes).map_err(|error| format!("a message is not JSON: {error}"))
-            }
-            Err(error) => Err(format!("{error:#}")),
-        };
+        let waiting = messages.try_recv().ok();
+        let is_change = matches!(&waiting, Some(Ok(message)) if message["method"] == "textDocument/didChange");
+        if !(server.is_behind && is_change) {
+            server.publish()?;
+        }
+        let Some(message) = waiting.or_else(|| messages.recv().ok()) else { break };
         let reply = match message.map(|value| (from_value::<Message>(value.clone()), value)) {
             Ok((Ok(Message::Notification(notification)), _)) if notification.method == "exit" => break,
             Ok((Ok(Message::Notification(notification)), _)) => server.handle_notification(notification),
@@ -69,6 +72,26 @@ pub fn run() -> Result<u8> {
         }
     }
     Ok(u8::from(!server.is_shut_down))
+}
+
+/// The messages are framed here, since lsp-server's own reader ends at the first that is malformed.
+fn read_messages(sender: &SyncSender<Result<Value, String>>) {
+    let mut input = io::stdin().lock();
+    let mut is_lost = false;
+    loop {
+        let frame = if is_lost { find_frame(&mut input) } else { framing::read(&mut input, MAX_MESSAGE) };
+        is_lost = frame.is_err();
+        let message = match frame {
+            Ok(None) => return,
+            Ok(Some(bytes)) => {
+                serde_json::from_slice(&bytes).map_err(|error| format!("a message is not JSON: {error}"))
+            }
+            Err(error) => Err(format!("{error:#}")),
+        };
+        if sender.send(message).is_err() {
+            return;
+        }
+    }
 }
 
 /// After broken framing, the next message is taken to begin at the next `Content-Length`.
@@ -94,12 +117,23 @@ fn send(mut message: Value) -> io::Result<()> {
 }
 
 impl Server {
+    fn publish(&mut self) -> io::Result<()> {
+        let start = Instant::now();
+        let news = self.workspace.refresh();
+        if !news.is_empty() {
+            self.is_behind = start.elapsed() > SLOW_BUILD;
+        }
+        news.into_iter()
+            .try_for_each(|params| send(json!(Notification::new("textDocument/publishDiagnostics".into(), params))))
+    }
+
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.files.get(uri));
+        let uri = params["textDocument"]["uri"].as_str().filter(|uri| self.workspace.is_open(uri));
         let is_about_file = method.starts_with("textDocument/") || method.starts_with("zxrun/");
-        let answer = match (&*method, file) {
+        let answer = match (&*method, uri) {
             _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
             ("initialize", _) => {
+                self.workspace.ignores_lone_assembler = params["initializationOptions"]["checkLoneAssembler"] == false;
                 let about = json!({"name": "zxrun", "version": env!("CARGO_PKG_VERSION")});
                 Ok(json!({"capabilities": requests::capabilities(), "serverInfo": about}))
             }
@@ -108,7 +142,7 @@ impl Server {
                 Ok(Value::Null)
             }
             _ if !is_about_file => Err(requests::unknown(&method)),
-            (_, Some(file)) => requests::answer(file, &method, &params),
+            (_, Some(uri)) => requests::answer(self.workspace.view(uri), !is_assembler_at(uri), &method, &params),
             (_, None) => Err((ErrorCode::InvalidParams, "that document is not open".into())),
         };
         match answer {
@@ -119,6 +153,11 @@ impl Server {
 
     /// A notification cannot be answered, so what is wrong with one goes to the editor's log.
     fn handle_notification(&mut self, Notification { method, params }: Notification) -> Option<Value> {
+        if method == "workspace/didChangeWatchedFiles" {
+            for uri in params["changes"].as_array()?.iter().filter_map(|change| change["uri"].as_str()) {
+                self.workspace.note_change_on_disk(uri);
+            }
+        }
         let is_closing = match method.strip_prefix("textDocument/")? {
             "didOpen" | "didChange" => false,
             "didClose" => true,
@@ -132,15 +171,11 @@ impl Server {
                     return Some(json!(Notification::new("window/logMessage".into(), message)));
                 }
             };
-        let published = if is_closing {
-            self.files.remove(&uri);
-            json!({"uri": uri, "diagnostics": []})
+        if is_closing {
+            self.workspace.close(&uri);
         } else {
-            let text = content_changes.pop().map(|change| change.text).or(text)?;
-            let memo = self.files.remove(&uri).map(|old| old.memo).unwrap_or_default();
-            let file = self.files.entry(uri.clone()).or_insert(OpenFile::new(&uri, &text, memo));
-            json!({"uri": uri, "diagnostics": diagnostics::all(file), "version": version})
-        };
-        Some(json!(Notification::new("textDocument/publishDiagnostics".into(), published)))
+            self.workspace.set_text(&uri, version, &content_changes.pop().map(|change| change.text).or(text)?);
+        }
+        None
     }
 }
