@@ -1,20 +1,34 @@
 //! Shades that a cell's two colours lack, as a fine mixture of those two.
 
-use super::image::{Rgb, SCREEN};
+use super::image::Rgb;
 
 /// How much a mixture's grain counts against it, beside the error in its colour.
-const GRAIN: f32 = 0.06;
+const GRAIN: f32 = 0.12;
+/// How much hue counts beside brightness.
+const HUE: f32 = 0.6;
+
+/// The Spectrum has only vivid colours, so a dull one would otherwise be nearest to a grey.
+const SATURATION: f32 = 1.8;
 
 type Light = [f32; 3];
+
+/// The colour further from its own grey.
+pub fn vivid(colour: Rgb) -> Rgb {
+    let grey = colour.iter().map(|&channel| f32::from(channel)).sum::<f32>() / 3.0;
+    colour.map(|channel| (grey + SATURATION * (f32::from(channel) - grey)).round() as u8)
+}
 
 /// Mixtures add up in light, which goes nearly as the square of a PNG's values.
 fn light(colour: Rgb) -> Light {
     colour.map(|channel| (f32::from(channel) / 255.0).powi(2))
 }
 
-/// The eye is keenest for green, and least so for blue.
+/// The scalar product in terms of brightness, red against green, and blue against yellow.
 fn product(one: Light, other: Light) -> f32 {
-    0.3 * one[0] * other[0] + 0.55 * one[1] * other[1] + 0.15 * one[2] * other[2]
+    let terms =
+        |[red, green, blue]: Light| [0.3 * red + 0.55 * green + 0.15 * blue, red - green, blue - (red + green) / 2.0];
+    let [one, other] = [one, other].map(terms);
+    one[0] * other[0] + HUE * (one[1] * other[1] + one[2] * other[2])
 }
 
 fn difference(one: Light, other: Light) -> Light {
@@ -37,10 +51,9 @@ pub fn error(colour: Rgb, pair @ [ink, paper]: [Rgb; 2]) -> f32 {
     product(miss, miss) + GRAIN * share * (1.0 - share) * product(step, step)
 }
 
-/// Which pixels of a screen are ink, given each one's ink and paper. What a pixel gets wrong is passed on to those
+/// Which pixels of a picture are ink, given each one's ink and paper. What a pixel gets wrong is passed on to those
 /// after it, in Floyd and Steinberg's proportions.
-pub fn inks(colours: &[Rgb], pair_at: impl Fn(usize) -> [Rgb; 2]) -> Vec<bool> {
-    let width = SCREEN.0;
+pub fn inks(colours: &[Rgb], width: usize, pair_at: impl Fn(usize) -> [Rgb; 2]) -> Vec<bool> {
     let mut shares = Vec::from_iter(colours.iter().enumerate().map(|(at, &colour)| share(colour, pair_at(at))));
     let mut inks = Vec::new();
     for at in 0..colours.len() {

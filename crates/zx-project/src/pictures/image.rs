@@ -118,7 +118,7 @@ impl Image {
     }
 }
 
-fn mean(colours: impl Iterator<Item = Rgb> + Clone) -> Option<Rgb> {
+pub fn mean(colours: impl Iterator<Item = Rgb> + Clone) -> Option<Rgb> {
     let count = Some(colours.clone().count()).filter(|&count| count > 0)?;
     let sum = |channel: usize| colours.clone().map(|colour| usize::from(colour[channel])).sum::<usize>();
     Some(std::array::from_fn(|channel| (sum(channel) / count) as u8))

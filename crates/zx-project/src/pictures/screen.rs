@@ -89,15 +89,16 @@ impl Screen {
     pub fn dithered(image: &Image) -> Screen {
         let palette = palette();
         let colours = image.on_screen(true);
+        let vivid = Vec::from_iter(colours.iter().map(|&colour| dither::vivid(colour)));
         let pair = |attribute: u8| colours_of(attribute).map(|colour| palette[colour]);
         let mut bytes = Box::new([0; SCREEN_SIZE]);
         for cell in 0..CELLS {
-            let error = |attribute: u8| pixels_of(cell).map(|at| dither::error(colours[at], pair(attribute))).sum();
+            let error = |attribute: u8| pixels_of(cell).map(|at| dither::error(vivid[at], pair(attribute))).sum();
             let errors = attributes().map(|attribute| (error(attribute), attribute));
             bytes[ATTRIBUTES + cell] =
                 errors.min_by(|one, other| f32::total_cmp(&one.0, &other.0)).map_or(0, |it| it.1);
         }
-        let inks = dither::inks(&colours, |pixel| pair(bytes[ATTRIBUTES + cell_of(pixel)]));
+        let inks = dither::inks(&colours, SCREEN.0, |pixel| pair(bytes[ATTRIBUTES + cell_of(pixel)]));
         for (offset, bit) in (0..inks.len()).filter(|&pixel| inks[pixel]).map(place_of) {
             bytes[offset] |= bit;
         }

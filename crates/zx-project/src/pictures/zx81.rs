@@ -5,7 +5,7 @@ use zx_formats::image::NEWLINE;
 use zx_model::Family;
 
 use super::dither;
-use super::image::{BLACK, Image, Rgb, SCREEN, WHITE};
+use super::image::{BLACK, Image, Rgb, SCREEN, WHITE, mean};
 
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
@@ -75,7 +75,7 @@ pub fn of_image(image: &Image, is_dithered: bool) -> Vec<u8> {
     let is_blocks = (image.width, image.height()) == BLOCKS;
     let colours = if is_blocks { image.enlarged(4).on_screen(false) } else { image.on_screen(is_dithered) };
     let inks = match is_dithered {
-        true => dither::inks(&colours, |_| [BLACK, WHITE]),
+        true => dithered_blocks(&colours),
         false => colours.iter().map(|&colour| is_dark(colour)).collect(),
     };
     let code = |row: usize, column: usize| {
@@ -83,6 +83,17 @@ pub fn of_image(image: &Image, is_dithered: bool) -> Vec<u8> {
         nearest(std::array::from_fn(|y| line(y).iter().fold(0, |byte, &is_ink| byte << 1 | u8::from(is_ink))))
     };
     display_file((0..ROWS).map(|row| (0..COLUMNS).map(|column| code(row, column)).collect()))
+}
+
+/// Which pixels are black, when those of each block are all alike.
+fn dithered_blocks(colours: &[Rgb]) -> Vec<bool> {
+    let block_of = |pixel: usize| pixel / SCREEN.0 / 4 * BLOCKS.0 + pixel % SCREEN.0 / 4;
+    let colour = |block: usize| {
+        let corner = block / BLOCKS.0 * 4 * SCREEN.0 + block % BLOCKS.0 * 4;
+        mean((0..16).map(|at| colours[corner + at / 4 * SCREEN.0 + at % 4])).unwrap_or(WHITE)
+    };
+    let inks = dither::inks(&Vec::from_iter((0..BLOCKS.0 * BLOCKS.1).map(colour)), BLOCKS.0, |_| [BLACK, WHITE]);
+    (0..colours.len()).map(|pixel| inks[block_of(pixel)]).collect()
 }
 
 fn is_dark([red, green, blue]: Rgb) -> bool {
