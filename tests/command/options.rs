@@ -143,7 +143,8 @@ fn each_listed_demo_runs_as_its_file_does() {
     for name in list.stdout.lines().map(|line| line.split(' ').next().unwrap()) {
         // A file of the same name must not take the demo's place.
         folder.write(&format!("{name}.bas"), "10 STOP");
-        let file = repository().join(format!("programs/{name}.bas"));
+        let project = repository().join("programs").join(name);
+        let file = if project.is_dir() { project } else { project.with_extension("bas") };
         let options = ["--json", "--seed=1", "--steps=500"];
         let demo = folder.zxrun(&[&["demo", &name.to_uppercase()], &options[..]].concat());
         assert_eq!((demo.status, demo.stderr.as_str()), (0, ""));

@@ -78,6 +78,21 @@ fn a_listing_and_a_snapshot_run_on_as_tapes() {
 }
 
 #[test]
+fn a_projects_loader_puts_each_part_in_place() {
+    let folder = Folder::with_listing(format!(
+        "#screen \"a.scr\"\n#font \"a.ch8\"\n#asm\nanswer: ld bc,42\n ret\n#endasm\n\
+         10 LET c=PEEK 23631+256*PEEK 23632: LET f=PEEK 23606+256*PEEK 23607\n\
+         20 IF USR @answer=42 AND PEEK 16416=85 AND PEEK (f+256)=7 AND PEEK c=PEEK (c+5) THEN OUT {PORT},1"
+    ));
+    folder.write("a.scr", [85; 6912]);
+    folder.write("a.ch8", [7; 768]);
+    for computer in computers() {
+        done(&folder, &format!("convert a.bas project.tzx {}", computer.1));
+        assert_runs(&folder, &computer, "project.tzx");
+    }
+}
+
+#[test]
 fn a_recording_for_a_loader_of_its_own_runs_on_as_a_tape() {
     let folder = Folder::new();
     let Some(computer) = computers().into_iter().next() else { return };

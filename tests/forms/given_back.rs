@@ -16,7 +16,7 @@ fn a_directive_that_does_nothing_is_pointed_out() {
         ("#autostart 10 please", "did you mean #autostart 10?"),
         ("#autostart @nowhere", "names no line or label"),
         ("#ram 16KB", "#ram 16K"),
-        ("#include more.bas", "write it as #include \"sprites.bas\""),
+        ("#include more.bas", "write it as #include \"more.bas\""),
         ("#D_FILE=\\76\\1c", "`zxrun unpack`"),
     ] {
         let folder = Folder::with_listing(format!("10 CLS\n{row}\n"));

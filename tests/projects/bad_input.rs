@@ -17,7 +17,7 @@ fn assert_faulty(folder: &Folder, file: &str, words: &[&str]) {
 
 #[test]
 fn each_fault_is_named_in_its_own_file_and_row() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 17] = [
         ("#include \"b.bas\"", &["b.bas:2:", "cycle: main.bas, then b.bas, then main.bas"]),
         ("#screen \"none.png\"", &["main.bas:2:", "none.png", "no such file"]),
         ("#code \"loop.asm\"", &["loop.asm:"]),
@@ -34,6 +34,9 @@ fn each_fault_is_named_in_its_own_file_and_row() {
         ("#code \"a.bin\" at @nowhere", &["nowhere"]),
         ("#font \"a.bin\"", &["each character has 8"]),
         ("#code \"a.bin\" in rem", &["must have a REM"]),
+        ("#const A = @B+1\n#const B = 2", &["main.bas:2:", "only those above it"]),
+        ("#const A = @A", &["only those above it"]),
+        ("#font \"b.png\"", &["b.png: it is not a PNG"]),
         ("#const A = 1\n#const A = 2", &["main.bas:3:", "defined twice"]),
     ];
     for (rows, words) in cases {
@@ -43,10 +46,19 @@ fn each_fault_is_named_in_its_own_file_and_row() {
             ("loop.asm", b"again macro\n again\n endm\n again"),
             ("a.bin", b"abc"),
             ("b.bin", b"abc"),
+            ("b.png", b"8 bytes."),
         ]);
         folder.write("secret", "x");
         assert_faulty(&folder, "game", words);
     }
+}
+
+#[test]
+fn a_name_that_is_misspelt_or_hidden_is_pointed_out() {
+    let main =
+        b"#machine spectrum\n#asm\nclear_field:\nfly: ret\n#endasm\n@fly: PRINT USR @fly\nPRINT USR @clear_feild";
+    let said = zxrun(&project(&[("main.bas", main)]), "check game").stdout;
+    assert!(said.contains("did you mean @clear_field?") && said.contains("hides the assembler's label"), "{said}");
 }
 
 #[cfg(unix)]

@@ -66,6 +66,15 @@ fn a_zx81_takes_a_font_in_low_ram_and_code_above_ramtop() {
 }
 
 #[test]
+fn a_font_may_be_drawn_light_on_dark() {
+    let font = zx_roms_free::typewriter_font(zx_model::Family::Spectrum);
+    let negative = cells::to_png(&Vec::from_iter(font.iter().map(|byte| !byte))).unwrap();
+    let folder =
+        project(&[("main.bas", b"#machine spectrum\n#font \"a.png\" at 40000\n10 STOP"), ("a.png", &negative)]);
+    assert_eq!(run(&folder, "game").1[40000..40768], *font);
+}
+
+#[test]
 fn code_in_a_rem_is_assembled_where_it_stands() {
     let main = b"#machine spectrum\n5 PRINT USR @here-(PEEK 23635+256*PEEK 23636)=@here-23755\n#asm in rem\n\
                  here: ld bc,$\n ret\n#endasm\n10 REM\n20 PRINT PEEK (@here-1)";

@@ -68,7 +68,7 @@ fn sound_programs_get_no_warning() {
     ] {
         assert_eq!(findings(text), [""; 0], "{text}");
     }
-    for program in zx_programs::ALL {
+    for program in zx_programs::ALL.iter().filter(|program| program.parts.is_empty()) {
         assert_eq!(Document::new(program.listing, &Default::default()).unwrap().lint(), [], "{}", program.name);
     }
 }

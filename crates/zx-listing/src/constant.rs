@@ -45,6 +45,16 @@ pub(crate) fn as_basic(value: &str, earlier: &Values) -> Result<String, String> 
     Ok(if items == 1 { text } else { format!("({text})") })
 }
 
+/// The names that follow an `@` in a value.
+pub(crate) fn names_in(mut value: &str) -> impl Iterator<Item = &str> {
+    let items = std::iter::from_fn(move || {
+        let item;
+        (item, value) = first_item(value);
+        Some(item).filter(|item| !item.is_empty())
+    });
+    items.filter_map(|item| item.strip_prefix('@'))
+}
+
 /// A string, a name, a number or else one character, and the text after it.
 fn first_item(text: &str) -> (&str, &str) {
     let mut characters = text.chars();

@@ -91,8 +91,8 @@ impl Entry {
         other.fault.is_some_and(|theirs| self.fault.is_none_or(|ours| ours.offset > theirs.offset))
     }
 
-    /// The one thing most worth saying about the line.
-    pub fn diagnostic(&self, line: &LogicalLine, family: Family) -> Option<Diagnostic> {
+    /// The one thing most worth saying about the line. `names` are those that may follow an `@`.
+    pub fn diagnostic(&self, line: &LogicalLine, family: Family, names: &[&str]) -> Option<Diagnostic> {
         let text = line.text();
         let start = text.len() - text.trim_start().len();
         let end = text.trim_end().len();
@@ -111,7 +111,7 @@ impl Entry {
         } else if let Some((at, reason, hint)) = cause {
             error(at, reason, hint)
         } else if let Some((flaw, at)) = flaw {
-            error(at, flaw.describe(family), hint::for_flaw(family, flaw))
+            error(at, flaw.describe(family), hint::for_flaw(family, flaw, &text[at..], names))
         } else if let Some(site) = site {
             let hint = match self.number {
                 None => Some("a line begins with its number, and a comment with #".into()),

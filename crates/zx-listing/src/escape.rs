@@ -26,6 +26,8 @@ pub(crate) enum Flaw {
     NoInverse(char),
     ByteTooBig,
     NoSuchLabel,
+    /// The same in a listing that has constants or parts.
+    NoSuchName,
 }
 
 impl Flaw {
@@ -34,6 +36,7 @@ impl Flaw {
             Flaw::NoSuchCharacter(c) => format!("the {family} has no character {}", quoted(c)),
             Flaw::NoInverse(c) => format!("the {family} has no inverse {}", quoted(c)),
             Flaw::NoSuchLabel => "no line has this label".into(),
+            Flaw::NoSuchName => "no label, constant or part has this name".into(),
             Flaw::ByteTooBig => "a character code is at most 255".into(),
         }
     }

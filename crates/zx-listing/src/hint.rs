@@ -29,8 +29,13 @@ const OTHER_DIALECTS: &[(&str, &str)] = &[
     ("MOD", "use A-B*INT (A/B)"),
 ];
 
-pub(crate) fn for_flaw(family: Family, flaw: Flaw) -> Option<String> {
-    let Flaw::NoSuchCharacter(c) = flaw else { return None };
+/// `text` begins with the flaw.
+pub(crate) fn for_flaw(family: Family, flaw: Flaw, text: &str, names: &[&str]) -> Option<String> {
+    let c = match flaw {
+        Flaw::NoSuchCharacter(c) => c,
+        Flaw::NoSuchLabel | Flaw::NoSuchName => return nearest_name(crate::label::name(text.get(1..)?).0, names),
+        Flaw::NoInverse(_) | Flaw::ByteTooBig => return None,
+    };
     let hint = match c {
         '^' | '↑' => "the ZX81 writes powers with **",
         '%' => "on the ZX81, % makes the next character inverse",
@@ -39,6 +44,15 @@ pub(crate) fn for_flaw(family: Family, flaw: Flaw) -> Option<String> {
         _ => "write any code as \\{n}, or draw the character as a UDG",
     };
     Some(hint.into())
+}
+
+fn nearest_name(written: &str, names: &[&str]) -> Option<String> {
+    const LONGEST: usize = 64;
+    let written = Some(written.to_ascii_lowercase()).filter(|it| it.len() <= LONGEST && !names.contains(&written))?;
+    let alike = names.iter().filter(|name| name.len().abs_diff(written.len()) <= 2);
+    let (distance, nearest) =
+        alike.map(|name| (strsim::osa_distance(&written, &name.to_ascii_lowercase()), name)).min()?;
+    (distance <= written.len().div_ceil(5)).then(|| format!("did you mean @{nearest}?"))
 }
 
 /// A refused line, and the place in it at which the editor stopped.

@@ -11,6 +11,7 @@ const BARE: [&str; 3] = ["exact", "low-ram", "issue2"];
 /// The directives that are followed by text in quotes.
 const QUOTING: [&str; 9] = ["include", "name", "screen", "font", "udg", "code", "array", "system", "snapshot"];
 
+const LONGEST_NAME: usize = 60;
 const CONSTANT: &str = "#const LIVES = 3";
 
 impl Directive<'_> {
@@ -76,6 +77,12 @@ impl Directive<'_> {
             },
             _ => return None,
         };
-        Some(format!("write it as {example}"))
+        let own = first_word.trim_matches(['"', '\'', '<', '>']);
+        match Vec::from_iter(example.split('"'))[..] {
+            [before, _, after] if is_file(own) && own.len() <= LONGEST_NAME => {
+                Some(format!("write it as {before}\"{own}\"{after}"))
+            }
+            _ => Some(format!("write it as {example}")),
+        }
     }
 }

@@ -13,6 +13,9 @@ use crate::rows::{Includes, Texts};
 use crate::tokenise::{Style, Symbols, ZX81_PROGRAM};
 use crate::{Dialect, FileId, Label, Listing, Loader, ReadOptions, Unreadable, Within, infer, stored, variables};
 
+/// To look for a near name is slow, so only so many diagnostics get one.
+const MOST_HINTS: usize = 50;
+
 pub(crate) fn listing(text: &str, options: &ReadOptions, memo: Option<&mut Memo>) -> Result<Listing, Unreadable> {
     let mut loader = Loader::new(options.file_name.as_deref().unwrap_or_default(), text, options.folder.clone());
     let includes = Includes::gather(&mut loader);
@@ -141,8 +144,12 @@ fn from_reading(
             listing.diagnostics.push(Diagnostic::warning(row.start(), reason, None));
         }
     }
+    let symbols = options.linked.iter().flat_map(|linked| linked.symbols.keys());
+    let names =
+        Vec::from_iter(symbols.chain(source.values.keys()).map(String::as_str).chain(source.labels.keys().copied()));
     for (line, entry) in source.lines.iter().zip(reading.entries) {
-        listing.diagnostics.extend(entry.diagnostic(line, listing.family));
+        let names = if listing.diagnostics.len() < MOST_HINTS { &names[..] } else { &[] };
+        listing.diagnostics.extend(entry.diagnostic(line, listing.family, names));
         if let Some((line, origin)) = entry.to_line(line, texts.of(line.first.place.file)) {
             listing.lines.push(line);
             listing.origins.push(origin);

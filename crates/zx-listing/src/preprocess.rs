@@ -38,6 +38,7 @@ pub(crate) struct Preprocessed<'a> {
     pub parts: Vec<NamedPart>,
     pub constants: Vec<Constant>,
     pub values: Values,
+    constant_rows: Vec<(Row<'a>, &'a str)>,
     /// The rows of BASIC and comments, parted wherever a file begins or goes on. Each says if it begins one.
     runs: Vec<(bool, Vec<Row<'a>>)>,
     /// How many rows have been read, and how many of those are BASIC.
@@ -56,6 +57,7 @@ impl<'a> Preprocessed<'a> {
         }
         let mut source = Preprocessed { dialect, ..Preprocessed::default() };
         source.read(texts, FileId::MAIN)?;
+        source.refuse_later_constants();
         let runs = std::mem::take(&mut source.runs);
         if source.is_plain() {
             let rows = runs.into_iter().flat_map(|(_, rows)| rows);
@@ -139,10 +141,20 @@ impl<'a> Preprocessed<'a> {
         self.faults.push(Diagnostic::new(Severity::Error, row.start(), reason, None));
     }
 
-    fn define(&mut self, texts: &Texts, row: Row, name: &str, value: &str) {
+    fn refuse_later_constants(&mut self) {
+        for (row, name) in std::mem::take(&mut self.constant_rows) {
+            let later = constant::names_in(&self.values[name]).find(|&used| self.values.contains_key(used));
+            if let Some(later) = later {
+                self.refuse(row, format!("a constant can use only those above it, and @{later} is not one"));
+            }
+        }
+    }
+
+    fn define(&mut self, texts: &Texts, row: Row<'a>, name: &'a str, value: &str) {
         match constant::as_basic(value, &self.values) {
             _ if self.values.contains_key(name) => self.refuse(row, "this constant is defined twice".into()),
             Ok(text) => {
+                self.constant_rows.push((row, name));
                 self.values.insert(name.into(), text);
                 self.constants.push(Constant { name: texts.place_of(name), value: texts.place_of(value) });
             }

@@ -284,8 +284,8 @@ impl<'a> Tokeniser<'a> {
     /// `@name` is a line's number, a constant or a label of the assembler's. On the ZX81 `&name` is a line's address.
     fn label(&mut self, input: &'a str) -> Option<&'a str> {
         let Style { family, labels, constants, symbols, addresses, .. } = self.style;
-        let has_names = !labels.is_empty() || !constants.is_empty() || !matches!(symbols, Symbols::None);
-        let written = input.strip_prefix(['@', '&']).filter(|_| has_names)?;
+        let has_only_labels = constants.is_empty() && matches!(symbols, Symbols::None);
+        let written = input.strip_prefix(['@', '&']).filter(|_| !labels.is_empty() || !has_only_labels)?;
         let (name, mut after) = label::name(written);
         let is_address = input.starts_with('&');
         let in_statement = self.within == Within::Statement;
@@ -306,7 +306,8 @@ impl<'a> Tokeniser<'a> {
             self.push_number(value);
             after = rest;
         } else if in_statement {
-            self.push_spelt(Err(Flaw::NoSuchLabel));
+            self.typed.uses_symbols = true;
+            self.push_spelt(Err(if has_only_labels { Flaw::NoSuchLabel } else { Flaw::NoSuchName }));
             return Some(after);
         } else {
             return None;
@@ -332,15 +333,17 @@ impl<'a> Tokeniser<'a> {
         self.push(text.chars().filter_map(|c| code_of(family, c)));
     }
 
-    /// The constants within it have been written out already, so any that it still names comes after it, or is itself.
+    /// The constants within it have been written out already.
     fn push_constant(&mut self, value: &str) {
-        let style = Style { constants: &Values::new(), ..self.style };
+        let no_symbols = HashMap::new();
+        let symbols =
+            if let Symbols::None = self.style.symbols { Symbols::Known(&no_symbols) } else { self.style.symbols };
+        let style = Style { constants: &Values::new(), symbols, ..self.style };
         let mut context = Context::default();
         context.expected = Expected::Value;
         let typed = tokenise_in(context, style, Pass::Loose, self.names, value);
-        let has_unknown_name = typed.flaw.is_some() && value.contains('@');
         if let Some((flaw, _)) = typed.flaw {
-            self.typed.flaw.get_or_insert((if has_unknown_name { Flaw::NoSuchLabel } else { flaw }, self.at));
+            self.typed.flaw.get_or_insert((flaw, self.at));
         }
         self.typed.uses_addresses |= typed.uses_addresses;
         self.typed.uses_symbols |= typed.uses_symbols;

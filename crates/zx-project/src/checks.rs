@@ -1,7 +1,9 @@
 //! What is wrong with where a project's parts have come to be.
 
+use std::collections::HashSet;
+
 use zx_formats::Role;
-use zx_listing::{PartKind, Within};
+use zx_listing::{PartKind, Span, Within};
 use zx_model::Hardware;
 use zx_syntax::Word;
 
@@ -18,6 +20,24 @@ pub fn faults(link: &Link) -> Vec<Fault> {
     let misplaced = link.pieces.iter().filter_map(|piece| Some(Fault::at(piece.part.row, misplacing(link, piece)?)));
     let faults = Vec::from_iter(misplaced.chain(repetitions(link)));
     if faults.is_empty() { overlapping(link) } else { faults }
+}
+
+/// Each `USR @name` that gets a line's number, although the assembler has that name too.
+pub fn calls_of_lines(link: &Link) -> Vec<Span> {
+    let listing = &link.listing;
+    let symbols =
+        HashSet::<&str>::from_iter(link.assemblies.iter().flat_map(|it| &it.symbols).map(|it| it.name.as_str()));
+    let labels = listing.labels.iter().map(|label| &listing.files()[label.name]);
+    let both = HashSet::<&str>::from_iter(labels.filter(|name| symbols.contains(name)));
+    let mut spans = Vec::new();
+    for (line, origin) in listing.lines.iter().zip(&listing.origins).filter(|_| !both.is_empty()) {
+        let calls = (1..line.tokens.len()).filter(|&at| line.word_at(listing.family, at - 1) == Some(Word::Usr));
+        let operands = calls.map(|at| origin.span(at..at + 1));
+        spans.extend(
+            operands.filter(|&span| listing.files()[span].strip_prefix('@').is_some_and(|name| both.contains(name))),
+        );
+    }
+    spans
 }
 
 fn misplacing(link: &Link, piece: &Piece) -> Option<String> {

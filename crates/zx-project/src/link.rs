@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use zx_asm::{Assembly, Unit};
 use zx_formats::Role;
-use zx_listing::{Diagnostic, Linked, Listing, PartKind, ReadOptions, Span, stored};
+use zx_listing::{Linked, Listing, PartKind, ReadOptions, Span, stored};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::Word;
 
@@ -118,7 +118,9 @@ impl Link {
                 break;
             }
         }
-        self.sources.diagnostics.extend(self.assemblies.iter().flat_map(|assembly| assembly.diagnostics.clone()));
+        for assembly in &self.assemblies {
+            self.sources.take_diagnostics(assembly);
+        }
         if let Some(piece) = self.pieces.first().filter(|_| !is_settled && !self.sources.has_errors()) {
             faults.push(Fault::at(piece.part.row, "the parts' addresses never settle, since their sizes turn on them"));
         }
@@ -255,7 +257,7 @@ impl Link {
 }
 
 pub fn is_faulty(assembly: &Assembly) -> bool {
-    assembly.diagnostics.iter().any(Diagnostic::is_error)
+    assembly.errors().next().is_some()
 }
 
 fn obey_settings(piece: &mut Piece, sources: &Sources, symbols: &Assembly) -> Result<(), Fault> {

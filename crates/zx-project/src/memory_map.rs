@@ -107,7 +107,7 @@ pub fn overlaps(areas: &[Area]) -> Vec<(usize, usize)> {
 }
 
 /// What a program has in memory once it has loaded, and the RAM that is free, in the order of their addresses.
-/// Of a tape it shows the first BASIC, and the code that has an address in its header.
+/// Of a tape it shows the largest BASIC, which is seldom the loader, and the code that has an address in its header.
 pub fn memory_map(program: &Program, computer: Computer) -> Vec<Area> {
     let family = program.family;
     let mut areas = reserved(computer);
@@ -129,7 +129,8 @@ pub fn memory_map(program: &Program, computer: Computer) -> Vec<Area> {
             _ => {}
         }
     }
-    areas.extend(basic_areas(program.basic().unwrap_or(&Basic::default()), family, display));
+    let largest = program.basics().map(|(_, basic)| basic).max_by_key(|it| it.lines.len() + it.variables.len());
+    areas.extend(basic_areas(largest.unwrap_or(&Basic::default()), family, display));
     if !family.is_zx81() {
         let top = end_of_ram(computer);
         let usual = [(RAM.into()..sv::PRINTER_BUFFER.into(), "the screen"), (top - GRAPHICS_SIZE..top, "the graphics")];

@@ -179,5 +179,5 @@ fn fitted(part: &NamedPart, mut bytes: Vec<u8>, sources: &mut Sources) -> Result
         }
         _ => return Ok(bytes),
     };
-    Err(Fault::at(part.operand, refusal))
+    Err(sources.fault_in(part.operand, refusal))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use zx_asm::Assembly;
 use zx_formats::{Basic, Format, Program};
-use zx_listing::{Diagnostic, FileId, Folder, Listing, NamedPart, PartKind, ReadOptions, Subfolder, TapeRow};
+use zx_listing::{Diagnostic, FileId, Folder, Listing, NamedPart, PartKind, ReadOptions, Severity, Subfolder, TapeRow};
 use zx_model::Computer;
 
 use crate::link::Link;
@@ -50,6 +50,10 @@ impl Project {
             link.settle(&labels);
             for fault in if link.sources.has_errors() { Vec::new() } else { checks::faults(&link) } {
                 link.sources.check::<()>(Err(fault));
+            }
+            for span in checks::calls_of_lines(&link) {
+                let reason = "this is the number of a line, which hides the assembler's label: rename one of them";
+                link.sources.note(Severity::Warning, span, reason.into());
             }
         }
         if !link.sources.has_errors() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use zx_asm::{Assembly, Includes};
 use zx_formats::SCREEN_SIZE;
 use zx_listing::{Diagnostic, FileId, Files, Loader, NamedPart, PartKind, Severity, Span, TapeRow, is_assembler};
@@ -68,10 +68,22 @@ impl Sources {
     /// The name of a part's file as it is written, or else the place of its directive.
     pub fn name_of(&self, part: &NamedPart) -> String {
         if part.kind == PartKind::Asm {
-            self.loader.files().describe_row(part.row)
+            let files = self.loader.files();
+            format!("{}:{}", files[part.row.file].path, files.row_of(part.row.position()).number)
         } else {
             self.text(part.operand).into()
         }
+    }
+
+    /// What is wrong with the content of the file at a path.
+    pub fn fault_in(&self, path: Span, reason: impl Display) -> Fault {
+        Fault::at(path, format!("{}: {reason:#}", self.text(path)))
+    }
+
+    /// Takes an assembly's diagnostics. After an error its addresses may be wrong, and so may its warnings.
+    pub fn take_diagnostics(&mut self, assembly: &Assembly) {
+        let has_errors = assembly.errors().next().is_some();
+        self.diagnostics.extend(assembly.diagnostics.iter().filter(|it| it.is_error() || !has_errors).cloned());
     }
 
     /// The value of a setting, if it is given. It must be from 0 to `most`.
@@ -106,12 +118,14 @@ impl Sources {
         }
         let file = self.file(path)?;
         let bytes = match part.kind {
+            _ if is_picture(&written, &file) && !is_png(&file) => Err(anyhow!("it is not a PNG that can be read")),
             PartKind::Screen | PartKind::Tape(TapeRow::Screen) => self.screen(part, &file),
             _ if !is_png(&file) => return Ok(Material::Bytes(file)),
-            PartKind::Font | PartKind::Udg => Image::read(&file).and_then(|image| cells::of(&image)),
+            PartKind::Font => Image::read(&file).and_then(|image| cells::font_of(&image)),
+            PartKind::Udg => Image::read(&file).and_then(|image| cells::of(&image)),
             _ => self.picture(path.file, &written, &file),
         };
-        Ok(Material::Bytes(bytes.map_err(|error| Fault::at(path, error))?.into()))
+        Ok(Material::Bytes(bytes.map_err(|error| self.fault_in(path, error))?.into()))
     }
 
     fn screen(&mut self, part: &NamedPart, file: &[u8]) -> anyhow::Result<Vec<u8>> {
@@ -169,12 +183,16 @@ impl Sources {
             true => wanted.of_bytes(bytes.to_vec(), self.family),
             false => arrays::import(bytes, &wanted, self.family),
         };
-        let array = array.map_err(|error| Fault::at(part.operand, error))?;
+        let array = array.map_err(|error| self.fault_in(part.operand, error))?;
         if let Some(doubt) = &array.doubt {
             self.note(Severity::Warning, part.operand, doubt.clone());
         }
         Ok(array)
     }
+}
+
+fn is_picture(name: &str, file: &[u8]) -> bool {
+    is_png(file) || name.to_ascii_lowercase().ends_with(".png")
 }
 
 impl Includes for Sources {
@@ -188,12 +206,13 @@ impl Includes for Sources {
 
     fn bytes(&mut self, from: FileId, written: &str) -> Result<Arc<[u8]>, String> {
         let file = self.loader.bytes(from, written)?;
-        if !is_png(&file) {
+        if !is_picture(written, &file) {
             return Ok(file);
         }
         let path = self.loader.resolve(from, written)?;
         if !self.pictures.contains_key(&path) {
-            let bytes = self.picture(from, written, &file).map(Arc::from).map_err(|error| format!("{error:#}"));
+            let bytes =
+                self.picture(from, written, &file).map(Arc::from).map_err(|error| format!("{written}: {error:#}"));
             self.pictures.insert(path.clone(), bytes);
         }
         self.pictures[&path].clone()

@@ -220,7 +220,7 @@ impl Recorder<'_> {
                 let assembly = zx_asm::assemble(family, &[unit], &self.names, &mut self.link.sources);
                 let (lowest, bytes) = assembly.sections[0].binary().unwrap_or_default();
                 let is_fixed = assembly.sections[0].is_fixed;
-                self.link.sources.diagnostics.extend(assembly.diagnostics.clone());
+                self.link.sources.take_diagnostics(&assembly);
                 self.faulty += usize::from(is_faulty(&assembly));
                 self.link.assemblies.push(assembly);
                 (is_fixed.then_some(lowest), bytes)

@@ -11,7 +11,7 @@ use zx_listing::Folder;
 use zx_project::MAIN_FILE;
 use zx_session::files;
 
-use crate::output;
+use crate::{built_in, output};
 
 /// The path has no link in it.
 struct ProjectFolder(PathBuf);
@@ -28,6 +28,9 @@ pub fn main_file(path: &Path) -> Result<PathBuf> {
 
 /// The folder of a file, unless that is a pipe or the like, whose neighbours are nothing of its own.
 pub fn around(file: &Path) -> Option<Arc<dyn Folder>> {
+    if let Some(folder) = built_in::folder(file) {
+        return Some(folder);
+    }
     let absolute = std::path::absolute(file).ok().filter(|path| path.is_file() && !output::is_stream(path))?;
     Some(Arc::new(ProjectFolder(absolute.parent()?.canonicalize().ok()?)))
 }

@@ -42,8 +42,9 @@ impl Watch {
         let is_steady = std::mem::replace(&mut self.seen, now.clone()) == now;
         self.looked = Instant::now();
         let mut changed = None;
-        for ((path, loaded), now) in self.loaded.iter_mut().zip(now).filter(|(_, now)| is_steady && now.is_some()) {
-            if std::mem::replace(loaded, now) != now {
+        for ((path, loaded), now) in self.loaded.iter_mut().zip(now).filter(|_| is_steady) {
+            // A part that has gone is worth an error. With no main file there is nothing to build.
+            if (now.is_some() || *path != self.main) && std::mem::replace(loaded, now) != now {
                 changed = Some(path.clone());
             }
         }

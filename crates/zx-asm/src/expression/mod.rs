@@ -212,7 +212,7 @@ impl Parser<'_> {
         let value = self.expression(if takes_sum { own } else { Level::Operand })?;
         let taken = &before[..before.len() - self.rest.len()];
         let seems_a_call = own == Level::Half && taken[0].kind == Kind::Open;
-        if (operator == Minus || seems_a_call) && has_sum(taken) {
+        if (matches!(operator, Minus | High) || seems_a_call) && has_sum(taken) {
             self.report(whole_sum_warning(span, taken));
         }
         Ok(value.map(|value| match operator {

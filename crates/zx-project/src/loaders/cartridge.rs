@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use zx_board::Board;
 use zx_formats::{Placed, Program, Role};
 use zx_listing::ReadOptions;
-use zx_machine::sv;
+use zx_machine::{sv, timex};
 use zx_model::{Family, Hardware};
 use zx_roms_free::Service;
 
@@ -29,7 +29,6 @@ const MOST_BLOCKS: usize = 120;
 const COPIER: &str = "
 BANKS   equ $F4
 MAPPED  equ %11110011
-VARS    equ 23627
 ARSFLG  equ 23750
         org $8000
         db 2,2
@@ -47,6 +46,9 @@ copier
 moved   xor a
         out (BANKS),a
         ld (ARSFLG),a
+        ld hl,(SYSCON)          ; USR would page the cartridge in, if the ROM's table still had it.
+        inc hl
+        ld (hl),a
         ld iy,23610
         ld sp,(ERR_SP)
         pop hl
@@ -139,6 +141,8 @@ pub fn cartridge(program: &Program) -> Result<Program> {
     }
     let service = |service: Service| service.address(family).unwrap_or_default();
     let names = [
+        ("VARS", sv::VARS),
+        ("SYSCON", timex::SYSCON),
         ("ERR_SP", sv::ERR_SP),
         ("NEWPPC", sv::NEWPPC),
         ("REPORT", service(Service::Report)),

@@ -19,6 +19,12 @@ pub fn of(image: &Image) -> Result<Vec<u8>> {
     Ok((0..width * height / 8).map(byte).collect())
 }
 
+/// The same for a font, whose first character is the space. If that is solid, the letters were drawn light on dark.
+pub fn font_of(image: &Image) -> Result<Vec<u8>> {
+    let bytes = of(image)?;
+    Ok(if bytes.starts_with(&[0xFF; 8]) { bytes.iter().map(|byte| !byte).collect() } else { bytes })
+}
+
 /// Black on white, in rows that are all full and at most sixteen cells long.
 pub fn to_png(bytes: &[u8]) -> Result<Vec<u8>> {
     let count = bytes.len() / 8;

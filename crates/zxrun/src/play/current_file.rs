@@ -18,6 +18,8 @@ pub struct CurrentFile {
     is_watched: bool,
     watch: Option<Watch>,
     wants_reload: bool,
+    /// Whether the last reload was refused.
+    has_failed: bool,
 }
 
 impl CurrentFile {
@@ -26,7 +28,7 @@ impl CurrentFile {
         if let Some((watch, project)) = watch.as_mut().zip(session.project()) {
             watch.add_parts(project);
         }
-        CurrentFile { path, config, is_watched, watch, wants_reload: false }
+        CurrentFile { path, config, is_watched, watch, wants_reload: false, has_failed: false }
     }
 
     /// A reload would drop the history that the user is looking at, so in the debugger it waits.
@@ -58,8 +60,15 @@ impl CurrentFile {
             opening::warn(&chosen.item);
         }
         self.config.entropy = rand::random();
-        if player.session.reload(chosen, &self.config) {
+        let is_reloaded = player.session.reload(chosen, &self.config);
+        if is_reloaded {
             player.captures.tear_off_paper(&old);
+        }
+        // This takes the place of the error on the window's status line.
+        if std::mem::replace(&mut self.has_failed, !is_reloaded) && is_reloaded && player.has_window() {
+            let note = format!("{} is mended, and runs again", files::name(path));
+            console::note(&note);
+            player.note_in_window(note);
         }
     }
 
