@@ -111,6 +111,25 @@ fn a_zx81s_rem_screen_and_pointers_follow_an_edit() {
 }
 
 #[test]
+fn code_after_a_zx81s_variables_can_grow() {
+    let folder = Folder::with_listing("#machine zx81\n#autostart 10\n10 PRINT USR 17327");
+    let mut image = folder.converted("a.bas", "a.p");
+    assert_eq!(image.len() + 16393, 17327 - 6);
+    image.extend([0, 0, 0, 0, 0, 0, 0x01, 42, 0, 0xC9]);
+    let end = (image.len() as u16 + 16393).to_le_bytes();
+    for pointer in [16404, 16410, 16412] {
+        image[pointer - 16393..][..2].copy_from_slice(&end);
+    }
+    folder.write("a.p", image);
+    unpack(&folder, "a.p", &["p"]);
+    edit(&folder, "out/program.asm", "ret", "inc bc\n inc bc\n ret");
+    edit(&folder, "out/main.bas", "PRINT", "PRINT -");
+    assert_eq!(zxrun(&folder, "check out").status, 1, "a longer line would run into the code");
+    edit(&folder, "out/main.bas", "PRINT -", "PRINT");
+    assert_eq!(shown(&folder, "out"), ["44"]);
+}
+
+#[test]
 fn a_snapshot_goes_on_with_a_longer_program() {
     let folder = Folder::with_listing("10 LET a=5\n20 PRINT \"A\"\n30 PRINT a\n40 PRINT \"END\"");
     for (machine, form) in [("spectrum", "z80"), ("spectrum128", "szx"), ("ts2068", "szx"), ("zx81", "z81")] {

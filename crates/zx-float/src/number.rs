@@ -24,6 +24,21 @@ impl Number {
         Number(exponent as u64 | (u32::from_le_bytes(mantissa) as u64) << 8)
     }
 
+    /// Its value for showing to a host, which is exact. The ZX81 has no form for small integers, and takes one for zero.
+    pub fn to_f64(self, family: Family) -> f64 {
+        const BIAS: i32 = 160;
+        match self.to_bytes() {
+            [0, ..] if family.is_zx81() => 0.0,
+            [0, sign, low, high, _] => {
+                f64::from(u16::from_le_bytes([low, high])) - if sign < 0x80 { 0.0 } else { 65536.0 }
+            }
+            [exponent, a, b, c, d] => {
+                let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * 2f64.powi(i32::from(exponent) - BIAS);
+                if a < 0x80 { size } else { -size }
+            }
+        }
+    }
+
     /// The bytes as they stand in memory.
     #[inline(always)]
     pub const fn to_bytes(self) -> [u8; 5] {

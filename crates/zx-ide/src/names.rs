@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use zx_asm::Assembly;
-use zx_listing::{Listing, NamedPart, PartKind, Span, TapeRow, is_assembler};
+use zx_listing::{Listing, NamedPart, PartKind, Span, TapeRow, is_assembler, label_of_file};
 
 use crate::assembler_text::{self, Lexeme, names_in};
 use crate::outline::{Namespace, Outline};
@@ -159,9 +159,4 @@ impl Names {
 
 fn without_sign(listing: &Listing, span: Span) -> Span {
     Span { start: span.start + usize::from(listing.files()[span].starts_with('@')), ..span }
-}
-
-fn label_of_file(path: &str) -> String {
-    let name = &path[path.rfind(['/', '\\']).map_or(0, |at| at + 1)..];
-    name[..name.rfind('.').unwrap_or(name.len())].replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }

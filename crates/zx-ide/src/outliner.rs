@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use zx_float::Number;
 use zx_listing::{Files, Line, Listing, Origin, Span};
 use zx_model::Family;
 use zx_syntax::{Ending, Follows, Kind, Node, Parsed, Place, TapeContent, Word, character, outline_line};
@@ -72,14 +73,6 @@ pub fn outline(listing: &Listing) -> Outline {
 /// A local label of the assembler's has points in its name.
 fn is_label_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.'))
-}
-
-/// The value of a literal, which is never negative.
-fn value_of([exponent, a, b, c, d]: [u8; 5]) -> f64 {
-    match exponent {
-        0 => u16::from_le_bytes([b, c]).into(),
-        _ => f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * 2f64.powi(i32::from(exponent) - 160),
-    }
 }
 
 impl Outliner<'_> {
@@ -252,7 +245,7 @@ impl Outliner<'_> {
         let array = |kind: &Kind| if *kind == Kind::String { Namespace::Text } else { Namespace::Array };
         match node {
             Node::Number(value, length) => {
-                let value = value_of(self.line.hidden_number(reach).unwrap_or(value.to_bytes()));
+                let value = self.line.hidden_number(reach).map_or(*value, Number::from_bytes).to_f64(self.family);
                 self.note_literal(value, reach - length..reach);
                 let is_named = || self.files[self.origin.span(reach - length..reach)].starts_with('@');
                 let is_awaited = self.awaits_symbols && value == 0.0 && is_named();

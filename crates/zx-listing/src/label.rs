@@ -76,3 +76,10 @@ pub(crate) fn number_lines<'a>(lines: &mut Vec<LogicalLine<'a>>, step: usize) ->
     labels.extend(waiting.into_iter().map(|name| (name, narrow(next))));
     Ok(labels)
 }
+
+/// The label that a file's name gives to its part.
+pub fn label_of_file(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}

@@ -58,6 +58,7 @@ pub use diagnostic::{Diagnostic, Severity, printable};
 pub use dialect::Dialect;
 pub use edit::{Edit, apply, apply_to};
 pub use folder::{Folder, Loader, Subfolder, is_assembler};
+pub use label::label_of_file;
 pub use memo::Memo;
 pub use number::hex as read_hex;
 pub use origin::{Label, Origin};

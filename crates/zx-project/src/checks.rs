@@ -61,10 +61,12 @@ fn misplacing(link: &Link, piece: &Piece) -> Option<String> {
             let (size, wanted) = (piece.bytes().len(), program_address(family) - usize::from(piece.origin));
             return (size != wanted).then(|| format!("it has {size} bytes, and a ZX81 saves {wanted}"));
         }
-        Destination::Memory(_) if link.target == Target::Image => {
-            "a program with a #system holds nothing but itself: put this `in rem`".into()
+        Destination::Memory(_) if link.target == Target::Image && (piece.floats || address < link.layout.program) => {
+            "a program with a #system has no loader: put this `in rem`, or at an address after its variables".into()
         }
-        Destination::Memory(Role::Font | Role::Graphics) if !is_loaded => "in a snapshot, this is #code".into(),
+        Destination::Memory(Role::Font | Role::Graphics) if !is_loaded => {
+            "beside a #system or a #snapshot, this is #code".into()
+        }
         Destination::Memory(_) if piece.floats && !is_loaded => "in a snapshot, a part needs `at` or an ORG".into(),
         Destination::Memory(Role::Font)
             if family.is_zx81() && !(LOW_RAM.contains(&address) && address.is_multiple_of(FONT_ALIGNMENT)) =>
@@ -107,7 +109,9 @@ fn overlapping(link: &Link) -> Vec<Fault> {
             areas.push(Area::new(layout.program..FIRST_REM.min(own), "the start of the first REM"));
             areas.push(Area::new(own..layout.end + WORKING_ROOM, "the BASIC program with its working room"));
         }
-        Target::Snapshot if link.has_system() => areas.push(Area::new(layout.program..layout.end, "the BASIC program")),
+        Target::Snapshot | Target::Image if link.has_system() => {
+            areas.push(Area::new(layout.program..layout.end, "the BASIC program"))
+        }
         Target::Snapshot | Target::Image => {}
     }
     let mut owners = vec![None; areas.len()];

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use zx_asm::{Assembly, Unit};
 use zx_formats::Role;
-use zx_listing::{Linked, Listing, PartKind, ReadOptions, Span, stored};
+use zx_listing::{Linked, Listing, PartKind, ReadOptions, Span, label_of_file, stored};
 use zx_model::{Computer, Family, Hardware};
 use zx_syntax::Word;
 
 use crate::memory_map::{LOW_RAM, display_size, program_address};
 use crate::pictures::zx81;
-use crate::piece::{Destination, Piece};
+use crate::piece::{Destination, Piece, Run};
 use crate::placing::{first_origin, first_remark, place};
 use crate::preserved::{self, DOCK, Layout};
 use crate::sources::{Fault, Material, Sources};
@@ -138,7 +138,7 @@ impl Link {
     pub fn all_names(&self) -> Names {
         let mut names: BTreeMap<String, String> = BTreeMap::new();
         let files = self.pieces.iter().filter(|piece| matches!(piece.material, Material::Bytes(_)));
-        names.extend(files.rev().map(|piece| (stem(&piece.name), piece.origin.to_string())));
+        names.extend(files.rev().map(|piece| (label_of_file(&piece.name), piece.origin.to_string())));
         if self.target != Target::Memory {
             names.extend(self.layout.names());
         }
@@ -190,7 +190,9 @@ impl Link {
             linked.symbols = others.clone();
             let first = self.pieces.iter().find(|piece| matches!(piece.material, Material::Assembler(_)));
             linked.symbols.extend(first.map(|piece| (ENTRY.into(), piece.entry.into())));
-            linked.symbols.extend(self.pieces.iter().rev().map(|piece| (stem(&piece.name), piece.entry.into())));
+            linked
+                .symbols
+                .extend(self.pieces.iter().rev().map(|piece| (label_of_file(&piece.name), piece.entry.into())));
             let symbols = self.assemblies.iter().rev().flat_map(|assembly| &assembly.symbols);
             linked.symbols.extend(symbols.map(|symbol| (symbol.name.clone(), symbol.value)));
         }
@@ -200,7 +202,7 @@ impl Link {
                 Destination::Memory(_) | Destination::Display | Destination::System => {}
             }
         }
-        let code = if self.has_first_remark() { first_remark(&self.pieces) } else { Vec::new() };
+        let code = if self.has_first_remark() { first_remark(self.runs_in_memory()) } else { Vec::new() };
         if let Some(rem) = Word::Rem.code(Family::Zx81).filter(|_| !code.is_empty()) {
             linked.first_lines = stored::line_bytes(Family::Zx81, 0, &[&[rem], &code[..]].concat());
         }
@@ -220,6 +222,14 @@ impl Link {
         Ok(())
     }
 
+    /// The bytes of the parts that are not within the program, in the order of their addresses.
+    pub fn runs_in_memory(&self) -> Vec<&Run> {
+        let in_memory = self.pieces.iter().filter(|piece| matches!(piece.destination, Destination::Memory(_)));
+        let mut runs = Vec::from_iter(in_memory.flat_map(|piece| &piece.runs));
+        runs.sort_by_key(|run| run.address);
+        runs
+    }
+
     pub fn has_first_remark(&self) -> bool {
         self.target == Target::Memory && self.listing.family.is_zx81()
     }
@@ -233,6 +243,9 @@ impl Link {
         let start = start.filter(|_| self.target == Target::Snapshot).unwrap_or(program_address(family));
         let display = find(Destination::Display).map_or(display_size(self.computer), |piece| piece.bytes().len());
         self.layout = Layout::new(start, &program, display, &self.listing);
+        if self.target == Target::Image {
+            self.layout.end_of_image = self.runs_in_memory().last().map(|run| run.end());
+        }
         let mut addresses: HashMap<usize, usize> = offsets.into_iter().map(|(part, at)| (part, start + at)).collect();
         let variables = self.listing.inserted_variables.iter();
         addresses.extend(variables.map(|(part, range)| (*part, self.layout.variables + range.start)));
@@ -280,11 +293,4 @@ fn needed_computer(computer: Computer, pieces: &[Piece]) -> Computer {
         Hardware::Spectrum48 if pieces.iter().any(|piece| piece.bank != 0) => Hardware::Spectrum128.into(),
         Hardware::Spectrum48 | Hardware::Spectrum128 | Hardware::Ts2068 => computer,
     }
-}
-
-/// The label that a file's name gives to its part.
-pub fn stem(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }

@@ -1,12 +1,12 @@
 //! The program that a listing's parts make, once their addresses have settled.
 
-use zx_formats::{Basic, Placed, Program, Role, names};
+use zx_formats::{Basic, Placed, Program, Role, image, names};
 use zx_listing::{PartKind, stored};
 
 use crate::link::{Link, Target};
 use crate::memory_map::Area;
 use crate::pictures::zx81;
-use crate::piece::{Destination, Piece};
+use crate::piece::{Destination, Piece, Run, joined};
 use crate::placing::FIRST_REM;
 use crate::preserved;
 use crate::sources::Fault;
@@ -20,7 +20,9 @@ impl Link {
             Target::Snapshot => return self.snapshot(),
             Target::Image => {
                 let system = self.piece(Destination::System).map(Piece::bytes).unwrap_or_default();
-                Program::of_image(name.as_deref().unwrap_or_default(), &[system, self.basic_bytes()].concat())
+                let own = Run { address: image::ORIGIN as u16, bytes: [system, self.basic_bytes()].concat() };
+                let bytes = joined([&own].into_iter().chain(self.runs_in_memory()));
+                Program::of_image(name.as_deref().unwrap_or_default(), &bytes)
             }
             Target::Memory => {
                 let placed = self.placed();

@@ -57,12 +57,9 @@ pub fn place(pieces: &mut [Piece], computer: Computer) {
     }
 }
 
-/// The bytes of a ZX81's first REM: the code that is at its start, or soon after.
-pub fn first_remark(pieces: &[Piece]) -> Vec<u8> {
-    let in_memory = pieces.iter().filter(|piece| matches!(piece.destination, Destination::Memory(_)));
-    let mut runs = Vec::from_iter(in_memory.flat_map(|piece| &piece.runs));
+/// The bytes of a ZX81's first REM: those of some runs, in order, that are at its start or soon after.
+pub fn first_remark(mut runs: Vec<&Run>) -> Vec<u8> {
     runs.retain(|run| usize::from(run.address) >= FIRST_REM);
-    runs.sort_by_key(|run| run.address);
     let mut end = FIRST_REM;
     let is_near = |run: &&Run| {
         let is_near = usize::from(run.address) <= end + MOST_PADDING;

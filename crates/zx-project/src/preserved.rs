@@ -21,6 +21,8 @@ pub struct Layout {
     pub variables: usize,
     /// The address after the byte that ends the variables.
     pub end: usize,
+    /// The address after any code that a ZX81's image has beyond that.
+    pub end_of_image: Option<usize>,
     /// The line at which it starts itself, or else the end of the program.
     pub auto_start: usize,
     /// The number and the address of each line.
@@ -38,12 +40,21 @@ impl Layout {
         let variables = display + display_size;
         let first = line.and_then(|line| lines.iter().find(|&&(number, _)| number >= line));
         let auto_start = first.map_or(display, |&(_, address)| address);
-        Layout { program: start, display, variables, end: variables + variables_size + 1, auto_start, lines }
+        Layout {
+            program: start,
+            display,
+            variables,
+            end: variables + variables_size + 1,
+            end_of_image: None,
+            auto_start,
+            lines,
+        }
     }
 
     /// The places after the lines, in order.
-    pub fn areas(&self) -> [(&'static str, usize); 3] {
-        [("END_OF_PROGRAM", self.display), ("VARIABLES", self.variables), ("END_OF_VARIABLES", self.end)]
+    pub fn areas(&self) -> Vec<(&'static str, usize)> {
+        let areas = [("END_OF_PROGRAM", self.display), ("VARIABLES", self.variables), ("END_OF_VARIABLES", self.end)];
+        areas.into_iter().chain(self.end_of_image.map(|end| ("END_OF_IMAGE", end))).collect()
     }
 
     /// Of lines that have the same number, the first has the name.

@@ -7,10 +7,10 @@ use zx_formats::{
     Basic, Cue, CueSheet, DATA_FLAG, Encoding, Format, Header, Kind, MAX_SIZE, Program, SCREEN_ADDRESS, Timing,
     UNUSED_PARAMETER, framed, image, names, padded,
 };
-use zx_listing::{FileId, NamedPart, PartKind, Span, TapeRow, uses_128_commands};
+use zx_listing::{FileId, NamedPart, PartKind, Span, TapeRow, label_of_file, uses_128_commands};
 use zx_model::{Computer, Hardware};
 
-use crate::link::{Link, MOST_FAULTY_SOURCES, Names, is_faulty, stem};
+use crate::link::{Link, MOST_FAULTY_SOURCES, Names, is_faulty};
 use crate::loaders;
 use crate::sources::{Fault, Material, Sources};
 
@@ -39,7 +39,7 @@ pub fn labels(link: &Link) -> HashMap<String, i32> {
     let mut faulty = 0;
     for part in link.listing.parts.iter().rev().filter(|part| part.kind == PartKind::Tape(TapeRow::Code)) {
         let at = sources.number(part, "at", u16::MAX, &constants).ok().flatten();
-        labels.extend(at.map(|at| (stem(sources.text(part.operand)), at.into())));
+        labels.extend(at.map(|at| (label_of_file(sources.text(part.operand)), at.into())));
         if faulty < MOST_FAULTY_SOURCES
             && let Ok(Material::Assembler(text)) = sources.material(part)
         {
@@ -173,7 +173,7 @@ impl Recorder<'_> {
             self.text(row.operand)
         };
         let name = program.basic().and_then(|basic| basic.name_codes.clone());
-        let name = name.unwrap_or_else(|| names::to_codes(program.family, &stem(file)));
+        let name = name.unwrap_or_else(|| names::to_codes(program.family, &label_of_file(file)));
         if let Some(Basic { lines, variables, auto_start, .. }) = program.basic().filter(|_| is_plain) {
             let parameter1 = auto_start.unwrap_or(UNUSED_PARAMETER);
             let header = Header {
@@ -226,7 +226,7 @@ impl Recorder<'_> {
                 (is_fixed.then_some(lowest), bytes)
             }
         };
-        let name = names::to_codes(family, &stem(self.text(row.operand)));
+        let name = names::to_codes(family, &label_of_file(self.text(row.operand)));
         let has_header = row.setting("headerless").is_none();
         match (kind, at.or(lowest)) {
             (TapeRow::Image, _) => self.add_image(row, &[], &data),

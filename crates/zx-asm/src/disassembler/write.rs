@@ -86,8 +86,8 @@ impl Writer<'_> {
                 self.row(offset, &format!("incbin {quote}{name}{quote}"), "");
             }
             Cell::Data | Cell::Within => {
-                for (start, statement) in data::rows(family, bytes) {
-                    self.row(offset + start, &statement, "");
+                for (start, statement, remark) in data::rows(family, bytes) {
+                    self.row(offset + start, &statement, &remark);
                 }
             }
         }

@@ -43,7 +43,10 @@ fn the_bytes_after_a_restart_are_each_familys_own() {
         db $0A ; report B | db $01";
     assert_eq!(spectrum, wanted);
     let zx81 = again(Family::Zx81, "rst $28 | db $34 | ld a,(iy+37) | ret | zxtext \"YOU %WIN\"", &[ORIGIN], &[]);
-    assert_eq!(zx81, "rst $28 | db $34 ; end of the calculation | ld a,(iy+37) ; LAST-K | ret | zxtext \"YOU %WIN\"");
+    assert_eq!(
+        zx81,
+        "rst $28 | db $34 ; end of the calculation | ld a,(iy+37) ; LAST-K | ret | zxtext \"YOU %WIN\" ; YOU WIN"
+    );
 }
 
 #[test]

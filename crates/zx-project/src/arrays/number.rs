@@ -1,24 +1,16 @@
 //! Five-byte numbers as decimals. The ROM's own conversions lose bits, so these round correctly instead.
 
-const BIAS: i32 = 160;
+use zx_float::Number;
+use zx_model::Family;
 
 /// The shortest decimal that [`stored`] turns back into the same value.
 pub fn shortest(bytes: [u8; 5]) -> f64 {
+    let value = |bytes: [u8; 5]| Number::from_bytes(bytes).to_f64(Family::Spectrum);
     let exact = value(bytes);
     (0..17)
         .filter_map(|decimals| format!("{exact:.decimals$e}").parse().ok())
         .find(|&decimal| stored(decimal).map(value) == Some(exact))
         .unwrap_or(exact)
-}
-
-fn value(bytes: [u8; 5]) -> f64 {
-    match bytes {
-        [0, sign, low, high, _] => f64::from(u16::from_le_bytes([low, high])) - if sign < 0x80 { 0.0 } else { 65536.0 },
-        [exponent, a, b, c, d] => {
-            let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * 2f64.powi(i32::from(exponent) - BIAS);
-            if a < 0x80 { size } else { -size }
-        }
-    }
 }
 
 /// The Spectrum's nearest number, or `None` if the value is too large. One that is too small becomes zero.

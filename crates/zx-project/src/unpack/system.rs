@@ -21,7 +21,7 @@ const FURTHEST: usize = 2048;
 pub struct BasicMemory<'a> {
     /// Where its system variables begin.
     pub origin: u16,
-    /// From there to the end of its variables.
+    /// From there to the end of its variables, or of a ZX81's image.
     pub bytes: &'a [u8],
     pub layout: Layout,
     pub auto_start: Option<u16>,
@@ -43,6 +43,9 @@ impl Writer<'_> {
                 None => self.add_code(&name, display, layout.display as u16, false)?,
             };
             rows += &format!("#screen \"{path}\"\n");
+        }
+        if let Some(end) = layout.end_of_image {
+            rows += &format!("#code \"{}\"\n", self.add_code(name, part(layout.end, end), layout.end as u16, true)?);
         }
         let (program, variables) = (part(layout.program, layout.display), part(layout.variables, layout.end - 1));
         self.listing(name, &rows, Stored { family: self.family, program, variables, auto_start }, layout)
@@ -99,7 +102,7 @@ fn pointer(variable: &str, address: usize, memory: &BasicMemory) -> Option<Strin
     Some(match address.checked_sub(start)? {
         0 => name,
         // What is far past the end is left over from some other use.
-        FURTHEST.. if start == layout.end && !matches!(variable, "WORKSP" | "STKBOT" | "STKEND") => return None,
+        FURTHEST.. if start >= layout.end && !matches!(variable, "WORKSP" | "STKBOT" | "STKEND") => return None,
         offset => format!("{name}+{offset}"),
     })
 }

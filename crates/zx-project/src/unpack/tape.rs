@@ -8,7 +8,8 @@ use zx_formats::{
     Block, Cue, CueSheet, DATA_FLAG, Encoding, Format, HEADER_SIZE, Header, Kind, Program, SCREEN_ADDRESS, Timing,
     UNUSED_PARAMETER, names, parity,
 };
-use zx_listing::{Stored, write_hex};
+use zx_listing::{Stored, read_variables, write_hex};
+use zx_model::Family;
 
 use super::listing::{as_comments, header, quoted_name};
 use super::system::BasicMemory;
@@ -275,13 +276,21 @@ fn words_in(entry: &[u8]) -> String {
 fn basic_in(bytes: &[u8]) -> Option<BasicMemory<'_>> {
     let [display, variables, end] = [image::D_FILE, image::VARS, image::E_LINE].map(|at| image::pointer(bytes, at));
     let (display, variables, end) = (display?, variables?, end?);
-    let is_sound = [image::PROGRAM, display, variables, end.checked_sub(1)?].is_sorted();
-    if !is_sound || bytes.get(end - 1) != Some(&END_OF_VARIABLES) || image::starts_in_system_variables(bytes) {
+    if ![image::PROGRAM, display, variables, end.checked_sub(1)?].is_sorted()
+        || image::starts_in_system_variables(bytes)
+    {
         return None;
     }
+    // A compiler may put its code after the variables, and count that as part of them.
+    let area = bytes.get(variables..end)?;
+    let sound = read_variables(Family::Zx81, area).iter().map(|variable| variable.bytes.len()).sum();
+    let marker = [area.len() - 1, sound].into_iter().find(|&at| area.get(at) == Some(&END_OF_VARIABLES))?;
+    let end_of_image = (variables + marker + 1 < end).then_some(image::ORIGIN + end);
     let start = image::ORIGIN + image::PROGRAM;
-    let layout =
-        |line| Layout::of(start, &bytes[image::PROGRAM..display], variables - display, end - 1 - variables, line);
+    let layout = |line| Layout {
+        end_of_image,
+        ..Layout::of(start, &bytes[image::PROGRAM..display], variables - display, marker, line)
+    };
     let next = image::pointer(bytes, image::NXTLIN).map(|offset| image::ORIGIN + offset);
     let auto_start = image::basic(Block { offset: 0, name: &[], bytes }).auto_start;
     let auto_start = auto_start.filter(|&line| Some(layout(Some(line)).auto_start) == next);

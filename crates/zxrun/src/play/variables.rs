@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
+use zx_float::Number;
 use zx_listing::Variable;
 use zx_machine::Machine;
 use zx_model::Family;
@@ -51,24 +52,16 @@ impl Serialize for Content<'_> {
             let items = self.bytes.chunks(self.bytes.len() / count);
             return out.collect_seq(items.map(|bytes| Content { sizes, bytes, ..*self }));
         }
-        match self.bytes.try_into().ok().filter(|_| !self.is_text).map(|bytes| number(self.family, bytes)) {
+        match self
+            .bytes
+            .try_into()
+            .ok()
+            .filter(|_| !self.is_text)
+            .map(|bytes| Number::from_bytes(bytes).to_f64(self.family))
+        {
             Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => out.serialize_i64(whole as i64),
             Some(number) => out.serialize_f64(number),
             None => out.serialize_str(&zx_listing::write_text(self.family, self.bytes)),
-        }
-    }
-}
-
-/// An `f64` holds every five-byte number exactly.
-fn number(family: Family, bytes: [u8; NUMBER_SIZE]) -> f64 {
-    let [exponent, first, second, third, fourth] = bytes;
-    let is_negative = first >= 0x80;
-    match exponent {
-        0 if family.is_zx81() => 0.0,
-        0 => f64::from(i32::from(u16::from_le_bytes([second, third])) - (i32::from(is_negative) << 16)),
-        _ => {
-            let mantissa = f64::from(u32::from_be_bytes([first | 0x80, second, third, fourth]));
-            mantissa * 2f64.powi(i32::from(exponent) - 160) * if is_negative { -1.0 } else { 1.0 }
         }
     }
 }
