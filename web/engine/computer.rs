@@ -4,10 +4,9 @@ use std::path::Path;
 
 use wasm_bindgen::prelude::*;
 use zx_debug::Event;
-use zx_ide::Document;
 use zx_machine::Key;
 use zx_media::{Beeper, Picture};
-use zx_session::files::{self, Chosen};
+use zx_session::files::Chosen;
 use zx_session::{Action, Joystick, Mode, Reply, Session};
 
 use crate::folder::Folder;
@@ -18,7 +17,8 @@ use crate::{actions, options};
 pub struct Computer {
     pub(crate) session: Session,
     /// The text that the editor shows for a program that was not opened as text, and that program's size.
-    pub(crate) listed: Option<(Document, usize)>,
+    #[cfg(feature = "playground")]
+    pub(crate) listed: Option<(zx_ide::Document, usize)>,
     /// What the page has yet to be told of the file.
     pub(crate) notes: Vec<String>,
     /// The beeper, and its sample rate.
@@ -37,24 +37,15 @@ impl Computer {
         let chosen = name.map(|name| Chosen::new(Path::new(&name), bytes, &config)).transpose().map_err(complaint)?;
         let session = Session::new(chosen.as_ref(), &config, folder.storage()).map_err(complaint)?;
         let notes = chosen.map(|chosen| chosen.notes).unwrap_or_default();
-        Ok(Computer { session, listed: None, notes, beeper: None, shown: None, reason: None })
-    }
-
-    #[wasm_bindgen(js_name = setListed)]
-    pub fn set_listed(&mut self, text: &str) {
-        self.listed = Document::new(text, &Default::default()).ok().map(|listed| {
-            let size = listed.listing().program().len();
-            (listed, size)
-        });
-    }
-
-    /// Runs a script to its end, and names that.
-    pub fn run(&mut self) -> String {
-        self.session.run().name().to_owned()
-    }
-
-    pub fn memory(&self) -> Vec<u8> {
-        self.session.machine().memory().to_vec()
+        Ok(Computer {
+            session,
+            #[cfg(feature = "playground")]
+            listed: None,
+            notes,
+            beeper: None,
+            shown: None,
+            reason: None,
+        })
     }
 
     /// Does about a frame's work. Returns the milliseconds until the next is due.
@@ -124,11 +115,6 @@ impl Computer {
     pub fn keep_typing(&mut self) -> Vec<String> {
         self.session.keep_typing();
         self.session.take_messages().iter().map(ToString::to_string).collect()
-    }
-
-    /// The program that is in memory, as text.
-    pub fn listing(&self) -> Option<String> {
-        files::program_in(self.session.shown()).as_ref().and_then(crate::conversions::text_with_lines)
     }
 }
 

@@ -1,16 +1,25 @@
 //! The debugger, by places in the editor's text.
 
+use std::time::Duration;
+
 use wasm_bindgen::prelude::*;
 use zx_debug::{Mistake, Motion};
+use zx_ide::Document;
 use zx_listing::FileId;
 use zx_machine::Site;
-use zx_session::{Mode, Reply, printable, wording};
+use zx_session::{Mode, Reply, files, printable, wording};
 
 use crate::computer::Computer;
-use crate::host::{deadline, json};
+use crate::host::{json, now};
 
 /// The longest that a search backwards may take, and the longest that it may hold up a running program.
 const SEARCH_SECONDS: (u64, u64) = (10, 1);
+
+/// A worker cannot be interrupted, so a search is given up once this is true.
+fn deadline(seconds: u64) -> impl Fn() -> bool {
+    let end = now() + Duration::from_secs(seconds);
+    move || now() > end
+}
 
 fn refusal(mistake: Mistake) -> JsError {
     JsError::new(&printable(&mistake.0))
@@ -35,6 +44,28 @@ impl Computer {
 
 #[wasm_bindgen]
 impl Computer {
+    #[wasm_bindgen(js_name = setListed)]
+    pub fn set_listed(&mut self, text: &str) {
+        self.listed = Document::new(text, &Default::default()).ok().map(|listed| {
+            let size = listed.listing().program().len();
+            (listed, size)
+        });
+    }
+
+    /// Runs a script to its end, and names that.
+    pub fn run(&mut self) -> String {
+        self.session.run().name().to_owned()
+    }
+
+    pub fn memory(&self) -> Vec<u8> {
+        self.session.machine().memory().to_vec()
+    }
+
+    /// The program that is in memory, as text.
+    pub fn listing(&self) -> Option<String> {
+        files::program_in(self.session.shown()).as_ref().and_then(crate::conversions::text_with_lines)
+    }
+
     pub fn pause(&mut self) {
         if self.session.mode() != Mode::Stopped {
             let event = self.session.break_in();

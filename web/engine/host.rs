@@ -15,12 +15,6 @@ pub fn now() -> Duration {
     Duration::from_secs_f64(milliseconds() / 1000.0)
 }
 
-/// A worker cannot be interrupted, so a search is given up once this is true.
-pub fn deadline(seconds: u64) -> impl Fn() -> bool {
-    let end = now() + Duration::from_secs(seconds);
-    move || now() > end
-}
-
 pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }

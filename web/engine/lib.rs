@@ -3,10 +3,13 @@
 
 mod actions;
 mod computer;
+#[cfg(feature = "playground")]
 mod conversions;
+#[cfg(feature = "playground")]
 mod debugging;
 mod folder;
 mod host;
+#[cfg(feature = "playground")]
 mod listing;
 mod options;
 #[cfg(test)]

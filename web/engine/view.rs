@@ -7,9 +7,6 @@ use zx_session::{Mode, printable};
 use crate::computer::Computer;
 use crate::host::json;
 
-/// No page has room for more variables or calls than this.
-const MOST_ROWS: usize = 500;
-
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Mode"))]
 #[serde(rename_all = "camelCase")]
@@ -54,20 +51,33 @@ pub struct Inspection {
     progress: f64,
 }
 
+impl Computer {
+    #[cfg(feature = "playground")]
+    fn inspection(&self) -> Option<Inspection> {
+        /// No page has room for more variables or calls than this.
+        const MOST_ROWS: usize = 500;
+        let session = &self.session;
+        let mut all = session.inspect();
+        let is_placed = session.mode() == Mode::Stopped || (session.is_at_fault() && session.failure().is_some());
+        all.variables.truncate(MOST_ROWS);
+        all.stack.truncate(MOST_ROWS);
+        let place = is_placed.then(|| self.place(all.site)).flatten();
+        Some(Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress })
+    }
+
+    #[cfg(not(feature = "playground"))]
+    fn inspection(&self) -> Option<Inspection> {
+        None
+    }
+}
+
 #[wasm_bindgen]
 impl Computer {
     pub fn view(&mut self, is_inspected: bool) -> String {
         let mut notes = std::mem::take(&mut self.notes);
         notes.extend(self.session.take_messages().iter().map(ToString::to_string));
         let session = &self.session;
-        let inspection = is_inspected.then(|| {
-            let mut all = session.inspect();
-            let is_placed = session.mode() == Mode::Stopped || (session.is_at_fault() && session.failure().is_some());
-            all.variables.truncate(MOST_ROWS);
-            all.stack.truncate(MOST_ROWS);
-            let place = is_placed.then(|| self.place(all.site)).flatten();
-            Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress }
-        });
+        let inspection = is_inspected.then(|| self.inspection()).flatten();
         let machine = session.machine();
         let settings = session.settings();
         json(&View {

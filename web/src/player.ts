@@ -46,7 +46,7 @@ async function readProgram(): Promise<{ file: NamedBytes; options: Options }> {
 }
 
 async function play(notices: Notices): Promise<void> {
-  const [engine, opening] = await Promise.all([Engine.start(), readProgram()]);
+  const [engine, opening] = await Promise.all([Engine.start(zxrunPlayerEngine), readProgram()]);
   const machine = await Console.create(engine, notices);
   const shelf = new Shelf(engine, await storeFor(opening.file, opening.options.program));
   const saved = element(

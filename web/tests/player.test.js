@@ -50,6 +50,17 @@ test("Keno is played through a round", () =>
     await sees(page, "Play again?");
   }));
 
+test("a project's page has all its parts", async () => {
+  mkdirSync(path("parts"));
+  write("parts/main.bas", '#machine spectrum\n#code "answer.asm"\n10 PRINT "from code: ";USR @answer\n');
+  write("parts/answer.asm", "  org 50000\nanswer: ld bc,42\n  ret\n");
+  zxrun("convert", "parts", "parts.html");
+  await browse(browser, /parts\.html$/, async (page) => {
+    await page.goto(address("parts.html"));
+    await sees(page, "from code: 42");
+  });
+});
+
 test("a name and a text that look like markup stay text", async () => {
   const name = "<img src=x onerror=alert(1)>{{engine}}$&.bas";
   zxrun("convert", write(name, '10 PRINT "</script><!--<b>x"\n'), "odd.html");

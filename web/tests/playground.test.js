@@ -28,7 +28,7 @@ after(() => {
   return browser.close();
 });
 
-const allowed = new RegExp(`^(${server.address}(engine.js|playground.js)?|file:.*)$`);
+const allowed = new RegExp(`^(${server.address}(engine.js|playground.js|player-engine.js)?|file:.*)$`);
 const listing = (page) => page.getByRole("textbox", { name: /^The listing\. / });
 const text = async (page) => (await page.locator(".cm-line").allTextContents()).join("\n");
 const notices = (page) => page.getByRole("log");
@@ -59,6 +59,12 @@ async function downloaded(page, what) {
   await download.saveAs(path(download.suggestedFilename()));
   return download.suggestedFilename();
 }
+
+test("assembler within a listing is built and called", () =>
+  visit(async (page) => {
+    await run(page, '#asm\nanswer: ld bc,42\nret\n#endasm\n10 PRINT "from code: ";USR @answer\n');
+    await sees(page, "from code: 42");
+  }));
 
 test("by keys alone, a listing is typed and mended, and a breakpoint is hit and stepped back from", () =>
   visit(async (page) => {

@@ -117,5 +117,7 @@ export async function bareEngine(page) {
   buildSync({ entryPoints: [client], bundle: true, globalName: "client", outfile: path("site/client.js") });
   write("site/bare.html", '<script src="engine.js"></script><script src="client.js"></script>');
   await page.goto(address("site/bare.html"));
-  await page.evaluate(async () => void (globalThis.engine = await globalThis.client.Engine.start()));
+  await page.evaluate(
+    async () => void (globalThis.engine = await globalThis.client.Engine.start(globalThis.zxrunEngine)),
+  );
 }

@@ -22,7 +22,8 @@ const POLICY =
 /** The same sources then give the same bytes on any day. */
 const FILE_TIME = "2000-01-01T00:00:00";
 
-function buildWasm(): Buffer {
+/** It also writes the bindings that a worker imports. */
+function buildWasm(...features: string[]): Buffer {
   // A panic's message would otherwise name the builder's folders.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const folders = [ROOT, ...(existsSync(registry) ? readdirSync(registry) : []).map((name) => join(registry, name))];
@@ -32,7 +33,7 @@ function buildWasm(): Buffer {
   ];
   const target = resolve("../target/wasm");
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"), CARGO_TARGET_DIR: target };
-  execFileSync("cargo", ["build", "--locked", "-p", "zx-web", "--profile", "web", "--target", TARGET], {
+  execFileSync("cargo", ["build", "--locked", "-p", "zx-web", "--profile", "web", "--target", TARGET, ...features], {
     env,
     stdio: "inherit",
   });
@@ -73,9 +74,16 @@ function pack(input: string | Buffer): string {
   return execFileSync("xz", ["-6e", "--threads=1", "--check=crc32"], { input, maxBuffer: Infinity }).toString("base64");
 }
 
+function engine(worker: string, ...features: string[]): string {
+  const wasm = buildWasm(...features);
+  return JSON.stringify([compile(worker), wasm].map(pack));
+}
+
 function build(): void {
-  const wasm = buildWasm();
-  const [notice, engine] = [engineNotice(), [compile("src/engine/worker.ts"), wasm].map(pack)];
+  const playerEngine = engine("src/engine/player-worker.ts", "--no-default-features");
+  // The whole engine comes last, since its bindings are the ones that are kept for the type checker.
+  const wholeEngine = engine("src/engine/playground-worker.ts");
+  const notice = engineNotice();
   const player = page("src/player.html", {
     style: compile("src/player.css"),
     script: notice + compile("src/player.ts"),
@@ -87,7 +95,8 @@ function build(): void {
   const keys = KEY_HELP.map(([names, meaning]) => `<tr><td>${names}</td><td>${meaning}</td></tr>`).join("");
   const files = {
     "player.html": player,
-    "engine.js": `zxrunEngine=${JSON.stringify(engine)};`,
+    "player-engine.js": `zxrunPlayerEngine=${playerEngine};`,
+    "engine.js": `zxrunEngine=${wholeEngine};`,
     "index.html": page("src/playground/index.html", { style: compile("src/playground/playground.css"), keys }),
     "playground.js": notice + compile("src/playground/main.ts", { PLAYER_HTML: player, DEMOS: demos }),
     fingerprint: fingerprint(),

@@ -6,9 +6,13 @@ import { fromBase64 } from "../bytes";
 import type { Call, Message, News } from "./protocol";
 import type { Services } from "./services";
 
+/** The worker's script and the wasm, each as xz in base64. With gzip, a page would be a third larger. */
+type Packed = [string, string];
+
 declare global {
-  /** The worker's script and the wasm, each as xz in base64. With gzip, a page would be a third larger. */
-  const zxrunEngine: [string, string];
+  const zxrunEngine: Packed;
+  /** It has no editor, debugger or converter, which keeps an exported page small. */
+  const zxrunPlayerEngine: Packed;
 }
 
 interface Caller {
@@ -22,7 +26,7 @@ function unpack(text: string): Promise<ArrayBuffer> {
   return new Response(new XzReadableStream(new Blob([fromBase64(text)]).stream())).arrayBuffer();
 }
 
-async function compile([script, wasm]: [string, string]): Promise<[string, WebAssembly.Module]> {
+async function compile([script, wasm]: Packed): Promise<[string, WebAssembly.Module]> {
   const address = URL.createObjectURL(new Blob([await unpack(script)], { type: "text/javascript" }));
   return [address, await WebAssembly.compile(await unpack(wasm))];
 }
@@ -32,8 +36,9 @@ export class Engine {
   private readonly listeners: [keyof News, (news: never) => void][] = [];
   private lastId = 0;
 
-  static async start(): Promise<Engine> {
-    const [script, module] = await (compiled ??= compile(zxrunEngine));
+  /** A page uses one engine, which is compiled once. */
+  static async start(packed: Packed): Promise<Engine> {
+    const [script, module] = await (compiled ??= compile(packed));
     const worker = new Worker(script);
     worker.postMessage(module);
     return new Engine(worker);

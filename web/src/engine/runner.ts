@@ -45,7 +45,7 @@ export class Runner {
     if (debugging?.stopsAtStart) computer.stopAtStart();
     this.adjust(this.settings);
     this.tickSoon();
-    this.setBreakpoints(debugging?.breakpoints ?? []);
+    if (debugging) this.setBreakpoints(debugging.breakpoints);
     this.showView(computer, notes);
   }
 

@@ -1,25 +1,14 @@
-// All that a page can ask of a worker.
+// All that the playground can ask of a worker.
 
 import type { Bytes } from "../bytes";
-import type { Change, Completions, Keycap, NamedBytes, Opening, Options } from "./protocol";
-import type { Problem, Script, Settings, Span, Verb } from "./protocol";
+import { playerServices } from "./playing";
+import type { Change, Completions, NamedBytes, Options, Problem, Script, Span } from "./protocol";
 import { Runner } from "./runner";
 import * as wasm from "./wasm/bindings";
 
 function machineServices(runner: Runner) {
   return {
-    open: (opening: Opening): void => runner.open(opening),
-    adjust: (settings: Settings): void => runner.adjust(settings),
-    listen: (rate: number): void => runner.listen(rate),
-    setSeen: (isSeen: boolean): void => void (runner.isSeen = isSeen),
-    key: (verb: Verb, name: string): void => runner.computer?.key(verb, name),
-    paste: (text: string): void => runner.computer?.paste(text),
-    palette: (): Uint8Array => wasm.palette(),
-    keycaps: (family: string): Keycap[] => JSON.parse(wasm.keycaps(family)) as Keycap[],
-    paper: (mostRows: number): { lines: string[]; dots: Uint8Array } => ({
-      lines: runner.computer?.printerText() ?? [],
-      dots: runner.computer?.printerDots(mostRows) ?? new Uint8Array(),
-    }),
+    ...playerServices(runner),
     listing: (): string | undefined => runner.computer?.listing(),
 
     pause: (): void => runner.computer?.pause(),
@@ -44,7 +33,6 @@ function machineServices(runner: Runner) {
 function fileServices(runner: Runner) {
   const { folder } = runner;
   return {
-    mirror: (name: string, bytes: Bytes | undefined): void => folder.mirror(name, bytes),
     /** Returns what to say, if an earlier file was put aside. */
     add({ name, bytes }: NamedBytes): string | undefined {
       const notice = folder.add(name, bytes);

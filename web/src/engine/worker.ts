@@ -2,7 +2,6 @@
 
 import { send, tell } from "./outbox";
 import type { Call } from "./protocol";
-import { services } from "./services";
 import { initSync } from "./wasm/bindings";
 
 type Method = (...parameters: unknown[]) => unknown;
@@ -17,10 +16,11 @@ function answer(methods: Record<string, Method>, { id, method, parameters }: Cal
   }
 }
 
-onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
-  initSync({ module: data });
-  const methods = services() as unknown as Record<string, Method>;
-  onmessage = (call: MessageEvent<Call>) => answer(methods, call.data);
-};
-
-addEventListener("error", (event) => tell("crash", event.message));
+export function serve(services: () => object): void {
+  onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
+    initSync({ module: data });
+    const methods = services() as Record<string, Method>;
+    onmessage = (call: MessageEvent<Call>) => answer(methods, call.data);
+  };
+  addEventListener("error", (event) => tell("crash", event.message));
+}

@@ -31,11 +31,13 @@ export function downloadPicture(name: string, canvas: HTMLCanvasElement): void {
 export async function downloadPage(engine: Engine, file: NamedBytes, { machine }: Options): Promise<void> {
   // What would not open in the page is refused here.
   await engine.call("textOf", file);
+  // The player's engine is the last script to arrive.
+  if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
   const about = toBase64(encode(JSON.stringify({ name: file.name, options: { machine } })));
   const parts: Record<string, string> = {
     title: element("span", {}, stem(file.name)).innerHTML,
     program: `zxrunProgram=${JSON.stringify([about, await pack(file.bytes)])};`,
-    engine: `zxrunEngine=${JSON.stringify(zxrunEngine)};`,
+    engine: `zxrunPlayerEngine=${JSON.stringify(zxrunPlayerEngine)};`,
   };
   download(
     `${stem(file.name)}.html`,

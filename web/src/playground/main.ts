@@ -52,7 +52,7 @@ async function editProgram(engine: Engine, bench: Workbench): Promise<void> {
 
 async function start(notices: Notices): Promise<void> {
   // The editor has an engine of its own, so that it never waits for the machine.
-  const [engine, reader] = await Promise.all([Engine.start(), Engine.start()]);
+  const [engine, reader] = await Promise.all([Engine.start(zxrunEngine), Engine.start(zxrunEngine)]);
   const machine = await Console.create(engine, notices);
   find("computer", HTMLElement).prepend(machine.element);
   const [bench, shelf] = [new Workbench(engine, reader, machine, notices), new Shelf(engine, "zxrun")];

@@ -1,4 +1,4 @@
-//! The files that `web/build.js` has packed.
+//! The files that `web/rebuild` has packed.
 
 use std::io::{self, Cursor};
 

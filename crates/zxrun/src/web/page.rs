@@ -34,8 +34,11 @@ pub fn program_script(path: &Path, bytes: &[u8], config: &Config) -> Result<Stri
 /// With no script, the page fetches the one that its address names, as a gallery's does.
 pub fn html(title: &str, program_script: &str) -> Result<String> {
     let template = bundle::file("player.html")?;
-    let parts =
-        [("title", escape(title)), ("program", program_script.to_owned()), ("engine", bundle::file("engine.js")?)];
+    let parts = [
+        ("title", escape(title)),
+        ("program", program_script.to_owned()),
+        ("engine", bundle::file("player-engine.js")?),
+    ];
     let (mut page, mut rest) = (String::new(), template.as_str());
     // In one pass, since a title may itself look like a place to fill.
     for (name, text) in parts {

@@ -1,0 +1,4 @@
+import { services } from "./services";
+import { serve } from "./worker";
+
+serve(services);
