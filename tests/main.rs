@@ -7,6 +7,7 @@ mod editing;
 mod files;
 mod forms;
 mod frontends;
+mod machine_code;
 mod programs;
 mod projects;
 #[cfg(target_os = "linux")]

@@ -50,8 +50,8 @@ fn mistakes_about_machine_code_get_hints() {
         ("disassemble 1 0", "the count"),
         ("disassemble 1 2 3", "usage"),
         ("break *65536", "an address is"),
-        ("break *$", "an address is"),
-        ("break *1 if a", "no condition"),
+        ("break *$", "expected a value"),
+        ("break *1 if a$", "must be a number"),
         ("stepi 0", "usage"),
     ];
     let output = debug(&Folder::with_listing(CALL), &["a.bas"], &mistakes.map(|(command, _)| command).join("\n"));

@@ -70,8 +70,8 @@ fn the_debugger_takes_files_and_names() {
             check(&failing(machine), &arguments(&firmware), &script);
         }
     }
-    let output = debug(&failing("spectrum"), &["game"], "break a.bas:1\nbreak a.asm:1\nbreak b.bas:1\npeek @none\n");
-    for part in ["could be lib/a.bas or other/a.bas", "is assembler", "no such file", "is called @none"] {
+    let output = debug(&failing("spectrum"), &["game"], "break a.bas:1\nbreak a.asm:9\nbreak b.bas:1\npeek @none\n");
+    for part in ["could be lib/a.bas or other/a.bas", "no instruction in that row", "no such file", "is called @none"] {
         assert!(output.stderr.contains(part), "{part}: {output:?}");
     }
 }

@@ -18,7 +18,7 @@ use zx_project::pictures::{cells, screen};
 use crate::support::{Folder, Output};
 
 /// A folder that holds these files under `game/`.
-fn project(files: &[(&str, &[u8])]) -> Folder {
+pub fn project(files: &[(&str, &[u8])]) -> Folder {
     let folder = Folder::new();
     for (name, bytes) in files {
         let path = folder.path(&format!("game/{name}"));
@@ -112,6 +112,6 @@ fn assert_in_place(memory: &[u8], about: &str) {
 }
 
 /// No option, and then that for the user's ROMs, if `ZXRUN_ROMS` names them.
-fn firmwares() -> Vec<String> {
+pub fn firmwares() -> Vec<String> {
     [String::new()].into_iter().chain(std::env::var("ZXRUN_ROMS").map(|folder| format!("--rom={folder}"))).collect()
 }

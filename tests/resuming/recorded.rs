@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;
@@ -99,7 +100,7 @@ fn states_that_were_taken_on_the_rom_resume_with_none() {
 
 /// Boards at moments that depend on no timing: before some statements, and in their waits and machine code.
 fn placed_boards(mut machine: Machine) -> Vec<Board> {
-    machine.breakpoints_mut().set_addresses(&ROUTINES, 0);
+    machine.breakpoints_mut().set_addresses(Some(Arc::new(ROUTINES.into_iter().collect())), 0);
     let (mut boards, mut was_idle) = (Vec::new(), false);
     for steps in 1.. {
         let mut stop = Stop::Time;
@@ -117,7 +118,7 @@ fn placed_boards(mut machine: Machine) -> Vec<Board> {
                 Stop::Input => type_next_key(&mut machine),
                 Stop::Instruction => {
                     let next = machine.instructions() + 1;
-                    machine.breakpoints_mut().set_addresses(&ROUTINES, next);
+                    machine.breakpoints_mut().set_addresses(Some(Arc::new(ROUTINES.into_iter().collect())), next);
                 }
                 Stop::Report(_) => return boards,
                 _ => {}

@@ -70,6 +70,7 @@ impl Editor {
         let request =
             json!({"type": "request", "seq": self.seen.len() + 1, "command": command, "arguments": arguments});
         self.adapter.0.stdin.as_mut().unwrap().write_all(frame(&request.to_string()).as_bytes()).unwrap();
+        self.seen.push(Value::Null);
         let response = self.next("command", command);
         assert_eq!(response["success"], true, "{response}");
         response["body"].clone()
@@ -81,6 +82,12 @@ impl Editor {
         if !self.has_seen(event) {
             self.next("event", event);
         }
+    }
+
+    /// The next one, after the last response.
+    #[track_caller]
+    pub fn wait_for_stop(&mut self) -> Value {
+        self.next("event", "stopped")["body"].clone()
     }
 
     fn has_seen(&self, event: &str) -> bool {

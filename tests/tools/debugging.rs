@@ -19,7 +19,8 @@ pub fn debug(folder: &Folder, arguments: &[&str], commands: &str) -> Output {
 pub fn check(folder: &Folder, arguments: &[&str], script: &[(&str, &str)]) {
     let commands: String = script.iter().map(|(command, _)| format!("print \"NEXT COMMAND\"\n{command}\n")).collect();
     let output = debug(folder, arguments, &commands);
-    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+    let complaints = Vec::from_iter(output.stderr.lines().filter(|line| !line.starts_with("zxrun: running as")));
+    assert_eq!((output.status, complaints), (0, Vec::new()));
     let replies: Vec<&str> = output.stdout.split("NEXT COMMAND").skip(1).collect();
     assert_eq!(replies.len(), script.len());
     for ((command, expected), reply) in script.iter().zip(replies) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
-use zx_debug::{Mistake, Motion};
+use zx_debug::{Mistake, Motion, Trigger};
 use zx_ide::Document;
 use zx_listing::FileId;
 use zx_machine::Site;
@@ -85,7 +85,7 @@ impl Computer {
     /// Stops before the first statement.
     #[wasm_bindgen(js_name = stopAtStart)]
     pub fn stop_at_start(&mut self) {
-        self.session.resume(Motion::Step(0));
+        self.session.resume(Motion::Statements(0));
     }
 
     /// Puts breakpoints on the rows of the listing, in place of those that were on `old` ones.
@@ -94,7 +94,7 @@ impl Computer {
         let [old, sites] = [old, rows].map(|rows| Vec::from_iter(rows.iter().filter_map(|&row| self.site_in_row(row))));
         self.session.delete_breakpoints_at(&old);
         for site in sites {
-            self.session.add_breakpoint(site, None).map_err(refusal)?;
+            self.session.add_point(Trigger::Statement(site), None).map_err(refusal)?;
         }
         Ok(())
     }
@@ -110,8 +110,8 @@ impl Computer {
     pub fn author(&mut self, row: u8, column: u8) -> String {
         let is_running = self.session.mode() == Mode::Running;
         let is_over = deadline(if is_running { SEARCH_SECONDS.1 } else { SEARCH_SECONDS.0 });
-        let site = self.session.cell_author(row, column, &is_over);
-        self.reason = Some(wording::cell_author(row, column, site, is_over()));
+        let (site, author) = self.session.cell_author(row, column, &is_over).unzip();
+        self.reason = Some(wording::cell_author(row, column, author.as_deref(), is_over()));
         json(&site.and_then(|site| self.place(site)))
     }
 }

@@ -47,6 +47,8 @@ pub struct Inspection {
     variables: Vec<(String, String)>,
     stack: Vec<String>,
     code: Vec<String>,
+    /// That code has rows to step by.
+    has_source: bool,
     /// How far through its history the run stands, from 0 to 1.
     progress: f64,
 }
@@ -62,7 +64,9 @@ impl Computer {
         all.variables.truncate(MOST_ROWS);
         all.stack.truncate(MOST_ROWS);
         let place = is_placed.then(|| self.place(all.site)).flatten();
-        Some(Inspection { place, variables: all.variables, stack: all.stack, code: all.code, progress: all.progress })
+        let has_source = all.code.as_ref().is_some_and(|code| code.file.is_some());
+        let code = all.code.map(|code| code.lines).unwrap_or_default();
+        Some(Inspection { place, variables: all.variables, stack: all.stack, code, has_source, progress: all.progress })
     }
 
     #[cfg(not(feature = "playground"))]

@@ -45,6 +45,16 @@ impl ScreenData<'_> {
     }
 }
 
+/// Where the beam is. Lines and T-states count from the screen's first pixel, so the top border's lines are below 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BeamPlace {
+    /// Since the frame's interrupt, or on a ZX81 since its frame's sync pulse.
+    pub t_state: u64,
+    pub line: i64,
+    /// From the screen's left edge, at two to a T-state. The right border begins at 256.
+    pub pixel: u64,
+}
+
 /// A frame that is being drawn, and the last that was.
 #[derive(Clone, Default)]
 pub struct Beam {

@@ -7,7 +7,7 @@ use zx_z80::Cpu;
 
 use crate::add_ons::printer::Printer;
 use crate::add_ons::sound_chip::SoundChip;
-use crate::beam::{Beam, ScreenData};
+use crate::beam::{Beam, BeamPlace, ScreenData};
 use crate::deck::Deck;
 use crate::hints::Hints;
 use crate::keys::Keys;
@@ -15,6 +15,7 @@ use crate::loader_detector::LoaderDetector;
 use crate::memory::{CHUNK, Memory, RAM};
 use crate::pages::{Page, Pages};
 use crate::paper::Paper;
+use crate::probe::{Location, Probe};
 use crate::raster::{COLUMNS, LINES, Raster};
 use crate::sound::SoundLog;
 use crate::television::Television;
@@ -72,6 +73,7 @@ pub struct Board {
     pub hints: Hints,
     /// The ROM that its snapshot held.
     pub own_rom: Option<OwnRom>,
+    pub probe: Probe,
     pub(crate) printer: Printer,
     pub(crate) latches: Latches,
     pub(crate) pages: Pages,
@@ -100,6 +102,7 @@ impl Board {
             paper: Paper::default(),
             hints: Hints::default(),
             own_rom: None,
+            probe: Probe::default(),
             printer: Printer::default(),
             latches: Latches { ula: 7, ..Latches::default() },
             pages,
@@ -117,7 +120,9 @@ impl Board {
         let deck = self.deck.clone();
         let paper = self.paper.clone();
         let sounds = self.sounds.clone();
-        *self = Board { clock: self.clock, deck, paper, sounds, hears_tape: self.hears_tape, ..other };
+        let mut probe = std::mem::take(&mut self.probe);
+        probe.calls.clear();
+        *self = Board { clock: self.clock, deck, paper, sounds, probe, hears_tape: self.hears_tape, ..other };
     }
 
     #[inline]
@@ -138,6 +143,21 @@ impl Board {
     /// The time in the frame by the ULA's picture, which the table of timings counts in.
     pub(crate) fn beam_time(&self) -> u64 {
         (self.clock % self.spec().frame()).saturating_sub(self.computer.has_late_timings.into())
+    }
+
+    /// Where the beam is, on a Spectrum or a TS2068. A ZX81's follows its processor, and is known only while that makes the picture.
+    pub fn beam_place(&self) -> BeamPlace {
+        let spec = self.spec();
+        let Some(first) = spec.first_contention.filter(|_| !self.computer.hardware.is_zx81()) else {
+            return self.television.place(self.clock);
+        };
+        let since = self.beam_time() as i64 - (first + 1) as i64;
+        let length = spec.line as i64;
+        BeamPlace {
+            t_state: self.clock % spec.frame(),
+            line: since.div_euclid(length),
+            pixel: 2 * since.rem_euclid(length) as u64,
+        }
     }
 
     pub fn latches(&self) -> Latches {
@@ -296,6 +316,15 @@ impl Board {
     /// The display file that is shown, and the TS2068's second.
     pub fn display_files(&self) -> [&[u8; CHUNK]; 2] {
         [0, 1].map(|half| self.page_bytes(Page::Ram(2 * self.screen_bank() + half)))
+    }
+
+    /// Where the picture comes from in the place of an address in the usual screen.
+    pub fn shown_at(&self, address: u16) -> Location {
+        match (self.screen_bank(), self.video_mode()) {
+            (7, _) => Location::new(address + 0x8000, Some(7)),
+            (_, 1) => (address + 0x2000).into(),
+            _ => address.into(),
+        }
     }
 
     pub(crate) fn is_on_screen(&self, address: u16) -> bool {

@@ -15,6 +15,7 @@ mod observer;
 mod pages;
 mod paper;
 mod ports;
+pub mod probe;
 pub mod raster;
 pub mod signal;
 mod sound;
@@ -23,6 +24,7 @@ mod video;
 mod zx81_ula;
 
 pub use add_ons::sound_chip::SoundChip;
+pub use beam::BeamPlace;
 pub use board::{Board, Latches, OwnRom};
 pub use bus::RunLimits;
 pub use deck::Deck;

@@ -12,6 +12,10 @@ impl Addresses {
     pub fn contains(&self, address: u16) -> bool {
         self.0[usize::from(address / 64)] >> (address % 64) & 1 != 0
     }
+
+    pub fn union(&self, other: &Addresses) -> Addresses {
+        Addresses(std::array::from_fn(|at| self.0[at] | other.0[at]))
+    }
 }
 
 impl FromIterator<u16> for Addresses {

@@ -5,13 +5,16 @@
 
 use std::sync::Arc;
 
-use crate::raster::{COLUMNS, LINES, Raster, TOP};
+use crate::beam::BeamPlace;
+use crate::raster::{COLUMNS, LEFT, LINES, Raster, TOP};
 
 pub const LINE: u64 = 207;
 /// How far into the ULA's count of a line its sync pulse begins.
 const SYNC_START: u64 = 16;
 /// From the start of a line's sync pulse to the raster's first pixel.
 const LEFT_EDGE: u64 = 43;
+/// And to the screen's, at four T-states to a column.
+const SCREEN_EDGE: u64 = LEFT_EDGE + 4 * LEFT as u64;
 /// A television takes a sync pulse for a new line only this long after the last, and makes its own after the second.
 const LINE_LOCK: std::ops::Range<u64> = 180..230;
 /// The same for a new frame, in lines.
@@ -57,6 +60,16 @@ pub struct Television {
 impl Television {
     pub fn new(top_lines: u64) -> Television {
         Television { top_lines: top_lines as usize, ..Television::default() }
+    }
+
+    pub(crate) fn place(&self, now: u64) -> BeamPlace {
+        let within = now.saturating_sub(self.line_start) % LINE;
+        let pixel = 2 * ((within + LINE - SCREEN_EDGE) % LINE);
+        BeamPlace {
+            t_state: self.line as u64 * LINE + within,
+            line: self.line as i64 - self.top_lines as i64 - 1,
+            pixel,
+        }
     }
 
     pub fn ula(&self, now: u64) -> Zx81Ula {

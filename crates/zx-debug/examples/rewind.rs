@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     machine.start();
     let mut debugger = Debugger::new(machine);
-    debugger.resume(Motion::Step(10_000_001));
+    debugger.resume(Motion::Statements(10_000_001));
     let start = Instant::now();
     while debugger.run(Limit::NONE).is_none() {}
     println!("{} steps in {:.2?}", debugger.machine().steps(), start.elapsed());

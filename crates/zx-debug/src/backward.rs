@@ -1,48 +1,16 @@
-//! Going backwards: each stretch between two snapshots is replayed, the latest first, until one holds what is sought.
+//! Going backwards by statements: each stretch between two snapshots is replayed, the latest first, until one holds what
+//! is sought.
 
-use zx_machine::{Cell, Machine, Site, Stop, Value};
+use zx_machine::{Machine, Stop};
 
+use crate::debugger::Debugger;
+use crate::event::Event;
 use crate::history::Cursor;
-use crate::{Debugger, Event, Expression, points, variable_bytes};
-
-/// Something whose last change can be found.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// A cell of the screen, which is followed back through any scrolling.
-    Cell {
-        row: u8,
-        column: u8,
-    },
-    Value(Expression),
-    /// The bytes of the array with this name.
-    Array(String),
-}
-
-#[derive(PartialEq)]
-enum Reading {
-    /// A cell has no reading before its row has scrolled onto the screen.
-    Cell(Option<Cell>),
-    Value(Option<Value>),
-    Bytes(Option<Vec<u8>>),
-}
-
-impl Subject {
-    /// Reads the subject in `machine`, which is an earlier state of `present`.
-    fn read(&self, machine: &Machine, present: &Machine) -> Reading {
-        match self {
-            Subject::Cell { row, column } => {
-                let mark = present.display().row_marks().get(usize::from(*row));
-                let row = machine.display().row_marks().iter().position(|known| Some(known) == mark);
-                Reading::Cell(row.map(|row| machine.display().cell(row as u8, *column)))
-            }
-            Subject::Value(expression) => Reading::Value(expression.evaluate(machine).ok()),
-            Subject::Array(name) => Reading::Bytes(variable_bytes(machine, name)),
-        }
-    }
-}
+use crate::points::Readings;
+use crate::stretches::Place;
 
 /// What a search finds in one stretch: the count of steps before the statement, and why it stops there.
-type Found = Option<(u64, Event)>;
+type Found<T> = Option<(u64, T)>;
 
 impl Debugger {
     /// Goes back `count` statements. From inside one, or from a report, the first goes to before that statement.
@@ -76,7 +44,8 @@ impl Debugger {
     }
 
     /// Moves to a point in the history. A breakpoint there does not stop the next run.
-    pub(crate) fn arrive(&mut self, cursor: Cursor) {
+    pub(crate) fn arrive(&mut self, mut cursor: Cursor) {
+        cursor.machine.disarm();
         let machine = &cursor.machine;
         self.examined = machine.is_between_statements().then(|| machine.steps());
         self.examined_instruction = machine.processor().map(|_| machine.instructions());
@@ -84,77 +53,56 @@ impl Debugger {
         self.read_watches();
     }
 
-    /// Goes back to the last breakpoint, or to before what last changed a watch, or else to the start.
+    /// Goes back to the last breakpoint, or to before what last set off a watch, or else to the start.
     pub fn reverse_continue(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
-        let is_watching = !self.points.read(self.machine()).is_empty();
-        let event = self.search(is_cancelled, |cursor, end| {
-            if !is_watching {
+        let in_code = self.last_event(self.machine(), &self.points, 0, is_cancelled);
+        // Within one statement, what its code does is later than its start.
+        let floor = in_code.as_ref().map_or(0, |(place, _)| match *place {
+            Place::Statement(done) => done + 1,
+            Place::Instruction((steps, _)) => steps,
+        });
+        let by_statement = self.search(floor, is_cancelled, |cursor, end| {
+            if self.readings.is_empty() {
                 return self.last_breakpoint(cursor, end, is_cancelled);
             }
-            let read = |machine: &Machine| (self.points.hit(machine), self.points.read(machine));
-            self.last_change(cursor, end, is_cancelled, read, |old, new| {
-                points::change(&old.1, &new.1).or(old.0.clone())
-            })
+            let read = |machine: &Machine| (self.points.hit(machine), self.points.read(machine, false));
+            let compare = |old: &(Option<Event>, Readings), new: &(_, Readings), machine: &Machine| {
+                self.points.change(&old.1, &new.1, machine).or(old.0.clone())
+            };
+            self.last_change(cursor, end, is_cancelled, read, compare)
         });
-        let floor = event.as_ref().map_or(u64::MAX, |found| found.as_ref().map_or(0, |&(steps, _)| steps + 1));
-        match event {
-            Ok(_) if let Some(event) = self.reverse_in_code(floor, is_cancelled) => event,
-            Ok(Some((steps, event))) => {
-                let event = self.go_to(steps, event, is_cancelled);
-                self.points.count_hit(&event);
-                event
-            }
-            Ok(None) => self.go_to_start(),
-            Err(cancelled) => cancelled,
-        }
-    }
-
-    /// Goes back to before the statement that last changed `subject`. If none has, stays and returns [`Event::Start`].
-    pub fn who(&mut self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Event {
-        match self.last_change_of(subject, is_cancelled) {
-            Ok(Some((steps, event))) => self.go_to(steps, event, is_cancelled),
-            Ok(None) => Event::Start,
-            Err(cancelled) => cancelled,
-        }
-    }
-
-    /// The statement that [`Debugger::who`] would go to. Nothing moves.
-    pub fn author(&self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Option<Site> {
-        let (steps, _) = self.last_change_of(subject, is_cancelled).ok()??;
-        let mut cursor = self.history.before(steps)?;
-        self.history.replay_to(&mut cursor, steps, is_cancelled);
-        (!is_cancelled()).then(|| cursor.machine.site())
-    }
-
-    fn last_change_of(&self, subject: &Subject, is_cancelled: &dyn Fn() -> bool) -> Result<Found, Event> {
-        let differs = |old: &Reading, new: &Reading| match (old, new) {
-            (Reading::Value(old), Reading::Value(new)) => (!points::is_same(old, new)).then_some(Event::Arrived),
-            _ => (old != new).then_some(Event::Arrived),
+        let event = match by_statement.map(|(steps, event)| (Place::Statement(steps), event)).or(in_code) {
+            _ if is_cancelled() => Event::Cancelled,
+            Some((place, event)) => self.go_to_place(place, event, is_cancelled),
+            None => self.go_to_start(),
         };
-        let read = |machine: &Machine| subject.read(machine, self.machine());
-        self.search(is_cancelled, |cursor, end| self.last_change(cursor, end, is_cancelled, read, differs))
+        self.points.count_hit(&event);
+        event
     }
 
-    fn search(&self, is_cancelled: &dyn Fn() -> bool, scan: impl Fn(Cursor, u64) -> Found) -> Result<Found, Event> {
+    /// Looks at the statements that came after `floor` steps.
+    pub(crate) fn search<T>(
+        &self,
+        floor: u64,
+        is_cancelled: &dyn Fn() -> bool,
+        scan: impl Fn(Cursor, u64) -> Found<T>,
+    ) -> Found<T> {
         let mut end = self.machine().steps();
-        while let Some(mut cursor) = end.checked_sub(1).and_then(|last| self.history.before(last)) {
+        while end > floor && !is_cancelled() {
+            let mut cursor = self.history.before(end - 1)?;
             let start = cursor.machine.steps();
             if !cursor.machine.is_between_statements() {
                 self.history.replay_to(&mut cursor, start, is_cancelled);
             }
-            let found = scan(cursor, end);
-            if is_cancelled() {
-                return Err(Event::Cancelled);
-            }
-            if found.is_some() {
-                return Ok(found);
+            if let Some(found) = scan(cursor, end) {
+                return Some(found).filter(|(steps, _)| *steps >= floor);
             }
             end = start;
         }
-        Ok(None)
+        None
     }
 
-    fn last_breakpoint(&self, mut cursor: Cursor, end: u64, is_cancelled: &dyn Fn() -> bool) -> Found {
+    fn last_breakpoint(&self, mut cursor: Cursor, end: u64, is_cancelled: &dyn Fn() -> bool) -> Found<Event> {
         let sites = self.points.sites();
         let mut found = None;
         while !sites.is_empty() && cursor.machine.steps() < end && !is_cancelled() {
@@ -171,27 +119,42 @@ impl Debugger {
         found
     }
 
-    /// Compares what `read` gives before and after each statement up to `end`.
-    fn last_change<T>(
+    /// Compares what `read` gives before and after each statement up to `end`. `compare` also gets the machine after it.
+    pub(crate) fn last_change<R, T>(
         &self,
         mut cursor: Cursor,
         end: u64,
         is_cancelled: &dyn Fn() -> bool,
-        read: impl Fn(&Machine) -> T,
-        compare: impl Fn(&T, &T) -> Option<Event>,
-    ) -> Found {
+        read: impl Fn(&Machine) -> R,
+        compare: impl Fn(&R, &R, &Machine) -> Option<T>,
+    ) -> Found<T> {
         let mut old = read(&cursor.machine);
         let mut found = None;
         for steps in (cursor.machine.steps()..end).take_while(|_| !is_cancelled()) {
-            let new = if steps + 1 == self.machine().steps() {
-                read(self.machine())
-            } else {
-                self.history.replay_to(&mut cursor, steps + 1, is_cancelled);
-                read(&cursor.machine)
-            };
-            found = compare(&old, &new).map(|event| (steps, event)).or(found);
+            let after = self.after_statement(&mut cursor, steps, is_cancelled);
+            let new = read(after);
+            found = compare(&old, &new, after).map(|event| (steps, event)).or(found);
             old = new;
         }
         found
+    }
+
+    /// The machine after the statement that a cursor is before, which is the present one if that has not ended.
+    pub(crate) fn after_statement<'a>(
+        &'a self,
+        cursor: &'a mut Cursor,
+        steps: u64,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> &'a Machine {
+        if steps + 1 == self.machine().steps() {
+            return self.machine();
+        }
+        // Its machine code may have run for minutes.
+        let latest = self.history.latest_index(|machine| machine.steps() <= steps + 1);
+        if let Some(later) = latest.filter(|&index| self.history.machine(index).time() > cursor.machine.time()) {
+            *cursor = self.history.restore(later).unwrap_or_else(|| cursor.clone());
+        }
+        self.history.replay_to(cursor, steps + 1, is_cancelled);
+        &cursor.machine
     }
 }

@@ -1,96 +1,63 @@
-//! Going forwards.
+//! A machine with its history and its points, and the changes that a user makes to them.
 
 use std::sync::Arc;
 
-use zx_machine::{Limit, Machine, Saved, Site, Sounds, Stop, Value};
+use zx_board::probe::{Location, Tally};
+use zx_listing::ListedLine;
+use zx_machine::{Machine, Saved, Sounds};
 
-use crate::expression::operands;
-use crate::history::{Change, Cursor, History};
-use crate::points::{self, Points, Readings};
-use crate::{Input, ListedProgram, Mistake, Profile};
+use crate::cheats::Pending;
+use crate::event::Event;
+use crate::expression::{Expression, Names, Scope, Target, operands};
+use crate::forward::Goal;
+use crate::history::{Change, Cursor, History, Input};
+use crate::mistake::Mistake;
+use crate::points::{Point, Points, Readings, Trigger};
+use crate::profile::Profile;
+use crate::record::{Record, Traced};
+use crate::sentry::Sentry;
+use crate::symbols::Symbols;
 
-/// While it must look at every step, one call of [`Debugger::run`] does no more than this many.
-const MOST_SINGLE_STEPS: usize = 2000;
-
-/// How far to go forwards. A breakpoint, a watch or a report ends any of these early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    /// This many statements. 0 finishes the one in hand, and so stops a running program.
-    Step(u64),
-    /// To another line, or back to the start of this one, over any GO SUB.
-    Next,
-    Finish,
-    Until(Site),
-    /// This many instructions of machine code. From BASIC, the first goes to the start of the code that the statement
-    /// calls; a statement that calls none is one step, and so is the rest of one whose code returns.
-    Instructions(u64),
-    Continue,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
-    Arrived,
-    Breakpoint(u32),
-    /// `old` and `new` are in the order of the program's own time, whichever way the debugger was going.
-    Watch {
-        id: u32,
-        old: Option<Value>,
-        new: Option<Value>,
-    },
-    /// The machine has ended, has reached the limit on steps, or needs its host: never [`Stop::Time`].
-    /// The motion is kept, so that a host can give an answer or more tape and run on.
-    Machine(Stop),
-    /// Going backwards, there is no earlier step.
-    Start,
-    /// A search backwards was cancelled, and nothing has moved.
-    Cancelled,
-}
-
-#[derive(Clone, Copy)]
-enum Goal {
-    Steps(u64),
-    Next { from: Site, depth: usize },
-    Finish { depth: usize },
-    Until(Site),
-    Instruction { count: u64, steps: u64 },
-    None,
-}
-
-/// A machine, its history, and its breakpoints and watches.
 pub struct Debugger {
     pub(crate) cursor: Cursor,
     pub(crate) history: History,
     pub(crate) points: Points,
-    readings: Readings,
-    goal: Goal,
+    pub(crate) symbols: Arc<Symbols>,
+    /// Of the watches on BASIC's values.
+    pub(crate) readings: Readings,
+    pub(crate) sentry: Sentry,
+    pub(crate) goal: Goal,
     /// The count of steps at the last point between statements that has been looked at.
     pub(crate) examined: Option<u64>,
     /// The count of instructions at the last point in machine code that has been looked at.
     pub(crate) examined_instruction: Option<u64>,
+    /// The time at which the last run was to stop for the debugger's own sake.
+    pub(crate) alarm: u64,
+    pub(crate) record: Record,
+    pub(crate) saved: Vec<Saved>,
+    pub(crate) pending: Option<Pending>,
     speed: u32,
-    profile: Option<Profile>,
-    trace: Option<Vec<(Arc<ListedProgram>, Site)>>,
-    /// For those two, the program in memory and its size. It is listed again when the size changes.
-    listed: Option<(Arc<ListedProgram>, usize)>,
-    saved: Vec<Saved>,
 }
 
 impl Debugger {
-    /// Takes over a machine that has been started. Its motion is [`Motion::Continue`].
-    pub fn new(machine: Machine) -> Debugger {
+    /// Takes over a machine that has been started. It is to continue.
+    pub fn new(mut machine: Machine) -> Debugger {
+        machine.disarm();
         Debugger {
             cursor: Cursor::new(machine),
             history: History::default(),
             points: Points::default(),
+            symbols: Arc::default(),
             readings: Readings::new(),
+            sentry: Sentry::default(),
             goal: Goal::None,
             examined: None,
             examined_instruction: None,
-            speed: 1,
-            profile: None,
-            trace: None,
-            listed: None,
+            alarm: u64::MAX,
+            record: Record::default(),
             saved: Vec::new(),
+            pending: None,
+            speed: 1,
         }
     }
 
@@ -105,9 +72,11 @@ impl Debugger {
     pub fn restart(&mut self, machine: Machine) {
         let old = std::mem::replace(self, Debugger::new(machine));
         self.points = old.points;
-        self.profile = old.profile;
-        self.trace = old.trace;
+        self.symbols = old.symbols;
+        self.record = old.record;
+        self.record.forget_program();
         self.saved = old.saved;
+        self.pending = old.pending.map(Pending::afresh);
         // The machine's own speed is not known, so the next one given counts as a change.
         self.speed = 0;
         self.read_watches();
@@ -115,6 +84,30 @@ impl Debugger {
 
     pub fn machine(&self) -> &Machine {
         &self.cursor.machine
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        &self.symbols
+    }
+
+    /// A breakpoint on a row moves to where that row of its file now is.
+    pub fn set_symbols(&mut self, symbols: Symbols) {
+        for point in &mut self.points.list {
+            if let Trigger::Rows(rows) = &mut point.trigger {
+                let old = rows.first().map(|&row| &self.symbols.rows()[row]);
+                let file = old.and_then(|old| {
+                    symbols.files().iter().position(|it| it.name == self.symbols.files()[old.file].name)
+                });
+                *rows = old.zip(file).map_or_else(Vec::new, |(old, file)| symbols.rows_from(file, old.number));
+            }
+        }
+        self.points.index(&symbols);
+        self.symbols = Arc::new(symbols);
+    }
+
+    /// What gives an expression's names their meanings.
+    pub fn names(&self, scope: Scope) -> Names<'_> {
+        Names { machine: self.machine(), symbols: &self.symbols, scope }
     }
 
     /// Whether the run has been further than this before, so that going forwards replays the same keys and answers.
@@ -132,19 +125,51 @@ impl Debugger {
         }
     }
 
-    /// Does LET with text such as `a(2)=5`. In the past, that replaces the future.
-    pub fn assign(&mut self, text: &str) -> Result<(), Mistake> {
-        self.change(Change::Assign(operands(self.machine().family(), "LET", text)?))?;
+    /// Does LET with text such as `a(2)=5`, `HL=0` or `PEEK 40000=1`. In the past, that replaces the future.
+    pub fn assign(&mut self, text: &str, scope: Scope) -> Result<(), Mistake> {
+        let (left, right) = text.split_once('=').unwrap_or((text, ""));
+        let names = self.names(scope);
+        // BASIC cannot assign to a PEEK, so even there it is memory.
+        let is_memory = left.trim_start().to_ascii_uppercase().starts_with("PEEK");
+        let left_names = if is_memory && self.machine().processor().is_none() {
+            Names { scope: Scope::Code, ..names }
+        } else {
+            names
+        };
+        let target = Expression::new(left, &left_names).ok().map(|left| left.target(self.machine())).transpose()?;
+        let Some(target) = target.flatten() else {
+            let text = format!("{left}={}", Expression::written_out(right, &names)?);
+            self.change(Change::Assign(operands(self.machine().family(), "LET", &text)?))?;
+            self.read_watches();
+            return Ok(());
+        };
+        let most = match target {
+            Target::Register(register) => i64::from(register.most()),
+            Target::Memory(size, _) => (1 << (8 * size)) - 1,
+        };
+        // A negative number is stored as the assembler would store it.
+        let least = if most < 255 { 0 } else { -(most + 1) / 2 };
+        let value =
+            Expression::new(right, &names)?.whole_number(self.machine())?.filter(|it| (least..=most).contains(it));
+        let value = value.ok_or_else(|| Mistake(format!("it holds a whole number from 0 to {most}")))? as u16;
+        match target {
+            Target::Register(register) => self.change(Change::Register(register, value))?,
+            Target::Memory(size, first) => self.poke(first, &value.to_le_bytes()[..size.into()])?,
+        }
         self.read_watches();
         Ok(())
     }
 
-    /// Changes a byte of memory. In the past, that replaces the future.
-    pub fn poke(&mut self, address: u16, value: u8) -> Result<(), Mistake> {
-        if !self.machine().board().memory.is_ram(self.machine().board().decode(address)) {
-            return Err(Mistake(format!("there is no RAM at {address}")));
+    /// Changes bytes of memory. In the past, that replaces the future.
+    pub fn poke(&mut self, first: Location, bytes: &[u8]) -> Result<(), Mistake> {
+        let board = self.machine().board();
+        let places = Vec::from_iter((0..=u16::MAX).map(|offset| first.plus(offset)).zip(bytes.iter().copied()));
+        if let Some((at, _)) = places.iter().find(|(at, _)| !board.memory.is_ram(board.decode(at.address))) {
+            return Err(Mistake(format!("there is no RAM at {}", at.address)));
         }
-        self.change(Change::Poke(address, value))?;
+        for (at, value) in places {
+            self.change(Change::Poke(at, value))?;
+        }
         self.read_watches();
         Ok(())
     }
@@ -178,6 +203,11 @@ impl Debugger {
         drop(self.change(Change::ReleaseAll));
     }
 
+    pub(crate) fn take_snapshot(&mut self) {
+        let is_in_the_past = self.is_in_the_past();
+        self.history.take_snapshot(&self.cursor, is_in_the_past);
+    }
+
     /// What SAVE has written since the last call. A replayed SAVE writes nothing.
     pub fn take_saved(&mut self) -> Vec<Saved> {
         std::mem::take(&mut self.saved)
@@ -188,195 +218,64 @@ impl Debugger {
     }
 
     pub fn start_profile(&mut self) {
-        self.profile.get_or_insert_default();
+        self.record.start_profile();
     }
 
-    pub fn profile(&self) -> Option<&Profile> {
-        self.profile.as_ref()
+    /// That of BASIC, and that of machine code.
+    pub fn profile(&self) -> Option<(&Profile, &Tally)> {
+        self.record.profile.as_ref().zip(self.record.tally.as_deref())
     }
 
     pub fn start_trace(&mut self) {
-        self.trace.get_or_insert_default();
+        self.record.start_trace();
     }
 
-    /// The statements begun since the last call, if [`Debugger::start_trace`] has been called. Each comes after the
-    /// program that it was in.
-    pub fn take_trace(&mut self) -> Vec<(Arc<ListedProgram>, Site)> {
-        let mut steps = self.trace.as_mut().map(std::mem::take).unwrap_or_default();
-        // A POKE may have changed a line, and left the size as it was.
-        let is_current = |(_, size): &&(_, usize)| !steps.is_empty() && *size == self.machine().program().len();
-        if let Some((listed, _)) = self.listed.as_ref().filter(is_current) {
-            let fresh = Arc::new(ListedProgram::of(self.machine()));
-            for (program, _) in steps.iter_mut().filter(|(program, _)| Arc::ptr_eq(program, listed)) {
-                *program = fresh.clone();
-            }
-        }
-        steps
-    }
-
-    fn listed(&mut self) -> Arc<ListedProgram> {
-        let machine = &self.cursor.machine;
-        let size = machine.program().len();
-        self.listed.take_if(|(_, old)| *old != size);
-        self.listed.get_or_insert_with(|| (ListedProgram::of(machine).into(), size)).0.clone()
+    /// What has been begun since the last call, if [`Debugger::start_trace`] has been called.
+    pub fn take_trace(&mut self) -> Vec<Traced> {
+        self.record.take_trace(&self.cursor.machine)
     }
 
     pub(crate) fn read_watches(&mut self) {
-        self.readings = self.points.read(self.machine());
+        self.readings = self.points.read(self.machine(), false);
+        self.sentry = Sentry::new(&self.points, self.machine());
+        self.cursor.machine.probe_mut().hits.clear();
     }
 
-    /// Sets what [`Debugger::run`] is to do. A breakpoint on the statement that is next does not stop it again.
-    pub fn resume(&mut self, motion: Motion) {
-        let machine = self.machine();
-        let steps = machine.steps();
-        let depth = machine.calls().count();
-        let is_between = machine.is_between_statements();
-        self.goal = match motion {
-            Motion::Step(count) => Goal::Steps(steps.saturating_add(count.saturating_sub((!is_between).into()))),
-            Motion::Next => Goal::Next { from: machine.site(), depth },
-            Motion::Finish => Goal::Finish { depth },
-            Motion::Until(site) => Goal::Until(site),
-            Motion::Instructions(count) => Goal::Instruction {
-                count: machine
-                    .instructions()
-                    .saturating_add(count.saturating_sub(machine.processor().is_none().into())),
-                steps: steps + u64::from(is_between),
-            },
-            Motion::Continue => Goal::None,
-        };
+    /// The breakpoints and watches, oldest first.
+    pub fn points(&self) -> &[Point] {
+        &self.points.list
     }
 
-    /// Goes on with the motion up to `limit`. Returns nothing if the motion is not over: call it again, with a later
-    /// time if the machine has reached that.
-    pub fn run(&mut self, limit: Limit) -> Option<Event> {
-        for _ in 0..MOST_SINGLE_STEPS {
-            if let Some(event) = self.examine() {
-                self.points.count_hit(&event);
-                return Some(event);
-            }
-            if self.history.wants_snapshot_in_code(self.machine()) {
-                self.history.take_snapshot(&self.cursor);
-            }
-            let stop = self.advance(limit);
-            match stop {
-                Stop::Steps
-                    if self.machine().steps() >= limit.steps && self.examined == Some(self.machine().steps()) => {}
-                Stop::Steps | Stop::Breakpoint => continue,
-                Stop::Instruction => {
-                    self.examined_instruction = Some(self.machine().instructions());
-                    let changed = self.points.take_change_in_code(&mut self.cursor.machine);
-                    if let Some(Event::Watch { id, new, .. }) = &changed
-                        && let Some(index) = self.readings.iter().position(|(watch, _)| watch == id)
-                    {
-                        self.readings[index].1 = new.clone();
-                    }
-                    let event = changed.or_else(|| self.points.hit_in_code(self.machine())).unwrap_or(Event::Arrived);
-                    self.points.count_hit(&event);
-                    return Some(event);
-                }
-                Stop::Saved if self.saved.is_empty() => return None,
-                Stop::Saved => {}
-                Stop::Time if self.needs_examining() => continue,
-                Stop::Time => return None,
-                _ => self.read_watches(),
-            }
-            return Some(Event::Machine(stop));
-        }
-        None
-    }
-
-    fn needs_examining(&self) -> bool {
-        self.machine().is_between_statements() && !self.is_in_command() && self.examined != Some(self.machine().steps())
-    }
-
-    fn is_in_command(&self) -> bool {
-        self.machine().site().line >= 0x8000
-    }
-
-    /// Looks, once, at a point between two statements.
-    fn examine(&mut self) -> Option<Event> {
-        let steps = self.machine().steps();
-        let is_between = self.machine().is_between_statements();
-        if !self.needs_examining() {
-            let is_there =
-                is_between && !self.is_in_command() && matches!(self.goal, Goal::Steps(goal) if steps >= goal);
-            return is_there.then_some(Event::Arrived);
-        }
-        self.examined = Some(steps);
-        if self.history.wants_snapshot(self.machine()) {
-            self.history.take_snapshot(&self.cursor);
-        }
-        let new = self.points.read(self.machine());
-        let watched = points::change(&std::mem::replace(&mut self.readings, new), &self.readings);
-        watched.or_else(|| self.points.hit(self.machine())).or_else(|| self.has_arrived().then_some(Event::Arrived))
-    }
-
-    fn has_arrived(&mut self) -> bool {
-        let machine = &self.cursor.machine;
-        let site = machine.site();
-        let is_shallower = |depth: usize| machine.calls().take(depth).count() < depth;
-        match &mut self.goal {
-            Goal::Steps(goal) => machine.steps() >= *goal,
-            Goal::Next { depth, .. } if !is_shallower(*depth + 1) => false,
-            Goal::Next { from, depth } => {
-                site.line != from.line || site.statement <= from.statement.min(1) || is_shallower(*depth)
-            }
-            Goal::Finish { depth } => is_shallower(*depth),
-            Goal::Until(goal) => site == *goal,
-            Goal::Instruction { steps, .. } => machine.steps() >= *steps,
-            Goal::None => false,
+    /// The breakpoint that would stop the statement or the instruction that is next.
+    pub fn breakpoint_here(&self) -> Option<Event> {
+        match self.machine().processor() {
+            Some(_) => self.points.hit_in_code(self.machine(), &self.symbols),
+            None => self.points.hit(self.machine()),
         }
     }
 
-    /// Runs to the next point that needs examining.
-    fn advance(&mut self, limit: Limit) -> Stop {
-        let steps = self.machine().steps();
-        let site = self.machine().site();
-        let is_between = self.machine().is_between_statements() && !self.is_in_command();
-        let next_point = steps + u64::from(is_between);
-        let is_watching = !self.readings.is_empty() || self.profile.is_some() || self.trace.is_some();
-        let mut sites = self.points.sites();
-        let mut until = match self.goal {
-            _ if is_watching => next_point,
-            Goal::Next { .. } | Goal::Finish { .. } => next_point,
-            Goal::Steps(goal) | Goal::Instruction { steps: goal, .. } => goal,
-            Goal::Until(site) => {
-                sites.push(site);
-                u64::MAX
-            }
-            Goal::None => u64::MAX,
-        };
-        let is_new = !self.is_in_the_past();
-        let frontier = self.history.frontier;
-        until = until.min(self.history.next_snapshot()).max(next_point).min(limit.steps);
-        // Stopping at the frontier tells a replayed SAVE from a new one.
-        let last = if let Goal::Instruction { count, .. } = self.goal { count } else { u64::MAX };
-        let slice = Limit { steps: until, instructions: last.min(limit.instructions), ..limit };
-        let slice = if is_new { slice } else { self.cursor.towards(frontier, slice) };
-        self.cursor.machine.set_breakpoints(&sites, next_point);
-        let breakpoints = self.cursor.machine.breakpoints_mut();
-        breakpoints.set_addresses(&self.points.addresses(), self.examined_instruction.map_or(0, |count| count + 1));
-        breakpoints.watched = self.points.watched_bytes();
-        let is_counted = self.profile.is_some() || self.trace.is_some();
-        let program = (is_counted && is_between).then(|| self.listed());
-        let stop = self.history.replay(&mut self.cursor, slice);
+    /// Adds a breakpoint or a watch, and returns its number.
+    pub fn add(&mut self, trigger: Trigger, condition: Option<Expression>) -> Result<u32, Mistake> {
+        if condition.as_ref().is_some_and(|condition| !condition.is_numeric(self.machine().family())) {
+            return Err("a condition must be a number, as after IF".into());
+        }
+        let id = self.points.add(trigger, condition, &self.symbols);
+        self.read_watches();
+        Ok(id)
+    }
 
-        let saved = self.cursor.machine.take_saved();
-        let has_begun = self.machine().steps() > steps;
-        let program = (is_counted && has_begun).then(|| program.unwrap_or_else(|| self.listed()));
-        if let Some((trace, program)) = self.trace.as_mut().zip(program.clone()) {
-            trace.push((program, site));
+    /// Makes a breakpoint stop only while the program in memory has this very line.
+    pub fn confine(&mut self, id: u32, line: Option<ListedLine>) {
+        if let Some(point) = self.points.list.iter_mut().find(|point| point.id == id) {
+            point.line = line;
         }
-        if is_new {
-            self.saved.extend(saved);
-            if let Some(profile) = &mut self.profile {
-                if let Some(program) = &program {
-                    profile.begin(program, site);
-                }
-                profile.spend(self.cursor.machine.time());
-            }
-        }
-        self.history.frontier = frontier.max(self.cursor.moment());
-        stop
+    }
+
+    /// Returns whether there was a point with this number.
+    pub fn delete(&mut self, id: u32) -> bool {
+        let removed = self.points.list.extract_if(.., |point| point.id == id).count();
+        self.points.index(&self.symbols);
+        self.read_watches();
+        removed > 0
     }
 }

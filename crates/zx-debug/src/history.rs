@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use zx_board::probe::{Location, Marks};
 use zx_machine::{Key, Limit, Machine, Recording, Refusal, Stop};
+
+use crate::expression::Register;
 
 /// Steps between snapshots. Replaying so many takes a few milliseconds at most.
 const SPACING: u64 = 20_000;
@@ -10,7 +13,7 @@ const SPACING: u64 = 20_000;
 const CODE_SPACING: u64 = 1_000_000;
 /// Seconds between snapshots within machine code, where no statement may ever end.
 const TIME_SPACING: u64 = 1;
-/// A snapshot takes about 70 KiB, and up to 170 on a 128. Past this many, every other one in the older half goes.
+/// With its marks, a snapshot takes about 90 KiB, and up to 190 on a 128. Past this many, every other one in the older half goes.
 const MOST_SNAPSHOTS: usize = 1200;
 /// Emulated seconds between the chances to cancel a replay.
 const SLICE_SECONDS: u64 = 10;
@@ -35,7 +38,8 @@ pub(crate) enum Change {
     Input(Input),
     ReleaseAll,
     Assign(Vec<u8>),
-    Poke(u16, u8),
+    Poke(Location, u8),
+    Register(Register, u16),
 }
 
 impl Change {
@@ -48,7 +52,8 @@ impl Change {
             Change::Input(Input::Codes(codes)) => machine.type_codes(codes),
             Change::Input(Input::Speed(factor)) => machine.set_speed(*factor),
             Change::Input(Input::Tape(blocks)) => machine.deck_mut().extend(blocks.iter().cloned()),
-            Change::Poke(address, value) => machine.poke(*address, *value),
+            Change::Poke(at, value) => machine.poke_at(*at, *value),
+            Change::Register(register, value) => machine.change_processor(|cpu| register.write(cpu, *value)),
             Change::ReleaseAll => machine.release_all(),
             Change::Assign(tokens) => return machine.assign(tokens),
         }
@@ -94,6 +99,8 @@ pub(crate) struct History {
     pub keeps_only_the_start: bool,
     /// Each snapshot stands between two statements, or in machine code.
     snapshots: Vec<Cursor>,
+    /// What was written after each of them, and before the next. After a change in the past, there may be more.
+    marks: Vec<Option<Box<Marks>>>,
     log: Vec<(Moment, Change)>,
     /// The furthest that the run has been. What it does before there, it has done before.
     pub frontier: Moment,
@@ -106,6 +113,7 @@ impl History {
         let now = cursor.moment();
         self.log.truncate(cursor.applied);
         self.snapshots.truncate(self.snapshots.partition_point(|snapshot| snapshot.moment() <= now));
+        self.marks.truncate(self.snapshots.len());
         self.frontier = now;
         // History begins at the first snapshot, with whatever came before it.
         if !self.snapshots.is_empty() {
@@ -189,12 +197,48 @@ impl History {
         }
     }
 
-    pub fn take_snapshot(&mut self, cursor: &Cursor) {
+    /// The time by which a run should stop, so that machine code gets its next snapshot.
+    pub fn next_snapshot_time(&self, machine: &Machine) -> u64 {
+        if self.keeps_only_the_start { u64::MAX } else { machine.time() + TIME_SPACING * machine.hertz() }
+    }
+
+    pub fn take_snapshot(&mut self, cursor: &Cursor, is_in_the_past: bool) {
         self.snapshots.push(Cursor { machine: cursor.machine.snapshot(), ..*cursor });
+        // In the past, the last marks already have what is to come.
+        let inherited = self.marks.last().filter(|_| is_in_the_past).cloned();
+        self.marks.push(inherited.unwrap_or_else(|| (!self.keeps_only_the_start).then(Box::default)));
         if self.snapshots.len() > MOST_SNAPSHOTS {
-            let mut index = 0..;
-            self.snapshots.retain(|_| index.next().is_some_and(|index| index % 2 == 0 || index > MOST_SNAPSHOTS / 2));
+            for index in (1..MOST_SNAPSHOTS / 2).step_by(2).rev() {
+                self.snapshots.remove(index);
+                let later = self.marks.remove(index);
+                if let Some((earlier, later)) = self.marks[index - 1].as_mut().zip(later) {
+                    earlier.add(&later);
+                }
+            }
         }
+    }
+
+    /// Lends the latest marks, for a run into the future.
+    pub fn take_marks(&mut self) -> Option<Box<Marks>> {
+        self.marks.last_mut()?.take()
+    }
+
+    pub fn return_marks(&mut self, marks: Option<Box<Marks>>) {
+        if let Some(last) = self.marks.last_mut().filter(|_| marks.is_some()) {
+            *last = marks;
+        }
+    }
+
+    pub fn marks(&self, index: usize) -> Option<&Marks> {
+        self.marks[index].as_deref()
+    }
+
+    pub fn machine(&self, index: usize) -> &Machine {
+        &self.snapshots[index].machine
+    }
+
+    pub fn machine_at(&self, index: usize) -> Option<&Machine> {
+        self.snapshots.get(index).map(|snapshot| &snapshot.machine)
     }
 
     /// The latest snapshot that has done no more than `steps`, with no breakpoints.
@@ -204,14 +248,16 @@ impl History {
 
     /// The latest snapshot that passes a test. Every earlier snapshot must pass it too.
     pub fn latest(&self, is_early: impl Fn(&Machine) -> bool) -> Option<Cursor> {
-        self.restore(self.snapshots.partition_point(|snapshot| is_early(&snapshot.machine)).checked_sub(1)?)
+        self.restore(self.latest_index(is_early)?)
+    }
+
+    pub fn latest_index(&self, is_early: impl Fn(&Machine) -> bool) -> Option<usize> {
+        self.snapshots.partition_point(|snapshot| is_early(&snapshot.machine)).checked_sub(1)
     }
 
     pub fn restore(&self, index: usize) -> Option<Cursor> {
         let mut cursor = self.snapshots.get(index)?.clone();
-        cursor.machine.set_breakpoints(&[], 0);
-        cursor.machine.breakpoints_mut().set_addresses(&[], 0);
-        cursor.machine.breakpoints_mut().watched.clear();
+        cursor.machine.disarm();
         self.catch_up(&mut cursor);
         Some(cursor)
     }

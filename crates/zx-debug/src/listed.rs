@@ -3,7 +3,7 @@
 use zx_listing::{ListedLine, Listing};
 use zx_machine::{Machine, Site};
 
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 /// A listing as it stood when it was made: LOAD, MERGE, DELETE and POKE can all change the program.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use zx_machine::Site;
 
-use crate::ListedProgram;
+use crate::listed::ListedProgram;
 
 /// Any more programs are counted with the last of these.
 const MOST_PROGRAMS: usize = 64;

@@ -1,9 +1,12 @@
-//! Going backwards within machine code: by instructions, by time, and to an address or a change in memory.
+//! Going backwards by steps, and by time.
 
-use zx_machine::{Limit, Stop};
+use zx_machine::{Limit, Machine};
 
+use crate::debugger::Debugger;
+use crate::event::Event;
 use crate::history::Cursor;
-use crate::{Debugger, Event};
+use crate::stretches::{Place, Stretches};
+use crate::stride::{Step, Stride, is_at_block_instruction};
 
 impl Debugger {
     /// Goes back to the first place at which the machine can stop, from this value of its time.
@@ -20,79 +23,96 @@ impl Debugger {
         Event::Arrived
     }
 
-    /// Goes back `count` instructions of machine code.
-    pub fn back_instructions(&mut self, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
-        match self.machine().instructions().checked_sub(count) {
-            Some(goal) => self.go_to_instruction(goal, Event::Arrived, is_cancelled),
-            None => self.go_to_start(),
+    /// Takes `count` steps backwards. From within a statement of BASIC, or from a report, the first is to its start.
+    pub fn step_back(&mut self, step: Step, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
+        let mut left = count;
+        let start = self.cursor.clone();
+        while left > 0 {
+            let stride = Stride::new(step, self.machine(), &self.symbols);
+            if step == Step::Source && stride.ignores_code() {
+                return self.back(left, is_cancelled);
+            }
+            // Each step over or out is measured from where the last has ended.
+            let taken = if matches!(step, Step::Over | Step::Out | Step::OverInstruction) { 1 } else { left };
+            let skips_statements = step == Step::Instruction && self.machine().processor().is_none();
+            let place = self.place_before(self.machine(), &stride, taken, skips_statements, is_cancelled);
+            match place.filter(|_| !is_cancelled()).map(|place| self.go_to_place(place, Event::Arrived, is_cancelled)) {
+                Some(Event::Arrived) => left -= taken,
+                _ if is_cancelled() => {
+                    self.arrive(start);
+                    return Event::Cancelled;
+                }
+                _ => return self.go_to_start(),
+            }
         }
+        Event::Arrived
     }
 
-    fn go_to_instruction(&mut self, goal: u64, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
-        let earlier = self.history.latest(|machine| machine.instructions() < goal);
-        let Some(mut cursor) =
-            earlier.or_else(|| self.history.restore(0).filter(|first| first.machine.instructions() == goal))
-        else {
-            return self.go_to_start();
-        };
-        let limit = Limit { time: self.machine().time() + 1, instructions: goal, ..Limit::NONE };
-        if self.history.replay_silently(&mut cursor, limit, is_cancelled) != Stop::Instruction && is_cancelled() {
-            return Event::Cancelled;
+    /// Where a machine of this history was, so many strides before.
+    pub(crate) fn place_before(
+        &self,
+        machine: &Machine,
+        stride: &Stride,
+        count: u64,
+        skips_statements: bool,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Place> {
+        let mut stretches = Stretches::before(machine, &self.history, is_cancelled);
+        let mut left = count;
+        // The latest place found, with its address if it is a block instruction, which may have begun earlier.
+        let mut last: Option<(Place, Option<u16>)> = None;
+        while let Some(mut stretch) = stretches.next() {
+            // The rest of a call that the stride goes over need not be replayed.
+            if let Some((_, frame)) = stride.passed_frame(&stretch.cursor.machine) {
+                stretches.skip_to_call(frame.serial);
+            }
+            let mut places = Vec::new();
+            while let Some(place) = stretch.next_stop(stride.lookout(&stretch.cursor.machine, &self.symbols), true) {
+                let machine = &stretch.cursor.machine;
+                let is_end = |place: &Place| match place {
+                    Place::Statement(_) => !skips_statements && stride.ends_at_statement(machine),
+                    Place::Instruction(_) => stride.ends_at_instruction(machine, &self.symbols),
+                };
+                let repeats = stride.passes_repeats() && is_at_block_instruction(machine);
+                let block = machine.processor().filter(|_| repeats).map(|cpu| cpu.pc);
+                places.extend(place.filter(is_end).map(|place| (place, block)));
+            }
+            for (place, block) in places.into_iter().rev() {
+                if block.is_none() || block != last.and_then(|(_, block)| block) {
+                    if left == 0 {
+                        return last.map(|(place, _)| place);
+                    }
+                    left -= 1;
+                }
+                last = Some((place, block));
+                if left == 0 && block.is_none() {
+                    return Some(place);
+                }
+            }
         }
-        self.arrive(cursor);
+        last.filter(|_| left == 0).map(|(place, _)| place)
+    }
+
+    /// Returns `arrival`, unless the replay is cancelled.
+    pub(crate) fn go_to_place(&mut self, place: Place, arrival: Event, is_cancelled: &dyn Fn() -> bool) -> Event {
+        match self.replay_to_place(place, is_cancelled) {
+            _ if is_cancelled() => return Event::Cancelled,
+            Some(cursor) => self.arrive(cursor),
+            None => return self.go_to_start(),
+        }
         arrival
     }
 
-    /// Goes to the last breakpoint on an address, or to before the last instruction that changed a watched byte, if
-    /// there is one in step `floor` or later.
-    pub(crate) fn reverse_in_code(&mut self, floor: u64, is_cancelled: &dyn Fn() -> bool) -> Option<Event> {
-        if self.points.addresses().is_empty() && self.points.watched_bytes().is_empty() {
-            return None;
-        }
-        let mut end = self.machine().instructions();
-        let mut end_time = self.machine().time();
-        let mut steps = self.machine().steps();
-        while steps >= floor && end > 0 {
-            let earlier = self.history.latest(|machine| machine.instructions() < end)?;
-            let start = (earlier.machine.instructions(), earlier.machine.time(), earlier.machine.steps());
-            let found = self.last_in_code(earlier, (end, end_time), is_cancelled);
-            if is_cancelled() {
-                return Some(Event::Cancelled);
+    pub(crate) fn replay_to_place(&self, place: Place, is_cancelled: &dyn Fn() -> bool) -> Option<Cursor> {
+        let (mut cursor, limit) = match place {
+            Place::Statement(steps) => (self.history.before(steps)?, Limit { steps, ..Limit::NONE }),
+            Place::Instruction((steps, instructions)) => {
+                let is_early = |machine: &Machine| machine.instructions() < instructions || machine.steps() < steps;
+                let cursor = self.history.latest(is_early).or_else(|| self.history.restore(0))?;
+                (cursor, Limit { instructions, ..Limit::NONE })
             }
-            if let Some((count, _, event)) = found.filter(|&(_, steps, _)| steps >= floor) {
-                let event = self.go_to_instruction(count, event, is_cancelled);
-                self.points.count_hit(&event);
-                return Some(event);
-            }
-            (end, end_time, steps) = start;
-        }
-        None
-    }
-
-    /// The counts of instructions and of steps at the last such place before the end, and why it is one.
-    fn last_in_code(
-        &self,
-        mut cursor: Cursor,
-        (end, end_time): (u64, u64),
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Option<(u64, u64, Event)> {
-        let addresses = self.points.addresses();
-        let mut from = 0;
-        let mut found = None;
-        let limit = Limit { time: end_time + 1, instructions: end, ..Limit::NONE };
-        cursor.machine.breakpoints_mut().watched = self.points.watched_bytes();
-        loop {
-            cursor.machine.breakpoints_mut().set_addresses(&addresses, from);
-            let stop = self.history.replay_silently(&mut cursor, limit, is_cancelled);
-            let count = cursor.machine.instructions();
-            let steps = cursor.machine.steps();
-            let change = self.points.take_change_in_code(&mut cursor.machine).filter(|_| count <= end);
-            found = change.map(|event| (count - 1, steps, event)).or(found);
-            if stop != Stop::Instruction || count >= end || is_cancelled() {
-                return found;
-            }
-            found = self.points.hit_in_code(&cursor.machine).map(|event| (count, steps, event)).or(found);
-            from = count + 1;
-        }
+        };
+        self.history.replay_silently(&mut cursor, limit, is_cancelled);
+        Some(cursor)
     }
 }

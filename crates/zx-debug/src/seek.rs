@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Debugger, Event};
+use crate::debugger::Debugger;
+use crate::event::Event;
 
 impl Debugger {
     /// The slider measures time where steps would not do: in machine code, or if no statement has run.

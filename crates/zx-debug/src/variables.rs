@@ -3,7 +3,7 @@
 use zx_listing::Variable;
 use zx_machine::Machine;
 
-use crate::bare_code;
+use crate::listed::bare_code;
 
 /// Of one array, no more elements than this are named as changed.
 const MOST_CHANGES: usize = 6;

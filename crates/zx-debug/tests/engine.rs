@@ -1,7 +1,8 @@
 //! The debugger, forwards and backwards.
 
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use zx_debug::{Debugger, Event, Expression, Input, Motion, Subject, Trigger, show};
+use zx_board::probe::{AccessKind, Watch};
+use zx_debug::{Debugger, Event, Expression, Input, Motion, Scope, Step, Subject, Trigger, show};
 use zx_machine::{Key, Limit, Machine, Site, Stop};
 use zx_model::Family;
 
@@ -17,7 +18,7 @@ fn started(family: Family, source: &str, keys: Option<&[Key]>) -> Machine {
 
 fn debugger(family: Family, source: &str) -> Debugger {
     let mut debugger = Debugger::new(started(family, source, Some(&[])));
-    assert_eq!(go(&mut debugger, Motion::Step(0)), Event::Arrived);
+    assert_eq!(go(&mut debugger, Motion::Statements(0)), Event::Arrived);
     debugger
 }
 
@@ -31,7 +32,7 @@ fn run(debugger: &mut Debugger) -> Event {
 }
 
 fn expression(debugger: &Debugger, text: &str) -> Expression {
-    Expression::new(debugger.machine().family(), text).unwrap()
+    Expression::basic(debugger.machine().family(), text).unwrap()
 }
 
 fn print(debugger: &Debugger, text: &str) -> String {
@@ -59,20 +60,20 @@ fn wander(random: &mut StdRng, fresh: &Machine, counts: &[u64]) {
     let family = fresh.family();
     let answer = zx_listing::encode_answer(family, "7").unwrap();
     let mut debugger = Debugger::new(fresh.clone());
-    go(&mut debugger, Motion::Step(0));
+    go(&mut debugger, Motion::Statements(0));
     let mut wanted = 0u64;
     let mut lets = Vec::new();
     for turn in 0..80 {
         let count = counts[random.random_range(0..counts.len())];
         match random.random_range(0..10) {
             _ if turn % 8 == 0 => {
-                debugger.assign(&format!("Z={turn}")).unwrap();
+                debugger.assign(&format!("Z={turn}"), Scope::Basic).unwrap();
                 lets.retain(|&(steps, _)| steps <= wanted);
                 lets.push((wanted, zx_listing::encode_answer(family, &format!("Z={turn}")).unwrap()));
             }
             ..5 if wanted < 40_000 => {
                 wanted += count;
-                debugger.resume(Motion::Step(count));
+                debugger.resume(Motion::Statements(count));
                 while run(&mut debugger) == Event::Machine(Stop::Input) {
                     debugger.input(Input::Answer(answer.clone()));
                 }
@@ -158,9 +159,12 @@ fn next_finish_and_until() {
     let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Until(Site { line: 200, statement: 1 }));
     assert_eq!(debugger.machine().calls().map(|site| site.to_string()).collect::<Vec<_>>(), ["100:2", "20:2"]);
-    for (motion, site) in
-        [(Motion::Finish, "100:3"), (Motion::Next, "20:3"), (Motion::Step(2), "20:2"), (Motion::Next, "30:1")]
-    {
+    for (motion, site) in [
+        (Motion::Steps(Step::Out, 1), "100:3"),
+        (Motion::Steps(Step::Over, 1), "20:3"),
+        (Motion::Statements(2), "20:2"),
+        (Motion::Steps(Step::Over, 1), "30:1"),
+    ] {
         assert_eq!((go(&mut debugger, motion), at(&debugger)), (Event::Arrived, site.into()));
     }
 }
@@ -169,7 +173,7 @@ fn next_finish_and_until() {
 fn breakpoints_and_watches_stop_in_both_directions() {
     let mut debugger = debugger(Family::Spectrum, LOOP);
     let even = Some(expression(&debugger, "i=2 or i=4"));
-    let id = debugger.add(Trigger::Break(Site { line: 100, statement: 2 }, even)).unwrap();
+    let id = debugger.add(Trigger::Statement(Site { line: 100, statement: 2 }), even).unwrap();
     for total in ["3", "10"] {
         assert_eq!((go(&mut debugger, Motion::Continue), print(&debugger, "t")), (Event::Breakpoint(id), total.into()));
     }
@@ -181,7 +185,7 @@ fn breakpoints_and_watches_stop_in_both_directions() {
         );
     }
     assert!(debugger.delete(id));
-    debugger.add(Trigger::Watch(expression(&debugger, "t>5"))).unwrap();
+    debugger.add(Trigger::Watch(expression(&debugger, "t>5")), None).unwrap();
     assert!(matches!(go(&mut debugger, Motion::Continue), Event::Watch { .. }));
     assert_eq!((at(&debugger), print(&debugger, "t")), ("100:2".into(), "6".into()));
     assert!(matches!(debugger.reverse_continue(&|| false), Event::Watch { .. }));
@@ -193,10 +197,10 @@ fn breakpoints_and_watches_stop_in_both_directions() {
 fn who_finds_the_statement() {
     let mut debugger = debugger(Family::Spectrum, LOOP);
     go(&mut debugger, Motion::Continue);
-    assert_eq!(debugger.who(&Subject::Cell { row: 9, column: 9 }, &|| false), Event::Start);
-    assert_eq!(debugger.who(&Subject::Cell { row: 2, column: 3 }, &|| false), Event::Arrived);
+    assert!(debugger.author(&Subject::Cell { row: 9, column: 9 }, &|| false).is_none());
+    debugger.go_to_author(&debugger.author(&Subject::Cell { row: 2, column: 3 }, &|| false).unwrap());
     assert_eq!((at(&debugger), print(&debugger, "i")), ("20:3".into(), "3".into()));
-    debugger.who(&Subject::Value(expression(&debugger, "t")), &|| false);
+    debugger.go_to_author(&debugger.author(&Subject::Value(expression(&debugger, "t")), &|| false).unwrap());
     assert_eq!((at(&debugger), print(&debugger, "t")), ("100:1".into(), "3".into()));
 }
 
@@ -210,11 +214,11 @@ fn print_disturbs_nothing_and_let_replaces_the_future() {
     assert_eq!(print(&debugger, "\"a\"+str$ t"), "a15");
     assert_eq!(print(&debugger, "q"), "2 Variable not found");
     for wrong in ["t=", "t=1/0", "t=1: STOP", "t$=1"] {
-        assert!(debugger.assign(wrong).is_err(), "{wrong}");
+        assert!(debugger.assign(wrong, Scope::Basic).is_err(), "{wrong}");
     }
     assert_eq!(first_difference(debugger.machine(), &before), None);
-    debugger.assign("t=17").unwrap();
-    go(&mut debugger, Motion::Step(2));
+    debugger.assign("t=17", Scope::Basic).unwrap();
+    go(&mut debugger, Motion::Statements(2));
     debugger.back(1, &|| false);
     assert_eq!(debugger.machine().screen_text()[3], "0.5");
 }
@@ -224,7 +228,7 @@ fn a_replayed_save_writes_nothing() {
     let mut debugger = debugger(Family::Spectrum, "10 SAVE \"a\": PRINT 1: SAVE \"b\": STOP");
     let mut names = Vec::new();
     for steps in [2, 4, 4] {
-        go(&mut debugger, Motion::Step(steps));
+        go(&mut debugger, Motion::Statements(steps));
         debugger.back(9, &|| false);
         names.extend(debugger.take_saved().into_iter().map(|saved| saved.name));
     }
@@ -237,7 +241,7 @@ fn the_profile_counts_statements_and_all_the_time() {
     debugger.start_profile();
     debugger.start_trace();
     run(&mut debugger);
-    let statements = &debugger.profile().unwrap().programs[0].statements;
+    let statements = &debugger.profile().unwrap().0.programs[0].statements;
     let in_line = |line: u16| statements.range(Site { line, statement: 0 }..=Site { line, statement: u8::MAX });
     assert_eq!(in_line(200).map(|(_, statement)| statement.entries).sum::<u64>(), 5);
     assert_eq!(in_line(100).map(|(_, statement)| statement.count).sum::<u64>(), 15);
@@ -256,7 +260,7 @@ fn views_of_source_variables_and_system() {
     assert_eq!(source.resolve(10, None), Ok(debugger.machine().site()));
     assert_eq!(source.resolve(15, None).unwrap_err().0, "there is no line 15: the next is 20");
 
-    go(&mut debugger, Motion::Next);
+    go(&mut debugger, Motion::Steps(Step::Over, 1));
     let before = zx_debug::variables(debugger.machine());
     go(&mut debugger, Motion::Continue);
     assert_eq!(zx_debug::changes(&before, &zx_debug::variables(debugger.machine())), ["a(2,1) = 5", "b$(2) = \":  \""]);
@@ -276,7 +280,10 @@ fn machine_code_is_stepped_through_and_back_across() {
     let mut debugger = debugger(Family::Spectrum, &format!("{code}\n10 LET a=USR 23760: GO TO 10"));
     let pc = |debugger: &Debugger| debugger.machine().processor().map(|cpu| cpu.pc);
     for (count, wanted) in [(1, None), (1, Some(23760)), (2, Some(23764)), (9, None)] {
-        assert_eq!((go(&mut debugger, Motion::Instructions(count)), pc(&debugger)), (Event::Arrived, wanted));
+        assert_eq!(
+            (go(&mut debugger, Motion::Steps(Step::Instruction, count)), pc(&debugger)),
+            (Event::Arrived, wanted)
+        );
     }
     assert_eq!((at(&debugger), print(&debugger, "a+PEEK 40000")), ("10:2".into(), "16".into()));
     debugger.back(1, &|| false);
@@ -284,7 +291,7 @@ fn machine_code_is_stepped_through_and_back_across() {
         (at(&debugger), print(&debugger, "PEEK 40000"), print(&debugger, "USR 23760")),
         ("10:1".into(), "0".into(), "8".into())
     );
-    let id = debugger.add(Trigger::Address(23763)).unwrap();
+    let id = debugger.add(Trigger::Address(23763.into()), None).unwrap();
     for steps in [2, 4] {
         assert_eq!(go(&mut debugger, Motion::Continue), Event::Breakpoint(id));
         assert_eq!((debugger.machine().steps(), pc(&debugger)), (steps, Some(23763)));
@@ -312,10 +319,10 @@ fn history_covers_machine_code_by_time_and_by_instruction() {
     direct.run(Limit { time: 10_000_000, ..Limit::NONE });
     assert_eq!((debugger.machine().processor(), debugger.machine().time()), (direct.processor(), direct.time()));
 
-    debugger.back_instructions(7, &|| false);
+    debugger.step_back(Step::Instruction, 7, &|| false);
     assert_eq!(debugger.machine().instructions(), direct.instructions() - 7);
     assert_eq!(
-        go(&mut debugger, Motion::Instructions(7 + late.instructions() - direct.instructions())),
+        go(&mut debugger, Motion::Steps(Step::Instruction, 7 + late.instructions() - direct.instructions())),
         Event::Arrived
     );
     assert_eq!((debugger.machine().processor(), first_difference(debugger.machine(), &late)), (late.processor(), None));
@@ -328,16 +335,16 @@ fn addresses_and_bytes_stop_machine_code_in_both_directions() {
     let count = debugger.machine().board().read(50000);
     let state =
         |debugger: &Debugger| (debugger.machine().processor().unwrap().pc, debugger.machine().board().read(50000));
-    let watch = debugger.add(Trigger::Memory(50000)).unwrap();
+    let watch = debugger.add(Trigger::Access(Watch::of_byte(AccessKind::Change, 50000.into())), None).unwrap();
     for undone in 1..=3 {
-        assert!(matches!(debugger.reverse_continue(&|| false), Event::Watch { id, .. } if id == watch));
+        assert!(matches!(debugger.reverse_continue(&|| false), Event::Access { id, .. } if id == watch));
         assert_eq!(state(&debugger), (40008, count - undone));
     }
-    assert!(matches!(go(&mut debugger, Motion::Continue), Event::Watch { .. }));
+    assert!(matches!(go(&mut debugger, Motion::Continue), Event::Access { .. }));
     assert_eq!(state(&debugger), (40009, count - 2));
 
     debugger.delete(watch);
-    let point = Event::Breakpoint(debugger.add(Trigger::Address(40005)).unwrap());
+    let point = Event::Breakpoint(debugger.add(Trigger::Address(40005.into()), None).unwrap());
     for undone in 3..=count {
         assert_eq!((debugger.reverse_continue(&|| false), state(&debugger)), (point.clone(), (40005, count - undone)));
     }
@@ -348,8 +355,8 @@ fn addresses_and_bytes_stop_machine_code_in_both_directions() {
 #[test]
 fn seeking_goes_both_ways_and_an_author_is_found_without_moving() {
     let mut debugger = debugger(Family::Spectrum, "10 PRINT 1\n20 FOR i=1 TO 98\n30 NEXT i\n40 STOP");
-    assert_eq!(go(&mut debugger, Motion::Step(100)), Event::Arrived);
-    let author = |row| debugger.author(&Subject::Cell { row, column: 0 }, &|| false);
+    assert_eq!(go(&mut debugger, Motion::Statements(100)), Event::Arrived);
+    let author = |row| debugger.author(&Subject::Cell { row, column: 0 }, &|| false).map(|it| it.machine.site());
     assert_eq!((author(0), author(5)), (Some(Site { line: 10, statement: 1 }), None));
     assert_eq!((at(&debugger).as_str(), debugger.progress()), ("40:1", 1.0));
     for (progress, steps) in [(0.25, 25), (0.0, 0), (0.5, 50), (1.0, 100)] {

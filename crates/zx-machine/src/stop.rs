@@ -3,6 +3,9 @@
 use crate::need::Need;
 use crate::report::Report;
 
+/// In T-states. It turns a limit on instructions into one on time, which the processor can run to at full speed.
+pub(crate) const SHORTEST_INSTRUCTION: u64 = 4;
+
 /// Where [`crate::Machine::run`] is to stop, as values of the machine's own counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
@@ -27,7 +30,7 @@ pub enum Stop {
     Steps,
     /// Before a statement named to [`crate::Machine::set_breakpoints`].
     Breakpoint,
-    /// Machine code has come to a breakpoint, changed a watched byte, or reached the limit on instructions.
+    /// Machine code has come to a breakpoint, given the probe something to tell, or reached the limit on instructions.
     Instruction,
     Report(Report),
     /// A scripted run needs [`crate::Machine::answer`].

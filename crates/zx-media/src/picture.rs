@@ -159,9 +159,7 @@ impl Picture {
     /// border round it. What does not fit at a scale of 1 is cut off at the right and the bottom.
     pub fn draw(&self, pixels: &mut [u32], width: usize) {
         let Some(height) = pixels.len().checked_div(width) else { return };
-        let scale = (width / (WIDTH + 2 * MIN_BORDER)).min(height / (HEIGHT + 2 * MIN_BORDER)).max(1);
-        let left = width.saturating_sub(WIDTH * scale) / 2;
-        let top = height.saturating_sub(HEIGHT * scale) / 2;
+        let [left, top, scale] = Picture::placing(width, height);
         let colours: [u32; 16] = std::array::from_fn(|number| rgb(number as u8));
 
         let mut row = vec![0; width];
@@ -184,6 +182,12 @@ impl Picture {
             }
             target.copy_from_slice(&row);
         }
+    }
+
+    /// Where [`Picture::draw`] puts the screen's top left corner, and how large it makes a pixel.
+    pub fn placing(width: usize, height: usize) -> [usize; 3] {
+        let scale = (width / (WIDTH + 2 * MIN_BORDER)).min(height / (HEIGHT + 2 * MIN_BORDER)).max(1);
+        [width.saturating_sub(WIDTH * scale) / 2, height.saturating_sub(HEIGHT * scale) / 2, scale]
     }
 
     fn scan_line(&self, line: usize) -> [u8; Picture::SIZE.0] {

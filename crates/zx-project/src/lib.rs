@@ -26,4 +26,4 @@ pub use assembled::Assembled;
 pub use installing::{make_room, put_in_place};
 pub use memory_map::{Area, memory_map};
 pub use project::{MAIN_FILE, Project};
-pub use unpack::{Observation, Unpacked, disassemble, unpack};
+pub use unpack::{Observation, Unpacked, disassemble, rom_names, unpack};

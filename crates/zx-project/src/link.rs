@@ -50,6 +50,8 @@ pub struct Link {
     pub pieces: Vec<Piece>,
     /// The first is that of the parts which share their names.
     pub assemblies: Vec<Assembly>,
+    /// For each of those, the bank of each unit.
+    pub banks: Vec<Vec<u8>>,
     /// What the listing gives the assembler.
     pub names: Names,
     pub layout: Layout,
@@ -96,6 +98,7 @@ impl Link {
             needs_more: false,
             pieces,
             assemblies: Vec::new(),
+            banks: Vec::new(),
             names,
             layout: Layout::default(),
             keeps_apart,
@@ -163,6 +166,7 @@ impl Link {
             piece.fill(None);
         }
         self.assemblies.clear();
+        self.banks.clear();
         let mut names = self.all_names();
         let mut faulty = 0;
         let has_apart = groups.len() > 1;
@@ -174,6 +178,7 @@ impl Link {
             }
             faulty += usize::from(is_faulty(&assembly));
             self.assemblies.push(assembly);
+            self.banks.push(indices.iter().map(|&index| self.pieces[index].bank).collect());
             if faulty == MOST_FAULTY_SOURCES {
                 break;
             }

@@ -23,6 +23,8 @@ pub struct Project {
     /// The listing alone, if a part is faulty.
     pub program: Program,
     pub assemblies: Vec<Assembly>,
+    /// The bank of each unit of the first assemblies. The others are of blocks on its tape, which a loader places.
+    pub banks: Vec<Vec<u8>>,
     /// The parts that stand within the program or its variables.
     pub inner_areas: Vec<Area>,
     /// Each other listing on its tape, after the path of that listing's folder.
@@ -78,7 +80,7 @@ impl Project {
             program = tape::record(&mut link, program.as_ref(), &programs);
         }
         let inner_areas = link.inner_areas();
-        let Link { mut listing, sources, assemblies, .. } = link;
+        let Link { mut listing, sources, assemblies, banks, .. } = link;
         let is_built = listing.is_whole && !sources.has_errors();
         listing.loader = sources.loader;
         listing.diagnostics.extend(sources.diagnostics);
@@ -91,7 +93,7 @@ impl Project {
         {
             basic.listing = Some(listing.clone());
         }
-        Project { listing, program, assemblies, inner_areas, chained, is_built }
+        Project { listing, program, assemblies, banks, inner_areas, chained, is_built }
     }
 
     /// Itself, and the project of each other listing on its tape.

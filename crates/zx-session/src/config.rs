@@ -49,6 +49,10 @@ pub struct Config {
     pub save_folder: PathBuf,
     /// Keeps the history that the debugger needs to go backwards. A live session always does.
     pub keeps_history: bool,
+    /// Other assemblers' files of symbols, for the debugger.
+    pub symbol_files: Vec<PathBuf>,
+    /// POKEs to make once the program has loaded, each as `--poke` takes it.
+    pub pokes: Vec<String>,
 
     /// A person is at the keys, and the machine keeps pace with the front end's clock.
     pub is_live: bool,

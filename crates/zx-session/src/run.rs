@@ -171,7 +171,7 @@ impl Run {
             return Event::Arrived;
         }
         let time = machine.time() + SLICE_SECONDS * machine.hertz();
-        self.debugger.resume(Motion::Step(0));
+        self.debugger.resume(Motion::Statements(0));
         let event = self.debugger.run(Limit { time, ..Limit::NONE });
         self.serve(event).unwrap_or(Event::Arrived)
     }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use zx_debug::{Debugger, Event, ListedProgram, Mistake, Point, Trigger};
+use zx_board::probe::{Access, AccessKind, FrameKind, Location, Watch};
+use zx_debug::{Author, Debugger, Event, Expression, Level, ListedProgram, Mistake, Point, Traced, Trigger};
 use zx_listing::ListedLine;
 use zx_machine::{Machine, Report, Site, Stop, Value};
 use zx_model::Family;
 use zx_z80::{Cpu, Pair};
 
+use crate::console::code;
 use crate::ending::Ending;
 use crate::origin::Origin;
 
@@ -19,6 +21,28 @@ const RESET: &str = "The machine was reset";
 /// An address or a register's value, in hexadecimal and in decimal.
 pub(crate) fn address(address: u16) -> String {
     format!("${address:04X} ({address})")
+}
+
+/// A place in memory, with any label of its own.
+fn location(at: Location, debugger: &Debugger) -> String {
+    let name =
+        debugger.symbols().name_at(debugger.machine().board(), at).filter(|_| debugger.symbols().has_label_at(at));
+    format!("{at} ({}){}", at.address, name.map_or_else(String::new, |name| format!(" {name}")))
+}
+
+/// The statement or the instruction that a search has found. An instruction of the ROM's comes with its caller.
+pub(crate) fn author(Author { machine, .. }: &Author, debugger: &Debugger) -> String {
+    let levels = zx_debug::stack(machine);
+    let code = Vec::from_iter(levels.iter().map_while(|level| match level {
+        Level::Instruction(at) | Level::Interrupted(at) => Some(*at),
+        Level::Statement(_) => None,
+    }));
+    let Some(&first) = code.first() else { return machine.site().to_string() };
+    let describe = |at| code::described(machine, debugger.symbols(), at);
+    match code.iter().find(|at| machine.is_own_code(at.address)) {
+        Some(&caller) if caller != first => format!("{}, for {}", describe(first), describe(caller)),
+        _ => describe(first),
+    }
 }
 
 pub fn variable(name: &str, value: &str) -> String {
@@ -44,9 +68,9 @@ pub fn registers(cpu: Cpu) -> Vec<(String, String)> {
 }
 
 /// What a search for the statement that drew a cell has found.
-pub fn cell_author(row: u8, column: u8, author: Option<Site>, is_cancelled: bool) -> String {
+pub fn cell_author(row: u8, column: u8, author: Option<&str>, is_cancelled: bool) -> String {
     match author {
-        Some(site) => format!("Row {row}, column {column} was drawn by {site}"),
+        Some(author) => format!("Row {row}, column {column} was drawn by {author}"),
         None if is_cancelled => "The search was called off: that cell was drawn too long ago".to_owned(),
         None => format!("No statement has changed row {row}, column {column}"),
     }
@@ -100,14 +124,49 @@ pub fn statement(program: &ListedProgram, site: Site) -> String {
     format!("{site} {}", statement_text(program, site))
 }
 
-pub(crate) fn trace(origin: &Origin, steps: &[(Arc<ListedProgram>, Site)]) -> Vec<String> {
+pub(crate) fn trace(origin: &Origin, debugger: &Debugger, steps: &[Traced]) -> Vec<String> {
+    /// Deeper routines are set in no further.
+    const DEEPEST: usize = 20;
+    let machine = debugger.machine();
+    let symbols = debugger.symbols();
     // Most steps are in loops, and finding a row may take a search of several listings.
-    let mut worded = HashMap::new();
-    let word = |(program, site): &(Arc<ListedProgram>, Site)| {
-        let new = || statement(program, *site) + &origin.suffix(program, *site);
-        worded.entry((Arc::as_ptr(program), *site)).or_insert_with(new).clone()
+    let mut statements = HashMap::new();
+    let mut routines = HashMap::new();
+    let word = |step: &Traced| match step {
+        Traced::Statement(program, site) => {
+            let new = || statement(program, *site) + &origin.suffix(program, *site);
+            statements.entry((Arc::as_ptr(program), *site)).or_insert_with(new).clone()
+        }
+        Traced::Routine(depth, frame) => {
+            let entry = Location::new(frame.entry, frame.bank);
+            let new = || {
+                code::named(machine, symbols, entry)
+                    + &code::suffix(symbols, symbols.row_around(machine.board(), entry))
+            };
+            let kind = if frame.kind == FrameKind::Interrupt { "interrupt " } else { "" };
+            format!("{}{kind}{}", "  ".repeat(1 + depth.min(&DEEPEST)), routines.entry(entry).or_insert_with(new))
+        }
     };
     steps.iter().map(word).collect()
+}
+
+/// A whole number in hexadecimal.
+pub(crate) fn hex(number: i64) -> String {
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}${:0digits$X}", number.unsigned_abs(), digits = if number.abs_diff(0) < 256 { 2 } else { 4 })
+}
+
+fn value_of(expression: &Expression, family: Family, reading: Option<&Value>) -> String {
+    let text = value(family, reading);
+    match text.parse() {
+        Ok(number @ 10..) if expression.is_technical() => format!("{text} ({})", hex(number)),
+        _ => text,
+    }
+}
+
+/// An expression's value as a watch or a display shows it.
+pub fn reading(expression: &Expression, machine: &Machine) -> String {
+    value_of(expression, machine.family(), expression.evaluate(machine).ok().as_ref())
 }
 
 pub fn value(family: Family, value: Option<&Value>) -> String {
@@ -118,20 +177,40 @@ pub fn value(family: Family, value: Option<&Value>) -> String {
     }
 }
 
-pub(crate) fn reason(event: &Event, debugger: &Debugger) -> Option<String> {
+/// What an access did, as a verb and what follows that.
+pub(crate) fn access(access: &Access, debugger: &Debugger) -> String {
+    let Access { at, old, value, .. } = *access;
+    match access.kind {
+        AccessKind::Change => format!("{} goes from {old} to {value}", location(at, debugger)),
+        AccessKind::Write => format!("{} is written with {value} again", location(at, debugger)),
+        AccessKind::Read => format!("{} is read, as {value}", location(at, debugger)),
+        AccessKind::In => format!("port {} is read, as {value}", address(at.address)),
+        AccessKind::Out => format!("port {} is written with {value}", address(at.address)),
+    }
+}
+
+pub(crate) fn reason(event: &Event, debugger: &Debugger) -> Vec<String> {
+    let by = match event {
+        Event::Access { access, .. } => {
+            access.by.map(|by| format!("by {}", code::described(debugger.machine(), debugger.symbols(), by)))
+        }
+        _ => None,
+    };
+    cause(event, debugger).into_iter().chain(by).collect()
+}
+
+fn cause(event: &Event, debugger: &Debugger) -> Option<String> {
     let machine = debugger.machine();
     Some(match event {
         Event::Breakpoint(id) => format!("Breakpoint {id}"),
         Event::Watch { id, old, new } => {
-            let point = debugger.points().iter().find(|point| point.id == *id)?;
-            let watched = match &point.trigger {
-                Trigger::Watch(watched) => watched.to_string(),
-                Trigger::Memory(at) => address(*at),
-                Trigger::Break(..) | Trigger::Address(_) => return None,
+            let Trigger::Watch(watched) = &debugger.points().iter().find(|point| point.id == *id)?.trigger else {
+                return None;
             };
-            let [old, new] = [old, new].map(|reading| value(machine.family(), reading.as_ref()));
+            let [old, new] = [old, new].map(|reading| value_of(watched, machine.family(), reading.as_ref()));
             format!("Watch {id}: {watched} goes from {old} to {new}")
         }
+        Event::Access { id, access } => format!("Watch {id}: {}", self::access(access, debugger)),
         Event::Start => "This is the start of the run".to_owned(),
         Event::Cancelled => "The search was called off".to_owned(),
         Event::Machine(Stop::Report(at)) => format!("Report {}", report(*at)),
@@ -150,16 +229,48 @@ pub(crate) fn or_else(lines: Vec<String>, lack: &str) -> Vec<String> {
     if lines.is_empty() { vec![lack.to_owned()] } else { lines }
 }
 
+/// The place of a breakpoint in machine code.
+pub(crate) fn code_trigger(trigger: &Trigger, debugger: &Debugger) -> String {
+    let symbols = debugger.symbols();
+    match trigger {
+        Trigger::Address(at) => location(*at, debugger),
+        Trigger::Rows(rows) if let Some(row) = rows.first().map(|&row| &symbols.rows()[row]) => {
+            location(row.location, debugger) + &code::suffix(symbols, Some(row))
+        }
+        _ => "a row that is no longer there".to_owned(),
+    }
+}
+
+pub(crate) fn watch(watch: &Watch, debugger: &Debugger) -> String {
+    let [first, last] = [*watch.addresses.start(), *watch.addresses.end()];
+    let start = if watch.is_on_port() {
+        format!("port {}", address(first))
+    } else {
+        location(Location::new(first, watch.bank), debugger)
+    };
+    let end = if last > first { format!(" to {}", address(last)) } else { String::new() };
+    let kind = match watch.kind {
+        _ if watch.includes_reads => "reads and writes of ",
+        AccessKind::Read | AccessKind::In => "reads of ",
+        AccessKind::Write | AccessKind::Out => "writes of ",
+        AccessKind::Change => "",
+    };
+    format!("{kind}{start}{end}")
+}
+
 pub(crate) fn points(debugger: &Debugger) -> Vec<String> {
     let line = |point: &Point| {
         let trigger = match &point.trigger {
-            Trigger::Break(site, Some(condition)) => format!("break {site} if {condition}"),
-            Trigger::Break(site, None) => format!("break {site}"),
+            Trigger::Statement(site) => format!("break {site}"),
+            Trigger::Address(_) | Trigger::Rows(_) => format!("break *{}", code_trigger(&point.trigger, debugger)),
             Trigger::Watch(watched) => format!("watch {watched}"),
-            Trigger::Address(at) => format!("break *{}", address(*at)),
-            Trigger::Memory(at) => format!("watch *{}", address(*at)),
+            Trigger::Access(watched) if watched.kind == AccessKind::Change => {
+                format!("watch *{}", watch(watched, debugger))
+            }
+            Trigger::Access(watched) => format!("watch {}", watch(watched, debugger)),
         };
-        format!("{} {trigger} (hits: {})", point.id, point.hits)
+        let condition = point.condition.as_ref().map_or_else(String::new, |condition| format!(" if {condition}"));
+        format!("{} {trigger}{condition} (hits: {})", point.id, point.hits)
     };
     let mut lines = or_else(debugger.points().iter().map(line).collect(), "No breakpoints or watches");
     lines.push(format!("At step {}", step(debugger.machine().steps(), debugger.is_in_the_past())));
@@ -197,12 +308,26 @@ pub(crate) fn system_variables(machine: &Machine, name: &str) -> Result<Vec<Stri
     Ok(found.iter().map(|variable| format!("{} {} = {}", variable.address, variable.name, variable.value)).collect())
 }
 
-pub(crate) fn stack(machine: &Machine, origin: &Origin) -> Vec<String> {
-    if let Some(place) = zx_debug::bare_code(machine) {
-        return vec![format!("#0 {place}")];
+/// A level of the stack that is in machine code, without its row.
+pub fn code_level(machine: &Machine, symbols: &zx_debug::Symbols, at: Location) -> String {
+    match symbols.describe(machine.board(), at) {
+        Some(name) => format!("{at} {name}"),
+        None => format!("{at}, in machine code"),
     }
+}
+
+pub(crate) fn stack(debugger: &Debugger, origin: &Origin) -> Vec<String> {
+    let machine = debugger.machine();
+    let symbols = debugger.symbols();
     let program = ListedProgram::of(machine);
-    let sites = std::iter::once(machine.site()).chain(machine.calls());
-    let row = |site| statement(&program, site) + &origin.suffix_if_needed(&program, site);
-    sites.enumerate().map(|(depth, site)| format!("#{depth} {}", row(site))).collect()
+    let in_code = |at| match symbols.row_around(machine.board(), at) {
+        Some(_) => code::described(machine, symbols, at),
+        None => code_level(machine, symbols, at),
+    };
+    let row = |level| match level {
+        Level::Instruction(at) => in_code(at),
+        Level::Interrupted(at) => format!("interrupted at {}", in_code(at)),
+        Level::Statement(site) => statement(&program, site) + &origin.suffix_if_needed(&program, site),
+    };
+    zx_debug::stack(machine).into_iter().enumerate().map(|(depth, level)| format!("#{depth} {}", row(level))).collect()
 }

@@ -77,8 +77,7 @@ impl Cpu {
                 8
             }
             (1, 5, _) => {
-                let address = self.pop(bus);
-                self.jump(address);
+                self.return_from_call(bus);
                 self.iff1 = self.iff2;
                 14
             }

@@ -18,6 +18,14 @@ pub trait Bus {
     /// OUT, in four.
     fn output(&mut self, port: u16, value: u8);
 
+    /// Reads a byte of an instruction after its opcode, in three.
+    fn read_operand(&mut self, address: u16) -> u8 {
+        self.read(address)
+    }
+
+    /// Is told of a transfer that has just been made, for a debugger's stack of calls.
+    fn note_transfer(&mut self, _transfer: Transfer, _cpu: &Cpu) {}
+
     /// Reads an opcode, in four. In the last two, the address bus has `refresh`: I and R.
     fn fetch(&mut self, address: u16, _refresh: u16) -> u8 {
         self.read(address)
@@ -36,6 +44,21 @@ pub trait Bus {
     fn peek(&mut self, address: u16) -> u8 {
         self.read(address)
     }
+}
+
+/// A change of PC that may enter a routine or leave one. A jump on a condition does neither.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    /// A CALL or an RST, which has pushed this address.
+    Call(u16),
+    /// An interrupt, which has done the same.
+    Interrupt(u16),
+    /// RET, RETI or RETN.
+    Return,
+    /// JP or JR.
+    Jump,
+    /// A jump to the address in a register.
+    IndirectJump,
 }
 
 /// A register. The first eight are in the order of an opcode's fields, with F in the place of (HL).
@@ -201,8 +224,10 @@ impl Cpu {
         self.q = 0;
         self.refresh();
         bus.acknowledge(7);
-        self.push(bus, self.pc);
+        let back = self.pc;
+        self.push(bus, back);
         self.jump(if self.mode == 2 { read_word(bus, u16::from_be_bytes([self.i, 0xFF])) } else { 0x38 });
+        bus.note_transfer(Transfer::Interrupt(back), self);
         if self.mode == 2 { 19 } else { 13 }
     }
 
@@ -213,8 +238,10 @@ impl Cpu {
         self.q = 0;
         self.refresh();
         bus.acknowledge(5);
-        self.push(bus, self.pc);
+        let back = self.pc;
+        self.push(bus, back);
         self.jump(0x66);
+        bus.note_transfer(Transfer::Interrupt(back), self);
         11
     }
 
@@ -250,6 +277,13 @@ impl Cpu {
     }
 
     #[inline(always)]
+    fn return_from_call(&mut self, bus: &mut impl Bus) {
+        let address = self.pop(bus);
+        self.jump(address);
+        bus.note_transfer(Transfer::Return, self);
+    }
+
+    #[inline(always)]
     fn refresh(&mut self) {
         self.r = self.r & 0x80 | self.r.wrapping_add(1) & 0x7F;
     }
@@ -282,7 +316,7 @@ impl Cpu {
     #[inline(always)]
     fn fetch(&mut self, bus: &mut impl Bus) -> u8 {
         self.pc = self.pc.wrapping_add(1);
-        bus.read(self.pc.wrapping_sub(1))
+        bus.read_operand(self.pc.wrapping_sub(1))
     }
 
     #[inline(always)]

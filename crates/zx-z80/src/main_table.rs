@@ -1,7 +1,7 @@
 //! The instructions with no prefix, or with DD or FD, which put IX or IY in the place of HL.
 
 use crate::Register::{A, B};
-use crate::{Bus, Cpu, Pair, read_word};
+use crate::{Bus, Cpu, Pair, Transfer, read_word};
 
 /// The field that stands for (HL).
 const MEMORY: u8 = 6;
@@ -85,8 +85,10 @@ impl Cpu {
 
     #[inline(always)]
     fn call(&mut self, bus: &mut impl Bus, address: u16) {
-        self.push(bus, self.pc);
+        let back = self.pc;
+        self.push(bus, back);
         self.jump(address);
+        bus.note_transfer(Transfer::Call(back), self);
     }
 
     #[inline(never)]
@@ -147,7 +149,12 @@ impl Cpu {
                 self[B] = self[B].wrapping_sub(1);
                 return 1 + self.jump_relative(bus, self[B] != 0);
             }
-            (0, _) => return self.jump_relative(bus, y == 3 || self.holds(y & 3)),
+            (0, 3) => {
+                let t_states = self.jump_relative(bus, true);
+                bus.note_transfer(Transfer::Jump, self);
+                return t_states;
+            }
+            (0, _) => return self.jump_relative(bus, self.holds(y & 3)),
             (1, _) if is_odd => {
                 self.linger(bus, 7);
                 let sum = self.add_pairs(self.get(hl), self.pair(pair, hl));
@@ -217,12 +224,14 @@ impl Cpu {
                         return 5;
                     }
                 }
-                let address = self.pop(bus);
-                self.jump(address);
+                self.return_from_call(bus);
                 return if z == 0 { 11 } else { 10 };
             }
             (1, 3) => self.exchange_pairs(),
-            (1, 5) => self.pc = self.get(hl),
+            (1, 5) => {
+                self.pc = self.get(hl);
+                bus.note_transfer(Transfer::IndirectJump, self);
+            }
             (1, 7) => {
                 self.linger(bus, 2);
                 self.sp = self.get(hl);
@@ -237,6 +246,9 @@ impl Cpu {
                 self.memptr = self.fetch_word(bus);
                 if z == 3 || self.holds(y) {
                     self.pc = self.memptr;
+                }
+                if z == 3 {
+                    bus.note_transfer(Transfer::Jump, self);
                 }
                 return 10;
             }

@@ -6,7 +6,7 @@ import type { Engine } from "../engine/client";
 import type { Inspection, Span, View } from "../engine/protocol";
 import type { Editor } from "./editor";
 
-/** Each button's id, and its commands in BASIC and in machine code. */
+/** Each button's id, and its commands by source and in machine code that has none. */
 const MOVES = [
   ["reverse-continue", "reverse-continue", "reverse-continue"],
   ["back", "back", "undoi"],
@@ -33,11 +33,11 @@ export class Debugger {
   ) {
     engine.on("view", (view) => this.show(view));
     this.pause.addEventListener("click", () => void this.pauseOrGoOn());
-    for (const [id, inBasic, inCode] of MOVES) {
-      find(id, HTMLButtonElement).addEventListener(
-        "click",
-        () => void engine.call("command", this.view?.inspection?.code.length ? inCode : inBasic),
-      );
+    for (const [id, bySource, inCode] of MOVES) {
+      find(id, HTMLButtonElement).addEventListener("click", () => {
+        const { code = [], hasSource } = this.view?.inspection ?? {};
+        void engine.call("command", code.length > 0 && !hasSource ? inCode : bySource);
+      });
     }
     this.slider.addEventListener("input", () => void this.seek());
     machine.screen.element.addEventListener("click", (event) => void this.findAuthor(machine.screen.cellAt(event)));

@@ -74,9 +74,11 @@ impl Board {
     /// Makes a Spectrum's or a TS2068's processor take an interrupt now.
     pub fn interrupt(&mut self, observer: &mut dyn Observer) {
         let mut cpu = self.cpu;
+        let began = self.clock;
         let mut bus = spectrum::SystemBus::new(self, observer);
         cpu.interrupt(&mut bus);
         bus.sync();
+        self.tally_interrupt(self.clock - began);
         self.cpu = cpu;
     }
 

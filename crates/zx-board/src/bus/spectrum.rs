@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use zx_model::{Computer, Spec};
-use zx_z80::{Bus, Cpu};
+use zx_z80::{Bus, Cpu, Transfer};
 
 use crate::board::Board;
 use crate::observer::{Addresses, Observer};
+use crate::probe::AccessKind;
 
 const SCREEN_LINES: u64 = 192;
 /// On each of those lines the picture takes this many T-states, in groups of eight.
@@ -36,6 +37,8 @@ pub struct SystemBus<'a> {
     observer: &'a mut dyn Observer,
     watched: Range<usize>,
     watched_reads_end: u16,
+    /// The same, or past every address if the probe has watches.
+    minded_reads_end: u32,
     spec: &'static Spec,
     delays: &'static [u8; TIMES],
     /// The board's clock when this frame began, and the T-states since.
@@ -62,6 +65,11 @@ impl<'a> SystemBus<'a> {
         let pc = board.cpu.pc;
         let mut bus = SystemBus {
             watched_reads_end: observer.watched_reads_end(),
+            minded_reads_end: if board.probe.watches.is_empty() {
+                observer.watched_reads_end().into()
+            } else {
+                0x10000
+            },
             board,
             observer,
             watched,
@@ -80,8 +88,10 @@ impl<'a> SystemBus<'a> {
 
     fn rewire(&mut self) {
         self.contended = self.board.contended();
-        self.watches_writes =
-            !self.watched.is_empty() || self.board.beam.drawing.is_some() || self.board.memory.has_twins();
+        self.watches_writes = !self.watched.is_empty()
+            || self.board.beam.drawing.is_some()
+            || self.board.memory.has_twins()
+            || !self.board.probe.watches.is_empty();
     }
 
     /// Brings the board's clock up to date.
@@ -97,6 +107,9 @@ impl<'a> SystemBus<'a> {
         if (self.time as u64) < self.spec.interrupt_length {
             self.end = 0;
         }
+        if self.board.probe.tally.is_some() {
+            return self.run_with_tally(cpu, stops);
+        }
         let mut count = 0;
         while !cpu.is_halted {
             self.pc = cpu.pc;
@@ -107,6 +120,27 @@ impl<'a> SystemBus<'a> {
             }
         }
         (count + self.idle_in_halt(cpu), cpu.pc.wrapping_sub(1))
+    }
+
+    #[cold]
+    fn run_with_tally(&mut self, cpu: &mut Cpu, stops: &Addresses) -> (u64, u16) {
+        let mut count = 0;
+        loop {
+            let began = self.time;
+            let is_halted = cpu.is_halted;
+            self.pc = cpu.pc.wrapping_sub(is_halted.into());
+            let at = self.board.begin_tally(self.pc);
+            if is_halted {
+                count += self.idle_in_halt(cpu);
+            } else {
+                count += 1;
+                cpu.step_awake(self);
+            }
+            self.board.tally(at.filter(|_| !is_halted), (self.time - began) as u64);
+            if self.time >= self.end || stops.contains(cpu.pc) {
+                return (count, self.pc);
+            }
+        }
     }
 
     /// Each repeat counts as an instruction, so that the count does not depend on where a run is cut.
@@ -156,8 +190,11 @@ impl<'a> SystemBus<'a> {
     }
 
     #[cold]
-    fn mind_read(&mut self, address: u16) {
-        if self.observer.before_read(self.board, address, self.pc) {
+    fn mind_read(&mut self, address: u16, is_data: bool) {
+        if address < self.watched_reads_end && self.observer.before_read(self.board, address, self.pc) {
+            self.end = 0;
+        }
+        if is_data && self.board.note_read(address, Some(self.pc)) {
             self.end = 0;
         }
     }
@@ -167,6 +204,9 @@ impl<'a> SystemBus<'a> {
         if self.board.beam.drawing.is_some() && self.board.is_on_screen(address) {
             self.sync();
             self.board.catch_up_with_beam();
+        }
+        if self.board.note_write(address, value, Some(self.pc)) {
+            self.end = 0;
         }
         let twin = address ^ self.board.pages.twins[usize::from(address >> 13)];
         if self.watched.contains(&address.min(twin).into()) {
@@ -186,10 +226,26 @@ impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
         self.cycle(address, 3);
-        if address < self.watched_reads_end {
-            self.mind_read(address);
+        if u32::from(address) < self.minded_reads_end {
+            self.mind_read(address, true);
         }
         self.board.memory.byte(address)
+    }
+
+    #[inline(always)]
+    fn read_operand(&mut self, address: u16) -> u8 {
+        self.cycle(address, 3);
+        if address < self.watched_reads_end {
+            self.mind_read(address, false);
+        }
+        self.board.memory.byte(address)
+    }
+
+    #[inline(always)]
+    fn note_transfer(&mut self, transfer: Transfer, cpu: &Cpu) {
+        if self.board.note_transfer(transfer, self.pc, cpu) {
+            self.end = 0;
+        }
     }
 
     #[inline(always)]
@@ -200,6 +256,7 @@ impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.cycle(address, 3);
+        self.board.mark(address, value);
         if self.watches_writes {
             self.mind_write(address, value);
         }
@@ -229,7 +286,7 @@ impl Bus for SystemBus<'_> {
         self.time += 1;
         self.observer.before_input(self.board, port, self.pc);
         let (value, must_stop) = self.board.input_for_processor(port, self.pc);
-        if must_stop {
+        if self.board.note_port(AccessKind::In, port, value, Some(self.pc)) || must_stop {
             self.rewire();
             self.end = 0;
         }
@@ -246,7 +303,7 @@ impl Bus for SystemBus<'_> {
         self.time += 1;
         self.rewire();
         // Firmware may be standing in for whatever has been paged in.
-        if banks != self.board.timex_banks() {
+        if self.board.note_port(AccessKind::Out, port, value, Some(self.pc)) || banks != self.board.timex_banks() {
             self.end = 0;
         }
     }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use zx_z80::{Bus, Cpu};
+use zx_z80::{Bus, Cpu, Transfer};
 
 use crate::board::Board;
 use crate::observer::{Addresses, Observer};
+use crate::probe::AccessKind;
 
 /// An opcode with this bit is executed even in the display file. It is set in HALT, which ends a row.
 const REAL_OPCODE: u8 = 0x40;
@@ -53,16 +54,25 @@ impl<'a> SystemBus<'a> {
     pub fn run(&mut self, cpu: &mut Cpu, end: u64, stops: &Addresses) -> (u64, u16) {
         /// With no picture to end it, a HALT lasts for about half a line.
         const BLIND_HALT: u64 = 100;
+        let is_tallied = self.board.probe.tally.is_some();
         let mut count = 0;
         loop {
             self.pc = if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc };
             count += 1;
             self.takes_interrupts = cpu.iff1;
+            let mut began = self.board.clock;
+            let at = if is_tallied { self.board.begin_tally(self.pc).filter(|_| !cpu.is_halted) } else { None };
             cpu.step(self);
+            if is_tallied {
+                self.board.tally(at, self.board.clock - std::mem::replace(&mut began, self.board.clock));
+            }
             if !self.omits_ula {
                 self.take_interrupts(cpu);
             } else if std::mem::take(&mut cpu.is_halted) {
                 self.board.clock += BLIND_HALT;
+            }
+            if is_tallied {
+                self.board.tally_interrupt(self.board.clock - began);
             }
             if self.board.clock >= end || self.must_stop || (stops.contains(cpu.pc) && !cpu.is_halted) {
                 return (count, self.pc);
@@ -135,8 +145,19 @@ impl Bus for SystemBus<'_> {
 
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
+        self.must_stop |= self.board.note_read(address, Some(self.pc));
+        self.read_operand(address)
+    }
+
+    #[inline(always)]
+    fn read_operand(&mut self, address: u16) -> u8 {
         self.board.clock += 3;
         self.minded_read(address)
+    }
+
+    #[inline(always)]
+    fn note_transfer(&mut self, transfer: Transfer, cpu: &Cpu) {
+        self.must_stop |= self.board.note_transfer(transfer, self.pc, cpu);
     }
 
     fn peek(&mut self, address: u16) -> u8 {
@@ -150,6 +171,8 @@ impl Bus for SystemBus<'_> {
         if self.watched.contains(&address.into()) {
             self.observer.before_write(self.board, address, value);
         }
+        self.board.mark(address, value);
+        self.must_stop |= self.board.note_write(address, value, Some(self.pc));
         self.board.memory.set(address, value);
     }
 
@@ -169,14 +192,15 @@ impl Bus for SystemBus<'_> {
         }
         self.board.television.shows_sync = self.board.hears_tape && self.board.deck.is_being_read(self.board.clock);
         self.observer.before_input(self.board, port, self.pc);
-        let value;
-        (value, self.must_stop) = self.board.input_for_processor(port, self.pc);
+        let (value, must_stop) = self.board.input_for_processor(port, self.pc);
+        self.must_stop |= self.board.note_port(AccessKind::In, port, value, Some(self.pc)) || must_stop;
         value
     }
 
     fn output(&mut self, port: u16, value: u8) {
         self.board.clock += 4;
         self.board.write_port(port, value);
+        self.must_stop |= self.board.note_port(AccessKind::Out, port, value, Some(self.pc));
         let television = &mut self.board.television;
         television.release_sync(self.board.clock);
         // Port FE turns the NMIs on, and FD off.

@@ -68,6 +68,7 @@ impl Interpreter<'_> {
             self.sequencer().pin_statement();
         }
         let old = self.board.memory.byte(address);
+        self.board.mark(address, value);
         if !self.board.memory.is_ram(address) || old == value {
             return;
         }

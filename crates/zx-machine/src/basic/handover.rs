@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use zx_board::probe::{Frame, FrameKind};
 use zx_board::{Board, Observer, RAM, RunLimits};
 use zx_model::Family;
 use zx_roms_free::Service;
@@ -83,12 +84,14 @@ impl Interpreter<'_> {
         let draws_from = self.basic.machine_code.draws_from;
         let is_televised = self.layout.family.is_zx81() && !is_in_margins(self.board, &self.basic.control);
         let copies = self.basic.machine_code.rom_use.stops.clone();
+        let own_stops = copies.as_deref().unwrap_or(stops(self.board));
+        let all_stops = self.shared.breakpoints.addresses.as_ref().map(|it| Box::new(it.union(own_stops)));
         let (count, last) = self.on_board(|board, watch| {
             if is_televised {
                 board.send_line_pulses();
             }
             let mut limits =
-                RunLimits::new(board.clock.saturating_add(t_states), copies.as_deref().unwrap_or(stops(board)));
+                RunLimits::new(board.clock.saturating_add(t_states), all_stops.as_deref().unwrap_or(own_stops));
             limits.is_assisted = !is_televised;
             limits.draws_from = draws_from;
             board.run(limits, watch)
@@ -117,6 +120,7 @@ impl Interpreter<'_> {
         code.depth = 0;
         code.usr = None;
         self.board.cpu.is_halted = false;
+        self.board.probe.calls.clear();
         self.basic.control.is_drawing = false;
     }
 
@@ -140,9 +144,18 @@ impl Interpreter<'_> {
         (self.map().program_start(), self.board.memory.word(self.layout.program_end))
     }
 
+    fn begin_calls(&mut self, kind: FrameKind) {
+        let cpu = &self.board.cpu;
+        let root = Frame::root(kind, cpu.pc, cpu.sp, self.board.bank());
+        self.board.probe.begin_code(root);
+    }
+
     pub(super) fn enter_code(&mut self) {
         self.basic.control.phase = Phase::Code;
         self.basic.machine_code.is_arriving = true;
+        if self.board.probe.calls.frames().is_empty() {
+            self.begin_calls(FrameKind::Unknown);
+        }
         self.board.switch_nmi(self.layout.family.is_zx81() && self.board.memory.flag(sv81::IS_SLOW));
         self.devices().restretch();
     }
@@ -200,6 +213,7 @@ impl Interpreter<'_> {
         cpu.pc = address;
         self.board.enable_interrupts(!self.layout.family.is_zx81());
         self.basic.machine_code.caller = caller;
+        self.begin_calls(FrameKind::Usr);
         self.enter_code();
         Ok(())
     }

@@ -12,7 +12,8 @@ use crate::basic::services::registers::After;
 use crate::memory::{BasicMemory, sv, timex};
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow};
-use crate::stop::Stop;
+use crate::shared::breakpoints::WatchedBytes;
+use crate::stop::{SHORTEST_INSTRUCTION, Stop};
 use zx_z80::Pair;
 
 /// A return address that no ROM routine has, to mark the end of an interrupt or of a channel's routine.
@@ -39,6 +40,7 @@ impl Interpreter<'_> {
         self.take_over(20);
         self.board.cpu.pc = DONE;
         self.enter_code();
+        self.board.probe.calls.clear();
         self.take_interrupt();
         Ok(true)
     }
@@ -66,11 +68,14 @@ impl Interpreter<'_> {
             if !self.basic.control.is_in_code() || self.basic.control.wait.is_some() {
                 continue;
             }
+            if self.board.probe.wants_stop() {
+                return Ok(Some(Stop::Instruction));
+            }
             if self.basic.meter.now() >= end {
                 return Ok(Some(Stop::Time));
             }
             let count = self.shared.instructions;
-            if count >= last_instruction || self.shared.breakpoints.stops_code(self.board.cpu.pc, count) {
+            if count >= last_instruction || self.shared.breakpoints.stops_code(&self.board.cpu, count) {
                 return Ok(Some(Stop::Instruction));
             }
             if self.board.deck.is_awaited() {
@@ -78,13 +83,9 @@ impl Interpreter<'_> {
                 return Ok(None);
             }
             self.basic.machine_code.channel_work = 0;
-            let watched = self.shared.breakpoints.read_watched(self.board);
-            let is_free = may_go_far && last_instruction == u64::MAX && !self.shared.breakpoints.is_watching_code();
-            let work = if is_free { self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1))) } else { 0 };
-            self.advance_code(work)?;
-            if self.basic.control.is_in_code() && self.shared.breakpoints.note_change(self.board, watched) {
-                return Ok(Some(Stop::Instruction));
-            }
+            let furthest = self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)));
+            let most = (last_instruction - count - 1).saturating_mul(SHORTEST_INSTRUCTION);
+            self.advance_code(if may_go_far { furthest.min(self.basic.meter.work.saturating_add(most)) } else { 0 })?;
         }
         Ok(None)
     }
@@ -137,6 +138,22 @@ impl Interpreter<'_> {
         }
         self.shared.instructions += 1;
         self.basic.machine_code.is_arriving = true;
+        let watched = WatchedBytes::read(self.board);
+        let began = self.basic.meter.work;
+        let at = self.board.begin_tally(pc);
+        let outcome = self.serve_in_place(pc, original);
+        watched.note_changes(self.board, pc);
+        if self.basic.control.is_in_code() {
+            self.board.probe.calls.leave_popped(None, &self.board.cpu);
+        }
+        // A channel's own routine has had its share of the time.
+        let is_alone = self.basic.machine_code.channel_work == 0;
+        self.board.tally(at, if is_alone { self.basic.meter.work.saturating_sub(began) } else { 0 });
+        outcome
+    }
+
+    /// `original` is the address in the ROM from which the code at `pc` was copied.
+    fn serve_in_place(&mut self, pc: u16, original: Option<u16>) -> Flow {
         if pc == DONE
             && let Some(interrupted) = self.basic.machine_code.interrupted.take()
         {
@@ -165,6 +182,9 @@ impl Interpreter<'_> {
 
     fn run_service(&mut self, service: Service) -> Flow {
         let entry = self.board.cpu.pc;
+        if let Some(marks) = self.board.probe.marks.as_mut().filter(|_| service != Service::Interrupt) {
+            marks.has_service_run = true;
+        }
         let after = self.serve(service).inspect_err(|&error| {
             let rom_use = &mut self.basic.machine_code.rom_use;
             let is_nonsense = error == Error::NONSENSE && !self.layout.family.is_zx81();
@@ -173,6 +193,7 @@ impl Interpreter<'_> {
         self.drain_spool()?;
         if after == After::Return {
             self.board.cpu.pc = self.board.pop();
+            self.board.probe.calls.note_return(&self.board.cpu);
             self.basic.machine_code.caller = entry;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What a debugger needs: where a run stands, snapshots, breakpoints, and BASIC run aside from the program.
 
+use zx_board::probe::{Frame, FrameKind, Location, Probe};
 use zx_syntax::{Kind, Node, Word, check_line, parse_statement};
 use zx_z80::Cpu;
 
@@ -9,6 +10,7 @@ use crate::basic::control::Wait;
 use crate::inspection::{Refusal, Site};
 use crate::memory::{STACK_END_MARKER, runs_128_basic};
 use crate::report::{Error, Report};
+use crate::rom::monitor::is_own_code;
 use crate::shared::breakpoints::Breakpoints;
 
 impl Machine {
@@ -54,9 +56,81 @@ impl Machine {
         }
     }
 
+    /// Takes away every breakpoint and watch, for a copy that is to run freely.
+    pub fn disarm(&mut self) {
+        self.set_breakpoints(&[], 0);
+        self.shared.breakpoints.set_addresses(None, 0);
+        let Probe { calls, watches, hits, .. } = &mut self.board.probe;
+        calls.awaited_depth = 0;
+        calls.has_awaited_ended = false;
+        watches.clear();
+        hits.clear();
+    }
+
     /// Where machine code is to stop.
     pub fn breakpoints_mut(&mut self) -> &mut Breakpoints {
         &mut self.shared.breakpoints
+    }
+
+    pub fn probe_mut(&mut self) -> &mut Probe {
+        &mut self.board.probe
+    }
+
+    /// The calls of machine code that have not returned, the oldest first. There are none while BASIC runs.
+    pub fn frames(&self) -> &[Frame] {
+        if self.firmware.is_in_code() { self.board.probe.calls.frames() } else { &[] }
+    }
+
+    /// Whether the processor is in machine code or what that has called, and not in the ROM's work for BASIC.
+    pub fn is_in_programs_code(&self) -> bool {
+        /// A ROM takes this many bytes of instructions to call the code of a USR.
+        const CALLING: u16 = 13;
+        let Some(cpu) = self.processor() else { return false };
+        match self.frames() {
+            _ if self.is_own_code(cpu.pc) => true,
+            [root, rest @ ..] if root.kind == FrameKind::Usr && self.rom().is_some() => {
+                rest.first().map_or(cpu.pc, |frame| frame.caller).wrapping_sub(root.caller) >= CALLING
+            }
+            frames => {
+                let is_own_interrupt =
+                    |frame: &Frame| frame.kind == FrameKind::Interrupt && self.is_own_code(frame.entry);
+                frames.iter().any(|frame| frame.is_root() || is_own_interrupt(frame))
+            }
+        }
+    }
+
+    /// Whether an address is outside the ROM, the routines that it copies to RAM, and a ZX81's picture.
+    pub fn is_own_code(&self, address: u16) -> bool {
+        is_own_code(&self.board, address)
+    }
+
+    /// Whether BASIC, or a service that stands in for the ROM, may write a byte without POKE.
+    pub fn is_basics_own(&self, address: u16) -> bool {
+        /// The calculator's stack and the machine's come and go within this many bytes.
+        const WORKING: u16 = 256;
+        let word = |at| self.board.memory.word(at);
+        let layout = self.shared.layout;
+        let (start, end) = self.program_addresses();
+        let stack = word(layout.err_sp);
+        (address < word(layout.stkend).saturating_add(WORKING).max(layout.system.1) && !(start..end).contains(&address))
+            || address.abs_diff(stack) < WORKING
+    }
+
+    /// The address of the program's first line, and of the byte after its last.
+    pub fn program_addresses(&self) -> (u16, u16) {
+        (self.map().program_start(), self.board.memory.word(self.shared.layout.program_end))
+    }
+
+    /// Whether its time has begun to count.
+    pub fn has_started(&self) -> bool {
+        self.shared.started.is_some()
+    }
+
+    /// Changes registers, while machine code is running.
+    pub fn change_processor(&mut self, change: impl FnOnce(&mut Cpu)) {
+        if self.firmware.is_in_code() {
+            change(&mut self.board.cpu);
+        }
     }
 
     /// The processor, while machine code is running.
@@ -131,6 +205,15 @@ impl Machine {
         match self.running() {
             Running::Native(mut interpreter) => interpreter.poke(address, value),
             Running::Rom(rom) => rom.board.write(address, value),
+        }
+    }
+
+    /// The same in any bank.
+    pub fn poke_at(&mut self, location: Location, value: u8) {
+        match (location.bank, location.twin()) {
+            _ if self.board.is_paged_in(location) => self.poke(location.address, value),
+            (_, Some(fixed)) => self.poke(fixed.address, value),
+            (bank, None) => self.board.store(location.address, bank.unwrap_or(0), &[value]),
         }
     }
 

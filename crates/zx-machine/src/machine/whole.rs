@@ -1,6 +1,7 @@
 //! Making a machine, and running it.
 
 use zx_board::Board;
+use zx_board::probe::CallStack;
 use zx_model::{Computer, Family};
 use zx_z80::Cpu;
 
@@ -48,6 +49,7 @@ impl Machine {
         let mut machine = fresh.clone();
         machine.shared.started = None;
         let has_basic = machine.on_rom().is_some_and(|mut rom| rom.boot());
+        machine.board.probe.calls.clear();
         Ok(if has_basic { machine } else { fresh })
     }
 
@@ -69,6 +71,11 @@ impl Machine {
                 rom.note_stop(Stop::Time);
             }
             Running::Native(mut interpreter) => interpreter.resume(),
+        }
+        if machine.processor().is_some() {
+            let mut calls = CallStack::default();
+            calls.guess(&machine.board.cpu, machine.board.bank(), |at| machine.board.read(at));
+            machine.board.probe.calls = calls;
         }
         Ok(machine)
     }

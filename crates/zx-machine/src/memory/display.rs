@@ -1,5 +1,6 @@
 //! The screen, as cells and as text.
 
+use zx_board::probe::Location;
 use zx_board::{Board, CHUNK, Paper, PaperLine};
 use zx_model::Family;
 use zx_syntax::character;
@@ -90,6 +91,19 @@ impl<'a> Display<'a> {
         let byte = |address: u16| file[usize::from(address) % CHUNK];
         let rows = std::array::from_fn(|line| byte(cell_address(row, column) + 256 * line as u16));
         Cell { rows, attribute: byte(attribute_address(cell_address(row, column))) }
+    }
+
+    /// The bytes that make that cell. A ZX81 has none for a cell beyond the end of its row.
+    pub fn bytes_of_cell(&self, row: u8, column: u8) -> Vec<Location> {
+        if self.map.layout.family.is_zx81() {
+            let start = self.map.memory.word(sv81::D_FILE).wrapping_add(1);
+            let before: usize = (0..row).map(|above| self.map.row_zx81(above).len() + 1).sum();
+            let is_there = usize::from(column) < self.map.row_zx81(row).len();
+            return Vec::from_iter(is_there.then(|| start.wrapping_add(before as u16 + u16::from(column)).into()));
+        }
+        let top = cell_address(row, column);
+        let addresses = (0..8).map(|line| top + 256 * line).chain([attribute_address(top)]);
+        addresses.map(|address| self.board.shown_at(address)).collect()
     }
 
     /// Every cell, row by row. A ZX81's row has to be searched for, which this does once for each.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use zx_board::probe::{Frame, FrameKind};
 use zx_board::{Addresses, Board, Page, RAM, RunLimits};
-use zx_model::Hardware;
+use zx_model::{Family, Hardware};
 use zx_z80::{Cpu, Pair};
 
 use super::held_keys::HeldKeys;
@@ -12,13 +13,12 @@ use super::landmarks::{Hook, Landmarks};
 use super::switches::Switches;
 use crate::memory::{BasicMemory, DISPATCHER, Layout, Map, ROM_SWAPPER, ScreenTrail, sv, sv81};
 use crate::report::Report;
-use crate::shared::breakpoints::Arrival;
+use crate::shared::breakpoints::{Arrival, WatchedBytes};
 use crate::shared::state::{LONGEST_PRELUDE, Shared};
-use crate::stop::{Limit, Stop};
+use crate::stop::{Limit, SHORTEST_INSTRUCTION, Stop};
 
 /// How often the host is heard until the first step, in seconds.
 const PRELUDE_SLICE: u64 = 10;
-const SHORTEST_INSTRUCTION: u64 = 4;
 /// Where the TS2068 goes on once "Start tape" has been answered.
 const TAPE_STARTED: u16 = 0x08BE;
 
@@ -68,8 +68,7 @@ pub struct Monitor {
     pub report: Option<Report>,
     /// When the last command was typed.
     pub commanded: u64,
-    /// The hooks, and the debugger's addresses.
-    stops: Arc<(Vec<u16>, Addresses)>,
+    hooks: Arc<Addresses>,
     /// While arrivals are watched, a run also stops where it crosses into the program's own code, or out of it.
     crossings: Option<Arc<[Addresses; 2]>>,
 }
@@ -77,7 +76,7 @@ pub struct Monitor {
 impl Monitor {
     pub fn new(rom: Rom) -> Monitor {
         Monitor {
-            stops: Arc::new((Vec::new(), rom.landmarks.iter().flat_map(|it| it.addresses()).collect())),
+            hooks: Arc::new(rom.landmarks.iter().flat_map(|it| it.addresses()).collect()),
             crossings: None,
             rom,
             position: Position::InCode,
@@ -99,6 +98,15 @@ impl Monitor {
 
     pub fn is_idle(&self) -> bool {
         self.is_waiting || self.tape_wait.is_some() || self.ending.is_some()
+    }
+}
+
+pub fn is_own_code(board: &Board, address: u16) -> bool {
+    match board.computer().hardware {
+        Hardware::Zx81 | Hardware::Ts1000 => address >= RAM && !board.is_picture(address),
+        Hardware::Spectrum128 => address >= RAM && !ROM_SWAPPER.contains(&address),
+        Hardware::Ts2068 => !matches!(board.page_at(address), Page::Rom(_)) && !DISPATCHER.contains(&address),
+        Hardware::Spectrum48 => address >= RAM,
     }
 }
 
@@ -132,12 +140,7 @@ impl OnRom<'_> {
     }
 
     pub fn is_own_code(&self, address: u16) -> bool {
-        match self.board.computer().hardware {
-            Hardware::Zx81 | Hardware::Ts1000 => address >= RAM && !self.board.is_picture(address),
-            Hardware::Spectrum128 => address >= RAM && !ROM_SWAPPER.contains(&address),
-            Hardware::Ts2068 => !matches!(self.board.page_at(address), Page::Rom(_)) && !DISPATCHER.contains(&address),
-            Hardware::Spectrum48 => address >= RAM,
-        }
+        is_own_code(self.board, address)
     }
 
     pub fn run(&mut self, limit: Limit) -> Stop {
@@ -175,6 +178,9 @@ impl OnRom<'_> {
         if !self.shared.tape.saved.is_empty() {
             return Some(Stop::Saved);
         }
+        if self.board.probe.wants_stop() && self.has_run_for_code() {
+            return Some(Stop::Instruction);
+        }
         if self.board.clock >= end {
             return Some(Stop::Time);
         }
@@ -191,7 +197,7 @@ impl OnRom<'_> {
             }
         }
         let count = self.shared.instructions;
-        if count >= limit.instructions || self.shared.breakpoints.stops_code(pc, count) {
+        if count >= limit.instructions || self.shared.breakpoints.stops_code(&self.board.cpu, count) {
             return Some(Stop::Instruction);
         }
         if self.shared.breakpoints.arrival.is_some_and(|arrival| self.has_arrived(arrival)) {
@@ -201,7 +207,7 @@ impl OnRom<'_> {
             self.monitor.tape_wait = Some(TapeWait::Signal);
             return Some(Stop::Tape);
         }
-        let watched = self.shared.breakpoints.read_watched(self.board);
+        let watched = (hook == Some(Hook::Load) && self.monitor.is_in_code).then(|| WatchedBytes::read(self.board));
         let had_started = self.shared.started.is_some();
         if let Some(stop) = hook.and_then(|hook| self.serve(hook)) {
             return Some(stop);
@@ -212,13 +218,23 @@ impl OnRom<'_> {
             self.run_instructions(end, limit.instructions - count);
         } else {
             self.shared.instructions += 1;
+            self.board.probe.calls.leave_popped(None, &self.board.cpu);
+        }
+        if let Some(watched) = watched {
+            watched.note_changes(self.board, pc);
         }
         let is_late = self.board.clock > self.monitor.commanded + LONGEST_PRELUDE * self.board.spec().hertz;
         if is_late || self.is_own_code(self.board.cpu.pc) {
             self.start_time();
         }
-        (self.monitor.is_in_code && self.shared.breakpoints.note_change(self.board, watched))
-            .then_some(Stop::Instruction)
+        None
+    }
+
+    /// Whether the last instruction was machine code's, or of a routine that it has called, and so not BASIC's.
+    fn has_run_for_code(&self) -> bool {
+        let calls = &self.board.probe.calls;
+        let is_called = calls.frames().first().is_some_and(Frame::is_root);
+        is_called || self.is_own_code(self.monitor.caller) || calls.has_awaited_ended
     }
 
     /// Tells, once, that the processor has come to the program's own code, at the place that is watched.
@@ -274,18 +290,13 @@ impl OnRom<'_> {
     /// Runs at least one instruction, and goes on until the time `end`, `most` instructions, a hook or a breakpoint.
     pub fn run_instructions(&mut self, end: u64, most: u64) {
         let began = self.board.clock;
-        let breakpoints = &self.shared.breakpoints;
-        if self.monitor.stops.0 != breakpoints.addresses {
-            let hooks = self.monitor.rom.landmarks.iter().flat_map(|landmarks| landmarks.addresses());
-            let stops = hooks.chain(breakpoints.addresses.iter().copied()).collect();
-            self.monitor.stops = Arc::new((breakpoints.addresses.clone(), stops));
-        }
-        let most = if self.monitor.is_in_code && !breakpoints.watched.is_empty() { 1 } else { most };
-        let stops = self.monitor.stops.clone();
+        let hooks = self.monitor.hooks.clone();
         let frame = self.board.spec().frame();
         let crossings = self.monitor.crossings.clone();
-        let stops = crossings.as_ref().map_or(&stops.1, |both| &both[usize::from(self.is_own_code(self.board.cpu.pc))]);
-        let mut limits = RunLimits::new(end.min(began + most.min(frame) * SHORTEST_INSTRUCTION), stops);
+        let stops = crossings.as_ref().map_or(&*hooks, |both| &both[usize::from(self.is_own_code(self.board.cpu.pc))]);
+        let all_stops = self.shared.breakpoints.addresses.as_ref().map(|it| Box::new(it.union(stops)));
+        let end_of_run = end.min(began + most.min(frame) * SHORTEST_INSTRUCTION);
+        let mut limits = RunLimits::new(end_of_run, all_stops.as_deref().unwrap_or(stops));
         limits.draws_from = end.saturating_sub(2 * frame);
         let mut switches = Switches {
             shared: self.shared,
@@ -316,6 +327,7 @@ impl OnRom<'_> {
             Hook::Usr => {
                 self.monitor.is_in_code = true;
                 self.monitor.has_called_code = true;
+                self.note_usr();
             }
             Hook::Reset => {
                 self.monitor.report = None;
@@ -331,7 +343,17 @@ impl OnRom<'_> {
         None
     }
 
+    /// The ROM is about to push the address to which the code returns, and on a TS2068 another before that.
+    fn note_usr(&mut self) {
+        let cpu = &self.board.cpu;
+        let slot = cpu.sp.wrapping_sub(if self.layout.family == Family::Ts2068 { 4 } else { 2 });
+        let root = Frame::root(FrameKind::Usr, cpu.get(Pair::BC), slot, self.board.bank());
+        let root = Frame { caller: cpu.pc, ..root };
+        self.board.probe.begin_code(root);
+    }
+
     fn count_step(&mut self) {
+        self.board.probe.calls.clear();
         if self.shared.steps == 0 {
             self.start_time();
         }
@@ -345,6 +367,7 @@ impl OnRom<'_> {
         let report = self.map().report();
         self.monitor.is_in_code = false;
         self.monitor.is_waiting = false;
+        self.board.probe.calls.clear();
         if report.code == '0' && self.shared.steps == 0 && self.shared.tape.after_loading.is_some() {
             self.start_after_loading();
             return None;

@@ -1,6 +1,10 @@
 //! Where a debugger wants a run to stop.
 
-use zx_board::Board;
+use std::sync::Arc;
+
+use zx_board::probe::{Access, Location, Watch};
+use zx_board::{Addresses, Board};
+use zx_z80::Cpu;
 
 use crate::inspection::Site;
 
@@ -23,40 +27,45 @@ pub struct Breakpoints {
     /// [`crate::Machine::set_breakpoints`] sets these, because compiled statements depend on them.
     pub(crate) sites: Vec<Site>,
     pub(crate) from_step: u64,
-    pub(crate) addresses: Vec<u16>,
+    pub(crate) addresses: Option<Arc<Addresses>>,
     from_instruction: u64,
-    /// Machine code stops once it has changed a byte at one of these.
-    pub watched: Vec<u16>,
-    /// The address of such a change, and the byte that was there. The host takes it.
-    pub change: Option<(u16, u8)>,
 }
 
 impl Breakpoints {
     /// Makes machine code stop before any of `addresses`, once `from` instructions are done.
-    pub fn set_addresses(&mut self, addresses: &[u16], from: u64) {
-        self.addresses = addresses.to_vec();
+    pub fn set_addresses(&mut self, addresses: Option<Arc<Addresses>>, from: u64) {
+        self.addresses = addresses;
         self.from_instruction = from;
     }
 
-    pub(crate) fn is_watching_code(&self) -> bool {
-        !self.addresses.is_empty() || !self.watched.is_empty()
-    }
-
-    pub(crate) fn read_watched(&self, board: &Board) -> Vec<u8> {
-        self.watched.iter().map(|&address| board.read(address)).collect()
-    }
-
-    /// Tells whether there has been one since [`Breakpoints::read_watched`] gave `old`.
-    pub(crate) fn note_change(&mut self, board: &Board, old: Vec<u8>) -> bool {
-        self.change = self.watched.iter().copied().zip(old).find(|&(address, old)| board.read(address) != old);
-        self.change.is_some()
-    }
-
-    pub(crate) fn stops_code(&self, address: u16, count: u64) -> bool {
-        count >= self.from_instruction && self.addresses.contains(&address)
+    /// A processor that is halted has yet to come to the next instruction.
+    pub(crate) fn stops_code(&self, cpu: &Cpu, count: u64) -> bool {
+        count >= self.from_instruction
+            && !cpu.is_halted
+            && self.addresses.as_ref().is_some_and(|it| it.contains(cpu.pc))
     }
 
     pub(crate) fn stops(&self, site: Site, steps: u64) -> bool {
         steps >= self.from_step && self.sites.contains(&site)
+    }
+}
+
+/// The bytes whose writes are watched, as they stand before firmware does an instruction's work.
+pub(crate) struct WatchedBytes(Vec<(Location, u8)>);
+
+impl WatchedBytes {
+    pub fn read(board: &Board) -> WatchedBytes {
+        let watches = board.probe.watches.iter().filter(|watch| watch.is_on_writes());
+        WatchedBytes(watches.flat_map(Watch::locations).map(|at| (at, board.read_at(at))).collect())
+    }
+
+    /// Firmware writes straight into memory, so the probe is told of its changes afterwards.
+    pub fn note_changes(self, board: &mut Board, by: u16) {
+        for (at, old) in self.0 {
+            let value = board.read_at(at);
+            if value != old && !board.probe.hits.iter().any(|hit| hit.at.meets(at)) {
+                board.probe.note(Access::write(at, old, value, Some(by.into())));
+            }
+        }
     }
 }

@@ -20,6 +20,7 @@ use zx_formats::{Format, Program};
 use zx_listing::ReadOptions;
 
 use crate::project::{MAIN_FILE, Project};
+pub use names::names as rom_names;
 pub use observation::Observation;
 use writer::Writer;
 

@@ -67,16 +67,18 @@ const BINDINGS: &[(&str, Action, &[Host])] = &[
     ("Ctrl-Q", Action::Close, TERMINAL),
 ];
 
-/// What the machine's keys do in the window's debugger: each key, its button's label, and its command.
-pub const DEBUGGER_KEYS: [(Key, &str, &str); 8] = [
-    (Key::Left, "Back", "back"),
-    (Key::Right, "Step", "step"),
-    (Key::Down, "Next line", "next"),
-    (Key::Up, "Out", "finish"),
-    (Key::Delete, "Run back", "reverse-continue"),
-    (Key::Enter, "Run", "continue"),
-    (Key::Edit, "Restart", "restart"),
-    (Key::Break, "Leave", "leave"),
+/// What keys do in the window's debugger: each key, its button's label, and its command.
+pub const DEBUGGER_KEYS: [(Action, &str, &str); 10] = [
+    (Action::Press(Key::Left), "Back", "back"),
+    (Action::Press(Key::Right), "Step", "step"),
+    (Action::Press(Key::Down), "Next line", "next"),
+    (Action::Press(Key::Up), "Out", "finish"),
+    (Action::Press(Key::Delete), "Run back", "reverse-continue"),
+    (Action::Edit(Edit::Home), "Last line", "reverse-next"),
+    (Action::Edit(Edit::End), "Caller", "reverse-finish"),
+    (Action::Press(Key::Enter), "Run", "continue"),
+    (Action::Press(Key::Edit), "Restart", "restart"),
+    (Action::Press(Key::Break), "Leave", "leave"),
 ];
 
 impl Host {

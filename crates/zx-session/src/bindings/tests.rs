@@ -83,8 +83,8 @@ fn the_manual_gives_each_of_the_windows_own_keys_its_meaning() {
 #[test]
 fn the_manual_pairs_the_debuggers_keys_with_their_commands() {
     let rows = table("writing/debugging.md", "In the window");
-    for (key, _, command) in DEBUGGER_KEYS {
-        let name = Host::Window.key_for(Action::Press(key));
+    for (action, _, command) in DEBUGGER_KEYS {
+        let name = Host::Window.key_for(action);
         let (keys, meaning) = rows.iter().find(|(keys, _)| keys.iter().any(|listed| listed == name)).unwrap();
         // Each row has two commands, and its first key gives the first of them.
         assert_eq!(meaning.split('`').nth(if keys[0] == name { 1 } else { 3 }), Some(command), "{name}");

@@ -13,6 +13,8 @@ pub struct Named {
     pub site: Site,
     /// Its line, if it is in one of a tape's listings, which may not be in memory.
     pub line: Option<ListedLine>,
+    /// Its row, if a file and a row named it.
+    pub row: Option<usize>,
     /// As [`Origin::suffix_if_needed`] gives it.
     pub suffix: String,
 }
@@ -40,6 +42,7 @@ impl Origin {
         let named = |(source, site): (&Source, Site)| Named {
             site,
             line: source.program.line(site.line).filter(|_| is_on_tape).cloned(),
+            row: by_row.and(source.document.place(site.line, site.statement)).map(|place| place.row),
             suffix: self.suffix_if_needed(&source.program, site),
         };
         Some(found.map(named).map_err(Mistake))
@@ -53,20 +56,32 @@ impl Origin {
         })
     }
 
+    pub fn is_line(&self, machine: &Machine, label: &str) -> bool {
+        self.labelled(machine, label).is_some()
+    }
+
     /// Whether `@name` is an address in the project's machine code or data, and not a line.
     pub fn is_address(&self, machine: &Machine, text: &str) -> bool {
         let Some(name) = text.strip_prefix('@') else { return false };
         self.labelled(machine, name).is_none() && self.sources().iter().any(|it| it.document.value(name).is_some())
     }
 
-    /// An expression with each `@name` that is outside its strings written out.
-    pub fn with_values(&self, machine: &Machine, text: &str) -> Result<String, Mistake> {
+    /// An expression with each `@name` that is outside its strings written out, but for those of machine code.
+    pub fn with_values(
+        &self,
+        machine: &Machine,
+        text: &str,
+        is_in_code: impl Fn(&str) -> bool,
+    ) -> Result<String, Mistake> {
         let mut pieces = text.split('@');
         let mut written = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let rest = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.'));
             let name = &piece[..piece.len() - rest.len()];
-            if name.is_empty() || written.matches('"').count() % 2 == 1 {
+            if name.is_empty()
+                || written.matches('"').count() % 2 == 1
+                || (is_in_code(name) && !self.is_line(machine, name))
+            {
                 written.extend(["@", piece]);
                 continue;
             }
@@ -98,7 +113,7 @@ impl Origin {
             _ if rank.0 == 0 => return Err("the project has no such file".into()),
             Some((_, other, ..)) => return Err(format!("that could be {path} or {other}")),
             None if !source.document.listing().basic_files.contains(file) => {
-                return Err("that file is assembler: give one of its labels, after an @".into());
+                return Err("that file has no statement or instruction".into());
             }
             None => {}
         }

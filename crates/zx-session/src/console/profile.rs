@@ -25,7 +25,7 @@ pub fn tables(profile: &Profile, hertz: u64, origin: &Origin) -> Vec<String> {
     for program in &profile.programs {
         table.add_program(program);
     }
-    or_else(table.rows, "No statement was run")
+    table.rows
 }
 
 impl Table<'_> {

@@ -1,19 +1,20 @@
 //! What each of the debugger's commands does. A mistake is found before anything is changed.
 
-use zx_debug::{Event, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
-use zx_listing::ListedLine;
-use zx_machine::Site;
+use zx_board::probe::{AccessKind, Watch};
+use zx_debug::{Event, Input, ListedProgram, Mistake, Motion, Scope, Step, Subject};
 
+use super::listing::require_loaded;
 use super::turns::Session;
-use crate::console::code;
 use crate::console::help::{self, Command, Verb};
-use crate::console::names::Named;
-use crate::console::operands::{about, address_and_number, evaluate, expression, peek, site, split_pair, whole_number};
+use crate::console::operands::{Destination, about, address_and_number, split_pair};
+use crate::console::{code, memory};
 use crate::keys::{check_keys, parse_keys};
 use crate::wording;
 
-/// Lines that `list` shows at once.
-const PAGE: usize = 10;
+/// How much `disassemble`, `memory` and `labels` show unless told.
+const INSTRUCTIONS: usize = 10;
+const BYTES: usize = 64;
+const LABELS: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
@@ -33,20 +34,14 @@ impl Reply {
 
 type Lines = Result<Vec<String>, Mistake>;
 
-/// A label or a file may have `if` in its name.
-fn condition_at(text: &str) -> Option<usize> {
-    let is_after_place =
-        |at: usize| text[..at].ends_with([' ', '\t']) || !text[..at].contains(|c: char| c.is_alphabetic() || c == '@');
-    let is_name = |at: usize| at == 0 && text.split(' ').next().is_some_and(|word| word.contains(':'));
-    text.to_ascii_lowercase().match_indices("if").map(|(at, _)| at).find(|&at| is_after_place(at) && !is_name(at))
-}
-
-fn require_loaded(program: &ListedProgram, named: &Named) -> Result<(), Mistake> {
-    match &named.line {
-        Some(line) if program.line(line.number) != Some(line) => {
-            Err(Mistake("that line is not in memory: `break` can wait for it to load".into()))
-        }
-        _ => Ok(()),
+fn step_of(verb: Verb) -> Option<Step> {
+    match verb {
+        Verb::Step | Verb::Back => Some(Step::Source),
+        Verb::Stepi | Verb::ReverseStepi => Some(Step::Instruction),
+        Verb::Next | Verb::ReverseNext => Some(Step::Over),
+        Verb::Nexti | Verb::ReverseNexti => Some(Step::OverInstruction),
+        Verb::Finish | Verb::ReverseFinish => Some(Step::Out),
+        _ => None,
     }
 }
 
@@ -59,11 +54,17 @@ impl Session {
             return Ok(Reply::Say(Vec::new()));
         }
         let (word, verbatim) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let (word, is_hex) = word.strip_suffix("/x").map_or((word, false), |word| (word, true));
         let command = Command::find(word)?;
-        let reply = self.obey(command, verbatim, is_cancelled)?;
+        let reply = match command.verb {
+            Verb::Print if is_hex && command.takes(verbatim.trim()) => Reply::Say(self.print_hex(verbatim)?),
+            Verb::Peek if is_hex => self.obey(Command::find("memory")?, verbatim, is_cancelled)?,
+            _ if is_hex => return Err(command.misused()),
+            _ => self.obey(command, verbatim, is_cancelled)?,
+        };
         self.console.repeat = match command.verb {
-            Verb::Step | Verb::Next | Verb::Finish | Verb::Until | Verb::Continue => line.to_owned(),
-            Verb::Stepi | Verb::Back | Verb::ReverseStepi | Verb::ReverseContinue | Verb::Who => line.to_owned(),
+            Verb::Until | Verb::Continue | Verb::ReverseContinue | Verb::Who => line.to_owned(),
+            verb if step_of(verb).is_some() => line.to_owned(),
             Verb::List => word.to_owned(),
             _ => String::new(),
         };
@@ -76,36 +77,35 @@ impl Session {
         if !command.takes(if command.verb == Verb::Key { verbatim } else { rest }) {
             return Err(command.misused());
         }
-        let has_values = matches!(command.verb, Verb::Print | Verb::Let | Verb::Display | Verb::Watch | Verb::Who)
-            || matches!(command.verb, Verb::Peek | Verb::Poke | Verb::Disassemble);
-        let rest = &*if has_values { self.with_values(rest)? } else { rest.to_owned() };
         let count = || match rest {
             "" => Ok(1),
             _ => rest.parse().ok().filter(|&count: &u64| count > 0).ok_or_else(|| command.misused()),
         };
         let machine = self.run.debugger.machine();
         let lines = match command.verb {
-            Verb::Step => return Ok(self.go(Motion::Step(count()?), 1)),
-            Verb::Stepi => return Ok(self.go(Motion::Instructions(count()?), 1)),
-            Verb::Next => return Ok(self.go(Motion::Next, count()?)),
-            Verb::Finish if machine.calls().next().is_none() => return Err(Mistake("this is not in a GO SUB".into())),
-            Verb::Finish => return Ok(self.go(Motion::Finish, 1)),
+            Verb::Step | Verb::Stepi | Verb::Next | Verb::Nexti | Verb::Finish => {
+                let step = self.possible(command.verb)?;
+                // A line of BASIC is judged from where the last one ended.
+                let (each, times) = if step == Step::Over { (1, count()?) } else { (count()?, 1) };
+                return Ok(self.go(Motion::Steps(step, each), times));
+            }
+            Verb::Back | Verb::ReverseStepi | Verb::ReverseNext | Verb::ReverseNexti | Verb::ReverseFinish => {
+                let event = self.step_back(self.possible(command.verb)?, count()?, is_cancelled);
+                self.console.describe(&event, &self.run)
+            }
             Verb::Until => {
-                let named = site(machine, &self.run.origin, rest, command)?;
-                require_loaded(&ListedProgram::of(machine), &named)?;
-                return Ok(self.go(Motion::Until(named.site), 1));
+                let motion = match self.operands().destination(rest, command)? {
+                    Destination::Code(_, at) => Motion::UntilAddress(at),
+                    Destination::Statement(named) => {
+                        require_loaded(&ListedProgram::of(machine), &named)?;
+                        Motion::Until(named.site)
+                    }
+                };
+                return Ok(self.go(motion, 1));
             }
             Verb::Continue => return Ok(self.go(Motion::Continue, 1)),
-            Verb::Back => {
-                let event = self.run.debugger.back(count()?, is_cancelled);
-                self.console.describe(&event, &self.run)
-            }
-            Verb::ReverseStepi => {
-                let event = self.run.debugger.back_instructions(count()?, is_cancelled);
-                self.console.describe(&event, &self.run)
-            }
             Verb::ReverseContinue => {
-                let event = self.run.debugger.reverse_continue(is_cancelled);
+                let event = self.reverse_continue(is_cancelled);
                 self.console.describe(&event, &self.run)
             }
             Verb::Break => self.break_at(rest, command)?,
@@ -116,30 +116,39 @@ impl Session {
                     wording::points(&self.run.debugger)
                 }
                 topic if "locals".starts_with(topic) => wording::variables(machine, "")?,
-                topic if "stack".starts_with(topic) => wording::stack(machine, &self.run.origin),
+                topic if "stack".starts_with(topic) => wording::stack(&self.run.debugger, &self.run.origin),
                 topic if topic == "regs" || "registers".starts_with(topic) => code::registers(machine)?,
                 _ => return Err(command.misused()),
             },
-            Verb::Print => vec![zx_debug::show(machine.family(), &evaluate(machine, rest)?)],
+            Verb::Print => vec![zx_debug::show(machine.family(), &self.operands().evaluate(rest)?)],
             Verb::Let => {
-                self.run.debugger.assign(rest).map_err(about(rest))?;
+                self.assign(rest, Scope::of(machine).at_once()).map_err(about(rest))?;
                 self.console.changes(self.run.debugger.machine())
             }
             Verb::Vars => wording::variables(machine, rest)?,
             Verb::Sysvars => wording::system_variables(machine, rest)?,
-            Verb::Stack => wording::stack(machine, &self.run.origin),
+            Verb::Stack => wording::stack(&self.run.debugger, &self.run.origin),
             Verb::List => self.list(rest, command)?,
             Verb::Screen => machine.screen_text(),
-            Verb::Peek => peek(machine, rest)?,
+            Verb::Peek => self.operands().range(rest, 1).map(|(first, count)| memory::peek(machine, first, count))?,
+            Verb::Memory => {
+                self.operands().range(rest, BYTES).map(|(first, count)| memory::dump(machine, first, count))?
+            }
+            Verb::Find => memory::find(&self.run.debugger, &self.operands().pattern(rest)?),
+            Verb::Labels => self.labels(rest),
+            Verb::Time => vec![code::elapsed(machine, self.moved_from), code::beam(machine)],
+            Verb::Cheat => self.cheat(rest, command, is_cancelled)?,
             Verb::Poke => {
                 let (address, Some(value)) = address_and_number(rest) else { return Err(command.misused()) };
-                let address = whole_number(machine, address, "an address", 0, 65535)? as u16;
-                self.run.debugger.poke(address, whole_number(machine, value, "a byte", 0, 255)? as u8)?;
+                let at = self.operands().location(address)?;
+                let byte = self.operands().whole_number(value, "a byte", 0, 255)? as u8;
+                self.run.debugger.poke(at, &[byte])?;
                 self.console.changes(self.run.debugger.machine())
             }
             Verb::Display => {
                 if !rest.is_empty() {
-                    self.console.displayed.push(expression(machine, rest)?);
+                    let shown = self.operands().expression(rest, Scope::of(machine))?;
+                    self.console.displayed.push(shown);
                 }
                 self.console.displays(machine)
             }
@@ -154,15 +163,16 @@ impl Session {
             }
             Verb::Restart => {
                 let event = self.run.debugger.back(u64::MAX, is_cancelled);
+                self.moved_from = self.machine().time();
                 self.run.debugger.forget_future();
                 self.console.seen = zx_debug::variables(self.machine());
                 self.console.describe(&event, &self.run)
             }
             Verb::Regs => code::registers(machine)?,
-            Verb::Disassemble => match rest.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>() {
-                operands if operands.len() > 2 => return Err(command.misused()),
-                operands => code::disassemble(machine, &operands)?,
-            },
+            Verb::Disassemble if rest.split([' ', ',']).filter(|word| word.parse::<u32>().is_ok()).count() > 2 => {
+                return Err(command.misused());
+            }
+            Verb::Disassemble => self.disassemble(rest)?,
             Verb::Who => self.who(rest, is_cancelled)?,
             Verb::Key => self.press(if rest.is_empty() { verbatim } else { rest })?,
             Verb::Input => {
@@ -196,105 +206,100 @@ impl Session {
         Reply::Going
     }
 
-    fn break_at(&mut self, text: &str, command: &Command) -> Lines {
-        let machine = self.run.debugger.machine();
-        let (place, condition) = match condition_at(text) {
-            Some(at) => (text[..at].trim(), Some(expression(machine, &self.with_values(&text[at + 2..])?)?)),
-            None => (text, None),
-        };
-        let label = place.split(['+', '-']).next().unwrap_or_default().trim();
-        if let Some(address) = place.strip_prefix('*').or(self.run.origin.is_address(machine, label).then_some(place)) {
-            if condition.is_some() {
-                return Err(Mistake("a breakpoint at an address takes no condition".into()));
+    /// The step that a command takes, unless there is nothing to step out of.
+    fn possible(&self, verb: Verb) -> Result<Step, Mistake> {
+        let machine = self.machine();
+        let step = step_of(verb).unwrap_or(Step::Source);
+        match zx_debug::stack(machine).len() {
+            ..2 if step == Step::Out && machine.processor().is_some() => Err("no call of this code is known".into()),
+            ..2 if step == Step::Out => Err("this is not in a GO SUB".into()),
+            _ => Ok(step),
+        }
+    }
+
+    fn print_hex(&self, text: &str) -> Lines {
+        let number = self.operands().immediate(text)?.whole_number(self.machine()).map_err(about(text))?;
+        Ok(vec![wording::hex(number.ok_or("only a whole number can be shown in hex")?)])
+    }
+
+    fn disassemble(&self, text: &str) -> Lines {
+        let machine = self.machine();
+        let (address, count) = match text.rsplit_once(' ').filter(|(address, _)| !address.trim().contains([' ', ','])) {
+            Some((address, count)) if count.starts_with(|first: char| first.is_ascii_digit() || first == '$') => {
+                (address, Some(count))
             }
-            let address = code::address(&self.with_values(address)?)?;
-            let id = self.run.debugger.add(Trigger::Address(address))?;
-            return Ok(vec![format!("Breakpoint {id} at {}", wording::address(address))]);
-        }
-        let Named { site, line, suffix } = match place {
-            "" => Named { site: machine.site(), line: None, suffix: String::new() },
-            _ => site(machine, &self.run.origin, place, command)?,
+            _ => split_pair(text),
         };
-        let id = self.run.debugger.add(Trigger::Break(site, condition))?;
-        self.run.debugger.confine(id, line);
-        Ok(vec![format!("Breakpoint {id} at {site}{suffix}")])
+        let first = match (address, machine.processor()) {
+            ("", Some(cpu)) => cpu.pc.into(),
+            ("", None) => return Err("no machine code is running: give an address".into()),
+            _ => self.operands().location(address)?,
+        };
+        let count =
+            count.map_or(Ok(INSTRUCTIONS), |count| self.operands().whole_number(count, "the count", 1, 65535))?;
+        Ok(code::disassemble(&self.run.debugger, first, count))
     }
 
-    fn add_watch(&mut self, text: &str) -> Lines {
-        let machine = self.run.debugger.machine();
-        if let Some(address) = text.strip_prefix('*').map(code::address).transpose()? {
-            let value = machine.board().read(address);
-            let id = self.run.debugger.add(Trigger::Memory(address))?;
-            return Ok(vec![format!("Watch {id} on {}, now {value}", wording::address(address))]);
-        }
-        let watched = expression(machine, text)?;
-        let value = wording::value(machine.family(), watched.evaluate(machine).ok().as_ref());
-        let id = self.run.debugger.add(Trigger::Watch(watched))?;
-        Ok(vec![format!("Watch {id} on {text}, now {value}")])
-    }
-
-    fn delete(&mut self, text: &str, command: &Command) -> Lines {
-        let all: Vec<u32> = self.run.debugger.points().iter().map(|point| point.id).collect();
-        let ids = text.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse);
-        let ids: Vec<u32> = ids.collect::<Result<_, _>>().map_err(|_| command.misused())?;
-        if let Some(id) = ids.iter().find(|id| !all.contains(id)) {
-            return Err(Mistake(format!("there is no breakpoint or watch {id}: `info` shows their numbers")));
-        }
-        let deleted = (if text.is_empty() { all } else { ids }).into_iter().filter(|&id| self.run.debugger.delete(id));
-        Ok(deleted.map(|id| format!("Deleted {id}")).collect())
-    }
-
-    fn list(&mut self, text: &str, command: &Command) -> Lines {
-        let machine = self.run.debugger.machine();
-        let program = ListedProgram::of(machine);
-        let lines = program.lines();
-        let index = |number: u16| lines.iter().position(|line| line.number >= number).unwrap_or(lines.len());
-        let parse = |text: &str| match self.run.origin.site(machine, text.trim()) {
-            Some(named) => named.and_then(|named| require_loaded(&program, &named).map(|()| named.site.line)),
-            None => text.trim().parse::<u16>().map_err(|_| command.misused()),
+    fn labels(&self, text: &str) -> Vec<String> {
+        let wanted = text.trim_start_matches('@').to_lowercase();
+        let mut labels =
+            Vec::from_iter(self.symbols().labels().iter().filter(|it| it.name.to_lowercase().contains(&wanted)));
+        labels.sort_by_key(|label| (!label.is_place, label.bank, label.value));
+        let line = |label: &&zx_debug::Label| {
+            let bank = label.bank.map_or_else(String::new, |bank| format!("{bank}:"));
+            format!("{bank}{} ({}) {}", wording::hex(label.value.into()), label.value, label.name)
         };
-        let range = text.split_once(',').or_else(|| text.split_once('-').filter(|_| !text.contains(':')));
-        let around = |number| index(number).saturating_sub(PAGE / 2 - 1);
-        let (first, end) = match (range, self.console.listed) {
-            (Some((first, last)), _) => (index(parse(first)?), Some(index(parse(last)?.saturating_add(1)))),
-            (None, _) if !text.is_empty() => (around(parse(text)?), None),
-            (None, Some(next)) => (index(next), None),
-            (None, None) => (around(machine.site().line), None),
-        };
-        let shown = lines.get(first..end.unwrap_or(first + PAGE).min(lines.len())).unwrap_or_default();
-        let last = shown.last().ok_or_else(|| Mistake("there are no lines there".into()))?;
-        self.console.listed = Some(last.number.saturating_add(1));
-        let row = |line: &ListedLine| {
-            let statement = line.statements.first().map_or(1, |&(number, _)| number);
-            let suffix = self.run.origin.suffix_if_needed(&program, Site { line: line.number, statement });
-            format!("{:4} {}{suffix}", line.number, wording::marked(line, machine.site()))
-        };
-        Ok(shown.iter().map(row).collect())
+        let mut lines = Vec::from_iter(labels.iter().take(LABELS).map(line));
+        lines.extend((labels.len() > LABELS).then(|| format!("and {} more", labels.len() - LABELS)));
+        wording::or_else(lines, "No labels")
     }
 
     fn who(&mut self, text: &str, is_cancelled: &dyn Fn() -> bool) -> Lines {
         let machine = self.run.debugger.machine();
-        let subject = match split_pair(text) {
-            (row, Some(column)) => Subject::Cell {
-                row: whole_number(machine, row, "a row", 0, 23)? as u8,
-                column: whole_number(machine, column, "a column", 0, 31)? as u8,
+        let operands = self.operands();
+        let subject = match (operands.watch(text, AccessKind::Write).transpose()?, split_pair(text)) {
+            (Some(watch), _) => Subject::Access(watch),
+            (None, (row, Some(column))) => Subject::Cell {
+                row: operands.whole_number(row, "a row", 0, 23)? as u8,
+                column: operands.whole_number(column, "a column", 0, 31)? as u8,
             },
             // A FOR loop's limit and line are no part of its variable's value, so bytes are only for whole arrays.
-            _ => match evaluate(machine, text) {
-                Ok(_) => Subject::Value(expression(machine, text)?),
+            _ => match operands.evaluate(text) {
+                // A label's own value never changes.
+                Ok(_) if let Some(at) = operands.data_label(text) => {
+                    Subject::Access(Watch::of_byte(AccessKind::Write, at))
+                }
+                Ok(_) => Subject::Value(operands.immediate(text)?),
                 Err(_) if zx_debug::variable_bytes(machine, text).is_some() => Subject::Array(text.to_owned()),
                 Err(mistake) => return Err(mistake),
             },
         };
-        let event = self.run.debugger.who(&subject, is_cancelled);
-        Ok(match event {
-            Event::Start => vec![format!("No statement has changed {text}")],
-            Event::Cancelled => self.console.describe(&event, &self.run),
-            _ => {
-                let found = format!("{text} was last changed by {}", self.machine().site());
-                [vec![found], self.console.describe(&event, &self.run)].concat()
+        let Some(author) = self.run.debugger.author(&subject, is_cancelled) else {
+            return Ok(match subject {
+                _ if is_cancelled() => self.console.describe(&Event::Cancelled, &self.run),
+                Subject::Access(watch) => {
+                    vec![format!("There have been no {}", wording::watch(&watch, &self.run.debugger))]
+                }
+                _ => vec![format!("No statement has changed {text}")],
+            });
+        };
+        let by = wording::author(&author, &self.run.debugger);
+        let found = match (&subject, &author.access) {
+            (Subject::Access(_), Some(access)) => {
+                let verb = if matches!(access.kind, AccessKind::Read | AccessKind::In) { "read" } else { "written" };
+                let what = text
+                    .rsplit_once('*')
+                    .map_or(text.trim_start_matches("read ").trim_start_matches("write "), |(_, what)| what);
+                vec![
+                    format!("{what} was last {verb} by {by}"),
+                    format!("  {}", wording::access(access, &self.run.debugger)),
+                ]
             }
-        })
+            _ => vec![format!("{text} was last changed by {by}")],
+        };
+        self.moved_from = machine.time();
+        self.run.debugger.go_to_author(&author);
+        Ok([found, self.console.describe(&Event::Arrived, &self.run)].concat())
     }
 
     fn press(&mut self, text: &str) -> Lines {

@@ -1,12 +1,14 @@
 //! The debugger's side of a session.
 
-use zx_debug::{Event, Expression, Input, ListedProgram, Mistake, Motion, Subject, Trigger};
+use zx_board::probe::Location;
+use zx_debug::{Event, Expression, Input, ListedProgram, Mistake, Motion, Scope, Step, Subject, Symbols, Trigger};
 use zx_ide::Place;
 use zx_listing::ListedLine;
 use zx_machine::{Machine, Site};
 
 use super::turns::{Mode, Session};
-use crate::console::{Inspection, profile};
+use crate::console::operands::Operands;
+use crate::console::{Inspection, code, profile, routines};
 use crate::wording;
 
 impl Session {
@@ -20,21 +22,31 @@ impl Session {
         self.run.debugger.overrule(change);
     }
 
-    /// Does LET with text such as `a(2)=5`.
-    pub fn assign(&mut self, text: &str) -> Result<(), Mistake> {
-        self.run.debugger.assign(text)
+    pub(super) fn operands(&self) -> Operands<'_> {
+        Operands { debugger: &self.run.debugger, origin: &self.run.origin }
     }
 
-    /// An expression with the values of the listing's labels and constants in the place of their names.
-    pub fn with_values(&self, text: &str) -> Result<String, Mistake> {
-        self.run.origin.with_values(self.machine(), text)
+    pub fn symbols(&self) -> &Symbols {
+        self.run.debugger.symbols()
     }
 
-    /// Returns the new breakpoint's number.
-    pub fn add_breakpoint(&mut self, site: Site, condition: Option<&str>) -> Result<u32, Mistake> {
-        let read = |text| Expression::new(self.machine().family(), &self.with_values(text)?);
-        let condition = condition.map(read).transpose()?;
-        self.run.debugger.add(Trigger::Break(site, condition))
+    /// Does LET with text such as `a(2)=5` or `HL=0`.
+    pub fn assign(&mut self, text: &str, scope: Scope) -> Result<(), Mistake> {
+        let text = self.operands().with_values(text)?;
+        self.run.debugger.assign(&text, scope)
+    }
+
+    pub fn poke(&mut self, first: Location, bytes: &[u8]) -> Result<(), Mistake> {
+        self.run.debugger.poke(first, bytes)
+    }
+
+    pub fn expression(&self, text: &str, scope: Scope) -> Result<Expression, Mistake> {
+        Expression::new(&self.operands().with_values(text)?, &self.run.debugger.names(scope))
+    }
+
+    /// The T-states since the stop before this one, and the beam's place.
+    pub fn time_in_words(&self) -> [String; 2] {
+        [code::elapsed(self.machine(), self.moved_from), code::beam(self.machine())]
     }
 
     /// Makes a breakpoint stop only while the program in memory has this very line.
@@ -49,7 +61,7 @@ impl Session {
     /// Deletes the breakpoints at these statements, except those that have a condition.
     pub fn delete_breakpoints_at(&mut self, sites: &[Site]) {
         for point in self.run.debugger.points().to_vec() {
-            if matches!(point.trigger, Trigger::Break(site, None) if sites.contains(&site)) {
+            if point.condition.is_none() && matches!(point.trigger, Trigger::Statement(site) if sites.contains(&site)) {
                 self.run.debugger.delete(point.id);
             }
         }
@@ -60,27 +72,31 @@ impl Session {
         self.run.debugger.breakpoint_here()
     }
 
-    pub fn step_back(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
-        self.run.debugger.back(1, is_cancelled)
+    pub fn step_back(&mut self, step: Step, count: u64, is_cancelled: &dyn Fn() -> bool) -> Event {
+        self.moved_from = self.machine().time();
+        self.run.debugger.step_back(step, count, is_cancelled)
     }
 
     pub fn reverse_continue(&mut self, is_cancelled: &dyn Fn() -> bool) -> Event {
+        self.moved_from = self.machine().time();
         self.run.debugger.reverse_continue(is_cancelled)
     }
 
     /// Goes to a place in the history, from 0 to 1.
     pub fn seek(&mut self, progress: f64, is_cancelled: &dyn Fn() -> bool) {
+        self.moved_from = self.machine().time();
         self.run.debugger.seek(progress, is_cancelled);
     }
 
-    /// The statement that last changed a cell of the screen. A stopped run goes back to it, and any other stays put.
-    pub fn cell_author(&mut self, row: u8, column: u8, is_cancelled: &dyn Fn() -> bool) -> Option<Site> {
-        let cell = Subject::Cell { row, column };
-        if self.mode != Mode::Stopped {
-            return self.run.debugger.author(&cell, is_cancelled);
+    /// The statement that last changed a cell of the screen, and that or its instruction in words. A stopped run goes
+    /// back to it, and any other stays put.
+    pub fn cell_author(&mut self, row: u8, column: u8, is_cancelled: &dyn Fn() -> bool) -> Option<(Site, String)> {
+        let author = self.run.debugger.author(&Subject::Cell { row, column }, is_cancelled)?;
+        if self.mode == Mode::Stopped {
+            self.moved_from = self.machine().time();
+            self.run.debugger.go_to_author(&author);
         }
-        let event = self.run.debugger.who(&cell, is_cancelled);
-        (event == Event::Arrived).then(|| self.machine().site())
+        Some((author.machine.site(), wording::author(&author, &self.run.debugger)))
     }
 
     /// Whether the debugger has the session, stopped or on its way.
@@ -92,7 +108,9 @@ impl Session {
     pub fn resume(&mut self, motion: Motion) {
         // A snapshot may never come to a statement.
         let is_at_code = self.machine().processor().is_some() && self.machine().instructions() == 0;
-        let motion = if motion == Motion::Step(0) && is_at_code { Motion::Instructions(0) } else { motion };
+        let motion =
+            if motion == Motion::Statements(0) && is_at_code { Motion::Steps(Step::Instruction, 0) } else { motion };
+        self.moved_from = self.machine().time();
         self.run.debugger.resume(motion);
         self.mode = Mode::Running;
         self.is_debugging = true;
@@ -129,25 +147,30 @@ impl Session {
     }
 
     pub fn inspect(&self) -> Inspection {
-        Inspection::of(&self.run.debugger, &self.run.origin)
+        Inspection::of(&self.run.debugger, &self.run.origin, self.moved_from)
     }
 
     pub fn start_trace(&mut self) {
         self.run.debugger.start_trace();
     }
 
-    /// The statements begun since the last call, if the debugger is tracing.
+    /// The statements and routines begun since the last call, if the debugger is tracing.
     pub fn take_trace(&mut self) -> Vec<String> {
         let steps = self.run.debugger.take_trace();
-        wording::trace(&self.run.origin, &steps)
+        wording::trace(&self.run.origin, &self.run.debugger, &steps)
     }
 
     pub fn start_profile(&mut self) {
         self.run.debugger.start_profile();
     }
 
-    /// A table of each statement's count and time, if the debugger is profiling.
+    /// A table of each statement's and each routine's count and time, if the debugger is profiling.
     pub fn profile(&self) -> Option<Vec<String>> {
-        Some(profile::tables(self.run.debugger.profile()?, self.machine().hertz(), &self.run.origin))
+        let (profile, tally) = self.run.debugger.profile()?;
+        let statements = profile::tables(profile, self.machine().hertz(), &self.run.origin);
+        Some(wording::or_else(
+            [statements, routines::table(&self.run.debugger, tally)].concat(),
+            "No statement was run",
+        ))
     }
 }

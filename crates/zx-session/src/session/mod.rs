@@ -1,11 +1,15 @@
 //! [`Session`], by what it is asked.
 
+mod cheating;
 mod commands;
 mod controls;
 mod debugging;
+mod listing;
+mod points;
 mod turns;
 mod view;
 
+pub use cheating::CheatsView;
 pub use commands::Reply;
 pub use controls::{Settings, TapeView};
 pub use turns::{Mode, Session};

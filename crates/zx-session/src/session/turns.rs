@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use zx_debug::{Event, Expression, Input, Motion};
+use zx_debug::{Event, Input, Motion, Scope};
 
 use crate::action::Action;
+use crate::cheats::Cheats;
 use crate::config::Config;
 use crate::console::ConsoleState;
 use crate::ending::{Ending, describe_need, question};
@@ -20,7 +21,8 @@ use crate::prompt::{Directives, EditedProgram, Editor};
 use crate::run::{Pacing, Run};
 use crate::state::SavedState;
 use crate::storage::{MemoryStorage, Storage};
-use crate::trial;
+use crate::text::printable;
+use crate::{symbols, trial};
 
 /// How long the prompt, or a stopped session, may wait for keys between ticks.
 const IDLE_TICK: Duration = Duration::from_millis(20);
@@ -49,6 +51,10 @@ pub struct Session {
     pub(super) is_debugging: bool,
     /// The debugger's motion, and how many more times to make it.
     pub(super) repeats: (Motion, u64),
+    /// The machine's time where the debugger's last move began.
+    pub(super) moved_from: u64,
+    pub(super) cheats: Cheats,
+    storage: Arc<dyn Storage>,
     saved_state: SavedState,
     pub(super) fallback: Option<Fallback>,
     /// The machine's time to which the rewind key has gone, while it is held.
@@ -69,7 +75,16 @@ impl Session {
         let is_at_prompt = matches!(ready.start, Start::Prompt);
         let mut run = Run::new(ready, program, config, Folders::new(program, config, storage.clone()))?;
         let saved_state = SavedState::new(&Chosen::stem_for_output(program), storage.clone());
-        let edited = config.is_live.then(|| EditedProgram::new(run.debugger.machine(), program, config, storage));
+        let family = run.debugger.machine().family();
+        run.debugger.set_symbols(symbols::gather(run.origin.project(), &config.symbol_files, family, &*storage)?);
+        let mut cheats = Cheats::new(program, config, storage.clone());
+        let notes = cheats.obey_options(&config.pokes, &mut run.debugger)?;
+        run.tell(notes.into_iter().map(|note| printable(&note)));
+        if config.is_live {
+            run.tell(cheats.read_own_file());
+        }
+        let edited =
+            config.is_live.then(|| EditedProgram::new(run.debugger.machine(), program, config, storage.clone()));
         let editor = edited.map(|edited| Editor::new(&mut run, edited));
         let mut session = Session {
             config: config.clone(),
@@ -79,6 +94,9 @@ impl Session {
             mode: Mode::Running,
             is_debugging: false,
             repeats: (Motion::Continue, 0),
+            moved_from: 0,
+            cheats,
+            storage,
             saved_state,
             fallback: Fallback::new(program, config),
             rewound_to: None,
@@ -103,6 +121,8 @@ impl Session {
 
     fn try_to_reload(&mut self, program: &Chosen, config: &Config) -> Result<()> {
         let mut ready = trial::ready(Some(program), config, &|| false)?;
+        let project = program.item.project.as_deref();
+        let symbols = symbols::gather(project, &config.symbol_files, ready.machine.family(), &*self.storage)?;
         let mut fault = None;
         if let Some(editor) = &mut self.editor {
             editor.save_unsaved_lines(&mut self.run);
@@ -115,6 +135,7 @@ impl Session {
         self.run.reopen(ready, config)?;
         self.fallback = Fallback::new(Some(program), config);
         self.run.origin = Origin::new(Some(program));
+        self.run.debugger.set_symbols(symbols);
         self.config = config.clone();
         self.go_on();
         if let (Some((line, complaint)), Some(editor)) = (fault, &mut self.editor) {
@@ -312,7 +333,10 @@ impl Session {
     /// Works out a BASIC expression, such as a variable's name, as PRINT would show it. Nothing is disturbed.
     pub fn evaluate(&self, expression: &str) -> Result<String> {
         let family = self.machine().family();
-        Ok(zx_debug::show(family, &Expression::new(family, expression)?.evaluate(self.machine())?))
+        Ok(zx_debug::show(
+            family,
+            &self.expression(expression, Scope::of(self.machine()).at_once())?.evaluate(self.machine())?,
+        ))
     }
 
     /// Keeps any unsaved lines in a file, and leaves a message that says where. Call it before the end.

@@ -1,15 +1,15 @@
 //! A launched program: the requests that move it, and the events that tell where it stopped.
 
 use anyhow::{Context, Result, bail, ensure};
-use zx_debug::{Event, Input, Motion};
-use zx_machine::Stop;
-use zx_session::{Ending, parse_keys, wording};
+use zx_debug::{Event, Input, Motion, Scope, Step, Trigger};
+use zx_machine::{Machine, Stop};
+use zx_session::{Ending, Reply, parse_keys, printable, wording};
 
 use super::messages::{self, Body, Breakpoint, Cause, Stopped, THREAD};
-use super::requests::{Command, Evaluate, page};
+use super::requests::{Command, Evaluate, Stepping, condition, page};
 use super::sources::Sources;
-use super::values;
 use super::wire::Client;
+use super::{code, references, values};
 use crate::player::Player;
 use crate::status::TROUBLE;
 
@@ -35,12 +35,26 @@ pub struct Debuggee {
     stops_on_entry: bool,
     is_debugged: bool,
     is_configured: bool,
+    /// The debugger's numbers for the breakpoints that are in no source.
+    on_instructions: Vec<u32>,
+    on_labels: Vec<u32>,
+    on_data: Vec<u32>,
 }
 
 impl Debuggee {
     pub fn new(mut player: Player, sources: Sources, stops_on_entry: bool, is_debugged: bool) -> Debuggee {
-        player.session.resume(Motion::Step(0));
-        Debuggee { player, sources, state: State::Loading, stops_on_entry, is_debugged, is_configured: false }
+        player.session.resume(Motion::Statements(0));
+        Debuggee {
+            player,
+            sources,
+            state: State::Loading,
+            stops_on_entry,
+            is_debugged,
+            is_configured: false,
+            on_instructions: Vec::new(),
+            on_labels: Vec::new(),
+            on_data: Vec::new(),
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -80,13 +94,18 @@ impl Debuggee {
             }
             SetBreakpoints(request) => return self.sources.set_breakpoints(&mut self.player.session, request),
             Continue => self.go(Motion::Continue, client)?,
-            Next => self.go(Motion::Next, client)?,
-            StepIn => self.go(Motion::Step(1), client)?,
-            StepOut => self.go(Motion::Finish, client)?,
-            StepBack | ReverseContinue => {
+            Next(request) => {
+                let is_by_instruction = request.granularity.as_deref() == Some("instruction");
+                self.go(Motion::Steps(if is_by_instruction { Step::OverInstruction } else { Step::Over }, 1), client)?;
+            }
+            StepIn(request) => self.go(Motion::Steps(self.step_into(&request), 1), client)?,
+            StepOut => self.go(Motion::Steps(Step::Out, 1), client)?,
+            StepBack(_) | ReverseContinue => {
                 ensure!(matches!(self.state, State::Lingering(_)) || self.is_stopped(), "the program is not stopped");
                 let event = match command {
-                    StepBack => self.player.session.step_back(&|| client.is_interrupting()),
+                    StepBack(request) => {
+                        self.player.session.step_back(self.step_into(&request), 1, &|| client.is_interrupting())
+                    }
                     _ => self.player.session.reverse_continue(&|| client.is_interrupting()),
                 };
                 self.announce(event, Cause::Step, client);
@@ -99,7 +118,7 @@ impl Debuggee {
             },
             Terminate => self.close(client),
             StackTrace(request) => {
-                let frames = self.sources.frames(machine, machine.site());
+                let frames = self.sources.frames(machine, self.player.session.symbols());
                 let total_frames = frames.len();
                 let stack_frames = page(request.start_frame, request.levels, frames);
                 return Ok(Body::StackTrace { stack_frames, total_frames });
@@ -107,14 +126,66 @@ impl Debuggee {
             Source(request) => {
                 let inner = request.source.and_then(|source| source.source_reference);
                 let reference = inner.or(request.source_reference).context("`sourceReference` is missing")?;
-                return Ok(Body::Source { content: self.sources.text(reference)? });
+                return Ok(Body::Source { content: self.sources.text(reference, self.player.session.symbols())? });
             }
-            Scopes => return Ok(values::scopes(machine)),
-            Variables(request) => return values::variables(machine, &request),
+            Scopes(request) => {
+                return Ok(values::scopes(&self.player.session, values::scope_in(machine, request.frame_id)));
+            }
+            Variables(request) => return values::variables(&self.player.session, &request),
+            Disassemble(request) => return code::disassemble(&self.player.session, &self.sources, &request),
+            ReadMemory(request) => return code::read_memory(&self.player.session, &request),
+            WriteMemory(request) => {
+                ensure!(self.is_stopped(), "the program is not stopped");
+                return code::write_memory(&mut self.player.session, &request);
+            }
+            DataBreakpointInfo(request) => {
+                return code::data_breakpoint_info(
+                    &self.player.session,
+                    &request,
+                    values::scope_in(machine, request.frame_id),
+                );
+            }
+            SetInstructionBreakpoints(_) | SetFunctionBreakpoints(_) | SetDataBreakpoints(_) if !self.is_debugged => {
+                return Ok(Body::Breakpoints { breakpoints: Vec::new() });
+            }
+            SetInstructionBreakpoints(request) => {
+                return Ok(code::replace(
+                    &mut self.player.session,
+                    &mut self.on_instructions,
+                    &request.breakpoints,
+                    |session, point| {
+                        let at = references::location(&point.instruction_reference, point.offset)?;
+                        Ok(session.add_point(Trigger::Address(at), condition(&point.condition))?)
+                    },
+                ));
+            }
+            SetFunctionBreakpoints(request) => {
+                return Ok(code::replace(
+                    &mut self.player.session,
+                    &mut self.on_labels,
+                    &request.breakpoints,
+                    |session, point| Ok(session.add_breakpoint_at(&point.name, condition(&point.condition))?),
+                ));
+            }
+            SetDataBreakpoints(request) => {
+                return Ok(code::replace(
+                    &mut self.player.session,
+                    &mut self.on_data,
+                    &request.breakpoints,
+                    code::add_data_breakpoint,
+                ));
+            }
             SetVariable(request) => {
-                let target = values::target(machine, &request)?;
-                self.assign(&format!("{target}={}", request.value))?;
-                return Ok(Body::SetVariable { value: values::shown(self.player.session.machine(), &target)? });
+                let target = values::target(&self.player.session, &request)?;
+                let scope = values::scope_of(request.variables_reference);
+                // An editor offers the value as it was shown, which for a register is in two bases.
+                let value = request
+                    .value
+                    .split_once(" (")
+                    .filter(|_| scope == Scope::Assembler)
+                    .map_or(&*request.value, |it| it.0);
+                self.assign(&format!("{target}={value}"), scope)?;
+                return Ok(Body::SetVariable { value: values::shown(&self.player.session, &target, scope)? });
             }
             Evaluate(request) => return self.evaluate(&request, client),
             ExceptionInfo => {
@@ -126,6 +197,20 @@ impl Debuggee {
             }
         }
         Ok(Body::Empty {})
+    }
+
+    /// In machine code that has no source, a step is an instruction.
+    fn step_into(&self, request: &Stepping) -> Step {
+        let machine = self.player.session.machine();
+        let symbols = self.player.session.symbols();
+        let lacks_source = machine
+            .processor()
+            .is_some_and(|cpu| symbols.row_around(machine.board(), machine.board().locate(cpu.pc)).is_none());
+        if lacks_source || request.granularity.as_deref() == Some("instruction") {
+            Step::IntoInstruction
+        } else {
+            Step::Source
+        }
     }
 
     fn is_stopped(&self) -> bool {
@@ -165,6 +250,17 @@ impl Debuggee {
     /// `arrival` is the reason to give if the motion ended as it was meant to.
     fn announce(&mut self, event: Event, arrival: Cause, client: &mut Client) {
         match event {
+            Event::Breakpoint(id) if self.on_instructions.contains(&id) => {
+                self.stop(Cause::InstructionBreakpoint { hit_breakpoint_ids: [id] }, client)
+            }
+            Event::Breakpoint(id) if self.on_labels.contains(&id) => {
+                self.stop(Cause::FunctionBreakpoint { hit_breakpoint_ids: [id] }, client)
+            }
+            Event::Watch { id, .. } | Event::Access { id, .. } => {
+                let description = Reply::reason(&self.player.session.describe(&event));
+                client.output("console", std::slice::from_ref(&description));
+                self.stop(Cause::DataBreakpoint { hit_breakpoint_ids: [id], description }, client);
+            }
             Event::Breakpoint(id) => self.stop(Cause::Breakpoint { hit_breakpoint_ids: [id] }, client),
             Event::Start => self.stop(Cause::Entry, client),
             Event::Cancelled if self.is_stopped() => {
@@ -173,7 +269,7 @@ impl Debuggee {
                 self.state = state;
             }
             Event::Machine(stop) => self.handle_stop(stop, client),
-            Event::Arrived | Event::Watch { .. } | Event::Cancelled => self.stop(arrival, client),
+            Event::Arrived | Event::Cancelled => self.stop(arrival, client),
         }
     }
 
@@ -227,10 +323,9 @@ impl Debuggee {
         self.state = State::Over;
     }
 
-    fn assign(&mut self, text: &str) -> Result<()> {
+    fn assign(&mut self, text: &str, scope: Scope) -> Result<()> {
         ensure!(self.is_stopped(), "the program is not stopped");
-        let text = self.player.session.with_values(text)?;
-        Ok(self.player.session.assign(&text)?)
+        Ok(self.player.session.assign(text, scope.at_once())?)
     }
 
     /// Only the debug console has commands: a hover or a watch must change nothing.
@@ -239,9 +334,10 @@ impl Debuggee {
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         let is_console = request.context.as_deref() == Some("repl");
         let family = self.player.session.machine().family();
+        let scope = values::scope_in(self.player.session.machine(), request.frame_id);
         match word.to_ascii_lowercase().as_str() {
             "let" if is_console => {
-                self.assign(rest)?;
+                self.assign(rest, scope)?;
                 if client.conventions.takes_invalidated {
                     client.events.push(messages::Event::Invalidated { areas: &["variables"] });
                 }
@@ -265,15 +361,31 @@ impl Debuggee {
                     self.carry_on(client);
                 }
             }
-            "print" if is_console => return self.value_of(rest),
-            _ => return self.value_of(text).context("cannot evaluate"),
+            "zx" if is_console && !rest.is_empty() => return self.command(rest, client),
+            "print" if is_console => return values::evaluate(&self.player.session, rest, scope),
+            _ => return values::evaluate(&self.player.session, text, scope).context("cannot evaluate"),
         }
         Ok(Body::result(String::new()))
     }
 
-    fn value_of(&self, text: &str) -> Result<Body> {
-        let session = &self.player.session;
-        values::evaluate(session.machine(), &session.with_values(text)?)
+    /// Does one of the console debugger's commands, and tells the editor where that has left the program.
+    fn command(&mut self, text: &str, client: &mut Client) -> Result<Body> {
+        ensure!(self.is_stopped(), "the program is not stopped");
+        let place = |machine: &Machine| (machine.steps(), machine.time());
+        let before = place(self.player.session.machine());
+        match self.player.session.command(text, &|| client.is_interrupting())? {
+            Reply::Say(lines) => {
+                if place(self.player.session.machine()) != before {
+                    self.stop(Cause::Step, client);
+                } else if client.conventions.takes_invalidated {
+                    client.events.push(messages::Event::Invalidated { areas: &["variables"] });
+                }
+                return Ok(Body::result(Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n")));
+            }
+            Reply::Going => self.carry_on(client),
+            Reply::Quit => self.close(client),
+        }
+        Ok(Body::result(String::new()))
     }
 
     fn is_waiting(&self, stop: Stop) -> bool {

@@ -58,6 +58,14 @@ fn config(request: &requests::Launch) -> Result<Config> {
         keys: parse_keys(request.keys.as_deref().unwrap_or_default()).context("`keys`")?,
         seed: request.seed,
         answers: request.inputs.clone().unwrap_or_default(),
+        symbol_files: request
+            .symbols
+            .iter()
+            .flatten()
+            .map(std::path::absolute)
+            .collect::<Result<_, _>>()
+            .context("`symbols`")?,
+        pokes: request.pokes.clone().unwrap_or_default(),
         save_folder: ".".into(),
         keeps_history: true,
         entropy: rand::random(),

@@ -30,13 +30,17 @@ pub enum Body {
     Variables { variables: Vec<Variable> },
     SetVariable { value: String },
     Evaluate(Evaluation),
+    Disassembly { instructions: Vec<Instruction> },
+    Memory { address: String, data: String, unreadable_bytes: u64 },
+    Written { bytes_written: usize },
+    DataBreakpointInfo { data_id: Option<String>, description: String, access_types: &'static [&'static str] },
     ExceptionInfo { exception_id: String, description: String, break_mode: &'static str },
 }
 
 impl Body {
     /// The result of an `evaluate`, with nothing to expand.
     pub fn result(result: String) -> Body {
-        Body::Evaluate(Evaluation { result, variables_reference: 0, indexed_variables: None })
+        Body::Evaluate(Evaluation { result, ..Evaluation::default() })
     }
 
     pub fn error(text: String) -> Body {
@@ -45,13 +49,31 @@ impl Body {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Instruction {
+    pub address: String,
+    pub instruction_bytes: String,
+    pub instruction: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub presentation_hint: Option<&'static str>,
+}
+
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Evaluation {
     pub result: String,
     pub variables_reference: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_variables: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_reference: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -77,6 +99,14 @@ pub struct Capabilities {
     supports_set_variable: bool,
     supports_step_back: bool,
     supports_terminate_request: bool,
+    supports_data_breakpoint_bytes: bool,
+    supports_data_breakpoints: bool,
+    supports_disassemble_request: bool,
+    supports_function_breakpoints: bool,
+    supports_instruction_breakpoints: bool,
+    supports_read_memory_request: bool,
+    supports_stepping_granularity: bool,
+    supports_write_memory_request: bool,
 }
 
 pub const CAPABILITIES: Capabilities = Capabilities {
@@ -87,6 +117,14 @@ pub const CAPABILITIES: Capabilities = Capabilities {
     supports_set_variable: true,
     supports_step_back: true,
     supports_terminate_request: true,
+    supports_data_breakpoint_bytes: true,
+    supports_data_breakpoints: true,
+    supports_disassemble_request: true,
+    supports_function_breakpoints: true,
+    supports_instruction_breakpoints: true,
+    supports_read_memory_request: true,
+    supports_stepping_granularity: true,
+    supports_write_memory_request: true,
 };
 
 #[derive(Serialize)]
@@ -100,8 +138,16 @@ pub const THREAD: Thread = Thread { id: 1, name: "BASIC" };
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub enum Breakpoint {
-    Set { verified: bool, id: u32, line: usize },
-    Refused { verified: bool, message: String },
+    Set {
+        verified: bool,
+        id: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<usize>,
+    },
+    Refused {
+        verified: bool,
+        message: String,
+    },
 }
 
 impl Breakpoint {
@@ -111,6 +157,7 @@ impl Breakpoint {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct StackFrame {
     pub id: usize,
     pub name: String,
@@ -118,6 +165,8 @@ pub struct StackFrame {
     pub source: Option<Source>,
     pub line: usize,
     pub column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instruction_pointer_reference: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -145,6 +194,8 @@ pub struct Variable {
     pub evaluate_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_variables: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_reference: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub presentation_hint: Option<PresentationHint>,
 }
@@ -188,6 +239,19 @@ pub enum Cause {
     },
     Breakpoint {
         hit_breakpoint_ids: [u32; 1],
+    },
+    #[serde(rename = "instruction breakpoint")]
+    InstructionBreakpoint {
+        hit_breakpoint_ids: [u32; 1],
+    },
+    #[serde(rename = "function breakpoint")]
+    FunctionBreakpoint {
+        hit_breakpoint_ids: [u32; 1],
+    },
+    #[serde(rename = "data breakpoint")]
+    DataBreakpoint {
+        hit_breakpoint_ids: [u32; 1],
+        description: String,
     },
     Exception {
         description: String,

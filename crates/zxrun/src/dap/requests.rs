@@ -10,20 +10,27 @@ pub enum Command {
     ConfigurationDone,
     SetBreakpoints(SetBreakpoints),
     Continue,
-    Next,
-    StepIn,
+    Next(Stepping),
+    StepIn(Stepping),
     StepOut,
-    StepBack,
+    StepBack(Stepping),
     ReverseContinue,
     Pause,
     Terminate,
     StackTrace(StackTrace),
     Source(SourceRequest),
-    Scopes,
+    Scopes(InFrame),
     Variables(Variables),
     SetVariable(SetVariable),
     Evaluate(Evaluate),
     ExceptionInfo,
+    Disassemble(Disassemble),
+    ReadMemory(ReadMemory),
+    WriteMemory(WriteMemory),
+    SetInstructionBreakpoints(Points<InstructionBreakpoint>),
+    SetFunctionBreakpoints(Points<FunctionBreakpoint>),
+    SetDataBreakpoints(Points<DataBreakpoint>),
+    DataBreakpointInfo(DataBreakpointInfo),
 }
 
 impl Command {
@@ -33,20 +40,27 @@ impl Command {
             "configurationDone" => ConfigurationDone,
             "setBreakpoints" => SetBreakpoints(typed(arguments)?),
             "continue" => Continue,
-            "next" => Next,
-            "stepIn" => StepIn,
+            "next" => Next(typed(arguments)?),
+            "stepIn" => StepIn(typed(arguments)?),
             "stepOut" => StepOut,
-            "stepBack" => StepBack,
+            "stepBack" => StepBack(typed(arguments)?),
             "reverseContinue" => ReverseContinue,
             "pause" => Pause,
             "terminate" => Terminate,
             "stackTrace" => StackTrace(typed(arguments)?),
             "source" => Source(typed(arguments)?),
-            "scopes" => Scopes,
+            "scopes" => Scopes(typed(arguments)?),
             "variables" => Variables(typed(arguments)?),
             "setVariable" => SetVariable(typed(arguments)?),
             "evaluate" => Evaluate(typed(arguments)?),
             "exceptionInfo" => ExceptionInfo,
+            "disassemble" => Disassemble(typed(arguments)?),
+            "readMemory" => ReadMemory(typed(arguments)?),
+            "writeMemory" => WriteMemory(typed(arguments)?),
+            "setInstructionBreakpoints" => SetInstructionBreakpoints(typed(arguments)?),
+            "setFunctionBreakpoints" => SetFunctionBreakpoints(typed(arguments)?),
+            "setDataBreakpoints" => SetDataBreakpoints(typed(arguments)?),
+            "dataBreakpointInfo" => DataBreakpointInfo(typed(arguments)?),
             _ => bail!("`{name}` is not supported"),
         })
     }
@@ -59,6 +73,11 @@ pub fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
         Some(_) => anyhow!("`{}`: {}", error.path(), error.inner()),
         None => anyhow!("{}", error.inner()),
     })
+}
+
+/// A breakpoint's condition, unless it is blank.
+pub fn condition(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.trim().is_empty())
 }
 
 /// The part of `items` that a request asks for. A count of 0 means all.
@@ -87,6 +106,8 @@ pub struct Launch {
     pub headless: Option<bool>,
     pub keys: Option<String>,
     pub inputs: Option<Vec<String>>,
+    pub symbols: Option<Vec<String>>,
+    pub pokes: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -140,7 +161,82 @@ pub struct SetVariable {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Evaluate {
     pub expression: String,
     pub context: Option<String>,
+    pub frame_id: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Stepping {
+    pub granularity: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InFrame {
+    pub frame_id: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Disassemble {
+    pub memory_reference: String,
+    pub offset: Option<i64>,
+    pub instruction_offset: Option<i64>,
+    pub instruction_count: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadMemory {
+    pub memory_reference: String,
+    pub offset: Option<i64>,
+    pub count: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WriteMemory {
+    pub memory_reference: String,
+    pub offset: Option<i64>,
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+pub struct Points<T> {
+    pub breakpoints: Vec<T>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InstructionBreakpoint {
+    pub instruction_reference: String,
+    pub offset: Option<i64>,
+    pub condition: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct FunctionBreakpoint {
+    pub name: String,
+    pub condition: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DataBreakpoint {
+    pub data_id: String,
+    pub access_type: Option<String>,
+    pub condition: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DataBreakpointInfo {
+    pub name: String,
+    pub variables_reference: Option<usize>,
+    pub frame_id: Option<usize>,
+    pub bytes: Option<usize>,
+    pub as_address: Option<bool>,
 }

@@ -47,6 +47,9 @@ pub struct RunOptions {
     /// Start with the sound off
     #[arg(long)]
     pub mute: bool,
+    /// Once the program has loaded, POKE ADDRESS,VALUE, or switch on the trainers of FILE.pok[:TRAINER]; may be repeated
+    #[arg(long, value_name = "POKE")]
+    pub poke: Vec<String>,
     #[command(flatten)]
     pub hardware: HardwareOptions,
     #[command(flatten)]
@@ -68,6 +71,8 @@ impl RunOptions {
             is_muted: self.mute,
             save_folder: self.save_dir.clone(),
             keeps_history: self.debugging.debug,
+            symbol_files: self.debugging.symbols.clone(),
+            pokes: self.poke.clone(),
             is_recorded: self.captures.gif.is_some() || self.captures.wav.is_some(),
             joystick: hardware.joystick,
             loads_at_real_speed: hardware.real_loading,
@@ -146,12 +151,15 @@ pub struct DebugOptions {
     /// Stop before the first statement, and take the debugger's commands from standard input
     #[arg(long)]
     pub debug: bool,
-    /// Print each statement as it runs, on standard error
+    /// Print each statement and each routine of machine code as it runs, on standard error
     #[arg(long)]
     pub trace: bool,
-    /// At the end, print each line's count and share of the time, on standard error
+    /// At the end, print each line's and each routine's count and share of the time, on standard error
     #[arg(long)]
     pub profile: bool,
+    /// Labels for machine code, from pasmo, from sjasmplus's --sym or --sld, or from z88dk's map; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub symbols: Vec<PathBuf>,
 }
 
 #[derive(Args, Default, PartialEq)]

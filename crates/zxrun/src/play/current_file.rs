@@ -87,7 +87,8 @@ impl CurrentFile {
     }
 
     pub fn open(&mut self, path: PathBuf, player: &mut Player) -> Result<()> {
-        self.start(Some(path), self.plain_config(None), player)
+        let config = Config { pokes: Vec::new(), symbol_files: Vec::new(), ..self.plain_config(None) };
+        self.start(Some(path), config, player)
     }
 
     pub fn restart(&mut self, player: &mut Player) -> Result<()> {
@@ -130,7 +131,8 @@ impl CurrentFile {
 
     /// If this fails, the old session goes on.
     fn play(&self, path: Option<&Path>, config: &Config, player: &mut Player) -> Result<()> {
-        let config = Config { entropy: rand::random(), ..config.clone() };
+        let mut config = Config { entropy: rand::random(), ..config.clone() };
+        config.pokes.retain(|_| path.is_some());
         let chosen = path.map(|path| opening::choose(path, &config)).transpose()?;
         // Unsaved lines are written first, so that the new session can offer them back.
         player.session.keep_typing();

@@ -52,7 +52,7 @@ impl MainLoop<'_> {
             player.session.start_profile();
         }
         if wanted.debug && player.session.mode() == Mode::Running {
-            player.session.resume(Motion::Step(0));
+            player.session.resume(Motion::Statements(0));
         }
         let has_console = wanted.debug || (config.is_live && commands::is_at_terminal());
         if has_console {

@@ -69,7 +69,7 @@ pub fn add(path: &Path, options: &VerifyOptions, chosen: &Chosen, config: &Confi
     let is_there = text(path)?.lines().any(|line| line.starts_with(&format!("=== {name} | {family} ")));
     ensure!(!is_there, "{} has a case called {name} already", files::name(path));
 
-    advance(&mut session, Motion::Step(0));
+    advance(&mut session, Motion::Statements(0));
     let program = packed(session.machine().program())?;
     let ending =
         advance(&mut session, Motion::Continue).filter(|&it| it != Ending::Interrupted).context("interrupted")?;

@@ -43,7 +43,7 @@ pub fn meet(session: &mut Session, arrival: Option<Arrival>, until: u64) -> Plac
     let machine = session.machine();
     // A command is no step. From anywhere else, a step of one ends at the next statement.
     let is_at_command = machine.is_between_statements() && machine.site().line >= 0x8000;
-    match advance(session, Motion::Step((!is_at_command).into())) {
+    match advance(session, Motion::Statements((!is_at_command).into())) {
         _ if interrupt::requested() => Place::End(Ending::Interrupted),
         Some(Ending::Machine(Stop::Time)) => Place::OutOfTime,
         Some(ending) => Place::End(ending),

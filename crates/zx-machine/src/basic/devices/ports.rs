@@ -1,5 +1,6 @@
 //! IN, OUT, the border, the sound chip and the joystick.
 
+use zx_board::probe::AccessKind;
 use zx_board::{Board, SoundChip};
 use zx_model::Paging;
 
@@ -45,6 +46,7 @@ impl Devices<'_> {
         if self.board.spec().paging == Paging::Timex && port as u8 == timex::CONTROL_PORT as u8 {
             self.count_frames();
         }
+        self.board.note_port(AccessKind::Out, port, value, None);
         self.timed_board().write_port(port, value);
     }
 
@@ -62,6 +64,7 @@ impl Devices<'_> {
     fn read_port(&mut self, port: u16) -> u8 {
         self.set_switches(port);
         let value = self.board.read_port(port);
+        self.board.note_port(AccessKind::In, port, value, None);
         self.timed_board().latch_input(port, value);
         value
     }

@@ -16,6 +16,7 @@ impl Interpreter<'_> {
         self.abandon_code();
         self.basic.control = Control { phase: Phase::Within, ..Control::default() };
         self.shared.breakpoints = Breakpoints::default();
+        self.board.probe = Default::default();
         self.basic.meter.stack = 0;
         stored.push(end_of_line(self.layout.family));
         let source = if is_statement {

@@ -227,7 +227,7 @@ impl Interpreter<'_> {
     #[inline(always)]
     fn run_to_action<const FAMILY: usize>(&mut self) -> Flow<Option<Leave>> {
         if !self.pass_to_action::<FAMILY>() {
-            match dispatch::run::<FAMILY>(&mut self.board.memory, self.shared, self.basic)? {
+            match dispatch::run::<FAMILY>(self.board, self.shared, self.basic)? {
                 Exit::Act => {}
                 Exit::Create(slot) => return self.variables().create_number(slot).map(|_| None),
                 Exit::Leave(how) => return Ok(Some(how)),

@@ -16,7 +16,10 @@ impl Interpreter<'_> {
             Word::Stop => return Err(Error::STOP),
             Word::New => self.basic.control.end(Stop::Reset),
             Word::Dim => self.finish_dim()?,
-            Word::Poke => self.workspace().pop_address_and_byte().map(|(address, value)| self.poke(address, value))?,
+            Word::Poke => self.workspace().pop_address_and_byte().map(|(address, value)| {
+                self.board.note_write(address, value, None);
+                self.poke(address, value);
+            })?,
             Word::Pause => self.workspace().pop_word().map(|frames| self.devices().pause(frames))?,
             Word::Randomize => self.randomize()?,
             Word::List | Word::Llist => {

@@ -65,6 +65,7 @@ impl Interpreter<'_> {
                 return Ok(self.board.memory.byte(self.board.decode(address)));
             }
         }
+        self.board.note_read(address, None);
         Ok(self.peek(address))
     }
 

@@ -1,6 +1,6 @@
 //! The inner loop: arithmetic, variables, strings, and jumps that have been made before.
 
-use zx_board::Memory;
+use zx_board::Board;
 use zx_float::{Calculator, Number};
 use zx_model::Family;
 
@@ -27,8 +27,9 @@ pub enum Exit {
 }
 
 #[inline(always)]
-pub fn run<const FAMILY: usize>(memory: &mut Memory, shared: &mut Shared, basic: &mut Basic) -> Flow<Exit> {
+pub fn run<const FAMILY: usize>(board: &mut Board, shared: &mut Shared, basic: &mut Basic) -> Flow<Exit> {
     let Shared { keyboard, steps, .. } = shared;
+    let Board { memory, probe, .. } = board;
     let Basic { meter, code, index, control, pending, plain_ram_end, memo, .. } = basic;
     let vars = memory.word(InnerLoop::<FAMILY>::LAYOUT.vars);
     if vars != index.order.vars {
@@ -50,6 +51,7 @@ pub fn run<const FAMILY: usize>(memory: &mut Memory, shared: &mut Shared, basic:
         memo,
         meter,
         plain_ram_end: *plain_ram_end,
+        probe,
         calculator,
         pc: control.registers.pc as usize,
         top: Number::ZERO,

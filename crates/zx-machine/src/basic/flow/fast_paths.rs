@@ -155,7 +155,7 @@ impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
         let is_echo = if Self::ZX81 { u32::from(address) >= self.plain_ram_end } else { self.memory.has_twins() };
         let routines = if Self::FAMILY == Family::Ts2068 { DISPATCHER } else { ROM_SWAPPER };
         let may_be_blank = !Self::ZX81 && routines.contains(&address) && self.memory.byte(routines.start) == 0;
-        if address < RAM || is_lazy || is_echo || may_be_blank {
+        if address < RAM || is_lazy || is_echo || may_be_blank || !self.probe.watches.is_empty() {
             return None;
         }
         self.calculator = calculator;
@@ -176,8 +176,12 @@ impl<const FAMILY: usize> InnerLoop<'_, FAMILY> {
             || address < RAM
             || u32::from(address) >= self.plain_ram_end
             || self.code.relies_on(address)
+            || !self.probe.watches.is_empty()
         {
             return None;
+        }
+        if let Some(marks) = &mut self.probe.marks {
+            marks.note(address, self.memory.byte(address) != value);
         }
         self.memory.set(address, value);
         self.calculator = calculator;

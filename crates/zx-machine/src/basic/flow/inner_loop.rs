@@ -1,6 +1,7 @@
 //! What the inner loop borrows, and how it goes from one statement to the next by the links that the sequencer left.
 
 use zx_board::Memory;
+use zx_board::probe::Probe;
 use zx_float::{Calculator, Number};
 use zx_model::Family;
 
@@ -27,6 +28,7 @@ pub struct InnerLoop<'a, const FAMILY: usize> {
     /// Its work is as it was when the loop began.
     pub meter: &'a mut Meter,
     pub plain_ram_end: u32,
+    pub probe: &'a mut Probe,
     /// Its count of T-states is the meter's work.
     pub calculator: Calculator,
     /// The index of the next operation.

@@ -31,6 +31,7 @@ impl Interpreter<'_> {
     /// given all that it needs to go on.
     pub fn place_for_rom(&mut self) -> bool {
         self.shared.breakpoints = Breakpoints::default();
+        self.board.probe = Default::default();
         self.come_to_rest();
         if self.layout.family.is_zx81() {
             self.board.set_makes_nmi(self.board.memory.flag(sv81::IS_SLOW));

@@ -61,6 +61,10 @@ pub enum Target {
     MenuBack,
     TapeMenu,
     Command(String),
+    /// One of the debugger's registers, a byte of its memory, or a cell of the screen by row and column.
+    Register(&'static str),
+    Byte(u16),
+    Cell(u8, u8),
     /// This area only covers the targets behind it.
     Nothing,
 }
@@ -142,6 +146,27 @@ impl Canvas<'_> {
         picture.draw(&mut drawn, columns.len());
         for (row, source) in self.rows(area).zip(drawn.chunks(columns.len().max(1))) {
             row.copy_from_slice(source);
+        }
+    }
+
+    /// Makes a target of each cell of a picture that has been drawn, and frames the one under the mouse.
+    pub fn target_cells(&mut self, area: Area) {
+        let (columns, rows) = self.span(area);
+        let [left, top, size] = Picture::placing(columns.len(), rows.len()).map(|pixels| pixels as f32 / self.scale);
+        for (row, column) in (0..24).flat_map(|row| (0..32).map(move |column| (row, column))) {
+            let cell = area.part(
+                left + 8.0 * size * f32::from(column),
+                top + 8.0 * size * f32::from(row),
+                8.0 * size,
+                8.0 * size,
+            );
+            if area.contains((cell.x, cell.y)) && self.target(cell, Target::Cell(row, column)) {
+                for edge in
+                    [cell.split_top(1.0).0, cell.split_bottom(1.0).1, cell.split_left(1.0).0, cell.split_right(1.0).1]
+                {
+                    self.fill(edge, colour::BREAKPOINT);
+                }
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use zx_session::{Action, Edit, Host, printable};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style, Target};
+use super::cheats::CheatPage;
 use super::colour;
 use super::pages::{self, Choice, Item, Page};
 use super::view::View;
@@ -14,7 +15,7 @@ const WIDTH: f32 = 620.0;
 const ROW: f32 = 30.0;
 const HEADING: f32 = 46.0;
 const FOOT: f32 = 34.0;
-const MOST_ROWS: usize = 18;
+const MOST_ROWS: usize = 19;
 const LONGEST_FILTER: usize = 1024;
 
 pub enum Outcome {
@@ -32,8 +33,8 @@ pub struct Menu {
     trail: Vec<(Page, usize)>,
     items: Vec<Item>,
     filter: String,
-    /// What the filter names, if it is a path.
-    typed_path: Option<Item>,
+    /// What the filter itself asks for, such as the file at a path.
+    typed: Option<Item>,
     selected: usize,
     first_shown: usize,
 }
@@ -41,7 +42,7 @@ pub struct Menu {
 impl Menu {
     pub fn new(page: Page, view: &View, owner: Owner) -> Menu {
         let items = page.items(view, owner);
-        let ticked = items.iter().position(|item| item.is_ticked && page != Page::Main);
+        let ticked = items.iter().position(|item| item.is_ticked && !matches!(page, Page::Main | Page::Cheats(_)));
         Menu { owner, page, items, selected: ticked.unwrap_or(0), ..Menu::default() }
     }
 
@@ -55,7 +56,11 @@ impl Menu {
         let mut found =
             Vec::from_iter(self.items.iter().filter_map(|it| Some((it.label.to_lowercase().find(&filter)?, it))));
         found.sort_by_key(|&(at, _)| at > 0);
-        self.typed_path.iter().chain(found.into_iter().map(|(_, item)| item)).collect()
+        let mut shown = Vec::from_iter(found.into_iter().map(|(_, item)| item));
+        // A name for a new trainer may be the start of an item's.
+        let place = if matches!(self.page, Page::Cheats(CheatPage::Finding(_))) { shown.len() } else { 0 };
+        shown.splice(place..place, &self.typed);
+        shown
     }
 
     pub fn select(&mut self, place: usize) {
@@ -121,15 +126,18 @@ impl Menu {
 
     fn refilter(&mut self) {
         self.selected = 0;
+        if let Page::Cheats(page) = self.page {
+            self.typed = page.typed(&self.filter).map(pages::offered);
+        }
         if let Page::Files(folder, is_for_deck) = &self.page {
             let in_home = self.filter.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
             let path = Some(in_home.unwrap_or_else(|| folder.join(&self.filter)));
             let path = path.filter(|_| self.filter.contains(std::path::is_separator));
-            self.typed_path = path.and_then(|path| pages::path_item(self.filter.clone(), path, *is_for_deck));
+            self.typed = path.and_then(|path| pages::path_item(self.filter.clone(), path, *is_for_deck));
         }
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Area) {
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Area, view: &View) {
         canvas.dim(area);
         canvas.target(area, Target::Action(Action::Menu));
         let rows = self.items.len().clamp(2, MOST_ROWS) as f32;
@@ -141,7 +149,7 @@ impl Menu {
         let (title, back) = heading.inset(8.0, 10.0).split_right(84.0);
         let key = Host::Window.key_for(Action::Press(Key::Break));
         canvas.button(back, key, if self.trail.is_empty() { "Close" } else { "Back" }, Target::MenuBack);
-        draw_title(canvas, title.split_right(8.0).0, &printable(&self.page.title()));
+        draw_title(canvas, title.split_right(8.0).0, &printable(&self.page.title(view)));
 
         let room = list.rows(ROW).len().max(1);
         self.first_shown = self.first_shown.clamp((self.selected + 1).saturating_sub(room), self.selected);
@@ -156,6 +164,7 @@ impl Menu {
         let (hint, ink) = match (&self.page, self.filter.as_str()) {
             (Page::Defining(..), _) => ("Up, down, left, right and fire, in turn".to_owned(), colour::FAINT),
             (Page::Files(..), "") => ("Type part of a name, or a path".to_owned(), colour::FAINT),
+            (Page::Cheats(page), "") if let Some(hint) = page.hint() => (hint.to_owned(), colour::FAINT),
             (_, "") => ("Arrows and Enter choose, or type part of a name".to_owned(), colour::FAINT),
             (_, filter) if shown.is_empty() => (format!("Nothing here has “{}”", printable(filter)), colour::FAULT),
             (_, filter) => (printable(filter), colour::CHANGED),

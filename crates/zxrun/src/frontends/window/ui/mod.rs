@@ -3,6 +3,7 @@
 
 mod area;
 mod canvas;
+mod cheats;
 pub mod colour;
 mod debugger;
 mod help;

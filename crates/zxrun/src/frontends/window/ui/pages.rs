@@ -6,6 +6,7 @@ use zx_machine::Key;
 use zx_model::Hardware;
 use zx_session::{Action, Edit, Host, Joystick, Settings, Speed, files};
 
+use super::cheats::{CheatPage, Deed, Offer};
 use super::view::View;
 use crate::built_in;
 use crate::frontends::frontend::{Owner, Request};
@@ -42,6 +43,7 @@ pub enum Page {
     Machine,
     Speed,
     Tape,
+    Cheats(CheatPage),
     Joystick,
     Keys(Side),
     /// One side of the joystick, and the keys that the user has pressed for it so far.
@@ -77,6 +79,14 @@ fn ticked(is_ticked: bool, item: Item) -> Item {
     Item { is_ticked, ..item }
 }
 
+pub fn offered((label, detail, is_ticked, deed): Offer) -> Item {
+    let choice = match deed {
+        Deed::Page(page) => Choice::Page(Page::Cheats(page)),
+        Deed::Command(command) => Choice::Request(Request::Debug(command)),
+    };
+    Item { label, detail, is_ticked, choice }
+}
+
 impl Side {
     fn keys(self, joystick: &mut Joystick) -> &mut [Key; 5] {
         if self == Side::Player { &mut joystick.keys } else { &mut joystick.presses }
@@ -106,7 +116,7 @@ fn key_names(keys: [Key; 5]) -> String {
 }
 
 impl Page {
-    pub fn title(&self) -> String {
+    pub fn title(&self, view: &View) -> String {
         match self {
             Page::Main => "zxrun",
             Page::Files(folder, _) => return files::name(folder),
@@ -114,6 +124,7 @@ impl Page {
             Page::Machine => "Machine",
             Page::Speed => "Speed",
             Page::Tape => "Wind the tape to a block",
+            Page::Cheats(page) => return page.title(&view.cheats),
             Page::Joystick => "Joystick",
             Page::Keys(Side::Player) => "The keys that you press",
             Page::Keys(Side::Game) => "The keys that the game gets",
@@ -145,6 +156,7 @@ impl Page {
                 let insert = item("Insert a tape", "", Choice::Page(Page::Files(here(), true)));
                 blocks.chain((owner == Owner::User).then_some(insert)).collect()
             }
+            Page::Cheats(page) => page.offers(&view.cheats).into_iter().map(offered).collect(),
             Page::Joystick => vec![
                 item("You press", key_names(settings.joystick.keys), Choice::Page(Page::Keys(Side::Player))),
                 item("The game gets", key_names(settings.joystick.presses), Choice::Page(Page::Keys(Side::Game))),
@@ -186,6 +198,17 @@ fn main(view: &View, owner: Owner) -> Vec<Item> {
         item("Speed", settings.speed, Choice::Page(Page::Speed)),
         item("Tape", "", Choice::Page(Page::Tape)),
         item("Joystick", key_names(settings.joystick.keys), Choice::Page(Page::Joystick)),
+    ]);
+    if owner == Owner::User {
+        let count = view.cheats.cheats.iter().filter(|cheat| cheat.is_on).count();
+        let detail = if view.cheats.cheats.is_empty() {
+            String::new()
+        } else {
+            format!("{count} of {} on", view.cheats.cheats.len())
+        };
+        items.push(item("Cheats", detail, Choice::Page(Page::Cheats(CheatPage::Trainers))));
+    }
+    items.extend([
         action("Save the state", Action::SaveState),
         action("Restore the state", Action::RestoreState),
         action("Screenshot", Action::Screenshot),

@@ -9,6 +9,7 @@ use zx_session::{Action, Edit, Mode, Session};
 
 use super::area::Area;
 use super::canvas::{Canvas, Target};
+use super::cheats::CheatPage;
 use super::debugger::{self, DebuggerPanel};
 use super::keyboard::{self, OnScreenKeyboard};
 use super::menu::{Menu, Outcome};
@@ -51,6 +52,8 @@ pub struct Ui {
     commands: VecDeque<String>,
     /// The motion in hand is short, so the arrows are still the panel's.
     is_stepping: bool,
+    /// The menu has asked for something, and is to open again if that was a search for a cheat.
+    awaits_findings: bool,
     last_command: Option<Instant>,
     repeat: Option<(Key, Instant)>,
     targets: Vec<(Area, Target)>,
@@ -87,6 +90,13 @@ impl Ui {
         }
         if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.hardware.family()) {
             *keyboard = OnScreenKeyboard::new(view.hardware.family());
+        }
+        let has_searched = self.view.as_ref().is_some_and(|old| old.cheats.searches < view.cheats.searches);
+        if has_searched
+            && std::mem::take(&mut self.awaits_findings)
+            && view.cheats.findings.iter().any(|(_, poke)| poke.is_some())
+        {
+            self.menu = Some(Menu::new(Page::Cheats(CheatPage::Findings), &view, self.owner));
         }
         let is_new = self.view.as_ref() != Some(&view);
         match &mut self.panel {
@@ -182,7 +192,10 @@ impl Ui {
             self.repeat = None;
         }
         match outcome {
-            Outcome::Chosen(Choice::Request(request)) => self.requests.push(request),
+            Outcome::Chosen(Choice::Request(request)) => {
+                self.awaits_findings = matches!(request, Request::Debug(_));
+                self.requests.push(request);
+            }
             Outcome::Chosen(Choice::Action(action)) => self.take_key(action, actions),
             Outcome::Open | Outcome::Closed | Outcome::Chosen(Choice::Page(_)) => {}
         }
@@ -212,13 +225,13 @@ impl Ui {
     }
 
     pub fn take_pointer(&mut self, event: PointerEvent, actions: &mut Vec<Action>) {
-        let is_over_state = self.hovered() == Some(Target::Nothing);
+        let is_over_state = matches!(self.hovered(), Some(Target::Nothing | Target::Register(_) | Target::Byte(_)));
         match (event, &mut self.menu, &mut self.panel) {
             (PointerEvent::Down(x, y), ..) => self.click((x, y), actions),
             (PointerEvent::Up, ..) if let Some(keyboard) = &mut self.keyboard => keyboard.release_click(actions),
             (PointerEvent::Context, ..) => self.take_key(Action::Menu, actions),
             (PointerEvent::Scroll(by), Some(menu), _) => menu.move_by(3 * by),
-            (PointerEvent::Scroll(by), None, Some(panel)) if is_over_state => panel.scroll_variables(by),
+            (PointerEvent::Scroll(by), None, Some(panel)) if is_over_state => panel.scroll_state(by),
             (PointerEvent::Scroll(by), None, Some(panel)) => panel.scroll_listing(3 * by),
             (PointerEvent::Up | PointerEvent::Scroll(_), ..) => {}
         }
@@ -251,6 +264,11 @@ impl Ui {
             }
             // A breakpoint can be set while the program runs.
             (Target::Command(command), ..) => self.requests.push(Request::Debug(command)),
+            (Target::Register(name), ..) if let Some(panel) = &mut self.panel => panel.show_memory_at(name),
+            (Target::Byte(address), ..) if view.mode == Mode::Stopped => {
+                self.commands.push_back(format!("who *${address:04X}"))
+            }
+            (Target::Cell(row, column), ..) => self.commands.push_back(format!("who {row},{column}")),
             _ => {}
         }
     }
@@ -283,11 +301,14 @@ impl Ui {
             screen = rest;
         }
         canvas.picture(screen, picture);
+        if self.panel.is_some() && view.mode == Mode::Stopped {
+            canvas.target_cells(screen);
+        }
         if self.is_welcoming {
             help::draw_welcome(canvas, screen, view.hardware, view.settings.has_keyword_entry);
         }
         if let Some(menu) = &mut self.menu {
-            menu.draw(canvas, above);
+            menu.draw(canvas, above, view);
         }
         if !self.hides_status || !is_bare || self.menu.is_some() {
             status::draw(canvas, status, view, self.note.as_ref().map(|(note, _)| note.as_str()));

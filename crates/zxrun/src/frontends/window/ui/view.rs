@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use zx_machine::KeyMode;
 use zx_model::Hardware;
-use zx_session::{Mode, Session, Settings, TapeView};
+use zx_session::{CheatsView, Mode, Session, Settings, TapeView};
 
 /// Drawing starts again whenever this changes.
 #[derive(Clone, PartialEq)]
@@ -21,6 +21,7 @@ pub struct View {
     /// Kept from the last view until the tape moves, since it may be long.
     pub tape: Rc<TapeView>,
     deck: (usize, usize),
+    pub cheats: CheatsView,
 }
 
 impl View {
@@ -38,6 +39,7 @@ impl View {
             is_waiting: session.is_debugging() && session.machine().is_idle(),
             tape: earlier.filter(|it| it.deck == deck).map_or_else(|| Rc::new(session.tape()), |it| it.tape.clone()),
             deck,
+            cheats: session.cheats(),
         }
     }
 }
