@@ -1,6 +1,9 @@
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+/** Assembler goes by its name, so it keeps whichever language another extension has given it. */
+const ASSEMBLER = { scheme: "file", pattern: "**/*.{asm,z80s,a80,s,inc}" };
+
 /** @type {LanguageClient | undefined} */
 let client;
 
@@ -57,19 +60,31 @@ async function provideEvaluatableExpression(document, position, token) {
   return new vscode.EvaluatableExpression(client.protocol2CodeConverter.asRange(found.range), found.expression);
 }
 
+/**
+ * Only a file with a language takes breakpoints. This leaves alone one that another extension has claimed.
+ * @param {vscode.TextDocument} document
+ * @returns {void}
+ */
+function claimAssembler(document) {
+  if (document.languageId === "plaintext" && vscode.languages.match(ASSEMBLER, document)) {
+    void vscode.languages.setTextDocumentLanguage(document, "z80-assembler");
+  }
+}
+
 exports.activate = async (context) => {
   const documentSelector = [{ language: "sinclair-basic" }];
   context.subscriptions.push(
-    vscode.languages.registerEvaluatableExpressionProvider(documentSelector, { provideEvaluatableExpression }),
+    vscode.languages.registerEvaluatableExpressionProvider([...documentSelector, ASSEMBLER], { provideEvaluatableExpression }),
     vscode.debug.registerDebugConfigurationProvider("zxrun", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("zxrun", { createDebugAdapterDescriptor }),
     vscode.commands.registerCommand("zxrun.run", run),
+    vscode.workspace.onDidOpenTextDocument(claimAssembler),
   );
+  vscode.workspace.textDocuments.forEach(claimAssembler);
   const watcher = vscode.workspace.createFileSystemWatcher("**/*");
   context.subscriptions.push(watcher);
   const options = {
-    // Assembler goes by its name, so it keeps whichever language another extension has given it.
-    documentSelector: [...documentSelector, { scheme: "file", pattern: "**/*.{asm,z80s,a80,s,inc}" }],
+    documentSelector: [...documentSelector, ASSEMBLER],
     initializationOptions: { checkLoneAssembler: vscode.workspace.getConfiguration("zxrun").get("checkLoneAssembler") },
     synchronize: { fileEvents: watcher },
   };

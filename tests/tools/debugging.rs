@@ -111,16 +111,16 @@ fn spinner_is_debugged_with_every_command_as_a_listing_and_as_a_tape() {
 }
 
 #[test]
-fn the_guide_is_a_true_transcript() {
-    let guide = fs::read_to_string(repository().join("docs/writing/debugging.md")).unwrap();
-    let blocks = |kind| guide.split("```").filter_map(|block| block.strip_prefix(kind)).collect::<String>();
-    let transcript = blocks("console\n");
-    let commands: String = transcript.split_inclusive('\n').filter_map(|line| line.strip_prefix("(zx) ")).collect();
-    let replies: String = transcript.split_inclusive('\n').filter(|line| !line.starts_with("(zx) ")).collect();
-    assert_eq!(
-        debug(&Folder::with_listing(blocks("basic\n")), &["a.bas"], &commands).stdout.replace("a.bas", "bars.bas"),
-        replies
-    );
+fn the_guides_are_true_transcripts() {
+    for (page, name) in [("debugging.md", "bars.bas"), ("debugging-code.md", "sum.bas")] {
+        let guide = fs::read_to_string(repository().join("docs/writing").join(page)).unwrap();
+        let blocks = |kind| guide.split("```").filter_map(|block| block.strip_prefix(kind)).collect::<String>();
+        let transcript = blocks("console\n");
+        let commands: String = transcript.split_inclusive('\n').filter_map(|line| line.strip_prefix("(zx) ")).collect();
+        let replies: String = transcript.split_inclusive('\n').filter(|line| !line.starts_with("(zx) ")).collect();
+        let folder = Folder::with_listing(blocks("basic\n"));
+        assert_eq!(debug(&folder, &["a.bas"], &commands).stdout.replace("a.bas", name), replies);
+    }
 }
 
 #[test]

@@ -240,6 +240,7 @@ impl Debugger {
             steps: steps.min(limit.steps),
             instructions: instructions.min(limit.instructions),
             time: self.alarm.min(limit.time),
+            unseen_until: limit.time,
         };
         // Stopping at the frontier tells a replayed SAVE from a new one.
         let frontier = self.history.frontier;

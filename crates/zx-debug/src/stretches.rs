@@ -54,6 +54,7 @@ impl Stretch<'_> {
                     .post(machine, self.seen)
                     .min(self.end.1 + u64::from(machine.rom().is_none() && machine.steps() < self.end.0)),
                 time: self.until + 1,
+                unseen_until: u64::MAX,
             };
             stop = self.history.replay_silently(&mut self.cursor, limit, self.is_cancelled);
         }
@@ -129,7 +130,7 @@ impl<'a> Iterator for Stretches<'a> {
         let mut cursor = history.restore(self.snapshot().filter(|_| !is_cancelled())?)?;
         let time = until.saturating_sub(self.length);
         if cursor.machine.time() < time {
-            history.replay_silently(&mut cursor, Limit { time, ..Limit::NONE }, is_cancelled);
+            history.replay_silently(&mut cursor, Limit { time, unseen_until: u64::MAX, ..Limit::NONE }, is_cancelled);
         }
         self.length = self.length.saturating_mul(GROWTH);
         self.end = end.min(position(&cursor.machine));

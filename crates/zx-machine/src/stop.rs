@@ -15,11 +15,18 @@ pub struct Limit {
     pub time: u64,
     /// Machine code stops with [`Stop::Instruction`] once this many instructions are done.
     pub instructions: u64,
+    /// The frames just before the time is up are drawn. If this is later, no one will look until then.
+    pub unseen_until: u64,
 }
 
 impl Limit {
     /// Runs until the machine stops by itself.
-    pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX, instructions: u64::MAX };
+    pub const NONE: Limit = Limit { steps: u64::MAX, time: u64::MAX, instructions: u64::MAX, unseen_until: 0 };
+
+    /// The time from which frames are worth drawing, if the run ends at `end`. Both count from power-on.
+    pub(crate) fn draws_from(self, end: u64, frame: u64) -> u64 {
+        end.saturating_add(self.unseen_until.saturating_sub(self.time)).saturating_sub(2 * frame)
+    }
 }
 
 /// Why [`crate::Machine::run`] returned.

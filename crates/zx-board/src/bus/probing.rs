@@ -1,7 +1,5 @@
 //! Telling the probe what the processor does, or firmware in its place. `by` is the instruction's address.
 
-use zx_z80::{Cpu, Transfer};
-
 use crate::board::Board;
 use crate::probe::{Access, AccessKind, Location};
 
@@ -36,12 +34,6 @@ impl Board {
             }
         };
         self.probe.note(access)
-    }
-
-    #[inline(always)]
-    pub(crate) fn note_transfer(&mut self, transfer: Transfer, by: u16, cpu: &Cpu) -> bool {
-        let bank = self.bank();
-        self.probe.calls.note(transfer, by, cpu, bank)
     }
 
     /// Call it before the write.

@@ -48,6 +48,7 @@ pub struct SystemBus<'a> {
     end: usize,
     /// A bit for each 16K that the ULA shares.
     contended: u8,
+    bank: Option<u8>,
     /// Whether a write may matter to more than its own byte.
     watches_writes: bool,
     /// The address of the instruction in hand.
@@ -79,6 +80,7 @@ impl<'a> SystemBus<'a> {
             time,
             end: 0,
             contended: 0,
+            bank: None,
             watches_writes: false,
             pc,
         };
@@ -88,6 +90,7 @@ impl<'a> SystemBus<'a> {
 
     fn rewire(&mut self) {
         self.contended = self.board.contended();
+        self.bank = self.board.bank();
         self.watches_writes = !self.watched.is_empty()
             || self.board.beam.drawing.is_some()
             || self.board.memory.has_twins()
@@ -243,7 +246,7 @@ impl Bus for SystemBus<'_> {
 
     #[inline(always)]
     fn note_transfer(&mut self, transfer: Transfer, cpu: &Cpu) {
-        if self.board.note_transfer(transfer, self.pc, cpu) {
+        if self.board.probe.calls.note(transfer, self.pc, cpu, self.bank) {
             self.end = 0;
         }
     }

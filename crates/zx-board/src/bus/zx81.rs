@@ -157,7 +157,7 @@ impl Bus for SystemBus<'_> {
 
     #[inline(always)]
     fn note_transfer(&mut self, transfer: Transfer, cpu: &Cpu) {
-        self.must_stop |= self.board.note_transfer(transfer, self.pc, cpu);
+        self.must_stop |= self.board.probe.calls.note(transfer, self.pc, cpu, None);
     }
 
     fn peek(&mut self, address: u16) -> u8 {

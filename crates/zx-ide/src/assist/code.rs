@@ -1,7 +1,7 @@
-//! What a row of assembler comes to: its address, its bytes and its time.
+//! What a row of assembler comes to: its address, its bytes, its time and its operands.
 
 use zx_asm::{Assembly, Statement};
-use zx_listing::Span;
+use zx_listing::{FilePosition, Files, Span};
 
 /// A macro or a repeat may give more statements than a hover has room for.
 const MOST_STATEMENTS: usize = 8;
@@ -36,4 +36,20 @@ fn describe(Statement { address, bytes, length, t_states, .. }: &Statement) -> S
         None => format!("{length} byte{}", if *length == 1 { "" } else { "s" }),
     };
     format!("${address:04X} ({address})  {hex}{more}  {cost}")
+}
+
+/// The register or the name at a place in assembler. With its brackets, a register is the memory that it points at.
+pub fn operand_at(files: &Files, at: FilePosition) -> Option<Span> {
+    let row = files.row_around(at);
+    let (before, after) = files[row].split_at_checked(at.offset.checked_sub(row.start)?)?;
+    let is_in_name = |it: char| it.is_ascii_alphanumeric() || "_.'".contains(it);
+    let mut start = before.trim_end_matches(is_in_name).len();
+    let mut end = files[row].len() - after.trim_start_matches(is_in_name).len();
+    let name = files[row][start..end].to_ascii_lowercase();
+    if before[..start].ends_with('(') && ["bc", "de", "hl", "sp", "ix", "iy"].contains(&name.as_str()) {
+        end += files[row][end..].find(')')? + 1;
+        start -= 1;
+    }
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit()) && !before[..start].ends_with(['$', '#']);
+    (is_name && !before.contains(';')).then(|| at.file.span(row.start + start..row.start + end))
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use zx_listing::{FilePosition, Span};
 use zx_syntax::Word;
 
+use super::code;
 use super::completion::Topic;
 use crate::document::Document;
-use crate::names::Meaning;
+use crate::names::{Meaning, assembler_spans};
 use crate::outline::{Form, Mention, Namespace, Role, Symbol};
 
 /// Where a name, or a subroutine with none, is first made.
@@ -136,6 +137,12 @@ impl Document {
 
     /// The variable at an offset, and what a debugger should be asked for its value. An array is asked for whole.
     pub fn expression_at(&self, at: FilePosition) -> Option<(Span, String)> {
+        if assembler_spans(self.listing()).any(|span| span.contains(at))
+            || !self.listing().basic_files.contains(&at.file)
+        {
+            let span = code::operand_at(self.files(), at)?;
+            return Some((span, self.files()[span].to_owned()));
+        }
         let (Subject::Name(symbol, None), span) = self.subject_at(at)? else { return None };
         match symbol.namespace {
             Namespace::Number | Namespace::Text => Some((span, symbol.name)),

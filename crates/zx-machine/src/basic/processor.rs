@@ -13,7 +13,7 @@ use crate::memory::{BasicMemory, sv, timex};
 use crate::need::{Lack, Need};
 use crate::report::{Error, Flow};
 use crate::shared::breakpoints::WatchedBytes;
-use crate::stop::{SHORTEST_INSTRUCTION, Stop};
+use crate::stop::{Limit, SHORTEST_INSTRUCTION, Stop};
 use zx_z80::Pair;
 
 /// A return address that no ROM routine has, to mark the end of an interrupt or of a channel's routine.
@@ -55,8 +55,8 @@ impl Interpreter<'_> {
     }
 
     /// Runs machine code until the time `end`, or until it returns, waits or meets a breakpoint.
-    pub(super) fn run_code(&mut self, end: u64, last_instruction: u64) -> Flow<Option<Stop>> {
-        self.basic.machine_code.draws_from = end.saturating_sub(2 * self.basic.meter.frame);
+    pub(super) fn run_code(&mut self, end: u64, limit: Limit) -> Flow<Option<Stop>> {
+        self.basic.machine_code.draws_from = limit.draws_from(end, self.basic.meter.frame);
         while self.basic.control.is_in_code() {
             if self.basic.control.wait.is_some() {
                 return Ok(self.shared.keyboard.is_live().then_some(Stop::Time));
@@ -75,7 +75,7 @@ impl Interpreter<'_> {
                 return Ok(Some(Stop::Time));
             }
             let count = self.shared.instructions;
-            if count >= last_instruction || self.shared.breakpoints.stops_code(&self.board.cpu, count) {
+            if count >= limit.instructions || self.shared.breakpoints.stops_code(&self.board.cpu, count) {
                 return Ok(Some(Stop::Instruction));
             }
             if self.board.deck.is_awaited() {
@@ -84,7 +84,7 @@ impl Interpreter<'_> {
             }
             self.basic.machine_code.channel_work = 0;
             let furthest = self.basic.meter.work_at(end.min(self.basic.meter.frames_from_now(1)));
-            let most = (last_instruction - count - 1).saturating_mul(SHORTEST_INSTRUCTION);
+            let most = (limit.instructions - count - 1).saturating_mul(SHORTEST_INSTRUCTION);
             self.advance_code(if may_go_far { furthest.min(self.basic.meter.work.saturating_add(most)) } else { 0 })?;
         }
         Ok(None)

@@ -11,7 +11,7 @@ use crate::memory::codes_zx81::CURSOR;
 use crate::memory::{BasicMemory, STACK_END_MARKER, has_128_roms, runs_128_basic, sv, sv81, sv128};
 use crate::report::{Error, Report};
 use crate::shared::tape_job::Start;
-use crate::stop::Stop;
+use crate::stop::{Limit, Stop};
 
 /// In seconds: more than any ROM takes to start, and to take in a line.
 const START: u64 = 5;
@@ -41,7 +41,7 @@ impl OnRom<'_> {
         } else {
             let end = self.board.clock + START * self.board.spec().hertz;
             while self.board.clock < end {
-                self.run_instructions(end, u64::MAX);
+                self.run_instructions(end, Limit::NONE);
             }
             self.board.sounds.take();
         }
@@ -63,7 +63,7 @@ impl OnRom<'_> {
             if self.hook() == Some(Hook::KeyScan) {
                 self.note_key_scan();
             }
-            self.run_instructions(end, u64::MAX);
+            self.run_instructions(end, Limit::NONE);
         }
         self.monitor.held_keys = held_keys;
         self.board.sounds.take();

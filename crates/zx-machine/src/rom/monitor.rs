@@ -215,7 +215,7 @@ impl OnRom<'_> {
         if self.board.cpu.pc == pc {
             // The limit on time counts from the first step, so it was not known until now.
             let end = if had_started == self.shared.started.is_some() { end } else { 0 };
-            self.run_instructions(end, limit.instructions - count);
+            self.run_instructions(end, limit);
         } else {
             self.shared.instructions += 1;
             self.board.probe.calls.leave_popped(None, &self.board.cpu);
@@ -287,9 +287,10 @@ impl OnRom<'_> {
         }
     }
 
-    /// Runs at least one instruction, and goes on until the time `end`, `most` instructions, a hook or a breakpoint.
-    pub fn run_instructions(&mut self, end: u64, most: u64) {
+    /// Runs at least one instruction, and goes on until the time `end`, the limit on instructions, a hook or a breakpoint.
+    pub fn run_instructions(&mut self, end: u64, limit: Limit) {
         let began = self.board.clock;
+        let most = limit.instructions - self.shared.instructions;
         let hooks = self.monitor.hooks.clone();
         let frame = self.board.spec().frame();
         let crossings = self.monitor.crossings.clone();
@@ -297,7 +298,7 @@ impl OnRom<'_> {
         let all_stops = self.shared.breakpoints.addresses.as_ref().map(|it| Box::new(it.union(stops)));
         let end_of_run = end.min(began + most.min(frame) * SHORTEST_INSTRUCTION);
         let mut limits = RunLimits::new(end_of_run, all_stops.as_deref().unwrap_or(stops));
-        limits.draws_from = end.saturating_sub(2 * frame);
+        limits.draws_from = limit.draws_from(end, frame);
         let mut switches = Switches {
             shared: self.shared,
             held_keys: &mut self.monitor.held_keys,

@@ -7,6 +7,7 @@ use crate::basic::control::{Control, Phase};
 use crate::basic::interpreter::Interpreter;
 use crate::report::Flow;
 use crate::shared::breakpoints::Breakpoints;
+use crate::stop::Limit;
 
 impl Interpreter<'_> {
     /// Drops the running statement and works out `stored`, an expression or else a statement. Returns the kind of value
@@ -30,7 +31,7 @@ impl Interpreter<'_> {
         while !self.finish_call(end)? {
             if !self.basic.control.is_in_code()
                 || self.basic.control.wait.is_some()
-                || self.run_code(end, u64::MAX)?.is_some()
+                || self.run_code(end, Limit::NONE)?.is_some()
                 || self.basic.control.phase != Phase::Within
             {
                 return Ok(None);

@@ -86,7 +86,7 @@ impl Interpreter<'_> {
             Phase::Between => self.sequencer().leave(Leave::Resume)?,
             Phase::Before => return self.begin(limit.steps, end),
             Phase::Within => return self.interpret(end),
-            Phase::Code => return self.run_code(end, limit.instructions),
+            Phase::Code => return self.run_code(end, limit),
             Phase::Failed(error) => {
                 self.basic.control.phase = Phase::Between;
                 self.fail(error);
