@@ -1,3 +1,5 @@
+const { execFile } = require("node:child_process");
+const { promisify } = require("node:util");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
@@ -24,6 +26,10 @@ async function mainFile(document) {
 
 /** With no launch.json, F5 debugs the file in the editor, or its project. */
 async function resolveDebugConfiguration(_folder, configuration) {
+  // VS Code itself says nothing if it cannot start the adapter.
+  await promisify(execFile)(program(), ["--version"]).catch(() => {
+    throw new Error(`Cannot run ${program()}. Put zxrun on the PATH, or name it in the setting zxrun.path.`);
+  });
   if (configuration.type) return configuration;
   const document = vscode.window.activeTextEditor?.document;
   const program = document ? (await mainFile(document)).fsPath : "${file}";

@@ -11,7 +11,7 @@ const WAYS: [(&str, &str); 5] = [
     ("3", " ld a,(lives)\n dec a\n ld (lives),a\n jr nz,alive\n"),
     ("2", " ld a,(lives)\n sub 1\n ld (lives),a\n jr nc,alive\n"),
     ("\"3\"", " ld hl,lives\n ld a,(hl)\n dec a\n ld (hl),a\n cp \"0\"\n jr nz,alive\n"),
-    ("3", " ld de,lives\n xor a\n ex de,hl\n dec (hl)\n jr nz,alive\n"),
+    ("3", " ld hl,timer\n ld de,timer\n ld bc,50\n ldir\n ld hl,lives\n dec (hl)\n jr nz,alive\n"),
 ];
 
 /// It loses a life in each of ten rounds, and prints how many it has played. Other bytes count down too.

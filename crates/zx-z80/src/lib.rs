@@ -34,6 +34,9 @@ pub trait Bus {
     /// The same while the processor is halted, when it ignores what it reads.
     fn fetch_in_halt(&mut self, _address: u16, _refresh: u16) {}
 
+    /// Is told of a HALT, so that a loop of instructions need not test for one.
+    fn note_halt(&mut self) {}
+
     /// T-states of inner work, during which an address stays on the bus.
     fn idle(&mut self, _address: u16, _t_states: u32) {}
 

@@ -109,6 +109,7 @@ impl Cpu {
             0 => self.execute_first_quarter(bus, y, z, hl, q),
             1 if y == MEMORY && z == MEMORY => {
                 self.is_halted = true;
+                bus.note_halt();
                 4
             }
             1 if y == MEMORY || z == MEMORY => {

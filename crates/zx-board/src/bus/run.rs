@@ -25,8 +25,8 @@ impl<'a> RunLimits<'a> {
 }
 
 impl Board {
-    /// Runs at least one instruction, with any interrupt that follows it. It may return early: at the end of a frame, or
-    /// when the TS2068 pages. Returns how many instructions ran, and the address of the last.
+    /// Runs at least one instruction, with any interrupt that follows it. It may return early: at the end of a frame, at
+    /// a HALT, or when the TS2068 pages. Returns how many instructions ran, and the address of the last.
     pub fn run(&mut self, limits: RunLimits, observer: &mut dyn Observer) -> (u64, u16) {
         let mut cpu = self.cpu;
         let frame = self.spec().frame();

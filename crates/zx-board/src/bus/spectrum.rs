@@ -102,7 +102,7 @@ impl<'a> SystemBus<'a> {
         self.board.clock = self.frame_start + self.time as u64;
     }
 
-    /// Runs at least one instruction, and more until the time `end`, the end of the frame, or an address in `stops`.
+    /// Runs at least one instruction, and more until the time `end`, the end of the frame, a HALT or an address in `stops`.
     /// Returns how many ran, and the address of the last.
     pub fn run(&mut self, cpu: &mut Cpu, end: u64, stops: &Addresses) -> (u64, u16) {
         self.end = end.saturating_sub(self.frame_start).min(self.spec.frame()) as usize;
@@ -113,8 +113,11 @@ impl<'a> SystemBus<'a> {
         if self.board.probe.tally.is_some() {
             return self.run_with_tally(cpu, stops);
         }
+        if cpu.is_halted {
+            return (self.idle_in_halt(cpu), cpu.pc.wrapping_sub(1));
+        }
         let mut count = 0;
-        while !cpu.is_halted {
+        loop {
             self.pc = cpu.pc;
             count += 1;
             cpu.step_awake(self);
@@ -122,7 +125,6 @@ impl<'a> SystemBus<'a> {
                 return (count, self.pc);
             }
         }
-        (count + self.idle_in_halt(cpu), cpu.pc.wrapping_sub(1))
     }
 
     #[cold]
@@ -275,6 +277,11 @@ impl Bus for SystemBus<'_> {
         } else {
             self.time += t_states as usize;
         }
+    }
+
+    #[inline(always)]
+    fn note_halt(&mut self) {
+        self.end = 0;
     }
 
     fn acknowledge(&mut self, t_states: u32) {

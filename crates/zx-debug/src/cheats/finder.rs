@@ -61,6 +61,19 @@ fn forms(machine: &Machine, counts: [u8; 2]) -> Vec<[u8; 2]> {
     forms.into_iter().flatten().filter(|[from, to]| from != to).collect()
 }
 
+/// How unlikely it is that a change is the one that was meant. If a POKE stops it, `is_counted` tells whether that is in
+/// an instruction that counts.
+fn doubt(suspect: Suspect, change: Access, is_counted: Option<bool>) -> usize {
+    let of_patch = match is_counted {
+        Some(true) => 0,
+        Some(false) => 6,
+        None => 12,
+    };
+    // Any flag goes from 1 to 0.
+    let of_values = if change.value == 0 { 2 } else { 0 };
+    suspect.unrest + 2 * suspect.form.min(2) + of_patch + of_values
+}
+
 /// Every byte of RAM, but for a Spectrum's screen.
 fn all_ram(machine: &Machine) -> impl Iterator<Item = Location> {
     let board = machine.board();
@@ -91,8 +104,7 @@ impl Debugger {
             let patch = self.patch_for(&after.machine, access, is_cancelled);
             let finding =
                 Finding { counter: Counter::Byte(access), time: after.machine.time(), poke: patch.map(|it| it.0) };
-            let is_counted = patch.is_some_and(|(_, is_counted)| is_counted);
-            ranked.push(((!is_counted, suspect.unrest / 3, suspect.form, u64::MAX - finding.time), finding));
+            ranked.push(((doubt(suspect, access, patch.map(|it| it.1)), u64::MAX - finding.time), finding));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         for (_, finding) in ranked {

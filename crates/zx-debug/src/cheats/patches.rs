@@ -8,7 +8,7 @@ use super::pok::Poke;
 use crate::debugger::Debugger;
 use crate::expression::Expression;
 use crate::history::Cursor;
-use crate::stride::{Lookout, Step, Stride};
+use crate::stride::{Lookout, Step, Stride, is_at_block_instruction};
 
 /// The count is worked out within this many instructions before it is stored.
 const TRAIL: u64 = 12;
@@ -93,13 +93,15 @@ impl Debugger {
 
     /// The instructions that a replay comes to, outside interrupts, and the machine at the end.
     fn follow(&self, mut cursor: Cursor, stride: &Stride, length: usize) -> (Vec<Location>, Machine) {
-        let time = cursor.machine.time() + cursor.machine.hertz() / 10;
+        let time = cursor.machine.time() + cursor.machine.hertz();
         let mut path = Vec::new();
         let mut seen = None;
         while path.len() < length && cursor.machine.time() < time {
             let machine = &mut cursor.machine;
             if let Some(cpu) = machine.processor() {
-                path.extend(stride.ends_at_instruction(machine, &self.symbols).then(|| machine.board().locate(cpu.pc)));
+                let here = machine.board().locate(cpu.pc);
+                let is_repeat = is_at_block_instruction(machine) && path.last() == Some(&here);
+                path.extend((!is_repeat && stride.ends_at_instruction(machine, &self.symbols)).then_some(here));
                 seen = Some(machine.instructions());
             }
             let instructions = Lookout { stops_at_instructions: true, ..Lookout::default() }.post(machine, seen);

@@ -1,7 +1,7 @@
 //! The state of a run, for a front end that shows it all at once.
 
 use zx_board::probe::Location;
-use zx_debug::{Debugger, Trigger};
+use zx_debug::{Debugger, Level, Trigger};
 use zx_listing::ListedLine;
 use zx_machine::Site;
 use zx_model::Family;
@@ -46,6 +46,8 @@ pub struct CodeView {
     pub rows: Vec<CodeRow>,
     /// The index of the one that is next.
     pub current: usize,
+    /// How many levels of the stack are in machine code.
+    pub depth: usize,
     pub cpu: Cpu,
     pub flags: String,
     /// The 64K, as the processor sees it.
@@ -105,6 +107,7 @@ impl CodeView {
             file,
             rows,
             current,
+            depth: zx_debug::stack(machine).iter().filter(|level| !matches!(level, Level::Statement(_))).count(),
             cpu: *cpu,
             flags: code::flags(cpu),
             memory: (0..=u16::MAX).map(|address| machine.board().read(address)).collect(),

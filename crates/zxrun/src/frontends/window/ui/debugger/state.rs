@@ -14,6 +14,8 @@ const HEADING: f32 = 24.0;
 const MOST_STACK_ROWS: usize = 4;
 /// Variables stand in columns of this many characters, and a long one takes several.
 const COLUMN: usize = 18;
+/// The width of a byte in hexadecimal, in characters.
+const BYTE: f32 = 2.75;
 const REGISTERS: [&str; 14] = ["AF", "BC", "DE", "HL", "IX", "IY", "SP", "AF'", "BC'", "DE'", "HL'", "I", "IM", "PC"];
 
 /// Returns the room under it.
@@ -28,6 +30,14 @@ fn more(count: usize) -> String {
     if count > 0 { format!("{count} more") } else { String::new() }
 }
 
+/// A level of the stack, with only the last part of the path that it ends in.
+fn without_folders(level: &str) -> String {
+    match level.rsplit_once("  (").and_then(|(text, path)| Some((text, path.rsplit_once(['/', '\\'])?.1))) {
+        Some((text, name)) => format!("{text}  ({name}"),
+        None => level.to_owned(),
+    }
+}
+
 fn ink(is_changed: bool) -> u32 {
     if is_changed { colour::CHANGED } else { colour::TEXT }
 }
@@ -39,8 +49,14 @@ impl DebuggerPanel {
         let stack_rows = self.inspection.stack.len().min(MOST_STACK_ROWS);
         let (rest, stack) = area.inset(12.0, 4.0).split_bottom(HEADING + stack_rows as f32 * ROW + 1.0);
         let rows = draw_heading(canvas, stack, "Stack", &more(self.inspection.stack.len() - stack_rows));
-        for (row, level) in rows.rows(ROW).zip(&self.inspection.stack) {
-            text::draw(canvas, row, &zx_listing::glyphs(self.inspection.family, level), colour::TEXT);
+        let code_depth = self.inspection.code.as_ref().map_or(0, |code| code.depth);
+        for (row, (depth, level)) in rows.rows(ROW).zip(self.inspection.stack.iter().enumerate()) {
+            let level = without_folders(level);
+            if depth < code_depth {
+                canvas.text(row, &level, Style::fixed(SIZE, colour::TEXT));
+            } else {
+                text::draw(canvas, row, &zx_listing::glyphs(self.inspection.family, &level), colour::TEXT);
+            }
         }
         match &self.inspection.code {
             Some(code) => {
@@ -88,6 +104,7 @@ impl DebuggerPanel {
         let style = Style::fixed(SIZE, ink(earlier.is_some_and(|earlier| earlier.flags != code.flags)));
         canvas.text(area.split_top(HEADING).0, &flags, style.right());
         let width = rest.width / 7.0;
+        let pitch = text::pitch(canvas);
         for (at, name) in REGISTERS.into_iter().enumerate() {
             let Some(register) = Register::named(name) else { continue };
             let cell = rest.part((at % 7) as f32 * width, (at / 7) as f32 * ROW, width - 4.0, ROW);
@@ -98,8 +115,9 @@ impl DebuggerPanel {
             let value = register.read(&code.cpu);
             let digits = if is_word { format!("{value:04X}") } else { format!("{value:02X}") };
             let is_changed = name != "PC" && earlier.is_some_and(|earlier| register.read(&earlier.cpu) != value);
-            canvas.text(cell.inset(3.0, 0.0), name, Style::fixed(SIZE, colour::FAINT));
-            canvas.text(cell.inset(6.0, 0.0), &digits, Style::fixed(SIZE, ink(is_changed)).right());
+            let (label, figures) = cell.split_left(3.0 * pitch + 1.0);
+            canvas.text(label, name, Style::fixed(SIZE, colour::FAINT).right());
+            canvas.text(figures.split_left(4.0).1, &digits, Style::fixed(SIZE, ink(is_changed)));
         }
     }
 
@@ -112,7 +130,7 @@ impl DebuggerPanel {
             "A click on a register shows its memory, and one on a byte its writer",
         );
         let pitch = text::pitch(canvas);
-        let count: u16 = if rest.width / pitch >= 70.0 { 16 } else { 8 };
+        let count: u16 = if rest.width / pitch >= 66.0 { 16 } else { 8 };
         let pointer = Register::named(name).map_or(0, |register| register.read(&code.cpu));
         let first = (pointer - pointer % count).wrapping_add((scroll as u16).wrapping_sub(1).wrapping_mul(count));
         for (row, index) in rest.rows(ROW).zip(0..) {
@@ -121,14 +139,15 @@ impl DebuggerPanel {
             for offset in 0..count {
                 let address = start.wrapping_add(offset);
                 let byte = code.memory[usize::from(address)];
-                let cell = row.part((4.6 + 3.0 * f32::from(offset)) * pitch, 0.0, 2.8 * pitch, ROW);
+                let cell = row.part((4.6 + BYTE * f32::from(offset)) * pitch, 0.0, BYTE * pitch, ROW);
                 if canvas.target(cell, Target::Byte(address)) || address == pointer {
                     canvas.fill(cell, if address == pointer { colour::CHOSEN } else { colour::RAISED });
                 }
                 let is_changed =
                     self.earlier.code.as_ref().is_some_and(|earlier| earlier.memory[usize::from(address)] != byte);
                 canvas.text(cell, &format!("{byte:02X}"), Style::fixed(SIZE, ink(is_changed)).centred());
-                let letter = row.part((5.6 + f32::from(3 * count + offset)) * pitch, 0.0, 2.0 * pitch, ROW);
+                let letter =
+                    row.part((5.4 + BYTE * f32::from(count) + f32::from(offset)) * pitch, 0.0, 2.0 * pitch, ROW);
                 canvas.text(
                     letter,
                     &memory_character(self.inspection.family, byte).to_string(),
