@@ -107,6 +107,9 @@ impl Cpu {
                 self.set_flags(logical(self[A]) | carry);
                 18
             }
+            // Games spend much of their time in LDIR and LDI, so each has code of its own.
+            (2, 0, 6) => self.execute_block(bus, 0, 1, true),
+            (2, 0, 4) => self.execute_block(bus, 0, 1, false),
             (2, 0..4, 4..) => self.execute_block(bus, z, if y & 1 == 0 { 1 } else { u16::MAX }, y >= 6),
             _ => 8,
         }
