@@ -38,7 +38,7 @@ test("a hover while debugging is given the name under the pointer, and F5 the ma
   let provider, configurer;
   const ignore = () => {};
   const vscode = {
-    workspace: { getConfiguration: () => ({ get: () => process.env.ZXRUN }), createFileSystemWatcher: ignore },
+    workspace: { getConfiguration: () => ({ get: () => process.env.ZXRUN }), createFileSystemWatcher: ignore, onDidOpenTextDocument: ignore, textDocuments: [] },
     window: { activeTextEditor: { document: { uri } } },
     Uri: { parse: (parsed) => ({ fsPath: new URL(parsed).pathname }) },
     debug: { registerDebugConfigurationProvider: (_type, given) => (configurer = given), registerDebugAdapterDescriptorFactory: ignore },

@@ -39,15 +39,21 @@ pub struct Finding {
 }
 
 /// A byte that may hold the count.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Suspect {
-    /// In how many of the snapshots' stretches it has changed. A count of lives seldom does.
-    unrest: usize,
-    /// Its place among [`forms`].
-    form: usize,
     at: Location,
-    /// The last of those stretches.
+    /// The last of the snapshots' stretches in which it changed.
     stretch: usize,
+    /// How often it has changed before. A count of lives seldom does.
+    unrest: usize,
+    /// How unlikely its values are, by [`oddness`].
+    oddness: usize,
+}
+
+impl Suspect {
+    fn doubt(&self) -> usize {
+        self.unrest + self.oddness
+    }
 }
 
 /// The ways in which a byte may hold two counts, the likeliest first: as they are, counted from 0 or from one above,
@@ -61,17 +67,11 @@ fn forms(machine: &Machine, counts: [u8; 2]) -> Vec<[u8; 2]> {
     forms.into_iter().flatten().filter(|[from, to]| from != to).collect()
 }
 
-/// How unlikely it is that a change is the one that was meant. If a POKE stops it, `is_counted` tells whether that is in
-/// an instruction that counts.
-fn doubt(suspect: Suspect, change: Access, is_counted: Option<bool>) -> usize {
-    let of_patch = match is_counted {
-        Some(true) => 0,
-        Some(false) => 6,
-        None => 12,
-    };
+/// How unlikely a change is to be the one that was meant, if it is of one of the forms at all.
+fn oddness(forms: &[[u8; 2]], change: [u8; 2]) -> Option<usize> {
+    let of_form = if forms.iter().position(|&form| form == change)? == 0 { 0 } else { 2 };
     // Any flag goes from 1 to 0.
-    let of_values = if change.value == 0 { 2 } else { 0 };
-    suspect.unrest + 2 * suspect.form.min(2) + of_patch + of_values
+    Some(of_form + if change[1] == 0 { 3 } else { 0 })
 }
 
 /// Every byte of RAM, but for a Spectrum's screen.
@@ -97,14 +97,16 @@ impl Debugger {
         for (stretch, suspects) in by_stretch.into_iter().rev().take_while(|_| !is_cancelled()) {
             changes.extend(self.changes(stretch, &suspects, &forms, is_cancelled));
         }
-        changes.sort_by_key(|(suspect, ..)| *suspect);
+        changes.sort_by_key(|(suspect, ..)| suspect.doubt());
         let mut ranked = Vec::new();
-        for (suspect, access, place) in changes.into_iter().take(2 * MOST_FINDINGS) {
+        for (suspect, access, place) in changes.into_iter().take(3 * MOST_FINDINGS) {
             let Some(after) = self.replay_to_place(place, is_cancelled) else { continue };
             let patch = self.patch_for(&after.machine, access, is_cancelled);
             let finding =
                 Finding { counter: Counter::Byte(access), time: after.machine.time(), poke: patch.map(|it| it.0) };
-            ranked.push(((doubt(suspect, access, patch.map(|it| it.1)), u64::MAX - finding.time), finding));
+            // A copy of the count has no instruction that counts.
+            let of_patch = patch.map_or(12, |(_, is_counted)| if is_counted { 0 } else { 6 });
+            ranked.push(((suspect.doubt() + of_patch, u64::MAX - finding.time), finding));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         for (_, finding) in ranked {
@@ -138,11 +140,10 @@ impl Debugger {
             let mut changed = (0..=latest).rev().filter(is_changed);
             let Some(stretch) = changed.next() else { continue };
             // It may have been given its first value in the same stretch.
-            let form = forms.iter().position(|&form| form == [then(stretch), value]);
-            let unrest = changed.count() + if form.is_some() { 0 } else { 6 };
-            suspects.push(Suspect { unrest, form: form.unwrap_or(forms.len()), at, stretch });
+            let oddness = oddness(forms, [then(stretch), value]).unwrap_or(8);
+            suspects.push(Suspect { at, stretch, unrest: changed.count(), oddness });
         }
-        suspects.sort();
+        suspects.sort_by_key(Suspect::doubt);
         suspects.truncate(MOST_SUSPECTS);
         suspects
     }
@@ -175,8 +176,8 @@ impl Debugger {
         }
         let found = suspects.iter().zip(changes).filter_map(|(suspect, (count, last))| {
             let (access, place) = last?;
-            let form = forms.iter().position(|&form| form == [access.old, access.value])?;
-            Some((Suspect { unrest: suspect.unrest + count - 1, form, ..*suspect }, access, place))
+            let oddness = oddness(forms, [access.old, access.value])?;
+            Some((Suspect { unrest: suspect.unrest + count - 1, oddness, ..*suspect }, access, place))
         });
         found.collect()
     }
