@@ -53,7 +53,7 @@ test("a hover while debugging is given the name under the pointer, and F5 the ma
   const modules = { vscode, "vscode-languageclient/node": { LanguageClient } };
   const extension = {};
   const source = readFileSync(`${__dirname}/../../editors/vscode/extension.js`, "utf8");
-  compileFunction(source, ["require", "exports"])((name) => modules[name], extension);
+  compileFunction(source, ["require", "exports"])((name) => modules[name] ?? require(name), extension);
   context.after(() => extension.deactivate());
   await extension.activate({ subscriptions: [] });
 

@@ -149,8 +149,8 @@ fn the_menu_winds_the_tape_and_chooses_the_joysticks_keys() {
 fn a_program_is_stepped_both_ways_in_the_window_with_no_terminal() {
     let listing = "#machine spectrum\n10 LET a=1: GO SUB 40\n20 PRINT a\n30 STOP\n40 LET a=a+1\n50 RETURN";
     let Some(desktop) = open(Folder::with_listing(listing), &["a.bas", "--debug"]) else { return };
-    // The listing starts under two rows of buttons.
-    let row = |index: usize| 66 + 18 * index;
+    // The listing starts under three rows of buttons.
+    let row = |index: usize| 94 + 18 * index;
     let stops_at = |site: &str, index: usize| {
         wait_for_title(&desktop, &format!("stopped at {site}"));
         wait_until("the statement is lit", || find(&desktop, CHOSEN, row(0)..700).is_some_and(|it| it.1 == row(index)));
@@ -171,4 +171,42 @@ fn a_program_is_stepped_both_ways_in_the_window_with_no_terminal() {
     desktop.xdotool(&["key", "Escape"]);
     wait_for(&desktop, Family::Spectrum, "9 STOP statement, 30:1");
     assert_eq!(desktop.close().status, 0);
+}
+
+/// Each key but Q loses a life.
+const LIVES: &str = "#machine spectrum\n#asm\nlose: ld hl,lives\n dec (hl)\n ld c,(hl)\n ld b,0\n ret\nlives: db 4\n#endasm\n\
+    10 PRINT \"left \";USR @lose\n20 PAUSE 0: IF INKEY$<>\"q\" THEN GO TO 10\n";
+
+#[test]
+fn a_cheat_is_found_and_kept_from_the_menu() {
+    let Some(desktop) = open(Folder::with_listing(LIVES), &["a.bas"]) else { return };
+    wait_for(&desktop, Family::Spectrum, "left 3");
+    desktop.type_text("x");
+    wait_for(&desktop, Family::Spectrum, "left 2");
+    choose(&desktop, &["cheats", "find", "3 2"]);
+    wait_until("the findings show", || {
+        find(&desktop, CHOSEN, 325..365).is_some() && find(&desktop, CHOSEN, 400..720).is_none()
+    });
+    desktop.type_text("\rfor ever\r");
+    wait_until("the file is written", || desktop.folder.path("a.pok").exists());
+    assert!(desktop.folder.text("a.pok").starts_with("Nfor ever\nZ  8 "));
+    desktop.type_text("x");
+    wait_until("no life is lost", || desktop.text(Family::Spectrum).matches("left 2").count() == 2);
+}
+
+#[test]
+fn assembler_is_stepped_into_and_out_of_in_the_window() {
+    let Some(desktop) = open(Folder::with_listing(LIVES), &["a.bas", "--debug"]) else { return };
+    // Rows of assembler start under the buttons and the file's name.
+    for (key, top) in [
+        ("F2", 94),
+        ("Right", 118 + 2 * 18),
+        ("Down", 118 + 3 * 18),
+        ("End", 94),
+        ("Down", 94 + 18),
+        ("Left", 118 + 6 * 18),
+    ] {
+        desktop.xdotool(&["key", key]);
+        wait_until(&format!("{key} lights its row"), || find(&desktop, CHOSEN, 94..400).is_some_and(|it| it.1 == top));
+    }
 }

@@ -54,7 +54,8 @@ impl Script {
             "textDocument": {"uri": self.uri(name)}, "position": position, "newName": new_name,
             "context": {"includeDeclaration": true},
         });
-        self.send(json!({"id": 1, "method": format!("textDocument/{method}"), "params": params}))
+        let method = if method.contains('/') { method.to_owned() } else { format!("textDocument/{method}") };
+        self.send(json!({"id": 1, "method": method, "params": params}))
     }
 
     fn open_all(&mut self) -> &mut Script {
@@ -219,4 +220,17 @@ fn each_file_has_its_own_colours_and_symbols() {
     assert_eq!(kinds(&answers[0]), json!([4, 0, 4, 3, 4, 0, 0, 4, 0]));
     assert_eq!(Vec::from_iter(answers[1].as_array().unwrap().iter().map(|it| &it["name"])), ["start", "start.loop"]);
     assert_eq!(kinds(&answers[2]).as_array().unwrap()[..7], [3, 0, 4, 1, 1, 0, 2]);
+}
+
+#[test]
+fn a_debuggers_hover_in_assembler_gets_the_operand() {
+    let mut script = Script::new();
+    script.open_all();
+    for (name, near) in
+        [("code/a.asm", "a,"), ("code/a.asm", "IVES ;"), ("code/a.asm", "LIVES\n"), ("main.bas", "start\n")]
+    {
+        script.ask("zxrun/variableAt", name, near, "");
+    }
+    let expressions = Vec::from_iter(script.answers().iter().map(|answer| answer["expression"].clone()));
+    assert_eq!(expressions, [json!("a"), json!("LIVES"), Value::Null, json!("start")]);
 }

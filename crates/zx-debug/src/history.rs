@@ -13,6 +13,8 @@ const SPACING: u64 = 20_000;
 const CODE_SPACING: u64 = 1_000_000;
 /// Seconds between snapshots within machine code, where no statement may ever end.
 const TIME_SPACING: u64 = 1;
+/// A live run stops after each frame. A script is made to stop for a snapshot after this many seconds.
+const LONGEST_RUN: u64 = 3;
 /// With its marks, a snapshot takes about 90 KiB, and up to 190 on a 128. Past this many, every other one in the older half goes.
 const MOST_SNAPSHOTS: usize = 1200;
 /// Emulated seconds between the chances to cancel a replay.
@@ -199,7 +201,7 @@ impl History {
 
     /// The time by which a run should stop, so that machine code gets its next snapshot.
     pub fn next_snapshot_time(&self, machine: &Machine) -> u64 {
-        if self.keeps_only_the_start { u64::MAX } else { machine.time() + TIME_SPACING * machine.hertz() }
+        if self.keeps_only_the_start { u64::MAX } else { machine.time() + LONGEST_RUN * machine.hertz() }
     }
 
     pub fn take_snapshot(&mut self, cursor: &Cursor, is_in_the_past: bool) {

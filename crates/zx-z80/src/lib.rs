@@ -200,15 +200,23 @@ impl Cpu {
     /// Does one instruction, and returns its T-states.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Bus) -> u32 {
-        let q = std::mem::take(&mut self.q);
-        self.is_shielded = false;
         if self.is_halted {
-            bus.fetch_in_halt(self.pc, self.refresh_address());
-            self.refresh();
+            self.step_halted(bus);
             return 4;
         }
+        let q = std::mem::take(&mut self.q);
+        self.is_shielded = false;
         let opcode = self.fetch_opcode(bus);
         self.execute(bus, opcode, Pair::HL, q)
+    }
+
+    /// As [`Cpu::step`] when halted.
+    #[inline(always)]
+    pub fn step_halted(&mut self, bus: &mut impl Bus) {
+        self.q = 0;
+        self.is_shielded = false;
+        bus.fetch_in_halt(self.pc, self.refresh_address());
+        self.refresh();
     }
 
     /// Whether [`Cpu::interrupt`] would be taken now.

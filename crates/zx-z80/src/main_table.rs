@@ -99,7 +99,13 @@ impl Cpu {
             return 4;
         }
         let opcode = self.fetch_opcode(bus);
-        4 + self.execute(bus, opcode, index, q)
+        // The commonest get code of their own, in which the fields are already taken apart.
+        4 + match opcode {
+            0x7E => self.execute(bus, 0x7E, index, q),
+            0x77 => self.execute(bus, 0x77, index, q),
+            0xCB => self.execute(bus, 0xCB, index, q),
+            _ => self.execute(bus, opcode, index, q),
+        }
     }
 
     #[inline(always)]

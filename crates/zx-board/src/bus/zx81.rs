@@ -52,27 +52,39 @@ impl<'a> SystemBus<'a> {
     /// Runs at least one instruction, and more until the time `end` or an address in `stops`. Returns how many ran, and
     /// the address of the last.
     pub fn run(&mut self, cpu: &mut Cpu, end: u64, stops: &Addresses) -> (u64, u16) {
+        if self.board.probe.tally.is_some() {
+            self.run_loop::<true>(cpu, end, stops)
+        } else {
+            self.run_loop::<false>(cpu, end, stops)
+        }
+    }
+
+    fn run_loop<const IS_TALLIED: bool>(&mut self, cpu: &mut Cpu, end: u64, stops: &Addresses) -> (u64, u16) {
         /// With no picture to end it, a HALT lasts for about half a line.
         const BLIND_HALT: u64 = 100;
-        let is_tallied = self.board.probe.tally.is_some();
         let mut count = 0;
         loop {
             self.pc = if cpu.is_halted { cpu.pc.wrapping_sub(1) } else { cpu.pc };
             count += 1;
             self.takes_interrupts = cpu.iff1;
-            let mut began = self.board.clock;
-            let at = if is_tallied { self.board.begin_tally(self.pc).filter(|_| !cpu.is_halted) } else { None };
-            cpu.step(self);
-            if is_tallied {
-                self.board.tally(at, self.board.clock - std::mem::replace(&mut began, self.board.clock));
+            let began = self.board.clock;
+            let at = if IS_TALLIED { self.board.begin_tally(self.pc).filter(|_| !cpu.is_halted) } else { None };
+            if cpu.is_halted {
+                cpu.step_halted(self)
+            } else {
+                cpu.step_awake(self)
+            }
+            let stepped = self.board.clock;
+            if IS_TALLIED {
+                self.board.tally(at, stepped - began);
             }
             if !self.omits_ula {
                 self.take_interrupts(cpu);
             } else if std::mem::take(&mut cpu.is_halted) {
                 self.board.clock += BLIND_HALT;
             }
-            if is_tallied {
-                self.board.tally_interrupt(self.board.clock - began);
+            if IS_TALLIED {
+                self.board.tally_interrupt(self.board.clock - stepped);
             }
             if self.board.clock >= end || self.must_stop || (stops.contains(cpu.pc) && !cpu.is_halted) {
                 return (count, self.pc);

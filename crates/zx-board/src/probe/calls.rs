@@ -90,13 +90,14 @@ impl CallStack {
     }
 
     /// Takes for a return address each word on the stack that points just after a CALL.
-    pub fn guess(&mut self, cpu: &Cpu, bank: Option<u8>, read: impl Fn(u16) -> u8) {
+    pub fn guess(&mut self, cpu: &Cpu, bank: Option<u8>, read: impl Fn(u16) -> u8, is_known: impl Fn(u16) -> bool) {
         let word = |at: u16| u16::from_le_bytes([read(at), read(at.wrapping_add(1))]);
         let slots = (0..SEARCHED_WORDS).filter_map(|index| cpu.sp.checked_add(2 * index));
         let calls = slots.rev().filter_map(|slot| {
             let return_address = word(slot);
             let caller = return_address.checked_sub(3)?;
-            let is_call = read(caller) == 0xCD || read(caller) & 0xC7 == 0xC4;
+            // What stands in for a ROM's bytes is noise.
+            let is_call = is_known(caller) && (read(caller) == 0xCD || read(caller) & 0xC7 == 0xC4);
             let entry = word(caller + 1);
             is_call.then_some(Frame { kind: FrameKind::Call, entry, caller, return_address, slot, bank, serial: 0 })
         });

@@ -73,8 +73,9 @@ impl Machine {
             Running::Native(mut interpreter) => interpreter.resume(),
         }
         if machine.processor().is_some() {
+            let is_known = |at| rom.is_some() || !machine.board.is_rom(at);
             let mut calls = CallStack::default();
-            calls.guess(&machine.board.cpu, machine.board.bank(), |at| machine.board.read(at));
+            calls.guess(&machine.board.cpu, machine.board.bank(), |at| machine.board.read(at), is_known);
             machine.board.probe.calls = calls;
         }
         Ok(machine)

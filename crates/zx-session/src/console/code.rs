@@ -122,14 +122,14 @@ pub fn elapsed(machine: &Machine, since: u64) -> String {
 
 pub fn beam(machine: &Machine) -> String {
     if machine.family().is_zx81() && machine.rom().is_none() && machine.board().raster().is_none() {
-        return "The beam's place is not known, since with no ROM the picture is only modelled".to_owned();
+        return "With no ROM, a ZX81's beam is not followed".to_owned();
     }
     let beam = machine.board().beam_place();
     let place = match (beam.line, beam.pixel) {
         (..0, _) => format!("{} lines above the screen", -beam.line),
         (192.., _) => format!("{} lines below the screen", beam.line - 191),
-        (line, 256..) => format!("beside line {line} of the screen"),
-        (line, pixel) => format!("on line {line} of the screen, at pixel {pixel}"),
+        (line, 256..) => format!("in the border of line {line}"),
+        (line, pixel) => format!("on line {line}, at pixel {pixel}"),
     };
     format!("T-state {} of the frame, with the beam {place}", beam.t_state)
 }

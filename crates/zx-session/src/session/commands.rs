@@ -27,7 +27,8 @@ pub enum Reply {
 impl Reply {
     /// Of the lines that tell of a stop, why it came. A front end that shows the place and the variables needs no more.
     pub fn reason(lines: &[String]) -> String {
-        let words = lines.iter().take_while(|line| line.starts_with(char::is_alphabetic));
+        let words =
+            lines.iter().take_while(|line| line.starts_with(char::is_alphabetic) || line.contains(" was last "));
         Vec::from_iter(words.map(String::as_str)).join(". ")
     }
 }
