@@ -20,7 +20,9 @@ function program() {
  */
 async function mainFile(document) {
   const textDocument = { uri: document.uri.toString() };
-  const found = await client?.sendRequest("zxrun/mainFile", { textDocument }).catch(() => null);
+  const found = await client
+    ?.sendRequest("zxrun/mainFile", { textDocument })
+    .catch(() => null);
   return found ? vscode.Uri.parse(found) : document.uri;
 }
 
@@ -28,16 +30,26 @@ async function mainFile(document) {
 async function resolveDebugConfiguration(_folder, configuration) {
   // VS Code itself says nothing if it cannot start the adapter.
   await promisify(execFile)(program(), ["--version"]).catch(() => {
-    throw new Error(`Cannot run ${program()}. Put zxrun on the PATH, or name it in the setting zxrun.path.`);
+    throw new Error(
+      `Cannot run ${program()}. Put zxrun on the PATH, or name it in the setting zxrun.path.`,
+    );
   });
   if (configuration.type) return configuration;
   const document = vscode.window.activeTextEditor?.document;
-  const program = document ? (await mainFile(document)).fsPath : "${file}";
-  return { ...configuration, type: "zxrun", request: "launch", name: "Debug BASIC", program };
+  const file = document ? (await mainFile(document)).fsPath : "${file}";
+  return {
+    ...configuration,
+    type: "zxrun",
+    request: "launch",
+    name: "Debug BASIC",
+    program: file,
+  };
 }
 
 function createDebugAdapterDescriptor(session) {
-  return new vscode.DebugAdapterExecutable(program(), ["dap"], { cwd: session.workspaceFolder?.uri.fsPath });
+  return new vscode.DebugAdapterExecutable(program(), ["dap"], {
+    cwd: session.workspaceFolder?.uri.fsPath,
+  });
 }
 
 /**
@@ -49,8 +61,18 @@ async function run() {
   if (!document || !(await document.save()) || document.isUntitled) return;
   const main = await mainFile(document);
   const cwd = vscode.Uri.joinPath(main, "..").fsPath;
-  const execution = new vscode.ProcessExecution(program(), ["--watch", main.fsPath], { cwd });
-  const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, "Run", "zxrun", execution);
+  const execution = new vscode.ProcessExecution(
+    program(),
+    ["--watch", main.fsPath],
+    { cwd },
+  );
+  const task = new vscode.Task(
+    { type: "process" },
+    vscode.TaskScope.Workspace,
+    "Run",
+    "zxrun",
+    execution,
+  );
   await vscode.tasks.executeTask(task);
 }
 
@@ -60,10 +82,16 @@ async function run() {
  */
 async function provideEvaluatableExpression(document, position, token) {
   if (!client) return undefined;
-  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(
+    document,
+    position,
+  );
   const found = await client.sendRequest("zxrun/variableAt", place, token);
   if (!found) return undefined;
-  return new vscode.EvaluatableExpression(client.protocol2CodeConverter.asRange(found.range), found.expression);
+  return new vscode.EvaluatableExpression(
+    client.protocol2CodeConverter.asRange(found.range),
+    found.expression,
+  );
 }
 
 /**
@@ -72,7 +100,10 @@ async function provideEvaluatableExpression(document, position, token) {
  * @returns {void}
  */
 function claimAssembler(document) {
-  if (document.languageId === "plaintext" && vscode.languages.match(ASSEMBLER, document)) {
+  if (
+    document.languageId === "plaintext" &&
+    vscode.languages.match(ASSEMBLER, document)
+  ) {
     void vscode.languages.setTextDocumentLanguage(document, "z80-assembler");
   }
 }
@@ -80,9 +111,16 @@ function claimAssembler(document) {
 exports.activate = async (context) => {
   const documentSelector = [{ language: "sinclair-basic" }];
   context.subscriptions.push(
-    vscode.languages.registerEvaluatableExpressionProvider([...documentSelector, ASSEMBLER], { provideEvaluatableExpression }),
-    vscode.debug.registerDebugConfigurationProvider("zxrun", { resolveDebugConfiguration }),
-    vscode.debug.registerDebugAdapterDescriptorFactory("zxrun", { createDebugAdapterDescriptor }),
+    vscode.languages.registerEvaluatableExpressionProvider(
+      [...documentSelector, ASSEMBLER],
+      { provideEvaluatableExpression },
+    ),
+    vscode.debug.registerDebugConfigurationProvider("zxrun", {
+      resolveDebugConfiguration,
+    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("zxrun", {
+      createDebugAdapterDescriptor,
+    }),
     vscode.commands.registerCommand("zxrun.run", run),
     vscode.workspace.onDidOpenTextDocument(claimAssembler),
   );
@@ -91,10 +129,19 @@ exports.activate = async (context) => {
   context.subscriptions.push(watcher);
   const options = {
     documentSelector: [...documentSelector, ASSEMBLER],
-    initializationOptions: { checkLoneAssembler: vscode.workspace.getConfiguration("zxrun").get("checkLoneAssembler") },
+    initializationOptions: {
+      checkLoneAssembler: vscode.workspace
+        .getConfiguration("zxrun")
+        .get("checkLoneAssembler"),
+    },
     synchronize: { fileEvents: watcher },
   };
-  client = new LanguageClient("zxrun", "zxrun", { command: program(), args: ["lsp"] }, options);
+  client = new LanguageClient(
+    "zxrun",
+    "zxrun",
+    { command: program(), args: ["lsp"] },
+    options,
+  );
   await client.start();
 };
 

@@ -54,7 +54,7 @@ impl Script {
             "textDocument": {"uri": self.uri(name)}, "position": position, "newName": new_name,
             "context": {"includeDeclaration": true},
         });
-        let method = if method.contains('/') { method.to_owned() } else { format!("textDocument/{method}") };
+        let method = if method.starts_with("zxrun/") { method.to_owned() } else { format!("textDocument/{method}") };
         self.send(json!({"id": 1, "method": method, "params": params}))
     }
 

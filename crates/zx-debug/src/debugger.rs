@@ -9,7 +9,7 @@ use zx_machine::{Machine, Saved, Sounds};
 use crate::cheats::Pending;
 use crate::event::Event;
 use crate::expression::{Expression, Names, Scope, Target, operands};
-use crate::forward::Goal;
+use crate::goal::Goal;
 use crate::history::{Change, Cursor, History, Input};
 use crate::mistake::Mistake;
 use crate::points::{Point, Points, Readings, Trigger};

@@ -7,6 +7,7 @@ use zx_machine::{Limit, Site, Stop};
 
 use crate::debugger::Debugger;
 use crate::event::Event;
+use crate::goal::Goal;
 use crate::stretches::is_before_statement;
 use crate::stride::{Lookout, Step, Stride, is_at_block_instruction};
 
@@ -23,28 +24,6 @@ pub enum Motion {
     Until(Site),
     UntilAddress(Location),
     Continue,
-}
-
-#[derive(Clone)]
-pub(crate) enum Goal {
-    /// A count of statements.
-    Steps(u64),
-    Next {
-        from: Site,
-        depth: usize,
-    },
-    Until(Site),
-    Address(Location),
-    /// `block` is the address of a block instruction that is being run to its end.
-    Strides {
-        step: Step,
-        stride: Stride,
-        left: u64,
-        block: Option<u16>,
-    },
-    /// It has been reached already.
-    Here,
-    None,
 }
 
 impl Debugger {

@@ -12,6 +12,7 @@ mod debugger;
 mod event;
 mod expression;
 mod forward;
+mod goal;
 mod history;
 mod listed;
 mod mistake;

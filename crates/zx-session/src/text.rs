@@ -1,5 +1,8 @@
 //! A program's text, made safe to show.
 
+/// This stands before the statement or the instruction that is next.
+pub(crate) const MARK: &str = "=> ";
+
 /// The text with nothing that a terminal would obey.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")

@@ -13,9 +13,8 @@ use zx_z80::{Cpu, Pair};
 use crate::console::code;
 use crate::ending::Ending;
 use crate::origin::Origin;
+use crate::text::MARK;
 
-/// This stands before the statement or the instruction that is next.
-pub(crate) const MARK: &str = "=> ";
 const RESET: &str = "The machine was reset";
 
 /// An address or a register's value, in hexadecimal and in decimal.

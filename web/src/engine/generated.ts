@@ -28,6 +28,10 @@ export type Inspection = {
  */
 place: [number, number] | null, variables: Array<[string, string]>, stack: Array<string>, code: Array<string>,
 /**
+ * That code has rows to step by.
+ */
+hasSource: boolean,
+/**
  * How far through its history the run stands, from 0 to 1.
  */
 progress: number, };

@@ -6,8 +6,7 @@ use zx_machine::Machine;
 use zx_z80::{Cpu, Pair};
 
 use crate::disassembly::{self, Disassembled};
-use crate::text::printable;
-use crate::wording::MARK;
+use crate::text::{MARK, printable};
 
 /// The registers whose changes are shown at a stop.
 const WATCHED: [&str; 7] = ["A", "BC", "DE", "HL", "IX", "IY", "SP"];

@@ -9,8 +9,8 @@ use crate::console::Listed;
 use crate::console::help::Command;
 use crate::console::names::Named;
 use crate::console::operands::Destination;
-use crate::text::printable;
-use crate::wording::{self, MARK};
+use crate::text::{MARK, printable};
+use crate::wording;
 
 /// Lines that it shows at once.
 const PAGE: usize = 10;

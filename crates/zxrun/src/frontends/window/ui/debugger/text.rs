@@ -11,10 +11,16 @@ pub const SIZE: f32 = 13.0;
 /// Each of the ZX81's grey blocks, with what its upper and lower halves are: 0 for paper, 1 for grey and 2 for ink.
 const GREYS: [(char, [u32; 2]); 6] =
     [('▒', [1, 1]), ('🮐', [1, 1]), ('🮎', [1, 0]), ('🮏', [0, 1]), ('🮒', [1, 2]), ('🮑', [2, 1])];
+/// How the keywords of two words begin.
+const FIRST_WORDS: [&str; 5] = ["GO ", "DEF ", "OPEN ", "CLOSE ", "ON "];
 
 /// The width of one character.
 pub fn pitch(canvas: &mut Canvas<'_>) -> f32 {
     canvas.measure("0", Style::fixed(SIZE, 0))
+}
+
+fn ends_with(glyphs: &[Glyph], word: &str) -> bool {
+    glyphs.iter().rev().map(|glyph| glyph.character).take(word.len()).eq(word.chars().rev())
 }
 
 /// Breaks text into rows between its words, numbers and signs. Only what is longer than a row is split.
@@ -25,7 +31,9 @@ pub fn wrap(mut glyphs: &[Glyph], columns: usize) -> Vec<&[Glyph]> {
         let is_parting = |at: &usize| {
             let [before, after] = [&glyphs[at - 1], &glyphs[*at]];
             let is_one_sign = "<>".contains(before.character) && "=>".contains(after.character);
-            !(is_in_word(before) && is_in_word(after) || is_one_sign || ",;:) ".contains(after.character))
+            let is_in_keyword = FIRST_WORDS.iter().any(|word| ends_with(&glyphs[..*at], word));
+            let is_joined = is_in_word(before) && is_in_word(after) || is_one_sign || is_in_keyword;
+            !is_joined && !",;:) ".contains(after.character)
         };
         let after_space =
             (columns * 2 / 3..=columns).rev().filter(|at| *at > 0 && glyphs[at - 1].character == ' ').find(is_parting);
@@ -73,6 +81,7 @@ mod tests {
     fn a_row_ends_between_tokens() {
         assert_eq!(rows(Family::Spectrum, "PRINT total: RANDOMIZE", 16), ["PRINT total: ", "RANDOMIZE"]);
         assert_eq!(rows(Family::Spectrum, "IF a$(12345)<=score", 13), ["IF a$(12345)", "<=score"]);
+        assert_eq!(rows(Family::Spectrum, "IF a THEN GO SUB 9", 14), ["IF a THEN ", "GO SUB 9"]);
         assert_eq!(rows(Family::Spectrum, "abcdefghij", 4), ["abcd", "efgh", "ij"]);
     }
 
