@@ -6,8 +6,8 @@ use clap::builder::Styles;
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
 
-use zx_model::Hardware;
-
+use super::check::CheckOptions;
+use super::gallery::GalleryOptions;
 use super::run::RunOptions;
 use super::source::{ReadingOptions, SourceOptions};
 use super::verify::VerifyOptions;
@@ -105,18 +105,6 @@ pub enum RomsCommand {
 fn demo_name(file: Arg) -> Arg {
     let help = "The program to play [default: none, to list them]";
     file.value_name("NAME").help(help).value_parser(built_in::name_parser()).ignore_case(true)
-}
-
-#[derive(Args)]
-pub struct CheckOptions {
-    /// The listings, projects, assembler or tapes to check
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub strict: bool,
-    #[command(flatten)]
-    pub reading: ReadingOptions,
 }
 
 #[derive(Args)]
@@ -240,21 +228,6 @@ pub struct WebOptions {
     /// Start no browser
     #[arg(long, conflicts_with = "output")]
     pub no_open: bool,
-}
-
-#[derive(Args)]
-pub struct GalleryOptions {
-    /// The folder of listings, tapes, snapshots and .zip files; its subfolders count too
-    pub folder: PathBuf,
-    /// The folder to write index.html, gallery.json and their files into
-    #[arg(short, long, value_name = "OUT")]
-    pub output: PathBuf,
-    /// How long each program may run, in emulated time
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u64).range(1..=3600))]
-    pub seconds: u64,
-    /// The computer for every program that it can load [default: chosen for each]
-    #[arg(long)]
-    pub machine: Option<Hardware>,
 }
 
 #[cfg(test)]

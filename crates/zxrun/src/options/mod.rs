@@ -1,10 +1,14 @@
 //! The command line.
 
+mod check;
 mod commands;
+mod gallery;
 mod run;
 mod source;
 mod verify;
 
+pub use check::*;
 pub use commands::*;
+pub use gallery::*;
 pub use run::*;
 pub use verify::*;
