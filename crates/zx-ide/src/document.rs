@@ -85,6 +85,10 @@ impl Document {
         &self.listing
     }
 
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
     pub fn text(&self) -> &str {
         self.listing.text()
     }
