@@ -20,6 +20,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Check(options)) => tools::check::run(options),
         Some(Command::List(options)) => tools::list::run(options),
         Some(Command::Info(options)) => tools::info::run(options),
+        Some(Command::Explain(options)) => tools::explain::run(options),
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Unpack(options)) => tools::unpack::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),

@@ -7,6 +7,7 @@ use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
 
 use super::check::CheckOptions;
+use super::explain::ExplainOptions;
 use super::gallery::GalleryOptions;
 use super::run::RunOptions;
 use super::source::{ReadingOptions, SourceOptions};
@@ -55,6 +56,8 @@ pub enum Command {
     List(ListOptions),
     /// Show a file's blocks, programs, variables, memory map and line lengths
     Info(InfoOptions),
+    /// Describe a program: its sections, subroutines, flow, variables, keys, data, graphics, POKEs and idioms
+    Explain(ExplainOptions),
     /// Convert to a listing, tape, .wav, snapshot, cartridge or page that plays, or between parts: code, screens, graphics and arrays
     Convert(ConvertOptions),
     /// Take a tape, a recording or a snapshot apart, into a project that builds the same bytes

@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod explain;
 mod gallery;
 mod run;
 mod source;
@@ -9,6 +10,7 @@ mod verify;
 
 pub use check::*;
 pub use commands::*;
+pub use explain::*;
 pub use gallery::*;
 pub use run::*;
 pub use verify::*;

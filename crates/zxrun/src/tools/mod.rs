@@ -6,6 +6,7 @@ pub mod check;
 mod chosen;
 pub mod convert;
 mod editing;
+pub mod explain;
 mod extract;
 pub mod format;
 pub mod info;

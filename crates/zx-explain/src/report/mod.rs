@@ -1,0 +1,11 @@
+//! An explanation as headings and tables, which every way of showing it shares.
+
+mod blocks;
+mod chapters;
+mod markdown;
+mod text;
+
+pub use blocks::{Block, Cell, Chapter, Piece};
+pub use chapters::chapters;
+pub use markdown::markdown;
+pub use text::text;
