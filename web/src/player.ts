@@ -7,6 +7,7 @@ import { Shelf } from "./console/shelf";
 import { button, element } from "./dom";
 import { Engine } from "./engine/client";
 import type { NamedBytes, Options } from "./engine/protocol";
+import { wayBack } from "./gallery/trail";
 import { storeFor } from "./stores";
 
 declare global {
@@ -67,6 +68,8 @@ async function play(notices: Notices): Promise<void> {
 }
 
 const notices = new Notices();
+// Only a gallery's player has no program of its own.
+if (!globalThis.zxrunProgram) document.body.append(wayBack());
 document.body.append(notices.element);
 addEventListener("hashchange", () => location.reload());
 void play(notices);

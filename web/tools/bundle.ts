@@ -99,6 +99,7 @@ function build(): void {
     "engine.js": `zxrunEngine=${wholeEngine};`,
     "index.html": page("src/playground/index.html", { style: compile("src/playground/playground.css"), keys }),
     "playground.js": notice + compile("src/playground/main.ts", { PLAYER_HTML: player, DEMOS: demos }),
+    "gallery.js": compile("src/gallery/main.ts"),
     fingerprint: fingerprint(),
   };
   const members = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]));

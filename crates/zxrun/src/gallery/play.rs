@@ -30,8 +30,12 @@ const MUCH_FULLER: usize = 4;
 pub struct Played {
     pub ending: Ending,
     pub session: Session,
+    /// The machine before it ran.
+    pub start: Machine,
     /// The machine at an earlier moment, if that makes a better picture.
     pub earlier: Option<Machine>,
+    /// The machine as it was when a key was first pressed with something on the screen.
+    pub opening: Option<Machine>,
     /// Machine code ran to the end, and for the second half of its time the screen was of one colour.
     pub has_stayed_blank: bool,
 }
@@ -46,11 +50,13 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
     let suits = |named: &Hardware| chosen.item.family(Some(named.family())).ok() == Some(named.family());
     let config = Config { machine: machine.filter(suits), ..unattended(seconds) };
     let mut session = Session::new(Some(chosen), &config, Arc::new(Disk::ReadOnly))?;
+    let start = session.machine().clone();
     let is_picture = chosen.choice.as_ref().is_some_and(|choice| choice.is_picture);
     let mut keys = KEYS.into_iter().cycle().map(Input::Tap);
     let mut code_keys = CODE_KEYS.into_iter().cycle();
     let (mut second, mut pauses, mut most, mut fullest) = (1, 0, 0, None);
     let (hertz, mut last_shown) = (session.machine().hertz(), 0);
+    let mut opening = None;
     let ending = loop {
         if interrupt::requested() {
             break Ending::Interrupted;
@@ -81,6 +87,9 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
             }
             Some(stop) => break Ending::Machine(stop),
         };
+        if wants_key && opening.is_none() && !session.machine().is_blank() {
+            opening = Some(session.machine().snapshot());
+        }
         // A script's keys come only when BASIC looks for one.
         if wants_key && session.machine().processor().is_some() && session.stop() == Some(Stop::Time) {
             let key =
@@ -94,7 +103,7 @@ pub fn play(chosen: &Chosen, seconds: u64, machine: Option<Hardware>) -> Result<
     };
     let earlier = fullest.filter(|_| most > MUCH_FULLER * filled_cells(session.machine()));
     let is_in_code = session.machine().processor().is_some() && ending == Ending::Machine(Stop::Time);
-    Ok(Played { ending, session, earlier, has_stayed_blank: is_in_code && 2 * last_shown < seconds })
+    Ok(Played { ending, session, start, earlier, opening, has_stayed_blank: is_in_code && 2 * last_shown < seconds })
 }
 
 /// How many cells have ink in them, or other colours than the cell before.

@@ -9,11 +9,11 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
-use zx_formats::Format;
+use zx_formats::Program;
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, printable};
 
-use super::bundle;
+use super::{bundle, recordings};
 use crate::html::escape;
 
 /// A script that gives the page a file. It is all base64, so nothing in the file or its name can end the script.
@@ -26,9 +26,14 @@ pub fn program_script(path: &Path, bytes: &[u8], config: &Config) -> Result<Stri
         "start": config.start,
     });
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(bytes)?;
+    packer.write_all(recordings::zip_of_tapes(bytes)?.as_deref().unwrap_or(bytes))?;
     let about = STANDARD.encode(json!({"name": name, "options": options}).to_string());
     Ok(format!("zxrunProgram=[\"{about}\",\"{}\"];", STANDARD.encode(packer.finish()?)))
+}
+
+/// The same for the recording at `path`, from which `tape` was read.
+pub fn recording_script(path: &Path, tape: &Program, config: &Config) -> Result<String> {
+    program_script(&path.with_extension("tzx"), &recordings::to_tzx(tape)?, config)
 }
 
 /// With no script, the page fetches the one that its address names, as a gallery's does.
@@ -51,10 +56,8 @@ pub fn html(title: &str, program_script: &str) -> Result<String> {
 
 /// `bytes` are those of the file that `chosen` is from.
 pub fn of(path: &Path, bytes: &[u8], chosen: &Chosen, config: &Config) -> Result<String> {
-    // A recording is a thousand times the size of what it holds.
-    let script = if zx_formats::identify("", bytes) == Format::Wav {
-        let tzx = zx_formats::write(&chosen.item.program, Format::Tzx)?;
-        program_script(&path.with_extension("tzx"), &tzx.bytes, config)
+    let script = if recordings::is_recording(&path.to_string_lossy(), bytes) {
+        recording_script(path, &chosen.item.program, config)
     } else {
         program_script(path, bytes, config)
     };

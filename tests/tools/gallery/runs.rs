@@ -1,30 +1,11 @@
-//! `zxrun gallery`.
+//! How a gallery finds its files and runs its programs.
 
 use std::fs;
 
 use serde_json::Value;
 
+use super::site::{GALLERY, archive, column, programs};
 use crate::support::Folder;
-
-const GALLERY: [&str; 4] = ["gallery", "in", "-o", "out"];
-
-fn archive(files: &[(&str, &str)]) -> Folder {
-    let folder = Folder::new();
-    fs::create_dir_all(folder.path("in/deep")).unwrap();
-    files.iter().for_each(|(name, text)| folder.write(&format!("in/{name}"), text));
-    folder
-}
-
-fn programs(folder: &Folder) -> Vec<Value> {
-    let output = folder.zxrun(&GALLERY);
-    assert_eq!(output.status, 0, "{}", output.stderr);
-    let json: Value = serde_json::from_str(&folder.text("out/gallery.json")).unwrap();
-    json["programs"].as_array().unwrap().clone()
-}
-
-fn column<'a>(programs: &'a [Value], field: &str) -> Vec<&'a str> {
-    programs.iter().map(|program| program[field].as_str().unwrap()).collect()
-}
 
 #[test]
 fn bad_and_endless_files_do_not_stop_the_rest() {
@@ -82,16 +63,6 @@ fn save_writes_nothing_and_a_second_run_loses_nothing() {
 fn a_missing_or_empty_folder_is_refused() {
     Folder::new().zxrun(&GALLERY).assert_refused(&["cannot read the folder in"]);
     archive(&[]).zxrun(&GALLERY).assert_refused(&["no file ends in"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn names_and_listings_stay_text() {
-    let folder = archive(&[("\"><i>&\x1b.bas", "10 PRINT \"</pre><script>\"\n")]);
-    programs(&folder);
-    let page = folder.text("out/index.html");
-    assert!(page.contains("&lt;/pre&gt;&lt;script&gt;") && page.contains("&quot;&gt;&lt;i&gt;&amp;"));
-    assert!(!page.contains("<script") && !page.contains("<i>") && !page.contains('\x1b'));
 }
 
 #[cfg(unix)]
