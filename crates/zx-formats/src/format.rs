@@ -21,8 +21,12 @@ pub enum Format {
     P81,
     /// ZX81 programs as EightyOne keeps them.
     T81,
-    /// Samples of a tape's sound.
+    /// Samples of a tape's sound, as are the next four.
     Wav,
+    Aiff,
+    Flac,
+    Mp3,
+    Ogg,
     /// The lengths of a tape's pulses.
     Csw,
     /// Pulses, and data with its timings.
@@ -49,7 +53,7 @@ pub enum Format {
 pub const RZX: Format = Format::Foreign("an RZX recording of a game being played");
 
 /// The first extension of each is the one that zxrun gives to a file of its own.
-const EXTENSIONS: [(Format, &[&str]); 20] = [
+const EXTENSIONS: [(Format, &[&str]); 24] = [
     (Format::Listing, &["bas", "b81", "b82"]),
     (Format::Tap, &["tap"]),
     (Format::Tzx, &["tzx"]),
@@ -59,6 +63,10 @@ const EXTENSIONS: [(Format, &[&str]); 20] = [
     (Format::Pzx, &["pzx"]),
     (Format::Csw, &["csw"]),
     (Format::Wav, &["wav"]),
+    (Format::Aiff, &["aiff", "aif", "aifc"]),
+    (Format::Flac, &["flac"]),
+    (Format::Mp3, &["mp3"]),
+    (Format::Ogg, &["ogg", "oga"]),
     (Format::Sna, &["sna"]),
     (Format::Z80, &["z80"]),
     (Format::Szx, &["szx"]),
@@ -68,7 +76,7 @@ const EXTENSIONS: [(Format, &[&str]); 20] = [
     (Format::Zip, &["zip"]),
     (Format::Foreign("a disk or Microdrive image"), &["dsk", "trd", "scl", "fdi", "udi", "mgt", "opd", "d80", "mdr"]),
     (Format::Foreign("a ZX80 program"), &["o", "80"]),
-    (Format::Foreign("sound in a packed form, and not as a .wav"), &["mp3", "flac", "ogg", "m4a"]),
+    (Format::Foreign("sound that is no WAV, AIFF, FLAC, MP3 or Vorbis"), &["m4a", "aac", "opus", "wma"]),
     (RZX, &["rzx"]),
 ];
 
@@ -93,7 +101,12 @@ impl Format {
     /// Whether it is read as a tape. A screen is, since it is loaded from one.
     pub fn is_tape(self) -> bool {
         use Format::*;
-        matches!(self, Tap | Plus3Dos | Tzx | P | P81 | T81 | Wav | Csw | Pzx | Scr)
+        matches!(self, Tap | Plus3Dos | Tzx | P | P81 | T81 | Csw | Pzx | Scr) || self.is_sound()
+    }
+
+    /// Whether it holds the samples of a recording.
+    pub fn is_sound(self) -> bool {
+        matches!(self, Format::Wav | Format::Aiff | Format::Flac | Format::Mp3 | Format::Ogg)
     }
 
     /// Whether it holds a board. A cartridge does, as a TS2068 that is about to be switched on.

@@ -3,7 +3,7 @@
 use crate::format::{Format, RZX};
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
 use crate::part::SCREEN_SIZE;
-use crate::tape::sound::{csw, wav};
+use crate::tape::sound::{audio, csw};
 use crate::tape::{plus3dos, pzx, t81, tap, tzx};
 use crate::{image, snapshot};
 
@@ -18,12 +18,30 @@ const SIGNATURES: [(Format, &[u8]); 5] = [
 
 /// The size of the largest file that is read, of those that begin with these twelve bytes or more.
 pub fn max_size(start: &[u8]) -> usize {
-    if wav::is_wav(start) { MAX_WAV_SIZE } else { MAX_SIZE }
+    if audio::format_of(start).is_some() || has_mp3_frame(start) { MAX_WAV_SIZE } else { MAX_SIZE }
+}
+
+/// Whether a file that has this name, and begins with these twelve bytes or more, holds the samples of a recording.
+pub fn is_recording(name: &str, start: &[u8]) -> bool {
+    sound_format(name, start).is_some()
+}
+
+/// An MP3 with no tags has no signature, and any bytes may happen to begin as its frames do.
+fn sound_format(name: &str, start: &[u8]) -> Option<Format> {
+    let is_mp3 = Format::of_name(name) == Some(Format::Mp3) && (has_mp3_frame(start) || start.starts_with(&[0; 4]));
+    audio::format_of(start).or(is_mp3.then_some(Format::Mp3))
+}
+
+fn has_mp3_frame(start: &[u8]) -> bool {
+    matches!(start, [0xFF, second, ..] if second & 0xE6 == 0xE2)
 }
 
 /// Damaged and truncated files are still recognised. Whatever is not recognised is taken for a listing.
 pub fn identify(name: &str, file: &[u8]) -> Format {
     if let Some(&(format, _)) = SIGNATURES.iter().find(|(_, start)| file.starts_with(start)) {
+        return format;
+    }
+    if let Some(format) = sound_format(name, file) {
         return format;
     }
     if is_web_page(file) {
@@ -33,7 +51,7 @@ pub fn identify(name: &str, file: &[u8]) -> Format {
     let named_snapshot = named.filter(|format| format.is_snapshot());
     match (tape_or_archive(file), named) {
         // These have signatures.
-        (Some(format @ (Format::Tzx | Format::Zip | Format::Wav | Format::Csw | Format::Pzx)), _) => format,
+        (Some(format @ (Format::Tzx | Format::Zip | Format::Csw | Format::Pzx)), _) => format,
         // A screen is known only by its size.
         (None | Some(Format::Scr), Some(foreign @ Format::Foreign(_))) => foreign,
         (Some(format), _) if format != Format::Scr && named_snapshot.is_none() => format,
@@ -50,7 +68,6 @@ fn is_web_page(file: &[u8]) -> bool {
 fn tape_or_archive(file: &[u8]) -> Option<Format> {
     let format = match file {
         _ if file.starts_with(tzx::SIGNATURE) => Format::Tzx,
-        _ if wav::is_wav(file) => Format::Wav,
         _ if file.starts_with(csw::SIGNATURE) => Format::Csw,
         _ if file.starts_with(pzx::SIGNATURE) => Format::Pzx,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,

@@ -29,6 +29,7 @@ const MARGINS: [u8; 2] = [55, 31];
 /// Its shorter bit has eight pulses, of which a file may leave the last to the pause; the Spectrum's has two.
 pub const FEWEST_PULSES: usize = 7;
 const MAX_NAME: usize = 127;
+const GUESSED: &[u8; 18] = b"zxrun: has guesses";
 /// ZXRUN: a signal cannot do without a name.
 const DEFAULT_NAME: &[u8] = &[0x3F, 0x3D, 0x37, 0x3A, 0x33 | INVERSE];
 
@@ -106,6 +107,47 @@ pub fn recording(block: Block) -> Vec<u8> {
 /// The computer that zxrun has noted in an image.
 pub fn computer(image: &[u8]) -> Option<Computer> {
     Computer::from_note(image.get(MEMBOT..MEMBOT_END)?)
+}
+
+/// Whether zxrun has noted in an image that some of its bytes are guesses.
+pub fn is_guessed(image: &[u8]) -> bool {
+    image.get(MEMBOT..).is_some_and(|memories| memories.starts_with(GUESSED))
+}
+
+/// An image has no checksum to spoil, so the note is in the calculator's memories, whose bytes mean nothing after LOAD.
+pub fn mark_as_guessed(image: &mut [u8], is_so: bool) {
+    let has_room = !starts_in_system_variables(image) && is_guessed(image) != is_so;
+    if let Some(memories) = image.get_mut(MEMBOT..MEMBOT + GUESSED.len()).filter(|_| has_room) {
+        memories.copy_from_slice(if is_so { GUESSED } else { &[0; GUESSED.len()] });
+    }
+}
+
+/// The system variables of a program that does not start itself. The three places are offsets in its image.
+pub fn usual_system_variables(display: usize, variables: usize, end: usize) -> [u8; PROGRAM] {
+    let at = |offset: usize| (ORIGIN + offset) as u16;
+    let words = [
+        (0x400C, at(display)),
+        (0x400E, at(display + 1)),
+        (0x4010, at(variables)),
+        (0x4014, at(end)),
+        (0x4016, at(end + 4)),
+        (0x401A, at(end + 5)),
+        (0x401C, at(end + 5)),
+        (0x401F, at(MEMBOT)),
+        (0x4022, 2),
+        (0x4025, 0xFFFF),
+        (0x4028, MARGINS[0].into()),
+        (0x4029, at(display)),
+        (0x4034, 0xFFFF),
+        (0x4038, 0x21BC),
+        (0x403A, 0x4018),
+        (0x405C, NEWLINE.into()),
+    ];
+    let mut bytes = [0; PROGRAM];
+    for (address, word) in words {
+        bytes[address - ORIGIN..][..2].copy_from_slice(&u16::to_le_bytes(word));
+    }
+    bytes
 }
 
 /// What an image has beside its lines and variables that bears on its run, each as a phrase.

@@ -2,8 +2,14 @@
 
 /// The size of the largest file that is read. It also holds after unzipping, and after unrolling a TZX's loops.
 pub const MAX_SIZE: usize = 32 << 20;
-/// A .wav may be larger: this is an hour and a half of a compact disc's sound.
+/// A recording that is held in memory may be larger: this is an hour and a half of a compact disc's sound.
 pub const MAX_WAV_SIZE: usize = 1 << 30;
+/// The limits on a recording that is read as a stream. The samples are counted as they are kept, at about 22 kHz.
+pub const MAX_HOURS: u32 = 4;
+pub const MAX_SAMPLES: usize = 700_000_000;
+pub const MAX_CHANNELS: usize = 8;
+/// Enough of a file to tell whether it is a recording.
+pub const SIGNATURE_SIZE: usize = 12;
 /// Real snapshots are under a tenth of this size.
 pub const MAX_SNAPSHOT_SIZE: usize = 4 << 20;
 pub const MAX_BLOCKS: usize = 65536;

@@ -7,6 +7,7 @@ use zx_model::Family;
 
 use crate::basic::Basic;
 use crate::block::{Block, Header, Kind};
+use crate::flaw::Provenance;
 use crate::placed::Placed;
 use crate::track::Track;
 use crate::{image, names};
@@ -61,6 +62,11 @@ impl Part {
         let mut blocks = self.blocks();
         let header = blocks.next()?.header()?;
         blocks.next()?.promised(header.length)
+    }
+
+    /// How each of its blocks came out of a recording, if it did.
+    pub fn provenances(&self) -> impl Iterator<Item = &Provenance> {
+        self.tracks.iter().filter_map(|track| track.provenance.as_deref())
     }
 
     /// Whether it has sound that is more than noise, and in no block.

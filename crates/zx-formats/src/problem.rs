@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::flaw::{Flaw, Moment};
 use crate::limits::MAX_SIZE;
 
 /// Something wrong with a file, or the reason why one cannot be written. Its text gives the block (counted from 1) and
@@ -10,6 +11,9 @@ use crate::limits::MAX_SIZE;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     place: Place,
+    /// Where the place is in a recording.
+    moment: Option<Moment>,
+    is_flaw: bool,
     cause: String,
 }
 
@@ -24,29 +28,45 @@ enum Place {
 
 impl Problem {
     pub(crate) fn new(cause: impl Into<String>) -> Problem {
-        Problem { place: Place::WholeFile, cause: cause.into() }
+        Problem { place: Place::WholeFile, moment: None, is_flaw: false, cause: cause.into() }
     }
 
     pub(crate) fn at(offset: usize, cause: impl Into<String>) -> Problem {
-        Problem { place: Place::At { offset }, cause: cause.into() }
+        Problem { place: Place::At { offset }, moment: None, is_flaw: false, cause: cause.into() }
     }
 
     pub(crate) fn in_block(index: usize, offset: usize, cause: impl Into<String>) -> Problem {
-        Problem { place: Place::In { number: index + 1, offset }, cause: cause.into() }
+        Problem { place: Place::In { number: index + 1, offset }, moment: None, is_flaw: false, cause: cause.into() }
     }
 
     /// For a part of the file that gives no block, and so has no number of its own.
     pub(crate) fn after_blocks(count: usize, offset: usize, cause: impl Into<String>) -> Problem {
-        Problem { place: Place::After { count, offset }, cause: cause.into() }
+        Problem { place: Place::After { count, offset }, moment: None, is_flaw: false, cause: cause.into() }
     }
 
     /// The same for a block that is there, and cannot be read.
     pub(crate) fn unread(count: usize, offset: usize, cause: impl Into<String>) -> Problem {
-        Problem { place: Place::Unread { count, offset }, cause: cause.into() }
+        Problem { place: Place::Unread { count, offset }, moment: None, is_flaw: false, cause: cause.into() }
+    }
+
+    pub(crate) fn of_flaw(index: usize, offset: usize, flaw: &Flaw) -> Problem {
+        Problem { moment: Some(flaw.start.clone()), is_flaw: true, ..Problem::in_block(index, offset, &flaw.words) }
+    }
+
+    /// Whether it tells of one of its block's [`Flaw`]s.
+    pub fn is_flaw(&self) -> bool {
+        self.is_flaw
+    }
+
+    /// Gives it the time of its offset, unless it has a time.
+    pub(crate) fn stamp(&mut self, moment_of: impl Fn(usize) -> Option<Moment>) {
+        if let Place::In { offset, .. } | Place::After { offset, .. } | Place::Unread { offset, .. } = self.place {
+            self.moment = self.moment.take().or_else(|| moment_of(offset));
+        }
     }
 
     /// Whether it is the damage of one of these blocks, or the loss of one between them or next to them.
-    pub(crate) fn is_loss_among(&self, blocks: Range<usize>) -> bool {
+    pub fn is_loss_among(&self, blocks: Range<usize>) -> bool {
         match self.place {
             Place::In { number, .. } => blocks.contains(&(number - 1)),
             Place::Unread { count, .. } => {
@@ -84,7 +104,8 @@ impl fmt::Display for Problem {
                 _ => write!(f, "after block {count}, offset {offset}: ")?,
             },
         }
-        f.write_str(&self.cause)
+        f.write_str(&self.cause)?;
+        self.moment.as_ref().map_or(Ok(()), |moment| write!(f, ", at {moment}"))
     }
 }
 

@@ -9,7 +9,7 @@ use zx_listing::Listing;
 use zx_model::{Computer, Family};
 
 use crate::basic::Basic;
-use crate::block::{Block, DATA_FLAG, Header, Kind, UNUSED_PARAMETER, framed, padded};
+use crate::block::{Block, DATA_FLAG, Header, Kind, UNUSED_PARAMETER, framed, padded, parity};
 use crate::image;
 use crate::part::{Content, Part, SCREEN_SIZE, parts_of};
 use crate::placed::Placed;
@@ -95,8 +95,12 @@ impl Program {
 
     /// What a machine's SAVE has recorded.
     pub fn of_recordings(family: Family, recordings: Vec<Arc<Recording>>) -> Program {
-        let tracks =
-            recordings.into_iter().map(|recording| Track { offset: 0, is_plain: recording.bytes.is_some(), recording });
+        let tracks = recordings.into_iter().map(|recording| Track {
+            offset: 0,
+            is_plain: recording.bytes.is_some(),
+            recording,
+            provenance: None,
+        });
         Program::of_tracks(family.is_zx81(), tracks.collect())
     }
 
@@ -267,6 +271,22 @@ impl Program {
             {
                 basic.name = name.to_owned();
             }
+        }
+    }
+
+    /// Takes the marks off the blocks that were recovered with guesses in them, so that they load.
+    pub fn accept_guesses(&mut self) {
+        let is_zx81 = self.family.is_zx81();
+        let has_guesses = |track: &&mut Track| track.provenance.as_ref().is_some_and(|own| !own.flaws.is_empty());
+        for track in self.parts.iter_mut().flat_map(|part| &mut part.tracks).filter(has_guesses) {
+            let Some(block) = track.block() else { continue };
+            let mut bytes = block.bytes.to_vec();
+            if is_zx81 {
+                image::mark_as_guessed(&mut bytes, false);
+            } else if let Some((checksum, rest)) = bytes.split_last_mut() {
+                *checksum = parity(rest);
+            }
+            *track = Track::saved(Block { bytes: &bytes, ..block }, is_zx81);
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a file's bytes to a program.
 
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use zx_listing::ReadOptions;
@@ -9,6 +10,7 @@ use crate::identify::{identify, max_size};
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
 use crate::problem::Problem;
 use crate::program::Program;
+use crate::tape::sound::audio::{self, Audio};
 use crate::{snapshot, tape};
 
 /// Reads a file of any format. The options are for a listing. BASIC that has no name is given the file's.
@@ -16,7 +18,10 @@ pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, P
     let format = identify(name, file);
     let limit = if format == Format::Listing { zx_listing::MAX_SIZE } else { max_size(file) };
     let mut program = match format {
-        Format::Listing if matches!(Format::of_name(name), Some(Format::Wav | Format::Csw | Format::Pzx)) => {
+        Format::Listing
+            if Format::of_name(name)
+                .is_some_and(|named| named.is_sound() || matches!(named, Format::Csw | Format::Pzx)) =>
+        {
             return Err(Problem::at(0, "it lacks the signature with which a recording of that kind begins"));
         }
         _ if file.len() > limit => return Err(too_large()),
@@ -46,6 +51,28 @@ pub fn read_as(file: &[u8], format: Format) -> Result<Program, Problem> {
     Err(Problem::new(refusal))
 }
 
+/// One or more recordings of a cassette, which are read as streams since a side is larger than it is wise to hold.
+#[derive(Default)]
+pub struct Cassette {
+    recordings: Vec<(String, Audio)>,
+}
+
+impl Cassette {
+    pub fn add(&mut self, name: &str, file: impl Read + Seek + Send + Sync) -> Result<(), Problem> {
+        let audio = audio::read(file).map_err(|error| Problem::at(0, format!("the sound cannot be read: {error}")))?;
+        self.recordings.push((name.to_owned(), audio));
+        Ok(())
+    }
+
+    /// The best tape that the recordings give between them.
+    pub fn recover(mut self) -> Program {
+        if let [(only, _)] = &mut self.recordings[..] {
+            only.clear();
+        }
+        tape::recover(&self.recordings)
+    }
+}
+
 fn read_listing(file: &[u8], options: ReadOptions) -> Result<Program, Problem> {
     let listing = zx_listing::read(file, options).map_err(|error| Problem::new(error.to_string()))?;
     Ok(Program::of_listing(listing))
@@ -54,6 +81,6 @@ fn read_listing(file: &[u8], options: ReadOptions) -> Result<Program, Problem> {
 fn too_large() -> Problem {
     let [listing, tape, wav] = [zx_listing::MAX_SIZE, MAX_SIZE, MAX_WAV_SIZE].map(|size| size >> 20);
     Problem::new(format!(
-        "the file is too large: the limit is {listing} MiB for a listing and {tape} MiB for a tape, or {wav} MiB for a .wav"
+        "the file is too large: the limit is {listing} MiB for a listing and {tape} MiB for a tape, or {wav} MiB for a recording"
     ))
 }

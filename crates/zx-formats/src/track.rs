@@ -5,6 +5,7 @@ use std::sync::Arc;
 use zx_board::signal::{Place, Recording, Segment, standard};
 
 use crate::block::Block;
+use crate::flaw::Provenance;
 
 /// A stretch of signal, which is a block if its recording has bytes.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Track {
     pub recording: Arc<Recording>,
     /// Whether it is a block whose timings the ROM's loader takes.
     pub is_plain: bool,
+    /// How a block came out of a recording, if it did.
+    pub provenance: Option<Arc<Provenance>>,
 }
 
 /// The memory that a signal takes, as a count of pulses.
@@ -30,7 +33,7 @@ impl Track {
             true => Recording::of_zx81(block.name.to_vec(), block.bytes.into()),
             false => Recording::of_spectrum(block.bytes.into(), standard::PAUSE_MILLISECONDS),
         };
-        Track { offset: block.offset, recording: recording.into(), is_plain: true }
+        Track { offset: block.offset, recording: recording.into(), is_plain: true, provenance: None }
     }
 
     pub fn block(&self) -> Option<Block<'_>> {

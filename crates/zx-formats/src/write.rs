@@ -91,11 +91,11 @@ impl Program {
         let Basic { lines, variables, auto_start, .. } = basic;
         let stored = Stored { family: self.family, program: lines, variables, auto_start: *auto_start };
         let text = zx_listing::write_for(computer, &stored);
-        match (&basic.speed, text.split_once('\n')) {
-            (Some(speed), Some((machine, rest))) => {
-                format!("{machine}\n#speed {}\n{rest}", speed.replace(char::is_control, "\u{fffd}"))
-            }
-            _ => text,
-        }
+        let Some((machine, rest)) = text.split_once('\n') else { return text };
+        let speed = basic.speed.iter().map(|speed| format!("#speed {speed}"));
+        let flaws = part.provenances().flat_map(|provenance| &provenance.flaws);
+        let flaws = flaws.map(|flaw| format!("# Damaged at {}: {}", flaw.start, flaw.words));
+        let rows: String = speed.chain(flaws).map(|row| row.replace(char::is_control, "\u{fffd}") + "\n").collect();
+        format!("{machine}\n{rows}{rest}")
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use zx_formats::max_size;
+use zx_formats::{Cassette, Program, max_size};
 use zx_listing::Folder;
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, Session, Storage, Written};
@@ -14,8 +14,7 @@ use zx_session::{Config, Session, Storage, Written};
 use crate::output::{self, NamedBy};
 use crate::{built_in, interrupt, project_folder};
 
-/// Enough of a file to tell its limit.
-const SIGNATURE_SIZE: u64 = 12;
+const SIGNATURE_SIZE: u64 = zx_formats::SIGNATURE_SIZE as u64;
 
 /// Reads no further than just past the size limit, since a device or a pipe may never end.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -30,6 +29,23 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         })
         .with_context(|| files::name(path))?;
     Ok(bytes)
+}
+
+/// Whether it is an ordinary file of sound, which can be read as a stream.
+pub fn is_recording(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read =
+        path.is_file() && File::open(path).and_then(|file| file.take(SIGNATURE_SIZE).read_to_end(&mut start)).is_ok();
+    is_read && zx_formats::is_recording(&path.to_string_lossy(), &start)
+}
+
+/// The tape in a recording, which is never held whole.
+pub fn recover(path: &Path) -> Result<Program> {
+    let mut cassette = Cassette::default();
+    let name = files::name(path);
+    let file = File::open(path).with_context(|| name.clone())?;
+    cassette.add(&name, file).with_context(|| format!("{name}: no program can be read"))?;
+    Ok(cassette.recover())
 }
 
 #[derive(Clone, Copy, PartialEq)]

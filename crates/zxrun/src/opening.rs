@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use zx_formats::Format;
+use zx_formats::{Format, Program};
 use zx_listing::{Diagnostic, Files, Listing};
 use zx_session::files::{self, Chosen, Contents, Faulty, Item};
 use zx_session::{Config, Session};
@@ -21,14 +21,18 @@ pub struct Opened {
     path: PathBuf,
     /// The name of the file that was in a page, or that a PNG has become.
     inner: Option<String>,
+    /// A recording has none, since it is read as a stream.
     pub bytes: Vec<u8>,
+    recovered: Option<Program>,
     pub config: Config,
 }
 
 impl Opened {
     pub fn read(path: &Path, config: &Config) -> Result<Opened> {
         let path = &project_folder::main_file(path)?;
-        let opened = Opened { path: path.clone(), inner: None, bytes: disk::read(path)?, config: config.clone() };
+        let recovered = disk::is_recording(path).then(|| disk::recover(path)).transpose()?;
+        let bytes = if recovered.is_some() { Vec::new() } else { disk::read(path)? };
+        let opened = Opened { path: path.clone(), inner: None, bytes, recovered, config: config.clone() };
         opened.unwrapped().with_context(|| files::name(path))
     }
 
@@ -52,7 +56,14 @@ impl Opened {
         self.inner.as_ref().map_or_else(|| self.path.clone(), PathBuf::from)
     }
 
+    pub fn is_recording(&self) -> bool {
+        self.recovered.is_some() || zx_formats::identify("", &self.bytes).is_sound()
+    }
+
     pub fn contents(self) -> Result<Contents> {
+        if let Some(tape) = self.recovered {
+            return Ok(Contents::of_tape(&self.path, tape, &self.config));
+        }
         match &self.inner {
             Some(name) => Contents::within(&self.path, name, self.bytes, &self.config),
             None => {

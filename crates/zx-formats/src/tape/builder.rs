@@ -6,6 +6,7 @@ use zx_board::signal::{Recording, Segment};
 use zx_model::Computer;
 
 use super::damage::{Evidence, Judge};
+use crate::flaw::{Moment, Provenance};
 use crate::limits::{MAX_BLOCKS, MAX_PULSES, MAX_SIZE, too_many_pulses};
 use crate::program::Original;
 use crate::track::{Track, room_for};
@@ -31,6 +32,17 @@ pub struct TapeBuilder {
     sounding: Option<(Vec<Segment>, Evidence)>,
     /// The room that the signal takes, in pulses.
     pulses: usize,
+    /// How the block that is being added came out of a recording.
+    pub provenance: Option<Provenance>,
+    /// One for each recording, in order.
+    pub clocks: Vec<Clock>,
+}
+
+/// What turns an offset in a recording into a time.
+pub struct Clock {
+    pub source: String,
+    pub offset: usize,
+    pub bytes_per_t_state: f64,
 }
 
 impl TapeBuilder {
@@ -102,19 +114,30 @@ impl TapeBuilder {
         }
         let sounding = self.sounding.take().filter(|_| !self.is_zx81);
         let evidence = sounding.as_ref().map_or(Evidence::Stated, |&(_, evidence)| evidence);
+        let provenance = self.provenance.take().map(Arc::new);
+        let flaws = provenance.iter().flat_map(|provenance| &provenance.flaws);
+        let mut faults = Vec::from_iter(flaws.map(|flaw| Problem::of_flaw(self.count, block.offset, flaw)));
+        if faults.is_empty() {
+            faults.extend(fault.map(|cause| Problem::in_block(self.count, block.offset, cause)));
+        }
         if self.is_zx81 {
-            self.judge.zx81_program(self.count, block, fault);
+            self.judge.zx81_program(faults);
         } else {
-            self.judge.spectrum_block(self.count, block, evidence, fault);
+            self.judge.spectrum_block(self.count, block, evidence, faults);
         }
         self.add_unread();
         self.tracks.push(match sounding {
             Some((signal, _)) => {
                 let mut recording = Recording::of_signal(signal);
                 recording.bytes = Some(block.bytes.into());
-                Track { offset: block.offset, recording: recording.into(), is_plain: evidence != Evidence::OwnTimings }
+                Track {
+                    offset: block.offset,
+                    recording: recording.into(),
+                    is_plain: evidence != Evidence::OwnTimings,
+                    provenance,
+                }
             }
-            None => Track::saved(block, self.is_zx81),
+            None => Track { provenance, ..Track::saved(block, self.is_zx81) },
         });
         self.count += 1;
     }
@@ -138,7 +161,7 @@ impl TapeBuilder {
     fn add_unread(&mut self) {
         if !self.unread.is_empty() {
             let recording = Recording::of_signal(std::mem::take(&mut self.unread)).into();
-            self.tracks.push(Track { offset: 0, recording, is_plain: false });
+            self.tracks.push(Track { offset: 0, recording, is_plain: false, provenance: None });
         }
     }
 
@@ -158,6 +181,12 @@ impl TapeBuilder {
             program.original = self.tzx.map(|file| Original { file, first_block, excerpt: None });
         }
         program.problems = self.judge.problems;
+        for problem in &mut program.problems {
+            problem.stamp(|offset| {
+                let clock = self.clocks.iter().rfind(|clock| clock.offset <= offset)?;
+                Some(Moment::new(&clock.source, ((offset - clock.offset) as f64 / clock.bytes_per_t_state) as u64))
+            });
+        }
         program
     }
 }

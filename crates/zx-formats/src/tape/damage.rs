@@ -72,16 +72,16 @@ impl Judge {
         }
     }
 
-    /// Judges a ZX81's program. `fault` is what its file has shown to be wrong with it.
-    pub fn zx81_program(&mut self, index: usize, block: Block, fault: Option<String>) {
+    /// Judges a ZX81's program. `faults` are what its file has shown to be wrong with it.
+    pub fn zx81_program(&mut self, faults: Vec<Problem>) {
         self.note_program();
-        if let Some(cause) = fault {
-            self.complain(Problem::in_block(index, block.offset, cause));
+        for fault in faults {
+            self.complain(fault);
         }
     }
 
-    /// Judges a Spectrum's block. `fault` is what its file has shown to be wrong with it.
-    pub fn spectrum_block(&mut self, index: usize, block: Block, evidence: Evidence, fault: Option<String>) {
+    /// Judges a Spectrum's block. `faults` are what its file has shown to be wrong with it.
+    pub fn spectrum_block(&mut self, index: usize, block: Block, evidence: Evidence, mut faults: Vec<Problem>) {
         let header = block.header().filter(|_| block.checksum_is_right());
         if header.is_some_and(|header| header.kind == Kind::Program) {
             self.note_program();
@@ -98,14 +98,15 @@ impl Judge {
             self.complain(Problem::in_block(index, offset, WRONG_CHECKSUM));
         }
         let fault = match self.awaited {
-            _ if fault.is_some() => fault,
+            _ if !faults.is_empty() => None,
             Some((header, _)) => fault_in_data(header, block),
             None => self.fault_in_lone_block(index, block, evidence),
         };
-        self.has_complained = fault.is_some();
+        faults.extend(fault.map(|cause| Problem::in_block(index, block.offset, cause)));
+        self.has_complained = !faults.is_empty();
         self.awaited = header.map(|header| (header, (index, block.offset)));
-        if let Some(cause) = fault {
-            self.complain(Problem::in_block(index, block.offset, cause));
+        for fault in faults {
+            self.complain(fault);
         }
     }
 

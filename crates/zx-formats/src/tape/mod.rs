@@ -11,6 +11,8 @@ pub mod t81;
 pub mod tap;
 pub mod tzx;
 
+use std::io::Cursor;
+
 use crate::format::Format;
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
 use crate::part::{SCREEN_ADDRESS, SCREEN_SIZE};
@@ -22,15 +24,13 @@ use builder::TapeBuilder;
 pub fn read(file: &[u8], format: Format) -> Program {
     let mut builder = TapeBuilder::new(matches!(format, Format::P | Format::P81 | Format::T81));
     match format {
-        Format::Wav if file.len() > MAX_WAV_SIZE => {
+        _ if format.is_sound() && file.len() > MAX_WAV_SIZE => {
             builder.complain(Problem::new(format!("it is larger than the limit of {} MiB", MAX_WAV_SIZE >> 20)))
         }
-        Format::Wav => {
-            builder.computer = sound::wav_note::read(file);
-            if let Err(error) = sound::wav::read(file, &mut builder) {
-                builder.break_off(0, format!("the .wav cannot be read: {error}"));
-            }
-        }
+        _ if format.is_sound() => match sound::audio::read(Cursor::new(file)) {
+            Ok(audio) => return recover(&[(String::new(), audio)]),
+            Err(error) => builder.break_off(0, format!("the sound cannot be read: {error}")),
+        },
         _ if file.len() > MAX_SIZE => builder.complain(Problem::too_large("the file is")),
         Format::Tap => tap::read(file, &mut builder),
         Format::Plus3Dos => plus3dos::read(file, &mut builder),
@@ -43,6 +43,12 @@ pub fn read(file: &[u8], format: Format) -> Program {
         Format::Scr => read_screen(file, &mut builder),
         _ => builder.complain(Problem::new("this is not a tape")),
     }
+    builder.finish()
+}
+
+pub fn recover(recordings: &[(String, sound::audio::Audio)]) -> Program {
+    let mut builder = TapeBuilder::new(false);
+    sound::recovery::add(recordings, &mut builder);
     builder.finish()
 }
 

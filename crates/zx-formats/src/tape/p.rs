@@ -33,6 +33,9 @@ pub fn add_image<'a>(builder: &mut TapeBuilder, offset: usize, name: &[u8], byte
         Some(_) if pointer(image, D_FILE) < Some(PROGRAM) && !is_code => {
             Some("the system variable D_FILE, which marks the end of the program, is damaged".into())
         }
+        Some(_) if image::is_guessed(image) => {
+            Some("it is from a damaged recording, and some of its bytes are guesses".into())
+        }
         Some(_) => None,
     };
     builder.add_judged(Block { offset, name, bytes: image }, fault);
@@ -54,7 +57,8 @@ pub fn write(program: &Program) -> Result<Vec<u8>, Problem> {
         return Err(Problem::new(format!("a .p holds one program, not {}: pick one with --program", blocks.len())));
     };
     let mut image = only.bytes.to_vec();
-    if let Some(computer) = program.computer.filter(|_| !image::starts_in_system_variables(only.bytes))
+    if let Some(computer) =
+        program.computer.filter(|_| !image::starts_in_system_variables(only.bytes) && !image::is_guessed(only.bytes))
         && let Some(memories) = image.get_mut(MEMBOT..MEMBOT_END)
     {
         let mut note = computer.to_note().into_bytes();

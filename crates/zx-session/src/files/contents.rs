@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use zx_formats::{Format, Problem};
+use zx_formats::{Format, Problem, Program};
 use zx_listing::{Folder, Listing, ReadOptions, Subfolder, is_assembler};
 use zx_model::Family;
 use zx_project::{Assembled, Project};
@@ -40,10 +40,19 @@ pub struct Member {
     bytes: Result<Vec<u8>, Problem>,
     /// The path of the listing that names it as a part, if one does.
     owner: Option<String>,
+    /// The tape in a recording, which takes too long to find twice.
+    recovered: OnceLock<Program>,
 }
 
 impl Member {
+    fn new(name: String, file_name: String, path: String, bytes: Result<Vec<u8>, Problem>) -> Member {
+        Member { name, file_name, path, bytes, owner: None, recovered: OnceLock::new() }
+    }
+
     fn format(&self) -> Option<Format> {
+        if self.recovered.get().is_some() {
+            return Some(Format::Wav);
+        }
         self.bytes.as_ref().ok().map(|bytes| zx_formats::identify(&self.file_name, bytes))
     }
 
@@ -83,6 +92,23 @@ impl Contents {
         Contents::named(path, format!("{}/{}", name(path), printable(own_name)), Path::new(own_name), bytes, config)
     }
 
+    /// Takes the tape that has been recovered from the recording at `path`.
+    pub fn of_tape(path: &Path, mut tape: Program, config: &Config) -> Contents {
+        tape.name_the_nameless(&paths::stem(path));
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let member =
+            Member { recovered: tape.into(), ..Member::new(name(path), file_name, String::new(), Ok(Vec::new())) };
+        let options = ReadOptions::default();
+        Contents {
+            path: path.to_owned(),
+            members: vec![member],
+            is_archive: false,
+            options,
+            config: config.clone(),
+            folder: None,
+        }
+    }
+
     fn named(path: &Path, name: String, own: &Path, bytes: Vec<u8>, config: &Config) -> Result<Contents> {
         let is_archive = zx_formats::identify("", &bytes) == Format::Zip;
         let mut members = Vec::new();
@@ -91,11 +117,11 @@ impl Contents {
                 let file_name = member.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
                 let name = format!("{name}/{}", printable(&member.name));
                 let path = member.name.replace('\\', "/");
-                members.push(Member { name, file_name, path, bytes: member.content, owner: None });
+                members.push(Member::new(name, file_name, path, member.content));
             }
         } else {
             let file_name = own.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            members.push(Member { name: name.clone(), file_name, path: String::new(), bytes: Ok(bytes), owner: None });
+            members.push(Member::new(name.clone(), file_name, String::new(), Ok(bytes)));
         }
         let options = ReadOptions {
             family: config.machine.and(config.family()),
@@ -146,7 +172,7 @@ impl Contents {
 
     /// Reads a member, or says why it is left out.
     pub fn item(&self, index: usize) -> Result<Item> {
-        let member @ Member { name, file_name, path, bytes, owner } = &self.members[index];
+        let member @ Member { name, file_name, path, bytes, owner, recovered } = &self.members[index];
         ensure!(owner.is_none(), "{name}: it is a part of {}", printable(owner.as_deref().unwrap_or_default()));
         let bytes = bytes.as_ref().map_err(|problem| anyhow!("{name}: {problem}"))?;
         let folder = self.folder.clone().map(|folder| Arc::new(Subfolder::around(folder, path)) as _);
@@ -159,7 +185,10 @@ impl Contents {
             let options = ReadOptions { family: self.config.family(), ..options };
             return Ok(self.built(member, Assembled::listing(&text, &options).with_context(|| name.clone())?));
         }
-        let mut program = read(self.options.family)?;
+        let mut program = recovered.get().cloned().map_or_else(|| read(self.options.family), Ok)?;
+        if member.format().is_some_and(Format::is_sound) {
+            recovered.get_or_init(|| program.clone());
+        }
         // The one ROM that was named settles the BASIC of a listing with no `#machine` line.
         if self.options.family.is_none()
             && self.config.family().is_some()

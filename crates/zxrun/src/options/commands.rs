@@ -9,6 +9,7 @@ use clap_complete::Shell;
 use super::check::CheckOptions;
 use super::explain::ExplainOptions;
 use super::gallery::GalleryOptions;
+use super::recover::RecoverOptions;
 use super::run::RunOptions;
 use super::source::{ReadingOptions, SourceOptions};
 use super::verify::VerifyOptions;
@@ -62,6 +63,8 @@ pub enum Command {
     Convert(ConvertOptions),
     /// Take a tape, a recording or a snapshot apart, into a project that builds the same bytes
     Unpack(UnpackOptions),
+    /// Get the programs off a worn cassette, show where its faults are, and write each under its name
+    Recover(RecoverOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
     /// Tidy the case and spacing of listings, keeping the bytes that they store

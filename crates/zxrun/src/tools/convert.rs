@@ -105,7 +105,13 @@ fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
     let mut name = opened.inner_path();
     let mut bytes = opened.bytes.clone();
     let config = opened.config.clone();
+    let is_recording = opened.is_recording();
     let chosen = opened.choose()?;
+    // A recording is a thousand times the size of what it holds.
+    if is_recording {
+        bytes = zx_formats::write(&chosen.item.program, Format::Tzx)?.bytes;
+        name.set_extension("tzx");
+    }
     opening::report(&chosen.notes);
     // What would not start in the page is refused here.
     Disk::ReadOnly.session(Some(&chosen), &config)?;

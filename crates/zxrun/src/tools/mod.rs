@@ -12,6 +12,7 @@ pub mod format;
 pub mod info;
 pub mod list;
 pub mod manual;
+pub mod recover;
 pub mod renumber;
 pub mod roms;
 mod sheets;

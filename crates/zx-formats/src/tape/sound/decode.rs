@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use zx_board::signal::Segment;
+use zx_board::signal::standard::PAUSE_MILLISECONDS;
+use zx_board::signal::{Recording, Segment, TAPE_HERTZ};
 
-use super::found::{Found, SILENCE};
+use super::found::{Found, Recovered, SILENCE};
 use super::{spectrum, zx81};
 use crate::block::{Block, parity};
 use crate::tape::builder::TapeBuilder;
@@ -24,6 +25,43 @@ pub struct Sound {
 }
 
 pub fn add(sound: &Sound, builder: &mut TapeBuilder) {
+    add_blocks(sound, find(&sound.pulses), builder);
+}
+
+/// Recovered blocks take the place of whatever the pulses alone give there.
+pub fn add_with(sound: &Sound, recovered: Vec<Recovered>, builder: &mut TapeBuilder) {
+    let is_zx81 = recovered.first().is_some_and(|block| block.is_zx81);
+    let heard = if is_zx81 { Vec::new() } else { spectrum::find(&sound.pulses) };
+    let mut heard = heard.into_iter().peekable();
+    let mut found: Vec<Found> = Vec::new();
+    let mut at = 0;
+    let mut time = 0;
+    let mut index_at = |wanted: u64| {
+        while let Some(&pulse) = sound.pulses.get(at).filter(|&&pulse| time + u64::from(pulse) / 2 < wanted) {
+            time += u64::from(pulse);
+            at += 1;
+        }
+        at
+    };
+    for block in recovered.into_iter().filter(|block| block.is_zx81 == is_zx81) {
+        let pulses = index_at(block.times.start)..index_at(block.times.end);
+        found.extend(std::iter::from_fn(|| heard.next_if(|own| own.pulses.end <= pulses.start)));
+        let within = Vec::from_iter(std::iter::from_fn(|| heard.next_if(|own| own.data < pulses.end)));
+        let done = found.last().map_or(0, |last| last.pulses.end);
+        let is_same = |own: &Found| own.bytes == block.bytes && own.pulses.start >= done;
+        let mut own = within.into_iter().find(is_same).unwrap_or_else(|| {
+            let pulses = pulses.start.max(done)..pulses.end.max(done);
+            Found { data: pulses.start, pulses, bytes: block.bytes.clone(), is_plain: block.is_plain, recovered: None }
+        });
+        own.recovered = Some(block.into());
+        found.push(own);
+    }
+    let done = found.last().map_or(0, |last| last.pulses.end);
+    found.extend(heard.filter(|own| own.pulses.start >= done));
+    add_blocks(sound, Blocks { found, is_zx81 }, builder);
+}
+
+fn add_blocks(sound: &Sound, blocks: Blocks, builder: &mut TapeBuilder) {
     let (mut counted, mut time) = (0, 0);
     let offset_of = |at: usize| {
         time += length(&sound.pulses[counted..at]);
@@ -31,7 +69,7 @@ pub fn add(sound: &Sound, builder: &mut TapeBuilder) {
         sound.offset + (time as f64 * sound.bytes_per_t_state) as usize
     };
     let cutter = Cutter { pulses: &sound.pulses, starts_high: sound.starts_high, is_sampled: true };
-    cutter.add(find(&sound.pulses), offset_of, builder);
+    cutter.add(blocks, offset_of, builder);
 }
 
 fn length(pulses: &[u32]) -> u64 {
@@ -79,30 +117,52 @@ impl Cutter<'_> {
     /// `offset_of` gives a pulse's place in the file, and is asked in order.
     pub fn add(&self, blocks: Blocks, mut offset_of: impl FnMut(usize) -> usize, builder: &mut TapeBuilder) {
         let mut done = 0;
+        let mut is_repeat = false;
         let mut all = blocks.found.into_iter().peekable();
         while let Some(found) = all.next() {
-            self.add_gap(done..found.pulses.start, &mut offset_of, builder);
+            if !is_repeat {
+                self.add_gap(done..found.pulses.start, &mut offset_of, builder);
+            }
             let next = all.peek().map_or(self.pulses.len(), |next| next.pulses.start);
             let pause = pause_at_start(&self.pulses[found.pulses.end..next]);
             done = found.pulses.end + pause.len();
+            is_repeat = found.recovered.as_ref().map_or(is_repeat, |block| block.is_repeat);
             let offset = offset_of(found.pulses.start);
+            if is_repeat || !builder.admits(blocks.is_zx81, offset) {
+                continue;
+            }
+            builder.provenance = found.recovered.as_ref().map(|block| block.provenance.clone());
             match blocks.is_zx81 {
-                _ if !builder.admits(blocks.is_zx81, offset) => {}
                 true => crate::tape::p::add_recording(builder, offset, &found.bytes),
                 false => self.add_spectrum_block(found, length(pause), offset, builder),
             }
         }
-        self.add_gap(done..self.pulses.len(), &mut offset_of, builder);
+        if !is_repeat {
+            self.add_gap(done..self.pulses.len(), &mut offset_of, builder);
+        }
     }
 
-    fn add_spectrum_block(&self, found: Found, pause: u64, offset: usize, builder: &mut TapeBuilder) {
-        let Found { pulses, data, bytes, is_plain } = found;
+    fn signal_of(&self, found: &Found, pause: u64) -> Vec<Segment> {
+        let Found { pulses, data, .. } = found;
+        if let Some(block) = found.recovered.as_ref().filter(|_| *data == pulses.start) {
+            let milliseconds = u16::try_from(pause * 1000 / TAPE_HERTZ).unwrap_or(u16::MAX);
+            return match block.signal.is_empty() {
+                true => Recording::of_spectrum(block.bytes[..].into(), milliseconds.max(PAUSE_MILLISECONDS)).signal,
+                false => [block.signal.clone(), Segment::pause(milliseconds.max(1))].concat(),
+            };
+        }
         // The leader is evened out, since the deck knows one as a tone.
         let leader = &self.pulses[pulses.start..data - 2];
         let tone = Segment::Tone { length: (length(leader) / leader.len() as u64) as u32, count: leader.len() as u32 };
         let mut signal = vec![self.level(pulses.start), tone];
         signal.extend(self.segments(data - 2..pulses.end));
         signal.push(Segment::Hold(pause));
+        signal
+    }
+
+    fn add_spectrum_block(&self, found: Found, pause: u64, offset: usize, builder: &mut TapeBuilder) {
+        let signal = self.signal_of(&found, pause);
+        let Found { bytes, is_plain, .. } = found;
         let evidence = match is_plain {
             true if self.is_sampled => Evidence::Heard,
             true => Evidence::Stated,

@@ -48,7 +48,7 @@ pub fn has_block(pulses: &[u32]) -> bool {
     false
 }
 
-fn is_plain_leader(period: f32) -> bool {
+pub fn is_plain_leader(period: f32) -> bool {
     (period / (2 * PILOT) as f32 - 1.0).abs() < 0.15
 }
 
@@ -122,7 +122,7 @@ pub fn find(pulses: &[u32]) -> Vec<Found> {
         let periods = bit_periods(&pulses[at + 2..], leader);
         let end = pulses.len().min(at + 2 + 2 * periods.len());
         if let Some((bytes, is_plain)) = block(&periods, leader) {
-            found.push(Found { pulses: start..end, data: at + 2, bytes, is_plain });
+            found.push(Found { pulses: start..end, data: at + 2, bytes, is_plain, recovered: None });
         }
         at = end;
     }

@@ -2,8 +2,6 @@
 
 use zx_model::Computer;
 
-const RIFF_HEADER_SIZE: usize = 12;
-
 /// The name and the body of each chunk.
 fn chunks(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     std::iter::from_fn(move || {
@@ -18,10 +16,9 @@ fn chunk(name: &[u8], body: &[u8]) -> Vec<u8> {
     [name, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
 }
 
-pub fn read(file: &[u8]) -> Option<Computer> {
-    let lists = chunks(file.get(RIFF_HEADER_SIZE..)?).filter(|(name, _)| name == b"LIST");
-    let mut notes = lists.filter_map(|(_, body)| body.strip_prefix(b"INFO")).flat_map(chunks);
-    notes.find_map(|(_, text)| Computer::from_note(text))
+/// `list` is the body of a LIST chunk.
+pub fn read(list: &[u8]) -> Option<Computer> {
+    chunks(list.strip_prefix(b"INFO")?).find_map(|(_, text)| Computer::from_note(text))
 }
 
 /// It goes after the sound, which so stays where the simplest players look for it.

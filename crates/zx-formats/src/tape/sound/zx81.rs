@@ -30,7 +30,13 @@ pub fn find(pulses: &[u32]) -> Vec<Found> {
     let (mut found, mut at) = (Vec::new(), 0);
     for run in pulses.split(|&pulse| pulse > SILENCE) {
         let bytes = Some(bits(run)).filter(|bits| bits.len() >= FEWEST_BITS).and_then(|bits| recording(&bits));
-        found.extend(bytes.map(|bytes| Found { pulses: at..at + run.len(), data: at, bytes, is_plain: true }));
+        found.extend(bytes.map(|bytes| Found {
+            pulses: at..at + run.len(),
+            data: at,
+            bytes,
+            is_plain: true,
+            recovered: None,
+        }));
         at += run.len() + 1;
     }
     found

@@ -3,10 +3,9 @@
 //! Symphonia decodes them. Its own reader of chunks is not used, since it refuses files that recorders write: those with a
 //! length of 0, with a LIST of odd length, or in RIFX or RF64.
 
-use std::error::Error;
+use std::io::{Read, Seek, SeekFrom};
 
 use nom::Parser;
-use nom::bytes::complete::take;
 use nom::number::{self, Endianness};
 use symphonia_codec_adpcm::AdpcmDecoder;
 use symphonia_codec_pcm::PcmDecoder;
@@ -15,7 +14,8 @@ use symphonia_core::codecs::audio::well_known::*;
 use symphonia_core::codecs::audio::{AudioCodecId, AudioCodecParameters, AudioDecoder};
 use symphonia_core::packet::PacketRef;
 
-pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use super::samples::{Audio, Result};
+use crate::tape::sound::wav_note;
 
 /// The tags of a `fmt` chunk.
 const INTEGER: u16 = 1;
@@ -32,72 +32,67 @@ const FIRST_CHUNK: usize = 12;
 /// A recorder that writes to a pipe cannot know the length, and gives 0, or 2 GB or more.
 const KNOWN_LENGTHS: std::ops::Range<usize> = 1..0x7FF0_0000;
 /// In bytes.
-const PACKET: usize = 4096;
+const PACKET: usize = 1 << 16;
+/// No more than this is read of a chunk that holds no samples.
+const LONGEST_NOTE: usize = 1 << 16;
 
 pub fn is_wav(file: &[u8]) -> bool {
     matches!(file.get(..4), Some(b"RIFF" | b"RIFX" | b"RF64")) && file.get(8..FIRST_CHUNK) == Some(b"WAVE")
 }
 
-pub struct Samples<'a> {
-    pub format: Format,
-    /// Where they start in the file.
-    pub offset: usize,
-    pub bytes: &'a [u8],
-    /// How many more bytes the header promised.
-    pub missing: usize,
-}
-
-pub struct Format {
-    pub rate: u32,
-    pub channels: u16,
+struct Format {
+    rate: u32,
+    channels: u16,
     codec: AudioCodecId,
     /// The fewest bytes that can be decoded, and how many samples they give to each channel.
     block_size: usize,
     block_frames: usize,
 }
 
-impl<'a> Samples<'a> {
-    pub fn find(file: &'a [u8]) -> Result<Samples<'a>> {
-        let order = if file.starts_with(b"RIFX") { Endianness::Big } else { Endianness::Little };
-        let mut rest = file.get(FIRST_CHUNK..).unwrap_or_default();
-        let mut format = None;
-        loop {
-            let header: nom::IResult<_, _, ()> = (take(4usize), number::complete::u32(order)).parse(rest);
-            let (body, (name, length)) = header.map_err(|_| "its header is damaged, and leads to no samples")?;
-            let length = length as usize;
-            match name {
-                b"fmt " => format = Some(Format::parse(body.get(..length).unwrap_or_default(), order)?),
-                b"data" => {
-                    let length = if KNOWN_LENGTHS.contains(&length) { length } else { body.len() };
-                    return Ok(Samples {
-                        format: format.ok_or("its header is damaged, and gives no format")?,
-                        offset: file.len() - body.len(),
-                        bytes: body.get(..length).unwrap_or(body),
-                        missing: length.saturating_sub(body.len()),
-                    });
-                }
-                _ => {}
+/// `file` has been read as far as the end of `start`, which is its first twelve bytes.
+pub fn read(start: &[u8], mut file: impl Read + Seek, size: usize) -> Result<Audio> {
+    let order = if start.starts_with(b"RIFX") { Endianness::Big } else { Endianness::Little };
+    let mut format = None;
+    let mut audio = None;
+    let mut computer = None;
+    let mut at = FIRST_CHUNK;
+    let mut header = [0; 8];
+    while at < size && file.seek(SeekFrom::Start(at as u64)).and_then(|_| file.read_exact(&mut header)).is_ok() {
+        at += header.len();
+        let mut length = number::complete::u32::<_, ()>(order).parse(&header[4..])?.1 as usize;
+        match &header[..4] {
+            b"fmt " if audio.is_none() => {
+                format = Some(Format::parse(&next(&mut file, length.min(LONGEST_NOTE))?, order)?)
             }
-            rest = body.get(length.saturating_add(length % 2)..).unwrap_or_default();
+            b"LIST" => computer = computer.or(wav_note::read(&next(&mut file, length.min(LONGEST_NOTE))?)),
+            b"data" if audio.is_none() => {
+                let there = size.saturating_sub(at);
+                length = if KNOWN_LENGTHS.contains(&length) { length } else { there };
+                let format = format.as_ref().ok_or("its header is damaged, and gives no format")?;
+                let mut heard = Audio::new(format.rate, format.channels.into())?;
+                heard.extent = at..at + length.min(there);
+                let failure = format.decode(file.by_ref().take(length as u64), &mut heard).err();
+                let shortage =
+                    (length > there).then(|| format!("the sound is cut short after {there} of its {length} bytes"));
+                heard.fault = failure.map(|error| error.to_string()).or(shortage);
+                audio = Some(heard);
+            }
+            // Silence after a length that is wrong would be millions of empty chunks.
+            [0, 0, 0, 0] if length == 0 => break,
+            _ => {}
         }
+        at = at.saturating_add(length).saturating_add(length % 2);
     }
+    let mut audio = audio.ok_or("its header is damaged, and leads to no samples")?;
+    audio.computer = computer;
+    Ok(audio)
+}
 
-    /// Calls `hear` with each sample in turn, the channels of one moment together.
-    pub fn decode(&self, mut hear: impl FnMut(f32)) -> Result<()> {
-        let Format { block_size, block_frames, .. } = self.format;
-        let blocks = PACKET.div_ceil(block_size);
-        let mut decoder = self.format.decoder(blocks)?;
-        let mut decoded = Vec::<f32>::new();
-        for bytes in self.bytes.chunks(blocks * block_size) {
-            let frames = (bytes.len() / block_size * block_frames) as u64;
-            let packet = PacketRef::new(0, 0.into(), frames.into(), bytes);
-            decoder.decode_ref(&packet)?.copy_to_vec_interleaved(&mut decoded);
-            for &sample in decoded.iter() {
-                hear(sample);
-            }
-        }
-        Ok(())
-    }
+/// As many of so many bytes as there are.
+fn next(file: &mut impl Read, count: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(count);
+    file.take(count as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 impl Format {
@@ -126,6 +121,22 @@ impl Format {
             _ => (usize::from(channels) * usize::from(width), 1),
         };
         Ok(Format { rate, channels, codec, block_size, block_frames })
+    }
+
+    fn decode(&self, mut data: impl Read, audio: &mut Audio) -> Result<()> {
+        let blocks = PACKET.div_ceil(self.block_size);
+        let mut decoder = self.decoder(blocks)?;
+        let mut samples = Vec::new();
+        loop {
+            let bytes = next(&mut data, blocks * self.block_size)?;
+            let frames = (bytes.len() / self.block_size * self.block_frames) as u64;
+            if frames == 0 {
+                return Ok(());
+            }
+            let packet = PacketRef::new(0, 0.into(), frames.into(), &bytes);
+            decoder.decode_ref(&packet)?.copy_to_vec_interleaved(&mut samples);
+            audio.extend(&samples)?;
+        }
     }
 
     /// For packets of so many blocks.

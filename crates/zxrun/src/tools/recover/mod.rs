@@ -1,0 +1,7 @@
+//! `zxrun recover`.
+
+mod command;
+mod drawing;
+mod side;
+
+pub use command::run;
