@@ -84,7 +84,7 @@ impl Part {
     }
 
     /// A phrase that names it, such as `the screen "title"`.
-    pub(crate) fn describe(&self, family: Family) -> String {
+    pub fn describe(&self, family: Family) -> String {
         let name = self.label(family).map(|(_, name)| name).unwrap_or_default();
         match &self.content {
             Content::Basic(basic) => format!("the program \"{}\"", basic.name),

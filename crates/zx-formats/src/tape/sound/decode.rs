@@ -45,10 +45,14 @@ pub fn add_with(sound: &Sound, recovered: Vec<Recovered>, builder: &mut TapeBuil
     };
     for block in recovered.into_iter().filter(|block| block.is_zx81 == is_zx81) {
         let pulses = index_at(block.times.start)..index_at(block.times.end);
-        found.extend(std::iter::from_fn(|| heard.next_if(|own| own.pulses.end <= pulses.start)));
+        let done = found.last().map_or(0, |last| last.pulses.end);
+        let before = std::iter::from_fn(|| heard.next_if(|own| own.pulses.end <= pulses.start));
+        found.extend(before.filter(|own| own.pulses.start >= done));
         let within = Vec::from_iter(std::iter::from_fn(|| heard.next_if(|own| own.data < pulses.end)));
         let done = found.last().map_or(0, |last| last.pulses.end);
-        let is_same = |own: &Found| own.bytes == block.bytes && own.pulses.start >= done;
+        // What is left of a broken leader would pass for a signal of its own.
+        let has_leader = |own: &Found| !block.is_plain || own.pulses.start < pulses.start + spectrum::SHORTEST_LEADER;
+        let is_same = |own: &Found| own.bytes == block.bytes && own.pulses.start >= done && has_leader(own);
         let mut own = within.into_iter().find(is_same).unwrap_or_else(|| {
             let pulses = pulses.start.max(done)..pulses.end.max(done);
             Found { data: pulses.start, pulses, bytes: block.bytes.clone(), is_plain: block.is_plain, recovered: None }

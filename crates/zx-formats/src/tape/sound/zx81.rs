@@ -16,8 +16,17 @@ fn bits(pulses: &[u32]) -> Vec<bool> {
     lengths.filter(|&length| length >= SHORTEST_BURST).map(|length| length >= SHORTEST_ONE).collect()
 }
 
+/// Whether many bursts that could be bits come one after another, as they do not in hiss.
 pub fn has_bursts(pulses: &[u32]) -> bool {
-    pulses.split(|&pulse| pulse > SILENCE).any(|run| bits(run).len() >= FEWEST_BITS)
+    const FEWEST_IN_A_ROW: usize = 100;
+    let is_bit = |burst: &[u32]| {
+        (3..=24).contains(&burst.len()) && (SHORTEST_BURST..2 * SHORTEST_ONE).contains(&burst.iter().sum::<u32>())
+    };
+    let mut in_a_row = 0;
+    pulses.split(|&pulse| pulse > GAP).filter(|burst| burst.len() > 1).any(|burst| {
+        in_a_row = if is_bit(burst) { in_a_row + 1 } else { 0 };
+        in_a_row == FEWEST_IN_A_ROW
+    })
 }
 
 fn recording(bits: &[bool]) -> Option<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::filters::{blurred, closed, sizes, without_baseline};
+use super::filters::{blurred, closed, sizes, strength_at, without_baseline};
 use super::samples::Audio;
 use crate::limits::MAX_PULSES;
 
@@ -10,12 +10,16 @@ use crate::limits::MAX_PULSES;
 const CHUNK: usize = 1 << 14;
 /// Seconds. The filters need this much on each side of a chunk.
 const MARGIN: f64 = 0.01;
+/// In hertz.
+const BURST_PITCH: f64 = 3270.0;
 
 /// Widths are in seconds.
 #[derive(Clone, Copy)]
 pub struct Ear {
     /// Whether its pulses are a ZX81's bursts and the gaps between them, and not the wave's own halves.
     pub hears_bursts: bool,
+    /// Whether it hears nothing but the pitch of those bursts.
+    is_tuned: bool,
     /// What changes more slowly than this is hum.
     baseline: f64,
     /// What changes more quickly than this is hiss.
@@ -27,17 +31,19 @@ pub struct Ear {
 }
 
 /// It keeps the pauses silent and quick pulses whole, so it also gives the signal that a loader hears.
-pub const PLAIN: Ear = Ear { hears_bursts: false, baseline: 1.2e-3, smoothing: 0.09e-3, swing: 0.3, squelch: 0.25 };
-const BURSTS: Ear = Ear { hears_bursts: true, baseline: 0.32e-3, smoothing: 0.09e-3, swing: 0.15, squelch: 0.4 };
+pub const PLAIN: Ear =
+    Ear { hears_bursts: false, is_tuned: false, baseline: 1.2e-3, smoothing: 0.09e-3, swing: 0.3, squelch: 0.25 };
+const BURSTS: Ear = Ear { hears_bursts: true, baseline: 0.32e-3, swing: 0.15, squelch: 0.4, ..PLAIN };
 
 /// In the order in which they are tried.
-pub const ALL: [Ear; 7] = [
+pub const ALL: [Ear; 8] = [
     PLAIN,
     BURSTS,
     // For fading and hiss.
     Ear { smoothing: 0.14e-3, swing: 0.2, squelch: 0.02, ..PLAIN },
     Ear { squelch: 0.03, ..BURSTS },
     Ear { baseline: 0.23e-3, smoothing: 0.14e-3, swing: 0.1, squelch: 0.1, ..BURSTS },
+    Ear { is_tuned: true, swing: 0.08, squelch: 0.1, ..BURSTS },
     // For a muffled tape, whose short pulses ride on its long ones.
     Ear { baseline: 0.5e-3, smoothing: 0.14e-3, swing: 0.15, squelch: 0.02, ..PLAIN },
     // For a thin one, which has only a spike at each edge.
@@ -52,7 +58,9 @@ impl Ear {
         let samples = audio.samples(channel, start..audio.length().min(range.end + margin));
         let baseline = width(audio, self.baseline).max(3);
         let mut values = blurred(&without_baseline(samples, baseline), width(audio, self.smoothing));
-        if self.hears_bursts {
+        if self.is_tuned {
+            values = strength_at(&values, BURST_PITCH / audio.rate, width(audio, 0.7e-3));
+        } else if self.hears_bursts {
             values = blurred(&sizes(&values), width(audio, 0.3e-3));
         }
         values.truncate(range.end - start);

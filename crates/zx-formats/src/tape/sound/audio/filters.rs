@@ -37,6 +37,19 @@ pub fn sizes(values: &[f32]) -> Vec<f32> {
     values.iter().map(|value| value.abs()).collect()
 }
 
+/// How strong one pitch is over about `width` samples on each side. The pitch is in cycles to a sample.
+pub fn strength_at(values: &[f32], pitch: f64, width: usize) -> Vec<f32> {
+    let (step_sine, step_cosine) = (std::f64::consts::TAU * pitch).sin_cos();
+    let turned = |&(sine, cosine): &(f64, f64)| {
+        Some((sine * step_cosine + cosine * step_sine, cosine * step_cosine - sine * step_sine))
+    };
+    let waves = std::iter::successors(Some((0.0, 1.0)), turned);
+    let products = values.iter().zip(waves).map(|(value, (sine, cosine))| (value * sine as f32, value * cosine as f32));
+    let (sines, cosines): (Vec<f32>, Vec<f32>) = products.unzip();
+    let strength = |(sine, cosine): (f32, f32)| (sine * sine + cosine * cosine).sqrt();
+    blurred(&sines, width).into_iter().zip(blurred(&cosines, width)).map(strength).collect()
+}
+
 /// Fills each dip that is narrower than `width` samples, up to the lower of its two sides.
 pub fn closed(values: &[f32], width: usize) -> Vec<f32> {
     const STEPS: usize = 8;

@@ -123,8 +123,13 @@ fn join_copies(blocks: &mut [Block]) {
 
 /// A quick test that spares most pairs of blocks a full comparison.
 fn may_begin_alike(one: &Take, other: &Take) -> bool {
-    let pairs =
-        one.bits.iter().zip(&other.bits).take(512).skip(1).take_while(|(one, other)| one.follows && other.follows);
+    let pairs = one
+        .bits
+        .iter()
+        .zip(&other.bits)
+        .take(512)
+        .skip(32)
+        .take_while(|(one, other)| one.is_inner() && other.is_inner());
     let differences = pairs.filter(|(one, other)| one.is_set() != other.is_set() && one.is_sure() && other.is_sure());
     !(one.has_start && other.has_start) || differences.count() <= 1
 }

@@ -7,6 +7,8 @@ use super::take::Bit;
 
 /// Two stretches are joined only if they share this many bits.
 const SHORTEST_OVERLAP: usize = 24;
+/// In an overlap of this many bits, those at the lips of a gap may differ.
+const LIPS_AND_MORE: usize = 96;
 /// Copies differ in no more sure bits than this. Any more, and they may be two versions.
 const MOST_CONFLICTS: usize = 1;
 /// How far from its estimated place a stretch may be, in T-states, with a share of the gaps before it.
@@ -107,8 +109,10 @@ fn conflicts_at(last: &[Bit], run: &[Bit], offset: isize, free_bits: usize, most
     // Even the bits that are free to differ mostly agree, and a short overlap must agree wholly.
     let mut differences = [0, 0];
     let allowed = [free_bits.min(length) / 12, most.min(length / 512)];
+    let spares_lips = length >= LIPS_AND_MORE;
     for (index, (one, other)) in pairs.enumerate() {
-        if one.is_set() != other.is_set() && one.is_sure() && other.is_sure() {
+        let is_spared = spares_lips && !(one.is_inner() && other.is_inner());
+        if one.is_set() != other.is_set() && one.is_sure() && other.is_sure() && !is_spared {
             let kind = usize::from(index >= free_bits);
             differences[kind] += 1;
             if differences[kind] > allowed[kind] {
@@ -125,7 +129,7 @@ fn overlay(joined: &Runs, last: &mut Run, run: &Run, offset: isize, free_bits: u
     let at = offset.max(0) as usize;
     let (within, after) = bits.split_at(bits.len().min(last.bits.len() - at));
     for (index, (own, other)) in (at..).zip(last.bits[at..].iter_mut().zip(within)) {
-        if index >= free_bits || !own.is_sure() {
+        if index >= free_bits || !own.is_sure() || !own.is_inner() {
             *own = own.with(*other);
         }
     }

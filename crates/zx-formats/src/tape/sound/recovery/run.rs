@@ -4,6 +4,8 @@ use super::take::{Bit, Take};
 
 /// The speed at a gap is judged by so many bits on each side.
 const NEAR_BITS: usize = 256;
+/// Fewer bits than this would fit anywhere.
+const FEWEST_BITS: usize = 16;
 
 #[derive(Clone)]
 pub struct Run {
@@ -28,7 +30,7 @@ pub struct Runs {
 impl Runs {
     pub fn new(take: &Take, source: usize) -> Runs {
         let mut runs = Runs { all: Vec::new(), periods: take.periods(), has_start: take.has_start };
-        for bits in take.streaks() {
+        for (_, bits) in take.streaks().enumerate().filter(|(index, bits)| *index == 0 || bits.len() >= FEWEST_BITS) {
             let mut stretch = take.stretch(&bits[..bits.len().min(NEAR_BITS)]);
             let (place, time) = match runs.all.last() {
                 Some(last) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use zx_board::signal::TAPE_HERTZ;
 
 use super::take::{Modulation, Take};
-use super::{spectrum_bits, spectrum_file, zx81_bits, zx81_image};
+use super::{clicks, spectrum_bits, spectrum_file, zx81_bits, zx81_image};
 use crate::tape::sound::audio::{Audio, ears};
 
 /// No block fits into fewer T-states.
@@ -54,7 +54,13 @@ pub fn search(audio: &Audio) -> Findings {
         }
     }
     keep_one_machine(&mut all);
+    drop_phantoms(&mut all);
     join_zx81_pieces(&mut all);
+    for finding in all.iter_mut().filter(|finding| finding.bytes.is_none()) {
+        if finding.take.modulation == Modulation::Spectrum {
+            clicks::expose(&mut finding.take);
+        }
+    }
     Findings { all, channel: first_useful.unwrap_or(channels[0].1) }
 }
 
@@ -112,6 +118,16 @@ fn keep_one_machine(findings: &mut Vec<Finding>) {
     let weight = |finding: &&Finding| (finding.bytes.is_some(), finding.take.bits.len());
     let is_for_zx81 = findings.iter().max_by_key(weight).is_some_and(is_zx81);
     findings.retain(|finding| is_zx81(finding) == is_for_zx81);
+}
+
+/// Noise after a leader can pass for a few bits, and a worn leader for many.
+fn drop_phantoms(findings: &mut Vec<Finding>) {
+    const FEWEST_BITS: usize = 48;
+    findings
+        .retain(|finding| finding.bytes.is_some() || finding.take.has_start || finding.take.bits.len() >= FEWEST_BITS);
+    findings.reverse();
+    findings.dedup_by(|finding, next| finding.bytes.is_none() && next.take.leader.start < finding.take.bits[0].start());
+    findings.reverse();
 }
 
 /// A ZX81's program has no leader, so what follows a long gap belongs to it unless that has a name of its own.

@@ -1,17 +1,24 @@
 //! The takes of a Spectrum's blocks in some pulses. A bit is a pair of pulses, and every pair of a block begins at the
 //! same level, so the pairs are found again after a gap.
 
+use std::ops::Range;
+
 use zx_board::signal::TAPE_HERTZ;
 use zx_board::signal::standard::{BIT, PILOT};
 
-use super::take::{self, Bit, Gatherer, Modulation, Take};
-use crate::block::parity;
+use super::gatherer::Gatherer;
+use super::take::{self, Bit, Modulation, Take};
+use crate::block::{HEADER_SIZE, parity};
 use crate::tape::sound::spectrum::{SHORTEST_LEADER, is_plain_leader, tone};
 
 /// A block may go on after a gap of this many T-states.
 const LONGEST_GAP: u64 = 5 * TAPE_HERTZ;
+/// This is less than the pause between two blocks.
+const LONGEST_GAP_IN_LEADER: u64 = 4 * TAPE_HERTZ / 5;
 /// A block that adds up is over when this much silence has followed it.
 pub const SHORTEST_PAUSE: u64 = TAPE_HERTZ / 4;
+/// Hiss passes for bits more often than it does for a ZX81's.
+const SHORTEST_STREAK: usize = 48;
 
 /// A place in some pulses.
 #[derive(Clone, Copy)]
@@ -35,6 +42,8 @@ impl Cursor<'_> {
 pub fn takes(pulses: &[u32], start: u64) -> Vec<Take> {
     let mut takes = Vec::new();
     let mut cursor = Cursor { pulses, time: start };
+    // The times of a leader that has broken off.
+    let mut broken: Option<Range<u64>> = None;
     while !cursor.pulses.is_empty() {
         let start = cursor.time;
         let (count, period) = tone(cursor.pulses);
@@ -42,11 +51,16 @@ pub fn takes(pulses: &[u32], start: u64) -> Vec<Take> {
         if count < SHORTEST_LEADER {
             continue;
         }
+        let goes_on = |broken: &Range<u64>| is_plain_leader(period) && start - broken.end < LONGEST_GAP_IN_LEADER;
+        let start = broken.take().filter(goes_on).map_or(start, |broken| broken.start);
         cursor = end_of_leader(cursor, period);
-        if let Some((mut take, rest)) = take_at(cursor, period) {
-            take.leader.start = start;
-            takes.push(take);
-            cursor = rest;
+        match take_at(cursor, period) {
+            Some((mut take, rest)) => {
+                take.leader.start = start;
+                takes.push(take);
+                cursor = rest;
+            }
+            None => broken = is_plain_leader(period).then_some(start..cursor.time),
         }
     }
     takes
@@ -57,6 +71,9 @@ fn end_of_leader(mut end: Cursor<'_>, period: f32) -> Cursor<'_> {
     const SHORTEST_REMNANT: usize = 12;
     let mut cursor = end;
     while cursor.time - end.time < TAPE_HERTZ / 2 && !cursor.pulses.is_empty() {
+        if cursor.time == end.time && begins_data(end, period) {
+            break;
+        }
         let (count, own) = tone(cursor.pulses);
         cursor = cursor.after(count);
         if count >= SHORTEST_REMNANT && (own / period - 1.0).abs() < 0.08 {
@@ -66,9 +83,18 @@ fn end_of_leader(mut end: Cursor<'_>, period: f32) -> Cursor<'_> {
     end
 }
 
+fn has_sync(sync: Cursor, leader: f32) -> bool {
+    sync.periods().next().is_some_and(|period| period < 0.5 * leader)
+}
+
+fn begins_data(sync: Cursor, leader: f32) -> bool {
+    let data = sync.after(2);
+    has_sync(sync, leader) && shorter_period(data).is_some_and(|zero| keeps_to(data, zero))
+}
+
 fn take_at(sync: Cursor<'_>, leader: f32) -> Option<(Take, Cursor<'_>)> {
     let plain = leader * BIT[0] as f32 / PILOT as f32;
-    let has_sync = sync.periods().next()? < 0.5 * leader;
+    let has_sync = has_sync(sync, leader);
     let read = |data, zero: f32, modulation, has_sync: bool| {
         let (bits, rest) = bits(data, zero);
         let has_start = has_sync && bits.first()?.start() <= data.time;
@@ -83,7 +109,11 @@ fn take_at(sync: Cursor<'_>, leader: f32) -> Option<(Take, Cursor<'_>)> {
     }
     if let Some(zero) = shorter_period(data).filter(|&zero| has_sync && keeps_to(data, zero)) {
         let is_plain = is_plain_leader(leader) && (zero / plain - 1.0).abs() < 0.15;
-        return read(data, zero, if is_plain { Modulation::Spectrum } else { Modulation::Turbo }, true);
+        // An ear that misses a muffled tape's short pulses hears only one length, which would add up as zeros.
+        let has_ones =
+            |(take, _): &(Take, Cursor)| 50 * take.bits.iter().filter(|it| it.is_set()).count() > take.bits.len();
+        let found = read(data, zero, if is_plain { Modulation::Spectrum } else { Modulation::Turbo }, true);
+        return found.filter(|found| zero < 1.5 * plain || has_ones(found));
     }
     // The start is spoilt, so which pulse begins a pair is known only by how clear the bits then are.
     let clarity = |(take, _): &(Take, Cursor)| take.bits.iter().map(|bit| u64::from(bit.clarity())).sum::<u64>();
@@ -99,15 +129,15 @@ fn take_at(sync: Cursor<'_>, leader: f32) -> Option<(Take, Cursor<'_>)> {
         .max_by_key(clarity)
 }
 
-/// The first few periods, as far as a silence.
+/// As many periods as a header has, as far as a silence.
 fn first_periods(data: Cursor<'_>) -> impl Iterator<Item = f32> {
-    data.periods().take(1024).take_while(|&period| period < 4.0 * PILOT as f32)
+    data.periods().take(8 * HEADER_SIZE).take_while(|&period| period < 4.0 * PILOT as f32)
 }
 
 /// Whether the first bits are near to a period and its double.
 fn keeps_to(data: Cursor, zero: f32) -> bool {
     let is_near = |period: f32| (period / zero / if period > 1.5 * zero { 2.0 } else { 1.0 } - 1.0).abs() < 0.18;
-    let periods = Vec::from_iter(first_periods(data).take(128));
+    let periods = Vec::from_iter(first_periods(data));
     periods.len() >= 16 && 5 * periods.iter().filter(|&&period| is_near(period)).count() >= 4 * periods.len()
 }
 
@@ -121,7 +151,7 @@ fn shorter_period(data: Cursor) -> Option<f32> {
 
 /// The bits up to the end of the block, and the place after them. `zero` is the period of a 0 at first.
 fn bits(mut cursor: Cursor<'_>, mut zero: f32) -> (Vec<Bit>, Cursor<'_>) {
-    let mut gatherer = Gatherer::default();
+    let mut gatherer = Gatherer::new(SHORTEST_STREAK);
     let start = cursor.time;
     let mut end = cursor;
     let mut may_be_over = false;

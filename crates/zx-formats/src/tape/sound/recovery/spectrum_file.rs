@@ -8,6 +8,7 @@ use super::draft::{Draft, Restored, Wound};
 use super::layout::Shape;
 use super::lines::{self, Heard, Line};
 use super::run::Runs;
+use super::slips;
 use super::spectrum_bits::SHORTEST_PAUSE;
 use super::take::{self, Bit, Take};
 use crate::block::{DATA_FLAG, HEADER_FLAG, HEADER_SIZE, Header, Kind, UNUSED_PARAMETER, padded, parity};
@@ -84,7 +85,7 @@ pub fn restore(runs: &Runs, before: Option<&[u8]>) -> Restored {
     let has_lines = !is_header && header.is_none_or(|header| header.kind == Kind::Program);
     let shape =
         Shape { family: FAMILY, length: promised.or(is_header.then_some(HEADER_SIZE)), lines: has_lines.then_some(1) };
-    let mut draft = Draft::new(runs, &shape);
+    let mut draft = Draft::new(&if has_lines { slips::split(runs) } else { runs.clone() }, &shape);
     let is_whole = shape.length.is_none_or(|length| 8 * length == draft.bits.len());
     let mut bytes =
         if is_whole && is_checkable(draft.bits.iter().copied()) { solve(&mut draft) } else { draft.bytes() };

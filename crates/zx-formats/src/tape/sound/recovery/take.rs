@@ -8,10 +8,16 @@ use zx_board::signal::standard;
 const TICK: u64 = 16;
 /// A bit that is less clear than this may be wrong.
 const SURE: u8 = 25;
-/// Noise passes for a few bits, but not for this many in a row.
-const SHORTEST_STREAK: usize = 16;
-/// The bits on each side of a gap may have lost part of their sound.
-const FRAYED_BITS: usize = 2;
+
+/// How a bit stands to the gaps around it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Standing {
+    /// Something is lost just before it.
+    AfterGap,
+    /// It is so near to a gap that noise may have made it, so it yields to any other hearing.
+    AtLip,
+    Inner,
+}
 
 #[derive(Clone, Copy)]
 pub struct Bit {
@@ -19,8 +25,7 @@ pub struct Bit {
     length: u16,
     /// From 1 to 127, and negative for a 0.
     value: i8,
-    /// Whether nothing is lost between it and the bit before.
-    pub follows: bool,
+    pub standing: Standing,
 }
 
 impl Bit {
@@ -31,7 +36,7 @@ impl Bit {
             start: (times.start / TICK) as u32,
             length: (times.end / TICK - times.start / TICK) as u16,
             value: if leaning > 0.0 { clarity } else { -clarity },
-            follows: true,
+            standing: Standing::Inner,
         }
     }
 
@@ -42,6 +47,15 @@ impl Bit {
 
     pub fn end(self) -> u64 {
         self.start() + u64::from(self.length) * TICK
+    }
+
+    /// Whether nothing is lost between it and the bit before.
+    pub fn follows(self) -> bool {
+        self.standing != Standing::AfterGap
+    }
+
+    pub fn is_inner(self) -> bool {
+        self.standing == Standing::Inner
     }
 
     pub fn is_set(self) -> bool {
@@ -56,18 +70,26 @@ impl Bit {
         self.clarity() >= SURE
     }
 
+    pub fn doubted(self) -> Bit {
+        self.with_clarity(self.clarity().min(SURE - 1))
+    }
+
     fn with_clarity(self, clarity: u8) -> Bit {
         Bit { value: self.value.signum() * clarity.clamp(1, 127) as i8, ..self }
     }
 
     /// What two hearings of it come to. They may share their noise, so two doubts do not make a certainty.
     pub fn with(self, other: Bit) -> Bit {
+        let standing = if self.standing < other.standing { other.standing } else { self.standing };
+        if self.is_set() != other.is_set() && self.is_inner() != other.is_inner() {
+            return Bit { value: if self.is_inner() { self.value } else { other.value }, standing, ..self };
+        }
         let [weaker, stronger] = if self.clarity() < other.clarity() { [self, other] } else { [other, self] };
         let clarity = match self.is_set() == other.is_set() {
             true => stronger.clarity() + if weaker.is_sure() { weaker.clarity() / 2 } else { 0 },
             false => stronger.clarity() - weaker.clarity(),
         };
-        Bit { value: stronger.with_clarity(clarity).value, ..self }
+        Bit { value: stronger.with_clarity(clarity).value, standing, ..self }
     }
 }
 
@@ -106,11 +128,11 @@ impl Take {
 
     /// The stretches in which nothing is lost.
     pub fn streaks(&self) -> impl Iterator<Item = &[Bit]> {
-        self.bits.chunk_by(|_, next| next.follows)
+        self.bits.chunk_by(|_, next| next.follows())
     }
 
     pub fn doubts(&self) -> usize {
-        self.bits.iter().skip(1).filter(|bit| !bit.follows || !bit.is_sure()).count()
+        self.bits.iter().skip(1).filter(|bit| !bit.follows() || !bit.is_sure()).count()
     }
 
     /// The lengths of a 0 and of a 1 as they were saved, in T-states.
@@ -167,9 +189,11 @@ fn merged(mut first: Vec<Bit>, mut second: Vec<Bit>, tolerance: u64, only_fills:
             (Some(one), Some(other)) => {
                 let is_same = one.is_set() == other.is_set() && one.start().abs_diff(other.start()) <= tolerance;
                 if is_same {
-                    *one = Bit { follows: one.follows || other.follows, ..one.with(*other) };
+                    *one = one.with(*other);
                     second.pop();
-                } else if only_fills && one.is_sure() {
+                } else if other.is_inner() && !one.is_inner() && other.is_sure() {
+                    first.pop();
+                } else if one.is_sure() && (only_fills || (one.is_inner() && !other.is_inner())) {
                     second.pop();
                 } else if one.clarity() >= other.clarity() {
                     *one = one.with_clarity(one.clarity() - other.clarity());
@@ -182,48 +206,9 @@ fn merged(mut first: Vec<Bit>, mut second: Vec<Bit>, tolerance: u64, only_fills:
             }
         };
         let Some(mut bit) = next else { continue };
-        bit.follows &= bits.last().is_some_and(|last| last.end().abs_diff(bit.start()) <= tolerance);
-        bits.push(bit);
-    }
-}
-
-/// Gathers bits, and drops those that noise could have made.
-#[derive(Default)]
-pub struct Gatherer {
-    pub bits: Vec<Bit>,
-    streak: Vec<Bit>,
-}
-
-impl Gatherer {
-    pub fn push(&mut self, bit: Bit) {
-        self.streak.push(bit);
-    }
-
-    pub fn streak(&self) -> &[Bit] {
-        &self.streak
-    }
-
-    pub fn is_steady(&self) -> bool {
-        self.streak.len() >= SHORTEST_STREAK
-    }
-
-    /// Something has come that is no bit.
-    pub fn interrupt(&mut self) {
-        if self.is_steady() {
-            self.streak[0].follows = false;
-            let joint = self.bits.len();
-            self.bits.append(&mut self.streak);
-            if let Some(before) = joint.checked_sub(FRAYED_BITS) {
-                for bit in &mut self.bits[before..joint + FRAYED_BITS] {
-                    *bit = bit.with_clarity(bit.clarity().min(SURE - 1));
-                }
-            }
+        if bits.last().is_none_or(|last| last.end().abs_diff(bit.start()) > tolerance) {
+            bit.standing = Standing::AfterGap;
         }
-        self.streak.clear();
-    }
-
-    /// The time since the last bit that was kept.
-    pub fn silence(&self, now: u64) -> Option<u64> {
-        Some(now.saturating_sub(self.bits.last()?.end()))
+        bits.push(bit);
     }
 }

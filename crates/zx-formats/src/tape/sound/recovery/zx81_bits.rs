@@ -2,7 +2,8 @@
 
 use zx_board::signal::TAPE_HERTZ;
 
-use super::take::{Bit, Gatherer, Modulation, Take};
+use super::gatherer::Gatherer;
+use super::take::{Bit, Modulation, Take};
 
 /// In T-states, as are all of these.
 const BURSTS: [f32; 2] = [4300.0, 9500.0];
@@ -12,11 +13,12 @@ const GAPS: std::ops::Range<u32> = 1500..7200;
 /// whole is joined to what follows later.
 const LONGEST_GAP: u64 = TAPE_HERTZ;
 const FEWEST_BITS: usize = 8 * 20;
+const SHORTEST_STREAK: usize = 16;
 
 /// `start` is the time of the first pulse, which is a gap.
 pub fn takes(pulses: &[u32], start: u64) -> Vec<Take> {
     let mut takes = Vec::new();
-    let mut gatherer = Gatherer::default();
+    let mut gatherer = Gatherer::new(SHORTEST_STREAK);
     let [mut zero, mut one] = BURSTS;
     let mut time = start + u64::from(pulses[0]);
     for &[burst, gap] in pulses[1..].as_chunks().0 {
@@ -35,7 +37,7 @@ pub fn takes(pulses: &[u32], start: u64) -> Vec<Take> {
         if is_last || !is_bit {
             gatherer.interrupt();
             if gatherer.silence(time) > Some(LONGEST_GAP) {
-                takes.extend(take_of(std::mem::take(&mut gatherer)));
+                takes.extend(take_of(std::mem::take(&mut gatherer.bits)));
                 [zero, one] = BURSTS;
             }
         }
@@ -48,12 +50,11 @@ pub fn takes(pulses: &[u32], start: u64) -> Vec<Take> {
         ));
     }
     gatherer.interrupt();
-    takes.extend(take_of(gatherer));
+    takes.extend(take_of(gatherer.bits));
     takes
 }
 
-fn take_of(gatherer: Gatherer) -> Option<Take> {
-    let bits = gatherer.bits;
+fn take_of(bits: Vec<Bit>) -> Option<Take> {
     let start = bits.first()?.start();
     let take = Take { modulation: Modulation::Zx81, leader: start..start, pilot: 0, has_start: false, bits };
     // Other sounds come in bursts too, but not in just these two lengths.

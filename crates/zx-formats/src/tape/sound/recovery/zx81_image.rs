@@ -8,7 +8,7 @@ use super::draft::{Draft, Restored, Wound};
 use super::layout::Shape;
 use super::lines::{self, Heard, Line};
 use super::run::Runs;
-use super::take::{self, Bit, Take};
+use super::take::{self, Bit, Standing, Take};
 use crate::image::{self, D_FILE, E_LINE, END_OF_VARIABLES, NEWLINE, ORIGIN, PROGRAM, VARS, pointer, split_name};
 
 const FAMILY: Family = Family::Zx81;
@@ -31,7 +31,7 @@ fn begins_image(image: &[u8]) -> bool {
 
 /// How many bits come before the name, if the bits begin with a name and system variables.
 pub fn start(bits: &[Bit]) -> Option<usize> {
-    let streak = bits.chunk_by(|_, next| next.follows).next()?;
+    let streak = bits.chunk_by(|_, next| next.follows()).next()?;
     let skips = || 0..MOST_STRAY_BITS.min(streak.len());
     let is_start = |is_image: fn(&[u8]) -> bool, skipped: usize, most: usize| {
         split_name(&take::bytes(&streak[skipped..streak.len().min(most)])).is_some_and(|(_, image)| is_image(image))
@@ -67,7 +67,7 @@ pub fn restore(runs: &Runs) -> Option<Restored> {
     }
     let mut runs = runs.clone();
     for bit in &mut runs.all[0].bits {
-        bit.follows = true;
+        bit.standing = Standing::Inner;
     }
     let Some(skipped) = start(&runs.all[0].bits) else { return restore_from_lines(runs) };
     begin_at(&mut runs, 0, skipped);
