@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub const TAPE_HERTZ: u64 = 3_500_000;
 
 /// A stretch of a signal. Each pulse holds the level for its length, and then changes it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Segment {
     /// Pulses of one length.
     Tone {

@@ -35,6 +35,6 @@ pub use cause::StoppedMachine;
 pub use colours::Colour;
 pub use document::{Document, Place};
 pub use lint::{Finding, Fix};
-pub use renumber::{Renumbered, Renumbering, Scheme, renumber_stored};
+pub use renumber::{Renumbered, Renumbering, Scheme, renumber_stored, retarget};
 pub use utf16::Utf16;
 pub use zx_listing::{Edit, apply};

@@ -24,6 +24,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Convert(options)) => tools::convert::run(options),
         Some(Command::Unpack(options)) => tools::unpack::run(options),
         Some(Command::Recover(options)) => tools::recover::run(options),
+        Some(Command::Diff(options)) => tools::diff::run(options),
         Some(Command::Renumber(options)) => tools::renumber::run(options),
         Some(Command::Gallery(options)) => gallery::run(options),
         Some(Command::Web(options)) => web::playground::run(options),

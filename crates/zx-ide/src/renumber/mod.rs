@@ -9,5 +9,5 @@ mod stored;
 mod text;
 
 pub use numbering::{Renumbered, Scheme};
-pub use stored::renumber_stored;
+pub use stored::{renumber_stored, retarget};
 pub use text::Renumbering;

@@ -18,10 +18,9 @@ pub fn renumber_stored(stored: &Stored, first: u16, step: u16) -> Result<Renumbe
     let numbers = new_numbers(lines.len(), first, step)?;
     let mut result = Renumbered::new(lines.iter().zip(&numbers).map(|(&(old, _), &new)| (old, new)).collect());
     for ((old, text), new) in lines.into_iter().zip(numbers) {
-        let (mended, computed) = mend(family, pieces(family, text), &result);
+        let (text, computed) = retarget(family, text, |word, line| result.target_after(word, line));
         let warning = |word: Word| format!("line {new} (was {old}): {}", computed_jump(family, word));
         result.warnings.extend(computed.into_iter().map(warning));
-        let text: Vec<u8> = mended.into_iter().flat_map(|piece| piece.stored(family)).collect();
         if text.len() >= usize::from(u16::MAX) {
             return Err(format!("line {old} would be too long"));
         }
@@ -35,11 +34,12 @@ pub fn renumber_stored(stored: &Stored, first: u16, step: u16) -> Result<Renumbe
     Ok(result)
 }
 
-/// Returns the mended line, and the keywords whose targets are computed.
-fn mend(family: Family, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, Vec<Word>) {
+/// A stored line's text with each line that it names `moved`, and the keywords whose targets are computed.
+pub fn retarget(family: Family, text: &[u8], mut moved: impl FnMut(Word, u16) -> u16) -> (Vec<u8>, Vec<Word>) {
+    let line = pieces(family, text);
     let ends_statement =
         |piece: &Piece| *piece == Piece::Keyword(Word::Then) || *piece == Piece::Code(b':') && !family.is_zx81();
-    let mut mended = Vec::new();
+    let mut mended: Vec<Piece> = Vec::new();
     let mut computed = Vec::new();
     for statement in line.split_inclusive(ends_statement) {
         let body = statement.strip_suffix(&[Piece::Code(b':')]).filter(|_| !family.is_zx81()).unwrap_or(statement);
@@ -54,7 +54,7 @@ fn mend(family: Family, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, 
                 mended.push(Piece::Code(b','));
             }
             let word = if index > 0 { Word::To } else { word };
-            let new = mend_operand(family, operand, |line| numbers.target_after(word, line));
+            let new = mend_operand(family, operand, |line| moved(word, line));
             if new.is_none() {
                 computed.push(word);
             }
@@ -62,7 +62,7 @@ fn mend(family: Family, line: Vec<Piece>, numbers: &Renumbered) -> (Vec<Piece>, 
         }
         mended.extend(&statement[body.len()..]);
     }
-    (mended, computed)
+    (mended.into_iter().flat_map(|piece| piece.stored(family)).collect(), computed)
 }
 
 /// The keyword of a statement that takes a line number, and where that operand starts.
@@ -83,7 +83,7 @@ fn first_target(statement: &[Piece]) -> Option<(Word, usize)> {
 }
 
 /// Mends a plain number, or one written as `VAL "100"` to save memory.
-fn mend_operand(family: Family, operand: &[Piece], moved: impl Fn(u16) -> u16) -> Option<Vec<Piece>> {
+fn mend_operand(family: Family, operand: &[Piece], moved: impl FnOnce(u16) -> u16) -> Option<Vec<Piece>> {
     let shown = |piece: &Piece| character(family, piece.typed(family)?);
     let digits = |line: u16| line.to_string().chars().filter_map(|digit| code_of(family, digit)).collect::<Vec<u8>>();
     let parts: Vec<Piece> = operand.iter().copied().filter(|piece| shown(piece) != Some(' ')).collect();

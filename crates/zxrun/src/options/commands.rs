@@ -7,6 +7,7 @@ use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
 
 use super::check::CheckOptions;
+use super::diff::DiffOptions;
 use super::explain::ExplainOptions;
 use super::gallery::GalleryOptions;
 use super::recover::RecoverOptions;
@@ -65,6 +66,8 @@ pub enum Command {
     Unpack(UnpackOptions),
     /// Get the programs off a worn cassette, show where its faults are, and write each under its name
     Recover(RecoverOptions),
+    /// Show the lines, variables and blocks that differ between two programs, in any two formats
+    Diff(DiffOptions),
     /// Renumber a program's lines, and mend its jumps
     Renumber(RenumberOptions),
     /// Tidy the case and spacing of listings, keeping the bytes that they store

@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod diff;
 mod explain;
 mod gallery;
 mod recover;
@@ -11,6 +12,7 @@ mod verify;
 
 pub use check::*;
 pub use commands::*;
+pub use diff::*;
 pub use explain::*;
 pub use gallery::*;
 pub use recover::*;

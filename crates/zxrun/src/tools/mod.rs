@@ -5,6 +5,7 @@ mod assemble;
 pub mod check;
 mod chosen;
 pub mod convert;
+pub mod diff;
 mod editing;
 pub mod explain;
 mod extract;
