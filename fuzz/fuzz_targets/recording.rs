@@ -1,4 +1,4 @@
-//! Reads a file as a .wav, .csw, .pzx or .tzx, and writes a part of its signal as a .tzx.
+//! Reads a file as a recording or as a .csw, .pzx or .tzx, and writes a part of its signal as a .tzx.
 
 #![no_main]
 
@@ -6,8 +6,9 @@ use libfuzzer_sys::fuzz_target;
 use zx_formats::{Format, identify, read_as, write};
 
 fuzz_target!(|file: &[u8]| {
-    let format = match identify("", file) {
-        sound @ (Format::Wav | Format::Csw | Format::Pzx) => sound,
+    let format = match identify("a.mp3", file) {
+        sound if sound.is_sound() => sound,
+        pulses @ (Format::Csw | Format::Pzx) => pulses,
         _ => Format::Tzx,
     };
     let tape = read_as(file, format).expect("a tape is always read");

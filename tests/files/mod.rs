@@ -9,3 +9,5 @@ mod sheets;
 #[cfg(target_os = "linux")]
 mod snapshots;
 mod tapes;
+#[cfg(target_os = "linux")]
+mod worn;

@@ -1,5 +1,7 @@
 //! A user's verbs: write a listing, run it, look at what came out.
 
+#[cfg(target_os = "linux")]
+pub mod cassette;
 pub mod formats;
 pub mod media;
 pub mod node;

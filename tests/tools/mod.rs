@@ -2,6 +2,7 @@
 
 pub mod dap;
 pub mod debugging;
+mod diff;
 mod gallery;
 mod lsp;
 mod tape_tools;

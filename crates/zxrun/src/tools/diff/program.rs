@@ -129,8 +129,10 @@ impl<'a> Aligned<'a> {
             )),
         }
         let computed = self.paired().filter(|[old, new]| new.has_computed_target && old.wording == new.wording);
-        for number in computed.filter_map(|[_, new]| new.stored.number) {
-            report.difference(format!("Line {number} computes a line's number as it did, so it may now go elsewhere."));
+        let numbers = Vec::from_iter(computed.filter_map(|[_, new]| Some(new.stored.number?.to_string())));
+        if !numbers.is_empty() {
+            let lines = if numbers.len() == 1 { "line" } else { "lines" };
+            report.difference(format!("A computed jump may now go elsewhere, in {lines} {}.", numbers.join(", ")));
         }
     }
 

@@ -12,6 +12,8 @@ const RAM_START: usize = 0x4000;
 const TOP_BANK: usize = 0xC000;
 
 pub fn compare(boards: [&Board; 2], report: &mut Report) {
+    let boards = boards.map(without_last_push);
+    let boards = boards.each_ref();
     report.begin("The processor".to_owned());
     let [old, new] = boards.map(registers);
     for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
@@ -26,6 +28,13 @@ pub fn compare(boards: [&Board; 2], report: &mut Report) {
         compare_pages(&format!("Bank {bank}"), boards, TOP_BANK, [2 * bank, 2 * bank + 1].map(Page::Ram), report);
     }
     compare_pages("The cartridge", boards, 0, (0..8).map(Page::Dock), report);
+}
+
+/// A .sna keeps PC just under the stack, where nothing lasts.
+fn without_last_push(board: &Board) -> Board {
+    let mut board = board.clone();
+    board.memory.set_word(board.cpu.sp.wrapping_sub(2), 0);
+    board
 }
 
 fn compare_pages(

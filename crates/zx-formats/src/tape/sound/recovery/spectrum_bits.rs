@@ -17,6 +17,8 @@ const LONGEST_GAP: u64 = 5 * TAPE_HERTZ;
 const LONGEST_GAP_IN_LEADER: u64 = 4 * TAPE_HERTZ / 5;
 /// A block that adds up is over when this much silence has followed it.
 pub const SHORTEST_PAUSE: u64 = TAPE_HERTZ / 4;
+/// A leader's period is 2.5 times a 0's, but the next block may have been saved on a deck that ran slower.
+const QUICKEST_LEADER: f32 = 2.15;
 /// Hiss passes for bits more often than it does for a ZX81's.
 const SHORTEST_STREAK: usize = 48;
 
@@ -160,7 +162,9 @@ fn bits(mut cursor: Cursor<'_>, mut zero: f32) -> (Vec<Bit>, Cursor<'_>) {
         let ratio = (first + second) / zero;
         let is_even = first.max(second) < 2.5 * first.min(second);
         let is_leader = || tone(&cursor.pulses[..cursor.pulses.len().min(SHORTEST_LEADER)]);
-        if ratio > 2.25 && matches!(is_leader(), (SHORTEST_LEADER.., period) if period > 2.3 * zero) {
+        if ratio > QUICKEST_LEADER
+            && matches!(is_leader(), (SHORTEST_LEADER.., period) if period > QUICKEST_LEADER * zero)
+        {
             break;
         }
         if (0.6..2.45).contains(&ratio) && is_even {
