@@ -146,6 +146,20 @@ fn a_side_is_split_into_its_programs_under_their_names() {
 }
 
 #[test]
+fn a_side_that_two_machines_have_used_gives_the_programs_of_both() {
+    for [(first, one), (second, other)] in [[MACHINES[0], MACHINES[1]], [MACHINES[1], MACHINES[0]]] {
+        let (folder, sound, _) = cassette(first);
+        folder.write("b.bas", listing(second, "TWO"));
+        record(&folder, "side.wav", &[&sound.then(Sound::of(&folder, "b.bas")).with_hiss(0.03, 1)]);
+        assert_eq!(folder.zxrun(&["recover", "side.wav", "-o", "out"]).status, 0);
+        assert_whole(&folder, &format!("out/01-ONE.{one}"), first);
+        assert_eq!(folder.zxrun(&["diff", "b.bas", &format!("out/02-TWO.{other}")]).status, 0);
+        let listed = folder.zxrun(&["list", "side.wav"]);
+        assert!(listed.status == 1 && listed.stderr.contains("also holds programs for the"), "{listed:?}");
+    }
+}
+
+#[test]
 fn aiff_flac_mp3_and_ogg_are_read_and_a_spoilt_one_is_told() {
     if !installed(&["sox", "lame"]) {
         return;

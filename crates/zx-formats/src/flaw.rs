@@ -9,7 +9,7 @@ use zx_board::signal::TAPE_HERTZ;
 pub const WAVE_COLUMNS: usize = 768;
 
 /// A time in a recording.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     /// The recording's name, if the tape was put together from several.
     pub source: String,

@@ -65,11 +65,21 @@ impl Cassette {
     }
 
     /// The best tape that the recordings give between them.
-    pub fn recover(mut self) -> Program {
+    pub fn recover(self) -> Program {
+        tape::recover(&self.named_apart())
+    }
+
+    /// The same, with a second tape if the cassette has both a ZX81's programs and a Spectrum's.
+    pub fn recover_each(self) -> Vec<Program> {
+        tape::sound::recovery::tapes(&self.named_apart())
+    }
+
+    /// An only recording needs no name beside its times.
+    fn named_apart(mut self) -> Vec<(String, Audio)> {
         if let [(only, _)] = &mut self.recordings[..] {
             only.clear();
         }
-        tape::recover(&self.recordings)
+        self.recordings
     }
 }
 

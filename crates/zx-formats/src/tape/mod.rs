@@ -15,7 +15,7 @@ use std::io::Cursor;
 
 use crate::format::Format;
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
-use crate::part::{SCREEN_ADDRESS, SCREEN_SIZE};
+use crate::part::{Part, SCREEN_ADDRESS, SCREEN_SIZE};
 use crate::problem::Problem;
 use crate::program::Program;
 use builder::TapeBuilder;
@@ -46,10 +46,18 @@ pub fn read(file: &[u8], format: Format) -> Program {
     builder.finish()
 }
 
+/// The tape of the machine that comes first on a cassette.
 pub fn recover(recordings: &[(String, sound::audio::Audio)]) -> Program {
-    let mut builder = TapeBuilder::new(false);
-    sound::recovery::add(recordings, &mut builder);
-    builder.finish()
+    let mut tapes = sound::recovery::tapes(recordings);
+    let mut tape = tapes.remove(0);
+    for other in tapes {
+        let start =
+            other.parts().iter().flat_map(Part::provenances).next().map(|first| format!(", from {}", first.start));
+        let (family, start) = (other.family, start.unwrap_or_default());
+        let words = format!("it also holds programs for the {family}{start}: `zxrun recover` takes both kinds");
+        tape.problems.push(Problem::new(words));
+    }
+    tape
 }
 
 /// A screen becomes a Bytes header and its data.

@@ -29,8 +29,7 @@ pub fn add(sound: &Sound, builder: &mut TapeBuilder) {
 }
 
 /// Recovered blocks take the place of whatever the pulses alone give there.
-pub fn add_with(sound: &Sound, recovered: Vec<Recovered>, builder: &mut TapeBuilder) {
-    let is_zx81 = recovered.first().is_some_and(|block| block.is_zx81);
+pub fn add_with(sound: &Sound, recovered: &[Recovered], is_zx81: bool, builder: &mut TapeBuilder) {
     let heard = if is_zx81 { Vec::new() } else { spectrum::find(&sound.pulses) };
     let mut heard = heard.into_iter().peekable();
     let mut found: Vec<Found> = Vec::new();
@@ -43,7 +42,7 @@ pub fn add_with(sound: &Sound, recovered: Vec<Recovered>, builder: &mut TapeBuil
         }
         at
     };
-    for block in recovered.into_iter().filter(|block| block.is_zx81 == is_zx81) {
+    for block in recovered {
         let pulses = index_at(block.times.start)..index_at(block.times.end);
         let done = found.last().map_or(0, |last| last.pulses.end);
         let before = std::iter::from_fn(|| heard.next_if(|own| own.pulses.end <= pulses.start));
@@ -57,7 +56,8 @@ pub fn add_with(sound: &Sound, recovered: Vec<Recovered>, builder: &mut TapeBuil
             let pulses = pulses.start.max(done)..pulses.end.max(done);
             Found { data: pulses.start, pulses, bytes: block.bytes.clone(), is_plain: block.is_plain, recovered: None }
         });
-        own.recovered = Some(block.into());
+        let is_left_out = block.is_left_out || block.is_zx81 != is_zx81;
+        own.recovered = Some(Recovered { is_left_out, ..block.clone() }.into());
         found.push(own);
     }
     let done = found.last().map_or(0, |last| last.pulses.end);
@@ -121,18 +121,18 @@ impl Cutter<'_> {
     /// `offset_of` gives a pulse's place in the file, and is asked in order.
     pub fn add(&self, blocks: Blocks, mut offset_of: impl FnMut(usize) -> usize, builder: &mut TapeBuilder) {
         let mut done = 0;
-        let mut is_repeat = false;
+        let mut is_left_out = false;
         let mut all = blocks.found.into_iter().peekable();
         while let Some(found) = all.next() {
-            if !is_repeat {
+            if !is_left_out {
                 self.add_gap(done..found.pulses.start, &mut offset_of, builder);
             }
             let next = all.peek().map_or(self.pulses.len(), |next| next.pulses.start);
             let pause = pause_at_start(&self.pulses[found.pulses.end..next]);
             done = found.pulses.end + pause.len();
-            is_repeat = found.recovered.as_ref().map_or(is_repeat, |block| block.is_repeat);
+            is_left_out = found.recovered.as_ref().map_or(is_left_out, |block| block.is_left_out);
             let offset = offset_of(found.pulses.start);
-            if is_repeat || !builder.admits(blocks.is_zx81, offset) {
+            if is_left_out || !builder.admits(blocks.is_zx81, offset) {
                 continue;
             }
             builder.provenance = found.recovered.as_ref().map(|block| block.provenance.clone());
@@ -141,7 +141,7 @@ impl Cutter<'_> {
                 false => self.add_spectrum_block(found, length(pause), offset, builder),
             }
         }
-        if !is_repeat {
+        if !is_left_out {
             self.add_gap(done..self.pulses.len(), &mut offset_of, builder);
         }
     }

@@ -20,6 +20,7 @@ pub struct Found {
 }
 
 /// A block that was got from a recording's samples, which may have taken more than these pulses show.
+#[derive(Clone)]
 pub struct Recovered {
     /// In T-states.
     pub times: Range<u64>,
@@ -30,6 +31,6 @@ pub struct Recovered {
     /// What to play if the pulses do not give the block. With none, it is played as the ROM saves it.
     pub signal: Vec<Segment>,
     pub provenance: Provenance,
-    /// It is left out with the signal after it, since the tape has it already.
-    pub is_repeat: bool,
+    /// It is left out with the signal after it, since the tape has it already or is for the other machine.
+    pub is_left_out: bool,
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::report::{Report, counted, shared_ends};
+use super::report::{Report, shared_ends};
+use crate::console::counted;
 
 /// So many stretches are shown, and so many bytes of each.
 const MOST_STRETCHES: usize = 20;

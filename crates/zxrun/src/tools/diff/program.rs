@@ -7,8 +7,9 @@ use zx_model::Family;
 
 use super::alignment::{self, Line, Pair, has_one_number};
 use super::pieces::Saved;
-use super::report::{Report, counted};
+use super::report::Report;
 use super::{bytes, variables};
+use crate::console::counted;
 
 /// The lines of two programs, and which go together.
 struct Aligned<'a> {

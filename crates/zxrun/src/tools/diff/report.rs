@@ -104,7 +104,3 @@ fn shortened(text: &[char]) -> String {
     }
     format!("{} … {}", String::from_iter(&text[..MARGIN]), String::from_iter(&text[text.len() - MARGIN..]))
 }
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use zx_listing::{Variable, read_variables, write_hex, write_text};
 use zx_model::Family;
 
-use super::report::{Report, counted};
+use super::report::Report;
+use crate::console::counted;
 
 /// So many of an array's changed elements are shown.
 const MOST_ELEMENTS: usize = 20;

@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use zx_formats::{Cassette, Format, Program};
 use zx_session::{Config, files};
 
 use super::drawing;
 use super::side::{self, Title};
+use crate::console::counted;
 use crate::options::RecoverOptions;
 use crate::output::{self, NamedBy};
 use crate::status::FAULTY;
@@ -19,43 +20,45 @@ const PAGE: &str = "faults.html";
 
 pub fn run(options: &RecoverOptions) -> Result<u8> {
     let name = Vec::from_iter(options.files.iter().map(|path| files::name(path))).join(" and ");
-    let mut tape = read(options)?;
-    if tape.blocks().next().is_none() {
-        let cause = tape.problems.first().map_or("it has no block that zxrun can read".to_owned(), ToString::to_string);
-        return Err(anyhow!("{name}: no program can be read: {cause}"));
+    let mut tapes = read(options)?;
+    if tapes.iter().all(|tape| tape.blocks().next().is_none()) {
+        let cause = tapes.iter().flat_map(|tape| &tape.problems).next().map(ToString::to_string);
+        bail!("{name}: no program can be read: {}", cause.as_deref().unwrap_or("it has no block that zxrun can read"));
     }
-    let titles = side::titles(&tape);
-    let count = if titles.len() == 1 { "1 program".to_owned() } else { format!("{} programs", titles.len()) };
-    let mut lines = vec![format!("{name}: a {} tape, with {count}", tape.family)];
+    let titles = side::titles(&tapes);
+    let families = Vec::from_iter(tapes.iter().map(|tape| tape.family.to_string())).join(" and ");
+    let mut lines = vec![format!("{name}: a {families} tape, with {}", counted(titles.len(), "program"))];
     lines.extend((1..).zip(&titles).flat_map(|(number, title)| describe(number, title)));
-    let blocks = 0..tape.blocks().count();
-    lines.extend(
-        tape.problems
-            .iter()
-            .filter(|problem| !problem.is_loss_among(blocks.clone()))
-            .map(|problem| format!("  {problem}")),
-    );
+    for tape in &tapes {
+        let blocks = 0..tape.blocks().count();
+        let unplaced = tape.problems.iter().filter(|problem| !problem.is_loss_among(blocks.clone()));
+        lines.extend(unplaced.map(|problem| format!("  {problem}")));
+    }
     console::print(&console::lines(&lines))?;
-    let is_faulty = !tape.problems.is_empty();
-    match options.output.as_deref().map(|path| (path, Format::of_name(path))) {
-        None => {}
-        Some((path, Some(_))) => {
+    let is_faulty = tapes.iter().any(|tape| !tape.problems.is_empty());
+    match (options.output.as_deref(), &mut tapes[..]) {
+        (None, _) => {}
+        (Some(folder), _) if Format::of_name(folder).is_none() => write_titles(folder, &name, &titles, options.accept)?,
+        (Some(path), [tape]) => {
             if options.accept {
                 tape.accept_guesses();
             }
-            let output = zx_formats::write(&tape, format_of(path)?).with_context(|| files::name(path))?;
+            let output = zx_formats::write(tape, format_of(path)?).with_context(|| files::name(path))?;
             write_output(path, &output)?;
         }
-        Some((folder, None)) => write_titles(folder, &name, &titles, options.accept)?,
+        (Some(path), _) => {
+            bail!("{}: one tape cannot hold programs for two machines: name a folder", files::name(path))
+        }
     }
     Ok(if is_faulty { FAULTY } else { 0 })
 }
 
-fn read(options: &RecoverOptions) -> Result<Program> {
-    if let [only] = &options.files[..] {
-        let chosen = opening::choose(only, &Config::default())?;
-        let name = &chosen.item.name;
-        return chosen.item.tape().cloned().ok_or_else(|| anyhow!("{name}: this is no recording or tape"));
+fn read(options: &RecoverOptions) -> Result<Vec<Program>> {
+    if let [only] = &options.files[..]
+        && !disk::is_recording(only)
+    {
+        let item = opening::choose(only, &Config::default())?.item;
+        return Ok(vec![item.tape().cloned().with_context(|| format!("{}: this is no recording or tape", item.name))?]);
     }
     let mut cassette = Cassette::default();
     for path in &options.files {
@@ -64,7 +67,7 @@ fn read(options: &RecoverOptions) -> Result<Program> {
         ensure!(disk::is_recording(path), "{name}: only recordings can be joined: WAV, AIFF, FLAC, MP3 or Ogg");
         cassette.add(&name, file).with_context(|| name.clone())?;
     }
-    Ok(cassette.recover())
+    Ok(cassette.recover_each())
 }
 
 fn describe(number: usize, title: &Title) -> Vec<String> {
@@ -75,8 +78,7 @@ fn describe(number: usize, title: &Title) -> Vec<String> {
             "sound, with signal that is in no block".to_owned()
         }
         0 => "sound".to_owned(),
-        1 => "1 fault".to_owned(),
-        count => format!("{count} faults"),
+        count => counted(count, "fault"),
     };
     let size: usize = title.program.blocks().map(|block| block.bytes.len()).sum();
     let blocks = if blocks == 1 { String::new() } else { format!(" in {blocks} blocks") };
@@ -124,7 +126,6 @@ fn write_titles(folder: &Path, name: &str, titles: &[Title], accepts_guesses: bo
     for (file_name, bytes) in &outputs {
         output::tell(output::update(&folder.join(file_name), bytes, NamedBy::Program, None)?);
     }
-    let count = if outputs.len() == 1 { "1 file".to_owned() } else { format!("{} files", outputs.len()) };
-    console::note(&format!("wrote {count} into {}", files::name(folder)));
+    console::note(&format!("wrote {} into {}", counted(outputs.len(), "file"), files::name(folder)));
     Ok(())
 }

@@ -27,7 +27,20 @@ impl Title {
     }
 }
 
-pub fn titles(tape: &Program) -> Vec<Title> {
+/// They are in the order of their times, where the tapes are those of two machines on one side.
+pub fn titles(tapes: &[Program]) -> Vec<Title> {
+    let mut titles = Vec::from_iter(tapes.iter().flat_map(titles_of));
+    if tapes.len() > 1 {
+        titles.sort_by_key(|title| title.provenances().next().map(|first| first.start.clone()));
+    }
+    let width = titles.len().to_string().len().max(2);
+    for (number, title) in (1..).zip(&mut titles) {
+        title.stem = format!("{number:0width$}-{}", title.stem);
+    }
+    titles
+}
+
+fn titles_of(tape: &Program) -> Vec<Title> {
     let parts = tape.parts();
     let mut starts = Vec::from_iter(tape.basics().map(|(index, _)| index));
     // What comes before the first program is a title of its own, unless it is only a damaged start of that.
@@ -36,17 +49,16 @@ pub fn titles(tape: &Program) -> Vec<Title> {
     }
     starts[0] = 0;
     let ends = starts.iter().skip(1).copied().chain([parts.len()]);
-    let width = starts.len().to_string().len().max(2);
     let mut blocks = 0;
-    let title = |(index, (&start, end)): (usize, (&usize, usize))| {
+    let title = |(&start, end): (&usize, usize)| {
         let program = tape.excerpt(start..end);
         let label = program.parts().iter().find_map(|part| part.label(tape.family)).map(|(_, name)| name);
         let name = program.basic().map(|basic| basic.name.clone()).or(label).unwrap_or_default().trim().to_owned();
         let own = blocks..blocks + program.blocks().count();
         blocks = own.end;
         let problems = tape.problems.iter().filter(|problem| problem.is_loss_among(own.clone()) && !problem.is_flaw());
-        let stem = format!("{:0width$}-{}", index + 1, names::file_stem(&name));
+        let stem = names::file_stem(&name);
         Title { name, stem, program, problems: problems.map(ToString::to_string).collect() }
     };
-    starts.iter().zip(ends).enumerate().map(title).collect()
+    starts.iter().zip(ends).map(title).collect()
 }

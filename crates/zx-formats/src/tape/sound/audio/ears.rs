@@ -35,6 +35,8 @@ pub const PLAIN: Ear =
     Ear { hears_bursts: false, is_tuned: false, baseline: 1.2e-3, smoothing: 0.09e-3, swing: 0.3, squelch: 0.25 };
 const BURSTS: Ear = Ear { hears_bursts: true, baseline: 0.32e-3, swing: 0.15, squelch: 0.4, ..PLAIN };
 
+/// So many of them come first, one for each machine.
+pub const FIRST_OF_THEIR_KINDS: usize = 2;
 /// In the order in which they are tried.
 pub const ALL: [Ear; 8] = [
     PLAIN,

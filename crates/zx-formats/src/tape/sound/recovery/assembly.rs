@@ -12,6 +12,7 @@ use super::{copies, spectrum_file, zx81_image};
 use crate::block::{Header, Kind, parity};
 use crate::flaw::{Flaw, Moment, Provenance, WAVE_COLUMNS};
 use crate::limits::{MAX_PULSES, too_many_pulses};
+use crate::program::Program;
 use crate::tape::builder::{Clock, TapeBuilder};
 use crate::tape::sound::audio::{Audio, ears};
 use crate::tape::sound::decode::{self, Sound};
@@ -37,7 +38,7 @@ struct Block {
 
 impl Block {
     fn is_zx81(&self) -> bool {
-        self.finding.take.modulation == Modulation::Zx81
+        self.finding.is_zx81()
     }
 
     fn sound_bytes(&self) -> Option<&[u8]> {
@@ -54,7 +55,9 @@ impl Block {
     }
 }
 
-pub fn add(sources: &[Source], builder: &mut TapeBuilder) {
+/// A side may have been used with a ZX81 and then with a Spectrum. It then gives a tape for each, in the order of their
+/// first blocks.
+pub fn tapes(sources: &[Source]) -> Vec<Program> {
     let mut blocks = Vec::new();
     let mut channels = Vec::new();
     for (source, (_, audio)) in sources.iter().enumerate() {
@@ -76,8 +79,19 @@ pub fn add(sources: &[Source], builder: &mut TapeBuilder) {
         recovered[block.source].push(recovered_block(block, provenance, repeats[index]));
     }
     drop(blocks);
+    let all = || recovered.iter().flatten().map(|block: &Recovered| block.is_zx81);
+    let first = all().next().unwrap_or(false);
+    let tape = |is_zx81| {
+        let mut builder = TapeBuilder::new(is_zx81);
+        add(sources, &channels, &recovered, &mut builder);
+        builder.finish()
+    };
+    [first].into_iter().chain(all().find(|&is_zx81| is_zx81 != first)).map(tape).collect()
+}
+
+fn add(sources: &[Source], channels: &[usize], recovered: &[Vec<Recovered>], builder: &mut TapeBuilder) {
     let mut offset = 0;
-    for (((name, audio), channel), recovered) in sources.iter().zip(channels).zip(recovered) {
+    for (((name, audio), &channel), recovered) in sources.iter().zip(channels).zip(recovered) {
         builder.computer = builder.computer.or(audio.computer);
         let bytes_per_t_state = audio.extent.len() as f64 / audio.duration().max(1) as f64;
         builder.clocks.push(Clock { source: name.clone(), offset: offset + audio.extent.start, bytes_per_t_state });
@@ -86,7 +100,7 @@ pub fn add(sources: &[Source], builder: &mut TapeBuilder) {
             return builder.break_off(offset + audio.extent.start, too_many_pulses());
         }
         let sound = Sound { pulses, starts_high: false, offset: offset + audio.extent.start, bytes_per_t_state };
-        decode::add_with(&sound, recovered, builder);
+        decode::add_with(&sound, recovered, builder.is_zx81, builder);
         offset += audio.extent.end;
         if let Some(fault) = &audio.fault {
             builder.break_off(offset, fault);
@@ -219,7 +233,15 @@ fn recovered_block(block: &Block, provenance: Provenance, is_repeat: bool) -> Re
     let bytes = block.restored.bytes.clone();
     let is_plain = take.modulation != Modulation::Turbo;
     let signal = if is_plain { Vec::new() } else { turbo_signal(take, &bytes) };
-    Recovered { times: take.times(), bytes, is_zx81: block.is_zx81(), is_plain, signal, provenance, is_repeat }
+    Recovered {
+        times: take.times(),
+        bytes,
+        is_zx81: block.is_zx81(),
+        is_plain,
+        signal,
+        provenance,
+        is_left_out: is_repeat,
+    }
 }
 
 /// A block with the timings that were measured of it.

@@ -24,4 +24,4 @@ mod take;
 mod zx81_bits;
 mod zx81_image;
 
-pub use assembly::add;
+pub use assembly::tapes;

@@ -22,6 +22,17 @@ pub struct Finding {
     pub channels: u8,
 }
 
+impl Finding {
+    pub fn is_zx81(&self) -> bool {
+        self.take.modulation == Modulation::Zx81
+    }
+
+    /// Whether it is too good or too long to be anything but a block.
+    fn is_sure(&self) -> bool {
+        self.bytes.is_some() || self.take.bits.len() > 4000
+    }
+}
+
 pub struct Findings {
     /// In the order of their times.
     pub all: Vec<Finding>,
@@ -35,11 +46,11 @@ pub fn search(audio: &Audio) -> Findings {
     channels.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut all: Vec<Finding> = Vec::new();
     let mut first_useful = None;
-    for ear in ears::ALL {
+    for (index, ear) in ears::ALL.into_iter().enumerate() {
         for &(_, channel) in &channels {
-            // A tape is for one machine. The other's ears are still tried while nothing is sure.
-            let sure = all.iter().find(|finding| finding.bytes.is_some() || finding.take.bits.len() > 4000);
-            if sure.is_some_and(|sure| (sure.take.modulation == Modulation::Zx81) != ear.hears_bursts) {
+            // Once one machine is sure to be there, only the first of the other's ears is tried.
+            let is_there = |is_zx81| all.iter().any(|finding| finding.is_sure() && finding.is_zx81() == is_zx81);
+            if index >= ears::FIRST_OF_THEIR_KINDS && is_there(!ear.hears_bursts) && !is_there(ear.hears_bursts) {
                 continue;
             }
             for times in unexplained(&all, audio.duration()) {
@@ -53,7 +64,7 @@ pub fn search(audio: &Audio) -> Findings {
             }
         }
     }
-    keep_one_machine(&mut all);
+    drop_stray_machine(&mut all);
     drop_phantoms(&mut all);
     join_zx81_pieces(&mut all);
     for finding in all.iter_mut().filter(|finding| finding.bytes.is_none()) {
@@ -113,11 +124,13 @@ fn add(findings: &mut Vec<Finding>, mut take: Take, channel: usize) {
     findings.insert(first, Finding { take, bytes, channels });
 }
 
-fn keep_one_machine(findings: &mut Vec<Finding>) {
-    let is_zx81 = |finding: &Finding| finding.take.modulation == Modulation::Zx81;
+/// Each machine's signal can pass for a little of the other's.
+fn drop_stray_machine(findings: &mut Vec<Finding>) {
     let weight = |finding: &&Finding| (finding.bytes.is_some(), finding.take.bits.len());
-    let is_for_zx81 = findings.iter().max_by_key(weight).is_some_and(is_zx81);
-    findings.retain(|finding| is_zx81(finding) == is_for_zx81);
+    let main = findings.iter().max_by_key(weight).is_some_and(Finding::is_zx81);
+    if !findings.iter().any(|finding| finding.is_zx81() != main && finding.is_sure()) {
+        findings.retain(|finding| finding.is_zx81() == main);
+    }
 }
 
 /// Noise after a leader can pass for a few bits, and a worn leader for many.
@@ -134,7 +147,7 @@ fn drop_phantoms(findings: &mut Vec<Finding>) {
 fn join_zx81_pieces(findings: &mut Vec<Finding>) {
     findings.dedup_by(|next, last| {
         let is_near = next.take.times().start < last.take.times().end + LONGEST_GAP;
-        let is_open = last.take.modulation == Modulation::Zx81 && last.bytes.is_none();
+        let is_open = last.is_zx81() && next.is_zx81() && last.bytes.is_none();
         let is_piece = is_open && is_near && zx81_image::start(&next.take.bits).is_none();
         if is_piece {
             last.take.bits.append(&mut next.take.bits);
