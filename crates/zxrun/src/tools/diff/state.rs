@@ -53,7 +53,7 @@ fn compare_pages(
 /// The refresh counter is left out, since it only tells the time.
 fn registers(board: &Board) -> Vec<String> {
     let cpu = &board.cpu;
-    let mut exchanged = cpu.clone();
+    let mut exchanged = *cpu;
     exchanged.exchange_pairs();
     exchanged.exchange_af();
     let pairs = [Pair::AF, Pair::BC, Pair::DE, Pair::HL, Pair::IX, Pair::IY];

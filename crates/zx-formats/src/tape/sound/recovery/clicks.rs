@@ -14,7 +14,7 @@ const REACH: usize = 2;
 pub fn expose(take: &mut Take) {
     let odd = Vec::from_iter(take.bits.chunks(NEIGHBOURS).flat_map(|bits| oddities(take, bits)));
     // With none added or taken, the bits are still the best guess.
-    if take.streaks().count() == 1 && take.bits.len() % 8 == 0 {
+    if take.streaks().count() == 1 && take.bits.len().is_multiple_of(8) {
         for (bit, _) in take.bits.iter_mut().zip(odd).filter(|&(_, is_odd)| is_odd) {
             *bit = bit.doubted();
         }

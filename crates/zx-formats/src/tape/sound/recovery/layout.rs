@@ -113,7 +113,7 @@ fn settle(
         if shape.lines.is_some() {
             evidence += WHOLE_LINE * lines::starts(shape.family, &bytes).count() as f64;
         }
-        if is_last && (bits.len() - skipped) % 8 == 0 {
+        if is_last && (bits.len() - skipped).is_multiple_of(8) {
             evidence += WHOLE_LAST_BYTE;
         }
         for count in ((16 - (position + skipped) % 8) % 8..=most).step_by(8) {
