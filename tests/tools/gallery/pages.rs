@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use super::site::{archive, code_tape, column, files_in, page, programs, tape, values, words};
 use crate::support::{Folder, node, repository};
 
@@ -102,6 +104,29 @@ fn every_download_opens_and_runs_as_the_program_does() {
 }
 
 #[test]
+fn a_project_is_named_after_its_folder_and_a_loaded_snapshot_has_no_tape() {
+    let folder = archive(&[("deep/main.bas", "#include \"part.bas\"\n10 STOP"), ("deep/part.bas", "20 STOP")]);
+    folder.write("loader.bas", "#machine spectrum\n10 LOAD \"\"CODE");
+    folder.converted("loader.bas", "in/game.z80");
+    let programs = programs(&folder);
+    let names = |program: &Value| {
+        let addresses = program["downloads"].as_array().unwrap().iter();
+        Vec::from_iter(addresses.map(|it| it.as_str().unwrap().rsplit('/').next().unwrap().to_owned()))
+    };
+    assert!(column(&programs, "page")[0].starts_with("programs/deep-"));
+    assert_eq!(names(&programs[0]), ["deep.zip", "deep.bas", "deep.tap"]);
+    assert_eq!(names(&programs[1]), ["game.z80", "game.bas"]);
+}
+
+#[test]
+fn the_analysis_has_what_a_run_shows() {
+    let folder = archive(&[("a.bas", "10 INPUT a: GO SUB 100*a: STOP\n100 RETURN\n200 RETURN")]);
+    let page = page(&folder, &programs(&folder)[0]);
+    assert!(page.contains(r##"<a href="#L100">100</a> (in the run)"##), "{page}");
+    assert!(page.contains(r#"<div class="diagram"><svg"#), "{page}");
+}
+
+#[test]
 fn a_loading_screen_stands_for_its_program() {
     let folder = archive(&[]);
     let loader = tape(&folder, "#name \"BB\"\n#autostart 10\n10 LOAD \"\"SCREEN$ : CLS : PRINT \"go\"");
@@ -128,7 +153,7 @@ fn a_tape_of_code_or_data_shows_what_it_holds() {
     let programs = programs(&folder);
     assert_eq!(column(&programs, "verdict"), ["unreadable"; 2]);
     assert!(programs[0]["kind"] == "data" && programs[0]["play"].is_null());
-    assert!(programs[1]["kind"].is_null() && programs[1]["downloads"] == serde_json::json!([]));
+    assert!(programs[1]["kind"].is_null() && programs[1]["downloads"] == Value::Array(Vec::new()));
     let page = page(&folder, &programs[0]);
     for wanted in ["Code routine 22 bytes at 32768", "32770  RET", "You have no lives", "Dear Sir", "Alice"] {
         assert!(words(&page).contains(wanted), "{wanted} in {page}");

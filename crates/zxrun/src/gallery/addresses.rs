@@ -42,9 +42,15 @@ impl Place<'_> {
         let (member, repeats) = self.member.unwrap_or_default();
         hash.update(format!("\0{member}\0{repeats}\0{}", self.position));
         let named = if self.member.is_some() { Path::new(member) } else { self.file };
-        let slug = slug(&named.file_stem().unwrap_or_default().to_string_lossy());
+        let slug = slug(&stem(named));
         format!("{slug}-{}", hex(&hash.finalize()[..ID_BYTES]))
     }
+}
+
+/// A file's name without its extension. A project's main listing goes by its folder.
+pub fn stem(path: &Path) -> String {
+    let folder = path.parent().and_then(Path::file_name).filter(|_| path.ends_with(zx_project::MAIN_FILE));
+    folder.or(path.file_stem()).unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn slug(name: &str) -> String {

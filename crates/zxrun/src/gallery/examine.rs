@@ -105,7 +105,10 @@ impl Examiner<'_> {
             is_whole_file: self.count == 1 || (is_first && entry.loads_next),
             headings: remarks.chain(rows).collect(),
         });
-        let tape_file = downloads::tape(whole.family, |format| zx_session::convert(chosen, &whole, format));
+        // A snapshot's tape has only its BASIC, which is of no use if that is a loader.
+        let is_worth_a_tape = whole.board().is_none() || !loaders::is_loader(&whole);
+        let convert = |format| zx_session::convert(chosen, &whole, format);
+        let tape_file = is_worth_a_tape.then(|| downloads::tape(whole.family, convert)).flatten();
         self.add_downloads(entry, tape_file)?;
 
         if !lines.is_empty() {
@@ -141,12 +144,14 @@ impl Examiner<'_> {
 
     /// A download that would be the original over again is left out.
     fn add_downloads(&self, entry: &mut Entry, tape: Option<(Format, Output)>) -> Result<()> {
-        let mut stem = files::stem(entry.path());
+        let mut stem = files::stem(files::named_after(Path::new(&entry.path()), self.item.project.as_deref()));
         if self.count > 1 {
             stem += &format!("-{}", entry.number.unwrap_or(1));
         }
         let listing = entry.listing.as_ref().filter(|_| !entry.line_numbers.is_empty());
         let listing = listing.map(|text| ("Listing", "bas", text.clone().into_bytes(), Vec::new()));
+        let own_format = self.original.filter(|_| self.count <= 1).and_then(|it| Format::of_name(&it.name));
+        let tape = tape.filter(|&(format, _)| Some(format) != own_format);
         let tape = tape.map(|(format, output)| ("Tape", format.extension(), output.bytes, output.losses));
         for (label, extension, bytes, losses) in listing.into_iter().chain(tape) {
             if !self.original.is_some_and(|original| original.holds(&bytes)) {

@@ -54,16 +54,20 @@ impl<'a> Opened<'a> {
         };
         ensure!(choices.len() <= MAX_PROGRAMS, "a gallery takes at most {MAX_PROGRAMS} programs from one file");
 
-        let project = only_item.as_ref().and_then(|item| item.project.as_ref()?.to_zip());
-        let named = if project.is_some() { path.with_extension("zip") } else { path.to_owned() };
-        let bytes = project.or(copy);
+        let project = only_item.as_ref().and_then(|item| item.project.as_deref());
+        let zip = project.and_then(|project| project.to_zip());
+        let (named, download_name) = match zip {
+            Some(_) => (path.with_extension("zip"), format!("{}.zip", files::stem(files::named_after(path, project)))),
+            None => (path.to_owned(), path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+        };
+        let bytes = zip.or(copy);
         let script = match (&only_item, &bytes) {
             _ if choices.is_empty() => None,
             (Some(item), _) if is_recording => Some(page::recording_script(path, &item.program, &config)?),
             (_, Some(bytes)) => Some(page::program_script(&named, bytes, &config)?),
             (_, None) => None,
         };
-        let original = bytes.map(|bytes| (files::name(Path::new(named.file_name().unwrap_or_default())), bytes));
+        let original = bytes.map(|bytes| (files::name(Path::new(&download_name)), bytes));
         let shelf = Arc::new(Shelf::of_archive(contents.clone()));
         Ok(Opened { path, contents, shelf, choices, script, only_item, original, download: OnceLock::new() })
     }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use zx_session::{files, printable};
+use zx_session::printable;
+
+use super::addresses;
 
 /// Names that say nothing, once any number or side letter is taken off.
 const GENERIC: &str = "a b basic boot cassette code data disk exec file game l listing load loader main noname out \
@@ -51,10 +53,9 @@ pub fn choose(clues: &Clues) -> String {
     }
 }
 
-/// The file's name as a title. A project's main listing goes by its folder.
+/// The file's name as a title.
 pub fn of_file(path: &Path) -> String {
-    let folder = path.parent().and_then(Path::file_name).filter(|_| path.ends_with(zx_project::MAIN_FILE));
-    let stem = printable(&folder.map_or(files::stem(path), |name| name.to_string_lossy().into_owned()));
+    let stem = printable(&addresses::stem(path));
     let title = tidy(without_catalogue_marks(&stem));
     if title.is_empty() { "Untitled".to_owned() } else { title }
 }

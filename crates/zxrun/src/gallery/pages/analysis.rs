@@ -11,8 +11,8 @@ use super::listing::pixels;
 use crate::gallery::section::Section;
 
 const VARIABLES: &str = "Variables";
-/// The page tells of these elsewhere.
-const TOLD_ELSEWHERE: [&str; 2] = ["Parts", "A short run"];
+/// The page has a fuller section of its own for these.
+const PARTS: &str = "Parts";
 /// A chapter with more rows than this starts folded.
 const LONG_CHAPTER: usize = 40;
 
@@ -28,7 +28,7 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     pub fn new(explanation: &'a Explanation, lines: &[u16]) -> Analysis<'a> {
         let mut chapters = explanation.chapters();
-        chapters.retain(|chapter| !TOLD_ELSEWHERE.contains(&chapter.heading));
+        chapters.retain(|chapter| chapter.heading != PARTS);
         let mut lines = lines.to_vec();
         lines.sort_unstable();
         let names = explanation.variables.iter().map(|variable| anchor(&Symbol::stored(&variable.name)));
@@ -73,7 +73,7 @@ impl<'a> Analysis<'a> {
         let rows = |block: &Block| match block {
             Block::Table { rows, .. } => rows.len(),
             Block::Picture(rows) => rows.len(),
-            Block::Diagram => 2 * self.explanation.sections.len(),
+            Block::Diagram => self.explanation.sections.len(),
             Block::Paragraph(_) | Block::Graphics(_) => 1,
         };
         chapter.blocks.iter().map(rows).sum()

@@ -9,10 +9,12 @@ use crate::gallery::assets::Assets;
 use crate::gallery::parts::{Description, View};
 use crate::gallery::section::Section;
 
+/// On a tape with no program, so many parts start unfolded.
+const OPEN_PARTS: usize = 6;
+
 /// `unlisted` more parts follow those that are described.
 pub fn section(parts: &[Description], unlisted: usize, assets: &Assets) -> Result<Section> {
     let is_alone = parts.iter().all(|part| part.kind != "BASIC");
-    let first_viewed = parts.iter().position(|part| !part.views.is_empty());
     let body = html! {
         ol.parts {
             @for (index, part) in parts.iter().enumerate() {
@@ -20,7 +22,7 @@ pub fn section(parts: &[Description], unlisted: usize, assets: &Assets) -> Resul
                     @if part.views.is_empty() {
                         p { (summary(part)) }
                     } @else {
-                        details open[is_alone && first_viewed == Some(index)] {
+                        details open[is_alone && index < OPEN_PARTS] {
                             summary { (summary(part)) }
                             div.views { @for view in &part.views { (figure(view, assets)?) } }
                         }
