@@ -66,24 +66,40 @@ async function answered(query) {
   return performance.now() - start;
 }
 
-const browser = await launch();
 const times = new Map();
-const note = (name, time) => times.set(name, [...(times.get(name) ?? []), time]);
+
+/** Notes the time to each answer. With it goes the CPU time of the page's process, which other work disturbs less. */
+async function timerOf(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  let spent = 0;
+  return async (name, query) => {
+    const elapsed = await page.evaluate(answered, query);
+    const { metrics } = await session.send("Performance.getMetrics");
+    const total = 1000 * metrics.find((metric) => metric.name === "ProcessTime").value;
+    times.set(name, [...(times.get(name) ?? []), { elapsed, cpu: total - spent }]);
+    spent = total;
+  };
+}
+
+const browser = await launch();
 const index = address(`site${COUNTS.at(-1)}/index.html`);
 for (let round = 0; round < ROUNDS; round++) {
   await browse(browser, /^file:/, async (page) => {
+    const time = await timerOf(page);
     await page.goto(index, { waitUntil: "domcontentloaded" });
-    note("opening", await page.evaluate(answered));
-    note("the first search, which loads the text", await page.evaluate(answered, "print"));
-    for (const query of QUERIES) note(`then "${query}"`, await page.evaluate(answered, query));
+    await time("opening");
+    await time("the first search, which loads the text", "print");
+    for (const query of QUERIES) await time(`then "${query}"`, query);
   });
   await browse(browser, /^file:/, async (page) => {
+    const time = await timerOf(page);
     await page.goto(`${index}?q=poke+23609`, { waitUntil: "domcontentloaded" });
-    note("opening with a search in the address", await page.evaluate(answered));
+    await time("opening with a search in the address");
   });
 }
 await browser.close();
 for (const [name, all] of times) {
-  all.sort((a, b) => a - b);
-  console.log(`${name}: a median of ${Math.round(all[ROUNDS >> 1])} ms, and ${Math.round(all.at(-1))} ms at worst`);
+  const median = (field) => Math.round(all.map((time) => time[field]).sort((a, b) => a - b)[ROUNDS >> 1]);
+  console.log(`${name}: a median of ${median("elapsed")} ms, and ${median("cpu")} ms of CPU`);
 }

@@ -16,6 +16,8 @@ for (let number = 1; number <= 150; number++) {
 write("archive/Café_Wall.bas", '#machine zx81\n10 PRINT "BRICKS"\n20 GOTO 40\n40 PRINT 6*7*1000\n');
 write("archive/Bricks.bas", "10 PRINT 1/0\n");
 write(`archive/<b>"#%.bas`, `10 REM ${MARKUP}\n20 PRINT "<i>"\n`);
+// Its name must neither end the index's data nor pass for the start of a card.
+write("archive/A<!--<script>\n<li .bas", "10 STOP\n");
 write("archive/keno.bas", readFileSync(`${repository}/programs/keno.bas`));
 zxrun("convert", "archive/keno.bas", "archive/Lottery.tap");
 zxrun("gallery", "archive", "-o", "site", "--seconds=2");
@@ -103,7 +105,7 @@ test("every way back from the player keeps the search and the place", () =>
 test("with no scripts, every program has a card, a page and a way back", () =>
   visit(
     async (page) => {
-      assert.equal((await titles(page)).length, 155);
+      assert.equal((await titles(page)).length, 156);
       assert.equal(await page.getByRole("searchbox").count(), 0);
       await link(page, "Quiz 150").click();
       await shows(page.locator("#L10"), "question 150");

@@ -169,7 +169,7 @@ fn a_damaged_tape_says_where() {
     folder.write("in/worn.tap", bytes);
     let page = words(&page(&folder, &programs(&folder)[0]));
     assert!(page.contains("This tape is damagedblock 2, offset") && page.contains("10 PRINT"), "{page}");
-    assert!(folder.text("out/index.html").contains("data-damaged"));
+    assert!(folder.text("out/index.html").contains(">Damaged tape<"));
 }
 
 #[cfg(unix)]
@@ -181,7 +181,12 @@ fn names_and_listings_stay_text() {
         40 PRINT \"\"\" q9=\"\"{MARKUP}\": RETURN\n50 {MARKUP}\n"
     );
     let sound = listing.split("50 ").next().unwrap();
-    let folder = archive(&[("\" q9=\"><q9>&#%2e?\x1b.bas", &listing), ("<q9>.doc", ""), ("...bas", sound)]);
+    let folder = archive(&[
+        ("\" q9=\"><q9>&#%2e?\x1b.bas", &listing),
+        ("<!--\n<li .bas", "1 STOP"),
+        ("<q9>.doc", ""),
+        ("...bas", sound),
+    ]);
     let tape = [tape(&folder, sound), code_tape("\"><q9>", 32768, format!("a text {MARKUP}").as_bytes())].concat();
     folder.write_zip("in/z.zip", [("../../<q9>.tap".to_owned(), tape), ("/<q9>.z80".to_owned(), vec![0])]);
     let programs = programs(&folder);
@@ -195,7 +200,7 @@ fn names_and_listings_stay_text() {
             let tags = Vec::from_iter(text.split('<').filter_map(|tag| Some(tag.split_once('>')?.0)));
             assert!(tags.iter().all(|tag| !tag.contains("\" q9=")), "{name}: {text}");
             assert!(!text.contains("<q9") && !text.contains('\x1b'), "{name}: {text}");
-            assert_eq!(text.matches("</script>").count(), 1, "{name}");
+            assert_eq!(text.matches("</script>").count(), 1 + usize::from(name == "index.html"), "{name}");
         }
     }
     let escaped = MARKUP.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

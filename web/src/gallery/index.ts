@@ -1,7 +1,7 @@
 // A gallery's index. Its address holds the search, and names the card at which the reader was.
 
 import { button, element, find } from "../dom";
-import { Card } from "./card";
+import { type Card, readCards } from "./card";
 import { excerpt, type Match, Query, type Texts } from "./search";
 
 declare global {
@@ -23,9 +23,9 @@ export class Index {
   private readonly state = find("state", HTMLSelectElement);
   private readonly apart = find("apart", HTMLInputElement);
   private readonly status = find("status", HTMLParagraphElement);
-  private readonly list = find("cards", HTMLUListElement);
+  private readonly list = element("ul", { id: "cards" });
   private readonly more = find("more", HTMLButtonElement);
-  private readonly cards = Array.from(this.list.children, (item, index) => new Card(item as HTMLElement, index));
+  private readonly cards = readCards(find("all-cards", HTMLElement), find("facts", HTMLScriptElement));
   /** The card whose versions alone are shown, if any. */
   private versionsOf: Card | undefined;
   private results: Result[] = [];
@@ -41,13 +41,13 @@ export class Index {
     this.versionsOf = this.cardCalled(search.get("versions"));
     this.listen();
     this.update();
-    this.list.classList.add("ready");
+    this.more.before(this.list);
     if (this.words.value) await this.loadTexts();
     this.returnTo(this.cardCalled(location.hash.slice(1)));
   }
 
   private cardCalled(id: string | null): Card | undefined {
-    return id ? this.cards.find((card) => card.element.id === id) : undefined;
+    return id ? this.cards.find((card) => card.id === id) : undefined;
   }
 
   private listen(): void {
@@ -92,7 +92,7 @@ export class Index {
       machine: this.machine.value,
       state: this.state.value,
       apart: this.apart.checked ? "1" : "",
-      versions: this.versionsOf?.element.id,
+      versions: this.versionsOf?.id,
     };
     for (const [name, value] of Object.entries(fields)) if (value) search.set(name, value);
     return search.toString();
@@ -124,7 +124,7 @@ export class Index {
       if (match) found.push({ ...match, card });
     }
     found.sort((one, other) => one.rank - other.rank);
-    const groups = new Set<string>();
+    const groups = new Set<number>();
     const isBest = ({ card }: Result) => !groups.has(card.group) && groups.add(card.group);
     this.results = this.apart.checked || this.versionsOf ? found : found.filter(isBest);
     this.list.replaceChildren();

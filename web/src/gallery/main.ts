@@ -3,9 +3,9 @@
 import { Index } from "./index";
 import { carrySearch } from "./trail";
 
-// It runs before the page is drawn, so that the index never lays out all its cards.
+// It runs before the page is drawn, so that the search form does not push the page down as it appears.
 document.documentElement.classList.add("scripted");
 addEventListener("DOMContentLoaded", () => {
-  if (document.getElementById("cards")) void new Index().open();
+  if (document.getElementById("search")) void new Index().open();
   else carrySearch(document, location.search);
 });

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
+use serde_json::{Value, json};
 
 use super::frame;
 use super::labels::{self, counted};
@@ -13,8 +14,7 @@ use crate::gallery::entry::{Entry, Gallery, Kind};
 pub fn html(gallery: &Gallery, groups: &[Vec<&Entry>], search: &str) -> String {
     let Gallery { title, seconds, entries, skipped } = gallery;
     let machines = entries.iter().filter_map(|entry| Some(entry.hardware()?.to_string()));
-    let damaged = entries.iter().filter(|entry| entry.is_damaged).map(|_| "Damaged");
-    let states = entries.iter().map(labels::state).chain(damaged).map(str::to_owned);
+    let outcomes = entries.iter().flat_map(states).map(str::to_owned);
     let summary = match entries.len() - groups.len() {
         0 => format!("{} to play, read and download.", counted(groups.len(), "title")),
         _ => format!(
@@ -31,16 +31,21 @@ pub fn html(gallery: &Gallery, groups: &[Vec<&Entry>], search: &str) -> String {
                     placeholder="Search names, listings and screens"
                     autocomplete="off" autocapitalize="off" spellcheck="false";
                 (filter("machine", "Computer", "All computers", machines))
-                (filter("state", "Outcome", "All outcomes", states))
+                (filter("state", "Outcome", "All outcomes", outcomes))
                 label hidden[entries.len() == groups.len()] { input #apart type="checkbox"; " Every version" }
             }
             p #status role="status" {}
-            ul #cards {
-                @for (number, group) in groups.iter().enumerate() {
-                    @let versions = labels::versions_in(group);
-                    @for entry in group { (card(entry, number, versions)) "\n" }
+            // The script takes each card from its row of this text.
+            noscript #all-cards {
+                ul #cards {
+                    @for group in groups {
+                        @let versions = labels::versions_in(group);
+                        @for entry in group { "\n" (card(entry, versions)) }
+                    }
+                    "\n"
                 }
             }
+            script #facts type="application/json" { (facts(groups)) }
             button #more type="button" hidden { "Show more" }
         }
         footer.wide {
@@ -59,6 +64,28 @@ pub fn html(gallery: &Gallery, groups: &[Vec<&Entry>], search: &str) -> String {
     frame::page("", title, &summary, body)
 }
 
+/// The outcomes under which the filter finds an entry.
+fn states(entry: &Entry) -> impl Iterator<Item = &'static str> {
+    [labels::state(entry)].into_iter().chain(entry.is_damaged.then_some("Damaged"))
+}
+
+/// What `web/src/gallery/card.ts` needs of each card. It has no `<`, so nothing in it can end its script.
+fn facts(groups: &[Vec<&Entry>]) -> Markup {
+    let of_card = |group: usize, entry: &Entry| {
+        json!({
+            "id": entry.id,
+            "group": group,
+            "title": entry.title,
+            "file": labels::source(entry),
+            "name": entry.name,
+            "machine": entry.hardware().map(|hardware| hardware.to_string()),
+            "states": Value::from_iter(states(entry)),
+        })
+    };
+    let cards = groups.iter().enumerate().flat_map(|(number, group)| group.iter().map(move |it| of_card(number, it)));
+    PreEscaped(Value::from_iter(cards).to_string().replace('<', "\\u003c"))
+}
+
 fn filter(id: &str, label: &str, all: &str, values: impl Iterator<Item = String>) -> Markup {
     let mut counts = BTreeMap::<String, usize>::new();
     for value in values {
@@ -72,12 +99,11 @@ fn filter(id: &str, label: &str, all: &str, values: impl Iterator<Item = String>
     }
 }
 
-fn card(entry: &Entry, group: usize, versions: usize) -> Markup {
+fn card(entry: &Entry, versions: usize) -> Markup {
     let page = addresses::page(&entry.id);
     let play = entry.player.as_ref().map(|play| addresses::play_from(play, &entry.id));
     html! {
-        li id=(entry.id) data-group=(group) data-name=(entry.name) data-machine=[entry.hardware()]
-            data-state=(labels::state(entry)) data-damaged[entry.is_damaged] {
+        li id=(entry.id) {
             h2 { a href=(page) { (entry.title) } }
             @match (entry.pictures.first(), play) {
                 (Some(picture), Some(play)) => a.shot.plays href=(play) aria-label={ "Play " (entry.title) } {
