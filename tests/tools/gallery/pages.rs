@@ -162,14 +162,15 @@ fn a_tape_of_code_or_data_shows_what_it_holds() {
 }
 
 #[test]
-fn a_damaged_tape_says_where() {
+fn a_damaged_program_says_where_and_its_neighbours_are_sound() {
     let folder = archive(&[]);
-    let mut bytes = tape(&folder, "10 PRINT \"worn\"");
-    *bytes.last_mut().unwrap() ^= 1;
-    folder.write("in/worn.tap", bytes);
-    let page = words(&page(&folder, &programs(&folder)[0]));
-    assert!(page.contains("This tape is damagedblock 2, offset") && page.contains("10 PRINT"), "{page}");
-    assert!(folder.text("out/index.html").contains(">Damaged tape<"));
+    let mut tapes = ["first", "worn", "last"].map(|word| tape(&folder, &format!("10 PRINT \"{word}\"")));
+    *tapes[1].last_mut().unwrap() ^= 1;
+    folder.write("in/side.tap", tapes.concat());
+    let pages = Vec::from_iter(programs(&folder).iter().map(|program| words(&page(&folder, program))));
+    assert_eq!(Vec::from_iter(pages.iter().map(|page| page.contains("offset"))), [false, true, false]);
+    assert!(pages[1].contains("This copy is damagedblock 4, offset") && pages[1].contains("10 PRINT"), "{}", pages[1]);
+    assert_eq!(folder.text("out/index.html").matches(">Damaged<").count(), 1);
 }
 
 #[cfg(unix)]

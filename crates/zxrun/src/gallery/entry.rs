@@ -52,6 +52,8 @@ pub struct Entry {
     pub verdict: Verdict,
     pub outcome: String,
     pub warnings: Vec<String>,
+    /// The same, without the faults of other programs on its tape.
+    pub own_warnings: Vec<String>,
     pub is_damaged: bool,
     pub listing: Option<String>,
     pub screenshot: Option<String>,

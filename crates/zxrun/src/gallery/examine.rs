@@ -6,7 +6,6 @@ use anyhow::{Error, Result};
 use zx_explain::Observation;
 use zx_formats::{Format, Output, Program};
 use zx_ide::Document;
-use zx_listing::FileId;
 use zx_session::files::{self, Chosen, Item};
 
 use super::assets::Assets;
@@ -20,10 +19,9 @@ use super::parts::{self, Description, View};
 use super::play::{Played, play};
 use super::search::{self, Texts};
 use super::title::{self, Clues};
-use super::{loaders, pages, trial};
+use super::{faults, loaders, pages, trial};
 use crate::options::GalleryOptions;
 
-const MAX_WARNINGS: usize = 10;
 /// How many parts a page lists, and how many of those it looks into.
 const MAX_PARTS: usize = 200;
 const MAX_VIEWED_PARTS: usize = 24;
@@ -73,7 +71,8 @@ impl Examiner<'_> {
     }
 
     fn begin(&self, entry: &mut Entry) {
-        entry.warnings = warnings(self.item);
+        entry.warnings = faults::of_item(self.item);
+        entry.own_warnings = entry.warnings.clone();
         entry.is_damaged = !self.item.program.problems.is_empty();
         entry.downloads.extend(self.original.cloned());
     }
@@ -88,16 +87,21 @@ impl Examiner<'_> {
             let caption = if loaders::loads(&own) { "Loading screen" } else { "Its picture" };
             entry.add_picture(self.assets, caption, &zx_project::pictures::screen::to_png(screen)?)?;
         }
-        let screen = played.map(|played| trial::record(entry, self.assets, played)).transpose()?.unwrap_or_default();
 
         let tape = self.item.tape().filter(|_| entry.kind == Kind::Program);
         let stages = tape.map(|tape| loaders::with_later_stages(tape, chosen.first_part()));
-        let whole = tape.zip(stages.clone()).map_or(own.clone(), |(tape, stages)| tape.excerpt(stages));
+        let is_first = position == 0;
+        if let Some((tape, stages)) = tape.zip(stages.as_ref()) {
+            entry.own_warnings = faults::of_parts(tape, if is_first { 0 } else { stages.start }..stages.end);
+            entry.is_damaged = !entry.own_warnings.is_empty();
+        }
+        let screen = played.map(|played| trial::record(entry, self.assets, played)).transpose()?.unwrap_or_default();
+
+        let whole = tape.zip(stages).map_or(own.clone(), |(tape, stages)| tape.excerpt(stages));
         entry.fingerprint = Some(Fingerprint::of(&whole, &lines, self.file_mark(&entry.id)));
         entry.loads_next = whole.basics().count() > 1;
         let remarks = lines.iter().take(TITLE_ROWS).filter_map(remark);
         let rows = screen.iter().map(|row| search::words(row)).filter(|row| !row.is_empty()).take(TITLE_ROWS);
-        let is_first = position == 0;
         entry.title = title::choose(&Clues {
             path: Path::new(&entry.path()),
             name: &entry.name,
@@ -198,12 +202,4 @@ fn texts_in(parts: &[Description]) -> impl Iterator<Item = &str> {
 
 fn remark(line: &Line) -> Option<String> {
     Some(search::words(line.words().trim_start().strip_prefix("REM ")?))
-}
-
-fn warnings(item: &Item) -> Vec<String> {
-    let Some(listing) = item.listing() else { return item.problems() };
-    let faults = listing.diagnostics.iter().take(MAX_WARNINGS);
-    let file =
-        |file: FileId| if file == FileId::MAIN { String::new() } else { format!("{}:", listing.files()[file].path) };
-    faults.map(|it| format!("{}{}:{}: {}", file(it.row.file), it.row.number, it.column(), it.reason())).collect()
 }

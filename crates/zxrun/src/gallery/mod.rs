@@ -10,6 +10,7 @@ mod build;
 mod downloads;
 mod entry;
 mod examine;
+mod faults;
 mod finding;
 mod guard;
 mod likeness;

@@ -13,7 +13,7 @@ use super::assets::Assets;
 use super::downloads::Download;
 use super::finding::leads_outside;
 use crate::options::GalleryOptions;
-use crate::web::{page, recordings};
+use crate::web::page;
 use crate::{disk, project_folder};
 
 const MAX_PROGRAMS: usize = 2_000;
@@ -40,7 +40,7 @@ impl<'a> Opened<'a> {
         let config = Config { machine: options.machine, ..Config::default() };
         let bytes = disk::read(path)?;
         let is_zip = zx_formats::identify("", &bytes) == Format::Zip;
-        let is_recording = recordings::is_recording(&path.to_string_lossy(), &bytes);
+        let is_recording = zx_formats::is_recording(&path.to_string_lossy(), &bytes);
         let copy = (bytes.len() <= zx_formats::MAX_SIZE).then(|| bytes.clone());
         let contents = Arc::new(Contents::new(path, bytes, &config)?.in_folder(project_folder::around(path)));
         let only_item = if is_zip { None } else { Some(Arc::new(contents.item(0)?)) };

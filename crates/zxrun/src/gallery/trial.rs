@@ -24,7 +24,8 @@ pub fn record(entry: &mut Entry, assets: &Assets, played: &Played) -> Result<Vec
     }
     let stand_in = machine.first_stand_in().map(|read| read.address);
     let stand_in = stand_in.map(|at| format!("it was given stand-ins for the ROM's own bytes, first at {at}"));
-    entry.warnings.extend(stand_in);
+    entry.warnings.extend(stand_in.clone());
+    entry.own_warnings.extend(stand_in);
     let (verdict, outcome) = match entry.kind {
         Kind::Picture => (Verdict::Finished, "a picture".to_owned()),
         _ => Verdict::of(played),

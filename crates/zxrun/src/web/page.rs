@@ -56,7 +56,7 @@ pub fn html(title: &str, program_script: &str) -> Result<String> {
 
 /// `bytes` are those of the file that `chosen` is from.
 pub fn of(path: &Path, bytes: &[u8], chosen: &Chosen, config: &Config) -> Result<String> {
-    let script = if recordings::is_recording(&path.to_string_lossy(), bytes) {
+    let script = if zx_formats::is_recording(&path.to_string_lossy(), bytes) {
         recording_script(path, &chosen.item.program, config)
     } else {
         program_script(path, bytes, config)

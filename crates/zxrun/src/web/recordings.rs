@@ -5,14 +5,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use zx_formats::{Format, Program};
+use zx_formats::{Format, Program, is_recording};
 use zx_listing::ReadOptions;
-
-pub fn is_recording(name: &str, bytes: &[u8]) -> bool {
-    use Format::*;
-    let format = zx_formats::identify(name, bytes);
-    format.is_tape() && !matches!(format, Tap | Plus3Dos | Tzx | P | P81 | T81 | Csw | Pzx | Scr)
-}
 
 pub fn to_tzx(tape: &Program) -> Result<Vec<u8>> {
     Ok(zx_formats::write(tape, Format::Tzx)?.bytes)

@@ -26,7 +26,7 @@ pub fn tags(entry: &Entry) -> Markup {
     html! {
         @if let Some(hardware) = entry.hardware() { span.tag { (hardware) } " " }
         @if is_trouble || entry.kind != Kind::Program { span.tag.trouble[is_trouble] { (state(entry)) } " " }
-        @if entry.is_damaged { span.tag.trouble { "Damaged tape" } " " }
+        @if entry.is_damaged { span.tag.trouble { "Damaged" } " " }
     }
 }
 

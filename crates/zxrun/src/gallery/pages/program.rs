@@ -132,10 +132,10 @@ fn downloads(entry: &Entry) -> Markup {
 
 fn faults(entry: &Entry) -> Markup {
     html! {
-        @if !entry.warnings.is_empty() {
+        @if !entry.own_warnings.is_empty() {
             section.faults {
-                h2 { @if entry.is_damaged { "This tape is damaged" } @else { "Warnings" } }
-                ul { @for warning in &entry.warnings { li { (warning) } } }
+                h2 { @if entry.is_damaged { "This copy is damaged" } @else { "Warnings" } }
+                ul { @for warning in &entry.own_warnings { li { (warning) } } }
             }
         }
     }
