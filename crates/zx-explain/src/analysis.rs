@@ -28,19 +28,19 @@ impl Analysis<'_> {
         let code = code::read(family, &basic.lines);
         let saved = zx_listing::read_variables(family, &basic.variables);
         let stage = observation.and_then(|observation| observation.stage_of(&basic.lines));
-        let nesting = Nesting::new(&code);
-        let estimates = Estimates::new(&code, &nesting, &saved);
-        let flow = Flow::new(&code, &nesting, &estimates, stage.as_ref());
         let lines = [0].into_iter().chain(basic.auto_start).filter_map(|number| code.line_from(number));
-        let starts = lines.map(|line| code.lines[line].statements.start).collect();
+        let starts = Vec::from_iter(lines.map(|line| code.lines[line].statements.start));
+        let nesting = Nesting::new(&code);
+        let estimates = Estimates::new(&code, &nesting, &saved, &starts);
+        let flow = Flow::new(&code, &nesting, &estimates, stage.as_ref());
         Analysis { code, nesting, estimates, flow, saved, starts, stage }
     }
 }
 
-/// Lines in order, each once.
-pub fn sorted(lines: impl IntoIterator<Item = u16>) -> Vec<u16> {
-    let mut lines = Vec::from_iter(lines);
-    lines.sort_unstable();
-    lines.dedup();
-    lines
+/// Lines or bytes in order, each once.
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.dedup();
+    items
 }

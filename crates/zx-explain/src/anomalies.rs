@@ -20,9 +20,11 @@ pub fn anomalies(analysis: &Analysis, sections: &[Section], document: Option<&Do
     };
     let mut anomalies = document.map(of_lint).unwrap_or_default();
     anomalies.retain(|it| it.code != UNREACHABLE || !it.line.is_some_and(is_told_better));
-    let is_idle = |section: &Section| matches!(section.kind, SectionKind::Unreached | SectionKind::Saving);
-    let stretches = sections.chunk_by(|a, b| a.kind == b.kind).filter(|it| is_idle(&it[0]));
-    anomalies.extend(stretches.map(|stretch| of_unreached(analysis, &stretch[0], &stretch[stretch.len() - 1])));
+    if !analysis.flow.goes_anywhere(&analysis.code, &analysis.estimates) {
+        let idle = |section: &Section| Some(section.kind).filter(|_| is_idle(analysis, section));
+        let stretches = sections.chunk_by(|a, b| idle(a) == idle(b)).filter(|it| is_idle(analysis, &it[0]));
+        anomalies.extend(stretches.map(|stretch| of_unreached(analysis, &stretch[0], &stretch[stretch.len() - 1])));
+    }
     let disorder = analysis.code.lines.windows(2).find(|pair| pair[0].number >= pair[1].number);
     anomalies.extend(disorder.map(|pair| Anomaly {
         code: "line-order",
@@ -31,6 +33,12 @@ pub fn anomalies(analysis: &Analysis, sections: &[Section], document: Option<&Do
     }));
     anomalies.sort_by_key(|anomaly| anomaly.line);
     anomalies
+}
+
+/// Lines that save the program are in use if it starts itself among them.
+fn is_idle(analysis: &Analysis, section: &Section) -> bool {
+    let has = |&start: &usize| (section.first..=section.last).contains(&analysis.code.statements[start].line);
+    matches!(section.kind, SectionKind::Unreached | SectionKind::Saving) && !analysis.starts.iter().any(has)
 }
 
 /// Whether no statement of a line is cut off by one before it.
@@ -45,7 +53,7 @@ fn of_unreached(analysis: &Analysis, first: &Section, last: &Section) -> Anomaly
     let stop = code.statements[..start].last().filter(|it| it.is(Word::Stop) && !code.statements[start].is(Word::Stop));
     let by_hand = match (stop, first.kind) {
         (Some(stop), _) => format!(", but {} does, after the STOP at line {}", code.keyword(Word::Continue), stop.line),
-        (None, SectionKind::Saving) => ", so the SAVE is started by hand".to_owned(),
+        (None, SectionKind::Saving) => ", so the SAVE runs only if it is started by hand".to_owned(),
         _ => String::new(),
     };
     let noun = if first.first == last.last { "line" } else { "lines" };

@@ -1,6 +1,7 @@
 //! The values that each term of a program can have, as far as its text shows.
 //!
-//! A variable can have any value that is given to it anywhere, except that within a FOR its counter has those of the loop.
+//! A variable can have any value that is given to it anywhere. There are two exceptions: within a FOR its counter has
+//! the values of the loop, and a variable has that of a LET from which no other way leads to it.
 
 use std::collections::HashMap;
 
@@ -9,8 +10,9 @@ use zx_listing::Variable;
 use zx_syntax::{Node, Operator, Word};
 
 use crate::code::{Code, Form, NameId, TermId};
+use crate::definitions::definitions;
 use crate::nesting::Nesting;
-use crate::values::{MOST_LISTED, Values};
+use crate::values::{MOST_LISTED, Values, rounded};
 
 /// Each round carries values through one more assignment, as from `a` to `b` in `LET b=a+1`.
 const ROUNDS: usize = 4;
@@ -28,13 +30,16 @@ impl std::ops::Index<TermId> for Estimates {
 }
 
 impl Estimates {
-    pub fn new(code: &Code, nesting: &Nesting, saved: &[Variable]) -> Estimates {
+    /// `starts` are the statements at which the program can be started.
+    pub fn new(code: &Code, nesting: &Nesting, saved: &[Variable], starts: &[usize]) -> Estimates {
         let mut estimates = Estimates { terms: Vec::with_capacity(code.terms.len()) };
         let mut variables = vec![None; code.names.len()];
         for round in 0..ROUNDS {
+            let definitions = definitions(code, &estimates.entries(code, starts));
             estimates.terms.clear();
             for term in 0..code.terms.len() {
-                estimates.terms.push(estimates.of_term(code, term, nesting, &variables));
+                let defined = definitions.get(&term).map(|&value| estimates[value].clone());
+                estimates.terms.push(defined.unwrap_or_else(|| estimates.of_term(code, term, nesting, &variables)));
             }
             let given = if round + 1 < ROUNDS { estimates.given(code, saved) } else { break };
             if given == variables {
@@ -43,6 +48,21 @@ impl Estimates {
             variables = given;
         }
         estimates
+    }
+
+    /// Whether a start or a jump may come to each line, by the values that are known so far.
+    fn entries(&self, code: &Code, starts: &[usize]) -> Vec<bool> {
+        let mut is_entry = vec![false; code.lines.len()];
+        for destination in code.statements.iter().filter_map(|statement| statement.destination()) {
+            let Some(Values::Listed(values)) = self.terms.get(destination) else { return vec![true; code.lines.len()] };
+            for line in values.iter().filter_map(|&value| code.line_from(rounded(value)?)) {
+                is_entry[line] = true;
+            }
+        }
+        for &start in starts {
+            is_entry[code.statements[start].line_index] = true;
+        }
+        is_entry
     }
 
     pub fn constant(&self, term: TermId) -> Option<f64> {

@@ -56,7 +56,7 @@ fn explain_one(program: &Program, project: Option<&Project>, observation: Option
         bytes: basic.lines.len(),
         auto_start: basic.auto_start,
         routines: structure::routines(&analysis, &extents),
-        loops: structure::loops(&analysis),
+        loops: structure::loops(&analysis, &extents),
         computed_jumps: structure::computed_jumps(&analysis),
         functions: contents::functions(code),
         tables: contents::tables(&analysis),
@@ -64,7 +64,7 @@ fn explain_one(program: &Program, project: Option<&Project>, observation: Option
         inputs: contents::inputs(code),
         data: contents::data(&analysis),
         graphics: memory::graphics(&analysis, program),
-        accesses: memory::accesses(&analysis, &parts),
+        accesses: memory::accesses(&analysis, &parts, project),
         files: (0..code.statements.len()).filter(on_tape).map(quotation).collect(),
         idioms: idioms::idioms(&analysis),
         anomalies: anomalies::anomalies(&analysis, &sections, document.as_ref()),
@@ -84,7 +84,7 @@ fn run(analysis: &Analysis, observation: &Observation, variables: &[Variable]) -
     Run {
         steps: observation.steps,
         seconds: observation.seconds,
-        ending: observation.ending.clone(),
+        ending: observation.ending_of(analysis.code.bytes),
         reached: reached.filter(|&line| analysis.code.line_numbered(line).is_some()).collect(),
         variables: variables.iter().filter(|it| it.is_seen).map(|it| it.name.clone()).collect(),
     }

@@ -12,13 +12,14 @@
 //! ```
 //!
 //! `code` reads the stored bytes into trees. `nesting`, `estimates` and `flow` find the loops, the values and the jumps,
-//! and together they are the `analysis`. From that, `structure`, `contents`, `memory` and `idioms` find the `facts`, which `report` and
-//! `diagram` show.
+//! and together they are the `analysis`. From that, `structure`, `contents`, `memory` and `idioms` find the `facts`,
+//! which `report` and `diagram` show.
 
 mod analysis;
 mod anomalies;
 mod code;
 mod contents;
+mod definitions;
 mod diagram;
 mod estimates;
 mod explaining;
@@ -30,6 +31,7 @@ mod nesting;
 mod observation;
 mod report;
 mod structure;
+mod targets;
 mod tracking;
 mod values;
 mod wording;

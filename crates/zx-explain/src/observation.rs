@@ -51,6 +51,10 @@ impl Stage {
         self.steps.range(Step { from, to: 0, is_call: false }..=Step { from, to: u16::MAX, is_call: true })
     }
 
+    fn has_most_of(&self, lines: &[(u16, usize)]) -> bool {
+        2 * lines.iter().filter(|line| self.outline.contains(line)).count() > lines.len()
+    }
+
     fn look_at(&mut self, machine: &Machine) {
         for variable in read_variables(machine.family(), machine.variables()) {
             self.variables.insert(variable.name, variable.sizes);
@@ -68,7 +72,8 @@ pub struct Observation {
     stages: Vec<Stage>,
     pub(crate) steps: u64,
     pub(crate) seconds: u64,
-    pub(crate) ending: String,
+    ending: String,
+    ends_in_basic: bool,
 }
 
 impl Observation {
@@ -95,7 +100,7 @@ impl Observation {
                     observation.note_step(&machine, &mut last);
                     steps = machine.steps() + 1;
                 }
-                Stop::Time if !is_over && code_seconds < CODE_SECONDS => {
+                Stop::Time if !is_over && code_seconds + 1 < CODE_SECONDS => {
                     let is_loading = loading > std::mem::replace(&mut last_loading, loading);
                     code_seconds += u64::from(machine.processor().is_some() && !is_loading);
                 }
@@ -106,13 +111,6 @@ impl Observation {
             }
         };
         observation.finish(&machine, stop);
-        observation
-    }
-
-    /// What the end of any run shows, at no cost: its variables, its graphics and how it ended, but not where it went.
-    pub fn of_ended_run(machine: &Machine, stop: Stop) -> Observation {
-        let mut observation = Observation::default();
-        observation.finish(machine, stop);
         observation
     }
 
@@ -155,14 +153,24 @@ impl Observation {
         self.steps = machine.steps();
         self.seconds = (machine.time() - machine.loading_time()) / machine.hertz();
         self.ending = ending(machine, stop);
+        self.ends_in_basic = machine.has_basic() && machine.processor().is_none();
+    }
+
+    /// How the run ended, as it is told of one of the programs that took part.
+    pub(crate) fn ending_of(&self, program: &[u8]) -> String {
+        let lines = Vec::from_iter(outline(program));
+        match self.stages.last() {
+            Some(stage) if self.ends_in_basic && !lines.is_empty() && !stage.has_most_of(&lines) => {
+                format!("{}, with another program in memory", self.ending)
+            }
+            _ => self.ending.clone(),
+        }
     }
 
     /// All the stages in which most of a program's lines were in memory, as one.
     pub(crate) fn stage_of(&self, program: &[u8]) -> Option<Stage> {
         let lines = Vec::from_iter(outline(program));
-        let is_of_it =
-            |stage: &&Stage| 2 * lines.iter().filter(|line| stage.outline.contains(line)).count() > lines.len();
-        self.stages.iter().filter(is_of_it).cloned().reduce(|mut all, mut stage| {
+        self.stages.iter().filter(|stage| stage.has_most_of(&lines)).cloned().reduce(|mut all, mut stage| {
             all.reached.append(&mut stage.reached);
             all.steps.append(&mut stage.steps);
             all.variables.append(&mut stage.variables);

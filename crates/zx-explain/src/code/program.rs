@@ -45,6 +45,11 @@ impl Code<'_> {
         self.statements_in(line..line + 1).iter().all(|it| it.word.is_some_and(|word| words.contains(&word)))
     }
 
+    /// Whether a line does nothing when it is run.
+    pub fn is_idle(&self, line: usize) -> bool {
+        self.has_only(line, &[Word::Rem, Word::Data, Word::DefFn])
+    }
+
     pub fn line_of(&self, term: TermId) -> u16 {
         self.statements[self.terms[term].statement].line
     }
@@ -100,9 +105,16 @@ impl Code<'_> {
 
     /// What follows the THEN of an IF.
     pub fn quote_action(&self, condition: usize) -> Option<String> {
-        let rest = &self.statements[condition + 1..self.lines[self.statements[condition].line_index].statements.end];
-        let last = rest.iter().take(LONGEST_QUOTATION).rfind(|it| !it.is(Word::Rem))?;
-        Some(self.quote(rest[0].bytes.start..last.bytes.end))
+        let line = self.statements[condition].line_index;
+        let action = self.statements.get(condition + 1).filter(|it| it.line_index == line && !it.is(Word::Rem));
+        action.map(|_| self.quote_from(condition + 1))
+    }
+
+    /// A statement and the rest of its line, without any REM.
+    pub fn quote_from(&self, statement: usize) -> String {
+        let rest = &self.statements[statement..self.lines[self.statements[statement].line_index].statements.end];
+        let last = rest.iter().take(LONGEST_QUOTATION).rfind(|it| !it.is(Word::Rem)).unwrap_or(&rest[0]);
+        self.quote(rest[0].bytes.start..last.bytes.end)
     }
 
     /// The words in a string or a REM, without colours, graphics, inverse video or ornaments.

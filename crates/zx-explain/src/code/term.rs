@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zx_syntax::{Node, Operator, Word};
+use zx_syntax::{Node, Operator, TapeContent, Word};
 
 /// An index into the program's terms.
 pub type TermId = usize;
@@ -65,6 +65,10 @@ impl Name {
     pub fn is_array(&self) -> bool {
         self.stored.ends_with("()")
     }
+
+    pub fn is_number(&self) -> bool {
+        !self.is_string() && !self.is_array()
+    }
 }
 
 /// Something that a statement does with its operands, such as one item of a PRINT.
@@ -101,6 +105,25 @@ impl Statement {
 
     pub fn last_node(&self) -> Option<&Node> {
         self.clauses.last().map(|clause| &clause.node)
+    }
+
+    /// The operand of a statement that goes to a line.
+    pub fn destination(&self) -> Option<TermId> {
+        let is_jump =
+            matches!(self.last_node()?, Node::Command(Word::GoTo | Word::GoSub | Word::Run) | Node::OnErr(Word::GoTo));
+        self.operands().last().copied().filter(|_| is_jump)
+    }
+
+    pub fn loads_program(&self) -> bool {
+        self.last_node() == Some(&Node::Tape(Word::Load, TapeContent::Program))
+    }
+
+    /// The target and the value of a LET.
+    pub fn assignment(&self) -> Option<(TermId, TermId)> {
+        match (self.last_node()?, self.operands()) {
+            (Node::Assign(_), &[target, value]) => Some((target, value)),
+            _ => None,
+        }
     }
 }
 

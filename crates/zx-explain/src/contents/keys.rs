@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use zx_float::Comparison;
 use zx_model::Family;
-use zx_syntax::{Node, Operator, Word, code_of};
+use zx_syntax::{Operator, Word, code_of};
 
 use crate::analysis::Analysis;
 use crate::code::{Form, NameId, TermId};
@@ -34,6 +34,8 @@ struct Finder<'a> {
     holders: HashMap<NameId, (Reading, u64)>,
     /// Those that may hold one at each statement. Until that is known, all may.
     holding: Vec<u64>,
+    /// The first single character that LET gives to each string, as to those of keys that can be redefined.
+    characters: HashMap<NameId, u8>,
 }
 
 pub fn keys(tests: &[KeyTest]) -> Vec<String> {
@@ -52,8 +54,8 @@ pub fn key_tests(analysis: &Analysis) -> Vec<KeyTest> {
         if keys.is_empty() {
             continue;
         }
-        let action = code.quote_action(index).filter(|_| statement.is(Word::If));
-        let text = Vec::from_iter([code.quote_statement(index)].into_iter().chain(action.clone())).join(" ");
+        let action = statement.is(Word::If).then(|| code.quote_action(index)).flatten();
+        let text = if action.is_some() { code.quote_from(index) } else { code.quote_statement(index) };
         let action =
             action.filter(|_| statement.operands().iter().all(|&condition| finder.is_choice_of_keys(condition)));
         let test = |key| KeyTest { key, line: statement.line, action: action.clone(), text: text.clone() };
@@ -65,12 +67,14 @@ pub fn key_tests(analysis: &Analysis) -> Vec<KeyTest> {
 impl Finder<'_> {
     fn new<'a>(analysis: &'a Analysis) -> Finder<'a> {
         let code = &analysis.code;
-        let mut finder = Finder { analysis, holders: HashMap::new(), holding: Vec::new() };
-        let assignments =
-            Vec::from_iter(code.statements.iter().filter_map(|it| match (it.last_node()?, it.operands()) {
-                (Node::Assign(_), &[target, value]) => Some((code.variable(target)?, value)),
-                _ => None,
-            }));
+        let assignments = code.statements.iter().filter_map(|statement| statement.assignment());
+        let assignments = Vec::from_iter(assignments.filter_map(|(to, value)| Some((code.variable(to)?, value))));
+        let character = |&(name, value): &(NameId, TermId)| match code.literal(value)? {
+            &[character] => Some((name, character)),
+            _ => None,
+        };
+        let characters = assignments.iter().rev().filter_map(character).collect();
+        let mut finder = Finder { analysis, holders: HashMap::new(), holding: Vec::new(), characters };
         // The second round finds those that get it from a variable that is set further down.
         for &(name, value) in assignments.iter().chain(&assignments) {
             if let Some((reading, bit)) =
@@ -139,6 +143,9 @@ impl Finder<'_> {
             let number = match (reading, code.shape(other)) {
                 (Reading::Character, (Form::Text(codes), _)) if codes.len() == 1 => f64::from(codes[0]),
                 (Reading::Character, (Form::Function(Word::Chr), &[number])) => estimates.constant(number)?,
+                (Reading::Character, (Form::Variable(name), [])) if !self.holders.contains_key(name) => {
+                    f64::from(*self.characters.get(name)?)
+                }
                 (Reading::Character, _) => return None,
                 // No key at all gives a code of 0.
                 (Reading::Code(shift), _) => Some(estimates.constant(other)? - shift).filter(|&code| code != 0.0)?,

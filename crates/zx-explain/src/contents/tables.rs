@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use zx_syntax::{Node, Operator, Word};
+use zx_model::Family;
+use zx_syntax::{Operator, Word};
 
 use crate::analysis::Analysis;
 use crate::code::{Form, NameId, Term, TermId};
@@ -19,7 +20,7 @@ pub fn tables(analysis: &Analysis) -> Vec<Table> {
         (0..code.terms.len()).filter_map(|term| Some((code.variable(term)?, row_width(analysis, term)?))).collect();
     let mut tables: BTreeMap<NameId, Vec<TableEntry>> = BTreeMap::new();
     for statement in code.statements.iter().filter(|it| !it.is_conditional) {
-        let (Some(Node::Assign(_)), &[target, value]) = (statement.last_node(), statement.operands()) else { continue };
+        let Some((target, value)) = statement.assignment() else { continue };
         let Some(name) = code.variable(target) else { continue };
         let is_literal = matches!(code.shape(value).0, Form::Text(_) | Form::Number(_));
         let subscripts = code.terms[target].operands.iter().map(|&it| subscript(analysis, it));
@@ -32,7 +33,7 @@ pub fn tables(analysis: &Analysis) -> Vec<Table> {
             line: statement.line,
             subscripts: subscripts.join(","),
             value: code.quote_term(value),
-            rows: rows.into_iter().flatten().map(|row| zx_listing::write_as_shown(code.family, row)).collect(),
+            rows: rows.into_iter().flatten().map(|row| picture_row(code.family, row)).collect(),
         });
     }
     // An array whose elements are given one constant here and another there is a state, and no table.
@@ -45,6 +46,15 @@ pub fn tables(analysis: &Analysis) -> Vec<Table> {
         entries,
     };
     tables.into_iter().filter(|(_, entries)| is_table(entries)).map(table).collect()
+}
+
+/// One character for each code, so that the rows line up. An inverse letter or a graphic is shown by its plain letter.
+fn picture_row(family: Family, codes: &[u8]) -> String {
+    let cell = |&code: &u8| match Vec::from_iter(zx_listing::write_as_shown(family, &[code]).chars())[..] {
+        [shown] | [_, shown] => shown,
+        _ => '▒',
+    };
+    codes.iter().map(cell).collect()
 }
 
 /// A constant, or all that the counter of a FOR runs through.

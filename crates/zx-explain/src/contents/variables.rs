@@ -11,6 +11,7 @@ use crate::tracking::{Effect, track};
 
 /// A variable that is given more expressions than this is given none that tells what it is.
 const MOST_VALUES: usize = 3;
+const LONGEST_SAVED: usize = 60;
 
 /// They are in the order of their names.
 pub fn variables(analysis: &Analysis) -> Vec<Variable> {
@@ -33,12 +34,22 @@ pub fn variables(analysis: &Analysis) -> Vec<Variable> {
         by_name.insert(format!("{}{suffix}", code.names[name].stored), variable);
     }
     for saved in &analysis.saved {
-        found(&mut by_name, &saved.name, &saved.sizes).saved = Some(saved.summary.clone());
+        found(&mut by_name, &saved.name, &saved.sizes).saved = Some(saved_value(code, saved));
     }
     for (name, sizes) in analysis.stage.iter().flat_map(|stage| &stage.variables) {
         found(&mut by_name, name, sizes).is_seen = true;
     }
     by_name.into_values().collect()
+}
+
+/// A FOR's variable gives only its value, and a string has its blocks as they are shown.
+fn saved_value(code: &Code, saved: &zx_listing::Variable) -> String {
+    if !saved.name.contains('$') {
+        return saved.summary.split(" (").next().unwrap_or_default().to_owned();
+    }
+    let codes = saved.content();
+    let text = zx_listing::write_as_shown(code.family, &codes[..codes.len().min(LONGEST_SAVED)]);
+    format!("\"{text}{}\"", if codes.len() > LONGEST_SAVED { "…" } else { "" })
 }
 
 /// The entry for a variable that is in a variables area.

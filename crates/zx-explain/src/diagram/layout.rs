@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::{Evidence, LinkKind, Section, SectionKind};
+use crate::facts::{Evidence, Link, LinkKind, Section, SectionKind};
 use crate::wording::range;
 
 pub struct Node {
@@ -11,6 +11,8 @@ pub struct Node {
     pub kind: SectionKind,
     /// Its title, or what it says, or else its kind.
     pub label: String,
+    /// Its jumps to other boxes, or to its own start.
+    pub jumps: Vec<Link>,
 }
 
 impl Node {
@@ -131,5 +133,9 @@ fn node(group: &[&Section]) -> Node {
         (.., Some(does)) if matches!(first.kind, SectionKind::Main | SectionKind::Subroutine) => does.clone(),
         _ => first.kind.name().to_owned(),
     };
-    Node { first: first.first, last: group[group.len() - 1].last, kind: first.kind, label }
+    let last = group[group.len() - 1].last;
+    let leaves = |link: &&Link| group.len() == 1 || !(first.first..=last).contains(&link.line);
+    let links = group.iter().flat_map(|section| &section.links).filter(leaves);
+    let jumps = links.filter(|link| link.kind == LinkKind::Jump).copied().collect();
+    Node { first: first.first, last, kind: first.kind, label, jumps }
 }

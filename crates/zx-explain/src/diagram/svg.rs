@@ -37,7 +37,8 @@ pub fn svg(sections: &[Section]) -> String {
     for (index, node) in graph.nodes.iter().enumerate() {
         svg += &draw_node(node, left, top(index));
         if graph.runs_on(index) {
-            let (x, y) = (left + WIDTH / 2, top(index + 1));
+            let x = left + WIDTH / 2;
+            let y = top(index + 1);
             svg += &format!("<path d=\"M{x} {}V{y}m-3-6l3 6l3-6z\" stroke=\"{INK}\"/>\n", top(index) + HEIGHT);
         }
     }

@@ -1,12 +1,13 @@
 //! The diagram as rows of text, with its jumps drawn in the margin.
 
-use super::layout::{Bus, Graph, lanes_used};
+use super::layout::{Bus, Graph, Node, lanes_used};
+use crate::analysis::sorted;
 use crate::code::shortened;
-use crate::facts::{LinkKind, Section};
+use crate::facts::{Evidence, LinkKind, Section};
 
 const MOST_LANES: usize = 8;
 const LONGEST_LABEL: usize = 30;
-const MOST_TARGETS: usize = 6;
+const WIDTH: usize = 96;
 
 /// Each row also names where its box leads, so nothing is lost where the margin has no room for an arrow.
 pub fn text(sections: &[Section]) -> Vec<String> {
@@ -24,8 +25,9 @@ pub fn text(sections: &[Section]) -> Vec<String> {
     let row = |(index, (lines, label)): (usize, &(String, String))| {
         let margin = margin(index, &lanes[index]);
         let onward = if graph.runs_on(index) { '↓' } else { ' ' };
-        let row = format!("{margin}{lines:<lines_width$} {onward} {label:<label_width$}  {}", exits(&graph, index));
-        row.trim_end().to_owned()
+        let row =
+            format!("{margin}{lines:<lines_width$} {onward} {label:<label_width$}  {}", exits(&graph.nodes[index]));
+        fitted(row.trim_end())
     };
     names.iter().enumerate().map(row).collect()
 }
@@ -37,38 +39,15 @@ fn margin(row: usize, lanes: &[Option<&Bus>]) -> String {
     for bus in lanes.iter().rev() {
         let is_crossed = leaves || arrives;
         let joined = bus.filter(|bus| bus.sources.contains(&row) || bus.targets.contains(&row));
-        margin.push(match (bus, joined) {
-            (_, Some(bus)) if bus.top == bus.bottom => '↻',
-            (_, Some(bus)) if row == bus.top => {
-                if is_crossed {
-                    '┬'
-                } else {
-                    '┌'
-                }
-            }
-            (_, Some(bus)) if row == bus.bottom => {
-                if is_crossed {
-                    '┴'
-                } else {
-                    '└'
-                }
-            }
-            (_, Some(_)) => {
-                if is_crossed {
-                    '┼'
-                } else {
-                    '├'
-                }
-            }
-            (Some(_), None) => '│',
-            (None, None) => {
-                if is_crossed {
-                    '─'
-                } else {
-                    ' '
-                }
-            }
-        });
+        let [alone, crossed] = match joined {
+            Some(bus) if bus.top == bus.bottom => ['↻', '↻'],
+            Some(bus) if row == bus.top => ['┌', '┬'],
+            Some(bus) if row == bus.bottom => ['└', '┴'],
+            Some(_) => ['├', '┼'],
+            None if bus.is_some() => ['│', '│'],
+            None => [' ', '─'],
+        };
+        margin.push(if is_crossed { crossed } else { alone });
         leaves |= joined.is_some_and(|bus| bus.sources.contains(&row));
         arrives |= joined.is_some_and(|bus| bus.targets.contains(&row));
         margin.push(if leaves || arrives { '─' } else { ' ' });
@@ -82,16 +61,19 @@ fn margin(row: usize, lanes: &[Option<&Bus>]) -> String {
     margin
 }
 
-fn exits(graph: &Graph, node: usize) -> String {
+fn exits(node: &Node) -> String {
     let phrase = |(verb, is_doubtful): (&str, bool)| {
-        let edges =
-            graph.edges_from(node).iter().filter(|it| it.kind == LinkKind::Jump && it.is_doubtful == is_doubtful);
-        let mut targets = Vec::from_iter(edges.map(|edge| graph.nodes[edge.to].first.to_string()));
-        if targets.len() > MOST_TARGETS {
-            targets.truncate(MOST_TARGETS);
-            targets.push("…".to_owned());
-        }
-        (!targets.is_empty()).then(|| format!("{verb} {}", targets.join(", ")))
+        let jumps = node.jumps.iter().filter(|jump| (jump.evidence == Evidence::Possible) == is_doubtful);
+        let lines = Vec::from_iter(sorted(jumps.map(|jump| jump.line)).iter().map(u16::to_string));
+        (!lines.is_empty()).then(|| format!("{verb} {}", lines.join(", ")))
     };
     Vec::from_iter([("to", false), ("perhaps to", true)].into_iter().filter_map(phrase)).join("; ")
+}
+
+/// It is cut after a whole number, since a part of one would name another line.
+fn fitted(row: &str) -> String {
+    match row.char_indices().nth(WIDTH - 1).and_then(|(end, _)| row[..end].rfind([',', ';'])) {
+        Some(end) => format!("{}, …", &row[..end]),
+        None => row.to_owned(),
+    }
 }

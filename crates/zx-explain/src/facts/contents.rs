@@ -44,7 +44,7 @@ pub struct TableEntry {
     /// Such as `3`, `2,5` or `1–4`.
     pub subscripts: String,
     pub value: String,
-    /// The value in rows, if the program prints it slice by slice.
+    /// The value in rows, if the program prints it slice by slice. They have one character for each code.
     pub rows: Vec<String>,
 }
 
@@ -115,7 +115,7 @@ pub struct Access {
     /// The address in digits, or the expression if it varies.
     pub operand: String,
     pub address: Option<u16>,
-    /// That of the system variable or the ROM's routine.
+    /// That of the system variable, the ROM's routine or a project's label.
     pub name: Option<String>,
     /// What is there.
     pub meaning: Option<String>,

@@ -107,6 +107,8 @@ pub struct Loop {
     pub depth: usize,
     /// How often it goes round, if its bounds are constant.
     pub passes: Option<u64>,
+    /// Whether its NEXT comes straight after its FOR, as in a delay.
+    pub is_empty: bool,
     /// The lines outside it to which it jumps.
     pub exits: Vec<u16>,
 }

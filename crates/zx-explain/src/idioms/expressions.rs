@@ -30,6 +30,13 @@ pub fn find(analysis: &Analysis, found: &mut Found) {
             };
             found.add_term("random-number", term, &meaning);
         }
+        if let Form::Number(value) = code.terms[term].form
+            && is_disguised(code, term, value)
+        {
+            let meaning =
+                format!("The digits are false: the machine uses {}, which is hidden behind them.", value as f32);
+            found.add_term("false-digits", term, &meaning);
+        }
         if let Some(width) = row_width(analysis, term) {
             found.add_term(
                 "rows-in-string",
@@ -110,10 +117,6 @@ fn plain(analysis: &Analysis, id: TermId) -> Option<(&'static str, &'static str)
         (Form::Function(Word::Attr | Word::Screen | Word::Point), _) => {
             ("screen-as-memory", "Reads back what is on the screen, as games do to find a collision.")
         }
-        (&Form::Number(value), _) if is_disguised(code, id, value) => (
-            "false-digits",
-            "The digits are not the number: the machine uses another value, which is hidden behind them.",
-        ),
         (Form::Text(codes), _) if code.family.is_zx81() && codes.iter().any(|code| (139..192).contains(code)) => {
             ("inverse-text", "A % marks a character in inverse video, which is a code of its own on a ZX81.")
         }

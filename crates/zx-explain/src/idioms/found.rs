@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::analysis::sorted;
-use crate::code::{Code, TermId};
+use crate::code::{Code, TermId, shortened};
 use crate::facts::Idiom;
 
-/// An idiom whose meaning has figures in it is told in this many forms, and no more.
-const MOST_FORMS: usize = 6;
+/// An idiom whose meaning has figures in it is told in this many forms, and the rest are told together.
+const MOST_FORMS: usize = 4;
+const MORE: &str = "More of the same kind, with other figures.";
+const LONGEST_EXAMPLE: usize = 40;
 
 pub struct Found<'a> {
     code: &'a Code<'a>,
@@ -22,10 +24,13 @@ impl<'a> Found<'a> {
 
     pub fn add(&mut self, kind: &'static str, line: u16, example: impl FnOnce() -> String, meaning: &str) {
         let forms = self.forms.entry(kind).or_default();
+        let meaning =
+            if forms.len() < MOST_FORMS || forms.iter().any(|it| it.meaning == meaning) { meaning } else { MORE };
         if let Some(idiom) = forms.iter_mut().find(|idiom| idiom.meaning == meaning) {
             idiom.lines.push(line);
-        } else if forms.len() < MOST_FORMS {
-            forms.push(Idiom { code: kind, example: example(), meaning: meaning.to_owned(), lines: vec![line] });
+        } else {
+            let example = shortened(&example(), LONGEST_EXAMPLE);
+            forms.push(Idiom { code: kind, example, meaning: meaning.to_owned(), lines: vec![line] });
         }
     }
 
@@ -44,9 +49,11 @@ impl<'a> Found<'a> {
     }
 
     pub fn into_idioms(self) -> Vec<Idiom> {
-        let idioms = self.forms.into_values().flatten().map(|idiom| Idiom { lines: sorted(idiom.lines), ..idiom });
-        let mut idioms = Vec::from_iter(idioms);
-        idioms.sort_by_key(|idiom| (idiom.lines[0], idiom.code));
-        idioms
+        let mut kinds = Vec::from_iter(self.forms.into_values());
+        for idiom in kinds.iter_mut().flatten() {
+            idiom.lines = sorted(idiom.lines.drain(..));
+        }
+        kinds.sort_by_key(|forms| (forms[0].lines[0], forms[0].code));
+        kinds.concat()
     }
 }

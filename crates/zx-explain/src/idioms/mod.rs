@@ -8,7 +8,7 @@ mod whole;
 use crate::analysis::Analysis;
 use crate::facts::Idiom;
 
-/// They are in the order of their first lines.
+/// The kinds are in the order of their first lines.
 pub fn idioms(analysis: &Analysis) -> Vec<Idiom> {
     let mut found = found::Found::new(&analysis.code);
     expressions::find(analysis, &mut found);

@@ -56,6 +56,9 @@ fn poke(analysis: &Analysis, statement: &Statement) -> Option<(&'static str, &'s
         (false, 23658, Some(8)) => ("caps-lock", "Turns CAPS LOCK on, so that only capitals need be tested for."),
         (false, 23658, Some(0)) => ("caps-lock", "Turns CAPS LOCK off, so that only small letters need be tested for."),
         (false, 23606 | 23607, _) => ("font", "Changes the font that PRINT uses."),
+        (false, 23739, Some(111)) if analysis.code.family == Family::Spectrum => {
+            ("quiet-loading", "Stops all printing on the screen, so that the names of blocks do not spoil a picture.")
+        }
         (false, 23659, Some(0)) => {
             ("no-break", "Leaves no room for a report, so that breaking in crashes the computer.")
         }
@@ -150,10 +153,9 @@ fn items(analysis: &Analysis, statement: &Statement, found: &mut Found) {
             }
             _ => continue,
         };
-        let keyword = if let Node::Colour(word) = clause.node {
-            format!("{} ", analysis.code.keyword(word))
-        } else {
-            "PRINT #".to_owned()
+        let keyword = match clause.node {
+            Node::Colour(word) => format!("{} ", analysis.code.keyword(word)),
+            _ => "PRINT #".to_owned(),
         };
         found.add(kind, statement.line, || format!("{keyword}{value}"), meaning);
     }

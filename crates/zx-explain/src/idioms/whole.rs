@@ -7,7 +7,6 @@ use zx_syntax::Word;
 use super::found::Found;
 use crate::analysis::Analysis;
 use crate::code::{Form, NameId};
-use crate::flow::destination;
 use crate::memory::line_at;
 use crate::structure::rotations;
 use crate::wording::counted;
@@ -18,7 +17,7 @@ const FEWEST_TESTS: usize = 4;
 pub fn find(analysis: &Analysis, found: &mut Found) {
     let Analysis { code, nesting, flow, .. } = analysis;
     for jump in &flow.jumps {
-        let is_named = destination(&code.statements[jump.statement]).and_then(|line| code.variable(line)).is_some();
+        let is_named = code.statements[jump.statement].destination().and_then(|line| code.variable(line)).is_some();
         if jump.is_computed {
             found.add_statement(
                 "computed-jump",
@@ -26,7 +25,11 @@ pub fn find(analysis: &Analysis, found: &mut Found) {
                 "The line is worked out, since this BASIC has no ON … GO TO.",
             );
         } else if is_named {
-            found.add_statement("named-line", jump.statement, "A variable that never changes gives the line a name.");
+            found.add_statement(
+                "named-line",
+                jump.statement,
+                "A variable stands for the line's number, as a label would.",
+            );
         }
     }
     for it in nesting.loops.iter().filter(|it| it.end == it.start + 1) {
@@ -37,11 +40,8 @@ pub fn find(analysis: &Analysis, found: &mut Found) {
         found.add_statement("rotation", code.terms[rotation.spare].statement, meaning);
     }
     if let Some(first) = code.lines.first().filter(|line| line.number == 0) {
-        found.add_statement(
-            "line-zero",
-            first.statements.start,
-            "A line 0 is made by POKE, and cannot be edited or deleted.",
-        );
+        let meaning = "The editor cannot make a line 0, or change or delete one.";
+        found.add("line-zero", first.number, || "line 0".to_owned(), meaning);
     }
     code_in_remarks(analysis, found);
     shared_names(analysis, found);
@@ -111,7 +111,7 @@ fn saved_constants(analysis: &Analysis, found: &mut Found) {
             && !set.contains(&name)
             && saved.contains(&code.names[name].stored[..])
         {
-            let meaning = "No line sets it, to save memory: it was saved with the program. RUN would clear it, so start with GO TO.";
+            let meaning = "No line sets it: it was saved with the program. RUN would clear it, so start with GO TO.";
             found.add("saved-variable", code.line_of(id), || code.names[name].written.clone(), meaning);
         }
     }

@@ -39,6 +39,8 @@ pub fn describe(family: Family, port: u16, is_read: bool) -> Option<String> {
         (64223, _, true) => "A Kempston mouse's buttons",
         (64479, _, true) => "A Kempston mouse's x",
         (65503, _, true) => "A Kempston mouse's y",
+        (48955, _, false) => "The choice of a register, if ULAplus is fitted",
+        (65339, _, _) => "The palette or the mode, if ULAplus is fitted",
         (31, _, true) => "A Kempston joystick",
         (127, _, true) => "A Fuller Box's joystick",
         (63, _, false) => "The choice of a register, if a Fuller Box is fitted",

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use crate::facts::Graphic;
 
-/// A list of lines is cut short after this many. The explanation's values have them all.
-const MOST_LINES: usize = 12;
+/// A cross-reference is cut short after this many lines, and any other list after fewer. The values have them all.
+const MOST_LINES: usize = 100;
+const FEW_LINES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Chapter {
@@ -77,7 +78,15 @@ impl Cell {
     }
 
     pub(super) fn lines(lines: &[u16]) -> Cell {
-        let shown = if lines.len() > MOST_LINES + 1 { &lines[..MOST_LINES] } else { lines };
+        Cell::at_most(MOST_LINES, lines)
+    }
+
+    pub(super) fn few_lines(lines: &[u16]) -> Cell {
+        Cell::at_most(FEW_LINES, lines)
+    }
+
+    fn at_most(most: usize, lines: &[u16]) -> Cell {
+        let shown = if lines.len() > most + 1 { &lines[..most] } else { lines };
         let cell = Cell::joined(shown.iter().map(|&line| Cell::range(line, line)), ", ");
         if shown.len() < lines.len() {
             cell.and_words(format!(" and {} more", lines.len() - shown.len()))

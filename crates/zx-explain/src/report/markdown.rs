@@ -48,9 +48,10 @@ fn cell(cell: &Cell) -> String {
 
 fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
-        '<' | '&' | '|' => format!("&#{};", u32::from(c)),
+        '<' | '&' | '|' | '@' => format!("&#{};", u32::from(c)),
         '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '#' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    text.chars().map(escape).collect()
+    // GitHub would make a link of an address.
+    text.chars().map(escape).collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
 }

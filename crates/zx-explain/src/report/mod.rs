@@ -2,7 +2,9 @@
 
 mod blocks;
 mod chapters;
+mod contents;
 mod markdown;
+mod structure;
 mod text;
 
 pub use blocks::{Block, Cell, Chapter, Piece};

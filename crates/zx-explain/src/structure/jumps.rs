@@ -2,16 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use super::routines::Extents;
 use crate::analysis::Analysis;
 use crate::facts::{ComputedJump, Evidence, Loop};
 
-pub fn loops(analysis: &Analysis) -> Vec<Loop> {
+pub fn loops(analysis: &Analysis, extents: &Extents) -> Vec<Loop> {
     let Analysis { code, nesting, estimates, flow, .. } = analysis;
+    // A subroutine may stand between a FOR and its NEXT, and yet be no part of that loop.
+    let around = |statement: usize| {
+        let line = code.statements[statement].line_index;
+        let routine = extents.0.range(..=line).next_back().filter(|&(_, &last)| last >= line);
+        let first = routine.map_or(0, |(&first, _)| code.lines[first].statements.start);
+        let last = routine.map_or(0, |(_, &last)| code.lines[last].statements.end);
+        nesting.around(statement).filter(move |it| it.start >= first || it.end < last)
+    };
     let mut exits = vec![BTreeSet::new(); nesting.loops.len()];
     for jump in flow.jumps.iter().filter(|jump| !jump.is_call && !jump.is_computed) {
         for line in jump.targets.keys().map(|&line| &code.lines[line]) {
-            let left =
-                nesting.around(jump.statement).filter(|it| !(it.start + 1..=it.end).contains(&line.statements.start));
+            let left = around(jump.statement).filter(|it| !(it.start + 1..=it.end).contains(&line.statements.start));
             for start in left.map(|it| it.start) {
                 exits[nesting.loops.partition_point(|it| it.start < start)].insert(line.number);
             }
@@ -21,8 +29,9 @@ pub fn loops(analysis: &Analysis) -> Vec<Loop> {
         first: code.statements[it.start].line,
         last: code.statements[it.end].line,
         text: code.quote_statement(it.start),
-        depth: nesting.around(it.start).count(),
+        depth: around(it.start).count(),
         passes: estimates.count(code, it.start).filter(|_| !it.changes_counter).map(|(.., passes)| passes as u64),
+        is_empty: it.end == it.start + 1,
         exits: exits.into_iter().collect(),
     });
     loops.collect()

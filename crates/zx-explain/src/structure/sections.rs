@@ -8,14 +8,13 @@ use zx_syntax::Word;
 use super::routines::Extents;
 use super::summary::Summary;
 use crate::analysis::Analysis;
+use crate::code::Form;
 use crate::facts::{Evidence, Link, LinkKind, Section, SectionKind};
 
 /// A jump over no more lines than this is a detail of its section, as an IF with an ELSE would be.
 const NEAR: usize = 6;
 /// A loop or a REM ends a section only once that has this many lines.
 const FEWEST_LINES: usize = 3;
-/// NEWPPC and NSPPC, and the ZX81's NXTLIN, by which a POKE jumps.
-const JUMPING_ADDRESSES: [u16; 5] = [23618, 23619, 23620, 16425, 16426];
 
 struct Cutter<'a> {
     analysis: &'a Analysis<'a>,
@@ -68,9 +67,7 @@ impl Cutter<'_> {
             end = end.max(extents.0.get(&line).map_or(0, |last| last + 1));
             line < end
         });
-        let poked = code.statements.iter().filter(|it| it.is(Word::Poke)).filter_map(|it| it.operands().first());
-        let pokes_a_jump = poked.filter_map(|&it| estimates[it].address()).any(|it| JUMPING_ADDRESSES.contains(&it));
-        let goes_anywhere = pokes_a_jump || flow.jumps.iter().any(|jump| jump.is_open);
+        let goes_anywhere = flow.goes_anywhere(code, estimates);
         let is_in_routine = is_in_routine.collect();
         let mut cutter = Cutter { analysis, extents, sources, is_in_routine, is_reached, goes_anywhere, set_up: 0 };
         cutter.set_up = cutter.end_of_set_up();
@@ -85,7 +82,12 @@ impl Cutter<'_> {
         ];
         let code = &self.analysis.code;
         let prepares = |&line: &usize| {
-            code.has_only(line, &PREPARING) && !self.is_in_routine[line] && (line == 0 || self.sources[line].is_none())
+            let mut terms = code.statements_in(line..line + 1).iter().flat_map(|it| &code.terms[it.terms.clone()]);
+            let calls_code = terms.any(|term| term.form == Form::Function(Usr));
+            code.has_only(line, &PREPARING)
+                && !calls_code
+                && !self.is_in_routine[line]
+                && (line == 0 || self.sources[line].is_none())
         };
         let count = (0..code.lines.len()).take_while(prepares).count();
         let is_end = |&end: &usize| !code.has_only(end - 1, &[Rem]) && !self.is_in_loop(end);
@@ -146,19 +148,22 @@ impl Cutter<'_> {
 
     fn kind(&self, lines: Range<usize>) -> SectionKind {
         let code = &self.analysis.code;
-        let idle = [Word::Rem, Word::Data, Word::DefFn];
         let has = |word: Word| code.statements_in(lines.clone()).iter().any(|it| it.is(word));
-        let Some(working) = lines.clone().find(|&line| !code.has_only(line, &idle)) else {
+        let Some(working) = lines.clone().find(|&line| !code.is_idle(line)) else {
             return match (has(Word::DefFn), has(Word::Data)) {
                 (true, _) => SectionKind::SetUp,
                 (_, true) => SectionKind::Data,
                 _ => SectionKind::Remarks,
             };
         };
-        match (self.is_in_routine[working], self.is_reached[working]) {
-            (true, _) => SectionKind::Subroutine,
-            (_, false) if has(Word::Save) => SectionKind::Saving,
-            _ if !self.goes_anywhere && !self.is_reached[lines.clone()].contains(&true) => SectionKind::Unreached,
+        let first_reached = lines.clone().find(|&line| self.is_reached[line]);
+        // A program that saves itself goes on after its SAVE when it is loaded.
+        let is_start =
+            |line: usize| line > working && self.analysis.starts.contains(&code.lines[line].statements.start);
+        match first_reached {
+            _ if self.is_in_routine[working] => SectionKind::Subroutine,
+            _ if has(Word::Save) && first_reached.is_none_or(is_start) => SectionKind::Saving,
+            None if !self.goes_anywhere => SectionKind::Unreached,
             _ if lines.end <= self.set_up => SectionKind::SetUp,
             _ => SectionKind::Main,
         }
@@ -167,7 +172,7 @@ impl Cutter<'_> {
     fn links(&self, lines: Range<usize>, kind: SectionKind) -> Vec<Link> {
         let Analysis { code, flow, .. } = self.analysis;
         let mut links: BTreeMap<(LinkKind, usize), Evidence> = BTreeMap::new();
-        let last_working = lines.clone().rfind(|&line| !code.has_only(line, &[Word::Rem, Word::Data, Word::DefFn]));
+        let last_working = lines.clone().rfind(|&line| !code.is_idle(line));
         let is_idle = last_working.is_none() && !self.is_reached[lines.end - 1] || kind == SectionKind::Remarks;
         if lines.end < code.lines.len() && last_working.is_none_or(|line| flow.runs_on[line]) && !is_idle {
             links.insert((LinkKind::Next, lines.end), Evidence::Written);
@@ -175,9 +180,8 @@ impl Cutter<'_> {
         let head = lines.clone().find(|&line| !code.has_only(line, &[Word::Rem])).unwrap_or(lines.start);
         for jump in flow.jumps_in(code.lines[lines.start].statements.start..code.lines[lines.end - 1].statements.end) {
             let kind = if jump.is_call { LinkKind::Call } else { LinkKind::Jump };
-            for (&to, &evidence) in
-                jump.targets.iter().filter(|&(&to, _)| jump.is_call || to <= head || to >= lines.end)
-            {
+            let leaves = |&(&to, _): &(&usize, &Evidence)| jump.is_call || to <= head || to >= lines.end;
+            for (&to, &evidence) in jump.targets.iter().filter(leaves) {
                 let known = links.entry((kind, to)).or_insert(evidence);
                 *known = evidence.min(*known);
             }

@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use zx_syntax::{Node, Word};
+use zx_syntax::Word;
 
 use crate::analysis::Analysis;
 use crate::code::{Code, Form, Statement, TermId, shortened};
-use crate::flow::loads_program;
 use crate::values::Values;
 
 const LONGEST_TITLE: usize = 40;
 const MOST_NAMES: usize = 6;
 /// A title is looked for among this many REMs.
 const MOST_REMARKS: usize = 8;
+/// Slight actions are told only of lines that have no more than this many others.
+const FEW_ACTIONS: usize = 2;
 
 pub struct Summary {
     pub title: Option<String>,
@@ -68,7 +69,7 @@ fn actions(analysis: &Analysis, statements: &[Statement]) -> Vec<String> {
         matches!(&rotated[..], [only] if only.moves == statements.iter().filter(|it| it.is(Let)).count());
     let pokes = || statements.iter().filter(|it| it.is(Poke)).filter_map(|it| it.operands().first());
     let is_graphic = |&address: &TermId| analysis.estimates[address] == Values::Graphics;
-    let loads_data = statements.iter().any(|it| (it.is(Load) || it.is(Merge)) && !loads_program(it));
+    let loads_data = statements.iter().any(|it| (it.is(Load) || it.is(Merge)) && !it.loads_program());
     let plain = [
         (uses(&[Inkey, Stick]), "reads keys"),
         (uses(&[Rnd]), "uses RND"),
@@ -84,7 +85,7 @@ fn actions(analysis: &Analysis, statements: &[Statement]) -> Vec<String> {
         (has(&[DefFn]), "defines functions"),
         (has(&[Save]), "saves"),
         (loads_data, "loads"),
-        (statements.iter().any(loads_program), "loads another program"),
+        (statements.iter().any(Statement::loads_program), "loads another program"),
         (has(&[Run]), "restarts"),
         (has(&[Stop, New]), "stops"),
     ];
@@ -94,8 +95,20 @@ fn actions(analysis: &Analysis, statements: &[Statement]) -> Vec<String> {
         names("asks for", &[Input]),
         if is_only_rotation { Some(rotated[0].describe(code)) } else { names("sets", &[Let]) },
     ];
-    let plain = plain.into_iter().filter(|&(is_so, _)| is_so).map(|(_, phrase)| phrase.to_owned());
-    named.into_iter().flatten().chain(plain).collect()
+    let slight = [
+        (has(&[Border, Paper, Ink]), "sets colours"),
+        (has(&[Cls]), "clears the screen"),
+        (has(&[Clear]), "clears the variables"),
+    ];
+    let phrase = |(is_so, phrase): (bool, &str)| is_so.then(|| phrase.to_owned());
+    let mut actions = Vec::from_iter(named.into_iter().chain(plain.map(phrase)).flatten());
+    if actions.len() <= FEW_ACTIONS {
+        actions.extend(slight.into_iter().filter_map(phrase));
+    }
+    if actions.is_empty() {
+        actions.extend([(has(&[GoTo]), "jumps"), (has(&[Next]), "goes round a loop")].into_iter().find_map(phrase));
+    }
+    actions
 }
 
 /// Such as `a, b() and 3 more`.
@@ -131,10 +144,7 @@ impl Rotation {
 
 pub fn rotations(code: &Code, statements: &[Statement]) -> Vec<Rotation> {
     const LONGEST_RING: usize = 16;
-    let moved = |statement: &Statement| match (statement.last_node(), statement.operands()) {
-        (Some(Node::Assign(_)), &[to, from]) if code.variable(from).is_some() => Some((to, from)),
-        _ => None,
-    };
+    let moved = |statement: &Statement| statement.assignment().filter(|&(_, from)| code.variable(from).is_some());
     let is_same = |one: TermId, other: TermId| {
         code.tree(one).iter().map(|it| &it.form).eq(code.tree(other).iter().map(|it| &it.form))
     };

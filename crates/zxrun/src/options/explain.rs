@@ -19,6 +19,9 @@ pub struct ExplainOptions {
     /// Tell only what the program's bytes show, and do not run it
     #[arg(long)]
     pub no_run: bool,
+    /// Make the run on a ROM that you own: a file, a folder, or auto for those that `zxrun roms` shows
+    #[arg(long, value_name = "PATH", conflicts_with = "no_run")]
+    pub rom: Option<PathBuf>,
     #[command(flatten)]
     pub source: SourceOptions,
 }

@@ -10,7 +10,7 @@ use zx_session::{Config, MemoryStorage, Session, printable};
 
 use super::writing::write;
 use crate::options::ExplainOptions;
-use crate::{console, opening};
+use crate::{console, opening, roms};
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -26,7 +26,8 @@ pub fn run(options: &ExplainOptions) -> Result<u8> {
         None if options.json => Form::Json,
         None => Form::Text,
     };
-    let config = options.source.config();
+    let roms = options.rom.as_deref().map(roms::named).transpose()?;
+    let config = Config { roms, ..options.source.config() };
     let chosen = opening::choose(&options.file, &config)?;
     opening::report_tape(&chosen.item);
     let explanation = explain(&chosen, &config, options.no_run)?;
@@ -66,6 +67,9 @@ fn explain(chosen: &Chosen, config: &Config, is_static: bool) -> Result<Explanat
     let mut explanation = zx_explain::explain(&program, chosen.item.project.as_deref(), observation.as_ref());
     if explanation.name.is_empty() {
         explanation.name = printable(&files::stem(Path::new(&chosen.item.file_name)));
+    }
+    if program.basics().count() > 1 + explanation.chained.len() {
+        console::note(&format!("{}: it has other programs too; --program chooses one", chosen.item.name));
     }
     Ok(explanation)
 }
