@@ -3,6 +3,7 @@
 pub mod dap;
 pub mod debugging;
 mod diff;
+mod explain;
 mod gallery;
 mod lsp;
 mod tape_tools;

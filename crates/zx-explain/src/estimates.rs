@@ -34,18 +34,21 @@ impl Estimates {
     pub fn new(code: &Code, nesting: &Nesting, saved: &[Variable], starts: &[usize]) -> Estimates {
         let mut estimates = Estimates { terms: Vec::with_capacity(code.terms.len()) };
         let mut variables = vec![None; code.names.len()];
-        for round in 0..ROUNDS {
-            let definitions = definitions(code, &estimates.entries(code, starts));
+        let mut is_entry = vec![true; code.lines.len()];
+        for _ in 0..ROUNDS {
+            let definitions = definitions(code, &is_entry);
             estimates.terms.clear();
             for term in 0..code.terms.len() {
                 let defined = definitions.get(&term).map(|&value| estimates[value].clone());
                 estimates.terms.push(defined.unwrap_or_else(|| estimates.of_term(code, term, nesting, &variables)));
             }
-            let given = if round + 1 < ROUNDS { estimates.given(code, saved) } else { break };
-            if given == variables {
+            let given = estimates.given(code, saved);
+            let entries = estimates.entries(code, starts);
+            if given == variables && entries == is_entry {
                 break;
             }
             variables = given;
+            is_entry = entries;
         }
         estimates
     }
@@ -54,7 +57,7 @@ impl Estimates {
     fn entries(&self, code: &Code, starts: &[usize]) -> Vec<bool> {
         let mut is_entry = vec![false; code.lines.len()];
         for destination in code.statements.iter().filter_map(|statement| statement.destination()) {
-            let Some(Values::Listed(values)) = self.terms.get(destination) else { return vec![true; code.lines.len()] };
+            let Values::Listed(values) = &self[destination] else { return vec![true; code.lines.len()] };
             for line in values.iter().filter_map(|&value| code.line_from(rounded(value)?)) {
                 is_entry[line] = true;
             }

@@ -12,6 +12,9 @@ use crate::values::{Values, rounded};
 const MOST_TRIALS: usize = 2_000_000;
 /// A variable is followed back to this many different values.
 const MOST_GIVEN: usize = 64;
+/// Once a table has this many entries, a gap of so many steps ends it.
+const FEWEST_ENTRIES: usize = 3;
+const WIDEST_GAP: f64 = 64.0;
 
 /// The start of a stretch that can only be jumped to: any REMs and DATA, and then the first line that works.
 struct Head {
@@ -120,6 +123,9 @@ impl<'a> Guesser<'a> {
             let highest = f64::from(code.lines[head.last].number);
             let number = highest - (highest - base).rem_euclid(step);
             let Some(line) = rounded(number).and_then(|number| code.line_from(number)) else { continue };
+            if targets.len() >= FEWEST_ENTRIES && number > last + WIDEST_GAP * step {
+                break;
+            }
             // A head that has other ways in counts only if it carries on the table.
             let is_in_table = f64::from(code.lines[line].number) == number && number <= last + step;
             if line >= head.first && (number >= base || !is_rising) && (head.is_orphan || is_in_table) {
@@ -134,8 +140,8 @@ impl<'a> Guesser<'a> {
     fn within_first(&self, base: f64, step: f64) -> Vec<usize> {
         let code = self.code;
         let first = [base, base + step].into_iter().find_map(|number| code.line_numbered(rounded(number)?));
-        let lines = std::iter::successors(first, |&line| self.runs_on[line].then_some(line + 1));
-        let lines = lines.take_while(|&line| line < code.lines.len());
+        let next = |&line: &usize| Some(line + 1).filter(|&next| self.runs_on[line] && next < code.lines.len());
+        let lines = std::iter::successors(first, next);
         lines.filter(|&line| (f64::from(code.lines[line].number) - base) % step == 0.0).collect()
     }
 

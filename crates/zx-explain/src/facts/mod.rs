@@ -54,7 +54,7 @@ pub struct Run {
     pub steps: u64,
     /// Of the machine's own time, without loading.
     pub seconds: u64,
-    /// Words that can follow "It", such as `stopped at line 580 with 9 STOP statement`.
+    /// Words that can follow "It", such as `ended at line 580 with report 9, STOP statement`.
     pub ending: String,
     pub reached: Vec<u16>,
     /// The names of the variables that it made or found.

@@ -113,7 +113,7 @@ pub struct Loop {
     pub exits: Vec<u16>,
 }
 
-/// A GO TO, GO SUB or RUN whose line depends on variables.
+/// A GO TO, GO SUB, RUN or ON ERR whose line depends on variables.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ComputedJump {
     pub line: u16,

@@ -100,16 +100,14 @@ fn shared_names(analysis: &Analysis, found: &mut Found) {
 /// Variables that no line sets, and that are there only because they were saved.
 fn saved_constants(analysis: &Analysis, found: &mut Found) {
     let code = &analysis.code;
-    let saved = HashSet::<&str>::from_iter(
-        analysis.saved.iter().map(|it| if it.name.contains('$') { &it.name[..2] } else { &it.name[..] }),
-    );
+    let saved = HashSet::<String>::from_iter(analysis.saved.iter().map(|it| it.name.replace("$()", "$")));
     let set = BTreeSet::from_iter(
         (0..code.terms.len()).filter(|&it| code.terms[it].is_set).filter_map(|it| code.variable(it)),
     );
     for (id, term) in code.terms.iter().enumerate() {
         if let Form::Variable(name) = term.form
             && !set.contains(&name)
-            && saved.contains(&code.names[name].stored[..])
+            && saved.contains(&code.names[name].stored)
         {
             let meaning = "No line sets it: it was saved with the program. RUN would clear it, so start with GO TO.";
             found.add("saved-variable", code.line_of(id), || code.names[name].written.clone(), meaning);

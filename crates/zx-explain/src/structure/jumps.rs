@@ -1,6 +1,6 @@
 //! FOR loops, and jumps whose lines are computed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::routines::Extents;
 use crate::analysis::Analysis;
@@ -37,16 +37,26 @@ pub fn loops(analysis: &Analysis, extents: &Extents) -> Vec<Loop> {
     loops.collect()
 }
 
+/// Those that are written alike in one line count as one.
 pub fn computed_jumps(analysis: &Analysis) -> Vec<ComputedJump> {
     let code = &analysis.code;
-    let jumps = analysis.flow.jumps.iter().filter(|jump| jump.is_computed).map(|jump| {
+    let mut all: BTreeMap<(usize, String), BTreeMap<usize, Evidence>> = BTreeMap::new();
+    for jump in analysis.flow.jumps.iter().filter(|jump| jump.is_computed) {
+        let line = code.statements[jump.statement].line_index;
+        let targets = all.entry((line, code.quote_statement(jump.statement))).or_default();
+        for (&target, &evidence) in &jump.targets {
+            let known = targets.entry(target).or_insert(evidence);
+            *known = evidence.min(*known);
+        }
+    }
+    let jumps = all.into_iter().map(|((line, text), targets)| {
         let known_by = |wanted: Evidence| {
-            let targets = jump.targets.iter().filter(|&(_, &evidence)| evidence == wanted);
+            let targets = targets.iter().filter(|&(_, &evidence)| evidence == wanted);
             targets.map(|(&line, _)| code.lines[line].number).collect()
         };
         ComputedJump {
-            line: code.statements[jump.statement].line,
-            text: code.quote_statement(jump.statement),
+            line: code.lines[line].number,
+            text,
             seen: known_by(Evidence::Seen),
             possible: known_by(Evidence::Possible),
         }

@@ -26,6 +26,11 @@ pub fn run(options: &ExplainOptions) -> Result<u8> {
         None if options.json => Form::Json,
         None => Form::Text,
     };
+    if let Some(output) = &options.output
+        && output.canonicalize().is_ok_and(|output| options.file.canonicalize().is_ok_and(|file| file == output))
+    {
+        bail!("{}: the explanation would replace the program; choose another name", files::name(output));
+    }
     let roms = options.rom.as_deref().map(roms::named).transpose()?;
     let config = Config { roms, ..options.source.config() };
     let chosen = opening::choose(&options.file, &config)?;
