@@ -63,7 +63,7 @@ fn explain_one(program: &Program, project: Option<&Project>, observation: Option
         keys: contents::keys(&key_tests),
         inputs: contents::inputs(code),
         data: contents::data(&analysis),
-        graphics: memory::graphics(&analysis, program),
+        graphics: memory::graphics(&analysis, program, observation.map_or(&[], |it| &it.rom_graphics)),
         accesses: memory::accesses(&analysis, &parts, project),
         files: (0..code.statements.len()).filter(on_tape).map(quotation).collect(),
         idioms: idioms::idioms(&analysis),

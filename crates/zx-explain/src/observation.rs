@@ -59,10 +59,7 @@ impl Stage {
         for variable in read_variables(machine.family(), machine.variables()) {
             self.variables.insert(variable.name, variable.sizes);
         }
-        if !machine.family().is_zx81() {
-            let start = usize::from(machine.board().memory.word(sv::UDG));
-            self.graphics = machine.memory()[start..].iter().copied().take(8 * GRAPHICS).collect();
-        }
+        self.graphics = graphics_in(machine);
     }
 }
 
@@ -70,6 +67,8 @@ impl Stage {
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
     stages: Vec<Stage>,
+    /// The user-defined graphics with which its ROM starts, if it was made on one.
+    pub(crate) rom_graphics: Vec<u8>,
     pub(crate) steps: u64,
     pub(crate) seconds: u64,
     ending: String,
@@ -85,7 +84,9 @@ impl Observation {
         machine.script(&Vec::from_iter(KEYS.chars().map(key)).repeat(ROUNDS));
         machine.allow_stand_ins();
         let mut answers = ANSWERS.repeat(ROUNDS).into_iter();
-        let mut observation = Observation::default();
+        let new = machine.rom().and_then(|rom| Machine::with_rom(machine.computer(), rom).ok());
+        let rom_graphics = new.as_ref().map(graphics_in).unwrap_or_default();
+        let mut observation = Observation { rom_graphics, ..Observation::default() };
         let hertz = machine.hertz();
         let mut last = None;
         let mut code_seconds = 0;
@@ -177,6 +178,13 @@ impl Observation {
             Stage { graphics: stage.graphics, ..all }
         })
     }
+}
+
+/// The bytes of the user-defined graphics, of which a ZX81 has none.
+pub fn graphics_in(machine: &Machine) -> Vec<u8> {
+    let start = usize::from(machine.board().memory.word(sv::UDG));
+    let count = if machine.family().is_zx81() { 0 } else { 8 * GRAPHICS };
+    machine.memory()[start..].iter().copied().take(count).collect()
 }
 
 fn outline(program: &[u8]) -> impl Iterator<Item = (u16, usize)> {

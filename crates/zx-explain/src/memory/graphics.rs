@@ -1,18 +1,19 @@
 //! The user-defined graphics: as the file holds them, as constant POKEs make them, or as a run left them.
 
 use zx_formats::{Content, Program, Role};
-use zx_machine::{Machine, sv};
+use zx_machine::Machine;
 use zx_syntax::{Operator, Word};
 
 use super::places::GRAPHICS_ADDRESS;
 use crate::analysis::{Analysis, sorted};
 use crate::code::{Form, TermId};
 use crate::facts::{Evidence, Graphic};
-use crate::observation::GRAPHICS;
+use crate::observation::{GRAPHICS, graphics_in};
 
 const FIRST_CODE: u8 = 144;
 
-pub fn graphics(analysis: &Analysis, program: &Program) -> Vec<Graphic> {
+/// Those that are still the letters with which the machine starts, such as `rom_graphics`, are left out.
+pub fn graphics(analysis: &Analysis, program: &Program, rom_graphics: &[u8]) -> Vec<Graphic> {
     let code = &analysis.code;
     if code.family.is_zx81() {
         return Vec::new();
@@ -20,28 +21,24 @@ pub fn graphics(analysis: &Analysis, program: &Program) -> Vec<Graphic> {
     let mut used = vec![Vec::new(); GRAPHICS];
     for term in &code.terms {
         let Form::Text(codes) = &term.form else { continue };
-        for lines in
-            codes.iter().filter_map(|code| code.checked_sub(FIRST_CODE)).map(usize::from).filter(|&it| it < GRAPHICS)
-        {
-            used[lines].push(code.statements[term.statement].line);
+        let indices = codes.iter().filter_map(|code| code.checked_sub(FIRST_CODE)).map(usize::from);
+        for index in indices.filter(|&index| index < GRAPHICS) {
+            used[index].push(code.statements[term.statement].line);
         }
     }
     let written = written(analysis, program);
     // Machine code often has other things at their address.
     let is_meant = |index: usize| !used[index].is_empty() || code.terms.iter().any(|term| term.form == Form::Graphic);
-    let machine = std::cell::LazyCell::new(|| Machine::new(code.family));
-    let usual = |index: usize| *machine.board().memory.record::<8>(machine.board().memory.word(sv::UDG), 8 * index);
+    let built_in = std::cell::LazyCell::new(|| graphics_in(&Machine::new(code.family)));
     let graphic = |(index, letter): (usize, char)| {
-        let written = written[8 * index..][..8]
-            .iter()
-            .copied()
-            .collect::<Option<Vec<u8>>>()
-            .and_then(|rows| rows.try_into().ok());
-        let seen =
-            || analysis.stage.as_ref()?.graphics.get(8 * index..)?.first_chunk().copied().filter(|_| is_meant(index));
-        let (rows, evidence) =
-            written.map(|rows| (rows, Evidence::Written)).or_else(|| Some((seen()?, Evidence::Seen)))?;
-        (rows != usual(index)).then(|| Graphic { letter, rows, used: sorted(used[index].iter().copied()), evidence })
+        let rows_in = |bytes: &[u8]| bytes.get(8 * index..)?.first_chunk::<8>().copied();
+        let written = written[8 * index..][..8].iter().copied().collect::<Option<Vec<u8>>>();
+        let (rows, evidence) = match written {
+            Some(bytes) => (bytes.try_into().ok()?, Evidence::Written),
+            None => (rows_in(&analysis.stage.as_ref()?.graphics).filter(|_| is_meant(index))?, Evidence::Seen),
+        };
+        let is_letter = rows_in(&built_in) == Some(rows) || rows_in(rom_graphics) == Some(rows);
+        (!is_letter).then(|| Graphic { letter, rows, used: sorted(used[index].iter().copied()), evidence })
     };
     (0..GRAPHICS).zip('A'..).filter_map(graphic).collect()
 }
