@@ -170,6 +170,7 @@ fn a_damaged_program_says_where_and_its_neighbours_are_sound() {
     let pages = Vec::from_iter(programs(&folder).iter().map(|program| words(&page(&folder, program))));
     assert_eq!(Vec::from_iter(pages.iter().map(|page| page.contains("offset"))), [false, true, false]);
     assert!(pages[1].contains("This copy is damagedblock 4, offset") && pages[1].contains("10 PRINT"), "{}", pages[1]);
+    assert!(pages[1].contains("R Tape loading error") && !pages[1].contains("65534"), "{}", pages[1]);
     assert_eq!(folder.text("out/index.html").matches(">Damaged<").count(), 1);
 }
 

@@ -9,6 +9,8 @@ use super::addresses;
 /// Names that say nothing, once any number or side letter is taken off.
 const GENERIC: &str = "a b basic boot cassette code data disk exec file game l listing load loader main noname out \
     output part prog program run side sidea sideb start tape temp test tmp track unnamed untitled";
+/// How prompts and credits begin.
+const ASIDES: [&str; 7] = ["press ", "enter ", "stop the ", "please ", "by ", "written ", "copyright "];
 const MAX_HEADING: usize = 32;
 
 /// What a program and its file call it.
@@ -115,8 +117,8 @@ fn is_telling(name: &str) -> bool {
 fn heading(text: &str) -> Option<String> {
     let words = tidy(text.trim_matches(|character: char| !character.is_alphanumeric()));
     let is_plain = words.chars().all(|it| it.is_alphanumeric() || " '&-!".contains(it));
-    let is_prompt = ["press ", "enter ", "stop the ", "please "].iter().any(|it| words.to_lowercase().starts_with(it));
-    (is_plain && !is_prompt && words.len() <= MAX_HEADING && is_telling(&words)).then_some(words)
+    let is_aside = ASIDES.iter().any(|it| words.to_lowercase().starts_with(it));
+    (is_plain && !is_aside && words.len() <= MAX_HEADING && is_telling(&words)).then_some(words)
 }
 
 /// Whether a short name is the initials of a heading, or one of its words.

@@ -1,5 +1,6 @@
 //! What came of a program's run.
 
+use zx_listing::stored::LAST_LINE;
 use zx_machine::{Need, Stop};
 use zx_session::Ending;
 
@@ -52,7 +53,9 @@ impl Verdict {
             _ if played.has_stayed_blank => (Verdict::Stuck, "its machine code shows nothing, whatever is pressed"),
             ending @ Ending::Machine(Stop::Report(report)) => {
                 let verdict = if ending.status() == 0 { Verdict::Finished } else { Verdict::Failed };
-                return (verdict, format!("{} {}, line {}", report.code, report.message(), report.line));
+                // The LOAD that begins a run is in no line.
+                let place = if report.line <= LAST_LINE { format!(", line {}", report.line) } else { String::new() };
+                return (verdict, format!("{} {}{place}", report.code, report.message()));
             }
             Ending::Machine(Stop::Reset) => (Verdict::Finished, "the machine was reset"),
             Ending::Machine(Stop::Time | Stop::Steps) => (Verdict::Running, "when its time was up"),
