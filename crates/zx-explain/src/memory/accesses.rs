@@ -99,7 +99,7 @@ impl<'a> Namer<'a> {
             let meaning = self.throughout(first, last).meaning.map(|meaning| format!(". {meaning}"));
             return Place::of(format!("From {first} to {last}{}", meaning.unwrap_or_default()));
         }
-        self.roughly(values)
+        self.roughly(operand)
     }
 
     /// What is at both ends of some addresses.
@@ -107,18 +107,23 @@ impl<'a> Namer<'a> {
         Some(self.places.at(first)).filter(|place| *place == self.places.at(last)).unwrap_or_default()
     }
 
-    fn roughly(&self, values: &Values) -> Place {
+    fn roughly(&self, operand: TermId) -> Place {
         let address = |value: f64| rounded(value).filter(|_| value >= LOWEST_BASE);
-        match *values {
+        match self.analysis.estimates[operand] {
             Values::Listed(ref values) => {
                 let ends = address(values[0]).zip(address(values[values.len() - 1]));
                 ends.map(|(first, last)| self.throughout(first, last)).unwrap_or_default()
             }
-            Values::Steps { base, .. } | Values::Random(base, _) => match address(base).map(|it| self.places.at(it)) {
-                Some(Place { name: Some(name), .. }) => Place::of(format!("Counted from {name}")),
-                Some(Place { meaning: Some(meaning), .. }) => Place::of(format!("{meaning}, counted from {base}")),
-                _ => Place::default(),
-            },
+            Values::Steps { base, .. } | Values::Random(base, _) => {
+                let written = written_base(self.analysis, operand).and_then(address);
+                let place = written.or(address(base)).map(|it| self.places.at(it)).unwrap_or_default();
+                match (written, place.name, place.meaning) {
+                    (Some(_), Some(name), _) => Place::of(format!("Counted from {name}")),
+                    (Some(base), _, Some(meaning)) => Place::of(format!("{meaning}, counted from {base}")),
+                    (None, None, Some(meaning)) => Place::of(format!("{meaning}, perhaps")),
+                    _ => Place::default(),
+                }
+            }
             Values::Pointer(address) => {
                 let name = self.places.at(address).name.unwrap_or(address.to_string());
                 Place::of(format!("Counted from the address in {name}"))
@@ -126,6 +131,21 @@ impl<'a> Namer<'a> {
             Values::Graphics => Place::of("The user-defined graphics"),
         }
     }
+}
+
+/// The greatest constant that a sum adds, such as the 22528 of `22528+32*y+x`.
+fn written_base(analysis: &Analysis, sum: TermId) -> Option<f64> {
+    let mut greatest: Option<f64> = None;
+    let mut pending = vec![sum];
+    while let Some(term) = pending.pop() {
+        match (analysis.estimates.constant(term), analysis.code.shape(term)) {
+            (Some(constant), _) => greatest = Some(greatest.map_or(constant, |it| it.max(constant))),
+            (_, (Form::Binary(Operator::Add), both)) => pending.extend(both),
+            (_, (Form::Binary(Operator::Subtract), &[left, _])) => pending.push(left),
+            _ => {}
+        }
+    }
+    greatest
 }
 
 /// The addresses through which a FOR takes its counter, or the sum of that and a constant.
