@@ -51,6 +51,26 @@ fn renumbering_that_might_change_the_run_has_no_edit() {
 }
 
 #[test]
+fn a_scan_has_a_quick_fix_for_each_line_and_one_action_for_all() {
+    let actions = |line: u32, context: Value| {
+        let at = json!({"line": line, "character": 0});
+        ("textDocument/codeAction", json!({"range": {"start": at, "end": at}, "context": context}))
+    };
+    let at_cursor = json!({"diagnostics": [], "triggerKind": 2});
+    let on_saving = json!({"diagnostics": [], "triggerKind": 2, "only": ["source.fixAll"]});
+    let requests = [actions(1, at_cursor.clone()), actions(0, at_cursor), actions(0, on_saving)];
+    let said = ask("file:///a.bas", "10 CLS\n2O PRlNT \"£\"\n30 G0 TO 20\n", &requests);
+    let texts = |action: &Value| {
+        let edits = action["edit"]["changes"]["file:///a.bas"].as_array().unwrap();
+        Vec::from_iter(edits.iter().map(|edit| edit["newText"].clone()))
+    };
+    assert_eq!(said[1]["result"][0]["title"], "Mend to 20 PRINT \"£\"");
+    assert_eq!(texts(&said[1]["result"][0]), ["20 PRINT \"£\""]);
+    assert_eq!(said[2]["result"], json!([]));
+    assert_eq!(texts(&said[3]["result"][0]), ["20 PRINT \"£\"", "30 GO TO 20"]);
+}
+
+#[test]
 fn every_token_of_a_long_row_is_placed_in_utf16() {
     const ITEMS: usize = 50_000;
     let text = format!("#machine spectrum\n10 PRINT \"£𝄞\"{}", ";1".repeat(ITEMS));

@@ -4,6 +4,7 @@ mod backups;
 mod debugger;
 mod following;
 mod language_server;
+mod mending;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod recordings;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use zx_ide::{Document, Edit, Scheme, Topic};
-use zx_listing::{FileId, FilePosition, Memo, PartKind, ReadOptions, Unreadable};
+use zx_ide::{Document, Edit, Fix, Scheme, Topic};
+use zx_listing::{FileId, FilePosition, Memo, PartKind, ReadOptions, Span, Unreadable};
 use zx_model::Hardware;
 use zx_project::Project;
 
@@ -11,19 +11,19 @@ use crate::host::json;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Change<'a> {
+pub struct Change {
     span: [usize; 2],
-    text: &'a str,
+    text: String,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Problem<'a> {
+pub struct Problem {
     span: [usize; 2],
     is_error: bool,
     message: String,
-    fixes: Vec<(&'a str, Change<'a>)>,
+    fixes: Vec<(String, Change)>,
 }
 
 #[wasm_bindgen]
@@ -32,8 +32,15 @@ pub struct Listing {
     memo: Memo,
 }
 
-fn change<'a>(document: &Document, edit: &'a Edit) -> Change<'a> {
-    Change { span: document.utf16_span(edit.span), text: &edit.text }
+fn change(document: &Document, edit: &Edit) -> Change {
+    Change { span: document.utf16_span(edit.span), text: edit.text.clone() }
+}
+
+/// A problem offers the mends of its row, and then its own fixes.
+fn problem(document: &Document, span: Span, is_error: bool, message: String, own: Vec<Fix>) -> Problem {
+    let all = document.mends_at(span).into_iter().chain(own);
+    let fixes = all.map(|Fix { title, edit }| (title, change(document, &edit))).collect();
+    Problem { span: document.utf16_span(span), is_error, message, fixes }
 }
 
 /// The editor has no folder, so it builds a project only if all the parts are assembler within the text.
@@ -81,19 +88,9 @@ impl Listing {
 
     pub fn problems(&self) -> String {
         let Ok(document) = &self.document else { return "[]".to_owned() };
-        let findings = document.lint();
-        let refusals = document.refusals().map(|(span, is_error, message)| Problem {
-            span: document.utf16_span(span),
-            is_error,
-            message,
-            fixes: Vec::new(),
-        });
-        let warnings = findings.iter().map(|finding| Problem {
-            span: document.utf16_span(finding.span),
-            is_error: false,
-            message: finding.message.clone(),
-            fixes: finding.fixes.iter().map(|fix| (&*fix.title, change(document, &fix.edit))).collect(),
-        });
+        let refusals = document.refusals();
+        let refusals = refusals.map(|(span, is_error, message)| problem(document, span, is_error, message, Vec::new()));
+        let warnings = document.lint().into_iter().map(|it| problem(document, it.span, false, it.message, it.fixes));
         json(&Vec::from_iter(refusals.chain(warnings)))
     }
 

@@ -10,6 +10,7 @@ use zx_listing::{
 };
 use zx_model::Family;
 
+use crate::mend::Mending;
 use crate::names::{Meaning, Names, assembler_spans};
 use crate::outline::Outline;
 use crate::outliner;
@@ -24,6 +25,7 @@ pub struct Document {
     pub(crate) outline: Outline,
     pub(crate) assemblies: Vec<Assembly>,
     names: OnceLock<Names>,
+    pub(crate) mending: OnceLock<Mending>,
     utf16: HashMap<FileId, Utf16>,
 }
 
@@ -48,7 +50,8 @@ impl Document {
     /// A listing whose parts have been built, with what the assembler has made of them.
     pub fn of_project(listing: Listing, assemblies: Vec<Assembly>) -> Document {
         let utf16 = listing.files().ids().map(|file| (file, Utf16::of(&listing.files()[file].text))).collect();
-        Document { outline: outliner::outline(&listing), listing, assemblies, names: OnceLock::new(), utf16 }
+        let outline = outliner::outline(&listing);
+        Document { outline, listing, assemblies, names: OnceLock::new(), mending: OnceLock::new(), utf16 }
     }
 
     /// A file of assembler by itself, which is the loader's main one. It has no lines of BASIC.

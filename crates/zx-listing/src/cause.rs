@@ -15,6 +15,10 @@ pub(crate) fn behind(site: FaultSite) -> Option<Cause> {
         .or_else(|| false_exponent(site))
 }
 
+pub(crate) fn is_other_system(site: FaultSite) -> bool {
+    disk_command(site).is_some() || else_branch(site).is_some() || site.foreign_word().is_some()
+}
+
 /// In `"100%"` the quotes pair up to the eye, but the second is part of an escape.
 fn escaped_quote(FaultSite { problem, text, at, typed, .. }: FaultSite) -> Option<Cause> {
     let escape = typed.escaped_quote.filter(|&escape| problem == Problem::UnclosedString || escape < at)?;

@@ -3,7 +3,7 @@
 mod spacing;
 
 use zx_model::Family;
-use zx_syntax::{Fault, Word, character, check_line, next_significant};
+use zx_syntax::{Fault, Problem, Word, character, check_line, next_significant};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::hint::FaultSite;
@@ -67,6 +67,20 @@ impl Entry {
 
     pub fn is_grammatical(&self) -> bool {
         self.fault.is_none()
+    }
+
+    /// The offset in a text of the first thing that is against the grammar, a space that splits a number included.
+    pub fn fault_in(&self, text: &str) -> Option<usize> {
+        let split = if let Some(Split::Refused(at)) = self.split { Some(at) } else { None };
+        let fault = self.fault.map(|it| if it.problem == Problem::UnclosedString { usize::MAX } else { it.offset });
+        split.into_iter().chain(fault).min().map(|at| at.min(text.len()))
+    }
+
+    /// Whether its fault is that it is written for a disk system or for another BASIC.
+    pub fn is_of_other_system(&self, family: Family, text: &str) -> bool {
+        let at = |fault: Fault| fault.offset.min(text.trim_end().len());
+        let site = self.fault.map(|it| FaultSite { family, problem: it.problem, text, at: at(it), typed: &self.typed });
+        site.is_some_and(cause::is_other_system)
     }
 
     /// Whether the line opens with a LET or REM that may be the start of an ordinary word.

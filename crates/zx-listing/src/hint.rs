@@ -102,7 +102,7 @@ impl FaultSite<'_> {
         (self.problem == Problem::ExpectedCommand && is_variable).then(|| "an assignment begins with LET".into())
     }
 
-    fn foreign_word(&self) -> Option<String> {
+    pub fn foreign_word(&self) -> Option<String> {
         let family = self.family;
         self.suspects().find_map(|text| {
             if let Some((_, word)) = keyword::loose(text, |word| word.code(family).is_none()) {

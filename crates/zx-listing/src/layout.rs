@@ -78,6 +78,10 @@ impl<'a> LogicalLine<'a> {
         row.at(offset - start)
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> {
+        [self.first].into_iter().chain(self.more.iter().map(|&(_, row)| row))
+    }
+
     fn last(&self) -> Row<'a> {
         self.more.last().map_or(self.first, |&(_, row)| row)
     }
@@ -123,8 +127,13 @@ fn opens_statement((rest, command): (&str, Word)) -> bool {
     }
 }
 
-/// Removes the prose above a numbered listing, and returns its first row.
-pub(crate) fn remove_title<'a>(rows: &mut Vec<Row<'a>>) -> Option<Row<'a>> {
+/// Removes the prose above a numbered listing, and returns those of its rows that are no comments.
+pub(crate) fn remove_title<'a>(rows: &mut Vec<Row<'a>>) -> Vec<Row<'a>> {
+    let end = title_length(rows).unwrap_or(0);
+    rows.drain(..end).filter(|row| !row.is_blank_or_comment() && !row.is_decoration()).collect()
+}
+
+fn title_length(rows: &[Row]) -> Option<usize> {
     let first_number = rows.iter().find_map(|row| numbered_statement(row.text))?;
     let is_labelled = |row: &Row| row.text.trim_start().starts_with('@') && row.text.contains(':');
     let is_basic = |row: &Row| match leading_number(row.text) {
@@ -138,14 +147,13 @@ pub(crate) fn remove_title<'a>(rows: &mut Vec<Row<'a>>) -> Option<Row<'a>> {
     };
     let end = rows.iter().position(is_basic)?;
     let has_labels = rows[end..].iter().any(is_labelled);
-    let end = rows[..end].iter().position(|row| has_labels && begins_with_command(row.text)).unwrap_or(end);
-    rows.drain(..end).find(|row| !row.is_blank_or_comment() && !row.is_decoration())
+    Some(rows[..end].iter().position(|row| has_labels && begins_with_command(row.text)).unwrap_or(end))
 }
 
 /// The column at which a printer or a screen cut the lines, if one did.
-fn wrap_width(rows: &[Row]) -> Option<usize> {
+pub(crate) fn wrap_width(rows: &[Row]) -> Option<usize> {
     let rows: Vec<_> = rows.iter().filter(|row| !row.is_blank_or_comment()).collect();
-    numbered_statement(rows.first()?.text)?;
+    leading_number(rows.first()?.text)?;
     let width = rows.iter().map(|row| row.width()).max().filter(|width| (NARROWEST..=WIDEST).contains(width))?;
     let mut full = 0;
     let mut short = 0;

@@ -7,7 +7,7 @@
 //! machines. `diagnostic`, `cause` and `hint` explain what is wrong, and `origin` gives each token its `span`.
 //!
 //! `program` gives the bytes that a machine stores. `stored` takes those apart, and `write` turns them back into text.
-//! An `edit` is a change to a listing's text.
+//! An `edit` is a change to a listing's text, and `proof` tries one out on a single line.
 
 mod cause;
 mod constant;
@@ -37,6 +37,7 @@ mod part;
 mod pipeline;
 mod preprocess;
 mod program;
+mod proof;
 mod reading;
 mod rows;
 mod span;
@@ -65,6 +66,7 @@ pub use memo::Memo;
 pub use number::hex as read_hex;
 pub use origin::{Label, Origin};
 pub use part::{NamedPart, PartKind, TapeRow, Within};
+pub use proof::{Proof, ProofLine, ProofRow, Trial};
 pub use rows::names_files;
 pub use span::{FileId, FilePosition, FileRow, Files, SourceFile, Span};
 pub use usage::{called_addresses, calls_code, pokes_low_ram, uses_128_commands, uses_any, uses_timex_keywords};
@@ -108,7 +110,7 @@ pub struct Listing {
     /// An edited text must be read with the same options.
     pub options: ReadOptions,
     declaration: directive::Declaration,
-    has_128_words: bool,
+    manner: reading::Manner,
     /// Whether the lines are stored just as they come.
     exact: bool,
     /// The bytes of each `#bytes`, after the order of its row.
@@ -143,7 +145,7 @@ impl Listing {
 
     /// Whether a statement could begin with PLAY or SPECTRUM: it is for a Spectrum 128, or would then be run as one.
     pub fn takes_128_words(&self) -> bool {
-        self.has_128_words && self.computer().is_none_or(|computer| computer.hardware == Hardware::Spectrum128)
+        self.manner.has_128_words && self.computer().is_none_or(|computer| computer.hardware == Hardware::Spectrum128)
     }
 
     /// The BASIC that its `#machine` line names, which may not be the one that it was read for.

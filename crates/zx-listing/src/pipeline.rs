@@ -34,11 +34,7 @@ fn read_texts(
     memo: Option<&mut Memo>,
 ) -> Result<Listing, Unreadable> {
     let source = Preprocessed::new(texts, options.dialect)?;
-    let symbols = match &options.linked {
-        Some(linked) => Symbols::Known(&linked.symbols),
-        None if source.parts.is_empty() => Symbols::None,
-        None => Symbols::Awaited,
-    };
+    let symbols = symbols(options, &source);
     let lines = &source.lines[..];
     let marks = Marks::find(&source.lines);
     let named_for = options.file_name.as_deref().and_then(eighty_one_model);
@@ -89,6 +85,14 @@ fn read_texts(
     Ok(listing)
 }
 
+pub(crate) fn symbols<'a>(options: &'a ReadOptions, source: &Preprocessed) -> Symbols<'a> {
+    match &options.linked {
+        Some(linked) => Symbols::Known(&linked.symbols),
+        None if source.parts.is_empty() => Symbols::None,
+        None => Symbols::Awaited,
+    }
+}
+
 fn from_reading(
     texts: &Texts,
     loader: &Loader,
@@ -117,7 +121,7 @@ fn from_reading(
         auto_start_origin: source.start.map(|start| texts.place_of(start)),
         options: options.clone(),
         declaration: source.declaration.clone(),
-        has_128_words: reading.has_128_words,
+        manner: reading.manner,
         exact: source.exact,
         raw: source.raw.clone(),
     };

@@ -19,6 +19,10 @@ const BASIN_NO_START: &str = "8224";
 #[derive(Default)]
 pub(crate) struct Preprocessed<'a> {
     pub lines: Vec<LogicalLine<'a>>,
+    /// The rows that were left out as prose.
+    pub titles: Vec<Row<'a>>,
+    /// The column at which the rows were cut, if they were.
+    pub wrap_width: Option<usize>,
     pub labels: Labels<'a>,
     /// The dialect that was asked for, or BASin's if its header is there.
     pub dialect: Option<Dialect>,
@@ -67,11 +71,14 @@ impl<'a> Preprocessed<'a> {
             }
         } else {
             for (begins_file, mut rows) in runs {
-                if begins_file && let Some(title) = layout::remove_title(&mut rows) {
+                let title = if begins_file { layout::remove_title(&mut rows) } else { Vec::new() };
+                if let Some(first) = title.first() {
                     let reason = "the text above the first numbered line is left out";
                     let hint = "begin a comment line with #";
-                    source.warnings.push(Diagnostic::warning(title.start(), reason, Some(hint)));
+                    source.warnings.push(Diagnostic::warning(first.start(), reason, Some(hint)));
                 }
+                source.titles.extend(title);
+                source.wrap_width = source.wrap_width.or(layout::wrap_width(&rows));
                 source.lines.extend(layout::join(&rows, source.dialect));
             }
             let step = if source.dialect == Some(Dialect::Basin) { 10 } else { 2 };

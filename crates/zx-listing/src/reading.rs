@@ -13,8 +13,18 @@ use crate::{Dialect, keyword};
 
 pub(crate) struct Reading {
     pub family: Family,
-    pub has_128_words: bool,
+    pub manner: Manner,
     pub entries: Vec<Rc<Entry>>,
+}
+
+/// What was settled in reading a listing, so that another text can be read as one of its lines was.
+#[derive(Clone, Debug)]
+pub(crate) struct Manner {
+    pub dialect: Option<Dialect>,
+    pub has_128_words: bool,
+    pub names: Names,
+    /// The pass that gave each entry.
+    pub passes: Vec<Pass>,
 }
 
 impl Reading {
@@ -22,13 +32,16 @@ impl Reading {
     /// exactly if it can be, unless the listing shows elsewhere that it does not care about case, or about spaces.
     pub fn new(cache: &EntryCache, style: Style) -> Reading {
         let entries = cache.read(style, Pass::Exact, &Names::new());
-        let mut reading = Reading { family: style.family, has_128_words: style.has_128_words, entries };
+        let passes = vec![Pass::Exact; entries.len()];
+        let manner = Manner { dialect: style.dialect, has_128_words: style.has_128_words, names: Names::new(), passes };
+        let mut reading = Reading { family: style.family, manner, entries };
         if reading.has_faults() && style.dialect != Some(Dialect::Zxrun) {
             let names = reading.names(cache, style);
             reading.loosen(cache.read(style, Pass::Loose, &names));
             if reading.has_faults() {
                 reading.unglue(cache.lines, &names, cache.read(style, Pass::Glued, &names));
             }
+            reading.manner.names = names;
         } else if cache.is_new() && style.dialect != Some(Dialect::Zxrun) {
             // The first key to be typed will make a fault, so the memo is filled for that now.
             let names = reading.names(cache, style);
@@ -70,9 +83,10 @@ impl Reading {
             (loose.typed.folded_case || loose.typed.keyword_as_name) && loose.is_better_than(exact)
         };
         let throughout = self.entries.iter().zip(&loose).any(sets_style);
-        for (entry, loose) in self.entries.iter_mut().zip(loose) {
+        for ((entry, loose), pass) in self.entries.iter_mut().zip(loose).zip(&mut self.manner.passes) {
             if loose.is_better_than(entry) || (throughout && !entry.is_better_than(&loose)) {
                 *entry = loose;
+                *pass = Pass::Loose;
             }
         }
     }
@@ -83,12 +97,14 @@ impl Reading {
         let mended =
             self.entries.iter().zip(&glued).filter(|(old, new)| is_sound(new) && new.is_better_than(old)).count();
         let throughout = mended > 1 && 4 * mended > lines.len();
-        for ((entry, glued), line) in self.entries.iter_mut().zip(glued).zip(lines) {
+        for (index, (entry, glued)) in self.entries.iter_mut().zip(glued).enumerate() {
+            let line = &lines[index];
             // On its own, `letter=1` lacks a LET, and `remove x` is no remark.
             let hides_mistake = mended == 1 && lines.len() > 1 && glued.begins_inside_word(line.text());
             let has_good_names = glued.typed.targets.iter().all(|&at| names.contains(&name_at(&line.text()[at..])));
             if is_sound(&glued) && has_good_names && !hides_mistake && (throughout || glued.is_better_than(entry)) {
                 *entry = glued;
+                self.manner.passes[index] = Pass::Glued;
             }
         }
     }

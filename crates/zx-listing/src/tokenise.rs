@@ -43,7 +43,7 @@ pub(crate) enum Symbols<'a> {
 pub(crate) type Names = HashSet<String>;
 
 /// The ways in which one machine reads a line, which differ in the keywords that they find.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pass {
     /// Only those in capitals, as the machine lists them.
     Exact,

@@ -5,7 +5,8 @@ use lsp_types::{
     Range,
 };
 use serde_json::{Value, json};
-use zx_ide::{Document, Finding, Scheme};
+use zx_ide::{Document, Finding, Fix, Scheme};
+use zx_listing::Span;
 
 use super::buffers::path_of;
 use super::built::{Built, File, Source};
@@ -47,30 +48,56 @@ fn of_source(Source { document, files, .. }: &Source) -> impl Iterator<Item = (F
 }
 
 pub fn actions(view: View, within: Range, context: &CodeActionContext) -> Vec<Value> {
-    let document = &view.source.document;
-    let [start, end] = [within.start, within.end].map(|at| view.position(at));
-    let is_within = |Finding { span, .. }: &&Finding| span.position() <= end && start <= span.file.at(span.end);
+    let [start, end] = [within.start, within.end].map(|at| view.position(at).offset);
     let is_wanted = |kind: &CodeActionKind| {
         context.only.as_ref().is_none_or(|only| only.iter().any(|it| kind.as_str().starts_with(it.as_str())))
     };
+    // An editor asks at every move of the cursor, and then gets only what is quick to find.
+    let is_asked = context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
-        for finding in document.lint().iter().filter(is_within) {
-            actions.extend(finding.fixes.iter().map(|fix| {
-                json!({
-                    "title": fix.title,
-                    "kind": CodeActionKind::QUICKFIX,
-                    "diagnostics": [of_finding(document, finding)],
-                    "edit": view.workspace_edit(std::slice::from_ref(&fix.edit)),
-                })
-            }));
-        }
+        actions.extend(quick_fixes(view, view.file.span(start..end), is_asked));
     }
-    // An editor asks at every move of the cursor.
-    if is_wanted(&RENUMBER) && context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
+    if is_wanted(&RENUMBER) && is_asked {
         actions.extend(renumbering(view));
     }
+    // On saving a file, an editor asks for this kind by its name.
+    if is_wanted(&CodeActionKind::SOURCE_FIX_ALL) && (is_asked || context.only.is_some()) {
+        actions.extend(mending_all(view));
+    }
     actions
+}
+
+/// The mends come first, and then the fixes of lint.
+fn quick_fixes(view: View, within: Span, is_asked: bool) -> Vec<Value> {
+    let document = &view.source.document;
+    let is_within = |span: Span| span.file == within.file && span.start <= within.end && within.start <= span.end;
+    let is_in_row = |span: Span| is_within(document.files().row_around(span.position()));
+    let action = |fix: &Fix| {
+        let edit = view.workspace_edit(std::slice::from_ref(&fix.edit));
+        json!({"title": fix.title, "kind": CodeActionKind::QUICKFIX, "edit": edit})
+    };
+    let findings = document.lint();
+    let mut marked = document.refusals().map(|(span, ..)| span).chain(findings.iter().map(|finding| finding.span));
+    let mut actions = Vec::new();
+    if is_asked || marked.any(is_in_row) {
+        actions.extend(document.mends_at(within).iter().map(action));
+    }
+    for finding in findings.iter().filter(|finding| is_within(finding.span)) {
+        for mut action in finding.fixes.iter().map(action) {
+            action["diagnostics"] = json!([of_finding(document, finding)]);
+            actions.push(action);
+        }
+    }
+    actions
+}
+
+/// The action that does what `zxrun check --fix` does.
+fn mending_all(view: View) -> Option<Value> {
+    let mends = &view.source.document.quick_mending().mends;
+    let title = "Mend every misread or mistyped line";
+    let action = || json!({"title": title, "kind": CodeActionKind::SOURCE_FIX_ALL, "edit": view.workspace_edit(mends)});
+    (!mends.is_empty()).then(action)
 }
 
 /// The action that renumbers. If it might change how the program runs, it has no edit and says why.

@@ -30,7 +30,7 @@ pub fn capabilities() -> Value {
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
         "semanticTokensProvider": {"full": true, "legend": {"tokenTypes": TOKEN_TYPES, "tokenModifiers": []}},
-        "codeActionProvider": {"codeActionKinds": ["quickfix", "source.renumber"]},
+        "codeActionProvider": {"codeActionKinds": ["quickfix", "source.renumber", "source.fixAll"]},
     })
 }
 

@@ -13,6 +13,7 @@ pub mod format;
 pub mod info;
 pub mod list;
 pub mod manual;
+mod mend;
 pub mod recover;
 pub mod renumber;
 pub mod roms;
