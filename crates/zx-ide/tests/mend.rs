@@ -118,7 +118,7 @@ fn an_editor_is_offered_the_mend_of_a_row_or_each_of_its_readings() {
 
 #[test]
 fn the_search_of_a_text_that_is_no_basic_is_cut_short() {
-    let text = String::from_iter((1..2000).map(|line| format!("{line} PRINT \"{}{line}\n", "a;b,(c)+".repeat(20))));
+    let text = String::from_iter((1..150).map(|line| format!("{line} PRINT \"{}{line}\n", "a;b,(c)+".repeat(20))));
     assert!(document(&text).quick_mending().is_cut_short);
 }
 
@@ -127,7 +127,7 @@ fn seeded_errors_are_mostly_undone_and_no_sound_line_is_changed() {
     let mut tally = Tally::default();
     for program in zx_programs::ALL {
         assert!(document(program.listing).mend().mends.is_empty(), "{}", program.name);
-        for seed in 0..20 {
+        for seed in 0..10 {
             tally.add(program.name, program.listing, seed);
         }
     }

@@ -6,7 +6,7 @@ use zx_model::Family;
 use super::lexeme::{Kind, Parse};
 use super::patch::{Splice, touch};
 use super::proposal::Proposal;
-use super::search::{MOST_TRIALS, Reading, Search};
+use super::search::{Reading, Search, trials_for};
 use super::survey::Survey;
 use super::suspects::Suspects;
 
@@ -24,7 +24,8 @@ pub fn faulty(survey: &Survey, index: usize) -> Option<Proposal> {
     if !survey.is_faulty(index) || !is_mendable(survey, index) || is_meant(survey, index) {
         return None;
     }
-    proposal(survey, index, &Search::new(survey, index).past_faults(&mut { MOST_TRIALS }))
+    let mut trials = trials_for(survey.proof.lines[index].body);
+    proposal(survey, index, &Search::new(survey, index).past_faults(&mut trials))
 }
 
 /// Whether a line is refused for what its author put there: bytes, or another machine's BASIC.
@@ -52,7 +53,7 @@ pub fn misnamed(survey: &Survey, suspects: &Suspects, index: usize) -> Option<Pr
     if parse.fault.is_some() || !is_mendable(survey, index) {
         return None;
     }
-    let mut trials = MOST_TRIALS;
+    let mut trials = trials_for(survey.proof.lines[index].body);
     let mut splices: Vec<Splice> = Vec::new();
     let mut doubt = None;
     for suspect in suspects.in_line(index) {

@@ -11,12 +11,12 @@ pub struct Effort(Cell<usize>);
 impl Effort {
     /// Enough for a fault in every line of the longest program.
     pub fn full() -> Effort {
-        Effort(Cell::new(100_000_000))
+        Effort(Cell::new(50_000_000))
     }
 
     /// As much as an editor can wait for after each change.
     pub fn quick() -> Effort {
-        Effort(Cell::new(2_000_000))
+        Effort(Cell::new(1_000_000))
     }
 
     pub(super) fn spend(&self, text: &str) {

@@ -1,5 +1,6 @@
 //! A line as words and signs. Unlike the grammar, this makes something of all of a faulty line.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use zx_listing::Trial;
@@ -34,6 +35,8 @@ pub struct Lexeme {
 pub struct Parse {
     pub lexemes: Vec<Lexeme>,
     pub fault: Option<usize>,
+    /// The names to which they give values.
+    pub made: HashSet<Symbol>,
 }
 
 impl Lexeme {
@@ -85,7 +88,8 @@ impl Parse {
         // The reader takes `Ø` for the code of CIRCLE, which may happen to fit.
         let is_mistaken = |it: &&Lexeme| it.is_slashed_zero(text) || (trial.fault.is_some() && it.is_raw_keyword(text));
         let mistaken = lexemes.iter().find(is_mistaken).map(|lexeme| lexeme.place.start);
-        Parse { fault: trial.fault.into_iter().chain(mistaken).min(), lexemes }
+        let made = lexemes.iter().filter(|it| it.makes()).filter_map(Lexeme::symbol).cloned().collect();
+        Parse { fault: trial.fault.into_iter().chain(mistaken).min(), lexemes, made }
     }
 
     /// The line that each jump names in digits.

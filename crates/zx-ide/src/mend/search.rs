@@ -16,8 +16,9 @@ use super::{oddity, quotes, signs, words};
 
 /// A reading is made only if every other costs at least this much more.
 pub const MARGIN: Cost = 3;
-/// How many texts are tried for one line.
-pub const MOST_TRIALS: usize = 800;
+/// How many texts are tried for one line, and how many bytes they may have in all.
+const MOST_TRIALS: usize = 800;
+const MOST_BYTES: usize = 400_000;
 /// How far from a fault its cause is looked for, in bytes.
 const REACH: usize = 80;
 /// With more slips than this that are no mere look-alikes, a statement could be made into anything.
@@ -190,6 +191,11 @@ fn drop_needless(readings: &mut Vec<Reading>) {
 /// Whether either of a string's quotes has been put in.
 fn has_new_end(patch: &Patch, string: &Lexeme) -> bool {
     [string.place.start, string.place.end - 1].into_iter().any(|at| patch.has_changed(at))
+}
+
+/// How many texts may be tried in the place of a line's.
+pub fn trials_for(body: &str) -> usize {
+    MOST_TRIALS.min(MOST_BYTES / body.len().max(1))
 }
 
 fn liberty(slip: &Slip) -> Cost {

@@ -113,7 +113,6 @@ impl<'a> Survey<'a> {
 
     /// Whether a name is read, and nothing gives it a value: neither the program, nor the text that it is in.
     pub fn is_unknown(&self, lexeme: &Lexeme, parse: &Parse) -> bool {
-        let is_made_here = || parse.lexemes.iter().any(|other| other.makes() && other.kind == lexeme.kind);
-        lexeme.variable().is_some_and(|symbol| !self.vocabulary.is_made(symbol) && !is_made_here())
+        lexeme.variable().is_some_and(|symbol| !self.vocabulary.is_made(symbol) && !parse.made.contains(symbol))
     }
 }
