@@ -89,6 +89,14 @@ fn what_an_author_may_have_meant_is_left_even_in_a_scan() {
 }
 
 #[test]
+fn a_sound_line_is_not_changed_to_suit_a_spoilt_one() {
+    let text = mended("1O READ i: DATA 5\n20 PRINT l\n30 PRINT 2+l");
+    assert!(text.starts_with("10 READ i:"), "{text}");
+    let text = mended("10 LET A$=\"X\"\n20 PRINT VAL \"9 * \\\n   CODE A$ ( VAL \"4\" )");
+    assert!(text.ends_with("   CODE A$ ( VAL \"4\" )"), "{text}");
+}
+
+#[test]
 fn a_listing_that_was_cut_at_a_column_keeps_its_rows() {
     let lines = [
         "   1 BRIGHT 1: BORDER 0: PAPER 0: INK 7: CLS : DIM s(2): PRINT \"a\": PRINT s(1);s(2)",

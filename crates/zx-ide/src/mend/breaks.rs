@@ -59,7 +59,7 @@ fn broken(survey: &Survey, index: usize) -> Option<Proposal> {
     let gap = Span { start: first.span().end, end: next.span.start, ..next.span };
     let readings = Vec::from_iter(joints.iter().map(|joint| vec![Edit::new(gap, joint)]));
     let rows = Span { end: next.span.end, ..first.span() };
-    (!readings.is_empty()).then(|| Proposal { rows, is_certain: readings.len() == 1, readings })
+    (!readings.is_empty()).then_some(Proposal { rows, is_certain: readings.len() == 1, readings })
 }
 
 /// A line that has the next one at its end. The edit's text is a line break.

@@ -126,6 +126,17 @@ impl<'a> Search<'a> {
         reading.patch.has_touched(&lexeme.place) && self.survey.is_unknown(lexeme, &reading.parse)
     }
 
+    /// Whether a quote has been put in to make a string that looks like BASIC, or that runs on from one row to the next.
+    fn is_rash_string(&self, patch: &Patch, lexeme: &Lexeme) -> bool {
+        let Range { start, end } = lexeme.place;
+        if !matches!(lexeme.kind, Kind::Text(_)) || !(patch.has_changed(start) || patch.has_changed(end - 1)) {
+            return false;
+        }
+        let proof = self.survey.proof;
+        let is_in_one_row = || proof.span_in_body(&proof.lines[self.index], patch.origin(&lexeme.place)).is_some();
+        oddity::is_like_code(&patch.text[start..end]) || (proof.wrap_width.is_none() && !is_in_one_row())
+    }
+
     fn add(&mut self, mut step: Step) {
         step.slips.retain(|slip| step.liberties + liberty(slip) <= MOST_LIBERTIES);
         step.slips.sort_by_key(|slip| slip.cost);
@@ -148,9 +159,7 @@ impl<'a> Search<'a> {
             step.cheapest.get_or_insert(slip.cost);
             let took_liberties = step.liberties + liberty(slip) > 0 || step.remaining == usize::MAX;
             let cost = spent + oddity::cost(self.survey, self.index, &patch.text, &parse);
-            let is_new_string = |it: &&Lexeme| matches!(it.kind, Kind::Text(_)) && has_new_end(&patch, it);
-            let mut strings = parse.lexemes.iter().filter(is_new_string).map(|it| &patch.text[it.place.clone()]);
-            let is_guess = is_guess || strings.any(oddity::is_like_code);
+            let is_guess = is_guess || parse.lexemes.iter().any(|it| self.is_rash_string(&patch, it));
             let reading = Reading { patch, parse, spent, cost, is_guess };
             let is_in_use = |it: &Lexeme| {
                 it.symbol().and_then(|it| self.survey.vocabulary.usage(it)).is_some_and(|it| it.lines > 1)
@@ -186,11 +195,6 @@ fn drop_needless(readings: &mut Vec<Reading>) {
         let own = changes(reading);
         !all.iter().any(|other| other.len() < own.len() && other.iter().all(|splice| own.contains(splice)))
     });
-}
-
-/// Whether either of a string's quotes has been put in.
-fn has_new_end(patch: &Patch, string: &Lexeme) -> bool {
-    [string.place.start, string.place.end - 1].into_iter().any(|at| patch.has_changed(at))
 }
 
 /// How many texts may be tried in the place of a line's.

@@ -142,7 +142,11 @@ impl<'a> Suspects<'a> {
         let is_trusted = old.makes()
             || self.is_odd(written)
             || (!self.has_outside_variables && (is_lacking || !self.is_excused(old, seen)));
-        (new_support >= old_support).then_some(new_support > old_support && is_likely && is_trusted)
+        // What is read as `l` is likelier to be a misreading itself, of 1 or of I.
+        let is_like_number = likeness::number(meant.spelling()).is_some_and(|(cost, _)| cost == 1);
+        let is_misread_too = old.makes() && is_like_number && (meant.spelling() == "l" || old.role == Role::Set);
+        let is_certain = new_support > old_support && is_likely && is_trusted && !is_misread_too;
+        (new_support >= old_support).then_some(is_certain)
     }
 
     /// Whether it is certain that what looks like a name is a number, or has a keyword or a sign in it.
