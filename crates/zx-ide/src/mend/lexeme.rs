@@ -92,6 +92,12 @@ impl Parse {
         Parse { fault: trial.fault.into_iter().chain(mistaken).min(), lexemes, made }
     }
 
+    /// Where each string is. One that has doubled quotes in it is several lexemes.
+    pub fn strings(&self) -> impl Iterator<Item = Range<usize>> {
+        let runs = self.lexemes.split(|it| !matches!(it.kind, Kind::Text(_)));
+        runs.filter_map(|run| Some(run.first()?.place.start..run.last()?.place.end))
+    }
+
     /// The line that each jump names in digits.
     pub fn targets(&self) -> impl Iterator<Item = u32> {
         let jumps = |it: &Lexeme| matches!(it.kind, Kind::Keyword(word) if crate::targets::takes_line(word));

@@ -3,7 +3,7 @@
 //! Lines may be in any order on purpose. So a number is changed only if it stands alone among rising ones, no jump goes
 //! to it, and one slip gives a number that belongs there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use zx_listing::Edit;
 
@@ -17,11 +17,11 @@ const ALIKE: [&str; 12] = ["08", "06", "09", "17", "27", "35", "38", "49", "56",
 pub fn proposals(survey: &Survey, evidence: usize) -> Vec<Proposal> {
     let lines = &survey.proof.lines;
     let numbered = Vec::from_iter((0..lines.len()).filter_map(|index| Some((index, lines[index].number?))));
-    let mut counts = std::collections::HashMap::new();
+    let mut counts = HashMap::new();
     for &(_, number) in &numbered {
         *counts.entry(number).or_insert(0) += 1;
     }
-    let mut proposals: Vec<(usize, Proposal)> = Vec::new();
+    let mut proposals: Vec<Proposal> = Vec::new();
     for (at, &(index, number)) in numbered.iter().enumerate() {
         let line = &lines[index];
         let near = |offset: isize| {
@@ -56,16 +56,17 @@ pub fn proposals(survey: &Survey, evidence: usize) -> Vec<Proposal> {
         let row = line.rows[0];
         let Some(start) = row.text.find(&digits).filter(|_| !readings.is_empty()) else { continue };
         let span = survey.proof.span_in_row(row, start..start + digits.len());
-        let mut is_certain = is_certain && readings.len() == 1;
-        // Of two lines that are out of order with each other, either may be the wrong one.
-        if let Some((_, rival)) = proposals.last_mut().filter(|(last, _)| last + 1 == at) {
-            rival.is_certain = false;
-            is_certain = false;
-        }
+        // Of two lines that are out of order only with each other, either may be the wrong one.
+        let (rival, room) = match number <= above {
+            true => (above, near(-2).map_or(0, |it| it + 1)..number),
+            false => (below, number.saturating_add(1)..near(2).unwrap_or(u32::MAX)),
+        };
+        let has_rival = self::misread(&rival.to_string()).iter().any(|it| room.contains(it));
+        let is_certain = is_certain && readings.len() == 1 && !has_rival;
         let readings = readings.into_iter().map(|number| vec![Edit::new(span, number)]).collect();
-        proposals.push((at, Proposal { rows: line.span(), readings, is_certain }));
+        proposals.push(Proposal { rows: line.span(), readings, is_certain });
     }
-    proposals.into_iter().map(|(_, proposal)| proposal).collect()
+    proposals
 }
 
 /// The numbers that differ in one digit that looks much the same.

@@ -127,14 +127,14 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a quote has been put in to make a string that looks like BASIC, or that runs on from one row to the next.
-    fn is_rash_string(&self, patch: &Patch, lexeme: &Lexeme) -> bool {
-        let Range { start, end } = lexeme.place;
-        if !matches!(lexeme.kind, Kind::Text(_)) || !(patch.has_changed(start) || patch.has_changed(end - 1)) {
+    fn is_rash_string(&self, patch: &Patch, string: Range<usize>) -> bool {
+        let text = &patch.text[string.clone()];
+        if !text.match_indices('"').any(|(at, _)| patch.has_changed(string.start + at)) {
             return false;
         }
         let proof = self.survey.proof;
-        let is_in_one_row = || proof.span_in_body(&proof.lines[self.index], patch.origin(&lexeme.place)).is_some();
-        oddity::is_like_code(&patch.text[start..end]) || (proof.wrap_width.is_none() && !is_in_one_row())
+        let is_in_one_row = || proof.span_in_body(&proof.lines[self.index], patch.origin(&string)).is_some();
+        oddity::is_like_code(text) || (proof.wrap_width.is_none() && !is_in_one_row())
     }
 
     fn add(&mut self, mut step: Step) {
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
             step.cheapest.get_or_insert(slip.cost);
             let took_liberties = step.liberties + liberty(slip) > 0 || step.remaining == usize::MAX;
             let cost = spent + oddity::cost(self.survey, self.index, &patch.text, &parse);
-            let is_guess = is_guess || parse.lexemes.iter().any(|it| self.is_rash_string(&patch, it));
+            let is_guess = is_guess || parse.strings().any(|string| self.is_rash_string(&patch, string));
             let reading = Reading { patch, parse, spent, cost, is_guess };
             let is_in_use = |it: &Lexeme| {
                 it.symbol().and_then(|it| self.survey.vocabulary.usage(it)).is_some_and(|it| it.lines > 1)

@@ -70,8 +70,8 @@ impl Tally {
         let Some(sound) = read(text) else { return };
         let mending = read(&scan).map(|document| document.mend()).unwrap_or_default();
         let mended = zx_ide::apply(&scan, &mending.mends);
-        if read(&mended).is_some_and(|again| !again.mend().mends.is_empty()) {
-            self.unsettled.push(format!("{name}, with seed {seed_number}"));
+        if let Some(Edit { span, text }) = read(&mended).and_then(|again| again.mend().mends.pop()) {
+            self.unsettled.push(format!("{name}, with seed {seed_number}\n  - {}\n  + {text}", &mended[span.range()]));
         }
         let edits = Vec::from_iter(mending.mends.iter().map(|edit| narrowed(&scan, edit)));
         let is_within =
