@@ -82,7 +82,7 @@ fn what_an_author_may_have_meant_is_left_even_in_a_scan() {
         "10 DIM o(9): LET o(1)=o",
         "10 LET s=1\n20 IF s=INT THEN STOP",
         "10 IF RND THEN CLS ELSE STOP",
-        "80 CLS\n82 CLS\n87 CLS\n86 CLS\n89 CLS\n90 CLS",
+        "80 CLS\n81 CLS\n87 CLS\n86 CLS\n89 CLS\n90 CLS",
         "30 CLS\n10 CLS\n20 GO TO 30",
     ] {
         assert_eq!(mended(&format!("{text}{}", EVIDENCE[0])), format!("{text}{}", EVIDENCE[1]));
