@@ -10,7 +10,7 @@ use zx_listing::{
 };
 use zx_model::Family;
 
-use crate::mend::Mending;
+use crate::mending::Mending;
 use crate::names::{Meaning, Names, assembler_spans};
 use crate::outline::Outline;
 use crate::outliner;

@@ -2,9 +2,9 @@
 
 use zx_listing::{Edit, Span};
 
-use super::Mending;
 use crate::document::Document;
 use crate::lint::Fix;
+use crate::mending::Mending;
 
 /// In characters.
 const LONGEST_TITLE: usize = 60;
