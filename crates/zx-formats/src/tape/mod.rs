@@ -24,6 +24,9 @@ use builder::TapeBuilder;
 pub fn read(file: &[u8], format: Format) -> Program {
     let mut builder = TapeBuilder::new(matches!(format, Format::P | Format::P81 | Format::T81));
     match format {
+        _ if format.is_sound() && !cfg!(feature = "recordings") => {
+            builder.complain(Problem::new("this page reads no recording: open it in zxrun or in its playground"))
+        }
         _ if format.is_sound() && file.len() > MAX_WAV_SIZE => {
             builder.complain(Problem::new(format!("it is larger than the limit of {} MiB", MAX_WAV_SIZE >> 20)))
         }

@@ -32,10 +32,10 @@ pub fn read(mut file: impl Read + Seek + Send + Sync) -> Result<Audio> {
     read_packed(file, size)
 }
 
-#[cfg(feature = "packed-sound")]
+#[cfg(feature = "recordings")]
 use super::packed::read as read_packed;
 
-#[cfg(not(feature = "packed-sound"))]
+#[cfg(not(feature = "recordings"))]
 fn read_packed(_: impl Read, _: u64) -> Result<Audio> {
-    Err("this page reads no sound but a .wav: open it in zxrun or in its playground".into())
+    Err("this build has no decoder for it".into())
 }

@@ -3,7 +3,7 @@
 pub mod ears;
 mod file;
 mod filters;
-#[cfg(feature = "packed-sound")]
+#[cfg(feature = "recordings")]
 mod packed;
 mod samples;
 mod wav;
