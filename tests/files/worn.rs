@@ -1,7 +1,10 @@
 //! Recovering programs from worn cassettes.
 
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
 use crate::support::cassette::{Sound, record};
-use crate::support::{Folder, installed};
+use crate::support::{Folder, installed, rounds};
 
 const LINES: usize = 30;
 const MACHINES: [(&str, &str); 3] = [("spectrum", "tap"), ("zx81", "p"), ("ts2068", "tap")];
@@ -66,6 +69,19 @@ fn a_dropout_costs_only_its_own_line_and_is_told_by_time_and_line() {
             assert!(caption.contains("in line"), "{caption}");
         }
         assert!(report.stdout.contains('▁') && report.stdout.contains('^'), "{report:?}");
+    }
+}
+
+#[test]
+fn wherever_three_dropouts_fall_the_lines_between_and_after_them_are_kept() {
+    for (machine, _) in &MACHINES[..2] {
+        let (folder, sound, at) = cassette(machine);
+        for seed in 0..rounds(12) {
+            let mut random = StdRng::seed_from_u64(seed);
+            let drop = |sound: Sound, _| sound.with_dropout(at(random.random()), random.random_range(10.0..60.0));
+            record(&folder, "worn.wav", &[&(0..3).fold(sound.clone(), drop)]);
+            assert!(kept_lines(&folder, "worn.wav") >= LINES - 6, "{machine}, seed {seed}");
+        }
     }
 }
 

@@ -118,8 +118,8 @@ fn settle(
         }
         for count in ((16 - (position + skipped) % 8) % 8..=most).step_by(8) {
             let first = (position + count + skipped) / 8;
-            let line = next_line.and_then(|line| bytes.get(line.checked_sub(first)?..));
-            let is_pinned = line.is_some_and(|line| lines::is_line(shape.family, line));
+            let is_pinned =
+                next_line.is_some_and(|line| has_line_at(shape.family, &bytes, line as isize - first as isize));
             let weight = evidence - gap.cost(count) + if is_pinned { WHOLE_LINE / 3.0 } else { 0.0 };
             if weight > best {
                 best = weight;
@@ -127,6 +127,19 @@ fn settle(
                 gap.is_pinned = is_pinned;
             }
         }
+    }
+}
+
+/// A line whose number is lost with the gap is still known by its length.
+fn has_line_at(family: Family, bytes: &[Heard], at: isize) -> bool {
+    match at {
+        0.. => bytes.get(at as usize..).is_some_and(|line| lines::is_line(family, line)),
+        -2..0 => {
+            let numbered = [&[Some(0); 2][..-at as usize], bytes].concat();
+            let next = lines::length(&numbered).and_then(|length| numbered.get(length..));
+            lines::is_line(family, &numbered) && next.is_some_and(|next| lines::is_line(family, next))
+        }
+        _ => false,
     }
 }
 

@@ -62,8 +62,19 @@ pub fn patch(family: Family, bytes: &mut [Heard], extent: Range<usize>) -> Vec<L
     let end = extent.end.min(bytes.len());
     let mut lines: Vec<Line> = Vec::new();
     let mut at = extent.start;
-    while at + SHORTEST_LINE <= end && bytes[at].is_none_or(|high| high < 0x40) {
+    let mut follows_wound = false;
+    while at + SHORTEST_LINE <= end {
+        // A gap may have been given a byte too many or too few, so what follows it need be no line's header.
+        let is_astray = follows_wound
+            && bytes[at..at + LINE_HEADER].iter().all(Option::is_some)
+            && !begins_line(family, &bytes[at..end]);
         let previous = lines.last().map_or(0, |line| line.number);
+        if is_astray && next_line(family, &bytes[..end], at + SHORTEST_LINE, previous) < end {
+            bytes[at..at + LINE_HEADER].fill(None);
+        }
+        if bytes[at].is_some_and(|high| high >= 0x40) {
+            break;
+        }
         let own = number(&bytes[at..]);
         let claimed = length(&bytes[at..]).map(|length| at + length);
         let lost = bytes[at..claimed.unwrap_or(end).min(end)].iter().position(Option::is_none);
@@ -84,6 +95,7 @@ pub fn patch(family: Family, bytes: &mut [Heard], extent: Range<usize>) -> Vec<L
                 *byte = byte.or(code_of(family, '?'));
             }
         }
+        follows_wound = lost.is_some();
         lines.push(line);
         at = next;
     }
