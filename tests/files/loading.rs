@@ -88,3 +88,15 @@ fn nothing_outside_the_two_folders_is_read() {
         assert_eq!(folder.zxrun(&["game/a.bas", "--json", "--save-dir=game"]).json()["end"], "tape", "{name}");
     }
 }
+
+#[test]
+fn a_listing_in_a_zip_loads_the_archives_tapes_in_turn() {
+    let folder = Folder::new();
+    let mut members = vec![("main.bas".to_owned(), b"10 LOAD \"\"".to_vec())];
+    for (name, listing) in [("one.tap", "10 PRINT 1: LOAD \"\""), ("two.tap", "10 PRINT 6*7")] {
+        folder.write("a.bas", format!("#autostart 10\n{listing}"));
+        members.push((name.to_owned(), folder.converted("a.bas", name)));
+    }
+    folder.write_zip("all.zip", members);
+    assert!(folder.zxrun(&["all.zip", "--program", "1", "--headless"]).shows("42"));
+}

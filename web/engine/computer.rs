@@ -16,9 +16,13 @@ use crate::{actions, options};
 #[wasm_bindgen]
 pub struct Computer {
     pub(crate) session: Session,
-    /// The text that the editor shows for a program that was not opened as text, and that program's size.
+    /// The name and the paths of what is running.
     #[cfg(feature = "playground")]
-    pub(crate) listed: Option<(zx_ide::Document, usize)>,
+    pub(crate) work: crate::work::Work,
+    /// Where each of its pictures has been found in memory.
+    #[cfg(feature = "playground")]
+    pub(crate) pictures: std::collections::HashMap<String, usize>,
+    pub(crate) has_sounded: bool,
     /// What the page has yet to be told of the file.
     pub(crate) notes: Vec<String>,
     /// The beeper, and its sample rate.
@@ -28,24 +32,31 @@ pub struct Computer {
     pub(crate) reason: Option<String>,
 }
 
-#[wasm_bindgen]
 impl Computer {
-    /// With no file, it is at the prompt.
-    #[wasm_bindgen(constructor)]
-    pub fn new(name: Option<String>, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<Computer, JsError> {
-        let config = options::config(options, &*folder.storage()).map_err(complaint)?;
-        let chosen = name.map(|name| Chosen::new(Path::new(&name), bytes, &config)).transpose().map_err(complaint)?;
-        let session = Session::new(chosen.as_ref(), &config, folder.storage()).map_err(complaint)?;
-        let notes = chosen.map(|chosen| chosen.notes).unwrap_or_default();
-        Ok(Computer {
+    pub(crate) fn of_session(session: Session, notes: Vec<String>) -> Computer {
+        Computer {
             session,
             #[cfg(feature = "playground")]
-            listed: None,
+            work: Default::default(),
+            #[cfg(feature = "playground")]
+            pictures: Default::default(),
+            has_sounded: false,
             notes,
             beeper: None,
             shown: None,
             reason: None,
-        })
+        }
+    }
+}
+
+#[wasm_bindgen]
+impl Computer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<Computer, JsError> {
+        let config = options::config(options, &*folder.storage()).map_err(complaint)?;
+        let chosen = Chosen::new(Path::new(name), bytes, &config).map_err(complaint)?;
+        let session = Session::new(Some(&chosen), &config, folder.storage()).map_err(complaint)?;
+        Ok(Computer::of_session(session, chosen.notes))
     }
 
     /// Does about a frame's work. Returns the milliseconds until the next is due.
@@ -53,7 +64,9 @@ impl Computer {
         if let Some(event) = self.session.tick(&now) {
             self.note_stop(&event);
         }
-        if let (Some(audio), Some((beeper, _))) = (self.session.take_audio(), &mut self.beeper) {
+        let audio = self.session.take_audio();
+        self.has_sounded |= audio.as_ref().is_some_and(|audio| !audio.is_silent());
+        if let (Some(audio), Some((beeper, _))) = (audio, &mut self.beeper) {
             audio.play(beeper);
         }
         self.session.time_to_next_tick(now()).as_secs_f64() * 1000.0
@@ -61,7 +74,7 @@ impl Computer {
 
     pub(crate) fn note_stop(&mut self, event: &Event) {
         let lines = self.session.describe(event);
-        self.reason = Some(Reply::reason(&lines)).filter(|reason| !reason.is_empty());
+        self.reason = Some(Reply::reason(&lines));
     }
 
     /// Rows of colour numbers, if they have changed.

@@ -1,55 +1,60 @@
-//! The debugger, by places in the editor's text.
+//! The debugger, by the files and rows of a piece of work.
 
-use std::time::Duration;
-
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use zx_debug::{Mistake, Motion, Trigger};
-use zx_ide::Document;
-use zx_listing::FileId;
-use zx_machine::Site;
-use zx_session::{Mode, Reply, files, printable, wording};
+use zx_debug::{Mistake, Motion, Scope};
+use zx_session::{Mode, Reply, Session, files, printable, wording};
 
+use crate::advice::reworded;
 use crate::computer::Computer;
-use crate::host::{json, now};
+use crate::folder::Folder;
+use crate::host::{complaint, deadline, json};
+use crate::options;
+use crate::work::Work;
 
 /// The longest that a search backwards may take, and the longest that it may hold up a running program.
 const SEARCH_SECONDS: (u64, u64) = (10, 1);
 
-/// A worker cannot be interrupted, so a search is given up once this is true.
-fn deadline(seconds: u64) -> impl Fn() -> bool {
-    let end = now() + Duration::from_secs(seconds);
-    move || now() > end
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Breakpoint {
+    path: String,
+    /// From 1.
+    row: usize,
+    condition: Option<String>,
 }
 
 fn refusal(mistake: Mistake) -> JsError {
-    JsError::new(&printable(&mistake.0))
-}
-
-impl Computer {
-    pub(crate) fn place(&self, site: Site) -> Option<[usize; 2]> {
-        let (text, place) = match &self.listed {
-            // A loader's listing says nothing of the program that it has loaded.
-            Some((_, size)) if *size != self.session.machine().program().len() => return None,
-            Some((listed, _)) => (listed.text(), listed.place(site.line, site.statement)?),
-            None => self.session.place(site)?,
-        };
-        Some(zx_ide::Utf16::of(text).span(&place.span))
-    }
-
-    fn site_in_row(&self, row: usize) -> Option<Site> {
-        let Some((listed, _)) = &self.listed else { return self.session.site_in_row(row) };
-        listed.statement_from(FileId::MAIN.row(row)).map(|(line, statement)| Site { line, statement })
-    }
+    JsError::new(&printable(&reworded(&mistake.0)))
 }
 
 #[wasm_bindgen]
 impl Computer {
-    #[wasm_bindgen(js_name = setListed)]
-    pub fn set_listed(&mut self, text: &str) {
-        self.listed = Document::new(text, &Default::default()).ok().map(|listed| {
-            let size = listed.listing().program().len();
-            (listed, size)
+    /// Builds a piece of work, and starts it.
+    #[wasm_bindgen(js_name = ofWork)]
+    pub fn of_work(work: &Work, options: &str, folder: &Folder) -> Result<Computer, JsError> {
+        let mut config = options::config(options, &*folder.storage()).map_err(complaint)?;
+        let start = |config: &_| Session::new(Some(&work.choose(config)?), config, folder.storage());
+        let mut notes = Vec::new();
+        let session = start(&config).or_else(|error| {
+            // The ROM was chosen for other work.
+            config.roms.take().ok_or(error)?;
+            notes.push("the chosen ROM is for another computer, so the program runs with no ROM".to_owned());
+            start(&config)
         });
+        Ok(Computer::in_playground(session.map_err(complaint)?, work, notes))
+    }
+
+    /// Switches on the computer that a piece of work would run on.
+    #[wasm_bindgen(js_name = atPrompt)]
+    pub fn at_prompt(work: &Work, options: &str, folder: &Folder) -> Result<Computer, JsError> {
+        let mut config = options::config(options, &*folder.storage()).map_err(complaint)?;
+        if config.machine.is_none() && config.roms.is_none() {
+            let computer = work.choose(&config).and_then(|chosen| zx_session::computer_for(&chosen));
+            config.machine = computer.ok().map(|computer| computer.hardware);
+        }
+        let session = Session::new(None, &config, folder.storage()).map_err(complaint)?;
+        Ok(Computer::in_playground(session, work, Vec::new()))
     }
 
     /// Runs a script to its end, and names that.
@@ -63,7 +68,7 @@ impl Computer {
 
     /// The program that is in memory, as text.
     pub fn listing(&self) -> Option<String> {
-        files::program_in(self.session.shown()).as_ref().and_then(crate::conversions::text_with_lines)
+        files::program_in(self.session.shown()).and_then(crate::opening::lines_as_text)
     }
 
     pub fn pause(&mut self) {
@@ -76,10 +81,15 @@ impl Computer {
     /// Does one of the debugger's commands, and returns what it says.
     pub fn command(&mut self, line: &str) -> Result<Vec<String>, JsError> {
         self.pause();
+        let moment = |session: &Session| (session.machine().time(), session.machine().steps());
+        let before = moment(&self.session);
         let reply = self.session.command(line, &deadline(SEARCH_SECONDS.0)).map_err(refusal)?;
+        let has_moved = reply == Reply::Going || moment(&self.session) != before;
         let lines = if let Reply::Say(lines) = reply { lines } else { Vec::new() };
-        self.reason = Some(Reply::reason(&lines));
-        Ok(lines.iter().map(|line| printable(line)).collect())
+        if has_moved {
+            self.reason = Some(Reply::reason(&lines));
+        }
+        Ok(lines.iter().map(|line| printable(&reworded(line))).collect())
     }
 
     /// Stops before the first statement.
@@ -88,15 +98,38 @@ impl Computer {
         self.session.resume(Motion::Statements(0));
     }
 
-    /// Puts breakpoints on the rows of the listing, in place of those that were on `old` ones.
-    #[wasm_bindgen(js_name = moveBreakpoints)]
-    pub fn move_breakpoints(&mut self, old: Vec<usize>, rows: Vec<usize>) -> Result<(), JsError> {
-        let [old, sites] = [old, rows].map(|rows| Vec::from_iter(rows.iter().filter_map(|&row| self.site_in_row(row))));
-        self.session.delete_breakpoints_at(&old);
-        for site in sites {
-            self.session.add_point(Trigger::Statement(site), None).map_err(refusal)?;
+    #[wasm_bindgen(js_name = startProfile)]
+    pub fn start_profile(&mut self) {
+        self.session.start_profile();
+    }
+
+    pub fn breakpoints(&self) -> String {
+        json(&Vec::from_iter(self.numbered_breakpoints().map(|(_, breakpoint)| breakpoint)))
+    }
+
+    /// Makes these the only breakpoints on rows. One that has no statement in its row or after it is left out.
+    #[wasm_bindgen(js_name = setBreakpoints)]
+    pub fn set_breakpoints(&mut self, wanted: &str) -> Result<(), JsError> {
+        let wanted: Vec<Breakpoint> = serde_json::from_str(wanted)?;
+        let present = Vec::from_iter(self.numbered_breakpoints());
+        for (id, _) in present.iter().filter(|(_, own)| !wanted.contains(own)) {
+            self.session.delete_breakpoint(*id);
+        }
+        for Breakpoint { path, row, condition } in wanted.iter().filter(|&it| present.iter().all(|own| own.1 != *it)) {
+            let _ = self
+                .session
+                .add_breakpoint_at(&format!("{}:{row}", self.work.project_path(path)), condition.as_deref());
         }
         Ok(())
+    }
+
+    /// Makes these the expressions that `display` shows, and says why any cannot be one.
+    #[wasm_bindgen(js_name = setWatches)]
+    pub fn set_watches(&mut self, texts: Vec<String>) -> Option<String> {
+        let scope = Scope::of(self.session.machine());
+        let all = Vec::from_iter(texts.iter().map(|text| self.session.expression(text, scope)));
+        self.session.set_displays(all.iter().flatten().cloned().collect());
+        all.into_iter().find_map(Result::err).map(|mistake| printable(&reworded(&mistake.0)))
     }
 
     /// Goes to a place in the history, from 0 to 1.
@@ -112,6 +145,23 @@ impl Computer {
         let is_over = deadline(if is_running { SEARCH_SECONDS.1 } else { SEARCH_SECONDS.0 });
         let (site, author) = self.session.cell_author(row, column, &is_over).unzip();
         self.reason = Some(wording::cell_author(row, column, author.as_deref(), is_over()));
-        json(&site.and_then(|site| self.place(site)))
+        json(&site.and_then(|site| self.session.passage_of(site)).map(|passage| self.place(&passage)))
+    }
+}
+
+impl Computer {
+    fn in_playground(mut session: Session, work: &Work, mut notes: Vec<String>) -> Computer {
+        // The prompt's status line makes this offer, and it is no news at each run.
+        let offer = session.recovery_offer();
+        let messages = session.take_messages().into_iter().map(|message| message.to_string());
+        notes.extend(messages.filter(|note| Some(note) != offer.as_ref()));
+        let mut computer = Computer::of_session(session, notes);
+        computer.work = work.outline();
+        computer
+    }
+
+    fn numbered_breakpoints(&self) -> impl Iterator<Item = (u32, Breakpoint)> {
+        let all = self.session.row_breakpoints().into_iter();
+        all.map(|it| (it.id, Breakpoint { path: self.work.own_path(&it.path), row: it.row, condition: it.condition }))
     }
 }

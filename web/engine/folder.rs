@@ -51,6 +51,10 @@ impl Storage for Files {
         Ok(Written::new(path, kept))
     }
 
+    fn is_one_cassette(&self) -> bool {
+        true
+    }
+
     fn withdraw(&self, path: &Path, written: &[u8]) {
         self.memory.withdraw(path, written);
         self.changed().insert(path.to_owned());

@@ -2,16 +2,30 @@
 //! `tests.rs` generates the TypeScript for it.
 
 mod actions;
+mod advice;
 mod computer;
-#[cfg(feature = "playground")]
-mod conversions;
-#[cfg(feature = "playground")]
-mod debugging;
 mod folder;
 mod host;
-#[cfg(feature = "playground")]
-mod listing;
 mod options;
 #[cfg(test)]
 mod tests;
 mod view;
+
+#[cfg(feature = "playground")]
+mod conversions;
+#[cfg(feature = "playground")]
+mod debugging;
+#[cfg(feature = "playground")]
+mod editing;
+#[cfg(feature = "playground")]
+mod explaining;
+#[cfg(feature = "playground")]
+mod inspection;
+#[cfg(feature = "playground")]
+mod listing;
+#[cfg(feature = "playground")]
+mod opening;
+#[cfg(feature = "playground")]
+mod pictures;
+#[cfg(feature = "playground")]
+mod work;

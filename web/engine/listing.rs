@@ -1,17 +1,22 @@
-//! The editor's questions about its text.
+//! The editor's questions about the files of a piece of work.
+
+use std::cell::LazyCell;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use zx_ide::{Document, Edit, Fix, Scheme, Topic};
-use zx_listing::{FileId, FilePosition, Memo, PartKind, ReadOptions, Span, Unreadable};
+use zx_ide::{Colour, Document, Edit, Fix, Scheme, Topic};
+use zx_listing::{FileId, FilePosition, Span};
 use zx_model::Hardware;
-use zx_project::Project;
+use zx_project::MAIN_FILE;
 
+use crate::advice::reworded;
+use crate::editing::Editing;
 use crate::host::json;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Change {
+    path: String,
     span: [usize; 2],
     text: String,
 }
@@ -20,90 +25,117 @@ pub struct Change {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
+    path: String,
     span: [usize; 2],
+    /// Such as `Line 280`, or `Row 28` where there is no line's number to see.
+    place: String,
     is_error: bool,
     message: String,
+    /// The keyword that it follows.
+    keyword: Option<String>,
     fixes: Vec<(String, Change)>,
 }
 
+fn row_place(row: usize, text: &str) -> String {
+    match text.trim_start().split(|c: char| !c.is_ascii_digit()).next().filter(|number| !number.is_empty()) {
+        Some(number) => format!("Line {number}"),
+        None => format!("Row {row}"),
+    }
+}
+
+impl Editing {
+    fn at(&self, path: &str, units: usize) -> Option<(&Document, FilePosition)> {
+        self.file(path).map(|(_, document, file)| (document, document.position_from_utf16(file, units)))
+    }
+
+    fn change(&self, prefix: &str, document: &Document, edit: Edit) -> Change {
+        let path = self.path_of(prefix, &document.files()[edit.span.file].path);
+        Change { path, span: document.utf16_span(edit.span), text: edit.text }
+    }
+
+    fn problems_of(&self, prefix: &str, document: &Document) -> Vec<Problem> {
+        let files = document.files();
+        let colours = LazyCell::new(|| document.colours());
+        // A problem offers the mends of its row, and then its own fixes.
+        let problem = |span: Span, is_error, message: String, own: Vec<Fix>| {
+            let row = files.row_around(span.position());
+            let is_before = |own: &Span| own.file == row.file && (row.start..=span.start).contains(&own.start);
+            let keyword = colours.iter().rfind(|(own, colour)| *colour == Colour::Keyword && is_before(own));
+            let fixes = document.mends_at(span).into_iter().chain(own);
+            Problem {
+                path: self.path_of(prefix, &files[span.file].path),
+                span: document.utf16_span(span),
+                place: row_place(document.row_number(span), &files[row]),
+                is_error,
+                message: reworded(&message),
+                keyword: keyword.map(|&(span, _)| files[span].trim().to_owned()),
+                fixes: fixes.map(|Fix { title, edit }| (title, self.change(prefix, document, edit))).collect(),
+            }
+        };
+        let refusals =
+            document.refusals().map(|(span, is_error, message)| problem(span, is_error, message, Vec::new()));
+        let warnings = document.lint().into_iter().map(|it| problem(it.span, false, it.message, it.fixes));
+        refusals.chain(warnings).collect()
+    }
+
+    /// There is none if it is only that nothing has been written yet.
+    fn refusal(&self) -> Option<Problem> {
+        let unreadable = self.unbuilt().as_ref().err()?;
+        let row = if unreadable.included.is_none() { unreadable.row?.number } else { 1 };
+        let text = String::from_utf8_lossy(self.work.listing());
+        let start = text.split_inclusive('\n').take(row - 1).map(|row| row.encode_utf16().count()).sum::<usize>();
+        let own = text.lines().nth(row - 1).unwrap_or_default();
+        Some(Problem {
+            path: MAIN_FILE.to_owned(),
+            span: [start, start + own.encode_utf16().count()],
+            place: row_place(row, own),
+            is_error: true,
+            message: reworded(unreadable.to_string().trim_start_matches(&format!("line {row}: "))),
+            keyword: None,
+            fixes: Vec::new(),
+        })
+    }
+}
+
 #[wasm_bindgen]
-pub struct Listing {
-    document: Result<Document, Option<Unreadable>>,
-    memo: Memo,
-}
-
-fn change(document: &Document, edit: &Edit) -> Change {
-    Change { span: document.utf16_span(edit.span), text: edit.text.clone() }
-}
-
-/// A problem offers the mends of its row, and then its own fixes.
-fn problem(document: &Document, span: Span, is_error: bool, message: String, own: Vec<Fix>) -> Problem {
-    let all = document.mends_at(span).into_iter().chain(own);
-    let fixes = all.map(|Fix { title, edit }| (title, change(document, &edit))).collect();
-    Problem { span: document.utf16_span(span), is_error, message, fixes }
-}
-
-/// The editor has no folder, so it builds a project only if all the parts are assembler within the text.
-fn document(listing: zx_listing::Listing) -> Document {
-    if listing.parts.is_empty() || listing.parts.iter().any(|part| part.kind != PartKind::Asm) {
-        return Document::of(listing);
-    }
-    let project = Project::build(listing, None);
-    Document::of_project((*project.listing).clone(), project.assemblies)
-}
-
-impl Listing {
-    fn at(&self, units: usize) -> Option<(&Document, FilePosition)> {
-        self.document.as_ref().ok().map(|document| (document, document.position_from_utf16(FileId::MAIN, units)))
-    }
-}
-
-#[wasm_bindgen]
-impl Listing {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Listing {
-        Listing { document: Err(None), memo: Memo::default() }
-    }
-
-    pub fn read(&mut self, name: String, text: &str, machine: Option<String>) {
-        let family = machine.and_then(|name| name.parse::<Hardware>().ok()).map(Hardware::family);
-        let options = ReadOptions { file_name: Some(name), family, ..ReadOptions::default() };
-        self.document = zx_listing::read_text(text, &options, Some(&mut self.memo)).map(document).map_err(Some);
-    }
-
-    /// Three numbers for each stretch: its start, its end and its colour.
-    pub fn colours(&self) -> Vec<u32> {
-        let Ok(document) = &self.document else { return Vec::new() };
-        let stretches = document.colours().into_iter();
-        let numbers =
-            stretches.flat_map(|(span, colour)| document.utf16_span(span).into_iter().chain([colour as usize]));
-        numbers.map(|number| number as u32).collect()
-    }
-
-    /// Why the text is no listing, and in which row, unless it is only that nothing has been written yet.
-    pub fn refusal(&self) -> String {
-        let unreadable = self.document.as_ref().err().and_then(Option::as_ref);
-        json(&unreadable.and_then(|unreadable| Some((unreadable.row?.number, unreadable.to_string()))))
+impl Editing {
+    /// Three numbers for each stretch of a file that touches these units: its start, its end and its colour.
+    pub fn colours(&self, path: &str, from: usize, to: usize) -> Vec<u32> {
+        let colours = |document: &Document, file: FileId| {
+            let [from, to] = [from, to].map(|units| document.position_from_utf16(file, units).offset);
+            let is_shown = |span: &Span| span.file == file && span.end >= from && span.start <= to;
+            let stretches = document.colours().into_iter().filter(|(span, _)| is_shown(span));
+            let numbers =
+                stretches.flat_map(|(span, colour)| document.utf16_span(span).into_iter().chain([colour as usize]));
+            numbers.map(|number| number as u32).collect()
+        };
+        self.ask_quickly(path, colours).unwrap_or_default()
     }
 
     pub fn problems(&self) -> String {
-        let Ok(document) = &self.document else { return "[]".to_owned() };
-        let refusals = document.refusals();
-        let refusals = refusals.map(|(span, is_error, message)| problem(document, span, is_error, message, Vec::new()));
-        let warnings = document.lint().into_iter().map(|it| problem(document, it.span, false, it.message, it.fixes));
-        json(&Vec::from_iter(refusals.chain(warnings)))
+        let all = self.documents().into_iter().flat_map(|(prefix, document)| self.problems_of(prefix, document));
+        json(&Vec::from_iter(self.refusal().into_iter().chain(all)))
     }
 
-    pub fn hover(&self, at: usize) -> String {
-        let found = self.at(at).and_then(|(document, at)| Some((document, document.hover(at)?)));
+    pub fn hover(&self, path: &str, at: usize) -> String {
+        let found = self.at(path, at).and_then(|(document, at)| Some((document, document.hover(at)?)));
         json(&found.map(|(document, (span, text))| (document.utf16_span(span), text)))
     }
 
-    pub fn completions(&self, at: usize) -> String {
-        let (span, offers) = match self.at(at).map(|(document, at)| (document, document.completions(at))) {
-            Some((document, (span, offers))) => (Some(document.utf16_span(span)), offers),
-            None => (None, zx_ide::fallback_completions()),
+    /// Only the names that BASIC and assembler share need the project to be built.
+    pub fn completions(&self, path: &str, at: usize, wants_shared: bool) -> String {
+        let complete = |document: &Document, file: FileId| {
+            let (span, offers) = document.completions(document.position_from_utf16(file, at));
+            (Some(document.utf16_span(span)), offers)
         };
+        let found = match wants_shared {
+            true => self.file(path).map(|(_, document, file)| complete(document, file)),
+            false => self.ask_quickly(path, complete),
+        };
+        let (span, offers) = found.unwrap_or_else(|| match path.ends_with(".bas") {
+            true => (None, zx_ide::fallback_completions(self.chosen.map(Hardware::family))),
+            false => (None, Vec::new()),
+        });
         let kind = |topic| match topic {
             Topic::Keyword => "keyword",
             Topic::Variable => "variable",
@@ -113,20 +145,31 @@ impl Listing {
         json(&(span, Vec::from_iter(offers.into_iter().map(|it| (it.label, it.text, kind(it.topic), it.meaning)))))
     }
 
-    pub fn tidy(&self) -> String {
-        let Ok(document) = &self.document else { return "[]".to_owned() };
-        json(&Vec::from_iter(document.format().iter().map(|edit| change(document, edit))))
+    /// The changes that `tidy`, `renumber` or `mend` makes to the listing that a file is part of.
+    pub fn rewrite(&self, path: &str, how: &str) -> Result<String, JsError> {
+        let (prefix, document, _) =
+            self.file(path).or(self.file(MAIN_FILE)).ok_or_else(|| JsError::new("there are no lines to change"))?;
+        let edits = match how {
+            "renumber" => renumbering(document).map_err(|why| JsError::new(&reworded(&why)))?,
+            "mend" => document.mend().mends,
+            _ => document.format(),
+        };
+        Ok(json(&Vec::from_iter(edits.into_iter().map(|edit| self.change(prefix, document, edit)))))
     }
 
-    pub fn renumber(&self) -> Result<String, JsError> {
-        let document = self.document.as_ref().map_err(|_| JsError::new("there are no lines to renumber"))?;
-        let renumbered = document.renumber(&Scheme::default()).map_err(|why| JsError::new(&why.to_string()))?;
-        if let Some((span, warning)) = renumbered.warnings.first() {
-            let row = document.row_name(*span);
-            return Err(JsError::new(&format!(
-                "nothing was renumbered, since it might then run otherwise: {row}, {warning}"
-            )));
-        }
-        Ok(json(&Vec::from_iter(renumbered.edits.iter().map(|edit| change(document, edit)))))
+    /// The place of a line of the main listing, or of any other if that lacks it.
+    #[wasm_bindgen(js_name = placeOfLine)]
+    pub fn place_of_line(&self, line: u16) -> String {
+        json(&self.documents().into_iter().find_map(|(prefix, document)| {
+            let span = document.place(line, 1)?.span;
+            Some(self.change(prefix, document, Edit { span, text: String::new() }))
+        }))
     }
+}
+
+fn renumbering(document: &Document) -> Result<Vec<Edit>, String> {
+    let renumbered = document.renumber(&Scheme::default())?;
+    let Some((span, warning)) = renumbered.warnings.first() else { return Ok(renumbered.edits) };
+    let place = row_place(document.row_number(*span), &document.files()[document.files().row_around(span.position())]);
+    Err(format!("nothing was renumbered, since it might then run otherwise. {place}: {warning}"))
 }

@@ -36,6 +36,12 @@ pub struct Script {
     answers: Option<Vec<String>>,
 }
 
+/// For work that is not run.
+#[cfg(feature = "playground")]
+pub fn for_machine(name: Option<&str>) -> Result<Config> {
+    Ok(Config { machine: name.map(str::parse).transpose().map_err(Error::msg)?, ..Config::default() })
+}
+
 pub fn config(json: &str, storage: &dyn Storage) -> Result<Config> {
     let options: Options = serde_json::from_str(json)?;
     let rom = |path: &Path| folder::rom(&files::name(path), &storage.read(path)?);

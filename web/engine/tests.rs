@@ -7,10 +7,16 @@ use zx_machine::Key;
 use zx_session::{Action, Edit, key_help};
 
 use crate::actions::{self, Keycap, Verb};
+use crate::advice::reworded;
+use crate::conversions::Form;
+use crate::debugging::Breakpoint;
+use crate::explaining::Entry;
 use crate::host::json;
+use crate::inspection::{Failure, Inspection, Place, RowCost, Table};
 use crate::listing::{Change, Problem};
 use crate::options::{Options, Script};
-use crate::view::{Inspection, ModeName, View};
+use crate::pictures::{MediumName, Picture};
+use crate::view::{ModeName, View};
 
 const GENERATED: &str = "src/engine/generated.ts";
 const COMMAND: &str = "ZXRUN_RECORD=1 cargo test -p zx-web";
@@ -33,7 +39,16 @@ fn typescript() -> String {
         declaration::<Options>(),
         declaration::<Script>(),
         declaration::<ModeName>(),
+        declaration::<Place>(),
+        declaration::<Failure>(),
         declaration::<Inspection>(),
+        declaration::<Table>(),
+        declaration::<RowCost>(),
+        declaration::<Breakpoint>(),
+        declaration::<Form>(),
+        declaration::<Entry>(),
+        declaration::<MediumName>(),
+        declaration::<Picture>(),
         declaration::<View>(),
         declaration::<Verb>(),
         declaration::<Keycap>(),
@@ -57,6 +72,53 @@ fn the_committed_typescript_is_up_to_date() {
     }
     let committed = std::fs::read_to_string(path).unwrap().replace('\r', "");
     assert!(committed == typescript(), "{GENERATED} is stale: run `{COMMAND}`");
+}
+
+/// The strings in the code of a folder of sources, without its tests and its comments.
+fn strings_in(folder: &Path) -> Vec<String> {
+    let mut strings = Vec::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            strings.extend(strings_in(&path));
+        } else if path.extension().is_some_and(|own| own == "rs") && !path.ends_with("tests.rs") {
+            let text = std::fs::read_to_string(path).unwrap();
+            let rows =
+                text.lines().take_while(|row| *row != "#[cfg(test)]").filter(|row| !row.trim().starts_with("//"));
+            strings.extend(rows.flat_map(|row| row.split('"').skip(1).step_by(2)).map(str::to_owned));
+        }
+    }
+    strings
+}
+
+#[test]
+fn no_advice_that_a_page_can_give_names_the_command() {
+    /// Only a script or an option that a page lacks leads to these.
+    const UNREACHED: [&str; 12] = [
+        "--frames",
+        "--steps",
+        "--input",
+        "--keys",
+        "--press",
+        "--poke",
+        "--symbols",
+        "--joystick",
+        "--program {",
+        "`zxrun roms add`",
+        "a cartridge is made of",
+        "a .dck is",
+    ];
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates");
+    let names = ["session", "listing", "formats", "project", "ide", "debug", "explain"];
+    let strings = names.iter().flat_map(|name| strings_in(&crates.join(format!("zx-{name}/src"))));
+    let names_command = |text: &str| {
+        text.contains("`zxrun ")
+            || text.split("--").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+    };
+    // An option by itself only heads another message.
+    let advice = Vec::from_iter(strings.filter(|text| names_command(text) && text.contains(' ')));
+    assert!(advice.len() > 20, "{advice:?}");
+    let is_left = |text: &&String| names_command(&reworded(text)) && !UNREACHED.iter().any(|own| text.contains(own));
+    assert_eq!(Vec::from_iter(advice.iter().filter(is_left)), Vec::<&String>::new());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zx_session::{Mode, printable};
 
+use crate::advice::reworded;
 use crate::computer::Computer;
 use crate::host::json;
 
@@ -35,53 +36,17 @@ pub struct View {
     notes: Vec<String>,
     /// Why the debugger has stopped, if that is news.
     reason: Option<String>,
-    inspection: Option<Inspection>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Inspection {
-    /// In the listing: the statement that is next, or that has failed.
-    place: Option<[usize; 2]>,
-    variables: Vec<(String, String)>,
-    stack: Vec<String>,
-    code: Vec<String>,
-    /// That code has rows to step by.
-    has_source: bool,
-    /// How far through its history the run stands, from 0 to 1.
-    progress: f64,
-}
-
-impl Computer {
     #[cfg(feature = "playground")]
-    fn inspection(&self) -> Option<Inspection> {
-        /// No page has room for more variables or calls than this.
-        const MOST_ROWS: usize = 500;
-        let session = &self.session;
-        let mut all = session.inspect();
-        let is_placed = session.mode() == Mode::Stopped || (session.is_at_fault() && session.failure().is_some());
-        all.variables.truncate(MOST_ROWS);
-        all.stack.truncate(MOST_ROWS);
-        let place = is_placed.then(|| self.place(all.site)).flatten();
-        let has_source = all.code.as_ref().is_some_and(|code| code.file.is_some());
-        let code = all.code.map(|code| code.lines).unwrap_or_default();
-        Some(Inspection { place, variables: all.variables, stack: all.stack, code, has_source, progress: all.progress })
-    }
-
-    #[cfg(not(feature = "playground"))]
-    fn inspection(&self) -> Option<Inspection> {
-        None
-    }
+    inspection: Option<crate::inspection::Inspection>,
 }
 
 #[wasm_bindgen]
 impl Computer {
-    pub fn view(&mut self, is_inspected: bool) -> String {
+    pub fn view(&mut self) -> String {
         let mut notes = std::mem::take(&mut self.notes);
         notes.extend(self.session.take_messages().iter().map(ToString::to_string));
+        let reason = self.reason.take();
         let session = &self.session;
-        let inspection = is_inspected.then(|| self.inspection()).flatten();
         let machine = session.machine();
         let settings = session.settings();
         json(&View {
@@ -90,7 +55,7 @@ impl Computer {
                 Mode::Prompt => ModeName::Prompt,
                 Mode::Stopped => ModeName::Stopped,
             },
-            state: session.state().as_deref().map(printable),
+            state: session.state().map(|state| printable(&reworded(&state))),
             is_at_fault: session.is_at_fault(),
             family: machine.family().name(),
             hardware: machine.computer().hardware.to_string(),
@@ -100,9 +65,10 @@ impl Computer {
             is_out_of_paper: machine.board().paper.has_run_out(),
             steps: machine.steps(),
             seconds: machine.time() as f64 / machine.hertz() as f64,
-            notes,
-            reason: self.reason.take().as_deref().map(printable),
-            inspection,
+            notes: notes.iter().map(|note| reworded(note)).collect(),
+            reason: reason.map(|reason| printable(&reworded(&reason))),
+            #[cfg(feature = "playground")]
+            inspection: Some(self.inspection()),
         })
     }
 

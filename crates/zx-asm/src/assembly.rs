@@ -14,7 +14,7 @@ pub struct Unit {
     pub origin: u16,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Assembly {
     /// One for each unit.
     pub sections: Vec<Section>,

@@ -20,7 +20,7 @@ pub struct Point {
     pub condition: Option<Expression>,
     pub hits: u64,
     /// Where several programs may have a line of the same number, a breakpoint stops only in this one.
-    pub(crate) line: Option<ListedLine>,
+    pub line: Option<ListedLine>,
 }
 
 #[derive(Clone, Debug)]

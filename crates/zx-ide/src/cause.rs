@@ -109,6 +109,7 @@ impl Diagnosis<'_> {
             let (value, text) = self.value(operation, operand)?;
             let (symbol, is_slice) = match &operation.operator {
                 Operator::Word(word) => return refusal(self.document.family(), *word, index, value),
+                Operator::Divide if text.parse() == Ok(0.0) => return Some("it divides by 0".to_owned()),
                 Operator::Divide => return (value == 0.0).then(|| format!("it divides by {text}, which is 0")),
                 Operator::Dim(symbol) => {
                     return (value.round() < 1.0).then(|| format!("a size of {symbol} is {value}"));

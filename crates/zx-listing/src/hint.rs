@@ -180,6 +180,11 @@ impl FaultSite<'_> {
             };
             let spellings = words().map(|word| word.text(self.family)).filter(comparable);
             let distance = |text: &str| strsim::osa_distance(&written, &text.replace(' ', ""));
+            if let Problem::Expected(due) = self.problem
+                && distance(due) == 1
+            {
+                return Some(format!("did you mean {due}?"));
+            }
             if let Some((distance, nearest)) = spellings.map(|text| (distance(text), text)).min()
                 && (1..=1 + written.len() / 6).contains(&distance)
             {

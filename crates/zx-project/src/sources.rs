@@ -11,11 +11,8 @@ use zx_listing::{Diagnostic, FileId, Files, Loader, NamedPart, PartKind, Severit
 use zx_model::Family;
 
 use crate::arrays::{self, Imported, Wanted};
-use crate::pictures::screen::{ATTRIBUTES, PLAIN_ATTRIBUTE, Screen};
+use crate::pictures::screen::{ATTRIBUTES, PLAIN_ATTRIBUTE, Screen, hidden_path};
 use crate::pictures::{Image, cells, is_png, zx81};
-
-/// A file with this extension, beside a screen's PNG, holds what the picture does not show.
-pub const HIDDEN_EXTENSION: &str = "cells";
 
 /// What is wrong with a part, and where that is written.
 pub struct Fault {
@@ -156,8 +153,7 @@ impl Sources {
     }
 
     fn plain_screen(&mut self, from: FileId, written: &str, image: &Image) -> anyhow::Result<Screen> {
-        let stem = written.rsplit_once('.').map_or(written, |(stem, _)| stem);
-        let name = format!("{stem}.{HIDDEN_EXTENSION}");
+        let name = hidden_path(written);
         let Ok(hidden) = self.loader.bytes(from, &name) else { return Ok(Screen::of(image, None)) };
         let hidden = (*hidden).try_into().ok().with_context(|| format!("\"{name}\" must have {SCREEN_SIZE} bytes"))?;
         Ok(Screen::of(image, Some(hidden)))

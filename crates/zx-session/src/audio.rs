@@ -12,6 +12,10 @@ pub struct Audio {
 }
 
 impl Audio {
+    pub fn is_silent(&self) -> bool {
+        self.cues.is_empty()
+    }
+
     /// Queues the sound in a beeper. Sound lasts only as long as these calls keep coming.
     pub fn play(self, beeper: &mut Beeper) {
         beeper.keep_up(self.now, self.is_muted);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use zx_debug::ListedProgram;
 use zx_ide::{Document, Place, StoppedMachine};
-use zx_listing::{Diagnostic, FileId, Files, Severity, Variable};
+use zx_listing::{Diagnostic, Files, Severity, Variable};
 use zx_machine::{Machine, Report, Site, Value};
 use zx_project::Project;
 
@@ -87,24 +87,18 @@ impl Origin {
     }
 
     /// There is none for a line that has been typed or changed since, or loaded from elsewhere.
-    fn place(&self, program: &ListedProgram, site: Site) -> Option<(&Document, Place)> {
+    pub fn source_of(&self, program: &ListedProgram, site: Site) -> Option<(&Source, Place)> {
         let line = program.line(site.line)?;
         let mut sources = Vec::from_iter(self.sources().iter().filter(|it| it.program.line(site.line) == Some(line)));
-        sources.sort_by_cached_key(|source| Reverse(source.program.likeness(program)));
-        let document = &sources.first()?.document;
-        Some((document, document.place(site.line, site.statement)?))
+        if sources.len() > 1 {
+            sources.sort_by_cached_key(|source| Reverse(source.program.likeness(program)));
+        }
+        let source = sources.first()?;
+        Some((source, source.document.place(site.line, site.statement)?))
     }
 
-    /// The text of the file that was opened, and a statement's place if it is in that.
-    pub fn place_in_main(&self, program: &ListedProgram, site: Site) -> Option<(&str, Place)> {
-        let (document, place) = self.place(program, site)?;
-        let is_main = std::ptr::eq(document, &self.sources()[0].document) && place.span.file == FileId::MAIN;
-        is_main.then(|| (document.text(), place))
-    }
-
-    pub fn site_in_row(&self, row: usize) -> Option<Site> {
-        let (line, statement) = self.sources().first()?.document.statement_from(FileId::MAIN.row(row))?;
-        Some(Site { line, statement })
+    fn place(&self, program: &ListedProgram, site: Site) -> Option<(&Document, Place)> {
+        self.source_of(program, site).map(|(source, place)| (&source.document, place))
     }
 
     /// What follows a statement that is shown by its number, such as `  (game.bas:12)`.

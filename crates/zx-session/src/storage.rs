@@ -41,6 +41,11 @@ pub trait Storage: Send + Sync {
         None
     }
 
+    /// Whether `LOAD ""` may take any of its tapes, as though they were one cassette. A disk has too many for that.
+    fn is_one_cassette(&self) -> bool {
+        false
+    }
+
     fn is_interrupted(&self) -> bool {
         false
     }

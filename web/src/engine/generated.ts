@@ -22,19 +22,92 @@ export type Script = { steps?: number, frames?: number, seed?: number, keys?: st
 
 export type Mode = "running" | "prompt" | "stopped";
 
+export type Place = { path: string, span: [number, number], };
+
+export type Failure = {
+/**
+ * The report's code and its words.
+ */
+report: string,
+/**
+ * Such as `Line 20`.
+ */
+place: string, cause: string, };
+
 export type Inspection = {
 /**
- * In the listing: the statement that is next, or that has failed.
+ * The statement or the instruction that is next, or the statement that has failed.
  */
-place: [number, number] | null, variables: Array<[string, string]>, stack: Array<string>, code: Array<string>,
+place: Place | null, failure: Failure | null,
+/**
+ * Each name with its value in brief. An array's name ends in `()`.
+ */
+variables: Array<[string, string]>,
+/**
+ * Each expression that is displayed, with its value.
+ */
+watches: Array<[string, string]>, stack: Array<string>,
+/**
+ * While machine code runs: its registers and its next instructions.
+ */
+code: Array<string>,
 /**
  * That code has rows to step by.
  */
 hasSource: boolean,
 /**
+ * The program waits for an answer to be typed.
+ */
+wantsAnswer: boolean, hasSounded: boolean,
+/**
  * How far through its history the run stands, from 0 to 1.
  */
 progress: number, };
+
+/**
+ * An array as rows. Each has its subscripts, and then a value for each column.
+ */
+export type Table = { columns: number, rows: Array<[string, Array<string>]>, };
+
+export type RowCost = { path: string, row: number, count: number,
+/**
+ * Of the time of the whole run, from 0 to 1.
+ */
+share: number, };
+
+export type Breakpoint = { path: string,
+/**
+ * From 1.
+ */
+row: number, condition: string | null, };
+
+export type Form = "source" | "tape" | "sound" | "playable";
+
+export type Entry = { kind: string,
+/**
+ * What a link to it names: a keyword, a system variable, or a report's code and words.
+ */
+name: string, heading: string,
+/**
+ * This is Markdown.
+ */
+meaning: string, };
+
+export type Medium = "screen" | "zx81Screen" | "font" | "graphics" | "cells";
+
+export type Picture = { medium: Medium, bytes: Array<number>,
+/**
+ * What each cell is called.
+ */
+names: Array<string>,
+/**
+ * How many cells its PNG has in a row.
+ */
+columns: number | null,
+/**
+ * For a ZX81's screen, the shapes of its characters.
+ */
+font: Array<number>, };
 
 export type View = { mode: Mode, state: string | null, isAtFault: boolean, family: string, hardware: string, speed: string, screen: Array<string>,
 /**
@@ -53,9 +126,17 @@ export type Verb = "press" | "click" | "release";
 
 export type Keycap = { key: string, name: string, keyword: string, shifted: string, control: string, extended: string, extendedShifted: string, };
 
-export type Change = { span: [number, number], text: string, };
+export type Change = { path: string, span: [number, number], text: string, };
 
-export type Problem = { span: [number, number], isError: boolean, message: string, fixes: Array<[string, Change]>, };
+export type Problem = { path: string, span: [number, number],
+/**
+ * Such as `Line 280`, or `Row 28` where there is no line's number to see.
+ */
+place: string, isError: boolean, message: string,
+/**
+ * The keyword that it follows.
+ */
+keyword: string | null, fixes: Array<[string, Change]>, };
 
 /** The machine's keys, which stay down until they are released. */
 export const HELD_KEYS = ["Enter","Backspace","ArrowLeft","ArrowRight","ArrowUp","ArrowDown","Escape","F2","CapsShift","SymbolShift"];

@@ -63,8 +63,8 @@ fn completion(text: impl ToString, topic: Topic, meaning: &str) -> Completion {
 }
 
 /// What to offer in a text that cannot be read.
-pub fn fallback_completions() -> Vec<Completion> {
-    keywords(Family::Spectrum, true, false)
+pub fn fallback_completions(family: Option<Family>) -> Vec<Completion> {
+    keywords(family.unwrap_or(Family::Spectrum), true, false)
 }
 
 fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Completion> {
@@ -80,6 +80,17 @@ fn keywords(family: Family, wants_command: bool, has_128_words: bool) -> Vec<Com
             .then(|| completion(text, Topic::Keyword, &meaning))
     };
     reference::keywords(family).filter_map(offer).collect()
+}
+
+/// What comes before the word that is being typed. That may be the second word of a keyword, as in `go t`.
+fn before_keyword<'a>(family: Family, row: &'a str, before: &'a str) -> &'a str {
+    let Some(earlier) = before.strip_suffix(' ').map(|it| it.trim_end_matches(|c: char| c.is_ascii_alphabetic()))
+    else {
+        return before;
+    };
+    let typed = row[earlier.len()..].to_ascii_uppercase();
+    let is_begun = |keyword: reference::Keyword| keyword.word.text(family).starts_with(&typed);
+    if reference::keywords(family).any(is_begun) { earlier } else { before }
 }
 
 fn directives() -> Vec<Completion> {
@@ -108,7 +119,7 @@ impl Document {
         // Only a name after an @ can have a point in it.
         let before =
             Some(row.trim_end_matches(|c| is_in_word(c) || c == '.')).filter(|it| row[it.len()..].starts_with('@'));
-        let before = before.unwrap_or(row.trim_end_matches(is_in_word));
+        let before = before.unwrap_or(before_keyword(family, row, row.trim_end_matches(is_in_word)));
         let is_directive = before.trim_start() == "#";
         let typed = &row[before.len()..];
         let span = at.file.span(at.offset - typed.len()..at.offset);

@@ -28,7 +28,14 @@ pub fn font_of(image: &Image) -> Result<Vec<u8>> {
 /// Black on white, in rows that are all full and at most sixteen cells long.
 pub fn to_png(bytes: &[u8]) -> Result<Vec<u8>> {
     let count = bytes.len() / 8;
-    let width = 8 * (1..=16).rfind(|&columns| count.is_multiple_of(columns)).unwrap_or(1);
+    to_png_in_columns(bytes, (1..=16).rfind(|&columns| count.is_multiple_of(columns)).unwrap_or(1))
+}
+
+/// The same with so many cells in each row, which must share them out evenly.
+pub fn to_png_in_columns(bytes: &[u8], columns: usize) -> Result<Vec<u8>> {
+    let count = bytes.len() / 8;
+    ensure!(count.is_multiple_of(columns), "{count} cells do not make rows of {columns}");
+    let width = 8 * columns;
     let mut pixels = vec![0; 64 * count];
     for (index, byte) in bytes[..8 * count].iter().enumerate() {
         for (bit, pixel) in pixels[pixel_of(index, width)..][..8].iter_mut().enumerate() {

@@ -2,8 +2,10 @@
 
 pub mod cells;
 mod dither;
+mod drawing;
 mod image;
 pub mod screen;
 pub mod zx81;
 
+pub use drawing::{Drawing, Medium};
 pub use image::{Image, is_png};

@@ -7,6 +7,8 @@ use zx_media::Picture;
 use super::dither;
 use super::image::{Image, Rgb, SCREEN, write_png};
 
+/// A file with this extension, beside a screen's PNG, holds what the picture does not show.
+const HIDDEN_EXTENSION: &str = "cells";
 pub const ATTRIBUTES: usize = 6144;
 /// Black on white, as the machine starts.
 pub const PLAIN_ATTRIBUTE: u8 = 0x38;
@@ -113,6 +115,18 @@ pub fn to_png(screen: &Bytes) -> Result<Vec<u8>> {
         colours_of(screen[ATTRIBUTES + cell_of(pixel)])[usize::from(screen[offset] & bit == 0)] as u8
     };
     write_png(SCREEN.0, &Picture::palette(), &Vec::from_iter((0..SCREEN.0 * SCREEN.1).map(colour)))
+}
+
+/// A PNG, with the file that goes beside it if the picture does not show all.
+pub fn to_files(screen: &Bytes) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let png = to_png(screen)?;
+    let is_all_shown = *Screen::of(&Image::read(&png)?, None).bytes == *screen;
+    Ok((png, (!is_all_shown).then(|| hidden_part(screen).to_vec())))
+}
+
+/// The path of that file.
+pub fn hidden_path(png: &str) -> String {
+    format!("{}.{HIDDEN_EXTENSION}", png.rsplit_once('.').map_or(png, |(stem, _)| stem))
 }
 
 /// What its picture does not show: the attributes, and the pixels of each cell whose ink is as its paper.

@@ -5,7 +5,7 @@ use zx_formats::image::NEWLINE;
 use zx_model::Family;
 
 use super::dither;
-use super::image::{BLACK, Image, Rgb, SCREEN, WHITE, mean};
+use super::image::{BLACK, Image, Rgb, SCREEN, WHITE, mean, write_png};
 
 const ROWS: usize = 24;
 const COLUMNS: usize = 32;
@@ -24,6 +24,16 @@ fn display_file(rows: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
 
 pub fn blank() -> Vec<u8> {
     display_file(std::iter::empty())
+}
+
+/// The 768 characters of a display file, in which a row may be stored short.
+pub fn characters(display: &[u8]) -> Vec<u8> {
+    let rows = display.split(|&code| code == NEWLINE).skip(1).chain(std::iter::repeat(&[][..])).take(ROWS);
+    rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(0)).take(COLUMNS)).collect()
+}
+
+pub fn of_characters(characters: &[u8]) -> Vec<u8> {
+    display_file(characters.chunks(COLUMNS).map(<[u8]>::to_vec))
 }
 
 /// Without the spaces at the end of each row, as a ZX81 keeps it when memory is short.
@@ -68,6 +78,17 @@ pub fn to_text(display: &[u8]) -> Option<String> {
         }
     };
     Some(rows.map(row).collect::<String>()).filter(|text| of_text(text).is_ok_and(|again| again == display))
+}
+
+/// 768 characters as zxrun's font shows them, which [`of_image`] knows again.
+pub fn to_png(characters: &[u8]) -> Result<Vec<u8>> {
+    let font = zx_roms_free::font(Family::Zx81);
+    let pixel = |at: usize| {
+        let (x, y) = (at % SCREEN.0, at / SCREEN.0);
+        let code = characters[y / 8 * COLUMNS + x / 8];
+        (font[8 * usize::from(code & 0x3F) + y % 8] >> (7 - x % 8) & 1) ^ u8::from(code >= INVERSE)
+    };
+    write_png(SCREEN.0, [WHITE, BLACK].as_flattened(), &Vec::from_iter((0..SCREEN.0 * SCREEN.1).map(pixel)))
 }
 
 /// A cell that shows a character of zxrun's font becomes that, and any other the nearest of the blocks and greys.

@@ -9,10 +9,9 @@ use zx_model::Family;
 use super::names::names;
 use super::observation::Observation;
 use crate::arrays::{self, Array, Wanted};
-use crate::pictures::screen::{self, Bytes, Screen};
-use crate::pictures::{Image, cells};
+use crate::pictures::cells;
+use crate::pictures::screen::{self, Bytes};
 use crate::project::MAIN_FILE;
-use crate::sources::HIDDEN_EXTENSION;
 
 pub struct Writer<'a> {
     pub family: Family,
@@ -57,13 +56,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn add_screen(&mut self, name: &str, bytes: &Bytes) -> Result<String> {
-        let png = screen::to_png(bytes)?;
-        let is_all_shown = *Screen::of(&Image::read(&png)?, None).bytes == *bytes;
+        let (png, hidden) = screen::to_files(bytes)?;
         let path = self.add(name, "png", png);
-        if !is_all_shown {
-            let beside = format!("{}{HIDDEN_EXTENSION}", path.trim_end_matches("png"));
-            self.files.insert(beside, screen::hidden_part(bytes).to_vec());
-        }
+        self.files.extend(hidden.map(|hidden| (screen::hidden_path(&path), hidden)));
         Ok(path)
     }
 

@@ -82,15 +82,26 @@ impl Chosen {
 
     /// The same of a file that has been opened with that config.
     pub fn of(contents: Contents, config: &Config) -> Result<Chosen> {
-        let (path, contents) = (contents.path.clone(), Arc::new(contents));
+        let contents = Arc::new(contents);
         let (index, item, choice) = match &config.program {
             Some(wanted) => {
                 let mut choices = choices(&contents)?;
-                let choice = choices.swap_remove(find(wanted, &choices, &contents, &path)?);
+                let choice = choices.swap_remove(find(wanted, &choices, &contents, &contents.path)?);
                 (choice.item, contents.item(choice.item)?, Some(choice))
             }
             None => first(&contents)?,
         };
+        Chosen::settle(contents, index, item, choice, config)
+    }
+
+    fn settle(
+        contents: Arc<Contents>,
+        index: usize,
+        item: Item,
+        choice: Option<Choice>,
+        config: &Config,
+    ) -> Result<Chosen> {
+        let path = contents.path.clone();
         Faulty::check(item.project.as_ref())?;
         // A ROM settles the family where the file leaves it open. If they clash, opening the machine says so.
         let declared = item.program.computer.filter(|computer| config.machine.is_none() || computer.check().is_ok());
@@ -130,6 +141,13 @@ impl Chosen {
             is_picked,
             path,
         })
+    }
+
+    /// One member of a file, with all that it holds, whether or not it has a program to start.
+    pub fn member(contents: Contents, index: usize) -> Result<Chosen> {
+        let item = contents.item(index)?;
+        let choice = choices_in(index, &item).into_iter().next();
+        Chosen::settle(contents.into(), index, item, choice, &Config::default())
     }
 
     /// One of the [`choices`] of an archive that is already open, with the item that it is in.

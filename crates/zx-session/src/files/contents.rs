@@ -92,6 +92,23 @@ impl Contents {
         Contents::named(path, format!("{}/{}", name(path), printable(own_name)), Path::new(own_name), bytes, config)
     }
 
+    /// Takes a listing and the files beside it, by their paths in its folder. LOAD finds the tapes among those.
+    pub fn of_project(
+        path: &Path,
+        listing: Vec<u8>,
+        files: BTreeMap<String, Vec<u8>>,
+        config: &Config,
+    ) -> Result<Contents> {
+        let mut contents = Contents::new(path, listing, config)?;
+        let member = |(path, bytes): (&String, &Vec<u8>)| {
+            let file_name = path.rsplit('/').next().unwrap_or_default().to_owned();
+            let is_tape = Format::of_name(path).is_some_and(Format::is_tape);
+            is_tape.then(|| Member::new(printable(path), file_name, path.clone(), Ok(bytes.clone())))
+        };
+        contents.members.extend(files.iter().filter_map(member));
+        Ok(contents.in_folder(Some(Arc::new(files))))
+    }
+
     /// Takes the tape that has been recovered from the recording at `path`.
     pub fn of_tape(path: &Path, mut tape: Program, config: &Config) -> Contents {
         tape.name_the_nameless(&paths::stem(path));

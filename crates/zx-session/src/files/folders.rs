@@ -52,6 +52,8 @@ pub struct Folders {
     loads: HashMap<Place, (u32, u64)>,
     loaded: usize,
     pub has_failed: bool,
+    /// The lines of the last program that SAVE has written.
+    pub saved_lines: Option<Vec<u8>>,
 }
 
 impl Folders {
@@ -65,6 +67,7 @@ impl Folders {
             loads: HashMap::new(),
             loaded: 0,
             has_failed: false,
+            saved_lines: None,
             program,
             storage,
         }
@@ -123,11 +126,14 @@ impl Folders {
             .collect()
     }
 
-    fn write(&self, saved: Saved, family: Family) -> Result<Written> {
+    fn write(&mut self, saved: Saved, family: Family) -> Result<Written> {
         let path = path_for(&self.save_folder, &saved.name, family);
-        let output = zx_formats::write(&Program::of_recordings(family, saved.recordings), format_for(family));
+        let tape = Program::of_recordings(family, saved.recordings);
+        let output = zx_formats::write(&tape, format_for(family));
         let output = output.with_context(|| format!("cannot save {}", paths::name(&path)))?;
-        self.storage.write(&path, &output.bytes, None)
+        let written = self.storage.write(&path, &output.bytes, None)?;
+        self.saved_lines = tape.basic().map(|basic| basic.lines.clone()).or(self.saved_lines.take());
+        Ok(written)
     }
 
     /// Writes what the machine has saved, and returns a message for each file.
@@ -156,10 +162,15 @@ impl Folders {
         let by_file_name = shelves.iter().flat_map(|shelf| shelf.named(&name).map(move |place| (shelf, place, true)));
         let by_header = (shelves.iter().filter(|_| !wanted.is_empty()))
             .flat_map(|shelf| shelf.holding(&wanted, family).map(move |place| (shelf, place, false)));
-        let (place, (mut message, tape)) = (by_file_name.chain(by_header))
+        let by_name =
+            by_file_name.chain(by_header).filter(|(_, place, _)| !wanted.is_empty() || self.stands_in_for_tape(place));
+        // Those that came with the listing go before any that were saved.
+        let any_tape = (shelves.iter().rev().filter(|_| wanted.is_empty()))
+            .flat_map(|shelf| shelf.tapes().map(move |place| (shelf, place, true)))
+            .filter(|(_, place, _)| self.is_next_on_cassette(place));
+        let (place, (mut message, tape)) = (by_name.chain(any_tape))
             .take_while(|_| !self.storage.is_interrupted())
             .filter(|(_, place, _)| self.is_open(place, step))
-            .filter(|(_, place, _)| !wanted.is_empty() || self.stands_in_for_tape(place))
             .find_map(|(shelf, place, is_named)| Some((place, shelf.take(place, &wanted, is_named, family)?)))?;
 
         self.loaded += tape.size();
@@ -201,6 +212,12 @@ impl Folders {
             None => !self.is_live && self.played.contains(&place.path),
         };
         !is_spent && self.loads.get(place).is_none_or(|&(times, last)| times < MAX_LOADS && last != step)
+    }
+
+    /// A listing's `LOAD ""` takes in turn each tape that came with it, and in a page each that has been saved.
+    fn is_next_on_cassette(&self, place: &Place) -> bool {
+        let has_own_tape = self.chosen.as_ref().is_some_and(|chosen| chosen.item.listing().is_none());
+        !has_own_tape && !self.loads.contains_key(place) && (place.member.is_some() || self.storage.is_one_cassette())
     }
 
     /// A listing has no tape of its own, so for LOAD "" a tape or picture of the same name stands in for one.

@@ -89,6 +89,12 @@ impl Shelf {
         indices.into_iter().map(|index| &self.places[index])
     }
 
+    /// The files that are named as tapes are, without any earlier versions of them.
+    pub(crate) fn tapes(&self) -> impl Iterator<Item = &Place> {
+        let is_tape = |path: &Path| paths::has_extension(path, &TAPE_EXTENSIONS) && !self.is_kept_version(path);
+        self.places.iter().filter(move |place| is_tape(&place.path))
+    }
+
     /// The tapes that have a header with the name. The first call opens them all.
     pub(crate) fn holding(&self, name: &str, family: Family) -> impl Iterator<Item = &Place> + use<'_> {
         let index = self.by_header[family as usize].get_or_init(|| self.index_headers(family));

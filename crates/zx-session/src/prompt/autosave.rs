@@ -95,14 +95,24 @@ impl Autosave {
         self.is_due = true;
     }
 
-    /// Whether a typed line is gone from the machine, as after NEW, LOAD, MERGE or DELETE. Lines are compared as text,
-    /// since a run changes the hidden numbers of a DEF FN.
+    pub fn note_saved_on_tape(&mut self, program: &[u8]) {
+        if self.has_typed_lines(program) {
+            self.note_saved();
+        }
+    }
+
+    /// Whether a typed line is gone from the machine, as after NEW, LOAD, MERGE or DELETE.
     pub fn is_displaced_in(&self, machine: &Machine) -> bool {
+        !self.typed.is_empty() && !self.has_typed_lines(machine.program())
+    }
+
+    /// Lines are compared as text, since a run changes the hidden numbers of a DEF FN.
+    fn has_typed_lines(&self, program: &[u8]) -> bool {
         let typed_in = |program: &[u8]| -> Vec<(u16, String)> {
             let lines = zx_listing::list(self.computer.family(), program).into_iter();
             lines.filter(|line| self.typed.contains(&line.number)).map(|line| (line.number, line.text)).collect()
         };
-        !self.typed.is_empty() && typed_in(&self.program) != typed_in(machine.program())
+        typed_in(&self.program) == typed_in(program)
     }
 
     fn text(&self) -> String {

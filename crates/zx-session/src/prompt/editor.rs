@@ -83,6 +83,9 @@ impl Editor {
             run.debugger.restart(program.machine.clone());
             program.directives = Directives::default();
         }
+        if let Some(lines) = run.folders.saved_lines.take() {
+            program.autosave.note_saved_on_tape(&lines);
+        }
         if program.autosave.is_displaced_in(&program.machine) {
             program.autosave.set_aside(&mut run.messages);
         }

@@ -1,8 +1,7 @@
 //! The debugger's side of a session.
 
 use zx_board::probe::Location;
-use zx_debug::{Event, Expression, Input, ListedProgram, Mistake, Motion, Scope, Step, Subject, Symbols, Trigger};
-use zx_ide::Place;
+use zx_debug::{Event, Expression, Input, Mistake, Motion, Scope, Step, Subject, Symbols};
 use zx_listing::ListedLine;
 use zx_machine::{Machine, Site};
 
@@ -56,15 +55,6 @@ impl Session {
 
     pub fn delete_breakpoint(&mut self, id: u32) {
         self.run.debugger.delete(id);
-    }
-
-    /// Deletes the breakpoints at these statements, except those that have a condition.
-    pub fn delete_breakpoints_at(&mut self, sites: &[Site]) {
-        for point in self.run.debugger.points().to_vec() {
-            if point.condition.is_none() && matches!(point.trigger, Trigger::Statement(site) if sites.contains(&site)) {
-                self.run.debugger.delete(point.id);
-            }
-        }
     }
 
     /// The breakpoint on the statement that is next, which a motion from here would pass.
@@ -136,14 +126,15 @@ impl Session {
         self.console.describe(event, &self.run)
     }
 
-    /// The text of the listing that was opened, and where a statement is in it, unless that has since been changed.
-    pub fn place(&self, site: Site) -> Option<(&str, Place)> {
-        self.run.origin.place_in_main(&ListedProgram::of(self.machine()), site)
+    /// Each expression that `display` was given, with its value now.
+    pub fn displays(&self) -> Vec<(String, String)> {
+        let reading = |shown: &Expression| (shown.to_string(), wording::reading(shown, self.machine()));
+        self.console.displayed.iter().map(reading).collect()
     }
 
-    /// The first statement of that listing to end on a row, counted from 1, or after it.
-    pub fn site_in_row(&self, row: usize) -> Option<Site> {
-        self.run.origin.site_in_row(row)
+    /// Puts these in the place of them all.
+    pub fn set_displays(&mut self, displayed: Vec<Expression>) {
+        self.console.displayed = displayed;
     }
 
     pub fn inspect(&self) -> Inspection {

@@ -6,10 +6,12 @@ mod controls;
 mod debugging;
 mod listing;
 mod points;
+mod rows;
 mod turns;
 mod view;
 
 pub use cheating::CheatsView;
 pub use commands::Reply;
 pub use controls::{Settings, TapeView};
+pub use rows::{Passage, RowBreakpoint, RowProfile};
 pub use turns::{Mode, Session};

@@ -64,6 +64,11 @@ impl Session {
         self.editor.as_ref().is_some_and(|editor| self.mode == Mode::Prompt && editor.is_at_fault())
     }
 
+    /// The message that offers back the unsaved lines of an earlier run.
+    pub fn recovery_offer(&self) -> Option<String> {
+        self.editor.as_ref()?.program.offer()
+    }
+
     /// Which of its legends a key would now give.
     pub fn key_mode(&self) -> KeyMode {
         match &self.editor {

@@ -46,7 +46,7 @@ fn markdown(value: String) -> MarkupContent {
 pub fn answer(view: Option<View>, is_basic: bool, method: &str, params: &Value) -> Result<Value, Refusal> {
     let name = method.strip_prefix("textDocument/").unwrap_or(method);
     let Some(view) = view else {
-        let commands = zx_ide::fallback_completions().into_iter().map(|it| item(it, None));
+        let commands = zx_ide::fallback_completions(None).into_iter().map(|it| item(it, None));
         return Ok(if name == "completion" && is_basic { json!(commands.collect::<Vec<_>>()) } else { Value::Null });
     };
     let document = &view.source.document;

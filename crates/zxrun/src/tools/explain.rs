@@ -1,12 +1,9 @@
 //! `zxrun explain`.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use zx_explain::{Explanation, Observation};
-use zx_session::files::{self, Chosen};
-use zx_session::{Config, MemoryStorage, Session, printable};
+use anyhow::{Result, bail};
+use zx_session::{Config, files};
 
 use super::writing::write;
 use crate::options::ExplainOptions;
@@ -35,7 +32,13 @@ pub fn run(options: &ExplainOptions) -> Result<u8> {
     let config = Config { roms, ..options.source.config() };
     let chosen = opening::choose(&options.file, &config)?;
     opening::report_tape(&chosen.item);
-    let explanation = explain(&chosen, &config, options.no_run)?;
+    let (explanation, failure) = zx_session::explain(&chosen, Some(&config).filter(|_| !options.no_run))?;
+    if let Some(error) = failure {
+        console::note(&format!("explaining it without a run: {error:#}"));
+    }
+    if chosen.program().basics().count() > 1 + explanation.chained.len() {
+        console::note(&format!("{}: it has other programs too; --program chooses one", chosen.item.name));
+    }
     let text = match form {
         Form::Text => explanation.to_text(),
         Form::Markdown => explanation.to_markdown(),
@@ -58,30 +61,4 @@ fn form_of(path: &Path) -> Result<Form> {
         Some((_, form)) => Ok(form),
         None => bail!("{}: the name must end in .txt, .md, .json or .svg", files::name(path)),
     }
-}
-
-fn explain(chosen: &Chosen, config: &Config, is_static: bool) -> Result<Explanation> {
-    let mut program = chosen.program();
-    let is_empty = program.is_tape() && program.blocks().next().is_none() && !program.needs_own_loader();
-    ensure!(!is_empty, files::lack_of_program(&chosen.item));
-    let can_run = chosen.choice.as_ref().is_some_and(|choice| !choice.is_picture);
-    let session = if can_run && !is_static { start(chosen, config) } else { None };
-    // A trial may have found that a Spectrum's tape is really for a TS2068.
-    program.family = session.as_ref().map_or(program.family, |session| session.machine().family());
-    let observation = session.map(|session| Observation::of_short_run(session.machine()));
-    let mut explanation = zx_explain::explain(&program, chosen.item.project.as_deref(), observation.as_ref());
-    if explanation.name.is_empty() {
-        explanation.name = printable(&files::stem(Path::new(&chosen.item.file_name)));
-    }
-    if program.basics().count() > 1 + explanation.chained.len() {
-        console::note(&format!("{}: it has other programs too; --program chooses one", chosen.item.name));
-    }
-    Ok(explanation)
-}
-
-/// The run can neither read nor write a file. A program that cannot be started is still explained.
-fn start(chosen: &Chosen, config: &Config) -> Option<Session> {
-    let config = Config { allows_stand_in_bytes: true, ..config.clone() };
-    let session = Session::new(Some(chosen), &config, Arc::new(MemoryStorage::default()));
-    session.inspect_err(|error| console::note(&format!("explaining it without a run: {error:#}"))).ok()
 }
