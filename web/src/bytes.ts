@@ -26,6 +26,10 @@ export function decode(bytes: Bytes): string {
   return new TextDecoder().decode(bytes);
 }
 
+export function areEqual(one: Bytes, other: Bytes): boolean {
+  return one.length === other.length && one.every((byte, at) => byte === other[at]);
+}
+
 /** Gzip in base64, in which no character means anything to a page. */
 export async function pack(bytes: Bytes): Promise<string> {
   const packed = new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip"));

@@ -28,6 +28,17 @@ export function choice(label: string, options: [string, string][]): HTMLSelectEl
   );
 }
 
+/** A button that stays pressed, and is told of each change. */
+export function toggle(label: string, isOn: boolean, set: (isOn: boolean) => void): HTMLButtonElement {
+  const made = button(label, () => turn(made.ariaPressed !== "true"));
+  function turn(isOn: boolean): void {
+    made.ariaPressed = String(isOn);
+    set(isOn);
+  }
+  turn(isOn);
+  return made;
+}
+
 export function find<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
   if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);

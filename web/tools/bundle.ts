@@ -8,6 +8,7 @@ import { basename, join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
+import { toBase85 } from "../src/engine/base85";
 import { KEY_HELP } from "../src/engine/generated";
 import { engineNotice, scriptNotice } from "./licences";
 import { fingerprint, ROOT, TARGET } from "./sources";
@@ -18,7 +19,13 @@ const BINDINGS = "src/engine/wasm";
 const STACK_SIZE = 8 << 20;
 /** No request can leave the page. `file:` is for the scripts beside one that is opened from a disk. */
 const POLICY =
-  "default-src 'none'; script-src 'self' file: 'unsafe-inline' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+  "default-src 'none'; script-src 'self' file: 'unsafe-inline' 'wasm-unsafe-eval'; worker-src 'self' blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+const PLAYGROUND_FILES = ["index.html", "engine.js", "player-engine.js"];
+/** These crates work at every key in the playground. An exported page has them small instead. */
+const QUICK_EDITOR = ["zx-ide", "zx-listing", "zx-syntax"].flatMap((name) => [
+  "--config",
+  `profile.web.package.${name}.opt-level=2`,
+]);
 /** The same sources then give the same bytes on any day. */
 const FILE_TIME = "2000-01-01T00:00:00";
 
@@ -71,7 +78,7 @@ function page(template: string, parts: Record<string, string>): string {
 }
 
 function pack(input: string | Buffer): string {
-  return execFileSync("xz", ["-6e", "--threads=1", "--check=crc32"], { input, maxBuffer: Infinity }).toString("base64");
+  return toBase85(execFileSync("xz", ["-6e", "--threads=1", "--check=crc32"], { input, maxBuffer: Infinity }));
 }
 
 function engine(worker: string, ...features: string[]): string {
@@ -79,26 +86,44 @@ function engine(worker: string, ...features: string[]): string {
   return JSON.stringify([compile(worker), wasm].map(pack));
 }
 
+/** Each program in programs/, with its files. */
+function demos(): [string, [string, string][]][] {
+  const file = (path: string, ...source: string[]): [string, string] => [
+    path,
+    readFileSync(join("../programs", ...source), "base64"),
+  ];
+  const isProject = (name: string): boolean => existsSync(join("../programs", name, "main.bas"));
+  const filesOf = (name: string): [string, string][] =>
+    isProject(name)
+      ? readdirSync(join("../programs", name))
+          .sort()
+          .map((own) => file(own, name, own))
+      : [file("main.bas", name)];
+  const names = readdirSync("../programs").filter((name) => name.endsWith(".bas") || isProject(name));
+  return names.sort().map((name) => [basename(name, ".bas"), filesOf(name)]);
+}
+
 function build(): void {
   const playerEngine = engine("src/engine/player-worker.ts", "--no-default-features");
   // The whole engine comes last, since its bindings are the ones that are kept for the type checker.
-  const wholeEngine = engine("src/engine/playground-worker.ts");
+  const wholeEngine = engine("src/engine/playground-worker.ts", ...QUICK_EDITOR);
   const notice = engineNotice();
   const player = page("src/player.html", {
     style: compile("src/player.css"),
     script: notice + compile("src/player.ts"),
   });
-  const listings = readdirSync("../programs")
-    .filter((name) => name.endsWith(".bas"))
-    .sort();
-  const demos = listings.map((name) => [basename(name, ".bas"), readFileSync(join("../programs", name), "utf8")]);
   const keys = KEY_HELP.map(([names, meaning]) => `<tr><td>${names}</td><td>${meaning}</td></tr>`).join("");
   const files = {
     "player.html": player,
     "player-engine.js": `zxrunPlayerEngine=${playerEngine};`,
     "engine.js": `zxrunEngine=${wholeEngine};`,
-    "index.html": page("src/playground/index.html", { style: compile("src/playground/playground.css"), keys }),
-    "playground.js": notice + compile("src/playground/main.ts", { PLAYER_HTML: player, DEMOS: demos }),
+    // A script beside a page that is opened from a disk could not catch its own failures, so this one is within it.
+    "index.html": page("src/playground/index.html", {
+      style: compile("src/playground/playground.css"),
+      script: notice + compile("src/playground/main.ts", { PLAYER_HTML: player, DEMOS: demos() }),
+      keys,
+    }),
+    "offline.js": compile("src/playground/offline-worker.ts", { FILES: PLAYGROUND_FILES }),
     "gallery.js": compile("src/gallery/main.ts"),
     fingerprint: fingerprint(),
   };

@@ -1,6 +1,6 @@
 // The computer on a page: its screen, sound and keys, and the controls under them.
 
-import { button, choice, element, setText } from "../dom";
+import { button, choice, element, setText, toggle } from "../dom";
 import type { Engine } from "../engine/client";
 import type { View } from "../engine/protocol";
 import { takeGamepads } from "./gamepad";
@@ -22,16 +22,6 @@ const STEERINGS: [string, string][] = [
 
 function speedOption(speed: string): [string, string] {
   return [speed, speed === "max" ? "Full speed" : `Speed ${speed}×`];
-}
-
-function toggle(label: string, isOn: boolean, set: (isOn: boolean) => void): HTMLButtonElement {
-  const made = button(label, () => turn(made.ariaPressed !== "true"));
-  function turn(isOn: boolean): void {
-    made.ariaPressed = String(isOn);
-    set(isOn);
-  }
-  turn(isOn);
-  return made;
 }
 
 export class Console {

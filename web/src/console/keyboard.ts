@@ -34,10 +34,14 @@ export class Keyboard {
 
   private draw(caps: Keycap[]): void {
     const keys = caps.map((cap) => {
-      const legends = LEGENDS.map((legend) =>
-        element("span", { class: cap[legend].length > LONGEST_LEGEND ? `${legend} long` : legend }, cap[legend]),
-      );
-      return this.key(cap.key, cap.name, cap.name.length > 1 ? "key named" : "key", legends);
+      // A key goes by its name alone. Its other legends are drawn by the style sheet, and are its description.
+      const legends = LEGENDS.map((legend) => {
+        const kind = cap[legend].length > LONGEST_LEGEND ? `${legend} long` : legend;
+        return element("span", { class: kind, "data-legend": cap[legend] });
+      });
+      const key = this.key(cap.key, cap.name, cap.name.length > 1 ? "key named" : "key", legends);
+      key.ariaDescription = LEGENDS.flatMap((legend) => (legend === "name" ? [] : cap[legend] || [])).join(", ");
+      return key;
     });
     const steering = STEERING.map(([key, legend, name]) => this.key(key, name, "key", [legend]));
     this.latched.clear();

@@ -30,7 +30,7 @@ export function takeKeys(target: HTMLElement, engine: Engine): void {
 
   target.addEventListener("keydown", (event) => {
     const name = nameOf(event);
-    if (name === undefined) return;
+    if (name === undefined || event.defaultPrevented) return;
     event.preventDefault();
     if (event.repeat && !EDIT_KEYS.includes(name)) return;
     release(event.code);

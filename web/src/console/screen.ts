@@ -23,18 +23,19 @@ export class Screen {
   );
   readonly text = element("pre", { class: "unseen", role: "region", "aria-label": "The screen's text" });
   readonly announcer = element("p", { class: "unseen", "aria-live": "polite" });
+  /** Each colour number as a pixel of an ImageData. */
+  readonly colours = new Uint32Array(256);
   private readonly image = new ImageData(WIDTH, HEIGHT);
   private waiting: Uint8Array | undefined;
   private rows: string[] = [];
   private announced: string[] = [];
 
   constructor(engine: Engine, palette: Uint8Array) {
-    const colours = new Uint32Array(256);
-    const channels = new Uint8Array(colours.buffer).fill(255);
+    const channels = new Uint8Array(this.colours.buffer).fill(255);
     for (let number = 0; 3 * number < palette.length; number++)
       channels.set(palette.subarray(3 * number, 3 * number + 3), 4 * number);
     engine.on("picture", (numbers) => {
-      if (!this.waiting) requestAnimationFrame(() => this.paint(colours));
+      if (!this.waiting) requestAnimationFrame(() => this.paint(this.colours));
       this.waiting = numbers;
     });
     engine.on("view", ({ screen }) => setText(this.text, (this.rows = screen).join("\n").trimEnd()));

@@ -13,6 +13,8 @@ export class Shelf {
   /** With none, a file's name is no button. */
   onOpen: ((file: NamedBytes) => unknown) | undefined;
   onChange: (() => void) | undefined;
+  /** This tab's computer has written a file. */
+  onWritten: ((name: string) => void) | undefined;
   private readonly store: UseStore;
   private readonly tabs: BroadcastChannel;
 
@@ -26,6 +28,7 @@ export class Shelf {
     engine.on("file", (file) => {
       this.show(file);
       void this.keep(file);
+      if (file.bytes) this.onWritten?.(file.name);
     });
   }
 
@@ -53,8 +56,7 @@ export class Shelf {
     }
   }
 
-  private remove(name: string): void {
-    if (!confirm(`Delete ${name} from this browser?`)) return;
+  remove(name: string): void {
     this.mirror({ name, bytes: undefined });
     void this.keep({ name, bytes: undefined });
   }
@@ -76,7 +78,9 @@ export class Shelf {
       element("small", {}, `${bytes.length.toLocaleString("en")} bytes`),
       this.onOpen ? button("Open", () => this.onOpen?.(file), { "aria-label": `Open ${name}` }) : "",
       button("Download", () => download(name, bytes), { "aria-label": `Download ${name}` }),
-      button("Delete", () => this.remove(name), { "aria-label": `Delete ${name}` }),
+      button("Delete", () => confirm(`Delete ${name} from this browser?`) && this.remove(name), {
+        "aria-label": `Delete ${name}`,
+      }),
     );
   }
 }

@@ -2,11 +2,11 @@
 
 import { XzReadableStream } from "xz-decompress";
 
-import { fromBase64 } from "../bytes";
+import { fromBase85 } from "./base85";
 import type { Call, Message, News } from "./protocol";
 import type { Services } from "./services";
 
-/** The worker's script and the wasm, each as xz in base64. With gzip, a page would be a third larger. */
+/** The worker's script and the wasm, each as xz in base 85. With gzip, a page would be a third larger. */
 type Packed = [string, string];
 
 declare global {
@@ -23,7 +23,7 @@ interface Caller {
 let compiled: Promise<[string, WebAssembly.Module]> | undefined;
 
 function unpack(text: string): Promise<ArrayBuffer> {
-  return new Response(new XzReadableStream(new Blob([fromBase64(text)]).stream())).arrayBuffer();
+  return new Response(new XzReadableStream(new Blob([fromBase85(text)]).stream())).arrayBuffer();
 }
 
 async function compile([script, wasm]: Packed): Promise<[string, WebAssembly.Module]> {

@@ -7,7 +7,8 @@ import * as wasm from "./wasm/bindings";
 
 export function playerServices(runner: Runner) {
   return {
-    open: (opening: Opening): void => runner.open(opening),
+    open: ({ file, options }: Opening): void =>
+      runner.open(options, (json) => new wasm.Computer(file.name, file.bytes, json, runner.folder)),
     adjust: (settings: Settings): void => runner.adjust(settings),
     listen: (rate: number): void => runner.listen(rate),
     setSeen: (isSeen: boolean): void => void (runner.isSeen = isSeen),

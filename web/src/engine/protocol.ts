@@ -1,9 +1,9 @@
 // What passes between the page and a worker. The types of the Rust side are in generated.ts.
 
 import type { Bytes } from "../bytes";
-import type { Options, View } from "./generated";
+import type { Breakpoint, Options, View } from "./generated";
 
-export type { Change, Inspection, Keycap, Options, Problem, Script, Verb, View } from "./generated";
+export type * from "./generated";
 
 export interface NamedBytes {
   name: string;
@@ -18,17 +18,48 @@ export interface Settings {
 }
 
 export interface Opening {
-  /** With none, the machine is at its prompt. */
-  file?: NamedBytes | undefined;
+  file: NamedBytes;
   options: Options;
-  /** Only a page with a debugger has this. */
-  debugging?: {
-    /** What the editor shows, if the file is not that text. */
-    listed: string | undefined;
-    /** Rows, from 1. */
-    breakpoints: number[];
-    stopsAtStart: boolean;
-  };
+}
+
+/** A file's text, or its bytes if the editor cannot show it as text. */
+export type Content = string | Bytes;
+
+/** A piece of work in the playground. */
+export interface Work {
+  name: string;
+  /** Empty, to let the listing decide. */
+  machine: string;
+  /** By their paths. The listing is at `main.bas`. */
+  files: ReadonlyMap<string, Content>;
+}
+
+/** How the debugger is to meet a run. */
+export interface Debugging {
+  breakpoints: Breakpoint[];
+  watches: string[];
+  stopsAtStart: boolean;
+  isProfiled: boolean;
+}
+
+/** A file that has been made of a piece of work, with a sentence on each thing that it leaves out. */
+export interface Converted extends NamedBytes {
+  notes: string[];
+}
+
+/** zx-explain's `Piece`, `Block` and `Chapter`. */
+export type Piece = { words: string } | { code: string } | { line: number };
+export type Block =
+  | { paragraph: Piece[] }
+  | { table: { headings: string[]; rows: Piece[][][] } }
+  | { picture: string[] }
+  | { graphics: { letter: string; rows: number[] }[] }
+  | "diagram";
+export interface Analysis {
+  name: string;
+  chapters: { heading: string; blocks: Block[] }[];
+  /** As SVG. */
+  diagram: string;
 }
 
 /** From and to, in UTF-16 units. */

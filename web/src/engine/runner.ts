@@ -2,8 +2,8 @@
 
 import type { Bytes } from "../bytes";
 import { tell } from "./outbox";
-import type { Opening, Settings, View } from "./protocol";
-import { Computer, Folder } from "./wasm/bindings";
+import type { Options, Settings, View } from "./protocol";
+import { type Computer, Folder } from "./wasm/bindings";
 
 /** Milliseconds between views, unless the phase changes. */
 const VIEW_INTERVAL = 150;
@@ -15,8 +15,6 @@ export class Runner {
   computer: Computer | undefined;
   isSeen = true;
   private settings: Settings = { speed: undefined, steering: "" };
-  private isInspected = false;
-  private breakpoints: number[] = [];
   private sound = { rate: 0, madeUntil: 0 };
   private viewed = { phase: "", at: 0, json: "" };
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -31,33 +29,25 @@ export class Runner {
     };
   }
 
-  /** If the file is refused, what was running goes on. */
-  open({ file, options, debugging }: Opening): void {
+  /** `start` is given the options as JSON. If it fails, what was running goes on. */
+  open(options: Options, start: (options: string) => Computer): void {
     const notes = this.computer?.keepTyping() ?? [];
-    const entropy = Math.floor(Math.random() * 2 ** 32);
-    const bytes = file?.bytes ?? new Uint8Array();
-    const computer = new Computer(file?.name, bytes, JSON.stringify({ ...options, entropy }), this.folder);
+    const computer = start(JSON.stringify({ ...options, entropy: Math.floor(Math.random() * 2 ** 32) }));
     this.computer?.free();
     this.computer = computer;
-    this.isInspected = debugging !== undefined;
-    this.breakpoints = [];
-    if (debugging?.listed !== undefined) computer.setListed(debugging.listed);
-    if (debugging?.stopsAtStart) computer.stopAtStart();
     this.adjust(this.settings);
     this.tickSoon();
-    if (debugging) this.setBreakpoints(debugging.breakpoints);
     this.showView(computer, notes);
+  }
+
+  /** Tells of a change that a tick would not notice at once. */
+  refresh(): void {
+    if (this.computer) this.showView(this.computer);
   }
 
   adjust(settings: Settings): void {
     this.settings = settings;
     this.computer?.adjust(settings.speed, settings.steering);
-  }
-
-  setBreakpoints(rows: number[]): void {
-    const old = Uint32Array.from(this.breakpoints);
-    this.breakpoints = rows;
-    this.computer?.moveBreakpoints(old, Uint32Array.from(rows));
   }
 
   /** A rate of 0 ends the sound. */
@@ -101,7 +91,7 @@ export class Runner {
 
   /** `notes` are from the computer before this one. */
   private showView(computer: Computer, notes?: string[]): void {
-    const json = computer.view(this.isInspected);
+    const json = computer.view();
     const view = JSON.parse(json) as View;
     view.notes.unshift(...(notes ?? []));
     if (json !== this.viewed.json || notes || view.notes.length > 0) tell("view", view);

@@ -1,46 +1,37 @@
-// What can be taken away: the listing, a tape, the picture, or a page that plays.
+// What can be taken away: the source, a tape, its sound, a snapshot, the picture, or a page that plays.
 
 import { encode, pack, toBase64 } from "../bytes";
+import type { Notices } from "../console/notices";
 import { download, element } from "../dom";
 import type { Engine } from "../engine/client";
-import type { NamedBytes, Options } from "../engine/protocol";
+import type { Converted, Work } from "../engine/protocol";
+import { stem } from "./work";
 
 /** As `zxrun convert` has it, with places for the title, the program and the engine. */
 declare const PLAYER_HTML: string;
 
-function stem(name: string): string {
-  return name.replace(/\.\w+$/, "") || "untitled";
+export function downloadFile(file: Converted | undefined, notices: Notices): void {
+  if (!file) return;
+  download(file.name, file.bytes);
+  file.notes.forEach((note) => notices.say(note));
 }
 
-export function downloadListing(name: string, text: string): void {
-  download(/\.(bas|b81|b82|txt)$/i.test(name) ? name : `${stem(name)}.bas`, text);
-}
-
-export async function downloadTape(engine: Engine, file: NamedBytes, options: Options): Promise<void> {
-  // A tape that was dropped in has more than its BASIC.
-  if (/\.(tap|tzx|p)$/i.test(file.name) && !(await engine.call("textOf", file)).isListing)
-    return download(file.name, file.bytes);
-  const { extension, bytes } = await engine.call("tapeOf", file, options);
-  download(`${stem(file.name)}.${extension}`, bytes);
-}
-
-export function downloadPicture(name: string, canvas: HTMLCanvasElement): void {
+export function downloadPicture({ name }: Work, canvas: HTMLCanvasElement): void {
   canvas.toBlob((png) => png && download(`${stem(name)}.png`, png));
 }
 
-export async function downloadPage(engine: Engine, file: NamedBytes, { machine }: Options): Promise<void> {
-  // What would not open in the page is refused here.
-  await engine.call("textOf", file);
+export async function downloadPage(engine: Engine, work: Work): Promise<void> {
+  const { name, bytes } = await engine.call("convert", work, "playable");
   // The player's engine is the last script to arrive.
   if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
-  const about = toBase64(encode(JSON.stringify({ name: file.name, options: { machine } })));
+  const about = toBase64(encode(JSON.stringify({ name, options: { machine: work.machine || undefined } })));
   const parts: Record<string, string> = {
-    title: element("span", {}, stem(file.name)).innerHTML,
-    program: `zxrunProgram=${JSON.stringify([about, await pack(file.bytes)])};`,
+    title: element("span", {}, stem(work.name)).innerHTML,
+    program: `zxrunProgram=${JSON.stringify([about, await pack(bytes)])};`,
     engine: `zxrunPlayerEngine=${JSON.stringify(zxrunPlayerEngine)};`,
   };
   download(
-    `${stem(file.name)}.html`,
+    `${stem(work.name)}.html`,
     PLAYER_HTML.replaceAll(/\{\{(\w+)\}\}/g, (place, name: string) => parts[name] ?? place),
   );
 }

@@ -1,24 +1,54 @@
-// The playground: it joins the page's buttons to the workbench.
+// The playground: it joins the page's buttons to the workbench and to what is around that.
+
+import { redo, undo } from "@codemirror/commands";
 
 import { Console } from "../console/console";
 import { Notices } from "../console/notices";
 import { Shelf } from "../console/shelf";
-import { button, find } from "../dom";
+import { button, find, setText } from "../dom";
 import { Engine } from "../engine/client";
-import { downloadListing, downloadPage, downloadPicture, downloadTape } from "./downloads";
+import type { Form } from "../engine/protocol";
+import { Course } from "./course/course";
+import { DebuggerPanel } from "./debugger/panel";
+import { Steps } from "./debugger/steps";
+import { downloadFile, downloadPage, downloadPicture } from "./downloads";
+import { Problems } from "./editor/problems";
+import { EXAMPLES, WELCOME } from "./examples";
+import { Explanation } from "./explanation";
+import { Intake } from "./intake";
+import { Library } from "./keeping/library";
+import { migrate } from "./keeping/migration";
 import { linkTo, takeLink } from "./link";
-import { sourceOf } from "./sources";
-import welcome from "./welcome.bas";
+import { Panels } from "./panels";
+import { Parts } from "./parts";
+import { Studio } from "./pictures/studio";
+import { Reference } from "./reference";
+import { ofListing, stem } from "./work";
 import { Workbench } from "./workbench";
 
-/** The name and text of each listing in programs/. */
-declare const DEMOS: [string, string][];
+interface Page {
+  /** It runs the machine. The reader serves the editor, so that neither waits for the other. */
+  engine: Engine;
+  reader: Engine;
+  machine: Console;
+  bench: Workbench;
+  panels: Panels;
+  parts: Parts;
+  studio: Studio;
+  course: Course;
+  library: Library;
+  intake: Intake;
+  shelf: Shelf;
+}
+
+const notices = new Notices();
 
 function onClick(actions: Record<string, () => unknown>): void {
   for (const [id, action] of Object.entries(actions)) find(id, HTMLButtonElement).addEventListener("click", action);
 }
 
-function onFiles(id: string, take: (files: File[]) => Promise<void>): () => void {
+/** The action that asks for files, by the hidden field that has this id. */
+function picking(id: string, take: (files: File[]) => Promise<void>): () => void {
   const picker = find(id, HTMLInputElement);
   picker.addEventListener("change", () => void take([...(picker.files ?? [])]).finally(() => (picker.value = "")));
   return () => picker.click();
@@ -37,90 +67,182 @@ function takeDrops(take: (files: File[]) => Promise<void>): void {
   addEventListener("drop", drop, true);
 }
 
-async function share(bench: Workbench): Promise<void> {
-  const field = find("link", HTMLInputElement);
-  field.value = await linkTo(bench.drafts.current);
-  find("sharing", HTMLDialogElement).showModal();
-  field.select();
-}
-
-async function editProgram(engine: Engine, bench: Workbench): Promise<void> {
-  const text = await engine.call("listing");
-  if (text === undefined) throw new Error("there is no BASIC program in the machine");
-  if (bench.show({ name: "untitled.bas", text, machine: "" })) bench.editor.view.focus();
-}
-
-async function start(notices: Notices): Promise<void> {
-  // The editor has an engine of its own, so that it never waits for the machine.
+async function assemble(): Promise<Page> {
   const [engine, reader] = await Promise.all([Engine.start(zxrunEngine), Engine.start(zxrunEngine)]);
   const machine = await Console.create(engine, notices);
   find("computer", HTMLElement).prepend(machine.element);
-  const [bench, shelf] = [new Workbench(engine, reader, machine, notices), new Shelf(engine, "zxrun")];
-  const library = find("library", HTMLDialogElement);
-  find("files", HTMLElement).append(shelf.element);
+  const panels = new Panels();
+  const bench: Workbench = new Workbench(engine, reader, machine, notices, (name) => {
+    panels.show("reference");
+    void reference.lookUp(name);
+  });
+  const reference = new Reference(bench.language);
+  const debuggerPanel = new DebuggerPanel(engine, bench);
+  const explanation = new Explanation(reader, bench);
+  panels.onOpen("debugger", () => debuggerPanel.refresh());
+  panels.onOpen("explanation", explanation.refresh);
+  panels.onOpen("reference", () => reference.refresh());
+  new Steps(engine, bench, machine, () => find("steps", HTMLElement).hidden && panels.show("debugger"));
+  new Problems(bench);
+  const shelf = new Shelf(engine, "zxrun");
+  const parts = new Parts(bench);
+  const library = new Library(bench, shelf, engine, notices);
+  const intake = new Intake(engine, reader, bench, parts, library, notices);
   shelf.onChange = () => bench.offerRoms([...shelf.files.keys()].filter((name) => /\.rom$/i.test(name)));
   shelf.onOpen = (file) => {
     library.close();
-    return bench.openFile(file);
+    return intake.open(file);
   };
-  const last = bench.drafts.last();
-  const [lastSource] = await Promise.all([last && sourceOf(last), shelf.load()]);
+  const studio = new Studio(engine, bench, machine.screen.colours);
+  return {
+    engine,
+    reader,
+    machine,
+    bench,
+    panels,
+    parts,
+    studio,
+    course: new Course(engine, bench),
+    library,
+    intake,
+    shelf,
+  };
+}
 
+function joinRunning({ machine, bench, panels }: Page): void {
   const play = (start: () => Promise<void>) => (): Promise<void> => {
     machine.screen.element.focus();
     return start();
   };
   const run = play(() => bench.run());
-  onClick({
-    run,
-    debug: () => bench.run(true).then(() => find("step", HTMLElement).focus()),
-    prompt: play(() => bench.goToPrompt()),
-    new: () =>
-      bench.show({ name: "untitled.bas", text: "", machine: bench.drafts.current.machine }) &&
-      bench.editor.view.focus(),
-    open: onFiles("opened", (files) => bench.take(files)),
-    add: onFiles("added", (files) => bench.keep(files)),
-    "show-library": () => {
-      library.showModal();
-      bench.showDrafts();
-    },
-    share: () => share(bench),
-    copy: () => navigator.clipboard.writeText(find("link", HTMLInputElement).value),
-    "show-help": () => find("help", HTMLDialogElement).showModal(),
-    tidy: () => bench.language.rewrite(bench.editor.view, "tidy"),
-    renumber: () => bench.language.rewrite(bench.editor.view, "renumber"),
-    "edit-program": () => editProgram(engine, bench),
-    "download-listing": () => downloadListing(bench.drafts.current.name, bench.editor.text),
-    "download-tape": () => downloadTape(engine, bench.file, bench.options),
-    "download-picture": () => downloadPicture(bench.file.name, machine.screen.canvas),
-    "download-page": () => downloadPage(engine, bench.file, bench.options),
-  });
-  for (const menu of document.querySelectorAll<HTMLElement>("[popover]"))
-    menu.addEventListener("click", () => menu.hidePopover());
-  find("demos", HTMLElement).append(
-    ...DEMOS.map(([name, text]) => button(name, () => bench.open({ name: `${name}.bas`, text, machine: "" }))),
-  );
-  takeDrops((files) => bench.take(files));
-  addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+  const debug = async (): Promise<void> => {
+    panels.show("debugger");
+    find("step", HTMLElement).focus();
+    await bench.run(true);
+  };
+  onClick({ run, debug, prompt: play(() => bench.goToPrompt()) });
+  // Before the editor and the computer, each of which has its own use for Enter.
+  const runByKeys = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
+    event.stopPropagation();
     void run();
-  });
+  };
+  addEventListener("keydown", runByKeys, true);
+}
 
+function joinEditing({ engine, bench, parts, studio, intake }: Page): void {
+  const { editor } = bench;
+  const rewrite = (how: "tidy" | "renumber" | "mend") => async (): Promise<void> => {
+    const { files } = bench.work;
+    const changes = await bench.language.ask("rewrite", editor.path, how);
+    if (changes.length === 0) notices.say("there was nothing to change");
+    if (bench.work.files === files) bench.edit(changes);
+    editor.view.focus();
+  };
+  const editProgram = async (): Promise<void> => {
+    const text = await engine.call("listing");
+    if (text === undefined) throw new Error("there is no BASIC program in the machine");
+    bench.show(await bench.works.add(ofListing("from the machine.bas", text)));
+    editor.view.focus();
+  };
+  onClick({
+    undo: () => (studio.isDrawing ? studio.undo() : undo(editor.view)),
+    redo: () => (studio.isDrawing ? studio.redo() : redo(editor.view)),
+    tidy: rewrite("tidy"),
+    renumber: rewrite("renumber"),
+    mend: rewrite("mend"),
+    "edit-program": editProgram,
+    "add-graphics": () => parts.addPicture("graphics"),
+    "add-font": () => parts.addPicture("font"),
+    "add-screen": () => parts.addPicture("screen"),
+    "add-assembler": () => parts.addAssembler(),
+    "add-listing": () => parts.addListing(),
+    "add-part": picking("part-files", (files) => intake.takeParts(files)),
+    "rename-part": () => parts.rename(),
+    "download-part": () => parts.download(),
+    "remove-part": () => parts.remove(),
+  });
+}
+
+function joinFiles({ engine, reader, machine, bench, library, intake, course }: Page): void {
+  const link = find("link", HTMLInputElement);
+  const share = async (): Promise<void> => {
+    link.value = await linkTo(reader, bench.work);
+    find("sharing", HTMLDialogElement).showModal();
+    link.select();
+  };
+  const convert = (form: Form) => async (): Promise<void> =>
+    downloadFile(await reader.call("convert", bench.work, form), notices);
+  onClick({
+    new: () => {
+      bench.startAfresh();
+      bench.editor.view.focus();
+    },
+    learn: () => course.toggle(),
+    open: picking("opened", (files) => intake.take(files)),
+    "show-library": () => library.open(),
+    add: picking("added", (files) => intake.keep(files)),
+    "export-all": () => library.exportAll(),
+    "import-all": picking("imported", (files) => intake.importAll(files)),
+    share,
+    copy: () => navigator.clipboard.writeText(link.value),
+    "show-help": () => find("help", HTMLDialogElement).showModal(),
+    "download-source": convert("source"),
+    "download-tape": convert("tape"),
+    "download-sound": convert("sound"),
+    "download-snapshot": async () => downloadFile(await engine.call("snapshot", bench.work.name), notices),
+    "download-picture": () => downloadPicture(bench.work, machine.screen.canvas),
+    "download-page": () => downloadPage(reader, bench.work),
+  });
+  bench.on("changed", () =>
+    setText(find("download-source", HTMLElement), bench.work.files.size > 1 ? "The project, as a .zip" : "The listing"),
+  );
+  find("examples", HTMLElement).append(
+    ...EXAMPLES.map((example) => button(stem(example.name), () => bench.open(example))),
+  );
+  // Before the button's own action, which may move the focus.
+  for (const menu of document.querySelectorAll<HTMLElement>("[popover]"))
+    menu.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && menu.hidePopover(), true);
+  takeDrops((files) => intake.take(files));
+}
+
+/** What the address links to, or else what this tab showed before a reload, or else the latest work. */
+async function openFirst({ engine, bench, intake, course, shelf }: Page): Promise<void> {
+  const { works } = bench;
   const followLink = async (): Promise<boolean> => {
     const link = await takeLink(await engine.call("sizeLimit", new Uint8Array()));
-    if (link) await bench.openFile(link.file, link.machine);
+    if (link) await intake.open(link.file, { name: link.name, machine: link.machine });
     return link !== undefined;
   };
   addEventListener("hashchange", () => void followLink());
-  bench.show(last ?? { name: "welcome.bas", text: welcome, machine: "" }, lastSource);
+  const id = (await works.shown()) ?? "";
+  await shelf.load();
+  const earlier = await migrate(works, (file) => engine.call("add", file)).catch(() => undefined);
+  const unchanged = [WELCOME, ...EXAMPLES, ...course.starts].find((own) => own.id === id);
+  const shown = earlier && "id" in earlier ? earlier : ((await works.find(id)) ?? unchanged);
+  bench.show(shown ?? (await works.all())[0] ?? WELCOME);
   // A link's complaint must come after the run that takes its place, since a run clears the notices.
   const isLinked = await followLink().catch((error: unknown) =>
     bench.run().finally(() => Promise.reject(error as Error)),
   );
-  if (!isLinked) await bench.run();
+  if (isLinked) return;
+  await (earlier && "bytes" in earlier ? intake.open(earlier) : bench.run());
 }
 
-const notices = new Notices();
+async function start(): Promise<void> {
+  const page = await assemble();
+  joinRunning(page);
+  joinEditing(page);
+  joinFiles(page);
+  try {
+    await openFirst(page);
+  } finally {
+    // A page from a disk needs no such help, and one on a plain `http:` host cannot have it.
+    if (location.protocol !== "file:" && "serviceWorker" in navigator)
+      navigator.serviceWorker.register("offline.js").catch(() => undefined);
+  }
+}
+
 document.body.append(notices.element);
-void start(notices);
+void start();

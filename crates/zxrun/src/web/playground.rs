@@ -16,8 +16,8 @@ use crate::{console, interrupt, output};
 const FILES: [(&str, &str); 4] = [
     ("index.html", "text/html; charset=utf-8"),
     ("engine.js", "text/javascript; charset=utf-8"),
-    ("playground.js", "text/javascript; charset=utf-8"),
     ("player-engine.js", "text/javascript; charset=utf-8"),
+    ("offline.js", "text/javascript; charset=utf-8"),
 ];
 /// A browser keeps a page's work by its port, so this is the same each time.
 const USUAL_PORT: u16 = 8181;

@@ -9,9 +9,14 @@ export class Computer {
      */
     adjust(speed: string | null | undefined, steering: string): void;
     /**
+     * Switches on the computer that a piece of work would run on.
+     */
+    static atPrompt(work: Work, options: string, folder: Folder): Computer;
+    /**
      * The statement that last changed a cell of the screen. A stopped run goes back to it, and any other goes on.
      */
     author(row: number, column: number): string;
+    breakpoints(): string;
     /**
      * Does one of the debugger's commands, and returns what it says.
      */
@@ -26,14 +31,11 @@ export class Computer {
      */
     listing(): string | undefined;
     memory(): Uint8Array;
+    constructor(name: string, bytes: Uint8Array | number[], options: string, folder: Folder);
     /**
-     * Puts breakpoints on the rows of the listing, in place of those that were on `old` ones.
+     * Builds a piece of work, and starts it.
      */
-    moveBreakpoints(old: Uint32Array | number[], rows: Uint32Array | number[]): void;
-    /**
-     * With no file, it is at the prompt.
-     */
-    constructor(name: string | null | undefined, bytes: Uint8Array | number[], options: string, folder: Folder);
+    static ofWork(work: Work, options: string, folder: Folder): Computer;
     paste(text: string): void;
     pause(): void;
     /**
@@ -49,6 +51,11 @@ export class Computer {
      */
     printerDots(most_rows: number): Uint8Array;
     printerText(): string[];
+    profile(): string;
+    /**
+     * Makes a picture's change in the running program. It is false if the program must be started again to show that.
+     */
+    redraw(path: string, medium_name: string, old: Uint8Array | number[], _new: Uint8Array | number[]): boolean;
     /**
      * Runs a script to its end, and names that.
      */
@@ -57,17 +64,87 @@ export class Computer {
      * Goes to a place in the history, from 0 to 1.
      */
     seek(progress: number): void;
-    setListed(text: string): void;
+    /**
+     * Makes these the only breakpoints on rows. One that has no statement in its row or after it is left out.
+     */
+    setBreakpoints(wanted: string): void;
+    /**
+     * Makes these the expressions that `display` shows, and says why any cannot be one.
+     */
+    setWatches(texts: string[]): string | undefined;
+    /**
+     * The machine as it stands.
+     */
+    snapshot(name: string): Converted;
     sound(rate: number, count: number): Float32Array;
+    startProfile(): void;
     /**
      * Stops before the first statement.
      */
     stopAtStart(): void;
     /**
+     * The elements of the array that has this name, such as `a()`.
+     */
+    table(name: string): string;
+    /**
      * Does about a frame's work. Returns the milliseconds until the next is due.
      */
     tick(): number;
-    view(is_inspected: boolean): string;
+    view(): string;
+}
+
+export class Converted {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    get bytes(): Uint8Array;
+    set bytes(value: Uint8Array | number[]);
+    name: string;
+    /**
+     * What it leaves out, each as a sentence.
+     */
+    notes: string[];
+}
+
+export class Editing {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * The extension and the bytes of a new picture: `font`, `graphics` or `screen`.
+     */
+    blankPicture(medium_name: string): Work;
+    /**
+     * Three numbers for each stretch of a file that touches these units: its start, its end and its colour.
+     */
+    colours(path: string, from: number, to: number): Uint32Array;
+    /**
+     * Only the names that BASIC and assembler share need the project to be built.
+     */
+    completions(path: string, at: number, wants_shared: boolean): string;
+    /**
+     * The files that change when a picture gets these bytes. One that is to go is empty.
+     */
+    draw(path: string, medium_name: string, bytes: Uint8Array | number[]): Work;
+    /**
+     * The BASIC that the work is in.
+     */
+    familyName(): string;
+    hover(path: string, at: number): string;
+    constructor();
+    /**
+     * A file of the work that was last read, if it is a picture.
+     */
+    picture(path: string): string;
+    /**
+     * The place of a line of the main listing, or of any other if that lacks it.
+     */
+    placeOfLine(line: number): string;
+    problems(): string;
+    read(work: Work, machine?: string | null): void;
+    /**
+     * The changes that `tidy`, `renumber` or `mend` makes to the listing that a file is part of.
+     */
+    rewrite(path: string, how: string): string;
 }
 
 export class Folder {
@@ -89,108 +166,167 @@ export class Folder {
     takeChanged(): string[];
 }
 
-export class Listing {
+export class Opened {
+    private constructor();
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * Three numbers for each stretch: its start, its end and its colour.
+     * The programs of an archive.
      */
-    colours(): Uint32Array;
-    completions(at: number): string;
-    hover(at: number): string;
-    constructor();
-    problems(): string;
-    read(name: string, text: string, machine?: string | null): void;
+    choices: string[];
+    notes: string[];
     /**
-     * Why the text is no listing, and in which row, unless it is only that nothing has been written yet.
+     * There is none if the person must choose first.
      */
-    refusal(): string;
-    renumber(): string;
-    tidy(): string;
+    get work(): Work | undefined;
+    /**
+     * There is none if the person must choose first.
+     */
+    set work(value: Work | null | undefined);
 }
+
+export class Work {
+    free(): void;
+    [Symbol.dispose](): void;
+    name(): string;
+    constructor(name: string);
+    paths(): string[];
+    put(path: string, bytes: Uint8Array | number[]): void;
+    read(path: string): Uint8Array;
+}
+
+/**
+ * A text as the editor has it, in whatever way it was saved.
+ */
+export function asText(name: string, bytes: Uint8Array | number[]): string;
+
+export function convertWork(work: Work, form: string, machine?: string | null): Converted;
 
 /**
  * Says what a ROM is and how it comes into use, or fails if the bytes are none.
  */
 export function describeRom(name: string, bytes: Uint8Array | number[]): string;
 
+/**
+ * One for the program, and one for each that it goes on to load.
+ */
+export function explain(work: Work, machine?: string | null): string;
+
+/**
+ * Whether the editor shows a file as text. A .txt may be a program's data, so it must come back with the same bytes.
+ */
+export function isText(path: string, bytes: Uint8Array | number[]): boolean;
+
 export function keycaps(family: string): string;
+
+/**
+ * `choice` is an index into the choices that an earlier call gave.
+ */
+export function openFile(name: string, bytes: Uint8Array | number[], choice?: number | null): Opened;
 
 /**
  * Red, green and blue for each colour number.
  */
 export function palette(): Uint8Array;
 
+export function reference(family: string): string;
+
 /**
  * How much of a file that begins so is worth reading.
  */
 export function sizeLimit(start: Uint8Array | number[]): number;
-
-/**
- * A program as a tape file, after one byte that is 0 for a .tap, 1 for a .p or 2 for a .tzx.
- */
-export function tapeOf(name: string, bytes: Uint8Array | number[], options: string, folder: Folder): Uint8Array;
-
-/**
- * The text of a file's BASIC, if it has any, and whether the file is just that. It fails if the file cannot be run.
- */
-export function textOf(name: string, bytes: Uint8Array | number[], folder: Folder): string;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_computer_free: (a: number, b: number) => void;
+    readonly __wbg_converted_free: (a: number, b: number) => void;
+    readonly __wbg_editing_free: (a: number, b: number) => void;
     readonly __wbg_folder_free: (a: number, b: number) => void;
-    readonly __wbg_listing_free: (a: number, b: number) => void;
+    readonly __wbg_get_converted_bytes: (a: number) => [number, number];
+    readonly __wbg_get_converted_name: (a: number) => [number, number];
+    readonly __wbg_get_converted_notes: (a: number) => [number, number];
+    readonly __wbg_get_opened_choices: (a: number) => [number, number];
+    readonly __wbg_get_opened_notes: (a: number) => [number, number];
+    readonly __wbg_get_opened_work: (a: number) => number;
+    readonly __wbg_opened_free: (a: number, b: number) => void;
+    readonly __wbg_set_converted_bytes: (a: number, b: number, c: number) => void;
+    readonly __wbg_set_converted_name: (a: number, b: number, c: number) => void;
+    readonly __wbg_set_converted_notes: (a: number, b: number, c: number) => void;
+    readonly __wbg_set_opened_choices: (a: number, b: number, c: number) => void;
+    readonly __wbg_set_opened_notes: (a: number, b: number, c: number) => void;
+    readonly __wbg_set_opened_work: (a: number, b: number) => void;
+    readonly __wbg_work_free: (a: number, b: number) => void;
+    readonly asText: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly computer_adjust: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly computer_atPrompt: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly computer_author: (a: number, b: number, c: number) => [number, number];
+    readonly computer_breakpoints: (a: number) => [number, number];
     readonly computer_command: (a: number, b: number, c: number) => [number, number, number, number];
     readonly computer_keepTyping: (a: number) => [number, number];
     readonly computer_key: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly computer_listing: (a: number) => [number, number];
     readonly computer_memory: (a: number) => [number, number];
-    readonly computer_moveBreakpoints: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly computer_new: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly computer_ofWork: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly computer_paste: (a: number, b: number, c: number) => [number, number];
     readonly computer_pause: (a: number) => void;
     readonly computer_phase: (a: number) => [number, number];
     readonly computer_picture: (a: number) => [number, number];
     readonly computer_printerDots: (a: number, b: number) => [number, number];
     readonly computer_printerText: (a: number) => [number, number];
+    readonly computer_profile: (a: number) => [number, number];
+    readonly computer_redraw: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => [number, number, number];
     readonly computer_run: (a: number) => [number, number];
     readonly computer_seek: (a: number, b: number) => void;
-    readonly computer_setListed: (a: number, b: number, c: number) => void;
+    readonly computer_setBreakpoints: (a: number, b: number, c: number) => [number, number];
+    readonly computer_setWatches: (a: number, b: number, c: number) => [number, number];
+    readonly computer_snapshot: (a: number, b: number, c: number) => [number, number, number];
     readonly computer_sound: (a: number, b: number, c: number) => [number, number];
+    readonly computer_startProfile: (a: number) => void;
     readonly computer_stopAtStart: (a: number) => void;
+    readonly computer_table: (a: number, b: number, c: number) => [number, number];
     readonly computer_tick: (a: number) => number;
-    readonly computer_view: (a: number, b: number) => [number, number];
+    readonly computer_view: (a: number) => [number, number];
+    readonly convertWork: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly describeRom: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly editing_blankPicture: (a: number, b: number, c: number) => [number, number, number];
+    readonly editing_colours: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly editing_completions: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly editing_draw: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly editing_familyName: (a: number) => [number, number];
+    readonly editing_hover: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly editing_new: () => number;
+    readonly editing_picture: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly editing_placeOfLine: (a: number, b: number) => [number, number];
+    readonly editing_problems: (a: number) => [number, number];
+    readonly editing_read: (a: number, b: number, c: number, d: number) => void;
+    readonly editing_rewrite: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
+    readonly explain: (a: number, b: number, c: number) => [number, number, number, number];
     readonly folder_add: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly folder_mirror: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly folder_new: () => number;
     readonly folder_read: (a: number, b: number, c: number) => [number, number];
     readonly folder_takeChanged: (a: number) => [number, number];
+    readonly isText: (a: number, b: number, c: number, d: number) => number;
     readonly keycaps: (a: number, b: number) => [number, number];
-    readonly listing_colours: (a: number) => [number, number];
-    readonly listing_completions: (a: number, b: number) => [number, number];
-    readonly listing_hover: (a: number, b: number) => [number, number];
-    readonly listing_new: () => number;
-    readonly listing_problems: (a: number) => [number, number];
-    readonly listing_read: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
-    readonly listing_refusal: (a: number) => [number, number];
-    readonly listing_renumber: (a: number) => [number, number, number, number];
-    readonly listing_tidy: (a: number) => [number, number];
+    readonly openFile: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly palette: () => [number, number];
+    readonly reference: (a: number, b: number) => [number, number];
     readonly sizeLimit: (a: number, b: number) => number;
-    readonly tapeOf: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number, number];
-    readonly textOf: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
-    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly work_name: (a: number) => [number, number];
+    readonly work_new: (a: number, b: number) => number;
+    readonly work_paths: (a: number) => [number, number];
+    readonly work_put: (a: number, b: number, c: number, d: number, e: number) => void;
+    readonly work_read: (a: number, b: number, c: number) => [number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __externref_table_dealloc: (a: number) => void;
     readonly __externref_drop_slice: (a: number, b: number) => void;
+    readonly __externref_table_alloc: () => number;
     readonly __wbindgen_start: () => void;
 }
 
