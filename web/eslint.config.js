@@ -12,5 +12,5 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
   },
   // A test's functions run in Node.js or in the page.
-  { files: ["tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

@@ -16,9 +16,48 @@ fn exported_pages_play() {
     node::test(&Folder::new(), node::WEB, "tests/player.test.js");
 }
 
+fn in_the_playground(topic: &str) {
+    node::test(&Folder::new(), node::WEB, &format!("tests/playground/{topic}.test.js"));
+}
+
 #[test]
-fn the_playground_works() {
-    node::test(&Folder::new(), node::WEB, "tests/playground.test.js");
+fn listings_are_written_in_the_playground() {
+    in_the_playground("writing");
+}
+
+#[test]
+fn the_playground_holds_whole_programs() {
+    in_the_playground("projects");
+}
+
+#[test]
+fn the_playground_keeps_work() {
+    in_the_playground("keeping");
+}
+
+#[test]
+fn the_playground_debugs() {
+    in_the_playground("debugging");
+}
+
+#[test]
+fn pictures_are_drawn_in_the_playground() {
+    in_the_playground("pictures");
+}
+
+#[test]
+fn the_course_notices_its_solutions() {
+    in_the_playground("course");
+}
+
+#[test]
+fn axe_finds_nothing_serious_in_the_playground() {
+    in_the_playground("access");
+}
+
+#[test]
+fn the_playground_works_in_firefox_and_webkit() {
+    node::test(&Folder::new(), node::OTHER_BROWSERS, "tests/browsers.test.js");
 }
 
 #[test]

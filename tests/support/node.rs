@@ -12,6 +12,7 @@ use crate::support::{Folder, PATIENCE, Process, ZXRUN, repository};
 pub type Package = (&'static str, &'static [&'static str]);
 
 pub const EDITORS: Package = ("tests/editors", &["node"]);
+pub const OTHER_BROWSERS: Package = ("web", &["node", "firefox-esr", "geckodriver", "WebKitWebDriver", "Xvfb"]);
 pub const WEB: Package = ("web", &["node", "chromium"]);
 
 /// Runs a script of the package's in `folder`, or says why it cannot.

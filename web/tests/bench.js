@@ -3,7 +3,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 
-import { address, bareEngine, browse, launch, repository, write, zxrun } from "./support.js";
+import { bareEngine, browse, repository, write, zxrun } from "./support.js";
+import { browser, firstPicture, inPage } from "./timing.js";
 
 /** Seconds for which a game is timed, after as long again to get going. */
 const PLAYING_TIME = 5;
@@ -13,46 +14,6 @@ const BUSY_128K = `#machine spectrum128
 20 DATA 243,28,123,230,7,246,16,1,253,127,237,121,6,255,237,121,6,191,237,89
 30 DATA 33,0,64,115,35,124,254,91,32,249,0,0,0,0,24,221
 `;
-
-const browser = await launch();
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-
-/** Notes when the first picture is painted, how many are, and the machine's time. */
-function observe() {
-  const seen = (globalThis.seen = { pictures: 0 });
-  const { putImageData } = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.putImageData = function (...parameters) {
-    putImageData.apply(this, parameters);
-    seen.first ??= performance.now();
-    seen.pictures++;
-  };
-  globalThis.Worker = class extends Worker {
-    constructor(script) {
-      super(script);
-      this.addEventListener("message", ({ data }) => {
-        if (data.kind === "view") seen.moment = [data.news.seconds, performance.now() / 1000, seen.pictures];
-      });
-    }
-  };
-}
-
-/** In a new profile, which has nothing cached. */
-async function inPage(name, measure) {
-  let result;
-  await browse(browser, /^file:/, async (page) => {
-    await page.addInitScript(observe);
-    await page.goto(address(name));
-    await page.waitForFunction(() => globalThis.seen.first);
-    result = await measure(page);
-  });
-  return result;
-}
-
-async function firstPicture(name) {
-  const times = [];
-  for (let run = 0; run < 5; run++) times.push(await inPage(name, (page) => page.evaluate("seen.first")));
-  console.log(`first picture, ${name}: median ${median(times).toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
-}
 
 /** The machine's seconds, and the pictures painted, in one of the host's. */
 async function pace(page) {
@@ -119,8 +80,6 @@ async function basic(page) {
 
 zxrun("convert", join(repository, "programs/keno.bas"), "keno.html");
 await firstPicture("keno.html");
-zxrun("web", "-o", "site");
-await firstPicture("site/index.html");
 for (const file of [
   write("busy-128k.bas", BUSY_128K),
   ...process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? "", file)),

@@ -158,7 +158,7 @@ test("the playground finds the release's listings, dropped tape, saved file and 
     await sees(page, "second part");
 
     await press(page, "Prompt");
-    await shows(page.locator(".status"), "recover");
+    await shows(page.locator(".status"), "RECOVER");
     await enter(page, "recover");
     await sees(page, '"unsaved"');
     await press(page, "My work");

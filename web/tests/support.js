@@ -39,7 +39,7 @@ export async function serve() {
   const server = spawn(command, ["web", "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
   process.on("exit", () => server.kill());
   const [line] = await once(server.stdout, "data");
-  return { address: String(line).trim(), stop: () => server.kill() };
+  return { address: String(line).trim(), stop: () => server.kill() && once(server, "exit") };
 }
 
 export function launch() {
