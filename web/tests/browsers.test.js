@@ -33,7 +33,15 @@ const BROWSERS = {
 /** Lends a browser with a new profile. */
 async function browse([program, capabilities], visit) {
   const port = await findFreePort("127.0.0.1");
-  const env = { ...process.env, DISPLAY, HOME: path(""), XDG_CACHE_HOME: path("cache"), XDG_DATA_HOME: path("data") };
+  // GTK does not start without the system's own data.
+  const env = {
+    ...process.env,
+    DISPLAY,
+    XDG_DATA_DIRS: "/usr/share",
+    HOME: path(""),
+    XDG_CACHE_HOME: path("cache"),
+    XDG_DATA_HOME: path("data"),
+  };
   const own = spawn(program, [`--port=${port}`], { env, stdio: "ignore" });
   try {
     const address = `http://127.0.0.1:${port}`;
