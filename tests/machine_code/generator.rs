@@ -76,13 +76,23 @@ fn piece(random: &mut StdRng, routine: usize, number: usize, has_interrupts: boo
 }
 
 pub fn program(computer: &str, seed: u64) -> String {
+    // Half of them take the interrupts themselves, even while BASIC runs.
+    generate(computer, seed, seed.is_multiple_of(2), "")
+}
+
+/// One whose own handler is sure to interrupt its code, at the label `waits`.
+pub fn interrupted(computer: &str, seed: u64) -> String {
+    generate(computer, seed, true, " ei\nwaits: halt\n")
+}
+
+fn generate(computer: &str, seed: u64, takes_interrupts: bool, opening: &str) -> String {
     let mut random = StdRng::seed_from_u64(seed);
     let is_zx81 = computer == "zx81";
     let mut text = format!("#machine {computer}\n#asm\ntwice macro\n inc c\n inc c\n endm\nstart:\n");
-    // Half of them take the interrupts themselves, even while BASIC runs.
-    let is_vectored = !is_zx81 && seed.is_multiple_of(2);
+    let is_vectored = takes_interrupts && !is_zx81;
     if is_vectored {
         text += " ld a,high vectors\n ld i,a\n im 2\n";
+        text += opening;
     }
     for routine in 0..ROUTINES {
         text += &format!("r{routine}:\n");

@@ -35,11 +35,15 @@ fn roms() -> Option<Roms> {
 }
 
 fn subjects() -> impl Iterator<Item = (Subject, StdRng)> {
+    subjects_of(generator::program)
+}
+
+fn subjects_of(program: fn(&str, u64) -> String) -> impl Iterator<Item = (Subject, StdRng)> {
     let firmwares = [None].into_iter().chain(roms().map(Some));
     let cases = firmwares.flat_map(|roms| COMPUTERS.map(|computer| (roms.clone(), computer)));
-    cases.flat_map(|case| (0..rounds(4)).map(move |seed| (case.clone(), seed))).map(|((roms, computer), seed)| {
+    cases.flat_map(|case| (0..rounds(4)).map(move |seed| (case.clone(), seed))).map(move |((roms, computer), seed)| {
         let name = format!("{computer}, seed {seed}, {}", if roms.is_some() { "on a ROM" } else { "with no ROM" });
-        let text = generator::program(computer, seed);
+        let text = program(computer, seed);
         let config = Config { keeps_history: true, roms, ..Config::default() };
         let mut session = Session::of_bytes("a.bas", text.clone().into_bytes(), &config).unwrap();
         session.resume(Motion::Statements(0));
@@ -121,20 +125,29 @@ fn back_undoes_each_step_from_basic_into_assembler_and_out() {
 }
 
 #[test]
-fn undoi_undoes_each_instruction_through_interrupts() {
-    let mut interrupted = 0;
+fn undoi_undoes_each_instruction() {
     for (mut subject, mut random) in subjects() {
         subject.command("until @start");
         for _ in 0..3 {
-            let states = subject.there_and_back(["stepi", "undoi"], 40);
-            interrupted +=
-                states.iter().filter(|it| it.stack.iter().any(|level| matches!(level, Level::Interrupted(_)))).count();
+            subject.there_and_back(["stepi", "undoi"], 40);
             if subject.command(&format!("stepi {}", random.random_range(1..200))).cpu.is_none() {
                 break;
             }
         }
     }
-    assert!(interrupted > 0);
+}
+
+#[test]
+fn undoi_goes_back_through_an_interrupt() {
+    let is_interrupted = |state: &State| state.stack.iter().any(|level| matches!(level, Level::Interrupted(_)));
+    // A ZX81's interrupts draw its picture, and no program takes them.
+    for (mut subject, _) in subjects_of(generator::interrupted).filter(|(it, _)| !it.name.starts_with("zx81")) {
+        subject.command("until @waits");
+        let states = subject.there_and_back(["stepi", "undoi"], 20);
+        let mut phases: Vec<bool> = states.iter().map(is_interrupted).collect();
+        phases.dedup();
+        assert_eq!(phases, [false, true, false], "{}", subject.name);
+    }
 }
 
 #[test]
