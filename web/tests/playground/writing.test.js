@@ -87,6 +87,10 @@ test("P18: Tab completes, two words make one keyword, and a ZX81 is offered its 
     await page.keyboard.press("Tab");
     await shows(editor(page), /^10 GO TO$/);
     assert.ok(await editor(page).evaluate((own) => own === document.activeElement));
+    // Tab need not wait for the list.
+    await page.keyboard.type(" 10: go s");
+    await page.keyboard.press("Tab");
+    await shows(editor(page), /^10 GO TO 10: GO SUB$/);
     await press(page, "New");
     await page.locator("#machine").selectOption("zx81");
     await shows(status(page), "ready");

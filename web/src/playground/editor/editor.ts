@@ -4,6 +4,7 @@
 import {
   acceptCompletion,
   completionKeymap,
+  completionStatus,
   currentCompletions,
   setSelectedCompletion,
   selectedCompletion,
@@ -43,6 +44,12 @@ interface Sheet {
 
 /** Tab takes the completion that is chosen, or else the first. With none on offer, it leaves the editor. */
 function completeByTab(view: EditorView): boolean {
+  if (completionStatus(view.state) === "pending") {
+    // A quick typist's Tab comes before the answer, and waits for it.
+    const { doc } = view.state;
+    requestAnimationFrame(() => view.state.doc === doc && completeByTab(view));
+    return true;
+  }
   if (currentCompletions(view.state).length === 0) return false;
   if (!selectedCompletion(view.state)) view.dispatch({ effects: setSelectedCompletion(0) });
   acceptCompletion(view);

@@ -85,7 +85,12 @@ export class Language {
       colouring,
       /\.(bas|b8[12])$/i.test(path) ? rowNumbers.of([]) : lineNumbers(),
       hoverTooltip((view, at) => this.hover(view, path, at), { hideOnChange: true }),
-      autocompletion({ override: [(context) => this.complete(path, context)], selectOnOpen: false, icons: false }),
+      autocompletion({
+        override: [(context) => this.complete(path, context)],
+        selectOnOpen: false,
+        interactionDelay: 0,
+        icons: false,
+      }),
     ];
   }
 
