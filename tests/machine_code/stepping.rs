@@ -27,6 +27,12 @@ struct State {
     memory: u64,
 }
 
+impl State {
+    fn is_interrupted(&self) -> bool {
+        self.stack.iter().any(|level| matches!(level, Level::Interrupted(_)))
+    }
+}
+
 fn roms() -> Option<Roms> {
     let folder = std::env::var("ZXRUN_ROMS").ok()?;
     let files =
@@ -117,7 +123,7 @@ fn back_undoes_each_step_from_basic_into_assembler_and_out() {
     for (mut subject, _) in subjects() {
         let states = subject.there_and_back(["step", "back"], 150);
         assert!(states.iter().any(|state| state.cpu.is_some()), "{}", subject.name);
-        assert!(states.iter().all(|it| !it.stack.iter().any(|level| matches!(level, Level::Interrupted(_)))));
+        assert!(!states.iter().any(State::is_interrupted));
         let count = states.len() - 1;
         assert_eq!(subject.command(&format!("step {count}")), states[count], "{}", subject.name);
         assert_eq!(subject.command(&format!("back {}", count - 3)), states[3], "{}", subject.name);
@@ -139,12 +145,11 @@ fn undoi_undoes_each_instruction() {
 
 #[test]
 fn undoi_goes_back_through_an_interrupt() {
-    let is_interrupted = |state: &State| state.stack.iter().any(|level| matches!(level, Level::Interrupted(_)));
     // A ZX81's interrupts draw its picture, and no program takes them.
     for (mut subject, _) in subjects_of(generator::interrupted).filter(|(it, _)| !it.name.starts_with("zx81")) {
         subject.command("until @waits");
         let states = subject.there_and_back(["stepi", "undoi"], 20);
-        let mut phases: Vec<bool> = states.iter().map(is_interrupted).collect();
+        let mut phases: Vec<bool> = states.iter().map(State::is_interrupted).collect();
         phases.dedup();
         assert_eq!(phases, [false, true, false], "{}", subject.name);
     }
