@@ -22,3 +22,4 @@ pub use assembly::{Assembly, Section, Segment, Statement, Symbol, Unit};
 pub use decode::{Flow, Instruction, decode};
 pub use disassembler::{Block, disassemble};
 pub use includes::Includes;
+pub use syntax::lexer::is_in_word;

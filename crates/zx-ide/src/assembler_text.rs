@@ -22,7 +22,7 @@ pub enum Lexeme {
 }
 
 pub fn is_in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '@' | '?' | '$')
+    u8::try_from(c).is_ok_and(zx_asm::is_in_word)
 }
 
 /// `is_label` judges a word that begins a statement and has no colon after it.

@@ -11,9 +11,9 @@ use zx_syntax::code_of;
 /// The parsers of text say nothing of why they fail.
 pub(crate) type Scan<'a, T> = nom::IResult<&'a str, T, ()>;
 
-pub(crate) const FIRST_UDG: u8 = 144;
-pub(crate) const ZX81_INVERSE: u8 = 128;
-pub(crate) const ZX81_QUOTE_IMAGE: u8 = 192;
+pub const FIRST_UDG: u8 = 144;
+pub const ZX81_INVERSE: u8 = 128;
+pub const ZX81_QUOTE_IMAGE: u8 = 192;
 /// Indexed by a bit each for top left, bottom left, top right and bottom right.
 const BLOCKS: [char; 16] = [' ', '▘', '▖', '▌', '▝', '▀', '▞', '▛', '▗', '▚', '▄', '▙', '▐', '▜', '▟', '█'];
 

@@ -59,6 +59,7 @@ pub use decode::{decode_text, encode_like, source_text};
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use dialect::Dialect;
 pub use edit::{Edit, apply, apply_to};
+pub use escape::{FIRST_UDG, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
 pub use folder::{Folder, Loader, Subfolder, is_assembler};
 pub use glyphs::{Glyph, glyphs};
 pub use label::label_of_file;

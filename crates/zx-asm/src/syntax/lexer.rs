@@ -39,7 +39,7 @@ struct Lexer<'a> {
     state: State,
 }
 
-fn is_in_word(byte: u8) -> bool {
+pub fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'?' | b'@' | b'.' | b'$')
 }
 

@@ -1,12 +1,10 @@
 //! What each character code shows.
 
+use zx_listing::{FIRST_UDG, ZX81_INVERSE, ZX81_QUOTE_IMAGE};
 use zx_model::Family;
 use zx_syntax::{Word, character};
 
-const FIRST_UDG: u8 = 144;
 pub const UDGS: u8 = 21;
-const ZX81_INVERSE: u8 = 128;
-const ZX81_QUOTE_IMAGE: u8 = 192;
 const INK: u8 = 16;
 const PAPER: u8 = 17;
 const BRIGHT: u8 = 19;
