@@ -116,9 +116,9 @@ impl Computer {
     pub fn adjust(&mut self, speed: Option<String>, steering: &str) -> Result<(), JsError> {
         let mut settings = self.session.settings();
         let speed = speed.map(|speed| speed.parse()).transpose().map_err(|why: String| JsError::new(&why))?;
-        let presses = Vec::from_iter(steering.chars().map(Key::Char)).try_into();
+        let presses = Vec::from_iter(steering.chars().map(Key::Char).map(Some)).try_into();
         settings.speed = speed.unwrap_or(settings.speed);
-        settings.joystick.presses = presses.unwrap_or(Joystick::ARROWS);
+        settings.joystick.presses = presses.unwrap_or(Joystick::default().presses);
         self.session.adjust(settings);
         Ok(())
     }

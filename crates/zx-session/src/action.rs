@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use zx_machine::Key;
 
+use crate::steering::controls::Control;
+
 const MOST_PASTED: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,10 +13,14 @@ pub enum Action {
     /// A key goes down on a picture of the keyboard, where a letter gives its keyword whenever a command is due.
     Click(Key),
     Release(Key),
+    /// A direction or button of a gamepad or a touch pad goes down, or comes up.
+    Steer(Control, bool),
     Paste(char),
     Edit(Edit),
     Turbo(bool),
     Mute,
+    /// Holds the program still, or lets it go on.
+    Pause,
     Rewind(bool),
     /// Keeps the machine as it is, in memory and in a snapshot.
     SaveState,

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use zx_machine::Key;
 use zx_model::Family;
 
-const KEY_ESCAPES: [(&str, Key); 12] = [
+const KEY_ESCAPES: [(&str, Key); 13] = [
     ("\n", Key::Enter),
     (r"\n", Key::Enter),
     (r"\\", Key::Char('\\')),
@@ -19,6 +19,7 @@ const KEY_ESCAPES: [(&str, Key); 12] = [
     (r"\{break}", Key::Break),
     (r"\{caps}", Key::CapsShift),
     (r"\{symbol}", Key::SymbolShift),
+    (r"\{fire}", Key::Fire),
 ];
 
 /// One key for each character or escape, such as `\n` or `\{left}`.
@@ -64,7 +65,7 @@ pub fn parse_presses(text: &str) -> Result<Vec<(Range<u64>, Key)>> {
 
 /// Fails unless the machine has all of these keys.
 pub fn check_keys(keys: &[Key], family: Family) -> Result<()> {
-    match keys.iter().find(|key| !key.exists_on(family)) {
+    match keys.iter().find(|key| !key.is_heard_by(family)) {
         Some(Key::Char(character)) => bail!("the {family} has no key for {character:?}"),
         Some(key) => bail!("the {family} has no {key:?} key"),
         None => Ok(()),

@@ -29,6 +29,8 @@ pub enum Key {
     CapsShift,
     /// SYMBOL SHIFT, which the ZX81 lacks.
     SymbolShift,
+    /// The joystick's button, and no key at all.
+    Fire,
 }
 
 /// The eight half-rows, each from bit 0. 1 is CAPS SHIFT; 2 is SYMBOL SHIFT, or the ZX81's full stop.
@@ -47,6 +49,11 @@ impl Key {
     /// Whether the machine has a way to type this.
     pub fn exists_on(self, family: Family) -> bool {
         self.matrix(family) != 0
+    }
+
+    /// Whether pressing it can mean anything to the machine.
+    pub fn is_heard_by(self, family: Family) -> bool {
+        self == Key::Fire || self.exists_on(family)
     }
 
     /// The keys held for this one: bit 5r+b is bit b of half-row r.
@@ -76,6 +83,7 @@ impl Key {
             Key::CapsShift => bit(CAPS),
             Key::SymbolShift if zx81 => 0,
             Key::SymbolShift => bit(SYMBOL),
+            Key::Fire => 0,
         }
     }
 
@@ -107,7 +115,7 @@ impl Key {
             Key::Down => joystick::DOWN,
             Key::Left => joystick::LEFT,
             Key::Right => joystick::RIGHT,
-            Key::Char(' ' | '0') => joystick::FIRE,
+            Key::Char(' ' | '0') | Key::Fire => joystick::FIRE,
             _ => 0,
         }
     }
@@ -116,7 +124,7 @@ impl Key {
     pub(crate) fn code(self, family: Family) -> Option<u8> {
         let (zx81, spectrum) = match self {
             Key::Char(character) => return code_of(family, character),
-            Key::CapsShift | Key::SymbolShift => return None,
+            Key::CapsShift | Key::SymbolShift | Key::Fire => return None,
             Key::Enter => (0x76, 13),
             Key::Delete => (0x77, 12),
             Key::Edit => (0x75, 7),

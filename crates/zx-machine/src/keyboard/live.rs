@@ -101,7 +101,7 @@ pub enum Breaking {
 fn is_typing(Chord { key, shifts }: Chord) -> bool {
     match key {
         Key::CapsShift | Key::SymbolShift => shifts != 0,
-        _ => key != Key::Break,
+        _ => !matches!(key, Key::Break | Key::Fire),
     }
 }
 

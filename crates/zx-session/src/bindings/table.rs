@@ -51,6 +51,8 @@ const BINDINGS: &[(&str, Action, &[Host])] = &[
     ("Shift-F1", Action::Menu, WINDOW),
     ("Menu", Action::Menu, WINDOW),
     ("Tab", Action::Turbo(true), NATIVE),
+    ("Pause", Action::Pause, ALL),
+    ("Shift-F5", Action::Pause, NATIVE),
     ("Ctrl-C", Action::BreakIn, TERMINAL),
     ("F5", Action::BreakIn, NATIVE),
     ("F7", Action::Screenshot, NATIVE),

@@ -66,6 +66,7 @@ fn the_manual_gives_each_of_the_windows_own_keys_its_meaning() {
             Action::Help => "keyboard",
             Action::Menu => "menu",
             Action::Turbo(_) => "Turbo",
+            Action::Pause => "Pauses",
             Action::BreakIn => "debugger",
             Action::Screenshot => &format!("{key} takes a screenshot"),
             Action::Record => &format!("{key} starts or ends a GIF"),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use zx_board::signal::Recording;
 use zx_formats::{Header, names};
-use zx_machine::{Machine, Stop};
+use zx_machine::{Key, Machine, Stop};
 use zx_model::Family;
 
 use super::turns::{Mode, Session};
@@ -11,7 +11,8 @@ use crate::action::{Action, Edit};
 use crate::files::Chosen;
 use crate::pace::Speed;
 use crate::run::Pacing;
-use crate::typing::joystick::Joystick;
+use crate::steering::controls::{Binding, Control, Controls, ControlsSource};
+use crate::steering::joystick::Joystick;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -20,7 +21,10 @@ pub struct Settings {
     pub is_muted: bool,
     /// At the prompt, a key gives a whole keyword, as on the original.
     pub has_keyword_entry: bool,
+    /// The player's own choice of controls. The default leaves them all as they are declared or found.
     pub joystick: Joystick,
+    /// The picture has scan lines and soft colour.
+    pub has_television_look: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,7 +42,13 @@ impl Session {
             Pacing::Scripted(_) => (Speed::MAX, true),
         };
         let keys = &self.run.keys;
-        Settings { speed, is_muted, has_keyword_entry: keys.typist.has_keyword_entry, joystick: keys.joystick }
+        Settings {
+            speed,
+            is_muted,
+            has_keyword_entry: keys.typist.has_keyword_entry,
+            joystick: keys.joystick,
+            has_television_look: self.has_television_look,
+        }
     }
 
     pub fn adjust(&mut self, settings: Settings) {
@@ -47,9 +57,26 @@ impl Session {
             live.is_muted = settings.is_muted;
         }
         self.run.keys.joystick = settings.joystick;
+        self.has_television_look = settings.has_television_look;
         // The change goes in as a key, so that the prompt shows its new cursor.
         if settings.has_keyword_entry != self.run.keys.typist.has_keyword_entry {
             self.act(Action::Edit(Edit::Keywords));
+        }
+    }
+
+    /// What the arrows, a gamepad and touch buttons press just now.
+    pub fn controls(&self) -> Controls {
+        let presses = self.run.keys.joystick.presses;
+        let usual = [Key::Up, Key::Down, Key::Left, Key::Right, Key::Fire];
+        let binding = |at: usize| Some(Binding::new(presses[at].unwrap_or(usual[at]), self.machine().family()));
+        let source = if presses == [None; 5] { ControlsSource::Usual } else { ControlsSource::Player };
+        let buttons = vec![Binding::new(Key::Enter, self.machine().family())];
+        Controls { five: std::array::from_fn(binding), buttons, source }
+    }
+
+    pub(super) fn steer(&mut self, control: Control, is_down: bool) {
+        if let Some(&Binding { key, .. }) = self.controls().get(control) {
+            self.run.keys.waiting.push_back(if is_down { Action::Click(key) } else { Action::Release(key) });
         }
     }
 

@@ -54,6 +54,7 @@ pub struct Session {
     /// The machine's time where the debugger's last move began.
     pub(super) moved_from: u64,
     pub(super) cheats: Cheats,
+    pub(super) has_television_look: bool,
     storage: Arc<dyn Storage>,
     saved_state: SavedState,
     pub(super) fallback: Option<Fallback>,
@@ -96,6 +97,7 @@ impl Session {
             repeats: (Motion::Continue, 0),
             moved_from: 0,
             cheats,
+            has_television_look: false,
             storage,
             saved_state,
             fallback: Fallback::new(program, config),
@@ -279,6 +281,7 @@ impl Session {
                     self.restore_state().map_or_else(|error| format!("{error:#}"), |()| "restored the state".into());
                 self.run.tell([said]);
             }
+            (Action::Steer(control, is_down), _) => self.steer(control, is_down),
             (Action::Press(_) | Action::Click(_) | Action::Release(_) | Action::Paste(_) | Action::Edit(_), _) => {
                 self.run.keys.waiting.push_back(action)
             }

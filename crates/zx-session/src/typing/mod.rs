@@ -2,7 +2,6 @@
 
 mod answer;
 pub mod command;
-pub mod joystick;
 pub mod keycaps;
 pub mod repeat;
 pub mod router;

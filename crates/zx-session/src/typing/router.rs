@@ -8,10 +8,10 @@ use zx_machine::{Answer, Key, Machine};
 
 use super::answer::with_keywords;
 use super::command::{self, Command};
-use super::joystick::Joystick;
 use super::repeat::Repeat;
 use super::typist::{Cursor, Typist};
 use crate::action::{Action, Edit};
+use crate::steering::joystick::Joystick;
 
 /// How long the rest of a paste waits for the next INPUT, in the machine's seconds.
 const PASTE_TIMEOUT: u64 = 4;
@@ -130,7 +130,7 @@ impl KeyRouter {
 
     fn press(&mut self, action: Action, machine: &Machine) -> Vec<Input> {
         self.typist.observe(action);
-        let exists = |key: Key| Some(key).filter(|key| key.exists_on(machine.family()));
+        let exists = |key: Key| Some(key).filter(|key| key.is_heard_by(machine.family()));
         Vec::from_iter(match action {
             Action::Press(key) => exists(self.joystick.translate(key)).map(Input::Press),
             Action::Click(key) => exists(key).map(Input::Press),

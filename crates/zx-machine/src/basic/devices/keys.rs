@@ -31,7 +31,7 @@ impl Devices<'_> {
     /// The same, where SPACE is BREAK only as `breaking` says.
     pub fn press_as(&mut self, keys: &[Key], breaking: Breaking) {
         let family = self.layout.family;
-        let keys = keys.iter().filter(|key| key.exists_on(family));
+        let keys = keys.iter().filter(|key| key.is_heard_by(family));
         for &key in keys.clone() {
             self.keyboard.live.press(key, breaking);
         }
@@ -172,7 +172,8 @@ impl Devices<'_> {
 
     fn held_keys(&self) -> impl DoubleEndedIterator<Item = Chord> {
         let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps));
-        scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held())
+        let chords = scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held());
+        chords.filter(|chord| chord.key != Key::Fire)
     }
 
     /// The keys that count for the joystick. Machine code may read it without ever scanning the keyboard, which is

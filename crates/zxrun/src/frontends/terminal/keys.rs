@@ -62,7 +62,14 @@ impl KeyTracker {
                 vec![Action::Turbo(self.is_turbo)]
             }
             (
-                Some(Action::Turbo(_) | Action::Screenshot | Action::Record | Action::Mute | Action::SaveState),
+                Some(
+                    Action::Turbo(_)
+                    | Action::Screenshot
+                    | Action::Record
+                    | Action::Mute
+                    | Action::SaveState
+                    | Action::Pause,
+                ),
                 KeyEventKind::Repeat,
             ) => Vec::new(),
             // Each repeat of the key goes back a little.
@@ -227,10 +234,10 @@ mod tests {
     fn every_binding_has_a_key_that_reaches_it() {
         use KeyCode::*;
         let named = [Enter, Backspace, Left, Right, Up, Down, Esc, Home, End, Delete, PageUp, PageDown, Insert, Tab];
-        let plain = named.into_iter().chain((2..=12).map(F)).map(KeyEvent::from);
+        let plain = named.into_iter().chain([Pause]).chain((2..=12).map(F)).map(KeyEvent::from);
         let mut events = Vec::from_iter(plain);
         events.extend("scdq".chars().map(|letter| KeyEvent::new(Char(letter), KeyModifiers::CONTROL)));
-        events.push(KeyEvent::new(F(2), KeyModifiers::SHIFT));
+        events.extend([2, 5].map(|number| KeyEvent::new(F(number), KeyModifiers::SHIFT)));
         let mut reached = Vec::from_iter(events.into_iter().map(|event| format!("{:?}", translate(event).unwrap())));
         let mut bound = Vec::from_iter(Host::Terminal.bindings().map(|(_, action)| format!("{action:?}")));
         reached.sort();

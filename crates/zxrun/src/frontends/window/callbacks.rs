@@ -241,7 +241,7 @@ mod tests {
     fn every_bound_action_has_a_key_that_reaches_it() {
         use PcKey::*;
         let plain = [Enter, Backspace, Left, Right, Up, Down, Escape, LeftCtrl, RightCtrl, Home, End, Delete, PageUp];
-        let more = [PageDown, Insert, Menu, Tab, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
+        let more = [PageDown, Insert, Menu, Pause, Tab, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
         let mut chords = Vec::from_iter(plain.into_iter().chain(more).map(|key| vec![Report::Down(key)]));
         chords.extend([Enter, F4].map(|key| vec![Report::Down(LeftAlt), Report::Down(key)]));
         let reached = Vec::from_iter(chords.iter().flat_map(|chord| running(Wayland, chord)));

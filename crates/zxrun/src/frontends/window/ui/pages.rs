@@ -88,12 +88,16 @@ pub fn offered((label, detail, is_ticked, deed): Offer) -> Item {
 }
 
 impl Side {
-    fn keys(self, joystick: &mut Joystick) -> &mut [Key; 5] {
-        if self == Side::Player { &mut joystick.keys } else { &mut joystick.presses }
+    fn keys(self, joystick: Joystick) -> [Key; 5] {
+        let presses = std::array::from_fn(|at| joystick.presses[at].unwrap_or(Joystick::ARROWS[at]));
+        if self == Side::Player { joystick.keys } else { presses }
     }
 
     pub fn request(self, keys: [Key; 5], mut settings: Settings) -> Request {
-        *self.keys(&mut settings.joystick) = keys;
+        match self {
+            Side::Player => settings.joystick.keys = keys,
+            Side::Game => settings.joystick.presses = keys.map(Some),
+        }
         Request::Adjust(settings)
     }
 }
@@ -159,7 +163,11 @@ impl Page {
             Page::Cheats(page) => page.offers(&view.cheats).into_iter().map(offered).collect(),
             Page::Joystick => vec![
                 item("You press", key_names(settings.joystick.keys), Choice::Page(Page::Keys(Side::Player))),
-                item("The game gets", key_names(settings.joystick.presses), Choice::Page(Page::Keys(Side::Game))),
+                item(
+                    "The game gets",
+                    key_names(Side::Game.keys(settings.joystick)),
+                    Choice::Page(Page::Keys(Side::Game)),
+                ),
             ],
             Page::Keys(side) => {
                 let sets = if *side == Side::Player { &PLAYERS_KEYS[..] } else { &GAMES_KEYS };
@@ -168,7 +176,7 @@ impl Page {
                     let names = key_names(keys);
                     let choice = Choice::Request(side.request(keys, settings));
                     let set = if label.is_empty() { item(names, "", choice) } else { item(label, names, choice) };
-                    ticked(*side.keys(&mut settings.joystick) == keys, set)
+                    ticked(side.keys(settings.joystick) == keys, set)
                 });
                 sets.chain([item("Other keys", "", Choice::Page(Page::Defining(*side, Vec::new())))]).collect()
             }

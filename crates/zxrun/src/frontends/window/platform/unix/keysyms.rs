@@ -95,6 +95,7 @@ fn name(symbol: Keysym) -> Option<PcKey> {
         Keysym::F10 => PcKey::F10,
         Keysym::F11 => PcKey::F11,
         Keysym::F12 => PcKey::F12,
+        Keysym::Pause => PcKey::Pause,
         Keysym::Menu => PcKey::Menu,
         Keysym::Tab => PcKey::Tab,
         Keysym::Escape => PcKey::Escape,

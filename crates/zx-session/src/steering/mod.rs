@@ -1,0 +1,4 @@
+//! Which keys steer a game, and how the arrows, a pad and its buttons come to press them.
+
+pub mod controls;
+pub mod joystick;
