@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use zx_model::{Computer, Paging, Spec};
 use zx_z80::Cpu;
 
@@ -40,7 +41,7 @@ pub struct OwnRom {
 }
 
 /// What was last written to the ports that hold their values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Latches {
     /// Port FE.
     pub ula: u8,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rpds::VectorSync;
+use serde::{Deserialize, Serialize};
 
 use crate::signal::{Place, Recording, TAPE_HERTZ};
 
@@ -42,7 +43,68 @@ pub struct Deck {
     preview: Option<(usize, Place)>,
 }
 
+/// The tape's place and the motor's recent past, for a saved state. Its fields are the deck's.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct DeckState {
+    block: usize,
+    is_playing: bool,
+    place: Place,
+    is_high: bool,
+    steady_for: u128,
+    last_look: u64,
+    streak: u32,
+    looked_away: u64,
+    last_played: Option<u64>,
+    unheard: u64,
+    reading: u64,
+    reading_until: u64,
+    preview: Option<(usize, Place)>,
+}
+
+impl DeckState {
+    pub(crate) fn is_possible(&self, latest_time: u64) -> bool {
+        [self.looked_away, self.unheard, self.reading, self.reading_until].iter().all(|&time| time < latest_time)
+    }
+}
+
 impl Deck {
+    pub(crate) fn state(&self) -> DeckState {
+        DeckState {
+            block: self.position,
+            is_playing: self.playing.is_some(),
+            place: self.place,
+            is_high: self.is_high,
+            steady_for: self.steady_for,
+            last_look: self.last_look,
+            streak: self.streak,
+            looked_away: self.looked_away,
+            last_played: self.last_played,
+            unheard: self.unheard,
+            reading: self.reading,
+            reading_until: self.reading_until,
+            preview: self.preview,
+        }
+    }
+
+    pub(crate) fn restored(state: &DeckState, tape: &[Arc<Recording>]) -> Deck {
+        Deck {
+            recordings: tape.iter().cloned().collect(),
+            position: state.block.min(tape.len()),
+            playing: tape.get(state.block).filter(|_| state.is_playing).cloned(),
+            place: state.place,
+            is_high: state.is_high,
+            steady_for: state.steady_for,
+            last_look: state.last_look,
+            streak: state.streak,
+            looked_away: state.looked_away,
+            last_played: state.last_played,
+            unheard: state.unheard,
+            reading: state.reading,
+            reading_until: state.reading_until,
+            preview: state.preview,
+        }
+    }
+
     pub fn extend(&mut self, recordings: impl IntoIterator<Item = Arc<Recording>>) {
         for recording in recordings {
             self.recordings.push_back_mut(recording);

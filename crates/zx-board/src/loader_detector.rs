@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use zx_z80::{Bus, Cpu, Register};
 
 /// Far enough for any loader to have tested its bit.
@@ -37,7 +38,7 @@ impl Bus for Trial<'_> {
 pub type InputSite = (u16, [u8; 8]);
 
 /// Remembers which of the latest IN instructions are a loader's.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct LoaderDetector {
     known: VecDeque<(InputSite, bool)>,
     /// An IN that has just run, and has not yet been classified.

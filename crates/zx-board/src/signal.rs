@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// Times on a tape are in T-states of this clock, whatever the computer.
 pub const TAPE_HERTZ: u64 = 3_500_000;
 
 /// A stretch of a signal. Each pulse holds the level for its length, and then changes it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Segment {
     /// Pulses of one length.
     Tone {
@@ -29,7 +32,7 @@ pub enum Segment {
 }
 
 /// A place in a signal.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Place {
     segment: usize,
     /// The pulse, or in data the bit and the pulse within that.
@@ -98,7 +101,7 @@ impl Place {
 }
 
 /// One block of a tape.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
     /// What a ZX81 sends before the bytes, if that is known.
     pub name: Vec<u8>,

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::beam::BeamPlace;
 use crate::raster::{COLUMNS, LEFT, LINES, Raster, TOP};
 
@@ -34,6 +36,23 @@ pub struct Zx81Ula {
     pub line_counter: u8,
     /// T-states to the next line's pulse.
     pub next_pulse: u8,
+}
+
+/// The ULA's counts and the television's lock on them, for a saved state. The times are the board's.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TelevisionState {
+    makes_nmi: bool,
+    line_counter: u8,
+    next_pulse: u64,
+    sync_since: Option<u64>,
+    line_start: u64,
+    line: u16,
+}
+
+impl TelevisionState {
+    pub fn is_possible(&self, latest_time: u64) -> bool {
+        self.next_pulse.max(self.line_start).max(self.sync_since.unwrap_or(0)) < latest_time
+    }
 }
 
 #[derive(Clone, Default)]
@@ -83,6 +102,20 @@ impl Television {
         self.held_since = ula.holds_sync.then_some(now);
         self.line_counter = ula.line_counter & 7;
         self.next_pulse = now + u64::from(ula.next_pulse);
+    }
+
+    pub fn state(&self) -> TelevisionState {
+        let Television { makes_nmi, line_counter, next_pulse, held_since: sync_since, line_start, line, .. } = *self;
+        TelevisionState { makes_nmi, line_counter, next_pulse, sync_since, line_start, line: line as u16 }
+    }
+
+    pub fn restore(&mut self, state: &TelevisionState) {
+        self.makes_nmi = state.makes_nmi;
+        self.line_counter = state.line_counter & 7;
+        self.next_pulse = state.next_pulse;
+        self.held_since = state.sync_since;
+        self.line_start = state.line_start;
+        self.line = state.line.into();
     }
 
     /// An interrupt has been acknowledged, which starts the ULA's count afresh.

@@ -11,7 +11,9 @@ use crate::event::Event;
 use crate::expression::{Expression, Names, Scope, Target, operands};
 use crate::goal::Goal;
 use crate::history::{Change, Cursor, History, Input};
+use crate::journal::Beginning;
 use crate::mistake::Mistake;
+use crate::playback::{Playback, Verdict};
 use crate::points::{Point, Points, Readings, Trigger};
 use crate::profile::Profile;
 use crate::record::{Record, Traced};
@@ -36,6 +38,13 @@ pub struct Debugger {
     pub(crate) record: Record,
     pub(crate) saved: Vec<Saved>,
     pub(crate) pending: Option<Pending>,
+    /// The machine that the history began with, and where that came from.
+    pub(crate) origin: Box<Machine>,
+    pub(crate) beginning: Beginning,
+    /// The time of the last check in the log.
+    pub(crate) checked: u64,
+    pub(crate) playback: Option<Playback>,
+    pub(crate) verdict: Option<Verdict>,
     speed: u32,
 }
 
@@ -44,6 +53,11 @@ impl Debugger {
     pub fn new(mut machine: Machine) -> Debugger {
         machine.disarm();
         Debugger {
+            origin: Box::new(machine.snapshot()),
+            beginning: Beginning::Opening,
+            checked: machine.time(),
+            playback: None,
+            verdict: None,
             cursor: Cursor::new(machine),
             history: History::default(),
             points: Points::default(),
@@ -70,7 +84,14 @@ impl Debugger {
 
     /// Goes on with a machine that was changed from outside. History starts afresh; points, profile and trace stay.
     pub fn restart(&mut self, machine: Machine) {
+        let beginning = Beginning::of(&machine);
+        self.restart_from(machine, beginning);
+    }
+
+    /// The same, where it is known how the machine came about.
+    pub fn restart_from(&mut self, machine: Machine, beginning: Beginning) {
         let old = std::mem::replace(self, Debugger::new(machine));
+        self.beginning = beginning;
         self.points = old.points;
         self.symbols = old.symbols;
         self.record = old.record;
@@ -118,6 +139,7 @@ impl Debugger {
     /// Gives the machine an input. In the past, a key or an answer replaces the future.
     pub fn input(&mut self, input: Input) {
         match input {
+            Input::Speed(_) | Input::Release(_) if self.playback.is_some() => {}
             Input::Speed(factor) if self.is_in_the_past() || std::mem::replace(&mut self.speed, factor) == factor => {}
             Input::Release(_) if self.is_in_the_past() => {}
             // Only LET can be refused.
@@ -175,7 +197,7 @@ impl Debugger {
     }
 
     fn change(&mut self, change: Change) -> Result<(), Mistake> {
-        let was_in_the_past = self.is_in_the_past();
+        let was_in_the_past = self.is_in_the_past() || self.playback.is_some();
         let is_press = matches!(change, Change::Input(Input::Press(_)));
         // Keys that were down then will now never come up.
         if was_in_the_past && is_press {
@@ -187,6 +209,8 @@ impl Debugger {
         }
         if was_in_the_past {
             self.speed = 0;
+            self.checked = self.machine().time();
+            self.verdict = self.playback.take().map(|_| Verdict::Over).or(self.verdict.take());
         }
         Ok(())
     }

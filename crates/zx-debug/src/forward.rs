@@ -70,6 +70,10 @@ impl Debugger {
     pub fn run(&mut self, limit: Limit) -> Option<Event> {
         for _ in 0..MOST_SINGLE_STEPS {
             self.poke_if_loaded();
+            self.take_cues();
+            if self.verdict.is_some() {
+                return None;
+            }
             if let Some(event) = self.examine() {
                 self.points.count_hit(&event);
                 return Some(event);
@@ -81,6 +85,11 @@ impl Debugger {
                 return Some(Event::Arrived);
             }
             let stop = self.advance(limit);
+            let is_cued = self.take_cues();
+            if is_cued && matches!(stop, Stop::Input | Stop::Pause | Stop::Tape) && self.playback.is_some() {
+                continue;
+            }
+            self.end_playback(stop);
             match stop {
                 Stop::Steps
                     if self.machine().steps() >= limit.steps && self.examined == Some(self.machine().steps()) => {}
@@ -94,7 +103,7 @@ impl Debugger {
                 }
                 Stop::Saved if self.saved.is_empty() => return None,
                 Stop::Saved => {}
-                Stop::Time if self.needs_examining() || self.is_cut_short(limit) => continue,
+                Stop::Time if self.needs_examining() || self.is_cut_short(limit, is_cued) => continue,
                 Stop::Time => return None,
                 _ => self.read_watches(),
             }
@@ -103,10 +112,10 @@ impl Debugger {
         None
     }
 
-    /// Whether the run has stopped for a snapshot or for POKEs, before the host's time is up.
-    fn is_cut_short(&self, limit: Limit) -> bool {
+    /// Whether the run has stopped for a snapshot, for POKEs or for a playback, before the host's time is up.
+    fn is_cut_short(&self, limit: Limit, is_cued: bool) -> bool {
         let time = self.machine().time();
-        time < limit.time && time >= self.alarm
+        time < limit.time && (is_cued || time >= self.alarm)
     }
 
     fn needs_examining(&self) -> bool {
@@ -223,7 +232,7 @@ impl Debugger {
         };
         // Stopping at the frontier tells a replayed SAVE from a new one.
         let frontier = self.history.frontier;
-        let slice = if is_new { slice } else { self.cursor.towards(frontier, slice) };
+        let slice = if is_new { self.until_next_cue(slice) } else { self.cursor.towards(frontier, slice) };
 
         let begun = self.record.before_run(&mut self.cursor.machine, is_new);
         self.cursor.machine.probe_mut().marks = if is_new { self.history.take_marks() } else { None };
@@ -232,7 +241,7 @@ impl Debugger {
         self.record.after_run(&mut self.cursor.machine, begun, is_new);
 
         let saved = self.cursor.machine.take_saved();
-        if is_new {
+        if is_new && self.playback.is_none() {
             self.saved.extend(saved);
         }
         self.history.frontier = frontier.max(self.cursor.moment());

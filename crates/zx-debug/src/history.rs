@@ -5,6 +5,7 @@ use std::sync::Arc;
 use zx_board::probe::{Location, Marks};
 use zx_machine::{Key, Limit, Machine, Recording, Refusal, Stop};
 
+use crate::check::Check;
 use crate::expression::Register;
 
 /// Steps between snapshots. Replaying so many takes a few milliseconds at most.
@@ -32,20 +33,25 @@ pub enum Input {
     Speed(u32),
     /// Blocks join the end of the tape.
     Tape(Vec<Arc<Recording>>),
+    /// The tape is wound to the start of a block.
+    Wind(usize),
     Codes(Vec<u8>),
 }
 
+/// An entry in the log of a run.
 #[derive(Clone)]
-pub(crate) enum Change {
+pub enum Change {
     Input(Input),
     ReleaseAll,
     Assign(Vec<u8>),
     Poke(Location, u8),
     Register(Register, u16),
+    /// This changes nothing. It says how the machine stood.
+    Check(Check),
 }
 
 impl Change {
-    fn apply(&self, machine: &mut Machine) -> Result<(), Refusal> {
+    pub(crate) fn apply(&self, machine: &mut Machine) -> Result<(), Refusal> {
         match self {
             Change::Input(Input::Press(key)) => machine.press(*key),
             Change::Input(Input::Release(key)) => machine.release(*key),
@@ -54,6 +60,8 @@ impl Change {
             Change::Input(Input::Codes(codes)) => machine.type_codes(codes),
             Change::Input(Input::Speed(factor)) => machine.set_speed(*factor),
             Change::Input(Input::Tape(blocks)) => machine.deck_mut().extend(blocks.iter().cloned()),
+            Change::Input(Input::Wind(block)) => machine.deck_mut().wind_to(*block),
+            Change::Check(_) => {}
             Change::Poke(at, value) => machine.poke_at(*at, *value),
             Change::Register(register, value) => machine.change_processor(|cpu| register.write(cpu, *value)),
             Change::ReleaseAll => machine.release_all(),
@@ -64,14 +72,14 @@ impl Change {
 }
 
 /// Steps and time, in which order moments sort.
-pub(crate) type Moment = (u64, u64);
+pub type Moment = (u64, u64);
 
 /// A machine at some point of its history.
 #[derive(Clone)]
 pub(crate) struct Cursor {
     pub machine: Machine,
     /// How many of the logged changes it has had.
-    applied: usize,
+    pub applied: usize,
 }
 
 impl Cursor {
@@ -93,6 +101,16 @@ impl Cursor {
         };
         Limit { steps: steps.min(limit.steps), time: time.min(limit.time), ..limit }
     }
+
+    /// Whether it has come to a moment of another run. Should the two have parted, only the time counts.
+    pub fn has_reached(&self, (steps, time): Moment) -> bool {
+        (self.machine.time(), self.machine.steps()) >= (time, steps)
+    }
+
+    /// As [`Cursor::towards`], for such a moment.
+    pub fn towards_time(&self, (steps, time): Moment, limit: Limit) -> Limit {
+        self.towards((if self.machine.time() < time { 0 } else { steps }, time), limit)
+    }
 }
 
 #[derive(Default)]
@@ -103,12 +121,18 @@ pub(crate) struct History {
     snapshots: Vec<Cursor>,
     /// What was written after each of them, and before the next. After a change in the past, there may be more.
     marks: Vec<Option<Box<Marks>>>,
-    log: Vec<(Moment, Change)>,
+    pub log: Vec<(Moment, Change)>,
+    /// Where the statement began that was running when a state was last saved.
+    pub statement_start: Option<Cursor>,
     /// The furthest that the run has been. What it does before there, it has done before.
     pub frontier: Moment,
 }
 
 impl History {
+    pub fn of_log(log: Vec<(Moment, Change)>) -> History {
+        History { log, ..History::default() }
+    }
+
     /// Changes the machine now, which makes any later history untrue.
     pub fn change(&mut self, cursor: &mut Cursor, change: Change) -> Result<(), Refusal> {
         change.apply(&mut cursor.machine)?;
@@ -117,11 +141,9 @@ impl History {
         self.snapshots.truncate(self.snapshots.partition_point(|snapshot| snapshot.moment() <= now));
         self.marks.truncate(self.snapshots.len());
         self.frontier = now;
-        // History begins at the first snapshot, with whatever came before it.
-        if !self.snapshots.is_empty() {
-            self.log.push((now, change));
-            cursor.applied += 1;
-        }
+        self.statement_start.take_if(|start| start.moment() >= now);
+        self.log.push((now, change));
+        cursor.applied += 1;
         Ok(())
     }
 
@@ -145,7 +167,7 @@ impl History {
         }
     }
 
-    fn catch_up(&self, cursor: &mut Cursor) -> bool {
+    pub fn catch_up(&self, cursor: &mut Cursor) -> bool {
         let before = cursor.applied;
         while let Some((_, change)) = self.log.get(cursor.applied).filter(|(moment, _)| *moment <= cursor.moment()) {
             // The machine accepted this change before, in the same state, so it cannot refuse it now.
@@ -237,6 +259,12 @@ impl History {
 
     pub fn machine(&self, index: usize) -> &Machine {
         &self.snapshots[index].machine
+    }
+
+    /// The snapshots up to a point of the history, the latest first.
+    pub fn snapshots_before(&self, cursor: &Cursor) -> impl Iterator<Item = &Cursor> {
+        let is_early = |snapshot: &Cursor| snapshot.moment() <= cursor.moment() && snapshot.applied <= cursor.applied;
+        self.snapshots[..self.snapshots.partition_point(is_early)].iter().rev()
     }
 
     pub fn machine_at(&self, index: usize) -> Option<&Machine> {

@@ -16,9 +16,10 @@ mod rom;
 mod shared;
 mod stop;
 
+pub use basic::machine_code::Called;
 pub use inspection::{Refusal, Site, Value};
 pub use keyboard::{Key, KeyMode};
-pub use machine::{Answer, Machine, Sounds};
+pub use machine::{Answer, Machine, MachineState, Sounds};
 pub use memory::{Cell, Display, sv, sv81, timex};
 pub use need::{Lack, Need};
 pub use refusals::{NoRoom, WrongFontSize, WrongRom};

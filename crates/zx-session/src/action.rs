@@ -25,6 +25,8 @@ pub enum Action {
     /// Keeps the machine as it is, in memory and in a snapshot.
     SaveState,
     RestoreState,
+    /// Goes on from where an earlier run was left.
+    GoOn,
     /// This and the following actions are for the front end to do. A session ignores them.
     PasteClipboard,
     Help,

@@ -2,14 +2,28 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use zx_listing::Dialect;
 use zx_machine::Key;
 use zx_model::{Computer, Family, Hardware, ImpossibleComputer};
 
+use crate::journal::file::Replay;
 use crate::pace::Speed;
 use crate::roms::Roms;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Memory {
+    #[default]
+    Nothing,
+    /// Only the states that the user saves.
+    ByHand,
+    /// Also its settings and where it was left, from which the session offers to go on.
+    Offers,
+    /// The same, and the session goes on from there, paused.
+    GoesOn,
+}
 
 /// The default is a scripted run, on the machine that the file seems meant for.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +76,16 @@ pub struct Config {
     pub is_muted: bool,
     /// A random number, which in a live session stands in for the time since power-on.
     pub entropy: u32,
+    /// How much a live session remembers of the program, and the folder in its storage where it does so.
+    pub memory: Memory,
+    pub memory_folder: PathBuf,
+    /// When the session begins, in seconds from 1970.
+    pub date: u64,
+
+    /// The input to play back. [`crate::Replay::config`] sets this.
+    pub replay: Option<Arc<Replay>>,
+    /// A script keeps the checks that a replay of it needs. A live session always does.
+    pub keeps_replay: bool,
 
     /// A script's keys, sent as the program looks for them.
     pub keys: Vec<Key>,

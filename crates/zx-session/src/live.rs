@@ -23,16 +23,19 @@ pub struct Live {
     cues: Vec<(Sound, f64)>,
 }
 
+fn frame_of(machine: &Machine) -> Duration {
+    Duration::from_secs_f64(machine.frame() as f64 / machine.hertz() as f64)
+}
+
 impl Live {
     pub fn new(machine: &Machine, speed: Speed, is_muted: bool) -> Live {
-        let frame = Duration::from_secs_f64(machine.frame() as f64 / machine.hertz() as f64);
         Live {
             is_turbo: false,
             is_muted,
             speed,
             pace: Pace::new(machine.hertz()),
             last_tick: None,
-            frame,
+            frame: frame_of(machine),
             cues: Vec::new(),
         }
     }
@@ -54,6 +57,12 @@ impl Live {
             }
         }
         None
+    }
+
+    /// Takes the pace of another machine, which may be of another make.
+    pub fn follow(&mut self, machine: &Machine) {
+        self.frame = frame_of(machine);
+        self.pace.set_hertz(machine.hertz());
     }
 
     pub fn drop_sound(&mut self) {

@@ -54,6 +54,10 @@ impl Pace {
         Pace { hertz: hertz as f64, clock: 0.0, credit: 0.0 }
     }
 
+    pub fn set_hertz(&mut self, hertz: u64) {
+        self.hertz = hertz as f64;
+    }
+
     pub fn grant(&mut self, elapsed: Duration) {
         self.credit = (self.credit + elapsed.as_secs_f64()).min(MAX_BACKLOG);
     }

@@ -28,6 +28,10 @@ impl Roms {
         self.found.first().filter(|_| self.is_named)
     }
 
+    pub(crate) fn all(&self) -> &[Rom] {
+        &self.found
+    }
+
     /// Chooses the most usual ROM for a computer.
     pub fn choose(&self, hardware: Hardware) -> Result<&Rom> {
         if let Some(rom) = self.only() {

@@ -2,18 +2,23 @@
 
 use std::fmt;
 
-use anyhow::Result;
-use zx_debug::{Debugger, Event, Input, Motion, bare_code};
+use anyhow::{Context, Result};
+use zx_debug::{Beginning, Debugger, Event, Input, Motion, Verdict, bare_code};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
 use crate::ending::{Ending, describe_need};
 use crate::files::Chosen;
 use crate::files::folders::Folders;
+use crate::journal::entries::Entries;
+use crate::journal::header::Opening;
+use crate::journal::tapes::Tapes;
 use crate::live::{Clock, Live};
 use crate::open::{Ready, Start};
 use crate::origin::{Failure, Origin};
 use crate::pace::Speed;
+use crate::replay;
+use crate::restoring::restore;
 use crate::script::{SLICE_SECONDS, Script};
 use crate::typing::router::KeyRouter;
 
@@ -45,6 +50,8 @@ pub struct Run {
     pub debugger: Debugger,
     pub folders: Folders,
     pub origin: Origin,
+    /// How the program was opened, for a replay.
+    pub opening: Opening,
     pub pacing: Pacing,
     pub keys: KeyRouter,
     /// A command has just been entered. If it ends in its first tick, the keys after it are the prompt's.
@@ -52,15 +59,21 @@ pub struct Run {
     pub messages: Vec<Message>,
     pub heard: Sounds,
     pub rom_advice: Option<String>,
+    keeps_checks: bool,
+    /// How a replay has gone, once that is known.
+    pub verdict: Option<Verdict>,
     /// The last stop of the machine's own, with its count of steps.
     stop: Option<(Stop, u64)>,
 }
 
-fn start(Ready { mut machine, start, speed, .. }: Ready, config: &Config) -> Result<(Machine, Pacing)> {
-    let pacing = match config.is_live {
-        true => Pacing::Live(Live::new(&machine, config.speed.or(speed).unwrap_or(Speed::ORIGINAL), config.is_muted)),
-        false => Pacing::Scripted(Script::new(&mut machine, config)?),
-    };
+/// Starts the machine as `config` says, which for a replay is as it was recorded.
+fn start(Ready { mut machine, start, .. }: Ready, config: &Config, is_heard: bool) -> Result<Machine> {
+    if !config.is_live {
+        Script::give_keys(&mut machine, config)?;
+    }
+    if is_heard {
+        machine.listen();
+    }
     let is_resumed = matches!(start, Start::Resume);
     // With no hooks there is no prompt to go to. A snapshot's frames count from its own moment, whatever it does.
     if machine.rom().is_some_and(|rom| !rom.is_monitored() && config.is_live) || (is_resumed && config.frames.is_some())
@@ -74,45 +87,92 @@ fn start(Ready { mut machine, start, speed, .. }: Ready, config: &Config) -> Res
         None => {}
     }
     start.apply(&mut machine);
-    Ok((machine, pacing))
+    Ok(machine)
+}
+
+fn pacing(ready: &Ready, config: &Config) -> Result<Pacing> {
+    let speed = config.speed.or(ready.speed).unwrap_or(Speed::ORIGINAL);
+    Ok(match config.is_live {
+        true => Pacing::Live(Live::new(&ready.machine, speed, config.is_muted)),
+        false => Pacing::Scripted(Script::new(&ready.machine, config)?),
+    })
+}
+
+/// Puts on the tape what earlier runs have saved. Returns what a replay must know of that and of the config.
+fn open_tape(ready: &mut Ready, chosen: Option<&Chosen>, config: &Config, folders: &Folders) -> Opening {
+    let notes = if config.replay.is_none() { folders.update_tape(&mut ready.machine) } else { Vec::new() };
+    let mut opening = replay::opening_of(config, &ready.machine);
+    if !notes.is_empty() {
+        let tape = Vec::from_iter(ready.machine.board().deck.recordings().cloned());
+        opening.tape = Some(Tapes::new(chosen).blocks(&tape));
+    }
+    ready.notes.extend(notes);
+    opening
 }
 
 impl Run {
-    pub fn new(mut ready: Ready, chosen: Option<&Chosen>, config: &Config, folders: Folders) -> Result<Run> {
-        ready.notes.extend(folders.update_tape(&mut ready.machine));
+    /// `opened` is the config that the machine was made ready with.
+    pub fn new(
+        mut ready: Ready,
+        chosen: Option<&Chosen>,
+        opened: &Config,
+        config: &Config,
+        folders: Folders,
+    ) -> Result<Run> {
+        let mut opening = open_tape(&mut ready, chosen, opened, &folders);
+        let entries = config.replay.as_ref().map(|replay| replay.load(chosen, &mut ready.machine)).transpose()?;
+        opening.tape = opening.tape.or_else(|| config.replay.as_ref()?.header.opening.clone()?.tape);
         let messages = ready.notes.drain(..).map(Message::Note).collect();
-        let (machine, pacing) = start(ready, config)?;
+        let pacing = pacing(&ready, config)?;
+        let machine = start(ready, opened, config.is_recorded || config.is_live)?;
         let has_history = config.is_live || config.keeps_history;
         let debugger = if has_history { Debugger::new(machine) } else { Debugger::with_no_history(machine) };
-        Ok(Run {
+        let mut run = Run {
             debugger,
             folders,
             origin: Origin::new(chosen),
+            opening,
             pacing,
             keys: KeyRouter::default(),
             is_typing_ahead: false,
             messages,
             heard: Sounds::default(),
             rom_advice: config.rom_advice.clone(),
+            keeps_checks: config.is_live || config.keeps_replay,
+            verdict: None,
             stop: None,
-        })
+        };
+        if let Some((replay, Entries { state, log })) = config.replay.as_ref().zip(entries) {
+            let is_changed = !replay.is_of(chosen) && state.is_none();
+            if let Some(state) = state {
+                let own = run.debugger.machine().rom();
+                let machine = restore(&state, config, own, &|| run.folders.is_interrupted());
+                run.replace(machine.with_context(|| replay.name.clone())?, Beginning::State(state));
+            }
+            let note =
+                || format!("{} was made of another version of the program, so only screens are compared", replay.name);
+            run.tell(is_changed.then(note));
+            run.debugger.play_back(log, is_changed);
+        }
+        Ok(run)
     }
 
     /// Starts again with a new version of the file.
-    pub fn reopen(&mut self, mut ready: Ready, config: &Config) -> Result<()> {
-        ready.notes.extend(self.folders.update_tape(&mut ready.machine));
+    pub fn reopen(&mut self, mut ready: Ready, chosen: &Chosen, config: &Config) -> Result<()> {
+        let opening = open_tape(&mut ready, Some(chosen), config, &self.folders);
         self.tell(ready.notes.drain(..));
-        let (machine, pacing) = start(ready, config)?;
-        self.pacing = pacing;
-        self.debugger.restart(machine);
-        self.stop = None;
+        let pacing = pacing(&ready, config)?;
+        self.replace(start(ready, config, config.is_recorded)?, Beginning::Opening);
+        (self.pacing, self.opening) = (pacing, opening);
         Ok(())
     }
 
     /// Goes on with another machine, such as an earlier one.
-    pub fn replace(&mut self, mut machine: Machine) {
-        machine.release_all();
-        self.debugger.restart(machine);
+    pub fn replace(&mut self, machine: Machine, beginning: Beginning) {
+        if let Some(live) = self.live() {
+            live.follow(&machine);
+        }
+        self.debugger.restart_from(machine, beginning);
         self.stop = None;
     }
 
@@ -154,7 +214,30 @@ impl Run {
                 event
             }
         };
+        if self.keeps_checks && event.is_none() {
+            self.debugger.log_check();
+        }
+        let event = self.hear_verdict(event);
         self.serve(event)
+    }
+
+    /// A script ends where its replay does, or where it parts from that.
+    fn hear_verdict(&mut self, event: Option<Event>) -> Option<Event> {
+        let Some(verdict) = self.debugger.take_verdict() else { return event };
+        let is_live = self.is_live();
+        self.tell(match &verdict {
+            Verdict::Kept => {
+                is_live.then(|| "the replay has ended as it was recorded, and the keys are yours".to_owned())
+            }
+            Verdict::Parted(parting) => Some(replay::describe(parting, self.debugger.machine())),
+            Verdict::Over => Some("the replay is over, and the keys are yours".to_owned()),
+        });
+        if is_live && verdict == Verdict::Kept {
+            self.debugger.forget_future();
+        }
+        let ends_script = !is_live && verdict != Verdict::Over;
+        self.verdict.get_or_insert(verdict);
+        event.or(ends_script.then_some(Event::Machine(Stop::Time)))
     }
 
     /// Takes the place of a tick while stopped.
@@ -205,6 +288,7 @@ impl Run {
     fn serve(&mut self, mut event: Option<Event>) -> Option<Event> {
         let mut messages = self.folders.save(self.debugger.take_saved(), self.debugger.machine().family());
         if event == Some(Event::Machine(Stop::Tape))
+            && (self.is_live() || self.verdict.is_none())
             && let Some((message, blocks)) = self.folders.load(self.debugger.machine())
         {
             self.debugger.input(Input::Tape(blocks));

@@ -22,26 +22,28 @@ pub struct Script {
 }
 
 impl Script {
-    /// Gives the machine its keys.
-    pub fn new(machine: &mut Machine, config: &Config) -> Result<Script> {
+    pub fn give_keys(machine: &mut Machine, config: &Config) -> Result<()> {
+        let family = machine.family();
+        check_keys(&config.keys, family).context("--keys")?;
+        check_keys(&config.presses.iter().map(|press| press.1).collect::<Vec<_>>(), family).context("--press")?;
+        machine.script(&config.keys);
+        machine.hold_keys(&config.presses);
+        Ok(())
+    }
+
+    pub fn new(machine: &Machine, config: &Config) -> Result<Script> {
         let family = machine.family();
         let encoded =
             config.answers.iter().map(|text| encode_answer(family, text).with_context(|| format!("--input {text:?}")));
         let mut answers = encoded.collect::<Result<Vec<_>>>()?;
         answers.reverse();
-        check_keys(&config.keys, family).context("--keys")?;
-        check_keys(&config.presses.iter().map(|press| press.1).collect::<Vec<_>>(), family).context("--press")?;
-        machine.script(&config.keys);
-        machine.hold_keys(&config.presses);
-        if config.is_recorded {
-            machine.listen();
-        }
         let limit = Limit {
             steps: config.steps.unwrap_or(Limit::NONE.steps),
             time: config.frames.map_or(Limit::NONE.time, |frames| frames.saturating_mul(machine.frame())),
             ..Limit::NONE
         };
-        let slice = if config.is_recorded { machine.frame() } else { SLICE_SECONDS * machine.hertz() };
+        let seconds = if config.keeps_replay { 1 } else { SLICE_SECONDS };
+        let slice = if config.is_recorded { machine.frame() } else { seconds * machine.hertz() };
         Ok(Script { limit, slice, answers, given: Vec::new() })
     }
 

@@ -26,6 +26,11 @@ pub trait Storage: Send + Sync {
         self.read(path).is_ok()
     }
 
+    /// The folders in a folder.
+    fn folders(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// The one name of a file or folder that may have several.
     fn resolve(&self, path: &Path) -> Option<PathBuf> {
         Some(path.to_owned())

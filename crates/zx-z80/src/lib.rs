@@ -153,7 +153,7 @@ pub struct Cpu {
     /// F if the last instruction set it, and otherwise 0. It shows in the flags after SCF and CCF.
     pub q: u8,
     /// The last instruction was EI or a lone prefix, so no interrupt can come yet.
-    is_shielded: bool,
+    pub is_shielded: bool,
 }
 
 impl std::ops::Index<Register> for Cpu {

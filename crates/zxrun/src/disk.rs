@@ -1,6 +1,6 @@
 //! The file system, as a session's storage.
 
-use std::fs::{self, File};
+use std::fs::{self, File, FileType};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -67,6 +67,11 @@ fn folder(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }
 
+fn entries(path: &Path, is_wanted: fn(&FileType) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder(path)).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| is_wanted(&kind))).map(|entry| entry.path()).collect()
+}
+
 impl Storage for Disk {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         // Opening a pipe would block.
@@ -76,8 +81,11 @@ impl Storage for Disk {
 
     /// Links are not followed.
     fn list(&self, path: &Path) -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder(path)).into_iter().flatten().flatten();
-        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())).map(|entry| entry.path()).collect()
+        entries(path, FileType::is_file)
+    }
+
+    fn folders(&self, path: &Path) -> Vec<PathBuf> {
+        entries(path, FileType::is_dir)
     }
 
     fn write(&self, path: &Path, bytes: &[u8], superseded: Option<&[u8]>) -> Result<Written> {

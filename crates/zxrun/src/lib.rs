@@ -24,6 +24,7 @@ mod gallery;
 mod html;
 mod interrupt;
 mod lsp;
+mod memory;
 mod needs;
 mod opening;
 mod options;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Error;
 use zx_debug::Event;
-use zx_session::{Action, Message, Mode, Session};
+use zx_session::{Action, Message, Mode, Session, Settings};
 
 use crate::captures::Captures;
 use crate::frontends::{Frontend, Request};
@@ -108,11 +108,10 @@ impl Player {
         self.messages.extend(notes.into_iter().filter_map(|note| frontend.keep(note)).map(Message::Note));
     }
 
-    /// Goes on with another session, which keeps the user's settings but for the speed.
+    /// Goes on with another session, which keeps the user's settings but for those that are a program's own.
     pub fn replace(&mut self, mut session: Session, title: String) {
-        let mut settings = self.session.settings();
-        settings.speed = session.settings().speed;
-        session.adjust(settings);
+        let Settings { speed, joystick, .. } = session.settings();
+        session.apply(Settings { speed, joystick, ..self.session.settings() });
         self.pass_on_messages();
         self.captures.tear_off_paper(self.session.machine());
         #[cfg(feature = "sound")]

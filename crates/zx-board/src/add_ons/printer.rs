@@ -1,5 +1,7 @@
 //! The ZX Printer and Timex's 2040, as a program sees them that drives the stylus itself.
 
+use serde::{Deserialize, Serialize};
+
 use crate::paper::Paper;
 
 /// The low byte of its port.
@@ -15,7 +17,7 @@ const MOTOR_OFF: u8 = 0x04;
 const STYLUS: u8 = 0x80;
 
 /// It keeps no time: the stylus is at the next dot whenever the program looks.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Printer {
     is_running: bool,
     /// Only what is sent after a look is a dot. Anything else is for the motor.

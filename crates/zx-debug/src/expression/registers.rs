@@ -81,6 +81,14 @@ impl Register {
         Some(Register { word, mask, is_inverse: matches!(plain, "NZ" | "NC" | "PO") })
     }
 
+    /// A name that [`Register::named`] takes for it.
+    pub fn name(self) -> String {
+        const NAMES: &str =
+            "AF BC DE HL IX IY A F B C D E H L IXH IXL IYH IYL SP PC I R IM IFF1 IFF2 SF ZF HF PF NF CF NZ NC PO";
+        let mut names = NAMES.split(' ').flat_map(|name| [name.to_owned(), format!("{name}'")]);
+        names.find(|name| Register::named(name) == Some(self)).unwrap_or_default()
+    }
+
     /// The most that it can hold.
     pub fn most(self) -> u16 {
         if (self.word, self.mask) == (Word::Interrupts, 3) { 2 } else { self.mask >> self.mask.trailing_zeros() }

@@ -9,7 +9,7 @@ use zx_roms_free::Service;
 
 use super::control::{Outlet, Phase};
 use super::interpreter::Interpreter;
-use super::machine_code::{UsrCall, is_in_margins, stops};
+use super::machine_code::{Called, UsrCall, is_in_margins, stops};
 use super::rom_use::add_on_at;
 use super::state::Basic;
 use crate::memory::{BasicMemory, sv, sv81, timex};
@@ -191,7 +191,9 @@ impl Interpreter<'_> {
         self.take_over(if self.layout.family == Family::Ts2068 { 10 } else { 6 });
         let [ch_add, next_line] = [self.layout.ch_add, self.layout.nxtlin].map(|at| self.board.memory.word(at));
         let depth = self.basic.meter.stack_top.wrapping_sub(self.board.cpu.sp);
-        self.basic.machine_code.usr = Some(UsrCall { depth, ch_add, next_line, unread });
+        let time = self.shared.since_start(self.basic.meter.now());
+        let called = Called { instructions: self.shared.instructions, time };
+        self.basic.machine_code.usr = Some(UsrCall { depth, ch_add, next_line, unread, called });
         if self.basic.machine_code.cartridge >> (address >> 13) & 1 != 0 {
             let chunks = self.basic.machine_code.cartridge;
             self.devices().write_port(timex::BANK_PORT, chunks);

@@ -6,7 +6,7 @@ use zx_syntax::{Kind, Name};
 /// Stands for a name. A one-letter name's is the low seven bits of its first byte in memory.
 pub type SlotId = u16;
 
-const FIRST_LONG_NAME: SlotId = 0x80;
+pub const FIRST_LONG_NAME: SlotId = 0x80;
 /// This is far more names than fit in memory, and only VAL can coin so many.
 const MOST_NAMES: usize = 30_000;
 

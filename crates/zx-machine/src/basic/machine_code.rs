@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
 use zx_board::{Addresses, Board, Page, RAM};
 use zx_model::{Family, Hardware};
 use zx_roms_free::Service;
@@ -57,6 +58,14 @@ pub struct UsrCall {
     pub next_line: u16,
     /// The rest of the statement.
     pub unread: u16,
+    pub called: Called,
+}
+
+/// When a USR was called, by the machine's count of instructions and by its time.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Called {
+    pub instructions: u64,
+    pub time: u64,
 }
 
 /// R-IX-1 and R-IX-2: where IX leads while a ZX81's ROM makes the picture itself.

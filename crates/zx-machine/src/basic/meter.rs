@@ -3,6 +3,7 @@
 //! Operations charge *work*: the T-states that the ROM's code would take on an undisturbed processor. Time runs ahead
 //! of work by a *stretch*, which stands for interrupts, contended memory and the ZX81's drawing of its own picture.
 
+use serde::{Deserialize, Serialize};
 use zx_float::Calculator;
 use zx_model::Family;
 
@@ -47,7 +48,43 @@ pub struct Meter {
     frames: u64,
 }
 
+/// The clock to a fraction of a T-state, for a saved state: a time, and the work that has been done since.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Timing {
+    since: u64,
+    work: u64,
+    stretch: u32,
+    unstretched: u64,
+    frames_counted: u64,
+    idle: u64,
+    margins: u64,
+    follows_beam: bool,
+}
+
 impl Meter {
+    pub fn timing(&self) -> Timing {
+        let Meter { origin: since, work, stretch, unstretched, frames: frames_counted, .. } = *self;
+        let Meter { idle, margins, follows_beam, .. } = *self;
+        Timing { since, work, stretch, unstretched, frames_counted, idle, margins, follows_beam }
+    }
+
+    /// A timing that does not come to `now` is set aside, and the clock starts afresh from there.
+    pub fn set_timing(&mut self, timing: &Timing, now: u64) {
+        /// In frames. One service may take some seconds.
+        const MOST_OWED: u64 = 1 << 16;
+        self.origin = timing.since;
+        self.work = timing.work;
+        self.stretch = timing.stretch.max(1);
+        self.unstretched = timing.unstretched.min(self.frame);
+        self.frames = timing.frames_counted;
+        self.idle = timing.idle.min(now);
+        self.margins = timing.margins;
+        self.follows_beam = timing.follows_beam;
+        if self.work > now || self.now() != now || (now / self.frame).wrapping_sub(self.frames) > MOST_OWED {
+            self.set_time(now);
+        }
+    }
+
     pub fn new(family: Family, frame: u64) -> Meter {
         Meter {
             family,

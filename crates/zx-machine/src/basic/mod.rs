@@ -27,6 +27,7 @@ pub mod prompt;
 pub mod rejoin;
 pub mod resuming;
 pub mod rom_use;
+pub mod saved_state;
 pub mod services;
 pub mod spectrum;
 pub mod spool;

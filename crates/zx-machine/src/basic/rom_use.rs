@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use zx_board::{Addresses, Board, Page, RAM};
 use zx_model::{Family, Hardware};
 use zx_syntax::LARKEN;
@@ -17,7 +18,7 @@ const SHORTEST_COPY: u16 = 12;
 const REMEMBERED_COPIES: usize = 4;
 
 /// Bytes that LDIR has taken from the ROM.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Copied {
     from: u16,
     to: u16,
@@ -44,6 +45,17 @@ pub struct RomUse {
     pub stops: Option<Arc<Addresses>>,
 }
 
+/// What a saved state holds of that.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RomUseState {
+    allows_stand_ins: bool,
+    /// The address, and the instruction's.
+    first_read: Option<(u16, u16)>,
+    frames_in_picture: u16,
+    copies: Vec<Copied>,
+    copying: Option<(u16, bool)>,
+}
+
 /// Whether the byte at an address is noise, in the place of one that the ROM has.
 pub fn is_stand_in(board: &Board, address: u16) -> bool {
     let page = board.page_at(address);
@@ -64,6 +76,30 @@ pub fn is_in_blank_routines(board: &Board, address: u16) -> bool {
 }
 
 impl RomUse {
+    pub fn state(&self) -> RomUseState {
+        RomUseState {
+            allows_stand_ins: self.allows_stand_ins,
+            first_read: self.first_read.map(|need| (need.address, need.caller)),
+            frames_in_picture: self.frames_in_picture.min(u16::MAX.into()) as u16,
+            copies: self.copies.clone(),
+            copying: self.copying,
+        }
+    }
+
+    pub fn restored(state: &RomUseState) -> RomUse {
+        let fits = |it: &Copied| it.length <= RAM.saturating_sub(it.from).min(it.to.wrapping_neg());
+        let mut rom_use = RomUse {
+            allows_stand_ins: state.allows_stand_ins,
+            first_read: state.first_read.map(|(address, caller)| Need { lack: Lack::Bytes, address, caller }),
+            frames_in_picture: state.frames_in_picture.into(),
+            copies: state.copies.iter().copied().filter(fits).take(REMEMBERED_COPIES).collect(),
+            copying: state.copying,
+            ..RomUse::default()
+        };
+        rom_use.place_stops();
+        rom_use
+    }
+
     /// Tells whether the processor is to stop, so that [`RomUse::note_copy`] can see its registers.
     pub fn note_read(&mut self, board: &Board, address: u16, caller: u16) -> bool {
         if !is_stand_in(board, address) {

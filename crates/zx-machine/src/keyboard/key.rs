@@ -1,11 +1,13 @@
 //! Keys, the codes that they give, and where they are in the matrix.
 
+use serde::{Deserialize, Serialize};
 use zx_board::joystick;
 use zx_model::Family;
 use zx_syntax::code_of;
 
 /// A key of the host's keyboard, by what it means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Key {
     /// What the key says, after any shift.
     Char(char),

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use zx_model::Family;
 
 use super::key::{CAPS_BIT, Key};
@@ -18,7 +19,7 @@ const PATIENCE: u64 = 200;
 const GAP: u64 = 10;
 
 /// When something happens: the step, the statement's place in the program, and the frame.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Moment {
     pub step: u64,
     pub place: u32,
@@ -38,7 +39,7 @@ impl Chord {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Stroke {
     key: Key,
     /// The shifts that were held as it went down, which its repeats keep.
@@ -70,7 +71,8 @@ impl Stroke {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Sight {
     Unseen,
     Seen(Moment),
@@ -79,7 +81,7 @@ enum Sight {
     Used,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Live {
     waiting: VecDeque<Stroke>,
     down: Vec<Stroke>,
@@ -126,6 +128,15 @@ impl Live {
     /// The keys that are pressed on the host's keyboard now.
     pub fn pressed_keys(&self) -> impl Iterator<Item = Key> {
         self.down.iter().chain(&self.waiting).filter(|stroke| !stroke.is_released).map(|stroke| stroke.key)
+    }
+
+    /// The greatest of the frames and steps that its keys count from.
+    pub fn latest_count(&self) -> u64 {
+        let count = |stroke: &Stroke| match stroke.sight {
+            Sight::Seen(Moment { step, .. }) | Sight::EndedPause(step) => step.max(stroke.down_in),
+            Sight::Unseen | Sight::Used => stroke.down_in,
+        };
+        self.down.iter().chain(&self.waiting).map(count).max().unwrap_or(0)
     }
 
     pub fn holds_space(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use zx_board::Memory;
 use zx_model::Family;
 
@@ -12,9 +13,12 @@ use crate::memory::sv;
 /// How long after a reading of the joystick the arrows are kept for it. A game in BASIC may take seconds for a turn.
 const STEERING_FRAMES: u64 = 150;
 
-#[derive(Clone, Default)]
+/// A saved state holds a live one, under these names.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Keyboard {
     pub live: Live,
+    #[serde(skip)]
     pub script: Option<Script>,
     pub host_speed: HostSpeed,
     /// The rest of an answer to INPUT.
@@ -36,7 +40,7 @@ pub struct Keyboard {
 }
 
 /// The host's speed, and the clocks when it was set.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct HostSpeed {
     pub divisor: u64,
     pub real_time: u64,
@@ -47,6 +51,11 @@ pub struct HostSpeed {
 impl Keyboard {
     pub fn is_live(&self) -> bool {
         self.script.is_none()
+    }
+
+    /// The greatest of the times and counts that it adds to.
+    pub fn latest_count(&self) -> u64 {
+        self.live.latest_count().max(self.code_frames).max(self.host_speed.real_time)
     }
 
     pub fn may_get_keys(&self) -> bool {

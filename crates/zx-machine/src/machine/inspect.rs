@@ -121,6 +121,11 @@ impl Machine {
         (self.map().program_start(), self.board.memory.word(self.shared.layout.program_end))
     }
 
+    /// Whether the program has given a report, or can go no further for another reason.
+    pub fn has_ended(&self) -> bool {
+        self.firmware.has_ended()
+    }
+
     /// Whether its time has begun to count.
     pub fn has_started(&self) -> bool {
         self.shared.started.is_some()

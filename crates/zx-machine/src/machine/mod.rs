@@ -9,9 +9,11 @@ mod lockstep;
 mod needs;
 mod output;
 mod program;
+mod saved_state;
 mod tape;
 mod whole;
 
 pub use editing::Answer;
 pub use output::Sounds;
+pub use saved_state::MachineState;
 pub use whole::Machine;

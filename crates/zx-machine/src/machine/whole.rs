@@ -72,13 +72,18 @@ impl Machine {
             }
             Running::Native(mut interpreter) => interpreter.resume(),
         }
-        if machine.processor().is_some() {
-            let is_known = |at| rom.is_some() || !machine.board.is_rom(at);
-            let mut calls = CallStack::default();
-            calls.guess(&machine.board.cpu, machine.board.bank(), |at| machine.board.read(at), is_known);
-            machine.board.probe.calls = calls;
-        }
+        machine.guess_calls();
         Ok(machine)
+    }
+
+    /// Reads the debugger's stack of calls off the machine's, while machine code is running.
+    pub(super) fn guess_calls(&mut self) {
+        if self.processor().is_some() {
+            let is_known = |at| self.rom().is_some() || !self.board.is_rom(at);
+            let mut calls = CallStack::default();
+            calls.guess(&self.board.cpu, self.board.bank(), |at| self.board.read(at), is_known);
+            self.board.probe.calls = calls;
+        }
     }
 
     /// Switches on a TS2068 that has a cartridge in it, and starts that.

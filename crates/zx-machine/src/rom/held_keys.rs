@@ -1,5 +1,7 @@
 //! A person's keys on a ROM, which must stay down for long enough that its scan sees them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::keyboard::key::Key;
 
 /// In frames: the shortest tap, and the rest after one, by which the Spectrum has forgotten its key.
@@ -8,7 +10,7 @@ const REST: u64 = 6;
 const MOST_WAITING: usize = 4096;
 const STILL_DOWN: u64 = u64::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Hold {
     key: Key,
     from: u64,
@@ -16,7 +18,7 @@ struct Hold {
 }
 
 /// The times are on the board's clock.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct HeldKeys {
     holds: Vec<Hold>,
     /// Keys that come faster than the ROM can read them are delayed until this time.

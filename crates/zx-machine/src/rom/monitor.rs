@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use zx_board::probe::{Frame, FrameKind};
 use zx_board::{Addresses, Board, Page, RAM, RunLimits};
 use zx_model::{Family, Hardware};
@@ -23,7 +24,8 @@ const PRELUDE_SLICE: u64 = 10;
 const TAPE_STARTED: u16 = 0x08BE;
 
 /// Where the ROM's processor stood when it was last stopped.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Position {
     BeforeStatement,
     /// Anywhere else in the ROM's interpreter or editor.

@@ -60,6 +60,7 @@ const BINDINGS: &[(&str, Action, &[Host])] = &[
     ("F9", Action::Mute, NATIVE),
     ("F10", Action::SaveState, NATIVE),
     ("F11", Action::RestoreState, NATIVE),
+    ("Shift-F11", Action::GoOn, NATIVE),
     ("F12", Action::Rewind(true), NATIVE),
     ("Alt-Enter", Action::FullScreen, WINDOW),
     ("Alt-F4", Action::Close, WINDOW),

@@ -73,6 +73,10 @@ impl Folders {
         }
     }
 
+    pub fn is_interrupted(&self) -> bool {
+        self.storage.is_interrupted()
+    }
+
     /// How many times a LOAD has been given a file.
     pub fn loads(&self) -> u32 {
         self.loads.values().map(|(times, _)| times).sum()

@@ -1,9 +1,12 @@
 //! What a person adjusts while a live session goes on.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use zx_board::signal::Recording;
+use zx_debug::Input;
 use zx_formats::{Header, names};
-use zx_machine::{Key, Machine, Stop};
+use zx_machine::{Key, Stop};
 use zx_model::Family;
 
 use super::turns::{Mode, Session};
@@ -52,6 +55,12 @@ impl Session {
     }
 
     pub fn adjust(&mut self, settings: Settings) {
+        self.remember_settings(self.settings(), settings);
+        self.apply(settings);
+    }
+
+    /// The same, for this run only.
+    pub fn apply(&mut self, settings: Settings) {
         if let Some(live) = self.run.live() {
             live.speed = settings.speed;
             live.is_muted = settings.is_muted;
@@ -90,7 +99,7 @@ impl Session {
 
     /// Winds the tape to the start of a block. A LOAD that had found nothing goes on.
     pub fn wind_tape(&mut self, block: usize) {
-        self.change_deck(|machine| machine.deck_mut().wind_to(block));
+        self.change_deck(Vec::new(), block);
     }
 
     /// Adds a file to the end of the tape and winds to it, without loading it.
@@ -99,24 +108,22 @@ impl Session {
         let family = self.machine().family();
         let Some(tape) = file.item.tape() else { bail!("{name} is not a tape") };
         ensure!(tape.family.is_zx81() == family.is_zx81(), "{name} is not a tape for the {family}");
-        self.change_deck(|machine| {
-            let end = machine.board().deck.recordings().len();
-            machine.deck_mut().extend(tape.recordings());
-            machine.deck_mut().wind_to(end);
-        });
+        let end = self.machine().board().deck.recordings().len();
+        self.change_deck(tape.recordings().collect(), end);
         Ok(())
     }
 
-    /// A change to the deck cannot be replayed, so the debugger's history starts afresh.
-    fn change_deck(&mut self, change: impl Fn(&mut Machine)) {
+    /// Adds to the tape, and then winds it to a block.
+    fn change_deck(&mut self, added: Vec<Arc<Recording>>, block: usize) {
         let editor = self.editor.as_mut().filter(|_| self.mode == Mode::Prompt);
         let is_loading = editor.is_some() && self.run.stop() == Some(Stop::Tape);
         if let Some(editor) = editor {
-            change(&mut editor.program.machine);
+            let deck = editor.program.machine.deck_mut();
+            deck.extend(added.clone());
+            deck.wind_to(block);
         }
-        let mut machine = self.machine().clone();
-        change(&mut machine);
-        self.run.debugger.restart(machine);
+        self.input(Input::Tape(added));
+        self.input(Input::Wind(block));
         if is_loading {
             self.go_on();
         }

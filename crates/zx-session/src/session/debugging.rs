@@ -104,6 +104,7 @@ impl Session {
         self.run.debugger.resume(motion);
         self.mode = Mode::Running;
         self.is_debugging = true;
+        self.is_paused = false;
         self.repeats = (motion, 0);
     }
 
@@ -115,6 +116,7 @@ impl Session {
         };
         self.mode = Mode::Stopped;
         self.is_debugging = true;
+        self.is_paused = false;
         event
     }
 

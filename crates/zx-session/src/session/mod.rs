@@ -6,6 +6,7 @@ mod controls;
 mod debugging;
 mod listing;
 mod points;
+mod remembering;
 mod rows;
 mod turns;
 mod view;

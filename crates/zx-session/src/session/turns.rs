@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use zx_debug::{Event, Input, Motion, Scope};
+use anyhow::{Context, Result};
+use zx_debug::{Event, Input, Motion, Scope, Verdict};
 
+use super::remembering::Remembering;
 use crate::action::Action;
 use crate::cheats::Cheats;
 use crate::config::Config;
@@ -15,14 +16,15 @@ use crate::ending::{Ending, describe_need, question};
 use crate::fallback::Fallback;
 use crate::files::Chosen;
 use crate::files::folders::Folders;
+use crate::memory::keeper::Keeper;
 use crate::open::{Start, first_error};
 use crate::origin::Origin;
 use crate::prompt::{Directives, EditedProgram, Editor};
 use crate::run::{Pacing, Run};
-use crate::state::SavedState;
+use crate::snapshot_file::SnapshotFile;
 use crate::storage::{MemoryStorage, Storage};
 use crate::text::printable;
-use crate::{symbols, trial};
+use crate::{replay, symbols, trial};
 
 /// How long the prompt, or a stopped session, may wait for keys between ticks.
 const IDLE_TICK: Duration = Duration::from_millis(20);
@@ -41,7 +43,8 @@ pub enum Mode {
 
 /// A computer with a program in it. Call [`Session::run`] for a script, or else [`Session::tick`] every frame.
 pub struct Session {
-    config: Config,
+    pub(super) config: Config,
+    pub(super) program: Option<Chosen>,
     pub(super) run: Run,
     /// Only a live session has a prompt.
     pub(super) editor: Option<Editor>,
@@ -55,8 +58,12 @@ pub struct Session {
     pub(super) moved_from: u64,
     pub(super) cheats: Cheats,
     pub(super) has_television_look: bool,
-    storage: Arc<dyn Storage>,
-    saved_state: SavedState,
+    pub(super) storage: Arc<dyn Storage>,
+    pub(super) snapshot_file: SnapshotFile,
+    /// Only a live session has use for these.
+    pub(super) keeper: Keeper,
+    pub(super) remembering: Remembering,
+    pub(super) is_paused: bool,
     pub(super) fallback: Option<Fallback>,
     /// The machine's time to which the rewind key has gone, while it is held.
     rewound_to: Option<u64>,
@@ -72,10 +79,11 @@ impl Session {
 
     /// Switches on a machine and starts the program. With none, a live session begins at the prompt.
     pub fn new(program: Option<&Chosen>, config: &Config, storage: Arc<dyn Storage>) -> Result<Session> {
-        let ready = trial::ready(program, config, &|| storage.is_interrupted())?;
-        let is_at_prompt = matches!(ready.start, Start::Prompt);
-        let mut run = Run::new(ready, program, config, Folders::new(program, config, storage.clone()))?;
-        let saved_state = SavedState::new(&Chosen::stem_for_output(program), storage.clone());
+        let opened = config.replay.as_ref().map_or_else(|| config.clone(), |replay| replay.recorded(config));
+        let ready = trial::ready(program, &opened, &|| storage.is_interrupted())?;
+        let is_at_prompt = matches!(ready.start, Start::Prompt) && config.replay.is_none();
+        let mut run = Run::new(ready, program, &opened, config, Folders::new(program, config, storage.clone()))?;
+        let snapshot_file = SnapshotFile::new(&Chosen::stem_for_output(program), storage.clone());
         let family = run.debugger.machine().family();
         run.debugger.set_symbols(symbols::gather(run.origin.project(), &config.symbol_files, family, &*storage)?);
         let mut cheats = Cheats::new(program, config, storage.clone());
@@ -98,8 +106,12 @@ impl Session {
             moved_from: 0,
             cheats,
             has_television_look: false,
+            program: program.cloned(),
+            keeper: Keeper::new(program.filter(|_| config.is_live), config, storage.clone()),
+            remembering: Remembering::default(),
+            is_paused: false,
             storage,
-            saved_state,
+            snapshot_file,
             fallback: Fallback::new(program, config),
             rewound_to: None,
             is_asking: false,
@@ -107,6 +119,7 @@ impl Session {
         if is_at_prompt {
             session.go_to_prompt();
         }
+        session.recall();
         Ok(session)
     }
 
@@ -122,6 +135,7 @@ impl Session {
     }
 
     fn try_to_reload(&mut self, program: &Chosen, config: &Config) -> Result<()> {
+        let config = &Config { replay: None, ..config.clone() };
         let mut ready = trial::ready(Some(program), config, &|| false)?;
         let project = program.item.project.as_deref();
         let symbols = symbols::gather(project, &config.symbol_files, ready.machine.family(), &*self.storage)?;
@@ -134,7 +148,10 @@ impl Session {
         if fault.is_some() {
             ready.start = Start::Prompt;
         }
-        self.run.reopen(ready, config)?;
+        self.run.reopen(ready, program, config)?;
+        self.keeper.follow(program);
+        self.program = Some(program.clone());
+        self.is_paused = false;
         self.fallback = Fallback::new(Some(program), config);
         self.run.origin = Origin::new(Some(program));
         self.run.debugger.set_symbols(symbols);
@@ -178,16 +195,23 @@ impl Session {
     /// Does about a frame's work, or ten seconds' worth of a script. `clock` is the front end's time, from any fixed
     /// moment. An event means that the mode is now [`Mode::Stopped`].
     pub fn tick(&mut self, clock: &dyn Fn() -> Duration) -> Option<Event> {
-        if self.mode != Mode::Running {
+        if self.mode != Mode::Running || self.is_paused {
             self.hold_still(clock());
+        }
+        if self.is_live() {
+            self.remember_if_due(clock());
         }
         match (self.mode, &mut self.editor) {
             (Mode::Running, _) if self.rewound_to.is_some() => {
                 self.hold_still(clock());
                 self.rewind(FRAMES_REWOUND.1);
             }
+            (Mode::Running, _) if self.is_paused => self.run.idle(),
             (Mode::Running, _) => {
+                let had_verdict = self.run.verdict.is_some();
                 let event = self.run.tick(clock);
+                let is_stopped_by_replay = self.is_debugging && !had_verdict && self.run.verdict.is_some();
+                let event = event.or(is_stopped_by_replay.then_some(Event::Arrived));
                 let is_asking = self.is_live() && self.machine().is_awaiting_consent();
                 let has_just_asked = !std::mem::replace(&mut self.is_asking, is_asking) && is_asking;
                 if !self.meet_need(has_just_asked || matches!(event, Some(Event::Machine(_)))) {
@@ -260,6 +284,10 @@ impl Session {
 
     /// Takes what the user has done, for the next tick. Actions that are the front end's own are ignored.
     pub fn act(&mut self, action: Action) {
+        if matches!(action, Action::Press(_) | Action::Click(_) | Action::Paste(_) | Action::Steer(_, true)) {
+            self.is_paused = false;
+            self.remembering.is_outranked = false;
+        }
         match (action, self.run.live()) {
             (Action::Turbo(is_on), Some(live)) => live.is_turbo = is_on,
             (Action::Mute, Some(live)) => {
@@ -272,15 +300,10 @@ impl Session {
                 self.rewind(FRAMES_REWOUND.0);
             }
             (Action::Rewind(false), _) if self.rewound_to.take().is_some() => self.run.debugger.forget_future(),
-            (Action::SaveState, _) => {
-                let said = self.saved_state.save(self.run.debugger.machine(), &self.config);
-                self.run.tell([said.unwrap_or_else(|error| format!("{error:#}"))]);
-            }
-            (Action::RestoreState, Some(_)) => {
-                let said =
-                    self.restore_state().map_or_else(|error| format!("{error:#}"), |()| "restored the state".into());
-                self.run.tell([said]);
-            }
+            (Action::Pause, Some(_)) => self.set_paused(!self.is_paused),
+            (Action::SaveState, _) => self.save_by_key(),
+            (Action::RestoreState, Some(_)) => self.restore_by_key(),
+            (Action::GoOn, Some(_)) => self.take_offer(),
             (Action::Steer(control, is_down), _) => self.steer(control, is_down),
             (Action::Press(_) | Action::Click(_) | Action::Release(_) | Action::Paste(_) | Action::Edit(_), _) => {
                 self.run.keys.waiting.push_back(action)
@@ -298,14 +321,27 @@ impl Session {
         }
     }
 
-    fn restore_state(&mut self) -> Result<()> {
-        let machine = self.saved_state.restore(self.machine(), &self.config)?;
-        self.keep_typing();
-        self.run.replace(machine);
-        if self.mode != Mode::Stopped {
-            self.go_on();
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Holds a live program still until any key, or lets it go on.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused && self.is_live() && self.mode == Mode::Running && !self.is_debugging;
+        if is_paused {
+            self.remember();
         }
-        Ok(())
+    }
+
+    /// The run so far as the text of a replay. It begins where the program, a command or a state last began a run.
+    pub fn replay(&self) -> Result<String> {
+        replay::write(&self.run.debugger, self.program.as_ref(), &self.run.opening)
+            .context("there is no replay to save")
+    }
+
+    /// Whether the run has parted from the replay that it was given, once that has ended or it has.
+    pub fn has_parted(&self) -> Option<bool> {
+        self.run.verdict.as_ref().map(|verdict| matches!(verdict, Verdict::Parted(_)))
     }
 
     /// Answers INPUT, with a listing's escapes. A stopped script then goes on.

@@ -52,6 +52,8 @@ impl Session {
     /// Why the program is not running, or what it seems to need, in words.
     pub fn state(&self) -> Option<String> {
         match (self.mode, &self.editor) {
+            (Mode::Running, _) if self.is_paused => Some("paused: any key goes on".to_owned()),
+            (Mode::Running, _) if self.run.debugger.is_playing_back() => Some("playing a replay".to_owned()),
             (Mode::Running, _) if self.machine().is_awaiting_consent() => question(self.machine()),
             (Mode::Running, _) => self.fallback.as_ref()?.told.map(|need| format!("the program {need}")),
             (Mode::Prompt, Some(editor)) => Some(editor.state(&self.run.keys.typist)),
@@ -106,6 +108,6 @@ impl Session {
 
     /// What the last tick sounded, in real time, for the speaker of a live session.
     pub fn take_audio(&mut self) -> Option<Audio> {
-        self.run.live().map(|live| live.take_audio())
+        self.run.live().map(|live| live.take_audio()).filter(|_| !self.is_paused)
     }
 }

@@ -36,7 +36,7 @@ pub struct Captures {
 
 /// Refuses, before a run, the files that could not be written after it.
 pub fn check(wanted: &CaptureOptions, program: Option<&Path>) -> Result<()> {
-    let paths = [&wanted.screenshot, &wanted.snapshot, &wanted.gif, &wanted.wav, &wanted.printer];
+    let paths = [&wanted.screenshot, &wanted.snapshot, &wanted.gif, &wanted.wav, &wanted.printer, &wanted.record];
     for path in paths.into_iter().flatten() {
         let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
         ensure!(has_folder, "cannot write {}: there is no such folder", files::name(path));

@@ -11,7 +11,8 @@ use zx_session::{Action, Session, Settings};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub enum Request {
-    Open(PathBuf),
+    /// A file, and which of its programs.
+    Open(PathBuf, Option<String>),
     /// Puts a tape in the deck, and loads nothing.
     Insert(PathBuf),
     Wind(usize),

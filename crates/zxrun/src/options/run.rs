@@ -13,7 +13,7 @@ use crate::{disk, roms};
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The listing, tape, recording, snapshot, cartridge, picture or .zip to run [default: none, for the BASIC prompt]
+    /// The listing, tape, recording, snapshot, cartridge, picture, replay or .zip to run [default: none, for the BASIC prompt]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub source: SourceOptions,
@@ -50,6 +50,12 @@ pub struct RunOptions {
     /// Once the program has loaded, POKE ADDRESS,VALUE, or switch on the trainers of FILE.pok[:TRAINER]; may be repeated
     #[arg(long, value_name = "POKE")]
     pub poke: Vec<String>,
+    /// Keep nothing of this run for the next, and offer nothing of the last
+    #[arg(long)]
+    pub forget: bool,
+    /// Play back the input in a .zxr file, and say where the run parts from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "press", "input", "watch", "poke"])]
+    pub replay: Option<PathBuf>,
     #[command(flatten)]
     pub hardware: HardwareOptions,
     #[command(flatten)]
@@ -74,6 +80,7 @@ impl RunOptions {
             symbol_files: self.debugging.symbols.clone(),
             pokes: self.poke.clone(),
             is_recorded: self.captures.gif.is_some() || self.captures.wav.is_some(),
+            keeps_replay: self.captures.record.is_some(),
             joystick: hardware.joystick,
             loads_at_real_speed: hardware.real_loading,
             allows_stand_in_bytes: hardware.stand_in_bytes,
@@ -143,6 +150,9 @@ pub struct CaptureOptions {
     /// Write LPRINT, LLIST and COPY as text, or as a strip if FILE ends in .png
     #[arg(long, value_name = "FILE")]
     pub printer: Option<PathBuf>,
+    /// Record the input as a .zxr file, which plays back exactly
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Args, Default)]

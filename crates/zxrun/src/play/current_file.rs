@@ -7,10 +7,11 @@ use zx_model::{Family, Hardware};
 use zx_session::files::{self, Faulty};
 use zx_session::{Config, Session};
 
+use super::replays;
 use crate::disk::Disk;
 use crate::player::Player;
 use crate::watch::Watch;
-use crate::{console, frontends, opening};
+use crate::{console, frontends, memory, opening};
 
 pub struct CurrentFile {
     path: Option<PathBuf>,
@@ -24,6 +25,7 @@ pub struct CurrentFile {
 
 impl CurrentFile {
     pub fn new(path: Option<PathBuf>, config: Config, is_watched: bool, session: &Session) -> CurrentFile {
+        let config = Config { replay: None, ..config };
         let mut watch = path.as_deref().filter(|_| is_watched).map(Watch::new);
         if let Some((watch, project)) = watch.as_mut().zip(session.project()) {
             watch.add_parts(project);
@@ -86,9 +88,11 @@ impl CurrentFile {
         }
     }
 
-    pub fn open(&mut self, path: PathBuf, player: &mut Player) -> Result<()> {
-        let config = Config { pokes: Vec::new(), symbol_files: Vec::new(), ..self.plain_config(None) };
-        self.start(Some(path), config, player)
+    pub fn open(&mut self, path: PathBuf, program: Option<String>, player: &mut Player) -> Result<()> {
+        let config = Config { program, pokes: Vec::new(), symbol_files: Vec::new(), ..self.plain_config(None) };
+        let (path, config) =
+            if replays::is_replay(&path) { replays::open(&path, None, config)? } else { (Some(path), config) };
+        self.start(path, config, player)
     }
 
     pub fn restart(&mut self, player: &mut Player) -> Result<()> {
@@ -125,17 +129,21 @@ impl CurrentFile {
 
     fn start(&mut self, path: Option<PathBuf>, config: Config, player: &mut Player) -> Result<()> {
         self.play(path.as_deref(), &config, player)?;
+        // A replay's options are not for the files after it.
+        let config = if config.replay.is_some() { self.plain_config(None) } else { config };
         *self = CurrentFile::new(path, config, self.is_watched, &player.session);
         Ok(())
     }
 
     /// If this fails, the old session goes on.
     fn play(&self, path: Option<&Path>, config: &Config, player: &mut Player) -> Result<()> {
-        let mut config = Config { entropy: rand::random(), ..config.clone() };
+        let entropy = if config.replay.is_some() { config.entropy } else { rand::random() };
+        let mut config = Config { entropy, date: memory::date(), ..config.clone() };
         config.pokes.retain(|_| path.is_some());
         let chosen = path.map(|path| opening::choose(path, &config)).transpose()?;
         // Unsaved lines are written first, so that the new session can offer them back.
         player.session.keep_typing();
+        player.session.remember();
         let session = Disk::Writable.session(chosen.as_ref(), &config)?;
         if let Some(chosen) = &chosen {
             opening::warn(&chosen.item);

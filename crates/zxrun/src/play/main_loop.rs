@@ -1,5 +1,6 @@
 //! The command's loop: ticks, with signals, a watched file and standard input between them.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -43,7 +44,12 @@ pub fn print_messages(messages: Vec<Message>) {
 }
 
 impl MainLoop<'_> {
-    pub fn new<'a>(player: &'a mut Player, options: &'a RunOptions, config: Config) -> MainLoop<'a> {
+    pub fn new<'a>(
+        player: &'a mut Player,
+        options: &'a RunOptions,
+        file: Option<&Path>,
+        config: Config,
+    ) -> MainLoop<'a> {
         let wanted = &options.debugging;
         if wanted.trace {
             player.session.start_trace();
@@ -58,8 +64,8 @@ impl MainLoop<'_> {
         if has_console {
             interrupt::let_ctrl_c_break_in();
         }
-        let answers = (!wanted.debug && config.answers.is_empty()).then(Answers::default);
-        let current_file = CurrentFile::new(options.file.clone(), config, options.watch, &player.session);
+        let answers = (!wanted.debug && config.answers.is_empty() && config.replay.is_none()).then(Answers::default);
+        let current_file = CurrentFile::new(file.map(Path::to_owned), config, options.watch, &player.session);
         MainLoop {
             player,
             options,
@@ -177,7 +183,7 @@ impl MainLoop<'_> {
 
     fn serve(&mut self, request: Request) -> Result<()> {
         match request {
-            Request::Open(path) => self.current_file.open(path, self.player),
+            Request::Open(path, program) => self.current_file.open(path, program, self.player),
             Request::Insert(path) => self.current_file.insert(&path, self.player),
             Request::Machine(machine) => self.current_file.change_machine(machine, self.player),
             Request::Restart => self.current_file.restart(self.player),

@@ -5,6 +5,7 @@ mod commands;
 mod current_file;
 mod main_loop;
 mod outcome;
+mod replays;
 mod start;
 mod variables;
 

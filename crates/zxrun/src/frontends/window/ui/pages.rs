@@ -143,7 +143,7 @@ impl Page {
             Page::Main => main(view, owner),
             Page::Files(folder, is_for_deck) => folder_items(folder, *is_for_deck),
             Page::Demos => Vec::from_iter(zx_programs::ALL.iter().map(|program| {
-                item(program.name, program.summary, Choice::Request(Request::Open(built_in::path(program.name))))
+                item(program.name, program.summary, Choice::Request(Request::Open(built_in::path(program.name), None)))
             })),
             Page::Machine => Vec::from_iter(MACHINES.map(|hardware| {
                 ticked(hardware == view.hardware, item(hardware, "", Choice::Request(Request::Machine(hardware))))
@@ -237,7 +237,7 @@ pub fn path_item(label: String, path: PathBuf, is_for_deck: bool) -> Option<Item
         (true, _) => Some(item(label, "", Choice::Page(Page::Files(path.canonicalize().ok()?, is_for_deck)))),
         _ if !kind.is_file() => None,
         (false, true) => Some(item(label, "", Choice::Request(Request::Insert(path)))),
-        (false, false) => Some(item(label, "", Choice::Request(Request::Open(path)))),
+        (false, false) => Some(item(label, "", Choice::Request(Request::Open(path, None)))),
     }
 }
 
