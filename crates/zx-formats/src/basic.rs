@@ -20,6 +20,8 @@ pub struct Basic {
     pub auto_start: Option<u16>,
     /// The text after a listing's `#speed`.
     pub speed: Option<String>,
+    /// The text after its `#controls`.
+    pub controls: Option<String>,
     /// The text that it was read from, with that text's labels, places and faults.
     pub listing: Option<Arc<Listing>>,
 }
@@ -32,6 +34,7 @@ impl Basic {
             variables: listing.variables.clone(),
             auto_start: listing.auto_start,
             speed: listing.speed.clone(),
+            controls: listing.controls.clone(),
             ..Basic::default()
         }
     }

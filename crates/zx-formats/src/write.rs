@@ -93,9 +93,11 @@ impl Program {
         let text = zx_listing::write_for(computer, &stored);
         let Some((machine, rest)) = text.split_once('\n') else { return text };
         let speed = basic.speed.iter().map(|speed| format!("#speed {speed}"));
+        let controls = basic.controls.iter().map(|controls| format!("#controls {controls}"));
         let flaws = part.provenances().flat_map(|provenance| &provenance.flaws);
         let flaws = flaws.map(|flaw| format!("# Damaged at {}: {}", flaw.start, flaw.words));
-        let rows: String = speed.chain(flaws).map(|row| row.replace(char::is_control, "\u{fffd}") + "\n").collect();
+        let rows: String =
+            speed.chain(controls).chain(flaws).map(|row| row.replace(char::is_control, "\u{fffd}") + "\n").collect();
         format!("{machine}\n{rows}{rest}")
     }
 }

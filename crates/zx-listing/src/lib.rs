@@ -84,6 +84,8 @@ pub const MAX_SIZE: usize = 4 << 20;
 pub struct Listing {
     pub family: Family,
     pub speed: Option<String>,
+    /// The text after its `#controls`.
+    pub controls: Option<String>,
     /// The numbered lines, faulty ones included.
     pub lines: Vec<Line>,
     pub diagnostics: Vec<Diagnostic>,

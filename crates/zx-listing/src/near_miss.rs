@@ -6,7 +6,7 @@ use crate::directive::{Directive, family_named, kilobytes};
 use crate::part;
 
 /// The directives that take one word. Those in `BARE` take none.
-const WITH_VALUE: [&str; 7] = ["machine", "autostart", "dialect", "speed", "variables", "bytes", "ram"];
+const WITH_VALUE: [&str; 8] = ["machine", "autostart", "dialect", "speed", "controls", "variables", "bytes", "ram"];
 const BARE: [&str; 3] = ["exact", "low-ram", "issue2"];
 /// The directives that are followed by text in quotes.
 const QUOTING: [&str; 9] = ["include", "name", "screen", "font", "udg", "code", "array", "system", "snapshot"];
@@ -41,6 +41,7 @@ impl Directive<'_> {
         }
         let names: &[&str] = match self.value {
             "" => &BARE,
+            value if value.contains('=') && !self.has_one_word() => &["controls"],
             _ if self.has_one_word() => &WITH_VALUE,
             _ => &[],
         };

@@ -103,6 +103,7 @@ fn from_reading(
     let mut listing = Listing {
         family: reading.family,
         speed: source.speed.map(str::to_owned),
+        controls: source.controls.map(str::to_owned),
         lines: Vec::new(),
         diagnostics: [&source.warnings[..], &source.faults].concat(),
         basic_files: texts.all().iter().map(|text| text.file).collect(),

@@ -30,6 +30,7 @@ pub(crate) struct Preprocessed<'a> {
     pub header_family: Option<Family>,
     pub exact: bool,
     pub speed: Option<&'a str>,
+    pub controls: Option<&'a str>,
     pub variables: Vec<u8>,
     /// Variables written out by other tools, each after its row.
     pub written_variables: Vec<(Row<'a>, &'a str)>,
@@ -192,6 +193,7 @@ impl<'a> Preprocessed<'a> {
         let refuse = |reason: String| Unreadable::at(row.place, reason);
         match name.to_ascii_lowercase().as_str() {
             "speed" if !value.is_empty() => self.speed = self.speed.or(Some(value)),
+            "controls" if is_word || value.contains('=') => self.controls = self.controls.or(Some(value)),
             "dialect" if is_word && self.dialect.is_none() => {
                 self.dialect = Some(directive.short_value().parse().map_err(refuse)?)
             }

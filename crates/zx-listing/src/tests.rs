@@ -136,6 +136,8 @@ fn the_machine_is_named_or_inferred() {
         assert_eq!(family(text, None), expected, "{text}");
     }
     assert_eq!(listing(Spectrum, "#speed  max \n1 CLS").speed.as_deref(), Some("max"));
+    let declared = listing(Spectrum, "#controls left=o right=p \n1 CLS");
+    assert_eq!(declared.controls.as_deref(), Some("left=o right=p"));
 }
 
 #[test]

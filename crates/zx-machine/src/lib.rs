@@ -18,7 +18,7 @@ mod stop;
 
 pub use basic::machine_code::Called;
 pub use inspection::{Refusal, Site, Value};
-pub use keyboard::{Key, KeyMode};
+pub use keyboard::{Key, KeyMode, KeyReads};
 pub use machine::{Answer, Machine, MachineState, Sounds};
 pub use memory::{Cell, Display, sv, sv81, timex};
 pub use need::{Lack, Need};

@@ -9,4 +9,4 @@ mod video;
 
 pub use beeper::Beeper;
 pub use picture::Picture;
-pub use video::screen_file;
+pub use video::{fetch as screen_pairs, screen_file};

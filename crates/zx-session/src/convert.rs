@@ -25,9 +25,11 @@ pub fn convert(chosen: &Chosen, program: &Program, format: Format) -> Result<Out
     let (mut tape, losses) = match paused {
         Some(paused) => paused.to_tape(program)?,
         None => {
-            let speed = program.basic().and_then(|basic| basic.speed.as_ref());
+            let speed = program.basic().and_then(|basic| basic.speed.as_ref()).map(|_| "its #speed".to_owned());
+            let controls =
+                program.basic().and_then(|basic| basic.controls.as_ref()).map(|_| "its #controls".to_owned());
             let Recorded { tape, losses } = loaders::save(program)?;
-            (tape, losses.into_iter().chain(speed.map(|_| "its #speed".to_owned())).collect())
+            (tape, losses.into_iter().chain(speed).chain(controls).collect())
         }
     };
     // A listing and its tape are not always taken for the same computer, where they leave that open.

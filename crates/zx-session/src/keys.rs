@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use zx_machine::Key;
 use zx_model::Family;
 
-const KEY_ESCAPES: [(&str, Key); 13] = [
+const KEY_ESCAPES: [(&str, Key); 18] = [
     ("\n", Key::Enter),
     (r"\n", Key::Enter),
     (r"\\", Key::Char('\\')),
@@ -20,6 +20,11 @@ const KEY_ESCAPES: [(&str, Key); 13] = [
     (r"\{caps}", Key::CapsShift),
     (r"\{symbol}", Key::SymbolShift),
     (r"\{fire}", Key::Fire),
+    (r"\{stick-up}", Key::StickUp),
+    (r"\{stick-down}", Key::StickDown),
+    (r"\{stick-left}", Key::StickLeft),
+    (r"\{stick-right}", Key::StickRight),
+    (r"\{harmless-space}", Key::HarmlessSpace),
 ];
 
 /// One key for each character or escape, such as `\n` or `\{left}`.

@@ -1,12 +1,13 @@
 //! The directives that completion offers after a `#`.
 
 /// Each has an example, which begins with its name, and its meaning.
-pub const DIRECTIVES: [(&str, &str); 23] = [
+pub const DIRECTIVES: [(&str, &str); 24] = [
     ("machine spectrum", "The computer that the listing is for"),
     ("ram 16K", "How much memory that computer has"),
     ("low-ram", "Gives a ZX81 RAM from 8192 to 16383"),
     ("issue2", "Gives a Spectrum the keyboard port of an Issue 2"),
     ("speed 2", "How fast a live run goes"),
+    ("controls left=o right=p fire=space", "The keys that the arrows and a gamepad press"),
     ("dialect zxrun", "Which tool's conventions the text follows"),
     ("autostart 10", "The line at which the program starts itself"),
     ("exact", "Stores the lines just as they come"),

@@ -57,7 +57,7 @@ impl Observer for Watch<'_> {
         let is_keyboard = board.is_ula_port(port);
         let mut interpreter = Interpreter::new(board, self.shared, self.basic);
         if is_keyboard {
-            interpreter.devices().glance_at_keyboard();
+            interpreter.devices().glance_at_rows(!port.to_le_bytes()[1]);
         }
         interpreter.devices().set_switches(port);
     }

@@ -33,6 +33,13 @@ pub enum Key {
     SymbolShift,
     /// The joystick's button, and no key at all.
     Fire,
+    /// The joystick pushed up, without the cursor key. So are the next three.
+    StickUp,
+    StickDown,
+    StickLeft,
+    StickRight,
+    /// SPACE, hidden from the firmware's tests for BREAK.
+    HarmlessSpace,
 }
 
 /// The eight half-rows, each from bit 0. 1 is CAPS SHIFT; 2 is SYMBOL SHIFT, or the ZX81's full stop.
@@ -55,7 +62,12 @@ impl Key {
 
     /// Whether pressing it can mean anything to the machine.
     pub fn is_heard_by(self, family: Family) -> bool {
-        self == Key::Fire || self.exists_on(family)
+        self.is_joystick_only() || self.exists_on(family)
+    }
+
+    /// Whether it is a switch of the joystick, and no key.
+    pub fn is_joystick_only(self) -> bool {
+        matches!(self, Key::Fire | Key::StickUp | Key::StickDown | Key::StickLeft | Key::StickRight)
     }
 
     /// The keys held for this one: bit 5r+b is bit b of half-row r.
@@ -85,7 +97,8 @@ impl Key {
             Key::CapsShift => bit(CAPS),
             Key::SymbolShift if zx81 => 0,
             Key::SymbolShift => bit(SYMBOL),
-            Key::Fire => 0,
+            Key::HarmlessSpace => bit(b' '),
+            Key::Fire | Key::StickUp | Key::StickDown | Key::StickLeft | Key::StickRight => 0,
         }
     }
 
@@ -113,11 +126,11 @@ impl Key {
     /// The joystick's switch that it closes, or 0.
     pub(crate) fn joystick_switch(self) -> u8 {
         match self {
-            Key::Up => joystick::UP,
-            Key::Down => joystick::DOWN,
-            Key::Left => joystick::LEFT,
-            Key::Right => joystick::RIGHT,
-            Key::Char(' ' | '0') | Key::Fire => joystick::FIRE,
+            Key::Up | Key::StickUp => joystick::UP,
+            Key::Down | Key::StickDown => joystick::DOWN,
+            Key::Left | Key::StickLeft => joystick::LEFT,
+            Key::Right | Key::StickRight => joystick::RIGHT,
+            Key::Char(' ' | '0') | Key::HarmlessSpace | Key::Fire => joystick::FIRE,
             _ => 0,
         }
     }
@@ -126,7 +139,8 @@ impl Key {
     pub(crate) fn code(self, family: Family) -> Option<u8> {
         let (zx81, spectrum) = match self {
             Key::Char(character) => return code_of(family, character),
-            Key::CapsShift | Key::SymbolShift | Key::Fire => return None,
+            Key::CapsShift | Key::SymbolShift => return None,
+            Key::Fire | Key::StickUp | Key::StickDown | Key::StickLeft | Key::StickRight => return None,
             Key::Enter => (0x76, 13),
             Key::Delete => (0x77, 12),
             Key::Edit => (0x75, 7),
@@ -134,7 +148,7 @@ impl Key {
             Key::Right => (0x73, 9),
             Key::Down => (0x71, 10),
             Key::Up => (0x70, 11),
-            Key::Break => (0, b' '),
+            Key::Break | Key::HarmlessSpace => (0, b' '),
         };
         Some(if family.is_zx81() { zx81 } else { spectrum })
     }

@@ -103,7 +103,7 @@ pub enum Breaking {
 fn is_typing(Chord { key, shifts }: Chord) -> bool {
     match key {
         Key::CapsShift | Key::SymbolShift => shifts != 0,
-        _ => !matches!(key, Key::Break | Key::Fire),
+        _ => key != Key::Break && !key.is_joystick_only(),
     }
 }
 

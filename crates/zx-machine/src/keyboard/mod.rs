@@ -11,3 +11,4 @@ pub mod source;
 
 pub use key::Key;
 pub use legends::KeyMode;
+pub use source::KeyReads;

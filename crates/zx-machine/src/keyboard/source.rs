@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use zx_board::Memory;
 use zx_model::Family;
 
+use super::key::Key;
 use super::live::Live;
 use super::script::Script;
 use crate::memory::sv;
@@ -37,6 +38,23 @@ pub struct Keyboard {
     pub has_scripted_joystick: bool,
     /// A scripted run waits for keys as a live one does, because some are to be pressed by the clock.
     pub is_patient: bool,
+    /// It changes nothing in a run.
+    pub reads: KeyReads,
+}
+
+/// What machine code or a ROM has read of the keyboard, and whether any program has read the joystick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KeyReads {
+    /// A bit for each half-row.
+    pub rows: u8,
+    pub has_joystick: bool,
+}
+
+impl KeyReads {
+    pub fn includes(self, key: Key, family: Family) -> bool {
+        let is_in_row = |row: u8| self.rows >> row & 1 != 0 && key.matrix(family) >> (5 * row) & 0x1F != 0;
+        if key.is_joystick_only() { self.has_joystick } else { (0..8).any(is_in_row) }
+    }
 }
 
 /// The host's speed, and the clocks when it was set.
@@ -89,6 +107,7 @@ impl Keyboard {
 
     /// The program reads the joystick.
     pub fn note_joystick(&mut self, now: u64, frame: u64) {
+        self.reads.has_joystick = true;
         self.steers_until = now.saturating_add(STEERING_FRAMES * frame);
     }
 

@@ -11,6 +11,7 @@ use crate::keyboard::key::Key;
 use crate::keyboard::live::Breaking;
 use crate::keyboard::presses::Presses;
 use crate::keyboard::script::Script;
+use crate::keyboard::source::KeyReads;
 
 impl Machine {
     /// Makes the run a scripted one, in which these keys come by the rules of `docs/reference/scripting.md`.
@@ -99,6 +100,11 @@ impl Machine {
                 *wait = Some(Wait::ScriptedKey);
             }
         }
+    }
+
+    /// What has been read since the last call.
+    pub fn take_key_reads(&mut self) -> KeyReads {
+        std::mem::take(&mut self.shared.keyboard.reads)
     }
 
     /// Tells a live machine that its host computes `factor` times as fast as the original, so that a held key still

@@ -58,8 +58,14 @@ impl Observer for Switches<'_> {
             self.shared.keyboard.note_joystick(board.clock, board.spec().frame());
         } else {
             let omits_arrows = self.shared.keyboard.is_steering(board.clock) && !is_key_scan(board, pc);
-            let keys = keys.filter(|key| !(omits_arrows && key.is_arrow()));
+            let may_test_for_break = matches!(board.page_at(pc), Page::Rom(_))
+                && !is_key_scan(board, pc)
+                && pc != Landmarks::of(board.computer().hardware).in_port;
+            let is_hidden =
+                |key: Key| if key == Key::HarmlessSpace { may_test_for_break } else { omits_arrows && key.is_arrow() };
+            let keys = keys.filter(|&key| !is_hidden(key));
             board.keys.matrix = keys.fold(0, |matrix, key| matrix | key.matrix(family));
+            self.shared.keyboard.reads.rows |= !port.to_le_bytes()[1];
         }
     }
 }

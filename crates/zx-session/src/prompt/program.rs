@@ -20,12 +20,13 @@ use crate::storage::Storage;
 pub struct Directives {
     auto_start: Option<u16>,
     speed: Option<String>,
+    controls: Option<String>,
 }
 
 impl Directives {
     pub fn of(chosen: Option<&Chosen>) -> Directives {
         let Some(listing) = chosen.and_then(|chosen| chosen.item.listing()) else { return Directives::default() };
-        Directives { auto_start: listing.auto_start, speed: listing.speed.clone() }
+        Directives { auto_start: listing.auto_start, speed: listing.speed.clone(), controls: listing.controls.clone() }
     }
 }
 
@@ -103,8 +104,8 @@ impl EditedProgram {
         let names = [name.clone(), format!("{name}-edited")].into_iter().chain(copies);
         let mut files = names.map(|name| folder.join(format!("{name}.bas")));
         let path = files.find(|path| is_free_or_flat(&**storage, path)).context("every name for a copy is taken")?;
-        let Directives { auto_start, speed } = self.directives.clone();
-        let basic = Basic { variables: Vec::new(), auto_start, speed, ..saving::basic_in(machine) };
+        let Directives { auto_start, speed, controls } = self.directives.clone();
+        let basic = Basic { variables: Vec::new(), auto_start, speed, controls, ..saving::basic_in(machine) };
         let program = Program::of_basic(machine.family(), Some(machine.computer().declarable()), basic);
         let written = storage.write(&path, program.to_text().as_bytes(), None)?;
         self.autosave.note_saved();

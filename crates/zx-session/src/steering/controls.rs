@@ -30,17 +30,17 @@ pub struct Binding {
 impl Binding {
     pub(crate) fn new(key: Key, family: Family) -> Binding {
         let label = match key {
-            Key::Char(' ') => "SPACE",
+            Key::Char(' ') | Key::HarmlessSpace => "SPACE",
             Key::Char(character) => return Binding { key, label: character.to_ascii_uppercase().into() },
             Key::Enter if family.is_zx81() => "NEW LINE",
             Key::Enter => "ENTER",
             Key::CapsShift if family.is_zx81() => "SHIFT",
             Key::CapsShift => "CAPS",
             Key::SymbolShift => "SYMBOL",
-            Key::Up => "↑",
-            Key::Down => "↓",
-            Key::Left => "←",
-            Key::Right => "→",
+            Key::Up | Key::StickUp => "↑",
+            Key::Down | Key::StickDown => "↓",
+            Key::Left | Key::StickLeft => "←",
+            Key::Right | Key::StickRight => "→",
             Key::Fire => "FIRE",
             Key::Delete => "DELETE",
             Key::Edit => "EDIT",

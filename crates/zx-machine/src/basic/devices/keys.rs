@@ -164,6 +164,12 @@ impl Devices<'_> {
 
     /// Any other reading of the keys, which a script does not count.
     pub fn glance_at_keyboard(&mut self) {
+        self.glance_at_rows(0xFF);
+    }
+
+    /// The same, of the half-rows that `rows` has a 1 for.
+    pub fn glance_at_rows(&mut self, rows: u8) {
+        self.keyboard.reads.rows |= rows;
         if self.keyboard.is_live() || !self.keyboard.live.is_quiet() {
             self.tend_live_keys(false);
             self.keyboard.live.look(self.moment());
@@ -173,7 +179,7 @@ impl Devices<'_> {
     fn held_keys(&self) -> impl DoubleEndedIterator<Item = Chord> {
         let scripted = self.keyboard.script.iter().filter_map(|script| script.held(self.steps));
         let chords = scripted.map(|key| Chord { key, shifts: 0 }).chain(self.keyboard.live.held());
-        chords.filter(|chord| chord.key != Key::Fire)
+        chords.filter(|chord| !chord.key.is_joystick_only())
     }
 
     /// The keys that count for the joystick. Machine code may read it without ever scanning the keyboard, which is
