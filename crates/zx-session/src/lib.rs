@@ -75,6 +75,7 @@ pub use run::Message;
 pub use session::{CheatsView, Mode, Passage, Reply, RowBreakpoint, RowProfile, Session, Settings, TapeView};
 pub use steering::controls::{Binding, Control, Controls, ControlsSource};
 pub use steering::joystick::Joystick;
+pub use steering::layout::Layout;
 pub use storage::{MemoryStorage, Storage, Written};
 pub use text::{printable, wrapped};
 pub use trial::computer_for;

@@ -17,6 +17,8 @@ pub struct Live {
     pub is_turbo: bool,
     pub is_muted: bool,
     pub speed: Speed,
+    /// What a machine that runs flat out leaves of each frame, for other work.
+    pub reserve: Duration,
     pace: Pace,
     last_tick: Option<Duration>,
     frame: Duration,
@@ -33,6 +35,7 @@ impl Live {
             is_turbo: false,
             is_muted,
             speed,
+            reserve: Duration::ZERO,
             pace: Pace::new(machine.hertz()),
             last_tick: None,
             frame: frame_of(machine),
@@ -47,11 +50,12 @@ impl Live {
         self.cues.clear();
         let speed = if self.is_turbo { Speed::MAX } else { self.speed };
         debugger.input(Input::Speed(speed.factor()));
+        let reserve = if self.speed == Speed::MAX && !self.is_turbo { self.reserve } else { Duration::ZERO };
         while let Some(budget) = self.pace.budget(speed, debugger.machine().is_idle()) {
             if let Some(event) = self.run(debugger, budget, speed, heard) {
                 return Some(event);
             }
-            if self.time_to_next_tick(clock()).is_zero() {
+            if self.time_to_next_tick(clock()) <= reserve {
                 self.pace.drop_backlog();
                 break;
             }

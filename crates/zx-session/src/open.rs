@@ -12,6 +12,7 @@ use zx_project::{loaders, make_room, put_in_place};
 use crate::config::Config;
 use crate::files::{Chosen, Item, in_one_line, lack_of_program};
 use crate::pace::Speed;
+use crate::steering::layout::Layout;
 
 const UNMONITORED: &str =
     "zxrun cannot see this ROM's statements, so a script ends only by --frames, and gives keys only by --press";
@@ -22,6 +23,8 @@ pub struct Ready {
     pub start: Start,
     /// What the listing's `#speed` line asks for.
     pub speed: Option<Speed>,
+    /// What its `#controls` line declares.
+    pub controls: Option<Layout>,
     /// What the user should hear of the file.
     pub notes: Vec<String>,
 }
@@ -60,7 +63,7 @@ impl Start {
 
 impl Ready {
     fn of(machine: Machine, start: Start) -> Ready {
-        Ready { machine, start, speed: None, notes: Vec::new() }
+        Ready { machine, start, speed: None, controls: None, notes: Vec::new() }
     }
 
     /// With no program, a machine that has just been switched on.
@@ -135,6 +138,10 @@ impl Ready {
         match listing.speed.as_deref().map(str::parse).transpose() {
             Ok(speed) => ready.speed = speed,
             Err(error) => ready.notes.push(format!("#speed is ignored: {error}")),
+        }
+        match listing.controls.as_deref().map(str::parse).transpose() {
+            Ok(controls) => ready.controls = controls,
+            Err(error) => ready.notes.push(format!("#controls is ignored: {error}")),
         }
         Ok(ready)
     }

@@ -123,6 +123,8 @@ impl Run {
         let entries = config.replay.as_ref().map(|replay| replay.load(chosen, &mut ready.machine)).transpose()?;
         opening.tape = opening.tape.or_else(|| config.replay.as_ref()?.header.opening.clone()?.tape);
         let messages = ready.notes.drain(..).map(Message::Note).collect();
+        let mut keys = KeyRouter::default();
+        keys.steering.declared = ready.controls.take();
         let pacing = pacing(&ready, config)?;
         let machine = start(ready, opened, config.is_recorded || config.is_live)?;
         let has_history = config.is_live || config.keeps_history;
@@ -133,7 +135,7 @@ impl Run {
             origin: Origin::new(chosen),
             opening,
             pacing,
-            keys: KeyRouter::default(),
+            keys,
             is_typing_ahead: false,
             messages,
             heard: Sounds::default(),
@@ -161,6 +163,7 @@ impl Run {
     pub fn reopen(&mut self, mut ready: Ready, chosen: &Chosen, config: &Config) -> Result<()> {
         let opening = open_tape(&mut ready, Some(chosen), config, &self.folders);
         self.tell(ready.notes.drain(..));
+        self.keys.steering.declared = ready.controls.take();
         let pacing = pacing(&ready, config)?;
         self.replace(start(ready, config, config.is_recorded)?, Beginning::Opening);
         (self.pacing, self.opening) = (pacing, opening);
@@ -172,6 +175,7 @@ impl Run {
         if let Some(live) = self.live() {
             live.follow(&machine);
         }
+        self.keys.steering.finder.begin_again();
         self.debugger.restart_from(machine, beginning);
         self.stop = None;
     }

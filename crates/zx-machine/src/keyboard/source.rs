@@ -39,6 +39,7 @@ pub struct Keyboard {
     /// A scripted run waits for keys as a live one does, because some are to be pressed by the clock.
     pub is_patient: bool,
     /// It changes nothing in a run.
+    #[serde(skip)]
     pub reads: KeyReads,
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use zx_board::signal::Recording;
 use zx_debug::Input;
 use zx_formats::{Header, names};
-use zx_machine::{Key, Stop};
+use zx_machine::Stop;
 use zx_model::Family;
 
 use super::turns::{Mode, Session};
@@ -14,7 +14,6 @@ use crate::action::{Action, Edit};
 use crate::files::Chosen;
 use crate::pace::Speed;
 use crate::run::Pacing;
-use crate::steering::controls::{Binding, Control, Controls, ControlsSource};
 use crate::steering::joystick::Joystick;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +48,7 @@ impl Session {
             speed,
             is_muted,
             has_keyword_entry: keys.typist.has_keyword_entry,
-            joystick: keys.joystick,
+            joystick: keys.steering.joystick,
             has_television_look: self.has_television_look,
         }
     }
@@ -65,27 +64,11 @@ impl Session {
             live.speed = settings.speed;
             live.is_muted = settings.is_muted;
         }
-        self.run.keys.joystick = settings.joystick;
+        self.run.keys.steering.joystick = settings.joystick;
         self.has_television_look = settings.has_television_look;
         // The change goes in as a key, so that the prompt shows its new cursor.
         if settings.has_keyword_entry != self.run.keys.typist.has_keyword_entry {
             self.act(Action::Edit(Edit::Keywords));
-        }
-    }
-
-    /// What the arrows, a gamepad and touch buttons press just now.
-    pub fn controls(&self) -> Controls {
-        let presses = self.run.keys.joystick.presses;
-        let usual = [Key::Up, Key::Down, Key::Left, Key::Right, Key::Fire];
-        let binding = |at: usize| Some(Binding::new(presses[at].unwrap_or(usual[at]), self.machine().family()));
-        let source = if presses == [None; 5] { ControlsSource::Usual } else { ControlsSource::Player };
-        let buttons = vec![Binding::new(Key::Enter, self.machine().family())];
-        Controls { five: std::array::from_fn(binding), buttons, source }
-    }
-
-    pub(super) fn steer(&mut self, control: Control, is_down: bool) {
-        if let Some(&Binding { key, .. }) = self.controls().get(control) {
-            self.run.keys.waiting.push_back(if is_down { Action::Click(key) } else { Action::Release(key) });
         }
     }
 

@@ -8,6 +8,7 @@ mod listing;
 mod points;
 mod remembering;
 mod rows;
+mod steering;
 mod turns;
 mod view;
 

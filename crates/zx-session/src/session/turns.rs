@@ -216,6 +216,9 @@ impl Session {
                 let has_just_asked = !std::mem::replace(&mut self.is_asking, is_asking) && is_asking;
                 if !self.meet_need(has_just_asked || matches!(event, Some(Event::Machine(_)))) {
                     self.run.tell(question(self.machine()).filter(|_| has_just_asked));
+                    if event.is_none() {
+                        self.find_controls(clock);
+                    }
                     return event.and_then(|event| self.arrive(event));
                 }
             }
@@ -223,6 +226,7 @@ impl Session {
                 if editor.tick(&mut self.run, clock()) {
                     // What runs now is the user's, and no longer the file's.
                     self.fallback = None;
+                    self.run.keys.steering.begin_command();
                     self.go_on();
                     self.run.is_typing_ahead = true;
                 }

@@ -11,7 +11,7 @@ use super::command::{self, Command};
 use super::repeat::Repeat;
 use super::typist::{Cursor, Typist};
 use crate::action::{Action, Edit};
-use crate::steering::joystick::Joystick;
+use crate::steering::mapping::Steering;
 
 /// How long the rest of a paste waits for the next INPUT, in the machine's seconds.
 const PASTE_TIMEOUT: u64 = 4;
@@ -24,7 +24,7 @@ pub struct KeyRouter {
     pub waiting: VecDeque<Action>,
     pub typist: Typist,
     pub repeat: Repeat,
-    pub joystick: Joystick,
+    pub steering: Steering,
     /// The machine's time until which another INPUT is expected.
     paste_waits_until: u64,
 }
@@ -121,19 +121,20 @@ impl KeyRouter {
         actions.into_iter().flat_map(|action| self.press(action, machine)).collect()
     }
 
-    /// Releases a key both as itself and as the joystick maps it, since it may have been pressed either way.
-    fn releases_of(&self, key: Key) -> Vec<Input> {
-        let mut keys = vec![key, self.joystick.translate(key)];
-        keys.dedup();
-        keys.into_iter().map(Input::Release).collect()
+    /// Releases a key as whatever it pressed, though the controls may have changed since.
+    fn releases_of(&mut self, key: Key) -> Vec<Input> {
+        vec![Input::Release(self.steering.release_key(key).unwrap_or(key))]
     }
 
     fn press(&mut self, action: Action, machine: &Machine) -> Vec<Input> {
         self.typist.observe(action);
         let exists = |key: Key| Some(key).filter(|key| key.is_heard_by(machine.family()));
         Vec::from_iter(match action {
-            Action::Press(key) => exists(self.joystick.translate(key)).map(Input::Press),
-            Action::Click(key) => exists(key).map(Input::Press),
+            Action::Press(key) => exists(self.steering.press_key(key, self.typist.is_shifted())).map(Input::Press),
+            Action::Click(key) => {
+                self.steering.note_press(key);
+                exists(key).map(Input::Press)
+            }
             Action::Release(key) => return self.releases_of(key),
             Action::Edit(Edit::Erase) => Some(Input::Tap(Key::Delete)),
             Action::Paste('\n') => Some(Input::Tap(Key::Enter)),
