@@ -12,6 +12,7 @@ mod programs;
 mod projects;
 #[cfg(target_os = "linux")]
 mod prompt;
+mod remembering;
 mod resuming;
 mod support;
 mod tools;

@@ -3,7 +3,7 @@
 mod cheats;
 mod console;
 mod editor;
-mod generator;
+pub mod generator;
 mod stepping;
 mod symbols;
 
@@ -12,11 +12,11 @@ use crate::projects::firmwares;
 const COMPUTERS: [&str; 4] = ["zx81", "spectrum", "spectrum128", "ts2068"];
 
 /// The arguments that run a file with no ROM, and on one if there is one.
-fn each_firmware(file: &str) -> Vec<Vec<String>> {
+pub fn each_firmware(file: &str) -> Vec<Vec<String>> {
     let arguments = |firmware: String| [file.to_owned(), firmware].into_iter().filter(|it| !it.is_empty()).collect();
     firmwares().into_iter().map(arguments).collect()
 }
 
-fn borrowed(arguments: &[String]) -> Vec<&str> {
+pub fn borrowed(arguments: &[String]) -> Vec<&str> {
     arguments.iter().map(String::as_str).collect()
 }

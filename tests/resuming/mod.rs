@@ -5,4 +5,4 @@ mod crossing;
 mod fuse;
 mod parts;
 mod recorded;
-mod runs;
+pub mod runs;

@@ -12,6 +12,8 @@ pub(crate) struct Playback {
     to_come: VecDeque<(Moment, Change)>,
     /// The program has been changed since, so that only its screen can be expected to agree.
     compares_only_screen: bool,
+    /// The recording ends with the program's own end, which may come in no time after an earlier stop.
+    awaits_end: bool,
     /// The time of the last check that it passed.
     agreed: u64,
     has_parted: bool,
@@ -48,9 +50,10 @@ pub enum Difference {
 
 impl Debugger {
     /// Makes these changes as the run comes to their moments. Any other change ends that.
-    pub fn play_back(&mut self, log: Vec<(Moment, Change)>, compares_only_screen: bool) {
+    pub fn play_back(&mut self, log: Vec<(Moment, Change)>, compares_only_screen: bool, awaits_end: bool) {
         let agreed = self.machine().time();
-        self.playback = Some(Playback { to_come: log.into(), compares_only_screen, agreed, has_parted: false });
+        let to_come = log.into();
+        self.playback = Some(Playback { to_come, compares_only_screen, awaits_end, agreed, has_parted: false });
     }
 
     pub fn is_playing_back(&self) -> bool {
@@ -62,7 +65,11 @@ impl Debugger {
     }
 
     fn next_cue(&self) -> Option<Moment> {
-        Some(self.playback.as_ref().filter(|_| !self.is_in_the_past())?.to_come.front()?.0)
+        let playback = self.playback.as_ref().filter(|_| !self.is_in_the_past())?;
+        let ((steps, time), _) = playback.to_come.front()?;
+        // A changed program is given a second more for that.
+        let is_end = playback.awaits_end && playback.to_come.len() == 1;
+        Some((*steps, time.saturating_add(if is_end { self.machine().hertz() } else { 0 })))
     }
 
     /// `limit`, cut so that the run stops for the next change.

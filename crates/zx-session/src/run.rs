@@ -154,7 +154,7 @@ impl Run {
             let note =
                 || format!("{} was made of another version of the program, so only screens are compared", replay.name);
             run.tell(is_changed.then(note));
-            run.debugger.play_back(log, is_changed);
+            run.debugger.play_back(log, is_changed, replay.header.has_ended);
         }
         Ok(run)
     }

@@ -1,0 +1,7 @@
+//! Saved states, replays, and what is remembered of a program between runs.
+
+mod damage;
+mod exactness;
+mod live;
+mod memory;
+mod replays;
