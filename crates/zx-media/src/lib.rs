@@ -5,6 +5,7 @@ mod chip;
 mod edges;
 mod picture;
 mod playback;
+mod television;
 mod video;
 
 pub use beeper::Beeper;

@@ -190,7 +190,12 @@ impl Picture {
         [width.saturating_sub(WIDTH * scale) / 2, height.saturating_sub(HEIGHT * scale) / 2, scale]
     }
 
-    fn scan_line(&self, line: usize) -> [u8; Picture::SIZE.0] {
+    pub(crate) fn are_lines_alike(&self, one: usize, other: usize) -> bool {
+        let strips = |line: usize| &self.strips[line * raster::COLUMNS..][..raster::COLUMNS];
+        strips(one) == strips(other)
+    }
+
+    pub(crate) fn scan_line(&self, line: usize) -> [u8; Picture::SIZE.0] {
         std::array::from_fn(|x| self.strips[line * raster::COLUMNS + x / 16].colour(x % 16))
     }
 }
@@ -206,7 +211,7 @@ fn fill_halves(run: &mut [u32], left: u32, right: u32) {
 }
 
 /// From the top, the four bits of `number` are bright, green, red and blue.
-fn rgb(number: u8) -> u32 {
+pub(crate) fn rgb(number: u8) -> u32 {
     let level = if number & 8 != 0 { 0xFF } else { 0xD7 };
     let bit = |at: u8| u32::from(number >> at & 1);
     level * (bit(1) << 16 | bit(2) << 8 | bit(0))

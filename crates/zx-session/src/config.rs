@@ -74,6 +74,8 @@ pub struct Config {
     pub speed: Option<Speed>,
     /// A live session starts with the sound off.
     pub is_muted: bool,
+    /// It starts with scan lines and soft colour, in a front end that has them.
+    pub has_television_look: bool,
     /// A random number, which in a live session stands in for the time since power-on.
     pub entropy: u32,
     /// How much a live session remembers of the program, and the folder in its storage where it does so.

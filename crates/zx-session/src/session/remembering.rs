@@ -45,7 +45,7 @@ impl Session {
         let speed = self.config.speed.or_else(|| about.speed.as_ref()?.parse().ok());
         settings.speed = speed.unwrap_or(settings.speed);
         settings.joystick = about.joystick.as_ref().and_then(|text| text.parse().ok()).unwrap_or(settings.joystick);
-        settings.has_television_look = self.keeper.has_television_look();
+        settings.has_television_look |= self.keeper.has_television_look();
         self.apply(settings);
 
         let mut left = self.states();

@@ -105,7 +105,7 @@ impl Session {
             repeats: (Motion::Continue, 0),
             moved_from: 0,
             cheats,
-            has_television_look: false,
+            has_television_look: config.has_television_look,
             program: program.cloned(),
             keeper: Keeper::new(program.filter(|_| config.is_live), config, storage.clone()),
             remembering: Remembering::default(),

@@ -47,6 +47,9 @@ pub struct RunOptions {
     /// Start with the sound off
     #[arg(long)]
     pub mute: bool,
+    /// Give the window's picture a television's scan lines and soft colour
+    #[arg(long)]
+    pub tv: bool,
     /// Once the program has loaded, POKE ADDRESS,VALUE, or switch on the trainers of FILE.pok[:TRAINER]; may be repeated
     #[arg(long, value_name = "POKE")]
     pub poke: Vec<String>,
@@ -75,6 +78,7 @@ impl RunOptions {
             seed: self.seed,
             speed: self.speed,
             is_muted: self.mute,
+            has_television_look: self.tv,
             save_folder: self.save_dir.clone(),
             keeps_history: self.debugging.debug,
             symbol_files: self.debugging.symbols.clone(),

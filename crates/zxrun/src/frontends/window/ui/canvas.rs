@@ -137,13 +137,14 @@ impl Canvas<'_> {
         }
     }
 
-    pub fn picture(&mut self, area: Area, picture: &Picture) {
+    pub fn picture(&mut self, area: Area, picture: &Picture, has_television_look: bool) {
+        let draw = if has_television_look { Picture::draw_as_television } else { Picture::draw };
         let (columns, rows) = self.span(area);
         if columns.len() == self.width {
-            return picture.draw(&mut self.pixels[rows.start * self.width..rows.end * self.width], self.width);
+            return draw(picture, &mut self.pixels[rows.start * self.width..rows.end * self.width], self.width);
         }
         let mut drawn = vec![0; columns.len() * rows.len()];
-        picture.draw(&mut drawn, columns.len());
+        draw(picture, &mut drawn, columns.len());
         for (row, source) in self.rows(area).zip(drawn.chunks(columns.len().max(1))) {
             row.copy_from_slice(source);
         }

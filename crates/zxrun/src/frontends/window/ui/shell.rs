@@ -275,7 +275,7 @@ impl Ui {
 
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, picture: &Picture) {
         canvas.hovered = self.hovered();
-        let Some(view) = &self.view else { return canvas.picture(canvas.area(), picture) };
+        let Some(view) = &self.view else { return canvas.picture(canvas.area(), picture, false) };
         let (above, status) = canvas.area().split_bottom(status::HEIGHT);
         // In bare full screen the status line lies over the border, so that the picture does not move as it comes and goes.
         let is_bare = self.is_full_screen && self.keyboard.is_none() && self.panel.is_none();
@@ -300,7 +300,7 @@ impl Ui {
             help::draw_shortcuts(canvas, list, view.hardware.family());
             screen = rest;
         }
-        canvas.picture(screen, picture);
+        canvas.picture(screen, picture, view.settings.has_television_look);
         if self.panel.is_some() && view.mode == Mode::Stopped {
             canvas.target_cells(screen);
         }
