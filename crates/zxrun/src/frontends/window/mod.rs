@@ -1,6 +1,7 @@
 //! The window host.
 
 mod callbacks;
+mod gamepad;
 mod keyboard;
 mod platform;
 mod pointer;
@@ -14,6 +15,7 @@ use minifb::{MouseMode, ScaleMode, WindowOptions};
 use zx_media::Picture;
 use zx_session::{Action, Host, Mode, Session};
 
+use self::gamepad::{Devices, Pads};
 use self::keyboard::Keyboard;
 use self::platform::Input;
 pub use self::platform::prepare;
@@ -31,6 +33,8 @@ pub struct Window {
     window: Option<minifb::Window>,
     input: Input,
     keyboard: Keyboard,
+    devices: Devices,
+    pads: Pads,
     name: String,
     title: String,
     draws_title_bar: bool,
@@ -61,6 +65,8 @@ impl Window {
         Some(Window {
             input: input.inspect_err(console::complain).ok()?,
             keyboard: Keyboard::default(),
+            devices: Devices::watch(),
+            pads: Pads::default(),
             window: Some(window),
             draws_title_bar,
             name: name.to_owned(),
@@ -128,7 +134,13 @@ impl Frontend for Window {
         std::thread::sleep(wait);
         let window = self.window.as_mut().context(LOST)?;
         let mut actions = Vec::new();
-        for action in self.keyboard.actions(self.input.events(window), self.is_at_prompt, paste) {
+        let mut given = self.keyboard.actions(self.input.events(window), self.is_at_prompt, paste);
+        for (id, event) in self.devices.events() {
+            if let Some(news) = self.pads.take(id, event, &mut given) {
+                self.ui.note(news);
+            }
+        }
+        for action in given {
             self.ui.take_key(action, &mut actions);
         }
         let width = window.get_size().0 as f32;
