@@ -4,6 +4,7 @@ mod loading;
 #[cfg(target_os = "linux")]
 mod recordings;
 mod released;
+mod rzx;
 mod saving;
 mod sheets;
 #[cfg(target_os = "linux")]

@@ -88,7 +88,6 @@ fn damage_and_other_computers_are_named() {
         ("b.szx", changed(&szx, szx.len() - 9, 0x55), "page 0 is damaged"),
         ("b.z81", b"[MACHINE]\nMODEL ZX80\n".to_vec(), "offset 16: the snapshot is of a ZX80"),
         ("b.z81", b"[CPU]\nMEMRANGE 4000 7FFF 00 ZZ".to_vec(), "offset 28: a hexadecimal number"),
-        ("b.bin", b"RZX!\0\x0D".to_vec(), "RZX"),
         ("b.trd", vec![0; 100], "disk"),
     ] {
         folder.write(name, bytes);

@@ -43,14 +43,14 @@ pub enum Format {
     Z81,
     /// A TS2068's cartridge.
     Dck,
+    /// A game being played: a snapshot, and what each IN then read.
+    Rzx,
     Zip,
     Png,
     WebPage,
     /// A file for these computers that zxrun cannot read, with a phrase for what it is.
     Foreign(&'static str),
 }
-
-pub const RZX: Format = Format::Foreign("an RZX recording of a game being played");
 
 /// The first extension of each is the one that zxrun gives to a file of its own.
 const EXTENSIONS: [(Format, &[&str]); 24] = [
@@ -72,12 +72,12 @@ const EXTENSIONS: [(Format, &[&str]); 24] = [
     (Format::Szx, &["szx"]),
     (Format::Z81, &["z81"]),
     (Format::Dck, &["dck"]),
+    (Format::Rzx, &["rzx"]),
     (Format::Scr, &["scr"]),
     (Format::Zip, &["zip"]),
     (Format::Foreign("a disk or Microdrive image"), &["dsk", "trd", "scl", "fdi", "udi", "mgt", "opd", "d80", "mdr"]),
     (Format::Foreign("a ZX80 program"), &["o", "80"]),
     (Format::Foreign("sound that is no WAV, AIFF, FLAC, MP3 or Vorbis"), &["m4a", "aac", "opus", "wma"]),
-    (RZX, &["rzx"]),
 ];
 
 impl Format {

@@ -1,16 +1,16 @@
 //! Telling a file's format by its content, and by its name where the content leaves it open.
 
-use crate::format::{Format, RZX};
+use crate::format::Format;
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
 use crate::part::SCREEN_SIZE;
 use crate::tape::sound::{audio, csw};
 use crate::tape::{plus3dos, pzx, t81, tap, tzx};
 use crate::{image, snapshot};
 
-/// How the files that hold no program of their own begin.
+/// How some files begin, whatever their names.
 const SIGNATURES: [(Format, &[u8]); 5] = [
     (Format::Png, b"\x89PNG\r\n\x1A\n"),
-    (RZX, b"RZX!"),
+    (Format::Rzx, snapshot::rzx::SIGNATURE),
     (Format::Foreign("a +3 disk image"), b"MV - CPC"),
     (Format::Foreign("a +3 disk image"), b"EXTENDED CPC DSK"),
     (Format::Foreign("a TR-DOS disk image"), b"SINCLAIR\x01"),
@@ -53,7 +53,7 @@ pub fn identify(name: &str, file: &[u8]) -> Format {
         // These have signatures.
         (Some(format @ (Format::Tzx | Format::Zip | Format::Csw | Format::Pzx)), _) => format,
         // A screen is known only by its size.
-        (None | Some(Format::Scr), Some(foreign @ Format::Foreign(_))) => foreign,
+        (None | Some(Format::Scr), Some(named @ (Format::Foreign(_) | Format::Rzx))) => named,
         (Some(format), _) if format != Format::Scr && named_snapshot.is_none() => format,
         (found, _) => snapshot::identify(file).or(named_snapshot).or(found).unwrap_or(Format::Listing),
     }

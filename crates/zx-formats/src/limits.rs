@@ -12,6 +12,11 @@ pub const MAX_CHANNELS: usize = 8;
 pub const SIGNATURE_SIZE: usize = 12;
 /// Real snapshots are under a tenth of this size.
 pub const MAX_SNAPSHOT_SIZE: usize = 4 << 20;
+/// The limits on an .rzx. Its frames would last for over two days.
+pub const MAX_RZX_FRAMES: usize = 10_000_000;
+pub const MAX_RZX_SNAPSHOTS: usize = 1000;
+pub const MAX_RZX_BLOCKS: usize = 10_000;
+pub const MAX_RZX_UNPACKED: usize = 256 << 20;
 pub const MAX_BLOCKS: usize = 65536;
 /// The most pulses that one file may hold: over two hours of the quickest loaders.
 pub const MAX_PULSES: usize = 48 << 20;

@@ -49,6 +49,11 @@ impl Problem {
         Problem { place: Place::Unread { count, offset }, moment: None, is_flaw: false, cause: cause.into() }
     }
 
+    /// Says that it is in a block, and at the block's own offset unless it has a place.
+    pub(crate) fn within_block(self, index: usize, offset: usize) -> Problem {
+        Problem::in_block(index, if let Place::At { offset } = self.place { offset } else { offset }, self.cause)
+    }
+
     pub(crate) fn of_flaw(index: usize, offset: usize, flaw: &Flaw) -> Problem {
         Problem { moment: Some(flaw.start.clone()), is_flaw: true, ..Problem::in_block(index, offset, &flaw.words) }
     }

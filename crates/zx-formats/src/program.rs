@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use zx_board::Board;
 use zx_board::signal::Recording;
+use zx_board::{Board, InputRecording};
 use zx_listing::Listing;
 use zx_model::{Computer, Family};
 
@@ -25,6 +25,8 @@ pub struct Program {
     pub computer: Option<Computer>,
     /// What was wrong with the tape that it was read from.
     pub problems: Vec<Problem>,
+    /// What was played from its state on, if it came from an .rzx.
+    pub input: Option<Arc<InputRecording>>,
     pub(crate) parts: Vec<Part>,
     pub(crate) original: Option<Original>,
 }
@@ -45,7 +47,7 @@ fn length(bytes: &[u8]) -> u16 {
 
 impl Program {
     fn of_parts(family: Family, computer: Option<Computer>, parts: Vec<Part>) -> Program {
-        Program { family, computer, problems: Vec::new(), parts, original: None }
+        Program { family, computer, problems: Vec::new(), input: None, parts, original: None }
     }
 
     pub fn of_basic(family: Family, computer: Option<Computer>, basic: Basic) -> Program {

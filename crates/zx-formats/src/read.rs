@@ -3,19 +3,23 @@
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use zx_listing::ReadOptions;
+use zx_board::Board;
+use zx_listing::{Folder, ReadOptions};
 
 use crate::format::Format;
 use crate::identify::{identify, max_size};
 use crate::limits::{MAX_SIZE, MAX_WAV_SIZE};
 use crate::problem::Problem;
 use crate::program::Program;
+use crate::snapshot::rzx;
 use crate::tape::sound::audio::{self, Audio};
 use crate::{snapshot, tape};
 
-/// Reads a file of any format. The options are for a listing. BASIC that has no name is given the file's.
+/// Reads a file of any format. The options are for a listing, and an .rzx finds its snapshots in their folder.
+/// BASIC that has no name is given the file's.
 pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, Problem> {
     let format = identify(name, file);
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     let limit = if format == Format::Listing { zx_listing::MAX_SIZE } else { max_size(file) };
     let mut program = match format {
         Format::Listing
@@ -29,9 +33,10 @@ pub fn read(name: &str, file: &[u8], options: &ReadOptions) -> Result<Program, P
             let file_name = options.file_name.clone().or(Some(name.to_owned()));
             read_listing(file, ReadOptions { file_name, ..options.clone() })?
         }
+        Format::Rzx => read_rzx(file, &stem, options.folder.as_deref())?,
         _ => read_as(file, format)?,
     };
-    program.name_the_nameless(&Path::new(name).file_stem().unwrap_or_default().to_string_lossy());
+    program.name_the_nameless(&stem);
     Ok(program)
 }
 
@@ -41,6 +46,7 @@ pub fn read_as(file: &[u8], format: Format) -> Result<Program, Problem> {
         Format::Listing => return read_listing(file, ReadOptions::default()),
         _ if format.is_tape() => return Ok(tape::read(file, format)),
         _ if format.is_snapshot() => return snapshot::read(file, format),
+        Format::Rzx => return read_rzx(file, "", None),
         Format::Foreign(kind) => {
             format!("this is {kind}, which zxrun cannot read: it takes listings, tapes, snapshots and cartridges")
         }
@@ -86,6 +92,19 @@ impl Cassette {
 fn read_listing(file: &[u8], options: ReadOptions) -> Result<Program, Problem> {
     let listing = zx_listing::read(file, options).map_err(|error| Problem::new(error.to_string()))?;
     Ok(Program::of_listing(listing))
+}
+
+fn read_rzx(file: &[u8], stem: &str, folder: Option<&dyn Folder>) -> Result<Program, Problem> {
+    let beside = |name: &str| folder.ok_or("the recording is in no folder")?.read(name);
+    let (board, input) = rzx::read(file, rzx::Snapshots { read: &read_recorded_state, beside: &beside, stem })?;
+    Ok(Program { input: Some(input.into()), ..Program::of_state(board) })
+}
+
+fn read_recorded_state(name: &str, file: &[u8]) -> Result<Board, Problem> {
+    match snapshot::identify(file).or(Format::of_name(name)) {
+        Some(format @ (Format::Sna | Format::Z80 | Format::Szx)) => snapshot::read_board(file, format),
+        _ => Err(Problem::new(format!("\"{name}\" is no .szx, .z80 or .sna"))),
+    }
 }
 
 fn too_large() -> Problem {

@@ -29,7 +29,9 @@ pub fn write(program: &Program, format: Format) -> Result<Output, Problem> {
             Err(Problem::new("a .dck holds a cartridge, and no snapshot: write a .szx"))
         }
         _ if let Some(board) = program.board() => {
-            Ok(Output { bytes: snapshot::write(board, format)?, losses: snapshot::losses(board, format) })
+            let mut losses = snapshot::losses(board, format);
+            losses.extend(program.loss_of_input());
+            Ok(Output { bytes: snapshot::write(board, format)?, losses })
         }
         _ => Err(Problem::unwritable(format.extension())),
     }
@@ -66,6 +68,11 @@ fn write_listing(program: &Program) -> Result<Output, Problem> {
 }
 
 impl Program {
+    /// What any other file leaves out of an .rzx.
+    pub fn loss_of_input(&self) -> Option<String> {
+        self.input.as_ref().map(|input| format!("the {} frames that were recorded", input.frames.len()))
+    }
+
     /// The parts that a project has in memory, in one phrase, if it has any.
     pub fn placed_parts(&self) -> Option<String> {
         let mut names = Vec::from_iter(self.placed().map(Placed::describe));

@@ -30,4 +30,4 @@ pub use shared::recorder::{record_over, recorded_over};
 pub use shared::tape_job::Saved;
 pub use stop::{Limit, Stop};
 pub use zx_board::signal::Recording;
-pub use zx_board::{Sound, Tone};
+pub use zx_board::{PlaybackEnd, Sound, Tone};

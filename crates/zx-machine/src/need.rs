@@ -20,6 +20,10 @@ pub enum Lack {
     Crash(&'static str),
     /// The ROM's bytes as patterns of pixels, on a ZX81.
     PseudoHiRes,
+    /// The ROM's very instructions, which a recording of the input has counted.
+    RecordedCode,
+    /// A byte of the ROM that was read while such a recording was made.
+    RecordedByte,
     /// Hardware with a ROM of its own, by name.
     AddOn(&'static str),
 }
@@ -59,6 +63,12 @@ impl fmt::Display for Need {
                     out,
                     "needs a ROM: its pseudo high resolution takes pixels from the ROM's own bytes at {address}"
                 )
+            }
+            Lack::RecordedCode => {
+                write!(out, "needs a ROM: from {caller} its recording enters the ROM's own code at {address}")
+            }
+            Lack::RecordedByte => {
+                write!(out, "needs a ROM: from {caller} its recording reads the ROM's own byte at {address}")
             }
             Lack::AddOn(name) => write!(out, "needs {name}, which zxrun does not emulate: {caller} calls {address}"),
         }

@@ -1,5 +1,7 @@
 //! Where a run is to stop, and why it did.
 
+use zx_board::PlaybackEnd;
+
 use crate::need::Need;
 use crate::report::Report;
 
@@ -50,6 +52,8 @@ pub enum Stop {
     Reset,
     /// The program cannot go on without a ROM, or an add-on.
     Needs(Need),
+    /// A recording of the input can go no further.
+    Played(PlaybackEnd),
     /// There is something for [`crate::Machine::take_saved`]. A ZX81's SAVE takes no time, so without this stop
     /// a host could be left with thousands of files to write.
     Saved,

@@ -17,7 +17,8 @@ pub fn convert(chosen: &Chosen, program: &Program, format: Format) -> Result<Out
     let paused = program.state().and_then(Paused::new);
     if format == Format::Listing {
         let Some(paused) = paused else { return Ok(zx_formats::write(program, format)?) };
-        return Ok(Output { bytes: program.to_text().into_bytes(), losses: paused.losses_from_program() });
+        let losses = paused.losses_from_program().into_iter().chain(program.loss_of_input()).collect();
+        return Ok(Output { bytes: program.to_text().into_bytes(), losses });
     }
     if program.is_tape() {
         return write_tape(program, format);
@@ -42,6 +43,7 @@ pub fn convert(chosen: &Chosen, program: &Program, format: Format) -> Result<Out
     }
     let mut output = write_tape(&tape, format)?;
     output.losses.splice(0..0, losses);
+    output.losses.extend(program.loss_of_input());
     Ok(output)
 }
 

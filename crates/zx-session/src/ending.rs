@@ -1,9 +1,11 @@
 //! How a run ended, in the forms that hosts report it.
 
-use zx_machine::{Lack, Machine, Need, Report, Stop};
+use zx_machine::{Lack, Machine, Need, PlaybackEnd, Report, Stop};
 
 /// What shells report for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+
+pub(crate) const RECORDING_ENDED: &str = "the recording has ended";
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -27,6 +29,8 @@ impl Ending {
             Ending::Machine(Stop::Time) => "frames",
             Ending::Machine(Stop::Tape) => "tape",
             Ending::Machine(Stop::Reset) => "reset",
+            Ending::Machine(Stop::Played(PlaybackEnd::Finished)) => "recording",
+            Ending::Machine(Stop::Played(PlaybackEnd::Parted(_))) => "parted",
             Ending::Machine(_) => "unsupported",
             Ending::Closed => "quit",
             Ending::Interrupted => "interrupted",
@@ -46,16 +50,22 @@ impl Ending {
         match self {
             Ending::Machine(Stop::Report(report)) => u8::from(!matches!(report.code, '0' | '9')),
             Ending::Machine(Stop::Input | Stop::Pause | Stop::Steps | Stop::Time | Stop::Reset) => 0,
+            Ending::Machine(Stop::Played(PlaybackEnd::Finished)) => 0,
             Ending::Machine(_) => 1,
             Ending::Closed => 0,
             Ending::Interrupted => INTERRUPTED,
         }
     }
 
-    /// A failure that the machine's screen does not explain.
+    /// An end that the machine's screen does not explain.
     pub fn complaint(self) -> Option<String> {
         match self {
             Ending::Machine(Stop::Tape) => Some("the program wants a tape, and found nothing to load".to_owned()),
+            Ending::Machine(Stop::Played(PlaybackEnd::Finished)) => Some(RECORDING_ENDED.to_owned()),
+            Ending::Machine(Stop::Played(PlaybackEnd::Parted(parting))) => Some(parting.to_string()),
+            Ending::Machine(Stop::Needs(need @ Need { lack: Lack::RecordedCode | Lack::RecordedByte, .. })) => {
+                Some(describe_need(need, None))
+            }
             Ending::Machine(Stop::Needs(Need { address, caller, .. })) => Some(format!(
                 "cannot run the machine code at ${address:04X} ({address}), called from ${caller:04X} ({caller})"
             )),
@@ -69,13 +79,24 @@ impl Ending {
             let pc = machine.processor().filter(|_| machine.is_stuck())?.pc;
             Some(format!("the program is stuck at ${pc:04X} ({pc}), with interrupts off"))
         };
-        machine.need().map(|need| describe_need(need, None)).or_else(|| self.complaint()).or_else(stuck)
+        machine.need().map(|need| self.with_need(need, None)).or_else(|| self.complaint()).or_else(stuck)
+    }
+
+    /// The need in words, after the place at which a recording has parted for want of it.
+    pub(crate) fn with_need(self, need: Need, rom_advice: Option<&str>) -> String {
+        match self {
+            Ending::Machine(Stop::Played(PlaybackEnd::Parted(parting))) => {
+                format!("{parting}; {}", describe_need(need, rom_advice))
+            }
+            _ => describe_need(need, rom_advice),
+        }
     }
 }
 
 /// The advice is given only where a ROM would help.
 pub(crate) fn describe_need(need: Need, rom_advice: Option<&str>) -> String {
-    let usual = if need.lack == Lack::AskedByte { "see --rom, or --stand-in-bytes" } else { "see --rom" };
+    let takes_stand_in = matches!(need.lack, Lack::AskedByte | Lack::RecordedByte);
+    let usual = if takes_stand_in { "see --rom, or --stand-in-bytes" } else { "see --rom" };
     match need.is_met_by_rom() {
         true => format!("the program {need}: {}", rom_advice.unwrap_or(usual)),
         false => format!("the program {need}"),

@@ -1,7 +1,9 @@
 //! From a chosen program to a machine that is about to run it.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
-use zx_board::Board;
+use zx_board::{Board, InputRecording};
 use zx_formats::image::E_LINE;
 use zx_formats::{Content, Program};
 use zx_listing::Listing;
@@ -71,6 +73,9 @@ impl Ready {
         let Some(chosen @ Chosen { item, .. }) = chosen else { return Ready::with_no_program(config) };
         let Some(choice) = &chosen.choice else { bail!(lack_of_program(item)) };
         let mut ready = match &item.program.parts()[choice.part].content {
+            Content::State(board) if let Some(input) = &item.program.input => {
+                Ready::of_recording(board, input, config)?
+            }
             Content::State(board) => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) if config.roms.is_some() => Ready::of(resume(board, config)?, Start::Resume),
             Content::Cartridge(board) => {
@@ -96,6 +101,16 @@ impl Ready {
             }
             _ => Ok(Ready::of(switch_on(computer, config)?, Start::Prompt)),
         }
+    }
+
+    fn of_recording(board: &Board, input: &Arc<InputRecording>, config: &Config) -> Result<Ready> {
+        let rom = config.roms.as_ref().map(|roms| roms.choose(board.computer().hardware)).transpose()?;
+        let machine = Machine::play(board.clone(), input.clone(), rom).context("--rom")?;
+        let mut ready = Ready::of(fit_out(machine, config)?, Start::Resume);
+        if config.is_live {
+            ready.notes.push(format!("playing a recording of {}: Esc takes over", input.duration(board)));
+        }
+        Ok(ready)
     }
 
     fn of_tape(chosen: &Chosen, config: &Config) -> Result<Ready> {

@@ -7,7 +7,7 @@ use zx_debug::{Beginning, Debugger, Event, Input, Motion, Verdict, bare_code};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
-use crate::ending::{Ending, describe_need};
+use crate::ending::{Ending, RECORDING_ENDED};
 use crate::files::Chosen;
 use crate::files::folders::Folders;
 use crate::journal::entries::Entries;
@@ -210,6 +210,7 @@ impl Run {
             }
         }
         self.heard = Sounds::default();
+        let was_playing = self.debugger.machine().is_playing_recording();
         let event = match &mut self.pacing {
             Pacing::Live(live) => live.tick(&mut self.debugger, clock, &mut self.heard),
             Pacing::Scripted(script) => {
@@ -218,6 +219,10 @@ impl Run {
                 event
             }
         };
+        let machine = self.debugger.machine();
+        if was_playing && !machine.is_playing_recording() && !machine.is_idle() {
+            self.tell([format!("{RECORDING_ENDED}, and the game is yours")]);
+        }
         if self.keeps_checks && event.is_none() {
             self.debugger.log_check();
         }
@@ -267,7 +272,9 @@ impl Run {
     pub fn state(&self) -> String {
         let machine = self.debugger.machine();
         match self.stop() {
-            Some(_) if let Some(need) = machine.need() => describe_need(need, self.rom_advice.as_deref()),
+            Some(stop) if let Some(need) = machine.need() => {
+                Ending::Machine(stop).with_need(need, self.rom_advice.as_deref())
+            }
             Some(Stop::Report(report)) if report.line == COMMAND_LINE => {
                 format!("{} {}", report.code, report.message())
             }

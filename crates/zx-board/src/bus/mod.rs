@@ -1,5 +1,6 @@
 //! The board as its processor is wired to it, cycle by cycle.
 
+mod playing;
 mod probing;
 mod run;
 mod spectrum;

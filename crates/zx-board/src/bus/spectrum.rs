@@ -8,6 +8,7 @@ use zx_z80::{Bus, Cpu, Transfer};
 
 use crate::board::Board;
 use crate::observer::{Addresses, Observer};
+use crate::playback::Playback;
 use crate::probe::AccessKind;
 
 const SCREEN_LINES: u64 = 192;
@@ -53,6 +54,8 @@ pub struct SystemBus<'a> {
     watches_writes: bool,
     /// The address of the instruction in hand.
     pc: u16,
+    /// What answers each IN in the place of the ports.
+    playback: Option<&'a mut Playback>,
 }
 
 impl<'a> SystemBus<'a> {
@@ -83,6 +86,7 @@ impl<'a> SystemBus<'a> {
             bank: None,
             watches_writes: false,
             pc,
+            playback: None,
         };
         bus.rewire();
         bus
@@ -146,6 +150,64 @@ impl<'a> SystemBus<'a> {
                 return (count, self.pc);
             }
         }
+    }
+
+    /// As [`SystemBus::run`], for at most so many opcode fetches and instructions. Also returns the fetches that are left.
+    ///
+    /// The recorder's timings were not quite these, so time is squeezed where the fetches would outlast the frame.
+    /// Each instruction still takes some, since a debugger tells moments apart by their times.
+    pub fn play(
+        &mut self,
+        cpu: &mut Cpu,
+        playback: &'a mut Playback,
+        mut fetches: u32,
+        end: u64,
+        stops: &Addresses,
+        most: u64,
+    ) -> (u64, u16, u32) {
+        let frame = self.spec.frame() as usize;
+        self.end = end.saturating_sub(self.frame_start).min(frame as u64) as usize;
+        self.playback = Some(playback);
+        let mut count = 0;
+        loop {
+            let began = self.time;
+            let is_halted = cpu.is_halted;
+            self.pc = cpu.pc.wrapping_sub(is_halted.into());
+            let at = self.board.begin_tally(self.pc);
+            if is_halted {
+                fetches -= 1;
+                self.cycle(cpu.pc, 4);
+                cpu.step_halted(self);
+            } else {
+                fetches = fetches.saturating_sub(self.fetches_at(cpu.pc));
+                cpu.step_awake(self);
+            }
+            count += 1;
+            self.time = self.time.min(frame.saturating_sub(fetches as usize)).max(began + 1);
+            self.board.tally(at.filter(|_| !is_halted), (self.time - began) as u64);
+            if fetches == 0 || self.time >= self.end || count >= most || stops.contains(cpu.pc) {
+                return (count, self.pc, fetches);
+            }
+        }
+    }
+
+    /// How many opcodes the instruction at an address fetches. R cannot tell, since a program may load it.
+    fn fetches_at(&self, pc: u16) -> u32 {
+        match [0, 1].map(|offset| self.board.memory.byte_at(pc, offset)) {
+            [0xDD | 0xFD, 0xDD | 0xED | 0xFD] => 1,
+            [0xCB | 0xDD | 0xED | 0xFD, _] => 2,
+            _ => 1,
+        }
+    }
+
+    #[cold]
+    fn recorded_input(&mut self, port: u16) -> u8 {
+        let recorded = self.playback.as_mut().and_then(|playback| playback.input(self.pc));
+        let value = recorded.unwrap_or(0xFF);
+        if self.board.note_port(AccessKind::In, port, value, Some(self.pc)) || recorded.is_none() {
+            self.end = 0;
+        }
+        value
     }
 
     /// Each repeat counts as an instruction, so that the count does not depend on where a run is cut.
@@ -294,6 +356,9 @@ impl Bus for SystemBus<'_> {
         self.finish_port_cycle(port);
         self.sync();
         self.time += 1;
+        if self.playback.is_some() {
+            return self.recorded_input(port);
+        }
         self.observer.before_input(self.board, port, self.pc);
         let (value, must_stop) = self.board.input_for_processor(port, self.pc);
         if self.board.note_port(AccessKind::In, port, value, Some(self.pc)) || must_stop {

@@ -3,6 +3,7 @@
 mod bytes;
 mod dck;
 mod losses;
+pub mod rzx;
 mod sna;
 mod state;
 mod szx;
@@ -28,8 +29,12 @@ pub fn identify(file: &[u8]) -> Option<Format> {
     signs.into_iter().find_map(|(is_so, format)| is_so.then_some(format))
 }
 
-/// The board's clock is the snapshot's time in its frame.
 pub fn read(file: &[u8], format: Format) -> Result<Program, Problem> {
+    read_board(file, format).map(if format == Format::Dck { Program::of_cartridge } else { Program::of_state })
+}
+
+/// The board's clock is the snapshot's time in its frame.
+pub fn read_board(file: &[u8], format: Format) -> Result<Board, Problem> {
     if format != Format::Z81 && !file.is_empty() && !file.contains(&0) && str::from_utf8(file).is_ok() {
         return Err(Problem::new("this is text, such as an assembler's source, and no snapshot"));
     }
@@ -43,12 +48,8 @@ pub fn read(file: &[u8], format: Format) -> Result<Program, Problem> {
         Format::Dck => dck::read(file),
         _ => szx::read(file),
     };
-    match board {
-        Ok(board) if format == Format::Dck => Ok(Program::of_cartridge(board)),
-        Ok(board) => Ok(Program::of_state(board)),
-        Err(problem) if format == Format::Dck => Err(Problem::new(format!("cartridge, {problem}"))),
-        Err(problem) => Err(Problem::new(format!("snapshot, {problem}"))),
-    }
+    let kind = if format == Format::Dck { "cartridge" } else { "snapshot" };
+    board.map_err(|problem| Problem::new(format!("{kind}, {problem}")))
 }
 
 /// The tape is left out, and so is any ROM but one that came in a snapshot. [`losses`] names what else is.

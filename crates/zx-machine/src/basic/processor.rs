@@ -64,7 +64,7 @@ impl Interpreter<'_> {
             if self.shared.breakpoints.arrival.is_some_and(|it| self.has_arrived() && it.includes(self.board.cpu.pc)) {
                 return Ok(Some(Stop::Instruction));
             }
-            let may_go_far = self.tend_frame()?;
+            let may_go_far = self.shared.playback.is_some() || self.tend_frame()?;
             if !self.basic.control.is_in_code() || self.basic.control.wait.is_some() {
                 continue;
             }
@@ -77,6 +77,10 @@ impl Interpreter<'_> {
             let count = self.shared.instructions;
             if count >= limit.instructions || self.shared.breakpoints.stops_code(&self.board.cpu, count) {
                 return Ok(Some(Stop::Instruction));
+            }
+            if self.shared.playback.is_some() {
+                self.play_recording(end, limit);
+                continue;
             }
             if self.board.deck.is_awaited() {
                 self.basic.control.wait = Some(Wait::Tape(None));

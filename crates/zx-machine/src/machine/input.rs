@@ -31,7 +31,7 @@ impl Machine {
         if let Some(script) = &mut self.shared.keyboard.script {
             return script.add(key);
         }
-        if self.take_as_consent(key) {
+        if self.take_in_playback(key) || self.take_as_consent(key) {
             return;
         }
         // A tap is text, whose spaces are not meant as BREAK.
@@ -45,7 +45,7 @@ impl Machine {
     /// A key of a live keyboard goes down. No tap is lost, however short. A shift that is held changes what other keys
     /// give, as on the original.
     pub fn press(&mut self, key: Key) {
-        if self.take_as_consent(key) {
+        if self.take_in_playback(key) || self.take_as_consent(key) {
             return;
         }
         match self.running() {
@@ -80,6 +80,9 @@ impl Machine {
     pub(super) fn press_by_the_clock(&mut self) {
         let mut pressed = Vec::new();
         while let Some((is_down, key)) = self.shared.presses.take(self.time() - self.loading_time()) {
+            if self.is_playing_recording() {
+                continue;
+            }
             match (is_down, self.running()) {
                 (true, Running::Native(_)) => pressed.push(key),
                 (false, Running::Native(mut interpreter)) => {

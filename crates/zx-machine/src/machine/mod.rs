@@ -8,6 +8,7 @@ mod inspect;
 mod lockstep;
 mod needs;
 mod output;
+mod playback;
 mod program;
 mod saved_state;
 mod tape;

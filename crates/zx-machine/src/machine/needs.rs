@@ -1,5 +1,7 @@
 //! What a program lacks with no ROM, and the stand-ins that it is given.
 
+use zx_board::PlaybackEnd::{Finished, Parted};
+
 use super::firmware::Firmware;
 use super::whole::Machine;
 use crate::basic::control::Wait;
@@ -14,10 +16,12 @@ impl Machine {
         let rom_use = &basic.machine_code.rom_use;
         let has_gone_wrong = match basic.control.wait {
             Some(Wait::StandIn(_)) => return rom_use.need,
+            Some(Wait::Ended(Stop::Played(Finished))) => return None,
+            _ if self.is_playing_recording() => return None,
             Some(Wait::Ended(Stop::Report(report))) => {
                 !matches!(report.code, '0' | '9' | 'D' | 'L' | 'H') || self.has_left_data_unread()
             }
-            Some(Wait::Ended(stop)) => matches!(stop, Stop::Reset | Stop::Needs(_)),
+            Some(Wait::Ended(stop)) => matches!(stop, Stop::Reset | Stop::Needs(_) | Stop::Played(Parted(_))),
             _ => self.is_stuck() || rom_use.has_given_nonsense,
         };
         let suspected = rom_use.first_read.filter(|_| has_gone_wrong || self.is_blank());

@@ -33,6 +33,7 @@ impl Machine {
     /// What NEW leaves: no program and no variables, and whatever was above RAMTOP. The tape, the printer's paper and
     /// the keyboard stay as they are.
     pub fn renew(&mut self) {
+        self.shared.playback = None;
         match self.running() {
             Running::Native(mut interpreter) => interpreter.renew(),
             Running::Rom(mut rom) => rom.renew(),
@@ -84,6 +85,7 @@ impl Machine {
     }
 
     fn settle(&mut self) {
+        self.shared.playback = None;
         if let Some(mut rom) = self.on_rom() {
             rom.settle();
         }
@@ -114,6 +116,7 @@ impl Machine {
 
     /// Types a line that has no number, for [`Machine::run`] to run. A fault in it gives a report when it is reached.
     pub fn command(&mut self, tokens: &[u8]) {
+        self.shared.playback = None;
         match self.running() {
             Running::Native(mut interpreter) => interpreter.command(tokens),
             Running::Rom(mut rom) => rom.command(tokens),

@@ -55,12 +55,7 @@ impl Machine {
 
     /// Goes on from the state of a board, such as a snapshot gives. On a ROM, a new board is at power-on.
     pub fn resume(board: Board, rom: Option<&Rom>) -> Result<Machine, WrongRom> {
-        let own_rom = board.own_rom.as_ref().and_then(|own| Rom::new(&own.bytes).ok());
-        let rom = own_rom.as_ref().or(rom);
-        if let Some(rom) = rom {
-            rom.check_fit(board.computer().hardware)?;
-        }
-        let mut machine = Machine::around(board, rom);
+        let mut machine = Machine::around_state(board, rom)?;
         match machine.running() {
             Running::Rom(mut rom) => {
                 if rom.monitor.rom.is_monitored() {
@@ -74,6 +69,16 @@ impl Machine {
         }
         machine.guess_calls();
         Ok(machine)
+    }
+
+    /// A ROM that came in the snapshot takes the place of any other.
+    pub(super) fn around_state(board: Board, rom: Option<&Rom>) -> Result<Machine, WrongRom> {
+        let own_rom = board.own_rom.as_ref().and_then(|own| Rom::new(&own.bytes).ok());
+        let rom = own_rom.as_ref().or(rom);
+        if let Some(rom) = rom {
+            rom.check_fit(board.computer().hardware)?;
+        }
+        Ok(Machine::around(board, rom))
     }
 
     /// Reads the debugger's stack of calls off the machine's, while machine code is running.

@@ -9,5 +9,6 @@ pub mod image;
 pub mod keys;
 pub mod landmarks;
 pub mod monitor;
-pub mod switches;
+pub mod playback;
+mod switches;
 pub mod tape;

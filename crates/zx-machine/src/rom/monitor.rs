@@ -171,11 +171,14 @@ impl OnRom<'_> {
             _ if self.monitor.is_in_code || self.is_own_code(self.board.cpu.pc) => Position::InCode,
             _ => Position::InBasic,
         };
-        self.monitor.ending = matches!(stop, Stop::Report(_) | Stop::Reset).then_some(stop);
+        self.monitor.ending = matches!(stop, Stop::Report(_) | Stop::Reset | Stop::Played(_)).then_some(stop);
     }
 
     fn advance(&mut self, limit: Limit, end: u64) -> Option<Stop> {
-        let hook = self.hook();
+        if let Some(stop) = self.end_playback() {
+            return Some(stop);
+        }
+        let hook = self.hook().filter(|hook| self.shared.playback.is_none() || hook.is_passive());
         let pc = self.board.cpu.pc;
         if !self.shared.tape.saved.is_empty() {
             return Some(Stop::Saved);
@@ -306,7 +309,10 @@ impl OnRom<'_> {
             held_keys: &mut self.monitor.held_keys,
             scan_reads: &mut self.monitor.scan_reads,
         };
-        let (count, last) = self.board.run(limits, &mut switches);
+        let (count, last) = match &mut switches.shared.playback {
+            Some(playback) => self.board.play(playback, RunLimits { end, ..limits }, most, &mut ()),
+            None => self.board.run(limits, &mut switches),
+        };
         self.shared.instructions += count;
         self.monitor.caller = last;
         self.monitor.idle += if self.monitor.is_waiting { self.board.clock - began } else { 0 };
@@ -363,7 +369,10 @@ impl OnRom<'_> {
         self.monitor.is_in_code = false;
         self.monitor.is_waiting = false;
         self.monitor.report = None;
-        self.shared.count_step(&mut self.board.memory);
+        match self.shared.playback {
+            Some(_) => self.shared.steps += 1,
+            None => self.shared.count_step(&mut self.board.memory),
+        }
     }
 
     fn end_program(&mut self) -> Option<Stop> {
@@ -376,6 +385,6 @@ impl OnRom<'_> {
             return None;
         }
         self.monitor.report = Some(report);
-        (!self.shared.outlasts_program).then_some(Stop::Report(report))
+        (!self.shared.outlasts_program && self.shared.playback.is_none()).then_some(Stop::Report(report))
     }
 }

@@ -1,6 +1,6 @@
 //! The state that a machine has whichever firmware runs on it.
 
-use zx_board::{Board, Memory};
+use zx_board::{Board, Memory, Playback};
 use zx_model::Family;
 
 use super::breakpoints::Breakpoints;
@@ -32,6 +32,8 @@ pub struct Shared {
     pub has_listener: bool,
     /// The run is to last for all its frames, as a snapshot's does, even if the program ends.
     pub outlasts_program: bool,
+    /// The recording that gives the processor its input, until that ends.
+    pub playback: Option<Playback>,
 }
 
 impl Shared {
@@ -48,6 +50,7 @@ impl Shared {
             fixed_seed: 0,
             has_listener: false,
             outlasts_program: false,
+            playback: None,
         }
     }
 

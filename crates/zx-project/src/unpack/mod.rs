@@ -48,7 +48,8 @@ pub fn unpack(program: &Program, observation: &Observation) -> Result<Unpacked> 
         let Writer { mut files, .. } = writer;
         files.insert(MAIN_FILE.into(), main.into_bytes());
         let built = build(&files).and_then(|built| Ok(zx_formats::write(&built, format)?.bytes));
-        Ok((Unpacked { files, losses: Vec::new() }, built.is_ok_and(|bytes| bytes == original)))
+        let losses = Vec::from_iter(program.loss_of_input());
+        Ok((Unpacked { files, losses }, built.is_ok_and(|bytes| bytes == original)))
     };
     // A line may be so odd that it cannot be written apart from the code in it.
     let (mut unpacked, is_exact) = attempt(true)?;

@@ -60,7 +60,7 @@ impl Member {
     /// a listing may be instructions.
     fn is_program(&self) -> bool {
         Format::of_name(&self.file_name) == Some(Format::Listing)
-            || self.format().is_none_or(|format| format.is_tape() || format.is_snapshot())
+            || self.format().is_none_or(|format| format.is_tape() || format.is_snapshot() || format == Format::Rzx)
     }
 
     /// Whether it is a listing that names other files.
@@ -161,7 +161,8 @@ impl Contents {
     /// Puts an archive's projects first. Their parts are not offered as programs.
     fn find_projects(&mut self) {
         let projects = Vec::from_iter((0..self.members.len()).filter(|&index| self.members[index].is_project()));
-        if !projects.is_empty() {
+        // An .rzx may name its snapshot, as a project does its parts.
+        if !projects.is_empty() || self.members.iter().any(|member| member.format() == Some(Format::Rzx)) {
             let files = self.members.iter().filter_map(|it| Some((it.path.clone(), it.bytes.clone().ok()?)));
             self.folder = Some(Arc::new(BTreeMap::from_iter(files)));
         }

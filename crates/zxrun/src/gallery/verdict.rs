@@ -1,7 +1,7 @@
 //! What came of a program's run.
 
 use zx_listing::stored::LAST_LINE;
-use zx_machine::{Need, Stop};
+use zx_machine::{Need, PlaybackEnd, Stop};
 use zx_session::Ending;
 
 use super::play::Played;
@@ -58,6 +58,7 @@ impl Verdict {
                 return (verdict, format!("{} {}{place}", report.code, report.message()));
             }
             Ending::Machine(Stop::Reset) => (Verdict::Finished, "the machine was reset"),
+            Ending::Machine(Stop::Played(PlaybackEnd::Finished)) => (Verdict::Finished, "its recording has ended"),
             Ending::Machine(Stop::Time | Stop::Steps) => (Verdict::Running, "when its time was up"),
             Ending::Machine(Stop::Input) => (Verdict::Waiting, "for an answer to INPUT"),
             Ending::Machine(Stop::Pause) => (Verdict::Waiting, "for a key"),

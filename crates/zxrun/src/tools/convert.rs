@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zx_formats::{Format, Program, names};
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, convert};
@@ -111,6 +111,9 @@ fn convert_to_page(options: &ConvertOptions) -> Result<u8> {
     if is_recording {
         bytes = zx_formats::write(&chosen.item.program, Format::Tzx)?.bytes;
         name.set_extension("tzx");
+    }
+    if zx_formats::identify("", &bytes) == Format::Rzx && zx_formats::read_as(&bytes, Format::Rzx).is_err() {
+        bail!("{}: its snapshot is in another file: put both in a .zip, and make the page of that", chosen.item.name);
     }
     opening::report(&chosen.notes);
     // What would not start in the page is refused here.

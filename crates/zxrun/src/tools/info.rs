@@ -35,7 +35,8 @@ fn describe_item(item: &Item, family: Family, first: usize) -> Vec<String> {
     let kind = if let Some(board) = program.state() {
         let computer = board.computer();
         let pc = board.cpu.pc;
-        format!("snapshot of a {} with {}K, at ${pc:04X} ({pc})", computer.hardware, computer.ram)
+        let kind = if program.input.is_some() { "recording that begins with a snapshot" } else { "snapshot" };
+        format!("{kind} of a {} with {}K, at ${pc:04X} ({pc})", computer.hardware, computer.ram)
     } else if program.board().is_some() {
         format!("{family} cartridge")
     } else {
@@ -51,6 +52,11 @@ fn describe_item(item: &Item, family: Family, first: usize) -> Vec<String> {
         )
     };
     let mut lines = vec![format!("{}: a {kind}", item.name)];
+    if let Some((board, input)) = program.state().zip(program.input.as_ref()) {
+        let by = if input.creator.is_empty() { String::new() } else { format!(", recorded by {}", input.creator) };
+        lines.push(format!("  {} frames, which last for {}{by}", input.frames.len(), input.duration(board)));
+        lines.extend(input.states.iter().map(|state| format!("  Another snapshot follows frame {}", state.frame)));
+    }
     if program.is_tape() {
         lines.push("  Block    Offset   Bytes  Content".to_owned());
     }

@@ -31,6 +31,7 @@ mod numbers;
 mod output;
 mod output_zx81;
 pub mod place;
+mod playback;
 mod position;
 mod resume;
 mod scanner;

@@ -14,10 +14,7 @@ impl Interpreter<'_> {
         adopt_glyphs(self.board, self.layout, false);
         self.basic.meter.set_time(self.board.clock);
         self.start_clock();
-        self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
-        self.basic.machine_code.inherited_stack = Some(self.board.cpu.sp);
-        self.enter_code();
-        self.forget_caches();
+        self.take_up_processor();
         if self.board.is_interrupt_due() {
             self.take_interrupt();
         }
@@ -26,6 +23,13 @@ impl Interpreter<'_> {
         }
         // A halted processor goes on only after an interrupt, and the ZX81's are those of a picture that is not made.
         self.board.cpu.is_halted &= holds_code(self.board, self.board.cpu.pc) || self.board.cpu.iff1;
+    }
+
+    pub(super) fn take_up_processor(&mut self) {
+        self.basic.meter.stack_top = self.board.memory.word(self.layout.err_sp);
+        self.basic.machine_code.inherited_stack = Some(self.board.cpu.sp);
+        self.enter_code();
+        self.forget_caches();
     }
 
     /// A ZX81 shows its display file by running it, which nothing here does.
