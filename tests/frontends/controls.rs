@@ -210,3 +210,39 @@ fn assembler_is_stepped_into_and_out_of_in_the_window() {
         wait_until(&format!("{key} lights its row"), || find(&desktop, CHOSEN, 94..400).is_some_and(|it| it.1 == top));
     }
 }
+
+#[test]
+fn a_game_is_offered_again_and_listed_with_its_states_and_its_replay() {
+    let listing = "10 LET n=0\n20 PRINT AT 0,0;\"count \";n\n30 PAUSE 0: LET n=n+1: GO TO 20\n";
+    let Some(first) = open(Folder::with_listing(listing), &["a.bas"]) else { return };
+    wait_for(&first, Family::Spectrum, "count 0");
+    for (keys, count) in [(&["x"][..], "count 1"), (&["F10", "x"], "count 2"), (&["x"], "count 3")] {
+        first.xdotool(&[&["key"], keys].concat());
+        wait_for(&first, Family::Spectrum, count);
+    }
+    choose(&first, &["speed", "twice"]);
+    choose(&first, &["write"]);
+    wait_until("the replay is written", || first.folder.path("a.zxr").exists());
+    assert_eq!(first.close().status, 0);
+    let played = first.folder.zxrun(&["a.zxr", "--headless"]);
+    assert!(played.status == 0 && played.shows("count 3"), "{played:?}");
+
+    let Some(second) = open(first.folder, &[]) else { return };
+    wait_until("the recent programs show", || find(&second, PANEL, 560..561).is_some());
+    second.click(480, 550);
+    wait_for(&second, Family::Spectrum, "count 0");
+    wait_until("the offer shows", || find(&second, PANEL, 690..691).is_some());
+    second.xdotool(&["key", "shift+F11"]);
+    wait_for(&second, Family::Spectrum, "count 3");
+    second.xdotool(&["key", "Pause"]);
+    wait_for_title(&second, "paused");
+    second.xdotool(&["key", "F11"]);
+    wait_for(&second, Family::Spectrum, "count 1");
+    choose(&second, &["restore", "before"]);
+    wait_for(&second, Family::Spectrum, "count 3");
+    choose(&second, &["restore", "delete", "saved", ""]);
+    choose(&second, &["recent", "a.bas"]);
+    wait_for(&second, Family::Spectrum, "count 0");
+    let kept = second.folder.shell("cat data/zxrun/programs/*/program.json; ls data/zxrun/programs/*");
+    assert!(kept.contains(r#""speed":"2""#) && kept.contains("left") && !kept.contains("saved"), "{kept}");
+}

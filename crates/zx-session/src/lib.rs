@@ -66,7 +66,7 @@ pub use journal::file::{REPLAY_EXTENSION, Replay};
 pub use journal::header::Thumbnail;
 pub use keys::{parse_keys, parse_presses};
 pub use memory::about::{Recent, recent_programs};
-pub use memory::states::{StateKind, StateView};
+pub use memory::states::{StateKind, StateView, list as states_in};
 pub use observe::observe;
 pub use origin::Failure;
 pub use pace::Speed;

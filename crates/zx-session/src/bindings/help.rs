@@ -53,6 +53,7 @@ pub fn window(family: Family) -> [(String, Vec<Row>); 3] {
         (&[Mute], "Mute"),
         (&[SaveState, RestoreState], "Save the state, restore it"),
         (&[Rewind(true)], "Rewind"),
+        (&[Pause], "Pause"),
         (&[FullScreen], "Full screen"),
     ];
     [(&*format!("{family} keys"), &*machine), ("Typing", typing), ("zxrun", own)]
@@ -79,8 +80,12 @@ pub fn terminal(is_at_prompt: bool) -> Vec<String> {
         (&[Record], "record a GIF"),
         (&[Mute], "mute"),
     ];
-    let states: &[(&[Action], _)] =
-        &[(&[SaveState], "save the state"), (&[RestoreState], "restore it"), (&[Rewind(true)], "rewind")];
+    let states: &[(&[Action], _)] = &[
+        (&[SaveState], "save the state"),
+        (&[RestoreState], "restore it"),
+        (&[Rewind(true)], "rewind"),
+        (&[Pause], "pause"),
+    ];
     let topics = if is_at_prompt { [prompt, both].concat() } else { [running, both, states].concat() };
     aligned(rows(Host::Terminal, &topics))
 }

@@ -24,7 +24,7 @@ const LOOK_FILE: &str = "television-look";
 pub struct Keeper {
     storage: Arc<dyn Storage>,
     memory_folder: PathBuf,
-    folder: PathBuf,
+    pub folder: PathBuf,
     pub fingerprint: String,
     pub tapes: Tapes,
     pub about: About,

@@ -1,5 +1,6 @@
 //! Saved states, and what a session remembers of its program between runs.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -159,7 +160,12 @@ impl Session {
 
     /// The program's states, the latest first. This reads them all, so call it only when they are to be shown.
     pub fn states(&self) -> Vec<StateView> {
-        if self.config.memory == Memory::Nothing { Vec::new() } else { self.keeper.states() }
+        self.state_folder().map_or_else(Vec::new, |_| self.keeper.states())
+    }
+
+    /// Where in its storage those are, if it keeps any.
+    pub fn state_folder(&self) -> Option<&Path> {
+        (self.config.memory != Memory::Nothing).then_some(&self.keeper.folder)
     }
 
     /// Where an earlier run was left, unless this one has gone on from there or from another state.

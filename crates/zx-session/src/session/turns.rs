@@ -16,13 +16,14 @@ use crate::ending::{Ending, describe_need, question};
 use crate::fallback::Fallback;
 use crate::files::Chosen;
 use crate::files::folders::Folders;
+use crate::journal::file::REPLAY_EXTENSION;
 use crate::memory::keeper::Keeper;
 use crate::open::{Start, first_error};
 use crate::origin::Origin;
 use crate::prompt::{Directives, EditedProgram, Editor};
 use crate::run::{Pacing, Run};
 use crate::snapshot_file::SnapshotFile;
-use crate::storage::{MemoryStorage, Storage};
+use crate::storage::{MemoryStorage, Storage, Written};
 use crate::text::printable;
 use crate::{replay, symbols, trial};
 
@@ -341,6 +342,12 @@ impl Session {
     pub fn replay(&self) -> Result<String> {
         replay::write(&self.run.debugger, self.program.as_ref(), &self.run.opening)
             .context("there is no replay to save")
+    }
+
+    /// Writes that in the save folder.
+    pub fn save_replay(&self) -> Result<Written> {
+        let name = format!("{}.{REPLAY_EXTENSION}", Chosen::stem_for_output(self.program.as_ref()));
+        self.storage.write(&self.config.save_folder.join(name), self.replay()?.as_bytes(), None)
     }
 
     /// Whether the run has parted from the replay that it was given, once that has ended or it has.

@@ -17,6 +17,10 @@ pub enum Request {
     Insert(PathBuf),
     Wind(usize),
     Adjust(Settings),
+    /// One of the program's states, by its name.
+    RestoreState(String),
+    DeleteState(String),
+    SaveReplay,
     Machine(Hardware),
     /// Opens the same file again.
     Restart,

@@ -96,6 +96,7 @@ impl CurrentFile {
     }
 
     pub fn restart(&mut self, player: &mut Player) -> Result<()> {
+        player.session.keep_for_undo();
         self.start(self.path.clone(), self.config.clone(), player)
     }
 

@@ -188,6 +188,13 @@ impl MainLoop<'_> {
             Request::Machine(machine) => self.current_file.change_machine(machine, self.player),
             Request::Restart => self.current_file.restart(self.player),
             Request::Reset => self.current_file.reset(self.player),
+            Request::RestoreState(name) => self.player.session.restore_state(&name),
+            Request::DeleteState(name) => self.player.session.delete_state(&name),
+            Request::SaveReplay => {
+                let written = self.player.session.save_replay()?;
+                self.player.note(format!("saved the replay as {written}"));
+                Ok(())
+            }
             Request::Debug(command) => {
                 self.was_command_from_window = true;
                 match self.player.session.command(&command, &is_cancelled) {

@@ -22,7 +22,7 @@ use crossterm::event::{self, Event};
 use crossterm::queue;
 use crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdate};
 use zx_machine::Machine;
-use zx_session::{Action, Mode, Session};
+use zx_session::{Action, Host, Mode, Session};
 
 use self::frame::{Frame, Scene};
 use self::keys::{KeyTracker, Recipient};
@@ -108,7 +108,10 @@ impl Terminal {
         let size = tty::size();
         let is_at_prompt = session.mode() == Mode::Prompt;
         let messages = self.screen.as_ref().map_or(&[][..], |screen| &screen.messages);
-        let panel = Panel::new(&self.title, session.state().as_deref(), session.is_turbo(), is_at_prompt, messages);
+        let key = Host::Terminal.key_for(Action::GoOn);
+        let offer = || session.offer().map(|_| format!("running: {key} goes on from where you left it"));
+        let state = session.state().or_else(offer);
+        let panel = Panel::new(&self.title, state.as_deref(), session.is_turbo(), is_at_prompt, messages);
         let layout = self.pixels.as_ref().and_then(|pixels| pixels.layout(size, tty::cell(), &picture));
         let scene = Scene { picture, size, layout, panel };
         if self.shown.as_ref().is_some_and(|(shown, _)| *shown == scene) {

@@ -1,6 +1,7 @@
 //! Drawing boxes, text and the machine's picture on the window's pixels.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use zx_machine::Key;
 use zx_media::Picture;
@@ -60,6 +61,9 @@ pub enum Target {
     Item(usize),
     MenuBack,
     TapeMenu,
+    JoystickMenu,
+    /// A file, and which of its programs.
+    Open(PathBuf, Option<String>),
     Command(String),
     /// One of the debugger's registers, a byte of its memory, or a cell of the screen by row and column.
     Register(&'static str),
@@ -147,6 +151,23 @@ impl Canvas<'_> {
         draw(picture, &mut drawn, columns.len());
         for (row, source) in self.rows(area).zip(drawn.chunks(columns.len().max(1))) {
             row.copy_from_slice(source);
+        }
+    }
+
+    /// Fills an area with an image of some width and height. Each pixel is the mean of those that it covers.
+    pub fn image(&mut self, area: Area, (width, height): (usize, usize), colour_at: impl Fn(usize) -> [u8; 3]) {
+        let (columns, rows) = self.span(area);
+        let covered = |at: usize, count: usize, size: usize| {
+            at * size / count..((at + 1) * size / count).max(at * size / count + 1)
+        };
+        for (y, row) in self.rows(area).enumerate() {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let (across, down) = (covered(x, columns.len(), width), covered(y, rows.len(), height));
+                let count = (across.len() * down.len()) as u32;
+                let colours = down.flat_map(|y| across.clone().map(move |x| y * width + x)).map(&colour_at);
+                let sums = colours.fold([0; 3], |sums, colour| [0, 1, 2].map(|at| sums[at] + u32::from(colour[at])));
+                *pixel = sums.into_iter().fold(0, |pixel, sum| (pixel << 8) | (sum / count));
+            }
         }
     }
 

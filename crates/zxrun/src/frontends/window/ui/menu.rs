@@ -8,14 +8,17 @@ use super::canvas::{Canvas, Style, Target};
 use super::cheats::CheatPage;
 use super::colour;
 use super::pages::{self, Choice, Item, Page};
+use super::remembered;
 use super::view::View;
-use crate::frontends::frontend::Owner;
+use crate::frontends::frontend::{Owner, Request};
 
 const WIDTH: f32 = 620.0;
-const ROW: f32 = 30.0;
+const ROW: f32 = 29.0;
+/// A row that has a picture is as high as this many.
+const PICTURE_ROWS: usize = 3;
 const HEADING: f32 = 46.0;
 const FOOT: f32 = 34.0;
-const MOST_ROWS: usize = 19;
+const MOST_ROWS: usize = 21;
 const LONGEST_FILTER: usize = 1024;
 
 pub enum Outcome {
@@ -42,7 +45,9 @@ pub struct Menu {
 impl Menu {
     pub fn new(page: Page, view: &View, owner: Owner) -> Menu {
         let items = page.items(view, owner);
-        let ticked = items.iter().position(|item| item.is_ticked && !matches!(page, Page::Main | Page::Cheats(_)));
+        let ticked = items
+            .iter()
+            .position(|item| item.is_ticked && !matches!(page, Page::Main | Page::Cheats(_) | Page::Joystick));
         Menu { owner, page, items, selected: ticked.unwrap_or(0), ..Menu::default() }
     }
 
@@ -94,10 +99,17 @@ impl Menu {
     }
 
     pub fn take_key(&mut self, action: Action, view: &View) -> Outcome {
-        if let (Page::Defining(side, keys), Action::Press(key)) = (&mut self.page, action)
-            && key != Key::Break
-        {
-            let key = if let Key::Char(typed) = key { Key::Char(typed.to_ascii_lowercase()) } else { key };
+        let pressed = match action {
+            Action::Press(Key::Char(typed)) => Some(Key::Char(typed.to_ascii_lowercase())),
+            Action::Press(key) if key != Key::Break => Some(key),
+            _ => None,
+        };
+        if let (Page::DefiningOne(at), Some(key)) = (&self.page, pressed) {
+            let mut settings = view.settings;
+            settings.joystick.presses[*at] = Some(key);
+            return Outcome::Chosen(Choice::Request(Request::Adjust(settings)));
+        }
+        if let (Page::Defining(side, keys), Some(key)) = (&mut self.page, pressed) {
             if !keys.contains(&key) {
                 keys.push(key);
             }
@@ -140,7 +152,7 @@ impl Menu {
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Area, view: &View) {
         canvas.dim(area);
         canvas.target(area, Target::Action(Action::Menu));
-        let rows = self.items.len().clamp(2, MOST_ROWS) as f32;
+        let rows = self.items.iter().map(rows_of).sum::<usize>().clamp(2, MOST_ROWS) as f32;
         let card = area.inset(8.0, 8.0).middle(WIDTH, HEADING + rows * ROW + FOOT + 1.0);
         canvas.rounded(card, 10.0, colour::PANEL);
         canvas.target(card, Target::Nothing);
@@ -152,9 +164,21 @@ impl Menu {
         draw_title(canvas, title.split_right(8.0).0, &printable(&self.page.title(view)));
 
         let room = list.rows(ROW).len().max(1);
-        self.first_shown = self.first_shown.clamp((self.selected + 1).saturating_sub(room), self.selected);
+        let heights = Vec::from_iter(self.shown().into_iter().map(rows_of));
+        let fitting = heights.iter().take(self.selected + 1).rev().scan(0, |sum, rows| {
+            *sum += rows;
+            (*sum <= room).then_some(())
+        });
+        self.first_shown = self.first_shown.clamp(self.selected + 1 - fitting.count().max(1), self.selected);
         let shown = self.shown();
-        for (row, (place, item)) in list.rows(ROW).zip(shown.iter().enumerate().skip(self.first_shown)) {
+        let mut rest = list;
+        for (place, item) in shown.iter().enumerate().skip(self.first_shown) {
+            let height = rows_of(item) as f32 * ROW;
+            if height > rest.height + 0.5 {
+                break;
+            }
+            let row;
+            (row, rest) = rest.split_top(height);
             canvas.target(row, Target::Item(place));
             if place == self.selected {
                 canvas.rounded(row, 5.0, colour::CHOSEN);
@@ -163,6 +187,8 @@ impl Menu {
         }
         let (hint, ink) = match (&self.page, self.filter.as_str()) {
             (Page::Defining(..), _) => ("Up, down, left, right and fire, in turn".to_owned(), colour::FAINT),
+            (Page::DefiningOne(_), _) => ("Any key but Esc".to_owned(), colour::FAINT),
+            (Page::Recent, "") if shown.is_empty() => ("Programs that you play will be here".to_owned(), colour::FAINT),
             (Page::Files(..), "") => ("Type part of a name, or a path".to_owned(), colour::FAINT),
             (Page::Cheats(page), "") if let Some(hint) = page.hint() => (hint.to_owned(), colour::FAINT),
             (_, "") => ("Arrows and Enter choose, or type part of a name".to_owned(), colour::FAINT),
@@ -170,11 +196,15 @@ impl Menu {
             (_, filter) => (printable(filter), colour::CHANGED),
         };
         canvas.text(foot.inset(8.0, 0.0), &hint, Style::plain(12.0, ink));
-        if shown.len() > room {
+        if heights.iter().sum::<usize>() > room {
             let count = format!("{} of {}", self.selected + 1, shown.len());
             canvas.text(foot.inset(8.0, 0.0), &count, Style::plain(12.0, colour::FAINT).right());
         }
     }
+}
+
+fn rows_of(item: &Item) -> usize {
+    if item.picture.is_some() { PICTURE_ROWS } else { 1 }
 }
 
 /// Of a long path, the end matters most.
@@ -186,7 +216,12 @@ fn draw_title(canvas: &mut Canvas<'_>, area: Area, title: &str) {
 }
 
 fn draw_item(canvas: &mut Canvas<'_>, row: Area, item: &Item, is_selected: bool) {
-    let (tick, rest) = row.split_left(30.0);
+    let (tick, mut rest) = row.split_left(30.0);
+    if let Some(thumbnail) = &item.picture {
+        let picture;
+        (picture, rest) = rest.split_left(120.0);
+        remembered::draw_thumbnail(canvas, picture.part(0.0, 4.0, 105.0, picture.height - 8.0), thumbnail.as_ref());
+    }
     let (words, arrow) = rest.split_right(24.0);
     let label = printable(&item.label);
     let style = Style::plain(15.0, colour::TEXT);

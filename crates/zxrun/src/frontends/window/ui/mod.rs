@@ -10,6 +10,7 @@ mod help;
 mod keyboard;
 mod menu;
 mod pages;
+mod remembered;
 mod shell;
 mod status;
 mod typeface;

@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use zx_machine::Key;
 use zx_model::Hardware;
-use zx_session::{Action, Edit, Host, Joystick, Settings, Speed, files};
+use zx_session::{
+    Action, Controls, ControlsSource, Edit, Host, Joystick, Settings, Speed, StateView, Thumbnail, files, states_in,
+};
 
 use super::cheats::{CheatPage, Deed, Offer};
+use super::remembered;
 use super::view::View;
 use crate::built_in;
+use crate::disk::Disk;
 use crate::frontends::frontend::{Owner, Request};
 
 const MACHINES: [Hardware; 5] =
@@ -39,15 +43,23 @@ pub enum Page {
     Main,
     /// A folder, and whether a file from it only goes into the deck.
     Files(PathBuf, bool),
+    Recent,
     Demos,
     Machine,
     Speed,
     Tape,
     Cheats(CheatPage),
+    States,
+    /// The states again, to choose one to delete.
+    Deleting,
+    /// One of them, by its name.
+    Confirming(String),
     Joystick,
     Keys(Side),
     /// One side of the joystick, and the keys that the user has pressed for it so far.
     Defining(Side, Vec<Key>),
+    /// What the game gets for one of the five.
+    DefiningOne(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,10 +81,12 @@ pub struct Item {
     pub detail: String,
     pub is_ticked: bool,
     pub choice: Choice,
+    /// A program or a state has a place for a picture, and mostly one to put there.
+    pub picture: Option<Option<Thumbnail>>,
 }
 
 fn item(label: impl ToString, detail: impl ToString, choice: Choice) -> Item {
-    Item { label: label.to_string(), detail: detail.to_string(), is_ticked: false, choice }
+    Item { label: label.to_string(), detail: detail.to_string(), is_ticked: false, choice, picture: None }
 }
 
 fn ticked(is_ticked: bool, item: Item) -> Item {
@@ -84,13 +98,12 @@ pub fn offered((label, detail, is_ticked, deed): Offer) -> Item {
         Deed::Page(page) => Choice::Page(Page::Cheats(page)),
         Deed::Command(command) => Choice::Request(Request::Debug(command)),
     };
-    Item { label, detail, is_ticked, choice }
+    Item { label, detail, is_ticked, choice, picture: None }
 }
 
 impl Side {
-    fn keys(self, joystick: Joystick) -> [Key; 5] {
-        let presses = std::array::from_fn(|at| joystick.presses[at].unwrap_or(Joystick::ARROWS[at]));
-        if self == Side::Player { joystick.keys } else { presses }
+    fn has(self, keys: [Key; 5], joystick: Joystick) -> bool {
+        if self == Side::Player { joystick.keys == keys } else { joystick.presses == keys.map(Some) }
     }
 
     pub fn request(self, keys: [Key; 5], mut settings: Settings) -> Request {
@@ -124,6 +137,11 @@ impl Page {
         match self {
             Page::Main => "zxrun",
             Page::Files(folder, _) => return files::name(folder),
+            Page::Recent => "Recent programs",
+            Page::States => "Restore a state",
+            Page::Deleting => "Delete a state",
+            Page::Confirming(_) => "Delete it for good?",
+            Page::DefiningOne(at) => return format!("Press the key that the game gets for {}", DIRECTIONS[*at]),
             Page::Demos => "Demos",
             Page::Machine => "Machine",
             Page::Speed => "Speed",
@@ -142,6 +160,23 @@ impl Page {
         match self {
             Page::Main => main(view, owner),
             Page::Files(folder, is_for_deck) => folder_items(folder, *is_for_deck),
+            Page::Recent => Vec::from_iter(remembered::recent().into_iter().map(|recent| {
+                let (name, when) = (remembered::name_of(&recent), remembered::how_long_ago(recent.date));
+                let open = item(name, when, Choice::Request(Request::Open(recent.path, recent.program)));
+                Item { picture: Some(recent.latest.and_then(|state| state.thumbnail)), ..open }
+            })),
+            Page::States => {
+                let states = state_items(view, |name| Choice::Request(Request::RestoreState(name)));
+                let delete = (!states.is_empty()).then(|| item("Delete a state", "", Choice::Page(Page::Deleting)));
+                let last = action("The one that was saved last", Action::RestoreState);
+                [last].into_iter().chain(states).chain(delete).collect()
+            }
+            Page::Deleting => state_items(view, |name| Choice::Page(Page::Confirming(name))),
+            Page::Confirming(name) => {
+                let mut states = state_items(view, |name| Choice::Request(Request::DeleteState(name)));
+                states.retain(|it| matches!(&it.choice, Choice::Request(Request::DeleteState(own)) if own == name));
+                states
+            }
             Page::Demos => Vec::from_iter(zx_programs::ALL.iter().map(|program| {
                 item(program.name, program.summary, Choice::Request(Request::Open(built_in::path(program.name), None)))
             })),
@@ -161,14 +196,7 @@ impl Page {
                 blocks.chain((owner == Owner::User).then_some(insert)).collect()
             }
             Page::Cheats(page) => page.offers(&view.cheats).into_iter().map(offered).collect(),
-            Page::Joystick => vec![
-                item("You press", key_names(settings.joystick.keys), Choice::Page(Page::Keys(Side::Player))),
-                item(
-                    "The game gets",
-                    key_names(Side::Game.keys(settings.joystick)),
-                    Choice::Page(Page::Keys(Side::Game)),
-                ),
-            ],
+            Page::Joystick => joystick_items(view),
             Page::Keys(side) => {
                 let sets = if *side == Side::Player { &PLAYERS_KEYS[..] } else { &GAMES_KEYS };
                 let sets = sets.iter().map(|&(label, letters)| {
@@ -176,13 +204,52 @@ impl Page {
                     let names = key_names(keys);
                     let choice = Choice::Request(side.request(keys, settings));
                     let set = if label.is_empty() { item(names, "", choice) } else { item(label, names, choice) };
-                    ticked(side.keys(settings.joystick) == keys, set)
+                    ticked(side.has(keys, settings.joystick), set)
                 });
                 sets.chain([item("Other keys", "", Choice::Page(Page::Defining(*side, Vec::new())))]).collect()
             }
-            Page::Defining(..) => Vec::new(),
+            Page::Defining(..) | Page::DefiningOne(_) => Vec::new(),
         }
     }
+}
+
+fn action(label: &str, action: Action) -> Item {
+    item(label, Host::Window.key_for(action), Choice::Action(action))
+}
+
+fn state_items(view: &View, choice: fn(String) -> Choice) -> Vec<Item> {
+    let states = view.state_folder.iter().flat_map(|folder| states_in(&Disk::ReadOnly, folder));
+    let pictured = |state: StateView| {
+        let plain = item(remembered::title_of(&state), remembered::detail_of(&state), choice(state.name));
+        Item { picture: Some(state.thumbnail), ..plain }
+    };
+    states.map(pictured).collect()
+}
+
+/// Both sides, each of the five by itself, and the other keys that the program reads, which are a gamepad's buttons.
+fn joystick_items(view: &View) -> Vec<Item> {
+    let Controls { five, buttons, source } = &view.controls;
+    let mut settings = view.settings;
+    let source = match source {
+        ControlsSource::Player => "as you have set",
+        ControlsSource::Author => "as the listing says",
+        ControlsSource::Found => "as zxrun has found",
+        ControlsSource::Usual => "the cursor keys and the joystick",
+    };
+    let mut items = vec![
+        item("You press", key_names(settings.joystick.keys), Choice::Page(Page::Keys(Side::Player))),
+        item("The game gets", source, Choice::Page(Page::Keys(Side::Game))),
+    ];
+    items.extend(five.iter().zip(DIRECTIONS).enumerate().map(|(at, (binding, direction))| {
+        let label = binding.as_ref().map_or("nothing", |binding| &binding.label);
+        item(format!("For {direction}"), label, Choice::Page(Page::DefiningOne(at)))
+    }));
+    settings.joystick.presses = [None; 5];
+    let others = Vec::from_iter(buttons.iter().map(|binding| binding.label.as_str())).join(" ");
+    let detail = if others.is_empty() { others } else { format!("its other keys: {others}") };
+    let automatic = item("Let zxrun find them", detail, Choice::Request(Request::Adjust(settings)));
+    items.push(ticked(settings == view.settings, automatic));
+    items
 }
 
 fn here() -> PathBuf {
@@ -191,17 +258,17 @@ fn here() -> PathBuf {
 
 fn main(view: &View, owner: Owner) -> Vec<Item> {
     let settings = &view.settings;
-    let mut items = Vec::new();
+    let mut items = Vec::from_iter(view.offer.as_ref().map(|_| action("Go on from where you left it", Action::GoOn)));
     if owner == Owner::User {
         items.extend([
             item("Open a file", "", Choice::Page(Page::Files(here(), false))),
+            item("Recent programs", "", Choice::Page(Page::Recent)),
             item("Demos", "", Choice::Page(Page::Demos)),
             item("Machine", view.hardware, Choice::Page(Page::Machine)),
             item("Start the file again", "", Choice::Request(Request::Restart)),
             item("Reset", "", Choice::Request(Request::Reset)),
         ]);
     }
-    let action = |label, action| item(label, Host::Window.key_for(action), Choice::Action(action));
     items.extend([
         item("Speed", settings.speed, Choice::Page(Page::Speed)),
         item("Tape", "", Choice::Page(Page::Tape)),
@@ -215,14 +282,17 @@ fn main(view: &View, owner: Owner) -> Vec<Item> {
             format!("{count} of {} on", view.cheats.cheats.len())
         };
         items.push(item("Cheats", detail, Choice::Page(Page::Cheats(CheatPage::Trainers))));
+        items.push(item("Write a replay of this run", "", Choice::Request(Request::SaveReplay)));
     }
+    let other_look = Settings { has_television_look: !settings.has_television_look, ..*settings };
     items.extend([
         action("Save the state", Action::SaveState),
-        action("Restore the state", Action::RestoreState),
+        item("Restore a state", "", Choice::Page(Page::States)),
         action("Screenshot", Action::Screenshot),
         action("Keyboard", Action::Help),
         ticked(settings.has_keyword_entry, action("Keywords by single keys", Action::Edit(Edit::Keywords))),
         ticked(!settings.is_muted, action("Sound", Action::Mute)),
+        ticked(settings.has_television_look, item("Television look", "", Choice::Request(Request::Adjust(other_look)))),
         action("Debugger", Action::BreakIn),
         action("Full screen", Action::FullScreen),
         item("Quit", "", Choice::Action(Action::Close)),

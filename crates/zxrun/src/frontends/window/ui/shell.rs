@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use zx_machine::{Key, KeyMode};
 use zx_media::Picture;
-use zx_session::{Action, Edit, Mode, Session};
+use zx_session::{Action, Edit, Host, Mode, Recent, Session};
 
 use super::area::Area;
 use super::canvas::{Canvas, Target};
@@ -15,7 +15,7 @@ use super::keyboard::{self, OnScreenKeyboard};
 use super::menu::{Menu, Outcome};
 use super::pages::{Choice, Page};
 use super::view::View;
-use super::{help, status};
+use super::{help, remembered, status};
 use crate::frontends::frontend::{Owner, Request};
 use crate::frontends::window::pointer::PointerEvent;
 
@@ -26,6 +26,7 @@ const SHORTCUTS_WIDTH: f32 = 360.0;
 const PAGE: isize = 10;
 const BRIEF: Duration = Duration::from_millis(300);
 const NOTE_TIME: Duration = Duration::from_secs(8);
+const OFFER_TIME: Duration = Duration::from_secs(20);
 /// In full screen, the status line goes once nothing has happened for this long.
 const IDLE_TIME: Duration = Duration::from_secs(3);
 /// Before a held arrow repeats, and then between repeats.
@@ -45,6 +46,10 @@ pub struct Ui {
     view: Option<View>,
     note: Option<(String, Instant)>,
     is_welcoming: bool,
+    /// For the welcome card.
+    recent: Vec<Recent>,
+    /// When the card that offers to go on came up, while it stays.
+    offered: Option<Instant>,
     keyboard: Option<OnScreenKeyboard>,
     menu: Option<Menu>,
     panel: Option<DebuggerPanel>,
@@ -83,10 +88,13 @@ impl Ui {
     pub fn follow(&mut self, session: &Session) {
         let view = View::of(session, self.view.as_ref());
         match &self.view {
-            None => self.is_welcoming = view.mode == Mode::Prompt,
+            None if view.mode == Mode::Prompt => (self.is_welcoming, self.recent) = (true, remembered::recent()),
             // A fault matters more than any note, and the end of a program does not.
             Some(old) if old.state != view.state && view.is_at_fault => self.note = None,
-            Some(_) => {}
+            None | Some(_) => {}
+        }
+        if self.view.as_ref().and_then(|old| old.offer.as_ref()) != view.offer.as_ref() {
+            self.offered = view.offer.as_ref().map(|_| Instant::now());
         }
         if let Some(keyboard) = self.keyboard.as_mut().filter(|keyboard| keyboard.family != view.hardware.family()) {
             *keyboard = OnScreenKeyboard::new(view.hardware.family());
@@ -117,6 +125,7 @@ impl Ui {
 
     pub fn tick(&mut self, actions: &mut Vec<Action>) {
         self.has_changed |= self.note.take_if(|(_, since)| since.elapsed() > NOTE_TIME).is_some();
+        self.has_changed |= self.offered.take_if(|since| since.elapsed() > OFFER_TIME).is_some();
         if let Some((key, _)) = self.repeat.filter(|&(_, due)| due <= Instant::now() && self.commands.is_empty()) {
             self.repeat = self.take_own_key(Action::Press(key), actions).then(|| (key, Instant::now() + REPEAT.1));
         }
@@ -142,6 +151,8 @@ impl Ui {
         }
         let is_shift = matches!(action, Action::Release(_) | Action::Press(Key::CapsShift | Key::SymbolShift));
         self.has_changed |= self.keyboard.is_some() || (!is_shift && std::mem::take(&mut self.is_welcoming));
+        let is_playing = matches!(action, Action::Press(_) | Action::Steer(_, true)) && !is_shift;
+        self.has_changed |= self.offered.take_if(|_| is_playing).is_some();
         self.repeat.take_if(|(held, _)| action == Action::Release(*held));
         if !self.take_own_key(action, actions) {
             actions.push(action);
@@ -258,6 +269,8 @@ impl Ui {
                 self.settle(outcome, actions);
             }
             (Target::TapeMenu, ..) => self.menu = Some(Menu::new(Page::Tape, view, self.owner)),
+            (Target::JoystickMenu, ..) => self.menu = Some(Menu::new(Page::Joystick, view, self.owner)),
+            (Target::Open(path, program), ..) => self.requests.push(Request::Open(path, program)),
             (Target::Key(key), _, Some(keyboard)) => keyboard.click(key, actions),
             (Target::Legend(key, shift, is_extended), _, Some(keyboard)) => {
                 keyboard.click_legend(key, shift, is_extended != (view.key_mode == KeyMode::Extended), actions);
@@ -306,6 +319,14 @@ impl Ui {
         }
         if self.is_welcoming {
             help::draw_welcome(canvas, screen, view.hardware, view.settings.has_keyword_entry);
+            remembered::draw_recent(canvas, screen, &self.recent);
+        }
+        if let Some(offer) = view.offer.as_ref().filter(|_| self.offered.is_some() && self.panel.is_none()) {
+            remembered::draw_offer(canvas, screen, offer);
+        }
+        if view.is_paused {
+            let pill = screen.split_top(56.0).0.middle(150.0, 32.0);
+            canvas.button(pill, Host::Window.key_for(Action::Pause), "Go on", Target::Action(Action::Pause));
         }
         if let Some(menu) = &mut self.menu {
             menu.draw(canvas, above, view);

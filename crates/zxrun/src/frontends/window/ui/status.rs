@@ -1,6 +1,6 @@
 //! The line under the picture: what has happened, and the ways to the keyboard and the menu.
 
-use zx_session::{Action, Edit, Host, Mode, Speed, printable, wrapped};
+use zx_session::{Action, Binding, ControlsSource, Edit, Host, Mode, Speed, printable, wrapped};
 
 use super::area::Area;
 use super::canvas::{Canvas, Style, Target};
@@ -48,6 +48,14 @@ fn buttons(view: &View) -> Vec<(&'static str, String, Target)> {
     if view.mode == Mode::Prompt {
         let entry = if settings.has_keyword_entry { "Single-key keywords" } else { "Spelled keywords" };
         buttons.push(bound(entry, Action::Edit(Edit::Keywords)));
+    }
+    if view.mode == Mode::Running && view.controls.source != ControlsSource::Usual {
+        let named = |(sign, binding): (&str, &Option<Binding>)| match binding.as_ref()?.label.as_str() {
+            label if sign.trim().eq_ignore_ascii_case(label) => Some(sign.trim().to_owned()),
+            label => Some(format!("{sign}{label}")),
+        };
+        let five = ["↑", "↓", "←", "→", "Fire "].into_iter().zip(&view.controls.five).filter_map(named);
+        buttons.push(("", Vec::from_iter(five).join("  "), Target::JoystickMenu));
     }
     if !tape.blocks.is_empty() {
         let label = match tape.played == tape.blocks.len() {

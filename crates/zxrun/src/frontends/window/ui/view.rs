@@ -1,10 +1,11 @@
 //! What the window knows of the session.
 
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use zx_machine::KeyMode;
 use zx_model::Hardware;
-use zx_session::{CheatsView, Mode, Session, Settings, TapeView};
+use zx_session::{CheatsView, Controls, Mode, Session, Settings, StateView, TapeView};
 
 /// Drawing starts again whenever this changes.
 #[derive(Clone, PartialEq)]
@@ -22,6 +23,11 @@ pub struct View {
     pub tape: Rc<TapeView>,
     deck: (usize, usize),
     pub cheats: CheatsView,
+    pub is_paused: bool,
+    pub controls: Controls,
+    pub state_folder: Option<PathBuf>,
+    /// Where an earlier run was left.
+    pub offer: Option<Rc<StateView>>,
 }
 
 impl View {
@@ -40,6 +46,15 @@ impl View {
             tape: earlier.filter(|it| it.deck == deck).map_or_else(|| Rc::new(session.tape()), |it| it.tape.clone()),
             deck,
             cheats: session.cheats(),
+            is_paused: session.is_paused(),
+            controls: session.controls(),
+            state_folder: session.state_folder().map(Path::to_owned),
+            offer: session.offer().map(|offer| {
+                earlier
+                    .and_then(|it| it.offer.clone())
+                    .filter(|it| **it == *offer)
+                    .unwrap_or_else(|| offer.clone().into())
+            }),
         }
     }
 }
