@@ -300,6 +300,16 @@ fn a_live_run_moves_to_the_users_rom() {
 }
 
 #[test]
+fn a_live_run_with_no_rom_says_once_that_it_goes_on_with_stand_in_bytes() {
+    let config = Config { is_live: true, ..Config::default() };
+    let run = |opcode| run_live(&mut Session::of_bytes("a.rzx", using_rom(opcode), &config).unwrap(), 0..20);
+    let said = run(LD_A);
+    assert!(said.matches("may not be exact").count() == 1 && said.contains("the game is yours"), "{said}");
+    let said = run(CALL);
+    assert!(said.contains("needs a ROM") && !said.contains("the game is yours"), "{said}");
+}
+
+#[test]
 fn the_player_takes_over_at_the_end_or_with_break() {
     const NO_KEYS: u8 = 0xBF;
     let config = Config { is_live: true, ..Config::default() };

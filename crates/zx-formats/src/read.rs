@@ -96,7 +96,7 @@ fn read_listing(file: &[u8], options: ReadOptions) -> Result<Program, Problem> {
 
 fn read_rzx(file: &[u8], stem: &str, folder: Option<&dyn Folder>) -> Result<Program, Problem> {
     let beside = |name: &str| folder.ok_or("the recording is in no folder")?.read(name);
-    let (board, input) = rzx::read(file, rzx::Snapshots { read: &read_recorded_state, beside: &beside, stem })?;
+    let (board, input) = rzx::read(file, rzx::Snapshots { read: read_recorded_state, beside: &beside, stem })?;
     Ok(Program { input: Some(input.into()), ..Program::of_state(board) })
 }
 

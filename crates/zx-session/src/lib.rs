@@ -40,6 +40,7 @@ mod replay;
 mod restoring;
 mod roms;
 mod run;
+mod rzx_news;
 mod script;
 mod session;
 mod snapshot_file;

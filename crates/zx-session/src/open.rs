@@ -104,8 +104,13 @@ impl Ready {
     }
 
     fn of_recording(board: &Board, input: &Arc<InputRecording>, config: &Config) -> Result<Ready> {
-        let rom = config.roms.as_ref().map(|roms| roms.choose(board.computer().hardware)).transpose()?;
-        let machine = Machine::play(board.clone(), input.clone(), rom).context("--rom")?;
+        let hardware = board.computer().hardware;
+        let rom = config.roms.as_ref().map(|roms| roms.choose(hardware)).transpose()?;
+        let mut machine = Machine::play(board.clone(), input.clone(), rom).context("--rom")?;
+        // Most games read the ROM only for noise, so a person who has none can still watch.
+        if config.is_live && config.spare_roms.as_ref().is_none_or(|roms| roms.choose(hardware).is_err()) {
+            machine.allow_stand_ins();
+        }
         let mut ready = Ready::of(fit_out(machine, config)?, Start::Resume);
         if config.is_live {
             ready.notes.push(format!("playing a recording of {}: Esc takes over", input.duration(board)));

@@ -7,7 +7,7 @@ use zx_debug::{Beginning, Debugger, Event, Input, Motion, Verdict, bare_code};
 use zx_machine::{Limit, Machine, Sounds, Stop};
 
 use crate::config::Config;
-use crate::ending::{Ending, RECORDING_ENDED};
+use crate::ending::Ending;
 use crate::files::Chosen;
 use crate::files::folders::Folders;
 use crate::journal::entries::Entries;
@@ -19,6 +19,7 @@ use crate::origin::{Failure, Origin};
 use crate::pace::Speed;
 use crate::replay;
 use crate::restoring::restore;
+use crate::rzx_news::RzxNews;
 use crate::script::{SLICE_SECONDS, Script};
 use crate::typing::router::KeyRouter;
 
@@ -210,7 +211,7 @@ impl Run {
             }
         }
         self.heard = Sounds::default();
-        let was_playing = self.debugger.machine().is_playing_recording();
+        let news = RzxNews::before_tick(self.debugger.machine());
         let event = match &mut self.pacing {
             Pacing::Live(live) => live.tick(&mut self.debugger, clock, &mut self.heard),
             Pacing::Scripted(script) => {
@@ -219,10 +220,7 @@ impl Run {
                 event
             }
         };
-        let machine = self.debugger.machine();
-        if was_playing && !machine.is_playing_recording() && !machine.is_idle() {
-            self.tell([format!("{RECORDING_ENDED}, and the game is yours")]);
-        }
+        self.tell(news.and_then(|news| news.after_tick(self.debugger.machine())));
         if self.keeps_checks && event.is_none() {
             self.debugger.log_check();
         }

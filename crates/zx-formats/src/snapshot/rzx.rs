@@ -32,7 +32,7 @@ const FUSE_1_2: u16 = 0x0102;
 /// How the snapshots are come by.
 pub struct Snapshots<'a> {
     /// Reads one that has this name, or only this extension, and these bytes.
-    pub read: &'a dyn Fn(&str, &[u8]) -> Result<Board, Problem>,
+    pub read: fn(&str, &[u8]) -> Result<Board, Problem>,
     /// The bytes of a file beside the recording, or why there are none.
     pub beside: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     /// The recording's own name, without its extension.
