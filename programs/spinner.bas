@@ -1,4 +1,5 @@
 #machine zx81
+#controls buttons=1,2,3,4,q,w,e,r,a,s,d,f,z,x,c,v
 # A reconstruction of Spinner T.M.
 5 DIM A$(16,1)
 10 FOR A=1 TO 4

@@ -11,6 +11,7 @@ fn a_directive_that_does_nothing_is_pointed_out() {
         ("#auto-start 10", "did you mean #autostart?"),
         ("#MACHNIE zx81", "did you mean #machine?"),
         ("#sped max", "did you mean #speed?"),
+        ("#control left=o right=p", "did you mean #controls?"),
         ("#lowram", "did you mean #low-ram?"),
         ("#machine spectrum 128K", "did you mean #machine spectrum128?"),
         ("#autostart 10 please", "did you mean #autostart 10?"),

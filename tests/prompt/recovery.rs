@@ -44,7 +44,7 @@ pub fn new_and_any_load_leave_the_lines_behind(frontend: Frontend, machine: &str
 }
 
 pub fn a_source_is_never_flattened(frontend: Frontend, machine: &str) {
-    let source = "#autostart @start\n#speed 2\n# A comment\n@start:\n  PRINT 6*7\n";
+    let source = "#autostart @start\n#speed 2\n#controls left=o\n# A comment\n@start:\n  PRINT 6*7\n";
     let Some(seat) = Seat::take(frontend, machine, Folder::with_listing(source), &["a.bas"]) else { return };
     seat.wait_for(&report(machine, 10));
     for (line, lines) in [("20 rem", ["10 PRINT 6*7", "20 REM"]), ("20 stop", ["10 PRINT 6*7", "20 STOP"])] {
@@ -53,7 +53,7 @@ pub fn a_source_is_never_flattened(frontend: Frontend, machine: &str) {
         seat.wait_for_lines("a-edited.bas", &lines);
     }
     let copy = seat.text_of("a-edited.bas");
-    assert!(copy.contains("#autostart 10\n") && copy.contains("#speed 2\n"), "{copy}");
+    assert!(copy.contains("#autostart 10\n") && copy.contains("#speed 2\n#controls left=o\n"), "{copy}");
     assert_eq!(seat.text_of("a.bas"), source);
 }
 

@@ -3,25 +3,46 @@
 use zx_machine::Key;
 
 use super::effects::Effects;
-use super::layout::{DOWN, FIRE, Five, LEFT, RIGHT, STICK, UP};
+use super::layout::{DOWN, FIRE, Five, LEFT, RIGHT, STICK, UP, WAYS};
 use super::survey::CURSOR_KEYS;
 
-/// Up, down, left and right, and then the keys that most often fire with them. The commonest sets come first.
-const USUAL_SETS: [&str; 22] = [
+/// Up, down, left and right, where `-` is none, and then the keys that most often fire with them. The commonest sets come first.
+#[rustfmt::skip]
+const USUAL_SETS: [&str; 26] = [
     "qaop m", "76580", "98670", "wsad m", "43125", "qzop m", "qzipm0", "kmzx ", "plzx ", "okzx ", "qazx ", "aznm ",
-    "reqwt", "wsop m", "azop m", "ikjl ", "azkl ", "qanm ", "okqw ", "plqw ", "az90", "wxads",
+    "reqwt", "erqwt", "wsop m", "azop m", "ikjl ", "azkl ", "qanm ", "okqw ", "plqw ", "az90", "wxads", 
+    "--zm ", "--10", "--qp ",
 ];
+const COMMONEST: usize = 4;
+/// The keys as they lie, in rows of ten.
+const KEYBOARD: &str = "1234567890qwertyuiopasdfghjkl\n^zxcvbnm. ";
 /// Keys that often fire, whatever steers.
 const TRIGGERS: [Key; 6] =
     [Key::Char(' '), Key::Char('0'), Key::Char('m'), Key::Enter, Key::SymbolShift, Key::CapsShift];
-const WAYS: [[f32; 2]; 4] = [[0.0, -1.0], [0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]];
 
 /// A choice with less than this is no more than a menu.
 const LEAST_SCORE: f32 = 1.5;
 /// A key that is in no set must move something this clearly.
 const CLEAR: f32 = 0.5;
+/// More keys than this are most of the keyboard.
+const MOST_KEYS: usize = 36;
 /// What is left of a survey's weight after each later one.
-const FADING: f32 = 0.8;
+const FADING: f32 = 0.85;
+/// A key whose weight has faded to this is forgotten.
+const FAINT: f32 = 0.2;
+/// It stands for no key in a set, as it is never tried.
+const NO_KEY: Key = Key::Break;
+
+fn column(key: Key) -> Option<usize> {
+    let mark = match key {
+        Key::Char(letter) => letter.to_ascii_lowercase(),
+        Key::Enter => '\n',
+        Key::CapsShift => '^',
+        Key::SymbolShift => '.',
+        _ => return None,
+    };
+    KEYBOARD.find(mark).map(|at| at % 10)
+}
 
 /// What is known of a key that has done something.
 #[derive(Clone, Copy)]
@@ -34,17 +55,18 @@ struct Record {
     motion: [f32; 2],
     growth: f32,
     halting: f32,
+    sweeping: f32,
 }
 
 impl Record {
     /// How clearly it moves something that way, which is at most 1.
     fn agreement(&self, direction: usize) -> f32 {
-        let ([x, y], [way_x, way_y]) = (self.motion, WAYS[direction]);
+        let ([x, y], [way_x, way_y]) = (self.motion, WAYS[direction].map(f32::from));
         (x * way_x + y * way_y - 0.5 * (x * way_y + y * way_x).abs()) / self.weight
     }
 
     fn halts(&self) -> bool {
-        self.halting > 0.7 * self.weight
+        self.halting > 0.4 * self.weight
     }
 }
 
@@ -59,21 +81,48 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn add(&mut self, effects: &Effects) {
+        for record in &mut self.records {
+            let [x, y] = &mut record.motion;
+            for sum in [&mut record.weight, x, y, &mut record.growth, &mut record.halting, &mut record.sweeping] {
+                *sum *= FADING;
+            }
+        }
+        self.records.retain(|record| record.weight > FAINT);
         for effect in effects.active() {
             let at = self.records.iter().position(|record| record.key == effect.key).unwrap_or_else(|| {
                 let key = effect.key;
-                self.records.push(Record { key, outcome: 0, weight: 0.0, motion: [0.0; 2], growth: 0.0, halting: 0.0 });
+                self.records.push(Record {
+                    key,
+                    outcome: 0,
+                    weight: 0.0,
+                    motion: [0.0; 2],
+                    growth: 0.0,
+                    halting: 0.0,
+                    sweeping: 0.0,
+                });
                 self.records.len() - 1
             });
             let record = &mut self.records[at];
             record.outcome = effect.outcome;
-            record.weight = FADING * record.weight + 1.0;
-            record.motion = [0, 1].map(|axis| FADING * record.motion[axis] + effect.motion[axis]);
-            record.growth = FADING * record.growth + effect.growth;
-            record.halting = FADING * record.halting + f32::from(u8::from(effect.is_halting));
+            record.weight += 1.0;
+            record.motion = [0, 1].map(|axis| record.motion[axis] + effect.motion[axis]);
+            record.growth += if effect.has_ended { 0.0 } else { effect.growth };
+            record.sweeping += f32::from(u8::from(effect.is_sweeping));
+            record.halting += f32::from(u8::from(effect.is_halting));
         }
         self.read = effects.keys.iter().map(|effect| effect.key).collect();
         self.listed.clone_from(&effects.listed);
+    }
+
+    pub fn knows(&self, key: Key) -> bool {
+        self.record(key).is_some()
+    }
+
+    /// Whether it is only a second key for one of the directions.
+    pub fn is_spare_direction(&self, key: Key, five: Five) -> bool {
+        (0..FIRE).any(|direction| {
+            self.moves(key, direction) && five[direction].is_some_and(|own| self.moves(own, direction))
+        })
     }
 
     fn record(&self, key: Key) -> Option<&Record> {
@@ -87,40 +136,91 @@ impl Evidence {
 
     /// A program that wants capitals gets them.
     fn key_for(&self, letter: char) -> Key {
+        if letter == '-' {
+            return NO_KEY;
+        }
         let (small, capital) = (Key::Char(letter), Key::Char(letter.to_ascii_uppercase()));
         let is_named = self.listed.contains(&capital) && !self.listed.contains(&small);
         if self.record(small).is_none() && (is_named || self.record(capital).is_some()) { capital } else { small }
     }
 
     /// How well a set's four directions fit what has been seen.
-    fn score(&self, set: [Key; 4]) -> f32 {
+    fn score(&self, set: [Key; 4], movers: [Key; 4]) -> f32 {
+        let mut agreements = set.map(|_| 0.0);
         let mut score = 0.0;
         for (direction, &key) in set.iter().enumerate() {
             score += match self.record(key) {
                 Some(_) if set[..direction].iter().any(|&other| self.do_the_same(key, other)) => -1.0,
                 Some(record) if record.halts() && record.agreement(direction) < CLEAR => -0.5,
-                Some(record) => 0.9 + 1.5 * record.agreement(direction),
+                Some(record) => {
+                    agreements[direction] = record.agreement(direction);
+                    // A lone key for up or down that shows no such move is more likely to fire.
+                    let is_like_fire = agreements[direction] < 0.4 || self.do_the_same(key, TRIGGERS[0]);
+                    let is_doubtful = direction < LEFT && !self.knows(set[direction ^ 1]) && is_like_fire;
+                    if is_doubtful { -0.1 } else { record.weight.min(1.0) }
+                }
                 None if self.listed.contains(&key) => 0.4,
                 None => 0.0,
             };
         }
+        let across = agreements[LEFT] + agreements[RIGHT];
+        score += 1.2 * (agreements[UP] + agreements[DOWN] + if self.is_reversed(set) { -0.3 * across } else { across });
+        // A game seldom steers only up and down.
+        if !self.knows(set[LEFT]) && !self.knows(set[RIGHT]) {
+            score -= if movers[LEFT..] == [NO_KEY; 2] { 0.7 } else { 2.0 };
+        }
         score
     }
 
-    /// Whether the keys that do something are a menu's: a run from 1 or from A, in which no two move opposite ways.
-    fn is_menu(&self) -> bool {
-        let count = |keys: &str| keys.chars().filter(|&key| self.record(Key::Char(key)).is_some()).count();
-        let has_pair = |one: usize, other: usize| self.mover(one).is_some() && self.mover(other).is_some();
-        (count("1234") >= 2 || count("abcde") >= 4) && !has_pair(LEFT, RIGHT)
+    /// Whether a set does more than a menu's keys or a question's might do by chance.
+    fn is_credible(&self, set: [Key; 4], is_common: bool) -> bool {
+        let records = set.map(|key| self.record(key).filter(|record| !record.halts()));
+        let is_clear = |direction: usize| records[direction].is_some_and(|it| it.agreement(direction) > CLEAR);
+        let count = records.iter().flatten().count();
+        // Where nearly every key does something, that alone shows nothing.
+        let is_telling = self.records.len() <= MOST_KEYS;
+        let has_pair = records[LEFT].is_some() && records[RIGHT].is_some() && !self.do_the_same(set[LEFT], set[RIGHT]);
+        // A pinball table's flippers appear, and go neither way.
+        let has_flippers = set[UP] == NO_KEY && records[LEFT..].iter().flatten().all(|it| it.growth > 0.8 * it.weight);
+        match () {
+            _ if has_pair && (is_clear(LEFT) && is_clear(RIGHT) || self.is_reversed(set)) => true,
+            _ if self.is_in_menu(set) => false,
+            _ if (0..FIRE).any(is_clear) => count >= 2 || (is_common && (is_clear(LEFT) || is_clear(RIGHT))),
+            _ => is_telling && ((count >= 3 && self.records.len() < 16) || (has_pair && (is_common || has_flippers))),
+        }
+    }
+
+    /// Whether left and right both clearly go the wrong way, as they do where the view follows the player.
+    fn is_reversed(&self, set: [Key; 4]) -> bool {
+        [LEFT, RIGHT].iter().all(|&direction| self.moves(set[direction], direction ^ 1))
+    }
+
+    pub fn moves(&self, key: Key, direction: usize) -> bool {
+        self.record(key).is_some_and(|record| record.agreement(direction) > CLEAR && !record.halts())
+    }
+
+    /// Whether the set has a key from a run such as 1, 2 or A, B, C, each of which does something of its own.
+    fn is_in_menu(&self, set: [Key; 4]) -> bool {
+        let is_own = |one: char, other: char| {
+            let (one, other) = (Key::Char(one), Key::Char(other));
+            self.knows(one) && self.knows(other) && !self.do_the_same(one, other)
+        };
+        let has_digits = is_own('1', '2') || is_own('2', '3') || is_own('3', '4') || is_own('2', '4');
+        let has_letters = is_own('a', 'b') && is_own('b', 'c') && is_own('a', 'c');
+        set.iter().any(|&key| match key {
+            Key::Char('0'..='9') => has_digits && self.knows(key),
+            Key::Char('a'..='z') => has_letters,
+            _ => false,
+        })
     }
 
     /// The key that most clearly moves something that way.
-    fn mover(&self, direction: usize) -> Option<Key> {
-        let mut best = (CLEAR, None);
-        for record in &self.records {
+    fn mover(&self, direction: usize) -> Key {
+        let mut best = (CLEAR, NO_KEY);
+        for record in self.records.iter().filter(|record| !record.halts()) {
             // Of keys that do the same, the first serves.
             if record.agreement(direction) > best.0 + 0.01 {
-                best = (record.agreement(direction), Some(record.key));
+                best = (record.agreement(direction), record.key);
             }
         }
         best.1
@@ -128,52 +228,67 @@ impl Evidence {
 
     /// The five, if anything seems to steer. Those of `present` stay unless others are clearly better.
     pub fn choose(&self, present: Five) -> Option<Five> {
-        if STICK.iter().any(|&key| self.record(key).is_some()) {
+        if STICK.iter().any(|&key| self.knows(key)) {
             return Some(STICK.map(Some));
         }
-        if self.is_menu() {
-            return None;
+        let mut movers = std::array::from_fn(|direction| self.mover(direction));
+        // No game has its key for left on the right of its key for right, so there it is the view that moves.
+        if column(movers[LEFT]).zip(column(movers[RIGHT])).is_some_and(|(left, right)| left > right + 1) {
+            movers.swap(LEFT, RIGHT);
         }
         let mut best = (LEAST_SCORE, None, "");
         let mut consider = |set: [Key; 4], bonus: f32, triggers| {
-            let is_present = (0..4).all(|at| present[at] == Some(set[at]) || self.record(set[at]).is_none());
-            let score = self.score(set) + bonus + if is_present { 0.5 } else { 0.0 };
-            if score > best.0 && set.iter().any(|&key| self.record(key).is_some()) {
+            let is_present = (0..FIRE).all(|at| {
+                present[at] == Some(set[at]) || !(self.knows(set[at]) || present[at].is_some_and(|key| self.knows(key)))
+            });
+            let score = self.score(set, movers) + bonus + if is_present && self.weight() > 1.0 { 0.7 } else { 0.0 };
+            if score > best.0 && self.is_credible(set, bonus > 0.0) {
                 best = (score, Some(set), triggers);
             }
         };
-        consider(CURSOR_KEYS, 0.6, " 0");
+        consider(CURSOR_KEYS, 0.8, " 0");
         for (rank, letters) in USUAL_SETS.into_iter().enumerate() {
             let set = std::array::from_fn(|at| self.key_for(letters.as_bytes()[at].into()));
-            consider(set, if rank < 4 { 0.3 } else { -0.2 } - 0.01 * rank as f32, &letters[4..]);
+            consider(set, if rank < COMMONEST { 0.4 } else { -0.1 } - 0.01 * rank as f32, &letters[4..]);
         }
-        // Key::Break stands for no key, as it is never tried.
-        consider(std::array::from_fn(|direction| self.mover(direction).unwrap_or(Key::Break)), -1.2, "");
+        let count = movers.iter().filter(|&&key| key != NO_KEY).count();
+        let is_in_set = |set: &str| {
+            (0..FIRE)
+                .all(|at| movers[at] == NO_KEY || self.do_the_same(movers[at], self.key_for(set.as_bytes()[at].into())))
+        };
+        if !USUAL_SETS[..COMMONEST].iter().any(|set| is_in_set(set)) {
+            consider(movers, -0.45 * count as f32, "");
+        }
         let (_, set, triggers) = best;
-        let mut five = self.complete(set?);
+        let mut five = self.complete(set?, movers);
         five[FIRE] = self.trigger(five, triggers, present[FIRE]);
         Some(five)
     }
 
+    /// It is over 1 once there has been more than one survey.
+    fn weight(&self) -> f32 {
+        self.records.iter().fold(0.0, |most, record| record.weight.max(most))
+    }
+
     /// Replaces the keys of a set that have done nothing, where others have been seen to do their work.
-    fn complete(&self, set: [Key; 4]) -> Five {
+    fn complete(&self, set: [Key; 4], movers: [Key; 4]) -> Five {
+        let is_sure = set.iter().filter(|&&key| self.knows(key)).count() >= 3;
+        let is_listed = self.listed.iter().any(|listed| set.contains(listed));
         let mut five = [None; 5];
         for (direction, key) in set.into_iter().enumerate() {
-            let mover = self.mover(direction).filter(|&mover| !set.iter().any(|&own| self.do_the_same(own, mover)));
-            let opposite = set[direction ^ 1];
-            five[direction] = match self.record(key) {
-                Some(record) if record.halts() && record.agreement(direction) < CLEAR => mover,
-                Some(record) if record.agreement(direction) < 0.0 => mover.or(Some(key)),
-                Some(_) => Some(key),
+            let mover = movers[direction];
+            let chosen = match self.record(key) {
+                Some(_) if direction == DOWN && self.do_the_same(key, set[UP]) => NO_KEY,
+                _ if is_sure => key,
+                Some(record) if !record.halts() => key,
+                _ if mover != NO_KEY && !set.iter().any(|&own| self.do_the_same(own, mover)) => mover,
                 // There may be a wall in its way.
-                None if self.record(opposite).is_some() && mover.is_none() => Some(key),
-                None if self.listed.iter().any(|listed| set.contains(listed)) => {
-                    mover.or(Some(key).filter(|key| self.listed.contains(key)))
-                }
+                None if self.knows(set[direction ^ 1]) => key,
                 // Or there may be no ladder here.
-                None => mover.or(Some(key).filter(|key| self.read.contains(key))),
-            }
-            .filter(|&key| key != Key::Break);
+                None if if is_listed { &self.listed } else { &self.read }.contains(&key) => key,
+                _ => NO_KEY,
+            };
+            five[direction] = Some(chosen).filter(|&key| key != NO_KEY);
         }
         five
     }
@@ -181,23 +296,30 @@ impl Evidence {
     fn trigger(&self, five: Five, usual: &str, present: Option<Key>) -> Option<Key> {
         let usual = Vec::from_iter(usual.chars().map(|letter| self.key_for(letter)));
         let steers = |key: Key, direction: usize| five[direction].is_some_and(|own| self.do_the_same(own, key));
+        // With no way down, up is a jump or a shot, and may serve for both.
+        let has_down = five[DOWN].is_some_and(|key| self.knows(key));
         let mut best = (0.0, None);
-        for record in self.records.iter().filter(|record| !record.halts()) {
+        // A key that brings a new screen gives up the game, unless every move does that.
+        let sweeps =
+            |key: Key| self.record(key).is_some_and(|record| record.sweeping > 0.6 * record.weight + record.growth);
+        let is_scrolling = five.iter().flatten().any(|&key| sweeps(key));
+        for record in self.records.iter().filter(|record| !record.halts() && (is_scrolling || !sweeps(record.key))) {
             let key = record.key;
-            if [DOWN, LEFT, RIGHT].iter().any(|&direction| steers(key, direction)) {
+            if (if has_down { UP } else { DOWN }..FIRE).any(|direction| steers(key, direction)) {
                 continue;
             }
             let rank = |keys: &[Key]| keys.iter().position(|&own| own == key).map_or(0.0, |at| 1.0 - 0.05 * at as f32);
-            let moves = (0..4).map(|direction| record.agreement(direction)).skip(1).fold(0.0, f32::max);
-            let score = 0.3 + record.growth / record.weight + 0.6 * rank(&usual) + 0.6 * rank(&TRIGGERS) - moves
-                + if present == Some(key) { 0.5 } else { 0.0 }
-                // A key that jumps may serve for both.
-                - if steers(key, UP) { 0.8 } else { 0.0 };
-            if score > best.0 {
+            let shot = (record.growth / record.weight).max(record.agreement(UP));
+            // A key that shows no shot may be one that gives up the game.
+            let score = shot - 0.3 + 0.7 * rank(&usual) + 0.6 * rank(&TRIGGERS);
+            let score = score * if steers(key, UP) { 0.2 } else { 1.0 } + if present == Some(key) { 0.3 } else { 0.0 };
+            if score > best.0
+                && (steers(key, UP) || !self.is_spare_direction(key, [None, five[DOWN], five[LEFT], five[RIGHT], None]))
+            {
                 best = (score, Some(key));
             }
         }
-        let is_idle = |key: &Key| self.record(*key).is_none() && self.read.contains(key);
+        let is_idle = |key: &Key| !self.knows(*key) && self.read.contains(key);
         let named = usual.iter().chain(&TRIGGERS).find(|key| is_idle(key) && self.listed.contains(key));
         best.1.or(named.or(usual.iter().find(|key| is_idle(key))).copied())
     }

@@ -2,8 +2,9 @@
 
 use zx_machine::Key;
 
+use super::layout::{STICK, WAYS};
 use super::scene::{CELLS, Mass, Spot, mix, neighbours};
-use super::survey::{CURSOR_KEYS, HELD_LOOKS, Survey, Trial};
+use super::survey::{CURSOR_KEYS, HELD_LOOKS, LOOKS, Survey, Trial};
 
 /// More cells than this are a new screen or a scroll, and no figure's move.
 const MOST_MOVED: usize = 120;
@@ -21,8 +22,12 @@ pub struct Effect {
     pub motion: [f32; 2],
     /// How much of the time something new was on the screen, from 0 to 1.
     pub growth: f32,
-    /// It paused the game, or ended the program.
+    /// It paused the game.
     pub is_halting: bool,
+    /// It ended the program, if only by steering into a wall.
+    pub has_ended: bool,
+    /// It left much of the screen different.
+    pub is_sweeping: bool,
 }
 
 #[derive(Debug, Default)]
@@ -78,8 +83,37 @@ fn drop_common_spots(trials: &mut [Trial], is_chaotic: bool) {
     }
 }
 
-/// What has come and what has gone, in each group of changed cells that are near one another.
-fn patches(spots: &[Spot]) -> Vec<(Mass, Mass)> {
+/// For each look and cell, a bit for each of the things that the keys have put there, more or less.
+fn varieties(trials: &[Trial]) -> Vec<u32> {
+    let mut varieties = vec![0; LOOKS.len() * CELLS];
+    for trial in trials {
+        for (look, spots) in trial.looks.iter().enumerate() {
+            for spot in spots {
+                varieties[look * CELLS + spot.cell] |= 1 << (spot.content >> 27);
+            }
+        }
+    }
+    varieties
+}
+
+/// Changed cells that are near one another.
+#[derive(Clone, Copy, Default)]
+struct Patch {
+    gained: Mass,
+    lost: Mass,
+    /// In how many ways the keys change it. The player's figure has the most, as the rest are only early or late.
+    variety: u32,
+}
+
+impl Patch {
+    fn add(&mut self, other: Patch) {
+        self.gained.add(other.gained);
+        self.lost.add(other.lost);
+        self.variety = self.variety.max(other.variety);
+    }
+}
+
+fn patches(spots: &[Spot], varieties: &[u32]) -> Vec<Patch> {
     let mut unclaimed = [None; CELLS];
     for (at, spot) in spots.iter().enumerate() {
         unclaimed[spot.cell] = Some(at as u16);
@@ -87,22 +121,21 @@ fn patches(spots: &[Spot]) -> Vec<(Mass, Mass)> {
     let mut patches = Vec::new();
     for spot in spots {
         let mut pending = Vec::from_iter(unclaimed[spot.cell].take());
-        let (mut gained, mut lost) = (Mass::default(), Mass::default());
+        let mut patch = Patch::default();
         while let Some(at) = pending.pop() {
-            let spot = &spots[usize::from(at)];
-            gained.add(spot.gained);
-            lost.add(spot.lost);
-            pending.extend(neighbours(spot.cell).filter_map(|cell| unclaimed[cell].take()));
+            let Spot { cell, gained, lost, .. } = spots[usize::from(at)];
+            patch.add(Patch { gained, lost, variety: varieties[cell].count_ones() });
+            pending.extend(neighbours(cell).filter_map(|cell| unclaimed[cell].take()));
         }
-        if gained.count + lost.count > 0 {
-            patches.push((gained, lost));
+        if patch.gained.count + patch.lost.count > 0 {
+            patches.push(patch);
         }
     }
     patches
 }
 
 /// How far a figure has moved, if about as much has come as has gone.
-fn shift(gained: Mass, lost: Mass) -> Option<[f32; 2]> {
+fn shift(Patch { gained, lost, .. }: Patch) -> Option<[f32; 2]> {
     let (least, most) = (gained.count.min(lost.count), gained.count.max(lost.count));
     let middle = |sum: i32, mass: Mass| sum as f32 / mass.count as f32;
     (least > 0 && most <= 2 * least + 2)
@@ -114,31 +147,30 @@ fn length([x, y]: [f32; 2]) -> f32 {
 }
 
 /// The way in which things moved at one look, and whether something appeared.
-fn judge(spots: &[Spot]) -> ([f32; 2], bool) {
-    let mut shifts = Vec::new();
-    let (mut come, mut gone) = (Mass::default(), Mass::default());
-    for (gained, lost) in patches(spots) {
-        match shift(gained, lost) {
-            Some(shift) => shifts.push(shift),
-            None => {
-                come.add(gained);
-                gone.add(lost);
-            }
+fn judge(spots: &[Spot], varieties: &[u32]) -> ([f32; 2], bool) {
+    let (mut sum, mut total, mut heaviest) = ([0.0; 2], 0.0, 1.0);
+    let mut add = |patch: Patch| {
+        let Some([x, y]) = shift(patch) else { return false };
+        let weight = patch.variety.pow(3) as f32;
+        sum = [sum[0] + weight * x, sum[1] + weight * y];
+        total += weight * length([x, y]);
+        heaviest = f32::max(heaviest, weight);
+        true
+    };
+    let mut rest = Patch::default();
+    for patch in patches(spots, varieties) {
+        if !add(patch) {
+            rest.add(patch);
         }
     }
     // A figure that has gone far has left one patch and made another.
-    let leap = shift(come, gone);
-    shifts.extend(leap);
-    let (mut sum, mut total) = ([0.0; 2], 0.0);
-    for shift in shifts {
-        sum = [sum[0] + shift[0], sum[1] + shift[1]];
-        total += length(shift);
-    }
+    let has_grown = !add(rest) && rest.gained.count > rest.lost.count;
     // A shift of a pixel or two may be only a change of shape.
-    (sum.map(|part| part / total.max(4.0)), leap.is_none() && come.count > gone.count)
+    let least = 4.0 * heaviest.max(rest.variety.pow(3) as f32);
+    (sum.map(|part| part / total.max(least)), has_grown)
 }
 
-fn effect(trial: &Trial, untouched: &Trial) -> Effect {
+fn effect(trial: &Trial, untouched: &Trial, varieties: &[u32]) -> Effect {
     let (mut motion, mut growth, mut weights) = ([0.0; 2], 0.0, 0.0);
     // The first changes are the key's own. Later ones may be the game's answer.
     let mut weight = 1.0;
@@ -146,7 +178,11 @@ fn effect(trial: &Trial, untouched: &Trial) -> Effect {
         if look >= HELD_LOOKS && weights > 2.0 {
             break;
         }
-        let (way, has_grown) = if spots.len() > MOST_MOVED { ([0.0; 2], false) } else { judge(spots) };
+        let (way, has_grown) = match trial.scrolls[look] {
+            Some(direction) => (WAYS[direction].map(f32::from), false),
+            None if spots.len() > MOST_MOVED => ([0.0; 2], false),
+            None => judge(spots, &varieties[look * CELLS..]),
+        };
         motion = [motion[0] + weight * way[0], motion[1] + weight * way[1]];
         growth += if has_grown { weight } else { 0.0 };
         weights += weight;
@@ -158,10 +194,9 @@ fn effect(trial: &Trial, untouched: &Trial) -> Effect {
         outcome: outcome(trial),
         motion: motion.map(|part| part / weights),
         growth: growth / weights,
-        is_halting: (trial.has_ended
-            && !untouched.has_ended
-            && trial.looks.iter().all(|it| it.len() < 40 || it.len() > MOST_MOVED))
-            || (trial.changes <= 1 && untouched.changes >= 4),
+        is_halting: trial.has_stayed && trial.changes <= 1 && untouched.changes >= 3,
+        has_ended: trial.has_ended && !untouched.has_ended,
+        is_sweeping: trial.looks.iter().rev().take(2).all(|spots| spots.len() > CELLS / 3),
     }
 }
 
@@ -175,28 +210,32 @@ impl Effects {
         let any_key = [Key::Enter, Key::Char('0'), Key::Char('m')].into_iter().find(is_any_key);
         let has_many = count_distinct(&outcomes) >= MANY_OUTCOMES;
         drop_common_spots(&mut trials, has_many);
-        let keys = Vec::from_iter(trials.iter().map(|trial| effect(trial, &untouched)));
+        let varieties = varieties(&trials);
+        let keys = Vec::from_iter(trials.iter().map(|trial| effect(trial, &untouched, &varieties)));
         let mut effects = Effects { keys, any_key, is_typing: false, listed };
         effects.is_typing = has_many && effects.keys.iter().filter(|it| it.motion == [0.0; 2]).count() >= 30;
         effects.drop_false_cursor_keys();
         effects
     }
 
-    /// A cursor key is CAPS SHIFT and a digit, and closes a switch of the joystick. It counts only if it does more than those.
+    /// A cursor key is CAPS SHIFT and a digit, and closes a switch of the joystick. It counts only if it does something
+    /// that no other key does.
     fn drop_false_cursor_keys(&mut self) {
-        let parts = [('7', Key::StickUp), ('6', Key::StickDown), ('5', Key::StickLeft), ('8', Key::StickRight)];
-        for (key, (digit, switch)) in CURSOR_KEYS.into_iter().zip(parts) {
+        for (key, switch) in CURSOR_KEYS.into_iter().zip(STICK) {
             let own = self.outcome(key);
-            if (self.outcome(Key::CapsShift) != 0 || own == self.outcome(Key::Char(digit)) || self.outcome(switch) != 0)
-                && let Some(effect) = self.keys.iter_mut().find(|effect| effect.key == key)
-            {
-                *effect = Effect { key, outcome: 0, motion: [0.0; 2], growth: 0.0, is_halting: false };
+            let is_copy = self.keys.iter().any(|other| other.outcome == own && !CURSOR_KEYS.contains(&other.key));
+            if is_copy || self.outcome(Key::CapsShift) != 0 || self.outcome(switch) != 0 {
+                self.keys.retain(|effect| effect.key != key || effect.outcome == 0);
             }
         }
     }
 
     pub fn outcome(&self, key: Key) -> u32 {
         self.keys.iter().find(|effect| effect.key == key).map_or(0, |effect| effect.outcome)
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.any_key.is_none() && self.active().next().is_none()
     }
 
     pub fn active(&self) -> impl Iterator<Item = &Effect> {

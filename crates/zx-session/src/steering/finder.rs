@@ -13,6 +13,7 @@ use crate::live::Clock;
 /// The rest after a survey that has changed the controls. It doubles after each one that has not.
 const SHORTEST_REST: Duration = Duration::from_millis(500);
 const LONGEST_REST: Duration = Duration::from_secs(32);
+const REST_IN_PLAY: Duration = Duration::from_secs(2);
 /// A program takes about this long to answer a key, or to draw a screen.
 const REACTION: Duration = Duration::from_millis(200);
 /// How often the screen is compared with the one at the last survey.
@@ -55,6 +56,12 @@ impl Finder {
         self.is_stirred = true;
     }
 
+    /// A figure that has moved may have come to a ladder, or away from a wall.
+    pub fn note_play(&mut self) {
+        let wait = if self.knowledge.is_steered { REST_IN_PLAY } else { SHORTEST_REST };
+        self.due = self.due.min(self.last_tick + wait.max(self.rest / 8));
+    }
+
     /// Another machine has taken the place of the one that was being surveyed.
     pub fn begin_again(&mut self) {
         self.spent = Duration::ZERO;
@@ -77,8 +84,9 @@ impl Finder {
             self.hasten(began);
         }
         let mut now = began;
-        for _ in 0..MOST_STEPS {
-            if now + 2 * self.longest_step >= deadline || !self.step(machine, now, may_change) {
+        for count in 0..MOST_STEPS {
+            // Drawing the conclusions is the longest step, so it has a tick's whole slice.
+            if now + 2 * self.longest_step >= deadline || !self.step(machine, now, may_change && count == 0) {
                 break;
             }
             let before = std::mem::replace(&mut now, clock());
@@ -99,10 +107,10 @@ impl Finder {
     }
 
     /// Returns whether there was anything to do.
-    fn step(&mut self, machine: &Machine, now: Duration, may_change: bool) -> bool {
+    fn step(&mut self, machine: &Machine, now: Duration, may_conclude: bool) -> bool {
         match &mut self.survey {
             Some(survey) if !survey.is_done() => survey.step(),
-            Some(_) if may_change => self.conclude(now),
+            Some(_) if may_conclude => self.conclude(now),
             Some(_) => return false,
             None if self.owed > MOST_OWED => return false,
             None if now >= self.due => {
@@ -120,7 +128,7 @@ impl Finder {
     fn glance(&mut self, machine: &Machine, now: Duration) {
         self.next_glance = now + GLANCE;
         if self.scene.as_ref().is_some_and(|scene| scene.cells_unlike(&Scene::of(machine)) > CELLS / 8) {
-            let wait = if self.knowledge.is_steered { 6 * SHORTEST_REST } else { REACTION };
+            let wait = if self.knowledge.is_steered { REST_IN_PLAY } else { REACTION };
             self.due = self.due.min(now + wait);
             self.wants_patience = false;
         }
@@ -129,7 +137,7 @@ impl Finder {
     fn conclude(&mut self, now: Duration) {
         let Some(survey) = self.survey.take() else { return };
         let effects = Effects::of(survey);
-        let is_silent = effects.active().next().is_none() && effects.any_key.is_none();
+        let is_silent = effects.is_silent();
         let has_changed = self.knowledge.learn(effects);
         self.wants_patience = is_silent && !self.wants_patience;
         // A program that heeds no key may begin to at any moment, with little to show for it.

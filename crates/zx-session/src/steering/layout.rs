@@ -16,6 +16,9 @@ pub const LEFT: usize = 2;
 pub const RIGHT: usize = 3;
 pub const FIRE: usize = 4;
 
+/// Up, down, left and right on the screen.
+pub const WAYS: [[i8; 2]; 4] = [[0, -1], [0, 1], [-1, 0], [1, 0]];
+
 pub const STICK: [Key; 5] = [Key::StickUp, Key::StickDown, Key::StickLeft, Key::StickRight, Key::Fire];
 pub const MOST_BUTTONS: usize = 20;
 

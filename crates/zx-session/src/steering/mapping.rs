@@ -39,7 +39,7 @@ impl Steering {
         let usual = if family.is_zx81() { USUAL_ZX81.map(Key::Char) } else { STICK };
         let (mut five, mut source) = self.offered().unwrap_or((usual.map(Some), ControlsSource::Usual));
         if source == ControlsSource::Usual {
-            five[FIRE] = self.way_on().or(five[FIRE]);
+            five[FIRE] = self.finder.knowledge.way_on().or(five[FIRE]);
         }
         for (own, chosen) in five.iter_mut().zip(self.joystick.presses).filter(|(_, chosen)| chosen.is_some()) {
             *own = chosen;
@@ -67,13 +67,6 @@ impl Steering {
         Controls { five: five.map(|key| key.and_then(binding)), buttons, source }
     }
 
-    /// The key to press where the program only waits for one.
-    fn way_on(&self) -> Option<Key> {
-        let knowledge = &self.finder.knowledge;
-        let only = knowledge.buttons.first().filter(|_| knowledge.buttons.len() == 1 && knowledge.five.is_none());
-        knowledge.latest.any_key.or(only.copied())
-    }
-
     /// A control of a pad goes down. Returns the key to press.
     pub fn press_control(&mut self, control: Control, machine: &Machine) -> Option<Key> {
         if self.held_controls.iter().any(|held| held.0 == control) {
@@ -82,8 +75,8 @@ impl Steering {
         let bound = self.controls(machine).get(control).map(|binding| binding.key);
         let is_asked = machine.answer_in_hand().is_some();
         // The joystick's button is no key, and so would not get past "press any key".
-        let is_mute = control == Control::Fire && bound.is_none_or(Key::is_joystick_only);
-        let key = self.way_on().filter(|_| is_mute && !self.finder.knowledge.is_steered).or(bound)?;
+        let is_mute = control == Control::Fire && bound.is_none_or(Key::is_joystick_only) && !is_asked;
+        let key = self.finder.knowledge.way_on().filter(|_| is_mute).or(bound)?;
         let key = if is_asked { key } else { harmless(key) };
         self.held_controls.push((control, key));
         Some(key)
@@ -116,8 +109,9 @@ impl Steering {
         let is_one_of = |keys: &[Option<Key>]| keys.iter().flatten().any(|&own| harmless(own) == harmless(key));
         let is_direction = is_one_of(&five[..FIRE]) || CURSOR_KEYS.contains(&key) || STICK[..FIRE].contains(&key);
         let is_fire = is_one_of(&five[FIRE..]) || harmless(key) == Key::HarmlessSpace;
-        if !is_direction && !(is_fire && knowledge.is_steered) {
-            self.finder.stir();
+        match is_direction || (is_fire && knowledge.is_steered) {
+            true => self.finder.note_play(),
+            false => self.finder.stir(),
         }
     }
 
@@ -127,10 +121,12 @@ impl Steering {
         let usual = Joystick::ARROWS[at];
         let knowledge = &self.finder.knowledge;
         let offered = match self.offered() {
+            // The program has its own use for the key.
+            _ if knowledge.latest.outcome(usual) != 0 && usual == key => None,
             Some((five, ControlsSource::Author)) => five[at],
             _ if knowledge.latest.is_typing => None,
-            _ if at == FIRE && knowledge.latest.outcome(usual) != 0 => None,
-            _ if at != FIRE && CURSOR_KEYS.iter().any(|&key| knowledge.latest.outcome(key) != 0) => None,
+            // A guess is not worth the loss of SPACE.
+            _ if key == Key::Char(' ') && !knowledge.has_fired() => None,
             offered => offered.and_then(|(five, _)| five[at]),
         };
         // The arrows and SPACE work the joystick as they are.

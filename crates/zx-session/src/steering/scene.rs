@@ -3,6 +3,8 @@
 use zx_board::raster::{LEFT, TOP};
 use zx_machine::Machine;
 
+use super::layout::WAYS;
+
 pub const COLUMNS: usize = 32;
 pub const CELLS: usize = 24 * COLUMNS;
 const FLASH: u8 = 0x80;
@@ -121,6 +123,41 @@ impl Scene {
             spots.extend(is_seen.then_some(spot));
         }
         spots
+    }
+
+    fn colour_at(&self, x: usize, y: usize) -> Option<usize> {
+        let cell = self.0.get(y / 8 * COLUMNS + x / 8).filter(|_| x < 8 * COLUMNS)?;
+        Some(colour(cell[y % 8], x % 8))
+    }
+
+    /// The direction in which the view has gone from that of `plain`, if the [`Scene::spots`] are a scroll.
+    pub fn scroll(&self, plain: &Scene, spots: &[Spot]) -> Option<usize> {
+        const FEWEST_CELLS: usize = 70;
+        const FURTHEST: isize = 32;
+        const SAMPLES: usize = 48;
+        if spots.len() < FEWEST_CELLS {
+            return None;
+        }
+        let mut changed = Vec::new();
+        for spot in spots.iter().step_by(spots.len() / SAMPLES) {
+            let place = |at: usize| (spot.cell % COLUMNS * 8 + at % 8, spot.cell / COLUMNS * 8 + at / 8 % 8);
+            // 27 has no factor in common with 64, so this goes all over the cell.
+            let pixels = (0..64).map(|at| place(spot.cell + 27 * at));
+            let pixels =
+                pixels.map(|(x, y)| (x, y, self.colour_at(x, y))).filter(|&(x, y, now)| now != plain.colour_at(x, y));
+            changed.extend(pixels.take(2));
+        }
+        let fit = |[across, down]: [i8; 2]| {
+            let count = |distance: isize| {
+                let moved = |place: usize, way: i8| place.saturating_add_signed(distance * isize::from(way));
+                changed.iter().filter(|&&(x, y, now)| now == plain.colour_at(moved(x, across), moved(y, down))).count()
+            };
+            (1..=FURTHEST).map(count).max().unwrap_or(0)
+        };
+        let fits = WAYS.map(fit);
+        let is_best =
+            |way: usize| (0..4).all(|other| other == way || 10 * fits[other] + changed.len() < 10 * fits[way]);
+        (0..4).find(|&way| 4 * fits[way] > 3 * changed.len() && is_best(way))
     }
 }
 

@@ -4,7 +4,7 @@ use zx_machine::{Key, Limit, Machine, Stop};
 
 use super::layout::STICK;
 use super::listed::listed_keys;
-use super::scene::{Scene, Spot};
+use super::scene::{CELLS, Scene, Spot};
 
 /// The frames after which the screens are compared, for a quick game.
 pub const LOOKS: [u64; 8] = [2, 4, 6, 9, 13, 18, 24, 32];
@@ -22,8 +22,12 @@ pub struct Trial {
     pub key: Key,
     /// How the screen differed at each look.
     pub looks: Vec<Vec<Spot>>,
+    /// The direction in which the view had gone at each look, if it had.
+    pub scrolls: [Option<usize>; LOOKS.len()],
     /// At how many looks the screen had changed since the one before.
     pub changes: usize,
+    /// The last screen was much like the one at the start.
+    pub has_stayed: bool,
     /// The program came to an end.
     pub has_ended: bool,
 }
@@ -144,7 +148,14 @@ impl Survey {
         if let Some(key) = key {
             machine.press(harmless(key));
         }
-        let trial = Trial { key: key.unwrap_or(Key::Break), looks: Vec::new(), changes: 0, has_ended: false };
+        let trial = Trial {
+            key: key.unwrap_or(Key::Break),
+            looks: Vec::new(),
+            scrolls: [None; LOOKS.len()],
+            changes: 0,
+            has_stayed: false,
+            has_ended: false,
+        };
         Copy { machine, frames: 0, trial, last: None }
     }
 
@@ -154,9 +165,12 @@ impl Survey {
             self.plain.push((scene.clone(), scene.colours()));
         }
         let (plain, colours) = &self.plain[trial.looks.len()];
-        trial.looks.push(scene.spots(plain, colours));
+        let spots = scene.spots(plain, colours);
+        trial.scrolls[trial.looks.len()] = scene.scroll(plain, &spots);
+        trial.looks.push(spots);
         // A key takes a little while to act.
         trial.changes += usize::from(trial.looks.len() > 3 && last.as_ref() != Some(&scene));
+        trial.has_stayed = scene.cells_unlike(&self.plain[0].0) < CELLS / 12;
         *last = Some(scene);
         if trial.looks.len() == HELD_LOOKS {
             machine.release_all();
