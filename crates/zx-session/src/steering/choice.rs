@@ -2,8 +2,8 @@
 
 use zx_machine::Key;
 
-use super::effects::Effects;
-use super::layout::{DOWN, FIRE, Five, LEFT, RIGHT, STICK, UP, WAYS};
+use super::evidence::{CLEAR, Evidence};
+use super::layout::{DOWN, FIRE, Five, LEFT, RIGHT, STICK, UP};
 use super::survey::CURSOR_KEYS;
 
 /// Up, down, left and right, where `-` is none, and then the keys that most often fire with them. The commonest sets come first.
@@ -22,14 +22,8 @@ const TRIGGERS: [Key; 6] =
 
 /// A choice with less than this is no more than a menu.
 const LEAST_SCORE: f32 = 1.5;
-/// A key that is in no set must move something this clearly.
-const CLEAR: f32 = 0.5;
 /// More keys than this are most of the keyboard.
 const MOST_KEYS: usize = 36;
-/// What is left of a survey's weight after each later one.
-const FADING: f32 = 0.85;
-/// A key whose weight has faded to this is forgotten.
-const FAINT: f32 = 0.2;
 /// It stands for no key in a set, as it is never tried.
 const NO_KEY: Key = Key::Break;
 
@@ -44,96 +38,7 @@ fn column(key: Key) -> Option<usize> {
     KEYBOARD.find(mark).map(|at| at % 10)
 }
 
-/// What is known of a key that has done something.
-#[derive(Clone, Copy)]
-struct Record {
-    key: Key,
-    /// The latest.
-    outcome: u32,
-    /// These are sums over the surveys in which it did something, the later ones counting more.
-    weight: f32,
-    motion: [f32; 2],
-    growth: f32,
-    halting: f32,
-    sweeping: f32,
-}
-
-impl Record {
-    /// How clearly it moves something that way, which is at most 1.
-    fn agreement(&self, direction: usize) -> f32 {
-        let ([x, y], [way_x, way_y]) = (self.motion, WAYS[direction].map(f32::from));
-        (x * way_x + y * way_y - 0.5 * (x * way_y + y * way_x).abs()) / self.weight
-    }
-
-    fn halts(&self) -> bool {
-        self.halting > 0.4 * self.weight
-    }
-}
-
-/// What the surveys of one stretch of play have shown.
-#[derive(Clone, Default)]
-pub struct Evidence {
-    records: Vec<Record>,
-    /// The keys that the program read in the latest, and those that its BASIC names.
-    read: Vec<Key>,
-    listed: Vec<Key>,
-}
-
 impl Evidence {
-    pub fn add(&mut self, effects: &Effects) {
-        for record in &mut self.records {
-            let [x, y] = &mut record.motion;
-            for sum in [&mut record.weight, x, y, &mut record.growth, &mut record.halting, &mut record.sweeping] {
-                *sum *= FADING;
-            }
-        }
-        self.records.retain(|record| record.weight > FAINT);
-        for effect in effects.active() {
-            let at = self.records.iter().position(|record| record.key == effect.key).unwrap_or_else(|| {
-                let key = effect.key;
-                self.records.push(Record {
-                    key,
-                    outcome: 0,
-                    weight: 0.0,
-                    motion: [0.0; 2],
-                    growth: 0.0,
-                    halting: 0.0,
-                    sweeping: 0.0,
-                });
-                self.records.len() - 1
-            });
-            let record = &mut self.records[at];
-            record.outcome = effect.outcome;
-            record.weight += 1.0;
-            record.motion = [0, 1].map(|axis| record.motion[axis] + effect.motion[axis]);
-            record.growth += if effect.has_ended { 0.0 } else { effect.growth };
-            record.sweeping += f32::from(u8::from(effect.is_sweeping));
-            record.halting += f32::from(u8::from(effect.is_halting));
-        }
-        self.read = effects.keys.iter().map(|effect| effect.key).collect();
-        self.listed.clone_from(&effects.listed);
-    }
-
-    pub fn knows(&self, key: Key) -> bool {
-        self.record(key).is_some()
-    }
-
-    /// Whether it is only a second key for one of the directions.
-    pub fn is_spare_direction(&self, key: Key, five: Five) -> bool {
-        (0..FIRE).any(|direction| {
-            self.moves(key, direction) && five[direction].is_some_and(|own| self.moves(own, direction))
-        })
-    }
-
-    fn record(&self, key: Key) -> Option<&Record> {
-        self.records.iter().find(|record| record.key == key)
-    }
-
-    fn do_the_same(&self, one: Key, other: Key) -> bool {
-        one == other
-            || self.record(one).zip(self.record(other)).is_some_and(|(one, other)| one.outcome == other.outcome)
-    }
-
     /// A program that wants capitals gets them.
     fn key_for(&self, letter: char) -> Key {
         if letter == '-' {
@@ -193,10 +98,6 @@ impl Evidence {
     /// Whether left and right both clearly go the wrong way, as they do where the view follows the player.
     fn is_reversed(&self, set: [Key; 4]) -> bool {
         [LEFT, RIGHT].iter().all(|&direction| self.moves(set[direction], direction ^ 1))
-    }
-
-    pub fn moves(&self, key: Key, direction: usize) -> bool {
-        self.record(key).is_some_and(|record| record.agreement(direction) > CLEAR && !record.halts())
     }
 
     /// Whether the set has a key from a run such as 1, 2 or A, B, C, each of which does something of its own.
@@ -265,18 +166,14 @@ impl Evidence {
         Some(five)
     }
 
-    /// It is over 1 once there has been more than one survey.
-    fn weight(&self) -> f32 {
-        self.records.iter().fold(0.0, |most, record| record.weight.max(most))
-    }
-
     /// Replaces the keys of a set that have done nothing, where others have been seen to do their work.
     fn complete(&self, set: [Key; 4], movers: [Key; 4]) -> Five {
         let is_sure = set.iter().filter(|&&key| self.knows(key)).count() >= 3;
         let is_listed = self.listed.iter().any(|listed| set.contains(listed));
         let mut five = [None; 5];
         for (direction, key) in set.into_iter().enumerate() {
-            let mover = movers[direction];
+            let mover = Some(movers[direction]).filter(|&key| direction != DOWN || !self.do_the_same(key, TRIGGERS[0]));
+            let mover = mover.unwrap_or(NO_KEY);
             let chosen = match self.record(key) {
                 Some(_) if direction == DOWN && self.do_the_same(key, set[UP]) => NO_KEY,
                 _ if is_sure => key,

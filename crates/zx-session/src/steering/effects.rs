@@ -30,6 +30,14 @@ pub struct Effect {
     pub is_sweeping: bool,
 }
 
+impl Effect {
+    /// Whether the two move something alike, though their timing may leave different screens.
+    pub fn is_like(&self, other: &Effect) -> bool {
+        let gap = [0, 1].map(|axis| self.motion[axis] - other.motion[axis]);
+        length(self.motion) > 0.1 && length(gap) < 0.1 && (self.growth - other.growth).abs() < 0.1
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Effects {
     /// One for each key that the program read.
@@ -230,8 +238,12 @@ impl Effects {
         }
     }
 
+    pub fn of_key(&self, key: Key) -> Option<&Effect> {
+        self.keys.iter().find(|effect| effect.key == key)
+    }
+
     pub fn outcome(&self, key: Key) -> u32 {
-        self.keys.iter().find(|effect| effect.key == key).map_or(0, |effect| effect.outcome)
+        self.of_key(key).map_or(0, |effect| effect.outcome)
     }
 
     pub fn is_silent(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use zx_machine::Key;
 
-use super::choice::Evidence;
 use super::effects::Effects;
+use super::evidence::Evidence;
 use super::layout::{FIRE, Five, LEFT, MOST_BUTTONS, RIGHT};
 
 #[derive(Default)]
@@ -89,8 +89,14 @@ impl Knowledge {
         let mut buttons = Vec::from_iter(effects.any_key.filter(|_| !self.is_steered));
         for effect in &effects.keys {
             let key = effect.key;
-            let is_spare =
-                self.is_steered && (self.evidence.is_spare_direction(key, five) || (effect.is_halting && has_pause));
+            let is_like_another = || {
+                let others = five.iter().flatten().chain(&buttons);
+                others.filter_map(|&other| effects.of_key(other)).any(|other| other.key != key && other.is_like(effect))
+            };
+            let is_spare = self.is_steered
+                && (self.evidence.is_spare_direction(key, five)
+                    || (effect.is_halting && has_pause)
+                    || is_like_another());
             let is_new = effect.outcome != 0 && !outcomes.contains(&effect.outcome) && !is_spare;
             let is_first_choice = key == Key::Char('1')
                 && !self.is_steered

@@ -1,12 +1,13 @@
 //! Which keys steer a game, and how the arrows, a pad and its buttons come to press them.
 //!
 //! A [`survey`] holds each key in turn on a copy of the machine, and compares its [`scene`]s with those of a copy that
-//! is left alone. That gives the [`effects`] of the keys, from which [`choice`] picks the five. [`knowledge`] weighs each
-//! survey against the earlier ones, [`finder`] says when to make another, and [`mapping`] decides what is pressed.
+//! is left alone. That gives the [`effects`] of the keys, which add up to the [`evidence`] from which [`choice`] picks
+//! the five. [`knowledge`] keeps those steady, [`finder`] says when to survey again, and [`mapping`] decides what is pressed.
 
 mod choice;
 pub mod controls;
 mod effects;
+mod evidence;
 pub mod finder;
 pub mod joystick;
 mod knowledge;

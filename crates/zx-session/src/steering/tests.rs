@@ -159,7 +159,7 @@ fn the_controls_follow_a_game_from_its_menu_through_a_death_to_new_keys() {
         game.wait_for("[1 2 3]");
         assert_eq!(game.session.controls().source, ControlsSource::Usual);
         game.steer(Control::Button(0));
-        game.wait_for("- - O P - [G]");
+        game.wait_for("- - O P SPACE [G]");
         game.press(Key::Char('g'));
         for _ in 0..700 {
             game.play(1);
@@ -168,7 +168,7 @@ fn the_controls_follow_a_game_from_its_menu_through_a_death_to_new_keys() {
         game.wait_for("[1 2 3]");
         game.steer(Control::Button(1));
         game.steer(Control::Button(0));
-        game.wait_for("Z X - [G]");
+        game.wait_for("Z X SPACE [G]");
     }
 }
 
@@ -258,7 +258,7 @@ fn an_author_declares_controls() {
 
     let mut game = Game::new(Spectrum48, &format!("#controls left=oo\n{listing}"));
     let note = game.session.take_messages().pop().unwrap().to_string();
-    assert!(note.starts_with("#controls is ignored: \"oo\" is not a key"), "{note}");
+    assert!(note.starts_with("game.bas: #controls is ignored: \"oo\" is not a key"), "{note}");
     let notes = Game::new(Spectrum48, &format!("#controls are below\n{listing}")).session.take_messages();
     assert!(notes.iter().all(|note| !note.to_string().contains("#controls")));
 }
