@@ -58,7 +58,8 @@ impl Evidence {
                 Some(_) if set[..direction].iter().any(|&other| self.do_the_same(key, other)) => -1.0,
                 Some(record) if record.halts() && record.agreement(direction) < CLEAR => -0.5,
                 Some(record) => {
-                    agreements[direction] = record.agreement(direction);
+                    let is_space = direction == DOWN && self.do_the_same(key, TRIGGERS[0]);
+                    agreements[direction] = if is_space { 0.0 } else { record.agreement(direction) };
                     // A lone key for up or down that shows no such move is more likely to fire.
                     let is_like_fire = agreements[direction] < 0.4 || self.do_the_same(key, TRIGGERS[0]);
                     let is_doubtful = direction < LEFT && !self.knows(set[direction ^ 1]) && is_like_fire;
