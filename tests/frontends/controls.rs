@@ -214,7 +214,7 @@ fn assembler_is_stepped_into_and_out_of_in_the_window() {
 #[test]
 fn a_game_is_offered_again_and_listed_with_its_states_and_its_replay() {
     let listing = "10 LET n=0\n20 PRINT AT 0,0;\"count \";n\n30 PAUSE 0: LET n=n+1: GO TO 20\n";
-    let Some(first) = open(Folder::with_listing(listing), &["a.bas"]) else { return };
+    let Some(mut first) = open(Folder::with_listing(listing), &["a.bas"]) else { return };
     wait_for(&first, Family::Spectrum, "count 0");
     for (keys, count) in [(&["x"][..], "count 1"), (&["F10", "x"], "count 2"), (&["x"], "count 3")] {
         first.xdotool(&[&["key"], keys].concat());
@@ -227,7 +227,7 @@ fn a_game_is_offered_again_and_listed_with_its_states_and_its_replay() {
     let played = first.folder.zxrun(&["a.zxr", "--headless"]);
     assert!(played.status == 0 && played.shows("count 3"), "{played:?}");
 
-    let Some(second) = open(first.folder, &[]) else { return };
+    let Some(second) = open(std::mem::replace(&mut first.folder, Folder::new()), &[]) else { return };
     wait_until("the recent programs show", || find(&second, PANEL, 560..561).is_some());
     second.click(480, 550);
     wait_for(&second, Family::Spectrum, "count 0");

@@ -1,13 +1,11 @@
 //! States whose sums are right, and whose numbers are not.
 
-use std::path::Path;
-
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use zx_machine::Key;
 use zx_session::{Action, Memory};
 
-use super::live::{FOLDER, Game};
+use super::live::Game;
 use crate::machine_code::generator;
 use crate::resuming::runs::COMPUTERS;
 use crate::support::rounds;
@@ -40,9 +38,7 @@ fn no_number_in_a_state_can_make_a_run_panic_or_hang() {
         for game in Game::new("a.bas", text, Memory::ByHand).on(hardware) {
             let mut random = StdRng::seed_from_u64(1);
             let mut live = game.open();
-            let header = live.session.replay().unwrap();
-            let header: serde_json::Value = serde_json::from_str(header.lines().next().unwrap()).unwrap();
-            let folder = Path::new(FOLDER).join(header["program"].as_str().unwrap());
+            let folder = game.folder();
             for _ in 0..rounds(40) {
                 live.play(3, &mut random);
                 let name = live.save();

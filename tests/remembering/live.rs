@@ -1,6 +1,6 @@
 //! A live session in this process, on a clock that moves only when it is told to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +14,6 @@ use zx_session::{Action, Config, Memory, MemoryStorage, Roms, Session, StateKind
 
 use crate::resuming::runs::rom;
 
-pub const FOLDER: &str = "memory";
 const KEYS: &str = "12056789qaopmsy \n";
 
 #[derive(Clone)]
@@ -36,7 +35,7 @@ impl Game {
         let config = Config {
             is_live: true,
             memory,
-            memory_folder: FOLDER.into(),
+            memory_folder: "memory".into(),
             date: 1_800_000_000,
             entropy: 0x1234_5678,
             ..Config::default()
@@ -51,6 +50,12 @@ impl Game {
             Game { config, storage: Arc::new(MemoryStorage::default()), ..self.clone() }
         };
         [on(None)].into_iter().chain(rom(hardware).map(|rom| on(Some(Roms::one("rom".into(), rom))))).collect()
+    }
+
+    /// Where its states are.
+    pub fn folder(&self) -> PathBuf {
+        let config = Config { memory: Memory::ByHand, ..self.config.clone() };
+        Game { config, ..self.clone() }.open().session.state_folder().unwrap().to_owned()
     }
 
     pub fn try_to_open(&self) -> Result<Live, zx_session::Error> {

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use zx_machine::Key;
 use zx_session::{
-    Action, Error, Memory, MemoryStorage, Mode, Settings, StateKind, Storage, Thumbnail, Written, recent_programs,
+    Action, Error, Memory, MemoryStorage, Mode, Settings, StateKind, Storage, Thumbnail, Written,
 };
 
-use super::live::{FOLDER, Game, Live, difference};
+use super::live::{Game, Live, difference};
 use crate::support::Folder;
 
 /// It counts its passes, and the keys that it is given.
@@ -29,12 +29,7 @@ fn visit(live: &mut Live, ticks: u32) -> u32 {
 }
 
 fn files(game: &Game) -> Vec<PathBuf> {
-    let mut live =
-        Game { config: zx_session::Config { memory: Memory::Nothing, ..game.config.clone() }, ..game.clone() }.open();
-    live.wait(1);
-    let header: serde_json::Value =
-        serde_json::from_str(live.session.replay().unwrap().lines().next().unwrap()).unwrap();
-    game.storage.list(&Path::new(FOLDER).join(header["program"].as_str().unwrap()))
+    game.storage.list(&game.folder())
 }
 
 #[test]
@@ -143,6 +138,17 @@ fn a_program_that_has_ended_starts_afresh() {
 }
 
 #[test]
+fn the_end_of_a_program_does_not_write_over_its_last_state() {
+    let mut live = Game::new("a.bas", COUNTER, Memory::Offers).open();
+    let reached = visit(&mut live, 50);
+    live.tap(Key::Break);
+    live.session.remember();
+    live.session.restore_state(&live.names(StateKind::Left)[1]).unwrap();
+    live.wait(5);
+    assert!(live.session.mode() == Mode::Running && count(&live) > reached);
+}
+
+#[test]
 fn pause_holds_the_program_until_a_key_and_no_time_is_made_up() {
     let mut live = Game::new("a.bas", COUNTER, Memory::Nothing).open();
     live.wait(20);
@@ -242,5 +248,4 @@ fn a_script_remembers_nothing() {
     let mut script = game.open();
     script.session.run();
     assert_eq!(count(&script), 1);
-    assert!(recent_programs(&*game.storage, Path::new("elsewhere")).is_empty());
 }

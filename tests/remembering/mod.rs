@@ -4,4 +4,5 @@ mod damage;
 mod exactness;
 mod live;
 mod memory;
+mod released;
 mod replays;

@@ -28,8 +28,9 @@ pub struct Keeper {
     pub fingerprint: String,
     pub tapes: Tapes,
     pub about: About,
-    /// The file that this run keeps up to date.
-    left: Option<String>,
+    /// The file that this run keeps up to date, and whether the program had ended there. The state from before a crash
+    /// or a BREAK is not written over.
+    left: Option<(String, bool)>,
 }
 
 impl Keeper {
@@ -102,7 +103,8 @@ impl Keeper {
     /// An earlier state goes only once this one is safely written.
     pub fn write(&mut self, kind: StateKind, header: &Header, state: &State) -> Result<()> {
         let text = header.line() + &entries::write_state(state, &mut self.tapes);
-        let own = self.left.clone().filter(|_| kind == StateKind::Left);
+        let own = self.left.clone().filter(|&(_, has_ended)| kind == StateKind::Left && has_ended == header.has_ended);
+        let own = own.map(|(name, _)| name);
         let is_new = own.is_none();
         let name =
             own.unwrap_or_else(|| states::free_name(&*self.storage, &self.folder, kind, header.date.unwrap_or(0)));
@@ -110,7 +112,7 @@ impl Keeper {
         if kind != StateKind::Saved && is_new {
             self.thin_out(kind, &name);
         }
-        self.left = (kind == StateKind::Left).then_some(name).or(self.left.take());
+        self.left = (kind == StateKind::Left).then_some((name, header.has_ended)).or(self.left.take());
         Ok(())
     }
 

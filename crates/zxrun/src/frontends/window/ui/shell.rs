@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use zx_machine::{Key, KeyMode};
 use zx_media::Picture;
-use zx_session::{Action, Edit, Host, Mode, Recent, Session};
+use zx_session::{Action, Edit, Mode, Recent, Session};
 
 use super::area::Area;
 use super::canvas::{Canvas, Target};
@@ -325,8 +325,8 @@ impl Ui {
             remembered::draw_offer(canvas, screen, offer);
         }
         if view.is_paused {
-            let pill = screen.split_top(56.0).0.middle(150.0, 32.0);
-            canvas.button(pill, Host::Window.key_for(Action::Pause), "Go on", Target::Action(Action::Pause));
+            let pill = screen.split_top(56.0).0.middle(190.0, 32.0);
+            canvas.button(pill, "", "Paused: any key goes on", Target::Action(Action::Pause));
         }
         if let Some(menu) = &mut self.menu {
             menu.draw(canvas, above, view);
