@@ -107,7 +107,8 @@ impl Session {
         let now = (self.elapsed(), moment);
         let (_, last) = std::mem::replace(&mut self.remembering.remembered, now);
         if self.remembers() && moment != last && self.config.replay.is_none() {
-            let kept = if self.remembering.is_outranked { Ok(()) } else { self.keep(StateKind::Left).map(drop) };
+            let is_own_run = !self.remembering.is_outranked && !self.machine().is_playing_recording();
+            let kept = if is_own_run { self.keep(StateKind::Left) } else { Ok(()) };
             let date = self.date();
             let noted = kept.and_then(|()| self.keeper.write_settings(date));
             self.report_once(noted);
