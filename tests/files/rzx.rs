@@ -310,6 +310,29 @@ fn a_live_run_with_no_rom_says_once_that_it_goes_on_with_stand_in_bytes() {
 }
 
 #[test]
+fn a_state_from_a_recording_is_the_players_and_a_replay_has_the_recording() {
+    let file = file_of(&game(), &frames_of(&[1; 40]));
+    let config = Config { is_live: true, memory: zx_session::Memory::GoesOn, ..Config::default() };
+    let mut session = Session::of_bytes("a.rzx", file.clone(), &config).unwrap();
+    run_live(&mut session, 0..10);
+    session.remember();
+    assert!(session.states().is_empty());
+    session.save_state().unwrap();
+    let memory = *session.machine().memory();
+    session.act(Action::Press(Key::Break));
+    run_live(&mut session, 10..30);
+
+    let folder = Folder::new();
+    folder.write("a.rzx", file);
+    folder.write("a.zxr", session.replay().unwrap());
+    assert_eq!(folder.zxrun(&["a.zxr", "--headless", "--dump-memory=m"]).status, 0);
+    assert_eq!(outcome(&folder.read("m")), outcome(session.machine().memory()));
+
+    session.restore_state(&session.states()[0].name).unwrap();
+    assert!(!session.machine().is_playing_recording() && *session.machine().memory() == memory);
+}
+
+#[test]
 fn the_player_takes_over_at_the_end_or_with_break() {
     const NO_KEYS: u8 = 0xBF;
     let config = Config { is_live: true, ..Config::default() };
