@@ -40,28 +40,3 @@ fn a_released_replay_plays_to_the_programs_end() {
     let played = folder.zxrun(&["ask.zxr", "--headless"]);
     assert!(played.status == 0 && played.shows("SUM 52"), "{played:?}");
 }
-
-#[test]
-fn make_them() {
-    for hardware in COMPUTERS {
-        let game = Game::new("ask.bas", released("ask.bas"), Memory::ByHand).on(hardware).remove(0);
-        let mut live = game.open();
-        let mut keep = |live: &mut super::live::Live, moment: &str| {
-            let name = live.save();
-            let bytes = game.storage.read(&game.folder().join(name)).unwrap();
-            std::fs::write(repository().join(format!("tests/format-3/{}-{moment}.zxs", hardware.name())), bytes).unwrap();
-        };
-        live.wait(20);
-        live.tap(Key::Char('1'));
-        keep(&mut live, "input");
-        live.tap(Key::Char('2'));
-        live.tap(Key::Enter);
-        live.wait(40);
-        assert!(live.session.machine().processor().is_some());
-        keep(&mut live, "usr");
-        live.wait(600);
-        if hardware == zx_model::Hardware::Spectrum48 {
-            std::fs::write(repository().join("tests/format-3/ask.zxr"), live.session.replay().unwrap()).unwrap();
-        }
-    }
-}
