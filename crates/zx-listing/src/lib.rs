@@ -9,7 +9,10 @@
 //! `program` gives the bytes that a machine stores. `stored` takes those apart, and `write` turns them back into text.
 //! An `edit` is a change to a listing's text, and `proof` tries one out on a single line.
 
+#[cfg(feature = "all-encodings")]
+mod all_encodings;
 mod cause;
+mod common_encodings;
 mod constant;
 mod context;
 mod decode;
@@ -54,8 +57,10 @@ use std::sync::Arc;
 
 use zx_model::{Computer, Family, Hardware};
 
+#[cfg(feature = "all-encodings")]
+pub use all_encodings::encode_like;
 pub use constant::Constant;
-pub use decode::{decode_text, encode_like, source_text};
+pub use decode::{decode_text, has_uncommon_encoding, source_text};
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use dialect::Dialect;
 pub use edit::{Edit, apply, apply_to};

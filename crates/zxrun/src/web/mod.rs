@@ -4,5 +4,5 @@
 pub mod bundle;
 pub mod page;
 pub mod playground;
-pub mod recordings;
+pub mod portable;
 mod server;

@@ -13,7 +13,7 @@ use zx_formats::Program;
 use zx_session::files::{self, Chosen};
 use zx_session::{Config, printable};
 
-use super::{bundle, recordings};
+use super::{bundle, portable};
 use crate::html::escape;
 
 /// A script that gives the page a file. It is all base64, so nothing in the file or its name can end the script.
@@ -26,14 +26,14 @@ pub fn program_script(path: &Path, bytes: &[u8], config: &Config) -> Result<Stri
         "start": config.start,
     });
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(recordings::zip_of_tapes(bytes)?.as_deref().unwrap_or(bytes))?;
+    packer.write_all(portable::rewritten(&name, bytes)?.as_deref().unwrap_or(bytes))?;
     let about = STANDARD.encode(json!({"name": name, "options": options}).to_string());
     Ok(format!("zxrunProgram=[\"{about}\",\"{}\"];", STANDARD.encode(packer.finish()?)))
 }
 
 /// The same for the recording at `path`, from which `tape` was read.
 pub fn recording_script(path: &Path, tape: &Program, config: &Config) -> Result<String> {
-    program_script(&path.with_extension("tzx"), &recordings::to_tzx(tape)?, config)
+    program_script(&path.with_extension("tzx"), &portable::to_tzx(tape)?, config)
 }
 
 /// With no script, the page fetches the one that its address names, as a gallery's does.
