@@ -178,6 +178,8 @@ impl Run {
         }
         self.keys.steering.finder.begin_again();
         self.debugger.restart_from(machine, beginning);
+        self.folders.begin_again();
+        self.folders.forget_steps();
         self.stop = None;
     }
 

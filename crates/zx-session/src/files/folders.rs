@@ -77,6 +77,19 @@ impl Folders {
         self.storage.is_interrupted()
     }
 
+    /// The program starts again, and may load all that it has loaded before.
+    pub fn begin_again(&mut self) {
+        self.loads.clear();
+        self.loaded = 0;
+    }
+
+    /// The run has gone back, so a LOAD may come in the same step as one that has had its file.
+    pub fn forget_steps(&mut self) {
+        for (_, last) in self.loads.values_mut() {
+            *last = u64::MAX;
+        }
+    }
+
     /// How many times a LOAD has been given a file.
     pub fn loads(&self) -> u32 {
         self.loads.values().map(|(times, _)| times).sum()

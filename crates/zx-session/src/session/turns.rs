@@ -321,6 +321,7 @@ impl Session {
         let machine = self.run.debugger.machine();
         let time = self.rewound_to.unwrap_or(machine.time()).saturating_sub(frames * machine.frame());
         self.run.debugger.back_to_time(*self.rewound_to.insert(time));
+        self.run.folders.forget_steps();
         if let Some(live) = self.run.live() {
             live.drop_sound();
         }
