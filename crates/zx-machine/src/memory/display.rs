@@ -141,7 +141,16 @@ impl<'a> Display<'a> {
         (0..24).map(row_text).collect()
     }
 
-    /// The same in the machine's own font alone, since a program's font may well hold pictures.
+    /// One cell of [`Display::text`].
+    pub fn character(&self, row: u8, column: u8) -> char {
+        let text = match self.map.layout.family {
+            Family::Zx81 => codes_text(self.map.row_zx81(row).get(usize::from(column)..).unwrap_or_default()),
+            Family::Spectrum | Family::Ts2068 => self.glyphs_text([self.cell(row, column).rows].into_iter()),
+        };
+        text.chars().next().unwrap_or(' ')
+    }
+
+    /// The text in the machine's own font alone, since a program's font may well hold pictures.
     pub fn plain_text(&self) -> Vec<String> {
         Display { reads_own_fonts: false, ..*self }.text()
     }

@@ -144,6 +144,12 @@ impl Editor {
         self.mode_after(&codes[..cursor], typist.has_keyword_entry)
     }
 
+    /// The same for a click, which gives a keyword whenever a command is due.
+    pub fn click_mode(&self) -> KeyMode {
+        let (codes, cursor) = self.line.codes(self.family());
+        self.mode_after(&codes[..cursor], true)
+    }
+
     fn mode_after(&self, before: &[u8], takes_keywords: bool) -> KeyMode {
         match self.mode {
             KeyMode::Letters if takes_keywords && self.line.is_spelled() && self.line.follows_then() => {

@@ -4,6 +4,7 @@ mod cheating;
 mod commands;
 mod controls;
 mod debugging;
+mod interrupted;
 mod listing;
 mod points;
 mod remembering;

@@ -79,6 +79,11 @@ impl Session {
         }
     }
 
+    /// The same for a click on a picture of the keyboard.
+    pub fn click_mode(&self) -> KeyMode {
+        self.editor.as_ref().filter(|_| self.mode == Mode::Prompt).map_or_else(|| self.key_mode(), Editor::click_mode)
+    }
+
     /// Why the machine can go no further, if that is where it stands.
     pub fn stop(&self) -> Option<Stop> {
         self.run.stop()
