@@ -5,15 +5,36 @@ use std::net::TcpStream;
 use std::process::Stdio;
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use zx_model::Hardware;
 use zx_session::{Config, Session, parse_keys};
 
 use crate::support::node;
-use crate::support::{Folder, Process};
+use crate::support::{Folder, Process, repository};
 
 #[test]
 fn exported_pages_play() {
     node::test(&Folder::new(), node::WEB, "tests/player.test.js");
+}
+
+fn in_a_page(topic: &str) {
+    node::test(&Folder::new(), node::WEB, &format!("tests/playing/{topic}.test.js"));
+}
+
+#[test]
+fn a_page_remembers() {
+    in_a_page("remembering");
+}
+
+#[test]
+fn a_page_is_played_by_touch_and_by_gamepad() {
+    in_a_page("touch");
+}
+
+#[test]
+fn a_page_serves_screen_readers_and_any_keyboard() {
+    in_a_page("access");
 }
 
 fn in_the_playground(topic: &str) {
@@ -80,14 +101,33 @@ fn with_native_outcome(case: &zx_cases::Case) -> Value {
     let outcome = match Session::of_bytes("a.bas", case.listing.clone().into(), &config) {
         Ok(mut session) => {
             let ending = session.run().name();
-            let hash =
-                base64::engine::general_purpose::STANDARD.encode(hmac_sha256::Hash::hash(session.machine().memory()));
-            format!("{ending} {hash}")
+            format!("{ending} {}", STANDARD.encode(hmac_sha256::Hash::hash(session.machine().memory())))
         }
         Err(refusal) => format!("{refusal:#}"),
     };
     let script = json!({"steps": case.steps, "seed": case.seed, "keys": case.keys, "answers": case.answers});
     json!({"label": case.label, "listing": case.listing, "machine": case.machine, "script": script, "outcome": outcome})
+}
+
+#[test]
+fn a_state_saved_in_wasm_goes_on_to_the_same_bytes() {
+    let folder = Folder::new();
+    let program = |name: String, bytes: &[u8], hardware: Hardware| {
+        let bytes = STANDARD.encode(bytes);
+        json!({"name": name, "bytes": bytes, "machine": hardware.name()})
+    };
+    let mut programs = Vec::new();
+    for hardware in Hardware::ALL {
+        for seed in 0..8 {
+            let listing = zx_cases::generate(seed, hardware);
+            programs.push(program(format!("{}-{seed}.bas", hardware.name()), listing.as_bytes(), hardware));
+        }
+    }
+    // This one loads from a tape, and then runs machine code.
+    let tape = folder.converted(repository().join("programs/rocks").to_str().unwrap(), "rocks.tap");
+    programs.push(program("rocks.tap".to_owned(), &tape, Hardware::Spectrum48));
+    folder.write("programs.json", Value::from(programs).to_string());
+    node::test(&folder, node::WEB, "tests/resuming.test.js");
 }
 
 #[test]

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use wasm_bindgen::prelude::*;
 use zx_debug::Event;
-use zx_machine::Key;
 use zx_media::{Beeper, Picture};
 use zx_session::files::Chosen;
-use zx_session::{Action, Joystick, Mode, Reply, Session};
+use zx_session::{Action, Config, Mode, Narrator, Reply, Session, StateView};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, MEMORY_FOLDER};
 use crate::host::{complaint, now};
 use crate::{actions, options};
 
@@ -30,33 +29,62 @@ pub struct Computer {
     shown: Option<Picture>,
     /// Why the debugger last stopped, until the page has been told.
     pub(crate) reason: Option<String>,
+    pub(crate) narrator: Narrator,
+    /// What its replay is called.
+    pub(crate) stem: String,
+    /// Where its states are.
+    pub(crate) memory_folder: String,
+    /// The states as the page was last told of them, with the pictures that it has yet to take.
+    pub(crate) listed: Vec<StateView>,
+    /// The state that undoes the last restart.
+    pub(crate) before_restart: Option<String>,
 }
 
 impl Computer {
-    pub(crate) fn of_session(session: Session, notes: Vec<String>) -> Computer {
-        Computer {
-            session,
+    pub(crate) fn start(chosen: Option<&Chosen>, config: &Config, folder: &Folder) -> anyhow::Result<Computer> {
+        Ok(Computer {
+            session: Session::new(chosen, config, folder.storage())?,
             #[cfg(feature = "playground")]
             work: Default::default(),
             #[cfg(feature = "playground")]
             pictures: Default::default(),
             has_sounded: false,
-            notes,
+            notes: Vec::new(),
             beeper: None,
             shown: None,
             reason: None,
-        }
+            narrator: Narrator::default(),
+            stem: Chosen::stem_for_output(chosen),
+            memory_folder: memory_folder(chosen),
+            listed: Vec::new(),
+            before_restart: None,
+        })
     }
+}
+
+fn memory_folder(chosen: Option<&Chosen>) -> String {
+    format!("{MEMORY_FOLDER}/{}", zx_session::fingerprint(chosen))
+}
+
+fn choose(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> anyhow::Result<(Chosen, Config)> {
+    let config = options::config(options, &*folder.storage())?;
+    Ok((Chosen::new(Path::new(name), bytes, &config)?, config))
+}
+
+/// Where the states of a file's program will be looked for.
+#[wasm_bindgen(js_name = memoryFolderFor)]
+pub fn memory_folder_for(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<String, JsError> {
+    let (chosen, _) = choose(name, bytes, options, folder).map_err(complaint)?;
+    Ok(memory_folder(Some(&chosen)))
 }
 
 #[wasm_bindgen]
 impl Computer {
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, bytes: Vec<u8>, options: &str, folder: &Folder) -> Result<Computer, JsError> {
-        let config = options::config(options, &*folder.storage()).map_err(complaint)?;
-        let chosen = Chosen::new(Path::new(name), bytes, &config).map_err(complaint)?;
-        let session = Session::new(Some(&chosen), &config, folder.storage()).map_err(complaint)?;
-        Ok(Computer::of_session(session, chosen.notes))
+        let (chosen, config) = choose(name, bytes, options, folder).map_err(complaint)?;
+        let computer = Computer::start(Some(&chosen), &config, folder).map_err(complaint)?;
+        Ok(Computer { notes: chosen.notes, ..computer })
     }
 
     /// Does about a frame's work. Returns the milliseconds until the next is due.
@@ -64,12 +92,18 @@ impl Computer {
         if let Some(event) = self.session.tick(&now) {
             self.note_stop(&event);
         }
+        self.narrator.follow(&self.session);
         let audio = self.session.take_audio();
         self.has_sounded |= audio.as_ref().is_some_and(|audio| !audio.is_silent());
         if let (Some(audio), Some((beeper, _))) = (audio, &mut self.beeper) {
             audio.play(beeper);
         }
         self.session.time_to_next_tick(now()).as_secs_f64() * 1000.0
+    }
+
+    /// INPUT is asking, or the prompt is.
+    pub(crate) fn wants_typing(&self) -> bool {
+        self.session.mode() == Mode::Prompt || self.session.machine().answer_in_hand().is_some()
     }
 
     pub(crate) fn note_stop(&mut self, event: &Event) {
@@ -94,7 +128,8 @@ impl Computer {
     /// It changes whenever the page should look again at once.
     pub fn phase(&self) -> String {
         let steps = if self.session.mode() == Mode::Stopped { self.session.machine().steps() } else { 0 };
-        format!("{:?} {steps} {}", self.session.mode(), self.reason.is_some())
+        let flags = [self.reason.is_some(), self.session.is_paused(), self.wants_typing()];
+        format!("{:?} {steps} {flags:?}", self.session.mode())
     }
 
     pub fn key(&mut self, verb: &str, name: &str) {
@@ -112,15 +147,10 @@ impl Computer {
         Ok(())
     }
 
-    /// `steering` is the five keys that the arrows and SPACE are to press, or nothing.
-    pub fn adjust(&mut self, speed: Option<String>, steering: &str) -> Result<(), JsError> {
-        let mut settings = self.session.settings();
-        let speed = speed.map(|speed| speed.parse()).transpose().map_err(|why: String| JsError::new(&why))?;
-        let presses = Vec::from_iter(steering.chars().map(Key::Char).map(Some)).try_into();
-        settings.speed = speed.unwrap_or(settings.speed);
-        settings.joystick.presses = presses.unwrap_or(Joystick::default().presses);
-        self.session.adjust(settings);
-        Ok(())
+    /// What the program has printed since the last call, for a screen reader.
+    #[wasm_bindgen(js_name = takeSpeech)]
+    pub fn take_speech(&mut self) -> Vec<String> {
+        self.narrator.take()
     }
 
     /// Keeps any lines typed at the prompt in the folder. Call it before the end.

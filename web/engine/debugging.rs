@@ -1,8 +1,12 @@
 //! The debugger, by the files and rows of a piece of work.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use zx_debug::{Mistake, Motion, Scope};
+use zx_machine::{Limit, Stop};
 use zx_session::{Mode, Reply, Session, files, printable, wording};
 
 use crate::advice::reworded;
@@ -34,15 +38,15 @@ impl Computer {
     #[wasm_bindgen(js_name = ofWork)]
     pub fn of_work(work: &Work, options: &str, folder: &Folder) -> Result<Computer, JsError> {
         let mut config = options::config(options, &*folder.storage()).map_err(complaint)?;
-        let start = |config: &_| Session::new(Some(&work.choose(config)?), config, folder.storage());
+        let start = |config: &_| Computer::start(Some(&work.choose(config)?), config, folder);
         let mut notes = Vec::new();
-        let session = start(&config).or_else(|error| {
+        let computer = start(&config).or_else(|error| {
             // The ROM was chosen for other work.
             config.roms.take().ok_or(error)?;
             notes.push("the chosen ROM is for another computer, so the program runs with no ROM".to_owned());
             start(&config)
         });
-        Ok(Computer::in_playground(session.map_err(complaint)?, work, notes))
+        Ok(computer.map_err(complaint)?.in_playground(work, notes))
     }
 
     /// Switches on the computer that a piece of work would run on.
@@ -53,13 +57,37 @@ impl Computer {
             let computer = work.choose(&config).and_then(|chosen| zx_session::computer_for(&chosen));
             config.machine = computer.ok().map(|computer| computer.hardware);
         }
-        let session = Session::new(None, &config, folder.storage()).map_err(complaint)?;
-        Ok(Computer::in_playground(session, work, Vec::new()))
+        let computer = Computer::start(None, &config, folder).map_err(complaint)?;
+        Ok(computer.in_playground(work, Vec::new()))
     }
 
     /// Runs a script to its end, and names that.
     pub fn run(&mut self) -> String {
         self.session.run().name().to_owned()
+    }
+
+    /// Plays a live program between two ticks of a made-up clock. Returns whether it is still running.
+    pub fn play(&mut self, from: u32, until: u32) -> bool {
+        for tick in from..until {
+            // Time passes within a tick too, so that the search for the controls has an end.
+            let now = Cell::new(Duration::from_millis(20) * tick);
+            self.session.tick(&|| now.replace(now.get() + Duration::from_micros(500)));
+        }
+        self.session.mode() == Mode::Running
+    }
+
+    /// The memory that the machine would have at a frame, if it were left to itself.
+    #[wasm_bindgen(js_name = memoryAt)]
+    pub fn memory_at(&self, frame: u32) -> Vec<u8> {
+        let mut machine = self.session.machine().clone();
+        let time = u64::from(frame) * machine.frame();
+        machine.disarm();
+        while machine.time() < time && machine.run_without_saving(Limit { time, ..Limit::NONE }) == Stop::Time {}
+        machine.memory().to_vec()
+    }
+
+    pub fn frame(&self) -> u32 {
+        (self.session.machine().time() / self.session.machine().frame()) as u32
     }
 
     pub fn memory(&self) -> Vec<u8> {
@@ -71,7 +99,9 @@ impl Computer {
         files::program_in(self.session.shown()).and_then(crate::opening::lines_as_text)
     }
 
+    /// The debugger takes the place of any pause of the player's.
     pub fn pause(&mut self) {
+        self.session.set_paused(false);
         if self.session.mode() != Mode::Stopped {
             let event = self.session.break_in();
             self.note_stop(&event);
@@ -150,14 +180,13 @@ impl Computer {
 }
 
 impl Computer {
-    fn in_playground(mut session: Session, work: &Work, mut notes: Vec<String>) -> Computer {
+    fn in_playground(mut self, work: &Work, notes: Vec<String>) -> Computer {
         // The prompt's status line makes this offer, and it is no news at each run.
-        let offer = session.recovery_offer();
-        let messages = session.take_messages().into_iter().map(|message| message.to_string());
-        notes.extend(messages.filter(|note| Some(note) != offer.as_ref()));
-        let mut computer = Computer::of_session(session, notes);
-        computer.work = work.outline();
-        computer
+        let offer = self.session.recovery_offer();
+        let messages = self.session.take_messages().into_iter().map(|message| message.to_string());
+        self.notes = notes.into_iter().chain(messages.filter(|note| Some(note) != offer.as_ref())).collect();
+        self.work = work.outline();
+        self
     }
 
     fn numbered_breakpoints(&self) -> impl Iterator<Item = (u32, Breakpoint)> {

@@ -12,6 +12,8 @@ use zx_session::{MemoryStorage, Roms, Storage, Written, files};
 use crate::host::complaint;
 
 const MOST_VERSIONS: u32 = 999;
+/// What the session remembers is in here, apart from the user's files.
+pub const MEMORY_FOLDER: &str = "memory";
 
 #[derive(Default)]
 pub struct Files {
@@ -25,11 +27,12 @@ impl Files {
         self.changed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Under the next free number, as on a disk.
+    /// Under the number after the highest, so that the numbers keep the versions in order. Past the last, under any.
     fn put_aside(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
         let extension = path.extension().unwrap_or_default().display();
-        let mut names = (1..=MOST_VERSIONS).map(|number| path.with_extension(format!("{number}.{extension}")));
-        let free = names.find(|name| !self.exists(name));
+        let numbered = |number: u32| path.with_extension(format!("{number}.{extension}"));
+        let highest = (1..=MOST_VERSIONS).rfind(|&number| self.exists(&numbered(number))).unwrap_or(0);
+        let free = (highest + 1..=MOST_VERSIONS).chain(1..highest).map(numbered).find(|name| !self.exists(name));
         let free = free.with_context(|| format!("{} has {MOST_VERSIONS} earlier versions", files::name(path)))?;
         Ok(self.write(&free, bytes, None)?.path)
     }
@@ -101,6 +104,15 @@ impl Folder {
     pub fn take_changed(&self) -> Vec<String> {
         std::mem::take(&mut *self.0.changed()).iter().map(|path| path.display().to_string()).collect()
     }
+}
+
+/// Fails unless the bytes are a tape, as a SAVE writes.
+#[wasm_bindgen(js_name = checkSaved)]
+pub fn check_saved(name: &str, bytes: &[u8]) -> Result<(), JsError> {
+    let format = zx_formats::identify(name, bytes);
+    let tape = format.is_tape().then(|| zx_formats::read_as(bytes, format).ok()).flatten();
+    let whole = tape.filter(|tape| tape.problems.is_empty() && tape.blocks().next().is_some());
+    whole.map(drop).ok_or_else(|| JsError::new(&format!("{name} is not a file that SAVE writes, or it is damaged")))
 }
 
 /// How much of a file that begins so is worth reading.

@@ -4,9 +4,11 @@
 mod actions;
 mod advice;
 mod computer;
+mod controls;
 mod folder;
 mod host;
 mod options;
+mod remembering;
 #[cfg(test)]
 mod tests;
 mod view;

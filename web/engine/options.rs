@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Error, Result};
 use serde::Deserialize;
-use zx_session::{Config, Roms, Storage, files, parse_keys};
+use zx_session::{Config, Memory, Roms, Storage, files, parse_keys};
 
 use crate::folder;
 
@@ -22,6 +22,10 @@ pub struct Options {
     /// What to tell a person whose program needs a ROM.
     rom_advice: Option<String>,
     entropy: Option<u32>,
+    /// In seconds from 1970.
+    date: Option<u64>,
+    /// The program goes on from where it was left. Otherwise only the states that are saved by hand are kept.
+    goes_on: Option<bool>,
     /// It makes the run a scripted one.
     script: Option<Script>,
 }
@@ -52,6 +56,9 @@ pub fn config(json: &str, storage: &dyn Storage) -> Result<Config> {
         program: options.program,
         start: options.start,
         entropy: options.entropy.unwrap_or(0),
+        date: options.date.unwrap_or(0),
+        memory: if options.goes_on == Some(true) { Memory::GoesOn } else { Memory::ByHand },
+        memory_folder: folder::MEMORY_FOLDER.into(),
         is_live: options.script.is_none(),
         roms: options.rom.map(|name| rom(Path::new(&name)).map(|rom| Roms::one(name, rom))).transpose()?,
         spare_roms: Some(Roms::among("your files".to_owned(), paths.filter_map(|path| rom(&path).ok()).collect())),

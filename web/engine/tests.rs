@@ -4,18 +4,21 @@ use std::path::Path;
 
 use ts_rs::TS;
 use zx_machine::Key;
-use zx_session::{Action, Edit, key_help};
+use zx_session::{Action, Edit, Thumbnail, key_help};
 
 use crate::actions::{self, Keycap, Verb};
 use crate::advice::reworded;
+use crate::controls::{Controls, Settings};
 use crate::conversions::Form;
 use crate::debugging::Breakpoint;
 use crate::explaining::Entry;
+use crate::folder::MEMORY_FOLDER;
 use crate::host::json;
 use crate::inspection::{Failure, Inspection, Place, RowCost, Table};
 use crate::listing::{Change, Problem};
 use crate::options::{Options, Script};
 use crate::pictures::{MediumName, Picture};
+use crate::remembering::StateSummary;
 use crate::view::{ModeName, View};
 
 const GENERATED: &str = "src/engine/generated.ts";
@@ -49,6 +52,9 @@ fn typescript() -> String {
         declaration::<Entry>(),
         declaration::<MediumName>(),
         declaration::<Picture>(),
+        declaration::<Controls>(),
+        declaration::<Settings>(),
+        declaration::<StateSummary>(),
         declaration::<View>(),
         declaration::<Verb>(),
         declaration::<Keycap>(),
@@ -58,6 +64,9 @@ fn typescript() -> String {
             "/** The machine's keys, which stay down until they are released. */\nexport const HELD_KEYS = {held};"
         ),
         format!("/** The prompt's keys, which act at each repeat of the host's. */\nexport const EDIT_KEYS = {edits};"),
+        format!("export const PAUSE_KEYS = {};", key_names(|action| *action == Action::Pause)),
+        format!("export const MEMORY_FOLDER = {};", json(&MEMORY_FOLDER)),
+        format!("export const THUMBNAIL_SIZE: [number, number] = {};", json(&Thumbnail::SIZE)),
         format!("export const KEY_HELP: [string, string][] = {};", json(&key_help::page())),
     ];
     parts.join("\n\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect()

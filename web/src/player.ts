@@ -2,8 +2,8 @@
 
 import { decode, fromBase64, unpack } from "./bytes";
 import { Console } from "./console/console";
+import { Shelf } from "./console/keeping/shelf";
 import { Notices } from "./console/notices";
-import { Shelf } from "./console/shelf";
 import { button, element } from "./dom";
 import { Engine } from "./engine/client";
 import type { NamedBytes, Options } from "./engine/protocol";
@@ -39,32 +39,51 @@ async function readProgram(): Promise<{ file: NamedBytes; options: Options }> {
     if (stem) document.title = name;
     return {
       file: { name, bytes: await unpack(globalThis.zxrunProgram[1]) },
-      options: { ...options, ...(program && { program }), romAdvice: ROM_ADVICE },
+      options: { ...options, ...(program && { program }), romAdvice: ROM_ADVICE, goesOn: true },
     };
   } catch (cause) {
     throw new Error("the program in this page is damaged", { cause });
   }
 }
 
+function showFiles(shelf: Shelf, machine: Console): void {
+  const { files, dialog } = machine.states;
+  const advice = element("p", { role: "status" });
+  // What the program has saved or loaded in this run is on its cassette, where LOAD looks first.
+  shelf.onReplaced = () =>
+    advice.replaceChildren(
+      "The program is sure to find this version only after a restart. ",
+      button("Restart now", () => machine.restart(dialog)),
+    );
+  dialog.element.addEventListener("close", () => advice.replaceChildren());
+  const picker = element("input", { type: "file", multiple: "", hidden: "" });
+  const importAll = async (): Promise<void> => {
+    for (const file of [...(picker.files ?? [])]) await shelf.import(file);
+  };
+  picker.addEventListener("change", () => void dialog.attempt(importAll()).finally(() => (picker.value = "")));
+  files.append(
+    element("h3", {}, "Saved files"),
+    element("p", {}, "The program's SAVE writes here, and its LOAD looks here."),
+    advice,
+    shelf.element,
+    button("Import a file", () => picker.click()),
+    picker,
+  );
+}
+
 async function play(notices: Notices): Promise<void> {
   const [engine, opening] = await Promise.all([Engine.start(zxrunPlayerEngine), readProgram()]);
-  const machine = await Console.create(engine, notices);
-  const shelf = new Shelf(engine, await storeFor(opening.file, opening.options.program));
-  const saved = element(
-    "details",
-    { class: "saved", hidden: "" },
-    element("summary", {}, "Saved files"),
-    shelf.element,
-  );
-  shelf.onChange = () => (saved.hidden = shelf.files.size === 0);
-  machine.controls.append(button("Restart", () => engine.call("open", opening)));
-  machine.element.append(saved, notices.element);
+  const machine = await Console.create(engine, notices, true);
+  const shelf = new Shelf(engine, notices, await storeFor(opening.file, opening.options.program));
+  showFiles(shelf, machine);
+  machine.element.prepend(notices.element);
   document.body.append(machine.element);
   machine.focus();
-  // A click on nothing in particular must not take the keys from the program.
-  addEventListener("click", () => document.activeElement === document.body && machine.focus());
-  await shelf.load();
+  await Promise.all([shelf.load(), machine.states.memory.load(await engine.call("memoryFolderFor", opening))]);
   await engine.call("open", opening);
+  const pauseIfHidden = (): unknown => document.hidden && engine.call("setPaused", true);
+  document.addEventListener("visibilitychange", pauseIfHidden);
+  pauseIfHidden();
 }
 
 const notices = new Notices();

@@ -15,12 +15,21 @@ const BUSY_128K = `#machine spectrum128
 30 DATA 33,0,64,115,35,124,254,91,32,249,0,0,0,0,24,221
 `;
 
-/** The machine's seconds, and the pictures painted, in one of the host's. */
+/** Seconds of processor that the pages and their workers have had. */
+async function processorTime() {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  return processInfo.filter(({ type }) => type === "renderer").reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+}
+
+/** The machine's seconds and the pictures painted in one of the host's, and the processor's time in one of the machine's. */
 async function pace(page) {
-  const before = await page.evaluate("seen.moment");
+  const moment = async () => [...(await page.evaluate("seen.moment")), await processorTime()];
+  const before = await moment();
   await page.waitForTimeout(PLAYING_TIME * 1000);
-  const [seconds, real, pictures] = (await page.evaluate("seen.moment")).map((now, at) => now - before[at]);
-  return [seconds / real, pictures / real];
+  const [seconds, real, pictures, processor] = (await moment()).map((now, at) => now - before[at]);
+  return [seconds / real, pictures / real, processor / seconds];
 }
 
 async function game(file) {
@@ -31,11 +40,11 @@ async function game(file) {
     // A key starts the sound, whose cost then counts.
     await page.keyboard.press("Shift");
     await page.waitForTimeout(PLAYING_TIME * 1000);
-    const [speed, pictures] = await pace(page);
+    const [speed, pictures, load] = await pace(page);
     await page.getByLabel("Speed").selectOption("max");
     const [most] = await pace(page);
     console.log(
-      `  ${(50 * speed).toFixed(1)} frames a second, ${pictures.toFixed(1)} painted as new; ${most.toFixed(1)}x at full speed`,
+      `  ${(50 * speed).toFixed(1)} frames a second, ${pictures.toFixed(1)} painted as new, ${(20 * load).toFixed(1)} ms of processor a frame; ${most.toFixed(1)}x at full speed`,
     );
   });
 }

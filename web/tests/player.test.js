@@ -2,37 +2,10 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, statSync } from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import {
-  address,
-  browse,
-  enter,
-  launch,
-  path,
-  press,
-  repository,
-  screenText,
-  reload,
-  sees,
-  shows,
-  write,
-  zxrun,
-} from "./support.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-/** Such a page may ask for nothing but itself. */
-function play(listing, visit, options) {
-  zxrun("convert", write("game.bas", listing), "game.html");
-  const open = async (page) => {
-    await options?.prepare?.(page);
-    await page.goto(address("game.html"));
-    await visit(page);
-  };
-  return browse(browser, /^file:.*\/game\.html$/, open, options?.context);
-}
+import { address, browse, browser, enter, path, play, press, reload, repository } from "./playing/support.js";
+import { screenText, sees, shows, status, write, zxrun } from "./playing/support.js";
 
 test("Keno is played through a round", () =>
   play(readFileSync(`${repository}/programs/keno.bas`), async (page) => {
@@ -105,34 +78,14 @@ test("a damaged page says so", async () => {
   });
 });
 
-test("a phone has the machine's keys, whose shifts wait for the next", () =>
-  play(
-    '10 INPUT LINE a$: PRINT "got ";a$\n',
-    async (page) => {
-      await sees(page, "L");
-      for (const name of ["A", "CAPS SHIFT", "B", "SYMBOL SHIFT", "K", "C", "Delete", "7", "ENTER"]) {
-        await page.getByRole("button", { name, exact: true }).tap();
-      }
-      await sees(page, "got aB+7");
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    },
-    { context: { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true } },
-  ));
-
-test("a gamepad works the joystick, or the keys that are chosen", () =>
-  play('10 PRINT AT 0,0;"port ";IN 31;" key ";INKEY$;". ": GO TO 10\n', async (page) => {
-    await sees(page, "port 0");
-    await page.evaluate(() => {
-      navigator.getGamepads = () => [null, { axes: [1, 0], buttons: [] }];
-      dispatchEvent(new Event("gamepadconnected"));
-    });
-    await sees(page, "port 1");
-    await page.evaluate(() => void (navigator.getGamepads = () => []));
-    await sees(page, "port 0");
-    await page.getByLabel("What the arrows").selectOption("Q A O P");
-    await page.evaluate(() => void (navigator.getGamepads = () => [{ axes: [], buttons: { 12: { pressed: true } } }]));
-    await sees(page, "key q.");
-  }));
+test("a listing in another country's encoding reads as it does in the command", () => {
+  // In code page 866, where 0xDB is a solid block. Its row of Russian tells the encoding.
+  const russian = Buffer.from("9de2a020afe0aea3e0a0acaca020afa5e7a0e2a0a5e220aaaea420a7ada0aaa020", "hex").toString(
+    "latin1",
+  );
+  const listing = `# ${russian}\n10 PRINT "the code of the block that fills a whole cell is ";CODE "\xdb"\n`;
+  return play(Buffer.from(listing, "latin1"), (page) => sees(page, "is 143"));
+});
 
 test("it starts in silence, and a BEEP has its pitch after the first key", () => {
   const prepare = (page) =>
@@ -176,7 +129,7 @@ test("it fills the screen, and what it saves outlasts a reload", () =>
       await enter(page, "77");
       await sees(page, /Start tape|STOP/);
       await page.keyboard.press("Enter");
-      await shows(page.getByRole("log"), "saved kept.tap");
+      await shows(status(page), "saved kept.tap");
       await sees(page, "STOP");
       await reload(page);
       await sees(page, "L");
@@ -186,7 +139,7 @@ test("it fills the screen, and what it saves outlasts a reload", () =>
   ));
 
 test("a program that needs a ROM says so, with no word of the command's flags", () =>
-  play("10 PRINT USR 5001\n", (page) => shows(page.locator(".status"), /needs a ROM: .*: this page has none/)));
+  play("10 PRINT USR 5001\n", (page) => shows(status(page), /needs a ROM: .*: this page has none/)));
 
 test("the printer's paper is shown, and downloaded as text and as a picture", () =>
   play('10 LPRINT "<b>paper": PLOT 3,175: COPY\n', async (page) => {

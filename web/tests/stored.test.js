@@ -68,7 +68,7 @@ async function score(page, url, number) {
   await answer(page, url, number);
   await sees(page, /Start tape|STOP/);
   await page.keyboard.press("Enter");
-  await shows(page.getByRole("log"), "saved hi.tap");
+  await shows(page.locator(".status"), "saved hi.tap");
   await shows(page.locator(".shelf"), "hi.tap");
   await reload(page);
 }
@@ -116,7 +116,8 @@ test("a page finds the files that the release kept, and a deleted one stays dele
     await restore(page, "page.json");
     const url = exported("game.html", 1);
     await hasBest(page, url, 77);
-    await page.getByText("Saved files").click();
+    await press(page, "Saved");
+    await page.getByText("1 earlier version").click();
     await shows(page.locator(".shelf"), "hi.1.tap");
     page.on("dialog", (dialog) => dialog.accept());
     await press(page, "Delete hi.1.tap");

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
+import axe from "axe-core";
 import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
 
@@ -96,6 +97,18 @@ export async function reload(page) {
     }
   });
   await page.reload();
+}
+
+/** Fails if axe finds anything serious. */
+export async function checkAccess(page, what) {
+  await page.evaluate(axe.source);
+  const { violations, passes } = await page.evaluate("axe.run()");
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  assert.ok(passes.length > 10);
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${what}: ${id} at ${nodes.map(({ target }) => target).join(", ")}`),
+    [],
+  );
 }
 
 export async function drop(page, ...names) {

@@ -1,107 +1,81 @@
 // The computer on a page: its screen, sound and keys, and the controls under them.
 
-import { button, choice, element, setText, toggle } from "../dom";
+import { button, element } from "../dom";
 import type { Engine } from "../engine/client";
-import type { View } from "../engine/protocol";
+import type { Dialog } from "./dialog";
+import { keepFocus } from "./focus";
 import { takeGamepads } from "./gamepad";
-import { Keyboard } from "./keyboard";
+import { iconButton } from "./icons";
+import { States } from "./keeping/states";
 import { takeKeys } from "./keys";
 import type { Notices } from "./notices";
 import { Printer } from "./printer";
 import { Screen } from "./screen";
+import { Settings } from "./settings";
 import { Speaker } from "./speaker";
-
-const SPEEDS = ["0.5", "1", "2", "4", "10", "max"];
-/** What up, down, left, right and fire press. */
-const STEERINGS: [string, string][] = [
-  ["", "Joystick"],
-  ["qaop ", "Q A O P"],
-  ["76580", "5 6 7 8 0"],
-  ["98670", "6 7 8 9 0"],
-];
-
-function speedOption(speed: string): [string, string] {
-  return [speed, speed === "max" ? "Full speed" : `Speed ${speed}×`];
-}
+import { Status } from "./status";
+import { fullScreenButton, pauseButton, rewindButton, soundButton, speedChoice } from "./toolbar";
+import { Deck } from "./touch/deck";
 
 export class Console {
   readonly element = element("div", { class: "console" });
-  readonly controls = element("div", { class: "controls" });
   readonly screen: Screen;
-  private readonly status = element("p", { class: "status", role: "status" });
-  private readonly speed = choice("Speed", SPEEDS.map(speedOption));
-  private readonly steering = choice("What the arrows, SPACE and a gamepad press", STEERINGS);
-  private chosenSpeed: string | undefined;
+  readonly states: States;
+  private readonly status: Status;
 
-  static async create(engine: Engine, notices: Notices): Promise<Console> {
-    return new Console(engine, notices, await engine.call("palette"));
+  /** One that `isAlone` on its page takes every key there, and can restart its program. */
+  static async create(engine: Engine, notices: Notices, isAlone = false): Promise<Console> {
+    return new Console(engine, notices, isAlone, await engine.call("palette"));
   }
 
-  private constructor(
-    private readonly engine: Engine,
-    notices: Notices,
-    palette: Uint8Array,
-  ) {
-    const [screen, keyboard, speaker, printer] = [
-      (this.screen = new Screen(engine, palette)),
-      new Keyboard(engine),
-      new Speaker(engine),
-      new Printer(engine),
-    ];
-    takeKeys(screen.element, engine);
+  private constructor(engine: Engine, notices: Notices, isAlone: boolean, palette: Uint8Array) {
+    const screen = (this.screen = new Screen(engine, palette));
+    const states = (this.states = new States(engine, notices, screen.colours));
+    const status = (this.status = new Status(engine, isAlone));
+    const printer = new Printer(engine);
+    const deck = new Deck(engine, screen.element);
+    const restart = button("Restart", () => this.restart(settings.dialog));
+    const settings: Settings = new Settings(engine, isAlone ? [restart] : []);
+    const resume = iconButton("play", "Go on", () => engine.call("setPaused", false));
+    resume.classList.add("resume");
+    resume.hidden = true;
+    new Speaker(engine);
+    takeKeys(screen.element, engine, keepFocus(isAlone ? document.body : this.element, screen.element));
     takeGamepads(engine);
-    this.controls.append(
-      this.status,
-      printer.button,
-      this.speed,
-      this.steering,
-      toggle("Keys", matchMedia("(pointer: coarse)").matches, (isOn) => (keyboard.element.hidden = !isOn)),
-      toggle("Sound", true, (isOn) => speaker.setMuted(!isOn)),
-      document.fullscreenEnabled ? button("Full screen", () => this.toggleFullScreen()) : "",
+
+    status.element.append(printer.button);
+    const tools = element(
+      "div",
+      { class: "tools" },
+      pauseButton(engine),
+      rewindButton(engine),
+      states.button,
+      speedChoice(engine),
+      deck.button,
+      soundButton(engine),
+      fullScreenButton(this.element),
+      iconButton("settings", "Settings", () => settings.dialog.open()),
     );
-    this.element.append(screen.element, screen.text, screen.announcer, keyboard.element, this.controls, printer.dialog);
-    this.speed.addEventListener("change", () => this.adjust(this.speed.value));
-    this.steering.addEventListener("change", () => this.adjust(this.chosenSpeed));
-    this.returnFocusAfterClicks();
-    engine.on("view", (view) => {
-      view.notes.forEach((note) => notices.say(note));
-      this.show(view);
+    this.element.append(
+      element("div", { class: "stage" }, screen.element, resume, screen.text, screen.announcer),
+      element("div", { class: "controls" }, status.element, tools),
+      deck.element,
+      ...[printer, states, settings].map(({ dialog }) => dialog.element),
+    );
+    engine.on("view", ({ notes, isPaused }) => {
+      notes.forEach((note) => notices.say(note));
+      resume.hidden = !isPaused;
     });
     engine.on("crash", (why) => notices.say(`zxrun has failed, and the page must be reloaded: ${why}`, true));
   }
 
+  /** As a button in `dialog` has asked. */
+  restart(dialog: Dialog): Promise<void> {
+    dialog.closeAndPlay();
+    return this.status.restart();
+  }
+
   focus(): void {
     this.screen.element.focus({ preventScroll: true });
-  }
-
-  /** The next key is then meant for the program. Someone who came by Tab goes on by Tab. */
-  private returnFocusAfterClicks(): void {
-    let isPointing = false;
-    this.controls.addEventListener("pointerdown", () => (isPointing = true));
-    this.controls.addEventListener("keydown", () => (isPointing = false));
-    this.controls.addEventListener("change", () => isPointing && this.focus());
-    this.controls.addEventListener(
-      "click",
-      ({ target }) => isPointing && target instanceof HTMLButtonElement && this.focus(),
-    );
-  }
-
-  private adjust(speed: string | undefined): void {
-    this.chosenSpeed = speed;
-    void this.engine.call("adjust", { speed, steering: this.steering.value });
-  }
-
-  private async toggleFullScreen(): Promise<void> {
-    await (document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen());
-    this.focus();
-  }
-
-  private show({ state, hardware, isAtFault, speed }: View): void {
-    setText(this.status, state ?? hardware);
-    this.status.classList.toggle("error", isAtFault);
-    if (this.chosenSpeed !== undefined || this.speed.value === speed) return;
-    if (![...this.speed.options].some((option) => option.value === speed))
-      this.speed.add(new Option(speedOption(speed)[1], speed));
-    this.speed.value = speed;
   }
 }

@@ -2,6 +2,7 @@
 
 import { button, download, element, setText } from "../dom";
 import type { Engine } from "../engine/client";
+import { Dialog } from "./dialog";
 
 const WIDTH = 256;
 const ROWS_A_LINE = 8;
@@ -10,7 +11,7 @@ const MOST_LINES = 2000;
 
 export class Printer {
   readonly button = button("", () => this.show(), { hidden: "" });
-  readonly dialog = element("dialog", { class: "printer", "aria-label": "The printer's paper" });
+  readonly dialog: Dialog;
   private readonly canvas = element("canvas", { width: `${WIDTH}`, "aria-hidden": "true" });
   private readonly text = element("pre", { class: "unseen" });
   private readonly remark = element("p");
@@ -19,18 +20,13 @@ export class Printer {
 
   constructor(private readonly engine: Engine) {
     const savePicture = (): void => this.canvas.toBlob((png) => png && download("printer.png", png));
-    this.dialog.append(
-      element("h2", {}, "The printer's paper"),
-      this.remark,
-      element("div", { class: "paper", tabindex: "0", role: "group", "aria-label": "Paper" }, this.canvas, this.text),
-      element(
-        "form",
-        { method: "dialog" },
-        button("Download the text", () => download("printer.txt", this.lines.join("\n") + "\n")),
-        button("Download the picture", savePicture),
-        element("button", {}, "Close"),
-      ),
-    );
+    const paper = element("div", { class: "paper", tabindex: "0", role: "group", "aria-label": "Paper" });
+    paper.append(this.canvas, this.text);
+    const actions = [
+      button("Download the text", () => download("printer.txt", this.lines.join("\n") + "\n")),
+      button("Download the picture", savePicture),
+    ];
+    this.dialog = new Dialog(engine, "The printer's paper", [this.remark, paper], actions);
     engine.on("view", ({ printerLength, isOutOfPaper }) => {
       this.button.hidden = printerLength === 0;
       this.isOutOfPaper = isOutOfPaper;
@@ -55,6 +51,6 @@ export class Printer {
       "A new run starts new paper.",
     ];
     setText(this.remark, remarks.filter(Boolean).join(" "));
-    this.dialog.showModal();
+    await this.dialog.open();
   }
 }

@@ -2,11 +2,14 @@
 
 import { element, setText } from "../dom";
 import type { Engine } from "../engine/client";
+import { televise } from "./television";
 
 const [WIDTH, HEIGHT] = [640, 480];
 const [ROWS, COLUMNS, CELL] = [24, 32, 16];
-/** Milliseconds between announcements, so that a moving picture does not drown the reader. */
-const ANNOUNCING_INTERVAL = 1000;
+/** Unicode's block elements, which stand for graphics in the screen's text. */
+const GRAPHICS = /[\u2580-\u259f\u{1fb00}-\u{1fbff}]/gu;
+/** Older announcements leave the page. */
+const MOST_ANNOUNCEMENTS = 50;
 
 export class Screen {
   readonly canvas = element("canvas", { width: `${WIDTH}`, height: `${HEIGHT}`, "aria-hidden": "true" });
@@ -22,39 +25,54 @@ export class Screen {
     this.canvas,
   );
   readonly text = element("pre", { class: "unseen", role: "region", "aria-label": "The screen's text" });
-  readonly announcer = element("p", { class: "unseen", "aria-live": "polite" });
+  readonly announcer = element("div", {
+    class: "unseen announcer",
+    "aria-live": "polite",
+    "aria-relevant": "additions",
+  });
   /** Each colour number as a pixel of an ImageData. */
   readonly colours = new Uint32Array(256);
   private readonly image = new ImageData(WIDTH, HEIGHT);
-  private waiting: Uint8Array | undefined;
-  private rows: string[] = [];
-  private announced: string[] = [];
+  private numbers: Uint8Array = new Uint8Array();
+  private isPaintDue = false;
+  private hasTelevisionLook = false;
 
   constructor(engine: Engine, palette: Uint8Array) {
     const channels = new Uint8Array(this.colours.buffer).fill(255);
     for (let number = 0; 3 * number < palette.length; number++)
       channels.set(palette.subarray(3 * number, 3 * number + 3), 4 * number);
     engine.on("picture", (numbers) => {
-      if (!this.waiting) requestAnimationFrame(() => this.paint(this.colours));
-      this.waiting = numbers;
+      this.numbers = numbers;
+      this.paintSoon();
     });
-    engine.on("view", ({ screen }) => setText(this.text, (this.rows = screen).join("\n").trimEnd()));
-    setInterval(() => this.announce(), ANNOUNCING_INTERVAL);
+    engine.on("view", ({ screen, settings }) => {
+      setText(this.text, screen.join("\n").replaceAll(GRAPHICS, " ").replaceAll(/ +$/gm, "").trimEnd());
+      if (settings.hasTelevisionLook === this.hasTelevisionLook) return;
+      this.hasTelevisionLook = this.canvas.classList.toggle("television", settings.hasTelevisionLook);
+      this.paintSoon();
+    });
+    engine.on("speech", (phrases) => this.announce(phrases));
     document.addEventListener("visibilitychange", () => void engine.call("setSeen", !document.hidden));
   }
 
-  private paint(colours: Uint32Array): void {
-    const [numbers, pixels] = [this.waiting ?? new Uint8Array(), new Uint32Array(this.image.data.buffer)];
-    for (let at = 0; at < numbers.length; at++) pixels[at] = colours[numbers[at] ?? 0] ?? 0;
-    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
-    this.waiting = undefined;
+  private paintSoon(): void {
+    if (!this.isPaintDue) requestAnimationFrame(() => this.paint());
+    this.isPaintDue = true;
   }
 
-  /** A row that has only scrolled is no news. */
-  private announce(): void {
-    const news = this.rows.filter((row) => row.trim() !== "" && !this.announced.includes(row));
-    if (news.length > 0) setText(this.announcer, news.join("\n"));
-    this.announced = this.rows;
+  private paint(): void {
+    const { numbers, colours } = this;
+    const pixels = new Uint32Array(this.image.data.buffer);
+    for (let at = 0; at < numbers.length; at++) pixels[at] = colours[numbers[at] ?? 0] ?? 0;
+    if (this.hasTelevisionLook) televise(pixels, WIDTH);
+    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
+    this.isPaintDue = false;
+  }
+
+  /** Each is a new element, so that a reply is heard though it is the same as the last. */
+  private announce(phrases: string[]): void {
+    this.announcer.append(element("div", {}, ...phrases.map((phrase) => element("p", {}, phrase))));
+    if (this.announcer.children.length > MOST_ANNOUNCEMENTS) this.announcer.firstElementChild?.remove();
   }
 
   /** The row and column under the pointer, unless that is on the border. */

@@ -14,16 +14,24 @@ export class Speaker {
   constructor(private readonly engine: Engine) {
     for (const gesture of ["pointerdown", "pointerup", "keydown"]) addEventListener(gesture, () => this.wake(), true);
     engine.on("sound", (samples) => this.play(samples));
+    engine.on("view", ({ settings }) => {
+      this.isMuted = settings.isMuted;
+      this.claimSession();
+    });
   }
 
-  setMuted(isMuted: boolean): void {
-    this.isMuted = isMuted;
+  /** An iPhone's silent switch mutes a page, unless that says that it plays. The Sound button is the switch here. */
+  private claimSession(): void {
+    const { audioSession } = navigator as { audioSession?: { type: string } };
+    const type = this.isMuted ? "ambient" : "playback";
+    if (this.context && audioSession && audioSession.type !== type) audioSession.type = type;
   }
 
   private wake(): void {
     if (!this.context) {
       this.context = new AudioContext();
       void this.engine.call("listen", this.context.sampleRate);
+      this.claimSession();
     }
     if (this.context.state !== "running") void this.context.resume();
   }

@@ -14,6 +14,14 @@ rom?: string,
  */
 romAdvice?: string, entropy?: number,
 /**
+ * In seconds from 1970.
+ */
+date?: number,
+/**
+ * The program goes on from where it was left. Otherwise only the states that are saved by hand are kept.
+ */
+goesOn?: boolean,
+/**
  * It makes the run a scripted one.
  */
 script?: Script, };
@@ -109,11 +117,49 @@ columns: number | null,
  */
 font: Array<number>, };
 
-export type View = { mode: Mode, state: string | null, isAtFault: boolean, family: string, hardware: string, speed: string, screen: Array<string>,
+export type Controls = {
+/**
+ * The labels of up, down, left, right and fire. One that has none does nothing.
+ */
+five: Array<string | null>, buttons: Array<string>, source: "player" | "author" | "found" | "usual", };
+
+export type Settings = { speed: string,
+/**
+ * A word for the key that the player has chosen for each of the five controls, or `auto`.
+ */
+joystick: string, isMuted: boolean, hasTelevisionLook: boolean, };
+
+export type StateSummary = { name: string, kind: "saved" | "left" | "replaced",
+/**
+ * In seconds from 1970.
+ */
+date: number,
+/**
+ * How long the program had run.
+ */
+seconds: number, };
+
+export type View = { mode: Mode, state: string | null, isAtFault: boolean, family: string, hardware: string, settings: Settings, controls: Controls, isPaused: boolean,
+/**
+ * A key has stopped the program, which can go on.
+ */
+isInterrupted: boolean,
+/**
+ * INPUT is asking, or the prompt is.
+ */
+wantsTyping: boolean,
+/**
+ * Which of its legends a key on the picture of the keyboard gives.
+ */
+keyMode: "letters" | "keywords" | "extended" | "graphics", screen: Array<string>,
 /**
  * In lines.
  */
 printerLength: number, isOutOfPaper: boolean, steps: number, seconds: number, notes: Array<string>,
+/**
+ * Word of files that were saved or loaded, which is too common to be worth a notice.
+ */
+marks: Array<string>,
 /**
  * Why the debugger has stopped, if that is news.
  */
@@ -143,5 +189,11 @@ export const HELD_KEYS = ["Enter","Backspace","ArrowLeft","ArrowRight","ArrowUp"
 
 /** The prompt's keys, which act at each repeat of the host's. */
 export const EDIT_KEYS = ["Home","End","Delete","PageUp","PageDown","F3","F4","F6","Ctrl-S","Insert"];
+
+export const PAUSE_KEYS = ["Pause"];
+
+export const MEMORY_FOLDER = "memory";
+
+export const THUMBNAIL_SIZE: [number, number] = [320,240];
 
 export const KEY_HELP: [string, string][] = [["Esc","BREAK"],["Left Ctrl, Right Ctrl","CAPS SHIFT, SYMBOL SHIFT"],["F2, F3, F4","EDIT, graphics, inverse"],["Insert","Keywords by single keys, or spelled out"],["F6","Save the prompt's program with your files"]];

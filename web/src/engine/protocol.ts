@@ -1,7 +1,7 @@
 // What passes between the page and a worker. The types of the Rust side are in generated.ts.
 
 import type { Bytes } from "../bytes";
-import type { Breakpoint, Options, View } from "./generated";
+import type { Breakpoint, Options, StateSummary, View } from "./generated";
 
 export type * from "./generated";
 
@@ -10,12 +10,14 @@ export interface NamedBytes {
   bytes: Bytes;
 }
 
-export interface Settings {
-  /** With none, a listing's `#speed` line decides. */
-  speed: string | undefined;
-  /** The keys that up, down, left, right and SPACE press, or nothing. */
-  steering: string;
+/** A file that was written, or with no bytes removed. */
+export interface FileChange {
+  name: string;
+  bytes: Bytes | undefined;
 }
+
+/** A state that cannot be read has no picture. */
+export type State = StateSummary & { thumbnail: Bytes | undefined };
 
 export interface Opening {
   file: NamedBytes;
@@ -74,8 +76,14 @@ export interface News {
   picture: Bytes;
   sound: Float32Array<ArrayBuffer>;
   view: View;
-  /** A file that was written, or with no bytes removed. */
-  file: { name: string; bytes: Bytes | undefined };
+  /** What the program has printed, for a screen reader. */
+  speech: string[];
+  /** The machine is another, or at another moment, and holds no keys. */
+  jump: undefined;
+  /** The user's saved files. Changes that come together are to be kept together, or not at all. */
+  files: FileChange[];
+  /** The same for what the session remembers. */
+  memory: { changes: FileChange[]; canWait: boolean };
   /** The engine can do no more. */
   crash: string;
 }

@@ -1,12 +1,17 @@
 // Keeps a computer ticking, and tells the page what it shows and sounds.
 
 import type { Bytes } from "../bytes";
+import { MEMORY_FOLDER } from "./generated";
 import { tell } from "./outbox";
-import type { Options, Settings, View } from "./protocol";
+import type { FileChange, Options, Settings, View } from "./protocol";
 import { type Computer, Folder } from "./wasm/bindings";
 
 /** Milliseconds between views, unless the phase changes. */
 const VIEW_INTERVAL = 150;
+/** Milliseconds between announcements, so that a moving picture does not drown a screen reader. */
+const SPEECH_INTERVAL = 500;
+/** A page that is closing cannot wait for an answer, so it is given the state this often, in milliseconds. */
+const REMEMBERING_INTERVAL = 1000;
 /** A longer gap than this, in seconds, is left as silence. */
 const LONGEST_SOUND = 0.25;
 
@@ -14,7 +19,10 @@ export class Runner {
   readonly folder = new Folder();
   computer: Computer | undefined;
   isSeen = true;
-  private settings: Settings = { speed: undefined, steering: "" };
+  /** What the user has chosen, which holds for the playground's next run too. */
+  private chosen: Partial<Settings> = {};
+  private spokenAt = 0;
+  private rememberedAt = 0;
   private sound = { rate: 0, madeUntil: 0 };
   private viewed = { phase: "", at: 0, json: "" };
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -32,22 +40,37 @@ export class Runner {
   /** `start` is given the options as JSON. If it fails, what was running goes on. */
   open(options: Options, start: (options: string) => Computer): void {
     const notes = this.computer?.keepTyping() ?? [];
-    const computer = start(JSON.stringify({ ...options, entropy: Math.floor(Math.random() * 2 ** 32) }));
+    const entropy = Math.floor(Math.random() * 2 ** 32);
+    const computer = start(JSON.stringify({ ...options, entropy, date: Math.floor(Date.now() / 1000) }));
     this.computer?.free();
     this.computer = computer;
-    this.adjust(this.settings);
+    this.rememberedAt = performance.now();
+    computer.adjust(JSON.stringify(this.chosen));
+    tell("jump", undefined);
     this.tickSoon();
     this.showView(computer, notes);
   }
 
   /** Tells of a change that a tick would not notice at once. */
   refresh(): void {
+    this.tellOfFiles();
     if (this.computer) this.showView(this.computer);
   }
 
-  adjust(settings: Settings): void {
-    this.settings = settings;
-    this.computer?.adjust(settings.speed, settings.steering);
+  /** Whatever `work` has changed is on show before its answer is. */
+  change<Value>(work: (computer: Computer) => Value): Value {
+    if (!this.computer) throw new Error("no program is running");
+    try {
+      return work(this.computer);
+    } finally {
+      this.refresh();
+    }
+  }
+
+  adjust(changes: Partial<Settings>): void {
+    this.computer?.adjust(JSON.stringify(changes));
+    this.chosen = { ...this.chosen, ...changes };
+    this.refresh();
   }
 
   /** A rate of 0 ends the sound. */
@@ -55,9 +78,15 @@ export class Runner {
     this.sound = { rate, madeUntil: performance.now() / 1000 };
   }
 
-  tellOfFiles(): void {
-    for (const name of this.folder.takeChanged())
-      tell("file", { name, bytes: this.folder.read(name) as Bytes | undefined });
+  tellOfFiles(canWait = false): void {
+    const files: FileChange[] = [];
+    const changes: FileChange[] = [];
+    for (const name of this.folder.takeChanged()) {
+      const bytes = this.folder.read(name) as Bytes | undefined;
+      (name.startsWith(`${MEMORY_FOLDER}/`) ? changes : files).push({ name, bytes });
+    }
+    if (files.length > 0) tell("files", files);
+    if (changes.length > 0) tell("memory", { changes, canWait });
   }
 
   private tickSoon(): void {
@@ -73,12 +102,28 @@ export class Runner {
     this.makeSound(computer);
     const picture = this.isSeen ? computer.picture() : undefined;
     if (picture) tell("picture", picture as Bytes);
-    this.tellOfFiles();
+    this.speak(computer);
+    this.remember(computer);
     if (computer.phase() !== this.viewed.phase || performance.now() > this.viewed.at + VIEW_INTERVAL)
       this.showView(computer);
     const wait = due - performance.now();
     if (wait > 0) this.timer = setTimeout(() => this.tick(), Math.ceil(wait));
     else this.tickSoon();
+  }
+
+  private speak(computer: Computer): void {
+    if (performance.now() < this.spokenAt + SPEECH_INTERVAL) return;
+    this.spokenAt = performance.now();
+    const phrases = computer.takeSpeech();
+    if (phrases.length > 0) tell("speech", phrases);
+  }
+
+  private remember(computer: Computer): void {
+    if (performance.now() >= this.rememberedAt + REMEMBERING_INTERVAL) {
+      this.rememberedAt = performance.now();
+      computer.remember();
+    }
+    this.tellOfFiles(true);
   }
 
   private makeSound(computer: Computer): void {

@@ -90,17 +90,31 @@ function machineServices(runner: Runner) {
           memory: computer.memory(),
         })),
       ),
+    /**
+     * Plays a file, and saves a state at each of `ticks` that it lasts for. Gives the memory of that unbroken run some
+     * `frames` after each state, and that of a new computer that has gone on from the state.
+     */
+    resumed({ name, bytes }: NamedBytes, options: Options, ticks: number[], frames: number): Uint8Array[][] {
+      const start = (folder: wasm.Folder) => new wasm.Computer(name, bytes, JSON.stringify(options), folder);
+      const resume = (computer: wasm.Computer, end: number): Uint8Array => {
+        const [latest] = parsed<protocol.StateSummary[]>(computer.states()) ?? [];
+        computer.restoreState(latest?.name ?? "");
+        return computer.memoryAt(end);
+      };
+      const compare = (folder: wasm.Folder, unbroken: wasm.Computer): Uint8Array[][] =>
+        ticks.flatMap((tick, index) => {
+          if (!unbroken.play(ticks[index - 1] ?? 0, tick)) return [];
+          const end = unbroken.frame() + frames;
+          unbroken.saveState();
+          return [[unbroken.memoryAt(end), taken(start(folder), (computer) => resume(computer, end))]];
+        });
+      return taken(new wasm.Folder(), (folder) => taken(start(folder), (unbroken) => compare(folder, unbroken)));
+    },
   };
 }
 
-function fileServices(runner: Runner) {
+function fileServices() {
   return {
-    /** Returns what to say, if an earlier file was put aside. */
-    add({ name, bytes }: NamedBytes): string | undefined {
-      const notice = runner.folder.add(name, bytes);
-      runner.tellOfFiles();
-      return notice;
-    },
     sizeLimit: (start: Bytes): number => wasm.sizeLimit(start),
     describeRom: ({ name, bytes }: NamedBytes): string => wasm.describeRom(name, bytes),
     contentOf: ({ name, bytes }: NamedBytes): Content => (wasm.isText(name, bytes) ? wasm.asText(name, bytes) : bytes),
@@ -147,5 +161,5 @@ export type Services = ReturnType<typeof machineServices> &
 
 export function services(): Services {
   const runner = new Runner();
-  return { ...machineServices(runner), ...fileServices(runner), ...editingServices(new wasm.Editing()) };
+  return { ...machineServices(runner), ...fileServices(), ...editingServices(new wasm.Editing()) };
 }

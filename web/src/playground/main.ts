@@ -3,8 +3,8 @@
 import { redo, undo } from "@codemirror/commands";
 
 import { Console } from "../console/console";
+import { Shelf } from "../console/keeping/shelf";
 import { Notices } from "../console/notices";
-import { Shelf } from "../console/shelf";
 import { button, find, setText } from "../dom";
 import { Engine } from "../engine/client";
 import type { Form } from "../engine/protocol";
@@ -84,7 +84,7 @@ async function assemble(): Promise<Page> {
   panels.onOpen("reference", () => reference.refresh());
   new Steps(engine, bench, machine, () => find("steps", HTMLElement).hidden && panels.show("debugger"));
   new Problems(bench);
-  const shelf = new Shelf(engine, "zxrun");
+  const shelf = new Shelf(engine, notices, "zxrun");
   const parts = new Parts(bench);
   const library = new Library(bench, shelf, engine, notices);
   const intake = new Intake(engine, reader, bench, parts, library, notices);

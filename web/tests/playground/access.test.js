@@ -1,22 +1,9 @@
 // axe finds nothing serious in any panel or dialog, on a desktop or a phone.
 
-import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import axe from "axe-core";
-
+import { checkAccess } from "../support.js";
 import { choose, command, PHONE, place, press, run, shows, visit } from "./support.js";
-
-async function check(page, what) {
-  await page.evaluate(axe.source);
-  const { violations, passes } = await page.evaluate("axe.run()");
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  assert.ok(passes.length > 10);
-  assert.deepEqual(
-    serious.map(({ id, nodes }) => `${what}: ${id} at ${nodes.map(({ target }) => target).join(", ")}`),
-    [],
-  );
-}
 
 const SCENES = {
   "the first sight": () => undefined,
@@ -41,7 +28,7 @@ const SCENES = {
   assembler: (page) => choose(page, "Tools", "Add a file of assembler"),
   "a menu": (page) => press(page, "Tools"),
   ...Object.fromEntries(
-    ["My work", "Link", "Help"].map((name) => [
+    ["My work", "Link", "Help", "Saved", "Settings"].map((name) => [
       name,
       async (page) => {
         await page.keyboard.press("Escape");
@@ -60,7 +47,7 @@ for (const [device, options] of [
     visit(async (page) => {
       for (const [what, prepare] of Object.entries(SCENES)) {
         await prepare(page);
-        await check(page, what);
+        await checkAccess(page, what);
       }
     }, options));
 }

@@ -13,11 +13,13 @@ import {
   PHONE,
   place,
   press,
+  reload,
   run,
   sees,
   select,
   setBreakpoint,
   shows,
+  status,
   variables,
   visit,
   writeAll,
@@ -194,4 +196,31 @@ test("P17: the slider is wide, and each of its keys moves by a step", () =>
     assert.ok((await page.getByLabel("History").boundingBox()).width > 350);
     for (let count = 0; count < 10; count++) await page.getByLabel("History").press("ArrowLeft");
     await shows(page.locator("#moment"), "Step 19,991,");
+  }));
+
+test("a run is paused, saved and restored by hand, and starts afresh after a reload", () =>
+  visit(async (page) => {
+    const restore = () => press(page, "Saved").then(() => page.locator(".state", { hasText: "Saved after" }).click());
+    await run(page, '10 LET n=0\n20 PRINT AT 0,0;"keys ";n;".": PAUSE 0: LET n=n+1: GO TO 20');
+    await sees(page, "keys 0.");
+    await page.keyboard.press("x");
+    await sees(page, "keys 1.");
+    await press(page, "Saved");
+    await press(page, "Save this moment");
+    await page.locator(".state").waitFor();
+    await press(page, "Close");
+    await press(page, "Pause the program");
+    await shows(status(page), "paused");
+    await page.keyboard.press("x");
+    await sees(page, "keys 2.");
+    await restore();
+    await sees(page, "keys 1.");
+    await reload(page);
+    await sees(page, "keys 0.");
+    await restore();
+    await sees(page, "keys 1.");
+    await press(page, "Pause the program");
+    await press(page, "Debugger");
+    await press(page, "Back");
+    await page.locator(".zx-place").waitFor();
   }));

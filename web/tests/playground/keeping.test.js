@@ -149,7 +149,7 @@ async function saveAtPrompt(page, name) {
   await enter(page, `save "${name}"`);
   await sees(page, /Start tape|0 OK/);
   await page.keyboard.press("Enter");
-  await shows(notices(page), `saved ${name}.tap`);
+  await shows(status(page), `saved ${name}.tap`);
   await sees(page, /0 OK|10 ?>?PRINT/);
 }
 
@@ -190,7 +190,7 @@ test('P14: after a reload, LOAD "" finds what was saved', () =>
     await press(page, "Prompt");
     await shows(status(page), "ready");
     await enter(page, 'load ""');
-    await shows(notices(page), "loading from solo.tap");
+    await shows(status(page), "loading from solo.tap");
     await sees(page, "0 OK");
     await enter(page, "run");
     await sees(page, "typed42");

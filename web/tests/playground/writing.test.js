@@ -99,6 +99,21 @@ test("P18: Tab completes, two words make one keyword, and a ZX81 is offered its 
     assert.equal(await offers(page).filter({ hasText: "BEEP" }).count(), 0);
   }));
 
+test("a Tab that has waited for completions leaves the editor if there are none", () =>
+  visit(async (page) => {
+    await begin(page, "10 ");
+    await editor(page).evaluate((own) => {
+      // Both in one task, so that the answer cannot come between them.
+      document.execCommand("insertText", false, "qqq");
+      own.dispatchEvent(new KeyboardEvent("keydown", { key: " ", code: "Space", ctrlKey: true, bubbles: true }));
+      globalThis.isTaken = !own.dispatchEvent(
+        new KeyboardEvent("keydown", { key: "Tab", bubbles: true, cancelable: true }),
+      );
+    });
+    assert.ok(await page.evaluate("isTaken"));
+    await page.waitForFunction(() => document.activeElement.role === "application");
+  }));
+
 test("P18: mistakes are told as a beginner would expect, by their lines", () =>
   visit(async (page) => {
     await begin(page, "# one\n280 IF 1 THN STOP");

@@ -4,10 +4,7 @@
 export class Computer {
     free(): void;
     [Symbol.dispose](): void;
-    /**
-     * `steering` is the five keys that the arrows and SPACE are to press, or nothing.
-     */
-    adjust(speed: string | null | undefined, steering: string): void;
+    adjust(changes: string): void;
     /**
      * Switches on the computer that a piece of work would run on.
      */
@@ -21,6 +18,9 @@ export class Computer {
      * Does one of the debugger's commands, and returns what it says.
      */
     command(line: string): string[];
+    deleteState(name: string): void;
+    frame(): number;
+    goOn(): void;
     /**
      * Keeps any lines typed at the prompt in the folder. Call it before the end.
      */
@@ -30,6 +30,11 @@ export class Computer {
      * The program that is in memory, as text.
      */
     listing(): string | undefined;
+    /**
+     * The memory that the machine would have at a frame, if it were left to itself.
+     */
+    memoryAt(frame: number): Uint8Array;
+    memoryFolder(): string;
     memory(): Uint8Array;
     constructor(name: string, bytes: Uint8Array | number[], options: string, folder: Folder);
     /**
@@ -37,6 +42,9 @@ export class Computer {
      */
     static ofWork(work: Work, options: string, folder: Folder): Computer;
     paste(text: string): void;
+    /**
+     * The debugger takes the place of any pause of the player's.
+     */
     pause(): void;
     /**
      * It changes whenever the page should look again at once.
@@ -47,6 +55,10 @@ export class Computer {
      */
     picture(): Uint8Array | undefined;
     /**
+     * Plays a live program between two ticks of a made-up clock. Returns whether it is still running.
+     */
+    play(from: number, until: number): boolean;
+    /**
      * The last rows of dots, in 32 bytes each.
      */
     printerDots(most_rows: number): Uint8Array;
@@ -56,10 +68,20 @@ export class Computer {
      * Makes a picture's change in the running program. It is false if the program must be started again to show that.
      */
     redraw(path: string, medium_name: string, old: Uint8Array | number[], _new: Uint8Array | number[]): boolean;
+    remember(): void;
+    replayName(): string;
+    replay(): string;
+    /**
+     * Returns whether that can be undone.
+     */
+    restart(): boolean;
+    restoreState(name: string): void;
+    rewind(is_on: boolean): void;
     /**
      * Runs a script to its end, and names that.
      */
     run(): string;
+    saveState(): void;
     /**
      * Goes to a place in the history, from 0 to 1.
      */
@@ -68,6 +90,10 @@ export class Computer {
      * Makes these the only breakpoints on rows. One that has no statement in its row or after it is left out.
      */
     setBreakpoints(wanted: string): void;
+    /**
+     * Returns whether it was paused before.
+     */
+    setPaused(is_paused: boolean): boolean;
     /**
      * Makes these the expressions that `display` shows, and says why any cannot be one.
      */
@@ -79,6 +105,14 @@ export class Computer {
     sound(rate: number, count: number): Float32Array;
     startProfile(): void;
     /**
+     * The latest first.
+     */
+    states(): string;
+    /**
+     * The five are numbered first, and then the buttons.
+     */
+    steer(number: number, is_down: boolean): void;
+    /**
      * Stops before the first statement.
      */
     stopAtStart(): void;
@@ -87,9 +121,18 @@ export class Computer {
      */
     table(name: string): string;
     /**
+     * What the program has printed since the last call, for a screen reader.
+     */
+    takeSpeech(): string[];
+    /**
+     * Takes the colour numbers of one of the states that were last listed.
+     */
+    thumbnail(number: number): Uint8Array | undefined;
+    /**
      * Does about a frame's work. Returns the milliseconds until the next is due.
      */
     tick(): number;
+    undoRestart(): void;
     view(): string;
 }
 
@@ -200,6 +243,11 @@ export class Work {
  */
 export function asText(name: string, bytes: Uint8Array | number[]): string;
 
+/**
+ * Fails unless the bytes are a tape, as a SAVE writes.
+ */
+export function checkSaved(name: string, bytes: Uint8Array | number[]): void;
+
 export function convertWork(work: Work, form: string, machine?: string | null): Converted;
 
 /**
@@ -218,6 +266,11 @@ export function explain(work: Work, machine?: string | null): string;
 export function isText(path: string, bytes: Uint8Array | number[]): boolean;
 
 export function keycaps(family: string): string;
+
+/**
+ * Where the states of a file's program will be looked for.
+ */
+export function memoryFolderFor(name: string, bytes: Uint8Array | number[], options: string, folder: Folder): string;
 
 /**
  * `choice` is an index into the choices that an earlier call gave.
@@ -259,35 +312,55 @@ export interface InitOutput {
     readonly __wbg_set_opened_work: (a: number, b: number) => void;
     readonly __wbg_work_free: (a: number, b: number) => void;
     readonly asText: (a: number, b: number, c: number, d: number) => [number, number, number, number];
-    readonly computer_adjust: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly checkSaved: (a: number, b: number, c: number, d: number) => [number, number];
+    readonly computer_adjust: (a: number, b: number, c: number) => [number, number];
     readonly computer_atPrompt: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly computer_author: (a: number, b: number, c: number) => [number, number];
     readonly computer_breakpoints: (a: number) => [number, number];
     readonly computer_command: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly computer_deleteState: (a: number, b: number, c: number) => [number, number];
+    readonly computer_frame: (a: number) => number;
+    readonly computer_goOn: (a: number) => void;
     readonly computer_keepTyping: (a: number) => [number, number];
     readonly computer_key: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly computer_listing: (a: number) => [number, number];
     readonly computer_memory: (a: number) => [number, number];
+    readonly computer_memoryAt: (a: number, b: number) => [number, number];
+    readonly computer_memoryFolder: (a: number) => [number, number];
     readonly computer_new: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
     readonly computer_ofWork: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly computer_paste: (a: number, b: number, c: number) => [number, number];
     readonly computer_pause: (a: number) => void;
     readonly computer_phase: (a: number) => [number, number];
     readonly computer_picture: (a: number) => [number, number];
+    readonly computer_play: (a: number, b: number, c: number) => number;
     readonly computer_printerDots: (a: number, b: number) => [number, number];
     readonly computer_printerText: (a: number) => [number, number];
     readonly computer_profile: (a: number) => [number, number];
     readonly computer_redraw: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number) => [number, number, number];
+    readonly computer_remember: (a: number) => void;
+    readonly computer_replay: (a: number) => [number, number, number, number];
+    readonly computer_replayName: (a: number) => [number, number];
+    readonly computer_restart: (a: number) => number;
+    readonly computer_restoreState: (a: number, b: number, c: number) => [number, number];
+    readonly computer_rewind: (a: number, b: number) => void;
     readonly computer_run: (a: number) => [number, number];
+    readonly computer_saveState: (a: number) => [number, number];
     readonly computer_seek: (a: number, b: number) => void;
     readonly computer_setBreakpoints: (a: number, b: number, c: number) => [number, number];
+    readonly computer_setPaused: (a: number, b: number) => number;
     readonly computer_setWatches: (a: number, b: number, c: number) => [number, number];
     readonly computer_snapshot: (a: number, b: number, c: number) => [number, number, number];
     readonly computer_sound: (a: number, b: number, c: number) => [number, number];
     readonly computer_startProfile: (a: number) => void;
+    readonly computer_states: (a: number) => [number, number];
+    readonly computer_steer: (a: number, b: number, c: number) => void;
     readonly computer_stopAtStart: (a: number) => void;
     readonly computer_table: (a: number, b: number, c: number) => [number, number];
+    readonly computer_takeSpeech: (a: number) => [number, number];
+    readonly computer_thumbnail: (a: number, b: number) => [number, number];
     readonly computer_tick: (a: number) => number;
+    readonly computer_undoRestart: (a: number) => [number, number];
     readonly computer_view: (a: number) => [number, number];
     readonly convertWork: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly describeRom: (a: number, b: number, c: number, d: number) => [number, number, number, number];
@@ -311,6 +384,7 @@ export interface InitOutput {
     readonly folder_takeChanged: (a: number) => [number, number];
     readonly isText: (a: number, b: number, c: number, d: number) => number;
     readonly keycaps: (a: number, b: number) => [number, number];
+    readonly memoryFolderFor: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number, number];
     readonly openFile: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly palette: () => [number, number];
     readonly reference: (a: number, b: number) => [number, number];
@@ -323,10 +397,11 @@ export interface InitOutput {
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_exn_store: (a: number) => void;
+    readonly __externref_table_alloc: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __externref_table_dealloc: (a: number) => void;
     readonly __externref_drop_slice: (a: number, b: number) => void;
-    readonly __externref_table_alloc: () => number;
     readonly __wbindgen_start: () => void;
 }
 

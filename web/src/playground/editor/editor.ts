@@ -42,12 +42,24 @@ interface Sheet {
   running?: { text: Text; since: ChangeDesc };
 }
 
+/** Does what the browser does for a Tab that nothing has taken. */
+function focusNext({ dom }: EditorView): void {
+  const stops = document.querySelectorAll<HTMLElement>("a[href], button, input, select, summary, [tabindex]");
+  const follows = (stop: HTMLElement): boolean =>
+    dom.compareDocumentPosition(stop) === Node.DOCUMENT_POSITION_FOLLOWING && stop.tabIndex >= 0;
+  // One that is hidden or disabled does not take the focus.
+  for (const stop of [...stops].filter(follows)) {
+    stop.focus();
+    if (document.activeElement === stop) return;
+  }
+}
+
 /** Tab takes the completion that is chosen, or else the first. With none on offer, it leaves the editor. */
 function completeByTab(view: EditorView): boolean {
   if (completionStatus(view.state) === "pending") {
     // A quick typist's Tab comes before the answer, and waits for it.
     const { doc } = view.state;
-    requestAnimationFrame(() => view.state.doc === doc && completeByTab(view));
+    requestAnimationFrame(() => view.state.doc === doc && view.hasFocus && (completeByTab(view) || focusNext(view)));
     return true;
   }
   if (currentCompletions(view.state).length === 0) return false;

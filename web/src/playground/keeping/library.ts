@@ -1,8 +1,8 @@
 // "My work": each piece of work, the files that SAVE has written, and whether the browser is keeping them.
 
 import { decode } from "../../bytes";
+import type { Shelf } from "../../console/keeping/shelf";
 import type { Notices } from "../../console/notices";
-import type { Shelf } from "../../console/shelf";
 import { button, download, element, find, setText } from "../../dom";
 import type { Engine } from "../../engine/client";
 import type { NamedBytes } from "../../engine/protocol";
