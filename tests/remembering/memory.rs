@@ -5,9 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use zx_machine::Key;
-use zx_session::{
-    Action, Error, Memory, MemoryStorage, Mode, Settings, StateKind, Storage, Thumbnail, Written,
-};
+use zx_session::{Action, Error, Memory, MemoryStorage, Mode, Settings, StateKind, Storage, Thumbnail, Written};
 
 use super::live::{Game, Live, difference};
 use crate::support::Folder;

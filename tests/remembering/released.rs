@@ -18,7 +18,8 @@ fn released_states_go_on_to_the_programs_end() {
         for (moment, keys) in [("input", &[Key::Char('2'), Key::Enter][..]), ("usr", &[])] {
             let game = Game::new("ask.bas", released("ask.bas"), Memory::GoesOn).on(hardware).remove(0);
             let bytes = released(&format!("{}-{moment}.zxs", hardware.name()));
-            let header: serde_json::Value = serde_json::from_slice(bytes.split(|&it| it == b'\n').next().unwrap()).unwrap();
+            let header: serde_json::Value =
+                serde_json::from_slice(bytes.split(|&it| it == b'\n').next().unwrap()).unwrap();
             let folder = game.config.memory_folder.join(header["program"].as_str().unwrap());
             drop(game.storage.write(&folder.join("1800000000-000-left.zxs"), &bytes, None).unwrap());
             let mut live = game.open();
