@@ -124,7 +124,7 @@ fn no_advice_that_a_page_can_give_names_the_command() {
             || text.split("--").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
     };
     // An option by itself only heads another message.
-    let advice = Vec::from_iter(strings.filter(|text| names_command(text) && text.contains(' ')));
+    let advice = Vec::from_iter(strings.filter(|text| names_command(text) && text.trim().contains(' ')));
     assert!(advice.len() > 20, "{advice:?}");
     let is_left = |text: &&String| names_command(&reworded(text)) && !UNREACHED.iter().any(|own| text.contains(own));
     assert_eq!(Vec::from_iter(advice.iter().filter(is_left)), Vec::<&String>::new());
