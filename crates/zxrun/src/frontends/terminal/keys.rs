@@ -237,7 +237,7 @@ mod tests {
         let plain = named.into_iter().chain([Pause]).chain((2..=12).map(F)).map(KeyEvent::from);
         let mut events = Vec::from_iter(plain);
         events.extend("scdq".chars().map(|letter| KeyEvent::new(Char(letter), KeyModifiers::CONTROL)));
-        events.extend([2, 5].map(|number| KeyEvent::new(F(number), KeyModifiers::SHIFT)));
+        events.extend([2, 5, 11].map(|number| KeyEvent::new(F(number), KeyModifiers::SHIFT)));
         let mut reached = Vec::from_iter(events.into_iter().map(|event| format!("{:?}", translate(event).unwrap())));
         let mut bound = Vec::from_iter(Host::Terminal.bindings().map(|(_, action)| format!("{action:?}")));
         reached.sort();

@@ -244,6 +244,7 @@ mod tests {
         let more = [PageDown, Insert, Menu, Pause, Tab, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
         let mut chords = Vec::from_iter(plain.into_iter().chain(more).map(|key| vec![Report::Down(key)]));
         chords.extend([Enter, F4].map(|key| vec![Report::Down(LeftAlt), Report::Down(key)]));
+        chords.push(vec![Report::Down(LeftShift), Report::Down(F11)]);
         let reached = Vec::from_iter(chords.iter().flat_map(|chord| running(Wayland, chord)));
         for (key, action) in Host::Window.bindings() {
             assert!(action == Action::PasteClipboard || reached.contains(&action), "{key}");
