@@ -103,9 +103,9 @@ export class Runner {
     const picture = this.isSeen ? computer.picture() : undefined;
     if (picture) tell("picture", picture as Bytes);
     this.speak(computer);
-    this.remember(computer);
-    if (computer.phase() !== this.viewed.phase || performance.now() > this.viewed.at + VIEW_INTERVAL)
-      this.showView(computer);
+    const isNewPhase = computer.phase() !== this.viewed.phase;
+    this.remember(computer, isNewPhase);
+    if (isNewPhase || performance.now() > this.viewed.at + VIEW_INTERVAL) this.showView(computer);
     const wait = due - performance.now();
     if (wait > 0) this.timer = setTimeout(() => this.tick(), Math.ceil(wait));
     else this.tickSoon();
@@ -118,12 +118,13 @@ export class Runner {
     if (phrases.length > 0) tell("speech", phrases);
   }
 
-  private remember(computer: Computer): void {
-    if (performance.now() >= this.rememberedAt + REMEMBERING_INTERVAL) {
+  /** A new phase is kept at once, so that a page which is reloaded at a program's end does not go on from before that. */
+  private remember(computer: Computer, isNewPhase: boolean): void {
+    if (isNewPhase || performance.now() >= this.rememberedAt + REMEMBERING_INTERVAL) {
       this.rememberedAt = performance.now();
       computer.remember();
     }
-    this.tellOfFiles(true);
+    this.tellOfFiles(!isNewPhase);
   }
 
   private makeSound(computer: Computer): void {
