@@ -69,6 +69,7 @@ test("a graphic that is drawn shows in the running program, which does not start
     await shows(variables(page), "top248");
     await isKept(page);
     await reload(page);
+    await page.locator(".screen canvas").waitFor();
     await hasPixel(page, 5, 0, "111");
     await hasPixel(page, 4, 0, "000");
   }));
