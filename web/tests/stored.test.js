@@ -70,6 +70,8 @@ async function score(page, url, number) {
   await page.keyboard.press("Enter");
   await shows(page.locator(".status"), "saved hi.tap");
   await shows(page.locator(".shelf"), "hi.tap");
+  // A page that is left sooner goes on from there.
+  await sees(page, "STOP");
   await reload(page);
 }
 
