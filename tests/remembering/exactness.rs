@@ -104,6 +104,13 @@ fn a_statement_that_waits_for_machine_code_goes_on_exactly() {
 }
 
 #[test]
+fn a_font_keeps_the_glyphs_that_it_took_from_a_snapshot_s_screen() {
+    let folder = Folder::with_listing("10 PRINT \"written in another font\"\n20 PRINT AT 9,0;\"a font\";RND: GO TO 20");
+    folder.zxrun(&["a.bas", "--machine=spectrum", "--font=typewriter", "--steps=1", "--snapshot=a.szx"]);
+    assert_eq!(check(&Game::new("a.szx", folder.read("a.szx"), Memory::ByHand), 1, 2, 20), Ok(2));
+}
+
+#[test]
 fn a_tape_that_is_playing_keeps_its_place() {
     let folder = Folder::new();
     for (name, tape) in [("rocks", "rocks.tzx"), ("spinner.bas", "spinner.p")] {

@@ -7,11 +7,13 @@ use zx_board::{BoardState, LATEST_TIME};
 use super::firmware::{Firmware, Running};
 use super::whole::Machine;
 use crate::basic::machine_code::Called;
+use crate::basic::resuming::lettering::{adopted_glyphs, put_glyphs};
 use crate::basic::saved_state::BasicState;
 use crate::keyboard::source::Keyboard;
 use crate::memory::Text;
 use crate::rom::held_keys::HeldKeys;
 use crate::rom::monitor::{Monitor, Position};
+use crate::shared::state::Glyph;
 use crate::shared::tape_job::{Start, TapeJob};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,6 +25,8 @@ pub struct MachineState {
     fixed_seed: u16,
     outlasts_program: bool,
     keyboard: Keyboard,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    glyphs: Vec<(u8, Glyph)>,
     loading: LoadingState,
     firmware: FirmwareState,
 }
@@ -111,6 +115,7 @@ impl Machine {
             fixed_seed: shared.fixed_seed,
             outlasts_program: shared.outlasts_program,
             keyboard: shared.keyboard.clone(),
+            glyphs: adopted_glyphs(&self.board, shared),
             loading: LoadingState {
                 header: job.header,
                 data: (job.data.start, job.data.length),
@@ -126,6 +131,7 @@ impl Machine {
     /// Becomes as a state says, which must be a possible one of this computer, and of this ROM or of none.
     pub fn restore(&mut self, state: &MachineState) {
         self.board.restore(&state.board);
+        put_glyphs(&mut self.board, &mut self.shared, &state.glyphs);
         let (shared, loading) = (&mut self.shared, &state.loading);
         shared.steps = state.steps;
         shared.instructions = state.instructions;

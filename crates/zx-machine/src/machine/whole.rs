@@ -59,7 +59,7 @@ impl Machine {
         match machine.running() {
             Running::Rom(mut rom) => {
                 if rom.monitor.rom.is_monitored() {
-                    adopt_glyphs(rom.board, rom.layout, true);
+                    adopt_glyphs(rom.board, rom.shared, true);
                 }
                 rom.start_time();
                 rom.board.take_any_interrupt(&mut ());

@@ -1,5 +1,7 @@
 //! The state that a machine has whichever firmware runs on it.
 
+use std::collections::BTreeSet;
+
 use zx_board::{Board, Memory, Playback};
 use zx_model::Family;
 
@@ -12,6 +14,8 @@ use crate::memory::Layout;
 
 /// How many seconds a command may run before its first step. After that, time counts all the same.
 pub const LONGEST_PRELUDE: u64 = 600;
+
+pub type Glyph = [u8; 8];
 
 #[derive(Clone)]
 pub struct Shared {
@@ -34,6 +38,8 @@ pub struct Shared {
     pub outlasts_program: bool,
     /// The recording that gives the processor its input, until that ends.
     pub playback: Option<Playback>,
+    /// The characters whose glyphs the font has taken from a snapshot's screen.
+    pub adopted_characters: BTreeSet<u8>,
 }
 
 impl Shared {
@@ -48,6 +54,7 @@ impl Shared {
             tape: TapeJob::default(),
             breakpoints: Breakpoints::default(),
             fixed_seed: 0,
+            adopted_characters: BTreeSet::new(),
             has_listener: false,
             outlasts_program: false,
             playback: None,

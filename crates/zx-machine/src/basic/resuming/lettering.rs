@@ -7,8 +7,7 @@ use zx_board::{Board, CHUNK};
 use zx_model::Family;
 
 use crate::memory::{Layout, cell_address, sv};
-
-type Glyph = [u8; 8];
+use crate::shared::state::{Glyph, Shared};
 
 /// By these the characters of the Spectrum's own font are known. They do not give its glyphs.
 const FINGERPRINTS: [u32; 96] = [
@@ -80,7 +79,8 @@ fn strangers(board: &Board, layout: &Layout) -> Vec<(u8, Glyph)> {
 }
 
 /// A ROM is changed only for a screen that was plainly written with none.
-pub fn adopt_glyphs(board: &mut Board, layout: &Layout, has_rom: bool) {
+pub fn adopt_glyphs(board: &mut Board, shared: &mut Shared, has_rom: bool) {
+    let layout = shared.layout;
     if layout.family.is_zx81() {
         return;
     }
@@ -97,8 +97,21 @@ pub fn adopt_glyphs(board: &mut Board, layout: &Layout, has_rom: bool) {
             >= CONVINCING
     });
     if is_ours || !has_rom {
-        for (code, glyph) in strangers {
-            board.patch_rom(layout.font + 8 * u16::from(code - b' '), &glyph);
-        }
+        put_glyphs(board, shared, &strangers);
+    }
+}
+
+/// The glyphs that the font now has for the characters that were taken from a screen.
+pub fn adopted_glyphs(board: &Board, shared: &Shared) -> Vec<(u8, Glyph)> {
+    let font = font(board, shared.layout);
+    shared.adopted_characters.iter().map(|&code| (code, font[usize::from(code - b' ')])).collect()
+}
+
+pub fn put_glyphs(board: &mut Board, shared: &mut Shared, glyphs: &[(u8, Glyph)]) {
+    let has_place = |(code, _): &&(u8, Glyph)| (b' '..0x80).contains(code) && !shared.layout.family.is_zx81();
+    let glyphs = Vec::from_iter(glyphs.iter().filter(has_place));
+    for (code, glyph) in glyphs {
+        board.patch_rom(shared.layout.font + 8 * u16::from(code - b' '), glyph);
+        shared.adopted_characters.insert(*code);
     }
 }

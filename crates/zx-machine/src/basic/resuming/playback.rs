@@ -45,7 +45,7 @@ impl Interpreter<'_> {
     /// As [`Interpreter::resume`], but the computer stays just as it was recorded.
     pub fn prepare_for_playback(&mut self) {
         self.stand_in_for_rom();
-        adopt_glyphs(self.board, self.layout, false);
+        adopt_glyphs(self.board, self.shared, false);
         self.basic.meter.set_time(self.board.clock);
         self.start_clock();
         self.enter_code();

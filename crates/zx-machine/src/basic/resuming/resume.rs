@@ -11,7 +11,7 @@ impl Interpreter<'_> {
     pub fn resume(&mut self) {
         self.stand_in_for_rom();
         stub::remove(self.board);
-        adopt_glyphs(self.board, self.layout, false);
+        adopt_glyphs(self.board, self.shared, false);
         self.basic.meter.set_time(self.board.clock);
         self.start_clock();
         self.take_up_processor();
